@@ -5,6 +5,8 @@ set -euo pipefail
 . "$(dirname "$0")/env.sh"
 
 TRUNK_VERSION=0.21.14
+# The oldest Rust for which conda-forge has the wasm target. The compiler must be of the same version.
+CONDA_RUST_VERSION=1.96.0
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' app/Cargo.toml)
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -40,13 +42,15 @@ from_conda() {
 }
 # Unoptimised, these build in a fraction of the time and still run in seconds.
 from_cargo() { CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --force --root "$FIXPICK_TOOLS" "$@"; }
+has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; }
 clang_targets_wasm() { "${CC_wasm32_unknown_unknown:-clang}" --print-targets 2>/dev/null | grep wasm32 >/dev/null; }
 
 has cargo || missing "Rust 1.95 or later" "follow the one line at https://rustup.rs"
 has cc || require "a C compiler" gcc gcc gcc gcc
 has xz || require "xz" xz-utils xz xz xz
 has npm || require "Node.js 20 or later" "nodejs npm" "nodejs npm" "nodejs npm" node
-[ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ] || rustup target add wasm32-unknown-unknown ||
+has_wasm_target || rustup target add wasm32-unknown-unknown ||
+  { from_conda rust "rust=$CONDA_RUST_VERSION" "rust-std-wasm32-unknown-unknown=$CONDA_RUST_VERSION" && hash -r && has_wasm_target; } ||
   missing "Rust's wasm target" "rustup target add wasm32-unknown-unknown"
 clang_targets_wasm || from_system "clang llvm" "clang llvm" "clang llvm" llvm || from_conda llvm clang llvm-tools ||
   missing "clang" "$(system_command "clang llvm" "clang llvm" "clang llvm" llvm)"

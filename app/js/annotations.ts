@@ -64,4 +64,18 @@ export function showHeat(view: EditorView, levels: [line: number, level: number]
   view.dispatch({ effects: setHeat.of(RangeSet.of(marks, true)) });
 }
 
-export const annotations: Extension = [lit.field, problems.field, heat];
+/** With the offset of the line's start. */
+export const setRevealed = StateEffect.define<number>();
+const revealedLine = Decoration.line({ class: "cm-revealed" });
+/** The line that a click elsewhere led to. It lasts until the user moves the cursor or types. */
+const revealed = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(marks, transaction) {
+    const set = transaction.effects.find((effect) => effect.is(setRevealed));
+    if (set) return Decoration.set(revealedLine.range(set.value));
+    return transaction.docChanged || transaction.selection ? Decoration.none : marks;
+  },
+  provide: (own) => EditorView.decorations.from(own),
+});
+
+export const annotations: Extension = [lit.field, problems.field, heat, revealed];

@@ -3,6 +3,7 @@ import { XzReadableStream } from "xz-decompress";
 
 import { Editor } from "./editor";
 import { droppedFiles } from "./dropped-files";
+import { dropSecondClicks } from "./steady-clicks";
 
 async function compile(): Promise<WebAssembly.Module> {
   const holder = document.getElementById("wasm");
@@ -23,6 +24,7 @@ async function boot(): Promise<void> {
     worker.postMessage(module);
     return worker;
   };
+  dropSecondClicks();
   Object.assign(globalThis, { fixpick: { Editor, droppedFiles, spawnWorker } });
   // The benchmark reads the memory's size from here.
   Object.assign(globalThis, { wasmMemory: (await init({ module_or_path: module })).memory });

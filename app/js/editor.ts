@@ -1,11 +1,11 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type StateEffect, type TransactionSpec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-import { type Mark, type Span, annotations, lit, offsetOf, problems, showHeat } from "./annotations";
+import { type Mark, annotations, lit, offsetOf, problems, setRevealed, showHeat } from "./annotations";
 import { faulty, faultyLines, setFaulty } from "./faulty-lines";
 
 /** `text` is absent when only the marks changed. */
@@ -17,18 +17,46 @@ type AllowsSize = (bytes: number) => boolean;
 
 /** No text shorter than this is near the size limit. */
 const LONG_TEXT = 1_000_000;
+/** How many files keep their undo history and scroll position while another is shown. */
+const MOST_KEPT = 60;
+
+interface Kept {
+  state: EditorState;
+  scroll: StateEffect<unknown>;
+}
+
+/** The one change that turns one text into another, so that the rest keeps its place on screen. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  const shortest = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && old[start] === text[start]) start++;
+  while (end < shortest - start && old.at(-1 - end) === text.at(-1 - end)) end++;
+  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
+}
+
+/** Scrolls the editor alone: on a narrow screen the page must stay where the reader has it. */
+const centreInEditor = EditorView.scrollHandler.of((view, range, { y }) => {
+  if (y !== "center") return false;
+  const { scrollDOM } = view;
+  const { top, bottom } = view.lineBlockAt(range.head);
+  const isVisible = top >= scrollDOM.scrollTop && bottom <= scrollDOM.scrollTop + scrollDOM.clientHeight - 40;
+  if (!isVisible) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
+  scrollDOM.scrollLeft = 0;
+  return true;
+});
 
 /** CodeMirror for several files, each with its own undo history. Structured values cross from Rust as JSON. */
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
-  private readonly states = new Map<number, EditorState>();
-  private current: number | undefined;
+  private readonly kept = new Map<string, Kept>();
+  private current: string | undefined;
   private isQuiet = false;
 
   constructor(parent: HTMLElement, onChange: OnChange, onHover: OnHover, allowsSize: AllowsSize) {
     this.extensions = [
       annotations,
+      centreInEditor,
       history(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       java(),
@@ -59,34 +87,45 @@ export class Editor {
     this.view = new EditorView({ parent });
   }
 
-  /** Switches to a file, and forgets those whose ids are not `open`. */
-  show(id: number, text: string, lines: Uint32Array, open: Uint32Array): void {
-    if (this.current !== undefined) this.states.set(this.current, this.view.state);
-    for (const known of this.states.keys()) if (!open.includes(known)) this.states.delete(known);
-    this.current = id;
-    const create = (): EditorState => EditorState.create({ doc: text, extensions: [faultyLines([...lines]), this.extensions] });
-    this.view.setState(this.states.get(id) ?? create());
-    this.mark(lines);
-    if (lines[0] !== undefined) this.reveal(lines[0]);
+  /** Shows a file with this text. The same `key` means the same file. */
+  show(key: string, text: string, lines: Uint32Array): void {
+    if (key !== this.current) this.switchTo(key, text, lines);
+    const changes = difference(this.view.state.doc.toString(), text);
+    if (changes.from < changes.to || changes.insert) this.quietly({ changes, annotations: isolateHistory.of("full") });
   }
 
-  mark(lines: Uint32Array): void {
-    if (this.view.state.field(faulty).join() === lines.join()) return;
+  private switchTo(key: string, text: string, lines: Uint32Array): void {
+    if (this.current !== undefined) this.kept.set(this.current, { state: this.view.state, scroll: this.view.scrollSnapshot() });
+    const kept = this.kept.get(key);
+    for (const old of [key, ...[...this.kept.keys()].slice(0, -MOST_KEPT)]) this.kept.delete(old);
+    this.current = key;
+    this.view.setState(kept?.state ?? EditorState.create({ doc: text, extensions: [faultyLines([...lines]), this.extensions] }));
+    if (kept) this.view.dispatch({ effects: kept.scroll });
+    else this.scrollTo(lines[0] ?? 1);
+  }
+
+  /** A change that comes from the page, and so is not reported back to it. */
+  private quietly(change: TransactionSpec): void {
     this.isQuiet = true;
-    this.view.dispatch({ effects: setFaulty.of([...lines]) });
+    this.view.dispatch({ ...change, filter: false });
     this.isQuiet = false;
   }
 
+  mark(lines: Uint32Array): void {
+    if (this.view.state.field(faulty).join() !== lines.join()) this.quietly({ effects: setFaulty.of([...lines]) });
+  }
+
+  scrollTo(line: number): void {
+    this.view.dispatch({ effects: EditorView.scrollIntoView(offsetOf(this.view.state, { line, column: 0 }), { y: "center" }) });
+  }
+
+  /** Highlights a line, and brings both it and the editor into view. */
   reveal(line: number): void {
-    // Only the editor scrolls: on a narrow screen the page must stay where the reader has it.
-    const { scrollDOM } = this.view;
-    this.view.requestMeasure({
-      read: (view) => view.lineBlockAt(offsetOf(view.state, { line, column: 0 })).top,
-      write(top) {
-        const isVisible = top >= scrollDOM.scrollTop && top < scrollDOM.scrollTop + scrollDOM.clientHeight - 40;
-        if (!isVisible) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
-      },
-    });
+    const start = offsetOf(this.view.state, { line, column: 0 });
+    this.view.dispatch({ effects: setRevealed.of(start), selection: { anchor: start } });
+    this.scrollTo(line);
+    // After the page has drawn whatever else the click changed.
+    requestAnimationFrame(() => this.view.dom.scrollIntoView({ block: "nearest" }));
   }
 
   light(marks: string): void {
@@ -101,18 +140,7 @@ export class Editor {
     showHeat(this.view, JSON.parse(levels) as [number, number][]);
   }
 
-  /** One step of the undo history. */
-  replace(span: string, insert: string): void {
-    const { from, to } = JSON.parse(span) as Span;
-    const { state } = this.view;
-    this.view.dispatch({ changes: { from: offsetOf(state, from), to: offsetOf(state, to), insert }, annotations: isolateHistory.of("full") });
-  }
-
   focus(): void {
     this.view.focus();
-  }
-
-  undo(): void {
-    undo(this.view);
   }
 }

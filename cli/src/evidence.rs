@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fixpick_core::features::Analysis;
-use fixpick_core::history::{BUILT_IN, Evidence, Goal, History, built_in};
+use fixpick_core::history::{Ablation, BUILT_IN, Evidence, Goal, History, built_in};
 use fixpick_core::limits;
 use fixpick_core::rank::{Cost, Formula, Options};
 
@@ -134,16 +134,7 @@ impl ScoringArguments {
         Ok(options)
     }
 
-    /// Outside the lab, the history and update ablations drop the published attempts and the user's own.
     pub fn ablate(&self, evidence: &mut Evidence) {
-        let (keeps_initial, keeps_own) =
-            (!self.without.contains(&Part::History), !self.without.contains(&Part::Update));
-        if !(keeps_initial && keeps_own) {
-            let own = evidence.origins.iter().position(|origin| origin.0 == fixpick_core::history::OWN_RUNS);
-            evidence.cases.iter_mut().for_each(|case| {
-                case.runs.retain(|run| if Some(run.origin) == own { keeps_own } else { keeps_initial })
-            });
-            evidence.tallies.retain(|_| keeps_initial);
-        }
+        Ablation::new(!self.without.contains(&Part::History), !self.without.contains(&Part::Update)).apply(evidence);
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod audit;
+pub mod change;
 pub mod chart;
 mod error;
 pub mod failure;
@@ -10,6 +11,7 @@ pub mod history;
 pub mod java;
 pub mod lab;
 pub mod limits;
+mod line_map;
 pub mod line_ranges;
 pub mod locate;
 pub mod rank;

@@ -15,6 +15,8 @@ pub type Column = &'static [&'static str];
 pub struct Row<'a> {
     record: &'a csv::StringRecord,
     header: &'a [String],
+    /// The header as it is written.
+    titles: &'a csv::StringRecord,
     /// Semicolons go with decimal commas, where a dot may group thousands.
     has_semicolons: bool,
 }
@@ -24,6 +26,13 @@ impl Row<'_> {
     pub fn text(&self, column: Column) -> &str {
         let cell = position(self.header, column).and_then(|at| self.record.get(at)).unwrap_or_default().trim();
         cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+    }
+
+    /// The titles of the columns that are not read when the `known` ones are.
+    pub fn columns_besides(&self, known: &[Column]) -> Vec<String> {
+        let is_read = |at: usize| known.iter().any(|column| position(self.header, column) == Some(at));
+        let others = self.titles.iter().enumerate().filter(|&(at, title)| !is_read(at) && !title.trim().is_empty());
+        others.map(|(_, title)| excerpt(title.trim())).collect()
     }
 
     pub fn number(&self, column: Column) -> Result<Option<f64>> {
@@ -81,13 +90,11 @@ pub fn read(text: &str, required: &[Column], mut visit: impl FnMut(Row) -> Resul
         record.iter().map(|cell| cell.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")).collect()
     };
     let found = [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
-        let headers =
-            reader(text, delimiter).into_records().take(LAST_HEADER_ROW).flatten().map(|record| names(&record));
-        let is_header =
-            |(_, header): &(_, Vec<String>)| required.iter().all(|column| position(header, column).is_some());
-        headers.enumerate().find(is_header).map(|(index, header)| (delimiter, index, header))
+        let mut rows = reader(text, delimiter).into_records().take(LAST_HEADER_ROW).flatten().enumerate();
+        let is_header = |header: &[String]| required.iter().all(|column| position(header, column).is_some());
+        rows.find(|(_, row)| is_header(&names(row))).map(|(index, titles)| (delimiter, index, names(&titles), titles))
     });
-    let Some((delimiter, index, header)) = found else {
+    let Some((delimiter, index, header, titles)) = found else {
         let wanted: Vec<_> = required.iter().map(|column| column[0]).collect();
         bail!("no header row was found. Start the table with the columns {}.", wanted.join(","));
     };
@@ -96,7 +103,7 @@ pub fn read(text: &str, required: &[Column], mut visit: impl FnMut(Row) -> Resul
     }
     for record in reader(text, delimiter).into_records().skip(index + 1) {
         let record = record.map_err(Error::new)?;
-        let row = Row { record: &record, header: &header, has_semicolons: delimiter == b';' };
+        let row = Row { record: &record, header: &header, titles: &titles, has_semicolons: delimiter == b';' };
         let is_blank = record.iter().all(|cell| cell.trim().is_empty());
         if is_blank
             || required.iter().all(|column| column.iter().any(|name| name.eq_ignore_ascii_case(row.text(column))))

@@ -1,4 +1,4 @@
-import { CART, GREETER, button, drop, editor, errorField, example, expect, expectRanking, field, lineNumber, lines, notice, paste, test, textFile, tools, write } from "./helpers.js";
+import { CART, GREETER, button, drop, editor, errorField, example, expect, expectRanking, field, lineNumber, lines, notice, paste, switchTo, test, textFile, tools, write } from "./helpers.js";
 
 test("lines are marked by click, shift-click, key and typed range", async ({ app }) => {
   await paste(app, GREETER);
@@ -59,14 +59,14 @@ test("opened and dropped files make one bug", async ({ app }) => {
   await expect(button(app, "Close Greeter.java")).toBeVisible();
 });
 
-test("an old offer to undo does not drop what was typed since", async ({ app }) => {
+test("undoing the opening of an example keeps what was typed in it", async ({ app }) => {
   await paste(app, GREETER);
   await field(app, "Examples").selectOption("Missing null check");
-  await expect(button(app, "Undo")).toBeVisible();
   await editor(app).press("ControlOrMeta+End");
   await app.keyboard.type("// new work");
-  // The offer may be withdrawn, or may itself be undoable.
-  for (let presses = 0; presses < 2 && (await button(app, "Undo").isVisible()); presses++) await button(app, "Undo").click();
+  await button(app, "Undo").click();
+  await expect(editor(app)).toContainText("class Greeter");
+  await switchTo(app, "Example: Missing null check");
   await expect(editor(app)).toContainText("// new work");
 });
 
@@ -100,7 +100,7 @@ test("a missing semicolon is marked, and the rest still ranks", async ({ app }) 
 test("very deep code ranks without overflowing the stack", async ({ app }) => {
   for (const deep of [`${"(".repeat(10_000)}1${")".repeat(10_000)}`, Array(20_000).fill('"a"').join("+")]) {
     const path = write("Deep.java", `class Deep {\n  Object f() {\n    return ${deep};\n  }\n}\n`);
-    await button(app, "Clear").click();
+    await button(app, "New bug").click();
     await field(app, "Open files").setInputFiles(path);
     await expect(editor(app)).toContainText("class Deep");
     await lines(app).fill("3");

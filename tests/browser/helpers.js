@@ -8,7 +8,7 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 export const ROOT = resolve(fileURLToPath(new URL("../..", import.meta.url)));
-export const PAGE_FILE = join(ROOT, "dist/index.html");
+export const PAGE_FILE = process.env.FIXPICK_PAGE ?? join(ROOT, "dist/index.html");
 export const example = (name) => join(ROOT, "public/examples", name);
 /** The bug that the page opens on, as arguments for the command line. */
 export const CART = [`${example("Cart.java")}:15`, "--error", "ArrayIndexOutOfBoundsException"];
@@ -63,6 +63,8 @@ export const notice = (page) => page.locator(".notice");
 export const lineNumber = (page, number) => page.locator(".cm-lineNumbers .cm-gutterElement:visible").nth(number - 1);
 export const record = (page, name, outcome) => button(page, `Record ${name} as ${outcome}`).first();
 export const attempts = (page) => page.locator(".attempts tbody tr");
+export const bugTitles = (page) => field(page, "Bug").locator("option");
+export const switchTo = (page, title) => field(page, "Bug").selectOption({ label: title });
 export const tableRows = (page, name) => page.getByRole("region", { name, exact: true }).locator("tbody tr");
 export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 export const csv = (...rows) => textFile("runs.csv", ["bug,tool,outcome", ...rows].join("\n"));

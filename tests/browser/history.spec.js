@@ -19,6 +19,7 @@ test("an upload is previewed, merged or replaces, and can be undone", async ({ a
 
   await upload(app, csv("Till_9,ACS,failed"));
   await button(app, "Replace my history").click();
+  await button(app, "Replace the history").click();
   await expect(attempts(app)).toContainText(["Till_9"]);
   await button(app, "Undo").click();
   await app.reload();
@@ -49,11 +50,12 @@ test("an outcome is recorded, judged later, kept and exported without source", a
   const { path, text } = await download(button(app, "Fixpick JSON"));
   expect(text).not.toContain("prices");
   await app.reload();
+  await go(app, "Explore");
   await expectRanking(app, ...CART, "--history", "pepr", "--history", path);
   expect(await scores(app)).not.toEqual(before);
 
   await go(app, "History");
-  await app.getByRole("checkbox", { name: "Recorded by you" }).uncheck();
+  await app.getByRole("checkbox", { name: "My outcomes" }).uncheck();
   await go(app, "Explore");
   await expectRanking(app, ...CART);
 });
@@ -74,7 +76,7 @@ test("an export to ToolRanker's files can be uploaded again", async ({ app }) =>
   await go(app, "History");
   await field(app, "With the built-in histories").check();
   await merge(app, (await download(button(app, "ToolRanker files"))).path);
-  await expect(app.getByRole("checkbox", { name: "tallies for 21 tools" })).toBeChecked();
+  await expect(app.locator(".source", { hasText: "tallies for 21 tools" }).getByRole("checkbox")).toBeChecked();
 });
 
 test("tools named like markup or a formula stay text", async ({ app }) => {
@@ -107,6 +109,7 @@ test("a custom pattern gives a custom tool the bonus", async ({ app }) => {
   await app.getByRole("checkbox", { name: "Fix a bound" }).check();
   await button(app, "Save tool").click();
   await app.reload();
+  await go(app, "Explore");
   await expect(app.locator(".inspected li", { hasText: "Fix a bound" })).toContainText("BoundFix");
   await record(app, "BoundFix", "correct").click();
   await expect(tool(app, "BoundFix").locator(".score")).toHaveText("3.000");

@@ -72,7 +72,7 @@ test("the audit finds a renamed copy and warns of unlike studies", async ({ app 
   await expect(tableRows(app, "Copies").first()).toContainText(/renamed.*Greeter\.java.*Copy\.java/);
   await expect(tableRows(app, "Copies").filter({ hasText: "Other.java" })).toHaveCount(0);
 
-  await app.getByRole("group", { name: "Built-in histories" }).getByRole("checkbox").last().check();
+  await app.getByRole("checkbox", { name: "RepairThemAll" }).check();
   await expect(tableRows(app, "Studies")).toHaveCount(2);
   await expect(app.locator(".lab .warning", { hasText: /localization/i }).first()).toBeVisible();
 });

@@ -21,10 +21,9 @@ test("the notice's Undo takes back the patch even after more typing", async ({ a
   await fix(app).getByRole("button", { name: "Apply" }).click();
   await editor(app).press("ControlOrMeta+End");
   await app.keyboard.type("// note");
-  // Withdrawing the offer is as good as honouring it.
-  const isOffered = await button(app, "Undo").isVisible();
-  if (isOffered) await button(app, "Undo").click();
-  await expect(editor(app)).toContainText(isOffered ? BUGGY : FIXED);
+  await button(app, "Undo").click();
+  await expect(editor(app)).toContainText(BUGGY);
+  await expect(editor(app)).toContainText("// note");
 });
 
 test("a downloaded patch applies to a Latin-1, CRLF file and changes nothing else", async ({ app }) => {

@@ -30,7 +30,7 @@ test("a budget cuts the plan short", async ({ app }) => {
 });
 
 test("prices are dated, editable and kept", async ({ app }) => {
-  const histories = app.getByRole("group", { name: "Built-in histories" }).getByRole("checkbox");
+  const histories = app.getByRole("group", { name: "Evidence" }).getByRole("checkbox");
   await go(app, "Plan");
   await histories.nth(1).check();
   await expect(app.locator(".pane .warning").first()).toBeVisible();

@@ -17,7 +17,7 @@ test("scores equal the command line's through EMα, each ablation and a reload",
   await expectRanking(app, ...args);
   const whole = await scores(app);
 
-  const ablations = { patterns: "Patterns", error: "Test error", history: "Built-in history", update: "My outcomes" };
+  const ablations = { patterns: "Patterns", error: "Test error", history: "Initial history", update: "My outcomes" };
   for (const [part, name] of Object.entries(ablations)) {
     await app.getByRole("checkbox", { name }).uncheck();
     await expectRanking(app, ...args, "--without", part);

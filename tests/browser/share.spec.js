@@ -17,7 +17,7 @@ test("a link carries the bug and its settings in the fragment", async ({ app, si
   await button(app, "Undo").click();
   await expect(editor(app)).toHaveText("class Mine {}");
   await lines(app).fill("1");
-  await expect(app.getByRole("slider"), "undo brings the settings back too").toHaveValue("0.2");
+  await expect(app.getByRole("slider"), "the user's own settings were never changed").toHaveValue("0.2");
 });
 
 test("a damaged link is explained, and the user's code stays", async ({ app }) => {

@@ -71,14 +71,14 @@ for (const [kind, data, reason] of [["corrupt", '{"version":1,"val', "damaged"],
     await record(page, "TBar", "failed").click();
     await expectWorkInMemory(page);
     await page.getByRole("slider").fill("1");
-    await button(page, "Clear").click();
+    await button(page, "New bug").click();
     await page.reload();
     for (const key of keys) expect(await stored(page, key)).toBe(data);
 
     const history = banner(page, "stored history");
     expect((await download(button(history, "Download the stored data"))).text).toBe(data);
-    page.once("dialog", (dialog) => dialog.accept());
     await button(history, "Discard it").click();
+    await button(page, "Delete it for good").click();
     await expect(history).toHaveCount(0);
     await expect.poll(() => stored(page, HISTORY)).not.toBe(data);
   });
@@ -90,6 +90,6 @@ test("10,000 attempts fit", async ({ app }) => {
   await merge(app, csv(...rows));
   await app.reload();
   await go(app, "History");
-  await expect(app.getByText(/The first \d+ of 10,?000/)).toBeVisible();
+  await expect(app.getByText("1 to 50 of 10000.")).toBeVisible();
   await expect(app.locator(".banner")).toHaveCount(0);
 });

@@ -5,18 +5,19 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_namespace = fixpick)]
 extern "C" {
+    #[derive(Clone)]
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
     pub fn new(parent: &web_sys::HtmlElement, on_change: JsValue, on_hover: JsValue, allows_size: JsValue) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn show(this: &Editor, id: u32, text: &str, lines: Vec<usize>, open: Vec<u32>);
+    pub fn show(this: &Editor, key: &str, text: &str, lines: Vec<usize>);
     #[wasm_bindgen(method)]
     pub fn mark(this: &Editor, lines: Vec<usize>);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, line: usize);
-    #[wasm_bindgen(method)]
-    pub fn undo(this: &Editor);
+    #[wasm_bindgen(method, js_name = scrollTo)]
+    pub fn scroll_to(this: &Editor, line: usize);
     #[wasm_bindgen(method)]
     pub fn focus(this: &Editor);
     #[wasm_bindgen(method, js_name = light)]
@@ -25,8 +26,6 @@ extern "C" {
     fn problems_json(this: &Editor, marks: &str);
     #[wasm_bindgen(method, js_name = heat)]
     fn heat_json(this: &Editor, levels: &str);
-    #[wasm_bindgen(method, js_name = replace)]
-    fn replace_json(this: &Editor, span: &str, insert: &str);
 }
 
 fn json(value: &impl serde::Serialize) -> String {
@@ -45,9 +44,5 @@ impl Editor {
     /// Lines with a level from 1 to 4.
     pub fn heat(&self, levels: &[(usize, u8)]) {
         self.heat_json(&json(&levels));
-    }
-
-    pub fn replace(&self, span: Span, insert: &str) {
-        self.replace_json(&json(&span), insert);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use fixpick_core::history::InputFile;
 use fixpick_core::limits::SizeLimit;
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
@@ -37,24 +38,39 @@ impl Picked {
         self.file.size() as u64
     }
 
-    /// A file over the limit is refused before it is read.
-    pub async fn read(&self, limit: SizeLimit) -> Result<Vec<u8>, String> {
-        limit.check(self.size()).map_err(|error| error.within(&self.path).to_string())?;
-        let buffer = JsFuture::from(self.file.array_buffer())
-            .await
-            .map_err(|_| format!("{}: it cannot be read. Choose it again.", self.path))?;
-        Ok(Uint8Array::new(&buffer).to_vec())
+    /// A file in memory.
+    pub fn from_parts<'a>(parts: impl Iterator<Item = &'a [u8]>) -> Self {
+        let parts: Array = parts.map(Uint8Array::from).collect();
+        Self { path: String::new(), file: File::new_with_u8_array_sequence(&parts, "").unwrap_throw() }
     }
 }
 
-/// `source` is a drop's data or a file input. It is asked at once, as browsers require.
-pub fn receive(source: &JsValue, take: impl FnOnce(Vec<Picked>) + 'static) {
+/// A file over the limit is refused before any is read.
+pub async fn read_all(picked: &[Picked], limit: SizeLimit) -> Result<Vec<InputFile>, String> {
+    const READ_AT_ONCE: usize = 200;
+    for file in picked {
+        limit.check(file.size()).map_err(|error| error.within(&file.path).to_string())?;
+    }
+    let mut files = Vec::new();
+    for batch in picked.chunks(READ_AT_ONCE) {
+        let reads: Vec<_> = batch.iter().map(|file| JsFuture::from(file.file.array_buffer())).collect();
+        for (file, read) in batch.iter().zip(reads) {
+            let buffer = read.await.map_err(|_| format!("{}: it cannot be read. Choose it again.", file.path))?;
+            files.push(InputFile { name: file.path.clone(), bytes: Uint8Array::new(&buffer).to_vec() });
+        }
+    }
+    Ok(files)
+}
+
+/// `source` is a drop's data or a file input. It is asked at once, as browsers require. `take` gets at least one file.
+pub fn receive(source: &JsValue, take: impl FnOnce(Result<Vec<Picked>, &'static str>) + 'static) {
     let pairs = JsFuture::from(dropped_files(source));
     leptos::task::spawn_local(async move {
-        let files: Vec<_> = pairs.await.iter().flat_map(Array::from).map(Picked::from_pair).collect();
-        if !files.is_empty() {
-            take(files);
-        }
+        take(match pairs.await.map(|pairs| Vec::from_iter(Array::from(&pairs).iter().map(Picked::from_pair))) {
+            Ok(files) if files.is_empty() => Err("There is no file in that folder."),
+            Ok(files) => Ok(files),
+            Err(_) => Err("The browser would not let the page read that folder. Use “Choose a folder” instead."),
+        });
     });
 }
 

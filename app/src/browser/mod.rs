@@ -2,7 +2,7 @@
 
 pub mod editor;
 pub mod files;
-pub mod slot;
+pub mod storage;
 
 /// Milliseconds since 1970.
 pub fn now() -> u64 {

@@ -1,4 +1,4 @@
-//! Keeps CodeMirror and the workspace in step.
+//! Keeps CodeMirror and the open bug in step.
 
 use fixpick_core::limits;
 use fixpick_core::text::Position;
@@ -7,21 +7,26 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use crate::browser::editor::Editor;
-use crate::state::State;
+use crate::state::{State, Wish};
 
-fn create(state: State, parent: &web_sys::HtmlElement) -> Editor {
+/// The file that the editor holds, and its text there.
+#[derive(Default)]
+struct Shown {
+    key: String,
+    text: String,
+}
+
+fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>) -> Editor {
     let workspace = state.workspace;
-    let on_change = Closure::<dyn Fn(Option<String>, Vec<u32>)>::new(move |text: Option<String>, lines: Vec<u32>| {
-        if text.is_some() {
-            state.notices.code_was_edited();
-        }
-        if text.is_some() && lines.is_empty() {
-            workspace.forget(untrack(|| workspace.example()));
-        }
-        workspace.update_active(|file| {
-            text.into_iter().for_each(|text| file.set_text(text));
-            file.lines = lines.into_iter().map(|line| line as usize).collect();
-        });
+    let on_change = Closure::<dyn Fn(Option<String>, Vec<usize>)>::new(move |text: Option<String>, lines| {
+        let Some(text) = text else {
+            workspace.change_active(|file| file.lines = lines);
+            return;
+        };
+        shown.write_value().text = text.clone();
+        let file = workspace.active.get_untracked();
+        workspace.activate(file);
+        state.store.act(|desk| desk.edit(file, text, lines));
     });
     let on_hover = Closure::<dyn Fn(usize, usize)>::new(move |line, column| {
         workspace.pointer.set((line > 0).then_some(Position { line, column }))
@@ -34,30 +39,38 @@ fn create(state: State, parent: &web_sys::HtmlElement) -> Editor {
 #[component]
 pub fn EditorView() -> impl IntoView {
     let state = State::get();
-    let workspace = state.workspace;
+    let State { store, workspace, locating, .. } = state;
     let parent = NodeRef::<html::Div>::new();
-    let shown = Memo::new(move |_| parent.get().and(workspace.ids.read().get(workspace.active.get()).copied()));
-    let name = Memo::new(move |_| workspace.with_active(|file| file.name.clone()));
-    let lines = Memo::new(move |_| workspace.with_active(|file| file.lines.clone()));
+    let (editor, shown) = (StoredValue::new_local(None::<Editor>), StoredValue::new(Shown::default()));
+    let name = Memo::new(move |_| workspace.with_active(|file| file.open.name.clone()));
+    let heat = Memo::new(move |_| locating.heat(&name.get()));
     let problems = Memo::new(move |_| {
-        Some(state.scores.analysed.read().as_ref()?.as_ref().ok()?.problems.get(workspace.active.get())?.clone())
+        let index = store.bug.read().files.iter().position(|file| file.id == workspace.active.get())?;
+        state.scores.analysed.read().as_ref()?.as_ref().ok()?.problems.get(index).cloned()
     });
-    // One effect, so that the file is always shown before it is decorated.
-    Effect::new(move |before: Option<Option<u32>>| {
-        let now = shown.get();
-        if let Some(parent) = parent.get_untracked().filter(|_| before.flatten() != now) {
-            workspace.editor.write_value().get_or_insert_with(|| create(state, &parent));
-            workspace.show_active();
-        }
-        let (lines, problems) = (lines.get(), problems.get().unwrap_or_default());
-        let (lit, heat) = (workspace.lit.get().filter(|lit| lit.0 == name.get()), state.project.heat(&name.get()));
-        workspace.with_editor(|editor| {
-            editor.mark(lines);
-            editor.problems(&problems);
-            editor.light(lit.map(|lit| lit.1));
-            editor.heat(&heat);
+    // One effect, so that the file is always shown before it is decorated or scrolled.
+    Effect::new(move || {
+        let Some(parent) = parent.get() else { return };
+        let editor = editor.write_value().get_or_insert_with(|| create(state, &parent, shown)).clone();
+        workspace.with_active(|file| {
+            let key = format!("{}/{}", store.bug_id.get(), file.id);
+            if shown.with_value(|shown| shown.key != key || shown.text != file.open.text) {
+                editor.show(&key, &file.open.text, file.open.lines.clone());
+                shown.set_value(Shown { key, text: file.open.text.clone() });
+            }
+            editor.mark(file.open.lines.clone());
         });
-        now
+        editor.problems(&problems.get().unwrap_or_default());
+        editor.light(workspace.lit.get().filter(|lit| lit.0 == name.get()).map(|lit| lit.1));
+        editor.heat(&heat.get());
+        workspace.wish.track();
+        let wish = workspace.wish.write_untracked().take();
+        match wish {
+            Some(Wish::Scroll(line)) => editor.scroll_to(line),
+            Some(Wish::Reveal(line)) => editor.reveal(line),
+            Some(Wish::Focus) => editor.focus(),
+            None => {}
+        }
     });
     view! { <div class="editor" node_ref=parent></div> }
 }

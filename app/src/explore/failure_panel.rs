@@ -4,12 +4,12 @@ use fixpick_core::failure::typed_errors;
 use fixpick_core::failure::{Failure, known_errors, lines_in, simple_name};
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
-use fixpick_core::text::{counted, decode, file_name};
+use fixpick_core::text::{counted, decode};
 use leptos::prelude::*;
 
-use crate::browser::files::Picked;
+use crate::browser::files::{Picked, read_all};
 use crate::state::State;
-use crate::widgets::{on_drop, sentence};
+use crate::widgets::{Problem, on_drop};
 
 const MOST_FAILURES_LISTED: usize = 30;
 
@@ -49,7 +49,8 @@ pub fn ErrorField() -> impl IntoView {
                 placeholder="NullPointerException"
                 autocomplete="off"
                 spellcheck="false"
-                bind:value=workspace.errors
+                prop:value=workspace.errors
+                on:input:target=move |event| workspace.type_in(|bug| bug.errors = event.target().value())
                 on:paste=on_paste
                 on:focus=move |_| focused.notify()
             />
@@ -65,13 +66,14 @@ pub fn ErrorField() -> impl IntoView {
 pub fn TextBox(
     label: &'static str,
     placeholder: &'static str,
-    value: RwSignal<String>,
+    value: Memo<String>,
     #[prop(into)] set: Callback<(String,)>,
 ) -> impl IntoView {
     let notices = State::get().notices;
     let read = move |files: Vec<Picked>| {
         leptos::task::spawn_local(async move {
-            notices.check(files[0].read(limits::TEXT).await.map(|bytes| set.run((decode(&bytes).into_owned(),))));
+            let read = read_all(&files[..1], limits::TEXT).await;
+            notices.check(read.map(|files| set.try_run((decode(&files[0].bytes).into_owned(),))));
         });
     };
     view! {
@@ -114,14 +116,7 @@ pub fn FailurePanel() -> impl IntoView {
                     .get()
                     .map(|failures| match failures {
                         Ok(failures) => view! { <Failures failures /> }.into_any(),
-                        Err(message) => {
-                            view! {
-                                <p class="problem" role="alert">
-                                    {sentence(&message)}
-                                </p>
-                            }
-                                .into_any()
-                        }
+                        Err(message) => view! { <Problem message=Some(message) /> }.into_any(),
                     })
             }}
         </details>
@@ -144,7 +139,7 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
                 <span class="quiet grow">{failure.test.clone()}</span>
                 <button
                     aria-pressed=move || is_chosen().to_string()
-                    on:click=move |_| workspace.errors.set(error.get_value())
+                    on:click=move |_| workspace.type_in(|bug| bug.errors = error.get_value())
                 >
                     {move || if is_chosen() { "In use" } else { "Use this error" }}
                 </button>
@@ -153,18 +148,23 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
     };
     let (rows, count) =
         (failures.iter().take(MOST_FAILURES_LISTED).map(row).collect_view(), counted(failures.len(), "failed test"));
+    let more =
+        (failures.len() > MOST_FAILURES_LISTED).then(|| format!("The first {MOST_FAILURES_LISTED} are listed. "));
     let places = Memo::new(move |_| {
-        let files = Vec::from_iter(
-            workspace.files.read().iter().map(|file| SourceFile { name: file.name.clone(), text: file.text.clone() }),
-        );
-        Vec::from_iter(
-            lines_in(&failures, &files)
-                .into_iter()
-                .map(|(file, line)| ((file, line), format!("{}:{line}", file_name(&files[file].name)))),
-        )
+        let bug = state.store.bug.get();
+        let loaded =
+            bug.files.iter().map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().into() });
+        let place = |(index, line): (usize, usize)| {
+            let file = &bug.files[index];
+            let line = file.lines_now(&[line])[0]?;
+            Some(((file.id, line), format!("{}:{line}", workspace.name_of(&file.open.name))))
+        };
+        Vec::from_iter(lines_in(&failures, &Vec::from_iter(loaded)).into_iter().filter_map(place))
     });
     let proposal = move || {
         let (places, names): (Vec<_>, Vec<_>) = places.get().into_iter().unzip();
+        let (names, found) = (names.join(", "), places.clone());
+        let label = format!("Marked {names} as faulty.");
         match places.is_empty() {
             true => view! {
                 <p class="quiet">
@@ -173,8 +173,8 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
             }
             .into_any(),
             false => view! {
-                <button class="primary" on:click=move |_| workspace.set_faulty(&places)>
-                    {format!("Mark {} as faulty", names.join(", "))}
+                <button class="primary" on:click=move |_| _ = workspace.mark(&label, |_| Ok(found.clone()))>
+                    {format!("Mark {names} as faulty")}
                 </button>
             }
             .into_any(),
@@ -182,7 +182,7 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
     };
     view! {
         <p class="quiet">
-            {count} ". " {move || chosen.get().map(|error| format!("Using {}. ", simple_name(&error)))}
+            {count} ". " {more} {move || chosen.get().map(|error| format!("Using {}. ", simple_name(&error)))}
             {move || formula.get().error_reason(&errors.read())}
         </p>
         <ul class="failures">{rows}</ul>

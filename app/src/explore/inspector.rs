@@ -2,7 +2,7 @@
 
 use fixpick_core::features::{Line, LineReport, PATTERNS};
 use fixpick_core::rank::{Formula, MatchedPattern};
-use fixpick_core::text::{Span, file_name};
+use fixpick_core::text::Span;
 use leptos::prelude::*;
 
 use crate::state::State;
@@ -61,7 +61,7 @@ fn inspected(
     view! {
         <div class="inspected">
             <p>
-                <code>{format!("{}:{}", file_name(&place.file), place.line)}</code>
+                <code>{format!("{}:{}", state.workspace.name_of(&place.file), place.line)}</code>
                 " "
                 {chip(
                     state,
@@ -82,12 +82,12 @@ fn chip(state: State, file: String, span: Option<Span>, label: String) -> impl I
     let light = move || workspace.lit.set(span.map(|span| (file.get_value(), span)));
     let is_under_pointer = move || {
         let is_inside = span.zip(workspace.pointer.get()).is_some_and(|(span, at)| (span.from..=span.to).contains(&at));
-        is_inside && workspace.with_active(|active| active.name == *file.read_value())
+        is_inside && workspace.with_active(|active| active.open.name == *file.read_value())
     };
     let reveal = move |_| {
-        if let Some((index, span)) = workspace.position_of(&file.read_value()).zip(span) {
-            workspace.activate(index);
-            workspace.with_editor(|editor| editor.reveal(span.from.line));
+        let id = state.store.bug.read().file_named(&file.read_value()).map(|file| file.id);
+        if let Some((id, span)) = id.zip(span) {
+            workspace.reveal(id, span.from.line);
         }
     };
     view! {

@@ -1,23 +1,28 @@
 //! The main screen: the code on the left, the results on the right.
 
+mod bug_bar;
+mod changes;
 mod code_pane;
 mod editor_view;
 mod failure_panel;
+mod file_tabs;
 mod inspector;
+mod link_notice;
 mod locate_pane;
 mod patches_pane;
 mod plan_pane;
 mod ranking_pane;
 mod record;
+mod suspects;
 mod tool_row;
 
 use leptos::prelude::*;
 
-pub use plan_pane::{BuiltInToggles, cost_title, goal_title};
-pub use ranking_pane::formula_title;
+pub use plan_pane::cost_title;
+pub use ranking_pane::{formula_title, goal_title};
 
 use crate::state::{Page, Pane, State};
-use crate::widgets::{Tabs, sentence};
+use crate::widgets::{Problem, Tabs};
 
 #[component]
 pub fn Explore() -> impl IntoView {
@@ -31,6 +36,7 @@ pub fn Explore() -> impl IntoView {
         <code_pane::CodePane />
         <section class="results" aria-label="Results">
             <Tabs label="Results" current=state.pane />
+            <link_notice::LinkNotice />
             <div class="pane" aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
                 {move || {
                     shown
@@ -39,7 +45,13 @@ pub fn Explore() -> impl IntoView {
                             Pane::Ranking => needing_bug(|| ranking_pane::RankingPane().into_any()),
                             Pane::Plan => needing_bug(|| plan_pane::PlanPane().into_any()),
                             Pane::Locate => locate_pane::LocatePane().into_any(),
-                            Pane::Patches => needing_bug(|| patches_pane::PatchesPane().into_any()),
+                            Pane::Patches => {
+                                view! {
+                                    <changes::Changes />
+                                    {needing_bug(|| patches_pane::PatchesPane().into_any())}
+                                }
+                                    .into_any()
+                            }
                         })
                 }}
             </div>
@@ -50,19 +62,14 @@ pub fn Explore() -> impl IntoView {
 #[component]
 fn NoBug() -> impl IntoView {
     let state = State::get();
-    let is_blank = Memo::new(move |_| state.workspace.files.read().iter().all(|file| file.text.trim().is_empty()));
+    let is_blank = Memo::new(move |_| state.store.bug.read().is_blank());
     move || match &*state.scores.analysed.read() {
         None => view! { <p class="empty">"Reading the code…"</p> }.into_any(),
-        Some(Err(message)) => view! {
-            <p class="problem" role="alert">
-                {sentence(message)}
-            </p>
-        }
-        .into_any(),
+        Some(Err(message)) => view! { <Problem message=Some(message.clone()) /> }.into_any(),
         Some(Ok(_)) if is_blank.get() => view! {
             <div class="empty">
                 <h2>"Start with some Java"</h2>
-                <p>"Paste it in the editor, open files, or choose an example."</p>
+                <p>"Paste it in the editor, open files, drop a project’s folder, or choose an example."</p>
             </div>
         }
         .into_any(),

@@ -1,50 +1,62 @@
 //! Suggested patches for the faulty lines.
 
+use fixpick_core::session::NamedBug;
 use fixpick_core::suggest::Patch;
-use fixpick_core::text::file_name;
+use fixpick_core::text::decode;
 use leptos::prelude::*;
 
+use super::changes::ApplyCommand;
 use crate::browser::files::download;
 use crate::state::State;
 use crate::widgets::{Busy, answer, percent, sentence};
-use crate::worker::{Request, Suggestion};
+use crate::worker::{Request, SuggestInput, Suggestion};
 
 #[component]
 pub fn PatchesPane() -> impl IntoView {
     let state = State::get();
-    let State { project, workspace, .. } = state;
-    let (suggestions, is_current) = (RwSignal::new(None::<Result<Vec<Suggestion>, String>>), RwSignal::new(false));
-    Effect::new(move || {
-        is_current.set(false);
-        project.lane.ask(
-            &Request::Suggest { code: workspace.code(), drop: project.drop.get() },
-            &project.sources.read(),
-            move |answer| {
-                suggestions.try_set(Some(answer));
-                is_current.try_set(true);
-            },
-        );
-    });
-    let list = move |suggestions: Vec<Suggestion>| match suggestions.is_empty() {
-        true => view! { <p class="empty">"No schema applies to these lines. Pick a line with a statement on it."</p> }
-            .into_any(),
-        false => view! {
-            <ol class="patches" aria-label="Patches">
-                {suggestions
-                    .into_iter()
-                    .zip(1..)
-                    .map(|(suggestion, number)| card(state, suggestion, number, is_current))
-                    .collect_view()}
-            </ol>
+    let State { store, project, locating, .. } = state;
+    let input = Memo::new(move |_| {
+        let NamedBug { files, errors, report, .. } = &*store.bug.get();
+        SuggestInput {
+            files: files.clone(),
+            errors: errors.clone(),
+            report: report.clone(),
+            sources: project.sources_id.get(),
         }
-        .into_any(),
+    });
+    let (suggestions, answered) = (RwSignal::new(None::<Result<Vec<Suggestion>, String>>), RwSignal::new(None));
+    Effect::new(move || {
+        let input = input.get();
+        let files = project.files_for_worker(&input.sources);
+        locating.lane.ask(&Request::Suggest(input.clone()), &files, move |answer| {
+            suggestions.try_set(Some(answer));
+            answered.try_set(Some(input));
+        });
+    });
+    let is_current = Memo::new(move |_| answered.read().as_ref() == Some(&*input.read()));
+    let list = move |suggestions: Vec<Suggestion>| {
+        let Some(first) = suggestions.first() else {
+            return view! { <p class="empty">"No schema applies to these lines. Pick a line with a statement on it."</p> }
+                .into_any();
+        };
+        let path = first.path.clone();
+        let cards = suggestions.into_iter().zip(1..).map(|(suggestion, number)| card(state, suggestion, number));
+        view! {
+            <ApplyCommand diff="fixpick-1.diff" path />
+            <fieldset class="outcome" disabled=move || !is_current.get()>
+                <ol class="patches" aria-label="Patches">
+                    {cards.collect_view()}
+                </ol>
+            </fieldset>
+        }
+        .into_any()
     };
     view! {
         <p class="warning">
             "These patches are not tested. " <code>"fixpick repair"</code> " tries them against your tests."
         </p>
         <p class="quiet">"Sources and a bug report given in Locate sharpen the types and the order."</p>
-        <Busy lane=project.lane />
+        <Busy lane=locating.lane />
         {answer(suggestions, list)}
     }
 }
@@ -61,39 +73,29 @@ fn unindented(patch: &Patch) -> [Vec<String>; 2] {
     })
 }
 
-/// A patch for text that has since been edited cannot be applied.
-fn card(
-    state: State,
-    Suggestion { patch, diff }: Suggestion,
-    number: usize,
-    is_current: RwSignal<bool>,
-) -> impl IntoView {
-    let State { workspace, notices, .. } = state;
-    let name = workspace
-        .files
-        .read_untracked()
-        .get(patch.file)
-        .map(|file| file_name(&file.name).to_string())
-        .unwrap_or_default();
+fn card(state: State, Suggestion { patch, file, path, diff }: Suggestion, number: usize) -> impl IntoView {
+    let State { store, workspace, notices, .. } = state;
     let [before, after] = unindented(&patch);
-    let Patch { file, span, edit, schema, score, reasons, .. } = patch;
+    let Patch { span, edit, schema, score, reasons, .. } = patch;
     let apply = move |_| {
-        workspace.activate(file);
-        workspace.with_editor(|editor| editor.replace(span, &edit.replacement));
-        notices.undoable_until_edit("Applied the patch. It is still untested.", move || {
-            workspace.activate(file.min(workspace.files.read_untracked().len() - 1));
-            workspace.with_editor(|editor| editor.undo());
-        });
+        let patch = |bug: &mut NamedBug| {
+            if let Some(file) = bug.file_mut(file) {
+                file.rewrite(&edit.applied_to(&decode(&file.open.bytes())));
+            }
+            Ok(())
+        };
+        store.act(|desk| desk.change_bug("Applied the patch. It is still untested.", patch));
+        workspace.reveal(file, span.from.line);
     };
     let save = move |_| _ = notices.check(diff.as_ref().map(|diff| download(&format!("fixpick-{number}.diff"), diff)));
     view! {
         <li>
             <div class="row">
                 <b>{sentence(&schema.to_string().replace('-', " "))}</b>
-                <span class="quiet grow">
-                    {format!("{name}:{} · score {} · not tested", span.from.line, percent(score))}
+                <span class="quiet grow" title=path.clone()>
+                    {format!("{}:{} · score {} · not tested", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
                 </span>
-                <button aria-label=format!("Apply patch {number}") disabled=move || !is_current.get() on:click=apply>
+                <button aria-label=format!("Apply patch {number}") on:click=apply>
                     "Apply"
                 </button>
                 <button aria-label=format!("Download patch {number}") on:click=save>

@@ -1,18 +1,14 @@
 //! What to try first, what next, what it costs and when to stop.
 
-use fixpick_core::history::{BUILT_IN, Goal, Tool};
+use fixpick_core::history::Tool;
 use fixpick_core::rank::{Cost, Plan, Step, plan};
 use leptos::prelude::*;
 
-use super::ranking_pane::RunnableTools;
+use super::ranking_pane::{GoalChoice, RunnableTools};
 use super::record::RecordButtons;
 use crate::browser::today;
 use crate::state::State;
-use crate::widgets::{AmountField, Chart, Choice, Toggle, Warnings, percent, set_member};
-
-pub fn goal_title(goal: Goal) -> String {
-    if goal == Goal::Correct { "A correct patch" } else { "A test-passing patch" }.into()
-}
+use crate::widgets::{AmountField, Chart, Choice, EvidencePicker, Warnings, percent};
 
 pub fn cost_title(cost: Cost) -> String {
     match cost {
@@ -21,37 +17,6 @@ pub fn cost_title(cost: Cost) -> String {
         Cost::Seconds => "Seconds",
     }
     .into()
-}
-
-fn short_title(name: &str) -> &str {
-    match name {
-        "pepr" => "P-EPR paper",
-        "repairbench" => "RepairBench models",
-        "recent" => "Recent tools",
-        "repairthemall" => "RepairThemAll",
-        other => other,
-    }
-}
-
-#[component]
-pub fn BuiltInToggles() -> impl IntoView {
-    let state = State::get();
-    let toggle = move |(name, about): (&'static str, &'static str)| {
-        view! {
-            <Toggle
-                label=short_title(name)
-                hint=about
-                on=state.setting(move |settings| settings.built_in.contains(name))
-                set=move |on| state.tune(|settings| set_member(&mut settings.built_in, name, on))
-            />
-        }
-    };
-    view! {
-        <div class="row" role="group" aria-label="Built-in histories">
-            <span class="quiet">"Evidence"</span>
-            {BUILT_IN.map(toggle)}
-        </div>
-    }
 }
 
 #[component]
@@ -84,29 +49,20 @@ pub fn PlanPane() -> impl IntoView {
     view! {
         <div class="tuning">
             <div class="row fields">
-                <Choice<Goal>
-                    label="Aim for"
-                    title=goal_title
-                    value=Signal::derive(move || plan.read().goal)
-                    set=move |goal| state.tune(|settings| settings.options.goal = Some(goal))
-                />
+                <GoalChoice />
                 <Choice<Cost>
                     label="Count cost in"
                     title=cost_title
                     value=state.setting(|settings| settings.options.cost)
-                    set=move |cost| {
-                        state
-                            .settings
-                            .update(|settings| (settings.options.cost, settings.options.budget) = (cost, None))
-                    }
+                    set=move |cost| state.set(|settings| (settings.options.cost, settings.options.budget) = (cost, None))
                 />
                 <AmountField
                     label="Budget, in that unit"
                     value=state.setting(|settings| settings.options.budget)
-                    set=move |budget| state.settings.update(|settings| settings.options.budget = budget)
+                    set=move |budget| state.set(|settings| settings.options.budget = budget)
                 />
             </div>
-            <BuiltInToggles />
+            <EvidencePicker />
             <RunnableTools />
         </div>
         <Warnings list=Signal::derive(move || plan.read().warnings.clone()) />
@@ -140,16 +96,35 @@ pub fn PlanPane() -> impl IntoView {
     }
 }
 
+/// An empty price means the published one: with none, the tool would drop out of the plan, and its field with it.
+fn set_price(state: State, name: &str, about: &Tool, usd: Option<f64>) {
+    let published =
+        state.store.settings.get().built_in_histories().iter().find_map(|history| history.tools.get(name).cloned());
+    let (tool, label) = match (usd, &published) {
+        (Some(_), _) => (Tool { usd, priced: today(), ..about.clone() }, format!("Changed the price of {name}.")),
+        (None, Some(Tool { usd: usd @ Some(_), priced, .. })) => (
+            Tool { usd: *usd, priced: priced.clone(), ..about.clone() },
+            format!("{name} has its published price again."),
+        ),
+        (None, _) => return state.notices.error(format!("{name} has no published price to go back to. Enter one.")),
+    };
+    state.change_history(&label, |history, now| {
+        if Some(&tool) != published.as_ref() {
+            return history.describe_tool(name, tool, now);
+        }
+        if history.tools.get(name).is_some() {
+            history.tools.set(name.to_string(), None, now);
+        }
+        Ok(())
+    });
+}
+
 fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
     let Step { tool, about, .. } = step.clone();
     let price = (plan.unit == Cost::Usd).then(|| {
         let (name, dated) =
             (tool.clone(), (!about.priced.is_empty()).then(|| format!("dollars a run, as of {}", about.priced)));
-        let reprice = move |usd| {
-            _ = state.notices.check(state.own.change(|history, now| {
-                history.describe_tool(&name, Tool { usd, priced: today(), ..about.clone() }, now)
-            }))
-        };
+        let reprice = move |usd| set_price(state, &name, &about, usd);
         view! {
             <div class="row">
                 <AmountField label=format!("Price of {tool}") bare=true value=Some(step.cost) set=reprice />

@@ -1,15 +1,34 @@
 //! P-EPR's ranking, and the controls that tune and ablate it.
 
+use fixpick_core::history::Goal;
 use fixpick_core::rank::{Formula, Ranking};
 use leptos::prelude::*;
 
 use super::inspector::Inspector;
 use super::tool_row::ToolRow;
 use crate::state::State;
-use crate::widgets::{AlphaSlider, AmountField, Choice, Toggle, ToolFilter, Warnings, table};
+use crate::widgets::{AlphaSlider, AmountField, Choice, EvidencePicker, Toggle, ToolFilter, Warnings, table};
 
 pub fn formula_title(formula: Formula) -> String {
     if formula == Formula::Paper { "As in the paper" } else { "As in ToolRanker" }.into()
+}
+
+pub fn goal_title(goal: Goal) -> String {
+    if goal == Goal::Correct { "A correct patch" } else { "A test-passing patch" }.into()
+}
+
+/// It decides what counts as a success, in the ranking and in the plan.
+#[component]
+pub fn GoalChoice() -> impl IntoView {
+    let state = State::get();
+    view! {
+        <Choice<Goal>
+            label="Aim for"
+            title=goal_title
+            value=Signal::derive(move || state.scores.ranking.read().goal)
+            set=move |goal| state.tune(|settings| settings.options.goal = Some(goal))
+        />
+    }
 }
 
 #[component]
@@ -64,7 +83,7 @@ pub fn RankingPane() -> impl IntoView {
 fn Tuning() -> impl IntoView {
     let state = State::get();
     // One drag of the slider is one change, measured from where it began.
-    let set_alpha = move |alpha| state.settings.update(|settings| settings.options.alpha = alpha);
+    let set_alpha = move |alpha| state.set(|settings| settings.options.alpha = alpha);
     view! {
         <div class="tuning">
             <div class="row fields">
@@ -81,11 +100,12 @@ fn Tuning() -> impl IntoView {
                     value=state.setting(|settings| settings.options.formula)
                     set=move |formula| state.tune(|settings| settings.options.formula = formula)
                 />
+                <GoalChoice />
                 <AmountField
                     label="Top K"
                     value=state.setting(|settings| Some(settings.top_k as f64))
                     set={move |k: Option<f64>| {
-                        state.settings.update(|settings| settings.top_k = k.unwrap_or(0.0) as usize)
+                        state.set(|settings| settings.top_k = k.unwrap_or(0.0) as usize)
                     }}
                 />
             </div>
@@ -103,17 +123,13 @@ fn Tuning() -> impl IntoView {
                     set=move |on| state.tune(|settings| settings.options.use_error = on)
                 />
                 <Toggle
-                    label="Built-in history"
-                    hint="Published outcomes: the paper's history initialization"
+                    label="Initial history"
+                    hint="Built-in and imported outcomes: the paper’s history initialization"
                     on=state.setting(|settings| settings.use_built_in)
                     set=move |on| state.tune(|settings| settings.use_built_in = on)
                 />
-                <Toggle
-                    label="My outcomes (dynamic update)"
-                    on=state.setting(|settings| settings.dynamic_update)
-                    set=move |on| state.tune(|settings| settings.dynamic_update = on)
-                />
             </div>
+            <EvidencePicker />
             <RunnableTools />
         </div>
     }
@@ -126,6 +142,7 @@ pub fn RunnableTools() -> impl IntoView {
     view! {
         <ToolFilter
             label="Tools I can run"
+            evidence=state.scores.evidence
             excluded=state.setting(|settings| settings.options.excluded_tools.clone())
             set
         />

@@ -1,6 +1,6 @@
 //! Recording how a tool did on the open bug.
 
-use fixpick_core::history::{Attempt, AttemptKey, OWN_RUNS, Outcome};
+use fixpick_core::history::{Attempt, Outcome};
 use leptos::prelude::*;
 use strum::VariantArray;
 
@@ -28,29 +28,38 @@ impl Recorder {
     fn new(tool: String) -> Self {
         let (state, tool) = (State::get(), StoredValue::new(tool));
         let attempt = Memo::new(move |_| {
-            state.own.get().own_attempt(state.scores.bug.read().as_ref()?, &tool.read_value()).cloned()
+            state.store.history.get().own_attempt(state.scores.bug.read().as_ref()?, &tool.read_value()).cloned()
         });
         Self { state, tool, attempt }
     }
 
-    fn save(self, attempt: Option<Attempt>) {
-        let State { scores, own, notices, .. } = self.state;
-        let (Some(analysis), tool) = (scores.analysis.get_untracked(), self.tool.get_value()) else { return };
+    fn record(self, outcome: Outcome) {
+        let (Some(analysis), tool) = (self.state.scores.analysis.get_untracked(), self.tool.get_value()) else {
+            return;
+        };
         let name = analysis
             .lines
             .first()
             .map(|first| format!("{}:{}", fixpick_core::text::file_name(&first.file), first.line));
-        let key = AttemptKey { origin: OWN_RUNS.into(), bug: analysis.bug.fingerprint.clone(), tool: tool.clone() };
-        let is_new = self.attempt.get_untracked().is_none();
-        scores.remember_places();
-        notices.check(own.change(|history, now| match attempt {
-            Some(attempt) if is_new => history.record(&analysis.bug, name, &tool, attempt, now),
-            Some(attempt) => history.edit_attempt(key, attempt, now),
-            None => {
-                history.attempts.set(key, None, now);
-                Ok(())
+        let attempt = Attempt { outcome, ..self.attempt.get_untracked().unwrap_or(outcome.into()) };
+        let label = format!("Recorded {tool} as {outcome}: {}.", meaning(outcome).1);
+        self.state.scores.remember_places();
+        self.state.change_history(&label, |history, now| history.record(&analysis.bug, name, &tool, attempt, now));
+    }
+
+    /// Changes the recorded attempt where it is filed, or with `None` takes it back.
+    fn edit(self, label: &str, change: impl FnOnce(Attempt) -> Option<Attempt>) {
+        let (Some(bug), tool) = (self.state.scores.bug.get_untracked(), self.tool.get_value()) else { return };
+        self.state.scores.remember_places();
+        self.state.change_history(&format!("{label} of {tool}."), |history, now| {
+            let Some((key, attempt)) = history.own_run(&bug, &tool) else { return Ok(()) };
+            let key = key.clone();
+            match change(attempt.clone()) {
+                Some(changed) => history.edit_attempt(key, changed, now)?,
+                None => history.attempts.set(key, None, now),
             }
-        }));
+            Ok(())
+        });
     }
 
     /// Pressing the recorded outcome again takes it back.
@@ -60,15 +69,7 @@ impl Recorder {
         let press = move |_| {
             // The row may move, and a moved element loses the focus.
             request_animation_frame(move || drop(button.try_get_untracked().flatten().map(|button| button.focus())));
-            let changed = Attempt { outcome, ..self.attempt.get_untracked().unwrap_or(outcome.into()) };
-            let (tool, takes_back) = (self.tool.get_value(), is_recorded());
-            let done = if takes_back {
-                format!("Took back the outcome of {tool}.")
-            } else {
-                format!("Recorded {tool} as {outcome}: {}. Press it again to take that back.", meaning(outcome).1)
-            };
-            self.state.notices.tell(done);
-            self.save((!takes_back).then_some(changed));
+            if is_recorded() { self.edit("Took back the outcome", |_| None) } else { self.record(outcome) }
         };
         let (sign, hint) = meaning(outcome);
         let label = format!("Record {} as {outcome}", self.tool.get_value());
@@ -113,12 +114,12 @@ pub fn RecordDetails(tool: String) -> impl IntoView {
                 <AmountField
                     label="Seconds"
                     value=Signal::derive(move || attempt.get()?.seconds)
-                    set=move |seconds| recorder.save(attempt.get().map(|old| Attempt { seconds, ..old }))
+                    set=move |seconds| recorder.edit("Changed the time", |old| Some(Attempt { seconds, ..old }))
                 />
                 <AmountField
                     label="Dollars"
                     value=Signal::derive(move || attempt.get()?.usd)
-                    set=move |usd| recorder.save(attempt.get().map(|old| Attempt { usd, ..old }))
+                    set=move |usd| recorder.edit("Changed the cost", |old| Some(Attempt { usd, ..old }))
                 />
             </Show>
         </div>

@@ -3,7 +3,6 @@
 use fixpick_core::failure::simple_name;
 use fixpick_core::history::Count;
 use fixpick_core::rank::{Formula, RankedTool, THIN_EVIDENCE};
-use fixpick_core::text::file_name;
 use leptos::prelude::*;
 
 use super::record::{RecordButtons, RecordDetails};
@@ -83,8 +82,11 @@ pub fn ToolRow(name: String) -> impl IntoView {
 }
 
 fn explanation(state: State, tool: RankedTool) -> impl IntoView {
-    let (analysis, ranking, options) =
-        (state.scores.analysis.get().unwrap_or_default(), state.scores.ranking.read(), state.settings.get().options);
+    let (analysis, ranking, options) = (
+        state.scores.analysis.get().unwrap_or_default(),
+        state.scores.ranking.read(),
+        state.store.settings.get().options,
+    );
     let term = |feature: Option<&str>, count: Option<Count>, value: f64| match feature.zip(count) {
         Some((feature, count)) => {
             format!("{value:.3}: {}, fixed {} of {}", simple_name(feature), count.fixed, count.total())
@@ -98,7 +100,7 @@ fn explanation(state: State, tool: RankedTool) -> impl IntoView {
             patterns.iter().filter(|pattern| pattern.gainers.contains(&tool.name)).map(|pattern| pattern.id.as_str()),
         );
         vec![
-            format!("{}:{}", file_name(&place.file), place.line),
+            format!("{}:{}", state.workspace.name_of(&place.file), place.line),
             term(line.kind.as_deref(), score.kind_count, score.kind),
             term(ranking.error.as_deref(), score.error_count, score.error),
             if gained.is_empty() {

@@ -1,20 +1,31 @@
 //! Searching, editing and deleting attempts.
 
-use fixpick_core::history::{Attempt, AttemptKey, Outcome};
+use std::collections::BTreeSet;
+
+use fixpick_core::failure::simple_name;
+use fixpick_core::history::{Attempt, AttemptKey, History, Outcome};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
 use crate::state::State;
 use crate::widgets::{AmountField, Choice, TextField};
 
-const MOST_LISTED: usize = 50;
+const ROWS_ON_A_PAGE: usize = 50;
 
 #[derive(Clone, PartialEq)]
 struct Listed {
     key: AttemptKey,
     bug: String,
+    errors: String,
     /// Published attempts cannot be edited.
     published: Option<Attempt>,
+}
+
+/// The errors that an attempt is filed under, each once.
+fn errors_of(history: &History, key: &AttemptKey) -> String {
+    let errors =
+        history.bugs.get(&key.bug).and_then(|bug| bug.features.as_ref()).into_iter().flat_map(|bug| &bug.errors);
+    Vec::from_iter(BTreeSet::from_iter(errors.map(|error| simple_name(error)))).join(", ")
 }
 
 #[component]
@@ -22,43 +33,73 @@ pub fn Attempts() -> impl IntoView {
     let state = State::get();
     let query = RwSignal::new(String::new());
     let sources = state.setting(|settings| settings.sources());
-    let found = Memo::new(move |_| {
-        let (own, query) = (state.own.get(), query.get());
-        let published = if query.trim().is_empty() { Vec::new() } else { sources.read().built_in_histories() };
-        let histories = [(&own, false)].into_iter().chain(published.iter().map(|history| (history, true)));
-        let mut matches = histories.flat_map(|(history, is_published)| {
+    let wanted_page = RwSignal::new(0);
+    let histories = Memo::new(move |_| {
+        let published = if query.read().trim().is_empty() { Vec::new() } else { sources.read().built_in_histories() };
+        Vec::from_iter(
+            [(state.store.history.get(), false)]
+                .into_iter()
+                .chain(published.into_iter().map(|history| (history, true))),
+        )
+    });
+    let count = Memo::new(move |_| {
+        histories.read().iter().map(|(history, _)| history.search(&query.read()).count()).sum::<usize>()
+    });
+    let page = Memo::new(move |_| wanted_page.get().min(count.get().saturating_sub(1) / ROWS_ON_A_PAGE));
+    let listed = Memo::new(move |_| {
+        let (histories, query) = (histories.get(), query.get());
+        let matches = histories.iter().flat_map(|(history, is_published)| {
             history.search(&query).map(move |(key, attempt)| (history, key, is_published.then_some(attempt)))
         });
-        let listed = matches.by_ref().take(MOST_LISTED).map(|(history, key, published)| Listed {
+        let on_page = matches.skip(page.get() * ROWS_ON_A_PAGE).take(ROWS_ON_A_PAGE);
+        Vec::from_iter(on_page.map(|(history, key, published)| Listed {
             key: key.clone(),
             bug: history.bug_name(&key.bug).into(),
+            errors: errors_of(history, key),
             published: published.cloned(),
-        });
-        let listed: Vec<_> = listed.collect();
-        (listed.len() + matches.count(), listed)
+        }))
     });
+    let last_shown = move || count.get().min((page.get() + 1) * ROWS_ON_A_PAGE);
     let status = move || {
-        match found.read().0 {
-        0 if query.read().trim().is_empty() => "You have none yet. Record an outcome beside a ranked tool, or import some. A search covers the built-in ones too.".into(),
-        count if count > MOST_LISTED => format!("The first {MOST_LISTED} of {count}. Search to narrow them down."),
+        match count.get() {
+        0 if query.read().trim().is_empty() => {
+            "You have none yet. Record an outcome beside a ranked tool, or import some. A search covers the built-in ones too."
+                .into()
+        }
+        count if count > ROWS_ON_A_PAGE => format!("{} to {} of {count}.", page.get() * ROWS_ON_A_PAGE + 1, last_shown()),
         count => format!("{}.", counted(count, "attempt")),
     }
     };
+    let search = move |typed| {
+        query.set(typed);
+        wanted_page.set(0);
+    };
+    let has_one_page = move || count.get() <= ROWS_ON_A_PAGE;
     view! {
-        <TextField label="Search by bug, tool, outcome or origin" value=query placeholder="TBar correct" />
-        <p class="quiet">{status}</p>
-        <div class="scroll" role="region" aria-label="Attempts" tabindex="0" hidden=move || found.read().0 == 0>
+        <TextField label="Search by bug, tool, outcome or origin" value=query set=search placeholder="TBar correct" />
+        <div class="row">
+            <p class="quiet grow">{status}</p>
+            <span class="row" hidden=has_one_page>
+                <button data-repeats disabled=move || page.get() == 0 on:click=move |_| wanted_page.set(page.get() - 1)>
+                    "Previous"
+                </button>
+                <button data-repeats disabled=move || last_shown() == count.get() on:click=move |_| wanted_page.set(page.get() + 1)>
+                    "Next"
+                </button>
+            </span>
+        </div>
+        <div class="scroll" role="region" aria-label="Attempts" tabindex="0" hidden=move || count.get() == 0>
             <table class="attempts">
                 <thead>
                     <tr>
-                        {["Bug", "Tool", "Origin", "Outcome", "Seconds", "Dollars", "Action"]
+                        {["Bug", "Test error", "Tool", "Origin", "Outcome", "Seconds", "Dollars", "Action"]
                             .map(|name| view! { <th>{name}</th> })}
                     </tr>
                 </thead>
                 <tbody>
                     <For
-                        each=move || found.get().1
-                        key=|listed| (listed.key.clone(), listed.published.is_some())
+                        each=move || listed.get()
+                        key=|listed| (listed.key.clone(), listed.bug.clone(), listed.published.is_some())
                         let:listed
                     >
                         {row(state, listed)}
@@ -69,8 +110,8 @@ pub fn Attempts() -> impl IntoView {
     }
 }
 
-fn row(state: State, Listed { key, bug, published }: Listed) -> impl IntoView {
-    let names = [bug, key.tool.clone(), key.origin.clone()].map(|name| view! { <td>{name}</td> });
+fn row(state: State, Listed { key, bug, errors, published }: Listed) -> impl IntoView {
+    let names = [bug, errors, key.tool.clone(), key.origin.clone()].map(|name| view! { <td>{name}</td> });
     let amount = |amount: Option<f64>| amount.map(|amount| amount.to_string()).unwrap_or_default();
     let rest = match published {
         Some(attempt) => [attempt.outcome.to_string(), amount(attempt.seconds), amount(attempt.usd), "built in".into()]
@@ -84,16 +125,16 @@ fn row(state: State, Listed { key, bug, published }: Listed) -> impl IntoView {
 fn editable(state: State, key: AttemptKey) -> AnyView {
     let key = StoredValue::new(key);
     let attempt = Memo::new(move |_| {
-        state.own.get().attempts.get(&*key.read_value()).cloned().unwrap_or(Outcome::Crashed.into())
+        state.store.history.get().attempts.get(&*key.read_value()).cloned().unwrap_or(Outcome::Crashed.into())
     });
+    let label = move |verb: &str| format!("{verb} the attempt of {}.", key.read_value().tool);
     let save = move |attempt: Attempt| {
-        _ = state.notices.check(state.own.change(|history, now| history.edit_attempt(key.get_value(), attempt, now)))
+        state.change_history(&label("Changed"), |history, now| history.edit_attempt(key.get_value(), attempt, now));
     };
     let delete = move |_| {
-        let (key, old) = (key.get_value(), attempt.get());
-        state.own.change(|history, now| history.attempts.set(key.clone(), None, now));
-        state.notices.undoable("Deleted the attempt.", move || {
-            state.own.change(|history, now| history.attempts.set(key.clone(), Some(old.clone()), now))
+        state.change_history(&label("Deleted"), |history, now| {
+            history.attempts.set(key.get_value(), None, now);
+            Ok(())
         });
     };
     view! {

@@ -1,39 +1,28 @@
-//! Uploading histories: preview first, then merge or replace, with undo.
+//! Uploading histories: preview first, then merge or replace.
 
 use std::sync::Arc;
 
 use fixpick_core::history::{History, Import, ImportContext, InputFile, is_history_file};
-use fixpick_core::limits;
+use fixpick_core::{archive, limits};
 use leptos::prelude::*;
 
-use crate::browser::files::Picked;
+use super::exports::what_will_go;
+use crate::browser::files::{Picked, read_all};
 use crate::browser::now;
 use crate::state::State;
-use crate::widgets::{DropZone, TextField, Warnings, answer};
+use crate::widgets::{DropZone, Problem, TextField, Warnings};
 
-const MOST_CONFLICTS_LISTED: usize = 20;
+type Files = RwSignal<Option<Result<Arc<Vec<InputFile>>, String>>>;
 
-pub fn change_undoably(state: State, message: &str, removes: bool, change: impl FnOnce(&mut History, u64)) {
-    let before = state.own.get();
-    if removes {
-        state.own.reset(change)
-    } else {
-        state.own.change(change)
-    }
-    let after = state.own.get();
-    state.notices.undoable(message, move || state.own.reset(|history, _| history.revert(&before, &after)));
-}
-
-async fn read_all(picked: Vec<Picked>) -> Result<Vec<InputFile>, String> {
+async fn unpacked(mut picked: Vec<Picked>) -> Result<Vec<InputFile>, String> {
+    picked.retain(|file| !file.path.contains('/') || is_history_file(&file.path));
     let mut files = Vec::new();
-    for file in picked.iter().filter(|file| !file.path.contains('/') || is_history_file(&file.path)) {
-        let bytes = file.read(limits::HISTORY_IN_PAGE).await?;
-        match file.path.ends_with(".zip") {
-            true => files.extend(
-                fixpick_core::archive::unzip(&bytes, is_history_file, limits::HISTORY_IN_PAGE)
-                    .map_err(|error| error.within(&file.path).to_string())?,
-            ),
-            false => files.push(InputFile { name: file.path.clone(), bytes }),
+    for file in read_all(&picked, limits::HISTORY_IN_PAGE).await? {
+        if file.name.ends_with(".zip") {
+            let entries = archive::unzip(&file.bytes, is_history_file, limits::HISTORY_IN_PAGE);
+            files.extend(entries.map_err(|error| error.within(&file.name).to_string())?);
+        } else {
+            files.push(file);
         }
     }
     Ok(files)
@@ -52,84 +41,81 @@ fn read(files: &[InputFile], current: &History, origin: &str) -> Result<Import, 
 #[component]
 pub fn ImportPanel() -> impl IntoView {
     let state = State::get();
-    let (files, origin) = (RwSignal::new(None::<Result<Arc<Vec<InputFile>>, String>>), RwSignal::new(String::new()));
+    let (files, origin): (Files, _) = (RwSignal::new(None), RwSignal::new(String::new()));
     let take = move |picked| {
-        leptos::task::spawn_local(async move { drop(files.try_set(Some(read_all(picked).await.map(Arc::new)))) })
+        leptos::task::spawn_local(async move { _ = files.try_set(Some(unpacked(picked).await.map(Arc::new))) })
     };
-    let preview = move |inputs: Arc<Vec<InputFile>>| {
-        let current = state.own.get();
-        let import = match read(&inputs, &current, &origin.get()) {
-            Ok(import) => import,
-            Err(message) => {
-                return view! {
-                    <p class="problem" role="alert">
-                        {message}
-                    </p>
-                }
-                .into_any();
+    let outcome = move || {
+        let import =
+            files.get()?.and_then(|inputs| Ok((read(&inputs, &state.store.history.get(), &origin.get())?, inputs)));
+        Some(match import {
+            Ok((import, inputs)) => preview(state, import, inputs, files, origin.get()),
+            Err(message) => view! {
+                <Problem message=Some(message) />
+                <button on:click=move |_| files.set(None)>"Cancel"</button>
             }
-        };
-        let mut preview = current.preview(&import.history, false);
-        let can_prefer_new = preview.deleted_here > 0 || !preview.conflicts.is_empty();
-        preview.conflicts.extend(import.conflicts);
-        let conflicts =
-            preview.conflicts.iter().take(MOST_CONFLICTS_LISTED).map(|conflict| format!("Conflict: {conflict}."));
-        let (warnings, incoming) = (Vec::from_iter(conflicts.chain(import.notes)), StoredValue::new(import.history));
-        let finish = move |message: &str, removes: bool, incoming: History, change: fn(&mut History, History, u64)| {
-            files.set(None);
-            change_undoably(state, message, removes, |history, now| change(history, incoming, now));
-        };
-        // Read again, so that nothing carries over from the history that is going.
-        let replace = move |_| {
-            let fresh = read(&inputs, &History::default(), &origin.get());
-            state.notices.check(fresh.map(|import| {
-                finish("Replaced your history.", true, import.history, |history, new, _| *history = new)
-            }));
-        };
-        view! {
-            <div class="preview" role="group" aria-label="Import preview">
-                <p>
-                    <b>{preview.to_string()}</b>
-                </p>
-                <Warnings list=warnings />
-                <div class="row">
-                    <button
-                        class="primary"
-                        on:click=move |_| finish(
-                            "Merged the files.",
-                            false,
-                            incoming.get_value(),
-                            |history, new, _| history.merge(new),
-                        )
-                    >
-                        "Merge"
-                    </button>
-                    {can_prefer_new
-                        .then(|| {
-                            view! {
-                                <button on:click=move |_| finish(
-                                    "Merged the files.",
-                                    false,
-                                    incoming.get_value(),
-                                    History::overwrite,
-                                )>"Merge; the files win"</button>
-                            }
-                        })}
-                    <button on:click=replace>"Replace my history"</button>
-                    <button on:click=move |_| files.set(None)>"Cancel"</button>
-                </div>
-            </div>
-        }
-        .into_any()
+            .into_any(),
+        })
     };
     view! {
         <DropZone
             label="Import"
-            status="Fixpick JSON, a CSV of bug, tool and outcome, or ToolRanker’s files with their Java sources"
-                .to_string()
+            status="Fixpick JSON, a CSV of bug, tool and outcome, or ToolRanker’s files with their Java sources".to_string()
             take
         />
-        <TextField label="Name of the study (optional; different studies never conflict)" value=origin />
-        {answer(files, preview)}
+        <TextField
+            label="Name of the study (optional; different studies never conflict)"
+            value=origin
+            set=move |name| origin.set(name)
+        />
+        {outcome}
     }
+}
+
+fn preview(state: State, import: Import, inputs: Arc<Vec<InputFile>>, files: Files, origin: String) -> AnyView {
+    let current = state.store.history.get();
+    let preview = import.preview(&current, false);
+    let incoming = StoredValue::new(import.history);
+    let merge = move |files_win: bool| {
+        files.set(None);
+        let incoming = incoming.get_value();
+        state.change_history("Merged the files.", |history, now| {
+            if files_win {
+                history.overwrite(incoming, now)
+            } else {
+                history.merge(incoming)
+            }
+            history.check_size()
+        });
+    };
+    let replace = move |_| {
+        // Read again, so that nothing carries over from the history that is going.
+        let fresh = match read(&inputs, &History::default(), &origin) {
+            Ok(import) => import.history,
+            Err(message) => return state.notices.error(message),
+        };
+        let going = what_will_go(&current.contents().unwrap_or("nothing".into()));
+        let detail = format!("{going} In its place: {}.", fresh.contents().unwrap_or("nothing".into()));
+        state.notices.ask("Replace your history?".into(), detail, "Replace the history", move || {
+            files.try_set(None);
+            state.store.act(|desk| desk.replace_history("Replaced your history.", fresh.clone()));
+        });
+    };
+    view! {
+        <div class="preview" role="group" aria-label="Import preview">
+            <p>
+                <b>{preview.to_string()}</b>
+            </p>
+            <Warnings list=preview.notes.clone() />
+            <div class="row">
+                <button class="primary" on:click=move |_| merge(false)>
+                    "Merge"
+                </button>
+                {preview.keeps_ours.then(|| view! { <button on:click=move |_| merge(true)>"Merge; the files win"</button> })}
+                <button on:click=replace>"Replace my history"</button>
+                <button on:click=move |_| files.set(None)>"Cancel"</button>
+            </div>
+        </div>
+    }
+    .into_any()
 }

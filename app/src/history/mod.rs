@@ -1,6 +1,7 @@
 //! The History page: where the evidence comes from, and what it says.
 
 mod attempts;
+mod exports;
 mod heat_map;
 mod import;
 mod patterns;
@@ -21,7 +22,7 @@ pub fn HistoryPage() -> impl IntoView {
                 <section class="card">
                     <h2>"Your history"</h2>
                     <import::ImportPanel />
-                    <sources::Exports />
+                    <exports::Exports />
                 </section>
             </div>
             <section class="card">

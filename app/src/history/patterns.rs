@@ -6,7 +6,7 @@ use fixpick_core::history::CustomPattern;
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::widgets::TextField;
+use crate::widgets::{Problem, TextField};
 
 #[component]
 pub fn PatternForm() -> impl IntoView {
@@ -15,12 +15,23 @@ pub fn PatternForm() -> impl IntoView {
     let list = |typed: RwSignal<String>| {
         typed.get().split([',', ' ']).filter(|kind| !kind.is_empty()).map(String::from).collect()
     };
+    let problem = RwSignal::new(None);
     let save = move |_| {
         let pattern =
             CustomPattern { kinds: list(kinds), children: list(children), errors: typed_errors(&errors.get()) };
-        if state.notices.check(state.own.change(|history, now| history.describe_pattern(&name.get(), pattern, now))) {
-            state.notices.tell("Saved the pattern. Tick it on each tool that implements it.");
-        }
+        let name = name.get();
+        let verb = if state.store.history.get().patterns.get(name.trim()).is_some() { "Replaced" } else { "Saved" };
+        let label = format!("{verb} the pattern {}. Tick it on each tool that implements it.", name.trim());
+        let saved = state
+            .store
+            .try_act(|desk| desk.change_history(&label, |history, now| history.describe_pattern(&name, pattern, now)));
+        problem.set(saved.err().map(|error| error.to_string()));
+    };
+    let delete = move |name: &str| {
+        state.change_history(&format!("Deleted the pattern {name}."), |history, now| {
+            history.patterns.set(name.to_string(), None, now);
+            Ok(())
+        });
     };
     let row = move |(name, pattern): (&String, &CustomPattern)| {
         let parts = [("is", &pattern.kinds), ("holds", &pattern.children), ("fails with", &pattern.errors)];
@@ -35,7 +46,7 @@ pub fn PatternForm() -> impl IntoView {
                 <span class="quiet grow">{format!("the line {rule}")}</span>
                 <button
                     aria-label=format!("Delete {name}")
-                    on:click=move |_| state.own.change(|history, now| history.patterns.set(id.clone(), None, now))
+                    on:click=move |_| delete(&id)
                 >
                     "Delete"
                 </button>
@@ -46,11 +57,11 @@ pub fn PatternForm() -> impl IntoView {
         <p class="quiet">
             "A line matches when it has one item of each list that you fill in. Tools that implement the pattern then get the bonus."
         </p>
-        <div class="row fields">
-            <TextField label="Pattern name" value=name placeholder="Guard a call" />
-            <TextField label="Kinds of line" value=kinds list="node-kinds" placeholder="Invocation, Return" />
-            <TextField label="Child kinds" value=children list="node-kinds" placeholder="FieldRead" />
-            <TextField label="Errors" value=errors list="error-classes" placeholder="NullPointerException" />
+        <div class="row fields" on:input=move |_| problem.set(None)>
+            <TextField label="Pattern name" value=name set=move |typed| name.set(typed) placeholder="Guard a call" />
+            <TextField label="Kinds of line" value=kinds set=move |typed| kinds.set(typed) list="node-kinds" placeholder="Invocation, Return" />
+            <TextField label="Child kinds" value=children set=move |typed| children.set(typed) list="node-kinds" placeholder="FieldRead" />
+            <TextField label="Errors" value=errors set=move |typed| errors.set(typed) list="error-classes" placeholder="NullPointerException" />
         </div>
         <datalist id="node-kinds">
             {KINDS.iter().map(|&kind| view! { <option value=kind></option> }).collect_view()}
@@ -58,6 +69,7 @@ pub fn PatternForm() -> impl IntoView {
         <button class="primary" on:click=save>
             "Save pattern"
         </button>
-        <ul class="stack">{move || state.own.get().patterns.iter().map(row).collect_view()}</ul>
+        <Problem message=problem />
+        <ul class="stack">{move || state.store.history.get().patterns.iter().map(row).collect_view()}</ul>
     }
 }

@@ -1,63 +1,103 @@
 //! Describing a tool, with or without patterns or history.
 
 use fixpick_core::features::PATTERNS;
-use fixpick_core::history::Tool;
+use fixpick_core::history::{History, Tool};
 use leptos::prelude::*;
 
 use crate::browser::today;
 use crate::state::State;
-use crate::widgets::{AmountField, TextField, Toggle};
+use crate::widgets::{AmountField, Problem, TextField, Toggle};
+
+/// What the user entered. Typing a name never changes it; only the other fields follow the name.
+#[derive(Clone, Default)]
+struct Entered {
+    family: Option<String>,
+    link: Option<String>,
+    training_data: Option<String>,
+    year: Option<Option<u32>>,
+    usd: Option<Option<f64>>,
+    seconds: Option<Option<f64>>,
+    single_function: Option<bool>,
+    language_model: Option<bool>,
+    patterns: Option<Vec<String>>,
+}
+
+impl Entered {
+    fn over(self, tool: Tool) -> Tool {
+        Tool {
+            family: self.family.unwrap_or(tool.family),
+            link: self.link.unwrap_or(tool.link),
+            training_data: self.training_data.unwrap_or(tool.training_data),
+            year: self.year.unwrap_or(tool.year),
+            usd: self.usd.unwrap_or(tool.usd),
+            seconds: self.seconds.unwrap_or(tool.seconds),
+            single_function: self.single_function.unwrap_or(tool.single_function),
+            language_model: self.language_model.unwrap_or(tool.language_model),
+            patterns: self.patterns.unwrap_or(tool.patterns),
+            ..tool
+        }
+    }
+}
 
 #[component]
 pub fn ToolForm() -> impl IntoView {
     let state = State::get();
     let evidence = state.scores.evidence;
-    let [name, family, link, training] = [(); 4].map(|()| RwSignal::new(String::new()));
-    let tool = RwSignal::new(Tool::default());
+    let (name, entered) = (RwSignal::new(String::new()), RwSignal::new(Entered::default()));
     let known = Memo::new(move |_| {
         evidence.with(|evidence| evidence.tool_named(name.read().trim()).map(|index| evidence.tools[index].clone()))
     });
-    // The form follows the name to a known tool and away from it, and is otherwise left as typed.
-    Effect::watch(
-        move || known.get(),
-        move |known, _, _| {
-            let about = known.clone().map(|known| known.1).unwrap_or_default();
-            [(family, &about.family), (link, &about.link), (training, &about.training_data)]
-                .iter()
-                .for_each(|(field, value)| field.set(value.to_string()));
-            tool.set(about);
-        },
-        false,
-    );
+    // A tool that was chosen, and not just passed while typing, is where a variant of it starts.
+    let chosen = RwSignal::new(Tool::default());
+    let choose = move |_| {
+        if let Some((_, tool)) = known.get() {
+            chosen.set(tool);
+        }
+    };
+    let start = move || known.get().map_or_else(|| chosen.get(), |(_, tool)| tool);
+    let tool = Memo::new(move |_| entered.get().over(start()));
+
+    let [problem, year_problem, usd_problem, seconds_problem] = [(); 4].map(|()| RwSignal::new(None::<String>));
     let save = move |_| {
-        let (name, old) = known.get().unwrap_or((name.get(), Tool::default()));
-        let mut new = Tool { family: family.get(), link: link.get(), training_data: training.get(), ..tool.get() };
+        if [year_problem, usd_problem, seconds_problem].iter().any(|problem| problem.read().is_some()) {
+            return problem.set(Some("Nothing was saved. Mend the field that is marked.".into()));
+        }
+        let (old, mut new) = (start(), tool.get());
         if new.usd != old.usd {
             new.priced = today();
         }
         if new.patterns != old.patterns {
             new.derive_keywords();
         }
-        if state.notices.check(state.own.change(|history, now| history.describe_tool(&name, new, now))) {
-            state.notices.tell(format!("Saved {}.", name.trim()));
+        let name = known.get().map_or_else(|| name.get(), |(name, _)| name);
+        let describe = |history: &mut History, now| history.describe_tool(&history.spelling_of_tool(&name)?, new, now);
+        match state.store.try_act(|desk| desk.change_history(&format!("Saved {}.", name.trim()), describe)) {
+            Ok(()) => {
+                entered.set(Entered::default());
+                chosen.set(Tool::default());
+            }
+            Err(error) => problem.set(Some(error.to_string())),
         }
     };
+    let described =
+        move || known.get().map(|known| known.0).filter(|name| state.store.history.get().tools.get(name).is_some());
     let remove = move |_| {
-        known
-            .get()
-            .into_iter()
-            .for_each(|(name, _)| state.own.change(|history, now| history.tools.set(name, None, now)))
+        let Some(name) = described() else { return };
+        chosen.set(Tool::default());
+        state.change_history(&format!("Removed your description of {name}."), |history, now| {
+            history.tools.set(name.clone(), None, now);
+            Ok(())
+        });
     };
     let pattern = move |(id, label): (String, String)| {
         let id = StoredValue::new(id);
         let set = move |on: bool| {
-            tool.update(|tool| {
-                if on {
-                    tool.patterns.push(id.get_value())
-                } else {
-                    tool.patterns.retain(|other| *other != id.get_value())
-                }
-            })
+            let mut patterns = tool.get().patterns;
+            patterns.retain(|other| *other != id.get_value());
+            if on {
+                patterns.push(id.get_value());
+            }
+            entered.write().patterns = Some(patterns);
         };
         view! { <Toggle label on=Signal::derive(move || tool.read().patterns.contains(&id.get_value())) set /> }
     };
@@ -67,26 +107,51 @@ pub fn ToolForm() -> impl IntoView {
         built_in.chain(evidence.get().patterns.keys().map(|id| (id.clone(), id.clone()))).map(pattern).collect_view()
     };
     view! {
-        <div class="row fields">
-            <TextField label="Tool name" value=name list="tool-names" placeholder="A new name, or a known one" />
-            <TextField label="Family" value=family placeholder="template-based" />
-            <TextField label="Link" value=link placeholder="https://…" />
+        <div class="row fields" on:input=move |_| problem.set(None)>
+            <div on:change=choose>
+                <TextField
+                    label="Tool name"
+                    value=name
+                    set=move |typed| name.set(typed)
+                    list="tool-names"
+                    placeholder="A new name, or a known one"
+                />
+            </div>
+            <TextField
+                label="Family"
+                value=Signal::derive(move || tool.get().family)
+                set=move |typed| entered.write().family = Some(typed)
+                placeholder="template-based"
+            />
+            <TextField
+                label="Link"
+                value=Signal::derive(move || tool.get().link)
+                set=move |typed| entered.write().link = Some(typed)
+                placeholder="https://…"
+            />
             <AmountField
                 label="Year"
                 value=Signal::derive(move || tool.read().year.map(f64::from))
-                set={move |year: Option<f64>| tool.write().year = year.map(|year| year as u32)}
+                set={move |year: Option<f64>| entered.write().year = Some(year.map(|year| year as u32))}
+                problem=year_problem
             />
             <AmountField
                 label="Dollars a run"
                 value=Signal::derive(move || tool.read().usd)
-                set=move |usd| tool.write().usd = usd
+                set=move |usd| entered.write().usd = Some(usd)
+                problem=usd_problem
             />
             <AmountField
                 label="Seconds a run"
                 value=Signal::derive(move || tool.read().seconds)
-                set=move |seconds| tool.write().seconds = seconds
+                set=move |seconds| entered.write().seconds = Some(seconds)
+                problem=seconds_problem
             />
-            <TextField label="Training data, if it is learned" value=training />
+            <TextField
+                label="Training data, if it is learned"
+                value=Signal::derive(move || tool.get().training_data)
+                set=move |typed| entered.write().training_data = Some(typed)
+            />
         </div>
         <datalist id="tool-names">
             {move || {
@@ -97,12 +162,12 @@ pub fn ToolForm() -> impl IntoView {
             <Toggle
                 label="Single-function bugs only"
                 on=Signal::derive(move || tool.read().single_function)
-                set=move |on| tool.write().single_function = on
+                set=move |on| entered.write().single_function = Some(on)
             />
             <Toggle
                 label="A language model"
                 on=Signal::derive(move || tool.read().language_model)
-                set=move |on| tool.write().language_model = on
+                set=move |on| entered.write().language_model = Some(on)
             />
         </div>
         <fieldset class="row">
@@ -113,9 +178,10 @@ pub fn ToolForm() -> impl IntoView {
             <button class="primary" on:click=save>
                 "Save tool"
             </button>
-            <Show when=move || known.get().is_some_and(|known| state.own.get().tools.get(&known.0).is_some())>
+            <Show when=move || described().is_some()>
                 <button on:click=remove>"Remove my description"</button>
             </Show>
+            <Problem message=problem />
         </div>
     }
 }

@@ -1,23 +1,38 @@
 //! Faults of benchmarks: unlike settings, leaked training data and duplicated code.
 
-use fixpick_core::audit::{CodeOverlap, Level, Likeness, review};
+use fixpick_core::audit::{CodeOverlap, review};
 use fixpick_core::lab::{Experiment, Metric, Report};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
-use strum::VariantArray;
 
 use super::{LabState, live};
-use crate::browser::files::Picked;
-use crate::state::State;
+use crate::browser::files::{Picked, download};
 use crate::widgets::{Busy, Dropped, Toggle, Warnings, answer, table};
 use crate::worker::{LabJob, Request};
 
 const MOST_COPIES_LISTED: usize = 200;
 
+/// Stands above every result for as long as the audit leaves bugs out.
+#[component]
+pub fn DroppedBugs() -> impl IntoView {
+    let lab = LabState::get();
+    let dropped = lab.read(|experiment| experiment.dropped_bugs.clone());
+    view! {
+        <Show when=move || !dropped.read().is_empty()>
+            <p class="row warning dropped">
+                <span class="grow" title=move || Vec::from_iter(dropped.get()).join(", ")>
+                    {move || format!("The audit leaves {} out of every result here.", counted(dropped.read().len(), "bug"))}
+                </span>
+                <button on:click=move |_| lab.experiment.write().dropped_bugs.clear()>"Bring them back"</button>
+            </p>
+        </Show>
+    }
+}
+
 #[component]
 pub fn Audit() -> impl IntoView {
-    let (lab, evidence) = (LabState::get(), State::get().scores.evidence);
-    let review = Memo::new(move |_| review(&evidence.get()));
+    let lab = LabState::get();
+    let review = Memo::new(move |_| review(&lab.evidence.get()));
     let studies = move || {
         let rows = review.get().studies.into_iter().map(|study| {
             let counts = [study.tools, study.bugs, study.correct, study.plausible].map(|count| count.to_string());
@@ -53,6 +68,7 @@ pub fn Audit() -> impl IntoView {
                 <Toggle
                     label=format!("Drop {} from every replay", counted(overlapping.read().len(), "overlapping bug"))
                     on=is_dropping
+                    disabled=Signal::derive(move || overlapping.read().is_empty() && !is_dropping.get())
                     set=drop_them
                 />
             }
@@ -66,12 +82,15 @@ pub fn Audit() -> impl IntoView {
 #[component]
 fn CodeAudit() -> impl IntoView {
     let lab = LabState::get();
-    let [ours, theirs] = [(); 2].map(|()| RwSignal::new_local(Vec::<Picked>::new()));
+    let [ours, theirs] = lab.audited;
     let overlap = RwSignal::new(None::<Result<CodeOverlap, String>>);
     Effect::new(move || {
         let (ours, theirs) = (ours.get(), theirs.get());
         overlap.set(None);
-        if !ours.is_empty() {
+        if ours.is_empty() {
+            lab.audit_lane.abandon();
+            lab.copied_bugs.maybe_update(|bugs| !std::mem::take(bugs).is_empty());
+        } else {
             lab.audit_lane.ask(
                 &Request::Audit { ours: ours.len() },
                 &[ours, theirs].concat(),
@@ -83,50 +102,53 @@ fn CodeAudit() -> impl IntoView {
             );
         }
     });
-    let shown = |overlap: CodeOverlap| {
-        let counts = Level::VARIANTS.iter().map(|&level| {
-            [level.to_string()]
-                .into_iter()
-                .chain(Likeness::VARIANTS.iter().map(|&likeness| overlap.count(level, likeness).to_string()))
-                .collect()
-        });
-        let copies = overlap.duplicates.iter().take(MOST_COPIES_LISTED).map(|found| {
-            vec![found.level.to_string(), found.likeness.to_string(), found.place.to_string(), found.copy.to_string()]
-        });
-        view! {
-            <Warnings list=overlap.warnings.clone() />
-            {table("Copies by level", ["Level", "Exact", "Renamed", "Near"].map(String::from).into(), counts.collect())}
-            {table("Copies", ["Level", "Likeness", "Code", "Copy"].map(String::from).into(), copies.collect())}
-        }
-        .into_any()
-    };
     view! {
         <div class="pair">
-            <Dropped
-                label="Code to check"
-                hint="Java files or a zip; with a bugs.csv, only the faulty code counts"
-                files=ours
-                take=move |files| ours.set(files)
-            />
-            <Dropped
-                label="Against"
-                hint="a training corpus or second benchmark; without one, itself"
-                files=theirs
-                take=move |files| theirs.set(files)
-            />
+            {zone("Code to check", "Java files or a zip; with a bugs.csv, only the faulty code counts", ours)}
+            {zone("Against", "a training corpus or second benchmark; without one, itself", theirs)}
         </div>
         <Busy lane=lab.audit_lane />
-        {answer(overlap, shown)}
+        {answer(overlap, copies)}
     }
+}
+
+fn zone(label: &'static str, hint: &'static str, files: RwSignal<Vec<Picked>, LocalStorage>) -> impl IntoView {
+    let held = Memo::new(move |_| match &files.read()[..] {
+        [] => None,
+        [only] => Some(only.path.clone()),
+        many => Some(counted(many.len(), "file")),
+    });
+    view! { <Dropped label hint held take=move |picked| files.set(picked) remove=move || files.set(Vec::new()) /> }
+}
+
+fn copies(overlap: CodeOverlap) -> AnyView {
+    let (mut rows, csv) = (overlap.copy_rows(), overlap.to_csv());
+    let status = match rows.len() {
+        0 => "No copy was found.".to_string(),
+        count if count > MOST_COPIES_LISTED => format!("The first {MOST_COPIES_LISTED} of {count} copies are listed."),
+        count => format!("All {count} are listed."),
+    };
+    rows.truncate(MOST_COPIES_LISTED);
+    view! {
+        <Warnings list=overlap.warnings.clone() />
+        {table("Copies by level", ["Level", "Exact", "Renamed", "Near"].map(String::from).into(), overlap.count_rows())}
+        <div class="row">
+            <p class="quiet grow">{status}</p>
+            <button hidden=rows.is_empty() on:click=move |_| download("fixpick-copies.csv", csv.as_bytes())>
+                "Download all copies"
+            </button>
+        </div>
+        {(!rows.is_empty()).then(|| table("Copies", ["Level", "Likeness", "Code", "Copy"].map(String::from).into(), rows))}
+    }
+    .into_any()
 }
 
 #[component]
 fn OverlapEffect() -> impl IntoView {
     let lab = LabState::get();
-    let without =
-        live::<Report>(lab.lane, move || Some((Experiment { max_k: 9, ..lab.experiment.get() }, LabJob::Replay)));
+    let without = live::<Report>(lab.lane, move || Some((Experiment { max_k: 9, ..lab.in_force() }, LabJob::Replay)));
     let with = live::<Report>(lab.side_lane, move || {
-        Some((Experiment { max_k: 9, dropped_bugs: Default::default(), ..lab.experiment.get() }, LabJob::Replay))
+        Some((Experiment { max_k: 9, dropped_bugs: Default::default(), ..lab.in_force() }, LabJob::Replay))
     });
     let compared = move |without: Report| {
         let Some(Ok(with)) = with.get() else { return ().into_any() };
@@ -142,7 +164,7 @@ fn OverlapEffect() -> impl IntoView {
         });
         table(
             "Effect of the overlap",
-            ["Strategy", "K", "Fixed, with the overlap", "Without it"].map(String::from).into(),
+            ["Strategy", "K", &format!("{}, with the overlap", metric.title()), "Without it"].map(String::from).into(),
             rows.collect(),
         )
     };

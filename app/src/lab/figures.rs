@@ -4,15 +4,14 @@ use fixpick_core::lab::{Calibration, Figure, FigureData, ToolOverlap};
 use leptos::prelude::*;
 
 use super::{LabState, live};
-use crate::state::State;
 use crate::widgets::{Busy, Chart, Choice, HeatCell, answer, heat_table};
 use crate::worker::LabJob;
 
 #[component]
 pub fn PaperFigures() -> impl IntoView {
     let lab = LabState::get();
-    let figure = RwSignal::new(Figure::Ablations);
-    let data = live::<FigureData>(lab.lane, move || Some((lab.experiment.get(), LabJob::Figure(figure.get()))));
+    let figure = lab.figure;
+    let data = live::<FigureData>(lab.lane, move || Some((lab.in_force(), LabJob::Figure(figure.get()))));
     Effect::watch(move || figure.get(), move |_, _, _| data.set(None), false);
     view! {
         <div class="row fields">
@@ -39,7 +38,7 @@ pub fn PaperFigures() -> impl IntoView {
 #[component]
 pub fn Reliability() -> impl IntoView {
     let lab = LabState::get();
-    let calibration = live::<Calibration>(lab.lane, move || Some((lab.experiment.get(), LabJob::Calibration)));
+    let calibration = live::<Calibration>(lab.lane, move || Some((lab.in_force(), LabJob::Calibration)));
     let shown = |calibration: Calibration| {
         let brier = format!(
             "Brier score {:.4}, against {:.4} for each tool’s overall rate. Lower is better.",
@@ -62,9 +61,9 @@ pub fn Reliability() -> impl IntoView {
 
 #[component]
 pub fn Overlap() -> impl IntoView {
-    let (lab, evidence) = (LabState::get(), State::get().scores.evidence);
+    let lab = LabState::get();
     let matrix = move || {
-        let ToolOverlap { tools, shared } = ToolOverlap::new(&evidence.get(), &lab.experiment.read());
+        let ToolOverlap { tools, shared } = ToolOverlap::new(&lab.evidence.get(), &lab.in_force());
         let rows = shared.iter().enumerate().map(|(row, counts)| {
             let cell = |(&both, other): (&usize, &String)| HeatCell {
                 text: both.to_string(),

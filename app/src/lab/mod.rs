@@ -6,16 +6,22 @@ mod figures;
 mod results;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use fixpick_core::lab::{Experiment, Metric, Protocol, StrategyName};
+use fixpick_core::history::{Evidence, History};
+use fixpick_core::lab::{Experiment, Figure, Metric, Protocol, StrategyName, Ties};
+use fixpick_core::session::Settings;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
+use crate::browser::files::Picked;
+use crate::browser::storage::remembered;
 use crate::state::State;
 use crate::widgets::Tabs;
 use crate::worker::{LabJob, Lane, Request};
 
-#[derive(Clone, Copy, PartialEq, strum::Display, strum::VariantArray)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 enum Section {
     Replay,
     #[strum(serialize = "Paper’s figures")]
@@ -30,8 +36,18 @@ enum Section {
 #[derive(Clone, Copy)]
 pub struct LabState {
     section: RwSignal<Section>,
+    /// As the controls were set, before the protocol overrides any.
     experiment: RwSignal<Experiment>,
-    metric: RwSignal<Metric>,
+    figure: RwSignal<Figure>,
+    /// `None` follows the goal.
+    metric: RwSignal<Option<Metric>>,
+    /// The protocol in force: only a replay and an audit take the chosen one.
+    protocol: Memo<Protocol>,
+    /// The choice of sources and the user's history that are in force, and the evidence that they give.
+    sources: Memo<(Settings, Arc<History>)>,
+    evidence: Memo<Arc<Evidence>>,
+    /// The code to audit, and what to audit it against.
+    audited: [RwSignal<Vec<Picked>, LocalStorage>; 2],
     /// The bugs in which the code audit found copies.
     copied_bugs: RwSignal<BTreeSet<String>>,
     lane: Lane,
@@ -41,7 +57,7 @@ pub struct LabState {
 }
 
 impl LabState {
-    pub fn new() -> Self {
+    pub fn new(state: State) -> Self {
         let strategies = [
             StrategyName::Pepr,
             StrategyName::BestFirst,
@@ -49,10 +65,34 @@ impl LabState {
             StrategyName::Random,
             StrategyName::Optimal,
         ];
+        let section = remembered("lab-section", Section::Replay);
+        let experiment =
+            remembered("lab-experiment", Experiment { seeds: 10, ..Experiment::new(Protocol::ByProject, &strategies) });
+        let figure = remembered("lab-figure", Figure::Ablations);
+        let protocol = Memo::new(move |_| match section.get() {
+            Section::Replay | Section::Audit => experiment.read().protocol,
+            Section::Figures => figure.get().protocol(),
+            Section::Calibration | Section::Overlap => Protocol::ByProject,
+        });
+        let only = Memo::new(move |_| protocol.get().overrides().history);
+        let chosen = state.setting(Settings::sources);
+        let sources = Memo::new(move |_| match only.get() {
+            Some(name) => (Settings { built_in: [name.to_string()].into(), ..Settings::default() }, Arc::default()),
+            None => (chosen.get(), state.store.history.get()),
+        });
+        let evidence = move |_: Option<&_>| match only.get() {
+            Some(_) => sources.with(|(settings, own)| Arc::new(settings.evidence(own))),
+            None => state.scores.evidence.get(),
+        };
         Self {
-            section: RwSignal::new(Section::Replay),
-            experiment: RwSignal::new(Experiment { seeds: 10, ..Experiment::new(Protocol::ByProject, &strategies) }),
-            metric: RwSignal::new(Metric::Correct),
+            section,
+            experiment,
+            figure,
+            metric: remembered("lab-metric", None),
+            protocol,
+            sources,
+            evidence: Memo::new_with_compare(evidence, |_, _| true),
+            audited: [(); 2].map(|()| RwSignal::new_local(Vec::new())),
             copied_bugs: RwSignal::default(),
             lane: Lane::new(),
             side_lane: Lane::new(),
@@ -62,6 +102,15 @@ impl LabState {
 
     fn get() -> Self {
         expect_context()
+    }
+
+    /// The experiment that runs. A control that the protocol overrides has no effect on it.
+    fn in_force(self) -> Experiment {
+        let mut experiment = Experiment { protocol: self.protocol.get(), ..self.experiment.get() };
+        if experiment.protocol.overrides().ties.is_some() {
+            experiment.ties = Ties::Cut;
+        }
+        experiment
     }
 
     fn read<T: PartialEq + Send + Sync + 'static>(
@@ -77,15 +126,14 @@ fn live<T: DeserializeOwned + Send + Sync + 'static>(
     lane: Lane,
     job: impl Fn() -> Option<(Experiment, LabJob)> + 'static,
 ) -> RwSignal<Option<Result<T, String>>> {
-    let state = State::get();
-    let (sources, own_history) =
-        (state.setting(|settings| settings.sources()), Memo::new(move |_| state.own.get().to_json()));
+    let sources = LabState::get().sources;
+    let own_history = Memo::new(move |_| sources.read().1.to_json());
     let result = RwSignal::new(None);
     Effect::new(move || {
         let Some((experiment, job)) = job() else { return result.set(None) };
         result.maybe_update(|result| result.take_if(|result: &mut Result<T, String>| result.is_err()).is_some());
         let request = Request::Lab {
-            sources: sources.get(),
+            sources: sources.get().0,
             own_history: own_history.get(),
             experiment: Box::new(experiment),
             job,
@@ -98,12 +146,7 @@ fn live<T: DeserializeOwned + Send + Sync + 'static>(
 #[component]
 pub fn LabPage() -> impl IntoView {
     let lab = LabState::get();
-    on_cleanup(move || {
-        [lab.lane, lab.side_lane]
-            .into_iter()
-            .filter(|lane| lane.progress.get_untracked().is_some())
-            .for_each(Lane::cancel)
-    });
+    on_cleanup(move || [lab.lane, lab.side_lane].into_iter().for_each(Lane::abandon));
     view! {
         <div class="page lab">
             <section class="card" aria-label="Experiment">
@@ -115,6 +158,7 @@ pub fn LabPage() -> impl IntoView {
                 aria-busy=move || lab.lane.progress.get().is_some().to_string()
             >
                 <Tabs label="Lab" current=lab.section />
+                <audit::DroppedBugs />
                 {move || match lab.section.get() {
                     Section::Replay => results::Results().into_any(),
                     Section::Figures => figures::PaperFigures().into_any(),

@@ -1,13 +1,12 @@
 //! A replay's chart and tables, and the bugs behind any point.
 
 use fixpick_core::archive;
-use fixpick_core::lab::{BugDetail, Metric, PUBLISHED_TABLE_4, Protocol, Report, StrategyName, aslib_scenario};
+use fixpick_core::lab::{BugDetail, Metric, PUBLISHED_TABLE_4, Protocol, Report, Row, StrategyName, aslib_scenario};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::{LabState, live};
 use crate::browser::files::download;
-use crate::state::State;
 use crate::widgets::{AmountField, Busy, Chart, Choice, Warnings, answer, percent, table};
 use crate::worker::LabJob;
 
@@ -15,8 +14,12 @@ const LAST_K_IN_TABLES: usize = 9;
 
 #[component]
 pub fn Results() -> impl IntoView {
-    let (lab, evidence) = (LabState::get(), State::get().scores.evidence);
-    let report = live::<Report>(lab.lane, move || Some((lab.experiment.get(), LabJob::Replay)));
+    let lab = LabState::get();
+    let report = live::<Report>(lab.lane, move || Some((lab.in_force(), LabJob::Replay)));
+    let metric = Memo::new(move |_| {
+        let goal = report.read().as_ref().and_then(|report| Some(report.as_ref().ok()?.goal));
+        lab.metric.get().unwrap_or(Metric::of(goal.unwrap_or_default()))
+    });
     let point = RwSignal::new(None::<(StrategyName, usize)>);
     let pick = move |event: leptos::ev::MouseEvent| {
         let data = |name| event.target()?.dyn_into::<web_sys::Element>().ok()?.get_attribute(name);
@@ -24,23 +27,21 @@ pub fn Results() -> impl IntoView {
         clicked().into_iter().for_each(|clicked| point.set(Some(clicked)));
     };
     let shown = move |report: Report| {
-        let (metric, csv) = (lab.metric.get(), report.to_csv());
+        let (metric, csv) = (metric.get(), report.to_csv());
         view! {
+            <Warnings list=report.warnings.clone() />
             <div on:click=pick>
                 <Chart svg=report.chart(metric).to_svg() />
             </div>
             <p class="quiet">{format!("Bands are the {}. Click a point to see its bugs.", report.intervals)}</p>
-            <Warnings list=report.warnings.clone() />
             {(lab.experiment.read_untracked().protocol == Protocol::Published).then(|| table_4(&report))}
             {by_k(&report, metric)}
-            <ul class="stack">
-                {report.comparisons.iter().map(|comparison| view! { <li>{comparison.to_string()}</li> }).collect_view()}
-            </ul>
+            {comparisons(lab, &report, metric)}
             <div class="row">
                 <button on:click=move |_| download("fixpick-lab.csv", csv.as_bytes())>"Export CSV"</button>
                 <button on:click=move |_| download(
                     "fixpick-aslib.zip",
-                    &archive::zip(&aslib_scenario(&evidence.get(), &lab.experiment.get())),
+                    &archive::zip(&aslib_scenario(&lab.evidence.get(), &lab.in_force())),
                 )>"Export ASlib scenario"</button>
                 <button on:click=move |_| {
                     point.set(Some((lab.experiment.get().strategies.first().copied().unwrap_or(StrategyName::Pepr), 1)))
@@ -54,8 +55,8 @@ pub fn Results() -> impl IntoView {
             <Choice<Metric>
                 label="Metric"
                 title=|metric| metric.title().to_string()
-                value=lab.metric
-                set=move |metric| lab.metric.set(metric)
+                value=metric
+                set=move |metric| lab.metric.set(Some(metric))
             />
             <div class="grow">
                 <Busy lane=lab.lane />
@@ -64,6 +65,22 @@ pub fn Results() -> impl IntoView {
         {answer(report, shown)}
         <Bugs point />
     }
+}
+
+/// They are computed for the goal's metric, so they never stand beside another one's table.
+fn comparisons(lab: LabState, report: &Report, shown: Metric) -> AnyView {
+    let compared = Metric::of(report.goal);
+    if shown == compared || report.comparisons.is_empty() {
+        let sentences = report.comparison_sentences().into_iter().map(|sentence| view! { <li>{sentence}</li> });
+        return view! { <ul class="stack comparisons">{sentences.collect_view()}</ul> }.into_any();
+    }
+    view! {
+        <p class="row quiet">
+            {format!("The gap and the paired comparisons are for the goal’s metric: {}.", compared.title().to_lowercase())}
+            <button on:click=move |_| lab.metric.set(None)>"Show it"</button>
+        </p>
+    }
+    .into_any()
 }
 
 fn value(metric: Metric, value: f64) -> String {
@@ -87,7 +104,8 @@ fn by_k(report: &Report, metric: Metric) -> AnyView {
             .chain(rows.iter().map(|row| value(metric, row.mean[metric])))
             .collect()
     });
-    let gaps = groups().take(1).filter(|rows| rows[0].gap_closed.is_some()).map(|rows| {
+    let has_gap = |rows: &&[Row]| metric == Metric::of(report.goal) && rows[0].gap_closed.is_some();
+    let gaps = groups().take(1).filter(has_gap).map(|rows| {
         let name = format!("Gap from best first to optimal closed by {}", rows[0].strategy.title());
         [name].into_iter().chain(rows.iter().map(|row| row.gap_closed.map(percent).unwrap_or_default())).collect()
     });
@@ -109,7 +127,7 @@ fn table_4(report: &Report) -> AnyView {
 fn Bugs(point: RwSignal<Option<(StrategyName, usize)>>) -> impl IntoView {
     let lab = LabState::get();
     let details = live::<Vec<BugDetail>>(lab.side_lane, move || {
-        point.get().map(|(strategy, k)| (lab.experiment.get(), LabJob::Details(strategy, k)))
+        point.get().map(|(strategy, k)| (lab.in_force(), LabJob::Details(strategy, k)))
     });
     let is_shown = Memo::new(move |_| point.get().is_some());
     let heading = NodeRef::<leptos::html::H3>::new();

@@ -1,18 +1,18 @@
-//! Keyboard shortcuts, the dialog that lists them, and the reset.
+//! Keyboard shortcuts, and the dialog that lists them.
 
-use fixpick_core::session::Settings;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use strum::VariantArray;
 
-use crate::state::{Page, Pane, State, examples};
+use crate::state::{Page, Pane, State};
 use crate::widgets::table;
 
-const SHORTCUTS: [[&str; 2]; 5] = [
+const SHORTCUTS: [[&str; 2]; 6] = [
     ["Ctrl or ⌘ + Enter, F9", "Mark or unmark the selected lines as faulty"],
     ["Shift + click a line number", "Mark a range"],
     ["Alt + Shift + 1 to 4", "Ranking, Plan, Locate, Patches"],
     ["Alt + Shift + 5, 6", "History, Lab"],
+    ["Ctrl or ⌘ + Z, outside a text field", "Undo the last step; with Shift, redo it"],
     ["F1", "This help"],
 ];
 
@@ -24,19 +24,6 @@ fn go_to(state: State, number: usize) {
         }
         None => state.page.set(Page::VARIANTS[number - Pane::VARIANTS.len() + 1]),
     }
-}
-
-fn reset(state: State) {
-    let (code, settings) = (state.workspace.code(), state.settings.get());
-    state.workspace.set_code(examples()[0].code());
-    state.settings.set(Settings::default());
-    state.project.set_sources(Vec::new());
-    state.project.set_coverage(Vec::new());
-    go_to(state, 0);
-    state.notices.undoable_until_edit("Code and settings are reset. Your history is kept.", move || {
-        state.workspace.set_code(code.clone());
-        state.settings.set(settings.clone());
-    });
 }
 
 #[component]
@@ -86,8 +73,8 @@ pub fn Help() -> impl IntoView {
                 </button>
                 <button on:click=move |_| {
                     close();
-                    reset(state)
-                }>"Reset code and settings"</button>
+                    state.store.act(|desk| desk.reset_settings());
+                }>"Reset settings"</button>
                 <a class="button" href="" download="fixpick.html">
                     "Download for offline use"
                 </a>

@@ -1,9 +1,10 @@
 //! The frame around the three pages.
 
 mod help;
+mod messages;
 mod storage_alerts;
 
-use fixpick_core::session::{Link, Settings};
+use fixpick_core::session::Settings;
 use leptos::ev;
 use leptos::prelude::*;
 
@@ -11,12 +12,12 @@ use crate::explore::Explore;
 use crate::history::HistoryPage;
 use crate::lab::{LabPage, LabState};
 use crate::state::{Page, State};
-use crate::widgets::{Tabs, sentence};
+use crate::widgets::Tabs;
 
 #[component]
 pub fn App() -> impl IntoView {
     let state = State::provide();
-    provide_context(LabState::new());
+    provide_context(LabState::new(state));
     let theme = state.setting(|settings| settings.theme.clone());
     Effect::new(move || drop(document().document_element().map(|root| root.set_attribute("data-theme", &theme.get()))));
     // A file dropped beside a drop zone must not replace the page.
@@ -29,10 +30,11 @@ pub fn App() -> impl IntoView {
             <p class="tagline">"Which repair tool for this Java bug? Your code stays on this machine."</p>
             <Tabs label="Pages" current=state.page />
             <div class="row actions">
+                <messages::UndoButtons />
                 <button title="Copy a link that holds this code and these settings" on:click=move |_| share(state)>
                     "Share"
                 </button>
-                <button title="Switch between light and dark" on:click=move |_| state.settings.update(switch_theme)>
+                <button title="Switch between light and dark" on:click=move |_| state.set(switch_theme)>
                     "Theme"
                 </button>
                 <help::Help />
@@ -50,41 +52,22 @@ pub fn App() -> impl IntoView {
                 Page::Lab => LabPage().into_any(),
             }}
         </main>
-        <div class="notices" role="status">
-            {move || notice(state)}
-        </div>
+        <messages::NoticeBar />
+        <messages::Confirmation />
     }
-}
-
-fn notice(state: State) -> Option<impl IntoView> {
-    let current = state.notices.current;
-    let notice = current.get()?;
-    let undo = notice.undo.map(|undo| {
-        view! {
-            <button on:click=move |_| {
-                current.set(None);
-                undo()
-            }>"Undo"</button>
-        }
-    });
-    Some(view! {
-        <div class="notice" class:error=notice.is_error>
-            <span>{sentence(&notice.text)}</span>
-            {undo}
-            <button class="plain" aria-label="Dismiss" on:click=move |_| current.set(None)>
-                "×"
-            </button>
-        </div>
-    })
 }
 
 fn share(state: State) {
     let address = location().href().unwrap_or_default();
-    match (Link { code: state.workspace.code(), settings: state.settings.get() }).to_fragment() {
-        Ok(fragment) => state.notices.copy(
-            "a link. It holds your code, so anyone who has it can read that",
-            format!("{}#{fragment}", address.split('#').next().unwrap_or_default()),
-        ),
+    let what = if state.store.settings.get().uses(&state.store.history.get()) {
+        "a link. Anyone who has it can read your code. Your own history is not in it, so they may see another ranking"
+    } else {
+        "a link. It holds your code, so anyone who has it can read that"
+    };
+    match state.store.read(|desk| desk.link()) {
+        Ok(fragment) => {
+            state.notices.copy(what, format!("{}#{fragment}", address.split('#').next().unwrap_or_default()))
+        }
         Err(error) => state.notices.error(error),
     }
 }

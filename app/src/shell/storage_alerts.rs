@@ -1,68 +1,87 @@
 //! Says when something cannot be saved, and offers a way to keep it.
 
+use fixpick_core::archive;
+use fixpick_core::session::{NamedBug, Storage, Subject, Trouble};
 use leptos::prelude::*;
 
 use crate::browser::files::download;
-use crate::browser::slot::{Slot, Trouble};
+use crate::browser::storage::Area;
 use crate::state::State;
 
 #[component]
 pub fn StorageAlerts() -> impl IntoView {
     let state = State::get();
-    let is_too_large = Memo::new(move |_| state.persistence.is_code_too_large.get());
+    let troubles = Memo::new(move |_| state.store.read(|desk| desk.troubles()));
+    let alerts = move || {
+        if !Area::Shared.is_blocked() {
+            return troubles.get().into_iter().map(|trouble| alert(state, trouble)).collect_view().into_any();
+        }
+        view! {
+            <p class="banner">
+                <span>"This browser blocks local storage. Your work lasts only until you close this tab."</span>
+                {download_history(state)}
+                {move || download_bug(state, state.store.bug_id.get())}
+            </p>
+        }
+        .into_any()
+    };
+    view! { <div role="alert">{alerts}</div> }
+}
+
+fn download_history(state: State) -> impl IntoView {
+    let save = move |_| download("fixpick-history.json", state.store.history.get().to_json().as_bytes());
+    view! { <button on:click=save>"Download my history"</button> }
+}
+
+fn zip_of(bug: &NamedBug) -> Vec<u8> {
+    let mut names = fixpick_core::text::FileNames::default();
+    let sources = bug.files.iter().map(|file| {
+        let stem = fixpick_core::text::file_name(&file.open.name).trim_end_matches(".java");
+        (names.next(stem, "java"), file.open.text.clone())
+    });
+    let texts = [("test-output.txt".into(), bug.test_output.clone()), ("report.txt".into(), bug.report.clone())];
+    archive::zip(&Vec::from_iter(sources.chain(texts).filter(|(_, text)| !text.is_empty())))
+}
+
+fn download_bug(state: State, id: String) -> impl IntoView {
+    let save = move |_| {
+        if let Some(bug) = state.store.read(|desk| desk.bug_with_id(&id).cloned()) {
+            download("fixpick-bug.zip", &zip_of(&bug));
+        }
+    };
+    view! { <button on:click=save>"Download the bug’s files"</button> }
+}
+
+fn unreadable(state: State, key: String) -> impl IntoView {
+    let key = StoredValue::new(key);
+    let save = move |_| {
+        let key = key.get_value();
+        download(&format!("{key}.txt"), Area::Shared.get(&key).unwrap_or_default().as_bytes());
+    };
+    let discard = move |_| {
+        let (key, detail) = (key.get_value(), "This cannot be undone. A newer Fixpick may be able to read it.");
+        state.notices.ask("Delete the unreadable data?".into(), detail.into(), "Delete it for good", move || {
+            state.store.change(|desk| desk.discard(&key));
+            state.store.save_soon();
+        });
+    };
     view! {
-        <div role="alert">
-            {move || alert(state, state.own.slot, "history")} {move || alert(state, state.persistence.code, "code")}
-            {move || alert(state, state.persistence.settings, "settings")} <Show when=move || is_too_large.get()>
-                <p class="banner">"This much code is not saved between visits, so that your history keeps the room."</p>
-            </Show>
-        </div>
+        <button on:click=save>"Download the stored data"</button>
+        <button on:click=discard>"Discard it"</button>
     }
 }
 
-fn alert(state: State, slot: Slot, what: &'static str) -> Option<impl IntoView> {
-    let is_history = slot.key == state.own.slot.key;
-    let trouble = slot.trouble.get()?;
-    let text = match &trouble {
-        Trouble::Blocked if !is_history => return None,
-        Trouble::Blocked => {
-            "This browser blocks local storage. Your work lasts only until you close this tab.".to_string()
-        }
-        Trouble::Full => {
-            format!("Local storage is full, so changes to your {what} last only until you close this tab.")
-        }
-        Trouble::Unreadable(reason) => format!(
-            "Your stored {what} cannot be read: {reason} It is left untouched, and changes last only until you close this tab."
-        ),
+fn alert(state: State, Trouble { subject, message, unreadable_key, .. }: Trouble) -> impl IntoView {
+    let in_memory = match subject {
+        Subject::History => download_history(state).into_any(),
+        Subject::Bug(id) => download_bug(state, id).into_any(),
+        _ => ().into_any(),
     };
-    let discard = move |_| {
-        if window().confirm_with_message(&format!("Delete the unreadable {what} for good?")).unwrap_or(false) {
-            slot.clear();
-            state.own.schedule_save();
-        }
-    };
-    let stored = matches!(trouble, Trouble::Unreadable(_)).then(|| {
-        view! {
-            <button on:click=move |_| download(
-                &format!("{}.txt", slot.key),
-                slot.raw().unwrap_or_default().as_bytes(),
-            )>"Download the stored data"</button>
-            <button on:click=discard>"Discard it"</button>
-        }
-    });
-    let in_memory = is_history.then(|| {
-        view! {
-            <button on:click=move |_| download(
-                "fixpick-history.json",
-                state.own.get().to_json().as_bytes(),
-            )>"Download my history"</button>
-        }
-    });
-    Some(view! {
+    view! {
         <p class="banner">
-            <span>{text}</span>
+            <span>{message}</span>
             {in_memory}
-            {stored}
+            {unreadable_key.map(|key| unreadable(state, key))}
         </p>
-    })
+    }
 }

@@ -43,13 +43,6 @@ pub fn examples() -> &'static [Example] {
 }
 
 impl Example {
-    pub fn is(&self, files: &[OpenFile]) -> bool {
-        let is_unchanged = |(own, open): (&ExampleFile, &OpenFile)| {
-            open.saved_as.is_none() && SOURCES.contains(&(&own.name, &open.text))
-        };
-        self.files.len() == files.len() && self.files.iter().zip(files).all(is_unchanged)
-    }
-
     pub fn code(&self) -> Code {
         let open = |ExampleFile { name, lines }: &ExampleFile| {
             let text = SOURCES.iter().find(|source| source.0 == name)?.1.to_string();

@@ -1,64 +1,88 @@
-//! The one short message at the foot of the page.
+//! The one short message at the foot of the page, and the one question before something is deleted.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
 
+const SHOWN_FOR: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Plain,
+    /// It tells of the latest step.
+    OffersUndo,
+    /// It stays until the user dismisses it, or changes something.
+    Error,
+}
+
 #[derive(Clone)]
 pub struct Notice {
     pub text: String,
-    pub is_error: bool,
-    pub undo: Option<Arc<dyn Fn() + Send + Sync>>,
-    /// An offer to undo a change of code must not outlast the next edit, which it would wipe out.
-    pub ends_at_edit: bool,
+    pub tone: Tone,
+}
+
+#[derive(Clone)]
+pub struct Question {
+    pub title: String,
+    /// What will go.
+    pub detail: String,
+    pub button: &'static str,
+    pub confirmed: Arc<dyn Fn() + Send + Sync>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Notices {
     pub current: RwSignal<Option<Notice>>,
+    pub question: RwSignal<Option<Question>>,
+    timer: StoredValue<Option<TimeoutHandle>>,
 }
 
 impl Notices {
     pub fn new() -> Self {
-        Self { current: RwSignal::new(None) }
+        Self { current: RwSignal::new(None), question: RwSignal::new(None), timer: StoredValue::new(None) }
     }
 
-    /// It goes by itself; errors and offers to undo stay until they are dismissed.
+    fn show(self, text: String, tone: Tone) {
+        self.current.set(Some(Notice { text, tone }));
+        let timer = match tone {
+            Tone::Error => None,
+            _ => set_timeout_with_handle(move || self.current.set(None), SHOWN_FOR).ok(),
+        };
+        if let Some(earlier) = std::mem::replace(&mut *self.timer.write_value(), timer) {
+            earlier.clear();
+        }
+    }
+
     pub fn tell(self, text: impl ToString) {
-        let text = text.to_string();
-        self.current.set(Some(Notice { text: text.clone(), is_error: false, undo: None, ends_at_edit: false }));
-        set_timeout(
-            move || self.current.update(|current| drop(current.take_if(|notice| notice.text == text))),
-            Duration::from_secs(5),
-        );
+        self.show(text.to_string(), Tone::Plain);
+    }
+
+    pub fn offer_undo(self, text: &str) {
+        self.show(text.to_string(), Tone::OffersUndo);
     }
 
     pub fn error(self, text: impl ToString) {
-        self.current.set(Some(Notice { text: text.to_string(), is_error: true, undo: None, ends_at_edit: false }));
+        self.show(text.to_string(), Tone::Error);
     }
 
-    pub fn undoable(self, text: impl ToString, undo: impl Fn() + Send + Sync + 'static) {
-        self.current.set(Some(Notice {
-            text: text.to_string(),
-            is_error: false,
-            undo: Some(Arc::new(undo)),
-            ends_at_edit: false,
-        }));
-    }
-
-    pub fn undoable_until_edit(self, text: impl ToString, undo: impl Fn() + Send + Sync + 'static) {
-        self.undoable(text, undo);
-        self.current.update(|current| current.iter_mut().for_each(|notice| notice.ends_at_edit = true));
-    }
-
-    pub fn code_was_edited(self) {
-        self.current.maybe_update(|current| current.take_if(|notice| notice.ends_at_edit).is_some());
+    pub fn clear_error(self) {
+        self.current.maybe_update(|current| current.take_if(|notice| notice.tone == Tone::Error).is_some());
     }
 
     /// Whether it worked; if not, the complaint is shown.
     pub fn check<T>(self, result: Result<T, impl ToString>) -> bool {
         result.map_err(|error| self.error(error)).is_ok()
+    }
+
+    pub fn ask(
+        self,
+        title: String,
+        detail: String,
+        button: &'static str,
+        confirmed: impl Fn() + Send + Sync + 'static,
+    ) {
+        self.question.set(Some(Question { title, detail, button, confirmed: Arc::new(confirmed) }));
     }
 
     pub fn copy(self, what: &'static str, text: String) {

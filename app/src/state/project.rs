@@ -1,58 +1,150 @@
-//! The dropped sources and coverage, which Locate and Patches share. They are handles: only the worker reads them.
+//! The sources and coverage of each bug. They are too large to store, so only this tab has them.
 
-use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fixpick_core::limits;
+use fixpick_core::session::{Brought, OpenFile, Sources};
+use fixpick_core::text::counted;
 use leptos::prelude::*;
 
-use crate::browser::files::Picked;
-use crate::worker::{Found, Lane};
+use super::{Notices, Store, Workspace};
+use crate::browser::files::{Picked, read_all};
+use crate::worker::pack_sources;
+
+/// Besides those that a bug has now, these many are kept for Undo.
+const SPARE_DROPS: usize = 4;
+
+#[derive(Clone)]
+struct Kept {
+    sources: Option<Arc<Sources>>,
+    /// As the worker takes them.
+    files: Vec<Picked>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Project {
-    pub sources: RwSignal<Vec<Picked>, LocalStorage>,
-    pub coverage: RwSignal<Vec<Picked>, LocalStorage>,
-    /// Counts the drops, so that the worker knows when to read again.
-    pub drop: RwSignal<u32>,
-    pub formula: RwSignal<SpectrumFormula>,
-    pub fusion: RwSignal<Fusion>,
-    pub off: RwSignal<Vec<Stream>>,
-    pub found: RwSignal<Option<Result<Found, String>>>,
-    pub lane: Lane,
+    store: Store,
+    workspace: Workspace,
+    notices: Notices,
+    /// By the ids that bugs know them under.
+    drops: RwSignal<BTreeMap<String, Kept>, LocalStorage>,
+    /// The open bug's ids, where this tab has the files.
+    pub sources_id: Memo<Option<String>>,
+    pub coverage_id: Memo<Option<String>>,
+    pub is_reading: RwSignal<bool>,
 }
 
 impl Project {
-    pub fn new() -> Self {
+    pub fn new(store: Store, workspace: Workspace, notices: Notices) -> Self {
+        let drops = RwSignal::new_local(BTreeMap::new());
+        let present = move |brought: &Option<Brought>| {
+            brought.as_ref().map(|brought| brought.id.clone()).filter(|id| drops.read().contains_key(id))
+        };
         Self {
-            sources: RwSignal::new_local(Vec::new()),
-            coverage: RwSignal::new_local(Vec::new()),
-            drop: RwSignal::new(0),
-            formula: RwSignal::default(),
-            fusion: RwSignal::new(Model::shipped().default),
-            off: RwSignal::default(),
-            found: RwSignal::new(None),
-            lane: Lane::new(),
+            store,
+            workspace,
+            notices,
+            drops,
+            sources_id: Memo::new(move |_| present(&store.bug.read().sources)),
+            coverage_id: Memo::new(move |_| present(&store.bug.read().coverage)),
+            is_reading: RwSignal::new(false),
         }
     }
 
-    pub fn set_sources(self, mut files: Vec<Picked>) {
-        if files.iter().any(|file| file.path.ends_with(".java")) {
-            files.retain(|file| file.path.ends_with(".java"));
-        }
-        self.sources.set(files);
-        *self.drop.write() += 1;
+    pub fn sources(self) -> Option<Arc<Sources>> {
+        let id = self.sources_id.get()?;
+        self.drops.read_untracked().get(&id)?.sources.clone()
     }
 
-    pub fn set_coverage(self, mut files: Vec<Picked>) {
+    pub fn files_for_worker(self, id: &Option<String>) -> Vec<Picked> {
+        let drops = self.drops.read_untracked();
+        id.as_ref().and_then(|id| drops.get(id)).map(|kept| kept.files.clone()).unwrap_or_default()
+    }
+
+    fn keep(self, id: String, kept: Kept) {
+        let in_use: Vec<_> = untrack(|| {
+            self.store.read(|desk| {
+                let bugs = desk.bugs().into_iter().filter_map(|(id, _)| desk.bug_with_id(&id));
+                bugs.flat_map(|bug| [&bug.sources, &bug.coverage]).flatten().map(|brought| brought.id.clone()).collect()
+            })
+        });
+        let mut drops = self.drops.write();
+        drops.insert(id, kept);
+        let spare: Vec<_> = drops.keys().filter(|id| !in_use.contains(id)).cloned().collect();
+        for id in spare.iter().rev().skip(SPARE_DROPS) {
+            drops.remove(id);
+        }
+    }
+
+    pub fn load_sources(self, picked: Vec<Picked>) {
+        let bug_id = self.store.bug_id.get_untracked();
+        self.is_reading.set(true);
+        leptos::task::spawn_local(async move {
+            let sources = read_sources(picked).await;
+            self.is_reading.set(false);
+            let sources = match sources {
+                Ok(sources) => sources,
+                Err(message) => return self.notices.error(message),
+            };
+            let id = self.store.act(|desk| {
+                desk.switch_to(&bug_id);
+                desk.load_sources(&sources)
+            });
+            if let Some(id) = id {
+                self.keep(id, Kept { files: pack_sources(sources.files()), sources: Some(Arc::new(sources)) });
+            }
+        });
+    }
+
+    pub fn load_coverage(self, mut files: Vec<Picked>) {
         files.retain(|file| !file.path.contains('/') || fixpick_core::locate::is_coverage_file(&file.path));
-        self.coverage.set(files);
-        *self.drop.write() += 1;
+        let label = match &files[..] {
+            [] => {
+                return self.notices.error("There is no coverage file in that folder. Choose the one that holds them.");
+            }
+            [only] => only.path.clone(),
+            many => counted(many.len(), "file"),
+        };
+        if let Some(id) = self.store.act(|desk| desk.load_coverage(label)) {
+            self.keep(id, Kept { sources: None, files });
+        }
     }
 
-    /// A level from 1 to 4 for each suspicious line of a file.
-    pub fn heat(self, file: &str) -> Vec<(usize, u8)> {
-        let found = self.found.read();
-        let Some(Ok(Found { located, .. })) = &*found else { return Vec::new() };
-        let highest = located.lines.first().map_or(1.0, |line| line.score);
-        let own = located.lines.iter().filter(|line| line.file == file && line.score > 0.0);
-        own.map(|line| (line.line, (4.0 * (line.score / highest).sqrt()).ceil().clamp(1.0, 4.0) as u8)).collect()
+    /// Opens files in the editor, all or none.
+    pub fn open_files(self, mut picked: Vec<Picked>) {
+        if picked.iter().any(|file| file.path.ends_with(".java")) {
+            picked.retain(|file| file.path.ends_with(".java"));
+        }
+        leptos::task::spawn_local(async move {
+            let files = match read_all(&picked, limits::SOURCE).await {
+                Ok(files) => files,
+                Err(message) => return self.notices.error(message),
+            };
+            let sources = untrack(|| self.sources());
+            let last = self.store.act(|desk| {
+                let files = files.iter().map(|file| OpenFile::from_disk(&file.name, &file.bytes));
+                desk.open_files(files.collect::<Result<_, _>>()?, sources.as_deref())
+            });
+            if let Some(Some(file)) = last {
+                self.workspace.activate(file);
+            }
+        });
     }
+
+    /// Shows a file of the project, whether or not it is open yet. Returns its id.
+    pub fn open_source(self, name: &str) -> Option<u32> {
+        let sources = untrack(|| self.sources());
+        let file = self.store.act(|desk| desk.type_in(|bug| bug.open_source(name, sources.as_deref())))?;
+        self.workspace.activate(file);
+        Some(file)
+    }
+}
+
+async fn read_sources(mut picked: Vec<Picked>) -> Result<Sources, String> {
+    let paths: Vec<_> = picked.iter().map(|file| file.path.clone()).collect();
+    let is_wanted = Sources::wanted(&paths);
+    picked.retain(|file| is_wanted(&file.path));
+    limits::PROJECT.check(picked.iter().map(Picked::size).sum()).map_err(|error| error.to_string())?;
+    Sources::new(paths, read_all(&picked, limits::PROJECT).await?).map_err(|error| error.to_string())
 }

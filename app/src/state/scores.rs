@@ -10,7 +10,7 @@ use fixpick_core::rank::{Ranking, rank};
 use fixpick_core::session::{OpenFile, Settings};
 use leptos::prelude::*;
 
-use super::{OwnHistory, Workspace};
+use super::{Store, Workspace};
 use crate::worker::{Analysed, Lane, Request};
 
 #[derive(Clone, Copy)]
@@ -51,17 +51,26 @@ impl RecentEvidence {
 }
 
 impl Scores {
-    pub fn new(workspace: Workspace, settings: RwSignal<Settings>, own: OwnHistory) -> Self {
+    pub fn new(store: Store, workspace: Workspace) -> Self {
         let (analysed, lane) = (RwSignal::new(None::<Result<Analysed, String>>), Lane::watched());
-        Effect::new(move || {
-            let files = Vec::from_iter(workspace.files.read().iter().map(|file| OpenFile {
-                name: file.name.clone(),
-                text: file.text.clone(),
-                lines: file.lines.clone(),
+        let files = Memo::new(move |_| {
+            Vec::from_iter(store.bug.read().files.iter().map(|file| OpenFile {
+                name: file.open.name.clone(),
+                text: file.open.text.clone(),
+                lines: file.open.lines.clone(),
                 saved_as: None,
-            }));
-            lane.ask(&Request::Analyse(files), &[], move |answer| analysed.set(Some(answer)));
+            }))
         });
+        Effect::new(move |analysed_bug: Option<String>| {
+            let bug = store.bug_id.get();
+            // An outcome must never be recorded for the bug that was open before.
+            if analysed_bug.is_some_and(|other| other != bug) {
+                analysed.set(None);
+            }
+            lane.ask(&Request::Analyse(files.get()), &[], move |answer| analysed.set(Some(answer)));
+            bug
+        });
+        let settings = store.settings;
         let analysis = Memo::new(move |_| {
             let mut analysis = analysed.read().as_ref()?.as_ref().ok()?.analysis.clone();
             analysis.bug.errors = typed_errors(&workspace.errors.read());
@@ -70,8 +79,10 @@ impl Scores {
         let bug = Memo::new(move |_| analysis.read().as_ref().map(|analysis| analysis.bug.clone()));
         let sources = Memo::new(move |_| settings.read().sources());
         let recent = StoredValue::new(RecentEvidence::default());
-        let evidence =
-            Memo::new_with_compare(move |_| recent.write_value().evidence(sources.get(), own.get()), |_, _| true);
+        let evidence = Memo::new_with_compare(
+            move |_| recent.write_value().evidence(sources.get(), store.history.get()),
+            |_, _| true,
+        );
         let options = Memo::new(move |_| settings.read().options.clone());
         let ranking = Memo::new(move |_| {
             bug.read().as_ref().map(|bug| rank(bug, &evidence.get(), &options.read())).unwrap_or_default()

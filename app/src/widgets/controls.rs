@@ -1,26 +1,21 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use fixpick_core::sheet::parse_amount;
+use fixpick_core::history::Evidence;
 use leptos::prelude::*;
 use strum::VariantArray;
-
-use crate::state::State;
-
-pub fn set_member(set: &mut BTreeSet<String>, name: &str, is_in: bool) {
-    set.remove(name);
-    set.extend(is_in.then(|| name.to_string()));
-}
 
 #[component]
 pub fn Toggle(
     #[prop(into)] label: String,
     #[prop(into)] on: Signal<bool>,
     #[prop(into)] set: Callback<(bool,)>,
-    #[prop(optional, into)] hint: Option<String>,
+    #[prop(optional, into)] hint: MaybeProp<String>,
+    #[prop(optional, into)] disabled: Signal<bool>,
 ) -> impl IntoView {
     view! {
-        <label class="toggle" title=hint>
-            <input type="checkbox" prop:checked=on on:change:target=move |event| set.run((event.target().checked(),)) />
+        <label class="toggle" title=move || hint.get()>
+            <input type="checkbox" disabled=disabled prop:checked=on on:change:target=move |event| set.run((event.target().checked(),)) />
             {label}
         </label>
     }
@@ -33,6 +28,7 @@ pub fn Choice<T>(
     #[prop(into)] value: Signal<T>,
     #[prop(into)] set: Callback<(T,)>,
     title: fn(T) -> String,
+    #[prop(optional, into)] disabled: Signal<bool>,
 ) -> impl IntoView
 where
     T: VariantArray + ToString + Copy + PartialEq + Send + Sync + 'static,
@@ -50,7 +46,7 @@ where
     view! {
         <label class="field">
             <span>{label}</span>
-            <select aria-label=label on:change:target=move |event| choose(event.target().value())>
+            <select aria-label=label disabled=disabled on:change:target=move |event| choose(event.target().value())>
                 {T::VARIANTS.iter().map(option).collect_view()}
             </select>
         </label>
@@ -60,7 +56,8 @@ where
 #[component]
 pub fn TextField(
     label: &'static str,
-    value: RwSignal<String>,
+    #[prop(into)] value: Signal<String>,
+    #[prop(into)] set: Callback<(String,)>,
     #[prop(optional)] placeholder: &'static str,
     #[prop(optional)] list: Option<&'static str>,
 ) -> impl IntoView {
@@ -69,38 +66,12 @@ pub fn TextField(
             <span>{label}</span>
             <input
                 type="text"
-                bind:value=value
+                prop:value=value
+                on:input:target=move |event| set.run((event.target().value(),))
                 placeholder=placeholder
                 list=list
                 autocomplete="off"
                 spellcheck="false"
-            />
-        </label>
-    }
-}
-
-/// A time, price or count that may be left empty. It is taken when the user leaves the field or presses Enter.
-#[component]
-pub fn AmountField(
-    #[prop(into)] label: String,
-    #[prop(into)] value: Signal<Option<f64>>,
-    #[prop(into)] set: Callback<(Option<f64>,)>,
-    #[prop(optional)] bare: bool,
-) -> impl IntoView {
-    let notices = State::get().notices;
-    let take = move |typed: String| match (!typed.trim().is_empty()).then(|| parse_amount(&typed)).transpose() {
-        Ok(Some(amount)) if amount < 0.0 => notices.error(format!("{typed} is below 0.")),
-        Ok(amount) => set.run((amount,)),
-        Err(error) => notices.error(error),
-    };
-    view! {
-        <label class="field amount">
-            <span class:unseen=bare>{label}</span>
-            <input
-                type="text"
-                inputmode="decimal"
-                prop:value=move || value.get().map(|amount| amount.to_string()).unwrap_or_default()
-                on:change:target=move |event| take(event.target().value())
             />
         </label>
     }
@@ -145,16 +116,20 @@ pub fn AlphaSlider(#[prop(into)] value: Signal<f64>, #[prop(into)] set: Callback
 #[component]
 pub fn ToolFilter(
     label: &'static str,
+    evidence: Memo<Arc<Evidence>>,
     #[prop(into)] excluded: Signal<BTreeSet<String>>,
     #[prop(into)] set: Callback<(BTreeSet<String>,)>,
 ) -> impl IntoView {
-    let evidence = State::get().scores.evidence;
     let names = Memo::new(move |_| Vec::from_iter(evidence.read().tools.iter().map(|tool| tool.0.clone())));
     let toggle = move |name: String| {
         let (label, shown) = (name.clone(), name.clone());
         let include = move |is_on: bool| {
             let mut all = excluded.get_untracked();
-            set_member(&mut all, &name, !is_on);
+            if is_on {
+                all.remove(&name);
+            } else {
+                all.insert(name.clone());
+            }
             set.run((all,));
         };
         view! { <Toggle label on=Signal::derive(move || !excluded.read().contains(&shown)) set=include /> }

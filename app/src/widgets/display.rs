@@ -23,9 +23,15 @@ pub fn Warnings(#[prop(into)] list: Signal<Vec<String>>) -> impl IntoView {
 }
 
 #[component]
+pub fn Problem(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
+    move || message.get().map(|message| view! { <p class="problem wide" role="alert">{sentence(&message)}</p> })
+}
+
+#[component]
 pub fn Busy(lane: Lane) -> impl IntoView {
+    let is_idle = move || lane.progress.get().is_none();
     view! {
-        <div class="busy" class:idle=move || lane.progress.get().is_none()>
+        <div class="busy" class:idle=is_idle hidden=lane.was_stopped>
             <progress
                 aria-label="Progress"
                 max="1"
@@ -33,6 +39,9 @@ pub fn Busy(lane: Lane) -> impl IntoView {
             ></progress>
             <button on:click=move |_| lane.cancel()>"Cancel"</button>
         </div>
+        <Show when=move || lane.was_stopped.get()>
+            <button on:click=move |_| lane.run_again()>"Run again"</button>
+        </Show>
     }
 }
 
@@ -42,18 +51,9 @@ pub fn answer<T: Clone + Send + Sync + 'static>(
     show: impl Fn(T) -> AnyView + Send + 'static,
 ) -> impl IntoView {
     move || {
-        signal.get().map(|result| {
-            result.map_or_else(
-                |message| {
-                    view! {
-                        <p class="problem" role="alert">
-                            {sentence(&message)}
-                        </p>
-                    }
-                    .into_any()
-                },
-                &show,
-            )
+        signal.get().map(|result| match result {
+            Ok(answer) => show(answer),
+            Err(message) => view! { <Problem message=Some(message) /> }.into_any(),
         })
     }
 }

@@ -1,14 +1,24 @@
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 
 use crate::browser::files::{Picked, receive};
+use crate::state::{Notices, State};
+
+fn take_or_complain(notices: Notices, source: &JsValue, take: impl FnOnce(Vec<Picked>) + 'static) {
+    receive(source, move |files| match files {
+        Ok(files) => take(files),
+        Err(message) => notices.error(message),
+    });
+}
 
 pub fn on_drop(take: impl Fn(Vec<Picked>) + Copy + 'static) -> impl Fn(DragEvent) {
+    let notices = State::get().notices;
     move |event| {
         if let Some(data) = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
             event.stop_propagation();
-            receive(&data, take);
+            take_or_complain(notices, &data, take);
         }
     }
 }
@@ -20,6 +30,7 @@ pub fn FileButton(
     #[prop(optional)] folder: bool,
     #[prop(optional, into)] name: Option<String>,
 ) -> impl IntoView {
+    let notices = State::get().notices;
     let input = view! {
         <input
             type="file"
@@ -27,7 +38,7 @@ pub fn FileButton(
             multiple
             aria-label=name
             on:change:target=move |event| {
-                receive(&event.target(), move |files| take.run((files,)));
+                take_or_complain(notices, &event.target(), move |files| take.run((files,)));
                 event.target().set_value("");
             }
         />
@@ -63,18 +74,16 @@ pub fn DropZone(
 pub fn Dropped(
     label: &'static str,
     hint: &'static str,
-    files: RwSignal<Vec<Picked>, LocalStorage>,
+    /// What it holds, in words.
+    #[prop(into)]
+    held: Signal<Option<String>>,
     #[prop(into)] take: Callback<(Vec<Picked>,)>,
+    #[prop(into)] remove: Callback<()>,
 ) -> impl IntoView {
-    let status = Signal::derive(move || match &files.read()[..] {
-        [] => hint.to_string(),
-        [only] => only.path.clone(),
-        many => fixpick_core::text::counted(many.len(), "file"),
-    });
     view! {
-        <DropZone label status take>
-            <Show when=move || !files.read().is_empty()>
-                <button aria-label=format!("Remove: {label}") on:click=move |_| take.run((Vec::new(),))>
+        <DropZone label status=Signal::derive(move || held.get().unwrap_or(hint.into())) take>
+            <Show when=move || held.read().is_some()>
+                <button aria-label=format!("Remove: {label}") on:click=move |_| remove.run(())>
                     "Remove"
                 </button>
             </Show>

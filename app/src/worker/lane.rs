@@ -45,12 +45,21 @@ pub struct Lane {
     inner: StoredValue<Inner, LocalStorage>,
     /// The share that is done, while a job runs.
     pub progress: RwSignal<Option<f64>>,
+    /// Whether the last job was cancelled, or its worker died.
+    pub was_stopped: RwSignal<bool>,
+    again: Trigger,
     is_watched: bool,
 }
 
 impl Lane {
     pub fn new() -> Self {
-        Self { inner: StoredValue::new_local(Inner::default()), progress: RwSignal::new(None), is_watched: false }
+        Self {
+            inner: StoredValue::new_local(Inner::default()),
+            progress: RwSignal::new(None),
+            was_stopped: RwSignal::new(false),
+            again: Trigger::new(),
+            is_watched: false,
+        }
     }
 
     /// For jobs that have no Cancel button.
@@ -58,13 +67,15 @@ impl Lane {
         Self { is_watched: true, ..Self::new() }
     }
 
-    /// `reply` is not called if a later request overtakes this one.
+    /// `reply` is not called if a later request overtakes this one. The effect that asks runs again at "Run again".
     pub fn ask<T: DeserializeOwned>(
         self,
         request: &Request,
         files: &[Picked],
         reply: impl FnOnce(Result<T, String>) + 'static,
     ) {
+        self.again.track();
+        self.was_stopped.set(false);
         let json = serde_json::to_string(request).expect("every key is a string");
         let message = Array::of2(&json.into(), &files.iter().map(Picked::to_pair).collect::<Array>());
         let reply = Box::new(|answer: Result<String, String>| {
@@ -90,6 +101,20 @@ impl Lane {
     pub fn cancel(self) {
         self.inner.write_value().waiting = None;
         self.fail("Cancelled.");
+    }
+
+    pub fn run_again(self) {
+        self.again.notify();
+    }
+
+    /// Ends the job, if there is one, without an answer: nobody wants it any more.
+    pub fn abandon(self) {
+        self.inner.write_value().waiting = None;
+        if self.inner.read_value().running.is_some() {
+            self.stop_worker();
+            self.set_progress(None);
+        }
+        self.was_stopped.set(false);
     }
 
     fn start_next(self) {
@@ -126,10 +151,7 @@ impl Lane {
         let Some(data) = event.dyn_ref::<MessageEvent>().map(MessageEvent::data) else {
             event.prevent_default();
             // Not from inside the listener, which stopping the worker drops.
-            return set_timeout(
-                move || self.fail("The background worker failed on this input. Your next change starts a new one."),
-                Duration::ZERO,
-            );
+            return set_timeout(move || self.fail("The background worker failed on this input."), Duration::ZERO);
         };
         if let Some(share) = data.as_f64() {
             return self.set_progress(Some(share));
@@ -151,6 +173,7 @@ impl Lane {
     }
 
     fn fail(self, message: &str) {
+        self.was_stopped.set(self.inner.read_value().waiting.is_none());
         self.finish(self.stop_worker(), Err(message.to_string()));
     }
 

@@ -1,11 +1,14 @@
 //! Work that must not hold up typing. The page's side is `lane`; the rest runs in the worker.
 
+mod audit;
 mod blob_reader;
 mod lane;
 mod project;
 mod requests;
 mod server;
+mod sources;
 
 pub use lane::Lane;
-pub use requests::{Analysed, Found, LabJob, Request, Suggestion};
+pub use requests::{Analysed, Found, LabJob, LocateInput, Request, SuggestInput, Suggestion, excerpt};
 pub use server::serve;
+pub use sources::pack_sources;

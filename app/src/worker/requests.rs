@@ -1,10 +1,10 @@
 //! What the page and its worker say to each other. Files travel beside a request as handles.
 
 use fixpick_core::features::Analysis;
-use fixpick_core::java::Problem;
+use fixpick_core::java::{Problem, SourceFile};
 use fixpick_core::lab::{Experiment, Figure, StrategyName};
 use fixpick_core::locate::{Fusion, Located, SpectrumFormula, Stream};
-use fixpick_core::session::{Code, OpenFile, Settings};
+use fixpick_core::session::{BugFile, OpenFile, Settings};
 use fixpick_core::suggest::Patch;
 use serde::{Deserialize, Serialize};
 
@@ -12,20 +12,13 @@ use serde::{Deserialize, Serialize};
 pub enum Request {
     /// Answered with [`Analysed`].
     Analyse(Vec<OpenFile>),
-    /// Answered with [`Found`]. The first `sources` files are the project, and the rest its coverage.
+    /// Answered with [`Found`]. The first `source_files` files are the sources, and the rest the coverage.
     Locate {
-        code: Code,
-        drop: u32,
-        sources: usize,
-        formula: SpectrumFormula,
-        fusion: Fusion,
-        off: Vec<Stream>,
+        input: LocateInput,
+        source_files: usize,
     },
-    /// Answered with a list of [`Suggestion`]. The files are the project.
-    Suggest {
-        code: Code,
-        drop: u32,
-    },
+    /// Answered with a list of [`Suggestion`]. The files are the sources.
+    Suggest(SuggestInput),
     Lab {
         sources: Settings,
         own_history: String,
@@ -36,6 +29,28 @@ pub enum Request {
     Audit {
         ours: usize,
     },
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct LocateInput {
+    /// The open files that are not, or not as they are here, among the sources.
+    pub files: Vec<SourceFile>,
+    pub test_output: String,
+    pub report: String,
+    /// Their ids, so that the worker knows when to read again.
+    pub sources: Option<String>,
+    pub coverage: Option<String>,
+    pub formula: SpectrumFormula,
+    pub fusion: Fusion,
+    pub off: Vec<Stream>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SuggestInput {
+    pub files: Vec<BugFile>,
+    pub errors: String,
+    pub report: String,
+    pub sources: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,12 +75,20 @@ pub struct Found {
     pub candidates: usize,
     /// The code of each line that is listed.
     pub excerpts: Vec<String>,
-    /// The project's files that hold those lines.
-    pub files: Vec<OpenFile>,
+}
+
+/// A line of code, short enough for a row of a list.
+pub fn excerpt(text: &str, line: usize) -> String {
+    let mut lines = text.lines().flat_map(|line| line.split('\r'));
+    lines.nth(line.saturating_sub(1)).unwrap_or_default().trim().chars().take(160).collect()
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
     pub patch: Patch,
+    /// The id and the name of the file that it changes.
+    pub file: u32,
+    pub path: String,
+    /// From the file on the user's disk, so with their earlier edits.
     pub diff: Result<Vec<u8>, String>,
 }

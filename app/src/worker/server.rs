@@ -13,7 +13,8 @@ use serde_json::to_string;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::project::{Project, code_to_audit};
+use super::audit::code_to_audit;
+use super::project::Project;
 use super::{Analysed, LabJob, Request};
 use crate::browser::files::Picked;
 use crate::browser::now;
@@ -60,12 +61,13 @@ impl Server {
     fn answer(&mut self, request: &str, files: &[Picked]) -> Outcome<String> {
         Ok(match serde_json::from_str(request)? {
             Request::Analyse(open) => to_string(&self.analyse(&open)?)?,
-            Request::Locate { code, drop, sources, formula, fusion, off } => {
-                to_string(&self.project.locate(&code, drop, files.split_at(sources), formula, fusion, &off)?)?
+            Request::Locate { input, source_files } => {
+                to_string(&self.project.locate(&input, &files[..source_files], &files[source_files..])?)?
             }
-            Request::Suggest { code, drop } => to_string(&self.project.suggest(&code, drop, files)?)?,
+            Request::Suggest(input) => to_string(&self.project.suggest(&input, files)?)?,
             Request::Audit { ours } => {
-                let (ours, theirs) = (code_to_audit(&files[..ours])?, code_to_audit(&files[ours..])?);
+                let theirs = code_to_audit(&files[ours..], "Against")?;
+                let ours = code_to_audit(&files[..ours], "Code to check")?;
                 to_string(&find_duplicates(&ours, (!theirs.is_empty()).then_some(&theirs), &mut report_progress))?
             }
             Request::Lab { sources, own_history, experiment, job } => {

@@ -1,11 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use fixpick_core::audit::{CodeFile, CodeOverlap, Level, Likeness, Review, bug_files, find_duplicates, review};
+use fixpick_core::audit::{CodeFile, CodeOverlap, Review, bug_files, find_duplicates, review};
 use fixpick_core::limits;
 use fixpick_core::text::decode;
 use serde_json::json;
-use strum::VariantArray;
 
 use crate::evidence::HistoryArguments;
 use crate::files;
@@ -78,22 +77,15 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
 }
 
 fn print(overlap: &CodeOverlap) {
-    let counts = |&level: &Level| {
-        [level.to_string()]
-            .into_iter()
-            .chain(Likeness::VARIANTS.iter().map(|&likeness| overlap.count(level, likeness).to_string()))
-            .collect()
-    };
-    output::table(&["Level", ">Exact", ">Renamed", ">Near"], Level::VARIANTS.iter().map(counts));
+    output::table(&["Level", ">Exact", ">Renamed", ">Near"], overlap.count_rows());
     output::line(format!("\nBugs or files with a copied method or statement: {}", overlap.overlapping_bugs.len()));
-    let inner = overlap.duplicates.iter().filter(|found| found.level != Level::File).take(MOST_DUPLICATES_SHOWN);
-    let rows: Vec<_> = inner
-        .map(|found| {
-            vec![found.level.to_string(), found.likeness.to_string(), found.place.to_string(), found.copy.to_string()]
-        })
-        .collect();
+    let mut rows = overlap.copy_rows();
+    if rows.len() > MOST_DUPLICATES_SHOWN {
+        output::line(format!("The first {MOST_DUPLICATES_SHOWN} of {} copies follow; --json lists all.", rows.len()));
+        rows.truncate(MOST_DUPLICATES_SHOWN);
+    }
     if !rows.is_empty() {
-        output::line(format!("The first {} copies follow; --json lists all.\n", rows.len()));
+        output::line("");
         output::table(&["Level", "Likeness", "Code", "Copy"], rows);
     }
 }

@@ -100,7 +100,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         return Ok(());
     }
     arguments.strategy.iter().for_each(|&strategy| print(&report, strategy, &experiment, with_overlap.as_ref()));
-    report.comparisons.iter().for_each(output::line);
+    report.comparison_sentences().iter().for_each(output::line);
     if let Some(calibration) = calibration {
         output::line(format!(
             "\nBrier score {:.4}; each tool's overall rate gives {:.4}.",

@@ -104,11 +104,12 @@ impl Index {
 /// Looks for each piece of `files` in `against`, or without that, in the files of earlier bugs of `files` itself.
 pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progress: &mut dyn FnMut(f64)) -> CodeOverlap {
     let (mut overlap, mut index, mut their_packages) = (CodeOverlap::default(), Index::default(), BTreeSet::new());
-    let theirs = against.unwrap_or_default();
+    let (theirs, mut skipped) = (against.unwrap_or_default(), 0);
     for (position, file) in theirs.iter().chain(files).enumerate() {
         progress(position as f64 / (theirs.len() + files.len()) as f64);
         let (package, units) = units(file).unwrap_or_else(|error| {
             overlap.warnings.push(format!("Skipped {error}"));
+            skipped += usize::from(position >= theirs.len());
             Default::default()
         });
         if position < theirs.len() {
@@ -122,6 +123,9 @@ pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progres
         if position < theirs.len() || against.is_none() {
             units.into_iter().for_each(|unit| index.add(unit));
         }
+    }
+    if skipped == files.len() && !files.is_empty() {
+        overlap.warnings.insert(0, "None of the code to check could be read as Java, so nothing was compared.".into());
     }
     let within_files = overlap.duplicates.iter().filter(|found| found.level != Level::File);
     overlap.overlapping_bugs = within_files.map(|found| found.place.owner.clone()).collect();

@@ -2,6 +2,7 @@
 
 mod duplicates;
 mod studies;
+mod tables;
 mod units;
 
 pub use duplicates::{CodeOverlap, Duplicate, Likeness, find_duplicates};

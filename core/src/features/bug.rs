@@ -1,6 +1,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::xxh64;
+
+use super::place::PLACE_MEASURES;
 
 /// Raised whenever the same code would give other features.
 pub(super) const EXTRACTOR_VERSION: u32 = 1;
@@ -16,7 +19,7 @@ pub struct Bug {
     pub extractor: u32,
     /// Runs of adjacent faulty lines.
     pub hunks: Vec<Vec<Line>>,
-    /// An open set of named numbers, for E-APR and the planner.
+    /// An open set of named numbers: features for E-APR and the planner, and hashes of the bug's place.
     pub measures: BTreeMap<String, f64>,
 }
 
@@ -41,6 +44,39 @@ impl Bug {
 
     pub(crate) fn measure(&self, name: &str) -> f64 {
         self.measures.get(name).copied().unwrap_or(0.0)
+    }
+
+    /// The measures that describe the code, without those that only say where it is.
+    pub(crate) fn code_measures(&self) -> BTreeMap<String, f64> {
+        let mut measures = self.measures.clone();
+        measures.retain(|name, _| !PLACE_MEASURES.contains(&name.as_str()));
+        measures
+    }
+
+    fn place(&self) -> [Option<f64>; 2] {
+        PLACE_MEASURES.map(|name| self.measures.get(name).copied())
+    }
+
+    /// The same code, in the same place as far as both know theirs.
+    pub(crate) fn is_same_place(&self, other: &Self) -> bool {
+        let agree = |(ours, theirs): (Option<f64>, Option<f64>)| ours.is_none() || theirs.is_none() || ours == theirs;
+        self.fingerprint == other.fingerprint && self.place().into_iter().zip(other.place()).all(agree)
+    }
+
+    /// Its id in a history: the fingerprint, then a hash of its place and errors. So histories merge without
+    /// mixing up two places, or filing one run under another's errors.
+    pub fn record_id(&self) -> String {
+        let place = self.place().map(|hash| hash.map(|hash| hash.to_string()).unwrap_or_default());
+        let details = [&place[..], &self.errors].concat().join(" ");
+        if details.trim().is_empty() {
+            return self.fingerprint.clone();
+        }
+        format!("{}@{:08x}", self.fingerprint, xxh64(details.as_bytes(), 0) as u32)
+    }
+
+    /// The part of a [`Self::record_id`] that is the fingerprint.
+    pub(crate) fn fingerprint_in(id: &str) -> &str {
+        id.split_once('@').map_or(id, |(fingerprint, _)| fingerprint)
     }
 
     /// Whether all faulty lines are in one method, which tools that rewrite one function need.

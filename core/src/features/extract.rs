@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::bug::{Bug, EXTRACTOR_VERSION, Line};
 use super::kinds::is_implicit_block;
 use super::patterns::{Element, PATTERNS};
-use super::{eapr, fingerprint::fingerprint, kind_of};
+use super::{eapr, fingerprint::fingerprint, kind_of, place};
 use crate::java::{Node, Source, Variable, declared_by, locals_at};
 use crate::text::Span;
 use crate::{Result, line_ranges};
@@ -74,6 +74,7 @@ pub fn analyse(files: &[FaultyFile], errors: Vec<String>) -> Result<Analysis> {
         eapr::add_measures(&statements, &mut measures);
     }
     measures.retain(|_, value| *value != 0.0);
+    place::add_measures(files, &mut measures);
     analysis.bug =
         Bug { fingerprint: fingerprint(files), errors, extractor: EXTRACTOR_VERSION, measures, ..analysis.bug };
     Ok(analysis)

@@ -6,6 +6,7 @@ mod extract;
 mod fingerprint;
 mod kinds;
 mod patterns;
+mod place;
 
 pub use bug::{Bug, Line};
 pub(crate) use eapr::EAPR_MEASURES;

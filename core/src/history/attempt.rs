@@ -101,6 +101,16 @@ pub(super) fn check_amount(name: &str, amount: Option<f64>) -> Result<()> {
 }
 
 impl Attempt {
+    /// With the time, cost and patch of an earlier record of the same run, where it has none of its own.
+    pub(super) fn completed_from(self, earlier: &Self) -> Self {
+        Self {
+            seconds: self.seconds.or(earlier.seconds),
+            usd: self.usd.or(earlier.usd),
+            patch: self.patch.or(earlier.patch.clone()),
+            ..self
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check_amount("seconds", self.seconds).and(check_amount("usd", self.usd))
     }

@@ -38,17 +38,16 @@ fn select(name: &str) -> Option<Arc<History>> {
     let attempts = STUDIES.attempts.rows.iter().filter(|(key, _)| is_wanted(&key.origin));
     history.attempts.rows = attempts.map(|(key, row)| (key.clone(), row.clone())).collect();
     for (key, _) in history.attempts.iter() {
-        copy_row(&STUDIES.origins, &mut history.origins, &key.origin);
-        copy_row(&STUDIES.bugs, &mut history.bugs, &key.bug);
-        copy_row(&STUDIES.tools, &mut history.tools, &key.tool);
+        history.origins.copy_row(&STUDIES.origins, &key.origin);
+        history.bugs.copy_row(&STUDIES.bugs, &key.bug);
+        history.tools.copy_row(&STUDIES.tools, &key.tool);
     }
     (!history.attempts.rows.is_empty()).then(|| Arc::new(history))
 }
 
-fn copy_row<V: Clone>(from: &super::Table<String, V>, to: &mut super::Table<String, V>, id: &str) {
-    if !to.rows.contains_key(id) {
-        to.rows.extend(from.rows.get(id).map(|row| (id.to_string(), row.clone())));
-    }
+/// How the later studies spell a tool's name.
+pub(super) fn spelling_in_studies(name: &str) -> Option<&'static str> {
+    STUDIES.tools.iter().map(|(known, _)| known.as_str()).find(|known| known.eq_ignore_ascii_case(name))
 }
 
 pub(super) fn all_bugs() -> History {

@@ -122,11 +122,12 @@ impl Evidence {
         self.cases.iter().flat_map(|case| &case.runs)
     }
 
-    /// Every attempt on this very bug.
+    /// Every attempt on this very bug. Equal code elsewhere is another bug, but built-in runs on it would still peek.
     pub fn runs_on<'a>(&'a self, bug: &'a Bug) -> impl Iterator<Item = (&'a Case, &'a Run)> {
         let same =
             self.cases.iter().filter(|case| !bug.fingerprint.is_empty() && case.bug.fingerprint == bug.fingerprint);
-        same.flat_map(|case| case.runs.iter().map(move |run| (case, run)))
+        let runs = same.flat_map(|case| case.runs.iter().map(move |run| (case, run)));
+        runs.filter(|(case, run)| run.is_built_in || case.bug.is_same_place(bug))
     }
 
     /// Without what built-in histories know of this very bug. The user's own outcomes stay.

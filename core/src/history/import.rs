@@ -1,18 +1,21 @@
 //! Turns the files that users bring into one history. An import is all or nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use serde::de::IgnoredAny;
 
 use super::json_file::{json_error, unpacked};
 use super::names::{self, ToolSpellings, bug_id};
+use super::origins::is_unnamed;
 use super::{Attempt, AttemptKey, BugRecord, Conflict, History, Tally, Tool, csv_file, toolranker_file};
 use crate::error::{Result, bail};
 use crate::features::{Bug, FaultyFile, analyse};
 use crate::java::{Detail, Parser, line_count};
 use crate::text::{counted, decode, file_name};
 use crate::{failure, line_ranges};
+
+const MOST_NOTES: usize = 50;
 
 /// A file that the user chose.
 #[derive(Debug, Clone)]
@@ -30,7 +33,7 @@ pub fn is_history_file(name: &str) -> bool {
 pub struct ImportContext<'a> {
     /// The history being added to. Its bugs and the built-in ones give features to bugs that a file only names.
     pub current: &'a History,
-    /// The origin of attempts and tallies that name none.
+    /// The origin of attempts and tallies that name no study of their own.
     pub origin: Option<&'a str>,
     /// Asked for a Java file that `DatasetInfo.json` names and that is not among the files.
     pub find_source: &'a dyn Fn(&str) -> Option<Vec<u8>>,
@@ -91,19 +94,15 @@ impl<'a> Importer<'a> {
         if !text.trim_start().starts_with(['{', '[']) && !file.name.contains(".json") {
             return csv_file::read(&text, self);
         }
+        if text.trim_start().starts_with('[') {
+            bail!(
+                "line 1: this JSON is a list, and a history is one object. Save the rows as CSV with the columns bug, tool \
+                 and outcome, or export the history from Fixpick."
+            );
+        }
         let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(&text).map_err(json_error)?;
         if keys.contains_key("format") || keys.contains_key("attempts") {
-            let history = History::from_json(&text)?;
-            self.conflicts.extend(
-                self.history
-                    .attempts
-                    .iter()
-                    .next()
-                    .map(|_| self.history.preview(&history, false).conflicts)
-                    .unwrap_or_default(),
-            );
-            self.history.merge(history);
-            Ok(())
+            self.add_history(History::from_json(&text)?)
         } else if keys.contains_key("tool_name") {
             toolranker_file::read_tool(&text, self)
         } else if text.contains("\"file_path\"") {
@@ -117,6 +116,45 @@ impl<'a> Importer<'a> {
         }
     }
 
+    fn add_history(&mut self, mut history: History) -> Result<()> {
+        let origins: BTreeSet<_> = history.attempts.rows.keys().map(|key| key.origin.as_str()).collect();
+        let origins = origins.into_iter().chain(history.tallies.rows.keys().map(String::as_str));
+        let mut filed_under = HashMap::new();
+        for origin in origins {
+            filed_under.insert(origin.to_string(), self.origin_for(origin)?);
+        }
+        let tools = &mut self.tools;
+        history.refile(
+            |origin| filed_under.get(origin).map_or(origin, String::as_str).to_string(),
+            |tool| tools.of(tool).unwrap_or_else(|_| tool.to_string()),
+        );
+        if !self.history.attempts.rows.is_empty() {
+            self.conflicts.extend(self.history.preview(&history, false).conflicts);
+        }
+        self.history.merge(history);
+        Ok(())
+    }
+
+    /// The origin that the user gave holds, except over the name of a study.
+    fn origin_for(&mut self, in_file: &str) -> Result<String> {
+        let origin = match self.context.origin {
+            Some(given) if is_unnamed(in_file) => given,
+            Some(given) if given != in_file => {
+                self.note(format!("The files name the study {in_file}, so its attempts are not filed under {given}."));
+                in_file
+            }
+            None if in_file.is_empty() => "import",
+            _ => in_file,
+        };
+        names::checked("origin", origin)
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) && self.notes.len() < MOST_NOTES {
+            self.notes.push(note);
+        }
+    }
+
     /// The id of a bug that a file only names. Its features come from a history that knows the name.
     /// `shown_as` is its name for people, where that is another.
     pub fn named_bug(&mut self, name: &str, shown_as: &str) -> Result<String> {
@@ -125,7 +163,9 @@ impl<'a> Importer<'a> {
         let id = bug_id(&name);
         let name = if shown_as.is_empty() { name } else { shown_as.to_string() };
         if self.history.bugs.get(&id).is_none() {
-            let known = self.context.current.bugs.get(&id).or_else(|| PUBLISHED.bugs.get(&id)).cloned();
+            let current = self.context.current;
+            let by_fingerprint = || current.bugs.get(current.ids_with_fingerprint(&id).next()?);
+            let known = current.bugs.get(&id).or_else(by_fingerprint).or_else(|| PUBLISHED.bugs.get(&id)).cloned();
             self.history.bugs.join_undated(
                 id.clone(),
                 known.unwrap_or(BugRecord { name: (name != id).then_some(name), features: None }),
@@ -143,7 +183,7 @@ impl<'a> Importer<'a> {
         let bytes = self.source_at(path)?;
         let errors = failure::typed_errors(error);
         let bug = analyse_files(&[(file_name(path), &bytes, lines)], errors)?;
-        let id = bug.fingerprint.clone();
+        let id = bug.record_id();
         let record = BugRecord { name: Some(format!("{}:{lines}", file_name(path))), features: Some(Arc::new(bug)) };
         self.history.bugs.join_undated(id.clone(), record);
         self.analysed.insert(key, id.clone());
@@ -167,16 +207,18 @@ impl<'a> Importer<'a> {
 
     pub fn add(&mut self, origin: Option<&str>, bug: String, tool: &str, attempt: Attempt) -> Result<()> {
         attempt.check()?;
-        let origin = names::checked("origin", origin.or(self.context.origin).unwrap_or("import"))?;
-        let key = AttemptKey { origin, bug, tool: self.tools.of(tool)? };
-        if let Some(other) =
-            self.history.attempts.get(&key).map(|other| other.outcome).filter(|&other| other != attempt.outcome)
-        {
-            self.conflicts.push(Conflict {
+        let key = AttemptKey { origin: self.origin_for(origin.unwrap_or_default())?, bug, tool: self.tools.of(tool)? };
+        match self.history.attempts.get(&key) {
+            Some(other) if other.outcome != attempt.outcome => self.conflicts.push(Conflict {
                 key: key.clone(),
-                kept: other.max(attempt.outcome),
-                dropped: other.min(attempt.outcome),
-            });
+                kept: other.outcome.max(attempt.outcome),
+                dropped: other.outcome.min(attempt.outcome),
+            }),
+            Some(other) if *other != attempt => self.note(format!(
+                "The files give two times or costs for {} on {}. The larger is used.",
+                key.tool, key.bug
+            )),
+            _ => {}
         }
         self.history.attempts.join_undated(key, attempt);
         Ok(())
@@ -189,7 +231,21 @@ impl<'a> Importer<'a> {
         }
     }
 
+    /// A table has no dates, so a row that differs only in its time or cost is taken for a correction.
+    fn date_corrections(&mut self) {
+        for (key, row) in self.history.attempts.rows.iter_mut().filter(|(_, row)| row.at == 0) {
+            let Some(ours) = self.context.current.attempts.rows.get(key) else { continue };
+            let (Some(old), Some(new)) = (&ours.value, &row.value) else { continue };
+            if old.outcome == new.outcome {
+                let corrected = new.clone().completed_from(old);
+                row.at = if corrected == *old { ours.at } else { self.context.now.max(ours.at.saturating_add(1)) };
+                row.value = Some(corrected);
+            }
+        }
+    }
+
     pub fn finish(mut self) -> Result<Import> {
+        self.date_corrections();
         let current = self.context.current;
         if !self.tallies.is_empty() {
             // A tool's counts replace the ones that this origin had for it; unchanged data keeps its date.

@@ -1,5 +1,6 @@
 //! Tools, bugs as features, attempts, and the files that hold them.
 
+mod ablation;
 mod attempt;
 mod build;
 mod built_in;
@@ -9,18 +10,23 @@ mod evidence;
 mod import;
 mod json_file;
 mod names;
+mod origins;
+mod own_runs;
+mod preview;
 mod records;
 mod store;
 mod table;
 mod toolranker_file;
 
+pub use ablation::Ablation;
 pub use attempt::{Attempt, AttemptKey, Goal, OWN_RUNS, Outcome};
 pub use build::{Study, build};
 pub use built_in::{BUILT_IN, built_in};
 pub use evidence::{Case, Evidence, Run};
 pub use import::{Import, ImportContext, InputFile, is_history_file};
 pub use names::bug_id;
+pub use preview::{Conflict, ImportPreview, Preview};
 pub use records::{BugRecord, Count, CustomPattern, Origin, Tally, Tool};
-pub use store::{Conflict, History, Preview};
+pub use store::History;
 pub use table::Table;
 pub(crate) use toolranker_file::write_toolranker;

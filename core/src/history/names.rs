@@ -64,6 +64,7 @@ impl ToolSpellings {
 
     pub fn of(&mut self, name: &str) -> Result<String> {
         let name = checked("tool", name)?;
-        Ok(self.0.entry(name.to_lowercase()).or_insert(name).clone())
+        let first_seen = || super::built_in::spelling_in_studies(&name).unwrap_or(&name).to_string();
+        Ok(self.0.entry(name.to_lowercase()).or_insert_with(first_seen).clone())
     }
 }

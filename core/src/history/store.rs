@@ -1,16 +1,12 @@
 //! A history, and the ways it changes.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 use super::attempt::check_amount;
-use super::{Attempt, AttemptKey, BugRecord, CustomPattern, OWN_RUNS, Origin, Outcome, Table, Tally, Tool, names};
+use super::{Attempt, AttemptKey, BugRecord, CustomPattern, Origin, Table, Tally, Tool, names};
 use crate::error::{Result, bail};
 use crate::features::Bug;
 use crate::limits;
-use crate::text::counted;
 
 /// Evidence about tools. It holds no source text.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -25,84 +21,7 @@ pub struct History {
     pub(super) is_built_in: bool,
 }
 
-/// What a merge would do.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Preview {
-    pub added: usize,
-    pub duplicates: usize,
-    /// Attempts that were deleted here, and stay deleted.
-    pub deleted_here: usize,
-    /// Attempts that were deleted in the other history, and go here too.
-    pub deleted_there: usize,
-    pub conflicts: Vec<Conflict>,
-    /// Tool descriptions and tools' tallies that are new or differ.
-    pub tools: usize,
-    pub tallies: usize,
-}
-
-/// Two outcomes for one attempt.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Conflict {
-    pub key: AttemptKey,
-    pub kept: Outcome,
-    pub dropped: Outcome,
-}
-
-impl std::fmt::Display for Conflict {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { key, kept, dropped } = self;
-        write!(f, "{} on {} is both {kept} and {dropped}; {kept} wins", key.tool, key.bug)
-    }
-}
-
-impl std::fmt::Display for Preview {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "{}, {} already here, {}",
-            counted(self.added, "new attempt"),
-            self.duplicates,
-            counted(self.conflicts.len(), "conflict")
-        )?;
-        let others = [
-            (self.deleted_here, "deleted here and staying so"),
-            (self.deleted_there, "deleted there and going here too"),
-            (self.tools, "tool descriptions"),
-            (self.tallies, "tools' tallies"),
-        ];
-        others.iter().filter(|other| other.0 > 0).try_for_each(|(count, what)| write!(f, ", {count} {what}"))?;
-        f.write_str(".")
-    }
-}
-
 impl History {
-    /// Records the user's own run of a tool on a bug.
-    pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, attempt: Attempt, now: u64) -> Result<()> {
-        attempt.check()?;
-        let key =
-            AttemptKey { origin: OWN_RUNS.into(), bug: bug.fingerprint.clone(), tool: names::checked("tool", tool)? };
-        // Judging a patch later keeps what its run took.
-        let attempt =
-            match self.attempts.get(&key).filter(|old| old.outcome.passes_tests() && attempt.outcome.passes_tests()) {
-                Some(old) => Attempt {
-                    seconds: attempt.seconds.or(old.seconds),
-                    usd: attempt.usd.or(old.usd),
-                    patch: attempt.patch.or(old.patch.clone()),
-                    ..attempt
-                },
-                None => attempt,
-            };
-        let name = name.or_else(|| self.bugs.get(&key.bug)?.name.clone());
-        self.bugs.set(key.bug.clone(), Some(BugRecord { name, features: Some(Arc::new(bug.clone())) }), now);
-        self.attempts.set(key, Some(attempt), now);
-        Ok(())
-    }
-
-    /// The user's own run of a tool on a bug.
-    pub fn own_attempt(&self, bug: &Bug, tool: &str) -> Option<&Attempt> {
-        self.attempts.get(&AttemptKey { origin: OWN_RUNS.into(), bug: bug.fingerprint.clone(), tool: tool.into() })
-    }
-
     /// Changes an attempt that is already keyed.
     pub fn edit_attempt(&mut self, key: AttemptKey, attempt: Attempt, now: u64) -> Result<()> {
         attempt.check()?;
@@ -140,9 +59,14 @@ impl History {
         names::ToolSpellings::new(self.tool_names().into_iter()).of(typed)
     }
 
-    /// A bug's name if it has one, or else its id.
+    /// A bug's name if it has one; or else its fingerprint, or its whole id where that is shared.
     pub fn bug_name<'a>(&'a self, id: &'a str) -> &'a str {
-        self.bugs.get(id).and_then(|bug| bug.name.as_deref()).unwrap_or(id)
+        if let Some(name) = self.bugs.get(id).and_then(|bug| bug.name.as_deref()) {
+            return name;
+        }
+        let fingerprint = Bug::fingerprint_in(id);
+        let has_features = self.bugs.get(id).is_some_and(|bug| bug.features.is_some());
+        if has_features && self.ids_with_fingerprint(fingerprint).count() == 1 { fingerprint } else { id }
     }
 
     /// Gives the same result in any order, and changes nothing when repeated.
@@ -174,38 +98,30 @@ impl History {
         let bugs = self.bugs.clone();
         self.bugs.revert(&before.bugs, &after.bugs);
         for (key, _) in self.attempts.iter() {
-            if let (None, Some(row)) = (self.bugs.get(&key.bug), bugs.rows.get(&key.bug)) {
-                self.bugs.join(key.bug.clone(), row.clone());
-            }
+            self.bugs.copy_row(&bugs, &key.bug);
         }
     }
 
-    /// What [`Self::merge`] would do, or with `overwrites`, [`Self::overwrite`].
-    pub fn preview(&self, incoming: &Self, overwrites: bool) -> Preview {
-        let mut preview = Preview::default();
-        for (key, theirs) in &incoming.attempts.rows {
-            let ours = self.attempts.rows.get(key);
-            let ours_wins = ours.is_some_and(|ours| ours > theirs) && !(overwrites && theirs.value.is_some());
-            let outcome = |attempt: &Option<Attempt>| attempt.as_ref().map(|attempt| attempt.outcome);
-            match (ours.and_then(|ours| outcome(&ours.value)), outcome(&theirs.value)) {
-                (None, None) => {}
-                (None, Some(_)) if ours_wins => preview.deleted_here += 1,
-                (None, Some(_)) => preview.added += 1,
-                (Some(_), None) => preview.deleted_there += usize::from(!ours_wins),
-                (Some(ours), Some(theirs)) if ours == theirs => preview.duplicates += 1,
-                (Some(ours), Some(theirs)) => {
-                    let (kept, dropped) = if ours_wins { (ours, theirs) } else { (theirs, ours) };
-                    preview.conflicts.push(Conflict { key: key.clone(), kept, dropped });
-                }
-            }
+    /// The records that differ in `after`: as they are here, and as they are there.
+    pub(crate) fn changes_to(&self, after: &Self) -> (Self, Self) {
+        (self.missing_from(after), after.missing_from(self))
+    }
+
+    fn missing_from(&self, other: &Self) -> Self {
+        let mut part = Self {
+            origins: self.origins.missing_from(&other.origins),
+            tools: self.tools.missing_from(&other.tools),
+            patterns: self.patterns.missing_from(&other.patterns),
+            bugs: self.bugs.missing_from(&other.bugs),
+            attempts: self.attempts.missing_from(&other.attempts),
+            tallies: self.tallies.missing_from(&other.tallies),
+            is_built_in: false,
+        };
+        // An attempt is no use without its bug.
+        for key in part.attempts.rows.keys() {
+            part.bugs.copy_row(&self.bugs, &key.bug);
         }
-        preview.tools = incoming.tools.iter().filter(|(name, tool)| self.tools.get(*name) != Some(tool)).count();
-        for (origin, tallies) in incoming.tallies.iter() {
-            let ours = self.tallies.get(origin);
-            preview.tallies +=
-                tallies.iter().filter(|(tool, tally)| ours.and_then(|ours| ours.get(*tool)) != Some(tally)).count();
-        }
-        preview
+        part
     }
 
     pub(crate) fn keep_written_after(&mut self, time: u64) {

@@ -17,6 +17,16 @@ pub struct Table<K, V> {
     pub(super) rows: BTreeMap<K, Stamped<V>>,
 }
 
+/// The fate of another table's records in a merge.
+pub(super) struct Arrivals<K> {
+    /// How many are new or differ, and win.
+    pub taken: usize,
+    pub replaced: Vec<K>,
+    pub deleted: Vec<K>,
+    /// They lose to a later write here.
+    pub refused: Vec<K>,
+}
+
 impl<K, V> Default for Table<K, V> {
     fn default() -> Self {
         Self { rows: BTreeMap::new() }
@@ -72,6 +82,49 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
 
     pub(super) fn overwrite(&mut self, other: &Self, now: u64) {
         other.iter().for_each(|(key, value)| self.set(key.clone(), Some(value.clone()), now));
+    }
+
+    /// What a merge with `other` would do, or with `overwrites`, an overwrite.
+    pub(super) fn arrivals(&self, other: &Self, overwrites: bool) -> Arrivals<K> {
+        let mut arrivals = Arrivals { taken: 0, replaced: Vec::new(), deleted: Vec::new(), refused: Vec::new() };
+        for (key, theirs) in &other.rows {
+            let ours = self.rows.get(key);
+            let ours_wins = ours.is_some_and(|ours| ours > theirs) && !(overwrites && theirs.value.is_some());
+            match (ours.and_then(|ours| ours.value.as_ref()), &theirs.value) {
+                (ours, theirs) if ours == theirs.as_ref() => {}
+                (_, None) if ours_wins => {}
+                (_, Some(_)) if ours_wins => arrivals.refused.push(key.clone()),
+                (_, None) => arrivals.deleted.push(key.clone()),
+                (None, Some(_)) => arrivals.taken += 1,
+                (Some(_), Some(_)) => {
+                    arrivals.taken += 1;
+                    arrivals.replaced.push(key.clone());
+                }
+            }
+        }
+        arrivals
+    }
+
+    /// The rows that `other` lacks, or has in another form.
+    pub(super) fn missing_from(&self, other: &Self) -> Self {
+        let rows = self.rows.iter().filter(|(key, row)| other.rows.get(key) != Some(row));
+        Self { rows: rows.map(|(key, row)| (key.clone(), row.clone())).collect() }
+    }
+
+    /// Takes a row from another table, unless there is one.
+    pub(super) fn copy_row(&mut self, from: &Self, key: &K) {
+        if !self.rows.contains_key(key)
+            && let Some(row) = from.rows.get(key)
+        {
+            self.rows.insert(key.clone(), row.clone());
+        }
+    }
+
+    /// Rows that come to share a key are merged.
+    pub(super) fn rekey(&mut self, mut new_key: impl FnMut(&K) -> K) {
+        for (key, row) in std::mem::take(&mut self.rows) {
+            self.join(new_key(&key), row);
+        }
     }
 
     /// Takes back the change from `before` to `after`, and keeps whatever was written since.

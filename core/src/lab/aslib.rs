@@ -22,7 +22,7 @@ fn arff(relation: &str, attributes: &[String], rows: impl Iterator<Item = (Strin
 }
 
 fn features(case: &Case) -> std::collections::BTreeMap<String, f64> {
-    let mut features = case.bug.measures.clone();
+    let mut features = case.bug.code_measures();
     features.insert("hunks".into(), case.bug.hunks.len() as f64);
     features.insert("lines".into(), case.bug.lines().count() as f64);
     features.extend(Formula::Paper.error(&case.bug.errors).map(|error| (format!("error_{error}"), 1.0)));

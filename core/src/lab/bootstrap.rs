@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::metrics::quantile;
 use super::{Metrics, StrategyName};
 
-/// How many more bugs one strategy fixes than another, as a mean over K = 1 to 9, with a paired bootstrap interval.
+/// How many more bugs one strategy fixes than another, as a mean over K up to at most 9, with a paired bootstrap interval.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub strategy: StrategyName,
@@ -22,7 +22,7 @@ impl std::fmt::Display for Comparison {
         let (ours, theirs, Self { difference, low, high, .. }) = (self.strategy.title(), self.against.title(), self);
         write!(
             f,
-            "{ours} against {theirs}: {difference:+.1} bugs, as a mean over K up to 9 (95% paired bootstrap {low:+.1} to {high:+.1})."
+            "{ours} against {theirs}: {difference:+.1} bugs, as a mean over K (95% paired bootstrap {low:+.1} to {high:+.1})."
         )
     }
 }

@@ -1,6 +1,6 @@
 //! The lab's results as charts.
 
-use super::{Calibration, CalibrationBin, Metric, Report, StrategyName};
+use super::{Calibration, CalibrationBin, Metric, Report};
 use crate::chart::{LineChart, Series};
 
 impl Report {
@@ -8,7 +8,7 @@ impl Report {
     pub fn chart(&self, metric: Metric) -> LineChart {
         let series = self.rows.chunk_by(|a, b| a.strategy == b.strategy).map(|rows| {
             let strategy = rows[0].strategy;
-            let is_bound = matches!(strategy, StrategyName::Optimal | StrategyName::AllTools);
+            let is_bound = strategy.is_bound();
             Series {
                 name: strategy.title().into(),
                 id: Some(strategy.to_string()),

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use crate::rank::Options;
+use crate::rank::{Formula, Options};
 
 /// Which bugs teach and which are scored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
@@ -39,6 +39,11 @@ pub enum StrategyName {
 }
 
 impl StrategyName {
+    /// Whether it marks a limit, and ignores K.
+    pub(super) fn is_bound(self) -> bool {
+        matches!(self, Self::Optimal | Self::AllTools)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Pepr => "P-EPR",
@@ -93,6 +98,37 @@ impl Experiment {
             seeds: 30,
             max_k: usize::MAX,
             dropped_bugs: BTreeSet::new(),
+        }
+    }
+}
+
+/// The settings that a protocol decides, whatever its experiment says.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Overrides {
+    pub formula: Option<Formula>,
+    /// For P-EPR alone.
+    pub ties: Option<Ties>,
+    pub initial_history: Option<bool>,
+    pub dynamic_update: Option<bool>,
+    /// The one built-in history that it replays.
+    pub history: Option<&'static str>,
+}
+
+impl Protocol {
+    pub fn overrides(self) -> Overrides {
+        let none = Overrides::default();
+        match self {
+            Self::ByProject => Overrides { dynamic_update: Some(false), ..none },
+            Self::Online => Overrides { initial_history: Some(false), ..none },
+            Self::Splits | Self::Math => none,
+            Self::Published => Overrides {
+                formula: Some(Formula::Toolranker),
+                ties: Some(Ties::All),
+                initial_history: Some(false),
+                history: Some("pepr"),
+                ..none
+            },
         }
     }
 }

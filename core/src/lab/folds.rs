@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{Experiment, Protocol};
 use crate::error::{Result, bail};
 use crate::history::{Case, Evidence, Outcome, bug_id};
+use crate::rank::Options;
 
 /// Six projects give exactly this many splits; of more projects' splits, a seeded sample is taken.
 const MOST_SPLITS: usize = 20;
@@ -27,8 +28,10 @@ pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Ca
     let costs = experiment.options.cost.of_each_tool(evidence);
     let mut tools = experiment.options.tools_in(evidence);
     tools.retain(|&tool| costs[tool].is_some());
+    let only_origin = replayed_origin(evidence, experiment);
     let mut cases = evidence.cases.clone();
     for case in &mut cases {
+        case.runs.retain(|run| only_origin.is_none_or(|origin| run.origin == origin));
         case.runs.retain(|run| run.outcome != Outcome::Crashed && tools.binary_search(&run.tool).is_ok());
         case.runs.sort_by_key(|run| (run.tool, run.origin));
         case.runs.dedup_by_key(|run| run.tool);
@@ -38,9 +41,32 @@ pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Ca
     cases
 }
 
+/// The study that the protocol is about, if the evidence holds it. Other attempts then stay out.
+pub(super) fn replayed_origin(evidence: &Evidence, experiment: &Experiment) -> Option<usize> {
+    let study = experiment.protocol.overrides().history?;
+    evidence.origins.iter().position(|(name, _)| name == study)
+}
+
+/// Says why there is nothing to replay, if that is so.
+pub(super) fn check_replayable(evidence: &Evidence, experiment: &Experiment) -> Result<()> {
+    let Options { cost, .. } = experiment.options;
+    let (tools, costs) = (experiment.options.tools_in(evidence), cost.of_each_tool(evidence));
+    if evidence.cases.is_empty() {
+        bail!("there are no attempts to replay. Choose a history with bugs; tallies have none behind them.");
+    }
+    if tools.is_empty() {
+        bail!("no tool is chosen, so there is nothing to replay. Allow at least one.");
+    }
+    if tools.iter().all(|&tool| costs[tool].is_none()) {
+        let (what, source) = cost.noun_and_source();
+        bail!("none of these tools has a {what} on record. Add the built-in {source} history, or count cost in runs.");
+    }
+    Ok(())
+}
+
 pub(super) fn replicates(cases: &[Case], experiment: &Experiment) -> Result<Vec<Replicate>> {
     if cases.is_empty() {
-        bail!("there are no attempts to replay. Choose a history with bugs; tallies have none behind them.");
+        bail!("the chosen tools have no attempts on the bugs that are left. Allow more tools or bugs.");
     }
     if !(1..=MOST_SEEDS).contains(&experiment.seeds) {
         bail!("the number of seeds must be from 1 to {MOST_SEEDS}.");

@@ -3,6 +3,7 @@
 mod aslib;
 mod bootstrap;
 mod calibration;
+mod cautions;
 mod charts;
 mod experiment;
 mod folds;
@@ -16,7 +17,7 @@ mod tuning;
 pub use aslib::aslib_scenario;
 pub use bootstrap::Comparison;
 pub use calibration::{Calibration, CalibrationBin, calibration};
-pub use experiment::{Experiment, Protocol, StrategyName, Ties};
+pub use experiment::{Experiment, Overrides, Protocol, StrategyName, Ties};
 pub use metrics::{Metric, Metrics};
 pub use overlap::ToolOverlap;
 pub use paper::{Figure, FigureData, PUBLISHED_TABLE_4};

@@ -60,14 +60,25 @@ impl Figure {
         }
     }
 
+    pub fn protocol(self) -> Protocol {
+        match self {
+            Self::TenTools => Protocol::ByProject,
+            Self::Splits => Protocol::Splits,
+            Self::Ablations => Protocol::Math,
+        }
+    }
+
     /// Takes the formula, ties and seeds from `base`.
     pub fn compute(self, evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<FigureData> {
-        let experiment =
-            |protocol, strategies: &[_]| Experiment { protocol, strategies: strategies.to_vec(), ..base.clone() };
+        let experiment = |strategies: &[_]| Experiment {
+            protocol: self.protocol(),
+            strategies: strategies.to_vec(),
+            ..base.clone()
+        };
         let mut data = FigureData::default();
         match self {
             Self::TenTools => {
-                let mut experiment = experiment(Protocol::ByProject, &COMPARED);
+                let mut experiment = experiment(&COMPARED);
                 let others =
                     evidence.tools.iter().map(|tool| &tool.0).filter(|name| !EAPR_TOOLS.contains(&name.as_str()));
                 experiment.options.excluded_tools = others.cloned().collect();
@@ -75,13 +86,10 @@ impl Figure {
                 data.lines = SAVINGS.map(|metric| report.chart(metric)).into();
             }
             Self::Splits => {
-                let report =
-                    run(evidence, &Experiment { max_k: 20, ..experiment(Protocol::Splits, &COMPARED) }, progress)?;
+                let report = run(evidence, &Experiment { max_k: 20, ..experiment(&COMPARED) }, progress)?;
                 data.boxes = SAVINGS.map(|metric| box_plot(&report, metric)).into();
             }
-            Self::Ablations => {
-                data.lines = ablations(evidence, &experiment(Protocol::Math, &[StrategyName::Pepr]), progress)?
-            }
+            Self::Ablations => data.lines = ablations(evidence, &experiment(&[StrategyName::Pepr]), progress)?,
         }
         Ok(data)
     }

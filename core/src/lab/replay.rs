@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::folds::{Fold, replayable, replicates};
+use super::folds::{Fold, check_replayable, replayable, replicates};
 use super::{Experiment, Metrics, Protocol, StrategyName, Ties};
 use crate::error::{Result, bail};
 use crate::history::{Case, Evidence, Goal, Outcome, Run};
@@ -21,6 +21,7 @@ type Visit<'v> = dyn FnMut(usize, &Case, &[(usize, f64)], &[Run]) + 'v;
 impl<'a> Replay<'a> {
     pub fn new(evidence: &'a Evidence, experiment: &'a Experiment) -> Result<Self> {
         experiment.options.check()?;
+        check_replayable(evidence, experiment)?;
         if experiment.strategies.contains(&StrategyName::Eapr)
             && matches!(experiment.protocol, Protocol::Online | Protocol::Published)
         {

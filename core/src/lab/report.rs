@@ -8,7 +8,7 @@ use super::bootstrap::{Comparison, compare, resample, weighted};
 use super::folds::{Replicate, replicates};
 use super::metrics::quantile;
 use super::replay::Replay;
-use super::{Experiment, Metric, Metrics, Protocol, StrategyName};
+use super::{Experiment, Metric, Metrics, Protocol, StrategyName, cautions};
 use crate::history::{Evidence, Goal};
 use crate::rank::Strategy;
 use crate::{Result, sheet};
@@ -17,6 +17,10 @@ const RESAMPLES_FOR_BANDS: usize = 200;
 const RESAMPLES_FOR_COMPARISONS: usize = 2_000;
 /// The paper reports K = 1 to 9.
 const LAST_COMPARED_K: usize = 9;
+/// What the paper's 21 tools give on its 395 bugs.
+const PUBLISHED_ALL_TOOLS: [(Metric, f64); 3] =
+    [(Metric::Correct, 122.0), (Metric::Patches, 859.0), (Metric::Tit, 8295.0)];
+const PUBLISHED_ALL_TOOLS_HVT: f64 = 393.0;
 
 /// The result of an [`Experiment`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +43,7 @@ pub struct Row {
     /// The ends of the middle 95%.
     pub low: Metrics,
     pub high: Metrics,
-    /// The share of the way from best-first to optimal, when both were run.
+    /// The share of the way from best-first to optimal, when both were run and the costs are equal.
     pub gap_closed: Option<f64>,
     /// The result of each order or split.
     pub samples: Vec<Metrics>,
@@ -58,13 +62,14 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
         .iter()
         .map(|folds| play(&replay, StrategyName::AllTools, folds, &[1], 0, &mut None).remove(0))
         .collect();
-    let references: Vec<_> = all_tools.iter().map(|bugs| reference(Metrics::sum(bugs), &replay)).collect();
+    let published = published_reference(&replay);
+    let references: Vec<_> = all_tools.iter().map(|bugs| published.unwrap_or_else(|| Metrics::sum(bugs))).collect();
     let is_single = replicates.len() == 1;
     let resamples = if is_single { resample(all_tools[0].len(), RESAMPLES_FOR_BANDS) } else { Vec::new() };
     let resampled_references: Vec<_> =
-        resamples.iter().map(|weights| reference(weighted(&all_tools[0], weights), &replay)).collect();
+        resamples.iter().map(|weights| published.unwrap_or_else(|| weighted(&all_tools[0], weights))).collect();
 
-    let mut report = Report { goal: replay.goal, warnings: warnings(&replay), ..Report::default() };
+    let mut report = Report { goal: replay.goal, warnings: cautions::about_replay(&replay), ..Report::default() };
     let mut by_bug = Vec::new();
     for (done, &strategy) in experiment.strategies.iter().enumerate() {
         let mut samples = vec![Vec::new(); ks.len()];
@@ -95,6 +100,7 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
         by_bug.push(mean_over_k(&outcomes, Metric::of(replay.goal)));
     }
     report.add_gaps();
+    report.warnings.splice(0..0, cautions::about_cost(&report));
     report.intervals = match is_single {
         true => "95% bootstrap over bugs".into(),
         false => format!(
@@ -143,13 +149,13 @@ fn play(
     outcomes
 }
 
-/// What TISP and HVSP divide by. The paper uses its all-tools figures for 395 bugs although it replays 392.
-fn reference(mut all_tools: Metrics, replay: &Replay) -> Metrics {
-    let is_whole = replay.experiment.options.excluded_tools.is_empty() && replay.cases.len() == 395;
-    if replay.experiment.protocol == Protocol::Published && is_whole {
-        (all_tools[Metric::Correct], all_tools[Metric::Tit], all_tools[Metric::Hvt]) = (122.0, 8295.0, 393.0);
-    }
-    all_tools
+/// TISP and HVSP divide by what running all tools gives on the replayed bugs. The paper differs: it takes all its 395
+/// bugs although it replays 392, and reviews patches in an order that it does not state. That is followed only on its data.
+fn published_reference(replay: &Replay) -> Option<Metrics> {
+    let mut whole = Metrics::sum(&Vec::from_iter(replay.cases.iter().map(|case| replay.metrics(&case.runs))));
+    let is_papers_data = PUBLISHED_ALL_TOOLS.iter().all(|&(metric, figure)| whole[metric] == figure);
+    whole[Metric::Hvt] = PUBLISHED_ALL_TOOLS_HVT;
+    (replay.experiment.protocol == Protocol::Published && is_papers_data).then_some(whole)
 }
 
 fn mean_over_k(outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
@@ -159,32 +165,43 @@ fn mean_over_k(outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
         .collect()
 }
 
-fn warnings(replay: &Replay) -> Vec<String> {
-    let mut warnings = Vec::from_iter(replay.evidence.mixed_settings());
-    let tried: std::collections::BTreeSet<_> =
-        replay.cases.iter().flat_map(|case| &case.runs).map(|run| run.tool).collect();
-    if replay.cases.iter().any(|case| case.runs.len() < tried.len()) {
-        warnings.push("Not every tool was tried on every bug. A gap is no failure: each bug is replayed with the tools tried on it.".into());
-    }
-    if replay.experiment.protocol != Protocol::ByProject && replay.experiment.dynamic_update {
-        warnings.push("Here a project is in both training and test data: its earlier bugs teach its later ones. Only by-project keeps them apart.".into());
-    }
-    warnings
-}
-
 impl Report {
     pub fn row(&self, strategy: StrategyName, k: usize) -> Option<&Row> {
         self.rows.iter().find(|row| row.strategy == strategy && row.k == k)
     }
 
+    /// The comparisons in words, each with its metric, its range of K, and its costs where those are unequal.
+    pub fn comparison_sentences(&self) -> Vec<String> {
+        let last_k = self.rows.iter().map(|row| row.k).max().unwrap_or(1).min(LAST_COMPARED_K);
+        let range = if last_k == 1 { "at K = 1".to_string() } else { format!("as a mean over K = 1 to {last_k}") };
+        let metric = Metric::of(self.goal).title().to_lowercase();
+        let runs = |strategy| {
+            let rows = (1..=last_k).filter_map(|k| self.row(strategy, k));
+            rows.map(|row| row.mean[Metric::Tit]).sum::<f64>() / last_k as f64
+        };
+        let sentence = |&Comparison { strategy, against, difference, low, high }: &Comparison| {
+            let (ours, theirs) = (strategy.title(), against.title());
+            let result = format!("{difference:+.1} {metric}, {range} (95% paired bootstrap {low:+.1} to {high:+.1})");
+            if cautions::is_equal_cost(runs(strategy), runs(against)) {
+                format!("{ours} against {theirs}: {result}.")
+            } else {
+                let (our_runs, their_runs) = (runs(strategy), runs(against));
+                format!(
+                    "{ours} against {theirs}, at unequal cost ({our_runs:.0} runs against {their_runs:.0}): {result}."
+                )
+            }
+        };
+        self.comparisons.iter().map(sentence).collect()
+    }
+
     fn add_gaps(&mut self) {
         let metric = Metric::of(self.goal);
         let gap = |row: &Row| {
-            let (floor, ceiling) = (
-                self.row(StrategyName::BestFirst, row.k)?.mean[metric],
-                self.row(StrategyName::Optimal, row.k)?.mean[metric],
-            );
-            (ceiling > floor).then(|| (row.mean[metric] - floor) / (ceiling - floor))
+            let baseline = self.row(StrategyName::BestFirst, row.k)?.mean;
+            let (floor, ceiling) = (baseline[metric], self.row(StrategyName::Optimal, row.k)?.mean[metric]);
+            let is_fair =
+                row.strategy.is_bound() || cautions::is_equal_cost(row.mean[Metric::Tit], baseline[Metric::Tit]);
+            (is_fair && ceiling > floor).then(|| (row.mean[metric] - floor) / (ceiling - floor))
         };
         let gaps: Vec<_> = self.rows.iter().map(gap).collect();
         self.rows.iter_mut().zip(gaps).for_each(|(row, gap)| row.gap_closed = gap);

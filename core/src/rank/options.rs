@@ -65,6 +65,11 @@ impl Cost {
         stated.zip(recorded).map(|(stated, (sum, count))| stated.or((count > 0.0).then(|| sum / count))).collect()
     }
 
+    /// What a tool's cost is called, and the built-in history that has such costs.
+    pub(crate) fn noun_and_source(self) -> (&'static str, &'static str) {
+        if self == Self::Usd { ("price", "RepairBench") } else { ("run time", "RepairThemAll") }
+    }
+
     /// An amount in this unit, for people.
     pub fn format(self, amount: f64) -> String {
         match self {

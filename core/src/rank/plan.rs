@@ -96,15 +96,14 @@ pub fn plan(bug: &Bug, evidence: &Evidence, options: &Options) -> Plan {
         earlier.push(tool);
     }
 
+    let (what, source) = options.cost.noun_and_source();
     if !unpriced.is_empty() {
-        let what = if options.cost == Cost::Usd { "price" } else { "run time" };
         warnings.push(format!(
             "Left out, with no {what} on record: {}.",
             Vec::from_iter(unpriced.into_iter().map(name)).join(", ")
         ));
     }
     if priced.is_empty() && options.cost != Cost::Runs {
-        let source = if options.cost == Cost::Usd { "RepairBench" } else { "RepairThemAll" };
         warnings.push(format!("Add the built-in {source} history, which has such costs, or give your tools theirs."));
     }
     if let Some(run) = own.iter().find(|run| goal.is_met(run.outcome) != Some(false)) {

@@ -2,9 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Result, bail};
 use crate::java::line_count;
-use crate::text::decode;
-use crate::{Result, limits, line_ranges};
+use crate::line_map::LineMap;
+use crate::text::{decode, is_utf16, with_lost_bytes};
+use crate::{limits, line_ranges};
+
+const UNTITLED: &str = "Untitled.java";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -42,10 +46,49 @@ fn with_line_feeds(bytes: &[u8]) -> String {
     decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The package that a text declares, judged without parsing.
+pub(super) fn package_of(text: &str) -> &str {
+    let declared =
+        crate::text::lines(text).take(500).find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
+    declared.map_or("", |(package, _)| package.trim())
+}
+
+impl SavedAs {
+    /// Edited text as bytes. Each line that was there before keeps its own line end and encoding.
+    fn edited(&self, original: &[u8], text: &str) -> Vec<u8> {
+        let original = original.strip_prefix("\u{feff}".as_bytes()).unwrap_or(original);
+        let is_same_line = |&first: &u8, &second: &u8| first != b'\n' && (first != b'\r' || second == b'\n');
+        let old_lines: Vec<_> = original.chunk_by(is_same_line).collect();
+        let map = LineMap::new(text, &with_line_feeds(original));
+        let mut bytes = Vec::from(if self.has_mark { "\u{feff}" } else { "" });
+        for (line, number) in text.split_inclusive('\n').zip(1..) {
+            let old = map.line(number).and_then(|old| old_lines.get(old - 1).copied()).unwrap_or_default();
+            let own_end = ["\r\n", "\n", "\r"].into_iter().find(|end| old.ends_with(end.as_bytes()));
+            bytes.extend(with_lost_bytes(&line.replace('\n', own_end.unwrap_or(&self.line_end)), old));
+        }
+        bytes
+    }
+}
+
 impl OpenFile {
+    /// An empty page for pasted code.
+    pub fn blank() -> Self {
+        Self { name: UNTITLED.into(), ..Self::default() }
+    }
+
+    pub(super) fn package(&self) -> &str {
+        package_of(&self.text)
+    }
+
     pub fn from_disk(name: &str, bytes: &[u8]) -> Result<Self> {
         limits::SOURCE.check(bytes.len() as u64).map_err(|error| error.within(name))?;
         let decoded = decode(bytes);
+        if bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]) {
+            bail!("{name}: this is a compiled class, not source. Open the .java file that it was made from.");
+        }
+        if decoded.contains("\0\0") {
+            bail!("{name}: this is not a text file. Open a .java file.");
+        }
         let line_end = ["\r\n", "\r"].into_iter().find(|end| decoded.contains(end)).unwrap_or("\n").to_string();
         let saved_as = SavedAs { line_end, has_mark: bytes.starts_with("\u{feff}".as_bytes()), original: None };
         let mut file = Self {
@@ -60,11 +103,14 @@ impl OpenFile {
         Ok(file)
     }
 
-    /// The file's own bytes while it is unedited; after an edit, UTF-8 with its own line ends.
+    /// The file's own bytes while it is unedited; after an edit, they differ only in the edited lines.
     pub fn bytes(&self) -> Vec<u8> {
         match &self.saved_as {
             Some(SavedAs { original: Some(original), .. }) if with_line_feeds(original) == self.text => {
                 original.clone()
+            }
+            Some(saved @ SavedAs { original: Some(original), .. }) if !is_utf16(original) => {
+                saved.edited(original, &self.text)
             }
             Some(saved) => [if saved.has_mark { "\u{feff}" } else { "" }, &self.text.replace('\n', &saved.line_end)]
                 .concat()
@@ -73,7 +119,7 @@ impl OpenFile {
         }
     }
 
-    /// Pasted code is named after its first class.
+    /// Pasted code is named after its first class, and is untitled without one.
     pub fn set_text(&mut self, text: String) {
         self.text = text;
         let declared = |line: &str| {
@@ -86,8 +132,8 @@ impl OpenFile {
                 .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
                 .map(|name| format!("{name}.java"))
         };
-        if let Some(name) = self.text.lines().take(500).find_map(declared).filter(|_| self.saved_as.is_none()) {
-            self.name = name;
+        if self.saved_as.is_none() {
+            self.name = self.text.lines().take(500).find_map(declared).unwrap_or_else(|| UNTITLED.into());
         }
     }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::named_bug::MOST_OPEN_FILES;
 use super::versioned::{from_stored, pack, to_stored, unpack};
 use super::{Code, Settings};
 use crate::error::{Result, bail};
@@ -17,7 +18,30 @@ pub struct Link {
     pub settings: Settings,
 }
 
+/// A [`Link`] with the keys that it may lack, and that earlier releases pass over.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Shared {
+    #[serde(flatten)]
+    pub link: Link,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// Whether the sender's ranking drew on their own history, which a link never holds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub used_own_history: bool,
+}
+
 impl Link {
+    pub fn to_fragment(&self) -> Result<String> {
+        Shared { link: self.clone(), name: String::new(), used_own_history: false }.to_fragment()
+    }
+
+    /// `None` for a fragment that is not a link to a bug.
+    pub fn from_fragment(fragment: &str) -> Option<Result<Self>> {
+        Some(Shared::from_fragment(fragment)?.map(|shared| shared.link))
+    }
+}
+
+impl Shared {
     pub fn to_fragment(&self) -> Result<String> {
         let fragment = format!("{PREFIX}{}", pack(&to_stored(self)));
         if fragment.len() > LONGEST {
@@ -26,20 +50,24 @@ impl Link {
         Ok(fragment)
     }
 
-    /// `None` for a fragment that is not a link to a bug.
     pub fn from_fragment(fragment: &str) -> Option<Result<Self>> {
         let packed = fragment.trim_start_matches('#').strip_prefix(PREFIX)?;
-        let read = || {
-            let Self { mut code, settings } = from_stored(&unpack(packed.trim(), limits::TEXT)?)?;
-            for file in &mut code.files {
-                limits::SOURCE.check(file.text.len() as u64)?;
-                let length = crate::java::line_count(&file.text);
-                file.lines = Vec::from_iter(std::collections::BTreeSet::from_iter(
-                    file.lines.iter().copied().filter(|line| (1..=length).contains(line)),
-                ));
-            }
-            Ok(Self { code, settings: Settings::checked(settings)? })
-        };
-        Some(read().map_err(|error: crate::Error| error.within("This link cannot be opened")))
+        Some(Self::read(packed.trim()).map_err(|error| error.within("This link cannot be opened")))
+    }
+
+    fn read(packed: &str) -> Result<Self> {
+        let mut shared: Self = from_stored(&unpack(packed, limits::TEXT)?)?;
+        shared.link.settings.options.check()?;
+        if shared.link.code.files.len() > MOST_OPEN_FILES {
+            bail!("it holds more than {MOST_OPEN_FILES} files.");
+        }
+        for file in &mut shared.link.code.files {
+            limits::SOURCE.check(file.text.len() as u64)?;
+            let length = crate::java::line_count(&file.text);
+            file.lines.retain(|line| (1..=length).contains(line));
+            file.lines.sort_unstable();
+            file.lines.dedup();
+        }
+        Ok(shared)
     }
 }

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use crate::history::{Evidence, History, OWN_RUNS, built_in};
+use crate::history::{Ablation, Evidence, History, built_in};
 use crate::rank::Options;
 
 /// The page's controls.
@@ -14,7 +15,7 @@ pub struct Settings {
     pub top_k: usize,
     /// The names of the chosen built-in histories.
     pub built_in: BTreeSet<String>,
-    /// The paper's "repair history initialization": off leaves their attempts out, and keeps their tools.
+    /// The paper's "repair history initialization": off leaves out built-in and imported attempts, and keeps their tools.
     pub use_built_in: bool,
     /// The paper's "dynamic update": off leaves the user's recorded outcomes out.
     pub dynamic_update: bool,
@@ -49,17 +50,30 @@ impl Settings {
         self.built_in.iter().filter_map(|name| built_in(name)).collect()
     }
 
+    pub(super) fn ablation(&self) -> Ablation {
+        Ablation::new(self.use_built_in, self.dynamic_update)
+    }
+
     pub fn evidence(&self, own: &History) -> Evidence {
         let built_in = self.built_in_histories();
-        let mut off = self.off.clone();
-        off.extend(
-            built_in
-                .iter()
-                .filter(|_| !self.use_built_in)
-                .flat_map(|history| history.origins.iter().map(|(name, _)| name.clone())),
-        );
-        off.extend((!self.dynamic_update).then(|| OWN_RUNS.to_string()));
-        Evidence::new(&Vec::from_iter(built_in.iter().map(|history| &**history).chain([own])), &off)
+        let histories = Vec::from_iter(built_in.iter().map(|history| &**history).chain([own]));
+        let mut evidence = Evidence::new(&histories, &self.off);
+        self.ablation().apply(&mut evidence);
+        evidence
+    }
+
+    /// With each setting that differs between `old` and `new` as `new` has it.
+    pub(super) fn with_changes(self, old: &Self, new: &Self) -> Self {
+        fn carry(onto: &mut Value, old: &Value, new: &Value) {
+            match new {
+                Value::Object(fields) => fields.iter().for_each(|(key, new)| carry(&mut onto[key], &old[key], new)),
+                _ if old != new => *onto = new.clone(),
+                _ => {}
+            }
+        }
+        let mut merged = json!(self);
+        carry(&mut merged, &json!(old), &json!(new));
+        serde_json::from_value(merged).expect("every value came from settings")
     }
 
     /// Stored and linked settings come from outside.

@@ -16,5 +16,7 @@ mod typing;
 
 pub use candidate::{Action, Candidate, Feature, Schema, Weights};
 pub use canonical::canonical_code;
-pub use patch::{Edit, Patch, unified_diff};
+pub use patch::{Edit, Patch};
 pub use search::{MOST_LINES, Request, candidates, ranked, suggest};
+
+pub use crate::change::unified_diff;

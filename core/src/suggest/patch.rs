@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Schema;
+use crate::change::unified_diff;
 use crate::error::{Result, bail};
-use crate::text::Span;
+use crate::text::{Span, is_utf16, with_lost_bytes};
 
 /// One replacement in a file's decoded text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ impl Edit {
 
     /// Applies the edit to the bytes that the text was decoded from, and keeps all others as they are.
     pub fn applied_to_bytes(&self, original: &[u8]) -> Result<Vec<u8>> {
-        if original.starts_with(&[0xff, 0xfe]) || original.starts_with(&[0xfe, 0xff]) {
+        if is_utf16(original) {
             bail!("patches cannot be made for a UTF-16 file. Save it as UTF-8.");
         }
         let mark = if original.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
@@ -52,34 +53,11 @@ impl Edit {
             (raw + offset.saturating_sub(decoded)).min(original.len())
         };
         let (start, end) = (in_bytes(self.range.start), in_bytes(self.range.end));
-        // Bytes that did not decode go back where the replacement repeats the old code.
-        let mut lost = original[start..end].utf8_chunks().map(|chunk| chunk.invalid());
-        let mut patched = original[..start].to_vec();
-        for (index, part) in self.replacement.split(char::REPLACEMENT_CHARACTER).enumerate() {
-            if index > 0 {
-                patched.extend(lost.next().filter(|bytes| !bytes.is_empty()).unwrap_or("\u{fffd}".as_bytes()));
-            }
-            patched.extend(part.as_bytes());
-        }
-        patched.extend(&original[end..]);
-        Ok(patched)
+        Ok([&original[..start], &with_lost_bytes(&self.replacement, &original[start..end]), &original[end..]].concat())
     }
 
     /// A unified diff that `git apply` takes. `path` is relative to where it will be applied.
     pub fn diff(&self, path: &str, original: &[u8]) -> Result<Vec<u8>> {
         Ok(unified_diff(path, original, &self.applied_to_bytes(original)?))
     }
-}
-
-/// A diff of two versions of a file, with git's `a/` and `b/` prefixes.
-pub fn unified_diff(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
-    let path = path.trim_start_matches('/');
-    let mut options = diffy::DiffOptions::new();
-    options.set_original_filename(format!("a/{path}")).set_modified_filename(format!("b/{path}"));
-    let mut diff = Vec::new();
-    let formatter = diffy::PatchFormatter::new().suppress_blank_empty(false);
-    formatter
-        .write_patch_into(&options.create_patch_bytes(old, new), &mut diff)
-        .expect("writing to memory cannot fail");
-    diff
 }

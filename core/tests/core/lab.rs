@@ -145,3 +145,38 @@ fn exports_hold_every_run_and_keep_names_as_text() {
     let chart = fixpick_core::chart::LineChart { title: "<img>".into(), ..Default::default() };
     assert!(chart.to_svg().contains("&lt;img&gt;") && !chart.to_svg().contains("<img"));
 }
+
+#[test]
+fn unequal_cost_is_said_and_earns_no_gap() {
+    let report = replay(
+        &published("pepr"),
+        Experiment { max_k: 2, ..Experiment::new(Protocol::Published, &[Pepr, BestFirst, Optimal]) },
+    );
+    assert!(report.warnings[0].contains("969 runs, and Best first 392"), "{:?}", report.warnings);
+    assert_eq!(report.row(Pepr, 1).unwrap().gap_closed, None);
+    let sentence = &report.comparison_sentences()[0];
+    assert!(
+        ["unequal cost", "bugs fixed correctly", "K = 1 to 2"].iter().all(|part| sentence.contains(part)),
+        "{sentence}"
+    );
+
+    let fair = replay(&published("pepr"), up_to_9(Protocol::ByProject, &[Pepr, BestFirst]));
+    assert!(fair.warnings.is_empty() && !fair.comparison_sentences()[0].contains("unequal"));
+}
+
+#[test]
+fn the_published_protocol_takes_the_papers_attempts_and_each_historys_own_denominators() {
+    let own = import("a.csv", "bug,tool,outcome\nChart_1,Mine,correct\nChart_2,Mine,correct").unwrap().history;
+    let (pepr, experiment) = (fixpick_core::history::built_in("pepr").unwrap(), up_to_9(Protocol::Published, &[Pepr]));
+    assert_eq!(replay(&evidence(&[&pepr, &own]), experiment.clone()).rows, replay(&published("pepr"), experiment).rows);
+
+    let all_tools = replay(&published("repairthemall"), up_to_9(Protocol::Published, &[AllTools])).rows[0].mean;
+    assert_eq!((all_tools[Metric::Tisp], all_tools[Metric::Hvsp]), (0.0, 0.0));
+}
+
+#[test]
+fn dollars_without_prices_names_the_cause() {
+    let options = Options { cost: Cost::Usd, ..Options::default() };
+    let experiment = Experiment { options, ..up_to_9(Protocol::ByProject, &[Pepr]) };
+    assert_refused(lab::run(&published("pepr"), &experiment, &mut |_| {}), &["has a price", "RepairBench"]);
+}

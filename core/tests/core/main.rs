@@ -2,7 +2,10 @@
 
 mod architecture;
 mod audit;
+mod browser;
 mod coverage;
+mod desk;
+mod desk_walk;
 mod failures;
 mod histories;
 mod java_inputs;
@@ -10,7 +13,9 @@ mod lab;
 mod locate;
 mod patterns;
 mod plans;
+mod project_files;
 mod properties;
+mod recording;
 mod scores;
 mod stored_formats;
 mod suggest;

@@ -5,7 +5,7 @@ use fixpick_core::history::{self, Study};
 use fixpick_core::text::counted;
 use serde_json::json;
 
-use super::{check_nothing_is_lost, warn_about};
+use super::check_nothing_is_lost;
 use crate::{files, output};
 
 /// Derive a history from a study's tables and its buggy sources
@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         outcomes: &outcomes,
         read_source: &read_source,
     })?;
-    warn_about(&built, &built.conflicts);
+    output::warn(&built.preview(&Default::default(), false).notes);
     let [bugs, tools, attempts] =
         [built.history.bugs.iter().count(), built.history.tools.iter().count(), built.history.attempts.iter().count()];
     files::update_history(&arguments.output, |history| {

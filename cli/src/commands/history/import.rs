@@ -4,7 +4,6 @@ use anyhow::Result;
 use fixpick_core::history::{History, Import, ImportContext, is_history_file};
 use fixpick_core::limits;
 
-use super::warn_about;
 use crate::{files, output};
 
 /// Merge Fixpick's JSON, CSV or ToolRanker's files into a history, all or nothing
@@ -16,7 +15,7 @@ pub struct Arguments {
     /// The history to add to; it is made if absent
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The origin of attempts and tallies that name none. Attempts of different origins never conflict
+    /// The study to file attempts and tallies under, unless they name one. Attempts of different origins never conflict
     #[arg(long)]
     origin: Option<String>,
     /// Where to look for the Java files that DatasetInfo.json names
@@ -61,9 +60,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
                 now: files::now(),
             },
         )?;
-        let mut preview = history.preview(&import.history, arguments.prefer_new);
-        preview.conflicts.extend(import.conflicts.iter().cloned());
-        warn_about(&import, &preview.conflicts);
+        let preview = import.preview(history, arguments.prefer_new);
+        output::warn(&preview.notes);
         if arguments.prefer_new {
             history.overwrite(import.history, files::now())
         } else {

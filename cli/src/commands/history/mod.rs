@@ -9,15 +9,13 @@ mod show;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use fixpick_core::history::{self, History, Import};
+use fixpick_core::history::{self, History};
 use fixpick_core::text::counted;
 
 pub use import::find_source;
 
 use crate::evidence::{HistoryArguments, load_histories};
-use crate::{files, output};
-
-const MOST_CONFLICTS_SHOWN: usize = 20;
+use crate::files;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -45,13 +43,6 @@ pub fn run(command: Command, json: bool) -> Result<()> {
         Command::Record(arguments) => record::run(arguments, json),
         Command::Show(arguments) => show::run(arguments, json),
     }
-}
-
-fn warn_about(import: &Import, conflicts: &[history::Conflict]) {
-    output::warn(&import.notes);
-    output::warn(&Vec::from_iter(
-        conflicts.iter().take(MOST_CONFLICTS_SHOWN).map(|conflict| format!("conflict: {conflict}.")),
-    ));
 }
 
 fn check_nothing_is_lost(old: &History, path: &Path, is_kept: impl Fn(&history::AttemptKey) -> bool) -> Result<()> {

@@ -1,6 +1,5 @@
 use anyhow::Result;
 use fixpick_core::history::{self, Attempt};
-use fixpick_core::text::counted;
 use serde_json::json;
 
 use super::Chosen;
@@ -25,7 +24,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let is_listed = |key: &history::AttemptKey| {
         arguments.tool.as_ref().is_none_or(|tool| tool.eq_ignore_ascii_case(&key.tool))
             && arguments.bug.as_ref().is_none_or(|bug| {
-                [key.bug.as_str(), history.bug_name(&key.bug)].map(history::bug_id).contains(&history::bug_id(bug))
+                let features = history.bugs.get(&key.bug).and_then(|record| record.features.as_ref());
+                let fingerprint = features.map_or("", |features| &features.fingerprint);
+                [key.bug.as_str(), history.bug_name(&key.bug), fingerprint]
+                    .map(history::bug_id)
+                    .contains(&history::bug_id(bug))
             })
     };
     let attempts = || history.attempts.iter().filter(|(key, _)| is_listed(key));
@@ -55,11 +58,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         });
         output::table(&["Bug", "Tool", "Outcome", "Origin"], rows);
     } else {
-        for (name, count) in history.attempts_by_origin() {
-            let held = history
-                .tallies
-                .get(name)
-                .map_or(counted(count, "attempt"), |tallies| format!("tallies for {}", counted(tallies.len(), "tool")));
+        for (name, held) in history.origin_sizes() {
             output::line(format!(
                 "{name}: {held}. {}",
                 history.origins.get(name).map(ToString::to_string).unwrap_or_default()

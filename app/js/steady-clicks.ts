@@ -1,0 +1,31 @@
+/** Nobody sees a new control and aims at it faster than this. */
+const REACTION_MS = 300;
+const SAME_SPOT_PX = 6;
+
+/**
+ * A click may reorder a list or open a dialog, so the second click of a double-click can land on something that the
+ * user never saw. That click is dropped, and so is a second one on the same button, unless it has `data-repeats`.
+ */
+export function dropSecondClicks(): void {
+  let first: { control: Element | null; event: MouseEvent } | undefined;
+  const guard = (event: MouseEvent): void => {
+    // The keyboard and scripts click with no count.
+    if (event.detail === 0 || !(event.target instanceof Element)) return;
+    const control = event.target.closest("button, label, summary, a");
+    const isQuick =
+      first !== undefined &&
+      event.timeStamp - first.event.timeStamp < REACTION_MS &&
+      Math.hypot(event.clientX - first.event.clientX, event.clientY - first.event.clientY) < SAME_SPOT_PX;
+    // Some phones count every tap as a first one.
+    const isSecond = event.detail > 1 || (isQuick && event instanceof PointerEvent && event.pointerType === "touch");
+    const isUnseen = control !== first?.control && (isSecond || isQuick);
+    const isRepeat = isSecond && control?.matches("button:not([data-repeats])");
+    if (control && (isUnseen || isRepeat)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else {
+      first = { control, event };
+    }
+  };
+  window.addEventListener("click", guard, { capture: true });
+}

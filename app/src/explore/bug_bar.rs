@@ -1,0 +1,129 @@
+//! The list of bugs: switching, naming and deleting them, and starting one.
+
+use fixpick_core::session::{Code, NamedBug};
+use fixpick_core::text::counted;
+use leptos::html;
+use leptos::prelude::*;
+
+use crate::state::{State, Wish, examples};
+use crate::widgets::FileButton;
+
+fn contents(bug: &NamedBug) -> String {
+    let mut parts = vec![counted(bug.files.len(), "open file")];
+    for (text, what) in [(&bug.test_output, "its test output"), (&bug.report, "its report")] {
+        if !text.trim().is_empty() {
+            parts.push(what.to_string());
+        }
+    }
+    parts.join(", ")
+}
+
+#[component]
+pub fn BugBar() -> impl IntoView {
+    let state = State::get();
+    let State { store, workspace, notices, .. } = state;
+    let bugs = Memo::new(move |_| store.read(|desk| desk.bugs()));
+    let title = move || {
+        let open = store.bug_id.get();
+        bugs.get().into_iter().find(|(id, _)| *id == open).map(|(_, title)| title).unwrap_or_default()
+    };
+    let is_renaming = RwSignal::new(false);
+    let delete = move |_| {
+        let (id, detail) = (store.bug_id.get(), contents(&store.bug.get()));
+        let detail = format!("This will go: {detail}. The outcomes that you recorded stay in your history.");
+        notices.ask(format!("Delete “{}”?", title()), detail, "Delete the bug", move || {
+            store.act(|desk| desk.delete_bug(&id));
+        });
+    };
+    let start = move |_| {
+        store.act(|desk| desk.open_code(Code::default()));
+        workspace.wish.set(Some(Wish::Focus));
+    };
+    let open_example = move |list: web_sys::HtmlSelectElement| {
+        if let Some(example) = examples().iter().find(|example| example.title == list.value()) {
+            store.act(|desk| desk.open_code(example.code()));
+        }
+        list.set_value("");
+    };
+    let option = move |(id, title): (String, String)| {
+        view! {
+            <option value=id.clone() prop:selected=move || store.bug_id.get() == id>
+                {title}
+            </option>
+        }
+    };
+    view! {
+        <div class="row toolbar">
+            <div class="row bug">
+                <select
+                    aria-label="Bug"
+                    class="grow"
+                    hidden=is_renaming
+                    on:change:target=move |event| store.change(|desk| desk.switch_to(&event.target().value()))
+                >
+                    <For each=move || bugs.get() key=Clone::clone children=option />
+                </select>
+                <Show when=move || is_renaming.get()>
+                    <NameField name=untrack(title) is_renaming />
+                </Show>
+                <button aria-label="Rename this bug" on:click=move |_| is_renaming.set(true)>
+                    "Rename"
+                </button>
+                <button aria-label="Delete this bug" on:click=delete>
+                    "Delete"
+                </button>
+            </div>
+            <div class="row">
+                <button on:click=start>"New bug"</button>
+                <select class="examples" aria-label="Examples" on:change:target=move |event| open_example(event.target())>
+                    <option value="" disabled selected>
+                        "Examples…"
+                    </option>
+                    {examples().iter().map(|example| view! { <option>{example.title.clone()}</option> }).collect_view()}
+                </select>
+                <FileButton label="Open files" take=move |files| super::code_pane::take_files(state, files) />
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn NameField(name: String, is_renaming: RwSignal<bool>) -> impl IntoView {
+    let store = State::get().store;
+    let input = NodeRef::<html::Input>::new();
+    input.on_load(|input| {
+        _ = input.focus();
+        input.select();
+    });
+    let old = StoredValue::new(name.clone());
+    // Removing the field makes it lose the focus, which must not rename a second time.
+    let finish = move |typed: Option<String>| {
+        if !is_renaming.get_untracked() {
+            return;
+        }
+        is_renaming.set(false);
+        if let Some(name) = typed.filter(|typed| *typed != old.get_value()) {
+            let rename = |bug: &mut NamedBug| {
+                bug.name = name.trim().to_string();
+                Ok(())
+            };
+            store.act(|desk| desk.change_bug("Renamed the bug.", rename));
+        }
+    };
+    view! {
+        <input
+            type="text"
+            class="grow"
+            aria-label="Name of the bug"
+            maxlength="60"
+            node_ref=input
+            value=name
+            on:blur:target=move |event| finish(Some(event.target().value()))
+            on:keydown:target=move |event| match event.key().as_str() {
+                "Enter" => finish(Some(event.target().value())),
+                "Escape" => finish(None),
+                _ => {}
+            }
+        />
+    }
+}

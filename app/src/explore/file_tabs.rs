@@ -1,0 +1,127 @@
+//! The open files, and the way to any other file of the sources.
+
+use leptos::prelude::*;
+
+use crate::state::State;
+
+const MOST_FILES_OFFERED: usize = 100;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FileTab {
+    id: u32,
+    path: String,
+    name: String,
+    marks: usize,
+    is_edited: bool,
+}
+
+#[component]
+pub fn FileTabs() -> impl IntoView {
+    let State { store, workspace, project, .. } = State::get();
+    let tabs = Memo::new(move |_| {
+        Vec::from_iter(store.bug.get().files.iter().map(|file| FileTab {
+            id: file.id,
+            path: file.open.name.clone(),
+            name: workspace.name_of(&file.open.name),
+            marks: file.open.lines.len(),
+            is_edited: file.is_edited(),
+        }))
+    });
+    let strip = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move || {
+        let (_, _, strip) = (workspace.active.get(), tabs.track(), strip.get());
+        request_animation_frame(move || strip.iter().for_each(scroll_to_current));
+    });
+    let tab = move |FileTab { id, path, name, marks, is_edited }| {
+        let is_current = move || workspace.active.get() == id;
+        view! {
+            <span class="file" class:current=is_current>
+                <button
+                    class="plain"
+                    title=path
+                    aria-current=move || is_current().to_string()
+                    on:click=move |_| workspace.activate(id)
+                >
+                    {name.clone()}
+                    {is_edited.then(|| view! { <span title="Differs from the file that you loaded">" •"</span> })}
+                    {(marks > 0).then(|| view! { <span class="count" title="Faulty lines">{marks}</span> })}
+                </button>
+                <button class="plain" aria-label=format!("Close {name}") on:click=move |_| workspace.close(id, &name)>
+                    "×"
+                </button>
+            </span>
+        }
+    };
+    view! {
+        <div class="file-bar">
+            <div class="files" node_ref=strip>
+                <For each=move || tabs.get() key=Clone::clone children=tab />
+                <button class="plain" aria-label="Add a file" title="Add a file" on:click=move |_| workspace.add_blank()>
+                    "+"
+                </button>
+            </div>
+            <Show when=move || project.sources_id.read().is_some()>
+                <FileFinder />
+            </Show>
+        </div>
+    }
+}
+
+/// Only the strip scrolls, never the page.
+fn scroll_to_current(strip: &web_sys::HtmlDivElement) {
+    use wasm_bindgen::JsCast;
+    let Ok(Some(current)) = strip.query_selector(".current") else { return };
+    let current: web_sys::HtmlElement = current.unchecked_into();
+    let (left, right) = (current.offset_left(), current.offset_left() + current.offset_width());
+    strip.set_scroll_left(strip.scroll_left().max(right - strip.client_width()).min(left));
+}
+
+#[component]
+fn FileFinder() -> impl IntoView {
+    let State { project, notices, .. } = State::get();
+    let typed = RwSignal::new(String::new());
+    let matches = Memo::new(move |_| {
+        let (wanted, sources) = (typed.read().trim().to_lowercase(), project.sources());
+        let names = sources.iter().flat_map(|sources| sources.files()).map(|file| &file.name);
+        Vec::from_iter(names.filter(|name| name.to_lowercase().contains(&wanted)).take(MOST_FILES_OFFERED).cloned())
+    });
+    let open = move |name: &str| {
+        project.open_source(name);
+        typed.set(String::new());
+    };
+    let open_best = move || {
+        let (wanted, matches) = (typed.get().trim().trim_end_matches(".java").to_lowercase(), matches.get());
+        let is_named = |name: &&String| fixpick_core::text::file_name(name).to_lowercase() == format!("{wanted}.java");
+        match matches.iter().find(is_named).or(matches.first()) {
+            _ if wanted.is_empty() => {}
+            Some(name) => open(name),
+            None => notices.error(format!("No file of the sources has “{wanted}” in its path.")),
+        }
+    };
+    view! {
+        <input
+            type="text"
+            list="source-files"
+            aria-label="Go to a file of the sources"
+            placeholder="Go to file…"
+            autocomplete="off"
+            spellcheck="false"
+            prop:value=typed
+            on:input:target=move |event| {
+                let text = event.target().value();
+                typed.set(text.clone());
+                if matches.get().contains(&text) {
+                    open(&text);
+                }
+            }
+            on:keydown=move |event| {
+                if event.key() == "Enter" {
+                    open_best();
+                }
+            }
+        />
+        <datalist id="source-files">
+            {move || matches.get().into_iter().map(|name| view! { <option value=name></option> }).collect_view()}
+        </datalist>
+    }
+}

@@ -1,0 +1,84 @@
+//! The located lines, and where they are in the files as they are now.
+
+use std::sync::Arc;
+
+use fixpick_core::java::SourceFile;
+use fixpick_core::locate::{Fusion, Location, Model, SpectrumFormula, Stream};
+use leptos::prelude::*;
+
+use super::{Project, Store};
+use crate::browser::storage::remembered;
+use crate::worker::{Found, Lane, LocateInput};
+
+#[derive(Clone, Copy)]
+pub struct Locating {
+    store: Store,
+    pub formula: RwSignal<SpectrumFormula>,
+    pub fusion: RwSignal<Fusion>,
+    pub off: RwSignal<Vec<Stream>>,
+    /// `None` while there is nothing to locate by.
+    pub input: Memo<Option<Arc<LocateInput>>>,
+    pub found: RwSignal<Option<Result<Found, String>>>,
+    /// What `found` is the answer to.
+    pub answered: RwSignal<Option<Arc<LocateInput>>>,
+    pub is_current: Memo<bool>,
+    /// Patches share it, and so the worker's copy of the sources.
+    pub lane: Lane,
+}
+
+impl Locating {
+    pub fn new(store: Store, project: Project) -> Self {
+        let formula = remembered("locate-formula", SpectrumFormula::default());
+        let fusion = remembered("locate-fusion", Model::shipped().default);
+        let off = remembered("locate-off", Vec::new());
+        let input = Memo::new(move |_| {
+            let (bug, sources, coverage) = (store.bug.get(), project.sources_id.get(), project.coverage_id.get());
+            if bug.test_output.trim().is_empty() && bug.report.trim().is_empty() && coverage.is_none() {
+                return None;
+            }
+            // The worker has the sources, so opening or editing one of them changes nothing here.
+            let others = bug.files.iter().filter(|file| sources.is_none() || file.from_sources != sources);
+            let files = others.map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().into() });
+            Some(Arc::new(LocateInput {
+                files: files.filter(|file| !file.text.trim().is_empty()).collect(),
+                test_output: bug.test_output.clone(),
+                report: bug.report.clone(),
+                sources,
+                coverage,
+                formula: formula.get(),
+                fusion: fusion.get(),
+                off: off.get(),
+            }))
+        });
+        let (found, answered) = (RwSignal::new(None), RwSignal::new(None));
+        Effect::watch(move || store.bug_id.track(), move |_, _, _| (found.set(None), answered.set(None)), false);
+        let is_current = Memo::new(move |_| answered.get().is_some_and(|answered| Some(answered) == input.get()));
+        Self { store, formula, fusion, off, input, found, answered, is_current, lane: Lane::new() }
+    }
+
+    /// Lines are located in the files as they were loaded. This follows them through the edits made since.
+    pub fn lines_now(self, locations: &[Location]) -> Vec<Option<usize>> {
+        let mut lines: Vec<_> = locations.iter().map(|location| Some(location.line)).collect();
+        for file in self.store.bug.read().files.iter().filter(|file| file.is_edited()) {
+            let own: Vec<_> = (0..locations.len()).filter(|&index| locations[index].file == file.open.name).collect();
+            let now = file.lines_now(&Vec::from_iter(own.iter().map(|&index| locations[index].line)));
+            for (index, line) in own.into_iter().zip(now) {
+                lines[index] = line;
+            }
+        }
+        lines
+    }
+
+    /// A level from 1 to 4 for each suspicious line of a file.
+    pub fn heat(self, file: &str) -> Vec<(usize, u8)> {
+        let found = self.found.read();
+        let Some(Ok(Found { located, .. })) = &*found else { return Vec::new() };
+        if !self.is_current.get() {
+            return Vec::new();
+        }
+        let highest = located.lines.first().map_or(1.0, |line| line.score);
+        let level = |score: f64| (4.0 * (score / highest).sqrt()).ceil().clamp(1.0, 4.0) as u8;
+        let own: Vec<_> = located.lines.iter().filter(|line| line.file == file && line.score > 0.0).cloned().collect();
+        self.lines_now(&own).into_iter().zip(&own).filter_map(|(now, line)| Some((now?, level(line.score)))).collect()
+    }
+}

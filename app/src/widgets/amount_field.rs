@@ -1,0 +1,54 @@
+use fixpick_core::sheet::parse_amount;
+use leptos::prelude::*;
+
+use super::Problem;
+
+fn read(typed: &str) -> Result<Option<f64>, String> {
+    if typed.trim().is_empty() {
+        return Ok(None);
+    }
+    match parse_amount(typed) {
+        Ok(amount) if amount < 0.0 => Err(format!("{typed} is below 0.")),
+        Ok(amount) => Ok(Some(amount)),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// A time, price or count that may be left empty. It is taken when the user leaves the field or presses Enter.
+/// After that it shows either the value in force, or what is wrong with the text.
+#[component]
+pub fn AmountField(
+    #[prop(into)] label: String,
+    #[prop(into)] value: Signal<Option<f64>>,
+    #[prop(into)] set: Callback<(Option<f64>,)>,
+    #[prop(optional)] bare: bool,
+    #[prop(optional, into)] disabled: Signal<bool>,
+    /// For a form that must not be saved while there is one.
+    #[prop(optional)]
+    problem: RwSignal<Option<String>>,
+) -> impl IntoView {
+    let shown = Memo::new(move |_| value.get().map(|amount| amount.to_string()).unwrap_or_default());
+    Effect::watch(move || shown.track(), move |_, _, _| problem.set(None), false);
+    let take = move |input: web_sys::HtmlInputElement| match read(&input.value()) {
+        Ok(amount) => {
+            set.run((amount,));
+            input.set_value(&shown.get_untracked());
+        }
+        Err(message) => problem.set(Some(message)),
+    };
+    view! {
+        <label class="field amount">
+            <span class:unseen=bare>{label}</span>
+            <input
+                type="text"
+                inputmode="decimal"
+                disabled=disabled
+                aria-invalid=move || problem.read().is_some().to_string()
+                prop:value=shown
+                on:input=move |_| problem.set(None)
+                on:change:target=move |event| take(event.target())
+            />
+        </label>
+        <Problem message=problem />
+    }
+}

@@ -1,0 +1,101 @@
+//! The one control for which evidence counts. Every screen shows this one.
+
+use fixpick_core::session::{EvidenceSource, Settings};
+use leptos::prelude::*;
+
+use super::Toggle;
+use crate::state::State;
+
+fn find(sources: &[EvidenceSource], name: &str, is_study: bool) -> Option<EvidenceSource> {
+    if is_study {
+        sources.iter().flat_map(|source| &source.studies).find(|study| study.name == name).cloned()
+    } else {
+        sources.iter().find(|source| source.title == name).cloned()
+    }
+}
+
+#[component]
+pub fn EvidencePicker(
+    /// With what each source holds, and its studies.
+    #[prop(optional)]
+    detailed: bool,
+    /// The one built-in history in force, where something else than the user decides.
+    #[prop(optional, into)]
+    only: Signal<Option<&'static str>>,
+) -> impl IntoView {
+    let state = State::get();
+    let chosen = state.setting(Settings::sources);
+    let sources = Memo::new(move |_| {
+        let own = state.store.history.get();
+        let mut sources = chosen.read().evidence_sources(&own);
+        if let Some(only) = only.get() {
+            for (index, source) in sources.iter_mut().enumerate() {
+                source.is_on = source.name == only && index < fixpick_core::history::BUILT_IN.len();
+                source.studies.clear();
+            }
+        }
+        sources
+    });
+    let toggle = move |source: Memo<Option<EvidenceSource>>| {
+        let Some(first) = source.get_untracked() else { return ().into_any() };
+        let set = move |is_on| {
+            if let Some(source) = source.get_untracked() {
+                let own = state.store.history.get_untracked();
+                state.tune(|settings| settings.switch(&source, is_on, &own));
+            }
+        };
+        view! {
+            <Toggle
+                label=first.title
+                hint=Signal::derive(move || source.get().map(|source| source.about))
+                on=Signal::derive(move || source.get().is_some_and(|source| source.is_on))
+                disabled=Signal::derive(move || only.get().is_some())
+                set
+            />
+        }
+        .into_any()
+    };
+    let about = move |source: Memo<Option<EvidenceSource>>| {
+        view! { <p class="quiet">{move || source.get().map(|source| source.about)}</p> }
+    };
+    let study = move |name: String| {
+        let study = Memo::new(move |_| find(&sources.read(), &name, true));
+        let has_others = move || {
+            sources.read().iter().any(|source| {
+                source.studies.len() > 1 && study.get().is_some_and(|study| source.studies.contains(&study))
+            })
+        };
+        view! { <li>{untrack(has_others).then(|| toggle(study))} {about(study)}</li> }
+    };
+    let entry = move |title: String| {
+        let source = Memo::new(move |_| find(&sources.read(), &title, false));
+        let studies = Memo::new(move |_| source.get().map(|source| source.studies).unwrap_or_default());
+        if detailed {
+            let names = move || Vec::from_iter(studies.get().into_iter().map(|study| study.name));
+            return view! {
+                <div class="source">
+                    {toggle(source)} {about(source)} <ul class="origins">
+                        <For each=names key=Clone::clone children=study />
+                    </ul>
+                </div>
+            }
+            .into_any();
+        }
+        let partly = move || {
+            let (on, all) = studies.with(|studies| (studies.iter().filter(|study| study.is_on).count(), studies.len()));
+            (on < all).then(|| view! { <span class="quiet">{format!("({on} of {all} studies)")}</span> })
+        };
+        view! {
+            {toggle(source)}
+            {partly}
+        }
+        .into_any()
+    };
+    let titles = move || Vec::from_iter(sources.read().iter().map(|source| source.title.clone()));
+    view! {
+        <div class=if detailed { "stack" } else { "row evidence" } role="group" aria-label="Evidence">
+            {(!detailed).then(|| view! { <span class="quiet">"Evidence"</span> })}
+            <For each=titles key=Clone::clone children=entry />
+        </div>
+    }
+}

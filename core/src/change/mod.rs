@@ -1,0 +1,5 @@
+//! Edits to files, and unified diffs of them.
+
+mod write;
+
+pub use write::unified_diff;

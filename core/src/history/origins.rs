@@ -1,0 +1,63 @@
+//! What a history holds, in words, and filing its attempts under a study's name.
+
+use std::collections::BTreeSet;
+
+use super::{AttemptKey, History, OWN_RUNS};
+use crate::text::counted;
+
+/// The origins that Fixpick gives when the user names none.
+const UNNAMED: [&str; 4] = [OWN_RUNS, "import", "study", "toolranker"];
+
+pub(super) fn is_unnamed(origin: &str) -> bool {
+    origin.is_empty() || UNNAMED.contains(&origin)
+}
+
+impl History {
+    /// Each origin with what it holds, such as "12 attempts" or "tallies for 21 tools".
+    pub fn origin_sizes(&self) -> Vec<(&str, String)> {
+        let size = |(origin, attempts): (_, usize)| {
+            let mut parts = Vec::new();
+            if attempts > 0 {
+                parts.push(counted(attempts, "attempt"));
+            }
+            if let Some(tallies) = self.tallies.get(origin) {
+                parts.push(format!("tallies for {}", counted(tallies.len(), "tool")));
+            }
+            (origin, parts.join(" and "))
+        };
+        self.attempts_by_origin().into_iter().map(size).collect()
+    }
+
+    /// All that it holds, such as "12 attempts, 1 pattern". `None` if that is nothing.
+    pub fn contents(&self) -> Option<String> {
+        let tallied: BTreeSet<_> = self.tallies.iter().flat_map(|(_, tallies)| tallies.keys()).collect();
+        let counts = [
+            ("", self.attempts.iter().count(), "attempt"),
+            ("", self.tools.iter().count(), "tool description"),
+            ("", self.patterns.iter().count(), "pattern"),
+            ("tallies for ", tallied.len(), "tool"),
+        ];
+        let held = counts.iter().filter(|(_, count, _)| *count > 0);
+        let parts: Vec<_> = held.map(|(start, count, noun)| format!("{start}{}", counted(*count, noun))).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// Gives each attempt and tally the origin and tool that the two functions say.
+    pub(super) fn refile(
+        &mut self,
+        mut origin_of: impl FnMut(&str) -> String,
+        mut tool_of: impl FnMut(&str) -> String,
+    ) {
+        self.attempts.rekey(|key| AttemptKey {
+            origin: origin_of(&key.origin),
+            bug: key.bug.clone(),
+            tool: tool_of(&key.tool),
+        });
+        self.origins.rekey(|origin| origin_of(origin));
+        self.tallies.rekey(|origin| origin_of(origin));
+        self.tools.rekey(|tool| tool_of(tool));
+        for tallies in self.tallies.rows.values_mut().filter_map(|row| row.value.as_mut()) {
+            *tallies = std::mem::take(tallies).into_iter().map(|(tool, tally)| (tool_of(&tool), tally)).collect();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The user's own runs: recording them, and finding them again.
+
+use std::sync::Arc;
+
+use super::{Attempt, AttemptKey, BugRecord, History, OWN_RUNS, names};
+use crate::Result;
+use crate::features::Bug;
+
+impl History {
+    /// Records the user's own run of a tool on a bug, in place of that tool's earlier one.
+    ///
+    /// Other tools' runs stay under the errors that they were recorded with. A bug with no errors keeps those on record.
+    pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, attempt: Attempt, now: u64) -> Result<()> {
+        attempt.check()?;
+        let tool = names::checked("tool", tool)?;
+        let earlier = self.own_run(bug, &tool).map(|(key, attempt)| (key.clone(), attempt.clone()));
+        let on_record = match &earlier {
+            Some((key, _)) => self.bugs.get(&key.bug),
+            None => self.latest_record_of(bug),
+        };
+        let name = name.or_else(|| on_record?.name.clone());
+        let mut features = bug.clone();
+        if features.errors.is_empty()
+            && let Some(known) = on_record.and_then(|record| record.features.as_ref())
+        {
+            features.errors = known.errors.clone();
+        }
+        let key = AttemptKey { origin: OWN_RUNS.into(), bug: features.record_id(), tool };
+        let mut attempt = attempt;
+        if let Some((earlier_key, earlier)) = earlier {
+            // Judging a patch later keeps what its run took.
+            if earlier.outcome.passes_tests() && attempt.outcome.passes_tests() {
+                attempt = attempt.completed_from(&earlier);
+            }
+            if earlier_key != key {
+                self.attempts.set(earlier_key, None, now);
+            }
+        }
+        self.bugs.set(key.bug.clone(), Some(BugRecord { name, features: Some(Arc::new(features)) }), now);
+        self.attempts.set(key, Some(attempt), now);
+        Ok(())
+    }
+
+    /// The user's own run of a tool on a bug.
+    pub fn own_attempt(&self, bug: &Bug, tool: &str) -> Option<&Attempt> {
+        self.own_run(bug, tool).map(|(_, attempt)| attempt)
+    }
+
+    /// [`Self::own_attempt`] with its key. Of several, as after a merge, the latest.
+    pub fn own_run(&self, bug: &Bug, tool: &str) -> Option<(&AttemptKey, &Attempt)> {
+        let first = AttemptKey { origin: OWN_RUNS.into(), bug: bug.fingerprint.clone(), tool: String::new() };
+        let rows = self.attempts.rows.range(first..);
+        let rows = rows.take_while(|(key, _)| key.origin == OWN_RUNS && key.bug.starts_with(&bug.fingerprint));
+        let rows = rows.filter(|(key, row)| key.tool == tool && row.value.is_some() && self.is_id_of(&key.bug, bug));
+        let (key, row) = rows.max_by_key(|(_, row)| row.at)?;
+        Some((key, row.value.as_ref()?))
+    }
+
+    fn is_id_of(&self, id: &str, bug: &Bug) -> bool {
+        match self.bugs.get(id).and_then(|record| record.features.as_ref()) {
+            Some(features) => features.is_same_place(bug),
+            None => id == bug.fingerprint || id == bug.record_id(),
+        }
+    }
+
+    fn latest_record_of(&self, bug: &Bug) -> Option<&BugRecord> {
+        let ids = self.ids_with_fingerprint(&bug.fingerprint).filter(|id| self.is_id_of(id, bug));
+        self.bugs.get(ids.max_by_key(|id| self.bugs.rows[*id].at)?)
+    }
+
+    pub(super) fn ids_with_fingerprint<'a>(&'a self, fingerprint: &str) -> impl Iterator<Item = &'a String> {
+        let ids = self.bugs.rows.range(fingerprint.to_string()..).map(|(id, _)| id);
+        ids.take_while(move |id| id.starts_with(fingerprint))
+            .filter(move |id| Bug::fingerprint_in(id) == fingerprint && self.bugs.get(*id).is_some())
+    }
+}

@@ -1,0 +1,166 @@
+//! What a merge would do, told before it is done.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AttemptKey, History, Import, Outcome};
+use crate::text::counted;
+
+/// What a merge would do.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub added: usize,
+    pub duplicates: usize,
+    /// Attempts that were deleted here, and stay deleted.
+    pub deleted_here: usize,
+    /// Attempts that were deleted in the other history, and go here too.
+    pub deleted_there: usize,
+    pub conflicts: Vec<Conflict>,
+    /// Tool descriptions and tools' tallies that are new or differ.
+    pub tools: usize,
+    pub tallies: usize,
+}
+
+/// A [`Preview`] of an import, with everything else that it changes. Its JSON keys are a contract.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ImportPreview {
+    #[serde(flatten)]
+    pub counts: Preview,
+    /// Attempts that keep their outcome, and get another time or cost.
+    pub corrected: usize,
+    /// Patterns that are new or differ.
+    pub patterns: usize,
+    /// Whether letting the files win would give another result.
+    #[serde(skip)]
+    pub keeps_ours: bool,
+    /// What is replaced, kept or ignored, in words.
+    pub notes: Vec<String>,
+}
+
+/// Two outcomes for one attempt.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Conflict {
+    pub key: AttemptKey,
+    pub kept: Outcome,
+    pub dropped: Outcome,
+}
+
+const MOST_CONFLICTS_NOTED: usize = 20;
+
+impl std::fmt::Display for Conflict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { key, kept, dropped } = self;
+        write!(f, "{} on {} is both {kept} and {dropped}; {kept} wins", key.tool, key.bug)
+    }
+}
+
+impl std::fmt::Display for Preview {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        ImportPreview { counts: self.clone(), ..ImportPreview::default() }.fmt(f)
+    }
+}
+
+impl std::fmt::Display for ImportPreview {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Preview { added, duplicates, deleted_here, deleted_there, ref conflicts, tools, tallies } = self.counts;
+        write!(
+            f,
+            "{}, {duplicates} already here, {}",
+            counted(added, "new attempt"),
+            counted(conflicts.len(), "conflict")
+        )?;
+        let others = [
+            (self.corrected, format!("{} with a corrected time or cost", self.corrected)),
+            (deleted_here, format!("{deleted_here} deleted here and staying so")),
+            (deleted_there, format!("{deleted_there} deleted there and going here too")),
+            (tools, counted(tools, "tool description")),
+            (self.patterns, counted(self.patterns, "pattern")),
+            (tallies, format!("tallies for {}", counted(tallies, "tool"))),
+        ];
+        for (count, words) in others {
+            if count > 0 {
+                write!(f, ", {words}")?;
+            }
+        }
+        f.write_str(".")
+    }
+}
+
+impl History {
+    /// What [`Self::merge`] would do, or with `overwrites`, [`Self::overwrite`].
+    pub fn preview(&self, incoming: &Self, overwrites: bool) -> Preview {
+        self.full_preview(incoming, overwrites).counts
+    }
+
+    fn full_preview(&self, incoming: &Self, overwrites: bool) -> ImportPreview {
+        let mut preview = self.preview_attempts(incoming, overwrites);
+        let tools = self.tools.arrivals(&incoming.tools, overwrites);
+        let patterns = self.patterns.arrivals(&incoming.patterns, overwrites);
+        (preview.counts.tools, preview.patterns) = (tools.taken, patterns.taken);
+        for (what, arrivals) in [("tool description", tools), ("pattern", patterns)] {
+            preview.keeps_ours |= !arrivals.refused.is_empty();
+            let fates = [
+                ("The files replace your", arrivals.replaced),
+                ("The files delete your", arrivals.deleted),
+                ("You changed it later, so the files do not replace your", arrivals.refused),
+            ];
+            for (fate, names) in fates {
+                preview.notes.extend(names.iter().map(|name| format!("{fate} {what} {name}.")));
+            }
+        }
+        for (origin, tallies) in incoming.tallies.iter() {
+            let ours = self.tallies.get(origin);
+            preview.counts.tallies +=
+                tallies.iter().filter(|(tool, tally)| ours.and_then(|ours| ours.get(*tool)) != Some(tally)).count();
+        }
+        preview
+    }
+
+    fn preview_attempts(&self, incoming: &Self, overwrites: bool) -> ImportPreview {
+        let (mut counts, mut corrected, mut outdated) = (Preview::default(), 0, 0);
+        for (key, theirs) in &incoming.attempts.rows {
+            let ours = self.attempts.rows.get(key);
+            let ours_wins = ours.is_some_and(|ours| ours > theirs) && !(overwrites && theirs.value.is_some());
+            match (ours.and_then(|ours| ours.value.as_ref()), &theirs.value) {
+                (None, None) => {}
+                (None, Some(_)) if ours_wins => counts.deleted_here += 1,
+                (None, Some(_)) => counts.added += 1,
+                (Some(_), None) => counts.deleted_there += usize::from(!ours_wins),
+                (Some(ours), Some(theirs)) if ours.outcome != theirs.outcome => {
+                    let (kept, dropped) = if ours_wins { (ours, theirs) } else { (theirs, ours) };
+                    counts.conflicts.push(Conflict { key: key.clone(), kept: kept.outcome, dropped: dropped.outcome });
+                }
+                (Some(ours), Some(theirs)) if (ours.seconds, ours.usd) == (theirs.seconds, theirs.usd) => {
+                    counts.duplicates += 1
+                }
+                (Some(_), Some(_)) if ours_wins => outdated += 1,
+                (Some(_), Some(_)) => corrected += 1,
+            }
+        }
+        let mut notes = Vec::new();
+        if outdated > 0 {
+            let attempts = counted(outdated, "attempt");
+            notes.push(format!(
+                "The files give another time or cost for {attempts}. Yours is the later one, and stays."
+            ));
+        }
+        let keeps_ours = outdated + counts.deleted_here + counts.conflicts.len() > 0;
+        ImportPreview { counts, corrected, patterns: 0, keeps_ours, notes }
+    }
+}
+
+impl Import {
+    /// What merging it into `current` would do; with `overwrites`, the files win.
+    pub fn preview(&self, current: &History, overwrites: bool) -> ImportPreview {
+        let mut preview = current.full_preview(&self.history, overwrites);
+        preview.counts.conflicts.extend(self.conflicts.iter().cloned());
+        let conflicts = &preview.counts.conflicts;
+        let mut notes: Vec<_> =
+            conflicts.iter().take(MOST_CONFLICTS_NOTED).map(|conflict| format!("conflict: {conflict}.")).collect();
+        if conflicts.len() > MOST_CONFLICTS_NOTED {
+            notes.push(format!("Only the first {MOST_CONFLICTS_NOTED} of {} conflicts are listed.", conflicts.len()));
+        }
+        preview.notes = [notes, preview.notes, self.notes.clone()].concat();
+        preview
+    }
+}

@@ -1,0 +1,63 @@
+//! Follows lines from one version of a text to another.
+
+/// Past this many differing lines, they are paired by position: a diff could take minutes.
+const MOST_DIFFED_LINES: usize = 20_000;
+
+/// A line that was rewritten goes to the line that took its place. Indentation is ignored.
+pub(crate) struct LineMap {
+    /// For each old line, from 0: the new one, from 0.
+    targets: Vec<Option<usize>>,
+    /// How many lines were removed or added; a rewritten one counts twice.
+    pub distance: usize,
+}
+
+impl LineMap {
+    pub fn new(old: &str, new: &str) -> Self {
+        let (old, new) = (Vec::from_iter(old.lines().map(str::trim)), Vec::from_iter(new.lines().map(str::trim)));
+        let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+        let mut map = Self { targets: (0..start).map(Some).collect(), distance: 0 };
+        map.add_middle(&old[start..old.len() - end], &new[start..new.len() - end]);
+        map.targets.extend((new.len() - end..new.len()).map(Some));
+        map
+    }
+
+    fn add_middle(&mut self, old: &[&str], new: &[&str]) {
+        let mut next_new = self.targets.len();
+        if old.len().max(new.len()) > MOST_DIFFED_LINES {
+            return self.add_replaced(old.len(), next_new, new.len());
+        }
+        let joined = |lines: &[&str]| String::from_iter(lines.iter().flat_map(|line| [line, "\n"]));
+        let (old, new) = (joined(old), joined(new));
+        let patch = diffy::DiffOptions::new().set_context_len(MOST_DIFFED_LINES).create_patch(&old, &new);
+        let is_kept = |line: &diffy::Line<str>| matches!(line, diffy::Line::Context(_));
+        for run in patch.hunks().iter().flat_map(|hunk| hunk.lines().chunk_by(|a, b| is_kept(a) == is_kept(b))) {
+            let removed = run.iter().filter(|line| matches!(line, diffy::Line::Delete(_))).count();
+            if is_kept(&run[0]) {
+                self.targets.extend((next_new..next_new + run.len()).map(Some));
+            } else {
+                self.add_replaced(removed, next_new, run.len() - removed);
+            }
+            next_new += run.len() - removed;
+        }
+    }
+
+    fn add_replaced(&mut self, removed: usize, first_new: usize, added: usize) {
+        self.targets.extend((0..removed).map(|offset| (offset < added).then_some(first_new + offset)));
+        self.distance += removed + added;
+    }
+
+    /// Both count from 1. `None` for a line that was removed.
+    pub fn line(&self, old: usize) -> Option<usize> {
+        Some((*self.targets.get(old.checked_sub(1)?)?)? + 1)
+    }
+
+    pub fn lines(&self, old: &[usize]) -> Vec<usize> {
+        old.iter().filter_map(|&line| self.line(line)).collect()
+    }
+}
+
+/// The first line, from 1, at which two texts differ.
+pub(crate) fn first_difference(old: &str, new: &str) -> usize {
+    old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count() + 1
+}

@@ -1,0 +1,127 @@
+//! One file of a bug: the editor's text, and the version that it was loaded as.
+
+use serde::{Deserialize, Serialize};
+
+use super::OpenFile;
+use crate::change::unified_diff;
+use crate::error::{Result, bail};
+use crate::line_map::LineMap;
+use crate::text::{file_name, is_utf16};
+
+/// An open file. There is no other copy of it: locating, patching and the editor all work from this one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BugFile {
+    /// Unique within its bug, and kept when the file is renamed.
+    pub id: u32,
+    pub open: OpenFile,
+    /// The text as loaded, while the editor's differs. Pasted code has one only once a patch is applied.
+    unedited: Option<String>,
+    /// The id of the sources that it was opened from.
+    pub from_sources: Option<String>,
+}
+
+impl BugFile {
+    pub(super) fn new(id: u32, open: OpenFile) -> Self {
+        Self { id, open, unedited: None, from_sources: None }
+    }
+
+    /// The text that the user's tests ran on, so the one that traces and coverage count lines in.
+    pub fn as_loaded(&self) -> &str {
+        self.unedited.as_deref().unwrap_or(&self.open.text)
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.unedited.is_some()
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.open.text.trim().is_empty()
+    }
+
+    /// Where lines of the loaded text are now; `None` for one that was removed.
+    pub fn lines_now(&self, as_loaded: &[usize]) -> Vec<Option<usize>> {
+        let map = self.unedited.as_ref().map(|unedited| LineMap::new(unedited, &self.open.text));
+        as_loaded.iter().map(|&line| map.as_ref().map_or(Some(line), |map| map.line(line))).collect()
+    }
+
+    fn set_versions(&mut self, as_loaded: String, text: String) {
+        self.unedited = (as_loaded != text).then_some(as_loaded);
+        self.open.text = text;
+    }
+
+    /// Takes the editor's text. The editor moves the marks itself.
+    pub(super) fn type_text(&mut self, text: String) {
+        if self.open.saved_as.is_some() || self.is_edited() {
+            self.set_versions(self.as_loaded().to_string(), text.clone());
+        }
+        self.open.set_text(text);
+    }
+
+    /// Changes the text, as a patch does. The marks follow.
+    pub fn rewrite(&mut self, text: &str) {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        self.open.lines = LineMap::new(&self.open.text, &text).lines(&self.open.lines);
+        self.set_versions(self.as_loaded().to_string(), text);
+    }
+
+    /// Whether this text would take back some of the edits, as the reverse of an applied patch does.
+    pub fn would_revert(&self, text: &str) -> bool {
+        let distance = |unedited: &str, text: &str| LineMap::new(unedited, text).distance;
+        self.unedited.as_ref().is_some_and(|unedited| distance(unedited, text) < distance(unedited, &self.open.text))
+    }
+
+    /// A diff from the file as it is on the user's disk to these bytes.
+    pub fn diff_to(&self, bytes: &[u8]) -> Result<Vec<u8>> {
+        let on_disk = OpenFile { text: self.as_loaded().to_string(), ..self.open.clone() }.bytes();
+        if is_utf16(&on_disk) {
+            bail!("patches cannot be made for a UTF-16 file. Save it as UTF-8.");
+        }
+        Ok(unified_diff(&self.open.name, &on_disk, bytes))
+    }
+
+    /// Whether another file, which may have come by another path, is a version of this one.
+    pub(super) fn is_version_of(&self, other: &OpenFile) -> bool {
+        let is_pasted_without_package = self.open.saved_as.is_none() && self.open.package().is_empty();
+        file_name(&self.open.name) == file_name(&other.name)
+            && (is_pasted_without_package || self.open.package() == other.package())
+    }
+
+    /// Takes a newer version from disk, with the edits made here. False if they clash with it, and are left out.
+    pub(super) fn update(&mut self, newer: OpenFile) -> bool {
+        let is_pasted = self.open.saved_as.is_none();
+        let merged = match &self.unedited {
+            _ if is_pasted && LineMap::new(self.as_loaded().trim(), newer.text.trim()).distance > 0 => None,
+            Some(unedited) => diffy::merge(unedited, &self.open.text, &newer.text).ok(),
+            None => Some(newer.text.clone()),
+        };
+        let keeps_edits = merged.is_some();
+        let text = merged.unwrap_or_else(|| newer.text.clone());
+        let lines = LineMap::new(&self.open.text, &text).lines(&self.open.lines);
+        self.open = OpenFile { lines, ..newer };
+        self.set_versions(self.open.text.clone(), text);
+        keeps_edits
+    }
+
+    /// Takes back the change from `before` to `after`, and keeps what was typed or marked since.
+    pub(super) fn take_back(&mut self, before: &Self, after: &Self) -> Result<()> {
+        if self == after {
+            *self = before.clone();
+            return Ok(());
+        }
+        let Ok(text) = diffy::merge(&after.open.text, &self.open.text, &before.open.text) else {
+            bail!("those lines of {} were edited since.", file_name(&self.open.name));
+        };
+        let has_new_marks = self.open.lines != LineMap::new(&after.open.text, &self.open.text).lines(&after.open.lines);
+        let marked = if has_new_marks { &self.open } else { &before.open };
+        let lines = LineMap::new(&marked.text, &text).lines(&marked.lines);
+        let was_reloaded = (before.as_loaded(), &before.open.name, &before.from_sources)
+            != (after.as_loaded(), &after.open.name, &after.from_sources);
+        if was_reloaded {
+            *self = before.clone();
+        }
+        self.open.lines = lines;
+        self.set_versions(self.as_loaded().to_string(), text);
+        Ok(())
+    }
+}

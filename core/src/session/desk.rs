@@ -1,0 +1,198 @@
+//! All that one tab of the page holds, and how it stays in step with storage and with other tabs.
+
+use std::sync::Arc;
+
+use super::own_history::OwnHistory;
+use super::shelf::Shelf;
+use super::storage::{Obstacle, Slot, Storage};
+use super::tab::Tab;
+use super::undo::Steps;
+use super::{Code, NamedBug, Settings, Subject, Trouble};
+use crate::Result;
+use crate::history::History;
+
+/// The user's bugs, history and settings. Nothing here removes a bug or an outcome, except when the user deletes it.
+pub struct Desk {
+    storage: Arc<dyn Storage>,
+    pub(super) shelf: Shelf,
+    pub(super) own: OwnHistory,
+    pub(super) tab: Tab,
+    pub(super) steps: Steps,
+    /// Each with its title.
+    pub(super) examples: Vec<(String, Code)>,
+    /// Milliseconds since 1970.
+    pub(super) clock: Box<dyn Fn() -> u64 + Send + Sync>,
+    /// Keeps this tab's ids apart from those of others.
+    seed: u32,
+    last_id_time: u64,
+}
+
+impl Desk {
+    /// `shared` is seen by every tab, and `own` by this one alone. `seed` is a random number.
+    pub fn open(
+        shared: Arc<dyn Storage>,
+        own: Arc<dyn Storage>,
+        examples: Vec<(String, Code)>,
+        clock: impl Fn() -> u64 + Send + Sync + 'static,
+        seed: u32,
+    ) -> Self {
+        let mut desk = Self {
+            shelf: Shelf::open(&*shared),
+            own: OwnHistory::open(&*shared),
+            tab: Tab::open(&*shared, own),
+            storage: shared,
+            steps: Steps::default(),
+            examples,
+            clock: Box::new(clock),
+            seed,
+            last_id_time: 0,
+        };
+        let migrated = desk.shelf.migrate(&*desk.storage);
+        if desk.shelf.get(desk.open_id()).is_none() {
+            desk.tab.state.open = migrated.unwrap_or_default();
+        }
+        if desk.shelf.bugs().next().is_none()
+            && let Some((_, example)) = desk.examples.first().cloned()
+        {
+            let id = desk.new_id();
+            desk.shelf.put_unstored(&id, NamedBug::new(example));
+        }
+        desk.ensure_an_open_bug();
+        desk
+    }
+
+    /// Ids sort by the time of their making.
+    pub(super) fn new_id(&mut self) -> String {
+        self.last_id_time = (self.clock)().max(self.last_id_time + 1);
+        format!("{:012x}-{:08x}", self.last_id_time, self.seed)
+    }
+
+    pub(super) fn ensure_an_open_bug(&mut self) {
+        if self.shelf.get(self.open_id()).is_some() {
+            return;
+        }
+        let newest = self.shelf.bugs().next_back().map(|(id, _)| id.clone());
+        self.tab.state.open = newest.unwrap_or_else(|| {
+            let id = self.new_id();
+            self.shelf.put_unstored(&id, NamedBug::new(Code::default()));
+            id
+        });
+    }
+
+    pub fn open_id(&self) -> &str {
+        &self.tab.state.open
+    }
+
+    /// The open bug.
+    pub fn bug(&self) -> &Arc<NamedBug> {
+        self.shelf.get(self.open_id()).expect("some bug is always open")
+    }
+
+    pub fn history(&self) -> &Arc<History> {
+        &self.own.shared.history
+    }
+
+    /// One step. `change` is given the time; if it fails, nothing changes.
+    pub fn change_history(&mut self, label: &str, change: impl FnOnce(&mut History, u64) -> Result<()>) -> Result<()> {
+        self.step(|desk| {
+            let mut history = History::clone(desk.history());
+            change(&mut history, desk.own.stamp((desk.clock)()))?;
+            desk.own.set(history);
+            Ok(((), label.to_string()))
+        })
+    }
+
+    /// One step, which removes all that the history held, in every tab.
+    pub fn replace_history(&mut self, label: &str, history: History) -> Result<()> {
+        self.step(|desk| {
+            desk.own.reset_to(history, (desk.clock)());
+            Ok(((), label.to_string()))
+        })
+    }
+
+    /// The settings in force: a link's for a bug that came from one, and otherwise the user's own.
+    pub fn settings(&self) -> Settings {
+        let own = &self.tab.state.settings;
+        match &self.bug().link {
+            Some(link) => Settings { theme: own.theme.clone(), ..link.settings.clone() },
+            None => own.clone(),
+        }
+    }
+
+    /// Changes the settings in force.
+    pub fn tune(&mut self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.settings();
+        change(&mut settings);
+        if self.bug().link.is_none() {
+            self.tab.state.settings = settings;
+            return;
+        }
+        self.tab.state.settings.theme = std::mem::take(&mut settings.theme);
+        self.type_in(|bug| bug.link.as_mut().expect("it came from a link").settings = settings);
+    }
+
+    /// One step.
+    pub fn reset_settings(&mut self) -> Result<()> {
+        self.step(|desk| {
+            desk.tune(|settings| *settings = Settings::default());
+            Ok(((), "Reset the settings.".into()))
+        })
+    }
+
+    /// Takes in what other tabs stored. Where both changed one bug, this tab goes on in a copy.
+    pub fn take_in(&mut self) {
+        self.own.take_in(&*self.storage);
+        for (id, ours) in self.shelf.take_in(&*self.storage) {
+            let copy = self.new_id();
+            self.shelf.put(&copy, Some(ours));
+            if self.tab.state.open == id {
+                self.tab.state.open = copy;
+            }
+        }
+        self.ensure_an_open_bug();
+    }
+
+    /// Stores what has changed. When room is short, the history gets it.
+    pub fn save(&mut self) {
+        self.take_in();
+        let storage = &*self.storage;
+        if !self.own.save(storage) && self.own.slot.obstacle == Some(Obstacle::Full) {
+            self.shelf.make_room(storage, || self.own.save(storage));
+        }
+        self.shelf.save(storage);
+        self.tab.save(storage);
+    }
+
+    /// Whether closing the tab now would lose a bug or an outcome.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.own.is_unsaved || self.shelf.places.values().any(|place| place.is_unsaved && place.bug.is_some())
+    }
+
+    pub fn troubles(&self) -> Vec<Trouble> {
+        let mut troubles = vec![
+            Trouble::of(&self.own.slot, Subject::History, "history"),
+            Trouble::of(&self.shelf.single_bug, Subject::Code, "code"),
+            Trouble::of(&self.tab.shared_settings, Subject::Settings, "settings"),
+        ];
+        for (id, place) in self.shelf.places.iter().filter(|(_, place)| place.slot.obstacle.is_some()) {
+            troubles.push(match &place.bug {
+                Some(bug) => Trouble::of(&place.slot, Subject::Bug(id.clone()), &format!("bug “{}”", self.title(bug))),
+                None => Trouble::of(&place.slot, Subject::Code, "bug"),
+            });
+        }
+        troubles.into_iter().flatten().collect()
+    }
+
+    fn slots(&mut self) -> impl Iterator<Item = &mut Slot> {
+        let bugs = self.shelf.places.values_mut().map(|place| &mut place.slot);
+        bugs.chain([&mut self.own.slot, &mut self.shelf.single_bug, &mut self.tab.shared_settings])
+    }
+
+    /// Deletes stored data that cannot be read, for good.
+    pub fn discard(&mut self, key: &str) {
+        let storage = self.storage.clone();
+        if let Some(slot) = self.slots().find(|slot| slot.key == key && slot.is_unreadable()) {
+            slot.clear(&*storage);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Which evidence is in force, as the one list that every screen shows.
+
+use super::Settings;
+use crate::history::{BUILT_IN, History, OWN_RUNS, built_in};
+
+/// The titles of [`BUILT_IN`], in its order.
+const BUILT_IN_TITLES: [&str; 4] = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll"];
+
+/// Something that can be switched on and off.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct EvidenceSource {
+    pub title: String,
+    /// What it holds.
+    pub about: String,
+    /// Whether any of it counts now.
+    pub is_on: bool,
+    /// The studies of a built-in history that is on.
+    pub studies: Vec<EvidenceSource>,
+    /// The name of a built-in history or an origin.
+    pub name: String,
+    is_built_in: bool,
+}
+
+fn origins_of(history: &History) -> impl Iterator<Item = &String> {
+    history.origins.iter().map(|(origin, _)| origin)
+}
+
+impl Settings {
+    fn counts(&self, origin: &str) -> bool {
+        !self.off.contains(origin) && self.ablation().keeps(origin)
+    }
+
+    /// The built-in histories, the user's outcomes, and each import.
+    pub fn evidence_sources(&self, own: &History) -> Vec<EvidenceSource> {
+        let mut sources = Vec::new();
+        for ((name, about), title) in BUILT_IN.into_iter().zip(BUILT_IN_TITLES) {
+            let history = if self.built_in.contains(name) { built_in(name) } else { None };
+            let mut studies = history.map(|history| self.origins(&history)).unwrap_or_default();
+            let is_on = studies.iter().any(|study| study.is_on);
+            if !is_on {
+                studies.clear();
+            }
+            let (title, about, name) = (title.into(), about.into(), name.into());
+            sources.push(EvidenceSource { title, about, is_on, studies, name, is_built_in: true });
+        }
+        let mut origins = self.origins(own);
+        if origins.iter().all(|origin| origin.name != OWN_RUNS) {
+            origins.push(self.origin(OWN_RUNS, "none yet".into()));
+        }
+        origins.sort_by_key(|origin| origin.name != OWN_RUNS);
+        [sources, origins].concat()
+    }
+
+    fn origins(&self, history: &History) -> Vec<EvidenceSource> {
+        let source = |(name, size): (&str, String)| {
+            let settings = history.origins.get(name).map(|settings| format!(". {settings}"));
+            self.origin(name, size + &settings.unwrap_or_default())
+        };
+        history.origin_sizes().into_iter().map(source).collect()
+    }
+
+    fn origin(&self, name: &str, about: String) -> EvidenceSource {
+        let title = if name == OWN_RUNS { "My outcomes" } else { name }.to_string();
+        EvidenceSource {
+            title,
+            about,
+            is_on: self.counts(name),
+            studies: Vec::new(),
+            name: name.into(),
+            is_built_in: false,
+        }
+    }
+
+    /// Switches one source, and no other.
+    pub fn switch(&mut self, source: &EvidenceSource, is_on: bool, own: &History) {
+        let name = &source.name;
+        if is_on && !self.use_built_in && name != OWN_RUNS {
+            // The ablation ends, and what it had switched off is now off by itself.
+            self.use_built_in = true;
+            self.built_in.clear();
+            self.off
+                .extend(own.attempts_by_origin().into_keys().filter(|origin| *origin != OWN_RUNS).map(String::from));
+        }
+        if source.is_built_in && is_on {
+            self.built_in.insert(name.clone());
+            if let Some(history) =
+                built_in(name).filter(|history| !origins_of(history).any(|origin| self.counts(origin)))
+            {
+                self.off.retain(|origin| history.origins.get(origin).is_none());
+            }
+        } else if source.is_built_in {
+            self.built_in.remove(name);
+        } else if name == OWN_RUNS {
+            self.dynamic_update = is_on;
+            self.off.remove(name);
+        } else if is_on {
+            self.off.remove(name);
+        } else {
+            self.off.insert(name.clone());
+        }
+    }
+
+    /// Whether anything in the user's own history can change a ranking made with these settings.
+    pub fn uses(&self, own: &History) -> bool {
+        own.attempts_by_origin().keys().any(|origin| self.counts(origin))
+            || own.tools.iter().next().is_some()
+            || own.patterns.iter().next().is_some()
+    }
+}

@@ -1,0 +1,196 @@
+//! One entry of the page's list of bugs.
+
+use serde::{Deserialize, Serialize};
+
+use super::likeness::is_mostly_same;
+use super::{BugFile, Code, OpenFile, Settings};
+use crate::error::{Result, bail};
+use crate::text::file_name;
+
+/// More than this stay in the sources, from which any file can be opened.
+pub(super) const MOST_OPEN_FILES: usize = 50;
+
+/// A bug as the user works on it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NamedBug {
+    /// Empty until the user names it.
+    pub name: String,
+    /// Never empty, and no two share a name.
+    pub files: Vec<BugFile>,
+    /// The test error field, as typed.
+    pub errors: String,
+    pub test_output: String,
+    pub report: String,
+    pub sources: Option<Brought>,
+    pub coverage: Option<Brought>,
+    pub link: Option<FromLink>,
+    last_file_id: u32,
+}
+
+/// Files that are too many to store. Only the tab that they were dropped on has them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Brought {
+    pub id: String,
+    /// The folder, zip or file, as the user knows it.
+    pub label: String,
+}
+
+/// What came with the link that a bug was opened from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FromLink {
+    /// They hold for this bug alone, in place of the user's own.
+    pub settings: Settings,
+    /// Whether the sender's ranking also drew on a history of their own.
+    pub used_own_history: bool,
+}
+
+impl NamedBug {
+    pub(super) fn new(Code { files, errors, test_output, report }: Code) -> Self {
+        let mut bug = Self { errors, test_output, report, ..Self::default() };
+        for file in files {
+            bug.push(file);
+        }
+        bug.ensure_a_file();
+        bug
+    }
+
+    pub fn code(&self) -> Code {
+        Code {
+            files: self.files.iter().map(|file| file.open.clone()).collect(),
+            errors: self.errors.clone(),
+            test_output: self.test_output.clone(),
+            report: self.report.clone(),
+        }
+    }
+
+    pub fn file(&self, id: u32) -> Option<&BugFile> {
+        self.files.iter().find(|file| file.id == id)
+    }
+
+    pub fn file_mut(&mut self, id: u32) -> Option<&mut BugFile> {
+        self.files.iter_mut().find(|file| file.id == id)
+    }
+
+    pub fn file_named(&self, name: &str) -> Option<&BugFile> {
+        self.files.iter().find(|file| file.open.name == name)
+    }
+
+    /// The first file with a faulty line, or else the first.
+    pub fn main_file(&self) -> &BugFile {
+        self.files.iter().find(|file| !file.open.lines.is_empty()).unwrap_or(&self.files[0])
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.files.iter().all(BugFile::is_blank)
+    }
+
+    /// Adds a file beside the others, in place of a blank page. Returns its id.
+    pub fn add(&mut self, file: OpenFile) -> Result<u32> {
+        if self.is_blank() && !file.text.is_empty() {
+            self.files.clear();
+        }
+        if self.files.len() >= MOST_OPEN_FILES {
+            bail!(
+                "at most {MOST_OPEN_FILES} files can be open. Close some, or bring a whole project as a folder or zip."
+            );
+        }
+        Ok(self.push(file))
+    }
+
+    fn push(&mut self, file: OpenFile) -> u32 {
+        self.last_file_id += 1;
+        self.files.push(BugFile::new(self.last_file_id, file));
+        self.make_name_unique(self.files.len() - 1);
+        self.last_file_id
+    }
+
+    pub fn close(&mut self, id: u32) {
+        self.files.retain(|file| file.id != id);
+        self.ensure_a_file();
+    }
+
+    pub(super) fn ensure_a_file(&mut self) {
+        if self.files.is_empty() {
+            self.push(OpenFile::blank());
+        }
+    }
+
+    /// A name that is taken gets its package's folders, or else a number.
+    pub(super) fn make_name_unique(&mut self, index: usize) {
+        let file = &self.files[index].open;
+        let holder =
+            |name: &str| self.files.iter().enumerate().find(|(at, other)| *at != index && other.open.name == name);
+        let Some((_, namesake)) = holder(&file.name) else { return };
+        let package = file.package();
+        let mut candidates = Vec::new();
+        if !package.is_empty() && package != namesake.open.package() {
+            candidates.push(format!("{}/{}", package.replace('.', "/"), file_name(&file.name)));
+        }
+        let numbered = (2..).map(|number| format!("{} ({number}).java", file.name.trim_end_matches(".java")));
+        let free = candidates.into_iter().chain(numbered).find(|name| holder(name).is_none());
+        self.files[index].open.name = free.expect("the numbers never run out");
+    }
+
+    /// Takes the editor's text for a file.
+    pub(super) fn type_text(&mut self, id: u32, text: String) {
+        if let Some(index) = self.files.iter().position(|file| file.id == id) {
+            self.files[index].type_text(text);
+            self.make_name_unique(index);
+        }
+    }
+
+    /// Makes these the only faulty lines. Each is a file's id and a line.
+    pub fn mark(&mut self, places: &[(u32, usize)]) {
+        for file in &mut self.files {
+            file.open.lines = places.iter().filter(|place| place.0 == file.id).map(|place| place.1).collect();
+            file.open.lines.sort_unstable();
+            file.open.lines.dedup();
+        }
+    }
+
+    /// Whether the code is still, for the most part, that of an example.
+    pub(super) fn resembles(&self, example: &Code) -> bool {
+        let ours = Vec::from_iter(self.files.iter().map(|file| file.open.text.as_str()));
+        let theirs = Vec::from_iter(example.files.iter().map(|file| file.text.as_str()));
+        let size = |texts: &[&str]| texts.iter().map(|text| text.len()).sum::<usize>();
+        let is_from_disk = self.sources.is_some() || self.files.iter().any(|file| file.open.saved_as.is_some());
+        !is_from_disk && size(&ours) < 4 * size(&theirs) && is_mostly_same(&ours, &theirs)
+    }
+
+    pub(super) fn has_text_of(&self, example: &Code) -> bool {
+        self.files.iter().map(|file| &file.open.text).eq(example.files.iter().map(|file| &file.text))
+    }
+
+    /// Empties the fields that still say what the example does, which must not colour the user's own bug.
+    pub(super) fn forget(&mut self, example: &Code) {
+        let fields = [
+            (&mut self.errors, &example.errors),
+            (&mut self.test_output, &example.test_output),
+            (&mut self.report, &example.report),
+        ];
+        for (field, text) in fields {
+            if field == text {
+                field.clear();
+            }
+        }
+    }
+
+    /// The same bug with a blank page in place of its files.
+    pub(super) fn without_files(&self) -> Self {
+        let mut bug = Self { files: Vec::new(), name: String::new(), link: None, ..self.clone() };
+        bug.ensure_a_file();
+        bug
+    }
+
+    /// Checks what was stored, which may have been changed from outside.
+    pub(super) fn checked(mut self) -> Result<Self> {
+        if let Some(link) = &self.link {
+            link.settings.options.check()?;
+        }
+        self.ensure_a_file();
+        Ok(self)
+    }
+}

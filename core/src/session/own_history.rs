@@ -1,0 +1,69 @@
+//! This tab's copy of the user's history, kept in step with storage.
+
+use std::sync::Arc;
+
+use super::SharedHistory;
+use super::storage::{Slot, Storage};
+use crate::history::History;
+
+pub(super) struct OwnHistory {
+    pub shared: SharedHistory,
+    /// What storage held when this tab last read or wrote it.
+    synced: Arc<History>,
+    pub slot: Slot,
+    pub is_unsaved: bool,
+}
+
+impl OwnHistory {
+    pub fn open(storage: &dyn Storage) -> Self {
+        let mut own = Self {
+            shared: SharedHistory::default(),
+            synced: Arc::default(),
+            slot: Slot::new("fixpick.history"),
+            is_unsaved: false,
+        };
+        own.take_in(storage);
+        own
+    }
+
+    /// A reset in one tab removes what that tab had seen, and never what the other has yet to tell it.
+    pub fn take_in(&mut self, storage: &dyn Storage) {
+        let Some(stored) = self.slot.news(storage, SharedHistory::from_stored) else { return };
+        let unseen_at_reset = match stored.reset_at.cmp(&self.shared.reset_at) {
+            std::cmp::Ordering::Greater => {
+                let ours = std::mem::replace(&mut self.shared, stored.clone());
+                self.synced.changes_to(&ours.history).1
+            }
+            std::cmp::Ordering::Less if self.is_unsaved => self.synced.changes_to(&stored.history).1,
+            _ => History::default(),
+        };
+        self.shared.absorb(stored.clone());
+        Arc::make_mut(&mut self.shared.history).merge(unseen_at_reset);
+        // Two tabs may write at the same moment. The one that was overwritten notices here, and writes both.
+        self.is_unsaved = self.shared != stored;
+        self.synced = stored.history;
+    }
+
+    /// The time to stamp a change with.
+    pub fn stamp(&self, now: u64) -> u64 {
+        now.max(self.shared.reset_at.saturating_add(1))
+    }
+
+    pub fn set(&mut self, history: History) {
+        self.shared.history = Arc::new(history);
+        self.is_unsaved = true;
+    }
+
+    /// For a change that removes records outright, which a merge alone would bring back.
+    pub fn reset_to(&mut self, history: History, now: u64) {
+        self.set(history);
+        self.shared.reset(now);
+    }
+
+    pub fn save(&mut self, storage: &dyn Storage) -> bool {
+        if self.is_unsaved && self.slot.write(storage, self.shared.to_stored()) {
+            (self.synced, self.is_unsaved) = (self.shared.history.clone(), false);
+        }
+        !self.is_unsaved
+    }
+}

@@ -1,0 +1,185 @@
+//! A project's Java files, named as they are in its repository.
+
+use std::cell::RefCell;
+
+use super::code::package_of;
+use super::{Brought, BugFile, NamedBug, OpenFile};
+use crate::error::{Result, bail};
+use crate::history::InputFile;
+use crate::text::{counted, decode, file_name};
+use crate::{archive, limits};
+
+/// The sources of a bug, as they were when the user brought them.
+#[derive(Debug)]
+pub struct Sources {
+    label: String,
+    /// Sorted by name.
+    files: Vec<InputFile>,
+}
+
+fn is_java(path: &str) -> bool {
+    path.ends_with(".java")
+}
+
+fn is_zip(path: &str) -> bool {
+    [".zip", ".jar"].iter().any(|ending| path.to_lowercase().ends_with(ending))
+}
+
+impl Sources {
+    /// Which of the picked paths have to be read: the Java files, or without any, the zips.
+    pub fn wanted(paths: &[String]) -> fn(&str) -> bool {
+        if paths.iter().any(|path| is_java(path)) { is_java } else { is_zip }
+    }
+
+    /// Whether these paths are a folder or a zip, and not a few files to open.
+    pub fn is_project(paths: &[String]) -> bool {
+        paths.iter().any(|path| path.contains('/') || is_zip(path))
+    }
+
+    /// `paths` names all that was picked, and `picked` holds the [wanted](Self::wanted) files.
+    pub fn new(mut paths: Vec<String>, picked: Vec<InputFile>) -> Result<Self> {
+        let mut label = None;
+        let mut files = Vec::new();
+        for file in picked {
+            if is_java(&file.name) {
+                files.push(file);
+                continue;
+            }
+            let entries = RefCell::new(Vec::new());
+            let is_wanted = |name: &str| {
+                entries.borrow_mut().push(name.replace('\\', "/"));
+                is_java(name)
+            };
+            files.extend(
+                archive::unzip(&file.bytes, is_wanted, limits::PROJECT).map_err(|error| error.within(&file.name))?,
+            );
+            limits::PROJECT.check(files.iter().map(|file| file.bytes.len() as u64).sum())?;
+            paths.retain(|path| *path != file.name);
+            paths.extend(entries.into_inner().into_iter().filter(|name| !name.starts_with("__MACOSX/")));
+            label = Some(file.name);
+        }
+        let top = top_folder(&paths);
+        if let Some(top) = top.filter(|top| !is_part_of_paths(top, &paths, &files)) {
+            files.iter_mut().for_each(|file| drop(file.name.drain(..=top.len())));
+        }
+        files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.')));
+        if files.is_empty() {
+            bail!("there is no .java file among those sources. Bring the folder or zip that holds them.");
+        }
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        let label = label.or(top.map(String::from)).unwrap_or_else(|| counted(files.len(), "file"));
+        Ok(Self { label, files })
+    }
+
+    pub fn files(&self) -> &[InputFile] {
+        &self.files
+    }
+
+    fn open(&self, file: &InputFile) -> Result<OpenFile> {
+        OpenFile::from_disk(&file.name, &file.bytes)
+    }
+
+    fn named(&self, name: &str) -> Option<&InputFile> {
+        self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
+    }
+
+    /// The file that an open one is a version of: by its path, or else as the only one of its class.
+    pub(super) fn version_of(&self, open: &BugFile) -> Option<OpenFile> {
+        if let Some(file) = self.named(&open.open.name) {
+            return self.open(file).ok();
+        }
+        let namesakes = self.files.iter().filter(|file| file_name(&file.name) == file_name(&open.open.name));
+        let mut versions: Vec<_> =
+            namesakes.flat_map(|file| self.open(file)).filter(|file| open.is_version_of(file)).collect();
+        if versions.len() > 1 {
+            versions.retain(|file| file.name.ends_with(&open.open.name) || open.open.name.ends_with(&file.name));
+        }
+        <[_; 1]>::try_from(versions).ok().map(|[only]| only)
+    }
+}
+
+fn top_folder(paths: &[String]) -> Option<&str> {
+    let (top, _) = paths.first()?.split_once('/')?;
+    paths.iter().all(|path| path.split_once('/').is_some_and(|(first, _)| first == top)).then_some(top)
+}
+
+/// A repository's own name is not in the paths of its patches, but `src` or a package's folder is.
+fn is_part_of_paths(top: &str, paths: &[String], files: &[InputFile]) -> bool {
+    let is_repository = paths.iter().any(|path| {
+        let below = &path[top.len() + 1..];
+        ["src/", ".git/", "pom.xml", "build.gradle", "build.xml"].iter().any(|sign| below.starts_with(sign))
+    });
+    let starts_package = |file: &InputFile| {
+        file.name
+            .rsplit_once('/')
+            .is_some_and(|(folder, _)| folder.replace('/', ".") == package_of(&decode(&file.bytes)))
+    };
+    !is_repository && (["src", "main", "java"].contains(&top) || files.first().is_some_and(starts_package))
+}
+
+impl NamedBug {
+    /// Brings the open files up to date with new sources. False if some of the user's text had to give way.
+    pub(super) fn take_sources(&mut self, sources: &Sources, id: &str) -> bool {
+        let mut keeps_text = true;
+        let mut files: Vec<BugFile> = Vec::new();
+        for mut file in std::mem::take(&mut self.files) {
+            let newer =
+                sources.version_of(&file).filter(|newer| files.iter().all(|other| other.open.name != newer.name));
+            if let Some(newer) = newer {
+                keeps_text &= file.update(newer);
+                file.from_sources = Some(id.to_string());
+            } else if file.from_sources.is_some() && !file.is_edited() && file.open.lines.is_empty() {
+                continue;
+            }
+            files.push(file);
+        }
+        self.files = files;
+        self.ensure_a_file();
+        for index in 0..self.files.len() {
+            if self.files[index].from_sources.as_deref() != Some(id) {
+                self.make_name_unique(index);
+            }
+        }
+        self.sources = Some(Brought { id: id.to_string(), label: sources.label.clone() });
+        keeps_text
+    }
+
+    /// Opens a file from disk, or updates the open version of it. False if some of the user's text had to give way.
+    pub(super) fn take_file(&mut self, mut file: OpenFile, sources: Option<&Sources>) -> Result<(u32, bool)> {
+        if let Some(known) = sources.and_then(|sources| sources.version_of(&BugFile::new(0, file.clone()))) {
+            file.name = known.name;
+        }
+        let Some(open) = self.files.iter_mut().find(|open| !open.is_blank() && open.is_version_of(&file)) else {
+            return Ok((self.add(file)?, true));
+        };
+        if open.open.saved_as.is_some() {
+            file.name = open.open.name.clone();
+        }
+        open.from_sources = None;
+        let (id, keeps_text) = (open.id, open.update(file));
+        let index = self.files.iter().position(|file| file.id == id).expect("it was just updated");
+        self.make_name_unique(index);
+        Ok((id, keeps_text))
+    }
+
+    /// The id of the open file with this name. It is opened from the sources if it is not open yet.
+    pub fn open_source(&mut self, name: &str, sources: Option<&Sources>) -> Result<u32> {
+        if let Some(file) = self.file_named(name) {
+            return Ok(file.id);
+        }
+        let Some((sources, file)) = sources.and_then(|sources| Some((sources, sources.named(name)?))) else {
+            bail!("{name} is not among the sources.");
+        };
+        let file = sources.open(file)?;
+        let id = self.add(file.clone()).or_else(|full| {
+            // A file that was only looked at makes room.
+            let is_spare =
+                |file: &&BugFile| file.from_sources.is_some() && !file.is_edited() && file.open.lines.is_empty();
+            self.close(self.files.iter().find(is_spare).ok_or(full)?.id);
+            self.add(file)
+        })?;
+        let from_sources = self.sources.as_ref().map(|sources| sources.id.clone());
+        self.file_mut(id).expect("it was just added").from_sources = from_sources;
+        Ok(id)
+    }
+}

@@ -1,0 +1,209 @@
+//! Steps that can be taken back. Each holds only what it changed, so all other work stays as it is.
+
+use std::sync::Arc;
+
+use super::{Desk, NamedBug, Settings};
+use crate::Result;
+use crate::history::History;
+use crate::line_map::first_difference;
+
+const MOST_STEPS: usize = 100;
+
+/// Something before a step, and after it.
+type Pair<T> = (T, T);
+type Entry = Option<Arc<NamedBug>>;
+
+pub(super) struct Step {
+    label: String,
+    /// By id.
+    bugs: Vec<(String, Pair<Entry>)>,
+    open: Pair<String>,
+    /// Only the records that differ.
+    history: Option<Pair<History>>,
+    settings: Option<Pair<Settings>>,
+}
+
+#[derive(Default)]
+pub(super) struct Steps {
+    done: Vec<Step>,
+    /// Each is the step that took another back.
+    undone: Vec<Step>,
+    count: usize,
+}
+
+/// What an undo or redo did.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Reverted {
+    pub label: String,
+    /// The file's id and the line that changed in the open bug, if any did.
+    pub place: Option<(u32, usize)>,
+}
+
+struct Snapshot {
+    bugs: Vec<(String, Arc<NamedBug>)>,
+    open: String,
+    history: Arc<History>,
+    settings: Settings,
+}
+
+impl Desk {
+    fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            bugs: self.shelf.bugs().map(|(id, bug)| (id.clone(), bug.clone())).collect(),
+            open: self.tab.state.open.clone(),
+            history: self.history().clone(),
+            settings: self.tab.state.settings.clone(),
+        }
+    }
+
+    /// `None` if nothing changed.
+    fn step_since(&self, before: Snapshot, label: String) -> Option<Step> {
+        let earlier = |id: &String| before.bugs.iter().find(|(other, _)| other == id).map(|(_, bug)| bug.clone());
+        let versions = self.shelf.places.iter().map(|(id, place)| (id.clone(), (earlier(id), place.bug.clone())));
+        let is_same = |(before, after): &Pair<Entry>| match (before, after) {
+            (Some(before), Some(after)) => Arc::ptr_eq(before, after) || before == after,
+            _ => before.is_none() && after.is_none(),
+        };
+        let step = Step {
+            label,
+            bugs: versions.filter(|(_, versions)| !is_same(versions)).collect(),
+            open: (before.open.clone(), self.tab.state.open.clone()),
+            history: (before.history != *self.history()).then(|| before.history.changes_to(self.history())),
+            settings: (before.settings != self.tab.state.settings)
+                .then(|| (before.settings.clone(), self.tab.state.settings.clone())),
+        };
+        (!step.bugs.is_empty() || step.history.is_some() || step.settings.is_some()).then_some(step)
+    }
+
+    /// Makes a change that can be undone. `change` returns its result and what to call the step.
+    pub(super) fn step<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<(T, String)>) -> Result<T> {
+        self.take_in();
+        let before = self.snapshot();
+        let (result, label) = change(self)?;
+        if let Some(step) = self.step_since(before, label) {
+            self.steps.done.push(step);
+            self.steps.done.drain(..self.steps.done.len().saturating_sub(MOST_STEPS));
+            self.steps.undone.clear();
+            self.steps.count += 1;
+        }
+        Ok(result)
+    }
+
+    /// Grows with each new step, so that a caller can tell whether its change made one.
+    pub fn steps_taken(&self) -> usize {
+        self.steps.count
+    }
+
+    pub fn next_undo(&self) -> Option<&str> {
+        self.steps.done.last().map(|step| step.label.as_str())
+    }
+
+    pub fn next_redo(&self) -> Option<&str> {
+        self.steps.undone.last().map(|step| step.label.as_str())
+    }
+
+    /// `None` with nothing to undo. A step that would wipe out later typing is refused, and dropped.
+    pub fn undo(&mut self) -> Option<Result<Reverted>> {
+        let step = self.steps.done.pop()?;
+        let result = self.take_back(step).map_err(|error| error.within("That cannot be undone"));
+        Some(result.map(|(reverted, inverse)| {
+            self.steps.undone.extend(inverse);
+            reverted
+        }))
+    }
+
+    pub fn redo(&mut self) -> Option<Result<Reverted>> {
+        let step = self.steps.undone.pop()?;
+        let result = self.take_back(step).map_err(|error| error.within("That cannot be redone"));
+        Some(result.map(|(reverted, inverse)| {
+            self.steps.done.extend(inverse);
+            reverted
+        }))
+    }
+
+    fn take_back(&mut self, step: Step) -> Result<(Reverted, Option<Step>)> {
+        self.take_in();
+        let snapshot = self.snapshot();
+        let restored = step.bugs.iter().map(|(id, (before, after))| restored(self.shelf.get(id), before, after));
+        let restored = restored.collect::<Result<Vec<_>>>()?;
+        for ((id, _), bug) in step.bugs.iter().zip(restored) {
+            self.shelf.put(id, bug);
+        }
+        if !step.bugs.is_empty() && self.shelf.get(&step.open.0).is_some() {
+            self.tab.state.open = step.open.0.clone();
+        }
+        self.ensure_an_open_bug();
+        if let Some((before, after)) = &step.history {
+            let mut history = History::clone(self.history());
+            history.revert(before, after);
+            self.own.reset_to(history, (self.clock)());
+        }
+        if let Some((before, after)) = &step.settings {
+            self.tab.state.settings = before.clone().with_changes(after, &self.tab.state.settings);
+        }
+        let was = snapshot.bugs.iter().find(|(id, _)| id == self.open_id());
+        let place = was.and_then(|(_, was)| changed_place(was, self.bug()));
+        Ok((Reverted { label: step.label.clone(), place }, self.step_since(snapshot, step.label)))
+    }
+}
+
+/// An entry without one step's change. What the step made stays if it was worked on since.
+fn restored(now: Option<&Arc<NamedBug>>, before: &Entry, after: &Entry) -> Result<Entry> {
+    Ok(match (now, before, after) {
+        _ if now == after.as_ref() => before.clone(),
+        (Some(now), Some(before), Some(after)) => Some(Arc::new(without_change(now, before, after)?)),
+        _ => now.cloned(),
+    })
+}
+
+fn without_change(now: &NamedBug, before: &NamedBug, after: &NamedBug) -> Result<NamedBug> {
+    fn restore<T: PartialEq + Clone>(now: &mut T, before: &T, after: &T) {
+        if now == after {
+            *now = before.clone();
+        }
+    }
+    let mut bug = now.clone();
+    restore(&mut bug.name, &before.name, &after.name);
+    restore(&mut bug.errors, &before.errors, &after.errors);
+    restore(&mut bug.test_output, &before.test_output, &after.test_output);
+    restore(&mut bug.report, &before.report, &after.report);
+    restore(&mut bug.sources, &before.sources, &after.sources);
+    restore(&mut bug.coverage, &before.coverage, &after.coverage);
+    restore(&mut bug.link, &before.link, &after.link);
+    for changed in &after.files {
+        match (before.file(changed.id), bug.file_mut(changed.id)) {
+            (Some(old), Some(file)) if old != changed => file.take_back(old, changed)?,
+            (None, Some(file)) if file == changed => bug.files.retain(|file| file.id != changed.id),
+            _ => {}
+        }
+    }
+    for (index, closed) in before.files.iter().enumerate() {
+        if after.file(closed.id).is_none() && bug.file(closed.id).is_none() {
+            // The same file, opened again since and only looked at, gives way.
+            bug.files.retain(|file| {
+                let is_only_looked_at = file.from_sources.is_some() && !file.is_edited() && file.open.lines.is_empty();
+                !(is_only_looked_at && file.open.name == closed.open.name)
+            });
+            bug.files.insert(index.min(bug.files.len()), closed.clone());
+        }
+    }
+    bug.ensure_a_file();
+    for index in (0..bug.files.len()).rev() {
+        bug.make_name_unique(index);
+    }
+    Ok(bug)
+}
+
+fn changed_place(was: &NamedBug, now: &NamedBug) -> Option<(u32, usize)> {
+    now.files.iter().find_map(|file| {
+        let first_mark = file.open.lines.first().copied();
+        let line = match was.file(file.id) {
+            None => first_mark.or(Some(1)),
+            Some(old) if old.open.text != file.open.text => Some(first_difference(&old.open.text, &file.open.text)),
+            Some(old) if old.open.lines != file.open.lines => first_mark,
+            Some(_) => None,
+        };
+        line.map(|line| (file.id, line))
+    })
+}

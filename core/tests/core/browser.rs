@@ -1,0 +1,150 @@
+//! A stand-in for the browser: storage with a quota, and tabs that can be reloaded.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use fixpick_core::history::{InputFile, Outcome};
+use fixpick_core::session::{Code, Desk, OpenFile, Sources, Storage};
+
+use crate::support::bug;
+
+pub struct Memory {
+    items: Mutex<BTreeMap<String, String>>,
+    pub quota: AtomicUsize,
+}
+
+impl Memory {
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self { items: Mutex::default(), quota: usize::MAX.into() })
+    }
+
+    pub fn used(&self) -> usize {
+        self.items.lock().unwrap().values().map(String::len).sum()
+    }
+}
+
+impl Storage for Memory {
+    fn get(&self, key: &str) -> Option<String> {
+        self.items.lock().unwrap().get(key).cloned()
+    }
+
+    fn set(&self, key: &str, value: &str) -> bool {
+        let fits =
+            self.used() - self.get(key).map_or(0, |old| old.len()) + value.len() <= self.quota.load(Ordering::SeqCst);
+        if fits {
+            self.items.lock().unwrap().insert(key.into(), value.into());
+        }
+        fits
+    }
+
+    fn remove(&self, key: &str) {
+        self.items.lock().unwrap().remove(key);
+    }
+
+    fn keys(&self) -> Vec<String> {
+        self.items.lock().unwrap().keys().cloned().collect()
+    }
+}
+
+pub struct Browser {
+    pub storage: Arc<Memory>,
+    clock: Arc<AtomicU64>,
+    tabs_opened: AtomicU32,
+}
+
+pub struct Tab {
+    pub desk: Desk,
+    pub storage: Arc<Memory>,
+}
+
+impl Browser {
+    pub fn new() -> Self {
+        Self { storage: Memory::new(), clock: Arc::new(1_000.into()), tabs_opened: 0.into() }
+    }
+
+    fn load(&self, storage: Arc<Memory>) -> Tab {
+        let (clock, seed) = (self.clock.clone(), self.tabs_opened.fetch_add(1, Ordering::SeqCst));
+        let now = move || clock.fetch_add(1, Ordering::SeqCst);
+        Tab {
+            desk: Desk::open(self.storage.clone(), storage.clone(), vec![("Cart".into(), example())], now, seed),
+            storage,
+        }
+    }
+
+    pub fn tab(&self) -> Tab {
+        self.load(Memory::new())
+    }
+
+    pub fn reload(&self, tab: &mut Tab) {
+        tab.desk.save();
+        *tab = self.load(tab.storage.clone());
+    }
+}
+
+/// A class of some hundred lines that shares none with any other.
+pub fn class(name: &str) -> String {
+    let methods = (0..100).map(|n| format!("    int m{name}{n}(int n) {{\n        return n + {name}.C{n};\n    }}\n"));
+    format!("package shop;\nclass {name} {{\n{}}}\n", String::from_iter(methods))
+}
+
+pub fn code_of(name: &str) -> Code {
+    let file = OpenFile { name: format!("{name}.java"), text: class(name), lines: vec![4], saved_as: None };
+    Code { files: vec![file], ..Code::default() }
+}
+
+pub fn example() -> Code {
+    Code { errors: "ExampleError".into(), test_output: "trace".into(), report: "report".into(), ..code_of("Cart") }
+}
+
+pub fn sources(files: &[(&str, &str)]) -> Sources {
+    let paths: Vec<_> = files.iter().map(|file| file.0.to_string()).collect();
+    let wanted = files.iter().filter(|file| Sources::wanted(&paths)(file.0));
+    let wanted =
+        wanted.map(|(name, text)| InputFile { name: name.to_string(), bytes: text.as_bytes().to_vec() }).collect();
+    Sources::new(paths, wanted).unwrap()
+}
+
+impl Tab {
+    /// Replaces the first file's text, as select-all and paste do.
+    pub fn paste(&mut self, text: &str) {
+        self.desk.edit(self.desk.bug().files[0].id, text.into(), Vec::new()).unwrap();
+    }
+
+    /// Edits the first file, and leaves its marks.
+    pub fn type_over(&mut self, old: &str, new: &str) {
+        let file = self.desk.bug().files[0].clone();
+        self.desk.edit(file.id, file.open.text.replacen(old, new, 1), file.open.lines).unwrap();
+    }
+
+    pub fn mark(&mut self, line: usize) {
+        let mark = |bug: &mut fixpick_core::session::NamedBug| {
+            bug.mark(&[(bug.files[0].id, line)]);
+            Ok(())
+        };
+        self.desk.change_bug("Marked.", mark).unwrap();
+    }
+
+    pub fn record(&mut self, tool: &str) {
+        let bug = bug("mine", &["Return"], "");
+        self.desk
+            .change_history("Recorded.", |history, now| history.record(&bug, None, tool, Outcome::Failed.into(), now))
+            .unwrap();
+    }
+
+    pub fn undo(&mut self) {
+        self.desk.undo().unwrap().unwrap();
+    }
+
+    pub fn text(&self) -> &str {
+        &self.desk.bug().files[0].open.text
+    }
+
+    pub fn titles(&self) -> Vec<String> {
+        self.desk.bugs().into_iter().map(|(_, title)| title).collect()
+    }
+
+    pub fn tools(&self) -> Vec<String> {
+        self.desk.history().attempts.iter().map(|(key, _)| key.tool.clone()).collect()
+    }
+}

@@ -1,0 +1,39 @@
+// What the first release stored, and its links, open whole.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { ROOT, attempts, bugTitles, editor, errorField, expect, field, go, lines, test } from "./helpers.js";
+import { report } from "./long-project.js";
+
+const frozen = (name) => readFileSync(join(ROOT, "core/tests/fixtures/formats", name), "utf8").trim();
+
+async function expectWhole(page) {
+  await expect(editor(page)).toContainText("int a;int b;");
+  await expect(lines(page)).toHaveValue("2");
+  await expect(errorField(page)).toHaveValue("NullPointerException");
+  await go(page, "Ranking");
+  await expect(page.getByRole("slider")).toHaveValue("0.7");
+  await expect(field(page, "Formula")).toHaveValue("toolranker");
+  await expect(page.getByRole("checkbox", { name: "RepairBench models" })).toBeChecked();
+  await expect(page.getByRole("checkbox", { name: "My outcomes" })).not.toBeChecked();
+  await go(page, "Locate");
+  await expect(report(page)).toHaveValue("b is wrong");
+}
+
+test("its code, settings and history", async ({ page }) => {
+  const stored = ["code", "settings", "history"].map((name) => [`fixpick.${name}`, frozen(`stored-${name}-1.json`)]);
+  await page.goto("empty");
+  await page.evaluate((stored) => stored.forEach(([key, text]) => localStorage.setItem(key, text)), stored);
+  await page.goto("./");
+  await expectWhole(page);
+  await page.reload();
+  await expectWhole(page);
+  await expect(bugTitles(page)).toHaveText(["A.java"]);
+  await go(page, "History");
+  await expect(attempts(page)).toHaveText([/Mender/, /TBar/]);
+});
+
+test("its link", async ({ page }) => {
+  await page.goto(`./#${frozen("link-1.txt").replace(/^#/, "")}`);
+  await expectWhole(page);
+});

@@ -1,0 +1,78 @@
+// Undo is a stack of exact steps.
+import { attempts, button, csv, expect, field, go, lines, merge, record, test, tool, upload } from "./helpers.js";
+import { LOOP, locateIn, report, repository } from "./long-project.js";
+
+const undo = (page) => button(page, "Undo the last step").click();
+const question = (page) => page.getByRole("alertdialog");
+
+test("deleting or replacing the history asks first, says what will go, and is undone whole", async ({ app }) => {
+  await go(app, "History");
+  await merge(app, csv("Shop_1,TBar,correct", "Shop_2,ACS,failed"));
+  await button(app, "Delete my history").dblclick();
+  await expect(question(app)).toContainText("2 attempts");
+  await button(question(app), "Cancel").click();
+  await expect(attempts(app)).toHaveCount(2);
+  await button(app, "Delete my history").click();
+  await button(app, "Delete the history").dblclick();
+  await expect(attempts(app)).toHaveCount(0);
+  await button(app, "Undo").click();
+  await expect(attempts(app)).toHaveCount(2);
+
+  await upload(app, csv("Till_9,ACS,failed"));
+  await button(app, "Replace my history").click();
+  await expect(question(app)).toContainText(/2 attempts.*In its place: 1 attempt\./);
+});
+
+test("undoing Mark keeps a report that was typed since", async ({ app }) => {
+  await locateIn(app, repository());
+  await button(app, `Mark Ledger.java:${LOOP} as faulty`).click();
+  await go(app, "Locate");
+  await button(app, `Mark Ledger.java:${LOOP + 1} as faulty`).click();
+  await go(app, "Locate");
+  await report(app).fill("Typed since.");
+  await button(app, "Undo").click();
+  await expect(lines(app)).toHaveValue(String(LOOP));
+  await expect(report(app)).toHaveValue("Typed since.");
+});
+
+test("deleting a pattern and a tool's description are undone in turn, and redone", async ({ app }) => {
+  await go(app, "History");
+  await field(app, "Pattern name").fill("Guard");
+  await field(app, "Kinds of line").fill("Return");
+  await button(app, "Save pattern").click();
+  await field(app, "Tool name").fill("Mender");
+  await field(app, "Family").fill("search-based");
+  await button(app, "Save tool").click();
+  await button(app, "Delete Guard").click();
+  await button(app, "Remove my description").click();
+  await expect(field(app, "Family")).toHaveValue("");
+  await undo(app);
+  await expect(field(app, "Family")).toHaveValue("search-based");
+  await expect(button(app, "Delete Guard")).toHaveCount(0);
+  await app.keyboard.press("ControlOrMeta+z");
+  await expect(button(app, "Delete Guard")).toBeVisible();
+  await button(app, "Redo").click();
+  await expect(button(app, "Delete Guard")).toHaveCount(0);
+});
+
+test("an outcome that was taken back returns with its seconds and dollars", async ({ app }) => {
+  await tool(app, "ACS").locator(".opener").click();
+  await record(app, "ACS", "failed").click();
+  for (const [name, amount] of [["Seconds", "840"], ["Dollars", "0.25"]]) {
+    await field(app, name).fill(amount);
+    await app.keyboard.press("Enter");
+  }
+  await record(app, "ACS", "failed").click();
+  await expect(field(app, "Seconds")).toHaveCount(0);
+  await button(app, "Undo").click();
+  await expect(field(app, "Seconds")).toHaveValue("840");
+  await expect(field(app, "Dollars")).toHaveValue("0.25");
+});
+
+test("a merge that was undone can be made again", async ({ app }) => {
+  await go(app, "History");
+  await merge(app, csv("Shop_1,TBar,correct"));
+  await undo(app);
+  await merge(app, csv("Shop_1,TBar,correct"));
+  await expect(attempts(app)).toHaveCount(1);
+});
