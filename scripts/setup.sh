@@ -65,6 +65,7 @@ cargo fetch --locked
 { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
 has git || require "git" git git git git
 javac -version >/dev/null 2>&1 || require "a JDK" default-jdk-headless java-latest-openjdk-devel jdk-openjdk openjdk
+has ant || require "Ant" ant ant ant ant
 parallel --version 2>/dev/null | grep GNU >/dev/null || require "GNU parallel" parallel parallel parallel parallel
 scripts/junit-classpath.sh >/dev/null || from_system junit4 junit junit "" 2>/dev/null ||
   { has mvn && mvn -q dependency:get -Dartifact=junit:junit:4.13.2; } ||

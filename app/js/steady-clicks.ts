@@ -1,6 +1,8 @@
 /** Nobody sees a new control and aims at it faster than this. */
 const REACTION_MS = 300;
 const SAME_SPOT_PX = 6;
+/** Controls that change the history, in rows that then move. */
+const IN_MOVING_ROWS = ".record *, .attempts *";
 
 /**
  * A click may reorder a list or open a dialog, so the second click of a double-click can land on something that the
@@ -18,7 +20,7 @@ export function dropSecondClicks(): void {
       Math.hypot(event.clientX - first.event.clientX, event.clientY - first.event.clientY) < SAME_SPOT_PX;
     // Some phones count every tap as a first one.
     const isSecond = event.detail > 1 || (isQuick && event instanceof PointerEvent && event.pointerType === "touch");
-    const isUnseen = control !== first?.control && (isSecond || isQuick);
+    const isUnseen = control !== first?.control && (isSecond || (isQuick && control?.matches(IN_MOVING_ROWS)));
     const isRepeat = isSecond && control?.matches("button:not([data-repeats])");
     if (control && (isUnseen || isRepeat)) {
       event.preventDefault();

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use fixpick_core::failure::{self, Failure};
-use fixpick_core::features::{Analysis, FaultyFile, analyse};
-use fixpick_core::java::{Detail, Parser, SourceFile, line_count};
-use fixpick_core::{limits, line_ranges, text};
+use fixpick_core::java::line_count;
+use fixpick_core::{limits, line_ranges};
+use fixpick_engine::{Bug, BugFile};
 
-use crate::files;
+use crate::{files, output};
 
 #[derive(clap::Args, Default)]
 pub struct BugArguments {
@@ -26,35 +26,15 @@ pub struct BugArguments {
     pub failure: Option<PathBuf>,
 }
 
-pub struct BugFile {
-    pub path: PathBuf,
-    pub bytes: Vec<u8>,
-    pub source: SourceFile,
-    pub lines: Vec<usize>,
-}
-
-pub struct OpenBug {
-    pub files: Vec<BugFile>,
-    pub errors: Vec<String>,
-}
-
 pub fn read_failures(path: Option<&Path>) -> Result<Vec<Failure>> {
     path.map_or(Ok(Vec::new()), |path| {
         failure::parse(&files::read_text(path, limits::TEXT)?).with_context(|| files::name(path))
     })
 }
 
-impl BugFile {
-    pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read(path, limits::SOURCE)?;
-        let source = SourceFile { name: files::name(path), text: text::decode(&bytes).into_owned() };
-        Ok(Self { path: path.to_path_buf(), bytes, source, lines: Vec::new() })
-    }
-}
-
 impl BugArguments {
     /// With no lines given, they come from the failure's frames.
-    pub fn open(&self) -> Result<OpenBug> {
+    pub fn open(&self) -> Result<Bug> {
         if self.files.is_empty() {
             bail!("name the faulty file and its lines, as in Cart.java:15 or Cart.java --lines 15.");
         }
@@ -73,7 +53,9 @@ impl BugArguments {
                         .is_ok_and(|path| file.path.canonicalize().is_ok_and(|other| other == path))
             };
             let index = files.iter().position(is_same).unwrap_or(files.len());
-            files.extend((index == files.len()).then(|| BugFile::read(Path::new(path))).transpose()?);
+            if index == files.len() {
+                files.push(BugFile::read(Path::new(path))?);
+            }
             let file = &mut files[index];
             let typed = [&line_ranges::format(&file.lines), lines, self.lines.as_deref().unwrap_or("")].join(",");
             file.lines =
@@ -84,7 +66,10 @@ impl BugArguments {
             for (file, line) in
                 failure::lines_in(&failures, &Vec::from_iter(files.iter().map(|file| file.source.clone())))
             {
-                eprintln!("Taking {}:{line} from the stack trace as a faulty line.", files[file].source.name);
+                output::note(format!(
+                    "Taking {}:{line} from the stack trace as a faulty line.",
+                    files[file].source.name
+                ));
                 files[file].lines.push(line);
                 files[file].lines.sort_unstable();
             }
@@ -95,32 +80,17 @@ impl BugArguments {
                 files[0].source.name
             );
         }
-        let typed = self
-            .errors
-            .iter()
-            .filter(|error| !error.trim().is_empty())
-            .map(|error| failure::parse(error).with_context(|| format!("--error {error}")));
-        let typed = typed.collect::<Result<Vec<_>>>()?;
-        Ok(OpenBug {
-            files,
-            errors: typed.into_iter().flatten().chain(failures).map(|failure| failure.error).collect(),
-        })
+        let errors = self.typed_errors()?.into_iter().chain(failures.into_iter().map(|failure| failure.error));
+        Ok(Bug::new(files, errors.collect()))
     }
-}
 
-impl OpenBug {
-    pub fn analyse(&self) -> Result<Analysis> {
-        let parse = |file: &BugFile| {
-            Parser::default()
-                .parse(&file.source.text, Detail::Around(&file.lines))
-                .with_context(|| file.source.name.clone())
-        };
-        let sources = self.files.iter().map(parse).collect::<Result<Vec<_>>>()?;
-        let faulty = self.files.iter().zip(&sources).map(|(file, source)| FaultyFile {
-            name: &file.source.name,
-            source,
-            lines: &file.lines,
-        });
-        Ok(analyse(&Vec::from_iter(faulty), self.errors.clone())?)
+    /// The classes that --error names.
+    pub fn typed_errors(&self) -> Result<Vec<String>> {
+        let mut errors = Vec::new();
+        for typed in self.errors.iter().filter(|error| !error.trim().is_empty()) {
+            let failures = failure::parse(typed).with_context(|| format!("--error {typed}"))?;
+            errors.extend(failures.into_iter().map(|failure| failure.error));
+        }
+        Ok(errors)
     }
 }

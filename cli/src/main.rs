@@ -1,19 +1,19 @@
-//! The `fixpick` program: files, processes and progress around `fixpick-core`.
+//! The `fixpick` program: arguments, tables and progress around `fixpick-engine` and `fixpick-core`.
 
 mod bug;
 mod commands;
 mod evidence;
 mod files;
 mod output;
-mod process;
-mod project_copy;
-mod tools_file;
+mod progress;
+mod signals;
+mod testing;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use commands::{audit, batch, history, lab, locate, plan, rank, repair, run, suggest, toolranker};
+use commands::{audit, batch, check, history, lab, locate, plan, rank, repair, run, suggest, toolranker};
 
 const BAD_INPUT: u8 = 2;
 const INTERRUPTED: u8 = 130;
@@ -51,6 +51,7 @@ enum Command {
     Locate(locate::Arguments),
     Suggest(suggest::Arguments),
     Repair(repair::Arguments),
+    Check(check::Arguments),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  fixpick completions bash > ~/.local/share/bash-completion/completions/fixpick")]
     Completions {
@@ -62,6 +63,7 @@ fn dispatch(Arguments { command, json }: Arguments) -> anyhow::Result<ExitCode> 
     match command {
         Command::Run(arguments) => return run::run(arguments, json),
         Command::Repair(arguments) => return repair::run(arguments, json),
+        Command::Check(arguments) => return check::run(arguments, json),
         Command::Rank(arguments) => rank::run(arguments, json)?,
         Command::Plan(arguments) => plan::run(arguments, json)?,
         Command::Batch(arguments) => batch::run(arguments, json)?,
@@ -85,8 +87,8 @@ fn main() -> ExitCode {
         false => dispatch(Arguments::parse()),
     };
     let code = result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        output::note(format!("error: {error:#}"));
         ExitCode::from(BAD_INPUT)
     });
-    if process::is_interrupted() { ExitCode::from(INTERRUPTED) } else { code }
+    if signals::interruption().is_cancelled() { ExitCode::from(INTERRUPTED) } else { code }
 }

@@ -7,7 +7,7 @@ pub fn bytes(bytes: &[u8]) {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-            eprintln!("error: the output cannot be written: {cause}");
+            note(format!("error: the output cannot be written: {cause}"));
             std::process::exit(2);
         }
         _ => {}
@@ -16,6 +16,12 @@ pub fn bytes(bytes: &[u8]) {
 
 pub fn line(text: impl std::fmt::Display) {
     bytes(format!("{text}\n").as_bytes());
+}
+
+/// A line on standard error. If nobody reads that any more, the work still goes on.
+pub fn note(text: impl std::fmt::Display) {
+    let over_progress = if std::io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+    _ = writeln!(std::io::stderr(), "{over_progress}{text}");
 }
 
 pub fn json(value: &impl serde::Serialize) {
@@ -41,7 +47,7 @@ pub fn percent(share: f64) -> String {
 }
 
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
-    warnings.into_iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
 }
 
 /// A line that rewrites itself on a terminal, and is silent elsewhere.
@@ -54,7 +60,7 @@ impl Progress {
 
     pub fn show(&self, text: std::fmt::Arguments) {
         if self.0 {
-            eprint!("\r\x1b[K{text}");
+            _ = write!(std::io::stderr(), "\r\x1b[K{text}");
         }
     }
 

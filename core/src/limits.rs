@@ -19,6 +19,9 @@ pub const SOURCE: SizeLimit =
 /// Test output, or a bug report.
 pub const TEXT: SizeLimit =
     SizeLimit { bytes: 20 * MB, what: "test output or a report", advice: "Keep only the part about the failure." };
+/// One unified diff.
+pub const DIFF: SizeLimit =
+    SizeLimit { bytes: 20 * MB, what: "a diff", advice: "Keep only the changes to the sources." };
 /// One history file, unpacked.
 pub const HISTORY: SizeLimit =
     SizeLimit { bytes: 250 * MB, what: "a history file", advice: "Split it into several histories." };

@@ -28,6 +28,14 @@ impl Row<'_> {
         cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
     }
 
+    /// Like [`Self::text`], for a cell that must not be empty.
+    pub fn filled(&self, column: Column) -> Result<&str> {
+        match self.text(column) {
+            "" => bail!("the {} cell is empty. Fill it in on every row.", column[0]),
+            cell => Ok(cell),
+        }
+    }
+
     /// The titles of the columns that are not read when the `known` ones are.
     pub fn columns_besides(&self, known: &[Column]) -> Vec<String> {
         let is_read = |at: usize| known.iter().any(|column| position(self.header, column) == Some(at));

@@ -1,6 +1,6 @@
 // A click acts only on the row that the user saw.
 import { attempts, button, csv, expect, go, lines, merge, paste, record, test, tools } from "./helpers.js";
-import { LOOP, locateIn, longClass, repository } from "./long-project.js";
+import { LOOP, locateIn, longClass, markButton, repository } from "./long-project.js";
 
 /** As a hand does it: the page redraws between the two clicks. */
 async function doubleClick(control) {
@@ -48,7 +48,7 @@ test("a double click on Delete deletes one attempt", async ({ app }) => {
 
 test("a double click on Mark records nothing in the ranking that it leads to", async ({ app }) => {
   await locateIn(app, repository());
-  await doubleClick(button(app, `Mark Ledger.java:${LOOP} as faulty`));
+  await doubleClick(markButton(app, LOOP));
   await expect(lines(app)).toHaveValue(String(LOOP));
   await expectAttempts(app, []);
 });

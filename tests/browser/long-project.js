@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 
-import { field, go, write } from "./helpers.js";
+import { button, field, go, write } from "./helpers.js";
 
 export const LEDGER = "src/main/java/bank/Ledger.java";
 export const [BUGGY, FIXED] = ["i <= entries.length", "i < entries.length"];
@@ -56,6 +56,7 @@ export const zipWithTopFolder = (root) =>
 export const testOutput = (page) => page.getByRole("textbox", { name: "Failing tests’ output" });
 export const report = (page) => page.getByRole("textbox", { name: "Bug report" });
 export const suspects = (page) => page.locator(".suspects li");
+export const markButton = (page, line) => button(suspects(page), `Mark Ledger.java:${line} as faulty`);
 
 export async function chooseSources(page, path) {
   await field(page, path.endsWith(".zip") ? "Choose files: Sources" : "Choose a folder: Sources").setInputFiles(path);

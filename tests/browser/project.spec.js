@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { PAGE_FILE, button, download, editor, expect, field, go, lines, notice, open, paste, test, textFile, write } from "./helpers.js";
-import { BUGGY, FIXED, LEDGER, LOOP, chooseSources, git, ledger, locateIn, longClass, report, repository, suspects, testOutput, trace, zipWithTopFolder } from "./long-project.js";
+import { BUGGY, FIXED, LEDGER, LOOP, chooseSources, git, ledger, locateIn, longClass, markButton, report, repository, suspects, testOutput, trace, zipWithTopFolder } from "./long-project.js";
 
 const revealed = (page) => page.locator(".cm-revealed");
 const marked = (page) => page.locator(".cm-faulty");
 const fix = (page) => page.locator(".patches li", { has: page.locator("ins", { hasText: FIXED }) });
 
 async function markLoopAndPatch(page) {
-  await button(page, `Mark Ledger.java:${LOOP} as faulty`).click();
+  await markButton(page, LOOP).click();
   await go(page, "Patches");
 }
 
@@ -43,12 +43,12 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1360, height
 
 test("after newer sources are loaded, Mark marks the code that the row shows", async ({ app }) => {
   await locateIn(app, repository());
-  await button(app, `Mark Ledger.java:${LOOP} as faulty`).click();
+  await markButton(app, LOOP).click();
   await go(app, "Locate");
   await chooseSources(app, repository(ledger(5)));
   await expect(lines(app)).toHaveValue(String(LOOP + 20));
   await testOutput(app).fill(trace(LOOP + 21));
-  await button(app, `Mark Ledger.java:${LOOP + 21} as faulty`).click();
+  await markButton(app, LOOP + 21).click();
   await expect(marked(app)).toHaveText("sum += entries[i];");
 });
 
@@ -117,7 +117,7 @@ test("a cancelled search can be run again", async ({ app }) => {
 test("a reload says that the sources are gone, and choosing them again keeps the edits", async ({ app }) => {
   const root = repository();
   await locateIn(app, root);
-  await button(app, `Mark Ledger.java:${LOOP} as faulty`).click();
+  await markButton(app, LOOP).click();
   await editor(app).press("End");
   await app.keyboard.type(" // mine");
   await app.reload();

@@ -1,6 +1,6 @@
 // Undo is a stack of exact steps.
 import { attempts, button, csv, expect, field, go, lines, merge, record, test, tool, upload } from "./helpers.js";
-import { LOOP, locateIn, report, repository } from "./long-project.js";
+import { LOOP, locateIn, markButton, report, repository } from "./long-project.js";
 
 const undo = (page) => button(page, "Undo the last step").click();
 const question = (page) => page.getByRole("alertdialog");
@@ -25,9 +25,9 @@ test("deleting or replacing the history asks first, says what will go, and is un
 
 test("undoing Mark keeps a report that was typed since", async ({ app }) => {
   await locateIn(app, repository());
-  await button(app, `Mark Ledger.java:${LOOP} as faulty`).click();
+  await markButton(app, LOOP).click();
   await go(app, "Locate");
-  await button(app, `Mark Ledger.java:${LOOP + 1} as faulty`).click();
+  await markButton(app, LOOP + 1).click();
   await go(app, "Locate");
   await report(app).fill("Typed since.");
   await button(app, "Undo").click();

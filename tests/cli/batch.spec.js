@@ -1,14 +1,17 @@
 // Many bugs, and the commands of other runners.
+import fs from "node:fs";
+
 import { CART, expect, test, toolsToml } from "./fixpick.js";
+import { CHECK, FIX, INVOICE, script } from "./shop.js";
 
 test("jobs run under GNU parallel, and their histories merge", ({ folder }) => {
-  const edit = `sed 's/count + price/count * price/' "$0" > edited && mv edited "$0"`;
-  const tools = { Idle: { command: ["true"] }, Multiplies: { command: ["sh", "-c", edit, "{file}"] } };
+  const tools = { Idle: { command: ["true"] }, Mends: script(FIX) };
+  folder.addShop();
+  for (const copy of ["it's a shop", "till $HOME"]) fs.cpSync(folder.path("shop"), folder.path(copy), { recursive: true });
   folder.write({
-    "it's a shop/Cart.java": CART,
-    "till $HOME/Cart.java": CART.replace("count + price", "count"),
-    "bugs.csv": "bug,project,file,lines\nShop_1,it's a shop,Cart.java,6\nTill_1,till $HOME,Cart.java,6\n",
-    "tools.toml": toolsToml({ test: ["grep", "-qF", "count * price", "Cart.java"] }, tools),
+    [`till $HOME/${INVOICE}`]: folder.read(`shop/${INVOICE}`).replace("return net;", "return tax;"),
+    "bugs.csv": `bug,project,file,lines\nShop_1,it's a shop,${INVOICE},16\nTill_1,till $HOME,${INVOICE},16\n`,
+    "tools.toml": toolsToml({ test: CHECK }, tools),
   });
   const { stdout: jobs } = folder.run("batch bugs.csv --tools tools.toml --out jobs --per-tool");
   expect(jobs.trim().split("\n")).toHaveLength(4);
@@ -17,9 +20,9 @@ test("jobs run under GNU parallel, and their histories merge", ({ folder }) => {
   folder.run("history import jobs -o mine.json");
   expect(folder.attempts("mine.json")).toEqual([
     "Shop_1 Idle failed",
-    "Shop_1 Multiplies plausible",
+    "Shop_1 Mends plausible",
     "Till_1 Idle failed",
-    "Till_1 Multiplies failed",
+    "Till_1 Mends failed",
   ]);
 });
 

@@ -11,7 +11,7 @@ test("twenty processes at once lose no record", async ({ folder }) => {
   expect(folder.attempts("mine.json")).toEqual(tools.map((tool) => `Shop_1 ${tool} failed`));
 });
 
-test("a process killed mid-write leaves the file whole and unlocked", async ({ folder }) => {
+test("a process killed mid-write leaves the file whole and unlocked, and the next one tidies up", async ({ folder }) => {
   const rows = Array.from({ length: 50_000 }, (_, index) => `Bug_${Math.floor(index / 20)},Tool${index % 20},failed`);
   folder.write({ "large.csv": ["bug,tool,outcome", ...rows].join("\n") });
   folder.run("history import large.csv -o mine.json");
@@ -31,4 +31,5 @@ test("a process killed mid-write leaves the file whole and unlocked", async ({ f
   expect(folder.read("mine.json") === before, "the history is unchanged").toBe(true);
   folder.run(record("Next"));
   expect(JSON.parse(folder.read("mine.json")).attempts).toHaveLength(rows.length + 1);
+  expect(fs.readdirSync(folder.root).filter((name) => name.endsWith(".tmp"))).toEqual([]);
 });

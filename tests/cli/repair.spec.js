@@ -2,32 +2,31 @@
 import fs from "node:fs";
 
 import { SHOP, addedLines, expect, test } from "./fixpick.js";
+import { BUG, repair } from "./shop.js";
 
 const BUGS = JSON.parse(fs.readFileSync(`${SHOP}/bugs.json`, "utf8"));
-const repair = (flags, command) => [...`repair --project shop ${flags}`.split(" "), "--test", command];
 
 test.beforeEach(({ folder }) => folder.addShop());
+// Each wrong candidate takes a compiler and a JVM.
+test.slow();
 
 for (const bug of BUGS) {
   test(`${bug.schema} repairs ${bug.file}, and leaves the project as it was`, ({ folder }) => {
     const before = folder.snapshot("shop");
-    // A JVM for each wrong candidate would take minutes, so the quick first stage lets only the known fix through.
-    const screen = ["--failing-test", `grep -qF "${bug.fixed_line}" ${bug.file}`];
-    const { patches } = folder.json([...repair(`shop/${bug.file}:${bug.line}`, `./check.sh ${bug.test}`), ...screen]);
+    const { patches, targets } = folder.json(repair(`shop/${bug.file}:${bug.line}`, `./check.sh ${bug.test}`));
     expect(patches).toMatchObject([{ schema: bug.schema }]);
     expect(addedLines(patches[0].diff)).toContain(bug.fixed_line);
+    expect(targets[0]).toContain(`${bug.test}#`);
     expect(folder.snapshot("shop")).toEqual(before);
     expect(fs.readdirSync(folder.temporary)).toEqual([]);
   });
 }
 
-test("a candidate that loops for ever is timed out, and the search goes on", ({ folder }) => {
-  const file = "src/shop/Packing.java";
-  const screen = ["--failing-test", `grep -qE 'while \\(left (>|!=) 0\\)' ${file}`];
-  const command = repair(`shop/${file}:8 --all --timeout 10 --json`, "./check.sh shop.PackingTest");
-  const { stdout, stderr } = folder.run([...command, ...screen]);
-  expect(stderr).toMatch(/timed out: .*left != 0.*\n\[\d+\/\d+\] fails/);
-  expect(JSON.parse(stdout).patches.map(({ diff }) => addedLines(diff))).toEqual([["while (left > 0) {"]]);
+test("under real Ant, each patch is tested on its own classes", ({ folder }) => {
+  const ant = "ant -q -Dtest=shop.InvoiceTest";
+  folder.exec("sh", ["-c", `cd shop && ${ant}`], { status: 1 });
+  const { patches, tried } = folder.json(repair(`${BUG} --all --top 5`, ant));
+  expect([patches.map(({ diff }) => addedLines(diff)), tried]).toEqual([[["return gross;"]], 5]);
 });
 
 test("JUnit rejects wrong candidates, --apply writes the fix, and then there is nothing to repair", ({ folder }) => {
@@ -40,14 +39,17 @@ test("JUnit rejects wrong candidates, --apply writes the fix, and then there is 
   expect(folder.json("history show mine.json").attempts).toMatchObject([{ tool: "Fixpick", outcome: "plausible" }]);
 });
 
-test("with no lines given, it locates them from the failing run", ({ folder }) => {
-  const command = repair("--source shop/src --located-lines 1", "./check.sh shop.ReceiptTest");
-  const { stdout, stderr } = folder.run([...command, "--failing-test", "grep -qF 'note != null' src/shop/Receipt.java"]);
+test("with no lines given, it locates them from the failing run, however much that prints", ({ folder }) => {
+  const floodsOnce = `[ -e ${folder.path("flooded")} ] || { touch ${folder.path("flooded")}; yes DEBUG | head -c 25000000; }`;
+  const flags = "--source shop/src --located-lines 1 --error IllegalStateException --history mine.json";
+  const { stdout, stderr } = folder.run(repair(flags, `${floodsOnce}; ./check.sh shop.ReceiptTest`));
   expect(stderr).toContain("Located shop/Receipt.java:10");
   expect(addedLines(stdout).join("\n")).toContain("note != null");
+  expect(JSON.parse(folder.read("mine.json")).bugs[0].value.features.errors).toEqual(["java.lang.IllegalStateException", "java.lang.NullPointerException"]);
 });
 
-test("it exits 1 when no candidate passes", ({ folder }) => {
-  const command = repair("shop/src/shop/Invoice.java:16 --top 3", "false");
-  expect(folder.json(command, { status: 1 })).toEqual({ patches: [], tried: 3 });
+test("it exits 1 and records a failure when no candidate passes", ({ folder }) => {
+  const command = repair(`${BUG} --top 2 --history mine.json`, "./check.sh shop.BasketTest");
+  expect(folder.json(command, { status: 1 })).toMatchObject({ patches: [], tried: 2 });
+  expect(folder.attempts("mine.json")).toEqual([expect.stringMatching(/Fixpick failed$/)]);
 });

@@ -5,13 +5,12 @@ use fixpick_core::history::bug_id;
 use fixpick_core::rank::plan;
 use fixpick_core::text::FileNames;
 use fixpick_core::{limits, sheet};
+use fixpick_engine::generate::{Toolbox, ToolsFile};
 use serde_json::json;
 
 use super::plan::shell_line;
-use super::run::Toolbox;
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, load_histories};
-use crate::tools_file::ToolsFile;
 use crate::{files, output};
 
 /// Plan many bugs in one call. With --tools, print one job a line for GNU parallel or a Slurm array
@@ -58,7 +57,7 @@ fn read_manifest(arguments: &Arguments) -> Result<Vec<Listed>> {
         &files::read_text(&arguments.manifest, limits::HISTORY)?,
         &[&["bug"], &["file"], &["lines"]],
         |row| {
-            let (name, project) = (row.text(&["bug"]), row.text(&["project"]));
+            let (name, project) = (row.filled(&["bug"])?, row.text(&["project"]));
             let project = sources
                 .as_ref()
                 .filter(|_| project.is_empty())
@@ -86,8 +85,10 @@ fn read_manifest(arguments: &Arguments) -> Result<Vec<Listed>> {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let tools = arguments.tools.as_deref().map(ToolsFile::read).transpose()?;
-    let toolbox =
-        tools.as_ref().map(|tools| Toolbox::new(tools, load_histories(&arguments.history.names)?)).transpose()?;
+    let toolbox = tools
+        .as_ref()
+        .map(|tools| anyhow::Ok(Toolbox::new(tools, load_histories(&arguments.history.names)?)?))
+        .transpose()?;
     let mut evidence =
         toolbox.as_ref().map_or_else(|| arguments.history.evidence(), |toolbox| Ok(toolbox.evidence.clone()))?;
     arguments.scoring.ablate(&mut evidence);
@@ -98,7 +99,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         let analysis = listed
             .bug
             .open()
-            .and_then(|bug| bug.analyse())
+            .and_then(|bug| Ok(bug.analyse()?))
             .with_context(|| format!("{}, {}", files::name(&arguments.manifest), listed.name))?;
         let plan = plan(&analysis.bug, &evidence, &options);
         let steps: Vec<_> =

@@ -1,8 +1,8 @@
 //! One subcommand a file.
 
-mod attempt;
 pub mod audit;
 pub mod batch;
+pub mod check;
 pub mod history;
 pub mod lab;
 pub mod locate;

@@ -1,25 +1,19 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use fixpick_core::history::{Attempt, Outcome};
-use fixpick_core::java::SourceFile;
-use fixpick_core::locate::{SpectrumFormula, locate};
-use fixpick_core::{failure, limits};
+use fixpick_core::failure::Failure;
+use fixpick_engine::generate::Schemas;
+use fixpick_engine::locate::{self, Clues};
+use fixpick_engine::store::Store;
+use fixpick_engine::{Bug, Monitor, Recording, Search, Trial, Validator, Verdict, apply_to_project, path_in};
 use serde_json::json;
 
-use super::suggest::{Suggestion, suggestions};
-use crate::bug::{BugArguments, BugFile, OpenBug, read_failures};
-use crate::process::{self, Ending, Job};
-use crate::project_copy::{ProjectCopy, path_in};
-use crate::{files, output};
-
-const UNPATCHED_TIMEOUT: f64 = 600.0;
-const LEAST_TIMEOUT: Duration = Duration::from_secs(20);
-/// The name under which its outcomes enter a history.
-const TOOL_NAME: &str = "Fixpick";
+use super::suggest::to_json;
+use crate::bug::{BugArguments, read_failures};
+use crate::progress::{Following, Reporter};
+use crate::testing::{TestArguments, exit_code, note_baseline, note_tests};
+use crate::{files, output, signals};
 
 /// Try the best patches against your tests, in a copy of the project. Exits 1 if none passes
 #[derive(clap::Args)]
@@ -31,15 +25,8 @@ pub struct Arguments {
     /// With no FILE, the faulty lines are located first
     #[command(flatten)]
     bug: BugArguments,
-    /// Runs all tests, and exits 0 when they pass. A shell reads it, in the copy's root
-    #[arg(long, value_name = "COMMAND")]
-    test: String,
-    /// Runs first; a patch that does not compile is dropped
-    #[arg(long, value_name = "COMMAND")]
-    compile: Option<String>,
-    /// Runs only the failing tests, before all of them
-    #[arg(long, value_name = "COMMAND")]
-    failing_test: Option<String>,
+    #[command(flatten)]
+    testing: TestArguments,
     /// The folder to copy [default: the current one, or --source if that is elsewhere]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
@@ -61,9 +48,6 @@ pub struct Arguments {
     /// Go on after the first patch that passes
     #[arg(long)]
     all: bool,
-    /// Seconds for each command [default: five times the unpatched run, and at least 20]
-    #[arg(long, value_name = "SECONDS")]
-    timeout: Option<f64>,
     /// Apply the first passing patch to your own files
     #[arg(long)]
     apply: bool,
@@ -75,138 +59,93 @@ pub struct Arguments {
     history: Option<PathBuf>,
 }
 
-fn in_shell(job: &Job, command: &str) -> Result<Ending> {
-    let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-    job.run(&[shell[0], shell[1], command].map(String::from))
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
-    process::catch_interrupts()?;
-    let start = Instant::now();
     let here = Path::new(".");
     let elsewhere = arguments.source.as_deref().filter(|source| path_in(here, source).is_err());
     let project = arguments.project.as_deref().or(elsewhere).unwrap_or(here);
     let source_root = arguments.source.as_deref().unwrap_or(project);
-    let given = (!arguments.bug.files.is_empty()).then(|| arguments.bug.open()).transpose()?;
-    given.iter().flat_map(|bug| &bug.files).try_for_each(|file| path_in(project, &file.path).map(drop))?;
+    let given = given_bug(&arguments.bug, project)?;
+    let failures = if given.is_none() { read_failures(arguments.bug.failure.as_deref())? } else { Vec::new() };
     path_in(project, source_root)?;
-    arguments.history.iter().try_for_each(|path| files::read_history_or_new(path).map(drop))?;
-    let (sources, report) = (files::read_sources(source_root)?, files::read_report(arguments.report.as_deref())?);
+    let recording = recording(&arguments)?;
+    let mut schemas = Schemas::new(arguments.top);
+    schemas.sources = files::read_sources(source_root)?;
+    schemas.report = files::read_report(arguments.report.as_deref())?;
 
-    let copy = ProjectCopy::new(project)?;
-    let log = copy.scratch("test.log");
-    let timeout = process::seconds(arguments.timeout.unwrap_or(UNPATCHED_TIMEOUT))?;
-    let mut job = Job { folder: &copy.folder, log: &log, timeout, stop: &AtomicBool::new(false) };
-    let unpatched_time = check_unpatched(&arguments, &job)?;
-    if arguments.timeout.is_none() {
-        job.timeout = (unpatched_time * 5).clamp(LEAST_TIMEOUT, timeout);
-    }
-    let bug = given.map_or_else(|| located(&arguments, source_root, &sources, &report, &log), Ok)?;
-    let candidates = suggestions(&bug, sources, &report, arguments.top, &[project])?;
-    let (passing, tried) = try_candidates(&arguments, &bug, &candidates, &job)?;
+    signals::catch()?;
+    let reporter = Reporter::new(Following::Patches);
+    let validator = Validator::new(project, arguments.testing.tests()?, &reporter.monitor)?;
+    note_baseline(validator.baseline());
+    let failures = if failures.is_empty() { &validator.baseline().failures } else { &failures };
+    let bug = given.map_or_else(|| located(&arguments, source_root, &schemas, failures, &reporter.monitor), Ok)?;
+    let mut search = Search::new(&bug, &validator);
+    (search.tests_all, search.output, search.recording) = (arguments.all, arguments.output, recording);
+    let Some(trial) = search.run(&[&schemas], &reporter.monitor)?.pop() else {
+        bail!(fixpick_engine::Error::Cancelled)
+    };
 
-    if let Some(first) = passing.first() {
-        arguments.output.iter().try_for_each(|path| files::write(path, &first.diff))?;
+    print(&trial, &validator, &reporter, json);
+    if let (true, Some(first)) = (arguments.apply, trial.passing.first()) {
+        apply_to_project(&first.change, project)?;
     }
-    if let Some(path) = arguments.history.as_ref().filter(|_| !process::is_interrupted() || !passing.is_empty()) {
-        let outcome = if passing.is_empty() { Outcome::Failed } else { Outcome::Plausible };
-        let patch = arguments.output.as_deref().filter(|_| !passing.is_empty()).map(files::name);
-        let (bug, attempt) =
-            (bug.analyse()?.bug, Attempt { outcome, seconds: Some(start.elapsed().as_secs_f64()), usd: None, patch });
-        files::update_history(path, |history| Ok(history.record(&bug, None, TOOL_NAME, attempt, files::now())?))?;
-    }
-    if json {
-        output::json(
-            &json!({ "patches": Vec::from_iter(passing.iter().map(|passing| passing.to_json())), "tried": tried }),
-        );
-    } else {
-        passing.iter().for_each(|passing| output::bytes(&passing.diff));
-    }
-    let caution = if passing.is_empty() { "" } else { " A patch that passes can still be wrong: read it." };
-    eprintln!("{} of {tried} tried patches passed.{caution}", passing.len());
-    if let Some(Suggestion { patch, .. }) = passing.first().filter(|_| arguments.apply) {
-        let file = &bug.files[patch.file];
-        if std::fs::read(&file.path)? != file.bytes {
-            bail!(
-                "{}: it changed while the patches were tried, so it is left alone. Apply the printed patch yourself.",
-                file.source.name
-            );
-        }
-        files::write(&file.path, &patch.edit.applied_to_bytes(&file.bytes)?)?;
-    }
-    Ok(if passing.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    trial.problem.map_or(Ok(exit_code(&[trial.verdict])), |problem| Err(problem.into()))
 }
 
-fn check_unpatched(arguments: &Arguments, job: &Job) -> Result<Duration> {
-    eprintln!("Checking that the tests fail without a patch.");
-    let start = Instant::now();
+/// `None` if no file is named, so that the lines are to be located.
+fn given_bug(arguments: &BugArguments, project: &Path) -> Result<Option<Bug>> {
+    if arguments.files.is_empty() && arguments.lines.is_none() {
+        arguments.typed_errors()?;
+        return Ok(None);
+    }
+    let bug = arguments.open()?;
+    bug.files.iter().try_for_each(|file| path_in(project, &file.path).map(drop))?;
+    Ok(Some(bug))
+}
+
+/// Checks every output now, before the work.
+fn recording(arguments: &Arguments) -> Result<Option<Recording>> {
+    arguments.output.iter().try_for_each(|path| files::check_output(path))?;
+    let Some(path) = &arguments.history else { return Ok(None) };
     if arguments
-        .compile
+        .output
         .as_ref()
-        .map(|command| in_shell(job, command))
-        .transpose()?
-        .is_some_and(|ending| ending != Ending::SUCCESS)
+        .is_some_and(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok())
     {
-        bail!("the project does not compile without a patch:\n{}", process::tail(job.log));
+        bail!("{}: it is named for both the patch and the history. Give each a file of its own.", files::name(path));
     }
-    process::expect_failing_tests(in_shell(job, &arguments.test)?, job.log)?;
-    Ok(start.elapsed())
+    Ok(Some(Recording::new(Store::open(path)?, None)?))
 }
 
-/// Without --failure, the output of the unpatched tests serves.
-fn located(arguments: &Arguments, root: &Path, sources: &[SourceFile], report: &str, log: &Path) -> Result<OpenBug> {
-    let mut failures = read_failures(arguments.bug.failure.as_deref())?;
-    if failures.is_empty() {
-        failures = failure::parse(&files::read_text(log, limits::TEXT).unwrap_or_default()).unwrap_or_default();
-    }
-    let signals = super::locate::signals(sources, &arguments.coverage, &failures, report, SpectrumFormula::default())?;
-    let mut files: Vec<BugFile> = Vec::new();
-    for place in locate(&signals, sources, None, &[]).lines.iter().take(arguments.located_lines) {
-        eprintln!("Located {}:{}", place.file, place.line);
-        let path = root.join(&place.file);
-        let index = files.iter().position(|file| file.path == path).unwrap_or(files.len());
-        files.extend((index == files.len()).then(|| BugFile::read(&path)).transpose()?);
-        files[index].lines.push(place.line);
-        files[index].lines.sort_unstable();
-    }
-    Ok(OpenBug { files, errors: failures.into_iter().map(|failure| failure.error).collect() })
-}
-
-/// The candidates that pass, and how many were tried.
-fn try_candidates<'c>(
+fn located(
     arguments: &Arguments,
-    bug: &OpenBug,
-    candidates: &'c [Suggestion],
-    job: &Job,
-) -> Result<(Vec<&'c Suggestion>, usize)> {
-    let stages = [
-        (arguments.compile.as_ref(), "does not compile"),
-        (arguments.failing_test.as_ref(), "fails"),
-        (Some(&arguments.test), "fails"),
-    ];
-    let (mut passing, mut tried) = (Vec::new(), 0);
-    for candidate in candidates {
-        let (original, target) = (&bug.files[candidate.patch.file].bytes, job.folder.join(&candidate.path));
-        files::write(&target, &candidate.patch.edit.applied_to_bytes(original)?)?;
-        std::fs::write(job.log, "")?;
-        let mut problem = None;
-        for (command, failure) in stages.iter().filter_map(|(command, failure)| Some(((*command)?, *failure))) {
-            match in_shell(job, command)? {
-                Ending::SUCCESS => continue,
-                Ending::Stopped => return Ok((passing, tried)),
-                Ending::TimedOut => problem = Some("timed out"),
-                Ending::Exited(_) => problem = Some(failure),
-            }
-            break;
-        }
-        files::write(&target, original)?;
-        tried += 1;
-        let changed = candidate.patch.after.split_whitespace().collect::<Vec<_>>().join(" ");
-        eprintln!("[{tried}/{}] {}: {changed}", candidates.len(), problem.unwrap_or("passes"));
-        passing.extend(problem.is_none().then_some(candidate));
-        if problem.is_none() && !arguments.all {
-            break;
-        }
+    root: &Path,
+    schemas: &Schemas,
+    failures: &[Failure],
+    monitor: &Monitor,
+) -> Result<Bug> {
+    let clues = Clues::new(&arguments.coverage, failures, &schemas.report);
+    let mut bug = locate::bug(root, &schemas.sources, clues, arguments.located_lines, monitor)?;
+    bug.errors.splice(0..0, arguments.bug.typed_errors()?);
+    Ok(bug)
+}
+
+fn print(trial: &Trial, validator: &Validator, reporter: &Reporter, json: bool) {
+    let (Trial { passing, tried, flaky, .. }, baseline) = (trial, validator.baseline());
+    if json {
+        output::json(&json!({
+            "patches": Vec::from_iter(passing.iter().map(to_json)), "tried": tried, "targets": baseline.targets,
+            "already_red": baseline.already_red, "flaky": flaky, "warnings": reporter.warnings(),
+        }));
+    } else {
+        passing.iter().for_each(|passing| output::bytes(&passing.change.to_diff()));
     }
-    Ok((passing, tried))
+    note_tests("Flaky", flaky);
+    let advice = match trial.verdict {
+        Some(Verdict::Passes) => " A patch that passes can still be wrong: read it.",
+        Some(Verdict::Inconclusive) => {
+            " Some could not be judged, so this is inconclusive, and no outcome is recorded."
+        }
+        _ => "",
+    };
+    output::note(format!("{} of {tried} tried patches passed.{advice}", passing.len()));
 }

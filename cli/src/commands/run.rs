@@ -1,22 +1,23 @@
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Attempt, Evidence, History, Outcome};
-use fixpick_core::rank::{Options, plan, rank};
-use fixpick_core::text::FileNames;
+use fixpick_core::history::{Attempt, Outcome};
+use fixpick_core::rank::{plan, rank};
+use fixpick_engine::generate::{Generator, Toolbox, ToolsFile};
+use fixpick_engine::store::Store;
+use fixpick_engine::{Recording, Search, TestName, Trial, Validator, Verdict};
+use serde::Serialize;
 use serde_json::json;
 
-use super::attempt::Bench;
 use crate::bug::BugArguments;
-use crate::evidence::{CostArguments, ScoringArguments, evidence_of, load_histories};
-use crate::tools_file::{ToolCommand, ToolsFile};
-use crate::{files, output, process};
+use crate::evidence::{CostArguments, ScoringArguments, load_histories};
+use crate::progress::{Following, Reporter, outcome_word};
+use crate::testing::{exit_code, note_baseline, note_tests};
+use crate::{files, output, signals};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Order {
@@ -63,6 +64,9 @@ pub struct Arguments {
     /// A name for the bug, such as Shop_12
     #[arg(long)]
     name: Option<String>,
+    /// A failing test that a patch must mend: Class, Class#method or pkg.Class#method [default: all that fail]
+    #[arg(long, value_name = "TEST")]
+    target: Vec<String>,
     /// Run again the tools that crashed
     #[arg(long)]
     retry_crashed: bool,
@@ -72,97 +76,111 @@ pub struct Arguments {
     cost: CostArguments,
 }
 
-/// The user's tools by the names that histories know them under, and evidence in which only they can be chosen.
-pub struct Toolbox<'a> {
-    pub commands: BTreeMap<String, &'a ToolCommand>,
-    pub evidence: Evidence,
+/// One tool's result. Its JSON keys are a contract.
+#[derive(Serialize)]
+struct Row {
+    tool: String,
+    outcome: Outcome,
+    seconds: Option<f64>,
+    usd: Option<f64>,
+    patch: Option<String>,
+    note: String,
+    /// `None` with no patch, and for an earlier run.
+    verdict: Option<Verdict>,
+    flaky: Vec<TestName>,
+    #[serde(skip)]
+    shown_outcome: String,
 }
 
-impl<'a> Toolbox<'a> {
-    pub fn new(tools: &'a ToolsFile, mut histories: Vec<Arc<History>>) -> Result<Self> {
-        let known = evidence_of(&histories);
-        let (mut commands, mut described) = (BTreeMap::new(), History::default());
-        for (name, command) in &tools.tools {
-            let (name, mut tool) = match known.tool_named(name) {
-                Some(index) => known.tools[index].clone(),
-                None => (described.spelling_of_tool(name)?, Default::default()),
-            };
-            tool.usd = command.usd.or(tool.usd);
-            described.describe_tool(&name, tool, 0).map_err(|error| error.within(format!("[tools.{name}]")))?;
-            commands.insert(name, command);
-        }
-        histories.push(described.into());
-        Ok(Self { commands, evidence: evidence_of(&histories) })
+impl Row {
+    fn earlier(tool: &str, attempt: &Attempt) -> Self {
+        let Attempt { outcome, seconds, usd, patch } = attempt.clone();
+        let (tool, note, shown_outcome) = (tool.into(), "from an earlier run".into(), outcome.to_string());
+        Self { tool, outcome, seconds, usd, patch, note, verdict: None, flaky: Vec::new(), shown_outcome }
     }
 
-    pub fn restricted(&self, mut options: Options) -> Options {
-        options.excluded_tools.extend(
-            self.evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| !self.commands.contains_key(name)),
-        );
-        options
+    fn of(trial: &Trial) -> Self {
+        let (note, flaky) = (trial.note.clone(), trial.flaky.clone());
+        Self {
+            note,
+            verdict: trial.verdict,
+            flaky,
+            shown_outcome: outcome_word(trial),
+            ..Self::earlier(&trial.tool, &trial.attempt)
+        }
+    }
+
+    fn is_fix(&self) -> bool {
+        matches!(self.outcome, Outcome::Plausible | Outcome::Correct)
     }
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
-    process::catch_interrupts()?;
     let mut tools = ToolsFile::read(&arguments.tools)?;
     tools.project = arguments.project.clone().unwrap_or(tools.project);
-    let open = arguments.bug.open()?;
-    let bug = open.analyse()?.bug;
-    let own = Arc::new(files::read_history_or_new(&arguments.history)?);
+    let bug = arguments.bug.open()?;
+    let features = bug.analyse()?.bug;
+    let store = Store::open(&arguments.history)?;
+    let own = Arc::new(store.read()?);
     let toolbox = Toolbox::new(&tools, [load_histories(&arguments.evidence)?, vec![own.clone()]].concat())?;
     let earlier = |tool: &str| {
-        own.own_attempt(&bug, tool).filter(|attempt| !arguments.retry_crashed || attempt.outcome != Outcome::Crashed)
+        own.own_attempt(&features, tool)
+            .filter(|attempt| !arguments.retry_crashed || attempt.outcome != Outcome::Crashed)
     };
-    let mut attempts: Vec<_> = toolbox
-        .commands
-        .keys()
-        .filter_map(|tool| Some((tool.clone(), earlier(tool)?.clone(), "from an earlier run".to_string())))
-        .collect();
-    let is_fix = |attempt: &Attempt| matches!(attempt.outcome, Outcome::Plausible | Outcome::Correct);
-    let mut queue = ordered(&arguments, &toolbox, &bug)?;
-    queue.retain(|tool| earlier(tool).is_none() && !attempts.iter().any(|(_, attempt, _)| is_fix(attempt)));
-    if !queue.is_empty() {
-        attempts.extend(run_queue(
-            &arguments,
-            &toolbox,
-            &Bench { tools: &tools, bug: &open, stop: false.into() },
-            &bug,
-            queue,
-        )?);
-    }
+    let mut rows: Vec<_> = toolbox.names().filter_map(|tool| Some(Row::earlier(tool, earlier(tool)?))).collect();
+    let mut queue = ordered(&arguments, &toolbox, &features)?;
+    queue.retain(|tool| earlier(tool).is_none());
 
-    let fix = attempts.iter().find(|(_, attempt, _)| is_fix(attempt));
-    if json {
-        let rows = attempts.iter().map(|(tool, Attempt { outcome, seconds, usd, patch }, note)| {
-            json!({ "tool": tool, "outcome": outcome, "seconds": seconds, "usd": usd, "patch": patch, "note": note })
-        });
-        output::json(
-            &json!({ "attempts": Vec::from_iter(rows), "fixed_by": fix.map(|fix| &fix.0), "patch": fix.map(|fix| &fix.1.patch) }),
-        );
-    } else {
-        let rows = attempts.iter().map(|(tool, attempt, note)| {
-            vec![
-                tool.clone(),
-                attempt.outcome.to_string(),
-                format!("{:.1}", attempt.seconds.unwrap_or(0.0)),
-                note.clone(),
-                attempt.patch.clone().unwrap_or_default(),
-            ]
-        });
-        output::table(&["Tool", "Outcome", ">Seconds", "Note", "Patch"], rows);
+    let mut trials = Vec::new();
+    if !queue.is_empty() && !rows.iter().any(Row::is_fix) {
+        let recording = Recording::new(store, arguments.name.clone())?;
+        let logs = arguments.out.clone().unwrap_or_else(|| arguments.history.with_extension("runs"));
+        let logs = logs.join(features.record_id().replace('@', "_"));
+        let outside_tools = toolbox.tools_for(&bug, &logs)?;
+        let mut tests = tools.tests(&bug)?;
+        (tests.targets, tests.unpatched_log) = (arguments.target.clone(), Some(logs.join("unpatched.log")));
+
+        signals::catch()?;
+        let monitor = Reporter::new(Following::Tools).monitor;
+        let validator = Validator::new(&tools.project, tests, &monitor)?;
+        note_baseline(validator.baseline());
+        let mut search = Search::new(&bug, &validator);
+        (search.jobs, search.recording) = (arguments.jobs, Some(recording));
+        trials =
+            search.run(&Vec::from_iter(queue.iter().map(|tool| &outside_tools[tool] as &dyn Generator)), &monitor)?;
     }
-    Ok(if fix.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    rows.extend(trials.iter().map(Row::of));
+    print(&rows, json);
+    match trials.iter().find_map(|trial| trial.problem.clone()) {
+        Some(problem) => Err(problem.into()),
+        None if rows.iter().any(Row::is_fix) => Ok(ExitCode::SUCCESS),
+        None => Ok(exit_code(&Vec::from_iter(trials.iter().map(|trial| trial.verdict)))),
+    }
+}
+
+fn print(rows: &[Row], json: bool) {
+    note_tests("Flaky", std::collections::BTreeSet::from_iter(rows.iter().flat_map(|row| &row.flaky)));
+    if json {
+        let fix = rows.iter().find(|row| row.is_fix());
+        return output::json(
+            &json!({ "attempts": rows, "fixed_by": fix.map(|fix| &fix.tool), "patch": fix.map(|fix| &fix.patch) }),
+        );
+    }
+    let cells = |row: &Row| {
+        let (seconds, note) =
+            (format!("{:.1}", row.seconds.unwrap_or(0.0)), row.note.lines().next().unwrap_or_default());
+        vec![row.tool.clone(), row.shown_outcome.clone(), seconds, note.into(), row.patch.clone().unwrap_or_default()]
+    };
+    output::table(&["Tool", "Outcome", ">Seconds", "Note", "Patch"], rows.iter().map(cells));
 }
 
 fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &Bug) -> Result<Vec<String>> {
-    let named =
-        arguments.tool.iter().map(|name| match toolbox.commands.keys().find(|tool| tool.eq_ignore_ascii_case(name)) {
-            Some(tool) => Ok(tool.clone()),
-            None => {
-                bail!("{}: it has no tool called {name}. Add a [tools.{name}] table.", files::name(&arguments.tools))
-            }
-        });
+    let named = arguments.tool.iter().map(|name| match toolbox.names().find(|tool| tool.eq_ignore_ascii_case(name)) {
+        Some(tool) => Ok(tool.clone()),
+        None => {
+            bail!("{}: it has no tool called {name}. Add a [tools.{name}] table.", files::name(&arguments.tools))
+        }
+    });
     let mut evidence = toolbox.evidence.clone();
     arguments.scoring.ablate(&mut evidence);
     let options = toolbox.restricted(arguments.scoring.options(&evidence, Some(&arguments.cost))?);
@@ -181,48 +199,4 @@ fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &Bug) -> Result<Vec<St
             Ok(plan.steps.into_iter().filter(|step| step.applies).map(|step| step.tool).collect())
         }
     }
-}
-
-/// Each attempt is recorded as it ends, so an interruption loses none.
-fn run_queue(
-    arguments: &Arguments,
-    toolbox: &Toolbox,
-    bench: &Bench,
-    bug: &Bug,
-    queue: Vec<String>,
-) -> Result<Vec<(String, Attempt, String)>> {
-    let folder =
-        arguments.out.clone().unwrap_or_else(|| arguments.history.with_extension("runs")).join(&bug.fingerprint);
-    let mut names = FileNames::default();
-    let unpatched_log = folder.join(names.next("unpatched", "log"));
-    let logs: BTreeMap<_, _> =
-        toolbox.commands.keys().map(|tool| (tool, folder.join(names.next(tool, "log")))).collect();
-    eprintln!("Checking that the tests fail without a patch.");
-    files::write(&unpatched_log, b"")?;
-    process::expect_failing_tests(bench.test(None, &unpatched_log)?, &unpatched_log)?;
-
-    let (workers, queue, finished) =
-        (queue.len().min(arguments.jobs.get()), Mutex::new(queue.into_iter()), Mutex::new(Vec::new()));
-    let next =
-        || queue.lock().ok()?.next().filter(|_| !bench.stop.load(Ordering::SeqCst) && !process::is_interrupted());
-    let work = || -> Result<()> {
-        while let Some(tool) = next() {
-            eprintln!("Running {tool}.");
-            let Some((attempt, note)) = bench.attempt(toolbox.commands[&tool], &logs[&tool])? else { break };
-            files::update_history(&arguments.history, |history| {
-                Ok(history.record(bug, arguments.name.clone(), &tool, attempt.clone(), files::now())?)
-            })?;
-            eprintln!("{tool}: {} ({note}).", attempt.outcome);
-            bench.stop.fetch_or(attempt.outcome == Outcome::Plausible, Ordering::SeqCst);
-            finished.lock().expect("no worker panics").push((tool, attempt, note));
-        }
-        Ok(())
-    };
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..workers)
-            .map(|_| scope.spawn(|| work().inspect_err(|_| bench.stop.store(true, Ordering::SeqCst))))
-            .collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panics"))
-    })?;
-    Ok(finished.into_inner()?)
 }

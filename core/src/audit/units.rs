@@ -35,7 +35,7 @@ pub fn bug_files(
 ) -> Result<Vec<CodeFile>> {
     let mut files = Vec::new();
     sheet::read(table, &[&["bug"], &["file"], &["lines"]], |row| {
-        let (owner, name) = (row.text(&["bug"]), row.text(&["file"]));
+        let (owner, name) = (row.filled(&["bug"])?, row.text(&["file"]));
         let text = read(owner, name).map_err(Error::new)?;
         let lines = line_ranges::parse(row.text(&["lines"]), line_count(&text))?;
         files.push(CodeFile { owner: owner.into(), name: name.into(), text, lines });

@@ -1,5 +1,139 @@
-//! Edits to files, and unified diffs of them.
+//! An edit to one or more files, to and from unified diffs.
 
+mod apply;
+mod names;
+mod read;
 mod write;
 
+use std::collections::BTreeMap;
+
 pub use write::unified_diff;
+
+use crate::error::{Result, bail};
+use crate::limits;
+
+/// One file before and after. `None` means that it does not exist.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FileChange {
+    pub old: Option<Vec<u8>>,
+    pub new: Option<Vec<u8>>,
+}
+
+/// The files that an edit changes, adds or deletes, by their paths below the project, with `/` between folders.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Change {
+    files: BTreeMap<String, FileChange>,
+}
+
+/// The project that a diff is read against.
+pub trait Tree {
+    /// Every file, sorted.
+    fn paths(&self) -> &[String];
+    fn read(&self, path: &str) -> Option<Vec<u8>>;
+}
+
+impl Change {
+    /// Changes a file. If it was changed before, its first old version stays.
+    pub fn set(&mut self, path: &str, old: Option<Vec<u8>>, new: Option<Vec<u8>>) {
+        let old = self.files.remove(path).map_or(old, |earlier| earlier.old);
+        if old != new {
+            self.files.insert(path.to_string(), FileChange { old, new });
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&str, &FileChange)> {
+        self.files.iter().map(|(path, file)| (path.as_str(), file))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        self.files.remove(path);
+    }
+
+    /// A diff that `git apply` and `patch -p1` take in the project's folder.
+    pub fn to_diff(&self) -> Vec<u8> {
+        self.files().flat_map(|(path, file)| write::diff(path, file.old.as_deref(), file.new.as_deref())).collect()
+    }
+
+    /// Reads a unified diff as tools really write it. The error says why it does not apply.
+    ///
+    /// Names may have any prefix and a backup ending, line ends may differ from the file's, and a hunk's numbers are
+    /// only hints. Its lines must match the file, apart from white space at their ends.
+    pub fn from_diff(diff: &[u8], tree: &dyn Tree) -> Result<Self> {
+        limits::DIFF.check(diff.len() as u64)?;
+        let sections = read::sections(diff)?;
+        if sections.is_empty() {
+            bail!(
+                "it is not a unified diff: it has no --- and +++ lines followed by a hunk. Make it with diff -u or git diff."
+            );
+        }
+        let mut change = Self::default();
+        for section in &sections {
+            change.add(section, tree)?;
+        }
+        Ok(change)
+    }
+
+    fn current(&self, path: &str, tree: &dyn Tree) -> Option<Vec<u8>> {
+        self.files.get(path).map_or_else(|| tree.read(path), |file| file.new.clone())
+    }
+
+    fn add(&mut self, section: &read::Section, tree: &dyn Tree) -> Result<()> {
+        let added: Vec<_> = self.files.keys().cloned().collect();
+        let candidates = names::existing(section, tree.paths(), &added)?;
+        let new_path = names::new_file(section.new_name.as_deref().unwrap_or_default(), tree.paths());
+        let is_absent = new_path.as_ref().is_ok_and(|path| self.current(path, tree).is_none());
+        if section.old_name.is_none() || (section.starts_empty() && is_absent) {
+            let path = new_path?;
+            let old = self.current(&path, tree);
+            if old.as_ref().is_some_and(|old| !old.is_empty()) {
+                bail!("it adds {path}, which exists already.");
+            }
+            let new = apply::hunks(b"", &section.hunks).map_err(|error| error.within(&path))?;
+            self.set(&path, old, Some(new));
+            return Ok(());
+        }
+        let (path, old, new) = self.patched(section, &candidates, tree)?;
+        match &section.new_name {
+            None if !new.is_empty() => bail!("it deletes {path}, which holds more than the diff says."),
+            None => self.set(&path, Some(old), None),
+            Some(name) if section.is_rename => {
+                let renamed = names::new_file(name, tree.paths())?;
+                if self.current(&renamed, tree).is_some() {
+                    bail!("it renames {path} to {renamed}, which exists already.");
+                }
+                self.set(&path, Some(old), None);
+                self.set(&renamed, None, Some(new));
+            }
+            Some(_) => self.set(&path, Some(old), Some(new)),
+        }
+        Ok(())
+    }
+
+    /// The one file among the candidates that the hunks fit: its path, and its bytes before and after.
+    fn patched(
+        &self,
+        section: &read::Section,
+        candidates: &[String],
+        tree: &dyn Tree,
+    ) -> Result<(String, Vec<u8>, Vec<u8>)> {
+        let (mut fits, mut first_error) = (Vec::new(), None);
+        for path in candidates {
+            let Some(old) = self.current(path, tree) else { continue };
+            match apply::hunks(&old, &section.hunks) {
+                Ok(new) => fits.push((path.clone(), old, new)),
+                Err(error) => _ = first_error.get_or_insert(error.within(path)),
+            }
+        }
+        match (fits.len(), first_error) {
+            (1, _) => Ok(fits.remove(0)),
+            (0, Some(error)) => Err(error),
+            (0, None) => bail!("the project has no file {}.", section.name()),
+            _ => bail!("{} could be {} or {}. Name its whole path.", section.name(), fits[0].0, fits[1].0),
+        }
+    }
+}

@@ -23,6 +23,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Whether a person gave it.
+    pub(super) fn is_judgement(self) -> bool {
+        self > Self::Plausible
+    }
+
     pub fn passes_tests(self) -> bool {
         self >= Self::Plausible
     }

@@ -33,7 +33,7 @@ pub fn build(study: &Study) -> Result<Import> {
     }
     let mut listed: BTreeMap<String, Listed> = BTreeMap::new();
     let read = sheet::read(&decode(&study.bugs.bytes), &[BUG, &["file"], &["lines"]], |row| {
-        let (name, file) = (row.text(BUG), row.text(&["file"]));
+        let (name, file) = (row.filled(BUG)?, row.text(&["file"]));
         let bug = listed.entry(bug_id(name)).or_insert_with(|| Listed { name: name.into(), ..Listed::default() });
         bug.files.push((
             file.into(),

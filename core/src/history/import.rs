@@ -128,6 +128,7 @@ impl<'a> Importer<'a> {
             |origin| filed_under.get(origin).map_or(origin, String::as_str).to_string(),
             |tool| tools.of(tool).unwrap_or_else(|_| tool.to_string()),
         );
+        self.history.protect_judgements(&mut history);
         if !self.history.attempts.rows.is_empty() {
             self.conflicts.extend(self.history.preview(&history, false).conflicts);
         }
@@ -247,6 +248,7 @@ impl<'a> Importer<'a> {
     pub fn finish(mut self) -> Result<Import> {
         self.date_corrections();
         let current = self.context.current;
+        current.protect_judgements(&mut self.history);
         if !self.tallies.is_empty() {
             // A tool's counts replace the ones that this origin had for it; unchanged data keeps its date.
             let origin = self.context.origin.unwrap_or("toolranker").to_string();

@@ -42,6 +42,25 @@ impl History {
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 
+    /// What would be lost if `other` took this history's place, in words. `may_go` names an origin that it replaces.
+    pub fn lost_in(&self, other: &Self, may_go: Option<&str>) -> Option<String> {
+        let mut both = other.clone();
+        both.merge_keeping_judgements(self.clone());
+        let mut lost = Self::default();
+        for (key, attempt) in both.attempts.iter().filter(|(key, _)| Some(key.origin.as_str()) != may_go) {
+            let features = |history: &Self| history.bugs.get(&key.bug).is_some_and(|bug| bug.features.is_some());
+            if other.attempts.get(key) != Some(attempt) || (features(self) && !features(other)) {
+                lost.attempts.join_undated(key.clone(), attempt.clone());
+            }
+        }
+        lost.tools = both.tools.values_missing_from(&other.tools);
+        // A study's own tools have no date.
+        lost.tools.rows.retain(|_, row| may_go.is_none() || row.at > 0);
+        lost.patterns = both.patterns.values_missing_from(&other.patterns);
+        lost.tallies = both.tallies.values_missing_from(&other.tallies);
+        lost.contents()
+    }
+
     /// Gives each attempt and tally the origin and tool that the two functions say.
     pub(super) fn refile(
         &mut self,

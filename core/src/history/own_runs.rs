@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Attempt, AttemptKey, BugRecord, History, OWN_RUNS, names};
+use super::{Attempt, AttemptKey, BugRecord, History, OWN_RUNS, Outcome, names};
 use crate::Result;
 use crate::features::Bug;
 
@@ -13,6 +13,7 @@ impl History {
     pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, attempt: Attempt, now: u64) -> Result<()> {
         attempt.check()?;
         let tool = names::checked("tool", tool)?;
+        let name = name.map(|name| names::checked("bug", &name)).transpose()?;
         let earlier = self.own_run(bug, &tool).map(|(key, attempt)| (key.clone(), attempt.clone()));
         let on_record = match &earlier {
             Some((key, _)) => self.bugs.get(&key.bug),
@@ -39,6 +40,43 @@ impl History {
         self.bugs.set(key.bug.clone(), Some(BugRecord { name, features: Some(Arc::new(features)) }), now);
         self.attempts.set(key, Some(attempt), now);
         Ok(())
+    }
+
+    /// Records what a machine found, and returns the outcome that then stands. It never replaces a person's
+    /// judgement, nor a run that got further.
+    pub fn record_run(
+        &mut self,
+        bug: &Bug,
+        name: Option<String>,
+        tool: &str,
+        attempt: Attempt,
+        now: u64,
+    ) -> Result<Outcome> {
+        let outcome = attempt.outcome;
+        match self.own_attempt(bug, tool.trim()) {
+            Some(earlier) if earlier.outcome > outcome => Ok(earlier.outcome),
+            _ => self.record(bug, name, tool, attempt, now).map(|()| outcome),
+        }
+    }
+
+    /// Dates the attempts of `incoming` so that, merged with this history, a judgement wins over an unjudged patch,
+    /// and over whatever a later run found.
+    pub(super) fn protect_judgements(&self, incoming: &mut Self) {
+        for (key, theirs) in &mut incoming.attempts.rows {
+            let Some(ours) = self.attempts.rows.get(key) else { continue };
+            let (Some(our_attempt), Some(their_attempt)) = (&ours.value, &theirs.value) else { continue };
+            if our_attempt.outcome.is_judgement() && !their_attempt.outcome.is_judgement() {
+                theirs.at = theirs.at.min(ours.at);
+            } else if their_attempt.outcome.is_judgement() && our_attempt.outcome == Outcome::Plausible {
+                theirs.at = theirs.at.max(ours.at);
+            }
+        }
+    }
+
+    /// A merge in which no machine's verdict replaces a person's.
+    pub fn merge_keeping_judgements(&mut self, mut other: Self) {
+        self.protect_judgements(&mut other);
+        self.merge(other);
     }
 
     /// The user's own run of a tool on a bug.

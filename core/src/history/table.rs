@@ -111,6 +111,13 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         Self { rows: rows.map(|(key, row)| (key.clone(), row.clone())).collect() }
     }
 
+    /// Like [`Self::missing_from`], whatever the dates.
+    pub(super) fn values_missing_from(&self, other: &Self) -> Self {
+        let mut missing = self.missing_from(other);
+        missing.rows.retain(|key, row| row.value.as_ref() != other.get(key));
+        missing
+    }
+
     /// Takes a row from another table, unless there is one.
     pub(super) fn copy_row(&mut self, from: &Self, key: &K) {
         if !self.rows.contains_key(key)

@@ -4,17 +4,18 @@ use std::fs;
 use std::path::Path;
 
 /// Each module with the others that it may use, besides the small shared ones at the top of `src`.
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 11] = [
     ("java", &[]),
+    ("change", &["java"]),
     ("failure", &["java"]),
     ("features", &["java"]),
     ("history", &["features", "failure", "java"]),
     ("rank", &["history", "features", "failure"]),
     ("lab", &["rank", "history"]),
     ("audit", &["history", "java"]),
-    ("session", &["rank", "history", "java"]),
+    ("session", &["rank", "history", "change", "java"]),
     ("locate", &["failure", "java"]),
-    ("suggest", &["java"]),
+    ("suggest", &["change", "java"]),
 ];
 
 fn code_below(path: &Path) -> String {

@@ -3,6 +3,7 @@
 mod architecture;
 mod audit;
 mod browser;
+mod changes;
 mod coverage;
 mod desk;
 mod desk_walk;

@@ -121,3 +121,31 @@ fn a_studys_name_holds_for_json_but_not_over_another_study() {
     assert_eq!(keys, ["mine TBar", "other TBar"]);
     assert!(import.notes[0].contains("the study other"));
 }
+
+#[test]
+fn no_machine_verdict_replaces_a_judgement_by_a_rerun_or_an_import() {
+    let bug = bug_at(INVOICE, 5, "");
+    let with = |outcome: Outcome, now| {
+        let mut history = History::default();
+        history.record(&bug, None, "A", outcome.into(), now).unwrap();
+        history
+    };
+    for (judged, found) in [
+        (Outcome::Correct, Outcome::Plausible),
+        (Outcome::Overfit, Outcome::Plausible),
+        (Outcome::Correct, Outcome::Failed),
+    ] {
+        let mut rerun = with(judged, 1);
+        assert_eq!(rerun.record_run(&bug, None, "A", found.into(), 2).unwrap(), judged);
+        let mut imported = with(judged, 1);
+        imported.merge(import_into(&imported, &[("job.json", &with(found, 2).to_json())]).unwrap().history);
+        assert_eq!([&rerun, &imported], [&with(judged, 1); 2]);
+    }
+    let mut unjudged = with(Outcome::Plausible, 2);
+    unjudged.merge_keeping_judgements(with(Outcome::Overfit, 1));
+    assert_eq!(filed(&unjudged), ["A overfit "]);
+    assert_eq!(
+        with(Outcome::Failed, 1).record_run(&bug, None, "A", Outcome::Plausible.into(), 2).unwrap(),
+        Outcome::Plausible
+    );
+}

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fixpick_core::history::{self, Study};
 use fixpick_core::text::counted;
+use fixpick_engine::store::Store;
 use serde_json::json;
 
-use super::check_nothing_is_lost;
 use crate::{files, output};
 
 /// Derive a history from a study's tables and its buggy sources
@@ -31,6 +31,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
+    let store = Store::open(&arguments.output)?;
     let (bugs, outcomes) = (files::read_input(&arguments.bugs)?, files::read_input(&arguments.outcomes)?);
     let read_source = |bug: &str, file: &str| files::study_file(&arguments.sources, bug, file);
     let built = history::build(&Study {
@@ -42,11 +43,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     output::warn(&built.preview(&Default::default(), false).notes);
     let [bugs, tools, attempts] =
         [built.history.bugs.iter().count(), built.history.tools.iter().count(), built.history.attempts.iter().count()];
-    files::update_history(&arguments.output, |history| {
-        check_nothing_is_lost(history, &arguments.output, |key| key.origin == arguments.origin)?;
-        *history = built.history;
-        Ok(())
-    })?;
+    store.replace(built.history, Some(&arguments.origin))?;
     match json {
         true => output::json(&json!({ "bugs": bugs, "tools": tools, "attempts": attempts })),
         false => output::line(format!(

@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fixpick_core::rank::toolranker_files;
+use fixpick_engine::store::{self, Store};
 
-use super::{Chosen, check_nothing_is_lost};
+use super::Chosen;
 use crate::evidence::evidence_of;
 use crate::files;
 
@@ -31,18 +32,18 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let history = arguments.chosen.merged()?;
     let name = arguments.output.as_deref().map(files::name).unwrap_or_default();
-    let bytes = match arguments.format.unwrap_or(if name.ends_with(".csv") { Format::Csv } else { Format::Json }) {
-        Format::Json => {
-            if let Some(path) = arguments.output.as_deref().filter(|path| path.is_file()) {
-                check_nothing_is_lost(&files::read_history_or_new(path)?, path, |key| history.attempts.knows(key))?;
-            }
-            history.to_file(&name)
-        }
-        Format::Csv => history.to_csv().into_bytes(),
-        Format::Toolranker => {
+    let format = arguments.format.unwrap_or(if name.ends_with(".csv") { Format::Csv } else { Format::Json });
+    // A pipe or a device holds nothing that could be lost.
+    let file = arguments.output.as_deref().filter(|path| path.is_file() || !path.exists());
+    match (format, file, &arguments.output) {
+        (Format::Toolranker, ..) => {
             let folder = arguments.output.context("ToolRanker has one file for each tool. Name a folder with -o.")?;
-            return files::write_all(&folder, &toolranker_files(&evidence_of(&[history.into()])));
+            files::write_all(&folder, &toolranker_files(&evidence_of(&[history.into()])))?
         }
-    };
-    files::write_or_print(arguments.output.as_deref(), &bytes)
+        (Format::Json, Some(path), _) => Store::open(path)?.replace(history, None)?,
+        (Format::Csv, Some(path), _) => store::export_csv(&history, path)?,
+        (Format::Json, None, output) => files::write_or_print(output.as_deref(), &history.to_file(&name))?,
+        (Format::Csv, None, output) => files::write_or_print(output.as_deref(), history.to_csv().as_bytes())?,
+    }
+    Ok(())
 }

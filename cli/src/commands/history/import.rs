@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use fixpick_core::history::{History, Import, ImportContext, is_history_file};
 use fixpick_core::limits;
+use fixpick_engine::store::{self, Store, now};
 
 use crate::{files, output};
 
@@ -37,7 +38,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         .inputs
         .iter()
         .map(|input| files::expand(input, is_history_file))
-        .collect::<Result<Vec<_>>>()?
+        .collect::<Result<Vec<_>, _>>()?
         .concat();
     let inputs = paths.iter().map(|path| files::read_input(path)).collect::<Result<Vec<_>>>()?;
     let roots: Vec<_> = arguments
@@ -57,21 +58,21 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
                 current: history,
                 origin: arguments.origin.as_deref(),
                 find_source: &find_source,
-                now: files::now(),
+                now: now(),
             },
         )?;
         let preview = import.preview(history, arguments.prefer_new);
         output::warn(&preview.notes);
         if arguments.prefer_new {
-            history.overwrite(import.history, files::now())
+            history.overwrite(import.history, now())
         } else {
             history.merge(import.history)
         }
         Ok(preview)
     };
     let preview = match arguments.dry_run {
-        true => apply(&mut files::read_history_or_new(&arguments.output)?)?,
-        false => files::update_history(&arguments.output, apply)?,
+        true => apply(&mut store::read_or_new(&arguments.output)?)?,
+        false => Store::open(&arguments.output)?.update(apply)?,
     };
     match json {
         true => output::json(&preview),

@@ -6,16 +6,12 @@ mod import;
 mod record;
 mod show;
 
-use std::path::Path;
-
-use anyhow::{Result, bail};
-use fixpick_core::history::{self, History};
-use fixpick_core::text::counted;
+use anyhow::Result;
+use fixpick_core::history::History;
 
 pub use import::find_source;
 
 use crate::evidence::{HistoryArguments, load_histories};
-use crate::files;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -45,23 +41,12 @@ pub fn run(command: Command, json: bool) -> Result<()> {
     }
 }
 
-fn check_nothing_is_lost(old: &History, path: &Path, is_kept: impl Fn(&history::AttemptKey) -> bool) -> Result<()> {
-    match old.attempts.iter().filter(|(key, _)| !is_kept(key)).count() {
-        0 => Ok(()),
-        lost => bail!(
-            "{}: it holds {} that this would drop. Write to another file, or delete it first.",
-            files::name(path),
-            counted(lost, "attempt")
-        ),
-    }
-}
-
 impl Chosen {
     fn merged(self) -> Result<History> {
         let mut merged = History::default();
         load_histories(&[self.positional, self.history.names].concat())?
             .into_iter()
-            .for_each(|history| merged.merge(std::sync::Arc::unwrap_or_clone(history)));
+            .for_each(|history| merged.merge_keeping_judgements(std::sync::Arc::unwrap_or_clone(history)));
         Ok(merged)
     }
 }

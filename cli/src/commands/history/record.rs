@@ -1,8 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use fixpick_core::history::{self, Attempt, Outcome};
+use anyhow::Result;
+use fixpick_core::history::{Attempt, Outcome};
 use fixpick_core::sheet;
+use fixpick_engine::store::{Store, now};
 use serde_json::json;
 
 use crate::bug::BugArguments;
@@ -34,20 +35,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    if history::BUILT_IN.iter().any(|built_in| arguments.history == Path::new(built_in.0))
-        || arguments.history == Path::new("none")
-    {
-        bail!(
-            "{}: a built-in history cannot be changed. Name a file of your own, such as mine.json.",
-            files::name(&arguments.history)
-        );
-    }
+    let store = Store::open(&arguments.history)?;
     let analysis = arguments.bug.open()?.analyse()?;
     output::warn(&analysis.warnings);
     let Arguments { outcome, seconds, usd, name, .. } = arguments;
-    let tool = files::update_history(&arguments.history, |history| {
+    let tool = store.update(|history| {
         let tool = history.spelling_of_tool(&arguments.tool)?;
-        history.record(&analysis.bug, name, &tool, Attempt { outcome, seconds, usd, patch: None }, files::now())?;
+        history.record(&analysis.bug, name, &tool, Attempt { outcome, seconds, usd, patch: None }, now())?;
         Ok(tool)
     })?;
     match json {

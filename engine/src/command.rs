@@ -1,0 +1,71 @@
+//! A command that the user gave, and the placeholders in it.
+
+use serde::Deserialize;
+
+use crate::files;
+use crate::workspace::Workspace;
+
+/// A placeholder's name, and its values.
+pub(crate) type Values = Vec<(&'static str, Vec<String>)>;
+
+/// A program with its arguments. It runs in a private copy of the project.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Command {
+    pub(crate) arguments: Vec<String>,
+    /// `None` if it has no placeholders, so that braces are left alone.
+    values: Option<Values>,
+}
+
+/// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
+impl TryFrom<toml::Value> for Command {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let arguments = match value {
+            toml::Value::String(line) => shlex::split(&line),
+            toml::Value::Array(items) => items.iter().map(|item| item.as_str().map(String::from)).collect(),
+            _ => None,
+        };
+        match arguments {
+            Some(arguments) if !arguments.is_empty() => Ok(Self { arguments, values: None }),
+            _ => Err("write a command as a list of strings, such as [\"mvn\", \"-q\", \"test\"]"),
+        }
+    }
+}
+
+impl Command {
+    /// A line for the system's shell.
+    pub fn shell(line: &str) -> Self {
+        let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+        Self { arguments: [shell[0], shell[1], line].map(String::from).into(), values: None }
+    }
+
+    /// With these placeholders, besides `{project}` and `{patch}`, which depend on the copy that it runs in.
+    pub(crate) fn with_values(&self, values: Values) -> Self {
+        Self { arguments: self.arguments.clone(), values: Some(values) }
+    }
+
+    /// Fills in each `{name}` in one pass, so that a value is never read as a placeholder.
+    /// An argument that is only a placeholder becomes one argument for each of its values.
+    pub(crate) fn filled(&self, workspace: &Workspace) -> Vec<String> {
+        let Some(mut values) = self.values.clone() else { return self.arguments.clone() };
+        values.push(("project", vec![files::name(workspace.folder())]));
+        values.push(("patch", vec![files::name(&workspace.patch_file())]));
+        let starting = |text: &str| values.iter().find(|(name, _)| text.starts_with(&format!("{{{name}}}")));
+        let fill = |argument: &String| {
+            if let Some((_, all)) = starting(argument).filter(|(name, _)| name.len() + 2 == argument.len()) {
+                return all.clone();
+            }
+            let (mut filled, mut rest) = (String::new(), argument.as_str());
+            while let Some(next) = rest.chars().next() {
+                let (text, length) = starting(rest)
+                    .map_or((next.to_string(), next.len_utf8()), |(name, all)| (all.join(" "), name.len() + 2));
+                filled += &text;
+                rest = &rest[length..];
+            }
+            vec![filled]
+        };
+        self.arguments.iter().flat_map(fill).collect()
+    }
+}

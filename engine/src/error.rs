@@ -1,0 +1,41 @@
+use std::path::Path;
+
+/// Why the engine could not go on. Each message says what to mend.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file, a path or a setting that the user gave.
+    #[error("{0}")]
+    Input(String),
+    /// The project's tests cannot start, compile or finish, so no verdict is possible.
+    #[error("{0}")]
+    Harness(String),
+    #[error("the tests pass without any patch, so there is nothing to repair. Check the test command.")]
+    NothingToRepair,
+    #[error("interrupted.")]
+    Cancelled,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl From<fixpick_core::Error> for Error {
+    fn from(error: fixpick_core::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+/// Names the file that an error is about.
+pub(crate) trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: std::fmt::Display> InFile<T> for std::result::Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::Input(format!("{}: {cause}", crate::files::name(path))))
+    }
+}
+
+macro_rules! refuse {
+    ($($message:tt)*) => { return Err($crate::Error::Input(format!($($message)*))) };
+}
+pub(crate) use refuse;

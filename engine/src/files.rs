@@ -1,0 +1,150 @@
+//! Reading with limits, and writing that leaves a file whole.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use fixpick_core::java::SourceFile;
+use fixpick_core::limits::{self, SizeLimit};
+use fixpick_core::{archive, text};
+
+use crate::error::{InFile, refuse};
+use crate::{Error, Result};
+
+/// A path as messages, diffs and JSON show it.
+pub fn name(path: &Path) -> String {
+    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub(crate) fn open(path: &Path) -> Result<File> {
+    match File::open(path) {
+        Ok(_) if path.is_dir() => refuse!("{}: this is a folder. Name a file in it.", name(path)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {
+            refuse!("{}: there is no such file. Check the path.", name(path))
+        }
+        other => other.in_file(path),
+    }
+}
+
+/// `-` is standard input. A file over the limit is refused before it is read.
+pub fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>> {
+    let reader: Box<dyn Read> = if path == "-" {
+        Box::new(std::io::stdin())
+    } else {
+        let file = open(path)?;
+        limit.check(file.metadata().in_file(path)?.len()).in_file(path)?;
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    reader.take(limit.bytes + 1).read_to_end(&mut bytes).in_file(path)?;
+    limit.check(bytes.len() as u64).in_file(path)?;
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path, limit: SizeLimit) -> Result<String> {
+    Ok(text::decode(&read(path, limit)?).into_owned())
+}
+
+/// The path itself if it is no folder; otherwise the wanted files below it, outside hidden folders, sorted.
+pub fn expand(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_path_buf()]);
+    }
+    let is_shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown);
+    let paths = entries.map(|entry| entry.map(walkdir::DirEntry::into_path)).collect::<walkdir::Result<Vec<_>>>();
+    Ok(paths.in_file(path)?.into_iter().filter(|path| is_wanted(&name(path)) && path.is_file()).collect())
+}
+
+/// The Java files of a folder or zip, named relative to it.
+pub fn read_sources(root: &Path) -> Result<Vec<SourceFile>> {
+    let is_java = |name: &str| name.ends_with(".java");
+    let source = |name: String, bytes: &[u8]| SourceFile { name, text: text::decode(bytes).into_owned() };
+    let is_archive = root.extension().is_some_and(|ending| ending == "zip" || ending == "jar") && !root.is_dir();
+    let sources: Vec<_> = if is_archive {
+        let files = archive::unzip(&read(root, limits::PROJECT)?, is_java, limits::PROJECT).in_file(root)?;
+        files.into_iter().map(|file| source(file.name, &file.bytes)).collect()
+    } else {
+        let paths = expand(root, is_java)?;
+        limits::PROJECT.check(paths.iter().flat_map(fs::metadata).map(|file| file.len()).sum()).in_file(root)?;
+        let base = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
+        let read_one =
+            |path: &PathBuf| Ok(source(name(path.strip_prefix(base).unwrap_or(path)), &read(path, limits::PROJECT)?));
+        paths.iter().map(read_one).collect::<Result<_>>()?
+    };
+    if sources.is_empty() {
+        refuse!("{}: there is no .java file in it. Name the folder that holds the sources.", name(root));
+    }
+    Ok(sources)
+}
+
+/// A hidden file that belongs to another.
+pub(crate) fn beside(path: &Path, ending: &str) -> PathBuf {
+    path.with_file_name(format!(".{}.{ending}", path.file_name().unwrap_or_default().to_string_lossy()))
+}
+
+pub(crate) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("{}: it cannot be written ({cause}). Name another place.", name(path)))
+}
+
+/// Follows a link, so that it stays one, and makes the folder.
+pub(crate) fn prepared(path: &Path) -> Result<PathBuf> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_path_buf());
+    target.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| unwritable(path, cause))?;
+    Ok(target)
+}
+
+fn temporary_for(path: &Path) -> PathBuf {
+    beside(path, &format!("{}.tmp", std::process::id()))
+}
+
+/// Removes what killed writers of this file left. The caller must hold its lock.
+pub(crate) fn remove_temporaries(path: &Path) {
+    let start = beside(path, "");
+    let start = start.file_name().unwrap_or_default().to_string_lossy();
+    let is_temporary = |name: &str| {
+        name.strip_prefix(&*start).and_then(|rest| rest.strip_suffix(".tmp")?.parse::<u32>().ok()).is_some()
+    };
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_temporary(&entry.file_name().to_string_lossy()) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Finds out now, and not after hours of work, whether [`write`] would fail. It leaves the file as it is.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let target = prepared(path)?;
+    let tried = match fs::metadata(&target) {
+        Ok(old) if old.is_dir() => return Err(unwritable(path, "it is a folder")),
+        Ok(old) if !old.is_file() => return Ok(()),
+        Ok(_) => File::options().append(true).open(&target).map(drop),
+        Err(_) => Ok(()),
+    };
+    let temporary = temporary_for(&target);
+    tried
+        .and_then(|()| File::create(&temporary))
+        .and_then(|_| fs::remove_file(&temporary))
+        .map_err(|cause| unwritable(path, cause))
+}
+
+/// The file has its old contents or its new ones, whenever the process dies.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = prepared(path)?;
+    let replace = || {
+        let old = fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(&target, bytes);
+        }
+        let temporary = temporary_for(&target);
+        let mut file = File::create(&temporary)?;
+        let written = old
+            .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+            .and_then(|()| file.write_all(bytes))
+            .and_then(|()| file.sync_all());
+        written.and_then(|()| fs::rename(&temporary, &target)).inspect_err(|_| _ = fs::remove_file(&temporary))
+    };
+    replace().map_err(|cause| unwritable(path, cause))
+}

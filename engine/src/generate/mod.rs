@@ -1,0 +1,66 @@
+//! From a bug to changes that may fix it.
+
+mod outside_tool;
+mod schemas;
+mod toolbox;
+mod tools_file;
+
+use std::path::{Path, PathBuf};
+
+use fixpick_core::change::Change;
+use fixpick_core::suggest::Patch;
+
+pub use outside_tool::OutsideTool;
+pub use schemas::{Schemas, suggestions};
+pub use toolbox::Toolbox;
+pub use tools_file::ToolsFile;
+
+use crate::{Bug, Monitor, Result, Validation, Validator};
+
+/// A change that has not been tested.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Candidate {
+    pub change: Change,
+    /// How Fixpick's own schemas came to it.
+    pub patch: Option<Patch>,
+}
+
+impl From<Change> for Candidate {
+    fn from(change: Change) -> Self {
+        Self { change, patch: None }
+    }
+}
+
+/// What a generator came back with.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The likeliest first.
+    pub candidates: Vec<Candidate>,
+    /// Why there is none, or what was left out of them.
+    pub note: String,
+    /// It never really ran, which is no evidence against it.
+    pub has_crashed: bool,
+    /// The verdict on a diff that did not become a candidate.
+    pub refused: Option<Validation>,
+    /// Its own time and price. Without a time, that of the whole trial is recorded.
+    pub seconds: Option<f64>,
+    pub usd: Option<f64>,
+    /// Where it saved its patch.
+    pub patch_file: Option<PathBuf>,
+}
+
+/// A repair tool: Fixpick's schemas, or another program.
+pub trait Generator: Sync {
+    /// The tool's name in a history.
+    fn name(&self) -> &str;
+
+    /// Where the output of testing its changes goes.
+    fn log(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Paths in the changes are relative to the validator's project.
+    fn generate(&self, bug: &Bug, validator: &Validator, monitor: &Monitor) -> Result<Generated>;
+}

@@ -1,0 +1,89 @@
+//! Finds the faulty lines from files on disk.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use fixpick_core::failure::Failure;
+use fixpick_core::java::SourceFile;
+use fixpick_core::locate::{Coverage, CoverageFile, Inputs, Signals, SpectrumFormula, is_coverage_file, locate};
+
+use crate::error::InFile;
+use crate::{Bug, BugFile, Event, Monitor, Result, files};
+
+/// What is known of a failure.
+#[derive(Debug, Clone, Copy)]
+pub struct Clues<'a> {
+    coverage: &'a [PathBuf],
+    failures: &'a [Failure],
+    report: &'a str,
+}
+
+impl<'a> Clues<'a> {
+    /// `coverage` names files, or folders of them. Any of the three may be empty.
+    pub fn new(coverage: &'a [PathBuf], failures: &'a [Failure], report: &'a str) -> Self {
+        Self { coverage, failures, report }
+    }
+}
+
+/// Opens its file at the first read: there may be a JaCoCo report for each of thousands of tests.
+struct LazyFile(PathBuf, Option<std::fs::File>);
+
+impl Read for LazyFile {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        match &mut self.1 {
+            Some(file) => file.read(buffer),
+            None => self.1.insert(std::fs::File::open(&self.0)?).read(buffer),
+        }
+    }
+}
+
+/// Naming one of GZoltar's files brings the others beside it.
+fn coverage_paths(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let is_gzoltar = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        path.is_file() && ["spectra", "matrix", "tests"].contains(&name.split('.').next().unwrap_or(""))
+    };
+    match given {
+        [only] if is_gzoltar(only) => {
+            let siblings = std::fs::read_dir(Path::new(".").join(only.parent().unwrap_or(only))).in_file(only)?;
+            Ok(siblings.flatten().map(|entry| entry.path()).filter(|path| is_gzoltar(path)).collect())
+        }
+        _ => Ok(given.iter().map(|path| files::expand(path, is_coverage_file)).collect::<Result<Vec<_>>>()?.concat()),
+    }
+}
+
+fn read_coverage(clues: Clues, monitor: &Monitor) -> Result<Coverage> {
+    let open = |path: PathBuf| {
+        let size = files::open(&path)?.metadata().in_file(&path)?.len();
+        Ok(CoverageFile { name: files::name(&path), size, reader: Box::new(LazyFile(path, None)) })
+    };
+    let files = coverage_paths(clues.coverage)?.into_iter().map(open).collect::<Result<_>>()?;
+    monitor.tell(Event::Progress { task: "Reading coverage", done: 0.0 });
+    Ok(Coverage::read(files, clues.failures, &mut |_| {})?)
+}
+
+/// The evidence for each line of the sources. Its warnings go to the monitor too.
+pub fn signals(files: &[SourceFile], clues: Clues, formula: SpectrumFormula, monitor: &Monitor) -> Result<Signals> {
+    let coverage = if clues.coverage.is_empty() { None } else { Some(read_coverage(clues, monitor)?) };
+    let inputs = Inputs { files, coverage: coverage.as_ref(), failures: clues.failures, report: clues.report, formula };
+    let signals = Signals::gather(&inputs, &mut |done| monitor.tell(Event::Progress { task: "Parsing", done }))?;
+    signals.warnings.iter().for_each(|warning| monitor.warn(warning));
+    Ok(signals)
+}
+
+/// The bug on the most suspicious lines of the sources, which are named relative to `root`.
+pub fn bug(root: &Path, sources: &[SourceFile], clues: Clues, lines: usize, monitor: &Monitor) -> Result<Bug> {
+    let signals = signals(sources, clues, SpectrumFormula::default(), monitor)?;
+    let mut files: Vec<BugFile> = Vec::new();
+    for place in locate(&signals, sources, None, &[]).lines.iter().take(lines) {
+        monitor.tell(Event::Located { file: &place.file, line: place.line });
+        let path = root.join(&place.file);
+        let index = files.iter().position(|file| file.path == path).unwrap_or(files.len());
+        if index == files.len() {
+            files.push(BugFile::read(&path)?);
+        }
+        files[index].lines.push(place.line);
+        files[index].lines.sort_unstable();
+    }
+    Ok(Bug::new(files, clues.failures.iter().map(|failure| failure.error.clone()).collect()))
+}

@@ -1,0 +1,72 @@
+//! What a process prints, within a bound however much that is.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::Write;
+use std::time::Instant;
+
+/// Together they stay under the limit for test output. Runners print their summary last.
+const HEAD_BYTES: usize = 4_000_000;
+const TAIL_BYTES: usize = 12_000_000;
+
+pub(crate) struct Output {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    left_out: u64,
+    /// It gets the head as that comes, so that a long run can be watched.
+    log: Option<File>,
+    pub last_heard: Instant,
+}
+
+impl Output {
+    pub fn new(log: Option<File>) -> Self {
+        Self { head: Vec::new(), tail: VecDeque::new(), left_out: 0, log, last_heard: Instant::now() }
+    }
+
+    /// A log that cannot be written must not change a verdict, so that error is dropped.
+    fn write_to_log(&mut self, bytes: &[u8]) {
+        if let Some(log) = &mut self.log {
+            _ = log.write_all(bytes);
+        }
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(HEAD_BYTES - self.head.len()));
+        self.write_to_log(head);
+        self.head.extend(head);
+        self.tail.extend(tail);
+        let excess = self.tail.len().saturating_sub(TAIL_BYTES);
+        self.tail.drain(..excess);
+        self.left_out += excess as u64;
+        if self.left_out == 0 {
+            self.last_heard = Instant::now();
+        }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.left_out > 0
+    }
+
+    /// Ends the log, and returns all that was kept.
+    pub fn finish(&mut self) -> String {
+        let mut rest = Vec::new();
+        if self.is_cut() {
+            rest.extend(format!("\n[Fixpick left out {} bytes here.]\n", self.left_out).bytes());
+        }
+        rest.extend(std::mem::take(&mut self.tail));
+        self.write_to_log(&rest);
+        self.log = None;
+        String::from_utf8_lossy(&[std::mem::take(&mut self.head), rest].concat()).into_owned()
+    }
+}
+
+/// The last lines of some output, to follow a message. It is empty if they are.
+pub(crate) fn tail(output: &str) -> String {
+    const LINES: usize = 15;
+    const LONGEST_LINE: usize = 400;
+    let lines = output.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES);
+    let mut lines: Vec<_> =
+        lines.map(|line| format!("\n  {}", &line[..line.floor_char_boundary(LONGEST_LINE)])).collect();
+    lines.reverse();
+    lines.concat()
+}

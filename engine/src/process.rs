@@ -1,0 +1,157 @@
+//! Child processes that never outlive their time, or Fixpick.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use crate::error::refuse;
+use crate::output::Output;
+use crate::workspace::Workspace;
+use crate::{Command, Monitor, Result};
+
+const POLL: Duration = Duration::from_millis(5);
+/// Time for a child to stop children of its own that are in other groups.
+const GRACE: Duration = Duration::from_secs(2);
+/// A scheduler signals Fixpick and its children together, but not at the same instant.
+const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
+/// A daemon that the command started may hold the pipe open for good.
+const LAST_OUTPUT: Duration = Duration::from_millis(500);
+
+/// A time-out from a number that the user gave.
+pub fn seconds(amount: f64) -> Result<Duration> {
+    match Duration::try_from_secs_f64(amount) {
+        Ok(time) if !time.is_zero() => Ok(time),
+        _ => refuse!("a time-out must be above 0 seconds, not {amount}."),
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Exited(i32),
+    /// By a signal that did not come from Fixpick.
+    Killed,
+    TimedOut,
+    Cancelled,
+    /// With the reason.
+    NotStarted(String),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TimeLimit {
+    pub total: Duration,
+    /// For how long it may print nothing.
+    pub silence: Duration,
+}
+
+impl From<Duration> for TimeLimit {
+    fn from(total: Duration) -> Self {
+        Self { total, silence: total }
+    }
+}
+
+pub(crate) struct Finished {
+    pub ending: Ending,
+    /// Standard output and standard error, as they came.
+    pub output: String,
+    pub is_output_cut: bool,
+    pub time: Duration,
+}
+
+/// Runs a command in the workspace's folder. Its output is appended to `log`.
+pub(crate) fn run(
+    command: &Command,
+    workspace: &Workspace,
+    limit: TimeLimit,
+    log: Option<&Path>,
+    monitor: &Monitor,
+) -> Finished {
+    let start = Instant::now();
+    let log = log.and_then(|log| File::options().create(true).append(true).open(log).ok());
+    let output = Arc::new(Mutex::new(Output::new(log)));
+    let arguments = command.filled(workspace);
+    let ending = match spawn(&arguments, workspace) {
+        Ok((mut child, pipe)) => {
+            let reader = std::thread::spawn({
+                let output = output.clone();
+                move || read_all(pipe, &output)
+            });
+            let ending = wait(child.as_mut(), limit, &output, monitor);
+            end_group(child.as_mut());
+            wait_until(LAST_OUTPUT, || reader.is_finished());
+            ending
+        }
+        Err(cause) => Ending::NotStarted(format!("{} cannot be started ({cause}). Check the command.", arguments[0])),
+    };
+    if ending.may_be_by_signal() {
+        wait_until(SIGNAL_SPREAD, || monitor.is_cancelled());
+    }
+    let ending = if monitor.is_cancelled() { Ending::Cancelled } else { ending };
+    let mut output = output.lock().expect("the reader does not panic");
+    Finished { ending, is_output_cut: output.is_cut(), output: output.finish(), time: start.elapsed() }
+}
+
+impl Ending {
+    /// Shells and the JVM report a signal as an exit code of 128 and its number.
+    pub fn may_be_by_signal(&self) -> bool {
+        matches!(self, Self::Killed | Self::Exited(129..=159))
+    }
+}
+
+fn spawn(arguments: &[String], workspace: &Workspace) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
+    let (program, folder) = (&arguments[0], workspace.folder());
+    let (pipe, writer) = std::io::pipe()?;
+    let mut command =
+        std::process::Command::new(if program.contains('/') { folder.join(program) } else { program.into() });
+    command.args(&arguments[1..]).current_dir(folder).envs(workspace.environment());
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let mut command = CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
+    Ok((command.spawn()?, pipe))
+}
+
+fn read_all(mut pipe: impl Read, output: &Mutex<Output>) {
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+        output.lock().expect("no holder panics").add(&buffer[..length]);
+    }
+}
+
+fn wait(child: &mut dyn ChildWrapper, limit: TimeLimit, output: &Mutex<Output>, monitor: &Monitor) -> Ending {
+    let start = Instant::now();
+    let silence = || output.lock().expect("the reader does not panic").last_heard.elapsed();
+    let ending_of = |status: ExitStatus| status.code().map_or(Ending::Killed, Ending::Exited);
+    loop {
+        match child.try_wait() {
+            Ok(Some(status)) => return ending_of(status),
+            Err(_) => return Ending::Killed,
+            Ok(None) if monitor.is_cancelled() => return Ending::Cancelled,
+            Ok(None) if start.elapsed() > limit.total || silence() > limit.silence => return Ending::TimedOut,
+            Ok(None) => std::thread::sleep(POLL),
+        }
+    }
+}
+
+fn wait_until(longest: Duration, mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() && start.elapsed() < longest {
+        std::thread::sleep(POLL);
+    }
+}
+
+/// Errors are dropped: they only say that the group has already gone.
+fn end_group(child: &mut dyn ChildWrapper) {
+    #[cfg(unix)]
+    if child.signal(nix::sys::signal::SIGTERM as i32).is_ok() {
+        wait_until(GRACE, || !matches!(child.try_wait(), Ok(None)));
+    }
+    _ = child.start_kill();
+    _ = child.wait();
+}

@@ -1,0 +1,55 @@
+use std::fmt;
+
+/// One test. It prints as `pkg.Class#method`, as fully as the runner names it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TestName {
+    class: String,
+    /// With its parameters or index, if it has any. Empty for a failure of the whole class.
+    method: String,
+}
+
+fn bare(method: &str) -> &str {
+    method.split(['(', '[', '{']).next().unwrap_or(method).trim()
+}
+
+impl TestName {
+    pub(crate) fn new(class: &str, method: &str) -> Self {
+        Self { class: class.into(), method: method.trim_end_matches("()").into() }
+    }
+
+    /// From `pkg.Class.method`, as runners print it.
+    pub(crate) fn printed(name: &str) -> Self {
+        match bare(name).rfind('.') {
+            Some(dot) => Self::new(&name[..dot], &name[dot + 1..]),
+            None => Self::new(name, ""),
+        }
+    }
+
+    /// Whether the user means this test by `Class`, `Class#method` or `pkg.Class#method`.
+    pub(crate) fn is_meant_by(&self, typed: &str) -> bool {
+        let typed = typed.replace("::", "#");
+        let (class, method) = typed.split_once('#').unwrap_or((&typed, ""));
+        let ends_with = |long: &str, short: &str| long == short || long.ends_with(&format!(".{short}"));
+        // Some runners leave the package out, and a nested class's tests belong to the class around it.
+        let outer = self.class.split('$').next().unwrap_or(&self.class);
+        let is_class = [self.class.as_str(), outer].iter().any(|own| ends_with(own, class) || ends_with(class, own));
+        is_class && (method.is_empty() || method == self.method || method == bare(&self.method))
+    }
+
+    /// JUnit reports a class that it cannot load as a failed test.
+    pub(crate) fn is_set_up_error(&self) -> bool {
+        self.method == "initializationError"
+    }
+}
+
+impl fmt::Display for TestName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.method.is_empty() { f.write_str(&self.class) } else { write!(f, "{}#{}", self.class, self.method) }
+    }
+}
+
+impl serde::Serialize for TestName {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,117 @@
+//! History files: locked, written atomically, and never replaced by less than they held.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use fixpick_core::history::{BUILT_IN, History, Import, ImportContext, InputFile};
+use fixpick_core::limits;
+
+use crate::error::{InFile, refuse};
+use crate::{Result, files};
+
+/// Milliseconds since 1970.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+}
+
+/// A file that is absent or empty is an empty history.
+pub fn read_or_new(path: &Path) -> Result<History> {
+    if fs::metadata(path).map_or(true, |file| file.is_file() && file.len() == 0) {
+        return Ok(History::default());
+    }
+    Ok(History::from_file(&files::name(path), &files::read(path, limits::HISTORY)?)?)
+}
+
+/// A history file that many processes may write.
+#[derive(Debug, Clone)]
+pub struct Store {
+    path: PathBuf,
+}
+
+impl Store {
+    /// Checks that it can be written. The file itself is made by the first update.
+    pub fn open(path: &Path) -> Result<Self> {
+        if path == "none" || BUILT_IN.iter().any(|(name, _)| path == *name) {
+            refuse!(
+                "{}: a built-in history cannot be changed. Name a file of your own, such as mine.json.",
+                files::name(path)
+            );
+        }
+        let store = Self { path: path.to_path_buf() };
+        let _lock = store.lock()?;
+        files::check_writable(path)?;
+        Ok(store)
+    }
+
+    pub fn read(&self) -> Result<History> {
+        read_or_new(&self.path)
+    }
+
+    fn lock(&self) -> Result<File> {
+        let lock = File::create(files::beside(&files::prepared(&self.path)?, "lock"));
+        lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(|cause| files::unwritable(&self.path, cause))
+    }
+
+    /// Reads, changes and writes it under a lock, so that processes never lose each other's records.
+    pub fn update<T>(&self, change: impl FnOnce(&mut History) -> Result<T>) -> Result<T> {
+        let _lock = self.lock()?;
+        files::remove_temporaries(&files::prepared(&self.path)?);
+        let mut history = self.read()?;
+        let result = change(&mut history)?;
+        history.check_size()?;
+        let bytes = history.to_file(&files::name(&self.path));
+        let too_large = |error: fixpick_core::Error| error.within("it would grow too large to open");
+        limits::HISTORY.check(bytes.len() as u64).map_err(too_large).in_file(&self.path)?;
+        files::write(&self.path, &bytes)?;
+        Ok(result)
+    }
+
+    /// Puts another history in its place, unless that lacks something that it holds. `may_go` names an origin whose
+    /// records are meant to be replaced.
+    pub fn replace(&self, history: History, may_go: Option<&str>) -> Result<()> {
+        self.update(|old| {
+            if let Some(lost) = old.lost_in(&history, may_go) {
+                return Err(would_drop(&self.path, &lost));
+            }
+            *old = history;
+            Ok(())
+        })
+    }
+}
+
+fn would_drop(path: &Path, lost: &str) -> crate::Error {
+    let name = files::name(path);
+    crate::Error::Input(format!(
+        "{name}: it holds {lost} that this would drop. Write to another file, or delete it first."
+    ))
+}
+
+/// Refuses a file that is a Fixpick history, as the place for anything else.
+pub fn check_is_no_history(path: &Path) -> Result<()> {
+    const GZIP: [u8; 2] = [0x1f, 0x8b];
+    let mut start = Vec::new();
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    }
+    let may_be_history = start.starts_with(&GZIP) || fixpick_core::text::decode(&start).trim_start().starts_with('{');
+    if may_be_history && read_or_new(path).is_ok() {
+        refuse!("{}: it is a history, and this would drop what it holds. Write to another file.", files::name(path));
+    }
+    Ok(())
+}
+
+/// Writes a history's attempts as CSV, unless the file holds a history or attempts that this one lacks.
+pub fn export_csv(history: &History, path: &Path) -> Result<()> {
+    check_is_no_history(path)?;
+    if path.is_file() {
+        let old = [InputFile { name: files::name(path), bytes: files::read(path, limits::HISTORY)? }];
+        let context = ImportContext { current: history, origin: None, find_source: &|_| None, now: 0 };
+        let old_attempts = Import::read(&old, &context).map(|old| old.history.attempts).unwrap_or_default();
+        let lost = old_attempts.iter().filter(|(key, _)| !history.attempts.knows(key)).count();
+        if lost > 0 {
+            return Err(would_drop(path, &fixpick_core::text::counted(lost, "attempt")));
+        }
+    }
+    files::write(path, history.to_csv().as_bytes())
+}

@@ -1,0 +1,57 @@
+use serde::Serialize;
+
+use crate::TestName;
+
+/// What testing a change showed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The targets pass and no green test turned red, twice.
+    #[strum(to_string = "passes")]
+    Passes,
+    #[strum(to_string = "fails")]
+    Fails,
+    #[strum(to_string = "does not compile")]
+    NoCompile,
+    #[strum(to_string = "does not apply")]
+    NotApplied,
+    /// The harness broke, was stopped or is flaky. This is never evidence against a change.
+    #[strum(to_string = "inconclusive")]
+    Inconclusive,
+}
+
+/// A verdict, and what it rests on.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Validation {
+    pub verdict: Verdict,
+    /// In words. It is empty where the verdict says all.
+    pub reason: String,
+    /// The targets that still fail.
+    pub failing_targets: Vec<TestName>,
+    /// The tests that were green, and are not with the change.
+    pub broken_tests: Vec<TestName>,
+    /// The tests that both passed and failed on the same code.
+    pub flaky: Vec<TestName>,
+    #[serde(skip)]
+    pub has_timed_out: bool,
+}
+
+impl Validation {
+    pub(super) fn new(verdict: Verdict, reason: impl ToString) -> Self {
+        let (failing_targets, broken_tests, flaky) = Default::default();
+        Self { verdict, reason: reason.to_string(), failing_targets, broken_tests, flaky, has_timed_out: false }
+    }
+
+    pub(super) fn red_tests(&self) -> Vec<TestName> {
+        [&self.failing_targets[..], &self.broken_tests].concat()
+    }
+}
+
+/// The first few, for a message.
+pub(super) fn listed(tests: &[TestName]) -> String {
+    const MOST_LISTED: usize = 3;
+    let names = Vec::from_iter(tests.iter().take(MOST_LISTED).map(TestName::to_string)).join(", ");
+    if tests.len() > MOST_LISTED { format!("{names} and {} more", tests.len() - MOST_LISTED) } else { names }
+}

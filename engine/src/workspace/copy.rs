@@ -1,0 +1,49 @@
+//! Copying and removing files the way that builds need it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+pub(super) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
+    File::options().read(true).write(cfg!(windows)).open(path)?.set_modified(time)
+}
+
+/// With its permissions, and the given time.
+pub(super) fn file(from: &Path, to: &Path, modified: SystemTime) -> io::Result<()> {
+    fs::copy(from, to)?;
+    set_modified(to, modified)
+}
+
+#[cfg(unix)]
+pub(super) fn link(target: &Path, at: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, at)
+}
+
+#[cfg(windows)]
+pub(super) fn link(target: &Path, at: &Path) -> io::Result<()> {
+    if at.with_file_name(target).is_dir() {
+        std::os::windows::fs::symlink_dir(target, at)
+    } else {
+        std::os::windows::fs::symlink_file(target, at)
+    }
+}
+
+/// Removes whatever is there, without following a link. Tests may leave folders that cannot be written.
+pub(super) fn remove(path: &Path) -> io::Result<()> {
+    match fs::symlink_metadata(path) {
+        Err(_) => Ok(()),
+        Ok(found) if !found.is_dir() => fs::remove_file(path),
+        Ok(_) => fs::remove_dir_all(path).or_else(|_| {
+            unlock_folders(path);
+            fs::remove_dir_all(path)
+        }),
+    }
+}
+
+fn unlock_folders(root: &Path) {
+    #[cfg(unix)]
+    for entry in walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_dir()) {
+        _ = fs::set_permissions(entry.path(), std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    }
+}

@@ -1,0 +1,60 @@
+//! Private copies of the user's project, and which of its files a change may touch.
+
+mod copy;
+mod editable;
+mod left_out;
+mod scratch;
+mod snapshot;
+mod working_copy;
+
+use std::path::{Path, PathBuf};
+
+use fixpick_core::change::Change;
+
+pub(crate) use editable::objection_to;
+pub(crate) use left_out::LeftOut;
+pub(crate) use snapshot::Snapshot;
+pub(crate) use working_copy::Workspace;
+
+use crate::error::{InFile, refuse};
+use crate::{Result, files};
+
+/// A file's path below the project, with `/` between folders. Links within the project are followed.
+pub fn path_in(project: &Path, file: &Path) -> Result<String> {
+    let root = project.canonicalize().in_file(project)?;
+    let file_as_named = std::path::absolute(file).in_file(file)?;
+    // Behind a link that leaves the project, the file is known by the link's name.
+    let below_root = |ancestor: &Path| {
+        let inside = ancestor.canonicalize().ok()?.strip_prefix(&root).ok()?.to_path_buf();
+        let rest = file_as_named.strip_prefix(ancestor).ok()?;
+        let stays_inside = rest.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+        stays_inside.then(|| inside.components().chain(rest.components()).collect::<PathBuf>())
+    };
+    match file_as_named.ancestors().find_map(below_root) {
+        Some(path) => Ok(files::name(&path)),
+        None => refuse!(
+            "{}: it is outside the project {}. Name the project's folder with --project.",
+            files::name(file),
+            files::name(&root)
+        ),
+    }
+}
+
+/// Writes a change into the user's own files, unless one of them is no longer what the change was made for.
+pub fn apply_to_project(change: &Change, project: &Path) -> Result<()> {
+    for (path, file) in change.files() {
+        if std::fs::read(project.join(path)).ok() != file.old {
+            refuse!(
+                "{path}: it changed while the patches were tried, so it is left alone. Apply the printed patch yourself."
+            );
+        }
+    }
+    for (path, file) in change.files() {
+        let path = project.join(path);
+        match &file.new {
+            Some(bytes) => files::write(&path, bytes)?,
+            None => std::fs::remove_file(&path).in_file(&path)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! A copy of the snapshot in which commands run. Each change starts from the snapshot again.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use fixpick_core::change::{Change, Tree};
+use fixpick_core::limits;
+
+use super::scratch::{MARKER, Scratch};
+use super::snapshot::Entry;
+use super::{Snapshot, copy};
+use crate::error::InFile;
+use crate::{Result, files};
+
+/// Ant takes a source for unchanged unless it is a second newer than its class, and on FAT two.
+const AHEAD_OF_ANY_CLASS: Duration = Duration::from_secs(3);
+
+pub(crate) struct Workspace {
+    scratch: Scratch,
+    folder: PathBuf,
+    snapshot: Arc<Snapshot>,
+    /// The length and time of each file that is known to be as in the snapshot.
+    intact: HashMap<PathBuf, (u64, SystemTime)>,
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
+    let found = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((found.len(), found.modified().ok()?))
+}
+
+impl Workspace {
+    pub fn new(snapshot: &Arc<Snapshot>) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        // Gradle names a project after its folder.
+        let folder = scratch.path().join("copy").join(snapshot.project.file_name().unwrap_or("project".as_ref()));
+        Ok(Self { scratch, folder, snapshot: snapshot.clone(), intact: HashMap::new() })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Where a tool may write its diff.
+    pub fn patch_file(&self) -> PathBuf {
+        self.scratch.path().join("patch.diff")
+    }
+
+    pub fn environment(&self) -> [(&'static str, OsString); 3] {
+        [
+            // Git in the copy must not find a repository around it.
+            ("GIT_CEILING_DIRECTORIES", self.scratch.path().into()),
+            ("PWD", self.folder.clone().into()),
+            (MARKER, self.scratch.marker().into()),
+        ]
+    }
+
+    /// Makes it the snapshot with this change, and nothing that an earlier run built or left.
+    ///
+    /// Every source becomes newer than every class, so that no build takes a stale class for fresh. That includes
+    /// the classes into which a changed constant was inlined.
+    pub fn prepare(&mut self, change: &Change) -> Result<()> {
+        let fresh = SystemTime::now() + AHEAD_OF_ANY_CLASS;
+        self.remove_strangers();
+        for (below, entry) in &self.snapshot.clone().entries {
+            let path = self.folder.join(below);
+            match entry {
+                Entry::Folder => fs::create_dir_all(&path),
+                Entry::Link(_) if path.is_symlink() => Ok(()),
+                Entry::Link(target) => copy::link(target, &path),
+                Entry::File { .. } if below.extension().is_some_and(|ending| ending == "java") => {
+                    self.restore(below, fresh)
+                }
+                Entry::File { modified, .. } => self.restore(below, *modified),
+            }
+            .in_file(&path)?;
+        }
+        for (below, file) in change.files() {
+            let path = self.folder.join(below);
+            self.intact.remove(Path::new(below));
+            copy::remove(&path).in_file(&path)?;
+            if let Some(bytes) = &file.new {
+                let folder = path.parent().unwrap_or(&self.folder);
+                let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
+                written.and_then(|()| copy::set_modified(&path, fresh)).in_file(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes all that is not in the snapshot, or not as it is there.
+    fn remove_strangers(&self) {
+        let mut walk = walkdir::WalkDir::new(&self.folder).min_depth(1).into_iter();
+        while let Some(entry) = walk.next() {
+            let Ok(entry) = entry else { continue };
+            let below = entry.path().strip_prefix(&self.folder).unwrap_or(entry.path());
+            let is_intact = match self.snapshot.entries.get(below) {
+                Some(Entry::Folder) => entry.file_type().is_dir(),
+                Some(Entry::Link(target)) => fs::read_link(entry.path()).is_ok_and(|found| found == *target),
+                Some(Entry::File { .. }) => {
+                    stamp_of(entry.path()).is_some_and(|stamp| self.intact.get(below) == Some(&stamp))
+                }
+                None => false,
+            };
+            if !is_intact {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+                _ = copy::remove(entry.path());
+            }
+        }
+    }
+
+    fn restore(&mut self, below: &Path, modified: SystemTime) -> std::io::Result<()> {
+        let path = self.folder.join(below);
+        match stamp_of(&path) {
+            Some((_, time)) if time == modified => return Ok(()),
+            Some(_) => copy::set_modified(&path, modified)?,
+            None => copy::file(&self.snapshot.folder().join(below), &path, modified)?,
+        }
+        self.intact.extend(stamp_of(&path).map(|stamp| (below.to_path_buf(), stamp)));
+        Ok(())
+    }
+
+    /// The files that commands have made or rewritten, by their paths below the folder.
+    pub fn written_files(&self) -> impl Iterator<Item = String> {
+        let entries = walkdir::WalkDir::new(&self.folder).sort_by_file_name().into_iter().flatten();
+        entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
+            let below = entry.path().strip_prefix(&self.folder).ok()?;
+            (self.intact.get(below).copied() != stamp_of(entry.path())).then(|| files::name(below))
+        })
+    }
+
+    /// How the sources differ from the snapshot. A tool's own output folders hold Java files too, so a new one counts
+    /// only below a folder that held some.
+    pub fn edits(&self) -> Change {
+        let is_source = |path: &&String| path.ends_with(".java") || path.contains("src/main/");
+        let folder_of = |path: &str| Path::new(path).parent().map(Path::to_path_buf).unwrap_or_default();
+        let known: Vec<_> = self.snapshot.paths().iter().filter(is_source).cloned().collect();
+        let source_folders: std::collections::HashSet<_> = known.iter().map(|path| folder_of(path)).collect();
+        let is_among_sources = |path: &String| {
+            let folder = folder_of(path);
+            let is_below_sources = folder.ancestors().any(|above| above != "" && source_folders.contains(above));
+            let is_below_main = path
+                .split_once("src/main/")
+                .is_some_and(|(module, _)| self.snapshot.folder().join(module).join("src/main").is_dir());
+            path.ends_with(".java") && (source_folders.contains(&folder) || is_below_sources || is_below_main)
+        };
+        let mut change = Change::default();
+        for path in self.written_files().filter(is_among_sources).chain(known.iter().cloned()) {
+            change.set(&path, self.snapshot.read(&path), files::read(&self.folder.join(&path), limits::PROJECT).ok());
+        }
+        change
+    }
+}
