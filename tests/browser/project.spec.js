@@ -157,3 +157,13 @@ test("any file of the sources can be opened by name", async ({ app }) => {
   await expect(editor(app)).toContainText("long feeTellerRate");
   await expect(app.locator(".file")).toHaveCount(1);
 });
+
+test("closing a file with edits asks first", async ({ app }) => {
+  await locateIn(app, repository());
+  await markLoopAndPatch(app);
+  await fix(app).getByRole("button", { name: "Apply" }).click();
+  await button(app, "Close Ledger.java").click();
+  await expect(app.getByRole("alertdialog")).toContainText("Your edits to it will go");
+  await button(app.getByRole("alertdialog"), "Cancel").click();
+  await expect(marked(app)).toContainText(FIXED);
+});

@@ -114,3 +114,22 @@ test("every attempt can be reached", async ({ app }) => {
   await expect(app.getByText("101 to 120 of 120.")).toBeVisible();
   await expect(attempts(app).last()).toContainText("Shop_219");
 });
+
+test("a draft of a tool outlasts another tab, and does not carry over to another tool", async ({ app }) => {
+  await go(app, "History");
+  await enter(field(app, "Tool name"), "TBar");
+  await enter(field(app, "Dollars a run"), "7");
+  await go(app, "Explore", "History");
+  await expect(field(app, "Dollars a run")).toHaveValue("7");
+  await enter(field(app, "Tool name"), "kPAR");
+  await expect(field(app, "Dollars a run")).toHaveValue("");
+});
+
+test("a count must be whole, and a budget does not change its unit", async ({ app }) => {
+  await enter(field(app, "Top K"), "2.5");
+  await expect(app.locator(".pane .problem")).toHaveText("2.5 is not a whole number.");
+  await go(app, "Plan");
+  await enter(app.getByLabel("Budget"), "3");
+  await field(app, "Count cost in").selectOption("usd");
+  await expect(app.getByLabel("Budget")).toHaveValue("");
+});

@@ -1,5 +1,5 @@
 // Undo is a stack of exact steps.
-import { attempts, button, csv, expect, field, go, lines, merge, record, test, tool, upload } from "./helpers.js";
+import { attempts, button, csv, expect, field, go, lineNumber, lines, merge, record, test, tool, upload } from "./helpers.js";
 import { LOOP, locateIn, markButton, report, repository } from "./long-project.js";
 
 const undo = (page) => button(page, "Undo the last step").click();
@@ -75,4 +75,13 @@ test("a merge that was undone can be made again", async ({ app }) => {
   await undo(app);
   await merge(app, csv("Shop_1,TBar,correct"));
   await expect(attempts(app)).toHaveCount(1);
+});
+
+test("a click on a line's number is a step too", async ({ app }) => {
+  await record(app, "TBar", "failed").click();
+  await lineNumber(app, 17).click();
+  await expect(button(app, "Undo"), "the notice no longer tells of the last step").toHaveCount(0);
+  await undo(app);
+  await expect(lines(app)).toHaveValue("15");
+  await expect(record(app, "TBar", "failed")).toHaveAttribute("aria-pressed", "true");
 });

@@ -20,7 +20,7 @@ test("each of the verdicts", ({ folder }) => {
   });
   const result = folder.json(check("patches --timeout 15"));
   expect(verdicts(result)).toEqual(["passes", "fails", "no_compile", "not_applied", "fails", "fails", "inconclusive"]);
-  expect(result.patches[1]).toMatchObject({ file: "patches/2.diff", failing_targets: result.targets, broken_tests: [] });
+  expect(result.patches[1]).toMatchObject({ file: "patches/2.diff", failing_targets: result.targets, broken_tests: ["shop.InvoiceTest#isNetWithoutTax"] });
   expect(folder.run(check("patches/2.diff"), { status: 1 }).stdout).toMatch(/2\.diff +fails +tests that fail: shop\.InvoiceTest#/);
 });
 

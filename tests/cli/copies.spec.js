@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { addedLines, expect, test } from "./fixpick.js";
 import { CHECK, check, diffOf, repair, runTools, script, verdicts } from "./shop.js";
 
-const ANT = "ant -q -Dtest=shop.InvoiceTest";
+const ANT = "ant -Dtest=shop.InvoiceTest";
 
 test.beforeEach(({ folder }) => folder.addShop());
 

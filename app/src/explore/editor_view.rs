@@ -19,10 +19,7 @@ struct Shown {
 fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>) -> Editor {
     let workspace = state.workspace;
     let on_change = Closure::<dyn Fn(Option<String>, Vec<usize>)>::new(move |text: Option<String>, lines| {
-        let Some(text) = text else {
-            workspace.change_active(|file| file.lines = lines);
-            return;
-        };
+        let Some(text) = text else { return workspace.set_marks(lines) };
         shown.write_value().text = text.clone();
         let file = workspace.active.get_untracked();
         workspace.activate(file);

@@ -8,7 +8,7 @@ use fixpick_core::text::{counted, decode};
 use leptos::prelude::*;
 
 use crate::browser::files::{Picked, read_all};
-use crate::state::State;
+use crate::state::{Pane, State};
 use crate::widgets::{Problem, on_drop};
 
 const MOST_FAILURES_LISTED: usize = 30;
@@ -93,14 +93,19 @@ pub fn TextBox(
 
 #[component]
 pub fn FailurePanel() -> impl IntoView {
-    let workspace = State::get().workspace;
+    let State { workspace, pane, .. } = State::get();
     let has_output = Memo::new(move |_| {
         let output = workspace.test_output.read();
         !output.trim().is_empty()
             && crate::state::examples().iter().all(|example| example.code().test_output != *output)
     });
     let details = NodeRef::<leptos::html::Details>::new();
-    Effect::new(move || details.get().iter().filter(|_| has_output.get()).for_each(|details| details.set_open(true)));
+    Effect::new(move || {
+        // Locate shows the same text already.
+        if let (Some(details), true) = (details.get(), has_output.get() && pane.get_untracked() != Pane::Locate) {
+            details.set_open(true);
+        }
+    });
     view! {
         <details class="fold" node_ref=details>
             <summary>"Paste test output " <span class="quiet">"to fill in both"</span></summary>
@@ -133,15 +138,17 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
     let row = |failure: &Failure| {
         let error = StoredValue::new(failure.error.clone());
         let is_chosen = move || chosen.get() == Some(error.get_value());
+        let is_unscored = move || chosen.read().is_none() && errors.read().contains(&error.get_value());
         view! {
             <li>
                 <code>{simple_name(&failure.error).to_string()}</code>
                 <span class="quiet grow">{failure.test.clone()}</span>
                 <button
                     aria-pressed=move || is_chosen().to_string()
+                    disabled=is_unscored
                     on:click=move |_| workspace.type_in(|bug| bug.errors = error.get_value())
                 >
-                    {move || if is_chosen() { "In use" } else { "Use this error" }}
+                    {move || if is_chosen() { "In use" } else if is_unscored() { "Not scored" } else { "Use this error" }}
                 </button>
             </li>
         }

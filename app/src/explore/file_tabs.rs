@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::{State, examples};
 
 const MOST_FILES_OFFERED: usize = 100;
 
@@ -17,7 +17,8 @@ struct FileTab {
 
 #[component]
 pub fn FileTabs() -> impl IntoView {
-    let State { store, workspace, project, .. } = State::get();
+    let state = State::get();
+    let State { store, workspace, project, .. } = state;
     let tabs = Memo::new(move |_| {
         Vec::from_iter(store.bug.get().files.iter().map(|file| FileTab {
             id: file.id,
@@ -46,7 +47,7 @@ pub fn FileTabs() -> impl IntoView {
                     {is_edited.then(|| view! { <span title="Differs from the file that you loaded">" •"</span> })}
                     {(marks > 0).then(|| view! { <span class="count" title="Faulty lines">{marks}</span> })}
                 </button>
-                <button class="plain" aria-label=format!("Close {name}") on:click=move |_| workspace.close(id, &name)>
+                <button class="plain" aria-label=format!("Close {name}") on:click=move |_| close(state, id, name.clone())>
                     "×"
                 </button>
             </span>
@@ -65,6 +66,22 @@ pub fn FileTabs() -> impl IntoView {
             </Show>
         </div>
     }
+}
+
+/// It asks first if the text exists nowhere else.
+fn close(state: State, id: u32, name: String) {
+    let bug = state.store.bug.get();
+    let Some(file) = bug.file(id) else { return };
+    let is_examples = examples().iter().flat_map(|example| example.code().files).any(|own| own.text == file.open.text);
+    let is_pasted = file.open.saved_as.is_none() && !file.open.text.trim().is_empty() && !is_examples;
+    let detail = match (is_pasted, file.is_edited()) {
+        (true, _) => "It was pasted or typed here, so its code will go.",
+        (_, true) => "Your edits to it will go. Patches has them as a download.",
+        _ => return state.workspace.close(id, &name),
+    };
+    state
+        .notices
+        .ask(format!("Close {name}?"), detail.into(), "Close the file", move || state.workspace.close(id, &name));
 }
 
 /// Only the strip scrolls, never the page.

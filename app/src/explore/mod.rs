@@ -62,7 +62,7 @@ pub fn Explore() -> impl IntoView {
 #[component]
 fn NoBug() -> impl IntoView {
     let state = State::get();
-    let is_blank = Memo::new(move |_| state.store.bug.read().is_blank());
+    let is_blank = Memo::new(move |_| state.store.bug.read().is_blank() && state.project.sources_id.read().is_none());
     move || match &*state.scores.analysed.read() {
         None => view! { <p class="empty">"Reading the code…"</p> }.into_any(),
         Some(Err(message)) => view! { <Problem message=Some(message.clone()) /> }.into_any(),

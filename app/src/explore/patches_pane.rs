@@ -42,7 +42,9 @@ pub fn PatchesPane() -> impl IntoView {
         let path = first.path.clone();
         let cards = suggestions.into_iter().zip(1..).map(|(suggestion, number)| card(state, suggestion, number));
         view! {
-            <ApplyCommand diff="fixpick-1.diff" path />
+            <div hidden=move || store.bug.read().files.iter().any(|file| file.is_edited())>
+                <ApplyCommand diff="fixpick-1.diff" path />
+            </div>
             <fieldset class="outcome" disabled=move || !is_current.get()>
                 <ol class="patches" aria-label="Patches">
                     {cards.collect_view()}
@@ -55,7 +57,9 @@ pub fn PatchesPane() -> impl IntoView {
         <p class="warning">
             "These patches are not tested. " <code>"fixpick repair"</code> " tries them against your tests."
         </p>
-        <p class="quiet">"Sources and a bug report given in Locate sharpen the types and the order."</p>
+        <p class="quiet" hidden=move || project.sources_id.read().is_some()>
+            "Sources and a bug report given in Locate sharpen the types and the order."
+        </p>
         <Busy lane=locating.lane />
         {answer(suggestions, list)}
     }

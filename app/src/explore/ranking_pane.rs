@@ -103,6 +103,7 @@ fn Tuning() -> impl IntoView {
                 <GoalChoice />
                 <AmountField
                     label="Top K"
+                    whole=true
                     value=state.setting(|settings| Some(settings.top_k as f64))
                     set={move |k: Option<f64>| {
                         state.set(|settings| settings.top_k = k.unwrap_or(0.0) as usize)

@@ -4,12 +4,13 @@ use fixpick_core::features::PATTERNS;
 use fixpick_core::history::{History, Tool};
 use leptos::prelude::*;
 
+use crate::browser::storage::remembered;
 use crate::browser::today;
 use crate::state::State;
 use crate::widgets::{AmountField, Problem, TextField, Toggle};
 
 /// What the user entered. Typing a name never changes it; only the other fields follow the name.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 struct Entered {
     family: Option<String>,
     link: Option<String>,
@@ -43,18 +44,21 @@ impl Entered {
 pub fn ToolForm() -> impl IntoView {
     let state = State::get();
     let evidence = state.scores.evidence;
-    let (name, entered) = (RwSignal::new(String::new()), RwSignal::new(Entered::default()));
+    let (name, entered) = (remembered("tool-name", String::new()), remembered("tool-form", Entered::default()));
     let known = Memo::new(move |_| {
         evidence.with(|evidence| evidence.tool_named(name.read().trim()).map(|index| evidence.tools[index].clone()))
     });
     // A tool that was chosen, and not just passed while typing, is where a variant of it starts.
-    let chosen = RwSignal::new(Tool::default());
+    let chosen = RwSignal::new(known.get_untracked());
     let choose = move |_| {
-        if let Some((_, tool)) = known.get() {
-            chosen.set(tool);
+        let Some((name, tool)) = known.get() else { return };
+        // What was entered for one known tool is not meant for another.
+        if chosen.get().is_some_and(|(other, _)| other != name) {
+            entered.set(Entered::default());
         }
+        chosen.set(Some((name, tool)));
     };
-    let start = move || known.get().map_or_else(|| chosen.get(), |(_, tool)| tool);
+    let start = move || known.get().or(chosen.get()).map(|(_, tool)| tool).unwrap_or_default();
     let tool = Memo::new(move |_| entered.get().over(start()));
 
     let [problem, year_problem, usd_problem, seconds_problem] = [(); 4].map(|()| RwSignal::new(None::<String>));
@@ -74,7 +78,7 @@ pub fn ToolForm() -> impl IntoView {
         match state.store.try_act(|desk| desk.change_history(&format!("Saved {}.", name.trim()), describe)) {
             Ok(()) => {
                 entered.set(Entered::default());
-                chosen.set(Tool::default());
+                chosen.set(None);
             }
             Err(error) => problem.set(Some(error.to_string())),
         }
@@ -83,7 +87,7 @@ pub fn ToolForm() -> impl IntoView {
         move || known.get().map(|known| known.0).filter(|name| state.store.history.get().tools.get(name).is_some());
     let remove = move |_| {
         let Some(name) = described() else { return };
-        chosen.set(Tool::default());
+        chosen.set(None);
         state.change_history(&format!("Removed your description of {name}."), |history, now| {
             history.tools.set(name.clone(), None, now);
             Ok(())
@@ -134,6 +138,7 @@ pub fn ToolForm() -> impl IntoView {
                 value=Signal::derive(move || tool.read().year.map(f64::from))
                 set={move |year: Option<f64>| entered.write().year = Some(year.map(|year| year as u32))}
                 problem=year_problem
+                whole=true
             />
             <AmountField
                 label="Dollars a run"

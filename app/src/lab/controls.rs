@@ -128,6 +128,7 @@ pub fn Controls() -> impl IntoView {
             />
             <AmountField
                 label="Seeds"
+                whole=true
                 disabled=Signal::derive(move || lab.protocol.get() == Protocol::Splits)
                 value=lab.read(|experiment| Some(experiment.seeds as f64))
                 set={move |seeds: Option<f64>| experiment.write().seeds = seeds.unwrap_or(1.0) as usize}

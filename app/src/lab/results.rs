@@ -167,6 +167,7 @@ fn Bugs(point: RwSignal<Option<(StrategyName, usize)>>) -> impl IntoView {
                 />
                 <AmountField
                     label="K"
+                    whole=true
                     value=Signal::derive(move || point.get().map(|point| point.1 as f64))
                     set={move |k: Option<f64>| {
                         point.update(|point| *point = point.map(|point| (point.0, k.unwrap_or(1.0) as usize)))

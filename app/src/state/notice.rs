@@ -66,8 +66,17 @@ impl Notices {
         self.show(text.to_string(), Tone::Error);
     }
 
+    fn clear(self, tone: Tone) {
+        self.current.maybe_update(|current| current.take_if(|notice| notice.tone == tone).is_some());
+    }
+
     pub fn clear_error(self) {
-        self.current.maybe_update(|current| current.take_if(|notice| notice.tone == Tone::Error).is_some());
+        self.clear(Tone::Error);
+    }
+
+    /// Its button would undo a later step than the one that it tells of.
+    pub fn withdraw_undo(self) {
+        self.clear(Tone::OffersUndo);
     }
 
     /// Whether it worked; if not, the complaint is shown.

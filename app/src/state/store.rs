@@ -71,7 +71,13 @@ impl Store {
     pub fn change<T>(self, change: impl FnOnce(&mut Desk) -> T) -> T {
         self.notices.clear_error();
         self.save_after(SAVE_AFTER_TYPING);
-        change(&mut self.desk.write())
+        let mut desk = self.desk.write();
+        let steps_before = desk.steps_taken();
+        let result = change(&mut desk);
+        if desk.steps_taken() > steps_before {
+            self.notices.withdraw_undo();
+        }
+        result
     }
 
     /// A change that may fail or be a step. The user is told of either.

@@ -100,6 +100,14 @@ impl Workspace {
         self.type_in(|bug| Some(change(&mut bug.file_mut(active)?.open)))
     }
 
+    /// Takes the marks that a click or a key set in the editor, as a step that needs no notice.
+    pub fn set_marks(self, lines: Vec<usize>) {
+        let active = self.active.get_untracked();
+        self.activate(active);
+        let mark = |bug: &mut NamedBug| Ok(bug.file_mut(active).map(|file| file.open.lines = lines));
+        _ = self.store.change(|desk| desk.change_bug("Changed the faulty lines.", mark));
+    }
+
     pub fn add_blank(self) {
         let added = self.store.act(|desk| desk.type_in(|bug| bug.add(OpenFile::blank())));
         if let Some(file) = added {

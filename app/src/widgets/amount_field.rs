@@ -3,13 +3,15 @@ use leptos::prelude::*;
 
 use super::Problem;
 
-fn read(typed: &str) -> Result<Option<f64>, String> {
+fn read(typed: &str, is_whole: bool) -> Result<Option<f64>, String> {
     if typed.trim().is_empty() {
         return Ok(None);
     }
     match parse_amount(typed) {
         Ok(amount) if amount < 0.0 => Err(format!("{typed} is below 0.")),
+        Ok(amount) if is_whole && amount.fract() != 0.0 => Err(format!("{typed} is not a whole number.")),
         Ok(amount) => Ok(Some(amount)),
+        Err(_) if is_whole => Err(format!("“{typed}” is not a whole number.")),
         Err(error) => Err(error.to_string()),
     }
 }
@@ -22,6 +24,7 @@ pub fn AmountField(
     #[prop(into)] value: Signal<Option<f64>>,
     #[prop(into)] set: Callback<(Option<f64>,)>,
     #[prop(optional)] bare: bool,
+    #[prop(optional)] whole: bool,
     #[prop(optional, into)] disabled: Signal<bool>,
     /// For a form that must not be saved while there is one.
     #[prop(optional)]
@@ -29,7 +32,7 @@ pub fn AmountField(
 ) -> impl IntoView {
     let shown = Memo::new(move |_| value.get().map(|amount| amount.to_string()).unwrap_or_default());
     Effect::watch(move || shown.track(), move |_, _, _| problem.set(None), false);
-    let take = move |input: web_sys::HtmlInputElement| match read(&input.value()) {
+    let take = move |input: web_sys::HtmlInputElement| match read(&input.value(), whole) {
         Ok(amount) => {
             set.run((amount,));
             input.set_value(&shown.get_untracked());

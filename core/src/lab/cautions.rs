@@ -39,8 +39,8 @@ pub(super) fn about_replay(replay: &Replay) -> Vec<String> {
     }
     if experiment.protocol != Protocol::ByProject && experiment.dynamic_update {
         warnings.push(
-            "Here a project is in both training and test data: its earlier bugs teach its later ones. Only by-project \
-             keeps them apart."
+            "Here a project is in both training and test data: its earlier bugs teach its later ones. Only holding \
+             each project out (by-project) keeps them apart."
                 .into(),
         );
     }

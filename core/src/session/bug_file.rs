@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::OpenFile;
+use super::likeness::is_mostly_same;
 use crate::change::unified_diff;
 use crate::error::{Result, bail};
 use crate::line_map::LineMap;
@@ -56,6 +57,14 @@ impl BugFile {
             self.set_versions(self.as_loaded().to_string(), text.clone());
         }
         self.open.set_text(text);
+    }
+
+    /// The marks for a new text. The editor drops those that a paste covers, even if it brings the same lines again.
+    pub(super) fn marks_in(&self, text: &str, kept_by_editor: Vec<usize>) -> Vec<usize> {
+        if kept_by_editor.len() < self.open.lines.len() && is_mostly_same(&[&self.open.text], &[text]) {
+            return LineMap::new(&self.open.text, text).lines(&self.open.lines);
+        }
+        kept_by_editor
     }
 
     /// Changes the text, as a patch does. The marks follow.

@@ -143,6 +143,7 @@ impl Desk {
         let is_pristine = self.examples.iter().any(|(_, example)| bug.has_text_of(example));
         let is_only_file = bug.files.len() == 1 && bug.sources.is_none();
         if is_pristine || !is_only_file || !is_replacement(&bug.files[0].open.text, &text) {
+            let lines = bug.file(file).map_or(Vec::new(), |file| file.marks_in(&text, lines));
             self.type_in(|bug| {
                 bug.type_text(file, text);
                 if let Some(file) = bug.file_mut(file) {
@@ -213,7 +214,16 @@ impl Desk {
     /// Makes these the open bug's sources, and brings its open files up to date. Returns the id to keep them under.
     pub fn load_sources(&mut self, sources: &Sources) -> Result<String> {
         let id = self.new_id();
-        let label = format!("Loaded {}.", counted(sources.files().len(), "Java file"));
+        let mut label = format!("Loaded {}.", counted(sources.files().len(), "Java file"));
+        if self.bug().is_of_another_project(sources) {
+            return self.step(|desk| {
+                label += &format!(" They are another project’s, so “{}” stays as it was.", desk.title(desk.bug()));
+                let mut bug = NamedBug::new(Code::default());
+                bug.take_sources(sources, &id);
+                desk.tab.state.open = desk.add_entry(Arc::new(bug));
+                Ok((id, label))
+            });
+        }
         self.bring(label, |bug| Ok(((), bug.take_sources(sources, &id))))?;
         Ok(id)
     }

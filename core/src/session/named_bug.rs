@@ -164,16 +164,18 @@ impl NamedBug {
         self.files.iter().map(|file| &file.open.text).eq(example.files.iter().map(|file| &file.text))
     }
 
-    /// Empties the fields that still say what the example does, which must not colour the user's own bug.
+    /// Takes the example's words out of the fields, since they must not colour the user's own bug.
     pub(super) fn forget(&mut self, example: &Code) {
-        let fields = [
-            (&mut self.errors, &example.errors),
-            (&mut self.test_output, &example.test_output),
-            (&mut self.report, &example.report),
-        ];
-        for (field, text) in fields {
-            if field == text {
-                field.clear();
+        let had_its_trace = !example.test_output.is_empty() && self.test_output.contains(example.test_output.trim());
+        let mut errors: Vec<_> = self.errors.split(',').map(str::trim).collect();
+        let its_error = errors.iter().position(|error| error.rsplit('.').next() == Some(&example.errors));
+        if let Some(index) = its_error.filter(|_| had_its_trace || self.errors == example.errors) {
+            errors.remove(index);
+            self.errors = errors.join(", ");
+        }
+        for (field, text) in [(&mut self.test_output, &example.test_output), (&mut self.report, &example.report)] {
+            if !text.trim().is_empty() && field.contains(text.trim()) {
+                *field = field.replacen(text.trim(), "", 1).trim_start().to_string();
             }
         }
     }

@@ -61,6 +61,7 @@ impl Sources {
         let top = top_folder(&paths);
         if let Some(top) = top.filter(|top| !is_part_of_paths(top, &paths, &files)) {
             files.iter_mut().for_each(|file| drop(file.name.drain(..=top.len())));
+            label = None;
         }
         files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.')));
         if files.is_empty() {
@@ -118,6 +119,13 @@ fn is_part_of_paths(top: &str, paths: &[String], files: &[InputFile]) -> bool {
 }
 
 impl NamedBug {
+    /// Whether the user has worked in files of earlier sources, and these sources have none of them.
+    pub(super) fn is_of_another_project(&self, sources: &Sources) -> bool {
+        let earlier = || self.files.iter().filter(|file| file.from_sources.is_some());
+        earlier().any(|file| file.is_edited() || !file.open.lines.is_empty())
+            && earlier().all(|file| sources.version_of(file).is_none())
+    }
+
     /// Brings the open files up to date with new sources. False if some of the user's text had to give way.
     pub(super) fn take_sources(&mut self, sources: &Sources, id: &str) -> bool {
         let mut keeps_text = true;

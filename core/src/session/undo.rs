@@ -57,23 +57,21 @@ impl Desk {
         }
     }
 
-    /// `None` if nothing changed.
-    fn step_since(&self, before: Snapshot, label: String) -> Option<Step> {
+    fn step_since(&self, before: Snapshot, label: String) -> Step {
         let earlier = |id: &String| before.bugs.iter().find(|(other, _)| other == id).map(|(_, bug)| bug.clone());
         let versions = self.shelf.places.iter().map(|(id, place)| (id.clone(), (earlier(id), place.bug.clone())));
         let is_same = |(before, after): &Pair<Entry>| match (before, after) {
             (Some(before), Some(after)) => Arc::ptr_eq(before, after) || before == after,
             _ => before.is_none() && after.is_none(),
         };
-        let step = Step {
+        Step {
             label,
             bugs: versions.filter(|(_, versions)| !is_same(versions)).collect(),
             open: (before.open.clone(), self.tab.state.open.clone()),
             history: (before.history != *self.history()).then(|| before.history.changes_to(self.history())),
             settings: (before.settings != self.tab.state.settings)
                 .then(|| (before.settings.clone(), self.tab.state.settings.clone())),
-        };
-        (!step.bugs.is_empty() || step.history.is_some() || step.settings.is_some()).then_some(step)
+        }
     }
 
     /// Makes a change that can be undone. `change` returns its result and what to call the step.
@@ -81,7 +79,8 @@ impl Desk {
         self.take_in();
         let before = self.snapshot();
         let (result, label) = change(self)?;
-        if let Some(step) = self.step_since(before, label) {
+        let step = self.step_since(before, label);
+        if !step.bugs.is_empty() || step.history.is_some() || step.settings.is_some() {
             self.steps.done.push(step);
             self.steps.done.drain(..self.steps.done.len().saturating_sub(MOST_STEPS));
             self.steps.undone.clear();
@@ -108,7 +107,7 @@ impl Desk {
         let step = self.steps.done.pop()?;
         let result = self.take_back(step).map_err(|error| error.within("That cannot be undone"));
         Some(result.map(|(reverted, inverse)| {
-            self.steps.undone.extend(inverse);
+            self.steps.undone.push(inverse);
             reverted
         }))
     }
@@ -117,12 +116,12 @@ impl Desk {
         let step = self.steps.undone.pop()?;
         let result = self.take_back(step).map_err(|error| error.within("That cannot be redone"));
         Some(result.map(|(reverted, inverse)| {
-            self.steps.done.extend(inverse);
+            self.steps.done.push(inverse);
             reverted
         }))
     }
 
-    fn take_back(&mut self, step: Step) -> Result<(Reverted, Option<Step>)> {
+    fn take_back(&mut self, step: Step) -> Result<(Reverted, Step)> {
         self.take_in();
         let snapshot = self.snapshot();
         let restored = step.bugs.iter().map(|(id, (before, after))| restored(self.shelf.get(id), before, after));
@@ -130,7 +129,7 @@ impl Desk {
         for ((id, _), bug) in step.bugs.iter().zip(restored) {
             self.shelf.put(id, bug);
         }
-        if !step.bugs.is_empty() && self.shelf.get(&step.open.0).is_some() {
+        if (!step.bugs.is_empty() || step.open.0 != step.open.1) && self.shelf.get(&step.open.0).is_some() {
             self.tab.state.open = step.open.0.clone();
         }
         self.ensure_an_open_bug();

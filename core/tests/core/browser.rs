@@ -63,7 +63,7 @@ impl Browser {
         Self { storage: Memory::new(), clock: Arc::new(1_000.into()), tabs_opened: 0.into() }
     }
 
-    fn load(&self, storage: Arc<Memory>) -> Tab {
+    pub fn load(&self, storage: Arc<Memory>) -> Tab {
         let (clock, seed) = (self.clock.clone(), self.tabs_opened.fetch_add(1, Ordering::SeqCst));
         let now = move || clock.fetch_add(1, Ordering::SeqCst);
         Tab {

@@ -261,3 +261,53 @@ fn an_example_that_is_open_already_is_not_listed_twice() {
     }
     assert_eq!(tab.titles(), ["Example: Cart", "New bug"]);
 }
+
+#[test]
+fn what_was_added_to_an_examples_fields_stays_without_the_examples_part() {
+    let mut tab = Browser::new().tab();
+    tab.desk.type_in(|bug| {
+        (bug.errors, bug.test_output, bug.report) =
+            ("a.ExampleError, a.Own".into(), "trace\nown".into(), "report Mine.".into())
+    });
+    tab.desk.load_sources(&sources(&[("A.java", "class A {}")])).unwrap();
+    assert_eq!(fields(&tab), ["a.Own", "own", "Mine."]);
+}
+
+#[test]
+fn each_undo_has_its_redo() {
+    let mut tab = Browser::new().tab();
+    tab.desk.open_code(Code::default()).unwrap();
+    tab.paste(&class("Mine"));
+    tab.mark(4);
+    tab.undo();
+    tab.undo();
+    assert_eq!(tab.text(), class("Cart"));
+    for marks in [&[][..], &[4]] {
+        tab.desk.redo().unwrap().unwrap();
+        assert_eq!((tab.text(), &tab.desk.bug().files[0].open.lines[..]), (&class("Mine")[..], marks));
+    }
+}
+
+#[test]
+fn a_stored_bug_a_tab_and_a_named_link_of_version_1() {
+    let browser = Browser::new();
+    browser.storage.set("fixpick.bug.1", &fixture("formats/stored-bug-1.json"));
+    browser.storage.set("fixpick.bug.2", &fixture("formats/stored-bug-1.json"));
+    let stored: serde_json::Value = serde_json::from_str(&fixture("formats/stored-tab-1.json")).unwrap();
+    let own_storage = Memory::new();
+    own_storage.set("fixpick.tab", &stored["fixpick.tab"].to_string());
+    let mut tab = browser.load(own_storage);
+    let (bug, file) = (tab.desk.bug(), &tab.desk.bug().files[0]);
+    assert_eq!(
+        (tab.desk.open_id(), tab.desk.settings().top_k, fields(&tab)),
+        ("1", 4, ["NullPointerException", "trace", "report"])
+    );
+    assert_eq!((&bug.name[..], &bug.sources.as_ref().unwrap().label[..]), ("Fees", "bank"));
+    assert_eq!(
+        (file.as_loaded(), file.open.bytes(), &file.open.lines[..]),
+        ("int a;\n", b"long a;\r\n".to_vec(), &[1][..])
+    );
+
+    tab.desk.open_link(&fixture("formats/link-1-named.txt")).unwrap().unwrap();
+    assert!(tab.desk.bug().name == "Fees" && tab.desk.bug().link.as_ref().unwrap().used_own_history);
+}

@@ -112,3 +112,18 @@ fn a_compiled_or_binary_file_is_refused() {
     assert_refused(OpenFile::from_disk("A.class", b"\xca\xfe\xba\xbe\0\0\0\x3d"), &["A.class", "compiled", ".java"]);
     assert_refused(OpenFile::from_disk("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\r"), &["not a text file"]);
 }
+
+#[test]
+fn another_projects_sources_start_a_new_bug() {
+    let mut tab = with_till_open(&class("Till"));
+    tab.desk.type_in(|bug| bug.test_output = "the till's trace".into());
+    tab.desk.load_sources(&sources(&[("bank/src/Ledger.java", &class("Ledger"))])).unwrap();
+    assert_eq!((tab.titles(), &tab.desk.bug().test_output[..]), (vec!["repo: Till.java".into(), "bank".into()], ""));
+}
+
+#[test]
+fn a_newer_version_that_is_pasted_keeps_the_marks() {
+    let mut tab = with_till_open(&class("Till"));
+    tab.paste(&class("Till").replace("class Till {\n", "class Till {\n    int added;\n"));
+    assert_eq!(marked_code(&tab), "return n + Till.C49;");
+}

@@ -139,7 +139,7 @@ fn no_machine_verdict_replaces_a_judgement_by_a_rerun_or_an_import() {
         assert_eq!(rerun.record_run(&bug, None, "A", found.into(), 2).unwrap(), judged);
         let mut imported = with(judged, 1);
         imported.merge(import_into(&imported, &[("job.json", &with(found, 2).to_json())]).unwrap().history);
-        assert_eq!([&rerun, &imported], [&with(judged, 1); 2]);
+        assert_eq!([&rerun.attempts, &imported.attempts], [&with(judged, 1).attempts; 2]);
     }
     let mut unjudged = with(Outcome::Plausible, 2);
     unjudged.merge_keeping_judgements(with(Outcome::Overfit, 1));

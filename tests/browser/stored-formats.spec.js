@@ -1,4 +1,4 @@
-// What the first release stored, and its links, open whole.
+// Frozen stored state and links open whole.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -20,7 +20,7 @@ async function expectWhole(page) {
   await expect(report(page)).toHaveValue("b is wrong");
 }
 
-test("its code, settings and history", async ({ page }) => {
+test("the first release's code, settings and history", async ({ page }) => {
   const stored = ["code", "settings", "history"].map((name) => [`fixpick.${name}`, frozen(`stored-${name}-1.json`)]);
   await page.goto("empty");
   await page.evaluate((stored) => stored.forEach(([key, text]) => localStorage.setItem(key, text)), stored);
@@ -33,7 +33,16 @@ test("its code, settings and history", async ({ page }) => {
   await expect(attempts(page)).toHaveText([/Mender/, /TBar/]);
 });
 
-test("its link", async ({ page }) => {
+test("the first release's link", async ({ page }) => {
   await page.goto(`./#${frozen("link-1.txt").replace(/^#/, "")}`);
   await expectWhole(page);
+});
+
+test("a tab's view of version 1", async ({ page }) => {
+  await page.goto("empty");
+  const stored = Object.entries(JSON.parse(frozen("stored-tab-1.json")));
+  await page.evaluate((stored) => stored.forEach(([key, value]) => sessionStorage.setItem(key, JSON.stringify(value))), stored);
+  await page.goto("./");
+  await expect(field(page, "Protocol")).toHaveValue("math");
+  await expect(field(page, "Metric")).toHaveValue("tit");
 });
