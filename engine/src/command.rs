@@ -15,6 +15,8 @@ pub struct Command {
     pub(crate) arguments: Vec<String>,
     /// `None` if it has no placeholders, so that braces are left alone.
     values: Option<Values>,
+    /// Variables of the environment, each with an option to add to it.
+    pub(crate) options: Vec<(&'static str, &'static str)>,
 }
 
 /// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
@@ -28,7 +30,7 @@ impl TryFrom<toml::Value> for Command {
             _ => None,
         };
         match arguments {
-            Some(arguments) if !arguments.is_empty() => Ok(Self { arguments, values: None }),
+            Some(arguments) if !arguments.is_empty() => Ok(Self { arguments, values: None, options: Vec::new() }),
             _ => Err("write a command as a list of strings, such as [\"mvn\", \"-q\", \"test\"]"),
         }
     }
@@ -38,12 +40,22 @@ impl Command {
     /// A line for the system's shell.
     pub fn shell(line: &str) -> Self {
         let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-        Self { arguments: [shell[0], shell[1], line].map(String::from).into(), values: None }
+        Self { arguments: [shell[0], shell[1], line].map(String::from).into(), values: None, options: Vec::new() }
     }
 
     /// With these placeholders, besides `{project}` and `{patch}`, which depend on the copy that it runs in.
     pub(crate) fn with_values(&self, values: Values) -> Self {
-        Self { arguments: self.arguments.clone(), values: Some(values) }
+        Self { values: Some(values), ..self.clone() }
+    }
+
+    /// Has Maven and Gradle go on to the other modules after a red test, also when a script starts them.
+    pub(crate) fn keep_going(&mut self) {
+        self.options.push(("GRADLE_OPTS", "-Dorg.gradle.continue=true"));
+        // Maven would then publish code whose tests fail.
+        let mut words = self.arguments.iter().flat_map(|argument| argument.split_whitespace());
+        if !words.any(|word| ["install", "deploy"].contains(&word)) {
+            self.options.push(("MAVEN_OPTS", "-Dmaven.test.failure.ignore=true"));
+        }
     }
 
     /// Fills in each `{name}` in one pass, so that a value is never read as a placeholder.

@@ -64,7 +64,9 @@ impl Output {
 pub(crate) fn tail(output: &str) -> String {
     const LINES: usize = 15;
     const LONGEST_LINE: usize = 400;
-    let lines = output.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES);
+    // Ant remarks on each source, since the copy dates them ahead.
+    let says_something = |line: &&str| !line.trim().is_empty() && !line.ends_with("modified in the future.");
+    let lines = output.lines().rev().filter(says_something).take(LINES);
     let mut lines: Vec<_> =
         lines.map(|line| format!("\n  {}", &line[..line.floor_char_boundary(LONGEST_LINE)])).collect();
     lines.reverse();

@@ -74,7 +74,7 @@ pub(crate) fn run(
     let log = log.and_then(|log| File::options().create(true).append(true).open(log).ok());
     let output = Arc::new(Mutex::new(Output::new(log)));
     let arguments = command.filled(workspace);
-    let ending = match spawn(&arguments, workspace) {
+    let ending = match spawn(&arguments, &command.options, workspace) {
         Ok((mut child, pipe)) => {
             let reader = std::thread::spawn({
                 let output = output.clone();
@@ -102,12 +102,19 @@ impl Ending {
     }
 }
 
-fn spawn(arguments: &[String], workspace: &Workspace) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
+fn spawn(
+    arguments: &[String],
+    options: &[(&str, &str)],
+    workspace: &Workspace,
+) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
     let (program, folder) = (&arguments[0], workspace.folder());
     let (pipe, writer) = std::io::pipe()?;
     let mut command =
         std::process::Command::new(if program.contains('/') { folder.join(program) } else { program.into() });
     command.args(&arguments[1..]).current_dir(folder).envs(workspace.environment());
+    for (variable, option) in options {
+        command.env(variable, format!("{option} {}", std::env::var(variable).unwrap_or_default()).trim_end());
+    }
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]

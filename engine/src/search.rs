@@ -55,6 +55,8 @@ pub struct Trial {
     pub verdict: Option<Verdict>,
     /// How it ended, in words.
     pub note: String,
+    /// Why its best change fails or does not compile.
+    pub reason: String,
     pub passing: Vec<Candidate>,
     pub tried: usize,
     pub flaky: Vec<TestName>,
@@ -121,6 +123,8 @@ impl<'a> Search<'a> {
         let all = validations.iter().chain(&generated.refused);
         let best = all.min_by_key(|validation| order.iter().position(|verdict| *verdict == validation.verdict));
         let (mut verdict, mut note) = (best.map(|best| best.verdict), note(&generated, best));
+        let failure = best.filter(|best| matches!(best.verdict, Verdict::Fails | Verdict::NoCompile));
+        let reason = failure.map(|failure| failure.reason.clone()).unwrap_or_default();
         if passing.is_empty() && !generated.has_crashed && !self.validator.can_show_failure() {
             verdict = Some(Verdict::Inconclusive);
             note += "; not recorded, since the tests time out without a patch";
@@ -142,6 +146,7 @@ impl<'a> Search<'a> {
             attempt,
             verdict,
             note,
+            reason,
             passing,
             tried: validations.len(),
             flaky,

@@ -23,10 +23,11 @@ for (const bug of BUGS) {
 }
 
 test("under real Ant, each patch is tested on its own classes", ({ folder }) => {
-  const ant = "ant -q -Dtest=shop.InvoiceTest";
+  const ant = "ant -Dtest=shop.InvoiceTest";
   folder.exec("sh", ["-c", `cd shop && ${ant}`], { status: 1 });
-  const { patches, tried } = folder.json(repair(`${BUG} --all --top 5`, ant));
-  expect([patches.map(({ diff }) => addedLines(diff)), tried]).toEqual([[["return gross;"]], 5]);
+  const { patches, tried } = folder.json(repair(BUG, ant));
+  expect(patches.map(({ diff }) => addedLines(diff))).toEqual([["return gross;"]]);
+  expect(tried, "wrong patches came first").toBeGreaterThan(1);
 });
 
 test("JUnit rejects wrong candidates, --apply writes the fix, and then there is nothing to repair", ({ folder }) => {

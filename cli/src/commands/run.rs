@@ -70,6 +70,9 @@ pub struct Arguments {
     /// Run again the tools that crashed
     #[arg(long)]
     retry_crashed: bool,
+    /// Run again the tools that failed, as after mending the tests
+    #[arg(long)]
+    retry_failed: bool,
     #[command(flatten)]
     scoring: ScoringArguments,
     #[command(flatten)]
@@ -85,6 +88,8 @@ struct Row {
     usd: Option<f64>,
     patch: Option<String>,
     note: String,
+    /// Why its patch fails or does not compile.
+    reason: String,
     /// `None` with no patch, and for an earlier run.
     verdict: Option<Verdict>,
     flaky: Vec<TestName>,
@@ -96,13 +101,25 @@ impl Row {
     fn earlier(tool: &str, attempt: &Attempt) -> Self {
         let Attempt { outcome, seconds, usd, patch } = attempt.clone();
         let (tool, note, shown_outcome) = (tool.into(), "from an earlier run".into(), outcome.to_string());
-        Self { tool, outcome, seconds, usd, patch, note, verdict: None, flaky: Vec::new(), shown_outcome }
+        Self {
+            tool,
+            outcome,
+            seconds,
+            usd,
+            patch,
+            note,
+            reason: String::new(),
+            verdict: None,
+            flaky: Vec::new(),
+            shown_outcome,
+        }
     }
 
     fn of(trial: &Trial) -> Self {
         let (note, flaky) = (trial.note.clone(), trial.flaky.clone());
         Self {
             note,
+            reason: trial.reason.clone(),
             verdict: trial.verdict,
             flaky,
             shown_outcome: outcome_word(trial),
@@ -124,15 +141,19 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     let own = Arc::new(store.read()?);
     let toolbox = Toolbox::new(&tools, [load_histories(&arguments.evidence)?, vec![own.clone()]].concat())?;
     let earlier = |tool: &str| {
-        own.own_attempt(&features, tool)
-            .filter(|attempt| !arguments.retry_crashed || attempt.outcome != Outcome::Crashed)
+        own.own_attempt(&features, tool).filter(|attempt| match attempt.outcome {
+            Outcome::Crashed => !arguments.retry_crashed,
+            Outcome::Failed => !arguments.retry_failed,
+            _ => true,
+        })
     };
     let mut rows: Vec<_> = toolbox.names().filter_map(|tool| Some(Row::earlier(tool, earlier(tool)?))).collect();
-    let mut queue = ordered(&arguments, &toolbox, &features)?;
+    let is_fixed = rows.iter().any(Row::is_fix);
+    let mut queue = ordered(&arguments, &toolbox, &features, is_fixed)?;
     queue.retain(|tool| earlier(tool).is_none());
 
     let mut trials = Vec::new();
-    if !queue.is_empty() && !rows.iter().any(Row::is_fix) {
+    if !queue.is_empty() && !is_fixed {
         let recording = Recording::new(store, arguments.name.clone())?;
         let logs = arguments.out.clone().unwrap_or_else(|| arguments.history.with_extension("runs"));
         let logs = logs.join(features.record_id().replace('@', "_"));
@@ -166,15 +187,19 @@ fn print(rows: &[Row], json: bool) {
             &json!({ "attempts": rows, "fixed_by": fix.map(|fix| &fix.tool), "patch": fix.map(|fix| &fix.patch) }),
         );
     }
+    if rows.is_empty() && signals::interruption().is_cancelled() {
+        return;
+    }
     let cells = |row: &Row| {
         let (seconds, note) =
             (format!("{:.1}", row.seconds.unwrap_or(0.0)), row.note.lines().next().unwrap_or_default());
-        vec![row.tool.clone(), row.shown_outcome.clone(), seconds, note.into(), row.patch.clone().unwrap_or_default()]
+        let note = if row.reason.is_empty() { note.into() } else { format!("{note} ({})", row.reason) };
+        vec![row.tool.clone(), row.shown_outcome.clone(), seconds, note, row.patch.clone().unwrap_or_default()]
     };
     output::table(&["Tool", "Outcome", ">Seconds", "Note", "Patch"], rows.iter().map(cells));
 }
 
-fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &Bug) -> Result<Vec<String>> {
+fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &Bug, is_fixed: bool) -> Result<Vec<String>> {
     let named = arguments.tool.iter().map(|name| match toolbox.names().find(|tool| tool.eq_ignore_ascii_case(name)) {
         Some(tool) => Ok(tool.clone()),
         None => {
@@ -186,6 +211,7 @@ fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &Bug) -> Result<Vec<St
     let options = toolbox.restricted(arguments.scoring.options(&evidence, Some(&arguments.cost))?);
     match arguments.order {
         _ if !arguments.tool.is_empty() => named.collect(),
+        _ if is_fixed => Ok(Vec::new()),
         Order::Ranking => {
             let ranked = rank(bug, &evidence, &options).tools.into_iter().map(|tool| tool.name);
             if options.budget.is_some() && options.cost != fixpick_core::rank::Cost::Runs {

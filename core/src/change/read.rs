@@ -49,13 +49,16 @@ pub(super) fn sections(diff: &[u8]) -> Result<Vec<Section>> {
     let as_utf8 = is_utf16(diff).then(|| decode(diff).into_owned());
     let diff = as_utf8.as_ref().map_or(diff, |text| text.as_bytes());
     let diff = diff.strip_prefix("\u{feff}".as_bytes()).unwrap_or(diff);
-    let lines: Vec<_> = diff.split_inclusive(|&byte| byte == b'\n').collect();
+    let plain = without_colours(diff);
+    let lines: Vec<_> = plain.split_inclusive(|&byte| byte == b'\n').collect();
     let mut sections: Vec<Section> = Vec::new();
     let mut awaits_renamed_hunks = false;
+    let (mut is_in_message, mut has_nameless_hunk) = (false, false);
     let mut at = 0;
     while let Some(&line) = lines.get(at) {
         at += 1;
         if starts_file(&lines[at - 1..]) {
+            is_in_message = false;
             if !std::mem::take(&mut awaits_renamed_hunks) {
                 sections.push(Section {
                     old_name: name(&line[4..]),
@@ -64,10 +67,13 @@ pub(super) fn sections(diff: &[u8]) -> Result<Vec<Section>> {
                 });
             }
             at += 1;
-        } else if line.starts_with(b"@@") {
+        } else if starts_mail(line) {
+            is_in_message = true;
+        } else if line.starts_with(b"@@") && !is_in_message {
             let length = (at..lines.len()).take_while(|&next| !ends_hunk(&lines[next..])).count();
             let Some(section) = sections.last_mut() else {
-                bail!("its first hunk has no --- and +++ lines that name a file.")
+                has_nameless_hunk |= range(line, '-').is_some() || line.trim_ascii() == b"@@";
+                continue;
             };
             section.hunks.push(hunk(line, &lines[at..at + length]));
             at += length;
@@ -84,7 +90,27 @@ pub(super) fn sections(diff: &[u8]) -> Result<Vec<Section>> {
             bail!("it changes a binary file, or copies a file. Only edits to text can be applied.");
         }
     }
+    if has_nameless_hunk {
+        bail!("its first hunk has no --- and +++ lines that name a file.");
+    }
     Ok(sections)
+}
+
+/// The first line of each commit that `git format-patch` writes.
+fn starts_mail(line: &[u8]) -> bool {
+    line.starts_with(b"From ") && line.trim_ascii_end().ends_with(b" Mon Sep 17 00:00:00 2001")
+}
+
+/// `git diff --color` starts its lines with escape codes. Only then are those within lines taken for colours too.
+fn without_colours(diff: &[u8]) -> Vec<u8> {
+    const ESCAPE: u8 = 0x1b;
+    if !diff.split(|&byte| byte == b'\n').any(|line| line.starts_with(&[ESCAPE, b'['])) {
+        return diff.to_vec();
+    }
+    let mut parts = diff.split(|&byte| byte == ESCAPE);
+    let start = parts.next().unwrap_or_default();
+    let after_codes = parts.flat_map(|part| part.iter().skip_while(|&&byte| byte != b'm').skip(1));
+    start.iter().chain(after_codes).copied().collect()
 }
 
 fn starts_file(lines: &[&[u8]]) -> bool {
@@ -93,7 +119,9 @@ fn starts_file(lines: &[&[u8]]) -> bool {
 
 fn ends_hunk(lines: &[&[u8]]) -> bool {
     let openings = ["@@", "diff ", "Index: ", "Only in ", "```"];
-    openings.iter().any(|opening| lines[0].starts_with(opening.as_bytes())) || starts_file(lines)
+    openings.iter().any(|opening| lines[0].starts_with(opening.as_bytes()))
+        || starts_file(lines)
+        || starts_mail(lines[0])
 }
 
 /// A header's name, without the date after it.

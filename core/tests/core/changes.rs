@@ -73,6 +73,8 @@ fn a_hunks_numbers_and_wrapping_do_not_matter() {
         clean.replace('\n', "\r\n"),
         clean.replace("   int", "\tint"),
         clean.trim_end().to_string(),
+        format!("From 1a2b Mon Sep 17 00:00:00 2001\nSubject: Mend\n\n@@ -1 +1 @@ was wrong\n---\n{clean}"),
+        clean.lines().map(|line| format!("\u{1b}[32m{line}\u{1b}[m\n")).collect(),
         format!("\u{feff}{clean}\n\n"),
         format!("The fix:\n```diff\n{clean}```\n- It adds one.\n"),
         format!(

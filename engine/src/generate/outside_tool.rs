@@ -40,11 +40,16 @@ impl Generator for OutsideTool {
         let seconds = Some((run.time.as_secs_f64() * 100.0).round() / 100.0);
         let ran = |note: &str| Generated { note: note.into(), seconds, usd: self.usd, ..Generated::default() };
         let crashed = |note: &str| Generated { has_crashed: true, usd: None, ..ran(note) };
+        // A diff is the tool's own word. Its edits to the copy may be a candidate that it gave up on.
+        let gave_up = |note: &str| match std::fs::metadata(workspace.patch_file()) {
+            Ok(written) if written.len() > 0 => self.with_patch(ran(note), &workspace, validator),
+            _ => Ok(ran(note)),
+        };
         Ok(match run.ending {
             Ending::Exited(0) => self.with_patch(ran(""), &workspace, validator)?,
-            Ending::Exited(code) if self.failed_exit_codes.contains(&code) => ran(""),
+            Ending::Exited(code) if self.failed_exit_codes.contains(&code) => gave_up("")?,
             Ending::Exited(code) => crashed(&format!("exit code {code}")),
-            Ending::TimedOut => ran("timed out"),
+            Ending::TimedOut => gave_up("timed out")?,
             Ending::Killed => crashed("killed by a signal"),
             Ending::NotStarted(reason) => crashed(&reason),
             Ending::Cancelled => return Err(Error::Cancelled),

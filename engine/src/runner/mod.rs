@@ -39,6 +39,11 @@ impl Tests {
         Self { all, compile: None, failing: None, targets: Vec::new(), timeout: None, unpatched_log: None }
     }
 
+    /// Whether other tests than the targets may stay red.
+    pub(crate) fn are_targets_chosen(&self) -> bool {
+        !self.targets.is_empty() || self.failing.is_some()
+    }
+
     pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
         self.compile.iter().chain(&self.failing).chain([&self.all])
     }

@@ -36,6 +36,10 @@ impl TestName {
         is_class && (method.is_empty() || method == self.method || method == bare(&self.method))
     }
 
+    pub(crate) fn is_of_same_class(&self, other: &Self) -> bool {
+        self.class == other.class
+    }
+
     /// JUnit reports a class that it cannot load as a failed test.
     pub(crate) fn is_set_up_error(&self) -> bool {
         self.method == "initializationError"

@@ -1,6 +1,7 @@
 //! What the tests do without a patch. Every verdict is a comparison with this.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use fixpick_core::change::Change;
@@ -14,7 +15,7 @@ use crate::runner::TestRun;
 use crate::workspace::Workspace;
 use crate::{Error, Monitor, Result, TestName, Tests};
 
-const LONGEST_RUN: Duration = Duration::from_secs(600);
+pub(super) const LONGEST_RUN: Duration = Duration::from_secs(600);
 const SHORTEST_SILENCE: Duration = Duration::from_secs(20);
 
 /// The run without a patch.
@@ -104,6 +105,22 @@ impl Baseline {
         })
     }
 
+    /// The copy has nothing of the folders around the project, so no patch could mend a target that reads from them.
+    pub(super) fn check_needs_nothing_outside(&self, project: &Path) -> Result<()> {
+        let misses_a_file = |failure: &&Failure| {
+            ["FileNotFoundException", "NoSuchFileException"].iter().any(|error| failure.error.ends_with(error))
+        };
+        for failure in self.failures.iter().filter(misses_a_file) {
+            let path = failure.message.split(" (").next().unwrap_or_default().trim();
+            if path.starts_with("..") && project.join(path).exists() {
+                refuse!(
+                    "a test reads {path}, which is outside the project. Name the folder that holds both as the project."
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// The user's limit holds. Without one, a run ends when it has long been silent: with the fix, a build may get much
     /// further than it did without.
     pub(super) fn time_limit(&self, tests: &Tests) -> TimeLimit {
@@ -119,8 +136,10 @@ impl Baseline {
 
 fn targets(tests: &Tests, screen: Option<&TestRun>, all: &TestRun) -> Result<BTreeSet<TestName>> {
     if tests.targets.is_empty() {
-        let screened = screen.map(|screen| &screen.failed & &all.failed).filter(|screened| !screened.is_empty());
-        return Ok(screened.unwrap_or_else(|| all.failed.clone()));
+        return match screen.filter(|screen| !screen.failed.is_empty() && !all.failed.is_empty()) {
+            Some(screen) => failing_under_both(screen, all),
+            None => Ok(all.failed.clone()),
+        };
     }
     let mut targets = BTreeSet::new();
     for typed in &tests.targets {
@@ -137,6 +156,20 @@ fn targets(tests: &Tests, screen: Option<&TestRun>, all: &TestRun) -> Result<BTr
         targets.extend(meant);
     }
     Ok(targets)
+}
+
+fn failing_under_both(screen: &TestRun, all: &TestRun) -> Result<BTreeSet<TestName>> {
+    // Two runners may name one test more or less fully.
+    let is_screened = |test: &&TestName| screen.failed.iter().any(|other| test.is_meant_by(&other.to_string()));
+    let shared: BTreeSet<_> = all.failed.iter().filter(is_screened).cloned().collect();
+    if shared.is_empty() {
+        let [screened, others] = [screen, all].map(|run| listed(&Vec::from_iter(run.failed.iter().cloned())));
+        refuse!(
+            "the two commands share no failing test: {screened} under that for the failing tests, and {others} under the \
+             test command. The test command must run them all."
+        );
+    }
+    Ok(shared)
 }
 
 fn warning(all: &TestRun, has_finished: bool, limit: Duration) -> Option<String> {

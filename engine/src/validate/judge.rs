@@ -5,6 +5,7 @@ use std::path::Path;
 
 use fixpick_core::change::Change;
 
+use super::baseline::LONGEST_RUN;
 use super::verdict::listed;
 use super::{Baseline, Validation, Verdict};
 use crate::output::tail;
@@ -12,6 +13,11 @@ use crate::process::{self, Ending, TimeLimit};
 use crate::runner::TestRun;
 use crate::workspace::Workspace;
 use crate::{Monitor, TestName, Tests};
+
+const ENDS_THE_JVM: [&str; 2] = ["exit(", "halt("];
+/// On the console, JUnit 4 counts a test that these skip as passed.
+const SKIPS_A_TEST: [&str; 4] =
+    ["junit.Assume", "AssumptionViolatedException", "api.Assumptions", "TestAbortedException"];
 
 pub(super) struct Judge<'a> {
     pub tests: &'a Tests,
@@ -24,7 +30,7 @@ pub(super) struct Judge<'a> {
 impl Judge<'_> {
     /// The workspace must hold the change.
     pub fn run(&self, workspace: &Workspace) -> Validation {
-        let limit = self.baseline.time_limit(self.tests);
+        let mut limit = self.baseline.time_limit(self.tests);
         if let Some(compile) = &self.tests.compile {
             let run = process::run(compile, workspace, limit, self.log, self.monitor);
             match run.ending {
@@ -44,10 +50,47 @@ impl Judge<'_> {
                 return validation;
             }
         }
-        let run = TestRun::of(&self.tests.all, workspace, limit, self.log, self.monitor);
-        let objection =
-            self.unfinished(&run, limit).or_else(|| self.red_tests(&run)).or_else(|| self.missing_tests(&run));
+        let mut run = TestRun::of(&self.tests.all, workspace, limit, self.log, self.monitor);
+        if self.has_outrun_the_limit(&run) {
+            limit.silence = limit.silence.max(LONGEST_RUN);
+            run = TestRun::of(&self.tests.all, workspace, limit, self.log, self.monitor);
+        }
+        let objection = self
+            .unfinished(&run, limit)
+            .or_else(|| self.newly_reached(&run))
+            .or_else(|| self.red_tests(&run))
+            .or_else(|| self.missing_tests(&run));
         objection.unwrap_or_else(|| Validation::new(Verdict::Passes, ""))
+    }
+
+    /// The default limit comes from the unpatched run, and says nothing of the tests that this run never reached.
+    fn has_outrun_the_limit(&self, run: &TestRun) -> bool {
+        let is_past_the_old_end = self.baseline.count.is_some() && run.count >= self.baseline.count;
+        run.ending == Ending::TimedOut
+            && self.tests.timeout.is_none()
+            && is_past_the_old_end
+            && run.failed.is_disjoint(&self.baseline.targets)
+    }
+
+    /// A command that stops at a red test gets further with the fix. What fails there may have been red all along.
+    fn newly_reached(&self, run: &TestRun) -> Option<Validation> {
+        let Baseline { targets, already_red, passed, count, exits_red, .. } = self.baseline;
+        let has_got_further = *exits_red && count.is_some() && run.count > *count;
+        if !self.tests.are_targets_chosen() || !has_got_further || !run.failed.is_disjoint(targets) {
+            return None;
+        }
+        let red = Vec::from_iter(&run.failed - already_red);
+        let has_run_before = |test: &TestName| {
+            passed.iter().flatten().chain(targets).chain(already_red).any(|earlier| earlier.is_of_same_class(test))
+        };
+        (!red.is_empty() && !red.iter().any(has_run_before)).then(|| {
+            let reason = format!(
+                "the targets pass, and then tests fail that may not have run without the patch: {}. Make the command go \
+                 on after a red test.",
+                listed(&red)
+            );
+            Validation::new(Verdict::Inconclusive, reason)
+        })
     }
 
     /// The verdict on a run that did not get through its tests.
@@ -59,7 +102,10 @@ impl Judge<'_> {
         if run.ending == Ending::TimedOut {
             // Only a limit with room to spare shows that the change is what hangs.
             let mut validation = match self.baseline.time {
-                Some(time) if time * 2 <= limit.silence => Validation::new(Verdict::Fails, "the tests time out"),
+                Some(time) if time * 2 <= limit.silence => Validation::new(
+                    Verdict::Fails,
+                    format!("the tests time out ({:.0} s)", limit.silence.as_secs_f64()),
+                ),
                 _ => Validation::new(
                     Verdict::Inconclusive,
                     "the tests time out, but need about as long without a patch. Raise the time-out.",
@@ -81,7 +127,11 @@ impl Judge<'_> {
         if is_explained && run.failed.is_subset(already_red) {
             return None;
         }
-        Some(failure(&run.failed & targets, broken, "fail"))
+        let mut validation = failure(&run.failed & targets, broken, "fail");
+        if let (true, Ending::Exited(code)) = (validation.reason.is_empty(), &run.ending) {
+            validation.reason = format!("the test command ends with exit code {code}");
+        }
+        Some(validation)
     }
 
     /// A test that did not run has not passed: the change may have ended the JVM, or made the runner skip it.
@@ -93,9 +143,15 @@ impl Judge<'_> {
             }
             return None;
         }
+        if adds_any(self.change, &SKIPS_A_TEST) {
+            return Some(Validation::new(Verdict::Fails, "the patch makes the test framework skip tests"));
+        }
         let has_run_fewer = match (self.baseline.count, run.count) {
             (Some(before), Some(now)) => now < before,
-            (Some(_), None) => !run.is_green() || self.baseline.passed.is_some() || ends_the_jvm(self.change),
+            // Some commands print nothing when all passes, so silence counts only if the change could be the cause.
+            (Some(_), None) => {
+                !run.is_green() || self.baseline.passed.is_some() || adds_any(self.change, &ENDS_THE_JVM)
+            }
             (None, _) => false,
         };
         has_run_fewer.then(|| Validation::new(Verdict::Fails, "fewer tests ran than without the patch"))
@@ -112,11 +168,10 @@ fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, what: &str) 
     validation
 }
 
-/// Some commands print nothing when all passes, so silence counts against a change only if it could be the cause.
-fn ends_the_jvm(change: &Change) -> bool {
-    let exits = |bytes: &Option<Vec<u8>>| {
+fn adds_any(change: &Change, words: &[&str]) -> bool {
+    let count = |bytes: &Option<Vec<u8>>| {
         let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
-        text.matches("exit(").count() + text.matches("halt(").count()
+        words.iter().map(|word| text.matches(word).count()).sum::<usize>()
     };
-    change.files().any(|(_, file)| exits(&file.new) > exits(&file.old))
+    change.files().any(|(_, file)| count(&file.new) > count(&file.old))
 }

@@ -2,20 +2,21 @@
 
 mod baseline;
 mod judge;
+mod old_classes;
+mod recheck;
 mod verdict;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use fixpick_core::change::{Change, Tree};
-use fixpick_core::text::file_name;
 
 pub use baseline::Baseline;
 use judge::Judge;
-use verdict::listed;
 pub use verdict::{Validation, Verdict};
 
-use crate::workspace::{LeftOut, Snapshot, Workspace, objection_to};
+use crate::workspace::{LeftOut, Snapshot, Workspace, is_backup, objection_to};
 use crate::{Error, Event, Monitor, Result, Tests, files};
 
 /// Tests changes to one project, each in a private copy. Several threads may use it at once.
@@ -29,13 +30,16 @@ pub struct Validator {
     faulty_files: Mutex<Vec<String>>,
     /// Whether the targets fail a second time without a patch. It is asked at the first pass.
     is_baseline_steady: OnceLock<bool>,
-    /// Whether the commands build the sources. It is asked at the first failure that leaves doubt.
-    builds_sources: OnceLock<bool>,
+    /// Whether the commands build a module's sources. It is asked at the first failure there.
+    built_modules: Mutex<HashMap<String, bool>>,
 }
 
 impl Validator {
     /// Copies the project, and runs every command without a patch. It fails unless the tests then run, and some fail.
-    pub fn new(project: &Path, tests: Tests, monitor: &Monitor) -> Result<Self> {
+    pub fn new(project: &Path, mut tests: Tests, monitor: &Monitor) -> Result<Self> {
+        if tests.are_targets_chosen() {
+            tests.all.keep_going();
+        }
         tests.unpatched_log.iter().try_for_each(|log| files::check_writable(log))?;
         let snapshot = Snapshot::take(project, &LeftOut::for_commands(tests.commands()), monitor)?;
         let is_partial = snapshot.is_partial;
@@ -51,6 +55,7 @@ impl Validator {
         } else {
             lean?
         };
+        validator.baseline.check_needs_nothing_outside(validator.project())?;
         validator.baseline.warnings.iter().for_each(|warning| monitor.warn(warning));
         Ok(validator)
     }
@@ -62,7 +67,7 @@ impl Validator {
             files::write(log, b"")?;
         }
         let baseline = Baseline::measure(&tests, &mut workspace, monitor)?;
-        let (faulty_files, is_baseline_steady, builds_sources) = Default::default();
+        let (faulty_files, is_baseline_steady, built_modules) = Default::default();
         Ok(Self {
             tests,
             baseline,
@@ -70,7 +75,7 @@ impl Validator {
             snapshot,
             faulty_files,
             is_baseline_steady,
-            builds_sources,
+            built_modules,
         })
     }
 
@@ -98,7 +103,8 @@ impl Validator {
         let objections = change.files().filter_map(|(path, file)| {
             let real = self.snapshot.real_path(path);
             let is_named_faulty = faulty_files.contains(&real) && !fixpick_core::java::is_in_test_folder(&real);
-            let objection = objection_to(&real, file.old.is_none())?;
+            let is_backup = file.old.is_none() && is_backup(path, change, &*self.snapshot);
+            let objection = objection_to(&real, file.old.is_none()).or(is_backup.then_some("is a copy of a class"))?;
             (!is_named_faulty).then(|| (path.to_string(), objection))
         });
         objections.collect()
@@ -106,7 +112,12 @@ impl Validator {
 
     /// Reads a diff against the project. If that fails, the verdict says why.
     pub(crate) fn read_diff(&self, diff: &[u8]) -> std::result::Result<Change, Validation> {
-        Change::from_diff(diff, &*self.snapshot).map_err(|error| Validation::new(Verdict::NotApplied, error))
+        Change::from_diff(diff, &*self.snapshot).map_err(|error| {
+            // It may well be right, so it is no evidence against its maker.
+            let is_context_diff = memchr::memmem::find(diff, b"\n***************").is_some()
+                && memchr::memmem::find(diff, b"\n@@").is_none();
+            Validation::new(if is_context_diff { Verdict::Inconclusive } else { Verdict::NotApplied }, error)
+        })
     }
 
     /// The verdict on anyone's unified diff.
@@ -132,28 +143,7 @@ impl Validator {
             return Ok(Validation::new(Verdict::NotApplied, "it changes nothing."));
         }
         let run = || self.run_once(change, log, monitor);
-        let first = run()?;
-        match first.verdict {
-            Verdict::Passes => self.confirmed(run()?, monitor),
-            // It mends the targets, so the other tests get a second chance.
-            Verdict::Fails if first.failing_targets.is_empty() && !first.broken_tests.is_empty() => {
-                let second = run()?;
-                if second.verdict != Verdict::Passes {
-                    return Ok(first);
-                }
-                let mut validation = self.confirmed(run()?, monitor)?;
-                validation.flaky.extend(first.broken_tests);
-                validation.flaky.sort();
-                validation.flaky.dedup();
-                Ok(validation)
-            }
-            Verdict::Fails if !first.has_timed_out && !self.builds_sources(change, monitor)? => Ok(Validation::new(
-                Verdict::Inconclusive,
-                "the tests run even when the patched file is not Java, so they use classes that were built earlier or elsewhere. \
-                 Make the command compile the sources in its own folder.",
-            )),
-            _ => Ok(first),
-        }
+        self.rechecked(run()?, change, run, monitor)
     }
 
     fn run_once(&self, change: &Change, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {
@@ -163,49 +153,5 @@ impl Validator {
         let validation = Judge { tests: &self.tests, baseline: &self.baseline, change, log, monitor }.run(&workspace);
         self.idle.lock().expect("no holder panics").push(workspace);
         if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(validation) }
-    }
-
-    /// A pass stands if the second run agrees, and the targets do not pass by themselves.
-    fn confirmed(&self, second: Validation, monitor: &Monitor) -> Result<Validation> {
-        let flaky = |tests: Vec<_>, what: &str| {
-            let names = if tests.is_empty() { "the tests".to_string() } else { listed(&tests) };
-            Validation { flaky: tests, ..Validation::new(Verdict::Inconclusive, format!("flaky: {names} {what}.")) }
-        };
-        match second.verdict {
-            Verdict::Passes => {}
-            Verdict::Inconclusive => return Ok(second),
-            _ => return Ok(flaky(second.red_tests(), "passed with the patch, and then failed with it")),
-        }
-        if self.is_baseline_steady.get().is_none() && self.can_show_failure() {
-            let unpatched = self.run_once(&Change::default(), None, monitor)?;
-            _ = self.is_baseline_steady.set(unpatched.verdict != Verdict::Passes);
-        }
-        if self.is_baseline_steady.get() == Some(&false) {
-            return Ok(flaky(
-                Vec::from_iter(self.baseline.targets.iter().cloned()),
-                "failed without a patch, and then passed without one",
-            ));
-        }
-        Ok(second)
-    }
-
-    /// Where there are classes that a command could run in place of the patched code, this breaks the file on purpose.
-    fn builds_sources(&self, change: &Change, monitor: &Monitor) -> Result<bool> {
-        let Some((path, file)) = change.files().find(|(path, file)| path.ends_with(".java") && file.old.is_some())
-        else {
-            return Ok(true);
-        };
-        let class = file_name(path).replace(".java", ".class");
-        let has_class = self.snapshot.paths().iter().any(|path| file_name(path) == class);
-        let project = files::name(self.project());
-        let names_project =
-            self.tests.commands().flat_map(|command| &command.arguments).any(|argument| argument.contains(&project));
-        if self.builds_sources.get().is_none() && (has_class || names_project) && !self.baseline.targets.is_empty() {
-            let mut broken = Change::default();
-            broken.set(path, file.old.clone(), Some(b"this is not Java\n".to_vec()));
-            let validation = self.run_once(&broken, None, monitor)?;
-            _ = self.builds_sources.set(validation.failing_targets.is_empty());
-        }
-        Ok(self.builds_sources.get() != Some(&false))
     }
 }

@@ -1,5 +1,6 @@
 //! A change may touch main sources only. Anything else could make the tests pass without mending the code.
 
+use fixpick_core::change::{Change, Tree};
 use fixpick_core::java::{is_in_main_folder, is_in_test_folder};
 use fixpick_core::text::file_name;
 
@@ -36,4 +37,19 @@ pub(crate) fn objection_to(path: &str, is_new: bool) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+fn package_of(source: &[u8]) -> Option<String> {
+    let text = String::from_utf8_lossy(source);
+    let declared = text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "))?;
+    Some(declared.split(';').next()?.trim().to_string())
+}
+
+/// Whether a file that the change adds declares a class of the project again, outside its package's folder.
+pub(crate) fn is_backup(path: &str, change: &Change, tree: &dyn Tree) -> bool {
+    let new = |wanted: &str| change.files().find(|(path, _)| *path == wanted).map(|(_, file)| file.new.as_deref());
+    let Some(package) = new(path).flatten().and_then(package_of) else { return false };
+    let place = format!("{}/{}", package.replace('.', "/"), file_name(path));
+    let is_kept = |other: &String| other.ends_with(&place) && new(other) != Some(None);
+    !path.ends_with(&place) && tree.paths().iter().any(is_kept)
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use fixpick_core::change::{Change, Tree};
 use fixpick_core::limits;
+use fixpick_core::text::file_name;
 
 use super::scratch::{MARKER, Scratch};
 use super::snapshot::Entry;
@@ -86,7 +87,22 @@ impl Workspace {
                 let folder = path.parent().unwrap_or(&self.folder);
                 let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
                 written.and_then(|()| copy::set_modified(&path, fresh)).in_file(&path)?;
+            } else {
+                self.remove_classes_of(below)?;
             }
+        }
+        Ok(())
+    }
+
+    /// No build would touch the old classes of a deleted source. Namesakes in other packages are compiled again.
+    fn remove_classes_of(&mut self, source: &str) -> Result<()> {
+        let Some(name) = file_name(source).strip_suffix(".java") else { return Ok(()) };
+        let is_its_class = |path: &&String| {
+            file_name(path).strip_suffix(".class").is_some_and(|class| class.split('$').next() == Some(name))
+        };
+        for below in self.snapshot.paths().iter().filter(is_its_class) {
+            self.intact.remove(Path::new(below));
+            copy::remove(&self.folder.join(below)).in_file(&self.folder.join(below))?;
         }
         Ok(())
     }
@@ -149,9 +165,16 @@ impl Workspace {
                 .is_some_and(|(module, _)| self.snapshot.folder().join(module).join("src/main").is_dir());
             path.ends_with(".java") && (source_folders.contains(&folder) || is_below_sources || is_below_main)
         };
+        let is_link = |path: &String| matches!(self.snapshot.entries.get(Path::new(path)), Some(Entry::Link(_)));
+        let read = |path: &str| files::read(&self.folder.join(path), limits::PROJECT).ok();
+        let (links, others): (Vec<_>, Vec<_>) = self.written_files().partition(is_link);
         let mut change = Change::default();
-        for path in self.written_files().filter(is_among_sources).chain(known.iter().cloned()) {
-            change.set(&path, self.snapshot.read(&path), files::read(&self.folder.join(&path), limits::PROJECT).ok());
+        for path in others.iter().filter(|path| is_among_sources(path)).chain(&known) {
+            change.set(path, self.snapshot.read(path), read(path));
+        }
+        // `sed -i` and many editors put a file in the place of a link.
+        for link in links.iter().filter(is_source).filter(|link| read(link) != self.snapshot.read(link)) {
+            change.set(&self.snapshot.real_path(link), self.snapshot.read(link), read(link));
         }
         change
     }

@@ -1,0 +1,102 @@
+//! Further runs, where one run could have misled.
+
+use fixpick_core::change::{Change, Tree};
+
+use super::verdict::listed;
+use super::{Validation, Validator, Verdict, old_classes};
+use crate::workspace::objection_to;
+use crate::{Monitor, Result, TestName};
+
+fn flaky(tests: Vec<TestName>, what: &str) -> Validation {
+    let names = if tests.is_empty() { "the tests".to_string() } else { listed(&tests) };
+    Validation { flaky: tests, ..Validation::new(Verdict::Inconclusive, format!("flaky: {names} {what}.")) }
+}
+
+impl Validator {
+    /// The verdict that stands, given that of the first run. `run` tests the change again.
+    pub(super) fn rechecked(
+        &self,
+        first: Validation,
+        change: &Change,
+        run: impl Fn() -> Result<Validation>,
+        monitor: &Monitor,
+    ) -> Result<Validation> {
+        let mends_a_target = first.failing_targets.len() < self.baseline.targets.len();
+        let breaks_others_only = first.failing_targets.is_empty() && !first.broken_tests.is_empty();
+        match first.verdict {
+            Verdict::Passes => self.confirmed(run()?, monitor),
+            Verdict::Fails if breaks_others_only || (mends_a_target && !first.failing_targets.is_empty()) => {
+                if run()?.verdict != Verdict::Passes {
+                    return self.unless_red_by_themselves(first, monitor);
+                }
+                let mut validation = self.confirmed(run()?, monitor)?;
+                validation.flaky.extend(first.red_tests());
+                validation.flaky.sort();
+                validation.flaky.dedup();
+                Ok(validation)
+            }
+            Verdict::Fails if !first.has_timed_out && !self.builds_sources(change, monitor)? => Ok(Validation::new(
+                Verdict::Inconclusive,
+                "the tests run even when the patched file is not Java, so they use classes that were built earlier or elsewhere. \
+                 Make the command compile the sources in its own folder.",
+            )),
+            _ => Ok(first),
+        }
+    }
+
+    /// A pass stands if the second run agrees, and the targets do not pass by themselves.
+    fn confirmed(&self, second: Validation, monitor: &Monitor) -> Result<Validation> {
+        match second.verdict {
+            Verdict::Passes => {}
+            Verdict::Inconclusive => return Ok(second),
+            _ => return Ok(flaky(second.red_tests(), "passed with the patch, and then failed with it")),
+        }
+        if self.is_baseline_steady.get().is_none() && self.can_show_failure() {
+            let unpatched = self.run_once(&Change::default(), None, monitor)?;
+            _ = self.is_baseline_steady.set(unpatched.verdict != Verdict::Passes);
+        }
+        if self.is_baseline_steady.get() == Some(&false) {
+            return Ok(flaky(
+                Vec::from_iter(self.baseline.targets.iter().cloned()),
+                "failed without a patch, and then passed without one",
+            ));
+        }
+        Ok(second)
+    }
+
+    /// A test may pass only once, as when it leaves a file outside the copy.
+    fn unless_red_by_themselves(&self, failure: Validation, monitor: &Monitor) -> Result<Validation> {
+        if !failure.failing_targets.is_empty() {
+            return Ok(failure);
+        }
+        let unpatched = self.run_once(&Change::default(), None, monitor)?;
+        if failure.broken_tests.iter().all(|test| unpatched.broken_tests.contains(test)) {
+            return Ok(flaky(failure.broken_tests, "passed without a patch, and then failed without one"));
+        }
+        Ok(failure)
+    }
+
+    /// Where there are classes that a command could run in place of the patched code, this breaks the main sources of
+    /// its module on purpose. One file is not enough: javac may rightly skip a file that no test needs.
+    fn builds_sources(&self, change: &Change, monitor: &Monitor) -> Result<bool> {
+        let patched = change.files().find(|(path, file)| path.ends_with(".java") && file.old.is_some());
+        let Some((path, _)) = patched.filter(|_| !self.baseline.targets.is_empty()) else { return Ok(true) };
+        let module = path.rfind("src/").map_or("", |start| &path[..start + "src/".len()]);
+        if let Some(&known) = self.built_modules.lock().expect("no holder panics").get(module) {
+            return Ok(known);
+        }
+        let mut is_built = true;
+        if old_classes::may_exist(path, self.project(), &self.tests) {
+            let is_in_module = |other: &&String| {
+                other.starts_with(module) && other.ends_with(".java") && objection_to(other, false).is_none()
+            };
+            let mut broken = Change::default();
+            for source in self.snapshot.paths().iter().filter(is_in_module).map(String::as_str).chain([path]) {
+                broken.set(source, self.snapshot.read(source), Some(b"this is not Java\n".to_vec()));
+            }
+            is_built = self.run_once(&broken, None, monitor)?.failing_targets.is_empty();
+        }
+        self.built_modules.lock().expect("no holder panics").insert(module.to_string(), is_built);
+        Ok(is_built)
+    }
+}
