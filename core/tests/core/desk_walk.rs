@@ -106,7 +106,8 @@ impl Walk {
             "delete bug" => {
                 tab.desk.take_in();
                 effect.deleted = words_in(tab.desk.bug());
-                tab.desk.delete_bug(&tab.desk.open_id().to_string()).unwrap();
+                let open = tab.desk.open_id().to_string();
+                tab.desk.delete_bug(&open).unwrap();
             }
             "delete attempt" => {
                 tab.desk.take_in();
