@@ -92,7 +92,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 async function benchExplore(page, file, line) {
   const watched = ".ranking";
   report("Slider to new ranking", await medianOf(21, (index) => page.getByRole("slider").evaluate(timeEvent, { watched, action: "input", value: `${1 - (index % 2) / 2}` })));
-  for (const name of ["Patterns", "Built-in history"]) {
+  for (const name of ["Patterns", "Initial history"]) {
     const toggle = (/** @type {boolean} */ untilPainted) =>
       medianOf(20, () => page.getByRole("checkbox", { name }).evaluate(timeEvent, { watched, action: "click", untilPainted }));
     report(`Toggle "${name}" to new ranking`, `${await toggle(false)}; ${await toggle(true)} until the next frame is painted`);
@@ -132,7 +132,7 @@ async function benchLab(page) {
 
 /** @type {(page: Page, coverage: import("./inputs.mjs").Coverage) => Promise<void>} */
 async function benchLocate(page, { sources, data }) {
-  await button(page, "Clear").click();
+  await button(page, "New bug").click();
   await button(page, "Locate").click();
   await page.getByLabel("Choose a folder: Sources").setInputFiles(sources);
   const start = performance.now();

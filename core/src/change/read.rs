@@ -49,6 +49,9 @@ pub(super) fn sections(diff: &[u8]) -> Result<Vec<Section>> {
     let as_utf8 = is_utf16(diff).then(|| decode(diff).into_owned());
     let diff = as_utf8.as_ref().map_or(diff, |text| text.as_bytes());
     let diff = diff.strip_prefix("\u{feff}".as_bytes()).unwrap_or(diff);
+    if diff.contains(&b'\r') && !diff.contains(&b'\n') {
+        bail!("its lines end in a carriage return alone. Save it with LF or CRLF line ends.");
+    }
     let plain = without_colours(diff);
     let lines: Vec<_> = plain.split_inclusive(|&byte| byte == b'\n').collect();
     let mut sections: Vec<Section> = Vec::new();

@@ -63,6 +63,12 @@ fn a_file_is_found_however_it_is_named() {
 }
 
 #[test]
+fn carriage_returns_alone_are_named_as_the_cause() {
+    let diff = format!("--- a/{PATH}\n+++ b/{PATH}\n{HUNK}").replace('\n', "\r");
+    assert_refused(applied(diff, &[(PATH, CART.as_bytes())]), &["carriage return"]);
+}
+
+#[test]
 fn a_hunks_numbers_and_wrapping_do_not_matter() {
     let clean = format!("--- a/{PATH}\n+++ b/{PATH}\n{HUNK}");
     let diffs = [
