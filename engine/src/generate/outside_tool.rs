@@ -40,13 +40,12 @@ impl Generator for OutsideTool {
         let seconds = Some((run.time.as_secs_f64() * 100.0).round() / 100.0);
         let ran = |note: &str| Generated { note: note.into(), seconds, usd: self.usd, ..Generated::default() };
         let crashed = |note: &str| Generated { has_crashed: true, usd: None, ..ran(note) };
+        let has_diff = std::fs::metadata(workspace.patch_file()).is_ok_and(|written| written.len() > 0);
+        let finished = |note: &str| self.with_patch(ran(note), has_diff, &workspace, validator);
         // A diff is the tool's own word. Its edits to the copy may be a candidate that it gave up on.
-        let gave_up = |note: &str| match std::fs::metadata(workspace.patch_file()) {
-            Ok(written) if written.len() > 0 => self.with_patch(ran(note), &workspace, validator),
-            _ => Ok(ran(note)),
-        };
+        let gave_up = |note: &str| if has_diff { finished(note) } else { Ok(ran(note)) };
         Ok(match run.ending {
-            Ending::Exited(0) => self.with_patch(ran(""), &workspace, validator)?,
+            Ending::Exited(0) => finished("")?,
             Ending::Exited(code) if self.failed_exit_codes.contains(&code) => gave_up("")?,
             Ending::Exited(code) => crashed(&format!("exit code {code}")),
             Ending::TimedOut => gave_up("timed out")?,
@@ -59,14 +58,17 @@ impl Generator for OutsideTool {
 
 impl OutsideTool {
     /// Takes the diff that it wrote, or else its edits to the copy. What is saved is exactly what will be tested.
-    fn with_patch(&self, mut generated: Generated, workspace: &Workspace, validator: &Validator) -> Result<Generated> {
+    fn with_patch(
+        &self,
+        mut generated: Generated,
+        has_diff: bool,
+        workspace: &Workspace,
+        validator: &Validator,
+    ) -> Result<Generated> {
         let patch_file = self.log.with_extension("diff");
-        let diff = match std::fs::metadata(workspace.patch_file()) {
-            Ok(written) if written.len() > 0 => match files::read(&workspace.patch_file(), limits::DIFF) {
-                Ok(diff) => Some(diff),
-                Err(error) => return Ok(Generated { has_crashed: true, note: error.to_string(), ..generated }),
-            },
-            _ => None,
+        let diff = match has_diff.then(|| files::read(&workspace.patch_file(), limits::DIFF)).transpose() {
+            Ok(diff) => diff,
+            Err(error) => return Ok(Generated { has_crashed: true, note: error.to_string(), ..generated }),
         };
         let mut change = match diff.as_ref().map(|diff| (diff, validator.read_diff(diff))) {
             None => workspace.edits(),

@@ -63,6 +63,8 @@ pub(crate) struct TestRun {
     pub count: Option<usize>,
     /// Whether `failed` may lack some.
     pub is_partial: bool,
+    /// Whether the console's closing count has failures. Ant, and Maven when told to, then still exit 0.
+    counts_failures: bool,
 }
 
 impl TestRun {
@@ -75,13 +77,24 @@ impl TestRun {
     ) -> Self {
         reports::remove(workspace);
         let Finished { ending, output, is_output_cut, time } = process::run(command, workspace, limit, log, monitor);
-        let summary = signs::summary(&output);
         if let Some(reports::Reports { failures, failed, passed }) = reports::read(workspace) {
             let count = Some(failed.len() + passed.len());
-            return Self { ending, output, time, failures, failed, passed: Some(passed), count, is_partial: false };
+            return Self {
+                ending,
+                output,
+                time,
+                failures,
+                failed,
+                passed: Some(passed),
+                count,
+                is_partial: false,
+                counts_failures: false,
+            };
         }
+        let summary = signs::summary(&output);
+        let counts_failures = summary.is_some_and(|summary| summary.failed > 0);
         // A passing test may log a trace, so on exit code 0 only the runner's own count makes it a failure.
-        let has_failures = ending != Ending::Exited(0) || summary.is_some_and(|summary| summary.failed > 0);
+        let has_failures = ending != Ending::Exited(0) || counts_failures;
         let failures = if has_failures { failure::parse(&output).unwrap_or_default() } else { Vec::new() };
         let failed: BTreeSet<_> =
             failures.iter().filter_map(|failure| Some(TestName::printed(failure.test.as_ref()?))).collect();
@@ -95,16 +108,12 @@ impl TestRun {
             passed: None,
             count: summary.map(|summary| summary.run),
             is_partial,
+            counts_failures,
         }
     }
 
     pub fn is_green(&self) -> bool {
-        self.ending == Ending::Exited(0) && self.failed.is_empty() && !self.is_partial_with_failures()
-    }
-
-    /// Ant, and Maven when told to, exit 0 although tests failed.
-    fn is_partial_with_failures(&self) -> bool {
-        self.passed.is_none() && signs::summary(&self.output).is_some_and(|summary| summary.failed > 0)
+        self.ending == Ending::Exited(0) && self.failed.is_empty() && !self.counts_failures
     }
 
     /// The compiler's first complaint, if that is why the command failed.
