@@ -1,5 +1,6 @@
 //! The `fixpick` program: arguments, tables and progress around `fixpick-engine` and `fixpick-core`.
 
+mod bar;
 mod bug;
 mod commands;
 mod evidence;
@@ -7,13 +8,14 @@ mod files;
 mod output;
 mod progress;
 mod signals;
+mod suspects;
 mod testing;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use commands::{audit, batch, check, history, lab, locate, plan, rank, repair, run, suggest, toolranker};
+use commands::{audit, batch, check, cover, history, lab, locate, plan, rank, repair, run, suggest, toolranker};
 
 const BAD_INPUT: u8 = 2;
 const INTERRUPTED: u8 = 130;
@@ -25,6 +27,7 @@ const INTERRUPTED: u8 = 130;
     version,
     after_help = "\
 Examples:
+  fixpick repair
   fixpick rank Cart.java --lines 15 --error NullPointerException
   fixpick locate --source src/main/java --failure test-output.txt
   fixpick plan Cart.java:15 --history repairbench --cost usd --budget 0.05"
@@ -49,6 +52,7 @@ enum Command {
     Lab(lab::Arguments),
     Audit(audit::Arguments),
     Locate(locate::Arguments),
+    Cover(cover::Arguments),
     Suggest(suggest::Arguments),
     Repair(repair::Arguments),
     Check(check::Arguments),
@@ -71,6 +75,7 @@ fn dispatch(Arguments { command, json }: Arguments) -> anyhow::Result<ExitCode> 
         Command::Lab(arguments) => lab::run(arguments, json)?,
         Command::Audit(arguments) => audit::run(arguments, json)?,
         Command::Locate(arguments) => locate::run(arguments, json)?,
+        Command::Cover(arguments) => cover::run(arguments, json)?,
         Command::Suggest(arguments) => suggest::run(arguments, json)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -86,6 +91,7 @@ fn main() -> ExitCode {
         true => toolranker::run().map(|()| ExitCode::SUCCESS),
         false => dispatch(Arguments::parse()),
     };
+    bar::hide();
     let code = result.unwrap_or_else(|error| {
         output::note(format!("error: {error:#}"));
         ExitCode::from(BAD_INPUT)

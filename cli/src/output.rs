@@ -1,9 +1,12 @@
 //! Results go to standard output; warnings and progress go to standard error.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
+
+use crate::bar;
 
 /// A reader that has left, as `head` does, is no error.
 pub fn bytes(bytes: &[u8]) {
+    bar::hide();
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -20,16 +23,19 @@ pub fn line(text: impl std::fmt::Display) {
 
 /// A line on standard error. If nobody reads that any more, the work still goes on.
 pub fn note(text: impl std::fmt::Display) {
-    let over_progress = if std::io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
-    _ = writeln!(std::io::stderr(), "{over_progress}{text}");
+    bar::above(|| _ = writeln!(std::io::stderr(), "{text}"));
 }
 
 pub fn json(value: &impl serde::Serialize) {
     line(serde_json::to_string_pretty(value).expect("every key is a string"));
 }
 
-/// A header that starts with `>` marks a column of numbers.
 pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    line(table_text(header, rows));
+}
+
+/// A header that starts with `>` marks a column of numbers.
+pub fn table_text(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = comfy_table::Table::new();
     table.load_preset(comfy_table::presets::NOTHING).set_header(header.iter().map(|name| name.trim_start_matches('>')));
     table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| cell.replace(char::is_control, " "))));
@@ -39,7 +45,7 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
             column.set_cell_alignment(comfy_table::CellAlignment::Right);
         }
     }
-    line(table.trim_fmt());
+    table.trim_fmt()
 }
 
 pub fn percent(share: f64) -> String {
@@ -48,29 +54,4 @@ pub fn percent(share: f64) -> String {
 
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
     warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
-}
-
-/// A line that rewrites itself on a terminal, and is silent elsewhere.
-pub struct Progress(bool);
-
-impl Progress {
-    pub fn new() -> Self {
-        Self(std::io::stderr().is_terminal())
-    }
-
-    pub fn show(&self, text: std::fmt::Arguments) {
-        if self.0 {
-            _ = write!(std::io::stderr(), "\r\x1b[K{text}");
-        }
-    }
-
-    pub fn share(self, task: &'static str) -> impl FnMut(f64) {
-        move |done| self.show(format_args!("{task}: {:.0}%", done * 100.0))
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.show(format_args!(""));
-    }
 }

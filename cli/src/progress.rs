@@ -5,14 +5,14 @@ use std::sync::{Arc, Mutex};
 use fixpick_engine::generate::Candidate;
 use fixpick_engine::{Event, Monitor, Validation, Verdict};
 
-use crate::output::{self, Progress};
-use crate::signals;
+use crate::{bar, output, signals};
 
-/// What the user follows: tools that run for long, or many patches.
+/// What the user follows: tools that run for long, each patch, or a budget that goes to thousands of patches.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Following {
     Tools,
     Patches,
+    Budget,
 }
 
 pub struct Reporter {
@@ -22,11 +22,19 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn new(following: Following) -> Self {
-        let (warnings, progress) = (Arc::<Mutex<Vec<String>>>::default(), Progress::new());
+        Self::also_telling(following, |_| {})
+    }
+
+    pub fn also_telling(following: Following, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        let warnings = Arc::<Mutex<Vec<String>>>::default();
         let heard = warnings.clone();
         let show = move |event: Event| match (event, following) {
             (Event::CheckingUnpatched, _) => output::note("Checking that the tests fail without a patch."),
-            (Event::Progress { task, done }, _) => progress.show(format_args!("{task}: {:.0}%", done * 100.0)),
+            (Event::Stage(stage), _) if !bar::is_drawn() => output::note(format!("{stage}.")),
+            (Event::Stage(stage), _) => bar::wait(stage),
+            (Event::Building { has_passed_once: true }, _) => bar::wait("Confirming a patch with the real build"),
+            (Event::Building { .. }, _) => bar::wait("Testing a patch with the real build"),
+            (Event::Progress { task, done }, _) => bar::show(task, done),
             (Event::Located { file, line }, _) => output::note(format!("Located {file}:{line}")),
             (Event::Generating { tool }, Following::Tools) => output::note(format!("Running {tool}.")),
             (Event::Finished(trial), Following::Tools) => {
@@ -41,7 +49,11 @@ impl Reporter {
             }
             _ => {}
         };
-        Self { monitor: Monitor::new(signals::interruption(), show), warnings }
+        let tell_both = move |event: Event| {
+            show(event);
+            listener(event);
+        };
+        Self { monitor: Monitor::new(signals::interruption(), tell_both), warnings }
     }
 
     /// All that were shown.
@@ -54,9 +66,14 @@ pub fn outcome_word(trial: &fixpick_engine::Trial) -> String {
     if trial.verdict == Some(Verdict::Inconclusive) { "not recorded".into() } else { trial.attempt.outcome.to_string() }
 }
 
-fn tested(candidate: &Candidate, validation: &Validation) -> String {
+/// On one line.
+pub fn patched_code(candidate: &Candidate) -> String {
     let code = candidate.patch.as_ref().map_or("", |patch| &patch.after);
-    let code = Vec::from_iter(code.split_whitespace()).join(" ");
+    Vec::from_iter(code.split_whitespace()).join(" ")
+}
+
+fn tested(candidate: &Candidate, validation: &Validation) -> String {
+    let code = patched_code(candidate);
     match validation.verdict {
         Verdict::Fails if validation.has_timed_out => format!("timed out: {code}"),
         Verdict::Inconclusive | Verdict::NotApplied => {

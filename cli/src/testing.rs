@@ -3,49 +3,73 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use fixpick_engine::{Baseline, Command, TestName, Tests, Verdict, seconds};
+use fixpick_engine::{Baseline, Command, Discovery, TestName, Tests, Verdict, seconds};
 
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct TestArguments {
-    /// Runs all tests, and exits 0 when they pass. A shell reads it, in the copy's root
+    /// For any other build than Maven or Gradle: runs all tests, and exits 0 when they pass. A shell reads it
     #[arg(long, value_name = "COMMAND")]
-    test: String,
-    /// Runs first; a patch that does not compile is dropped
-    #[arg(long, value_name = "COMMAND")]
+    test: Option<String>,
+    /// With --test: runs first, and a patch that does not compile is dropped
+    #[arg(long, value_name = "COMMAND", requires = "test")]
     compile: Option<String>,
-    /// Runs only the failing tests, before all of them
-    #[arg(long, value_name = "COMMAND")]
+    /// With --test: runs only the failing tests, before all of them
+    #[arg(long, value_name = "COMMAND", requires = "test")]
     failing_test: Option<String>,
     /// A failing test that the patch must mend: Class, Class#method or pkg.Class#method [default: all that fail]
     #[arg(long, value_name = "TEST")]
-    target: Vec<String>,
-    /// Seconds for each command [default: until it is silent for five times the unpatched run, and at least 20]
+    pub target: Vec<String>,
+    /// Seconds for each build or command [default: until it is silent for five times the unpatched run, and at least 20]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
+    /// Test every patch with Maven or Gradle itself, and not in a warm JVM
+    #[arg(long, conflicts_with = "test")]
+    real_build: bool,
 }
 
 impl TestArguments {
-    pub fn tests(&self) -> Result<Tests> {
-        let mut tests = Tests::new(Command::shell(&self.test));
+    /// `None` if the build is to be discovered.
+    pub fn commands(&self) -> Result<Option<Tests>> {
+        let Some(all) = &self.test else { return Ok(None) };
+        let mut tests = Tests::new(Command::shell(all));
         tests.compile = self.compile.as_deref().map(Command::shell);
         tests.failing = self.failing_test.as_deref().map(Command::shell);
         tests.targets = self.target.clone();
         tests.timeout = self.timeout.map(seconds).transpose()?;
-        Ok(tests)
+        Ok(Some(tests))
+    }
+
+    pub fn discovery(&self) -> Result<Discovery> {
+        let mut discovery = discovery(self.timeout)?;
+        discovery.uses_warm_jvm = !self.real_build;
+        Ok(discovery)
+    }
+}
+
+pub fn discovery(timeout: Option<f64>) -> Result<Discovery> {
+    let mut discovery = Discovery::default();
+    discovery.timeout = timeout.map(seconds).transpose()?;
+    discovery.longest_test = discovery.timeout.unwrap_or(discovery.longest_test);
+    Ok(discovery)
+}
+
+/// The first few.
+pub fn named<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
+    const MOST_NAMED: usize = 5;
+    let names: Vec<_> = tests.into_iter().map(TestName::to_string).collect();
+    if names.len() > MOST_NAMED {
+        format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+    } else {
+        names.join(", ")
     }
 }
 
 pub fn note_tests<'a>(title: &str, tests: impl IntoIterator<Item = &'a TestName>) {
-    const MOST_NAMED: usize = 5;
-    let names: Vec<_> = tests.into_iter().map(TestName::to_string).collect();
-    match names.len() {
-        0 => {}
-        count if count > MOST_NAMED => {
-            output::note(format!("{title}: {} and {} more", names[..MOST_NAMED].join(", "), count - MOST_NAMED))
-        }
-        _ => output::note(format!("{title}: {}", names.join(", "))),
+    let names = named(tests);
+    if !names.is_empty() {
+        output::note(format!("{title}: {names}"));
     }
 }
 

@@ -116,7 +116,7 @@ impl LineIndex {
 }
 
 /// The lines of a text without their ends, whichever ends it uses.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
 

@@ -16,7 +16,7 @@ pub struct Command {
     /// `None` if it has no placeholders, so that braces are left alone.
     values: Option<Values>,
     /// Variables of the environment, each with an option to add to it.
-    pub(crate) options: Vec<(&'static str, &'static str)>,
+    pub(crate) options: Vec<(&'static str, String)>,
 }
 
 /// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
@@ -30,7 +30,7 @@ impl TryFrom<toml::Value> for Command {
             _ => None,
         };
         match arguments {
-            Some(arguments) if !arguments.is_empty() => Ok(Self { arguments, values: None, options: Vec::new() }),
+            Some(arguments) if !arguments.is_empty() => Ok(Self::of(arguments)),
             _ => Err("write a command as a list of strings, such as [\"mvn\", \"-q\", \"test\"]"),
         }
     }
@@ -40,22 +40,41 @@ impl Command {
     /// A line for the system's shell.
     pub fn shell(line: &str) -> Self {
         let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-        Self { arguments: [shell[0], shell[1], line].map(String::from).into(), values: None, options: Vec::new() }
+        Self::of([shell[0], shell[1], line].map(String::from))
     }
 
-    /// With these placeholders, besides `{project}` and `{patch}`, which depend on the copy that it runs in.
+    pub(crate) fn of(arguments: impl Into<Vec<String>>) -> Self {
+        Self { arguments: arguments.into(), values: None, options: Vec::new() }
+    }
+
+    pub(crate) fn with_arguments(&self, more: &[&str]) -> Self {
+        let mut command = self.clone();
+        command.arguments.extend(more.iter().map(|argument| argument.to_string()));
+        command
+    }
+
+    /// With these placeholders, besides `{project}`, `{patch}` and `{notes}`, which depend on the copy that it runs in.
     pub(crate) fn with_values(&self, values: Values) -> Self {
         Self { values: Some(values), ..self.clone() }
     }
 
     /// Has Maven and Gradle go on to the other modules after a red test, also when a script starts them.
     pub(crate) fn keep_going(&mut self) {
-        self.options.push(("GRADLE_OPTS", "-Dorg.gradle.continue=true"));
+        self.options.push(("GRADLE_OPTS", "-Dorg.gradle.continue=true".into()));
         // Maven would then publish code whose tests fail.
         let mut words = self.arguments.iter().flat_map(|argument| argument.split_whitespace());
         if !words.any(|word| ["install", "deploy"].contains(&word)) {
-            self.options.push(("MAVEN_OPTS", "-Dmaven.test.failure.ignore=true"));
+            self.options.push(("MAVEN_OPTS", "-Dmaven.test.failure.ignore=true".into()));
         }
+    }
+
+    /// Each variable with its option, before what the user's environment holds.
+    pub(crate) fn variables(&self, workspace: &Workspace) -> Vec<(&'static str, String)> {
+        let with_value = |(variable, option): &(&'static str, String)| {
+            let option = option.replace("{notes}", &files::name(&workspace.notes_folder()));
+            (*variable, format!("{option} {}", std::env::var(variable).unwrap_or_default()).trim_end().to_string())
+        };
+        self.options.iter().map(with_value).collect()
     }
 
     /// Fills in each `{name}` in one pass, so that a value is never read as a placeholder.
@@ -64,6 +83,7 @@ impl Command {
         let Some(mut values) = self.values.clone() else { return self.arguments.clone() };
         values.push(("project", vec![files::name(workspace.folder())]));
         values.push(("patch", vec![files::name(&workspace.patch_file())]));
+        values.push(("notes", vec![files::name(&workspace.notes_folder())]));
         let starting = |text: &str| values.iter().find(|(name, _)| text.starts_with(&format!("{{{name}}}")));
         let fill = |argument: &String| {
             if let Some((_, all)) = starting(argument).filter(|(name, _)| name.len() + 2 == argument.len()) {

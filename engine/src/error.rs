@@ -16,7 +16,7 @@ pub enum Error {
     Cancelled,
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl From<fixpick_core::Error> for Error {
     fn from(error: fixpick_core::Error) -> Self {

@@ -2,6 +2,7 @@
 //!
 //! A [`Generator`](generate::Generator) proposes changes for a [`Bug`]. The [`Validator`] tests each on its own code,
 //! and is the only place that decides a [`Verdict`]. A [`Search`] is the loop over both, and records the outcomes.
+//! For Maven and Gradle, a [`Project`] finds the build, measures coverage and makes a validator with a warm JVM.
 //! Nothing here prints: progress goes to a [`Monitor`], which also carries the wish to cancel.
 //!
 //! This repairs the shop project of Fixpick's own tests, with javac and JUnit:
@@ -28,17 +29,22 @@
 //! ```
 
 mod bug;
+mod build;
+mod cache;
 mod command;
 mod error;
 pub mod files;
 pub mod generate;
+mod jvm;
 pub mod locate;
 mod monitor;
 mod output;
 mod process;
+mod project;
 mod runner;
 mod search;
 pub mod store;
+mod suite;
 mod validate;
 mod workspace;
 
@@ -47,6 +53,7 @@ pub use command::Command;
 pub use error::{Error, Result};
 pub use monitor::{Cancel, Event, Monitor};
 pub use process::seconds;
+pub use project::{Discovery, Project};
 pub use runner::{TestName, Tests};
 pub use search::{Recording, Search, Trial};
 pub use validate::{Baseline, Validation, Validator, Verdict};

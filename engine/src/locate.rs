@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::failure::Failure;
 use fixpick_core::java::SourceFile;
-use fixpick_core::locate::{Coverage, CoverageFile, Inputs, Signals, SpectrumFormula, is_coverage_file, locate};
+use fixpick_core::locate::{
+    Coverage, CoverageFile, Inputs, Location, Signals, SpectrumFormula, is_coverage_file, locate,
+};
 
 use crate::error::InFile;
 use crate::{Bug, BugFile, Event, Monitor, Result, files};
@@ -66,7 +68,11 @@ fn read_coverage(clues: Clues, monitor: &Monitor) -> Result<Coverage> {
 pub fn signals(files: &[SourceFile], clues: Clues, formula: SpectrumFormula, monitor: &Monitor) -> Result<Signals> {
     let coverage = if clues.coverage.is_empty() { None } else { Some(read_coverage(clues, monitor)?) };
     let inputs = Inputs { files, coverage: coverage.as_ref(), failures: clues.failures, report: clues.report, formula };
-    let signals = Signals::gather(&inputs, &mut |done| monitor.tell(Event::Progress { task: "Parsing", done }))?;
+    gather(&inputs, monitor)
+}
+
+pub(crate) fn gather(inputs: &Inputs, monitor: &Monitor) -> Result<Signals> {
+    let signals = Signals::gather(inputs, &mut |done| monitor.tell(Event::Progress { task: "Parsing", done }))?;
     signals.warnings.iter().for_each(|warning| monitor.warn(warning));
     Ok(signals)
 }
@@ -74,9 +80,16 @@ pub fn signals(files: &[SourceFile], clues: Clues, formula: SpectrumFormula, mon
 /// The bug on the most suspicious lines of the sources, which are named relative to `root`.
 pub fn bug(root: &Path, sources: &[SourceFile], clues: Clues, lines: usize, monitor: &Monitor) -> Result<Bug> {
     let signals = signals(sources, clues, SpectrumFormula::default(), monitor)?;
+    let mut located = locate(&signals, sources, None, &[]).lines;
+    located.truncate(lines);
+    located.iter().for_each(|place| monitor.tell(Event::Located { file: &place.file, line: place.line }));
+    bug_at(root, &located, clues.failures)
+}
+
+/// The bug on these lines, whose files are named relative to `root`.
+pub fn bug_at(root: &Path, lines: &[Location], failures: &[Failure]) -> Result<Bug> {
     let mut files: Vec<BugFile> = Vec::new();
-    for place in locate(&signals, sources, None, &[]).lines.iter().take(lines) {
-        monitor.tell(Event::Located { file: &place.file, line: place.line });
+    for place in lines {
         let path = root.join(&place.file);
         let index = files.iter().position(|file| file.path == path).unwrap_or(files.len());
         if index == files.len() {
@@ -85,5 +98,5 @@ pub fn bug(root: &Path, sources: &[SourceFile], clues: Clues, lines: usize, moni
         files[index].lines.push(place.line);
         files[index].lines.sort_unstable();
     }
-    Ok(Bug::new(files, clues.failures.iter().map(|failure| failure.error.clone()).collect()))
+    Ok(Bug::new(files, failures.iter().map(|failure| failure.error.clone()).collect()))
 }

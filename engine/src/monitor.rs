@@ -12,6 +12,8 @@ use crate::{Trial, Validation};
 pub enum Event<'a> {
     /// The tests are about to run without a patch.
     CheckingUnpatched,
+    /// A step of unknown length begins.
+    Stage(&'a str),
     /// How far a long task is, from 0 to 1.
     Progress {
         task: &'a str,
@@ -24,12 +26,16 @@ pub enum Event<'a> {
     Generating {
         tool: &'a str,
     },
-    /// `number` counts from 1.
+    /// `number` counts from 1. `total` grows with it where changes are made as they are needed.
     Tested {
         number: usize,
         total: usize,
         candidate: &'a Candidate,
         validation: &'a Validation,
+    },
+    /// The project's own build is about to test a change, which may have passed in the warm JVM.
+    Building {
+        has_passed_once: bool,
     },
     Finished(&'a Trial),
     Warning(&'a str),
@@ -88,7 +94,7 @@ impl Monitor {
         (self.on_event)(event);
     }
 
-    pub(crate) fn warn(&self, warning: &str) {
+    pub fn warn(&self, warning: &str) {
         self.tell(Event::Warning(warning));
     }
 }

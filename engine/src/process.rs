@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::error::refuse;
-use crate::output::Output;
+use crate::output::{Output, tail};
 use crate::workspace::Workspace;
-use crate::{Command, Monitor, Result};
+use crate::{Command, Error, Monitor, Result};
 
 const POLL: Duration = Duration::from_millis(5);
 /// Time for a child to stop children of its own that are in other groups.
@@ -74,7 +74,7 @@ pub(crate) fn run(
     let log = log.and_then(|log| File::options().create(true).append(true).open(log).ok());
     let output = Arc::new(Mutex::new(Output::new(log)));
     let arguments = command.filled(workspace);
-    let ending = match spawn(&arguments, &command.options, workspace) {
+    let ending = match spawn(&arguments, command.variables(workspace), workspace) {
         Ok((mut child, pipe)) => {
             let reader = std::thread::spawn({
                 let output = output.clone();
@@ -95,6 +95,17 @@ pub(crate) fn run(
     Finished { ending, is_output_cut: output.is_cut(), output: output.finish(), time: start.elapsed() }
 }
 
+impl Finished {
+    /// Otherwise it fails with `problem` and the end of the output.
+    pub fn succeeded(&self, problem: &str) -> Result<()> {
+        match self.ending {
+            Ending::Exited(0) => Ok(()),
+            Ending::Cancelled => Err(Error::Cancelled),
+            _ => Err(Error::Harness(format!("{problem}{}", tail(&self.output)))),
+        }
+    }
+}
+
 impl Ending {
     /// Shells and the JVM report a signal as an exit code of 128 and its number.
     pub fn may_be_by_signal(&self) -> bool {
@@ -104,7 +115,7 @@ impl Ending {
 
 fn spawn(
     arguments: &[String],
-    options: &[(&str, &str)],
+    variables: Vec<(&str, String)>,
     workspace: &Workspace,
 ) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
     let (program, folder) = (&arguments[0], workspace.folder());
@@ -112,16 +123,19 @@ fn spawn(
     let mut command =
         std::process::Command::new(if program.contains('/') { folder.join(program) } else { program.into() });
     command.args(&arguments[1..]).current_dir(folder).envs(workspace.environment());
-    for (variable, option) in options {
-        command.env(variable, format!("{option} {}", std::env::var(variable).unwrap_or_default()).trim_end());
-    }
+    command.envs(variables);
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    Ok((spawn_group(command)?, pipe))
+}
+
+/// So that its children can be stopped with it.
+pub(crate) fn spawn_group(command: std::process::Command) -> std::io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
-    Ok((command.spawn()?, pipe))
+    command.spawn()
 }
 
 fn read_all(mut pipe: impl Read, output: &Mutex<Output>) {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::evidence::HistoryArguments;
 use crate::files;
-use crate::output::{self, Progress};
+use crate::output;
 
 const MOST_DUPLICATES_SHOWN: usize = 30;
 
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let theirs = arguments.against.as_deref().map(|root| code(root, arguments.against_bugs.as_deref())).transpose()?;
     let mut overlap = ours
         .as_ref()
-        .map(|ours| find_duplicates(ours, theirs.as_deref(), &mut Progress::new().share("Comparing")))
+        .map(|ours| find_duplicates(ours, theirs.as_deref(), &mut crate::bar::progress_of("Comparing")))
         .unwrap_or_default();
     overlap.overlapping_bugs.extend(review.repeated_bugs());
     let warnings = [&review.warnings[..], &overlap.warnings].concat();

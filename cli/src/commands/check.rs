@@ -3,21 +3,21 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use fixpick_core::limits;
-use fixpick_engine::{Error, Validation, Validator};
+use fixpick_engine::{Error, Project, Validation, Validator};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::output::Progress;
 use crate::progress::{Following, Reporter};
 use crate::testing::{TestArguments, exit_code, note_baseline, note_tests};
-use crate::{files, output, signals};
+use crate::{bar, files, output, signals};
 
 /// Test anyone's patches, each in a copy of the project. Exits 1 if none passes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  fixpick check fix.diff --test 'mvn -q test'
-  fixpick check patches/ --test 'mvn -q test' --target CartTest#total --json")]
+  fixpick check fix.diff
+  fixpick check patches/ --target CartTest#total --json
+  fixpick check fix.diff --test 'ant test'")]
 pub struct Arguments {
     /// Unified diffs, or folders of .diff and .patch files; - is standard input
     #[arg(required = true, value_name = "PATCH")]
@@ -57,17 +57,23 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     let diffs = read_diffs(&arguments.patches)?;
     signals::catch()?;
     let reporter = Reporter::new(Following::Patches);
-    let validator = Validator::new(&arguments.project, arguments.testing.tests()?, &reporter.monitor)?;
+    let (testing, monitor) = (&arguments.testing, &reporter.monitor);
+    let validator = match testing.commands()? {
+        Some(tests) => Validator::new(&arguments.project, tests, monitor)?,
+        None => {
+            let project = Project::test(&arguments.project, &testing.discovery()?, monitor)?;
+            project.validator(&project.targets(&testing.target)?, monitor)?
+        }
+    };
     note_baseline(validator.baseline());
-    let (mut checked, progress) = (Vec::new(), Progress::new());
+    let mut checked = Vec::new();
     for ((file, diff), number) in diffs.iter().zip(1..) {
-        progress.show(format_args!("Testing patch {number} of {}", diffs.len()));
+        bar::show(&format!("Testing patch {number} of {}", diffs.len()), (number - 1) as f64 / diffs.len() as f64);
         match validator.validate_diff(diff, &reporter.monitor) {
             Err(Error::Cancelled) => break,
             validation => checked.push(Checked { file: file.clone(), validation: validation? }),
         }
     }
-    drop(progress);
     note_tests(
         "Flaky",
         std::collections::BTreeSet::from_iter(checked.iter().flat_map(|checked| &checked.validation.flaky)),

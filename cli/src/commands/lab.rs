@@ -13,7 +13,7 @@ use strum::VariantArray;
 
 use crate::evidence::{HistoryArguments, Part, ScoringArguments, choice};
 use crate::files;
-use crate::output::{self, Progress, percent};
+use crate::output::{self, percent};
 
 /// Replay strategies on recorded outcomes, beside simple baselines
 #[derive(clap::Args)]
@@ -76,7 +76,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         ..Experiment::new(arguments.protocol, &strategies)
     };
     experiment.options.cost = arguments.cost;
-    let replay = |experiment: &Experiment| lab::run(&evidence, experiment, &mut Progress::new().share("Replaying"));
+    let replay = |experiment: &Experiment| lab::run(&evidence, experiment, &mut crate::bar::progress_of("Replaying"));
     let with_overlap = arguments.drop_overlap.as_ref().map(|_| replay(&experiment)).transpose()?;
     experiment.dropped_bugs = arguments.drop_overlap.as_deref().map(overlapping_bugs).transpose()?.unwrap_or_default();
     let report = replay(&experiment)?;
@@ -197,7 +197,7 @@ fn export(
     let mut outputs = vec![("results.csv".to_string(), report.to_csv())];
     outputs.extend(Metric::VARIANTS.iter().map(|&metric| (format!("{metric}.svg"), report.chart(metric).to_svg())));
     for figure in figures {
-        let panels = figure.compute(evidence, experiment, &mut Progress::new().share("Drawing"))?.to_svgs();
+        let panels = figure.compute(evidence, experiment, &mut crate::bar::progress_of("Drawing"))?.to_svgs();
         outputs
             .extend(panels.into_iter().zip('a'..).map(|(svg, letter)| (format!("figure-{figure}{letter}.svg"), svg)));
     }

@@ -1,26 +1,41 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fixpick_core::locate::{Fusion, Located, SpectrumFormula, Stream, locate};
+use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream, locate};
+use fixpick_engine::Project;
 use fixpick_engine::locate::{Clues, signals};
+use serde_json::json;
 
 use crate::bug::read_failures;
 use crate::evidence::choice;
 use crate::progress::{Following, Reporter};
+use crate::suspects::{self, Method, Suspect};
+use crate::testing::{discovery, named};
 use crate::{files, output};
 
 const LINES_IN_TABLE: usize = 20;
 
-/// Find the faulty lines from coverage, test output and a bug report
+/// Find the faulty lines: by running a Maven or Gradle project's tests, or from coverage, test output and a bug report
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  fixpick locate
+  fixpick locate --target CartTest#total --report issue.txt
   fixpick locate --source src/main/java --failure test-output.txt
-  fixpick locate --source src/main/java --coverage target/site/gzoltar/sfl/txt --report issue.txt --json")]
+  fixpick locate --source src/main/java --coverage target/site/gzoltar/sfl/txt --json")]
 pub struct Arguments {
+    /// The project's root. Its tests are run, unless --source, --coverage or --failure is given
+    #[arg(long, default_value = ".", value_name = "DIR")]
+    project: PathBuf,
+    /// A failing test to explain: Class, Class#method or pkg.Class#method [default: all that fail]
+    #[arg(long, value_name = "TEST", conflicts_with_all = ["source", "coverage", "failure"])]
+    target: Vec<String>,
+    /// Seconds for the build [default: an hour, and five minutes for one test]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<f64>,
     /// A folder or zip of Java files
     #[arg(long, value_name = "DIR")]
-    source: PathBuf,
+    source: Option<PathBuf>,
     /// GZoltar's files, JaCoCo's reports or a ranking, plain or gzipped
     #[arg(long, value_name = "DIR_OR_FILE")]
     coverage: Vec<PathBuf>,
@@ -44,36 +59,67 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let sources = files::read_sources(&arguments.source)?;
+    let top = arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE });
+    match &arguments.source {
+        Some(source) => from_files(&arguments, source, top, json),
+        None if arguments.coverage.is_empty() && arguments.failure.is_none() => from_build(&arguments, top, json),
+        None => from_files(&arguments, &arguments.project, top, json),
+    }
+}
+
+fn from_files(arguments: &Arguments, source: &Path, top: usize, json: bool) -> Result<()> {
+    let sources = files::read_sources(source)?;
     let (failures, report) =
         (read_failures(arguments.failure.as_deref())?, files::read_report(arguments.report.as_deref())?);
     let clues = Clues::new(&arguments.coverage, &failures, &report);
     let signals = signals(&sources, clues, arguments.formula, &Reporter::new(Following::Patches).monitor)?;
     let mut located = locate(&signals, &sources, arguments.fusion, &arguments.without);
-    located.lines.truncate(arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE }));
+    located.lines.truncate(top);
+    let lines = suspects::with_code(located.lines, &sources);
     if json {
-        output::json(&located);
+        output::json(&json!({ "lines": lines, "fusion": located.fusion, "warnings": located.warnings }));
+    } else if arguments.coverage.is_empty() {
+        print_with_shares(&lines, ">Trace alone");
     } else {
-        print(
-            &located,
-            &if arguments.coverage.is_empty() {
-                ">Trace alone".into()
-            } else {
-                format!(">Plain {}", arguments.formula)
-            },
-        );
+        print_with_shares(&lines, &format!(">Plain {}", arguments.formula));
     }
     Ok(())
 }
 
-fn print(located: &Located, baseline: &str) {
-    let rows = located.lines.iter().zip(1..).map(|(line, place)| {
-        let start = [place.to_string(), format!("{}:{}", line.file, line.line), format!("{:.3}", line.score)];
-        start
-            .into_iter()
-            .chain(line.shares.map(|share| format!("{:.0}%", share * 100.0)))
-            .chain([format!("{:.3}", line.baseline)])
-            .collect()
+fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
+    let report = files::read_report(arguments.report.as_deref())?;
+    let method = Method { formula: arguments.formula, fusion: arguments.fusion, without: arguments.without.clone() };
+    crate::signals::catch()?;
+    let reporter = Reporter::new(Following::Patches);
+    let project = Project::test(&arguments.project, &discovery(arguments.timeout)?, &reporter.monitor)?;
+    let mut groups = Vec::new();
+    for targets in suspects::groups(&project, &arguments.target, &reporter.monitor)? {
+        let mut lines = suspects::of_targets(&project, &targets, &report, &method, &reporter.monitor)?;
+        lines.truncate(top);
+        groups.push((targets, lines));
+    }
+    if !json {
+        let shown =
+            groups.iter().map(|(targets, lines)| format!("Failing: {}\n{}", named(targets), suspects::table(lines)));
+        output::line(Vec::from_iter(shown).join("\n\n"));
+        return Ok(());
+    }
+    let targets = project.targets(&arguments.target)?;
+    output::json(&json!({
+        "lines": Vec::from_iter(suspects::merged(groups.iter().map(|(_, lines)| lines)).into_iter().take(top)),
+        "groups": Vec::from_iter(groups.iter().map(|(targets, lines)| json!({ "targets": targets, "lines": lines }))),
+        "already_red": &project.failing() - &targets, "targets": targets,
+        "fusion": arguments.fusion.unwrap_or(Model::shipped().default), "warnings": reporter.warnings(),
+    }));
+    Ok(())
+}
+
+fn print_with_shares(suspects: &[Suspect], baseline: &str) {
+    let rows = suspects.iter().zip(1..).map(|(suspect, number)| {
+        let line = &suspect.place;
+        let start = [number.to_string(), format!("{}:{}", line.file, line.line), format!("{:.3}", line.score)];
+        let shares = line.shares.map(|share| format!("{:.0}%", share * 100.0));
+        start.into_iter().chain(shares).chain([format!("{:.3}", line.baseline), suspect.short_code()]).collect()
     });
-    output::table(&[">#", "Line", ">Score", ">Execution", ">Structure", ">Meaning", baseline], rows);
+    output::table(&[">#", "Line", ">Score", ">Execution", ">Structure", ">Meaning", baseline, "Code"], rows);
 }

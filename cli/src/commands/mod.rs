@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod batch;
 pub mod check;
+pub mod cover;
 pub mod history;
 pub mod lab;
 pub mod locate;

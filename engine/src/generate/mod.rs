@@ -1,5 +1,6 @@
 //! From a bug to changes that may fix it.
 
+mod likeliest;
 mod outside_tool;
 mod schemas;
 mod toolbox;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use fixpick_core::change::Change;
 use fixpick_core::suggest::Patch;
 
+pub use likeliest::Likeliest;
 pub use outside_tool::OutsideTool;
 pub use schemas::{Schemas, suggestions};
 pub use toolbox::Toolbox;
@@ -63,4 +65,9 @@ pub trait Generator: Sync {
 
     /// Paths in the changes are relative to the validator's project.
     fn generate(&self, bug: &Bug, validator: &Validator, monitor: &Monitor) -> Result<Generated>;
+
+    /// One more change, after those that it listed. This is for a generator that has too many to list.
+    fn next(&self, _bug: &Bug, _validator: &Validator) -> Option<Candidate> {
+        None
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs the user's commands, and reads what they say of each test.
 
 mod reports;
-mod signs;
+pub(crate) mod signs;
 mod test_name;
 
 use std::collections::BTreeSet;
@@ -13,6 +13,7 @@ use fixpick_core::failure::{self, Failure};
 pub use test_name::TestName;
 
 use crate::process::{self, Ending, Finished, TimeLimit};
+use crate::suite::{Status, Suite};
 use crate::workspace::Workspace;
 use crate::{Command, Monitor};
 
@@ -76,7 +77,32 @@ impl TestRun {
         monitor: &Monitor,
     ) -> Self {
         reports::remove(workspace);
-        let Finished { ending, output, is_output_cut, time } = process::run(command, workspace, limit, log, monitor);
+        let run = Self::from_reports(process::run(command, workspace, limit, log, monitor), workspace);
+        let suite = Suite::read(&workspace.notes_folder());
+        if suite.tests.is_empty() { run } else { run.with_results_of(&suite) }
+    }
+
+    /// The agent's notes are fuller than any report, and name a test as the warm JVM does.
+    pub fn with_results_of(self, suite: &Suite) -> Self {
+        let failed = suite.names(suite.with_status(Status::Failed));
+        let passed = &suite.names(suite.with_status(Status::Passed)) - &failed;
+        let failures = suite.with_status(Status::Failed).map(|test| suite.tests[test].failure()).collect();
+        let count = Some(failed.len() + passed.len());
+        Self { failures, failed, passed: Some(passed), count, is_partial: false, counts_failures: false, ..self }
+    }
+
+    /// Those of these tests, and those that no failed test is known for.
+    pub fn failures_of(&self, tests: &BTreeSet<TestName>) -> Vec<Failure> {
+        let is_wanted = |failure: &&Failure| {
+            let name = failure.test.as_deref().map(TestName::printed);
+            name.is_none_or(|name| tests.contains(&name) || !self.failed.contains(&name))
+        };
+        self.failures.iter().filter(is_wanted).cloned().collect()
+    }
+
+    /// From the XML reports that the command wrote, or else from its output.
+    pub fn from_reports(finished: Finished, workspace: &Workspace) -> Self {
+        let Finished { ending, output, is_output_cut, time } = finished;
         if let Some(reports::Reports { failures, failed, passed }) = reports::read(workspace) {
             let count = Some(failed.len() + passed.len());
             return Self {

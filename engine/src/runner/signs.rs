@@ -55,7 +55,7 @@ pub(super) fn broken_harness(output: &str) -> Option<&str> {
 }
 
 /// javac's word for an error depends on the locale.
-pub(super) fn compile_error(output: &str) -> Option<&str> {
+pub(crate) fn compile_error(output: &str) -> Option<&str> {
     static JAVAC: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\.java:\d+: (error|Fehler|エラー|错误)|ERROR.*\.java:\[\d+").expect("a fixed pattern")
     });

@@ -32,8 +32,25 @@ impl TestName {
         let ends_with = |long: &str, short: &str| long == short || long.ends_with(&format!(".{short}"));
         // Some runners leave the package out, and a nested class's tests belong to the class around it.
         let outer = self.class.split('$').next().unwrap_or(&self.class);
-        let is_class = [self.class.as_str(), outer].iter().any(|own| ends_with(own, class) || ends_with(class, own));
+        let dotted = self.class.replace('$', ".");
+        let is_class =
+            [self.class.as_str(), outer, &dotted].iter().any(|own| ends_with(own, class) || ends_with(class, own));
         is_class && (method.is_empty() || method == self.method || method == bare(&self.method))
+    }
+
+    pub(crate) fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// Whether both are runs of one parameterised or repeated test.
+    pub(crate) fn is_run_of_same_method(&self, other: &Self) -> bool {
+        self.class == other.class && bare(&self.method) == bare(&other.method)
+    }
+
+    /// Whether it is one of the tests that a whole class, or a method with several runs, stands for.
+    pub(crate) fn is_under(&self, whole: &Self) -> bool {
+        let is_in_class = self.class == whole.class || self.class.starts_with(&format!("{}$", whole.class));
+        if whole.method.is_empty() { is_in_class } else { self.is_run_of_same_method(whole) }
     }
 
     pub(crate) fn is_of_same_class(&self, other: &Self) -> bool {

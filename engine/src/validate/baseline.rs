@@ -89,13 +89,9 @@ impl Baseline {
         let has_finished = screen.iter().chain([&all]).all(|run| run.ending != Ending::TimedOut);
         let time = compile_time.max(all.time).max(screen.as_ref().map_or(Duration::ZERO, |screen| screen.time));
         let targets = targets(tests, screen.as_ref(), &all)?;
-        let is_of_target = |failure: &&Failure| {
-            let name = failure.test.as_deref().map(TestName::printed);
-            name.is_none_or(|name| targets.contains(&name) || !all.failed.contains(&name))
-        };
         Ok(Self {
             already_red: &all.failed - &targets,
-            failures: all.failures.iter().filter(is_of_target).cloned().collect(),
+            failures: all.failures_of(&targets),
             warnings: warning(&all, has_finished, limit).into_iter().collect(),
             targets,
             count: all.count,
@@ -105,8 +101,22 @@ impl Baseline {
         })
     }
 
+    /// From the run of a discovered build, which has been checked.
+    pub(crate) fn of_build(run: &TestRun, targets: BTreeSet<TestName>, failures: Vec<Failure>) -> Self {
+        Self {
+            already_red: &run.failed - &targets,
+            targets,
+            failures,
+            warnings: Vec::new(),
+            passed: run.passed.clone(),
+            count: run.count,
+            time: Some(run.time),
+            exits_red: run.ending != Ending::Exited(0),
+        }
+    }
+
     /// The copy has nothing of the folders around the project, so no patch could mend a target that reads from them.
-    pub(super) fn check_needs_nothing_outside(&self, project: &Path) -> Result<()> {
+    pub(crate) fn check_needs_nothing_outside(&self, project: &Path) -> Result<()> {
         let misses_a_file = |failure: &&Failure| {
             ["FileNotFoundException", "NoSuchFileException"].iter().any(|error| failure.error.ends_with(error))
         };
@@ -141,16 +151,21 @@ fn targets(tests: &Tests, screen: Option<&TestRun>, all: &TestRun) -> Result<BTr
             None => Ok(all.failed.clone()),
         };
     }
+    chosen_targets(&tests.targets, &all.failed)
+}
+
+/// The failing tests that the user means.
+pub(crate) fn chosen_targets(all_typed: &[String], failing: &BTreeSet<TestName>) -> Result<BTreeSet<TestName>> {
     let mut targets = BTreeSet::new();
-    for typed in &tests.targets {
-        let meant: Vec<_> = all.failed.iter().filter(|test| test.is_meant_by(typed)).cloned().collect();
-        if all.failed.is_empty() {
+    for typed in all_typed {
+        let meant: Vec<_> = failing.iter().filter(|test| test.is_meant_by(typed)).cloned().collect();
+        if failing.is_empty() {
             refuse!(
                 "the target {typed} cannot be told from other tests: the test command's output names no failed test."
             );
         }
         if meant.is_empty() {
-            let failing = listed(&Vec::from_iter(all.failed.iter().cloned()));
+            let failing = listed(&Vec::from_iter(failing.iter().cloned()));
             refuse!("the target {typed} does not fail without a patch. These do: {failing}.");
         }
         targets.extend(meant);

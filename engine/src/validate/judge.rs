@@ -60,7 +60,9 @@ impl Judge<'_> {
             .or_else(|| self.newly_reached(&run))
             .or_else(|| self.red_tests(&run))
             .or_else(|| self.missing_tests(&run));
-        objection.unwrap_or_else(|| Validation::new(Verdict::Passes, ""))
+        let also_mended =
+            run.passed.iter().flatten().filter(|test| self.baseline.already_red.contains(test)).cloned().collect();
+        objection.unwrap_or(Validation { also_mended, ..Validation::new(Verdict::Passes, "") })
     }
 
     /// The default limit comes from the unpatched run, and says nothing of the tests that this run never reached.
@@ -158,7 +160,7 @@ impl Judge<'_> {
     }
 }
 
-fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, what: &str) -> Validation {
+pub(super) fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, what: &str) -> Validation {
     let mut validation = Validation::new(Verdict::Fails, "");
     (validation.failing_targets, validation.broken_tests) = (Vec::from_iter(targets), Vec::from_iter(broken));
     let red = validation.red_tests();

@@ -5,16 +5,21 @@ mod judge;
 mod old_classes;
 mod recheck;
 mod verdict;
+mod warm;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use fixpick_core::change::{Change, Tree};
 
 pub use baseline::Baseline;
+pub(crate) use baseline::chosen_targets;
 use judge::Judge;
+pub(crate) use verdict::listed;
 pub use verdict::{Validation, Verdict};
+pub(crate) use warm::{Depth, Screen, WarmPool};
 
 use crate::workspace::{LeftOut, Snapshot, Workspace, is_backup, objection_to};
 use crate::{Error, Event, Monitor, Result, Tests, files};
@@ -32,6 +37,15 @@ pub struct Validator {
     is_baseline_steady: OnceLock<bool>,
     /// Whether the commands build a module's sources. It is asked at the first failure there.
     built_modules: Mutex<HashMap<String, bool>>,
+    /// `None` if the user gave the commands.
+    build: Option<DiscoveredBuild>,
+}
+
+struct DiscoveredBuild {
+    screen: Option<Screen>,
+    log: PathBuf,
+    /// Held while the build runs: tests may need a port or a file for themselves.
+    time_spent: Mutex<Duration>,
 }
 
 impl Validator {
@@ -67,16 +81,31 @@ impl Validator {
             files::write(log, b"")?;
         }
         let baseline = Baseline::measure(&tests, &mut workspace, monitor)?;
-        let (faulty_files, is_baseline_steady, built_modules) = Default::default();
-        Ok(Self {
-            tests,
-            baseline,
-            idle: vec![workspace].into(),
-            snapshot,
-            faulty_files,
-            is_baseline_steady,
-            built_modules,
-        })
+        Ok(Self::with(snapshot, tests, baseline, vec![workspace]))
+    }
+
+    fn with(snapshot: Arc<Snapshot>, tests: Tests, baseline: Baseline, idle: Vec<Workspace>) -> Self {
+        let (faulty_files, is_baseline_steady, built_modules, build) = Default::default();
+        Self { tests, baseline, idle: idle.into(), snapshot, faulty_files, is_baseline_steady, built_modules, build }
+    }
+
+    /// The output of the build with each patch goes to `log`.
+    pub(crate) fn of_build(
+        snapshot: Arc<Snapshot>,
+        tests: Tests,
+        baseline: Baseline,
+        screen: Option<Screen>,
+        log: PathBuf,
+    ) -> Self {
+        // A warm JVM that agrees with the build has seen the targets fail again.
+        let is_baseline_steady = if screen.is_some() { true.into() } else { OnceLock::new() };
+        let build = Some(DiscoveredBuild { screen, log, time_spent: Mutex::default() });
+        Self { is_baseline_steady, build, ..Self::with(snapshot, tests, baseline, Vec::new()) }
+    }
+
+    /// How long a discovered build has run with patches.
+    pub fn real_build_time(&self) -> Duration {
+        self.build.as_ref().map_or(Duration::ZERO, |build| *build.time_spent.lock().expect("no holder panics"))
     }
 
     pub fn baseline(&self) -> &Baseline {
@@ -127,6 +156,16 @@ impl Validator {
 
     /// The commands' output is appended to `log`. It fails only if it is cancelled, or cannot write the copy.
     pub fn validate(&self, change: &Change, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {
+        self.validate_to(Depth::EveryRedTest, change, log, monitor)
+    }
+
+    pub(crate) fn validate_to(
+        &self,
+        depth: Depth,
+        change: &Change,
+        log: Option<&Path>,
+        monitor: &Monitor,
+    ) -> Result<Validation> {
         if let Some((path, objection)) = self.objections(change).first() {
             return Ok(Validation::new(
                 Verdict::NotApplied,
@@ -142,8 +181,43 @@ impl Validator {
         if change.is_empty() {
             return Ok(Validation::new(Verdict::NotApplied, "it changes nothing."));
         }
+        if let Some(build) = &self.build {
+            return self.validate_with(build, depth, change, monitor);
+        }
         let run = || self.run_once(change, log, monitor);
         self.rechecked(run()?, change, run, monitor)
+    }
+
+    /// The warm JVM may reject a change. A pass there counts as the first of the two runs that a pass needs.
+    fn validate_with(
+        &self,
+        build: &DiscoveredBuild,
+        depth: Depth,
+        change: &Change,
+        monitor: &Monitor,
+    ) -> Result<Validation> {
+        let quick = build.screen.as_ref().and_then(|screen| screen.judge(change, depth, monitor));
+        if monitor.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let has_passed_once = match quick {
+            Some(validation) if validation.verdict != Verdict::Passes => return Ok(validation),
+            pass => pass.is_some(),
+        };
+        let mut time_spent = build.time_spent.lock().expect("no holder panics");
+        let _alone = build.screen.as_ref().map(Screen::pause);
+        monitor.tell(Event::Building { has_passed_once });
+        let (start, run) = (Instant::now(), || self.run_once(change, Some(&build.log), monitor));
+        let validation = run().and_then(|first| match first.verdict {
+            Verdict::Passes if has_passed_once => Ok(first),
+            _ => self.rechecked(first, change, run, monitor),
+        });
+        *time_spent += start.elapsed();
+        let validation = validation?;
+        if has_passed_once && validation.verdict != Verdict::Passes {
+            monitor.warn(&format!("a patch passed in the warm JVM, but not in the real build: {}", validation.reason));
+        }
+        Ok(validation)
     }
 
     fn run_once(&self, change: &Change, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {

@@ -86,7 +86,7 @@ impl Validator {
             return Ok(known);
         }
         let mut is_built = true;
-        if old_classes::may_exist(path, self.project(), &self.tests) {
+        if self.build.is_none() && old_classes::may_exist(path, self.project(), &self.tests) {
             let is_in_module = |other: &&String| {
                 other.starts_with(module) && other.ends_with(".java") && objection_to(other, false).is_none()
             };

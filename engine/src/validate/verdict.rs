@@ -36,12 +36,23 @@ pub struct Validation {
     pub flaky: Vec<TestName>,
     #[serde(skip)]
     pub has_timed_out: bool,
+    /// For a change that passes, the already red tests that pass with it.
+    #[serde(skip)]
+    pub(crate) also_mended: Vec<TestName>,
 }
 
 impl Validation {
     pub(super) fn new(verdict: Verdict, reason: impl ToString) -> Self {
-        let (failing_targets, broken_tests, flaky) = Default::default();
-        Self { verdict, reason: reason.to_string(), failing_targets, broken_tests, flaky, has_timed_out: false }
+        let (failing_targets, broken_tests, flaky, also_mended) = Default::default();
+        Self {
+            verdict,
+            reason: reason.to_string(),
+            failing_targets,
+            broken_tests,
+            flaky,
+            has_timed_out: false,
+            also_mended,
+        }
     }
 
     pub(super) fn red_tests(&self) -> Vec<TestName> {
@@ -50,7 +61,7 @@ impl Validation {
 }
 
 /// The first few, for a message.
-pub(super) fn listed(tests: &[TestName]) -> String {
+pub(crate) fn listed(tests: &[TestName]) -> String {
     const MOST_LISTED: usize = 3;
     let names = Vec::from_iter(tests.iter().take(MOST_LISTED).map(TestName::to_string)).join(", ");
     if tests.len() > MOST_LISTED { format!("{names} and {} more", tests.len() - MOST_LISTED) } else { names }

@@ -39,7 +39,7 @@ pub(crate) fn objection_to(path: &str, is_new: bool) -> Option<&'static str> {
     }
 }
 
-fn package_of(source: &[u8]) -> Option<String> {
+pub(crate) fn package_of(source: &[u8]) -> Option<String> {
     let text = String::from_utf8_lossy(source);
     let declared = text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "))?;
     Some(declared.split(';').next()?.trim().to_string())

@@ -20,13 +20,14 @@ const BUILD_TOOLS: [(&str, &[&str], &[&str]); 3] = [
 pub(crate) struct LeftOut {
     /// Of the commands. `None` leaves nothing out.
     words: Option<Vec<String>>,
+    pub keeps_git: bool,
 }
 
 impl LeftOut {
     pub fn for_commands<'a>(commands: impl Iterator<Item = &'a Command>) -> Self {
         let arguments = commands.flat_map(|command| &command.arguments);
         let words = arguments.flat_map(|argument| argument.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        Self { words: Some(words.map(String::from).collect()) }
+        Self { words: Some(words.map(String::from).collect()), keeps_git: false }
     }
 
     pub(super) fn holds_for(&self, folder: &Path, project: &Path) -> bool {

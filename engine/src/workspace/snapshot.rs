@@ -55,7 +55,7 @@ impl Snapshot {
             // A folder that the user cannot read is none that their build reads.
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
                 let (name, path) = (entry.file_name(), entry.path());
-                if name == ".git" || name.to_string_lossy().starts_with(PREFIX) {
+                if (name == ".git" && !left_out.keeps_git) || name.to_string_lossy().starts_with(PREFIX) {
                     continue;
                 }
                 let Some(inner) = snapshot.add(&path, below.join(&name))? else { continue };

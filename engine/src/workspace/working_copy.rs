@@ -50,6 +50,11 @@ impl Workspace {
         self.scratch.path().join("patch.diff")
     }
 
+    /// Where Fixpick's agent writes what it sees of the tests.
+    pub fn notes_folder(&self) -> PathBuf {
+        self.scratch.path().join("notes")
+    }
+
     pub fn environment(&self) -> [(&'static str, OsString); 3] {
         [
             // Git in the copy must not find a repository around it.
@@ -65,20 +70,9 @@ impl Workspace {
     /// the classes into which a changed constant was inlined.
     pub fn prepare(&mut self, change: &Change) -> Result<()> {
         let fresh = SystemTime::now() + AHEAD_OF_ANY_CLASS;
-        self.remove_strangers();
-        for (below, entry) in &self.snapshot.clone().entries {
-            let path = self.folder.join(below);
-            match entry {
-                Entry::Folder => fs::create_dir_all(&path),
-                Entry::Link(_) if path.is_symlink() => Ok(()),
-                Entry::Link(target) => copy::link(target, &path),
-                Entry::File { .. } if below.extension().is_some_and(|ending| ending == "java") => {
-                    self.restore(below, fresh)
-                }
-                Entry::File { modified, .. } => self.restore(below, *modified),
-            }
-            .in_file(&path)?;
-        }
+        let notes = self.notes_folder();
+        copy::remove(&notes).and_then(|()| fs::create_dir(&notes)).in_file(&notes)?;
+        self.restore_all(Some(fresh))?;
         for (below, file) in change.files() {
             let path = self.folder.join(below);
             self.intact.remove(Path::new(below));
@@ -90,6 +84,29 @@ impl Workspace {
             } else {
                 self.remove_classes_of(below)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Makes it the snapshot again, for commands that build nothing.
+    pub fn reset(&mut self) -> Result<()> {
+        self.restore_all(None)
+    }
+
+    fn restore_all(&mut self, time_of_sources: Option<SystemTime>) -> Result<()> {
+        self.remove_strangers();
+        for (below, entry) in &self.snapshot.clone().entries {
+            let path = self.folder.join(below);
+            match entry {
+                Entry::Folder => fs::create_dir_all(&path),
+                Entry::Link(_) if path.is_symlink() => Ok(()),
+                Entry::Link(target) => copy::link(target, &path),
+                Entry::File { modified, .. } if below.extension().is_some_and(|ending| ending == "java") => {
+                    self.restore(below, time_of_sources.unwrap_or(*modified))
+                }
+                Entry::File { modified, .. } => self.restore(below, *modified),
+            }
+            .in_file(&path)?;
         }
         Ok(())
     }

@@ -1,18 +1,17 @@
 //! The one loop of `run` and `repair`: generate, validate, record.
 
+mod queue;
+
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fixpick_core::history::{Attempt, Outcome};
 
 use crate::generate::{Candidate, Generated, Generator};
 use crate::store::{Store, now};
 use crate::{Bug, Cancel, Error, Event, Monitor, Result, TestName, Validation, Validator, Verdict, files, path_in};
-
-/// After this many in a row, the harness is taken for broken.
-const MOST_INCONCLUSIVE: usize = 3;
 
 /// Where outcomes go.
 #[derive(Debug, Clone)]
@@ -36,6 +35,10 @@ pub struct Search<'a> {
     validator: &'a Validator,
     /// How many generators work at a time.
     pub jobs: NonZeroUsize,
+    /// How many of a generator's changes are tested at a time.
+    pub testers: NonZeroUsize,
+    /// For how long a generator's changes are tested. A test that has begun is finished.
+    pub budget: Option<Duration>,
     /// Whether a generator's other changes are still tested after one has passed.
     pub tests_all: bool,
     /// The first passing change is written here.
@@ -60,13 +63,24 @@ pub struct Trial {
     pub passing: Vec<Candidate>,
     pub tried: usize,
     pub flaky: Vec<TestName>,
+    /// The already red tests that its first passing change turns green too.
+    pub also_mended: Vec<TestName>,
     /// Why it could not be saved or recorded. The result itself stands.
     pub problem: Option<Error>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(bug: &'a Bug, validator: &'a Validator) -> Self {
-        Self { bug, validator, jobs: NonZeroUsize::MIN, tests_all: false, output: None, recording: None }
+        Self {
+            bug,
+            validator,
+            jobs: NonZeroUsize::MIN,
+            testers: NonZeroUsize::MIN,
+            budget: None,
+            tests_all: false,
+            output: None,
+            recording: None,
+        }
     }
 
     /// The trials in the order in which they ended. After a cancel, those that had ended or had found something.
@@ -108,13 +122,9 @@ impl<'a> Search<'a> {
         let start = Instant::now();
         monitor.tell(Event::Generating { tool: generator.name() });
         let generated = generator.generate(self.bug, self.validator, monitor)?;
-        let validations = self.validate_each(&generated.candidates, generator.log(), monitor)?;
-        let passing = generated
-            .candidates
-            .iter()
-            .zip(&validations)
-            .filter(|(_, validation)| validation.verdict == Verdict::Passes);
-        let passing: Vec<_> = passing.map(|(candidate, _)| candidate.clone()).collect();
+        let tested = queue::test_each(self, generator, &generated.candidates, monitor)?;
+        let validations = Vec::from_iter(tested.validations.into_values());
+        let passing = Vec::from_iter(tested.passing.into_values());
         let mut flaky: Vec<_> = validations.iter().flat_map(|validation| validation.flaky.clone()).collect();
         flaky.sort();
         flaky.dedup();
@@ -150,35 +160,9 @@ impl<'a> Search<'a> {
             passing,
             tried: validations.len(),
             flaky,
+            also_mended: best.map(|best| best.also_mended.clone()).unwrap_or_default(),
             problem: None,
         })
-    }
-
-    /// The verdicts on the first candidates, as far as it is worth going.
-    fn validate_each(
-        &self,
-        candidates: &[Candidate],
-        log: Option<&Path>,
-        monitor: &Monitor,
-    ) -> Result<Vec<Validation>> {
-        let mut validations: Vec<Validation> = Vec::new();
-        for (candidate, number) in candidates.iter().zip(1..) {
-            let has_pass = validations.iter().any(|validation| validation.verdict == Verdict::Passes);
-            let inconclusive =
-                validations.iter().rev().take_while(|validation| validation.verdict == Verdict::Inconclusive);
-            // Where the bug is an endless loop, wrong patches time out too.
-            let is_broken = inconclusive.count() >= MOST_INCONCLUSIVE && self.validator.can_show_failure();
-            if (has_pass && !self.tests_all) || is_broken {
-                break;
-            }
-            let validation = match self.validator.validate(&candidate.change, log, monitor) {
-                Err(Error::Cancelled) if has_pass => break,
-                other => other?,
-            };
-            monitor.tell(Event::Tested { number, total: candidates.len(), candidate, validation: &validation });
-            validations.push(validation);
-        }
-        Ok(validations)
     }
 
     fn keep(&self, trial: &mut Trial, monitor: &Monitor) -> Result<()> {

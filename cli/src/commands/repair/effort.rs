@@ -1,0 +1,73 @@
+//! The work on one group of targets.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use fixpick_core::failure::Failure;
+use fixpick_core::locate::Location;
+use fixpick_engine::generate::{Generator, Likeliest, Schemas};
+use fixpick_engine::{Bug, Search, TestName, Trial, Validator, locate, path_in};
+
+use super::Request;
+use crate::suspects::{self, Suspect};
+
+/// How many located lines stand for the bug in the plan and the history.
+pub const LINES_OF_A_BUG: usize = 3;
+
+pub struct Effort {
+    pub targets: BTreeSet<TestName>,
+    /// Named relative to the project.
+    pub suspects: Vec<Suspect>,
+    pub bug: Bug,
+    /// `None` if it was not begun, or was interrupted.
+    pub trial: Option<Trial>,
+}
+
+impl Effort {
+    /// `located` is asked only if the user named no line.
+    pub fn new(
+        request: &Request,
+        targets: BTreeSet<TestName>,
+        failures: &[Failure],
+        located: impl FnOnce() -> Result<Vec<Suspect>>,
+    ) -> Result<Self> {
+        if let Some(bug) = &request.given_bug {
+            return Ok(Self { targets, suspects: given_lines(request, bug)?, bug: bug.clone(), trial: None });
+        }
+        let suspects = located()?;
+        let first = suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG));
+        let mut bug =
+            locate::bug_at(request.project, &Vec::from_iter(first.map(|suspect| suspect.place.clone())), failures)?;
+        bug.errors.splice(0..0, request.arguments.bug.typed_errors()?);
+        Ok(Self { targets, suspects, bug, trial: None })
+    }
+
+    /// Patches for all its lines, by their joint chance.
+    pub fn likeliest<'a>(&self, request: &Request, schemas: &'a Schemas) -> impl Generator + use<'a> {
+        let most = request.arguments.located_lines.filter(|_| request.given_bug.is_none()).unwrap_or(usize::MAX);
+        Likeliest::new(schemas, &Vec::from_iter(self.suspects.iter().take(most).map(|suspect| suspect.place.clone())))
+    }
+
+    pub fn search<'a>(&'a self, request: &Request, validator: &'a Validator) -> Search<'a> {
+        let mut search = Search::new(&self.bug, validator);
+        search.tests_all = request.arguments.all;
+        search.output = request.arguments.output.clone();
+        search.recording = request.recording.clone();
+        search
+    }
+}
+
+/// Each is as likely as the next.
+fn given_lines(request: &Request, bug: &Bug) -> Result<Vec<Suspect>> {
+    let score = 1.0 / bug.files.iter().map(|file| file.lines.len()).sum::<usize>() as f64;
+    let mut suspects = Vec::new();
+    for file in &bug.files {
+        let mut source = file.source.clone();
+        source.name = path_in(request.project, &file.path)?;
+        let place =
+            |&line: &usize| Location { file: source.name.clone(), line, score, shares: [0.0; 3], baseline: 0.0 };
+        let places = file.lines.iter().map(place).collect();
+        suspects.extend(suspects::with_code(places, &[source]));
+    }
+    Ok(suspects)
+}

@@ -1,0 +1,142 @@
+mod effort;
+mod summary;
+mod tally;
+mod with_build;
+mod with_command;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use fixpick_core::failure::Failure;
+use fixpick_engine::store::Store;
+use fixpick_engine::{Bug, Recording, apply_to_project, path_in, seconds};
+
+use crate::bug::{BugArguments, read_failures};
+use crate::testing::{TestArguments, exit_code};
+use crate::{files, signals};
+
+/// Take a red build to a tested patch, in a copy of the project. Exits 1 if no patch passes
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fixpick repair
+  fixpick repair --target CartTest#total --budget 60 --apply
+  fixpick repair src/shop/Cart.java:15 --test 'ant test'")]
+pub struct Arguments {
+    /// With no FILE, the faulty lines are located first
+    #[command(flatten)]
+    bug: BugArguments,
+    #[command(flatten)]
+    testing: TestArguments,
+    /// The project's root [default: the current folder, or --source if that is elsewhere]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The sources to patch [default: the project's]
+    #[arg(long, value_name = "DIR")]
+    source: Option<PathBuf>,
+    /// Coverage to locate by, with --test
+    #[arg(long, value_name = "DIR_OR_FILE", requires = "test")]
+    coverage: Vec<PathBuf>,
+    /// The bug report, as text
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Seconds for trying patches [default: 300; with --test, none]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    budget: Option<f64>,
+    /// How many patches are tested at a time [default: one for each core, up to 8; with --test, 1]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// The most located lines to patch [default: all; with --test and no budget, 3]
+    #[arg(long, value_name = "N")]
+    located_lines: Option<usize>,
+    /// The most patches to try [default: all; with --test and no budget, 50]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Go on after the first patch that passes
+    #[arg(long)]
+    all: bool,
+    /// Apply the first passing patch to your own files
+    #[arg(long)]
+    apply: bool,
+    /// Write the first passing patch here
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Record the outcome in this history, as the tool Fixpick
+    #[arg(long, value_name = "FILE")]
+    history: Option<PathBuf>,
+}
+
+/// The arguments, with every file read and every output checked before the work.
+struct Request<'a> {
+    arguments: &'a Arguments,
+    project: &'a Path,
+    source_root: &'a Path,
+    /// `None` if the lines are to be located.
+    given_bug: Option<Bug>,
+    given_failures: Vec<Failure>,
+    report: String,
+    budget: Option<Duration>,
+    recording: Option<Recording>,
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
+    let request = Request::of(&arguments)?;
+    let summary = match arguments.testing.commands()? {
+        Some(tests) => with_command::repair(&request, tests)?,
+        None => with_build::repair(&request)?,
+    };
+    summary.print(arguments.history.as_deref(), json)?;
+    let trials: Vec<_> = summary.efforts.iter().filter_map(|effort| effort.trial.as_ref()).collect();
+    if let (true, Some(first)) = (arguments.apply, trials.iter().find_map(|trial| trial.passing.first())) {
+        apply_to_project(&first.change, request.project)?;
+    }
+    if let Some(problem) = trials.iter().find_map(|trial| trial.problem.clone()) {
+        bail!(problem);
+    }
+    Ok(exit_code(&Vec::from_iter(trials.iter().map(|trial| trial.verdict))))
+}
+
+impl<'a> Request<'a> {
+    fn of(arguments: &'a Arguments) -> Result<Self> {
+        let here = Path::new(".");
+        let elsewhere = arguments.source.as_deref().filter(|source| path_in(here, source).is_err());
+        let project = arguments.project.as_deref().or(elsewhere).unwrap_or(here);
+        if !project.is_dir() {
+            bail!("{}: there is no such folder. Name the project's folder.", files::name(project));
+        }
+        let source_root = arguments.source.as_deref().unwrap_or(project);
+        let given_bug = given_bug(&arguments.bug, project)?;
+        let given_failures = read_failures(arguments.bug.failure.as_deref().filter(|_| given_bug.is_none()))?;
+        path_in(project, source_root)?;
+        let budget = arguments.budget.map(seconds).transpose().context("--budget")?;
+        let (recording, report) = (recording(arguments)?, files::read_report(arguments.report.as_deref())?);
+        signals::catch()?;
+        Ok(Self { arguments, project, source_root, given_bug, given_failures, report, budget, recording })
+    }
+}
+
+fn given_bug(arguments: &BugArguments, project: &Path) -> Result<Option<Bug>> {
+    if arguments.files.is_empty() && arguments.lines.is_none() {
+        arguments.typed_errors()?;
+        return Ok(None);
+    }
+    let bug = arguments.open()?;
+    bug.files.iter().try_for_each(|file| path_in(project, &file.path).map(drop))?;
+    Ok(Some(bug))
+}
+
+fn recording(arguments: &Arguments) -> Result<Option<Recording>> {
+    arguments.output.iter().try_for_each(|path| files::check_output(path))?;
+    let Some(path) = &arguments.history else { return Ok(None) };
+    if arguments
+        .output
+        .as_ref()
+        .is_some_and(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok())
+    {
+        bail!("{}: it is named for both the patch and the history. Give each a file of its own.", files::name(path));
+    }
+    Ok(Some(Recording::new(Store::open(path)?, None)?))
+}

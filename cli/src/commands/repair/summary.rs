@@ -1,0 +1,183 @@
+//! What a repair ends with, whether or not a patch passes.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use fixpick_core::rank::{Options, Step, plan};
+use fixpick_engine::generate::{Candidate, Generator, Schemas};
+use fixpick_engine::{TestName, Verdict};
+use serde_json::{Value, json};
+
+use super::effort::Effort;
+use super::tally::Counts;
+use crate::commands::plan::shell_line;
+use crate::commands::suggest::to_json;
+use crate::evidence::{evidence_of, load_histories};
+use crate::testing::{named, note_tests};
+use crate::{files, output, suspects};
+
+const LINES_IN_JSON: usize = 100;
+const LINES_SHOWN: usize = 10;
+const LINES_SHOWN_WITH_A_PATCH: usize = 3;
+const STEPS_SHOWN: usize = 3;
+
+#[derive(Default)]
+pub struct Seconds {
+    pub build: Duration,
+    pub coverage: Duration,
+    pub patches: Duration,
+    pub confirm: Duration,
+}
+
+pub struct Summary {
+    pub efforts: Vec<Effort>,
+    pub already_red: BTreeSet<TestName>,
+    pub flaky: BTreeSet<TestName>,
+    pub counts: Counts,
+    pub seconds: Seconds,
+    /// `None` with the user's own command.
+    pub logs: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+fn passing(effort: &Effort) -> &[Candidate] {
+    effort.trial.as_ref().map_or(&[], |trial| &trial.passing)
+}
+
+impl Summary {
+    pub fn print(&self, history: Option<&Path>, json: bool) -> Result<()> {
+        let trials = self.efforts.iter().filter_map(|effort| effort.trial.as_ref());
+        let flaky: BTreeSet<_> = trials.clone().flat_map(|trial| &trial.flaky).chain(&self.flaky).collect();
+        let next = self.next_steps(history)?;
+        if json {
+            output::json(&self.to_json(&flaky, &next));
+        } else if self.logs.is_some() {
+            output::line(self.account(&next));
+        } else {
+            // Scripts read only diffs here.
+            output::note(self.account(&next));
+        }
+        for effort in self.efforts.iter().filter(|effort| !json && !passing(effort).is_empty()) {
+            if self.logs.is_some() {
+                output::line(format!("\nPasses {}, and breaks no other test:\n", named(&effort.targets)));
+            }
+            passing(effort).iter().for_each(|passing| output::bytes(&passing.change.to_diff()));
+        }
+        note_tests("Flaky", flaky);
+        let passes = self.efforts.iter().map(|effort| passing(effort).len()).sum::<usize>();
+        let advice = if passes > 0 {
+            " A patch that passes can still be wrong: read it."
+        } else if trials.clone().any(|trial| trial.verdict == Some(Verdict::Inconclusive)) {
+            " Some could not be judged, so this is inconclusive, and no outcome is recorded."
+        } else {
+            ""
+        };
+        output::note(format!("{passes} of {} tried patches passed.{advice}", self.counts.tried));
+        Ok(())
+    }
+
+    fn is_mended(&self, effort: &Effort) -> bool {
+        let mut trials = self.efforts.iter().filter_map(|effort| effort.trial.as_ref());
+        !passing(effort).is_empty()
+            || trials.any(|trial| {
+                !effort.targets.is_empty() && effort.targets.iter().all(|test| trial.also_mended.contains(test))
+            })
+    }
+
+    /// The first group that still needs a patch, or else the first.
+    fn open_effort(&self) -> Option<&Effort> {
+        let located = self.efforts.iter().filter(|effort| !effort.suspects.is_empty());
+        located.min_by_key(|effort| self.is_mended(effort))
+    }
+
+    fn next_steps(&self, history: Option<&Path>) -> Result<Vec<Step>> {
+        let Some(effort) = self.open_effort() else { return Ok(Vec::new()) };
+        let own = history.filter(|path| path.exists()).map(|path| files::name(&Path::new(".").join(path)));
+        let evidence = evidence_of(&load_histories(&Vec::from_iter(["pepr".to_string()].into_iter().chain(own)))?);
+        let options = Options { excluded_tools: [Schemas::default().name().to_string()].into(), ..Options::default() };
+        let mut plan = plan(&effort.bug.analyse()?.bug, &evidence, &options);
+        plan.steps.truncate(plan.worthwhile_steps.max(1));
+        Ok(plan.steps)
+    }
+
+    fn to_json(&self, flaky: &BTreeSet<&TestName>, next: &[Step]) -> Value {
+        let (mut patches, mut groups) = (Vec::new(), Vec::new());
+        for effort in &self.efforts {
+            for candidate in passing(effort) {
+                let mut patch = to_json(candidate);
+                patch["targets"] = json!(effort.targets);
+                patch["cautions"] = json!(self.cautions(effort));
+                patches.push(patch);
+            }
+            let lines = &effort.suspects[..effort.suspects.len().min(LINES_IN_JSON)];
+            groups.push(json!({ "targets": effort.targets, "lines": lines, "mended": self.is_mended(effort) }));
+        }
+        let lines = suspects::merged(self.efforts.iter().map(|effort| &effort.suspects));
+        let Seconds { build, coverage, patches: testing, confirm } = self.seconds;
+        json!({
+            "patches": patches, "tried": self.counts.tried, "verdicts": self.counts,
+            "targets": BTreeSet::from_iter(self.efforts.iter().flat_map(|effort| &effort.targets)),
+            "already_red": self.already_red, "flaky": flaky, "groups": groups,
+            "lines": lines[..lines.len().min(LINES_IN_JSON)],
+            "seconds": {
+                "build": build.as_secs_f64(), "coverage": coverage.as_secs_f64(),
+                "patches": testing.as_secs_f64(), "confirm": confirm.as_secs_f64(),
+            },
+            "next": next, "logs": self.logs.as_deref().map(files::name), "warnings": self.warnings,
+        })
+    }
+
+    fn cautions(&self, effort: &Effort) -> Vec<String> {
+        let also_mended = effort.trial.iter().flat_map(|trial| &trial.also_mended).cloned().collect();
+        let all: BTreeSet<_> = self.efforts.iter().flat_map(|effort| &effort.targets).cloned().collect();
+        let still_red = &(&all - &effort.targets) - &also_mended;
+        if still_red.is_empty() { Vec::new() } else { vec![format!("It leaves these failing: {}.", named(&still_red))] }
+    }
+
+    fn account(&self, next: &[Step]) -> String {
+        let mut parts = Vec::from_iter(self.efforts.iter().map(|effort| self.account_of(effort)));
+        if !self.already_red.is_empty() && self.logs.is_some() {
+            parts.push(format!("Already red, and may stay so: {}", named(&self.already_red)));
+        }
+        let Counts { tried, fails, no_compile, inconclusive, .. } = self.counts;
+        let Seconds { build, coverage, patches, confirm } = self.seconds;
+        let mut work = format!(
+            "Tried {tried} patches: {fails} fail, {no_compile} do not compile, {inconclusive} are inconclusive.\n\
+             Seconds: {:.0} for the build, {:.0} for locating, {:.0} for patches, {:.0} for confirming.",
+            build.as_secs_f64(),
+            coverage.as_secs_f64(),
+            patches.as_secs_f64(),
+            confirm.as_secs_f64()
+        );
+        if let Some(logs) = &self.logs {
+            work += &format!("\nLogs: {}", files::name(logs));
+        }
+        parts.push(work);
+        parts.extend(self.open_effort().map(|effort| self.advice(effort, next)));
+        parts.join("\n\n")
+    }
+
+    fn account_of(&self, effort: &Effort) -> String {
+        let failing = if effort.targets.is_empty() { "the test command".to_string() } else { named(&effort.targets) };
+        let shown = if self.is_mended(effort) { LINES_SHOWN_WITH_A_PATCH } else { LINES_SHOWN };
+        let lines = suspects::table(&effort.suspects[..effort.suspects.len().min(shown)]);
+        let remark =
+            if self.is_mended(effort) && passing(effort).is_empty() { "\nThe patch below mends this too." } else { "" };
+        format!("Failing: {failing}\n{lines}{remark}")
+    }
+
+    fn advice(&self, effort: &Effort, next: &[Step]) -> String {
+        let steps =
+            next.iter().take(STEPS_SHOWN).map(|step| format!("{} ({})", step.tool, output::percent(step.chance)));
+        let place = &effort.suspects[0].place;
+        let command = ["fixpick".into(), "plan".into(), format!("{}:{}", place.file, place.line)];
+        format!(
+            "Next{}: {}. For a line's whole plan:\n  {}",
+            if self.is_mended(effort) { ", if the patch is wrong" } else { "" },
+            Vec::from_iter(steps).join(", then "),
+            shell_line(&command).unwrap_or_default()
+        )
+    }
+}

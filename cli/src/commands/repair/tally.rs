@@ -1,0 +1,109 @@
+//! Counts the tested patches as they come, and shows how much of the budget is spent.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use fixpick_engine::generate::Candidate;
+use fixpick_engine::{Event, Validation, Verdict};
+use serde::Serialize;
+
+use crate::progress::patched_code;
+use crate::{bar, output};
+
+/// Where there is no bar, a line this often shows that the work goes on.
+const BETWEEN_NOTES: Duration = Duration::from_secs(30);
+
+/// Its JSON keys are a contract.
+#[derive(Serialize, Default, Clone, Copy)]
+pub struct Counts {
+    #[serde(skip)]
+    pub tried: usize,
+    pub passes: usize,
+    pub fails: usize,
+    pub no_compile: usize,
+    pub not_applied: usize,
+    pub inconclusive: usize,
+}
+
+#[derive(Default)]
+pub struct Tally(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    counts: Counts,
+    log: Option<File>,
+    spending: Option<Spending>,
+}
+
+struct Spending {
+    start: Instant,
+    budget: Duration,
+    last_note: Instant,
+}
+
+impl Tally {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().expect("no holder panics")
+    }
+
+    pub fn listener(&self) -> impl Fn(Event) + Send + Sync + use<> {
+        let tally = Self(self.0.clone());
+        move |event| {
+            if let Event::Tested { candidate, validation, .. } = event {
+                tally.state().add(candidate, validation);
+            }
+        }
+    }
+
+    /// A log that cannot be written must not stop a repair.
+    pub fn log_to(&self, path: &Path) {
+        self.state().log = File::create(path).ok();
+    }
+
+    pub fn begin(&self, budget: Duration) {
+        output::note(format!(
+            "Trying patches for up to {:.0} s. Ctrl-C stops, and shows what was found.",
+            budget.as_secs_f64()
+        ));
+        bar::wait("Testing the first patch");
+        self.state().spending = Some(Spending { start: Instant::now(), budget, last_note: Instant::now() });
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.state().counts
+    }
+}
+
+impl State {
+    fn add(&mut self, candidate: &Candidate, validation: &Validation) {
+        let counts = &mut self.counts;
+        counts.tried += 1;
+        *match validation.verdict {
+            Verdict::Passes => &mut counts.passes,
+            Verdict::Fails => &mut counts.fails,
+            Verdict::NoCompile => &mut counts.no_compile,
+            Verdict::NotApplied => &mut counts.not_applied,
+            _ => &mut counts.inconclusive,
+        } += 1;
+        let file = candidate.change.files().next().map_or("", |(path, _)| path);
+        let place = format!("{file}:{}", candidate.patch.as_ref().map_or(0, |patch| patch.span.from.line));
+        if let Some(log) = &mut self.log {
+            let reason = validation.reason.lines().next().unwrap_or_default();
+            _ = writeln!(log, "{}\t{place}\t{}\t{reason}", validation.verdict, patched_code(candidate));
+        }
+        let Some(Spending { start, budget, last_note }) = &mut self.spending else { return };
+        let progress =
+            format!("{} of {} s, {} patches tried", start.elapsed().as_secs(), budget.as_secs(), counts.tried);
+        bar::show(
+            &format!("{progress}, at {}", fixpick_core::text::file_name(&place)),
+            start.elapsed().div_duration_f64(*budget),
+        );
+        if !bar::is_drawn() && last_note.elapsed() >= BETWEEN_NOTES {
+            *last_note = Instant::now();
+            output::note(progress);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A repair whose tests run by the user's own command.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use fixpick_core::locate::{SpectrumFormula, locate};
+use fixpick_engine::generate::Schemas;
+use fixpick_engine::locate::{Clues, signals};
+use fixpick_engine::{Monitor, Tests, Validator, path_in};
+
+use super::Request;
+use super::effort::{Effort, LINES_OF_A_BUG};
+use super::summary::{Seconds, Summary};
+use super::tally::Tally;
+use crate::progress::{Following, Reporter};
+use crate::suspects::{self, Suspect};
+use crate::testing::note_baseline;
+use crate::{files, output};
+
+const PATCHES_WITHOUT_A_BUDGET: usize = 50;
+
+pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
+    let Request { arguments, project, budget, .. } = *request;
+    let mut schemas =
+        Schemas::new(arguments.top.unwrap_or(if budget.is_some() { usize::MAX } else { PATCHES_WITHOUT_A_BUDGET }));
+    schemas.report = request.report.clone();
+    schemas.sources = files::read_sources(request.source_root)?;
+
+    let (tally, start) = (Tally::default(), Instant::now());
+    let reporter = Reporter::also_telling(Following::Patches, tally.listener());
+    let monitor = &reporter.monitor;
+    let validator = Validator::new(project, tests, monitor)?;
+    let (baseline, build) = (validator.baseline(), start.elapsed());
+    note_baseline(baseline);
+
+    let failures = if request.given_failures.is_empty() { &baseline.failures } else { &request.given_failures };
+    let clues = Clues::new(&arguments.coverage, failures, &request.report);
+    let mut effort =
+        Effort::new(request, baseline.targets.clone(), failures, || located(request, &schemas, clues, monitor))?;
+    let coverage = start.elapsed() - build;
+
+    let mut search = effort.search(request, &validator);
+    (search.budget, search.testers) = (budget, arguments.jobs.unwrap_or(search.testers));
+    let mut trials = if budget.is_some() {
+        for source in &mut schemas.sources {
+            source.name = path_in(project, &request.source_root.join(&source.name))?;
+        }
+        search.run(&[&effort.likeliest(request, &schemas)], monitor)?
+    } else {
+        search.run(&[&schemas], monitor)?
+    };
+    effort.trial = trials.pop();
+    Ok(Summary {
+        efforts: vec![effort],
+        already_red: baseline.already_red.clone(),
+        flaky: Default::default(),
+        counts: tally.counts(),
+        seconds: Seconds { build, coverage, patches: start.elapsed() - build - coverage, ..Seconds::default() },
+        logs: None,
+        warnings: reporter.warnings(),
+    })
+}
+
+fn located(request: &Request, schemas: &Schemas, clues: Clues, monitor: &Monitor) -> Result<Vec<Suspect>> {
+    let signals = signals(&schemas.sources, clues, SpectrumFormula::default(), monitor)?;
+    let mut suspects = suspects::with_code(locate(&signals, &schemas.sources, None, &[]).lines, &schemas.sources);
+    for Suspect { place, .. } in suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG)) {
+        output::note(format!("Located {}:{}", place.file, place.line));
+    }
+    let root = path_in(request.project, request.source_root)?;
+    for Suspect { place, .. } in &mut suspects {
+        place.file = files::name(&std::path::Path::new(&root).join(&place.file));
+    }
+    Ok(suspects)
+}

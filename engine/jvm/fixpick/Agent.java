@@ -1,0 +1,43 @@
+package fixpick;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+
+/**
+ * Joins the JVMs in which a build runs its tests, and notes each test's result. Its argument is a folder for the notes.
+ * Two files there ask for more: "includes" holds JaCoCo's pattern for the classes to cover, and "patience" the seconds
+ * after which a test counts as hanging.
+ */
+public final class Agent {
+    private Agent() {}
+
+    public static void premain(String argument, Instrumentation instrumentation) throws Exception {
+        String command = System.getProperty("sun.java.command", "");
+        if (command.startsWith("fixpick.TestServer")) {
+            instrumentation.addTransformer(new HookWeaver());
+            return;
+        }
+        // Maven itself, and programs that the tests start, get the agent through their environment too.
+        if (!command.matches("(?s).*(surefirebooter|ForkedBooter|GradleWorkerMain).*")) {
+            return;
+        }
+        Path folder = Paths.get(argument);
+        String includes = setting(folder, "includes");
+        String patience = setting(folder, "patience");
+        Notes notes = new Notes(folder, includes == null ? null : new Coverage(includes, instrumentation));
+        if (patience != null) {
+            Watchdog.start(notes, Long.parseLong(patience));
+        }
+        Hooks.listener = notes;
+        instrumentation.addTransformer(new HookWeaver());
+    }
+
+    private static String setting(Path folder, String name) throws IOException {
+        Path file = folder.resolve(name);
+        return Files.exists(file) ? new String(Files.readAllBytes(file), StandardCharsets.UTF_8) : null;
+    }
+}

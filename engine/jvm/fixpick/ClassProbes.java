@@ -1,0 +1,112 @@
+package fixpick;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jacoco.cli.internal.asm.Type;
+import org.jacoco.cli.internal.core.analysis.Analyzer;
+import org.jacoco.cli.internal.core.analysis.IClassCoverage;
+import org.jacoco.cli.internal.core.analysis.ICoverageVisitor;
+import org.jacoco.cli.internal.core.analysis.IMethodCoverage;
+import org.jacoco.cli.internal.core.data.ExecutionData;
+import org.jacoco.cli.internal.core.data.ExecutionDataStore;
+
+/** Which tests hit each of JaCoCo's probes in one class. */
+final class ClassProbes {
+    final String name;
+    /** Known once the lines are. It stays null for a class without debug information. */
+    String sourceFile;
+    private long id;
+    private BitSet[] testsByProbe = {};
+    private final Map<BitSet, BitSet> testsByProbes = new HashMap<>();
+
+    ClassProbes(String name) {
+        this.name = name;
+    }
+
+    void add(int test, ExecutionData data) {
+        if (testsByProbes.isEmpty()) {
+            id = data.getId();
+            testsByProbe = new BitSet[data.getProbes().length];
+            Arrays.setAll(testsByProbe, probe -> new BitSet());
+        }
+        if (data.getId() != id) {
+            return;
+        }
+        BitSet hit = new BitSet();
+        for (int probe = 0; probe < testsByProbe.length; probe++) {
+            if (data.getProbes()[probe]) {
+                hit.set(probe);
+                testsByProbe[probe].set(test);
+            }
+        }
+        testsByProbes.computeIfAbsent(hit, same -> new BitSet()).set(test);
+    }
+
+    /**
+     * JaCoCo analyses one set of probes at a time, which is slow for each of thousands of tests. So tests that hit the
+     * same probes go together, or probes that the same tests hit, whichever gives fewer sets.
+     */
+    Map<Integer, BitSet> testsByLine(byte[] classFile, Map<Integer, String> methods) {
+        Map<BitSet, BitSet> probesByTests = new HashMap<>();
+        for (int probe = 0; probe < testsByProbe.length; probe++) {
+            probesByTests.computeIfAbsent(testsByProbe[probe], same -> new BitSet()).set(probe);
+        }
+        Map<Integer, BitSet> testsByLine = new TreeMap<>();
+        try {
+            if (testsByProbes.isEmpty()) {
+                analyse(classFile, new ExecutionDataStore(), coverage -> addLines(coverage, new BitSet(), testsByLine, methods));
+            }
+            boolean isByTests = probesByTests.size() < testsByProbes.size();
+            for (Map.Entry<BitSet, BitSet> set : (isByTests ? probesByTests : testsByProbes).entrySet()) {
+                BitSet tests = isByTests ? set.getKey() : set.getValue();
+                ExecutionDataStore store = storeOf(isByTests ? set.getValue() : set.getKey());
+                analyse(classFile, store, coverage -> addLines(coverage, tests, testsByLine, methods));
+            }
+        } catch (IOException unreadable) {
+            // A test's resource may only be named like a class.
+            System.err.println(unreadable.getMessage());
+        }
+        return testsByLine;
+    }
+
+    private void analyse(byte[] classFile, ExecutionDataStore store, ICoverageVisitor visitor) throws IOException {
+        new Analyzer(store, visitor).analyzeClass(classFile, name);
+    }
+
+    private ExecutionDataStore storeOf(BitSet hit) {
+        boolean[] probes = new boolean[testsByProbe.length];
+        hit.stream().forEach(probe -> probes[probe] = true);
+        ExecutionDataStore store = new ExecutionDataStore();
+        store.put(new ExecutionData(id, name, probes));
+        return store;
+    }
+
+    private void addLines(IClassCoverage coverage, BitSet tests, Map<Integer, BitSet> testsByLine, Map<Integer, String> methods) {
+        sourceFile = coverage.getSourceFileName();
+        for (IMethodCoverage method : coverage.getMethods()) {
+            for (int line = Math.max(method.getFirstLine(), 1); line <= method.getLastLine(); line++) {
+                if (method.getLine(line).getInstructionCounter().getTotalCount() == 0) {
+                    continue;
+                }
+                BitSet ran = testsByLine.computeIfAbsent(line, unseen -> new BitSet());
+                if (method.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
+                    ran.or(tests);
+                }
+                methods.computeIfAbsent(line, unseen -> signature(method));
+            }
+        }
+    }
+
+    private static String signature(IMethodCoverage method) {
+        StringJoiner signature = new StringJoiner(",", method.getName() + "(", ")");
+        for (Type parameter : Type.getArgumentTypes(method.getDesc())) {
+            signature.add(parameter.getClassName());
+        }
+        return signature.toString();
+    }
+}

@@ -1,0 +1,135 @@
+package fixpick;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.annotation.processing.Processor;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** javac in memory. It keeps its jars open from one patch to the next. */
+final class Compiler {
+    private static final String LOMBOK = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
+    private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager files = javac.getStandardFileManager(null, null, null);
+    private final URLClassLoader classPath;
+    private final Map<String, ClassShape> builtClasses = new HashMap<>();
+
+    /** The patch does not compile. */
+    static final class Rejected extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Rejected(String complaint) {
+            super(complaint);
+        }
+    }
+
+    Compiler(List<String> entries) throws IOException {
+        List<File> paths = new ArrayList<>();
+        List<URL> urls = new ArrayList<>();
+        for (String entry : entries) {
+            paths.add(new File(entry));
+            urls.add(new File(entry).toURI().toURL());
+        }
+        files.setLocation(StandardLocation.CLASS_PATH, paths);
+        files.setLocation(StandardLocation.SOURCE_PATH, Collections.emptyList());
+        classPath = new URLClassLoader(urls.toArray(new URL[0]), javac.getClass().getClassLoader());
+    }
+
+    /** `sources` holds each file's text by its path. They are compiled as the build compiled `builtClass`. */
+    Map<String, byte[]> compile(Map<String, String> sources, String builtClass)
+            throws Rejected, IOException, ReflectiveOperationException {
+        if (!builtClasses.containsKey(builtClass)) {
+            builtClasses.put(builtClass, new ClassShape(ProjectLoader.bytesOf(classPath.findResource(builtClass + ".class"))));
+        }
+        List<JavaFileObject> units = new ArrayList<>();
+        sources.forEach((path, text) -> units.add(source(path, text)));
+        Map<String, byte[]> classes = new TreeMap<>();
+        DiagnosticCollector<JavaFileObject> complaints = new DiagnosticCollector<>();
+        // Other processors only add classes, which the build has made already. Lombok changes the class itself.
+        boolean usesLombok = classPath.findResource("lombok/Data.class") != null
+            && sources.values().stream().anyMatch(text -> text.contains("lombok"));
+        List<String> options = options(builtClasses.get(builtClass), usesLombok);
+        JavaCompiler.CompilationTask task = javac.getTask(new StringWriter(), writingTo(classes), complaints, options, null, units);
+        if (usesLombok) {
+            task.setProcessors(Collections.singleton((Processor) classPath.loadClass(LOMBOK).getConstructor().newInstance()));
+        }
+        if (task.call()) {
+            return classes;
+        }
+        for (Diagnostic<? extends JavaFileObject> complaint : complaints.getDiagnostics()) {
+            if (complaint.getKind() == Diagnostic.Kind.ERROR) {
+                String file = complaint.getSource() == null ? "" : new File(complaint.getSource().getName()).getName();
+                throw new Rejected(file + ":" + complaint.getLineNumber() + ": " + complaint.getMessage(null).split("\n")[0]);
+            }
+        }
+        throw new Rejected("javac gave no reason");
+    }
+
+    private static List<String> options(ClassShape built, boolean usesLombok) {
+        String version = String.valueOf(Math.max(built.javaVersion, 8));
+        List<String> options = new ArrayList<>(Arrays.asList("-g", "-nowarn", "-Xlint:none", "-implicit:none"));
+        options.addAll(Arrays.asList("-source", version, "-target", version));
+        if (!usesLombok) {
+            options.add("-proc:none");
+        }
+        if (built.usesPreview) {
+            options.add("--enable-preview");
+        }
+        // Setting up string concatenation by invokedynamic takes longer than most tests.
+        options.add("-XDstringConcat=inline");
+        if (built.hasParameterNames) {
+            options.add("-parameters");
+        }
+        return options;
+    }
+
+    private static JavaFileObject source(String path, String text) {
+        return new SimpleJavaFileObject(new File(path).toURI(), JavaFileObject.Kind.SOURCE) {
+            @Override
+            public CharSequence getCharContent(boolean ignoresErrors) {
+                return text;
+            }
+        };
+    }
+
+    private JavaFileManager writingTo(Map<String, byte[]> classes) {
+        return new ForwardingJavaFileManager<JavaFileManager>(files) {
+            @Override
+            public JavaFileObject getJavaFileForOutput(Location place, String name, JavaFileObject.Kind kind, FileObject sibling) {
+                return new SimpleJavaFileObject(URI.create("memory:///" + Math.abs(name.hashCode()) + kind.extension), kind) {
+                    @Override
+                    public OutputStream openOutputStream() {
+                        return new ByteArrayOutputStream() {
+                            @Override
+                            public void close() {
+                                classes.put(name, toByteArray());
+                            }
+                        };
+                    }
+                };
+            }
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package fixpick;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jacoco.cli.internal.asm.ClassReader;
+import org.jacoco.cli.internal.asm.ClassVisitor;
+import org.jacoco.cli.internal.asm.ClassWriter;
+import org.jacoco.cli.internal.asm.Label;
+import org.jacoco.cli.internal.asm.MethodVisitor;
+import org.jacoco.cli.internal.asm.Opcodes;
+
+/** Stops an endless loop in the project's code without ending the JVM, which would cost its warmth. */
+public final class Guard {
+    static volatile boolean isTimeUp;
+
+    private Guard() {}
+
+    public static void check() {
+        if (isTimeUp) {
+            throw new Error("Fixpick's time limit is over");
+        }
+    }
+
+    /** The class with a check before every jump backwards. */
+    static byte[] woven(byte[] classFile) {
+        ClassWriter writer = new ClassWriter(0);
+        try {
+            new ClassReader(classFile).accept(new ClassVisitor(Opcodes.ASM9, writer) {
+                @Override
+                public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+                    return checking(super.visitMethod(access, name, descriptor, signature, thrown));
+                }
+            }, 0);
+            return writer.toByteArray();
+        } catch (RuntimeException tooLargeOrTooNew) {
+            return classFile;
+        }
+    }
+
+    private static MethodVisitor checking(MethodVisitor next) {
+        Set<Label> behind = new HashSet<>();
+        return new MethodVisitor(Opcodes.ASM9, next) {
+            @Override
+            public void visitLabel(Label label) {
+                behind.add(label);
+                super.visitLabel(label);
+            }
+
+            @Override
+            public void visitJumpInsn(int opcode, Label target) {
+                if (behind.contains(target)) {
+                    super.visitMethodInsn(Opcodes.INVOKESTATIC, "fixpick/Guard", "check", "()V", false);
+                }
+                super.visitJumpInsn(opcode, target);
+            }
+        };
+    }
+}

@@ -1,0 +1,60 @@
+package fixpick;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.HashMap;
+import java.util.Map;
+import org.jacoco.cli.internal.asm.ClassReader;
+import org.jacoco.cli.internal.asm.ClassVisitor;
+import org.jacoco.cli.internal.asm.ClassWriter;
+import org.jacoco.cli.internal.asm.MethodVisitor;
+import org.jacoco.cli.internal.asm.Opcodes;
+import org.jacoco.cli.internal.asm.Type;
+
+/** Makes each test framework call {@link Hooks}. A listener could not be added without editing the build. */
+final class HookWeaver implements ClassFileTransformer {
+    /** For each class, the methods through which every result passes. */
+    private static final Map<String, String> HOOKED = new HashMap<>();
+
+    static {
+        HOOKED.put("org/junit/platform/launcher/core/ExecutionListenerAdapter", "executionStarted|executionFinished");
+        HOOKED.put("org/junit/runner/notification/RunNotifier", "fireTest(Started|Failure|AssumptionFailed|Finished)");
+        HOOKED.put("org/testng/internal/TestListenerHelper", "run(Test|PostConfiguration)Listeners");
+        HOOKED.put("org/testng/internal/Invoker", "run(Test|Configuration)Listeners");
+    }
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+        if (name != null && name.startsWith("org/junit/") && domain != null && domain.getCodeSource() != null) {
+            Hooks.FRAMEWORK_JARS.add(domain.getCodeSource().getLocation());
+        }
+        String methods = HOOKED.get(name);
+        if (methods == null) {
+            return null;
+        }
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        new ClassReader(bytes).accept(new ClassVisitor(Opcodes.ASM9, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String method, String descriptor, String signature, String[] thrown) {
+                MethodVisitor next = super.visitMethod(access, method, descriptor, signature, thrown);
+                return method.matches(methods) ? callingHook(next, access, method, descriptor) : next;
+            }
+        }, 0);
+        return writer.toByteArray();
+    }
+
+    private static MethodVisitor callingHook(MethodVisitor next, int access, String method, String descriptor) {
+        return new MethodVisitor(Opcodes.ASM9, next) {
+            @Override
+            public void visitCode() {
+                super.visitCode();
+                int first = (access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
+                super.visitLdcInsn(method);
+                super.visitVarInsn(Opcodes.ALOAD, first);
+                super.visitVarInsn(Opcodes.ALOAD, Type.getArgumentTypes(descriptor).length > 1 ? first + 1 : first);
+                String hook = "(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;)V";
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, "fixpick/Hooks", "hear", hook, false);
+            }
+        };
+    }
+}

@@ -1,0 +1,9 @@
+package fixpick;
+
+/** Hears of each test, whichever framework runs it. */
+interface Listener {
+    void started(Test test) throws Exception;
+
+    /** The status is "passed", "failed" or "skipped". */
+    void finished(Test test, String status, Throwable thrown) throws Exception;
+}

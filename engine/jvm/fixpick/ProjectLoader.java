@@ -1,0 +1,82 @@
+package fixpick;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.security.CodeSource;
+import java.security.cert.Certificate;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Loads the project's classes afresh for one run, so that no static state is left from another patch. */
+final class ProjectLoader extends URLClassLoader {
+    /** By their place. They are the same for every run. */
+    private static final Map<String, byte[]> GUARDED = new ConcurrentHashMap<>();
+    private final Map<String, byte[]> patched;
+
+    /** All else is the parent's, and so stays loaded and compiled. */
+    ProjectLoader(URL[] project, Map<String, byte[]> patched) {
+        super(project, ClassLoader.getSystemClassLoader());
+        this.patched = patched;
+    }
+
+    static byte[] bytesOf(URL file) throws IOException {
+        try (InputStream input = file.openStream()) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            byte[] buffer = new byte[8192];
+            for (int length = input.read(buffer); length >= 0; length = input.read(buffer)) {
+                bytes.write(buffer, 0, length);
+            }
+            return bytes.toByteArray();
+        }
+    }
+
+    /** The project's class wins over a library's of the same name, as it does on the build's class path. */
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            URL file = isOfTheJdk(name) ? null : findResource(name.replace('.', '/') + ".class");
+            return file == null && !patched.containsKey(name) ? getParent().loadClass(name) : define(name, file);
+        }
+    }
+
+    /** Old libraries bring copies of the JDK's XML classes, which the JDK's own outrank. */
+    private boolean isOfTheJdk(String name) {
+        boolean mayBe = name.startsWith("javax.") || name.startsWith("org.w3c.") || name.startsWith("org.xml.");
+        return name.startsWith("java.") || mayBe && getParent().getParent().getResource(name.replace('.', '/') + ".class") != null;
+    }
+
+    @Override
+    public URL getResource(String name) {
+        URL own = findResource(name);
+        return own != null ? own : super.getResource(name);
+    }
+
+    private Class<?> define(String name, URL file) throws ClassNotFoundException {
+        try {
+            byte[] bytes = patched.containsKey(name) ? Guard.woven(patched.get(name)) : GUARDED.get(file.toString());
+            if (bytes == null) {
+                bytes = Guard.woven(bytesOf(file));
+                GUARDED.put(file.toString(), bytes);
+            }
+            return defineClass(name, bytes, 0, bytes.length, new CodeSource(entryOf(file), (Certificate[]) null));
+        } catch (IOException unreadable) {
+            throw new ClassNotFoundException(name, unreadable);
+        }
+    }
+
+    private URL entryOf(URL file) {
+        for (URL entry : getURLs()) {
+            if (file != null && file.toString().contains(entry.toString())) {
+                return entry;
+            }
+        }
+        return null;
+    }
+}

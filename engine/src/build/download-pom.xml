@@ -1,0 +1,19 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>fixpick</groupId>
+  <artifactId>download</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <outputDirectory>${project.basedir}</outputDirectory>
+          <artifactItems><!--ARTIFACTS--></artifactItems>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

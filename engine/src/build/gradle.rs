@@ -1,0 +1,49 @@
+use std::path::Path;
+
+use super::{Artifact, BuildTool};
+use crate::jvm::Toolkit;
+use crate::{Command, Result, files};
+
+pub(super) struct Gradle;
+
+impl BuildTool for Gradle {
+    fn name(&self) -> &'static str {
+        "Gradle"
+    }
+
+    fn build_files(&self) -> &'static [&'static str] {
+        &["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"]
+    }
+
+    fn program(&self) -> &'static str {
+        "gradle"
+    }
+
+    fn wrapper(&self) -> &'static str {
+        if cfg!(windows) { "gradlew.bat" } else { "gradlew" }
+    }
+
+    fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
+        let command = program.with_values(Vec::new()).with_arguments(&["test", "--continue", "--console=plain"]);
+        let Some(toolkit) = toolkit else { return command };
+        command.with_arguments(&[
+            "--init-script",
+            &files::name(&toolkit.gradle_script()),
+            &format!("-Pfixpick.agent={}", files::name(&toolkit.agent())),
+            "-Pfixpick.notes={notes}",
+            // A cached configuration would not run the script.
+            "-Dorg.gradle.configuration-cache=false",
+            "-Dorg.gradle.unsafe.configuration-cache=false",
+        ])
+    }
+
+    fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command> {
+        let wanted = artifacts.iter().map(|Artifact { group, name, version, classifier, file }| {
+            format!("'{file}': '{group}:{name}:{version}:{classifier}@jar',")
+        });
+        let script = include_str!("download.gradle").replace("/*ARTIFACTS*/", &String::from_iter(wanted));
+        files::write(&folder.join("build.gradle"), script.as_bytes())?;
+        files::write(&folder.join("settings.gradle"), b"rootProject.name = 'download'\n")?;
+        Ok(program.with_arguments(&["--project-dir", &files::name(folder), "--console=plain", "help"]))
+    }
+}

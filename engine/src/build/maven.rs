@@ -1,0 +1,58 @@
+use std::path::Path;
+
+use super::{Artifact, BuildTool};
+use crate::jvm::Toolkit;
+use crate::{Command, Result, files};
+
+pub(super) struct Maven;
+
+impl BuildTool for Maven {
+    fn name(&self) -> &'static str {
+        "Maven"
+    }
+
+    fn build_files(&self) -> &'static [&'static str] {
+        &["pom.xml"]
+    }
+
+    fn program(&self) -> &'static str {
+        "mvn"
+    }
+
+    fn wrapper(&self) -> &'static str {
+        if cfg!(windows) { "mvnw.cmd" } else { "mvnw" }
+    }
+
+    fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
+        let mut command = program.with_values(Vec::new()).with_arguments(&[
+            "--batch-mode",
+            "test",
+            // Later modules are built and tested although an earlier one is red.
+            "-Dmaven.test.failure.ignore=true",
+            "--fail-at-end",
+            // Fixpick brings its own, and a JVM can hold only one.
+            "-Djacoco.skip=true",
+        ]);
+        // Maven ends before the optimising compiler pays off.
+        command.options.push(("MAVEN_OPTS", "-XX:TieredStopAtLevel=1".into()));
+        if let Some(toolkit) = toolkit {
+            // A pom's own argLine would displace an argument, but every JVM reads this variable.
+            let agent = format!("\"-javaagent:{}={{notes}}\"", files::name(&toolkit.agent()));
+            command.options.push(("JAVA_TOOL_OPTIONS", agent));
+        }
+        command
+    }
+
+    fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command> {
+        let copies = artifacts.iter().map(|Artifact { group, name, version, classifier, file }| {
+            format!(
+                "<artifactItem><groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version>\
+                 <classifier>{classifier}</classifier><destFileName>{file}</destFileName></artifactItem>"
+            )
+        });
+        let pom = folder.join("pom.xml");
+        let text = include_str!("download-pom.xml").replace("<!--ARTIFACTS-->", &String::from_iter(copies));
+        files::write(&pom, text.as_bytes())?;
+        Ok(program.with_arguments(&["--batch-mode", "--file", &files::name(&pom), "dependency:copy"]))
+    }
+}

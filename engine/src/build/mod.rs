@@ -1,0 +1,93 @@
+//! Finds out how a project builds, and runs its tests with Fixpick's agent in them.
+
+mod gradle;
+mod maven;
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::error::refuse;
+use crate::jvm::Toolkit;
+use crate::process::{self, Ending};
+use crate::workspace::Workspace;
+use crate::{Command, Error, Monitor, Result, files};
+
+/// A wrapper may first have to download its tool.
+const LONGEST_START: Duration = Duration::from_secs(180);
+
+/// A library of Maven Central, and the name to save it under.
+pub(crate) struct Artifact {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub version: &'static str,
+    pub classifier: &'static str,
+    pub file: &'static str,
+}
+
+/// What differs from one build tool to the next.
+pub(crate) trait BuildTool: Sync {
+    fn name(&self) -> &'static str;
+    /// Any of these in the project's root shows that it builds with this tool.
+    fn build_files(&self) -> &'static [&'static str];
+    fn program(&self) -> &'static str;
+    /// The script by which a project brings its own version.
+    fn wrapper(&self) -> &'static str;
+    /// Runs every test of every module, whatever fails, with the agent in each test JVM. `{notes}` is its folder.
+    fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command;
+    /// A command that saves artifacts in `folder`, from where the user's settings say.
+    fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command>;
+}
+
+const TOOLS: [&dyn BuildTool; 2] = [&maven::Maven, &gradle::Gradle];
+
+fn tool_in(folder: &Path) -> Option<&'static dyn BuildTool> {
+    TOOLS.into_iter().find(|tool| tool.build_files().iter().any(|file| folder.join(file).is_file()))
+}
+
+/// The nearest folder above that has a build of its own, of which the project may be one module.
+pub(crate) fn build_around(project: &Path) -> Option<String> {
+    project.canonicalize().ok()?.ancestors().skip(1).find(|folder| tool_in(folder).is_some()).map(files::name)
+}
+
+pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {
+    if !project.is_dir() {
+        refuse!("{}: there is no such folder. Name the project's folder.", files::name(project));
+    }
+    if let Some(tool) = tool_in(project) {
+        return Ok(tool);
+    }
+    let root = build_around(project).map_or(String::new(), |root| format!(" ({root})"));
+    refuse!(
+        "{}: there is no Maven or Gradle build file (pom.xml, build.gradle) in it. Run this in the project's root{root}, \
+         name that with --project, or give the command that runs its tests with --test.",
+        files::name(&project.canonicalize().unwrap_or(project.into()))
+    )
+}
+
+/// The project's wrapper if that starts, and otherwise the installed program.
+pub(crate) fn program_for(tool: &dyn BuildTool, workspace: &Workspace, monitor: &Monitor) -> Result<Command> {
+    let (name, installed, wrapper) = (tool.name(), tool.program(), tool.wrapper());
+    let installed = which::which(installed).map(|program| Command::of([files::name(&program)]));
+    let script = format!("./{wrapper}");
+    // A checkout from a zip has lost the right to execute.
+    let own = if cfg!(windows) { Command::of([script]) } else { Command::of(["bash".into(), script]) };
+    if !workspace.folder().join(wrapper).is_file() {
+        return installed.map_err(|_| {
+            Error::Harness(format!(
+                "the project builds with {name}, and {} is not installed. Install it.",
+                tool.program()
+            ))
+        });
+    }
+    let start = process::run(&own.with_arguments(&["--version"]), workspace, LONGEST_START.into(), None, monitor);
+    match (&start.ending, installed) {
+        (Ending::Exited(0) | Ending::Cancelled, _) | (_, Err(_)) => {
+            start.succeeded(&format!("{wrapper} does not start, and {name} is not installed."))?;
+            Ok(own)
+        }
+        (_, Ok(installed)) => {
+            monitor.warn(&format!("the project's {wrapper} does not start, so the installed {name} is used."));
+            Ok(installed)
+        }
+    }
+}

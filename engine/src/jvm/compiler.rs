@@ -1,0 +1,65 @@
+//! javac in a JVM that stays warm from patch to patch.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::Toolkit;
+use super::server::{Server, Silence};
+use crate::workspace::Workspace;
+use crate::{Monitor, files};
+
+const LONGEST_COMPILE: Duration = Duration::from_secs(120);
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Classes {
+    /// Each class's name and bytes.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Equal for two sources that give the same code.
+    pub code: String,
+    /// Equal if other files would compile against them in the same way.
+    pub shape: String,
+}
+
+pub(crate) enum Compiled {
+    Classes(Classes),
+    /// With javac's first complaint.
+    Rejected(String),
+}
+
+pub(crate) struct Compiler(Server);
+
+impl Compiler {
+    /// Here and below, an error is a reason to use the real build instead.
+    pub fn start(
+        java: &Path,
+        class_path: &[PathBuf],
+        toolkit: &Toolkit,
+        workspace: &Workspace,
+    ) -> Result<Self, String> {
+        let mut command = std::process::Command::new(java);
+        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(toolkit.agent());
+        command.arg("fixpick.CompileServer").current_dir(workspace.folder()).envs(workspace.environment());
+        let mut server = Server::start(command)?;
+        server.send("compile-against", class_path.iter().map(|entry| files::name(entry)));
+        Ok(Self(server))
+    }
+
+    /// `class` is one that the files declare, as in `shop/Cart`. Each source is a path and a text.
+    pub fn compile(&mut self, class: &str, sources: &[[String; 2]], monitor: &Monitor) -> Result<Compiled, String> {
+        self.0.send("compile", [class].into_iter().chain(sources.iter().flatten().map(String::as_str)));
+        let (mut files, deadline) = (Vec::new(), Instant::now() + LONGEST_COMPILE);
+        loop {
+            let reply = self.0.receive(deadline, monitor).map_err(|silence| match silence {
+                Silence::Broken(cause) => cause,
+                _ => "its compiler does not answer".to_string(),
+            })?;
+            match reply.word.as_str() {
+                "class" => files.push((reply.text(0), reply.bytes(1).to_vec())),
+                "compiled" => {
+                    return Ok(Compiled::Classes(Classes { files, code: reply.text(0), shape: reply.text(1) }));
+                }
+                _ => return Ok(Compiled::Rejected(reply.text(0))),
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The lines that Fixpick and its JVMs exchange: a word, then fields in base64, with tabs between.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+pub(crate) struct Fields {
+    pub word: String,
+    fields: Vec<Vec<u8>>,
+}
+
+impl Fields {
+    /// `None` for a line that a crash cut short.
+    pub fn read(line: &str) -> Option<Self> {
+        let mut parts = line.trim_end_matches(['\r', '\n']).split('\t');
+        let word = parts.next()?.to_string();
+        Some(Self { word, fields: parts.map(|field| STANDARD.decode(field).ok()).collect::<Option<_>>()? })
+    }
+
+    pub fn bytes(&self, index: usize) -> &[u8] {
+        self.fields.get(index).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn text(&self, index: usize) -> String {
+        String::from_utf8_lossy(self.bytes(index)).into_owned()
+    }
+
+    pub fn number(&self, index: usize) -> usize {
+        self.text(index).parse().unwrap_or(0)
+    }
+}
+
+pub(crate) fn encoded(bytes: impl AsRef<[u8]>) -> String {
+    STANDARD.encode(bytes)
+}
+
+pub(crate) fn line(word: &str, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let fields = fields.into_iter().map(|field| format!("\t{}", encoded(field)));
+    format!("{word}{}\n", String::from_iter(fields))
+}

@@ -1,0 +1,11 @@
+//! The Java side: Fixpick's agent and warm JVMs. It ships as source, and is compiled on first use.
+
+mod compiler;
+pub(crate) mod fields;
+mod server;
+mod test_jvm;
+mod toolkit;
+
+pub(crate) use compiler::{Classes, Compiled, Compiler};
+pub(crate) use test_jvm::{Isolation, Limits, Ran, TestJvm};
+pub(crate) use toolkit::{Toolkit, jdk_program};

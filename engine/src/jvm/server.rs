@@ -1,0 +1,78 @@
+//! A JVM that stays running, and answers requests.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdin, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use process_wrap::std::ChildWrapper;
+
+use super::fields::{self, Fields};
+use crate::{Monitor, process};
+
+const REPLY_MARK: char = '\u{1}';
+const POLL: Duration = Duration::from_millis(50);
+
+/// Why there is no reply. The JVM is of no more use.
+pub(super) enum Silence {
+    /// The time is up, or the user has cancelled.
+    Unanswered,
+    /// With its exit code, unless a signal ended it.
+    Ended(Option<i32>),
+    /// With what Fixpick's Java side threw.
+    Broken(String),
+}
+
+pub(super) struct Server {
+    child: Box<dyn ChildWrapper>,
+    requests: ChildStdin,
+    replies: Receiver<Fields>,
+}
+
+impl Server {
+    pub fn start(mut command: std::process::Command) -> Result<Self, String> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = process::spawn_group(command).map_err(|cause| format!("java cannot be started ({cause})"))?;
+        let requests = child.stdin().take().expect("it is piped");
+        let output = child.stdout().take().expect("it is piped");
+        let (sender, replies) = channel();
+        std::thread::spawn(move || {
+            let lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
+            let mut replies =
+                lines.filter_map(|line| Fields::read(String::from_utf8_lossy(&line).split_once(REPLY_MARK)?.1));
+            replies.try_for_each(|reply| sender.send(reply))
+        });
+        Ok(Self { child, requests, replies })
+    }
+
+    /// A JVM that has gone is noticed when its reply is awaited.
+    pub fn send(&mut self, word: &str, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) {
+        _ = self.requests.write_all(fields::line(word, fields).as_bytes());
+    }
+
+    pub fn receive(&mut self, deadline: Instant, monitor: &Monitor) -> Result<Fields, Silence> {
+        while Instant::now() < deadline && !monitor.is_cancelled() {
+            match self.replies.recv_timeout(POLL) {
+                Ok(reply) if reply.word == "broken" => return Err(Silence::Broken(innermost_cause(&reply.text(0)))),
+                Ok(reply) => return Ok(reply),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let code = self.child.wait().ok().and_then(|status| status.code());
+                    return Err(Silence::Ended(code.filter(|code| !process::Ending::Exited(*code).may_be_by_signal())));
+                }
+            }
+        }
+        Err(Silence::Unanswered)
+    }
+}
+
+fn innermost_cause(trace: &str) -> String {
+    trace.rsplit("Caused by: ").next().and_then(|cause| cause.lines().next()).unwrap_or_default().to_string()
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.child.start_kill();
+        _ = self.child.wait();
+    }
+}

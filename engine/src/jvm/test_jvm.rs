@@ -1,0 +1,118 @@
+//! A JVM that is set up as the build sets up its own, and runs tests with one patch after another.
+
+use std::time::{Duration, Instant};
+
+use super::server::{Server, Silence};
+use super::{Classes, Toolkit, fields};
+use crate::suite::{Fork, TestResult};
+use crate::workspace::Workspace;
+use crate::{Monitor, files};
+
+/// Beyond a run's own limit: the JVM may be starting, or collecting garbage.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Threads and class loaders that tests leave behind add up.
+const MOST_RUNS: usize = 2_000;
+const MOST_THREADS: usize = 300;
+
+/// What is made anew for each run. More is slower, and more like the real build.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::VariantArray)]
+pub(crate) enum Isolation {
+    Project,
+    ProjectAndLibraries,
+    Jvm,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    /// On the processor time of the tests' thread.
+    pub busy: Duration,
+    pub total: Duration,
+}
+
+pub(crate) enum Ran {
+    Finished(Vec<TestResult>),
+    TimedOut,
+    /// The code ended the JVM.
+    Exited,
+}
+
+pub(crate) struct TestJvm {
+    server: Server,
+    pub isolation: Isolation,
+    runs: usize,
+    /// Whether it must make way for a new one.
+    pub is_spent: bool,
+}
+
+impl TestJvm {
+    /// `fork`'s paths must be those of the workspace. Errors are reasons to use the real build instead.
+    pub fn start(fork: &Fork, isolation: Isolation, toolkit: &Toolkit, workspace: &Workspace) -> Result<Self, String> {
+        let (mut afresh, mut kept) = (Vec::new(), Vec::new());
+        for entry in &fork.class_path {
+            if isolation != Isolation::Project || entry.starts_with(workspace.folder()) {
+                afresh.push(entry.clone());
+            } else {
+                kept.push(entry.clone());
+            }
+        }
+        kept.push(toolkit.agent());
+        let mut command = std::process::Command::new(&fork.java);
+        // The heap's limit keeps a patch that eats memory from taking the machine's. The build's own comes later, and wins.
+        command.args(["-XX:TieredStopAtLevel=1", "-Xmx1g", "-XX:-OmitStackTraceInFastThrow"]);
+        if !fork.arguments.iter().any(|argument| argument.ends_with("GC")) {
+            command.arg("-XX:+UseSerialGC");
+        }
+        command
+            .args(&fork.arguments)
+            .arg(format!("-javaagent:{}", files::name(&toolkit.agent())))
+            .arg("fixpick.TestServer");
+        command.current_dir(&fork.folder).env_clear().envs(fork.variables.clone()).envs(workspace.environment());
+        // The variable has room for a longer class path than an argument has on Windows.
+        command
+            .env("CLASSPATH", std::env::join_paths(kept).map_err(|cause| cause.to_string())?)
+            .env("PWD", &fork.folder);
+        let mut server = Server::start(command)?;
+        for (key, value) in &fork.properties {
+            server.send("property", [key, value]);
+        }
+        for entry in &afresh {
+            server.send("load-afresh", [files::name(entry)]);
+        }
+        Ok(Self { server, isolation, runs: 0, is_spent: false })
+    }
+
+    /// Runs tests by their ids, with these classes in place of the built ones.
+    pub fn run(&mut self, classes: &Classes, ids: &[&str], limits: Limits, monitor: &Monitor) -> Result<Ran, String> {
+        // The first run loads the test framework too.
+        let start_up = if self.runs == 0 { PATIENCE } else { Duration::ZERO };
+        self.runs += 1;
+        self.is_spent = true;
+        for (name, bytes) in &classes.files {
+            self.server.send("class", [name.clone(), fields::encoded(bytes)]);
+        }
+        let milliseconds =
+            [limits.busy + start_up / 4, limits.total + start_up].map(|limit| limit.as_millis().to_string());
+        self.server.send("run", milliseconds.iter().map(String::as_str).chain(ids.iter().copied()));
+        let (mut results, deadline) = (Vec::new(), Instant::now() + limits.total + start_up + PATIENCE);
+        let ending = loop {
+            match self.server.receive(deadline, monitor) {
+                Ok(reply) => match TestResult::of(&reply) {
+                    Some(result) => results.push(result),
+                    None => break reply,
+                },
+                Err(Silence::Unanswered) => return Ok(Ran::TimedOut),
+                Err(Silence::Ended(Some(_))) => return Ok(Ran::Exited),
+                Err(Silence::Ended(None)) => return Err("it was stopped by a signal".into()),
+                // JUnit 5 does not report this as a test's failure, but gives up.
+                Err(Silence::Broken(cause)) if cause.contains("OutOfMemoryError") => return Ok(Ran::Exited),
+                Err(Silence::Broken(cause)) => return Err(cause),
+            }
+        };
+        self.is_spent = ending.word == "stuck"
+            || self.isolation == Isolation::Jvm
+            || self.runs >= MOST_RUNS
+            || ending.number(0) > MOST_THREADS
+            || results.iter().any(|result| result.trace.contains("OutOfMemoryError"));
+        Ok(if ending.word == "done" { Ran::Finished(results) } else { Ran::TimedOut })
+    }
+}

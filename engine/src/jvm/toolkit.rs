@@ -1,0 +1,129 @@
+//! The agent's jar, with JaCoCo beside it.
+
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::build::{Artifact, BuildTool};
+use crate::workspace::Workspace;
+use crate::{Command, Error, Event, Monitor, Result, cache, files, process};
+
+macro_rules! sources {
+    ($($class:literal),*) => { [$(($class, include_str!(concat!("../../jvm/fixpick/", $class, ".java")))),*] };
+}
+
+const SOURCES: &[(&str, &str)] = &sources![
+    "Agent",
+    "Calls",
+    "ClassProbes",
+    "ClassShape",
+    "CompileServer",
+    "Compiler",
+    "Coverage",
+    "Fields",
+    "Guard",
+    "HookWeaver",
+    "Hooks",
+    "JUnit4",
+    "Lines",
+    "Listener",
+    "Notes",
+    "Platform",
+    "ProjectLoader",
+    "Run",
+    "Server",
+    "Test",
+    "TestNg",
+    "TestServer",
+    "Watchdog"
+];
+const GRADLE_SCRIPT: &str = include_str!("../../jvm/init.gradle");
+/// scripts/lint-java.sh reads this line.
+const JACOCO_VERSION: &str = "0.8.14";
+/// It has its own copy of ASM, under a name that cannot clash with a project's.
+const JACOCO_CORE: &str = "jacoco-core.jar";
+const JACOCO: [Artifact; 2] =
+    [jacoco("org.jacoco.agent", "runtime", "jacoco-agent.jar"), jacoco("org.jacoco.cli", "nodeps", JACOCO_CORE)];
+const LONGEST_STEP: Duration = Duration::from_secs(600);
+
+const fn jacoco(name: &'static str, classifier: &'static str, file: &'static str) -> Artifact {
+    Artifact { group: "org.jacoco", name, version: JACOCO_VERSION, classifier, file }
+}
+
+/// A program of the JDK that the build tools use.
+pub(crate) fn jdk_program(name: &str) -> Result<String> {
+    let (found, advice) = match std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => (which::which(Path::new(&home).join("bin").join(name)), "in JAVA_HOME. Set that to a JDK"),
+        None => (which::which(name), "on the PATH. Install a JDK"),
+    };
+    let missing = |_| Error::Harness(format!("there is no JDK: {name} is not {advice}, version 8 or later."));
+    found.map(|program| files::name(&program)).map_err(missing)
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Toolkit {
+    folder: PathBuf,
+}
+
+impl Toolkit {
+    pub fn prepare(tool: &dyn BuildTool, program: &Command, workspace: &Workspace, monitor: &Monitor) -> Result<Self> {
+        let mut hasher = std::hash::DefaultHasher::new();
+        (SOURCES, GRADLE_SCRIPT, JACOCO_VERSION).hash(&mut hasher);
+        let agents = cache::folder("agents")?;
+        let toolkit = Self { folder: agents.join(format!("{:016x}", hasher.finish())) };
+        if toolkit.agent().is_file() {
+            return Ok(toolkit);
+        }
+        monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent, this once"));
+        let making = tempfile::tempdir_in(&agents).map_err(|cause| cache::unusable(&agents, cause))?;
+        let download = tool.download(program, &JACOCO, making.path())?;
+        process::run(&download, workspace, LONGEST_STEP.into(), None, monitor)
+            .succeeded(&format!("{} cannot fetch JaCoCo from Maven Central.", tool.name()))?;
+        compile(making.path(), workspace, monitor)?;
+        match std::fs::rename(making.path(), &toolkit.folder) {
+            // Another run may have made it meanwhile, which is as good.
+            Err(cause) if !toolkit.agent().is_file() => Err(cache::unusable(&toolkit.folder, cause)),
+            _ => Ok(toolkit),
+        }
+    }
+
+    pub fn agent(&self) -> PathBuf {
+        self.folder.join("fixpick-agent.jar")
+    }
+
+    pub fn gradle_script(&self) -> PathBuf {
+        self.folder.join("init.gradle")
+    }
+}
+
+fn compile(folder: &Path, workspace: &Workspace, monitor: &Monitor) -> Result<()> {
+    let inside = |name: &str| files::name(&folder.join(name));
+    let (classes, manifest) = (inside("classes"), inside("manifest"));
+    let mut javac = Command::of([jdk_program("javac")?]);
+    javac =
+        javac.with_arguments(&["-nowarn", "-source", "8", "-target", "8", "-cp", &inside(JACOCO_CORE), "-d", &classes]);
+    for (class, text) in SOURCES {
+        let source = inside(&format!("{class}.java"));
+        files::write(source.as_ref(), text.as_bytes())?;
+        javac.arguments.push(source);
+    }
+    std::fs::create_dir(&classes).map_err(|cause| cache::unusable(folder, cause))?;
+    files::write(&folder.join("init.gradle"), GRADLE_SCRIPT.as_bytes())?;
+    files::write(manifest.as_ref(), format!("Premain-Class: fixpick.Agent\nClass-Path: {JACOCO_CORE}\n").as_bytes())?;
+    let jar = Command::of([jdk_program("jar")?]);
+    for command in [javac, jar.with_arguments(&["cfm", &inside("fixpick-agent.jar"), &manifest, "-C", &classes, "."])] {
+        process::run(&command, workspace, LONGEST_STEP.into(), None, monitor)
+            .succeeded("the JDK cannot compile Fixpick's agent, which needs version 8 or later.")?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_java_source_is_built_in() {
+        let on_disk = std::fs::read_dir("jvm/fixpick").unwrap().map(|entry| entry.unwrap().file_name());
+        let built_in = super::SOURCES.iter().map(|(class, _)| format!("{class}.java").into());
+        assert_eq!(std::collections::BTreeSet::from_iter(on_disk), built_in.collect());
+    }
+}

@@ -1,0 +1,102 @@
+//! Why a build's first run is of no use, in words that say what to mend.
+
+use fixpick_core::failure;
+use fixpick_core::text::file_name;
+
+use super::Discovery;
+use crate::output::tail;
+use crate::process::Ending;
+use crate::runner::{TestRun, signs};
+use crate::suite::{MainSources, Suite};
+
+const UNREACHABLE: [&str; 7] = [
+    "Could not resolve",
+    "could not be resolved",
+    "Could not transfer artifact",
+    "Could not find artifact",
+    "Non-resolvable",
+    "Failed to collect dependencies",
+    "was not found in any of the following sources",
+];
+const WRONG_JDK: [&str; 7] = [
+    "invalid target release",
+    "invalid source release",
+    "not supported. Use",
+    "is no longer supported",
+    "release version",
+    "Unsupported class file major version",
+    "Cannot find a Java installation",
+];
+
+/// The lines in which Maven or Gradle says why it gave up.
+fn complaint(output: &str) -> String {
+    const MOST_LINES: usize = 10;
+    let lines = output.lines().rev().take(2_000).collect::<Vec<_>>().into_iter().rev();
+    let is_start = |line: &str| line.starts_with("* What went wrong") || line.starts_with("[ERROR] Failed to execute");
+    let is_end = |line: &str| line.starts_with("* Try:") || line.contains("[Help 1]") && !is_start(line);
+    let mut own: Vec<_> = lines.clone().skip_while(|line| !is_start(line)).take_while(|line| !is_end(line)).collect();
+    own.retain(|line| line.trim() != "[ERROR]" && !line.contains("re-run Maven") && !line.contains("Re-run Maven"));
+    if own.is_empty() {
+        own = lines.filter(|line| line.starts_with("[ERROR]") || line.starts_with("[FATAL]")).collect();
+    }
+    own.truncate(MOST_LINES);
+    if own.is_empty() { tail(output) } else { tail(&own.join("\n")) }
+}
+
+pub(super) fn misses_git(run: &TestRun) -> bool {
+    let complaint = complaint(&run.output).to_lowercase();
+    let is_about_git = complaint.split(|c: char| !c.is_alphanumeric()).any(|word| word.ends_with("git"));
+    run.ending != Ending::Exited(0) && run.count.is_none() && is_about_git
+}
+
+/// `None` if the tests ran to their end, whether red or green.
+pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discovery) -> Option<String> {
+    if suite.hanging_trace.is_some() || run.ending == Ending::TimedOut {
+        return Some(hang(run, suite, sources, discovery));
+    }
+    let has_run_tests = run.count.unwrap_or(0) > 0;
+    if run.ending == Ending::Exited(0) {
+        let advice =
+            "the build ran no test. Check that it does not skip them, or give the command that runs them with --test.";
+        return (!has_run_tests).then(|| advice.to_string());
+    }
+    let complaint = complaint(&run.output);
+    let says_any = |signs: &[&str]| signs.iter().any(|sign| complaint.contains(sign));
+    Some(if let Ending::NotStarted(reason) = &run.ending {
+        reason.clone()
+    } else if run.ending.may_be_by_signal() {
+        "the build was stopped by a signal.".into()
+    } else if says_any(&WRONG_JDK) {
+        format!("the project does not compile with this JDK. Set JAVA_HOME to the one that it needs.{complaint}")
+    } else if says_any(&UNREACHABLE) {
+        format!(
+            "the build cannot resolve a dependency. Check its name, the network and the repositories' settings.{complaint}"
+        )
+    } else if complaint.to_lowercase().contains("compilation") {
+        let first = signs::compile_error(&run.output).unwrap_or_default();
+        format!("the project does not compile, so no test can run. Mend this first: {first}{complaint}")
+    } else if run.failed.is_empty() {
+        format!("the build fails, and not because of a test. Mend that first.{complaint}")
+    } else {
+        return None;
+    })
+}
+
+fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discovery) -> String {
+    let seconds = if suite.hanging_trace.is_some() { discovery.longest_test } else { run.time }.as_secs();
+    let what = match suite.unfinished.first() {
+        Some(test) => format!("{test} was still running"),
+        None if suite.hanging_trace.is_some() => "no test had begun or ended".to_string(),
+        None => "the build was still running".to_string(),
+    };
+    let failures = suite.hanging_trace.as_deref().and_then(|trace| failure::parse(trace).ok()).unwrap_or_default();
+    let paths = sources.paths();
+    let mut frames =
+        failures.iter().flat_map(|failure| &failure.frames).filter(|frame| !frame.class.starts_with("java."));
+    let place = frames.find(|frame| paths.iter().any(|path| file_name(path) == frame.file));
+    let place = place.map_or(String::new(), |frame| format!(", at {}:{}", frame.file, frame.line));
+    format!(
+        "the tests hang or time out without a patch: after {seconds} s, {what}{place}. If they are only slow, raise \
+         --timeout. If the bug is an endless loop, give the test a time limit of its own, so that it fails."
+    )
+}

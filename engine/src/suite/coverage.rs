@@ -1,0 +1,136 @@
+//! Which tests ran each line of the main sources.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::BufRead;
+use std::path::Path;
+use std::time::Duration;
+
+use fixedbitset::FixedBitSet;
+
+use super::{MainSources, Status, Suite};
+use crate::error::InFile;
+use crate::jvm::Toolkit;
+use crate::jvm::fields::{self, Fields};
+use crate::workspace::Workspace;
+use crate::{Command, Monitor, Result, files, process};
+
+const LONGEST_ANALYSIS: Duration = Duration::from_secs(1_800);
+
+#[derive(Debug, Clone)]
+pub(crate) struct CoveredLine {
+    /// As in `shop/Cart$Item`.
+    pub class: String,
+    /// As in `total(int)`.
+    pub method: String,
+    /// Indices into the suite's tests.
+    pub tests: FixedBitSet,
+}
+
+impl CoveredLine {
+    pub fn is_static_set_up(&self) -> bool {
+        self.method.starts_with("<clinit>")
+    }
+}
+
+/// For each file below the project, each line that has code.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct LineCoverage {
+    pub files: BTreeMap<String, BTreeMap<usize, CoveredLine>>,
+}
+
+impl LineCoverage {
+    /// `built` is the workspace that the suite ran in.
+    pub fn measure(
+        suite: &Suite,
+        sources: &MainSources,
+        built: &Workspace,
+        toolkit: &Toolkit,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let list_of = |fork: usize| built.notes_folder().join(format!("fork-{fork}"));
+        let mut command = Command::of([files::name(&suite.forks[0].java)]);
+        command = command.with_arguments(&[
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            &files::name(&toolkit.agent()),
+            "fixpick.Lines",
+        ]);
+        for (index, fork) in suite.forks.iter().enumerate() {
+            let notes = fork.notes.iter().map(|notes| fields::line("notes", [files::name(notes)]));
+            let project = fork.class_path.iter().filter(|entry| entry.starts_with(built.folder()));
+            let classes = project.map(|entry| fields::line("classes", [files::name(entry)]));
+            files::write(&list_of(index), String::from_iter(notes.chain(classes)).as_bytes())?;
+            command.arguments.push(files::name(&list_of(index)));
+        }
+        process::run(&command, built, LONGEST_ANALYSIS.into(), None, monitor)
+            .succeeded("JaCoCo cannot read the coverage.")?;
+        let mut coverage = Self::default();
+        for fork in 0..suite.forks.len() {
+            coverage.add(&list_of(fork).with_extension("lines"), fork, suite, sources)?;
+        }
+        coverage.add_lines_that_threw(suite);
+        coverage.share_static_set_up();
+        Ok(coverage)
+    }
+
+    fn add(&mut self, rows: &Path, fork: usize, suite: &Suite, sources: &MainSources) -> Result<()> {
+        let mut by_id: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, test) in suite.tests.iter().enumerate().filter(|(_, test)| test.fork == fork) {
+            by_id.entry(test.id.clone()).or_default().push(index);
+            by_id.entry(format!("class:{}", test.name.class())).or_default().push(index);
+        }
+        let (mut tests_by_number, mut class) = (Vec::new(), None);
+        for line in std::io::BufReader::new(files::open(rows)?).lines() {
+            let Some(row) = Fields::read(&line.in_file(rows)?) else { continue };
+            match (row.word.as_str(), &class) {
+                ("test", _) => tests_by_number.push(by_id.get(&row.text(0)).map_or(&[][..], Vec::as_slice)),
+                ("class", _) => class = sources.find(&row.text(0), &row.text(1), &row.text(2)).zip(Some(row.text(0))),
+                ("line", Some((path, class))) => {
+                    let lines = self.files.entry(path.to_string()).or_default();
+                    let line = lines.entry(row.number(0)).or_insert_with(|| CoveredLine {
+                        class: class.clone(),
+                        method: row.text(1),
+                        tests: FixedBitSet::with_capacity(suite.tests.len()),
+                    });
+                    let bits = row.bytes(2).iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
+                    for (tests, _) in tests_by_number.iter().zip(bits).filter(|(_, has_run)| *has_run) {
+                        line.tests.extend(tests.iter().copied());
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// JaCoCo counts a line once it has ended, so it misses those that an exception left.
+    fn add_lines_that_threw(&mut self, suite: &Suite) {
+        let mut files_by_class = HashMap::new();
+        for (path, _, line) in self.lines() {
+            files_by_class.insert(line.class.replace('/', "."), path.clone());
+        }
+        for test in suite.with_status(Status::Failed) {
+            for frame in suite.tests[test].failure().frames {
+                let lines = files_by_class.get(&frame.class).and_then(|path| self.files.get_mut(path));
+                if let Some(line) = lines.and_then(|lines| lines.get_mut(&frame.line)) {
+                    line.tests.insert(test);
+                }
+            }
+        }
+    }
+
+    /// Only the first test that uses a class runs its static initialiser, but all of them depend on it.
+    fn share_static_set_up(&mut self) {
+        for lines in self.files.values_mut() {
+            let mut users = FixedBitSet::new();
+            lines.values().for_each(|line| users.union_with(&line.tests));
+            for line in lines.values_mut().filter(|line| line.is_static_set_up() && !line.tests.is_clear()) {
+                line.tests.union_with(&users);
+            }
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = (&String, usize, &CoveredLine)> {
+        self.files.iter().flat_map(|(path, lines)| lines.iter().map(move |(number, line)| (path, *number, line)))
+    }
+}

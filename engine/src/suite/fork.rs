@@ -1,0 +1,103 @@
+//! How the build set up one of its test JVMs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::files;
+use crate::jvm::fields::Fields;
+
+/// Arguments that belong to the build's own machinery, or to modules: the warm JVM has everything on its class path.
+const DROPPED_ARGUMENTS: [&str; 8] = [
+    "--module-path",
+    "--patch-module",
+    "--add-modules",
+    "--add-reads",
+    "-Djdk.module",
+    "-Djava.security.manager=worker",
+    "-Dorg.gradle",
+    "-agentlib:jdwp",
+];
+/// The JVM sets these itself.
+const OWN_PROPERTIES: [&str; 9] =
+    ["java.", "sun.", "jdk.", "os.", "surefire.", "org.gradle.", "path.separator", "file.separator", "user.dir"];
+/// A build may set these all the same.
+const SETTABLE_PROPERTIES: [&str; 3] = ["java.io.tmpdir", "java.awt.headless", "java.util.logging"];
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Fork {
+    pub java: PathBuf,
+    pub arguments: Vec<String>,
+    pub class_path: Vec<PathBuf>,
+    pub folder: PathBuf,
+    pub properties: Vec<(String, String)>,
+    pub variables: Vec<(String, String)>,
+    /// The agent's file from each JVM that was set up so.
+    pub notes: Vec<PathBuf>,
+}
+
+impl Fork {
+    pub(super) fn of(lines: &[Fields]) -> Self {
+        let all = |word: &'static str| lines.iter().filter(move |line| line.word == word);
+        let properties: BTreeMap<_, _> = all("property").map(|line| (line.text(0), line.text(1))).collect();
+        let property = |key: &str| properties.get(key).cloned().unwrap_or_default();
+        let is_kept = |argument: &String| {
+            let is_agent = argument.starts_with("-javaagent:")
+                && (argument.contains("fixpick-agent") || argument.contains("jacoco"));
+            !is_agent && !DROPPED_ARGUMENTS.iter().any(|start| argument.starts_with(start))
+        };
+        let mut arguments: Vec<_> = all("argument").map(|line| line.text(0)).filter(is_kept).collect();
+        if all("assertions").any(|line| line.text(0) == "true") {
+            arguments.insert(0, "-ea".into());
+        }
+        let mut class_path = Vec::new();
+        let paths = ["surefire.test.class.path", "java.class.path", "jdk.module.path"].map(property);
+        let listed = paths.iter().flat_map(std::env::split_paths);
+        for entry in listed.chain(all("framework").map(|line| line.text(0).into())) {
+            let is_machinery =
+                ["gradle-worker.jar", "surefirebooter"].iter().any(|name| files::name(&entry).contains(name));
+            if !entry.as_os_str().is_empty() && !is_machinery && !class_path.contains(&entry) {
+                class_path.push(entry);
+            }
+        }
+        let starts_as = |key: &str, starts: &[&str]| starts.iter().any(|start| key.starts_with(start));
+        Self {
+            java: Path::new(&property("java.home")).join("bin/java"),
+            arguments,
+            class_path,
+            notes: Vec::new(),
+            folder: property("user.dir").into(),
+            variables: all("variable")
+                .map(|line| (line.text(0), line.text(1)))
+                .filter(|(name, _)| name != "JAVA_TOOL_OPTIONS")
+                .collect(),
+            properties: properties
+                .iter()
+                .filter(|(key, _)| !starts_as(key, &OWN_PROPERTIES) || starts_as(key, &SETTABLE_PROPERTIES))
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect(),
+        }
+    }
+
+    /// A build may start one JVM for each class, or several at once.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (&self.folder, self.class_path.first()) == (&other.folder, other.class_path.first())
+    }
+
+    /// The same for a copy of the built project in another folder.
+    pub fn moved(&self, from: &Path, to: &Path) -> Self {
+        let (from, to) = (from.to_string_lossy(), to.to_string_lossy());
+        let text = |text: &String| text.replace(&*from, &to);
+        let path = |path: &PathBuf| PathBuf::from(path.to_string_lossy().replace(&*from, &to));
+        let pairs =
+            |pairs: &[(String, String)]| pairs.iter().map(|(name, value)| (name.clone(), text(value))).collect();
+        Self {
+            java: self.java.clone(),
+            arguments: self.arguments.iter().map(text).collect(),
+            class_path: self.class_path.iter().map(path).collect(),
+            folder: path(&self.folder),
+            properties: pairs(&self.properties),
+            variables: pairs(&self.variables),
+            notes: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Coverage as GZoltar 1.7's three files.
+
+use std::io::{Result, Write};
+
+use super::{CoveredLine, Status, Suite};
+
+pub(crate) struct Gzoltar<'a> {
+    pub suite: &'a Suite,
+    /// The matrix's rows, as indices into the suite's tests.
+    pub tests: Vec<usize>,
+    /// Its columns, each with its number in its file.
+    pub lines: Vec<(usize, &'a CoveredLine)>,
+}
+
+impl Gzoltar<'_> {
+    pub fn write_spectra(&self, file: &mut dyn Write) -> Result<()> {
+        writeln!(file, "name")?;
+        for (number, line) in &self.lines {
+            let (package, class) = line.class.rsplit_once('/').unwrap_or(("", &line.class));
+            writeln!(file, "{}${class}#{}:{number}", package.replace('/', "."), line.method.replace("<init>", class))?;
+        }
+        Ok(())
+    }
+
+    pub fn write_matrix(&self, file: &mut dyn Write) -> Result<()> {
+        for &test in &self.tests {
+            let cells = self.lines.iter().flat_map(|(_, line)| if line.tests[test] { *b"1 " } else { *b"0 " });
+            let verdict = if self.suite.tests[test].status == Status::Failed { b'-' } else { b'+' };
+            file.write_all(&Vec::from_iter(cells.chain([verdict, b'\n'])))?;
+        }
+        Ok(())
+    }
+
+    pub fn write_tests(&self, file: &mut dyn Write) -> Result<()> {
+        let on_one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+        writeln!(file, "name,outcome,runtime,stacktrace")?;
+        for test in self.tests.iter().map(|&test| &self.suite.tests[test]) {
+            let outcome = if test.status == Status::Failed { "FAIL" } else { "PASS" };
+            let (name, trace) = (on_one_line(&test.name.to_string()), on_one_line(&test.trace));
+            writeln!(file, "{name},{outcome},{},{trace}", test.time.as_nanos())?;
+        }
+        Ok(())
+    }
+}

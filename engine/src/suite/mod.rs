@@ -1,0 +1,106 @@
+//! What the agent noted in one run of the build: each test JVM, each test's result, and the lines that it ran.
+
+mod coverage;
+mod fork;
+mod groups;
+mod gzoltar;
+mod sources;
+mod test_result;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+pub(crate) use coverage::{CoveredLine, LineCoverage};
+pub(crate) use fork::Fork;
+pub(crate) use groups::by_cause;
+pub(crate) use gzoltar::Gzoltar;
+pub(crate) use sources::MainSources;
+pub(crate) use test_result::{Status, TestResult};
+
+use crate::TestName;
+use crate::jvm::fields::Fields;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Suite {
+    /// JVMs that were set up alike are one fork.
+    pub forks: Vec<Fork>,
+    pub tests: Vec<TestResult>,
+    /// The tests that had begun when their JVM ended. They are among the failed ones.
+    pub unfinished: Vec<TestName>,
+    /// Where the tests' thread stood when the agent gave up waiting for it.
+    pub hanging_trace: Option<String>,
+    /// Class paths that only the compiler gets.
+    pub compiled_against: Vec<PathBuf>,
+}
+
+impl Suite {
+    pub fn read(folder: &Path) -> Self {
+        let mut paths: Vec<_> =
+            std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        let (mut suite, mut places) = (Self::default(), HashMap::new());
+        for path in paths {
+            match path.extension().and_then(|ending| ending.to_str()) {
+                Some("notes") => suite.add_jvm(path, &mut places),
+                Some("compiled-against") => {
+                    let entries = std::fs::read_to_string(path).unwrap_or_default();
+                    suite.compiled_against.extend(entries.lines().map(PathBuf::from));
+                }
+                _ => {}
+            }
+        }
+        suite
+    }
+
+    /// `places` holds each test's index by its fork and id. Of a test that the build ran again, the last run counts.
+    fn add_jvm(&mut self, path: PathBuf, places: &mut HashMap<(usize, String), usize>) {
+        let Ok(file) = std::fs::File::open(&path) else { return };
+        let lines = std::io::BufReader::new(file).lines().map_while(Result::ok);
+        let lines: Vec<_> =
+            lines.filter(|line| !line.starts_with("coverage")).filter_map(|line| Fields::read(&line)).collect();
+        let described = Fork::of(&lines);
+        let fork = self.forks.iter().position(|known| known.is_like(&described)).unwrap_or(self.forks.len());
+        if fork == self.forks.len() {
+            self.forks.push(described);
+        }
+        self.forks[fork].notes.push(path);
+
+        let (mut running, mut results) = (BTreeMap::new(), Vec::new());
+        for line in &lines {
+            if line.word == "started" {
+                running.insert(line.text(0), line);
+            } else if line.word == "hung" {
+                self.hanging_trace = Some(line.text(0));
+            } else if let Some(result) = TestResult::of(line) {
+                results.push(TestResult { is_set_up: running.remove(&result.id).is_none(), ..result });
+            }
+        }
+        for line in running.into_values() {
+            let result = TestResult::with_status(line, Status::Failed);
+            self.unfinished.push(result.name.clone());
+            results.push(result);
+        }
+        for result in results {
+            let place = *places.entry((fork, result.id.clone())).or_insert(self.tests.len());
+            let result = TestResult { fork, ..result };
+            match self.tests.get_mut(place) {
+                Some(earlier) => *earlier = result,
+                None => self.tests.push(result),
+            }
+        }
+    }
+
+    /// Their indices.
+    pub fn with_status(&self, status: Status) -> impl Iterator<Item = usize> {
+        (0..self.tests.len()).filter(move |&test| self.tests[test].status == status)
+    }
+
+    pub fn names(&self, tests: impl IntoIterator<Item = usize>) -> BTreeSet<TestName> {
+        tests.into_iter().map(|test| self.tests[test].name.clone()).collect()
+    }
+
+    pub fn failing_among(&self, names: &BTreeSet<TestName>) -> Vec<usize> {
+        self.with_status(Status::Failed).filter(|&test| names.contains(&self.tests[test].name)).collect()
+    }
+}

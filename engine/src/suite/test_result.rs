@@ -1,0 +1,68 @@
+//! One test's result, as the agent and the warm JVM report it.
+
+use std::time::Duration;
+
+use fixpick_core::failure::{self, Failure};
+
+use crate::TestName;
+use crate::jvm::fields::Fields;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TestResult {
+    /// What runs it again.
+    pub id: String,
+    pub name: TestName,
+    pub status: Status,
+    /// With its set-up.
+    pub time: Duration,
+    pub trace: String,
+    /// Whether it stands for tests that never began, as when a class's set-up fails. It has no result once it works.
+    pub is_set_up: bool,
+    /// An index into the suite's forks.
+    pub fork: usize,
+}
+
+impl TestResult {
+    /// `None` for a line that is no result.
+    pub fn of(line: &Fields) -> Option<Self> {
+        let status = match line.word.as_str() {
+            "passed" => Status::Passed,
+            "failed" => Status::Failed,
+            "skipped" => Status::Skipped,
+            _ => return None,
+        };
+        Some(Self::with_status(line, status))
+    }
+
+    pub(super) fn with_status(line: &Fields, status: Status) -> Self {
+        let (name, time) = (TestName::new(&line.text(1), &line.text(2)), Duration::from_millis(line.number(3) as u64));
+        Self { id: line.text(0), name, status, time, trace: line.text(4), is_set_up: false, fork: 0 }
+    }
+
+    pub fn failure(&self) -> Failure {
+        let parsed = failure::parse(&self.trace).ok().and_then(|failures| failures.into_iter().next());
+        let failure = parsed.unwrap_or_else(|| {
+            let error = self.trace.split([':', '\n', '\r']).next().filter(|error| !error.is_empty());
+            Failure { error: error.unwrap_or("java.lang.Error").into(), ..Failure::default() }
+        });
+        Failure { test: Some(self.name.to_string().replace('#', ".")), ..failure }
+    }
+
+    /// Whether both threw the same, as far as that can be told: a word with a digit may be a time, a hash or a path.
+    pub fn fails_like(&self, other: &Self) -> bool {
+        let steady_words = |result: &Self| {
+            let message = result.trace.lines().next().unwrap_or_default();
+            let words =
+                message.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c == '/'));
+            Vec::from_iter(words.map(String::from))
+        };
+        other.status == Status::Failed && steady_words(self) == steady_words(other)
+    }
+}

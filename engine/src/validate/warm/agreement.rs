@@ -1,0 +1,149 @@
+//! Whether the warm JVM does what the real build does, on the unpatched code.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fixpick_core::change::Change;
+use strum::VariantArray;
+
+use super::bench::{Bench, Outcome};
+use super::{Depth, Screen, WarmPool};
+use crate::Monitor;
+use crate::jvm::{Classes, Compiled, Isolation, Ran};
+use crate::suite::Status;
+use crate::validate::verdict::listed;
+
+/// How much of the targets' green neighbours is run to see that their surroundings are right.
+const TIME_FOR_NEIGHBOURS: Duration = Duration::from_secs(1);
+const MOST_NEIGHBOURS: usize = 10;
+
+impl Screen {
+    /// With the least isolation under which the targets fail as they do in the build. `None`, with a warning, if none.
+    pub fn for_targets(pool: &Arc<WarmPool>, targets: Vec<usize>, monitor: &Monitor) -> Option<Self> {
+        let (isolation, overhead, memory) = (Isolation::Project, Duration::ZERO, Default::default());
+        let mut screen = Self { pool: pool.clone(), targets, isolation, overhead, memory };
+        let (mut objection, mut second_best) = (String::new(), None);
+        for &isolation in Isolation::VARIANTS {
+            screen.isolation = isolation;
+            match pool.with_bench(|bench| screen.try_out(bench, monitor)) {
+                Ok((overhead, true)) => return Some(Self { overhead, ..screen }),
+                Ok((overhead, false)) => second_best = second_best.or(Some((isolation, overhead))),
+                Err(reason) => objection = reason,
+            }
+            if monitor.is_cancelled() {
+                return None;
+            }
+        }
+        if second_best.is_none() {
+            monitor.warn(&format!(
+                "the warm JVM disagrees with the real build without a patch ({objection}), so the real build tests every \
+                 patch. That is much slower."
+            ));
+        }
+        second_best.map(|(isolation, overhead)| Self { isolation, overhead, ..screen })
+    }
+
+    /// The time of a run, and whether the targets' neighbours pass. A second run shows what the first left behind.
+    fn try_out(&self, bench: &mut Bench, monitor: &Monitor) -> Result<(Duration, bool), String> {
+        let built = Classes::default();
+        self.check_targets_fail_alike(bench, &built, monitor)?;
+        let neighbours = self.run(bench, &built, &self.neighbours(), Depth::EveryRedTest, monitor)?;
+        let start = Instant::now();
+        self.check_targets_fail_alike(bench, &built, monitor)?;
+        Ok((start.elapsed() / self.targets.len() as u32, matches!(neighbours, Outcome::Red(red) if red.is_empty())))
+    }
+
+    fn neighbours(&self) -> Vec<usize> {
+        let all = &self.pool.suite.tests;
+        let is_neighbour = |&test: &usize| {
+            all[test].time < TIME_FOR_NEIGHBOURS
+                && self.targets.iter().any(|&target| all[target].name.is_of_same_class(&all[test].name))
+        };
+        self.pool.suite.with_status(Status::Passed).filter(is_neighbour).take(MOST_NEIGHBOURS).collect()
+    }
+
+    fn check_targets_fail_alike(&self, bench: &mut Bench, classes: &Classes, monitor: &Monitor) -> Result<(), String> {
+        let limits = self.limits(&self.targets, Depth::EveryRedTest);
+        let Ran::Finished(results) = bench.run(classes, &self.targets, self.isolation, limits, monitor)? else {
+            return Err("the targets do not finish in it".into());
+        };
+        for target in self.targets.iter().map(|&target| &self.pool.suite.tests[target]) {
+            match results.iter().find(|result| (result.fork, &result.id) == (target.fork, &target.id)) {
+                Some(result) if target.fails_like(result) => {}
+                Some(result) if result.status == Status::Failed => {
+                    return Err(format!(
+                        "{} fails there with {}",
+                        target.name,
+                        result.trace.lines().next().unwrap_or_default()
+                    ));
+                }
+                Some(_) => return Err(format!("{} does not fail there", target.name)),
+                None => return Err(format!("{} does not run there", target.name)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The changed files as they were, compiled here. The build may compile them otherwise, or rewrite their classes.
+    pub(super) fn unpatched_classes(
+        &self,
+        bench: &mut Bench,
+        change: &Change,
+        monitor: &Monitor,
+    ) -> Option<Arc<Classes>> {
+        let paths = Vec::from_iter(change.files().map(|(path, _)| path.to_string()));
+        if let Some(known) = self.memory().unpatched.get(&paths) {
+            return known.clone();
+        }
+        let mut compile_and_check = || match bench
+            .compile(change.files().map(|(path, file)| (path, &file.old)), monitor)?
+        {
+            Compiled::Rejected(complaint) => Err(complaint),
+            Compiled::Classes(classes) if has_lost_bytes(&classes) => Err("it has strings that are not UTF-8".into()),
+            Compiled::Classes(classes) => {
+                self.check_targets_fail_alike(bench, &classes, monitor).map(|()| Arc::new(classes))
+            }
+        };
+        let classes = compile_and_check();
+        if monitor.is_cancelled() {
+            return None;
+        }
+        let is_news = self.memory().unpatched.insert(paths.clone(), classes.clone().ok()).is_none();
+        if let (true, Err(reason)) = (is_news, &classes) {
+            monitor.warn(&format!(
+                "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests its patches.",
+                paths.join(" and ")
+            ));
+        }
+        classes.ok()
+    }
+
+    /// Those of these green tests that pass here without a patch. The others are left to the real build.
+    pub(super) fn trusted_among(
+        &self,
+        bench: &mut Bench,
+        tests: &[usize],
+        monitor: &Monitor,
+    ) -> Result<Vec<usize>, String> {
+        let unknown = Vec::from_iter(tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)));
+        let red = match self.run(bench, &Classes::default(), &unknown, Depth::EveryRedTest, monitor)? {
+            Outcome::Red(red) => red,
+            _ => unknown.clone(),
+        };
+        let mut memory = self.memory();
+        let news = Vec::from_iter(red.iter().copied().filter(|&test| memory.distrusted.insert(test)));
+        if !news.is_empty() {
+            monitor.warn(&format!(
+                "the warm JVM disagrees with the real build on {}, so only the real build judges by that.",
+                listed(&Vec::from_iter(self.names(news)))
+            ));
+        }
+        memory.trusted.extend(unknown.iter().filter(|test| !red.contains(test)));
+        Ok(tests.iter().copied().filter(|test| memory.trusted.contains(test)).collect())
+    }
+}
+
+fn has_lost_bytes(classes: &Classes) -> bool {
+    let replacement = char::REPLACEMENT_CHARACTER.to_string();
+    classes.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, replacement.as_bytes()).is_some())
+}

@@ -1,0 +1,207 @@
+//! One job's copy of the built project, with its warm JVMs.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, RwLock};
+use std::time::{Duration, Instant};
+
+use fixpick_core::text::decode;
+
+use crate::jvm::{Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
+use crate::suite::{LineCoverage, Status, Suite, TestResult};
+use crate::workspace::{LeftOut, Snapshot, Workspace};
+use crate::{Monitor, Result, files};
+
+/// In a large project, undoing what tests wrote may take one part in this many of the time.
+const RESET_SHARE: u32 = 10;
+const LONGEST_SECOND_OPINION: Duration = Duration::from_secs(20);
+
+/// What all jobs share.
+pub(crate) struct WarmPool {
+    pub suite: Suite,
+    pub coverage: LineCoverage,
+    /// Jobs hold it to read. The real build holds it to write, since tests may need a port or a file for themselves.
+    pub turns: RwLock<()>,
+    toolkit: Toolkit,
+    idle: Mutex<Vec<Parts>>,
+    /// The copy that the suite ran in, as that left it.
+    built: Arc<Snapshot>,
+    /// That copy itself: built files may name its paths, and Gradle's daemon ends with it.
+    _original: Workspace,
+}
+
+struct Parts {
+    compiler: Option<Compiler>,
+    /// By their fork.
+    jvms: HashMap<usize, TestJvm>,
+    next_reset: Instant,
+    workspace: Workspace,
+}
+
+pub(super) struct Bench<'a> {
+    pool: &'a WarmPool,
+    parts: Parts,
+}
+
+pub(super) enum Outcome {
+    /// The tests that did not pass, if any.
+    Red(Vec<usize>),
+    TimedOut,
+    Exited,
+}
+
+impl WarmPool {
+    pub fn new(
+        suite: Suite,
+        coverage: LineCoverage,
+        toolkit: Toolkit,
+        original: Workspace,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let built = Arc::new(Snapshot::take(original.folder(), &LeftOut::default(), monitor)?);
+        Ok(Self {
+            suite,
+            coverage,
+            turns: RwLock::default(),
+            toolkit,
+            idle: Mutex::default(),
+            built,
+            _original: original,
+        })
+    }
+
+    pub(super) fn with_bench<T>(&self, work: impl FnOnce(&mut Bench) -> Result<T, String>) -> Result<T, String> {
+        let new_parts = || {
+            let mut workspace = Workspace::new(&self.built)?;
+            workspace.reset()?;
+            Ok::<_, crate::Error>(Parts { compiler: None, jvms: HashMap::new(), next_reset: Instant::now(), workspace })
+        };
+        let idle = self.idle.lock().expect("no holder panics").pop();
+        let mut bench =
+            Bench { pool: self, parts: idle.map_or_else(new_parts, Ok).map_err(|error| error.to_string())? };
+        let result = work(&mut bench);
+        self.idle.lock().expect("no holder panics").push(bench.parts);
+        result
+    }
+
+    /// Whether one of the failed tests passes in a warm JVM, which has no coverage agent.
+    pub fn passes_a_failed_test(&self, monitor: &Monitor) -> bool {
+        let failed = Vec::from_iter(self.suite.with_status(Status::Failed));
+        let limits = Limits { busy: LONGEST_SECOND_OPINION, total: LONGEST_SECOND_OPINION };
+        let outcome =
+            self.with_bench(|bench| bench.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
+        matches!(outcome, Ok(Outcome::Red(red)) if red.len() < failed.len())
+    }
+
+    /// Every module's. A patch that compiles only because of that is caught by the real build.
+    fn compile_class_path(&self) -> Vec<PathBuf> {
+        let all = self.suite.forks.iter().flat_map(|fork| &fork.class_path).chain(&self.suite.compiled_against);
+        let mut seen = HashSet::new();
+        all.filter(|entry| seen.insert(*entry)).cloned().collect()
+    }
+}
+
+impl Bench<'_> {
+    /// Each file must be in the coverage.
+    pub fn compile<'a>(
+        &mut self,
+        sources: impl Iterator<Item = (&'a str, &'a Option<Vec<u8>>)>,
+        monitor: &Monitor,
+    ) -> Result<Compiled, String> {
+        let (Self { pool, parts }, mut class, mut texts) = (self, "", Vec::new());
+        for (path, bytes) in sources {
+            class = pool.coverage.files[path].values().next().map_or("", |line| &line.class);
+            texts.push([
+                files::name(&parts.workspace.folder().join(path)),
+                decode(bytes.as_deref().unwrap_or_default()).into(),
+            ]);
+        }
+        let start =
+            || Compiler::start(&pool.suite.forks[0].java, &pool.compile_class_path(), &pool.toolkit, &parts.workspace);
+        let mut compiler = parts.compiler.take().map_or_else(start, Ok)?;
+        let compiled = compiler.compile(class, &texts, monitor)?;
+        parts.compiler = Some(compiler);
+        Ok(compiled)
+    }
+
+    pub fn run(
+        &mut self,
+        classes: &Classes,
+        tests: &[usize],
+        isolation: Isolation,
+        limits: Limits,
+        monitor: &Monitor,
+    ) -> Result<Ran, String> {
+        let Self { pool, parts } = self;
+        let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        // In the build's order, which some tests depend on.
+        for test in BTreeSet::from_iter(tests).into_iter().map(|&test| &pool.suite.tests[test]) {
+            ids_by_fork.entry(test.fork).or_default().push(&test.id);
+        }
+        let mut all = Vec::new();
+        for (fork, ids) in ids_by_fork {
+            parts.undo_what_tests_wrote()?;
+            let start = || {
+                let moved = pool.suite.forks[fork].moved(&pool.built.project, parts.workspace.folder());
+                TestJvm::start(&moved, isolation, &pool.toolkit, &parts.workspace)
+            };
+            let mut jvm = parts.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
+            let ran = jvm.run(classes, &ids, limits, monitor)?;
+            if !jvm.is_spent {
+                parts.jvms.insert(fork, jvm);
+            }
+            let Ran::Finished(results) = ran else { return Ok(ran) };
+            all.extend(results.into_iter().map(|result| TestResult { fork, ..result }));
+        }
+        Ok(Ran::Finished(all))
+    }
+
+    pub fn outcome(
+        &mut self,
+        classes: &Classes,
+        tests: &[usize],
+        isolation: Isolation,
+        limits: Limits,
+        monitor: &Monitor,
+    ) -> Result<Outcome, String> {
+        let results = match self.run(classes, tests, isolation, limits, monitor)? {
+            _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
+            Ran::Finished(results) => results,
+            Ran::TimedOut => return Ok(Outcome::TimedOut),
+            Ran::Exited => return Ok(Outcome::Exited),
+        };
+        let by_id: HashMap<_, _> = results.iter().map(|result| ((result.fork, &result.id), result)).collect();
+        let mut red = Vec::new();
+        for &test in tests {
+            let known = &self.pool.suite.tests[test];
+            let is_green = match by_id.get(&(known.fork, &known.id)) {
+                Some(result) if result.trace.contains("BindException") && !known.trace.contains("BindException") => {
+                    return Err("a port is taken".into());
+                }
+                Some(result) => result.status == Status::Passed,
+                None => known.is_set_up && passes_once_set_up(known, &results),
+            };
+            if !is_green {
+                red.push(test);
+            }
+        }
+        Ok(Outcome::Red(red))
+    }
+}
+
+fn passes_once_set_up(set_up: &TestResult, results: &[TestResult]) -> bool {
+    let statuses =
+        Vec::from_iter(results.iter().filter(|result| result.name.is_under(&set_up.name)).map(|result| result.status));
+    statuses.contains(&Status::Passed) && !statuses.contains(&Status::Failed)
+}
+
+impl Parts {
+    fn undo_what_tests_wrote(&mut self) -> Result<(), String> {
+        let start = Instant::now();
+        if start >= self.next_reset {
+            self.workspace.reset().map_err(|error| error.to_string())?;
+            self.next_reset = start + start.elapsed() * RESET_SHARE;
+        }
+        Ok(())
+    }
+}
