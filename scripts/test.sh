@@ -11,6 +11,7 @@ cargo clippy --locked --all-targets -- -D warnings
 cargo clippy --locked --target wasm32-unknown-unknown -p fixpick-core -p fixpick-app -- -D warnings
 npx eslint .
 npx tsc
+scripts/lint-java.sh
 cargo test --locked
 cargo build --locked -p fixpick
 scripts/build.sh

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 
 import { test as base, expect } from "@playwright/test";
 
@@ -80,11 +81,11 @@ class Folder {
     return stderr;
   }
 
-  /** Starts the program without waiting. `ended` gives its exit code, or the signal that killed it. */
+  /** Starts the program without waiting. `ended` gives its exit code, or the signal that killed it, and `printed` its results. */
   start(command) {
-    const child = spawn(FIXPICK, words(command), { ...this.options, stdio: "ignore" });
+    const child = spawn(FIXPICK, words(command), { ...this.options, stdio: ["ignore", "pipe", "ignore"] });
     this.children.push(child);
-    return { child, ended: once(child, "exit").then(([code, signal]) => code ?? signal) };
+    return { child, ended: once(child, "exit").then(([code, signal]) => code ?? signal), printed: text(child.stdout) };
   }
 
   /** A history's attempts as sorted "bug tool outcome" strings. */

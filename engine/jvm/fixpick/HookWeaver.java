@@ -13,6 +13,7 @@ import org.jacoco.cli.internal.asm.Type;
 
 /** Makes each test framework call {@link Hooks}. A listener could not be added without editing the build. */
 final class HookWeaver implements ClassFileTransformer {
+    private static final String TWO_OBJECTS = "(Ljava/lang/Object;Ljava/lang/Object;)";
     /** For each class, the methods through which every result passes. */
     private static final Map<String, String> HOOKED = new HashMap<>();
 
@@ -43,17 +44,28 @@ final class HookWeaver implements ClassFileTransformer {
         return writer.toByteArray();
     }
 
-    private static MethodVisitor callingHook(MethodVisitor next, int access, String method, String descriptor) {
+    /** The woven code names only classes of the JDK, since Gradle hides all others from JUnit's launcher. */
+    private static MethodVisitor callingHook(MethodVisitor next, int access, String name, String descriptor) {
+        int first = (access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
+        int second = Type.getArgumentTypes(descriptor).length > 1 ? first + 1 : first;
         return new MethodVisitor(Opcodes.ASM9, next) {
+            /** As in `systemClassLoader.loadClass("fixpick.Hooks").newInstance().accept(name, singletonMap(first, second))`. */
             @Override
             public void visitCode() {
                 super.visitCode();
-                int first = (access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
-                super.visitLdcInsn(method);
+                call(Opcodes.INVOKESTATIC, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
+                super.visitLdcInsn(Hooks.class.getName());
+                call(Opcodes.INVOKEVIRTUAL, "java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
+                call(Opcodes.INVOKEVIRTUAL, "java/lang/Class", "newInstance", "()Ljava/lang/Object;");
+                super.visitLdcInsn(name);
                 super.visitVarInsn(Opcodes.ALOAD, first);
-                super.visitVarInsn(Opcodes.ALOAD, Type.getArgumentTypes(descriptor).length > 1 ? first + 1 : first);
-                String hook = "(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;)V";
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, "fixpick/Hooks", "hear", hook, false);
+                super.visitVarInsn(Opcodes.ALOAD, second);
+                call(Opcodes.INVOKESTATIC, "java/util/Collections", "singletonMap", TWO_OBJECTS + "Ljava/util/Map;");
+                call(Opcodes.INVOKEINTERFACE, "java/util/function/BiConsumer", "accept", TWO_OBJECTS + "V");
+            }
+
+            private void call(int opcode, String owner, String method, String signature) {
+                super.visitMethodInsn(opcode, owner, method, signature, opcode == Opcodes.INVOKEINTERFACE);
             }
         };
     }

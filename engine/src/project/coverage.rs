@@ -60,9 +60,7 @@ impl Project {
     }
 
     fn sources_of_tests(&self, targets: &BTreeSet<TestName>) -> Vec<SourceFile> {
-        let outermost =
-            |test: &TestName| format!("/{}.java", test.class().split('$').next().unwrap_or_default().replace('.', "/"));
-        let endings: BTreeSet<_> = targets.iter().map(outermost).collect();
+        let endings: BTreeSet<_> = targets.iter().map(TestName::source_ending).collect();
         let paths = self.snapshot.paths().iter().filter(|path| endings.iter().any(|ending| path.ends_with(ending)));
         let read =
             |path: &String| Some(SourceFile { name: path.clone(), text: decode(&self.snapshot.read(path)?).into() });

@@ -54,6 +54,9 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, disco
     if suite.hanging_trace.is_some() || run.ending == Ending::TimedOut {
         return Some(hang(run, suite, sources, discovery));
     }
+    if let Some(failure) = run.failures.iter().find(|failure| failure.error.ends_with("TestSuiteExecutionException")) {
+        return Some(format!("Gradle cannot start the tests. Mend that first: {}", failure.message));
+    }
     let has_run_tests = run.count.unwrap_or(0) > 0;
     if run.ending == Ending::Exited(0) {
         let advice =

@@ -1,19 +1,20 @@
 //! The one run of the whole suite, with the agent watching.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fixpick_core::change::Change;
+use fixpick_core::change::{Change, Tree};
 
 use super::{Discovery, diagnosis};
 use crate::build::{self, BuildTool};
 use crate::jvm::Toolkit;
 use crate::process::{self, Ending};
 use crate::runner::TestRun;
-use crate::suite::{MainSources, Status, Suite};
+use crate::suite::{MainSources, Suite};
 use crate::workspace::{LeftOut, Snapshot, Workspace};
-use crate::{Command, Error, Event, Monitor, Result, files};
+use crate::{Command, Error, Event, Monitor, Result, TestName, files};
 
 pub(super) const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
 
@@ -93,11 +94,9 @@ impl FirstRun {
         let finished = process::run(&tool.test(&program, toolkit.as_ref()), &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());
         let mut run = TestRun::from_reports(finished, &built);
-        let noted_count = suite.tests.len() - suite.with_status(Status::Skipped).count();
-        let reported_count = run.passed.as_ref().map_or(0, |passed| passed.len() + run.failed.len());
-        if noted_count > 0 && noted_count >= reported_count {
+        if has_followed(&suite, &run, &snapshot) {
             run = run.with_results_of(&suite);
-        } else if toolkit.take().is_some() && reported_count > 0 {
+        } else if toolkit.take().is_some() && run.passed.as_ref().is_some_and(|passed| !passed.is_empty()) {
             monitor.warn(
                 "Fixpick's agent could not follow the tests, as when the build starts no JVM for them. So there is no \
                  coverage, and the real build tests every patch.",
@@ -107,4 +106,13 @@ impl FirstRun {
         let noted = toolkit.map(|toolkit| (suite.clone(), toolkit));
         Ok((Self { command, run, noted, main_sources, built, snapshot }, suite))
     }
+}
+
+/// Whether the agent heard of every class that the build's reports name. These may also hold made-up names.
+fn has_followed(suite: &Suite, reported: &TestRun, snapshot: &Snapshot) -> bool {
+    let noted: BTreeSet<_> = suite.tests.iter().map(|test| test.name.source_ending()).collect();
+    let reported: BTreeSet<_> =
+        reported.passed.iter().flatten().chain(&reported.failed).map(TestName::source_ending).collect();
+    let mut unheard = reported.difference(&noted);
+    !noted.is_empty() && !unheard.any(|ending| snapshot.paths().iter().any(|path| path.ends_with(ending)))
 }

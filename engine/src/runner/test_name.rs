@@ -42,6 +42,11 @@ impl TestName {
         &self.class
     }
 
+    /// How the path of its source ends, if that is Java.
+    pub(crate) fn source_ending(&self) -> String {
+        format!("/{}.java", self.class.split('$').next().unwrap_or_default().replace('.', "/"))
+    }
+
     /// Whether both are runs of one parameterised or repeated test.
     pub(crate) fn is_run_of_same_method(&self, other: &Self) -> bool {
         self.class == other.class && bare(&self.method) == bare(&other.method)

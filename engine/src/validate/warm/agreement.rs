@@ -7,9 +7,9 @@ use fixpick_core::change::Change;
 use strum::VariantArray;
 
 use super::bench::{Bench, Outcome};
-use super::{Depth, Screen, WarmPool};
+use super::{Depth, LONGEST_TRIAL, Screen, WarmPool};
 use crate::Monitor;
-use crate::jvm::{Classes, Compiled, Isolation, Ran};
+use crate::jvm::{Classes, Compiled, Isolation, Limits, Ran};
 use crate::suite::Status;
 use crate::validate::verdict::listed;
 
@@ -50,7 +50,7 @@ impl Screen {
         let neighbours = self.run(bench, &built, &self.neighbours(), Depth::EveryRedTest, monitor)?;
         let start = Instant::now();
         self.check_targets_fail_alike(bench, &built, monitor)?;
-        Ok((start.elapsed() / self.targets.len() as u32, matches!(neighbours, Outcome::Red(red) if red.is_empty())))
+        Ok((start.elapsed(), matches!(neighbours, Outcome::Red(red) if red.is_empty())))
     }
 
     fn neighbours(&self) -> Vec<usize> {
@@ -63,7 +63,7 @@ impl Screen {
     }
 
     fn check_targets_fail_alike(&self, bench: &mut Bench, classes: &Classes, monitor: &Monitor) -> Result<(), String> {
-        let limits = self.limits(&self.targets, Depth::EveryRedTest);
+        let limits = Limits { busy: LONGEST_TRIAL, total: LONGEST_TRIAL };
         let Ran::Finished(results) = bench.run(classes, &self.targets, self.isolation, limits, monitor)? else {
             return Err("the targets do not finish in it".into());
         };

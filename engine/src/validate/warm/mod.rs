@@ -6,7 +6,7 @@ mod selection;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fixpick_core::change::Change;
 
@@ -17,6 +17,9 @@ use super::judge::failure;
 use super::{Validation, Verdict};
 use crate::jvm::{Classes, Compiled, Isolation, Limits};
 use crate::{Monitor, TestName};
+
+/// For tests without a patch, whose time here is not known yet.
+const LONGEST_TRIAL: Duration = Duration::from_secs(120);
 
 /// How much a failure must tell.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -162,14 +165,18 @@ impl Screen {
         depth: Depth,
         monitor: &Monitor,
     ) -> Result<Outcome, String> {
-        match self.run(bench, classes, tests, depth, monitor)? {
-            Outcome::Red(red) => {
-                let trusted = self.trusted_among(bench, &red, monitor)?;
-                self.run(bench, classes, &trusted, depth, monitor)
-            }
-            unfinished if self.trusted_among(bench, tests, monitor)?.len() == tests.len() => Ok(unfinished),
-            _ => Ok(Outcome::Red(Vec::new())),
+        let mut outcome = self.run(bench, classes, tests, depth, monitor)?;
+        if !matches!(outcome, Outcome::Red(_)) {
+            // In the build, another test may have paid for a set-up that these share, such as Spring's context.
+            let (start, limits) = (Instant::now(), Limits { busy: LONGEST_TRIAL, total: LONGEST_TRIAL });
+            let Outcome::Red(_) = bench.outcome(&Classes::default(), tests, self.isolation, limits, monitor)? else {
+                return Ok(Outcome::Red(Vec::new()));
+            };
+            outcome = bench.outcome(classes, tests, self.isolation, limits_for(start.elapsed(), depth), monitor)?;
         }
+        let Outcome::Red(red) = outcome else { return Ok(outcome) };
+        let trusted = self.trusted_among(bench, &red, monitor)?;
+        self.run(bench, classes, &trusted, Depth::EveryRedTest, monitor)
     }
 
     fn run(
@@ -194,12 +201,7 @@ impl Screen {
                 all[test].time
             }
         };
-        let expected = self.overhead + tests.iter().map(time_of).sum::<Duration>();
-        let (least_busy, least_total) = if depth == Depth::FirstRedTest { (500, 5_000) } else { (10_000, 20_000) };
-        Limits {
-            busy: Duration::from_millis(least_busy) + expected * 3,
-            total: Duration::from_millis(least_total) + expected * 6,
-        }
+        limits_for(self.overhead + tests.iter().map(time_of).sum::<Duration>(), depth)
     }
 
     fn red(&self, tests: &[usize]) -> Validation {
@@ -221,5 +223,14 @@ impl Screen {
 
     fn names(&self, tests: impl IntoIterator<Item = usize>) -> BTreeSet<TestName> {
         self.pool.suite.names(tests)
+    }
+}
+
+/// Many of a search's patches loop for ever, so it waits less than `check` does.
+fn limits_for(expected: Duration, depth: Depth) -> Limits {
+    let (least_busy, least_total) = if depth == Depth::FirstRedTest { (500, 5_000) } else { (10_000, 20_000) };
+    Limits {
+        busy: Duration::from_millis(least_busy) + expected * 3,
+        total: Duration::from_millis(least_total) + expected * 6,
     }
 }
