@@ -7,6 +7,7 @@ set -euo pipefail
 TRUNK_VERSION=0.21.14
 # The oldest Rust for which conda-forge has the wasm target. The compiler must be of the same version.
 CONDA_RUST_VERSION=1.96.0
+GRADLE_VERSION=9.3.1
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' app/Cargo.toml)
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -43,6 +44,13 @@ from_conda() {
 # Unoptimised, these build in a fraction of the time and still run in seconds.
 from_cargo() { CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --force --root "$FIXPICK_TOOLS" "$@"; }
 has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; }
+# Debian's is from 2017.
+has_recent_gradle() { gradle --version 2>/dev/null | grep -E '^Gradle ([89]|[1-9][0-9])\.' >/dev/null; }
+download_gradle() {
+  mkdir -p "$FIXPICK_TOOLS" && (cd "$FIXPICK_TOOLS" &&
+    curl -fsSLo gradle.zip "https://services.gradle.org/distributions/gradle-$GRADLE_VERSION-bin.zip" &&
+    jar xf gradle.zip && rm -rf gradle gradle.zip && mv "gradle-$GRADLE_VERSION" gradle && chmod +x gradle/bin/gradle)
+}
 clang_targets_wasm() { "${CC_wasm32_unknown_unknown:-clang}" --print-targets 2>/dev/null | grep wasm32 >/dev/null; }
 
 has cargo || missing "Rust 1.95 or later" "follow the one line at https://rustup.rs"
@@ -65,10 +73,13 @@ cargo fetch --locked
 { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
 has git || require "git" git git git git
 javac -version >/dev/null 2>&1 || require "a JDK" default-jdk-headless java-latest-openjdk-devel jdk-openjdk openjdk
+has mvn || require "Maven" maven maven maven maven
+has_recent_gradle || from_conda gradle --no-deps "gradle=$GRADLE_VERSION" || download_gradle ||
+  missing "Gradle 8 or later" "follow https://gradle.org/install"
 has ant || require "Ant" ant ant ant ant
 parallel --version 2>/dev/null | grep GNU >/dev/null || require "GNU parallel" parallel parallel parallel parallel
 scripts/junit-classpath.sh >/dev/null || from_system junit4 junit junit "" 2>/dev/null ||
-  { has mvn && mvn -q dependency:get -Dartifact=junit:junit:4.13.2; } ||
+  mvn -q dependency:get -Dartifact=junit:junit:4.13.2 ||
   missing "JUnit 4" "export JUNIT_CLASSPATH=/path/to/junit4.jar:/path/to/hamcrest-core.jar"
 [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || npx playwright install chromium 2>/dev/null ||
   require "Chromium" chromium chromium chromium "--cask chromium"

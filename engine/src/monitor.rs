@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use crate::generate::Candidate;
 use crate::{Trial, Validation};
@@ -65,13 +66,14 @@ impl From<Arc<AtomicBool>> for Cancel {
 #[derive(Clone)]
 pub struct Monitor {
     cancels: Vec<Cancel>,
+    deadline: Option<Instant>,
     on_event: Arc<dyn Fn(Event) + Send + Sync>,
 }
 
 impl Monitor {
     /// `on_event` may be called from several threads.
     pub fn new(cancel: Cancel, on_event: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self { cancels: vec![cancel], on_event: Arc::new(on_event) }
+        Self { cancels: vec![cancel], deadline: None, on_event: Arc::new(on_event) }
     }
 
     /// It shows nothing, and never cancels.
@@ -81,6 +83,7 @@ impl Monitor {
 
     pub fn is_cancelled(&self) -> bool {
         self.cancels.iter().any(Cancel::is_cancelled)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// The same, but `cancel` stops it too.
@@ -88,6 +91,11 @@ impl Monitor {
         let mut monitor = self.clone();
         monitor.cancels.push(cancel.clone());
         monitor
+    }
+
+    /// The same, but cancelled from this time on.
+    pub(crate) fn until(&self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self.clone() }
     }
 
     pub(crate) fn tell(&self, event: Event) {

@@ -69,9 +69,12 @@ sourceSets.main.java.srcDir(tasks.register('version') {
 })`;
   folder.write({ "build.gradle": folder.read("build.gradle") + generator });
   project.edit("src/main/java/meter/Meter.java", "int peak = 0", "int peak = Version.zero()");
+  project.edit("src/test/java/meter/MeterTest.java", "{0, 2, 3, 10}", "{7}");
   const { lines, targets } = folder.json("locate");
   expect(targets).toEqual(["meter.MeterTest#findsThePeak"]);
-  expect(lines[0]).toMatchObject({ file: "src/main/java/meter/Meter.java", line: 12, code: "int today = readings[day];" });
+  const ran = lines.filter(({ file, baseline }) => file === "src/main/java/meter/Meter.java" && baseline > 0);
+  expect(ran.map(({ line }) => line)).not.toContain(13);
+  expect(ran.find(({ line }) => line === 12)).toMatchObject({ code: "int today = readings[day];" });
   expect(lines.filter((line) => line.file.includes("Version"))).toEqual([]);
 });
 

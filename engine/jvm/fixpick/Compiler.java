@@ -1,11 +1,8 @@
 package fixpick;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.StringWriter;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
@@ -14,14 +11,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import javax.annotation.processing.Processor;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
-import javax.tools.FileObject;
-import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
-import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
@@ -32,7 +25,7 @@ import javax.tools.ToolProvider;
 final class Compiler {
     private static final String LOMBOK = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    private final StandardJavaFileManager files = javac.getStandardFileManager(null, null, null);
+    private final MemoryFiles files;
     private final URLClassLoader classPath;
     private final Map<String, ClassShape> builtClasses = new HashMap<>();
 
@@ -52,8 +45,11 @@ final class Compiler {
             paths.add(new File(entry));
             urls.add(new File(entry).toURI().toURL());
         }
-        files.setLocation(StandardLocation.CLASS_PATH, paths);
-        files.setLocation(StandardLocation.SOURCE_PATH, Collections.emptyList());
+        StandardJavaFileManager disk = javac.getStandardFileManager(null, null, null);
+        disk.setLocation(StandardLocation.CLASS_PATH, paths);
+        disk.setLocation(StandardLocation.SOURCE_PATH, Collections.emptyList());
+        disk.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, Collections.emptyList());
+        files = new MemoryFiles(disk);
         classPath = new URLClassLoader(urls.toArray(new URL[0]), javac.getClass().getClassLoader());
     }
 
@@ -65,17 +61,18 @@ final class Compiler {
         }
         List<JavaFileObject> units = new ArrayList<>();
         sources.forEach((path, text) -> units.add(source(path, text)));
-        Map<String, byte[]> classes = new TreeMap<>();
         DiagnosticCollector<JavaFileObject> complaints = new DiagnosticCollector<>();
         // Other processors only add classes, which the build has made already. Lombok changes the class itself.
         boolean usesLombok = classPath.findResource("lombok/Data.class") != null
             && sources.values().stream().anyMatch(text -> text.contains("lombok"));
         List<String> options = options(builtClasses.get(builtClass), usesLombok);
-        JavaCompiler.CompilationTask task = javac.getTask(new StringWriter(), writingTo(classes), complaints, options, null, units);
+        JavaCompiler.CompilationTask task = javac.getTask(new StringWriter(), files, complaints, options, null, units);
         if (usesLombok) {
             task.setProcessors(Collections.singleton((Processor) classPath.loadClass(LOMBOK).getConstructor().newInstance()));
         }
-        if (task.call()) {
+        boolean hasCompiled = task.call();
+        Map<String, byte[]> classes = files.takeClasses();
+        if (hasCompiled) {
             return classes;
         }
         for (Diagnostic<? extends JavaFileObject> complaint : complaints.getDiagnostics()) {
@@ -110,25 +107,6 @@ final class Compiler {
             @Override
             public CharSequence getCharContent(boolean ignoresErrors) {
                 return text;
-            }
-        };
-    }
-
-    private JavaFileManager writingTo(Map<String, byte[]> classes) {
-        return new ForwardingJavaFileManager<JavaFileManager>(files) {
-            @Override
-            public JavaFileObject getJavaFileForOutput(Location place, String name, JavaFileObject.Kind kind, FileObject sibling) {
-                return new SimpleJavaFileObject(URI.create("memory:///" + Math.abs(name.hashCode()) + kind.extension), kind) {
-                    @Override
-                    public OutputStream openOutputStream() {
-                        return new ByteArrayOutputStream() {
-                            @Override
-                            public void close() {
-                                classes.put(name, toByteArray());
-                            }
-                        };
-                    }
-                };
             }
         };
     }

@@ -41,15 +41,16 @@ final class JUnit4 {
     static void run(List<String> ids, ClassLoader loader) throws ReflectiveOperationException {
         Class<?> tested = loader.loadClass(ids.get(0).split("#")[0]);
         Object core = loader.loadClass("org.junit.runner.JUnitCore").getConstructor().newInstance();
-        Object whole = Calls.onClass(loader.loadClass("org.junit.runner.Request"), "aClass", tested);
+        Class<?> requests = loader.loadClass("org.junit.runner.Request");
         if (ids.size() > MOST_RUN_ALONE || ids.contains(tested.getName() + "#")) {
-            Calls.on(core, "run", whole);
+            Calls.on(core, "run", Calls.onClass(requests, "aClass", tested));
             return;
         }
         for (String id : ids) {
             Class<?> descriptions = loader.loadClass("org.junit.runner.Description");
             Object description = Calls.onClass(descriptions, "createTestDescription", tested, id.split("#", 2)[1], new Annotation[0]);
-            Calls.on(core, "run", Calls.on(whole, "filterWith", description));
+            // A filter changes the request that it is applied to, so each needs its own.
+            Calls.on(core, "run", Calls.on(Calls.onClass(requests, "aClass", tested), "filterWith", description));
         }
     }
 }

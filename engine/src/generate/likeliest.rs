@@ -15,6 +15,9 @@ const MOST_PATCHES_FOR_A_LINE: usize = 1_000;
 const FIRST_STEP: usize = 30;
 const STEP_GROWTH: usize = 4;
 
+/// Stands in for a line whose patches are not made yet. With 1, thousands of lines would be parsed before any test.
+const USUAL_BEST_SCORE: f64 = 0.2;
+
 /// ELIXIR's schemas on located lines, as the tool `Fixpick`. It makes each patch when it is asked for.
 pub struct Likeliest<'a> {
     schemas: &'a Schemas,
@@ -36,13 +39,13 @@ struct Line {
     waiting: VecDeque<Patch>,
     /// How many patches have been made.
     made: usize,
-    /// The most that the next patch to be made can score. It is 0 if there is none.
-    ceiling: f64,
+    /// What the next patch to be made may score. It is 0 if there is none.
+    estimate: f64,
 }
 
 impl Line {
     fn best_joint_chance(&self) -> f64 {
-        self.chance * self.waiting.front().map_or(self.ceiling, |patch| patch.score)
+        self.chance * self.waiting.front().map_or(self.estimate, |patch| patch.score)
     }
 }
 
@@ -58,7 +61,7 @@ impl<'a> Likeliest<'a> {
                 chance: place.score,
                 waiting: VecDeque::new(),
                 made: 0,
-                ceiling: 1.0,
+                estimate: USUAL_BEST_SCORE,
             })
         };
         let state = State { lines: lines.iter().filter_map(line).collect(), ..State::default() };
@@ -72,7 +75,7 @@ impl<'a> Likeliest<'a> {
         // A file that is too large to parse has no patches.
         let patches = suggest(&request, wanted).unwrap_or_default();
         let may_have_more = patches.len() == wanted && wanted < MOST_PATCHES_FOR_A_LINE;
-        line.ceiling = if may_have_more { patches[wanted - 1].score } else { 0.0 };
+        line.estimate = if may_have_more { patches[wanted - 1].score } else { 0.0 };
         line.waiting = patches.into_iter().skip(line.made).collect();
         line.made = wanted;
     }

@@ -27,6 +27,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "JUnit4",
     "Lines",
     "Listener",
+    "MemoryFiles",
     "Notes",
     "Platform",
     "ProjectLoader",

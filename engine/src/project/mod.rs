@@ -93,9 +93,14 @@ impl Project {
         Ok(project)
     }
 
-    /// A test may fail by chance, or count the members that JaCoCo adds to a class. No patch should be sought for that.
+    /// A test may fail by chance, be slowed by JaCoCo, or count the members that it adds. No patch can mend that.
     fn find_flaky(&mut self, monitor: &Monitor) -> Result<()> {
-        if !self.warm.as_ref().is_some_and(|warm| warm.passes_a_failed_test(monitor)) {
+        let is_time_out = |failure: &Failure| {
+            ["TimeoutException", "TimedOutException"].iter().any(|name| failure.error.ends_with(name))
+        };
+        let is_doubtful =
+            |warm: &Arc<WarmPool>| self.run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor);
+        if !self.warm.as_ref().is_some_and(is_doubtful) {
             return Ok(());
         }
         monitor.tell(Event::Stage("Running the tests again, without coverage"));

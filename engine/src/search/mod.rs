@@ -37,7 +37,7 @@ pub struct Search<'a> {
     pub jobs: NonZeroUsize,
     /// How many of a generator's changes are tested at a time.
     pub testers: NonZeroUsize,
-    /// For how long a generator's changes are tested. A test that has begun is finished.
+    /// For how long a generator's changes are tested. A build or command that has begun is finished.
     pub budget: Option<Duration>,
     /// Whether a generator's other changes are still tested after one has passed.
     pub tests_all: bool,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Search;
 use crate::generate::{Candidate, Generator};
@@ -11,6 +11,8 @@ use crate::{Cancel, Error, Event, Monitor, Result, Validation, Verdict};
 
 /// After this many in a row, the harness is taken for broken.
 const MOST_INCONCLUSIVE: usize = 3;
+/// For a change that is in the warm JVM when the budget ends. One that has passed there is still confirmed.
+const OVERTIME: Duration = Duration::from_secs(10);
 
 /// Each by its place among the generator's changes.
 #[derive(Default)]
@@ -63,8 +65,10 @@ impl Queue<'_> {
     }
 
     fn work(&self, monitor: &Monitor) -> Result<()> {
+        let budget = self.search.budget.filter(|_| self.search.validator.has_warm_jvm());
+        let deadline = budget.and_then(|budget| self.start.checked_add(budget.saturating_add(OVERTIME)));
         while let (false, Some((place, candidate, cancel))) = (monitor.is_cancelled(), self.next()) {
-            let own_monitor = monitor.also_cancelled_by(&cancel);
+            let own_monitor = monitor.also_cancelled_by(&cancel).until(deadline);
             match self.search.validator.validate_to(
                 Depth::FirstRedTest,
                 &candidate.change,

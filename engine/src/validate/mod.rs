@@ -103,6 +103,10 @@ impl Validator {
         Self { is_baseline_steady, build, ..Self::with(snapshot, tests, baseline, Vec::new()) }
     }
 
+    pub(crate) fn has_warm_jvm(&self) -> bool {
+        self.build.as_ref().is_some_and(|build| build.screen.is_some())
+    }
+
     /// How long a discovered build has run with patches.
     pub fn real_build_time(&self) -> Duration {
         self.build.as_ref().map_or(Duration::ZERO, |build| *build.time_spent.lock().expect("no holder panics"))
@@ -204,6 +208,7 @@ impl Validator {
             Some(validation) if validation.verdict != Verdict::Passes => return Ok(validation),
             pass => pass.is_some(),
         };
+        let monitor = &monitor.until(None);
         let mut time_spent = build.time_spent.lock().expect("no holder panics");
         let _alone = build.screen.as_ref().map(Screen::pause);
         monitor.tell(Event::Building { has_passed_once });

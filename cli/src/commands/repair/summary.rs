@@ -20,7 +20,7 @@ use crate::{files, output, suspects};
 
 const LINES_IN_JSON: usize = 100;
 const LINES_SHOWN: usize = 10;
-const LINES_SHOWN_WITH_A_PATCH: usize = 3;
+const LINES_SHOWN_WITH_A_PATCH: usize = 5;
 const STEPS_SHOWN: usize = 3;
 
 #[derive(Default)]

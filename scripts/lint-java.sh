@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Compiles the Java that Fixpick ships or runs, with every warning as an error.
+set -euo pipefail
+. "$(dirname "$0")/env.sh"
+
+version=$(sed -n 's/^const JACOCO_VERSION: &str = "\(.*\)";/\1/p' engine/src/jvm/toolkit.rs)
+jacoco="$FIXPICK_TOOLS/org.jacoco.cli-$version-nodeps.jar"
+[ -f "$jacoco" ] || mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
+  -Dartifact="org.jacoco:org.jacoco.cli:$version:jar:nodeps" -DoutputDirectory="$FIXPICK_TOOLS"
+
+# The agent runs on JDK 8 too. The one warning left out is that 8 is old.
+javac -Xlint:all,-options -Werror --release 8 -cp "$jacoco" -d target/java-lint engine/jvm/fixpick/*.java
+javac -Xlint:all -Werror -d target/java-lint scripts/*.java scripts/bench/*.java
