@@ -53,5 +53,5 @@ test("a dependency that cannot be had", ({ folder, project }) => {
 test("a suite that hangs", ({ folder, project }) => {
   project.open("meter");
   project.edit(METER, "int peak = 0;", "int peak = 0; while (readings.length > 0) peak++;");
-  expect(refusal(folder, "--budget", "1")).toMatch(/hang.*MeterTest#findsThePeak was still running, at Meter\.java:10/);
+  expect(refusal(folder, "--timeout", "30")).toMatch(/hang.*MeterTest#findsThePeak was still running, at Meter\.java:10/);
 });

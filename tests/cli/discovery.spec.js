@@ -26,6 +26,16 @@ test("Maven, two modules, JUnit 5: the failures are grouped, one group is mended
   expect(fs.readdirSync(folder.temporary).filter((name) => name.startsWith("fixpick"))).toEqual([]);
 });
 
+test("a red test that only shares a set-up with the real failure does not keep it from being mended", ({ folder, project }) => {
+  project.open("orders");
+  const wrong = "@Test void isOutOfDate() { assertEquals(99, Order.builder().cents(1).build().net()); }";
+  project.edit("src/test/java/orders/OrderTest.java", "class OrderTest {", `class OrderTest { ${wrong}`);
+  project.edit("src/main/java/orders/Order.java", "    public int total() {", "    int net() {\n        return cents;\n    }\n\n    public int total() {\n        net();");
+  const { stdout, stderr } = folder.run("repair --json");
+  expect(stderr).toContain("taken apart");
+  expect(JSON.parse(stdout).patches).toMatchObject([{ targets: ["orders.OrderTest#takesOffTheDiscount"] }]);
+});
+
 test("Gradle's Kotlin scripts, two modules: a chosen target is mended, and what is printed applies", ({ folder, project }) => {
   project.open("library", "gradle");
   const before = folder.snapshot(".");

@@ -17,8 +17,8 @@ final class Notes implements Listener {
     private final Coverage coverage;
     private final Set<String> running = new HashSet<>();
     private Writer file;
-    private String lastClass;
     private long lastEnd = System.nanoTime();
+    volatile String lastClass;
     volatile long lastHeard = System.nanoTime();
     volatile Thread testThread = Thread.currentThread();
 
@@ -31,6 +31,7 @@ final class Notes implements Listener {
     @Override
     public synchronized void started(Test test) throws Exception {
         testThread = Thread.currentThread();
+        lastHeard = System.nanoTime();
         write("started", test.id, test.className, test.method);
         // What ran before a class's first test set up all of them.
         if (coverage != null && running.isEmpty() && !test.className.equals(lastClass)) {
@@ -46,6 +47,7 @@ final class Notes implements Listener {
         long now = System.nanoTime();
         write(status, test.id, test.className, test.method, (now - lastEnd) / 1_000_000, Test.trace(thrown));
         lastEnd = now;
+        lastHeard = now;
         running.add(test.id);
         if (coverage != null) {
             byte[] ran = coverage.take();
@@ -58,7 +60,6 @@ final class Notes implements Listener {
     }
 
     synchronized void write(String word, Object... fields) throws Exception {
-        lastHeard = System.nanoTime();
         if (file == null) {
             Path path = Files.createTempFile(folder, System.currentTimeMillis() + "-", ".notes");
             file = Files.newBufferedWriter(path, StandardCharsets.UTF_8);

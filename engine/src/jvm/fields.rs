@@ -37,3 +37,22 @@ pub(crate) fn line(word: &str, fields: impl IntoIterator<Item = impl AsRef<[u8]>
     let fields = fields.into_iter().map(|field| format!("\t{}", encoded(field)));
     format!("{word}{}\n", String::from_iter(fields))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_bytes_come_back_from_one_line(fields: Vec<Vec<u8>>) {
+            let written = line("word", &fields);
+            prop_assert_eq!(written.lines().count(), 1);
+            prop_assert_eq!(Fields::read(&written).unwrap().fields, fields);
+        }
+    }
+}

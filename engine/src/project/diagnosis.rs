@@ -51,7 +51,7 @@ pub(super) fn misses_git(run: &TestRun) -> bool {
 
 /// `None` if the tests ran to their end, whether red or green.
 pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discovery) -> Option<String> {
-    if suite.hanging_trace.is_some() || run.ending == Ending::TimedOut {
+    if suite.has_hung || run.ending == Ending::TimedOut {
         return Some(hang(run, suite, sources, discovery));
     }
     if let Some(failure) = run.failures.iter().find(|failure| failure.error.ends_with("TestSuiteExecutionException")) {
@@ -86,10 +86,10 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, disco
 }
 
 fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discovery) -> String {
-    let seconds = if suite.hanging_trace.is_some() { discovery.longest_test } else { run.time }.as_secs();
+    let seconds = if suite.has_hung { discovery.longest_test } else { run.time }.as_secs();
     let what = match suite.unfinished.first() {
         Some(test) => format!("{test} was still running"),
-        None if suite.hanging_trace.is_some() => "no test had begun or ended".to_string(),
+        None if suite.has_hung => "no test had begun or ended".to_string(),
         None => "the build was still running".to_string(),
     };
     let failures = suite.hanging_trace.as_deref().and_then(|trace| failure::parse(trace).ok()).unwrap_or_default();

@@ -17,7 +17,7 @@ use fixpick_core::text::decode;
 use first_run::FirstRun;
 
 use crate::runner::TestRun;
-use crate::suite::{self, LineCoverage, MainSources, Status};
+use crate::suite::{self, Kinship, LineCoverage, MainSources, Status};
 use crate::validate::{Baseline, Screen, WarmPool, chosen_targets, listed};
 use crate::workspace::{Snapshot, Workspace};
 use crate::{Error, Event, Monitor, Result, TestName, Tests, Validator, cache};
@@ -137,8 +137,17 @@ impl Project {
 
     /// Splits failing tests into those that are likely to share a cause. The most promising group comes first.
     pub fn by_cause(&self, failing: &BTreeSet<TestName>) -> Vec<BTreeSet<TestName>> {
+        self.grouped(failing, Kinship::Loose)
+    }
+
+    /// Splits a group further, into tests that run much the same lines.
+    pub fn by_close_likeness(&self, group: &BTreeSet<TestName>) -> Vec<BTreeSet<TestName>> {
+        self.grouped(group, Kinship::Close)
+    }
+
+    fn grouped(&self, failing: &BTreeSet<TestName>, kinship: Kinship) -> Vec<BTreeSet<TestName>> {
         let Some(warm) = &self.warm else { return vec![failing.clone()] };
-        let groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(failing));
+        let groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(failing), kinship);
         groups.into_iter().map(|group| warm.suite.names(group)).collect()
     }
 

@@ -160,7 +160,7 @@ impl<'a> Search<'a> {
             passing,
             tried: validations.len(),
             flaky,
-            also_mended: best.map(|best| best.also_mended.clone()).unwrap_or_default(),
+            also_mended: best.map(|best| best.also_mended.to_vec()).unwrap_or_default(),
             problem: None,
         })
     }

@@ -1,5 +1,7 @@
 //! Which failing tests are likely to share a cause.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 
 use super::{LineCoverage, Status, Suite};
@@ -7,33 +9,106 @@ use super::{LineCoverage, Status, Suite};
 /// How many of a test's lines stand for it: those that the fewest passing tests run.
 const TELLING_LINES: usize = 10;
 
-/// Groups of indices into the suite's tests, the largest first.
-///
-/// One fault lies on the path of every test that it fails. So a test joins a group if it runs most of the lines that
-/// tell the group's first test from the passing ones, or the other way round.
-pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize]) -> Vec<Vec<usize>> {
+/// How much two tests must share. One fault lies on the path of every test that it fails.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kinship {
+    /// One of them runs most of the other's telling lines.
+    Loose,
+    /// Each does.
+    Close,
+}
+
+/// The tests that run a line, and how much it says about a failure.
+type Line<'a> = (&'a FixedBitSet, f64);
+
+fn runs_most_of(test: usize, lines: &[Line]) -> bool {
+    let run: f64 = lines.iter().filter(|(tests, _)| tests[test]).map(|(_, weight)| weight).sum();
+    2.0 * run > lines.iter().map(|(_, weight)| weight).sum()
+}
+
+/// Groups of indices into the suite's tests. The largest comes first, and tests that run no line come last.
+pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize], kinship: Kinship) -> Vec<Vec<usize>> {
     let passing: FixedBitSet = suite.with_status(Status::Passed).collect();
-    let mut lines: Vec<_> = coverage.lines().map(|(.., line)| &line.tests).collect();
-    lines.sort_by_cached_key(|tests| tests.intersection_count(&passing));
-    let telling_lines =
-        |test: usize| Vec::from_iter(lines.iter().copied().filter(|tests| tests[test]).take(TELLING_LINES));
-    let runs_most_of =
-        |test: usize, lines: &[&FixedBitSet]| 2 * lines.iter().filter(|tests| tests[test]).count() > lines.len();
-    let mut groups: Vec<(Vec<&FixedBitSet>, Vec<usize>)> = Vec::new();
+    let weight = |tests: &FixedBitSet| (1.0 + tests.intersection_count(&passing) as f64).powi(-2);
+    let mut lines: Vec<Line> = coverage.lines().map(|(.., line)| (&line.tests, weight(&line.tests))).collect();
+    lines.sort_by(|a, b| b.1.total_cmp(&a.1));
+    // Each with the telling lines of its first test.
+    let mut groups: Vec<(Vec<Line>, Vec<usize>)> = Vec::new();
     for &test in failing {
-        let own = telling_lines(test);
-        let is_related = |(lines, tests): &&mut (Vec<_>, Vec<usize>)| {
+        let own = Vec::from_iter(lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES));
+        let is_related = |(theirs, tests): &&mut (Vec<Line>, Vec<usize>)| {
+            let shares_lines = match kinship {
+                Kinship::Loose => runs_most_of(test, theirs) || runs_most_of(tests[0], &own),
+                Kinship::Close => runs_most_of(test, theirs) && runs_most_of(tests[0], &own),
+            };
             let is_same_method = suite.tests[tests[0]].name.is_run_of_same_method(&suite.tests[test].name);
-            is_same_method
-                || (own.is_empty() && lines.is_empty())
-                || runs_most_of(test, lines)
-                || runs_most_of(tests[0], &own)
+            shares_lines || is_same_method || (own.is_empty() && theirs.is_empty())
         };
         match groups.iter_mut().find(is_related) {
             Some((_, tests)) => tests.push(test),
             None => groups.push((own, vec![test])),
         }
     }
-    groups.sort_by_key(|(lines, tests)| (lines.is_empty(), std::cmp::Reverse(tests.len())));
+    groups.sort_by_key(|(lines, tests)| (lines.is_empty(), Reverse(tests.len())));
     groups.into_iter().map(|(_, tests)| tests).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::jvm::fields::{self, Fields};
+    use crate::suite::{CoveredLine, TestResult};
+
+    /// A test is a row such as `-110`: it fails, and runs the first two of three lines.
+    fn groups(rows: &[&str], kinship: Kinship) -> Vec<Vec<usize>> {
+        let (mut suite, mut coverage) = (Suite::default(), LineCoverage::default());
+        let lines = coverage.files.entry("Cart.java".into()).or_default();
+        for (test, row) in rows.iter().enumerate() {
+            let (word, name) = (if row.starts_with('-') { "failed" } else { "passed" }, format!("test{test}"));
+            suite.tests.extend(TestResult::of(&Fields::read(&fields::line(word, [&name, "CartTest", &name])).unwrap()));
+            for (number, cell) in row.chars().enumerate().skip(1) {
+                let tests = FixedBitSet::with_capacity(rows.len());
+                let line =
+                    lines.entry(number).or_insert(CoveredLine { class: "Cart".into(), method: "m()".into(), tests });
+                line.tests.set(test, cell == '1');
+            }
+        }
+        by_cause(&suite, &coverage, &Vec::from_iter(suite.with_status(Status::Failed)), kinship)
+    }
+
+    #[test]
+    fn a_set_up_that_every_test_runs_does_not_join_two_failures() {
+        let rows = ["-111110", "-111101", "+111100", "+111100", "+111100"];
+        assert_eq!(groups(&rows, Kinship::Loose), [[0], [1]]);
+    }
+
+    #[test]
+    fn a_test_whose_lines_lie_within_another_s_is_only_loosely_related() {
+        let rows = ["-1111", "-1100", "+1100"];
+        assert_eq!(groups(&rows, Kinship::Loose), [[0, 1]]);
+        assert_eq!(groups(&rows, Kinship::Close), [[0], [1]]);
+    }
+
+    #[test]
+    fn tests_that_run_no_line_come_last() {
+        assert_eq!(groups(&["-00", "-00", "-11"], Kinship::Loose), [vec![2], vec![0, 1]]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn each_failing_test_is_in_one_group(rows in prop::collection::vec(prop::collection::vec(any::<bool>(), 14), 0..12)) {
+            let row = |cells: &Vec<bool>| String::from_iter(cells.iter().enumerate().map(|(at, &cell)| if at == 0 { ['+', '-'] } else { ['0', '1'] }[cell as usize]));
+            let texts = Vec::from_iter(rows.iter().map(row));
+            for kinship in [Kinship::Loose, Kinship::Close] {
+                let mut grouped = groups(&Vec::from_iter(texts.iter().map(String::as_str)), kinship).concat();
+                grouped.sort_unstable();
+                prop_assert_eq!(grouped, Vec::from_iter((0..rows.len()).filter(|&test| rows[test][0])));
+            }
+        }
+    }
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use coverage::{CoveredLine, LineCoverage};
 pub(crate) use fork::Fork;
-pub(crate) use groups::by_cause;
+pub(crate) use groups::{Kinship, by_cause};
 pub(crate) use gzoltar::Gzoltar;
 pub(crate) use sources::MainSources;
 pub(crate) use test_result::{Status, TestResult};
@@ -28,7 +28,9 @@ pub(crate) struct Suite {
     pub tests: Vec<TestResult>,
     /// The tests that had begun when their JVM ended. They are among the failed ones.
     pub unfinished: Vec<TestName>,
-    /// Where the tests' thread stood when the agent gave up waiting for it.
+    /// Whether the agent gave up waiting for a test.
+    pub has_hung: bool,
+    /// Where the tests' thread stood, if it was slow and has not got on since.
     pub hanging_trace: Option<String>,
     /// Class paths that only the compiler gets.
     pub compiled_against: Vec<PathBuf>,
@@ -66,16 +68,20 @@ impl Suite {
         }
         self.forks[fork].notes.push(path);
 
-        let (mut running, mut results) = (BTreeMap::new(), Vec::new());
+        let (mut running, mut results, mut stands) = (BTreeMap::new(), Vec::new(), None);
         for line in &lines {
             if line.word == "started" {
                 running.insert(line.text(0), line);
             } else if line.word == "hung" {
-                self.hanging_trace = Some(line.text(0));
+                self.has_hung = true;
+            } else if line.word == "stands" {
+                stands = Some(line.text(0));
             } else if let Some(result) = TestResult::of(line) {
+                stands = None;
                 results.push(TestResult { is_set_up: running.remove(&result.id).is_none(), ..result });
             }
         }
+        self.hanging_trace = stands.or(self.hanging_trace.take());
         for line in running.into_values() {
             let result = TestResult::with_status(line, Status::Failed);
             self.unfinished.push(result.name.clone());

@@ -38,7 +38,7 @@ pub struct Validation {
     pub has_timed_out: bool,
     /// For a change that passes, the already red tests that pass with it.
     #[serde(skip)]
-    pub(crate) also_mended: Vec<TestName>,
+    pub(crate) also_mended: Box<[TestName]>,
 }
 
 impl Validation {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fixpick_engine::generate::Schemas;
-use fixpick_engine::{Monitor, Project, path_in};
+use fixpick_engine::{Monitor, Project, TestName, path_in};
 
 use super::Request;
 use super::effort::Effort;
@@ -22,80 +22,120 @@ const BUDGET: Duration = Duration::from_secs(300);
 /// Each job has two JVMs.
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(8).expect("it is not 0");
 /// With a short budget, the user does not want to wait long for a test that hangs either.
-const LEAST_PATIENCE: Duration = Duration::from_secs(30);
+const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+
+struct Repair<'a> {
+    request: &'a Request<'a>,
+    project: &'a Project,
+    tally: &'a Tally,
+    monitor: &'a Monitor,
+    schemas: Schemas,
+    seconds: Seconds,
+    /// Of the budget.
+    spent: Duration,
+    /// The tests that the patches so far turn green.
+    mended: BTreeSet<TestName>,
+}
 
 pub fn repair(request: &Request) -> Result<Summary> {
     let testing = &request.arguments.testing;
-    let tally = Tally::default();
+    let tally = &Tally::default();
     let reporter = Reporter::also_telling(Following::Budget, tally.listener());
     let monitor = &reporter.monitor;
     let mut discovery = testing.discovery()?;
     if let (None, Some(budget)) = (discovery.timeout, request.budget) {
         discovery.longest_test = budget.max(LEAST_PATIENCE);
     }
-    let project = Project::test(request.project, &discovery, monitor)?;
+    let project = &Project::test(request.project, &discovery, monitor)?;
     tally.log_to(&project.logs.join("patches.log"));
 
-    let start = Instant::now();
-    let mut efforts = Vec::new();
-    let root = path_in(request.project, request.source_root)?;
-    for targets in suspects::groups(&project, &testing.target, monitor)? {
-        let located = || {
-            let mut suspects = suspects::of_targets(&project, &targets, &request.report, &Method::default(), monitor)?;
-            suspects.retain(|suspect| Path::new(&suspect.place.file).starts_with(&root));
-            Ok(suspects)
-        };
-        efforts.push(Effort::new(request, targets.clone(), &project.failures(&targets), located)?);
-    }
-    let coverage = project.coverage_time + start.elapsed();
-
-    let start = Instant::now();
-    let confirm = try_each(&mut efforts, request, &project, &tally, monitor)?;
+    let mut schemas = Schemas::new(request.arguments.top.unwrap_or(usize::MAX));
+    (schemas.sources, schemas.report) = (project.sources(), request.report.clone());
+    let seconds = Seconds { build: project.build_time, coverage: project.coverage_time, ..Seconds::default() };
+    let mut repair =
+        Repair { request, project, tally, monitor, schemas, seconds, spent: Duration::ZERO, mended: BTreeSet::new() };
+    let groups = suspects::groups(project, &testing.target, monitor)?;
+    let efforts = repair.try_groups(groups, request.budget.unwrap_or(BUDGET))?;
     Ok(Summary {
         efforts,
         already_red: &project.failing() - &project.targets(&testing.target)?,
         flaky: project.flaky.clone(),
         counts: tally.counts(),
-        seconds: Seconds { build: project.build_time, coverage, patches: start.elapsed() - confirm, confirm },
+        seconds: repair.seconds,
         logs: Some(project.logs.clone()),
         warnings: reporter.warnings(),
     })
 }
 
-/// The groups share the budget, and what one leaves goes to the others. Returns how long the real build ran.
-fn try_each(
-    efforts: &mut [Effort],
-    request: &Request,
-    project: &Project,
-    tally: &Tally,
-    monitor: &Monitor,
-) -> Result<Duration> {
-    let mut schemas = Schemas::new(request.arguments.top.unwrap_or(usize::MAX));
-    (schemas.sources, schemas.report) = (project.sources(), request.report.clone());
-    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let (mut budget, mut confirm) = (request.budget.unwrap_or(BUDGET), Duration::ZERO);
-    let (mut mended, mut has_patch) = (BTreeSet::new(), false);
-    let mut waiting: Vec<_> = efforts.iter_mut().filter(|effort| !effort.suspects.is_empty()).rev().collect();
-    while let (false, Some(effort)) = (monitor.is_cancelled(), waiting.pop()) {
+impl Repair<'_> {
+    /// The groups share the budget, and what one leaves goes to the others.
+    fn try_groups(&mut self, groups: Vec<BTreeSet<TestName>>, budget: Duration) -> Result<Vec<Effort>> {
+        let located = groups.into_iter().map(|targets| self.locate(targets)).collect::<Result<Vec<_>>>()?;
+        let mut waiting = located.iter().filter(|effort| !effort.suspects.is_empty()).count() as u32;
+        let (mut efforts, spent_before) = (Vec::new(), self.spent);
+        for effort in located {
+            if effort.suspects.is_empty() {
+                efforts.push(effort);
+                continue;
+            }
+            let share = budget.saturating_sub(self.spent - spent_before) / waiting;
+            efforts.extend(self.try_group(effort, share)?);
+            waiting -= 1;
+        }
+        Ok(efforts)
+    }
+
+    /// Coverage cannot show that two tests share a cause. So if no patch passes a loose group, its parts get a turn.
+    fn try_group(&mut self, mut effort: Effort, budget: Duration) -> Result<Vec<Effort>> {
+        let parts = self.project.by_close_likeness(&effort.targets);
+        let has_parts = parts.len() > 1 && self.request.arguments.testing.target.is_empty();
+        let spent_before = self.spent;
+        self.search(&mut effort, if has_parts { budget / 2 } else { budget })?;
+        if !has_parts || effort.trial.as_ref().is_none_or(|trial| !trial.passing.is_empty()) {
+            return Ok(vec![effort]);
+        }
+        output::note("No patch passes them all, so they are taken apart.");
+        let parts = self.try_groups(parts, budget.saturating_sub(self.spent - spent_before))?;
+        Ok(if self.mended.is_disjoint(&effort.targets) { vec![effort] } else { parts })
+    }
+
+    fn locate(&mut self, targets: BTreeSet<TestName>) -> Result<Effort> {
+        let Self { request, project, monitor, .. } = *self;
+        let (start, root) = (Instant::now(), path_in(request.project, request.source_root)?);
+        let effort = Effort::new(request, targets.clone(), &project.failures(&targets), || {
+            let mut suspects = suspects::of_targets(project, &targets, &request.report, &Method::default(), monitor)?;
+            suspects.retain(|suspect| Path::new(&suspect.place.file).starts_with(&root));
+            Ok(suspects)
+        });
+        self.seconds.coverage += start.elapsed();
+        effort
+    }
+
+    fn search(&mut self, effort: &mut Effort, budget: Duration) -> Result<()> {
+        let Self { request, project, monitor, .. } = *self;
+        if monitor.is_cancelled() || budget.is_zero() || effort.targets.is_subset(&self.mended) {
+            return Ok(());
+        }
         output::note(format!("Must pass: {}", named(&effort.targets)));
+        let start = Instant::now();
         let validator = project.validator(&effort.targets, monitor)?;
-        let (share, start) = (budget / (waiting.len() as u32 + 1), Instant::now());
-        tally.begin(share);
+        let warm_up = start.elapsed();
+        self.tally.begin(budget);
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let mut search = effort.search(request, &validator);
-        search.budget = Some(share);
+        search.budget = Some(budget);
         search.testers = request.arguments.jobs.unwrap_or(cores.min(MOST_JOBS));
-        if has_patch {
+        if !self.mended.is_empty() {
             search.output = None;
         }
-        let trial = search.run(&[&effort.likeliest(request, &schemas)], monitor)?.pop();
-        budget = budget.saturating_sub(start.elapsed().min(share));
-        confirm += validator.real_build_time();
-        if let Some(trial) = &trial {
-            has_patch |= !trial.passing.is_empty();
-            mended.extend(trial.also_mended.iter().cloned());
+        effort.trial = search.run(&[&effort.likeliest(request, &self.schemas)], monitor)?.pop();
+
+        self.spent += budget.min(start.elapsed() - warm_up);
+        self.seconds.confirm += validator.real_build_time();
+        self.seconds.patches += start.elapsed() - validator.real_build_time();
+        if let Some(trial) = effort.trial.as_ref().filter(|trial| !trial.passing.is_empty()) {
+            self.mended.extend(effort.targets.iter().chain(&trial.also_mended).cloned());
         }
-        effort.trial = trial;
-        waiting.retain(|effort| !effort.targets.is_subset(&mended));
+        Ok(())
     }
-    Ok(confirm)
 }
