@@ -30,9 +30,8 @@ impl Reporter {
         let heard = warnings.clone();
         let show = move |event: Event| match (event, following) {
             (Event::CheckingUnpatched, _) => output::note("Checking that the tests fail without a patch."),
-            (Event::Stage(stage), _) if !bar::is_drawn() => output::note(format!("{stage}.")),
-            (Event::Stage(stage), _) => bar::wait(stage),
-            (Event::Building { has_passed_once: true }, _) => bar::wait("Confirming a patch with the real build"),
+            (Event::Stage(stage), _) => begin(stage),
+            (Event::Building { has_passed_once: true }, _) => begin("Confirming a patch with the real build"),
             (Event::Building { .. }, _) => bar::wait("Testing a patch with the real build"),
             (Event::Progress { task, done }, _) => bar::show(task, done),
             (Event::Located { file, line }, _) => output::note(format!("Located {file}:{line}")),
@@ -60,6 +59,10 @@ impl Reporter {
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.lock().expect("no holder panics").clone()
     }
+}
+
+fn begin(stage: &str) {
+    if bar::is_drawn() { bar::wait(stage) } else { output::note(format!("{stage}.")) }
 }
 
 pub fn outcome_word(trial: &fixpick_engine::Trial) -> String {

@@ -57,12 +57,21 @@ pub fn discovery(timeout: Option<f64>) -> Result<Discovery> {
 
 /// The first few.
 pub fn named<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
+    joined(tests, ", ")
+}
+
+/// A heading for the lines behind these tests.
+pub fn failing<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
+    format!("Failing: {}", joined(tests, "\n         "))
+}
+
+fn joined<'a>(tests: impl IntoIterator<Item = &'a TestName>, separator: &str) -> String {
     const MOST_NAMED: usize = 5;
     let names: Vec<_> = tests.into_iter().map(TestName::to_string).collect();
     if names.len() > MOST_NAMED {
-        format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+        format!("{} and {} more", names[..MOST_NAMED].join(separator), names.len() - MOST_NAMED)
     } else {
-        names.join(", ")
+        names.join(separator)
     }
 }
 

@@ -63,12 +63,20 @@ impl Output {
 /// The last lines of some output, to follow a message. It is empty if they are.
 pub(crate) fn tail(output: &str) -> String {
     const LINES: usize = 15;
-    const LONGEST_LINE: usize = 400;
+    const LONGEST_LINE: usize = 600;
     // Ant remarks on each source, since the copy dates them ahead.
     let says_something = |line: &&str| !line.trim().is_empty() && !line.ends_with("modified in the future.");
     let lines = output.lines().rev().filter(says_something).take(LINES);
-    let mut lines: Vec<_> =
-        lines.map(|line| format!("\n  {}", &line[..line.floor_char_boundary(LONGEST_LINE)])).collect();
+    // Maven names the cause at the end of a long line.
+    let shortened = |line: &str| {
+        if line.len() <= LONGEST_LINE {
+            return format!("\n  {line}");
+        }
+        let (head, tail) =
+            (line.floor_char_boundary(LONGEST_LINE / 2), line.ceil_char_boundary(line.len() - LONGEST_LINE / 2));
+        format!("\n  {} ... {}", &line[..head], &line[tail..])
+    };
+    let mut lines: Vec<_> = lines.map(shortened).collect();
     lines.reverse();
     lines.concat()
 }

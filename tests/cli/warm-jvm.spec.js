@@ -1,4 +1,8 @@
 // The warm JVM's verdicts, and what happens where it cannot be trusted.
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+
 import { addedLines, expect, test } from "./builds.js";
 
 const METER = "src/main/java/meter/Meter.java";
@@ -59,6 +63,30 @@ test("a test that only coverage turns red is no target", ({ folder, project }) =
   const { patches, targets, flaky } = folder.json("repair");
   expect([targets, flaky]).toEqual([["meter.MeterTest#findsThePeak"], ["meter.MeterTest#hasFourDigits"]]);
   expect(addedLines(patches[0].diff)).toEqual(["for (int day = 1; day < readings.length; day++) {"]);
+});
+
+test("a target that builds on an earlier test runs after it", ({ folder, project }) => {
+  project.open("meter");
+  const order = "@org.junit.FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)";
+  const earlier = "static int[] read = {}; @Test public void collects() { read = new int[] {0, 7}; }";
+  project.edit(METER_TEST, "public class MeterTest {", `${order} public class MeterTest { ${earlier}`);
+  project.edit(METER_TEST, "new int[] {0, 2, 3, 10}", "read");
+  project.edit(METER, "day <= readings.length", "day < readings.length - 1");
+  const result = folder.json(["check", project.diff("fix", METER, ["length - 1", "length"])]);
+  expect([verdicts(result), result.warnings]).toEqual([["fix: passes"], []]);
+});
+
+test("jobs whose tests need the same port take turns", async ({ folder, project }) => {
+  project.open("meter");
+  const server = net.createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const open = `new java.net.ServerSocket(${server.address().port}, 1, java.net.InetAddress.getLoopbackAddress())`;
+  server.close();
+  const hold = `@org.junit.BeforeClass public static void hold() throws Exception { try (AutoCloseable port = ${open}) { Thread.sleep(200); } }`;
+  project.edit(METER_TEST, "public class MeterTest {", `public class MeterTest { ${hold}`);
+  const { patches, warnings, logs } = folder.json(`repair ${METER}:11 --jobs 3`);
+  expect([addedLines(patches[0].diff), warnings]).toEqual([["for (int day = 1; day < readings.length; day++) {"], []]);
+  expect(fs.readFileSync(`${logs}/patches.log`, "utf8")).not.toMatch(/^fails.*day < readings.length;/m);
 });
 
 test("a class whose set-up fails is a target", ({ folder, project }) => {

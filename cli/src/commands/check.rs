@@ -62,7 +62,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
         Some(tests) => Validator::new(&arguments.project, tests, monitor)?,
         None => {
             let project = Project::test(&arguments.project, &testing.discovery()?, monitor)?;
-            project.validator(&project.targets(&testing.target)?, monitor)?
+            let targets = project.targets(&testing.target)?;
+            if testing.target.is_empty() && project.by_cause(&targets).len() > 1 {
+                monitor.warn("the failing tests seem to have unrelated causes, and a patch must mend them all. --target picks some.");
+            }
+            project.validator(&targets, monitor)?
         }
     };
     note_baseline(validator.baseline());

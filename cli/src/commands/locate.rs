@@ -10,7 +10,7 @@ use crate::bug::read_failures;
 use crate::evidence::choice;
 use crate::progress::{Following, Reporter};
 use crate::suspects::{self, Method, Suspect};
-use crate::testing::{discovery, named};
+use crate::testing::{discovery, failing};
 use crate::{files, output};
 
 const LINES_IN_TABLE: usize = 20;
@@ -99,8 +99,7 @@ fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
         groups.push((targets, lines));
     }
     if !json {
-        let shown =
-            groups.iter().map(|(targets, lines)| format!("Failing: {}\n{}", named(targets), suspects::table(lines)));
+        let shown = groups.iter().map(|(targets, lines)| format!("{}\n{}", failing(targets), suspects::table(lines)));
         output::line(Vec::from_iter(shown).join("\n\n"));
         return Ok(());
     }

@@ -76,6 +76,9 @@ final class Compiler {
             return classes;
         }
         for (Diagnostic<? extends JavaFileObject> complaint : complaints.getDiagnostics()) {
+            if (complaint.getCode().equals("compiler.err.cant.access")) {
+                throw new IOException(complaint.getMessage(null));
+            }
             if (complaint.getKind() == Diagnostic.Kind.ERROR) {
                 String file = complaint.getSource() == null ? "" : new File(complaint.getSource().getName()).getName();
                 throw new Rejected(file + ":" + complaint.getLineNumber() + ": " + complaint.getMessage(null).split("\n")[0]);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import javax.lang.model.SourceVersion;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaFileManager;
@@ -20,6 +21,8 @@ import javax.tools.SimpleJavaFileObject;
 
 /** Keeps javac's output in memory. It also remembers each package's files, which javac lists anew for every patch. */
 final class MemoryFiles extends ForwardingJavaFileManager<JavaFileManager> {
+    /** In JDK 8, a listed entry of a jar hands out the same spent stream every time. */
+    private static final boolean CAN_READ_A_FILE_AGAIN = SourceVersion.latest().compareTo(SourceVersion.RELEASE_8) > 0;
     private final Map<List<Object>, List<JavaFileObject>> listings = new HashMap<>();
     private final Map<JavaFileObject, String> names = new IdentityHashMap<>();
     private Map<String, byte[]> written = new TreeMap<>();
@@ -38,6 +41,9 @@ final class MemoryFiles extends ForwardingJavaFileManager<JavaFileManager> {
     @Override
     public Iterable<JavaFileObject> list(Location place, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurses)
             throws IOException {
+        if (!CAN_READ_A_FILE_AGAIN) {
+            return super.list(place, packageName, kinds, recurses);
+        }
         List<Object> key = Arrays.asList(place.getName(), packageName, kinds.toString(), recurses);
         if (!listings.containsKey(key)) {
             List<JavaFileObject> files = new ArrayList<>();

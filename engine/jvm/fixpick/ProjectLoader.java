@@ -15,6 +15,7 @@ final class ProjectLoader extends URLClassLoader {
     /** By their place. They are the same for every run. */
     private static final Map<String, byte[]> GUARDED = new ConcurrentHashMap<>();
     private final Map<String, byte[]> patched;
+    volatile boolean hasLoadedPatchedClass;
 
     /** All else is the parent's, and so stays loaded and compiled. */
     ProjectLoader(URL[] project, Map<String, byte[]> patched) {
@@ -59,6 +60,9 @@ final class ProjectLoader extends URLClassLoader {
     }
 
     private Class<?> define(String name, URL file) throws ClassNotFoundException {
+        if (patched.containsKey(name)) {
+            hasLoadedPatchedClass = true;
+        }
         try {
             byte[] bytes = patched.containsKey(name) ? Guard.woven(patched.get(name)) : GUARDED.get(file.toString());
             if (bytes == null) {

@@ -30,6 +30,8 @@ impl BuildTool for Maven {
             // Later modules are built and tested although an earlier one is red.
             "-Dmaven.test.failure.ignore=true",
             "--fail-at-end",
+            // For when only the reports tell of the tests.
+            "-DtrimStackTrace=false",
             // Fixpick brings its own, and a JVM can hold only one.
             "-Djacoco.skip=true",
         ]);

@@ -44,9 +44,11 @@ fn tool_in(folder: &Path) -> Option<&'static dyn BuildTool> {
     TOOLS.into_iter().find(|tool| tool.build_files().iter().any(|file| folder.join(file).is_file()))
 }
 
-/// The nearest folder above that has a build of its own, of which the project may be one module.
+/// The root of a build in the folders above, of which the project may be one module.
 pub(crate) fn build_around(project: &Path) -> Option<String> {
-    project.canonicalize().ok()?.ancestors().skip(1).find(|folder| tool_in(folder).is_some()).map(files::name)
+    let has_build = |folder: &&Path| tool_in(folder).is_some();
+    let project = project.canonicalize().ok()?;
+    project.ancestors().skip(1).skip_while(|folder| !has_build(folder)).take_while(has_build).last().map(files::name)
 }
 
 pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {

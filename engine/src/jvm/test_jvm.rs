@@ -30,7 +30,10 @@ pub(crate) struct Limits {
 }
 
 pub(crate) enum Ran {
-    Finished(Vec<TestResult>),
+    Finished {
+        results: Vec<TestResult>,
+        has_loaded_patch: bool,
+    },
     TimedOut,
     /// The code ended the JVM.
     Exited,
@@ -113,6 +116,7 @@ impl TestJvm {
             || self.runs >= MOST_RUNS
             || ending.number(0) > MOST_THREADS
             || results.iter().any(|result| result.trace.contains("OutOfMemoryError"));
-        Ok(if ending.word == "done" { Ran::Finished(results) } else { Ran::TimedOut })
+        let has_loaded_patch = ending.text(1) == "true";
+        Ok(if ending.word == "done" { Ran::Finished { results, has_loaded_patch } } else { Ran::TimedOut })
     }
 }

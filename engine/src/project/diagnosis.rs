@@ -35,10 +35,10 @@ fn complaint(output: &str) -> String {
     let is_start = |line: &str| line.starts_with("* What went wrong") || line.starts_with("[ERROR] Failed to execute");
     let is_end = |line: &str| line.starts_with("* Try:") || line.contains("[Help 1]") && !is_start(line);
     let mut own: Vec<_> = lines.clone().skip_while(|line| !is_start(line)).take_while(|line| !is_end(line)).collect();
-    own.retain(|line| line.trim() != "[ERROR]" && !line.contains("re-run Maven") && !line.contains("Re-run Maven"));
     if own.is_empty() {
         own = lines.filter(|line| line.starts_with("[ERROR]") || line.starts_with("[FATAL]")).collect();
     }
+    own.retain(|line| line.trim() != "[ERROR]" && !line.to_lowercase().contains("re-run maven"));
     own.truncate(MOST_LINES);
     if own.is_empty() { tail(output) } else { tail(&own.join("\n")) }
 }
@@ -100,6 +100,7 @@ fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discove
     let place = place.map_or(String::new(), |frame| format!(", at {}:{}", frame.file, frame.line));
     format!(
         "the tests hang or time out without a patch: after {seconds} s, {what}{place}. If they are only slow, raise \
-         --timeout. If the bug is an endless loop, give the test a time limit of its own, so that it fails."
+         --timeout. If the bug is an endless loop, give the test a time limit of its own, so that it fails. \
+         JUnit 5's @Timeout needs threadMode = SEPARATE_THREAD for that."
     )
 }

@@ -50,10 +50,11 @@ impl FirstRun {
         if let Some(problem) = diagnosis::problem(&first.run, &suite, &first.main_sources, discovery) {
             let problem = problem.replace(&format!("{}/", files::name(first.built.folder())), "");
             let around = build::build_around(project).filter(|_| suite.tests.is_empty());
-            let advice =
-                around.map_or(String::new(), |root| format!("\nIf this is one module of {root}, run Fixpick there."));
+            let advice = around.map_or(String::new(), |root| {
+                format!("this may be one module of {root}: if so, run Fixpick there. By itself, ")
+            });
             return Err(Error::Harness(format!(
-                "{problem}{advice}\n{}'s whole output is in {}",
+                "{advice}{problem}\n{}'s whole output is in {}",
                 tool.name(),
                 files::name(log)
             )));

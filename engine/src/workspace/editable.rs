@@ -1,8 +1,11 @@
 //! A change may touch main sources only. Anything else could make the tests pass without mending the code.
 
+use std::sync::LazyLock;
+
 use fixpick_core::change::{Change, Tree};
 use fixpick_core::java::{is_in_main_folder, is_in_test_folder};
-use fixpick_core::text::file_name;
+use fixpick_core::text::{decode, file_name};
+use regex_lite::Regex;
 
 const BUILD_FOLDERS: [&str; 5] = ["buildSrc", "build-logic", "gradle", "scripts", "target"];
 const OTHER_JVM_SOURCES: [&str; 3] = [".kt", ".groovy", ".scala"];
@@ -40,9 +43,9 @@ pub(crate) fn objection_to(path: &str, is_new: bool) -> Option<&'static str> {
 }
 
 pub(crate) fn package_of(source: &[u8]) -> Option<String> {
-    let text = String::from_utf8_lossy(source);
-    let declared = text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "))?;
-    Some(declared.split(';').next()?.trim().to_string())
+    static DECLARATION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|[\r\n]|\*/)\s*package\s+([^\s;]+)\s*;").expect("a fixed pattern"));
+    Some(DECLARATION.captures(&decode(source))?[1].to_string())
 }
 
 /// Whether a file that the change adds declares a class of the project again, outside its package's folder.
@@ -52,4 +55,13 @@ pub(crate) fn is_backup(path: &str, change: &Change, tree: &dyn Tree) -> bool {
     let place = format!("{}/{}", package.replace('.', "/"), file_name(path));
     let is_kept = |other: &String| other.ends_with(&place) && new(other) != Some(None);
     !path.ends_with(&place) && tree.paths().iter().any(is_kept)
+}
+
+#[test]
+fn a_package_is_found_however_its_file_was_saved() {
+    let sources =
+        ["package a.b;", "\u{feff}package\ta.b ;", "// This package rocks;\rpackage a.b;\r", "/* Ours */ package a.b;"];
+    for source in sources {
+        assert_eq!(package_of(source.as_bytes()).as_deref(), Some("a.b"), "{source:?}");
+    }
 }

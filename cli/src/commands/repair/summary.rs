@@ -15,8 +15,8 @@ use super::tally::Counts;
 use crate::commands::plan::shell_line;
 use crate::commands::suggest::to_json;
 use crate::evidence::{evidence_of, load_histories};
-use crate::testing::{named, note_tests};
-use crate::{files, output, suspects};
+use crate::testing::{failing, named, note_tests};
+use crate::{files, output, signals, suspects};
 
 const LINES_IN_JSON: usize = 100;
 const LINES_SHOWN: usize = 10;
@@ -74,7 +74,8 @@ impl Summary {
         } else {
             ""
         };
-        output::note(format!("{passes} of {} tried patches passed.{advice}", self.counts.tried));
+        let ending = if signals::interruption().is_cancelled() { "Interrupted: " } else { "" };
+        output::note(format!("{ending}{passes} of {} tried patches passed.{advice}", self.counts.tried));
         Ok(())
     }
 
@@ -160,12 +161,13 @@ impl Summary {
     }
 
     fn account_of(&self, effort: &Effort) -> String {
-        let failing = if effort.targets.is_empty() { "the test command".to_string() } else { named(&effort.targets) };
+        let heading =
+            if effort.targets.is_empty() { "The test command fails.".to_string() } else { failing(&effort.targets) };
         let shown = if self.is_mended(effort) { LINES_SHOWN_WITH_A_PATCH } else { LINES_SHOWN };
         let lines = suspects::table(&effort.suspects[..effort.suspects.len().min(shown)]);
         let remark =
             if self.is_mended(effort) && passing(effort).is_empty() { "\nThe patch below mends this too." } else { "" };
-        format!("Failing: {failing}\n{lines}{remark}")
+        format!("{heading}\n{lines}{remark}")
     }
 
     fn advice(&self, effort: &Effort, next: &[Step]) -> String {

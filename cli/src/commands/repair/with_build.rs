@@ -130,10 +130,13 @@ impl Repair<'_> {
         }
         effort.trial = search.run(&[&effort.likeliest(request, &self.schemas)], monitor)?.pop();
 
-        self.spent += budget.min(start.elapsed() - warm_up);
-        self.seconds.confirm += validator.real_build_time();
-        self.seconds.patches += start.elapsed() - validator.real_build_time();
+        let (time, building) = (start.elapsed(), validator.real_build_time());
+        self.seconds.confirm += building;
+        self.seconds.patches += time - building;
+        self.spent += time - warm_up;
         if let Some(trial) = effort.trial.as_ref().filter(|trial| !trial.passing.is_empty()) {
+            // Confirming one group's patch must not use up the next group's turn.
+            self.spent -= building;
             self.mended.extend(effort.targets.iter().chain(&trial.also_mended).cloned());
         }
         Ok(())

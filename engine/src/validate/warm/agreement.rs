@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use fixpick_core::change::Change;
 use strum::VariantArray;
 
-use super::bench::{Bench, Outcome};
+use super::bench::{Bench, Outcome, PORT_TAKEN};
 use super::{Depth, LONGEST_TRIAL, Screen, WarmPool};
 use crate::Monitor;
 use crate::jvm::{Classes, Compiled, Isolation, Limits, Ran};
@@ -64,9 +64,14 @@ impl Screen {
 
     fn check_targets_fail_alike(&self, bench: &mut Bench, classes: &Classes, monitor: &Monitor) -> Result<(), String> {
         let limits = Limits { busy: LONGEST_TRIAL, total: LONGEST_TRIAL };
-        let Ran::Finished(results) = bench.run(classes, &self.targets, self.isolation, limits, monitor)? else {
+        let Ran::Finished { results, has_loaded_patch } =
+            bench.run(classes, &self.targets, self.isolation, limits, monitor)?
+        else {
             return Err("the targets do not finish in it".into());
         };
+        if !has_loaded_patch && !classes.files.is_empty() {
+            return Err("the targets do not reach it when they run alone".into());
+        }
         for target in self.targets.iter().map(|&target| &self.pool.suite.tests[target]) {
             match results.iter().find(|result| (result.fork, &result.id) == (target.fork, &target.id)) {
                 Some(result) if target.fails_like(result) => {}
@@ -90,10 +95,10 @@ impl Screen {
         bench: &mut Bench,
         change: &Change,
         monitor: &Monitor,
-    ) -> Option<Arc<Classes>> {
+    ) -> Result<Option<Arc<Classes>>, String> {
         let paths = Vec::from_iter(change.files().map(|(path, _)| path.to_string()));
         if let Some(known) = self.memory().unpatched.get(&paths) {
-            return known.clone();
+            return Ok(known.clone());
         }
         let mut compile_and_check = || match bench
             .compile(change.files().map(|(path, file)| (path, &file.old)), monitor)?
@@ -104,18 +109,22 @@ impl Screen {
                 self.check_targets_fail_alike(bench, &classes, monitor).map(|()| Arc::new(classes))
             }
         };
-        let classes = compile_and_check();
-        if monitor.is_cancelled() {
-            return None;
-        }
-        let is_news = self.memory().unpatched.insert(paths.clone(), classes.clone().ok()).is_none();
-        if let (true, Err(reason)) = (is_news, &classes) {
-            monitor.warn(&format!(
-                "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests its patches.",
-                paths.join(" and ")
-            ));
-        }
-        classes.ok()
+        let classes = match compile_and_check() {
+            // Neither says anything about the files.
+            Err(reason) if reason == PORT_TAKEN || monitor.is_cancelled() => return Err(reason),
+            classes => classes,
+        };
+        let mut memory = self.memory();
+        let first_finding = memory.unpatched.entry(paths.clone()).or_insert_with(|| {
+            let warn = |reason: &String| {
+                monitor.warn(&format!(
+                    "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests its patches.",
+                    paths.join(" and ")
+                ))
+            };
+            classes.inspect_err(warn).ok()
+        });
+        Ok(first_finding.clone())
     }
 
     /// Those of these green tests that pass here without a patch. The others are left to the real build.

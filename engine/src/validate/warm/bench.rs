@@ -1,12 +1,13 @@
 //! One job's copy of the built project, with its warm JVMs.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant};
 
 use fixpick_core::text::decode;
 
+use super::order::OrderedClasses;
 use crate::jvm::{Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
 use crate::suite::{LineCoverage, Status, Suite, TestResult};
 use crate::workspace::{LeftOut, Snapshot, Workspace};
@@ -14,6 +15,8 @@ use crate::{Monitor, Result, files};
 
 /// In a large project, undoing what tests wrote may take one part in this many of the time.
 const RESET_SHARE: u32 = 10;
+/// The error for tests that could not open their port.
+pub(super) const PORT_TAKEN: &str = "a port that the tests need is taken";
 const LONGEST_SECOND_OPINION: Duration = Duration::from_secs(20);
 
 /// What all jobs share.
@@ -22,6 +25,7 @@ pub(crate) struct WarmPool {
     pub coverage: LineCoverage,
     /// Jobs hold it to read. The real build holds it to write, since tests may need a port or a file for themselves.
     pub turns: RwLock<()>,
+    ordered: OrderedClasses,
     toolkit: Toolkit,
     idle: Mutex<Vec<Parts>>,
     /// The copy that the suite ran in, as that left it.
@@ -60,6 +64,7 @@ impl WarmPool {
     ) -> Result<Self> {
         let built = Arc::new(Snapshot::take(original.folder(), &LeftOut::default(), monitor)?);
         Ok(Self {
+            ordered: OrderedClasses::of(&suite, &built),
             suite,
             coverage,
             turns: RwLock::default(),
@@ -134,11 +139,10 @@ impl Bench<'_> {
     ) -> Result<Ran, String> {
         let Self { pool, parts } = self;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
-        // In the build's order, which some tests depend on.
-        for test in BTreeSet::from_iter(tests).into_iter().map(|&test| &pool.suite.tests[test]) {
+        for test in pool.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
         }
-        let mut all = Vec::new();
+        let (mut all, mut has_any_loaded_patch) = (Vec::new(), false);
         for (fork, ids) in ids_by_fork {
             parts.undo_what_tests_wrote()?;
             let start = || {
@@ -150,10 +154,14 @@ impl Bench<'_> {
             if !jvm.is_spent {
                 parts.jvms.insert(fork, jvm);
             }
-            let Ran::Finished(results) = ran else { return Ok(ran) };
+            let Ran::Finished { results, has_loaded_patch } = ran else { return Ok(ran) };
+            has_any_loaded_patch |= has_loaded_patch;
             all.extend(results.into_iter().map(|result| TestResult { fork, ..result }));
         }
-        Ok(Ran::Finished(all))
+        if all.iter().any(lacks_its_port) && !tests.iter().any(|&test| lacks_its_port(&pool.suite.tests[test])) {
+            return Err(PORT_TAKEN.into());
+        }
+        Ok(Ran::Finished { results: all, has_loaded_patch: has_any_loaded_patch })
     }
 
     pub fn outcome(
@@ -166,7 +174,7 @@ impl Bench<'_> {
     ) -> Result<Outcome, String> {
         let results = match self.run(classes, tests, isolation, limits, monitor)? {
             _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
-            Ran::Finished(results) => results,
+            Ran::Finished { results, .. } => results,
             Ran::TimedOut => return Ok(Outcome::TimedOut),
             Ran::Exited => return Ok(Outcome::Exited),
         };
@@ -175,9 +183,6 @@ impl Bench<'_> {
         for &test in tests {
             let known = &self.pool.suite.tests[test];
             let is_green = match by_id.get(&(known.fork, &known.id)) {
-                Some(result) if result.trace.contains("BindException") && !known.trace.contains("BindException") => {
-                    return Err("a port is taken".into());
-                }
                 Some(result) => result.status == Status::Passed,
                 None => known.is_set_up && passes_once_set_up(known, &results),
             };
@@ -187,6 +192,10 @@ impl Bench<'_> {
         }
         Ok(Outcome::Red(red))
     }
+}
+
+fn lacks_its_port(result: &TestResult) -> bool {
+    ["BindException", "Address already in use", "PortInUseException"].iter().any(|sign| result.trace.contains(sign))
 }
 
 fn passes_once_set_up(set_up: &TestResult, results: &[TestResult]) -> bool {

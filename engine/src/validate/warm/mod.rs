@@ -2,6 +2,7 @@
 
 mod agreement;
 mod bench;
+mod order;
 mod selection;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 use fixpick_core::change::Change;
 
 pub(crate) use bench::WarmPool;
-use bench::{Bench, Outcome};
+use bench::{Bench, Outcome, PORT_TAKEN};
 
 use super::judge::failure;
 use super::{Validation, Verdict};
@@ -50,6 +51,8 @@ struct Memory {
     /// Green tests that pass here without a patch, and those that do not.
     trusted: HashSet<usize>,
     distrusted: HashSet<usize>,
+    /// Once jobs have clashed over one, they take turns.
+    needs_a_port: bool,
     /// Those that the user has been told of.
     breakdowns: HashSet<String>,
 }
@@ -66,13 +69,16 @@ impl Screen {
 
     /// `None` if only the real build can tell.
     pub fn judge(&self, change: &Change, depth: Depth, monitor: &Monitor) -> Option<Validation> {
-        let side_by_side = self.pool.turns.read().expect("no holder panics");
-        let first = self.pool.with_bench(|bench| self.judge_on(bench, change, depth, monitor));
-        drop(side_by_side);
-        // Another job's tests may hold a port that these need.
-        let second = first.or_else(|_| {
+        let attempt = || self.pool.with_bench(|bench| self.judge_on(bench, change, depth, monitor));
+        let mut first = Err(PORT_TAKEN.to_string());
+        if !self.memory().needs_a_port {
+            let _side_by_side = self.pool.turns.read().expect("no holder panics");
+            first = attempt();
+        }
+        let second = first.or_else(|reason| {
+            self.memory().needs_a_port |= reason == PORT_TAKEN;
             let _alone = self.pause();
-            self.pool.with_bench(|bench| self.judge_on(bench, change, depth, monitor))
+            if monitor.is_cancelled() { Err(reason) } else { attempt() }
         });
         second.unwrap_or_else(|reason| {
             if !monitor.is_cancelled() && self.memory().breakdowns.insert(reason.clone()) {
@@ -89,10 +95,13 @@ impl Screen {
         depth: Depth,
         monitor: &Monitor,
     ) -> Result<Option<Validation>, String> {
-        if !selection::is_plain_edit(change, &self.pool.coverage) {
+        // What the targets do not run can still reach them, through what another test left.
+        if !selection::is_plain_edit(change, &self.pool.coverage)
+            || !selection::is_run_by(&self.targets, change, &self.pool.coverage)
+        {
             return Ok(None);
         }
-        let Some(unpatched) = self.unpatched_classes(bench, change, monitor) else { return Ok(None) };
+        let Some(unpatched) = self.unpatched_classes(bench, change, monitor)? else { return Ok(None) };
         let classes = match bench.compile(change.files().map(|(path, file)| (path, &file.new)), monitor)? {
             Compiled::Classes(classes) => classes,
             Compiled::Rejected(complaint) => return Ok(Some(Validation::new(Verdict::NoCompile, complaint))),

@@ -40,6 +40,12 @@ pub(super) fn is_plain_edit(change: &Change, coverage: &LineCoverage) -> bool {
     })
 }
 
+/// Whether one of the tests runs a line of one of the changed files.
+pub(super) fn is_run_by(tests: &[usize], change: &Change, coverage: &LineCoverage) -> bool {
+    let mut lines = change.files().flat_map(|(path, _)| coverage.files[path].values());
+    lines.any(|line| tests.iter().any(|&test| line.tests[test]))
+}
+
 /// The green tests that run the changed methods, or for a full account, the changed files.
 pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> Vec<usize> {
     let mut tests = FixedBitSet::with_capacity(pool.suite.tests.len());

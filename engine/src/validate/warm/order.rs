@@ -1,0 +1,68 @@
+//! Test classes whose methods may build on each other, so that none can run alone.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
+
+use fixpick_core::change::Tree;
+use fixpick_core::text::decode;
+use regex_lite::Regex;
+
+use crate::suite::{Status, Suite};
+use crate::workspace::Snapshot;
+
+/// How the paths of their sources end.
+pub(super) struct OrderedClasses(HashSet<String>);
+
+/// Whether it sets an order, shares an instance, or has a static variable or collection.
+fn shares_state(source: &str) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        let order = r"TestMethodOrder|FixMethodOrder|TestClassOrder|PER_CLASS";
+        let collection = r"static [^=;(){}]*= *new (\w*(List|Map|Set|Deque)|Atomic\w+|StringBuilder)\b";
+        Regex::new(&format!("{order}|{collection}")).expect("a fixed pattern")
+    });
+    let is_static_variable = |line: &str| {
+        let declaration = line.split_once(['=', ';']).map_or("", |(declaration, _)| declaration);
+        let has = |word| declaration.split_whitespace().any(|other| other == word);
+        has("static") && !has("final") && !has("import") && !declaration.contains('(')
+    };
+    SIGNS.is_match(source) || source.lines().any(is_static_variable)
+}
+
+impl OrderedClasses {
+    pub fn of(suite: &Suite, project: &Snapshot) -> Self {
+        let mut endings: HashSet<_> = suite.tests.iter().map(|test| test.name.source_ending()).collect();
+        endings.retain(|ending| {
+            let mut sources = project.paths().iter().filter(|path| path.ends_with(ending));
+            sources.any(|path| shares_state(&decode(&project.read(path).unwrap_or_default())))
+        });
+        Self(endings)
+    }
+
+    /// These tests and those that they may need before them, in the build's order.
+    pub fn with_forerunners(&self, tests: &[usize], suite: &Suite) -> BTreeSet<usize> {
+        let mut all = BTreeSet::from_iter(tests.iter().copied());
+        let mut begun = HashSet::new();
+        for test in all.clone().into_iter().rev() {
+            let (fork, ending) = (suite.tests[test].fork, suite.tests[test].name.source_ending());
+            if self.0.contains(&ending) && begun.insert((fork, ending.clone())) {
+                all.extend((0..test).filter(|&earlier| {
+                    let earlier = &suite.tests[earlier];
+                    earlier.fork == fork && earlier.status != Status::Skipped && earlier.name.source_ending() == ending
+                }));
+            }
+        }
+        all
+    }
+}
+
+#[test]
+fn only_state_that_outlasts_a_test_counts() {
+    for shared in
+        ["private static int count;", "static final List<String> seen = new ArrayList<>();", "@FixMethodOrder"]
+    {
+        assert!(shares_state(shared), "{shared}");
+    }
+    for own in ["import static a.B.c;", "static final int MOST = 3;", "static int two() { return 2; }", "int count;"] {
+        assert!(!shares_state(own), "{own}");
+    }
+}
