@@ -12,10 +12,13 @@ import org.jacoco.cli.internal.asm.Opcodes;
 /** Stops an endless loop in the project's code without ending the JVM, which would cost its warmth. */
 public final class Guard {
     static volatile boolean isTimeUp;
+    /** How often the project's loops have gone round. A rough count will do. */
+    static long laps;
 
     private Guard() {}
 
     public static void check() {
+        laps++;
         if (isTimeUp) {
             throw new Error("Fixpick's time limit is over");
         }

@@ -17,6 +17,8 @@ final class Run {
     /** For the tests to end once their time is up. */
     private static final long GRACE_MILLISECONDS = 1_500;
     private static final long POLL_MILLISECONDS = 20;
+    /** A test that gets further with a fix may be busy too, loading a library for the first time. */
+    private static final long LAPS_OF_A_SPIN = 100_000;
     private final ClassLoader loader;
     private final List<String> ids;
 
@@ -27,7 +29,7 @@ final class Run {
 
     /**
      * Returns "done", "timed-out", or "stuck" if the tests cannot be stopped and this JVM must go. The first limit is on
-     * processor time, so it can be short: neither a test that sleeps nor a busy machine uses it up.
+     * processor time in loops, so it can be short: neither a test that sleeps nor a busy machine uses it up.
      */
     String within(long busyMilliseconds, long milliseconds) throws InterruptedException, ExecutionException {
         Properties properties = (Properties) System.getProperties().clone();
@@ -37,6 +39,7 @@ final class Run {
         Thread thread = new Thread(tests, "main");
         thread.setContextClassLoader(loader);
         Guard.isTimeUp = false;
+        Guard.laps = 0;
         thread.start();
         try {
             if (endsWithin(thread, busyMilliseconds, milliseconds)) {
@@ -63,7 +66,8 @@ final class Run {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(milliseconds);
         for (thread.join(POLL_MILLISECONDS); thread.isAlive(); thread.join(POLL_MILLISECONDS)) {
             long busy = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
-            if (System.nanoTime() > deadline || TimeUnit.NANOSECONDS.toMillis(busy) > busyMilliseconds) {
+            boolean spins = Guard.laps > LAPS_OF_A_SPIN && TimeUnit.NANOSECONDS.toMillis(busy) > busyMilliseconds;
+            if (spins || System.nanoTime() > deadline) {
                 return false;
             }
         }

@@ -24,7 +24,7 @@ pub(crate) enum Isolation {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Limits {
-    /// On the processor time of the tests' thread.
+    /// On the processor time of the tests' thread, if it spins in the project's loops.
     pub busy: Duration,
     pub total: Duration,
 }

@@ -7,9 +7,10 @@ use fixpick_core::change::Change;
 use strum::VariantArray;
 
 use super::bench::{Bench, Outcome, PORT_TAKEN};
-use super::{Depth, LONGEST_TRIAL, Screen, WarmPool};
+use super::limits::UNPATCHED;
+use super::{Screen, WarmPool};
 use crate::Monitor;
-use crate::jvm::{Classes, Compiled, Isolation, Limits, Ran};
+use crate::jvm::{Classes, Compiled, Isolation, Ran};
 use crate::suite::Status;
 use crate::validate::verdict::listed;
 
@@ -47,7 +48,7 @@ impl Screen {
     fn try_out(&self, bench: &mut Bench, monitor: &Monitor) -> Result<(Duration, bool), String> {
         let built = Classes::default();
         self.check_targets_fail_alike(bench, &built, monitor)?;
-        let neighbours = self.run(bench, &built, &self.neighbours(), Depth::EveryRedTest, monitor)?;
+        let neighbours = bench.outcome(&built, &self.neighbours(), self.isolation, UNPATCHED, monitor)?;
         let start = Instant::now();
         self.check_targets_fail_alike(bench, &built, monitor)?;
         Ok((start.elapsed(), matches!(neighbours, Outcome::Red(red) if red.is_empty())))
@@ -63,9 +64,8 @@ impl Screen {
     }
 
     fn check_targets_fail_alike(&self, bench: &mut Bench, classes: &Classes, monitor: &Monitor) -> Result<(), String> {
-        let limits = Limits { busy: LONGEST_TRIAL, total: LONGEST_TRIAL };
         let Ran::Finished { results, has_loaded_patch } =
-            bench.run(classes, &self.targets, self.isolation, limits, monitor)?
+            bench.run(classes, &self.targets, self.isolation, UNPATCHED, monitor)?
         else {
             return Err("the targets do not finish in it".into());
         };
@@ -135,7 +135,7 @@ impl Screen {
         monitor: &Monitor,
     ) -> Result<Vec<usize>, String> {
         let unknown = Vec::from_iter(tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)));
-        let red = match self.run(bench, &Classes::default(), &unknown, Depth::EveryRedTest, monitor)? {
+        let red = match bench.outcome(&Classes::default(), &unknown, self.isolation, UNPATCHED, monitor)? {
             Outcome::Red(red) => red,
             _ => unknown.clone(),
         };

@@ -2,25 +2,25 @@
 
 mod agreement;
 mod bench;
+mod examination;
+mod limits;
 mod order;
 mod selection;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fixpick_core::change::Change;
 
 pub(crate) use bench::WarmPool;
-use bench::{Bench, Outcome, PORT_TAKEN};
+use bench::{Bench, PORT_TAKEN};
+use examination::Examination;
 
 use super::judge::failure;
 use super::{Validation, Verdict};
-use crate::jvm::{Classes, Compiled, Isolation, Limits};
+use crate::jvm::{Classes, Compiled, Isolation};
 use crate::{Monitor, TestName};
-
-/// For tests without a patch, whose time here is not known yet.
-const LONGEST_TRIAL: Duration = Duration::from_secs(120);
 
 /// How much a failure must tell.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -112,108 +112,21 @@ impl Screen {
         }
         if classes.code == unpatched.code {
             let reason = "it compiles to the same code as without it".to_string();
-            return Ok(Some(Validation { reason, ..self.red(&self.targets) }));
+            return Ok(Some(Validation { reason, ..self.rejection_by(&self.targets) }));
         }
         if let Some(known) = self.memory().failures.get(&classes.code) {
             return Ok(Some(known.clone()));
         }
-        let validation = self.test(bench, change, &classes, depth, monitor)?;
+        let mut affected = selection::affected_tests(change, &self.pool, depth);
+        affected.retain(|test| !self.memory().distrusted.contains(test));
+        let validation = Examination { screen: self, bench, classes: &classes, depth, monitor }.verdict(affected)?;
         if validation.verdict == Verdict::Fails && !monitor.is_cancelled() {
             self.memory().failures.insert(classes.code, validation.clone());
         }
         Ok(Some(validation))
     }
 
-    fn test(
-        &self,
-        bench: &mut Bench,
-        change: &Change,
-        classes: &Classes,
-        depth: Depth,
-        monitor: &Monitor,
-    ) -> Result<Validation, String> {
-        let mut red = Vec::new();
-        for batch in self.batches(self.targets.clone(), depth) {
-            match self.run(bench, classes, &batch, depth, monitor)? {
-                Outcome::Red(tests) => red.extend(tests),
-                unfinished => return Ok(self.unfinished(&unfinished)),
-            }
-            if !red.is_empty() && depth == Depth::FirstRedTest {
-                return Ok(self.red(&red));
-            }
-        }
-        let mut affected = selection::affected_tests(change, &self.pool, depth);
-        affected.retain(|test| !self.memory().distrusted.contains(test));
-        for batch in self.batches(affected, depth) {
-            match self.broken(bench, classes, &batch, depth, monitor)? {
-                Outcome::Red(tests) => red.extend(tests),
-                unfinished => return Ok(self.unfinished(&unfinished)),
-            }
-            if !red.is_empty() && depth == Depth::FirstRedTest {
-                break;
-            }
-        }
-        Ok(if red.is_empty() { Validation::new(Verdict::Passes, "") } else { self.red(&red) })
-    }
-
-    fn batches(&self, tests: Vec<usize>, depth: Depth) -> Vec<Vec<usize>> {
-        match depth {
-            Depth::EveryRedTest => vec![tests],
-            Depth::FirstRedTest => {
-                selection::likely_failures_first(tests, &self.pool.suite, &self.targets, &self.memory().rejections)
-            }
-        }
-    }
-
-    /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.
-    fn broken(
-        &self,
-        bench: &mut Bench,
-        classes: &Classes,
-        tests: &[usize],
-        depth: Depth,
-        monitor: &Monitor,
-    ) -> Result<Outcome, String> {
-        let mut outcome = self.run(bench, classes, tests, depth, monitor)?;
-        if !matches!(outcome, Outcome::Red(_)) {
-            // In the build, another test may have paid for a set-up that these share, such as Spring's context.
-            let (start, limits) = (Instant::now(), Limits { busy: LONGEST_TRIAL, total: LONGEST_TRIAL });
-            let Outcome::Red(_) = bench.outcome(&Classes::default(), tests, self.isolation, limits, monitor)? else {
-                return Ok(Outcome::Red(Vec::new()));
-            };
-            outcome = bench.outcome(classes, tests, self.isolation, limits_for(start.elapsed(), depth), monitor)?;
-        }
-        let Outcome::Red(red) = outcome else { return Ok(outcome) };
-        let trusted = self.trusted_among(bench, &red, monitor)?;
-        self.run(bench, classes, &trusted, Depth::EveryRedTest, monitor)
-    }
-
-    fn run(
-        &self,
-        bench: &mut Bench,
-        classes: &Classes,
-        tests: &[usize],
-        depth: Depth,
-        monitor: &Monitor,
-    ) -> Result<Outcome, String> {
-        bench.outcome(classes, tests, self.isolation, self.limits(tests, depth), monitor)
-    }
-
-    /// A target stopped early without the fix, so the slowest test of its class shows how long it may need.
-    fn limits(&self, tests: &[usize], depth: Depth) -> Limits {
-        let all = &self.pool.suite.tests;
-        let time_of = |&test: &usize| {
-            let others = all.iter().filter(|other| other.name.is_of_same_class(&all[test].name));
-            if self.targets.contains(&test) {
-                others.map(|other| other.time).max().unwrap_or_default()
-            } else {
-                all[test].time
-            }
-        };
-        limits_for(self.overhead + tests.iter().map(time_of).sum::<Duration>(), depth)
-    }
-
-    fn red(&self, tests: &[usize]) -> Validation {
+    fn rejection_by(&self, tests: &[usize]) -> Validation {
         for &test in tests {
             *self.memory().rejections.entry(test).or_default() += 1;
         }
@@ -221,25 +134,7 @@ impl Screen {
         failure(self.names(targets), self.names(others), "fail")
     }
 
-    fn unfinished(&self, outcome: &Outcome) -> Validation {
-        match outcome {
-            Outcome::TimedOut => {
-                Validation { has_timed_out: true, ..Validation::new(Verdict::Fails, "the tests time out") }
-            }
-            _ => Validation::new(Verdict::Fails, "the tests' JVM ends or runs out of memory"),
-        }
-    }
-
     fn names(&self, tests: impl IntoIterator<Item = usize>) -> BTreeSet<TestName> {
         self.pool.suite.names(tests)
-    }
-}
-
-/// Many of a search's patches loop for ever, so it waits less than `check` does.
-fn limits_for(expected: Duration, depth: Depth) -> Limits {
-    let (least_busy, least_total) = if depth == Depth::FirstRedTest { (500, 5_000) } else { (10_000, 20_000) };
-    Limits {
-        busy: Duration::from_millis(least_busy) + expected * 3,
-        total: Duration::from_millis(least_total) + expected * 6,
     }
 }

@@ -1,0 +1,80 @@
+//! Runs the tests on one change's classes: the targets, and then the green tests that it can affect.
+
+use std::time::{Duration, Instant};
+
+use super::bench::{Bench, Outcome};
+use super::limits::{self, UNPATCHED};
+use super::{Depth, Screen, selection};
+use crate::jvm::{Classes, Limits};
+use crate::{Monitor, Validation, Verdict};
+
+pub(super) struct Examination<'a, 'pool> {
+    pub screen: &'a Screen,
+    pub bench: &'a mut Bench<'pool>,
+    pub classes: &'a Classes,
+    pub depth: Depth,
+    pub monitor: &'a Monitor,
+}
+
+impl Examination<'_, '_> {
+    pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, String> {
+        let Self { screen, depth, .. } = *self;
+        let mut red = Vec::new();
+        for (tests, are_targets) in [(screen.targets.clone(), true), (affected, false)] {
+            for batch in self.batches(tests) {
+                let outcome =
+                    if are_targets { self.run(&batch, screen.limits(&batch, depth)) } else { self.broken(&batch) };
+                match outcome? {
+                    Outcome::Red(tests) => red.extend(tests),
+                    Outcome::TimedOut => {
+                        return Ok(Validation {
+                            has_timed_out: true,
+                            ..Validation::new(Verdict::Fails, "the tests time out")
+                        });
+                    }
+                    Outcome::Exited => {
+                        return Ok(Validation::new(Verdict::Fails, "the tests' JVM ends or runs out of memory"));
+                    }
+                }
+                if !red.is_empty() && depth == Depth::FirstRedTest {
+                    return Ok(screen.rejection_by(&red));
+                }
+            }
+        }
+        Ok(if red.is_empty() { Validation::new(Verdict::Passes, "") } else { screen.rejection_by(&red) })
+    }
+
+    fn batches(&self, tests: Vec<usize>) -> Vec<Vec<usize>> {
+        let Screen { pool, targets, .. } = self.screen;
+        match self.depth {
+            Depth::EveryRedTest => vec![tests],
+            Depth::FirstRedTest => {
+                selection::likely_failures_first(tests, &pool.suite, targets, &self.screen.memory().rejections)
+            }
+        }
+    }
+
+    /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.
+    fn broken(&mut self, tests: &[usize]) -> Result<Outcome, String> {
+        let mut outcome = self.run(tests, self.screen.limits(tests, self.depth))?;
+        if !matches!(outcome, Outcome::Red(_)) {
+            // In the build, another test may have paid for a set-up that these share, such as Spring's context.
+            let Some(time) = self.time_without_a_patch(tests)? else { return Ok(Outcome::Red(Vec::new())) };
+            outcome = self.run(tests, limits::for_usual_time(time, self.depth))?;
+        }
+        let Outcome::Red(red) = outcome else { return Ok(outcome) };
+        let trusted = self.screen.trusted_among(self.bench, &red, self.monitor)?;
+        self.run(&trusted, self.screen.limits(&trusted, Depth::EveryRedTest))
+    }
+
+    /// `None` if they do not finish.
+    fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, String> {
+        let start = Instant::now();
+        let outcome = self.bench.outcome(&Classes::default(), tests, self.screen.isolation, UNPATCHED, self.monitor)?;
+        Ok(matches!(outcome, Outcome::Red(_)).then(|| start.elapsed()))
+    }
+
+    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<Outcome, String> {
+        self.bench.outcome(self.classes, tests, self.screen.isolation, limits, self.monitor)
+    }
+}

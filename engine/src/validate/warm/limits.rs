@@ -1,0 +1,33 @@
+//! How long tests may take in the warm JVM.
+
+use std::time::Duration;
+
+use super::{Depth, Screen};
+use crate::jvm::Limits;
+
+/// For tests without a patch, whose time here is not known yet.
+pub(super) const UNPATCHED: Limits = Limits { busy: Duration::from_secs(120), total: Duration::from_secs(120) };
+
+/// Many of a search's patches loop for ever, so it waits less than `check` does.
+pub(super) fn for_usual_time(usual: Duration, depth: Depth) -> Limits {
+    let (least_busy, least_total) = if depth == Depth::FirstRedTest { (500, 5_000) } else { (10_000, 20_000) };
+    Limits {
+        busy: Duration::from_millis(least_busy) + usual * 3,
+        total: Duration::from_millis(least_total) + usual * 6,
+    }
+}
+
+impl Screen {
+    pub(super) fn limits(&self, tests: &[usize], depth: Depth) -> Limits {
+        let all = &self.pool.suite.tests;
+        let time_of = |&test: &usize| {
+            if !self.targets.contains(&test) {
+                return all[test].time;
+            }
+            // A target stopped early without the fix, so the slowest test of its class shows how long it may need.
+            let neighbours = all.iter().filter(|other| other.name.is_of_same_class(&all[test].name));
+            neighbours.map(|other| other.time).max().unwrap_or_default()
+        };
+        for_usual_time(self.overhead + tests.iter().map(time_of).sum::<Duration>(), depth)
+    }
+}
