@@ -6,4 +6,5 @@ file=${1:+$(realpath "$1")}
 . "$(dirname "$0")/env.sh"
 cargo build --locked --release
 scripts/build.sh
-exec node scripts/bench/main.mjs "$file"
+node scripts/bench/main.mjs "$file"
+node scripts/bench/growth.mjs

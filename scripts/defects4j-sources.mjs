@@ -18,7 +18,7 @@ const USAGE = `Usage: node scripts/defects4j-sources.mjs OPTIONS
   --pepr-sources DIR  P-EPR-egs/D4j_files of kwz219/P-EPR-Artefact
   --repos DIR         the projects' clones, as owner+name or owner+name/repo
   --reports DIR       a clone of coinse/libro, for more bug reports (optional)
-  --out DIR           gets studies/, trees/ and fixes/, none of which may exist yet`;
+  --out DIR           gets studies/, trees/, tests/ and fixes/, none of which may exist yet`;
 
 /** Published repair results on these projects include fixes of several hunks, so those are listed too. */
 const MULTI_HUNK_PROJECTS = ["Chart", "Lang", "Math", "Time"];
@@ -53,7 +53,7 @@ function readOptions() {
     const absent = [data, defects4j, peprSources, repos, reports].find((path) => path && !existsSync(path));
     if (absent) refuse(`${absent} does not exist.`);
     // Writing over hard-linked files would change other bugs' trees.
-    const taken = ["studies", "trees", "fixes"].find((name) => existsSync(join(out, name)));
+    const taken = ["studies", "trees", "tests", "fixes"].find((name) => existsSync(join(out, name)));
     if (taken) refuse(`${join(out, taken)} already exists.`);
     return { data, defects4j, peprSources, repos, reports, out };
   } catch (error) {
@@ -125,6 +125,17 @@ function writeTree(name, { clone, base, root }, { files, added }) {
   }
 }
 
+/**
+ * The classes that the failures name.
+ * @param {Bug} bug
+ * @param {import("./defects4j/bugs.mjs").Checkout} checkout
+ */
+function writeFailingTests({ name, failure }, { clone, base, testRoot }) {
+  const isNamed = (/** @type {string} */ path) => failure.includes(path.slice(0, -".java".length).replaceAll("/", "."));
+  const blobs = [...listBlobs(clone, base + testRoot)].filter(([path]) => path.endsWith(".java") && isNamed(path));
+  exportBlobs(clone, blobs, join(out, "tests", name));
+}
+
 const studied = studiedBugs();
 const withSpectra = new Set(readdirSync(join(data, "spectra")));
 const published = readTable(join(data, "pepr", "bugs.csv"));
@@ -149,6 +160,7 @@ for (const bug of listBugs(options, [...new Set([...studied].map(projectOf))].so
     if (listed) fixRows.push(writeFix(bug, only));
     if (bug.checkout && (listed || withSpectra.has(bug.name))) {
       writeTree(bug.name, bug.checkout, patched);
+      writeFailingTests(bug, bug.checkout);
       trees++;
     }
   } catch (error) {

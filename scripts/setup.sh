@@ -76,6 +76,7 @@ javac -version >/dev/null 2>&1 || require "a JDK" default-jdk-headless java-late
 has mvn || require "Maven" maven maven maven maven
 has_recent_gradle || from_conda gradle --no-deps "gradle=$GRADLE_VERSION" || download_gradle ||
   missing "Gradle 8 or later" "follow https://gradle.org/install"
+has patch || require "patch" patch patch patch gpatch
 has ant || require "Ant" ant ant ant ant
 parallel --version 2>/dev/null | grep GNU >/dev/null || require "GNU parallel" parallel parallel parallel parallel
 scripts/junit-classpath.sh >/dev/null || from_system junit4 junit junit "" 2>/dev/null ||

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use fixpick_core::failure::{self, Failure};
 use fixpick_core::java::line_count;
-use fixpick_core::{limits, line_ranges};
-use fixpick_engine::{Bug, BugFile};
+use fixpick_core::line_ranges;
+use fixpick_engine::locate::Clues;
+use fixpick_engine::{Bug, BugFile, inputs};
 
-use crate::{files, output};
+use crate::output;
+use crate::progress::{Following, Reporter};
 
 #[derive(clap::Args, Default)]
 pub struct BugArguments {
@@ -21,28 +23,43 @@ pub struct BugArguments {
     /// The error class of a failing test; once for each
     #[arg(long = "error", value_name = "CLASS")]
     pub errors: Vec<String>,
-    /// Test output to read the errors from; - is standard input
-    #[arg(long, value_name = "FILE")]
-    pub failure: Option<PathBuf>,
-}
-
-pub fn read_failures(path: Option<&Path>) -> Result<Vec<Failure>> {
-    path.map_or(Ok(Vec::new()), |path| {
-        failure::parse(&files::read_text(path, limits::TEXT)?).with_context(|| files::name(path))
-    })
+    /// Test output or a folder of reports to read the errors from, once for each; - is standard input
+    #[arg(long, value_name = "FILE_OR_DIR")]
+    pub failure: Vec<PathBuf>,
 }
 
 impl BugArguments {
+    /// The Java files, and the test output. A shell turns `--failure *.xml` into one flag and further files.
+    pub fn sorted_files(&self) -> (Vec<&String>, Vec<PathBuf>) {
+        let has_java = self.files.iter().any(|file| file.contains(".java"));
+        let is_output = |file: &&String| {
+            let is_log = has_java && [".txt", ".log"].iter().any(|ending| file.ends_with(ending));
+            !self.failure.is_empty() && (file.ends_with(".xml") || is_log)
+        };
+        let (outputs, java): (Vec<_>, Vec<_>) = self.files.iter().partition(is_output);
+        (java, self.failure.iter().cloned().chain(outputs.into_iter().map(PathBuf::from)).collect())
+    }
+
+    pub fn failures(&self) -> Result<Vec<Failure>> {
+        Ok(inputs::read_failures(&self.sorted_files().1, &Reporter::new(Following::Patches).monitor)?)
+    }
+
     /// With no lines given, they come from the failure's frames.
     pub fn open(&self) -> Result<Bug> {
-        if self.files.is_empty() {
+        self.open_for(&[])
+    }
+
+    /// Of the failures, only the targets count.
+    pub fn open_for(&self, targets: &[String]) -> Result<Bug> {
+        let (arguments, _) = self.sorted_files();
+        if arguments.is_empty() {
             bail!("name the faulty file and its lines, as in Cart.java:15 or Cart.java --lines 15.");
         }
-        if self.lines.is_some() && self.files.len() > 1 {
+        if self.lines.is_some() && arguments.len() > 1 {
             bail!("--lines goes with one file. For several, write each as FILE:3-4,7.");
         }
         let mut files: Vec<BugFile> = Vec::new();
-        for argument in &self.files {
+        for argument in arguments {
             let split = argument
                 .rsplit_once(':')
                 .filter(|(_, lines)| !lines.contains(['/', '\\']) && !Path::new(argument).exists());
@@ -61,7 +78,7 @@ impl BugArguments {
             file.lines =
                 line_ranges::parse(&typed, line_count(&file.source.text)).with_context(|| file.source.name.clone())?;
         }
-        let failures = read_failures(self.failure.as_deref())?;
+        let failures = Clues::new(&[], &self.failures()?, "").about(targets).failures()?;
         if files.iter().all(|file| file.lines.is_empty()) {
             for (file, line) in
                 failure::lines_in(&failures, &Vec::from_iter(files.iter().map(|file| file.source.clone())))
@@ -75,13 +92,13 @@ impl BugArguments {
             }
         }
         if files.iter().all(|file| file.lines.is_empty()) {
+            output::warn(&failure::about_trimmed_traces(&failures));
             bail!(
                 "{0}: no faulty line is given. Write {0}:3-4,7, or find the lines with fixpick locate.",
                 files[0].source.name
             );
         }
-        let errors = self.typed_errors()?.into_iter().chain(failures.into_iter().map(|failure| failure.error));
-        Ok(Bug::new(files, errors.collect()))
+        Ok(Bug::new(files, [self.typed_errors()?, failure::error_classes(&failures)].concat()))
     }
 
     /// The classes that --error names.
@@ -89,7 +106,7 @@ impl BugArguments {
         let mut errors = Vec::new();
         for typed in self.errors.iter().filter(|error| !error.trim().is_empty()) {
             let failures = failure::parse(typed).with_context(|| format!("--error {typed}"))?;
-            errors.extend(failures.into_iter().map(|failure| failure.error));
+            errors.extend(failure::error_classes(&failures));
         }
         Ok(errors)
     }

@@ -43,8 +43,11 @@ impl Reporter {
                 output::note(format!("[{number}/{total}] {}", tested(candidate, validation)))
             }
             (Event::Warning(warning), _) => {
-                output::note(format!("warning: {warning}"));
-                heard.lock().expect("no holder panics").push(warning.to_string());
+                let mut heard = heard.lock().expect("no holder panics");
+                if !heard.iter().any(|earlier| earlier == warning) {
+                    output::note(format!("warning: {warning}"));
+                    heard.push(warning.to_string());
+                }
             }
             _ => {}
         };

@@ -18,6 +18,9 @@ pub struct Suspect {
     #[serde(flatten)]
     pub place: Location,
     pub code: String,
+    /// Its score before any patch was tried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub located_score: Option<f64>,
 }
 
 /// How to weigh the evidence.
@@ -44,7 +47,7 @@ pub fn with_code(lines: Vec<Location>, sources: &[SourceFile]) -> Vec<Suspect> {
         let text = texts.get(place.file.as_str()).copied().unwrap_or_default();
         let lines = split.entry(place.file.clone()).or_insert_with(|| Vec::from_iter(text::lines(text)));
         let code = lines.get(place.line - 1).map_or("", |line| line.trim());
-        Suspect { code: code.to_string(), place }
+        Suspect { code: code.to_string(), place, located_score: None }
     };
     lines.into_iter().map(suspect).collect()
 }

@@ -36,6 +36,9 @@ pub const COVERAGE: SizeLimit =
     SizeLimit { bytes: 4_000 * MB, what: "a coverage file", advice: "Measure fewer tests or fewer packages." };
 /// A coverage file other than a matrix: these are held in memory whole.
 pub const COVERAGE_REPORT: SizeLimit = SizeLimit { bytes: 200 * MB, what: "a coverage report", ..COVERAGE };
+/// The coverage files of a zip together, unpacked.
+pub(crate) const ZIPPED_COVERAGE: SizeLimit =
+    SizeLimit { bytes: 500 * MB, what: "zipped coverage", advice: "Unpack it, and bring the folder." };
 
 /// Faulty lines in one file.
 pub const FAULTY_LINES: usize = 2_000;

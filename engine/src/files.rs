@@ -57,12 +57,18 @@ pub fn expand(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathB
     Ok(paths.in_file(path)?.into_iter().filter(|path| is_wanted(&name(path)) && path.is_file()).collect())
 }
 
+pub(crate) fn is_archive(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["zip", "jar"].iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir()
+}
+
 /// The Java files of a folder or zip, named relative to it.
 pub fn read_sources(root: &Path) -> Result<Vec<SourceFile>> {
     let is_java = |name: &str| name.ends_with(".java");
     let source = |name: String, bytes: &[u8]| SourceFile { name, text: text::decode(bytes).into_owned() };
-    let is_archive = root.extension().is_some_and(|ending| ending == "zip" || ending == "jar") && !root.is_dir();
-    let sources: Vec<_> = if is_archive {
+    let sources: Vec<_> = if is_archive(root) {
+        let is_java =
+            |name: &str| is_java(name) && !name.split(['/', '\\']).any(|part| part.starts_with('.') && part != ".");
         let files = archive::unzip(&read(root, limits::PROJECT)?, is_java, limits::PROJECT).in_file(root)?;
         files.into_iter().map(|file| source(file.name, &file.bytes)).collect()
     } else {
@@ -74,7 +80,10 @@ pub fn read_sources(root: &Path) -> Result<Vec<SourceFile>> {
         paths.iter().map(read_one).collect::<Result<_>>()?
     };
     if sources.is_empty() {
-        refuse!("{}: there is no .java file in it. Name the folder that holds the sources.", name(root));
+        refuse!(
+            "{}: there is no .java file in it. Name the folder that holds the sources, or their zip or -sources.jar.",
+            name(root)
+        );
     }
     Ok(sources)
 }

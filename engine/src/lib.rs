@@ -35,6 +35,7 @@ mod command;
 mod error;
 pub mod files;
 pub mod generate;
+pub mod inputs;
 mod jvm;
 pub mod locate;
 mod monitor;

@@ -3,14 +3,15 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use fixpick_core::failure::Failure;
+use fixpick_core::failure::{Failure, error_classes};
 use fixpick_core::java::SourceFile;
 use fixpick_core::locate::{
     Coverage, CoverageFile, Inputs, Location, Signals, SpectrumFormula, is_coverage_file, locate,
 };
 
-use crate::error::InFile;
-use crate::{Bug, BugFile, Event, Monitor, Result, files};
+use crate::error::{InFile, refuse};
+use crate::validate::listed;
+use crate::{Bug, BugFile, Event, Monitor, Result, TestName, files, inputs};
 
 /// What is known of a failure.
 #[derive(Debug, Clone, Copy)]
@@ -18,12 +19,35 @@ pub struct Clues<'a> {
     coverage: &'a [PathBuf],
     failures: &'a [Failure],
     report: &'a str,
+    targets: &'a [String],
 }
 
 impl<'a> Clues<'a> {
     /// `coverage` names files, or folders of them. Any of the three may be empty.
     pub fn new(coverage: &'a [PathBuf], failures: &'a [Failure], report: &'a str) -> Self {
-        Self { coverage, failures, report }
+        Self { coverage, failures, report, targets: &[] }
+    }
+
+    /// Leaves the other failing tests out. A target is `Class`, `Class#method` or `pkg.Class#method`.
+    pub fn about(self, targets: &'a [String]) -> Self {
+        Self { targets, ..self }
+    }
+
+    fn is_target(&self, test: &str) -> bool {
+        self.targets.is_empty() || self.targets.iter().any(|typed| TestName::printed(test).is_meant_by(typed))
+    }
+
+    /// Those of the targets. It fails if there are failures, and a target means none of them.
+    pub fn failures(&self) -> Result<Vec<Failure>> {
+        let tests = self.failures.iter().filter_map(|failure| failure.test.as_deref());
+        let tests = Vec::from_iter(tests.map(TestName::printed));
+        let stray = self.targets.iter().find(|typed| !tests.iter().any(|test| test.is_meant_by(typed)));
+        if let Some(typed) = stray.filter(|_| !self.failures.is_empty()) {
+            let named = if tests.is_empty() { "no test".into() } else { listed(&tests) };
+            refuse!("the target {typed} does not fail in that test output, which names {named}.");
+        }
+        let is_wanted = |failure: &&Failure| self.is_target(failure.test.as_deref().unwrap_or_default());
+        Ok(self.failures.iter().filter(is_wanted).cloned().collect())
     }
 }
 
@@ -61,13 +85,21 @@ fn read_coverage(clues: Clues, monitor: &Monitor) -> Result<Coverage> {
     };
     let files = coverage_paths(clues.coverage)?.into_iter().map(open).collect::<Result<_>>()?;
     monitor.tell(Event::Progress { task: "Reading coverage", done: 0.0 });
-    Ok(Coverage::read(files, clues.failures, &mut |_| {})?)
+    Ok(Coverage::read_for(files, clues.failures, &|test| clues.is_target(test), &mut |_| {})?)
 }
 
 /// The evidence for each line of the sources. Its warnings go to the monitor too.
 pub fn signals(files: &[SourceFile], clues: Clues, formula: SpectrumFormula, monitor: &Monitor) -> Result<Signals> {
-    let coverage = if clues.coverage.is_empty() { None } else { Some(read_coverage(clues, monitor)?) };
-    let inputs = Inputs { files, coverage: coverage.as_ref(), failures: clues.failures, report: clues.report, formula };
+    inputs::check_exist(clues.coverage)?;
+    let (failures, mut coverage) = (&clues.failures()?, None);
+    if !clues.coverage.is_empty() {
+        match read_coverage(clues, monitor) {
+            Ok(read) => coverage = Some(read),
+            Err(error) if failures.is_empty() && clues.report.trim().is_empty() => return Err(error),
+            Err(error) => monitor.warn(&format!("Skipped the coverage: {error}")),
+        }
+    }
+    let inputs = Inputs { files, coverage: coverage.as_ref(), failures, report: clues.report, formula };
     gather(&inputs, monitor)
 }
 
@@ -83,7 +115,7 @@ pub fn bug(root: &Path, sources: &[SourceFile], clues: Clues, lines: usize, moni
     let mut located = locate(&signals, sources, None, &[]).lines;
     located.truncate(lines);
     located.iter().for_each(|place| monitor.tell(Event::Located { file: &place.file, line: place.line }));
-    bug_at(root, &located, clues.failures)
+    bug_at(root, &located, &clues.failures()?)
 }
 
 /// The bug on these lines, whose files are named relative to `root`.
@@ -98,5 +130,5 @@ pub fn bug_at(root: &Path, lines: &[Location], failures: &[Failure]) -> Result<B
         files[index].lines.push(place.line);
         files[index].lines.sort_unstable();
     }
-    Ok(Bug::new(files, failures.iter().map(|failure| failure.error.clone()).collect()))
+    Ok(Bug::new(files, error_classes(failures)))
 }

@@ -9,7 +9,7 @@ import { applyPatch, codeChanges, parsePatch } from "./patch.mjs";
 const DEFECTS4J_COMMIT = "ca4a0ef";
 
 /** @typedef {{ data: string, defects4j: string, peprSources: string, repos: string }} Folders */
-/** @typedef {{ clone: string, base: string, root: string }} Checkout `base` is commit:folder/, ready for a path */
+/** @typedef {{ clone: string, base: string, root: string, testRoot: string }} Checkout `base` is commit:folder/, ready for a path */
 /** @typedef {import("./patch.mjs").Versions & { path: string, changes: import("./patch.mjs").Change[] }} PatchedFile */
 /**
  * @typedef {object} Bug
@@ -75,8 +75,10 @@ export function* listBugs({ data, defects4j, repos }, projects) {
     const patches = read(rows.map(([id]) => `patches/${id}.src.patch`));
     const failures = read(rows.map(([id]) => `trigger_tests/${id}`));
     for (const [index, [id, , commit]] of rows.entries()) {
-      const root = layout.find(([revision]) => revision === commit)?.[1]?.replace(/\/$/, "");
-      const checkout = clone && commit && root ? { clone, base: projectBase(clone, commit, project), root } : undefined;
+      const folders = layout.find(([revision]) => revision === commit) ?? [];
+      const [, root, testRoot = ""] = folders.map((folder) => folder.replace(/\/$/, ""));
+      const checkout =
+        clone && commit && root ? { clone, base: projectBase(clone, commit, project), root, testRoot } : undefined;
       const failure = failures[index] ?? Buffer.alloc(0);
       yield { name: `${project}_${id}`, project, patch: patches[index], failure, checkout };
     }

@@ -1,4 +1,7 @@
-import { button, drop, errorField, example, expect, expectRanking, lines, test, write } from "./helpers.js";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+import { ROOT, button, drop, errorField, example, expect, expectRanking, field, lines, notice, test, write } from "./helpers.js";
 
 const OUTPUT = `There were 2 failures:
 1) total(shop.CartTest)
@@ -30,4 +33,16 @@ test("output can be dropped, and text with no failure gets a message", async ({ 
   await expect(app.locator(".inputs .problem")).toBeVisible();
   await drop(box, "output.txt", OUTPUT);
   await expect(app.locator(".failures li")).toHaveCount(2);
+});
+
+test("a folder of reports gives every failure once, and names the report that is broken", async ({ app }) => {
+  const recorded = (name) => readFileSync(join(ROOT, `core/tests/fixtures/recorded/junit4/surefire-3-${name}.xml`));
+  for (const name of ["CartTest", "AverageTest", "SetUpTest"]) write(`reports/TEST-shop.${name}.xml`, recorded(name));
+  write("reports/shop.CartTest.txt", OUTPUT);
+  const broken = write("reports/TEST-shop.CutTest.xml", "<testsuite><testcase");
+  await app.getByText("Paste test output").click();
+  await field(app, "Choose their folder: Test output").setInputFiles(dirname(broken));
+  await expect(app.locator(".failures li")).toHaveCount(10);
+  await expect(notice(app)).toContainText("CutTest");
+  await expect(app.locator(".inputs")).toContainText("unrelated causes");
 });

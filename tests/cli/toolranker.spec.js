@@ -50,3 +50,22 @@ test("its files import, give the same scores and export to equal JSON", ({ folde
   folder.run("history export mine.json --format toolranker -o out");
   expect(["Alpha", "Beta"].map((name) => JSON.parse(folder.read(`out/${name}.json`)))).toEqual([ALPHA, BETA]);
 });
+
+test("tools keep their own names, and folders below theirs are not read", ({ folder }) => {
+  folder.write({ "tools/Arja.json": { ...ALPHA, tool_name: "Arja" }, "tools/old/Retired.json": { ...BETA, tool_name: "Retired" } });
+  folder.run(`-mode inference -tool_config_dir tools -input_file Cart.java -faulty_line_ids 4 -test_err_type ${NPE} -result_file result.json`);
+  expect(Object.keys(JSON.parse(folder.read("result.json"))).sort()).toEqual(["Alpha", "Arja", "Beta"]);
+});
+
+test("two samples of one line both count, each with its own error", ({ folder }) => {
+  const sample = (repair_result, test_error_type) => ({ file_path: "Cart.java", fault_location: "4", repair_result, test_error_type });
+  const other = "java.lang.ArithmeticException";
+  folder.write({
+    "blank/Alpha.json": toolFile("Alpha", [], [0, 0]),
+    "DatasetInfo.json": { Alpha: [sample("Correct", NPE), sample("Failed", other)] },
+  });
+  folder.run("-mode initialize -tool_config_dir blank -repair_history_info DatasetInfo.json -save_dir out");
+  expect(JSON.parse(folder.read("out/Alpha.json"))).toEqual(
+    toolFile("Alpha", [], [1, 1], { [INVOCATION]: [2, 2] }, { [NPE]: [2, 1], [other]: [1, 2] }),
+  );
+});

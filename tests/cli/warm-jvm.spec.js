@@ -101,8 +101,18 @@ test("a build that starts no JVM for its tests is located from its reports", ({ 
   project.open("meter");
   project.edit("pom.xml", "<properties>", "<properties><forkCount>0</forkCount>");
   const { lines, warnings } = folder.json("locate");
-  expect(lines.slice(0, 3)).toContainEqual(expect.objectContaining({ file: METER, line: 12 }));
+  const inTrace = lines.filter((/** @type {{ baseline: number }} */ line) => line.baseline > 0);
+  expect(inTrace).toEqual([expect.objectContaining({ file: METER, line: 12 })]);
   expect(warnings).toEqual([expect.stringContaining("no coverage")]);
+});
+
+test("a line whose patches change the target's result rises over one whose patches never do", ({ folder, project }) => {
+  project.open("meter");
+  project.edit(METER, ...FIX);
+  project.edit(METER, "return peak;", "int unused = peak + readings.length;\nreturn peak;");
+  project.edit(METER_TEST, "assertEquals(7,", "assertEquals(123456,");
+  const { lines } = folder.json(`repair ${METER}:15,16 --jobs 1`, { status: 1 });
+  expect(lines.map(({ line, located_score, score }) => [line, located_score, score])).toEqual([[16, 0.5, 0.8], [15, 0.5, 0.2]]);
 });
 
 test("Ctrl-C prints what was found, and records nothing", async ({ folder, project }) => {

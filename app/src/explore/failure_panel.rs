@@ -1,17 +1,19 @@
 //! The test error, typed or read from pasted test output.
 
-use fixpick_core::failure::typed_errors;
-use fixpick_core::failure::{Failure, known_errors, lines_in, simple_name};
+use fixpick_core::failure::{
+    Failure, Reading, about_trimmed_traces, by_cause, known_errors, lines_in, simple_name, typed_errors,
+};
 use fixpick_core::java::SourceFile;
-use fixpick_core::limits;
-use fixpick_core::text::{counted, decode};
+use fixpick_core::text::counted;
 use leptos::prelude::*;
 
-use crate::browser::files::{Picked, read_all};
+use super::text_boxes::TestOutputBox;
 use crate::state::{Pane, State};
-use crate::widgets::{Problem, on_drop};
+use crate::widgets::{Problem, Warnings};
 
 const MOST_FAILURES_LISTED: usize = 30;
+/// The list shows the causes of so few at a glance.
+const FEW_FAILURES: usize = 5;
 
 #[component]
 pub fn ErrorField() -> impl IntoView {
@@ -61,36 +63,6 @@ pub fn ErrorField() -> impl IntoView {
     }
 }
 
-/// A text area that also takes a dropped text file.
-#[component]
-pub fn TextBox(
-    label: &'static str,
-    placeholder: &'static str,
-    value: Memo<String>,
-    #[prop(into)] set: Callback<(String,)>,
-) -> impl IntoView {
-    let notices = State::get().notices;
-    let read = move |files: Vec<Picked>| {
-        leptos::task::spawn_local(async move {
-            let read = read_all(&files[..1], limits::TEXT).await;
-            notices.check(read.map(|files| set.try_run((decode(&files[0].bytes).into_owned(),))));
-        });
-    };
-    view! {
-        <label class="field wide">
-            <span>{label}</span>
-            <textarea
-                rows="3"
-                spellcheck="false"
-                placeholder=placeholder
-                prop:value=value
-                on:input:target=move |event| set.run((event.target().value(),))
-                on:drop=on_drop(read)
-            ></textarea>
-        </label>
-    }
-}
-
 #[component]
 pub fn FailurePanel() -> impl IntoView {
     let State { workspace, pane, .. } = State::get();
@@ -109,18 +81,13 @@ pub fn FailurePanel() -> impl IntoView {
     view! {
         <details class="fold" node_ref=details>
             <summary>"Paste test output " <span class="quiet">"to fill in both"</span></summary>
-            <TextBox
-                label="Test output"
-                placeholder="From JUnit, Maven, Gradle, TestNG or your IDE"
-                value=workspace.test_output
-                set=move |text| workspace.set_test_output(text)
-            />
+            <TestOutputBox label="Test output" placeholder="From JUnit, Maven, Gradle, Ant, TestNG or your IDE" />
             {move || {
                 workspace
                     .failures
                     .get()
                     .map(|failures| match failures {
-                        Ok(failures) => view! { <Failures failures /> }.into_any(),
+                        Ok(reading) => view! { <Failures reading /> }.into_any(),
                         Err(message) => view! { <Problem message=Some(message) /> }.into_any(),
                     })
             }}
@@ -129,7 +96,15 @@ pub fn FailurePanel() -> impl IntoView {
 }
 
 #[component]
-fn Failures(failures: Vec<Failure>) -> impl IntoView {
+fn Failures(reading: Reading) -> impl IntoView {
+    let Reading { failures, mut warnings, .. } = reading;
+    warnings.extend(about_trimmed_traces(&failures));
+    let causes = by_cause(&failures).len();
+    if causes > 1 && failures.len() > FEW_FAILURES {
+        warnings.push(format!(
+            "These tests seem to have {causes} unrelated causes. Keep only the output of the one to mend."
+        ));
+    }
     let state = State::get();
     let workspace = state.workspace;
     let formula = state.setting(|settings| settings.options.formula);
@@ -138,10 +113,11 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
     let row = |failure: &Failure| {
         let error = StoredValue::new(failure.error.clone());
         let is_chosen = move || chosen.get() == Some(error.get_value());
-        let is_unscored = move || chosen.read().is_none() && errors.read().contains(&error.get_value());
+        let has_error = failure.has_error();
+        let is_unscored = move || !has_error || (chosen.read().is_none() && errors.read().contains(&error.get_value()));
         view! {
             <li>
-                <code>{simple_name(&failure.error).to_string()}</code>
+                <code>{if failure.has_error() { simple_name(&failure.error) } else { "unknown" }.to_string()}</code>
                 <span class="quiet grow">{failure.test.clone()}</span>
                 <button
                     aria-pressed=move || is_chosen().to_string()
@@ -192,6 +168,7 @@ fn Failures(failures: Vec<Failure>) -> impl IntoView {
             {count} ". " {more} {move || chosen.get().map(|error| format!("Using {}. ", simple_name(&error)))}
             {move || formula.get().error_reason(&errors.read())}
         </p>
+        <Warnings list=warnings />
         <ul class="failures">{rows}</ul>
         {proposal}
     }

@@ -6,8 +6,8 @@ use fixpick_core::text::counted;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use super::failure_panel::TextBox;
 use super::suspects::Suspects;
+use super::text_boxes::{ReportBox, TestOutputBox};
 use crate::state::State;
 use crate::widgets::{Busy, Choice, Dropped, Toggle, answer, sentence};
 use crate::worker::Request;
@@ -46,14 +46,14 @@ fn ProjectFiles() -> impl IntoView {
     view! {
         <Dropped
             label="Sources"
-            hint="a folder or zip; without one, the open files"
+            hint="folders or zips; without any, the open files"
             held=sources
             take=move |files| project.load_sources(files)
             remove=move || remove("Removed the sources.", |bug| &mut bug.sources)
         />
         <Dropped
             label="Coverage"
-            hint="GZoltar, JaCoCo or flacoco; may be gzipped"
+            hint="GZoltar, JaCoCo or flacoco; may be zipped"
             held=coverage
             take=move |files| project.load_coverage(files)
             remove=move || remove("Removed the coverage.", |bug| &mut bug.coverage)
@@ -63,7 +63,7 @@ fn ProjectFiles() -> impl IntoView {
 
 #[component]
 pub fn LocatePane() -> impl IntoView {
-    let State { store, project, locating, workspace, .. } = State::get();
+    let State { store, project, locating, .. } = State::get();
     Effect::new(move || {
         store.bug_id.track();
         let Some(input) = locating.input.get() else {
@@ -96,18 +96,8 @@ pub fn LocatePane() -> impl IntoView {
     view! {
         <div class="pair">
             <ProjectFiles />
-            <TextBox
-                label="Failing tests’ output"
-                placeholder="Paste or drop it"
-                value=workspace.test_output
-                set=move |text| workspace.set_test_output(text)
-            />
-            <TextBox
-                label="Bug report"
-                placeholder="Paste or drop it"
-                value=workspace.report
-                set=move |text| workspace.type_in(|bug| bug.report = text)
-            />
+            <TestOutputBox label="Failing tests’ output" placeholder="Paste or drop it" />
+            <ReportBox />
         </div>
         <div class="row fields">
             <Choice<Fusion> label="Fusion" title=fusion_title value=locating.fusion set=move |fusion| locating.fusion.set(fusion) />

@@ -14,6 +14,7 @@ mod plan_pane;
 mod ranking_pane;
 mod record;
 mod suspects;
+mod text_boxes;
 mod tool_row;
 
 use leptos::prelude::*;

@@ -91,6 +91,9 @@ impl Project {
                 desk.switch_to(&bug_id);
                 desk.load_sources(&sources)
             });
+            if let Some(error) = sources.skipped().first() {
+                self.notices.error(format!("Skipped {error}"));
+            }
             if let Some(id) = id {
                 self.keep(id, Kept { files: pack_sources(sources.files()), sources: Some(Arc::new(sources)) });
             }

@@ -1,6 +1,6 @@
 //! The open bug as the editor and the fields beside it show it.
 
-use fixpick_core::failure::{self, Failure};
+use fixpick_core::failure::{Reading, error_classes};
 use fixpick_core::session::{BugFile, NamedBug, OpenFile};
 use fixpick_core::text::{Position, Span, file_name};
 use leptos::prelude::*;
@@ -29,15 +29,15 @@ pub struct Workspace {
     pub test_output: Memo<String>,
     pub report: Memo<String>,
     /// `None` while there is no test output.
-    pub failures: Memo<Option<Result<Vec<Failure>, String>>>,
+    pub failures: Memo<Option<Result<Reading, String>>>,
     /// The code that the inspector points at, and the place that the pointer is over in the editor.
     pub lit: RwSignal<Option<(String, Span)>>,
     pub pointer: RwSignal<Option<Position>>,
     pub wish: RwSignal<Option<Wish>>,
 }
 
-fn read_failures(output: &str) -> Option<Result<Vec<Failure>, String>> {
-    (!output.trim().is_empty()).then(|| failure::parse(output).map_err(|error| error.to_string()))
+fn read_failures(output: &str) -> Option<Result<Reading, String>> {
+    (!output.trim().is_empty()).then(|| Reading::of(output).map_err(|error| error.to_string()))
 }
 
 /// A file's name, with its folders if another of these has the same one.
@@ -129,8 +129,8 @@ impl Workspace {
         let failures = read_failures(&output);
         self.type_in(|bug| {
             bug.test_output = output;
-            if let Some(Ok(failures)) = failures {
-                bug.errors = Vec::from_iter(failures.iter().map(|failure| failure.error.as_str())).join(", ");
+            if let Some(Ok(reading)) = failures {
+                bug.errors = error_classes(&reading.failures).join(", ");
             }
         });
     }

@@ -72,12 +72,14 @@ impl Project {
     }
 
     fn gather(&mut self, files: &[SourceFile], input: &LocateInput, coverage: &[Picked]) -> Outcome<Signals> {
-        let output = input.test_output.trim();
-        let failures = if output.is_empty() {
-            Vec::new()
-        } else {
-            failure::parse(output).map_err(|error| error.within("The test output"))?
-        };
+        let (output, mut skipped) = (input.test_output.trim(), Vec::new());
+        let mut failures = Vec::new();
+        if !output.is_empty() {
+            match failure::parse(output) {
+                Ok(read) => failures = read,
+                Err(error) => skipped.push(error.within("The test output")),
+            }
+        }
         let wanted = input.coverage.clone().map(|id| (id, output.to_string()));
         self.coverage.take_if(|(known, _)| Some(&*known) != wanted.as_ref());
         if let (Some(wanted), None) = (wanted, &self.coverage) {
@@ -93,11 +95,20 @@ impl Project {
                 );
                 CoverageFile { name: picked.path.clone(), size: picked.size(), reader: Box::new(reader) }
             });
-            self.coverage = Some((wanted, Coverage::read(streams.collect(), &failures, &mut |_| {})?));
+            match Coverage::read(streams.collect(), &failures, &mut |_| {}) {
+                Ok(coverage) => self.coverage = Some((wanted, coverage)),
+                Err(error) => skipped.push(error),
+            }
         }
         let coverage = self.coverage.as_ref().map(|known| &known.1);
         let inputs = Inputs { files, coverage, failures: &failures, report: &input.report, formula: input.formula };
-        Ok(Signals::gather(&inputs, &mut report_progress)?)
+        let has_other_evidence = coverage.is_some() || !failures.is_empty() || !input.report.trim().is_empty();
+        if let (false, Some(error)) = (has_other_evidence, skipped.first()) {
+            return Err(error.clone().into());
+        }
+        let mut signals = Signals::gather(&inputs, &mut report_progress)?;
+        signals.warnings.splice(0..0, skipped.iter().map(|error| format!("Skipped: {error}")));
+        Ok(signals)
     }
 
     pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> Outcome<Vec<Suggestion>> {

@@ -3,9 +3,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use fixpick_core::suggest::Patch;
 use fixpick_engine::generate::{Candidate, Schemas, suggestions};
+use fixpick_engine::inputs::read_sources;
 use serde_json::{Value, json};
 
 use crate::bug::BugArguments;
+use crate::progress::{Following, Reporter};
 use crate::{files, output};
 
 /// Propose patches for the faulty lines. They are not tested; `repair` tests them
@@ -17,9 +19,9 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     bug: BugArguments,
-    /// The project's sources, for the types of other files
+    /// The project's sources, for the types of other files; once for each folder or zip
     #[arg(long, value_name = "DIR")]
-    source: Option<PathBuf>,
+    source: Vec<PathBuf>,
     /// The bug report, as text
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -60,9 +62,9 @@ fn write_diffs(folder: &Path, candidates: &[Candidate]) -> Result<()> {
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let bug = arguments.bug.open()?;
     let mut schemas = Schemas::new(arguments.top.unwrap_or(if json { 50 } else { 10 }));
-    schemas.sources = arguments.source.as_deref().map(files::read_sources).transpose()?.unwrap_or_default();
+    schemas.sources = read_sources(&arguments.source, &Reporter::new(Following::Patches).monitor)?;
     schemas.report = files::read_report(arguments.report.as_deref())?;
-    let roots: Vec<_> = [Path::new(".")].into_iter().chain(arguments.source.as_deref()).collect();
+    let roots: Vec<_> = [Path::new(".")].into_iter().chain(arguments.source.iter().map(PathBuf::as_path)).collect();
     let candidates = suggestions(&schemas, &bug, &roots)?;
     if candidates.is_empty() {
         output::note("warning: No schema applies to these lines. Pick a line with a statement on it.");

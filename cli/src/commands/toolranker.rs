@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Parser;
-use fixpick_core::history::{Goal, History, Import, ImportContext};
+use fixpick_core::history::{Goal, History, Import};
 use fixpick_core::rank::{Formula, Options, rank, toolranker_files};
 
 use super::history::find_source;
@@ -49,24 +49,23 @@ pub fn run() -> Result<()> {
     let words = std::env::args_os()
         .map(|word| word.to_str().filter(|word| is_flag(word)).map_or(word.clone(), |flag| format!("-{flag}").into()));
     let arguments = Arguments::parse_from(words);
-    let mut history =
-        read(&files::expand(&arguments.tool_config_dir, |name| name.ends_with(".json"))?, &History::default())?;
     match arguments.mode {
         Mode::Initialize => {
             let samples = arguments.repair_history_info.context("-mode initialize needs -repair_history_info FILE.")?;
-            history.merge(read(&[samples], &history)?);
+            let history = read(&arguments.tool_config_dir, Some(&samples))?;
             files::write_all(
                 &arguments.save_dir.context("-mode initialize needs -save_dir DIR.")?,
                 &toolranker_files(&evidence_of(&[history.into()])),
             )
         }
         Mode::Inference => {
+            let history = read(&arguments.tool_config_dir, None)?;
             let files = vec![arguments.input_file.context("-mode inference needs -input_file FILE.")?];
             let lines = Some(
                 arguments.faulty_line_ids.context("-mode inference needs -faulty_line_ids, such as 175-176,178.")?,
             );
             let analysis =
-                BugArguments { files, lines, errors: Vec::from_iter(arguments.test_err_type), failure: None }
+                BugArguments { files, lines, errors: Vec::from_iter(arguments.test_err_type), failure: Vec::new() }
                     .open()?
                     .analyse()?;
             let options = Options { formula: Formula::Toolranker, goal: Some(Goal::Correct), ..Options::default() };
@@ -79,13 +78,17 @@ pub fn run() -> Result<()> {
     }
 }
 
-fn read(paths: &[PathBuf], current: &History) -> Result<History> {
-    let inputs = paths.iter().map(|path| files::read_input(path)).collect::<Result<Vec<_>>>()?;
-    let roots: Vec<_> = paths.iter().filter_map(|path| path.parent()).chain([Path::new(".")]).collect();
-    let import = Import::read(
-        &inputs,
-        &ImportContext { current, origin: None, find_source: &|path| find_source(path, &roots), now: 0 },
-    )?;
+/// ToolRanker does not look into folders below the one given.
+fn read(tool_folder: &Path, samples: Option<&Path>) -> Result<History> {
+    let mut paths = files::expand(tool_folder, |name| name.ends_with(".json"))?;
+    paths.retain(|path| path == tool_folder || path.parent() == Some(tool_folder));
+    if paths.is_empty() {
+        bail!("{}: there is no tool's .json file in it. Name the folder that holds them.", files::name(tool_folder));
+    }
+    let tools = paths.iter().map(|path| files::read_input(path)).collect::<Result<Vec<_>>>()?;
+    let roots: Vec<_> = samples.and_then(Path::parent).into_iter().chain([Path::new(".")]).collect();
+    let samples = samples.map(files::read_input).transpose()?;
+    let import = Import::as_toolranker(&tools, samples.as_ref(), &|path| find_source(path, &roots))?;
     output::warn(&import.notes);
     Ok(import.history)
 }

@@ -1,5 +1,7 @@
 //! Error classes: their full names, and which of them say nothing about the bug.
 
+use super::thrown::without_lead;
+
 const PACKAGES: [(&str, &str); 12] = [
     (
         "java.lang",
@@ -38,6 +40,10 @@ pub fn known_errors() -> impl Iterator<Item = String> {
     PACKAGES.iter().flat_map(|(package, names)| names.split_whitespace().map(move |name| format!("{package}.{name}")))
 }
 
+pub(crate) fn is_known(class: &str) -> bool {
+    known_errors().any(|known| known == class)
+}
+
 /// A class name without its package.
 pub fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
@@ -64,23 +70,33 @@ pub fn qualify(typed: &str, others: &[&str]) -> String {
 
 /// Whether an error only says that a test's expectation was not met.
 pub fn is_assertion(class: &str) -> bool {
-    let name = simple_name(class);
-    matches!(name, "AssertionError" | "AssertionFailedError" | "ComparisonFailure" | "ArrayComparisonFailure")
-        || class.starts_with("org.opentest4j.")
-        || class.starts_with("org.mockito.exceptions.verification.")
-        || class == "org.mockito.exceptions.base.MockitoAssertionError"
-        || (class.starts_with("org.assertj.") && name.ends_with("Error"))
+    const ENDINGS: [&str; 4] = ["AssertionError", "AssertionFailedError", "AssertError", "ComparisonFailure"];
+    /// Whole packages, and single classes.
+    const STARTS: [&str; 11] = [
+        "org.opentest4j.",
+        "org.mockito.exceptions.verification.",
+        "com.google.common.truth.",
+        "io.kotest.assertions.",
+        "org.jmock.api.ExpectationError",
+        "mockit.internal.MissingInvocation",
+        "mockit.internal.UnexpectedInvocation",
+        "com.github.tomakehurst.wiremock.client.VerificationException",
+        "org.scalatest.exceptions.TestFailedException",
+        "munit.FailException",
+        "munit.ComparisonFailException",
+    ];
+    /// These throw exceptions of their own too, when they are misused.
+    const WITH_ERRORS: [&str; 4] = ["org.assertj.", "org.spockframework.runtime.", "org.dbunit.", "org.fest."];
+    let is_error = class.ends_with("Error") || class.ends_with("Failure");
+    ENDINGS.iter().any(|ending| class.ends_with(ending))
+        || STARTS.iter().any(|start| class.starts_with(start))
+        || (is_error && WITH_ERRORS.iter().any(|start| class.starts_with(start)))
 }
 
-/// A test that expected one exception and got another reports that other one only in its message.
-pub(super) fn really_thrown<'a>(error: &'a str, message: &'a str) -> &'a str {
-    let other = || message.split_once("but was")?.1.split_once('<')?.1.split_once('>');
-    other().filter(|_| message.starts_with("Unexpected exception")).map_or(error, |(class, _)| class)
-}
-
-/// The error classes in a field or cell: separated by commas or spaces, and with any message after a colon dropped.
+/// The error classes in a field or cell, separated by commas or spaces. The first line of a trace gives its class.
 pub fn typed_errors(typed: &str) -> Vec<String> {
-    let words = typed.split(':').next().unwrap_or(typed).split(|c: char| c.is_whitespace() || ",;|".contains(c));
+    let classes = without_lead(typed.trim()).split(':').next().unwrap_or(typed);
+    let words = classes.split(|c: char| c.is_whitespace() || ",;|".contains(c)).take_while(|word| *word != "at");
     let means_none = |word: &&str| ["", "-", "n/a", "na", "none", "null"].contains(&word.to_lowercase().as_str());
     words.filter(|word| !means_none(word)).map(|class| qualify(class, &[])).collect()
 }

@@ -1,23 +1,51 @@
 //! Test output to failed tests, error classes and stack frames.
 
+mod causes;
 mod console;
+mod dialects;
 mod errors;
 mod frame;
-mod surefire_xml;
+mod log;
+mod merge;
+mod names;
+mod places;
+mod reading;
+mod thrown;
+mod trace;
+mod unnamed;
+mod xml_report;
 
 use serde::{Deserialize, Serialize};
 
+pub use causes::by_cause;
+pub(crate) use errors::is_known;
 pub use errors::{is_assertion, known_errors, qualify, simple_name, typed_errors};
 pub use frame::Frame;
+pub(crate) use merge::merged;
+pub(crate) use names::outer_class;
+pub use names::{split_test_name, without_parameters};
+pub use places::lines_in;
+pub use reading::{Reading, joined_outputs, reports_among};
+pub(crate) use unnamed::traces_in;
 
-use crate::error::{Result, bail};
-use crate::java::SourceFile;
-use crate::limits;
+use crate::error::Result;
+
+/// Stands in where the output names no error: for bare frames, and for a JVM that crashed.
+const UNKNOWN_ERROR: &str = "java.lang.Throwable";
+
+/// A fixed pattern, compiled at its first use.
+macro_rules! pattern {
+    ($name:ident = $text:expr) => {
+        static $name: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("a fixed pattern"));
+    };
+}
+use pattern;
 
 /// One failed test.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    /// `Class.method`, as fully as the output names it.
+    /// `Class.method`, as fully as the output names it, or the class alone if its set-up failed.
     pub test: Option<String>,
     pub error: String,
     pub message: String,
@@ -25,38 +53,48 @@ pub struct Failure {
     pub frames: Vec<Frame>,
 }
 
-/// Reads the output of JUnit, Surefire, Gradle, TestNG, an IDE or Defects4J, or a bare class name.
-pub fn parse(output: &str) -> Result<Vec<Failure>> {
-    limits::TEXT.check(output.len() as u64)?;
-    let output = output.trim_start_matches('\u{feff}').trim();
-    let is_xml = output.starts_with('<') && output.contains("<testsuite");
-    let mut failures = if is_xml { surefire_xml::parse(output)? } else { console::parse(output)? };
-    if failures.is_empty() {
-        bail!("no failed test was found. Bring the part of the output with the error class and its stack trace.");
+impl Failure {
+    /// Whether the output says what was thrown.
+    pub fn has_error(&self) -> bool {
+        self.error != UNKNOWN_ERROR
     }
-    for failure in &mut failures {
-        failure.error = qualify(errors::really_thrown(&failure.error, &failure.message), &[]);
+
+    /// If no runner has named its test, it takes the name of the outermost test method in its trace.
+    pub fn named_by_trace(mut self) -> Self {
+        let frame = self.frames.iter().rfind(|frame| frame.is_in_test());
+        self.test = self.test.or(frame.map(|frame| names::test_name(&frame.class, frame.written_method())));
+        self
     }
-    Ok(failures)
+
+    /// Empty if the output names none.
+    pub(crate) fn test_class(&self) -> &str {
+        split_test_name(self.test.as_deref().unwrap_or_default()).0
+    }
+
+    /// The frames outside the JDK and the test frameworks.
+    pub(crate) fn own_frames(&self) -> impl DoubleEndedIterator<Item = &Frame> {
+        self.frames.iter().filter(|frame| !frame.is_library())
+    }
 }
 
-/// For each failure, its innermost frame in one of the files: the file's index and the line.
-pub fn lines_in(failures: &[Failure], files: &[SourceFile]) -> Vec<(usize, usize)> {
-    let lengths: Vec<_> = files.iter().map(|file| crate::java::line_count(&file.text)).collect();
-    // Pasted code has no file name of its own, so the class that it declares counts too.
-    let holds = |file: &SourceFile, frame: &Frame| {
-        (crate::text::file_name(&file.name) == frame.file || file.declares(frame.file.trim_end_matches(".java")))
-            && !file.is_test()
+/// Reads the output of JUnit, TestNG, Spock, Maven, Gradle, Ant, an IDE or Defects4J, or a bare class name.
+pub fn parse(output: &str) -> Result<Vec<Failure>> {
+    Ok(Reading::of(output)?.failures)
+}
+
+/// The class that each failure threw, where that is known.
+pub fn error_classes(failures: &[Failure]) -> Vec<String> {
+    failures.iter().filter(|failure| failure.has_error()).map(|failure| failure.error.clone()).collect()
+}
+
+/// A warning with the mend, if a runner has cut a trace down to its test class.
+pub fn about_trimmed_traces(failures: &[Failure]) -> Option<String> {
+    let is_trimmed = |failure: &Failure| {
+        let class = outer_class(failure.test_class());
+        let is_in_test = |frame: &Frame| frame.method.is_empty() || outer_class(&frame.class) == class;
+        !is_assertion(&failure.error) && !failure.frames.is_empty() && failure.frames.iter().all(is_in_test)
     };
-    let mut file_of = std::collections::HashMap::new();
-    let mut places = Vec::new();
-    for failure in failures {
-        let place = failure.frames.iter().filter(|frame| !frame.is_library()).find_map(|frame| {
-            let file =
-                (*file_of.entry(&frame.file).or_insert_with(|| files.iter().position(|file| holds(file, frame))))?;
-            (1..=lengths[file]).contains(&frame.line).then_some((file, frame.line))
-        });
-        places.extend(place.filter(|place| !places.contains(place)));
-    }
-    places
+    let warning = "A trace seems trimmed to the test class, so it does not show where the error was thrown. Run Maven \
+                   with -DtrimStackTrace=false and bring its whole output, or bring Gradle's build/test-results folder.";
+    failures.iter().any(is_trimmed).then(|| warning.into())
 }

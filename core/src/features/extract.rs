@@ -132,6 +132,10 @@ fn read_line<'s>(file: &FaultyFile<'s>, line: usize, statements: &mut Vec<Statem
         .filter(|node| !node.is_comment())
         .or_else(|| nodes.clone().find(|&node| node.is_token() && !is_filler(node)));
     let statement = anchor.and_then(Node::statement).map(|node| {
+        // An arm with its code on the label's line stands for itself, and not for the switch or the label.
+        let has_code_here = |arm: &Node| arm.parts().any(|part| part.is_nested_code() && part.line() == line);
+        let arm = anchor.and_then(Node::switch_arm).filter(|arm| arm.line() == line && has_code_here(arm));
+        let node = arm.unwrap_or(node);
         if statements.last().is_none_or(|last| last.node != node) {
             statements.push(Statement::read(node, line));
         }

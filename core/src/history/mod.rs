@@ -17,6 +17,7 @@ mod records;
 mod store;
 mod table;
 mod toolranker_file;
+mod toolranker_run;
 
 pub use ablation::Ablation;
 pub use attempt::{Attempt, AttemptKey, Goal, OWN_RUNS, Outcome};

@@ -58,7 +58,8 @@ pub fn write_toolranker(name: &str, tool: &Tool, tally: &Tally) -> String {
     serde_json::to_string_pretty(&file).expect("every key is a string")
 }
 
-pub(super) fn read_tool(json: &str, importer: &mut Importer) -> Result<()> {
+/// A tool's name, keywords and counts.
+pub(super) fn parse_tool(json: &str) -> Result<(String, Vec<String>, Tally)> {
     let file: ToolFile = serde_json::from_str(json).map_err(json_error)?;
     let counts = |pairs: BTreeMap<String, [u32; 2]>| -> Result<BTreeMap<String, Count>> {
         let count = |(feature, [fixed, failed]): (String, [u32; 2])| match (fixed.checked_sub(1), failed.checked_sub(1))
@@ -73,27 +74,36 @@ pub(super) fn read_tool(json: &str, importer: &mut Importer) -> Result<()> {
         kinds: counts(file.history_preferences.type_history)?,
         errors: counts(file.history_preferences.test_history)?,
     };
-    let name = importer.tools.of(&file.tool_name)?;
+    Ok((file.tool_name, file.explicit_preferences, tally))
+}
+
+pub(super) fn read_tool(json: &str, importer: &mut Importer) -> Result<()> {
+    let (name, keywords, tally) = parse_tool(json)?;
+    let name = importer.tools.of(&name)?;
     let mut tool = importer.context.current.tools.get(&name).cloned().unwrap_or_else(|| catalog::describe(&name));
-    if tool.keywords != file.explicit_preferences {
-        tool.set_keywords(file.explicit_preferences);
+    if tool.keywords != keywords {
+        tool.set_keywords(keywords);
     }
     importer.add_tally(name, tool, tally);
     Ok(())
 }
 
+#[derive(Deserialize)]
+pub(super) struct Sample {
+    pub file_path: String,
+    pub fault_location: String,
+    pub repair_result: String,
+    #[serde(default)]
+    pub test_error_type: String,
+}
+
 /// `DatasetInfo.json`: for each tool, samples that point to Java files.
+pub(super) fn parse_samples(json: &str) -> Result<BTreeMap<String, Vec<Sample>>> {
+    serde_json::from_str(json).map_err(json_error)
+}
+
 pub(super) fn read_samples(json: &str, importer: &mut Importer) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Sample {
-        file_path: String,
-        fault_location: String,
-        repair_result: String,
-        #[serde(default)]
-        test_error_type: String,
-    }
-    let by_tool: BTreeMap<String, Vec<Sample>> = serde_json::from_str(json).map_err(json_error)?;
-    for (tool, samples) in by_tool {
+    for (tool, samples) in parse_samples(json)? {
         for (index, sample) in samples.iter().enumerate() {
             let mut add = || {
                 let bug = importer.bug_in_file(&sample.file_path, &sample.fault_location, &sample.test_error_type)?;

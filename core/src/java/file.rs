@@ -2,6 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{is_in_main_folder, is_in_test_folder};
 
+const OUTPUT_FOLDERS: [&str; 5] = ["target", "build", "out", "bin", "node_modules"];
+
 /// A named Java file as the user brought it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
@@ -34,13 +36,38 @@ impl SourceFile {
         self.text.contains(&format!("package {};", folders.replace('/', ".")))
     }
 
-    /// Whether the text seems to declare a type of this name, judged without parsing.
-    pub(crate) fn declares(&self, class: &str) -> bool {
-        self.text.match_indices(class).any(|(at, _)| {
-            ["class ", "enum ", "record ", "interface "].iter().any(|keyword| self.text[..at].ends_with(keyword))
-                && !self.text[at + class.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_')
+    /// Whether it lies in a hidden folder, or one that builds write to. A package may have any name.
+    pub(crate) fn is_in_output_folder(&self) -> bool {
+        let mut packages = package_of(&self.text).rsplit('.');
+        let mut folders = self.name.rsplit('/').skip(1).skip_while(|folder| packages.next() == Some(folder));
+        folders.any(|folder| {
+            let is_hidden = folder.starts_with('.') && !matches!(folder, "." | "..");
+            is_hidden || OUTPUT_FOLDERS.contains(&folder) || folder.starts_with("generated")
         })
     }
+
+    /// The types that the text seems to declare, judged without parsing.
+    pub(crate) fn declared_types(&self) -> impl Iterator<Item = &str> {
+        let after = |keyword: &'static str| self.text.split(keyword).skip(1);
+        let rests = ["class ", "enum ", "record ", "interface "].into_iter().flat_map(after);
+        rests.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').next())
+    }
+
+    pub(crate) fn declares(&self, class: &str) -> bool {
+        self.declared_types().any(|declared| declared == class)
+    }
+}
+
+/// The package that a text declares, judged without parsing. Empty for the default package.
+pub fn package_of(text: &str) -> &str {
+    let declared = text.match_indices("package").find_map(|(start, keyword)| {
+        let before = text[..start].trim_end_matches([' ', '\t', '\u{feff}', '\u{a0}']);
+        let rest = text[start + keyword.len()..].strip_prefix(char::is_whitespace)?.trim_start();
+        let (name, after) = rest.split_at(rest.find(|c: char| c.is_whitespace() || c == ';')?);
+        let starts_line = before.is_empty() || before.ends_with(['\n', '\r']) || before.ends_with("*/");
+        (starts_line && after.trim_start().starts_with(';')).then_some(name)
+    });
+    declared.unwrap_or_default()
 }
 
 /// The number of lines in a text.

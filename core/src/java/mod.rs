@@ -8,7 +8,7 @@ mod problems;
 mod scope;
 mod tree;
 
-pub use file::{SourceFile, line_count};
+pub use file::{SourceFile, line_count, package_of};
 pub use layout::{is_in_main_folder, is_in_test_folder};
 pub(crate) use node::Node;
 pub use parser::{Detail, Parser};

@@ -101,6 +101,11 @@ impl<'s> Node<'s> {
         std::iter::successors(inside(self.index + 1), move |child| inside(child.entry().after))
     }
 
+    pub fn previous_sibling(self) -> Option<Self> {
+        let parent = self.parent()?;
+        self.at(self.index - 1).and_ancestors().take_while(|node| *node != parent).last()
+    }
+
     /// The children that are neither punctuation, keywords nor comments.
     pub fn parts(self) -> impl Iterator<Item = Self> {
         self.children().filter(|child| child.entry().is_named && !child.is_comment())
@@ -212,6 +217,11 @@ impl<'s> Node<'s> {
                 || node.is_type_declaration()
                 || matches!(node.kind(), "catch_clause" | "switch_label")
         })
+    }
+
+    /// The innermost `case` or `default` that this node is in, with its code.
+    pub fn switch_arm(self) -> Option<Self> {
+        self.and_ancestors().find(|node| matches!(node.kind(), "switch_rule" | "switch_block_statement_group"))
     }
 
     /// The outermost method or constructor around this node, so that anonymous classes belong to their host.

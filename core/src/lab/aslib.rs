@@ -1,6 +1,6 @@
 //! A history as a scenario of ASlib, the algorithm selection library.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
@@ -9,19 +9,44 @@ use super::folds::replayable;
 use crate::history::{Case, Evidence};
 use crate::rank::Formula;
 
+const README: &str = "\
+Automated program repair tools on Java bugs, exported by Fixpick.
+
+An instance is a bug, and its features are those of its faulty lines and test error. Each project is one fold.
+The measure `fixed` is 1 if the tool met the goal, and 0 if not.
+
+ASlib allows no missing performance value. So a tool that was never tried on a bug, never really ran, or gave a patch
+that nobody judged has the value 0 and the status not_applicable. That is no failure: leave such runs out of rates.
+";
+
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'"))
+}
+
+/// ASlib wants names that are distinct, and in ASCII.
+fn plain_names<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut taken = BTreeMap::<String, usize>::new();
+    let plain = |name: &String| {
+        let is_plain = |c: char| c == ' ' || c.is_ascii_graphic();
+        let name = String::from_iter(
+            name.chars().map(|c| if is_plain(c) { c.into() } else { format!("u{:04x}", u32::from(c)) }),
+        );
+        let count = taken.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == 1 { name } else { format!("{name} ({count})") }
+    };
+    names.map(plain).collect()
 }
 
 fn arff(relation: &str, attributes: &[String], rows: impl Iterator<Item = (String, String)>) -> String {
     let attributes: String = attributes.iter().map(|attribute| format!("@ATTRIBUTE {attribute}\n")).collect();
     let rows: String = rows.map(|(bug, values)| format!("{},1,{values}\n", quoted(&bug))).collect();
     format!(
-        "@RELATION {relation}\n\n@ATTRIBUTE instance_id STRING\n@ATTRIBUTE repetition NUMERIC\n{attributes}\n@DATA\n{rows}"
+        "@RELATION {relation}_FIXPICK\n\n@ATTRIBUTE instance_id STRING\n@ATTRIBUTE repetition NUMERIC\n{attributes}\n@DATA\n{rows}"
     )
 }
 
-fn features(case: &Case) -> std::collections::BTreeMap<String, f64> {
+fn features(case: &Case) -> BTreeMap<String, f64> {
     let mut features = case.bug.code_measures();
     features.insert("hunks".into(), case.bug.hunks.len() as f64);
     features.insert("lines".into(), case.bug.lines().count() as f64);
@@ -33,7 +58,7 @@ fn features(case: &Case) -> std::collections::BTreeMap<String, f64> {
     features
 }
 
-/// The scenario's files by name. Each project is one fold, and a tool never tried on a bug has a missing value.
+/// The scenario's files by name. Each project is one fold. Its readme.txt explains the runs that never were.
 pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(String, String)> {
     let (cases, goal, tools) = (
         replayable(evidence, experiment),
@@ -42,26 +67,28 @@ pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(Stri
     );
     let names: BTreeSet<_> = cases.iter().flat_map(|case| features(case).into_keys()).collect();
     let projects: BTreeSet<_> = cases.iter().map(|case| &case.project).collect();
-    let algorithms: serde_json::Map<_, _> = tools
-        .iter()
-        .map(|&tool| (evidence.tools[tool].0.clone(), json!({ "configuration": "", "deterministic": true })))
-        .collect();
+    let feature_names = plain_names(names.iter());
+    let bug_names = plain_names(cases.iter().map(|case| &case.name));
+    let tool_names = plain_names(tools.iter().map(|&tool| &evidence.tools[tool].0));
+    let about_tool = |name: &String| (name.clone(), json!({ "configuration": "", "deterministic": true }));
+    let algorithms = serde_json::Map::from_iter(tool_names.iter().map(about_tool));
     // JSON is valid YAML, and quotes any tool's name safely.
     let description = json!({
         "scenario_id": "FIXPICK", "performance_measures": ["fixed"], "maximize": [true], "performance_type": ["solution_quality"],
         "algorithm_cutoff_time": "?", "algorithm_cutoff_memory": "?", "features_cutoff_time": "?", "features_cutoff_memory": "?",
-        "features_deterministic": names, "features_stochastic": null, "metainfo_algorithms": algorithms,
-        "number_of_feature_steps": 1, "default_steps": ["syntax"], "feature_steps": { "syntax": { "provides": names } },
+        "algorithms_deterministic": tool_names, "algorithms_stochastic": null,
+        "features_deterministic": feature_names, "features_stochastic": null, "metainfo_algorithms": algorithms,
+        "number_of_feature_steps": 1, "default_steps": ["syntax"], "feature_steps": { "syntax": { "provides": feature_names } },
     });
-    let runs = cases.iter().flat_map(|case| {
-        tools.iter().map(move |&tool| {
+    let runs = cases.iter().zip(&bug_names).flat_map(|(case, bug)| {
+        tools.iter().zip(&tool_names).map(move |(&tool, name)| {
             let is_met = case.runs.iter().find(|run| run.tool == tool).and_then(|run| goal.is_met(run.outcome));
-            let result = is_met.map_or("?,not_applicable".into(), |is_met| format!("{},ok", u8::from(is_met)));
-            (case.name.clone(), format!("{},{result}", quoted(&evidence.tools[tool].0)))
+            let result = is_met.map_or("0,not_applicable".into(), |is_met| format!("{},ok", u8::from(is_met)));
+            (bug.clone(), format!("{},{result}", quoted(name)))
         })
     });
     let per_bug = |values: &dyn Fn(&Case) -> String| {
-        Vec::from_iter(cases.iter().map(|case| (case.name.clone(), values(case)))).into_iter()
+        Vec::from_iter(cases.iter().zip(&bug_names).map(|(case, bug)| (bug.clone(), values(case)))).into_iter()
     };
     let values = |case: &Case| {
         let features = features(case);
@@ -70,7 +97,7 @@ pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(Stri
     let fold = |case: &Case| (projects.iter().take_while(|project| ***project != case.project).count() + 1).to_string();
     let run_columns = ["algorithm STRING", "fixed NUMERIC", "runstatus {ok,timeout,memout,not_applicable,crash,other}"]
         .map(String::from);
-    let feature_columns: Vec<_> = names.iter().map(|name| format!("{} NUMERIC", quoted(name))).collect();
+    let feature_columns: Vec<_> = feature_names.iter().map(|name| format!("{} NUMERIC", quoted(name))).collect();
     let status_column = ["syntax {ok,timeout,memout,presolved,crash,other,unknown}".to_string()];
     vec![
         ("description.txt".into(), format!("{description:#}\n")),
@@ -78,5 +105,6 @@ pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(Stri
         ("feature_values.arff".into(), arff("FEATURE_VALUES", &feature_columns, per_bug(&values))),
         ("feature_runstatus.arff".into(), arff("FEATURE_RUNSTATUS", &status_column, per_bug(&|_| "ok".into()))),
         ("cv.arff".into(), arff("CV", &["fold NUMERIC".into()], per_bug(&fold))),
+        ("readme.txt".into(), README.into()),
     ]
 }

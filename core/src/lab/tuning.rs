@@ -8,12 +8,15 @@ use crate::history::Case;
 use crate::rank::{Planner, Strategy, Tuning};
 
 const SCORED_STEPS: usize = 9;
+/// Each bug is compared with each other one, so a larger history is sampled evenly.
+const MOST_BUGS: usize = 500;
 
 impl Replay<'_> {
     /// An untaught planner with the settings that do best when each training project is held out in turn.
     pub fn planner(&self, fold: &Fold) -> Planner {
         let mut planner = Planner::untrained(self.evidence, &self.options());
-        let cases = || fold.train.iter().map(|&case| &self.cases[case]).filter(|_| self.experiment.initial_history);
+        let count = if self.experiment.initial_history { fold.train.len().min(MOST_BUGS) } else { 0 };
+        let cases = || (0..count).map(|place| &self.cases[fold.train[place * fold.train.len() / count]]);
         let projects: BTreeSet<_> = cases().map(|case| &case.project).collect();
         let mut totals: Vec<_> = Tuning::grid().map(|tuning| (tuning, 0)).collect();
         for &project in &projects {

@@ -1,67 +1,10 @@
 //! The lines that could be faulty, each tied to its statement and method.
 
-use std::collections::{BTreeMap, HashMap};
-
-use super::coverage::{CodeLine, Coverage};
-use crate::failure::Frame;
 use crate::java::{Node, Source, SourceFile};
 use crate::text::file_name;
 
-/// Finds the file that declares a class.
-pub(super) struct FileIndex<'a> {
-    files: &'a [SourceFile],
-    by_package: HashMap<&'a str, Vec<usize>>,
-    found: HashMap<(String, String), Option<usize>>,
-}
-
 pub(super) fn stem(file: &SourceFile) -> &str {
     file_name(&file.name).trim_end_matches(".java")
-}
-
-impl<'a> FileIndex<'a> {
-    pub fn new(files: &'a [SourceFile]) -> Self {
-        let mut by_package: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, file) in files.iter().enumerate() {
-            let package = crate::text::lines(&file.text)
-                .find_map(|line| line.trim_start().strip_prefix("package ")?.split_once(';'));
-            by_package.entry(package.map_or("", |(name, _)| name.trim())).or_default().push(index);
-        }
-        Self { files, by_package, found: HashMap::new() }
-    }
-
-    pub fn of_class(&mut self, package: &str, class: &str) -> Option<usize> {
-        *self.found.entry((package.into(), class.into())).or_insert_with(|| {
-            let in_package = || self.by_package.get(package).into_iter().flatten().copied();
-            // A file may hold a second top-level class.
-            in_package()
-                .find(|&file| stem(&self.files[file]) == class)
-                .or_else(|| in_package().find(|&file| self.files[file].declares(class)))
-        })
-    }
-
-    pub fn of_frame(&mut self, frame: &Frame) -> Option<usize> {
-        let class = frame.file.trim_end_matches(".java");
-        match frame.class.rsplit_once('.') {
-            Some((package, _)) => self.of_class(package, class),
-            // Gradle names only the file.
-            None => self.of_class("", class).or_else(|| self.files.iter().position(|file| stem(file) == class)),
-        }
-    }
-}
-
-/// For each file and line, its columns in the coverage.
-type Columns = BTreeMap<(usize, usize), Vec<usize>>;
-
-/// Also returns the coverage lines whose class is in no file.
-pub(super) fn covered_lines<'c>(coverage: &'c Coverage, index: &mut FileIndex) -> (Columns, Vec<&'c CodeLine>) {
-    let (mut columns, mut strays) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    for (column, line) in coverage.lines.iter().enumerate() {
-        match index.of_class(&line.package, &line.class) {
-            Some(file) => columns.entry((file, line.line)).or_default().push(column),
-            None => strays.push(line),
-        }
-    }
-    (columns, strays)
 }
 
 pub(super) struct Candidate<'s> {

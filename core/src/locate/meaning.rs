@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::candidates::{Candidate, normalised, per_run, stem};
-use crate::failure::{Failure, simple_name};
+use crate::failure::{Failure, simple_name, split_test_name};
 use crate::java::{Node, SourceFile};
 use crate::words::{identifiers, is_stop_word, without_whitespace, words};
 
@@ -61,8 +61,7 @@ fn query_of<'a>(texts: impl Iterator<Item = &'a str>) -> Query {
 }
 
 fn with_comment(method: Node) -> String {
-    let before = method.parent().and_then(|parent| parent.children().take_while(|sibling| *sibling != method).last());
-    [before.filter(|node| node.is_comment()).map_or("", Node::text), method.text()].join(" ")
+    [method.previous_sibling().filter(|node| node.is_comment()).map_or("", Node::text), method.text()].join(" ")
 }
 
 pub(super) fn signals(
@@ -71,18 +70,14 @@ pub(super) fn signals(
     failures: &[Failure],
     report: &str,
 ) -> [Vec<f64>; 10] {
-    let tests = || {
-        failures
-            .iter()
-            .filter_map(|failure| failure.test.as_deref())
-            .map(|test| test.rsplit_once('.').unwrap_or(("", test)))
-    };
+    let tests = || failures.iter().filter_map(|failure| failure.test.as_deref()).map(split_test_name);
     let (test_methods, test_classes) =
         (query_of(tests().map(|test| test.1)), query_of(tests().map(|test| simple_name(test.0))));
     let mut query = Query::new();
     words(report).for_each(|word| *query.entry(word).or_default() += 1.0);
     query.values_mut().for_each(|count| *count = 1.0 + count.ln());
-    let messages = query_of(failures.iter().flat_map(|failure| [failure.error.as_str(), &failure.message]));
+    let with_errors = failures.iter().filter(|failure| failure.has_error());
+    let messages = query_of(with_errors.flat_map(|failure| [failure.error.as_str(), &failure.message]));
     for word in query_of(crate::text::lines(report).take(1)).keys().chain(test_methods.keys()).chain(messages.keys()) {
         *query.entry(word.clone()).or_default() += 1.0;
     }

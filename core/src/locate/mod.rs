@@ -3,11 +3,14 @@
 mod candidates;
 mod coverage;
 mod execution;
+mod file_index;
 mod formula;
 mod fusion;
 mod meaning;
 mod result;
 mod signals;
+mod spectra;
+mod stack;
 mod structure;
 
 pub use coverage::{Coverage, CoverageFile, is_coverage_file};

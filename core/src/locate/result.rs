@@ -47,5 +47,9 @@ pub fn locate(signals: &Signals, files: &[SourceFile], fusion: Option<Fusion>, o
     });
     let mut lines: Vec<_> = scored.chain(signals.cleared.iter().map(unscored)).collect();
     lines.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Located { lines, fusion, warnings: signals.warnings.clone() }
+    let mut warnings = signals.warnings.clone();
+    if lines.first().is_some_and(|first| first.score == 0.0) {
+        warnings.push("Every score is 0: the plain formula needs coverage, or a trace through the sources.".into());
+    }
+    Located { lines, fusion, warnings }
 }

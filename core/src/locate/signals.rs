@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::candidates::{Candidate, FileIndex, covered_lines, is_unit, method_at, normalised};
-use super::coverage::{Coverage, Measure};
-use super::execution::{self, Spectrum, Stack};
-use super::{SpectrumFormula, meaning, structure};
+use super::candidates::{Candidate, is_unit, normalised};
+use super::coverage::Coverage;
+use super::file_index::FileIndex;
+use super::spectra::{self, Spectra};
+use super::{SpectrumFormula, execution, meaning, stack, structure};
 use crate::error::{Result, bail};
-use crate::failure::Failure;
+use crate::failure::{self, Failure};
 use crate::java::{Detail, Node, Parser, Source, SourceFile};
 use crate::limits;
-use crate::text::counted;
 
-/// Compilers put a few probes on lines with no code; more than this share means other sources.
-const MOST_MISPLACED: f64 = 0.05;
+const NO_EVIDENCE: &str = "No frame and no word of the test output or the report is in these sources, so the order of \
+                           the lines says nothing. Check that they belong together, or bring coverage.";
 
 /// A kind of evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
@@ -81,19 +81,15 @@ impl Signals {
     pub fn gather(inputs: &Inputs, progress: &mut dyn FnMut(f64)) -> Result<Self> {
         let Inputs { files, report, .. } = *inputs;
         limits::TEXT.check(report.len() as u64)?;
-        let failures = inputs
-            .coverage
-            .map(|coverage| &coverage.failures[..])
-            .filter(|_| inputs.failures.is_empty())
-            .unwrap_or(inputs.failures);
-        let only_tests = files.iter().all(SourceFile::is_test);
-        let is_suspect: Vec<_> = files.iter().map(|file| only_tests || !file.is_test()).collect();
-        let (mut index, mut warnings) = (FileIndex::new(files), Vec::new());
-        let mut spectra = inputs
-            .coverage
-            .map(|coverage| spectra(coverage, inputs.formula, &mut index, &mut warnings))
-            .unwrap_or_default();
-        spectra.retain(|&(file, _), _| is_suspect[file]);
+        let failures = &fullest_failures(inputs);
+        let traces = &[&failures[..], &failure::traces_in(report)].concat();
+        let mut index = FileIndex::new(files);
+        let namesakes = index.choose_namesakes(traces, inputs.coverage);
+        let (mut spectra, mut warnings) = (Spectra::new(), Vec::new());
+        if let Some(coverage) = inputs.coverage {
+            let traced = stack::traced_lines(failures, &index);
+            spectra = spectra::of(coverage, inputs.formula, &index, &traced, &mut warnings);
+        }
         let cleared = spectra.extract_if(.., |_, spectrum| spectrum.score <= 0.0).map(|(place, _)| place).collect();
         if spectra.is_empty() && failures.is_empty() && report.trim().is_empty() {
             bail!(
@@ -103,7 +99,7 @@ impl Signals {
         }
 
         let mut sources = BTreeMap::new();
-        for (file, SourceFile { name, text }) in files.iter().enumerate().filter(|(file, _)| is_suspect[*file]) {
+        for (file, SourceFile { name, text }) in files.iter().enumerate().filter(|(file, _)| index.is_suspect[*file]) {
             progress(file as f64 / files.len() as f64);
             if spectra.is_empty() || spectra.range((file, 0)..(file + 1, 0)).next().is_some() {
                 match Parser::default().parse(text, Detail::Everything) {
@@ -112,14 +108,14 @@ impl Signals {
                 }
             }
         }
-        let stack = stack(failures, &mut index, &is_suspect, &sources);
+        let stack = stack::of(traces, &index, &sources);
         let mut places: Vec<_> = sources
             .iter()
             .flat_map(|(&file, source)| statement_lines(source).into_iter().map(move |line| (file, line)))
             .collect();
         let (statements, has_coverage) = (places.len(), !spectra.is_empty());
         if has_coverage {
-            drop_misplaced(&mut spectra, &sources, files, &mut warnings);
+            spectra::drop_misplaced(&mut spectra, &sources, files, &mut warnings);
             places = spectra.keys().copied().collect();
         }
         if places.is_empty() {
@@ -138,7 +134,16 @@ impl Signals {
         };
         let mut columns = execution::signals(&candidates, has_coverage.then_some(&spectra), &stack).to_vec();
         columns.extend(structure::signals(&candidates, &normalised(baseline.clone())));
-        columns.extend(meaning::signals(&candidates, files, failures, report));
+        let meaning = meaning::signals(&candidates, files, failures, report);
+        warnings.extend(namesakes);
+        if stack.lines.is_empty() {
+            warnings.extend(failure::about_trimmed_traces(failures));
+            warnings.extend(stack::about_foreign_traces(traces, &index));
+            if !has_coverage && meaning.iter().flatten().all(|&signal| signal == 0.0) {
+                warnings.push(NO_EVIDENCE.into());
+            }
+        }
+        columns.extend(meaning);
         let case = match (has_coverage, report.trim().is_empty()) {
             (true, false) => Case::CoverageAndReport,
             (true, true) => Case::CoverageAlone,
@@ -149,94 +154,19 @@ impl Signals {
     }
 }
 
+/// The failures that were brought, completed from the coverage's own; or without any, those.
+fn fullest_failures(inputs: &Inputs) -> Vec<Failure> {
+    let in_coverage = inputs.coverage.map_or(&[][..], |coverage| &coverage.failures);
+    let mut failures = failure::merged([inputs.failures, in_coverage]);
+    if !inputs.failures.is_empty() {
+        failures.truncate(inputs.failures.len());
+    }
+    failures.into_iter().map(Failure::named_by_trace).collect()
+}
+
 fn statement_lines(source: &Source) -> Vec<usize> {
     let mut lines: Vec<_> =
         source.root().subtree().filter(|&node| is_unit(node) && node.is_written()).map(Node::line).collect();
     lines.dedup();
     lines
-}
-
-type Spectra = BTreeMap<(usize, usize), Spectrum>;
-
-fn spectra(
-    coverage: &Coverage,
-    formula: SpectrumFormula,
-    index: &mut FileIndex,
-    warnings: &mut Vec<String>,
-) -> Spectra {
-    match coverage.measure {
-        Measure::Spectrum { failing: 0, .. } => {
-            let advice =
-                "Measure it with the failing test; name each JaCoCo report after its test, and bring the test output.";
-            warnings.push(format!("The coverage has no failing test, so it cannot point to a fault. {advice}"));
-            return Spectra::new();
-        }
-        Measure::Spectrum { passing: 0, .. } => {
-            warnings.push(
-                "The coverage has only failing tests, so it cannot tell their lines apart. Add passing tests.".into(),
-            );
-        }
-        _ => {}
-    }
-    let (columns, strays) = covered_lines(coverage, index);
-    if let Some(stray) = strays.first() {
-        let lines = counted(strays.len(), "covered line");
-        warnings.push(format!(
-            "The coverage does not fit the sources: no file was found for {lines}, such as those of the class {}.",
-            stray.class
-        ));
-    }
-    let spectrum = |column: usize| match &coverage.measure {
-        Measure::Scores(scores) => {
-            Spectrum { score: scores[column], similar_score: scores[column], failing_share: 1.0, passing: 0.0 }
-        }
-        &Measure::Spectrum { ref hits, failing, passing } => {
-            let hits = hits[column];
-            let score =
-                |others| (formula.score(hits.failing, others, failing as f64, passing as f64) * 1e12).round() / 1e12;
-            Spectrum {
-                score: score(hits.passing),
-                similar_score: score(hits.similar_passing),
-                failing_share: hits.failing / failing as f64,
-                passing: hits.passing,
-            }
-        }
-    };
-    // A lambda or a second constructor puts several probes on one line.
-    let highest = |columns: Vec<usize>| {
-        columns.into_iter().map(spectrum).max_by(|a, b| a.score.total_cmp(&b.score)).unwrap_or_default()
-    };
-    columns.into_iter().map(|(place, columns)| (place, highest(columns))).collect()
-}
-
-fn drop_misplaced(
-    spectra: &mut Spectra,
-    sources: &BTreeMap<usize, Source>,
-    files: &[SourceFile],
-    warnings: &mut Vec<String>,
-) {
-    spectra.retain(|(file, _), _| sources.contains_key(file));
-    let is_inside = |&(file, line): &(usize, usize)| (1..=sources[&file].line_count()).contains(&line);
-    let misplaced: Vec<_> =
-        spectra.keys().filter(|(file, line)| !sources[file].nodes_on(*line).any(Node::is_token)).collect();
-    let is_telling = misplaced.len() as f64 > MOST_MISPLACED * spectra.len() as f64
-        || !misplaced.iter().all(|place| is_inside(place));
-    if let Some((file, line)) = misplaced.first().filter(|_| is_telling) {
-        let (lines, name) = (counted(misplaced.len(), "covered line"), &files[*file].name);
-        warnings.push(format!("The coverage does not fit the sources: no code is at {lines}, such as {name}:{line}. Measure it on these very sources."));
-    }
-    spectra.retain(|place, _| is_inside(place));
-}
-
-fn stack(failures: &[Failure], index: &mut FileIndex, is_suspect: &[bool], sources: &BTreeMap<usize, Source>) -> Stack {
-    let mut stack = Stack::default();
-    for failure in failures {
-        let places = failure.frames.iter().filter_map(|frame| Some((index.of_frame(frame)?, frame.line)));
-        for (depth, (file, line)) in places.filter(|(file, _)| is_suspect[*file]).enumerate() {
-            let nearness = stack.lines.entry((file, line)).or_default();
-            *nearness = nearness.max(1.0 / (1 + depth) as f64);
-            stack.methods.extend(sources.get(&file).map(|source| (file, method_at(source, line).map(Node::id))));
-        }
-    }
-    stack
 }

@@ -1,7 +1,7 @@
 //! What the user should know before trusting a result.
 
 use super::{Options, Ranking};
-use crate::failure::qualify;
+use crate::failure::{is_known, qualify};
 use crate::features::Bug;
 use crate::history::{Evidence, Goal};
 
@@ -38,9 +38,13 @@ pub(super) fn about_ranking(ranking: &Ranking, bug: &Bug, evidence: &Evidence) -
         warnings
             .push("Tallies count only correct patches, so they understate the chance of a test-passing one.".into());
     }
-    if let Some(error) = ranking.error.as_ref().filter(|error| !error.contains('.')) {
-        warnings
-            .push(format!("No single error class on record is called {error}. Give its full name, with the package."));
+    match ranking.error.as_deref() {
+        Some(error) if !error.contains('.') => warnings
+            .push(format!("No single error class on record is called {error}. Give its full name, with the package.")),
+        Some(error) if !is_known(error) && !evidence.errors().contains(error) => warnings.push(format!(
+            "No error class on record is called {error}, so the error adds nothing. If it was typed, check its spelling."
+        )),
+        _ => {}
     }
     if ranking.tools.is_empty() {
         warnings.push("There is no tool to rank. Choose a history, or allow more tools.".into());

@@ -5,7 +5,7 @@ use strum::{Display, VariantArray};
 use crate::error::{Result, bail};
 
 /// Fixpick's name, RepairThemAll's and Cerberus's. Cerberus's `genprog` is the tool for C, so it is absent.
-const NAMES: [(&str, &str, &str); 14] = [
+const NAMES: [(&str, &str, &str); 19] = [
     ("ARJA", "Arja", "arja"),
     ("GenProg-A", "GenProg", ""),
     ("Kali-A", "Kali", ""),
@@ -16,10 +16,31 @@ const NAMES: [(&str, &str, &str); 14] = [
     ("Cardumen", "Cardumen", "cardumen"),
     ("Nopol", "Nopol", "nopol"),
     ("DynaMoth", "DynaMoth", ""),
+    ("NPEFix", "NPEFix", ""),
+    ("AlphaRepair", "", "alpharepair"),
+    ("DeepRepair", "", "deeprepair"),
+    ("RepairLLaMA", "", "repairllama"),
+    ("SelfAPR", "", "selfapr"),
     ("TBar", "", "tbar"),
     ("Recoder", "", "recoder"),
     ("SequenceR", "", "sequencer"),
     ("RewardRepair", "", "rewardrepairi"),
+];
+
+/// The Java benchmarks, as RepairThemAll and Cerberus name them.
+const BENCHMARKS: [(&str, &str); 12] = [
+    ("Defects4J", "defects4j"),
+    ("Bears", "bears"),
+    ("Bugs.jar", "bugsdotjar"),
+    ("IntroClassJava", "introclassjava"),
+    ("QuixBugs", "quixbugsjava"),
+    ("", "aprcompaijava"),
+    ("", "aprcompfuncjava"),
+    ("", "aprcompvulnjava"),
+    ("", "defects4ji"),
+    ("", "hippodrome"),
+    ("", "lmdefects"),
+    ("", "vul4j"),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, VariantArray)]
@@ -38,8 +59,22 @@ pub struct RunnerCommands {
 }
 
 impl Runner {
+    /// Its own spelling of a benchmark's name.
+    fn benchmark(self, typed: &str) -> Result<&'static str> {
+        let own = |names: &(&'static str, &'static str)| if self == Self::RepairThemAll { names.0 } else { names.1 };
+        let known = || BENCHMARKS.iter().filter(|names| !own(names).is_empty());
+        let is_typed = |name: &str| !name.is_empty() && name.eq_ignore_ascii_case(typed);
+        match known().find(|names| is_typed(names.0) || is_typed(names.1)) {
+            Some(names) => Ok(own(names)),
+            None => {
+                bail!("{self} has no benchmark \"{typed}\". It has {}.", Vec::from_iter(known().map(own)).join(", "))
+            }
+        }
+    }
+
     /// `bug` is an id such as `Chart-5` for RepairThemAll, and a position in its own list for Cerberus.
     pub fn commands(self, tools: &[&str], benchmark: &str, bug: &str) -> Result<RunnerCommands> {
+        let benchmark = self.benchmark(benchmark)?;
         let is_defects4j = benchmark.eq_ignore_ascii_case("defects4j");
         let own_name = |tool: &str| {
             let names = NAMES.iter().find(|names| names.0 == tool && (tool != "TBar" || is_defects4j))?;
@@ -54,12 +89,11 @@ impl Runner {
                     .map(|tool| words(&["python", "script/repair.py", tool, "--benchmark", benchmark, "--id", &id]))
                     .collect()
             }
-            Self::Cerberus if bug.parse::<u32>().is_err() => {
-                bail!("Cerberus names a bug by its position in its own list, such as 1, not \"{bug}\".")
+            Self::Cerberus if bug.parse::<std::num::NonZeroU32>().is_err() => {
+                bail!("Cerberus names a bug by its position in its own list, counted from 1, not \"{bug}\".")
             }
             Self::Cerberus => {
-                let (benchmark, index) =
-                    (format!("--benchmark={}", benchmark.to_lowercase()), format!("--bug-index={bug}"));
+                let (benchmark, index) = (format!("--benchmark={benchmark}"), format!("--bug-index={bug}"));
                 let start = ["cerberus", "-task", "repair", &benchmark, &index, "--tool-list"];
                 let command = words(&Vec::from_iter(start.into_iter().chain(known.map(|tool| -> &str { tool }))));
                 Vec::from_iter((command.len() > start.len()).then_some(command))

@@ -46,13 +46,6 @@ fn with_line_feeds(bytes: &[u8]) -> String {
     decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The package that a text declares, judged without parsing.
-pub(super) fn package_of(text: &str) -> &str {
-    let declared =
-        crate::text::lines(text).take(500).find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
-    declared.map_or("", |(package, _)| package.trim())
-}
-
 impl SavedAs {
     /// Edited text as bytes. Each line that was there before keeps its own line end and encoding.
     fn edited(&self, original: &[u8], text: &str) -> Vec<u8> {
@@ -77,7 +70,7 @@ impl OpenFile {
     }
 
     pub(super) fn package(&self) -> &str {
-        package_of(&self.text)
+        crate::java::package_of(&self.text)
     }
 
     pub fn from_disk(name: &str, bytes: &[u8]) -> Result<Self> {

@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use super::code::package_of;
 use super::{Brought, BugFile, NamedBug, OpenFile};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::history::InputFile;
+use crate::java::package_of;
 use crate::text::{counted, decode, file_name};
 use crate::{archive, limits};
 
@@ -15,6 +15,7 @@ pub struct Sources {
     label: String,
     /// Sorted by name.
     files: Vec<InputFile>,
+    skipped: Vec<Error>,
 }
 
 fn is_java(path: &str) -> bool {
@@ -26,9 +27,13 @@ fn is_zip(path: &str) -> bool {
 }
 
 impl Sources {
-    /// Which of the picked paths have to be read: the Java files, or without any, the zips.
+    /// Which of the picked paths have to be read: the Java files and the zips beside them, or else any zips.
     pub fn wanted(paths: &[String]) -> fn(&str) -> bool {
-        if paths.iter().any(|path| is_java(path)) { is_java } else { is_zip }
+        if paths.iter().any(|path| is_java(path)) {
+            |path| is_java(path) || (is_zip(path) && !path.contains('/'))
+        } else {
+            is_zip
+        }
     }
 
     /// Whether these paths are a folder or a zip, and not a few files to open.
@@ -39,24 +44,29 @@ impl Sources {
     /// `paths` names all that was picked, and `picked` holds the [wanted](Self::wanted) files.
     pub fn new(mut paths: Vec<String>, picked: Vec<InputFile>) -> Result<Self> {
         let mut label = None;
-        let mut files = Vec::new();
+        let (mut files, mut skipped, is_one_of_several) = (Vec::new(), Vec::new(), picked.len() > 1);
         for file in picked {
             if is_java(&file.name) {
                 files.push(file);
                 continue;
             }
+            // Two zips may hold the same paths.
+            let folder = if is_one_of_several { format!("{}/", file_name(&file.name)) } else { String::new() };
             let entries = RefCell::new(Vec::new());
             let is_wanted = |name: &str| {
-                entries.borrow_mut().push(name.replace('\\', "/"));
+                entries.borrow_mut().push(folder.clone() + &name.replace('\\', "/"));
                 is_java(name)
             };
-            files.extend(
-                archive::unzip(&file.bytes, is_wanted, limits::PROJECT).map_err(|error| error.within(&file.name))?,
-            );
+            match archive::unzip(&file.bytes, is_wanted, limits::PROJECT) {
+                Ok(unpacked) => files.extend(
+                    unpacked.into_iter().map(|entry| InputFile { name: folder.clone() + &entry.name, ..entry }),
+                ),
+                Err(error) => skipped.push(error.within(&file.name)),
+            }
             limits::PROJECT.check(files.iter().map(|file| file.bytes.len() as u64).sum())?;
             paths.retain(|path| *path != file.name);
             paths.extend(entries.into_inner().into_iter().filter(|name| !name.starts_with("__MACOSX/")));
-            label = Some(file.name);
+            label = (!is_one_of_several).then_some(file.name);
         }
         let top = top_folder(&paths);
         if let Some(top) = top.filter(|top| !is_part_of_paths(top, &paths, &files)) {
@@ -65,11 +75,17 @@ impl Sources {
         }
         files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.')));
         if files.is_empty() {
-            bail!("there is no .java file among those sources. Bring the folder or zip that holds them.");
+            let none = "there is no .java file among those sources. Bring their folder, zip or -sources.jar.";
+            return Err(skipped.into_iter().next().unwrap_or_else(|| Error::new(none)));
         }
         files.sort_by(|a, b| a.name.cmp(&b.name));
         let label = label.or(top.map(String::from)).unwrap_or_else(|| counted(files.len(), "file"));
-        Ok(Self { label, files })
+        Ok(Self { label, files, skipped })
+    }
+
+    /// The zips that could not be read.
+    pub fn skipped(&self) -> &[Error] {
+        &self.skipped
     }
 
     pub fn files(&self) -> &[InputFile] {

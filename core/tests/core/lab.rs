@@ -140,7 +140,7 @@ fn exports_hold_every_run_and_keep_names_as_text() {
     let history = import("a.csv", "bug,tool,outcome\na_1,it's,correct\nb_1,Y,failed").unwrap().history;
     let scenario = lab::aslib_scenario(&evidence(&[&history]), &Experiment::new(Protocol::ByProject, &[]));
     assert!(scenario[1].1.ends_with(
-        "'a_1',1,'Y',?,not_applicable\n'a_1',1,'it\\'s',1,ok\n'b_1',1,'Y',0,ok\n'b_1',1,'it\\'s',?,not_applicable\n"
+        "'a_1',1,'Y',0,not_applicable\n'a_1',1,'it\\'s',1,ok\n'b_1',1,'Y',0,ok\n'b_1',1,'it\\'s',0,not_applicable\n"
     ));
     let chart = fixpick_core::chart::LineChart { title: "<img>".into(), ..Default::default() };
     assert!(chart.to_svg().contains("&lt;img&gt;") && !chart.to_svg().contains("<img"));

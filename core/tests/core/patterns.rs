@@ -82,3 +82,19 @@ fn toolranker_tests_only_the_lines_element() {
         );
     }
 }
+
+#[test]
+fn a_switch_arm_on_one_line_has_the_patterns_of_its_own_code() {
+    let ids = |code: &str| {
+        let line = analysis(&in_method(code)).lines.remove(0);
+        ["P3", "P8", "P10"].map(|id| line.paper.iter().any(|found| found.id == id))
+    };
+    let arms = [
+        "case 1 -> list.get(n) / size; //!\ndefault -> 0;",
+        "case 1: yield list.get(n) / size; //!\ndefault: yield 0;",
+    ];
+    for arms in arms {
+        assert_eq!(ids(&format!("return switch (n) {{\n{arms}\n}};")), [true; 3], "{arms}");
+    }
+    assert_eq!(ids("return switch (n) {\ncase 1 -> list.get(n) / size;\ndefault -> 0; //!\n};"), [false; 3]);
+}

@@ -1,14 +1,17 @@
 //! Fixpick's patches for many lines, by their joint chance: the line's, times the patch's on that line.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Mutex;
 
 use fixpick_core::change::{Change, Tree};
 use fixpick_core::locate::Location;
 use fixpick_core::suggest::{Patch, Request, suggest};
 
+use super::feedback::Feedback;
 use super::{Candidate, Generated, Generator, Schemas};
-use crate::{Bug, Monitor, Result, Validator};
+use crate::validate::Effect;
+use crate::{Bug, Monitor, Result, Validation, Validator};
 
 const MOST_PATCHES_FOR_A_LINE: usize = 1_000;
 /// A line's patches are made in steps, since checking them takes time and few are ever needed.
@@ -17,6 +20,14 @@ const STEP_GROWTH: usize = 4;
 
 /// Stands in for a line whose patches are not made yet. With 1, thousands of lines would be parsed before any test.
 const USUAL_BEST_SCORE: f64 = 0.2;
+/// The lines' chances are revised after each so many patches. Up to then, their order does not depend on the jobs.
+const ROUND: usize = 100;
+
+type PatchKey = (usize, std::ops::Range<usize>, String);
+
+fn key_of(patch: &Patch) -> PatchKey {
+    (patch.file, patch.edit.range.clone(), patch.edit.replacement.clone())
+}
 
 /// ELIXIR's schemas on located lines, as the tool `Fixpick`. It makes each patch when it is asked for.
 pub struct Likeliest<'a> {
@@ -27,14 +38,17 @@ pub struct Likeliest<'a> {
 #[derive(Default)]
 struct State {
     lines: Vec<Line>,
-    /// Two lines of one statement have the same patches.
-    offered: HashSet<(usize, std::ops::Range<usize>, String)>,
+    /// Each with the index of its line. Two lines of one statement have the same patches.
+    offered: HashMap<PatchKey, usize>,
 }
 
 struct Line {
     /// An index into the sources.
     file: usize,
     number: usize,
+    located_chance: f64,
+    feedback: Feedback,
+    /// From those two, as of the last round.
     chance: f64,
     waiting: VecDeque<Patch>,
     /// How many patches have been made.
@@ -58,6 +72,8 @@ impl<'a> Likeliest<'a> {
             Some(Line {
                 file,
                 number: place.line,
+                located_chance: place.score,
+                feedback: Feedback::default(),
                 chance: place.score,
                 waiting: VecDeque::new(),
                 made: 0,
@@ -66,6 +82,13 @@ impl<'a> Likeliest<'a> {
         };
         let state = State { lines: lines.iter().filter_map(line).collect(), ..State::default() };
         Self { schemas, state: state.into() }
+    }
+
+    /// For each file and line, the factor by which the tested patches have changed its chance.
+    pub fn revisions(&self) -> HashMap<(String, usize), f64> {
+        let state = self.state.lock().expect("no holder panics");
+        let place = |line: &Line| (self.schemas.sources[line.file].name.clone(), line.number);
+        state.lines.iter().map(|line| (place(line), line.feedback.factor())).collect()
     }
 
     fn make_more(&self, line: &mut Line, errors: &[String]) {
@@ -82,9 +105,13 @@ impl<'a> Likeliest<'a> {
 
     fn next_patch(&self, errors: &[String]) -> Option<Patch> {
         let State { lines, offered } = &mut *self.state.lock().expect("no holder panics");
+        if offered.len().is_multiple_of(ROUND) {
+            lines.iter_mut().for_each(|line| line.chance = line.located_chance * line.feedback.factor());
+        }
         while offered.len() < self.schemas.top {
             // Of equals, the first.
-            let line = lines.iter_mut().rev().max_by(|a, b| a.best_joint_chance().total_cmp(&b.best_joint_chance()))?;
+            let from_last = lines.iter_mut().enumerate().rev();
+            let (index, line) = from_last.max_by(|a, b| a.1.best_joint_chance().total_cmp(&b.1.best_joint_chance()))?;
             if line.best_joint_chance() == 0.0 {
                 break;
             }
@@ -92,8 +119,9 @@ impl<'a> Likeliest<'a> {
                 self.make_more(line, errors);
                 continue;
             };
-            if offered.insert((patch.file, patch.edit.range.clone(), patch.edit.replacement.clone())) {
-                return Some(Patch { score: line.chance * patch.score, ..patch });
+            if let Entry::Vacant(entry) = offered.entry(key_of(&patch)) {
+                entry.insert(index);
+                return Some(Patch { score: line.located_chance * patch.score, ..patch });
             }
         }
         None
@@ -118,5 +146,12 @@ impl Generator for Likeliest<'_> {
             Some(Candidate { change, patch: Some(patch) })
         };
         std::iter::from_fn(|| self.next_patch(&bug.errors)).find_map(as_candidate)
+    }
+
+    fn learn(&self, candidate: &Candidate, validation: &Validation) {
+        let State { lines, offered } = &mut *self.state.lock().expect("no holder panics");
+        if let Some(&index) = candidate.patch.as_ref().and_then(|patch| offered.get(&key_of(patch))) {
+            lines[index].feedback.add(Effect::of(validation));
+        }
     }
 }

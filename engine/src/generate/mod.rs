@@ -1,5 +1,6 @@
 //! From a bug to changes that may fix it.
 
+mod feedback;
 mod likeliest;
 mod outside_tool;
 mod schemas;
@@ -70,4 +71,7 @@ pub trait Generator: Sync {
     fn next(&self, _bug: &Bug, _validator: &Validator) -> Option<Candidate> {
         None
     }
+
+    /// Hears what testing one of its changes showed.
+    fn learn(&self, _candidate: &Candidate, _validation: &Validation) {}
 }

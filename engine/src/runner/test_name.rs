@@ -1,15 +1,13 @@
 use std::fmt;
 
+use fixpick_core::failure::{split_test_name, without_parameters as bare};
+
 /// One test. It prints as `pkg.Class#method`, as fully as the runner names it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TestName {
     class: String,
     /// With its parameters or index, if it has any. Empty for a failure of the whole class.
     method: String,
-}
-
-fn bare(method: &str) -> &str {
-    method.split(['(', '[', '{']).next().unwrap_or(method).trim()
 }
 
 impl TestName {
@@ -19,16 +17,25 @@ impl TestName {
 
     /// From `pkg.Class.method`, as runners print it.
     pub(crate) fn printed(name: &str) -> Self {
-        match bare(name).rfind('.') {
-            Some(dot) => Self::new(&name[..dot], &name[dot + 1..]),
-            None => Self::new(name, ""),
+        match split_test_name(name) {
+            ("", name) => Self::new(name, ""),
+            (class, method) => Self::new(class, method),
         }
     }
 
-    /// Whether the user means this test by `Class`, `Class#method` or `pkg.Class#method`.
+    /// Whether the user means this test by `Class`, `Class#method` or `pkg.Class#method`, or as runners print it.
     pub(crate) fn is_meant_by(&self, typed: &str) -> bool {
-        let typed = typed.replace("::", "#");
-        let (class, method) = typed.split_once('#').unwrap_or((&typed, ""));
+        match typed.split_once('#').or(typed.split_once("::")) {
+            Some((class, method)) => self.is(class, method),
+            None => {
+                let (class, method) = split_test_name(typed);
+                self.is(typed, "") || (!class.is_empty() && self.is(class, method))
+            }
+        }
+    }
+
+    /// An empty `method` stands for all of the class.
+    fn is(&self, class: &str, method: &str) -> bool {
         let ends_with = |long: &str, short: &str| long == short || long.ends_with(&format!(".{short}"));
         // Some runners leave the package out, and a nested class's tests belong to the class around it.
         let outer = self.class.split('$').next().unwrap_or(&self.class);

@@ -103,6 +103,7 @@ impl Queue<'_> {
     }
 
     fn keep(&self, place: usize, candidate: Candidate, validation: Validation, monitor: &Monitor) {
+        self.generator.learn(&candidate, &validation);
         let mut state = self.state();
         let number = state.tested.validations.len() + 1;
         monitor.tell(Event::Tested {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fixpick_core::change::Tree;
-use fixpick_core::text::file_name;
+use fixpick_core::java::package_of;
+use fixpick_core::text::{decode, file_name};
 
-use crate::workspace::{Snapshot, objection_to, package_of};
+use crate::workspace::{Snapshot, objection_to};
 
 /// The paths for each package and file name.
 pub(crate) struct MainSources(BTreeMap<(String, String), Vec<String>>);
@@ -20,7 +21,7 @@ impl MainSources {
         let mut paths: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for path in snapshot.paths().iter().filter(|path| path.ends_with(".java")) {
             if objection_to(path, false).is_none() && !is_generated(path) && file_name(path) != "module-info.java" {
-                let package = snapshot.read(path).and_then(|source| package_of(&source)).unwrap_or_default();
+                let package = package_of(&decode(&snapshot.read(path).unwrap_or_default())).to_string();
                 paths.entry((package, file_name(path).to_string())).or_default().push(path.clone());
             }
         }

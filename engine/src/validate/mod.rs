@@ -1,6 +1,7 @@
 //! From a change to a verdict. No other place decides one.
 
 mod baseline;
+mod effect;
 mod judge;
 mod old_classes;
 mod recheck;
@@ -16,6 +17,7 @@ use fixpick_core::change::{Change, Tree};
 
 pub use baseline::Baseline;
 pub(crate) use baseline::chosen_targets;
+pub(crate) use effect::Effect;
 use judge::Judge;
 pub(crate) use verdict::listed;
 pub use verdict::{Validation, Verdict};

@@ -1,5 +1,6 @@
 use serde::Serialize;
 
+use super::Effect;
 use crate::TestName;
 
 /// What testing a change showed.
@@ -39,6 +40,9 @@ pub struct Validation {
     /// For a change that passes, the already red tests that pass with it.
     #[serde(skip)]
     pub(crate) also_mended: Box<[TestName]>,
+    /// As far as the warm JVM saw it.
+    #[serde(skip)]
+    pub(super) effect: Effect,
 }
 
 impl Validation {
@@ -52,6 +56,7 @@ impl Validation {
             flaky,
             has_timed_out: false,
             also_mended,
+            effect: Effect::Unknown,
         }
     }
 

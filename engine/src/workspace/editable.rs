@@ -1,11 +1,8 @@
 //! A change may touch main sources only. Anything else could make the tests pass without mending the code.
 
-use std::sync::LazyLock;
-
 use fixpick_core::change::{Change, Tree};
-use fixpick_core::java::{is_in_main_folder, is_in_test_folder};
+use fixpick_core::java::{is_in_main_folder, is_in_test_folder, package_of};
 use fixpick_core::text::{decode, file_name};
-use regex_lite::Regex;
 
 const BUILD_FOLDERS: [&str; 5] = ["buildSrc", "build-logic", "gradle", "scripts", "target"];
 const OTHER_JVM_SOURCES: [&str; 3] = [".kt", ".groovy", ".scala"];
@@ -42,26 +39,15 @@ pub(crate) fn objection_to(path: &str, is_new: bool) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn package_of(source: &[u8]) -> Option<String> {
-    static DECLARATION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|[\r\n]|\*/)\s*package\s+([^\s;]+)\s*;").expect("a fixed pattern"));
-    Some(DECLARATION.captures(&decode(source))?[1].to_string())
-}
-
 /// Whether a file that the change adds declares a class of the project again, outside its package's folder.
 pub(crate) fn is_backup(path: &str, change: &Change, tree: &dyn Tree) -> bool {
     let new = |wanted: &str| change.files().find(|(path, _)| *path == wanted).map(|(_, file)| file.new.as_deref());
-    let Some(package) = new(path).flatten().and_then(package_of) else { return false };
+    let source = decode(new(path).flatten().unwrap_or_default());
+    let package = package_of(&source);
+    if package.is_empty() {
+        return false;
+    }
     let place = format!("{}/{}", package.replace('.', "/"), file_name(path));
     let is_kept = |other: &String| other.ends_with(&place) && new(other) != Some(None);
     !path.ends_with(&place) && tree.paths().iter().any(is_kept)
-}
-
-#[test]
-fn a_package_is_found_however_its_file_was_saved() {
-    let sources =
-        ["package a.b;", "\u{feff}package\ta.b ;", "// This package rocks;\rpackage a.b;\r", "/* Ours */ package a.b;"];
-    for source in sources {
-        assert_eq!(package_of(source.as_bytes()).as_deref(), Some("a.b"), "{source:?}");
-    }
 }

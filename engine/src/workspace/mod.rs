@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::change::Change;
 
-pub(crate) use editable::{is_backup, objection_to, package_of};
+pub(crate) use editable::{is_backup, objection_to};
 pub(crate) use left_out::LeftOut;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use working_copy::Workspace;

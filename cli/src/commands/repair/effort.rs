@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use fixpick_core::failure::Failure;
 use fixpick_core::locate::Location;
-use fixpick_engine::generate::{Generator, Likeliest, Schemas};
+use fixpick_engine::generate::{Likeliest, Schemas};
 use fixpick_engine::{Bug, Search, TestName, Trial, Validator, locate, path_in};
 
 use super::Request;
@@ -43,9 +43,21 @@ impl Effort {
     }
 
     /// Patches for all its lines, by their joint chance.
-    pub fn likeliest<'a>(&self, request: &Request, schemas: &'a Schemas) -> impl Generator + use<'a> {
+    pub fn likeliest<'a>(&self, request: &Request, schemas: &'a Schemas) -> Likeliest<'a> {
         let most = request.arguments.located_lines.filter(|_| request.given_bug.is_none()).unwrap_or(usize::MAX);
         Likeliest::new(schemas, &Vec::from_iter(self.suspects.iter().take(most).map(|suspect| suspect.place.clone())))
+    }
+
+    /// Ranks the lines anew, by what their patches did to the targets.
+    pub fn revise(&mut self, tried: &Likeliest) {
+        let factors = tried.revisions();
+        for suspect in &mut self.suspects {
+            suspect.located_score = Some(suspect.place.score);
+            suspect.place.score *= factors.get(&(suspect.place.file.clone(), suspect.place.line)).unwrap_or(&1.0);
+        }
+        let total = self.suspects.iter().map(|suspect| suspect.place.score).sum::<f64>().max(f64::MIN_POSITIVE);
+        self.suspects.iter_mut().for_each(|suspect| suspect.place.score /= total);
+        self.suspects.sort_by(|a, b| b.place.score.total_cmp(&a.place.score));
     }
 
     pub fn search<'a>(&'a self, request: &Request, validator: &'a Validator) -> Search<'a> {

@@ -14,7 +14,7 @@ use fixpick_core::failure::Failure;
 use fixpick_engine::store::Store;
 use fixpick_engine::{Bug, Recording, apply_to_project, path_in, seconds};
 
-use crate::bug::{BugArguments, read_failures};
+use crate::bug::BugArguments;
 use crate::testing::{TestArguments, exit_code};
 use crate::{files, signals};
 
@@ -34,9 +34,9 @@ pub struct Arguments {
     /// The project's root [default: the current folder, or --source if that is elsewhere]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// The sources to patch [default: the project's]
+    /// The sources to patch, once for each folder [default: the project's]
     #[arg(long, value_name = "DIR")]
-    source: Option<PathBuf>,
+    source: Vec<PathBuf>,
     /// Coverage to locate by, with --test
     #[arg(long, value_name = "DIR_OR_FILE", requires = "test")]
     coverage: Vec<PathBuf>,
@@ -73,7 +73,8 @@ pub struct Arguments {
 struct Request<'a> {
     arguments: &'a Arguments,
     project: &'a Path,
-    source_root: &'a Path,
+    /// At least one.
+    source_roots: Vec<PathBuf>,
     /// `None` if the lines are to be located.
     given_bug: Option<Bug>,
     given_failures: Vec<Failure>,
@@ -102,28 +103,28 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
 impl<'a> Request<'a> {
     fn of(arguments: &'a Arguments) -> Result<Self> {
         let here = Path::new(".");
-        let elsewhere = arguments.source.as_deref().filter(|source| path_in(here, source).is_err());
+        let elsewhere = arguments.source.first().map(PathBuf::as_path).filter(|source| path_in(here, source).is_err());
         let project = arguments.project.as_deref().or(elsewhere).unwrap_or(here);
         if !project.is_dir() {
             bail!("{}: there is no such folder. Name the project's folder.", files::name(project));
         }
-        let source_root = arguments.source.as_deref().unwrap_or(project);
-        let given_bug = given_bug(&arguments.bug, project)?;
-        let given_failures = read_failures(arguments.bug.failure.as_deref().filter(|_| given_bug.is_none()))?;
-        path_in(project, source_root)?;
+        let source_roots = if arguments.source.is_empty() { vec![project.into()] } else { arguments.source.clone() };
+        let given_bug = given_bug(arguments, project)?;
+        let given_failures = if given_bug.is_none() { arguments.bug.failures()? } else { Vec::new() };
+        source_roots.iter().try_for_each(|root| path_in(project, root).map(drop))?;
         let budget = arguments.budget.map(seconds).transpose().context("--budget")?;
         let (recording, report) = (recording(arguments)?, files::read_report(arguments.report.as_deref())?);
         signals::catch()?;
-        Ok(Self { arguments, project, source_root, given_bug, given_failures, report, budget, recording })
+        Ok(Self { arguments, project, source_roots, given_bug, given_failures, report, budget, recording })
     }
 }
 
-fn given_bug(arguments: &BugArguments, project: &Path) -> Result<Option<Bug>> {
-    if arguments.files.is_empty() && arguments.lines.is_none() {
-        arguments.typed_errors()?;
+fn given_bug(Arguments { bug, testing, .. }: &Arguments, project: &Path) -> Result<Option<Bug>> {
+    if bug.sorted_files().0.is_empty() && bug.lines.is_none() {
+        bug.typed_errors()?;
         return Ok(None);
     }
-    let bug = arguments.open()?;
+    let bug = bug.open_for(&testing.target)?;
     bug.files.iter().try_for_each(|file| path_in(project, &file.path).map(drop))?;
     Ok(Some(bug))
 }

@@ -101,10 +101,12 @@ impl Repair<'_> {
 
     fn locate(&mut self, targets: BTreeSet<TestName>) -> Result<Effort> {
         let Self { request, project, monitor, .. } = *self;
-        let (start, root) = (Instant::now(), path_in(request.project, request.source_root)?);
+        let start = Instant::now();
+        let roots = request.source_roots.iter().map(|root| path_in(request.project, root));
+        let roots = roots.collect::<fixpick_engine::Result<Vec<_>>>()?;
         let effort = Effort::new(request, targets.clone(), &project.failures(&targets), || {
             let mut suspects = suspects::of_targets(project, &targets, &request.report, &Method::default(), monitor)?;
-            suspects.retain(|suspect| Path::new(&suspect.place.file).starts_with(&root));
+            suspects.retain(|suspect| roots.iter().any(|root| Path::new(&suspect.place.file).starts_with(root)));
             Ok(suspects)
         });
         self.seconds.coverage += start.elapsed();
@@ -128,7 +130,9 @@ impl Repair<'_> {
         if !self.mended.is_empty() {
             search.output = None;
         }
-        effort.trial = search.run(&[&effort.likeliest(request, &self.schemas)], monitor)?.pop();
+        let patches = effort.likeliest(request, &self.schemas);
+        effort.trial = search.run(&[&patches], monitor)?.pop();
+        effort.revise(&patches);
 
         let (time, building) = (start.elapsed(), validator.real_build_time());
         self.seconds.confirm += building;

@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use fixpick_core::locate::{SpectrumFormula, locate};
 use fixpick_engine::generate::Schemas;
+use fixpick_engine::inputs::read_sources;
 use fixpick_engine::locate::{Clues, signals};
 use fixpick_engine::{Monitor, Tests, Validator, path_in};
 
@@ -12,10 +13,10 @@ use super::Request;
 use super::effort::{Effort, LINES_OF_A_BUG};
 use super::summary::{Seconds, Summary};
 use super::tally::Tally;
+use crate::output;
 use crate::progress::{Following, Reporter};
 use crate::suspects::{self, Suspect};
 use crate::testing::note_baseline;
-use crate::{files, output};
 
 const PATCHES_WITHOUT_A_BUDGET: usize = 50;
 
@@ -24,17 +25,20 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     let mut schemas =
         Schemas::new(arguments.top.unwrap_or(if budget.is_some() { usize::MAX } else { PATCHES_WITHOUT_A_BUDGET }));
     schemas.report = request.report.clone();
-    schemas.sources = files::read_sources(request.source_root)?;
 
     let (tally, start) = (Tally::default(), Instant::now());
     let reporter = Reporter::also_telling(Following::Patches, tally.listener());
     let monitor = &reporter.monitor;
+    schemas.sources = read_sources(&request.source_roots, monitor)?;
     let validator = Validator::new(project, tests, monitor)?;
     let (baseline, build) = (validator.baseline(), start.elapsed());
     note_baseline(baseline);
 
-    let failures = if request.given_failures.is_empty() { &baseline.failures } else { &request.given_failures };
-    let clues = Clues::new(&arguments.coverage, failures, &request.report);
+    let clues = match &request.given_failures[..] {
+        [] => Clues::new(&arguments.coverage, &baseline.failures, &request.report),
+        given => Clues::new(&arguments.coverage, given, &request.report).about(&arguments.testing.target),
+    };
+    let failures = &clues.failures()?;
     let mut effort =
         Effort::new(request, baseline.targets.clone(), failures, || located(request, &schemas, clues, monitor))?;
     let coverage = start.elapsed() - build;
@@ -43,7 +47,7 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     (search.budget, search.testers) = (budget, arguments.jobs.unwrap_or(search.testers));
     let mut trials = if budget.is_some() {
         for source in &mut schemas.sources {
-            source.name = path_in(project, &request.source_root.join(&source.name))?;
+            source.name = in_project(request, &source.name)?;
         }
         search.run(&[&effort.likeliest(request, &schemas)], monitor)?
     } else {
@@ -67,9 +71,14 @@ fn located(request: &Request, schemas: &Schemas, clues: Clues, monitor: &Monitor
     for Suspect { place, .. } in suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG)) {
         output::note(format!("Located {}:{}", place.file, place.line));
     }
-    let root = path_in(request.project, request.source_root)?;
     for Suspect { place, .. } in &mut suspects {
-        place.file = files::name(&std::path::Path::new(&root).join(&place.file));
+        place.file = in_project(request, &place.file)?;
     }
     Ok(suspects)
+}
+
+/// From a source's name as it was read.
+fn in_project(request: &Request, name: &str) -> Result<String> {
+    let path = if let [only] = &request.source_roots[..] { only.join(name) } else { name.into() };
+    Ok(path_in(request.project, &path)?)
 }

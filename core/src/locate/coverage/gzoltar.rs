@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 
 use super::matrix::Matrix;
-use super::{CodeLine, Coverage, CoverageFile, unreadable};
+use super::{CodeLine, Coverage, CoverageFile, IsTarget, unreadable};
 use crate::error::{Error, Result, bail};
 use crate::failure::{self, Failure};
 use crate::limits;
@@ -13,14 +13,26 @@ pub(super) fn read(
     spectra: CoverageFile,
     matrix: CoverageFile,
     tests: Option<CoverageFile>,
+    is_target: IsTarget,
     progress: &mut dyn FnMut(usize),
 ) -> Result<Coverage> {
     let name = matrix.name.clone();
     let reader = matrix.unpacked(limits::COVERAGE).map_err(|error| error.within(&name))?;
     let lines = spectra.with_text(read_spectra)?;
-    let matrix = read_matrix(reader, lines.len(), progress).map_err(|error| error.within(&name))?;
-    let failures = tests.map(|tests| tests.with_text(|text| Ok(read_failures(text)))).transpose()?;
-    Ok(Coverage { lines, measure: matrix.summary(), failures: failures.unwrap_or_default() })
+    let mut matrix = read_matrix(reader, lines.len(), progress).map_err(|error| error.within(&name))?;
+    let (mut failures, mut warnings) = (Vec::new(), Vec::new());
+    match tests.map(|tests| tests.with_text(|text| Ok(read_failures(text)))) {
+        Some(Ok(read)) => failures = read,
+        Some(Err(error)) => warnings.push(format!("Skipped {error}")),
+        None => {}
+    }
+    let is_wanted = |failure: &Failure| is_target(failure.test.as_deref().unwrap_or_default());
+    // No test has an empty name, so only a filter refuses it.
+    if !matrix.keep_failing(&Vec::from_iter(failures.iter().map(is_wanted))) && !is_target("") {
+        warnings.push("The matrix names no test, so all its failing ones count. Bring its tests.csv too.".into());
+    }
+    failures.retain(is_wanted);
+    Ok(Coverage { lines, measure: matrix.summary(), failures, warnings })
 }
 
 fn read_spectra(text: &str) -> Result<Vec<CodeLine>> {
@@ -90,9 +102,8 @@ fn bits(cells: &[u8], columns: usize) -> Option<Vec<u64>> {
 fn read_failures(text: &str) -> Vec<Failure> {
     let failure = |row: &str| {
         let (test, rest) = row.split_once(",FAIL,")?;
-        let trace =
-            rest.split_once(',').map_or("", |(_, trace)| trace).replace(" at ", "\nat ").replace("\tat ", "\nat ");
-        let parsed = failure::parse(&trace).ok().and_then(|failures| failures.into_iter().next());
+        let trace = rest.split_once(',').map_or("", |(_, trace)| trace);
+        let parsed = failure::parse(trace).ok().and_then(|failures| failures.into_iter().next());
         Some(Failure { test: Some(test.replace('#', ".")), ..parsed.unwrap_or_default() })
     };
     lines(text).filter_map(failure).collect()

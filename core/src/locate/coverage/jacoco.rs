@@ -3,31 +3,29 @@
 use std::collections::HashMap;
 
 use super::matrix::Matrix;
-use super::{CodeLine, Coverage, CoverageFile};
-use crate::error::{Result, bail};
-use crate::failure::Failure;
+use super::{CodeLine, Coverage, CoverageFile, IsTarget, kept};
+use crate::error::{Error, Result, bail};
+use crate::failure::{Failure, outer_class, simple_name, split_test_name, without_parameters};
 
+const FILLER_WORDS: [&str; 5] = ["xml", "gz", "jacoco", "report", "jacocotestreport"];
+
+/// `None` if no report can be read.
 pub(super) fn read(
     reports: Vec<CoverageFile>,
     failures: &[Failure],
+    is_target: IsTarget,
     progress: &mut dyn FnMut(usize),
-) -> Result<Coverage> {
-    let mut columns: HashMap<CodeLine, usize> = HashMap::new();
-    let mut rows = Vec::new();
+    errors: &mut Vec<Error>,
+) -> Option<Coverage> {
+    let failed_tests = FailedTests::new(failures);
+    let (mut columns, mut rows) = (HashMap::<CodeLine, usize>::new(), Vec::new());
     for report in reports {
-        let path = report.name.clone();
-        let failure =
-            failures.iter().find(|failure| failure.test.as_deref().is_some_and(|test| is_report_of(&path, test)));
-        let is_failing = failure.is_some()
-            || path
-                .rsplit(['/', '\\'])
-                .take(2)
-                .flat_map(|part| part.split(['.', '-', '_']))
-                .any(|word| ["fail", "failed", "failing"].iter().any(|mark| word.eq_ignore_ascii_case(mark)));
-        // JaCoCo can omit the line that threw, but the trace has it.
-        let thrown = failure.iter().flat_map(|failure| &failure.frames).filter(|frame| !frame.is_library());
-        let mut lines = report.with_text(covered_lines)?;
-        lines.extend(thrown.filter_map(|frame| CodeLine::new(&frame.class, &frame.line.to_string())));
+        let tests = failed_tests.of_report(&report.name);
+        let is_failing = marked_outcome(&report.name).unwrap_or(!tests.is_empty());
+        if is_failing && !tests.is_empty() && !tests.iter().any(|test| is_target(test)) {
+            continue;
+        }
+        let Some(lines) = kept(report.with_text(covered_lines), errors) else { continue };
         let mut bits: Vec<u64> = Vec::new();
         for line in lines {
             let next = columns.len();
@@ -38,35 +36,70 @@ pub(super) fn read(
         rows.push((bits, is_failing));
         progress(rows.len());
     }
+    if rows.is_empty() {
+        return None;
+    }
     let mut matrix = Matrix::new(columns.len());
-    rows.into_iter().try_for_each(|(bits, is_failing)| matrix.push(bits, is_failing))?;
+    kept(rows.into_iter().try_for_each(|(bits, is_failing)| matrix.push(bits, is_failing)), errors)?;
     let mut lines = Vec::from_iter(columns);
     lines.sort_unstable_by_key(|line| line.1);
-    Ok(Coverage {
-        lines: lines.into_iter().map(|line| line.0).collect(),
-        measure: matrix.summary(),
-        failures: Vec::new(),
+    Some(Coverage::new(lines.into_iter().map(|line| line.0).collect(), matrix.summary()))
+}
+
+/// True for a word such as `failed`, and false for `passed`.
+fn outcome_word(word: &str) -> Option<bool> {
+    match word.to_lowercase().as_str() {
+        "fail" | "failed" | "failing" => Some(true),
+        "pass" | "passed" | "passing" => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether the file's name, or else its folder's, says that the test failed.
+fn marked_outcome(path: &str) -> Option<bool> {
+    path.rsplit(['/', '\\']).take(2).find_map(|name| {
+        let mut parts = name.rsplit(['.', '-']).filter(|part| !FILLER_WORDS.contains(&&*part.to_lowercase()));
+        // Between underscores, the word is part of a test's name, as in should_fail_twice.
+        let at_an_end =
+            |part: &str| [part.rsplit('_').next()?, part.split('_').next()?].into_iter().find_map(outcome_word);
+        parts.clone().find_map(outcome_word).or_else(|| parts.find_map(at_an_end).filter(|&has_failed| has_failed))
     })
 }
 
-/// `CartTest#sum.xml`, `shop.CartTest.sum/jacoco.xml` and, for a whole class, `CartTest.xml` are all of `shop.CartTest.sum`.
-fn is_report_of(path: &str, test: &str) -> bool {
-    let parts = |text: &str| {
-        Vec::from_iter(
-            text.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).map(str::to_lowercase),
-        )
-    };
-    let mut name = parts(path);
-    while name.pop_if(|part| matches!(part.as_str(), "xml" | "gz" | "jacoco" | "report" | "jacocotestreport")).is_some()
-    {
+fn words(text: &str) -> Vec<String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// The failed tests, by the words that a report of theirs would end with.
+struct FailedTests<'a> {
+    by_ending: HashMap<Vec<String>, Vec<&'a str>>,
+    by_method: HashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> FailedTests<'a> {
+    fn new(failures: &'a [Failure]) -> Self {
+        let (mut by_ending, mut by_method) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for test in failures.iter().filter_map(|failure| failure.test.as_deref()) {
+            let (class, method) = split_test_name(test);
+            for class in [simple_name(class), outer_class(class)] {
+                for method in [method, without_parameters(method), ""] {
+                    by_ending.entry(words(&format!("{class}.{method}"))).or_default().push(test);
+                }
+            }
+            by_method.entry(method).or_default().push(test);
+        }
+        Self { by_ending, by_method }
     }
-    let (class, method) = test.rsplit_once('.').unwrap_or(("", test));
-    let class = crate::failure::simple_name(class);
-    let is_only_method = path.rsplit(['/', '\\']).next().is_some_and(|file| file.strip_suffix(".xml") == Some(method));
-    is_only_method
-        || [format!("{class}.{method}"), class.to_string()]
-            .iter()
-            .any(|ending| !ending.is_empty() && name.ends_with(&parts(ending)))
+
+    /// `CartTest#sum.xml`, `shop.CartTest.sum/jacoco.xml`, `sum.xml` and `CartTest.failed.xml` are all of `shop.CartTest.sum`.
+    fn of_report(&self, path: &str) -> &[&'a str] {
+        let mut name = words(path);
+        while name.pop_if(|word| FILLER_WORDS.contains(&word.as_str())).is_some() {}
+        let ending_as = |name: &[String]| (0..name.len()).find_map(|start| self.by_ending.get(&name[start..]));
+        let without_mark = || ending_as(name.split_last().filter(|(last, _)| outcome_word(last).is_some())?.1);
+        let as_method = || self.by_method.get(crate::text::file_name(path).strip_suffix(".xml")?);
+        ending_as(&name).or_else(without_mark).or_else(as_method).map_or(&[], Vec::as_slice)
+    }
 }
 
 fn covered_lines(xml: &str) -> Result<Vec<CodeLine>> {
@@ -84,6 +117,7 @@ fn covered_lines(xml: &str) -> Result<Vec<CodeLine>> {
         Some(CodeLine {
             package: file.parent()?.attribute("name")?.replace('/', "."),
             class: file.attribute("name")?.trim_end_matches(".java").to_string(),
+            method: String::new(),
             line: node.attribute("nr")?.parse().ok()?,
         })
     };

@@ -31,6 +31,16 @@ impl Matrix {
         Ok(())
     }
 
+    /// Keeps the failing tests that are marked. False, and no change, if there are not as many marks as those.
+    pub fn keep_failing(&mut self, marks: &[bool]) -> bool {
+        if marks.len() != self.failing.len() {
+            return false;
+        }
+        let mut marks = marks.iter();
+        self.failing.retain(|_| marks.next() == Some(&true));
+        true
+    }
+
     pub fn summary(&self) -> Measure {
         let mut hits = vec![Hits::default(); self.lines];
         let count = |bits: &mut dyn Iterator<Item = u64>| f64::from(bits.map(u64::count_ones).sum::<u32>());

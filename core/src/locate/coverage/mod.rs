@@ -3,14 +3,18 @@
 mod gzoltar;
 mod jacoco;
 mod matrix;
+mod others;
 mod rankings;
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
-use crate::error::{Error, Result, bail};
+use crate::archive;
+use crate::error::{Error, Result};
 use crate::failure::Failure;
 use crate::limits::{self, SizeLimit};
 use crate::text::{decode, file_name};
+
+const MOST_SKIPPED_NAMED: usize = 5;
 
 /// A file that is read once, as a stream: a matrix need not fit in memory as text.
 pub struct CoverageFile<'a> {
@@ -24,8 +28,10 @@ pub struct CoverageFile<'a> {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct CodeLine {
     pub package: String,
-    /// The outermost class.
+    /// With any nested class after a `$`; or the file's name without its ending.
     pub class: String,
+    /// Empty if it is not given.
+    pub method: String,
     pub line: usize,
 }
 
@@ -56,13 +62,16 @@ pub struct Coverage {
     pub(super) measure: Measure,
     /// The failures that the coverage files themselves report.
     pub(super) failures: Vec<Failure>,
+    pub(super) warnings: Vec<String>,
 }
 
 /// Whether a file in a folder is worth opening.
 pub fn is_coverage_file(path: &str) -> bool {
     let name = plain_name(path);
-    matches!(name.as_str(), "spectra" | "matrix")
-        || [".csv", ".txt", ".json", ".xml"].iter().any(|ending| name.ends_with(ending))
+    let is_test_report = file_name(path).starts_with("TEST-");
+    !is_test_report
+        && (matches!(name.as_str(), "spectra" | "matrix")
+            || [".csv", ".txt", ".json", ".xml", ".zip", ".exec", ".ser"].iter().any(|ending| name.ends_with(ending)))
 }
 
 fn plain_name(path: &str) -> String {
@@ -79,15 +88,38 @@ impl<'a> CoverageFile<'a> {
         })
     }
 
+    fn bytes(self) -> Result<Vec<u8>> {
+        let (limit, mut bytes) = (limits::COVERAGE_REPORT, Vec::new());
+        self.unpacked(limit)?.take(limit.bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        limit.check(bytes.len() as u64)?;
+        Ok(bytes)
+    }
+
     /// Reads the whole file as text, and names it in any error.
     fn with_text<T>(self, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let (name, limit, mut bytes) = (self.name.clone(), limits::COVERAGE_REPORT, Vec::new());
-        let all = || {
-            self.unpacked(limit)?.take(limit.bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-            limit.check(bytes.len() as u64)?;
-            read(&decode(&bytes))
+        let name = self.name.clone();
+        self.bytes().and_then(|bytes| read(&decode(&bytes))).map_err(|error| error.within(name))
+    }
+
+    /// The coverage files in it if it is a zip, or else itself.
+    fn entries(self) -> Result<Vec<Self>> {
+        if !plain_name(&self.name).ends_with(".zip") {
+            return Ok(vec![self]);
+        }
+        let name = self.name.clone();
+        let is_wanted = |entry: &str| is_coverage_file(entry) && !plain_name(entry).ends_with(".zip");
+        let entries = self.bytes().and_then(|bytes| archive::unzip(&bytes, is_wanted, limits::ZIPPED_COVERAGE));
+        let open = |(entry, bytes): (String, Vec<u8>)| CoverageFile {
+            name: format!("{name}/{}", entry),
+            size: bytes.len() as u64,
+            reader: Box::new(Cursor::new(bytes)),
         };
-        all().map_err(|error| error.within(name))
+        Ok(entries
+            .map_err(|error| error.within(&name))?
+            .into_iter()
+            .map(|entry| (entry.name, entry.bytes))
+            .map(open)
+            .collect())
     }
 }
 
@@ -95,56 +127,95 @@ fn unreadable(cause: std::io::Error) -> Error {
     Error::new(format!("the file cannot be read to its end ({cause}). Copy or pack it again."))
 }
 
+/// Says of a failing test's name whether it counts.
+type IsTarget<'a> = &'a dyn Fn(&str) -> bool;
+
 impl Coverage {
     /// Takes the richest format among the files. `failures` tells which JaCoCo reports are of failing tests.
-    pub fn read(mut files: Vec<CoverageFile>, failures: &[Failure], progress: &mut dyn FnMut(usize)) -> Result<Self> {
+    pub fn read(files: Vec<CoverageFile>, failures: &[Failure], progress: &mut dyn FnMut(usize)) -> Result<Self> {
+        Self::read_for(files, failures, &|_| true, progress)
+    }
+
+    /// Like [`Self::read`], without the failing tests whose names `is_target` refuses.
+    pub fn read_for(
+        brought: Vec<CoverageFile>,
+        failures: &[Failure],
+        is_target: &dyn Fn(&str) -> bool,
+        progress: &mut dyn FnMut(usize),
+    ) -> Result<Self> {
+        let (mut files, mut errors) = (Vec::new(), Vec::new());
+        for file in brought {
+            files.extend(kept(file.entries(), &mut errors).unwrap_or_default());
+        }
+        let unusable = Vec::from_iter(files.extract_if(.., |file| others::objection_to(&file.name).is_some()));
+        let Some(mut coverage) = Self::richest(files, failures, is_target, progress, &mut errors) else {
+            errors.extend(unusable.iter().filter_map(|file| others::objection_to(&file.name)).map(Error::new));
+            let none = "no coverage was found. Bring GZoltar's spectra and matrix, JaCoCo's XML reports, or a ranking.";
+            return Err(errors.into_iter().next().unwrap_or_else(|| Error::new(none)));
+        };
+        coverage.warnings.extend(errors.iter().take(MOST_SKIPPED_NAMED).map(|error| format!("Skipped {error}")));
+        Ok(coverage)
+    }
+
+    fn richest(
+        mut files: Vec<CoverageFile>,
+        failures: &[Failure],
+        is_target: IsTarget,
+        progress: &mut dyn FnMut(usize),
+        errors: &mut Vec<Error>,
+    ) -> Option<Self> {
         files.sort_by_key(|file| (!plain_name(&file.name).contains("ochiai"), file.name.clone()));
         let mut take = |stem: &str| {
             let found = files.iter().position(|file| plain_name(&file.name).split('.').next() == Some(stem));
             found.map(|index| files.remove(index))
         };
-        let (spectra, matrix, tests) = (take("spectra"), take("matrix"), take("tests"));
-        let lone = match (spectra, matrix) {
-            (Some(spectra), Some(matrix)) => return gzoltar::read(spectra, matrix, tests, progress),
-            (spectra, matrix) => spectra.or(matrix).map(|file| file.name),
+        let matrix = match (take("spectra"), take("matrix"), take("tests")) {
+            (Some(spectra), Some(matrix), tests) => {
+                kept(gzoltar::read(spectra, matrix, tests, is_target, progress), errors)
+            }
+            (Some(lone), None, _) | (None, Some(lone), _) => {
+                let error = Error::new("GZoltar's spectra and matrix go together. Bring both, or their folder.");
+                kept(Err(error.within(lone.name)), errors)
+            }
+            (None, None, _) => None,
         };
         let (reports, others): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| plain_name(&file.name).ends_with(".xml"));
-        if !reports.is_empty() {
-            return jacoco::read(reports, failures, progress);
-        }
-        let mut first_error = None;
-        for file in others {
-            match file.with_text(rankings::read) {
-                Ok(coverage) => return Ok(coverage),
-                Err(error) => first_error = first_error.or(Some(error)),
-            }
-        }
-        match (lone, first_error) {
-            (Some(name), _) => bail!("{name}: GZoltar's spectra and matrix go together. Bring both, or their folder."),
-            (None, Some(error)) => Err(error),
-            (None, None) => {
-                bail!("no coverage was found. Bring GZoltar's spectra and matrix, JaCoCo's XML reports, or a ranking.")
-            }
-        }
+        matrix
+            .or_else(|| jacoco::read(reports, failures, is_target, progress, errors))
+            .or_else(|| others.into_iter().find_map(|file| kept(file.with_text(rankings::read), errors)))
     }
+
+    fn new(lines: Vec<CodeLine>, measure: Measure) -> Self {
+        Self { lines, measure, failures: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+/// Sets an error aside, so that one bad file does not cost the others.
+fn kept<T>(result: Result<T>, errors: &mut Vec<Error>) -> Option<T> {
+    result.map_err(|error| errors.push(error)).ok()
 }
 
 impl CodeLine {
     /// From `pkg.Outer$Inner`.
     fn new(class: &str, line: &str) -> Option<Self> {
-        let class = class.trim().split('$').next()?;
-        let (package, class) = class.rsplit_once('.').unwrap_or(("", class));
-        let is_name = !class.is_empty() && !class.contains(char::is_whitespace);
-        Some(Self { package: package.into(), class: class.into(), line: line.trim().parse().ok()? }).filter(|_| is_name)
+        let (package, class) = class.trim().rsplit_once('.').unwrap_or(("", class.trim()));
+        if class.is_empty() || class.contains(char::is_whitespace) {
+            return None;
+        }
+        Some(Self {
+            package: package.into(),
+            class: class.into(),
+            method: String::new(),
+            line: line.trim().parse().ok()?,
+        })
     }
 
     /// From GZoltar 1.7's `pkg$Cls$Inner#m(int,int):5`, or the older `pkg.Cls#20` and `pkg.Cls@20`.
     fn parse(name: &str) -> Option<Self> {
         let (class, place) = name.trim().trim_matches('"').split_once(['#', '@'])?;
-        match place.rsplit_once(':') {
-            Some((_, line)) => Self::new(class.replacen('$', ".", 1).trim_start_matches('.'), line),
-            None => Self::new(class, place),
-        }
+        let Some((method, line)) = place.rsplit_once(':') else { return Self::new(class, place) };
+        let method = method.split('(').next()?.into();
+        Some(Self { method, ..Self::new(&class.replacen('$', ".", 1), line)? })
     }
 }

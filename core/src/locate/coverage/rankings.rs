@@ -17,7 +17,7 @@ pub(super) fn read(text: &str) -> Result<Coverage> {
     // DStar is infinite where only failing tests run a line; NaN is no evidence.
     let highest = scored.iter().map(|row| row.1).filter(|score| score.is_finite()).fold(1.0, f64::max).min(1e100);
     let (lines, scores) = scored.into_iter().map(|(line, score)| (line, score.max(0.0).min(2.0 * highest))).unzip();
-    Ok(Coverage { lines, measure: Measure::Scores(scores), failures: Vec::new() })
+    Ok(Coverage::new(lines, Measure::Scores(scores)))
 }
 
 fn read_json(text: &str) -> Result<Vec<(CodeLine, f64)>> {

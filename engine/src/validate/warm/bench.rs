@@ -10,6 +10,7 @@ use fixpick_core::text::decode;
 use super::order::OrderedClasses;
 use crate::jvm::{Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
 use crate::suite::{LineCoverage, Status, Suite, TestResult};
+use crate::validate::Effect;
 use crate::workspace::{LeftOut, Snapshot, Workspace};
 use crate::{Monitor, Result, files};
 
@@ -172,17 +173,27 @@ impl Bench<'_> {
         limits: Limits,
         monitor: &Monitor,
     ) -> Result<Outcome, String> {
-        let results = match self.run(classes, tests, isolation, limits, monitor)? {
+        let ran = self.run(classes, tests, isolation, limits, monitor)?;
+        Ok(self.outcome_of(tests, ran, monitor)?.0)
+    }
+
+    /// With what the run did to those of the tests that failed without a patch.
+    pub fn outcome_of(&self, tests: &[usize], ran: Ran, monitor: &Monitor) -> Result<(Outcome, Effect), String> {
+        let results = match ran {
             _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
             Ran::Finished { results, .. } => results,
-            Ran::TimedOut => return Ok(Outcome::TimedOut),
-            Ran::Exited => return Ok(Outcome::Exited),
+            Ran::TimedOut => return Ok((Outcome::TimedOut, Effect::Unknown)),
+            Ran::Exited => return Ok((Outcome::Exited, Effect::Unknown)),
         };
         let by_id: HashMap<_, _> = results.iter().map(|result| ((result.fork, &result.id), result)).collect();
-        let mut red = Vec::new();
+        let (mut red, mut effect) = (Vec::new(), Effect::Unknown);
         for &test in tests {
             let known = &self.pool.suite.tests[test];
-            let is_green = match by_id.get(&(known.fork, &known.id)) {
+            let result = by_id.get(&(known.fork, &known.id));
+            if let (Status::Failed, Some(result)) = (known.status, result) {
+                effect = effect.max(Effect::on_target(known, result));
+            }
+            let is_green = match result {
                 Some(result) => result.status == Status::Passed,
                 None => known.is_set_up && passes_once_set_up(known, &results),
             };
@@ -190,7 +201,7 @@ impl Bench<'_> {
                 red.push(test);
             }
         }
-        Ok(Outcome::Red(red))
+        Ok((Outcome::Red(red), effect))
     }
 }
 

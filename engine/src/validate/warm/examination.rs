@@ -6,6 +6,7 @@ use super::bench::{Bench, Outcome};
 use super::limits::{self, UNPATCHED};
 use super::{Depth, Screen, selection};
 use crate::jvm::{Classes, Limits};
+use crate::validate::Effect;
 use crate::{Monitor, Validation, Verdict};
 
 pub(super) struct Examination<'a, 'pool> {
@@ -19,11 +20,10 @@ pub(super) struct Examination<'a, 'pool> {
 impl Examination<'_, '_> {
     pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, String> {
         let Self { screen, depth, .. } = *self;
-        let mut red = Vec::new();
+        let (mut red, mut effect) = (Vec::new(), Effect::Unknown);
         for (tests, are_targets) in [(screen.targets.clone(), true), (affected, false)] {
             for batch in self.batches(tests) {
-                let outcome =
-                    if are_targets { self.run(&batch, screen.limits(&batch, depth)) } else { self.broken(&batch) };
+                let outcome = if are_targets { self.run_targets(&batch, &mut effect) } else { self.broken(&batch) };
                 match outcome? {
                     Outcome::Red(tests) => red.extend(tests),
                     Outcome::TimedOut => {
@@ -37,7 +37,7 @@ impl Examination<'_, '_> {
                     }
                 }
                 if !red.is_empty() && depth == Depth::FirstRedTest {
-                    return Ok(screen.rejection_by(&red));
+                    return Ok(Validation { effect, ..screen.rejection_by(&red) });
                 }
             }
         }
@@ -52,6 +52,14 @@ impl Examination<'_, '_> {
                 selection::likely_failures_first(tests, &pool.suite, targets, &self.screen.memory().rejections)
             }
         }
+    }
+
+    fn run_targets(&mut self, targets: &[usize], effect: &mut Effect) -> Result<Outcome, String> {
+        let limits = self.screen.limits(targets, self.depth);
+        let ran = self.bench.run(self.classes, targets, self.screen.isolation, limits, self.monitor)?;
+        let (outcome, seen) = self.bench.outcome_of(targets, ran, self.monitor)?;
+        *effect = seen.max(*effect);
+        Ok(outcome)
     }
 
     /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.

@@ -1,15 +1,15 @@
-use std::path::{Path, PathBuf};
+mod from_files;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
-use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream, locate};
+use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use fixpick_engine::Project;
-use fixpick_engine::locate::{Clues, signals};
 use serde_json::json;
 
-use crate::bug::read_failures;
 use crate::evidence::choice;
 use crate::progress::{Following, Reporter};
-use crate::suspects::{self, Method, Suspect};
+use crate::suspects::{self, Method};
 use crate::testing::{discovery, failing};
 use crate::{files, output};
 
@@ -21,27 +21,27 @@ const LINES_IN_TABLE: usize = 20;
 Examples:
   fixpick locate
   fixpick locate --target CartTest#total --report issue.txt
-  fixpick locate --source src/main/java --failure test-output.txt
+  fixpick locate --source src/main/java --failure target/surefire-reports
   fixpick locate --source src/main/java --coverage target/site/gzoltar/sfl/txt --json")]
 pub struct Arguments {
     /// The project's root. Its tests are run, unless --source, --coverage or --failure is given
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
     /// A failing test to explain: Class, Class#method or pkg.Class#method [default: all that fail]
-    #[arg(long, value_name = "TEST", conflicts_with_all = ["source", "coverage", "failure"])]
+    #[arg(long, value_name = "TEST")]
     target: Vec<String>,
     /// Seconds for the build [default: an hour, and five minutes for one test]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
-    /// A folder or zip of Java files
-    #[arg(long, value_name = "DIR")]
-    source: Option<PathBuf>,
-    /// GZoltar's files, JaCoCo's reports or a ranking, plain or gzipped
-    #[arg(long, value_name = "DIR_OR_FILE")]
+    /// A folder or zip of Java files, or several
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    source: Vec<PathBuf>,
+    /// GZoltar's files, JaCoCo's reports or a ranking, plain, gzipped or zipped
+    #[arg(long, value_name = "DIR_OR_FILE", num_args = 1..)]
     coverage: Vec<PathBuf>,
-    /// Test output
-    #[arg(long, value_name = "FILE")]
-    failure: Option<PathBuf>,
+    /// Test output: files, or a folder of reports
+    #[arg(long, value_name = "FILE_OR_DIR", num_args = 1..)]
+    failure: Vec<PathBuf>,
     /// The bug report, as text
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -60,30 +60,11 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let top = arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE });
-    match &arguments.source {
-        Some(source) => from_files(&arguments, source, top, json),
-        None if arguments.coverage.is_empty() && arguments.failure.is_none() => from_build(&arguments, top, json),
-        None => from_files(&arguments, &arguments.project, top, json),
-    }
-}
-
-fn from_files(arguments: &Arguments, source: &Path, top: usize, json: bool) -> Result<()> {
-    let sources = files::read_sources(source)?;
-    let (failures, report) =
-        (read_failures(arguments.failure.as_deref())?, files::read_report(arguments.report.as_deref())?);
-    let clues = Clues::new(&arguments.coverage, &failures, &report);
-    let signals = signals(&sources, clues, arguments.formula, &Reporter::new(Following::Patches).monitor)?;
-    let mut located = locate(&signals, &sources, arguments.fusion, &arguments.without);
-    located.lines.truncate(top);
-    let lines = suspects::with_code(located.lines, &sources);
-    if json {
-        output::json(&json!({ "lines": lines, "fusion": located.fusion, "warnings": located.warnings }));
-    } else if arguments.coverage.is_empty() {
-        print_with_shares(&lines, ">Trace alone");
+    if arguments.source.is_empty() && arguments.coverage.is_empty() && arguments.failure.is_empty() {
+        from_build(&arguments, top, json)
     } else {
-        print_with_shares(&lines, &format!(">Plain {}", arguments.formula));
+        from_files::run(&arguments, top, json)
     }
-    Ok(())
 }
 
 fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
@@ -111,14 +92,4 @@ fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
         "fusion": arguments.fusion.unwrap_or(Model::shipped().default), "warnings": reporter.warnings(),
     }));
     Ok(())
-}
-
-fn print_with_shares(suspects: &[Suspect], baseline: &str) {
-    let rows = suspects.iter().zip(1..).map(|(suspect, number)| {
-        let line = &suspect.place;
-        let start = [number.to_string(), format!("{}:{}", line.file, line.line), format!("{:.3}", line.score)];
-        let shares = line.shares.map(|share| format!("{:.0}%", share * 100.0));
-        start.into_iter().chain(shares).chain([format!("{:.3}", line.baseline), suspect.short_code()]).collect()
-    });
-    output::table(&[">#", "Line", ">Score", ">Execution", ">Structure", ">Meaning", baseline, "Code"], rows);
 }

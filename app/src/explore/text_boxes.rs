@@ -1,0 +1,87 @@
+//! The boxes for test output and a bug report. Both take dropped files too.
+
+use fixpick_core::failure::{joined_outputs, reports_among};
+use fixpick_core::limits;
+use fixpick_core::text::decode;
+use leptos::prelude::*;
+
+use crate::browser::files::{Picked, read_all};
+use crate::state::State;
+use crate::widgets::{FileButton, on_drop};
+
+#[component]
+fn TextBox(
+    label: &'static str,
+    placeholder: &'static str,
+    value: Memo<String>,
+    #[prop(into)] set: Callback<(String,)>,
+    #[prop(into)] take: Callback<(Vec<Picked>,)>,
+) -> impl IntoView {
+    view! {
+        <label class="field wide">
+            <span>{label}</span>
+            <textarea
+                rows="3"
+                spellcheck="false"
+                placeholder=placeholder
+                prop:value=value
+                on:input:target=move |event| set.run((event.target().value(),))
+                on:drop=on_drop(move |files| take.run((files,)))
+            ></textarea>
+        </label>
+    }
+}
+
+#[component]
+pub fn ReportBox() -> impl IntoView {
+    let State { workspace, notices, .. } = State::get();
+    let set = move |text: String| workspace.type_in(|bug| bug.report = text);
+    let take = move |files: Vec<Picked>| {
+        leptos::task::spawn_local(async move {
+            let read = read_all(&files[..1], limits::TEXT).await;
+            notices.check(read.map(|files| set(decode(&files[0].bytes).into_owned())));
+        });
+    };
+    view! { <TextBox label="Bug report" placeholder="Paste or drop it" value=workspace.report set take /> }
+}
+
+#[component]
+pub fn TestOutputBox(label: &'static str, placeholder: &'static str) -> impl IntoView {
+    let State { workspace, notices, .. } = State::get();
+    let take = move |files: Vec<Picked>| {
+        leptos::task::spawn_local(async move {
+            match read_outputs(files).await {
+                Ok((output, warnings)) => {
+                    workspace.set_test_output(output);
+                    warnings.into_iter().take(1).for_each(|warning| notices.error(warning));
+                }
+                Err(message) => notices.error(message),
+            }
+        });
+    };
+    view! {
+        <div class="output-box">
+            <TextBox label placeholder value=workspace.test_output set=move |text| workspace.set_test_output(text) take />
+            <div class="row">
+                <FileButton label="Choose reports" name=format!("Choose reports: {label}") take />
+                <FileButton label="Choose their folder" name=format!("Choose their folder: {label}") take folder=true />
+            </div>
+        </div>
+    }
+}
+
+/// One file as it is; of several, those with failures. Also returns a warning for each that cannot be read.
+async fn read_outputs(mut picked: Vec<Picked>) -> Result<(String, Vec<String>), String> {
+    let is_report = reports_among(&Vec::from_iter(picked.iter().map(|file| file.path.clone())));
+    picked.retain(|file| !file.path.contains('/') || is_report(&file.path));
+    limits::PROJECT.check(picked.iter().map(Picked::size).sum()).map_err(|error| error.to_string())?;
+    let files = read_all(&picked, limits::TEXT).await?;
+    let mut outputs = Vec::from_iter(files.into_iter().map(|file| (file.name, decode(&file.bytes).into_owned())));
+    match outputs.len() {
+        0 => {
+            Err("There is no test report in that folder. Choose target/surefire-reports or build/test-results.".into())
+        }
+        1 => Ok((outputs.remove(0).1, Vec::new())),
+        _ => joined_outputs(outputs).map_err(|error| error.to_string()),
+    }
+}

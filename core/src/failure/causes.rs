@@ -1,0 +1,39 @@
+//! Which failures seem to share a cause, judged by their traces alone.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::names::is_test_class;
+use super::{Failure, is_assertion, outer_class};
+
+/// The error, and the class outside the tests that threw it. `None` for a failure that says neither.
+fn cause_of(failure: &Failure) -> Option<(&str, &str)> {
+    if is_assertion(&failure.error) || !failure.has_error() {
+        return None;
+    }
+    let mut classes = failure.own_frames().map(|frame| outer_class(&frame.class));
+    let thrower = classes.find(|class| !is_test_class(class) && *class != outer_class(failure.test_class()));
+    Some((&failure.error, thrower.unwrap_or_default()))
+}
+
+/// Groups failures by the error and the class that threw it, the largest group first.
+/// A failed assertion joins a group with a test of its class, or else the other assertions.
+pub fn by_cause(failures: &[Failure]) -> Vec<Vec<Failure>> {
+    let mut cause_in_class = HashMap::new();
+    for failure in failures {
+        if let Some(cause) = cause_of(failure) {
+            cause_in_class.entry(outer_class(failure.test_class())).or_insert(cause);
+        }
+    }
+    let (mut groups, mut numbers) = (Vec::<Vec<Failure>>::new(), HashMap::new());
+    for failure in failures {
+        let cause = cause_of(failure).or_else(|| cause_in_class.get(outer_class(failure.test_class())).copied());
+        let number = *numbers.entry(cause).or_insert(groups.len());
+        if number == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[number].push(failure.clone());
+    }
+    groups.sort_by_key(|group| Reverse(group.len()));
+    groups
+}

@@ -1,0 +1,35 @@
+//! The text runners of JUnit 3 and 4: `1) sum(shop.CartTest)`, or the class alone if its set-up failed.
+
+use super::{Findings, failure, sections};
+use crate::failure::log::Line;
+use crate::failure::names::{is_class_name, is_test_class, test_name};
+use crate::failure::pattern;
+use crate::failure::thrown::{Thrown, is_throwable};
+use crate::failure::trace::Trace;
+
+// JUnit 3 prints the error right after the class.
+pattern!(DESCRIPTION = r"^(\S.*?)\(([^\s()]+)\) ?((?:[\w$]+\.)+[A-Z][\w$]*(?::.*)?)?$");
+
+pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+    let is_boundary = |line: &str| heading(line).is_some() || line == "FAILURES!!!" || line.starts_with("There w");
+    let failures = sections(lines, is_boundary).filter_map(|(line, body)| {
+        let (test, error) = heading(line)?;
+        let (trace, _) = Trace::read_after(Thrown::parse(error).unwrap_or_default(), body);
+        Some(failure(test, trace))
+    });
+    findings.named.add(failures.collect());
+}
+
+/// The test, and the rest of the line.
+fn heading(line: &str) -> Option<(String, &str)> {
+    let (number, rest) = line.split_once(") ")?;
+    number.parse::<u32>().ok()?;
+    // Guice and AssertJ number the parts of their messages too.
+    let is_test =
+        |class: &str| is_class_name(class) && !is_throwable(class) && (class.contains('.') || is_test_class(class));
+    if is_test(rest) {
+        return Some((rest.to_string(), ""));
+    }
+    let found = DESCRIPTION.captures(rest).filter(|found| is_class_name(&found[2]) && !is_throwable(&found[2]))?;
+    Some((test_name(&found[2], &found[1]), found.get(3).map_or("", |error| error.as_str())))
+}

@@ -1,0 +1,85 @@
+//! Maven Surefire and Failsafe, 2 and 3: `shop.CartTest.sum -- Time elapsed: 0.1 s <<< ERROR!`
+
+use std::collections::HashSet;
+
+use super::surefire_summary::Summary;
+use super::{Findings, failure, sections};
+use crate::failure::log::Line;
+use crate::failure::merge::plain_name;
+use crate::failure::names::{class_running, described, is_class_name, is_test_class, leading_class, test_name};
+use crate::failure::trace::Trace;
+use crate::failure::{Failure, Frame, UNKNOWN_ERROR, outer_class};
+
+pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+    let summary = Summary::read(lines);
+    let is_boundary = |line: &str| {
+        heading(line).is_some() || ["Running ", "Tests run:", "Results"].iter().any(|start| line.starts_with(start))
+    };
+    let (mut failures, mut seen, mut suite) = (Vec::new(), HashSet::new(), "");
+    for (line, body) in sections(lines, is_boundary) {
+        if let Some(class) = line.strip_prefix("Running ").or_else(|| Some(line.split_once("- in ")?.1)) {
+            suite = if is_class_name(class) && class != "TestSuite" { class } else { "" };
+        } else if let Some(name) = heading(line) {
+            let trace = Trace::read(body);
+            let test = full_name(name, suite, trace.frames());
+            // A rerun repeats the heading.
+            if !summary.flaky.contains(&plain_name(&test)) && seen.insert(test.clone()) {
+                failures.push(failure(test, trace));
+            }
+        }
+    }
+    // The summary says less of each failure, and serves where the traces above it were cut off.
+    let has_all_traces = failures.len() >= summary.failures.len();
+    findings.named.add(failures);
+    if !has_all_traces {
+        findings.named.add(summary.failures);
+    }
+    read_crash(lines, findings);
+    let last_word = lines.iter().rfind(|line| line.text.starts_with("Running ") || line.text.starts_with("Tests run:"));
+    let running = last_word.and_then(|line| line.text.strip_prefix("Running "));
+    findings.unfinished = running.filter(|class| is_class_name(class)).map(String::from);
+}
+
+fn heading(line: &str) -> Option<&str> {
+    let (start, _) = line.rsplit_once("<<< ").filter(|(_, end)| end.starts_with("ERROR") || end.starts_with("FAIL"))?;
+    let name = start.split("Time elapsed").next()?.trim_end().trim_end_matches(" --");
+    (!line.starts_with("Tests run:")).then_some(name)
+}
+
+/// From `pkg.Class.method`, `method(pkg.Class)`, the class alone, or JUnit 5's method alone.
+pub(super) fn full_name(name: &str, suite: &str, frames: &[Frame]) -> String {
+    // Parentheses may hold a parameter's type too.
+    let is_own_class = |class: &str| class == suite || class.contains('.') || is_test_class(class);
+    if let Some((class, method)) = described(name).filter(|(class, _)| is_own_class(class)) {
+        let method = method.strip_prefix(&format!("{class}.")).unwrap_or(method);
+        if leading_class(method).is_none() {
+            return test_name(class, method);
+        }
+    }
+    if let Some((class, method)) = leading_class(name) {
+        return test_name(class, method);
+    }
+    if is_class_name(name) && is_own_class(name) {
+        return name.to_string();
+    }
+    // An inherited test's frame is in another class than its own.
+    let is_of_suite = |class: &&str| suite.is_empty() || outer_class(class) == outer_class(suite);
+    let mut classes = frames.iter().rev().filter(|frame| !frame.is_library()).map(|frame| frame.class.as_str());
+    let class = class_running(name, frames).filter(is_of_suite).or_else(|| classes.find(is_of_suite));
+    test_name(class.unwrap_or(suite), name)
+}
+
+fn read_crash(lines: &[Line], findings: &mut Findings) {
+    let is_crash = |line: &Line| line.text.contains("VM terminated without properly saying goodbye");
+    let list = lines.iter().position(|line| line.text == "Crashed tests:");
+    let listed = list.map_or(&[][..], |list| &lines[list + 1..]).iter().map(|line| line.text.as_str());
+    let classes = Vec::from_iter(listed.take_while(|class| is_class_name(class)));
+    if !classes.is_empty() {
+        findings.crash = Some(format!("in {}", classes.join(", ")));
+        let crashed =
+            |class: &str| Failure { test: Some(class.into()), error: UNKNOWN_ERROR.into(), ..Failure::default() };
+        findings.named.add(classes.into_iter().map(crashed).collect());
+    } else if lines.iter().any(is_crash) {
+        findings.crash = Some("Surefire's forked VM".into());
+    }
+}

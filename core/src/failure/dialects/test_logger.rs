@@ -1,0 +1,35 @@
+//! Gradle's test-logger plug-in: a class, then `Test sum() FAILED` or `✘ sum()`. Its parallel themes put both on one line.
+
+use super::{Findings, failure, sections};
+use crate::failure::log::Line;
+use crate::failure::names::{is_class_name, is_test_class, test_name};
+use crate::failure::pattern;
+use crate::failure::trace::Trace;
+
+// The class if any, a failed test's name in either theme, and a slow test's time.
+pattern!(EVENT = r"^(?:(\S+) )?(?:Test (.+) FAILED|✘ (.+?)|Test .+ (?:PASSED|SKIPPED)|✔ .+?)(?: \(\d[\dms., ]*s\))?$");
+
+pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+    let is_suite = |line: &str| is_class_name(line) && is_test_class(line);
+    let is_boundary = |line: &str| is_suite(line) || event(line).is_some() || line.starts_with("FAILURE: ");
+    let (mut failures, mut suite) = (Vec::new(), "");
+    for (line, body) in sections(lines, is_boundary) {
+        match event(line) {
+            // Ant says the same of a whole class.
+            Some((class, Some(name))) if !is_class_name(name) => {
+                failures.push(failure(test_name(class.unwrap_or(suite), name), Trace::read(body)));
+            }
+            None if is_suite(line) => suite = line,
+            _ => {}
+        }
+    }
+    findings.named.add(failures);
+}
+
+/// The class if the line names it, and the test if it failed.
+fn event(line: &str) -> Option<(Option<&str>, Option<&str>)> {
+    let may_be_event = line.contains("Test ") && !line.contains(" > ") || line.contains(['✘', '✔']);
+    let found = may_be_event.then(|| EVENT.captures(line))??;
+    let text = |group: usize| found.get(group).map(|part| part.as_str());
+    text(1).is_none_or(|class| is_class_name(class) && class.contains('.')).then(|| (text(1), text(2).or(text(3))))
+}

@@ -1,0 +1,80 @@
+//! The names of tests and their classes, as runners print them.
+
+use super::{Frame, simple_name};
+
+pub(super) fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || "._$".contains(c)
+}
+
+/// Whether it could be a Java name, with or without a package.
+pub(super) fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_name_part)
+}
+
+/// Many scripts have no capitals.
+fn starts_as_class(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_lowercase() && !c.is_numeric())
+}
+
+pub(super) fn is_class_name(text: &str) -> bool {
+    is_name(text) && starts_as_class(simple_name(text))
+}
+
+/// By the conventions that build tools pick tests by.
+pub(super) fn is_test_class(class: &str) -> bool {
+    let name = outer_class(class);
+    name.starts_with("Test") || ["Test", "Tests", "TestCase", "IT", "Spec"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// `Cart` for `shop.Cart$Line`.
+pub(crate) fn outer_class(class: &str) -> &str {
+    let name = simple_name(class);
+    let nested = name.char_indices().find(|&(at, c)| c == '$' && at > 0);
+    nested.map_or(name, |(at, _)| &name[..at])
+}
+
+/// The class that a name starts with, and the rest after its dot. That may be a sentence with dots of its own.
+pub(super) fn leading_class(name: &str) -> Option<(&str, &str)> {
+    let dotted = &name[..name.find(|c| !is_name_part(c)).unwrap_or(name.len())];
+    let dot = dotted.rmatch_indices('.').map(|(dot, _)| dot).find(|&dot| is_class_name(&dotted[..dot]))?;
+    Some((&name[..dot], &name[dot + 1..]))
+}
+
+/// The class and the method of a [`Failure::test`](super::Failure::test). Either may be empty.
+pub fn split_test_name(name: &str) -> (&str, &str) {
+    if let Some(parts) = leading_class(name) {
+        return parts;
+    }
+    if is_class_name(name) {
+        return (name, "");
+    }
+    match without_parameters(name).rfind('.') {
+        Some(dot) if is_name(&name[..dot]) => (&name[..dot], &name[dot + 1..]),
+        _ => ("", name),
+    }
+}
+
+/// A test method without what tells its runs apart: `sum` for `sum(int)[2]`, `sum{int}[2]` or `sum > no items`.
+pub fn without_parameters(method: &str) -> &str {
+    method.split(['(', '[', '{', '>']).next().unwrap_or(method).trim()
+}
+
+pub(super) fn test_name(class: &str, method: &str) -> String {
+    match (class, method.trim_end_matches("()")) {
+        (class, "") | ("", class) => class.to_string(),
+        (class, method) if class == method => class.to_string(),
+        (class, method) => format!("{class}.{method}"),
+    }
+}
+
+/// The class and method of JUnit's `method(pkg.Class)`.
+pub(super) fn described(description: &str) -> Option<(&str, &str)> {
+    let (method, class) = description.strip_suffix(')')?.rsplit_once('(')?;
+    is_name(class).then_some((class, method))
+}
+
+/// The class whose frame runs the test method of this name.
+pub(super) fn class_running<'f>(method: &str, frames: &'f [Frame]) -> Option<&'f str> {
+    let is_the_test = |frame: &&Frame| without_parameters(frame.written_method()) == without_parameters(method);
+    frames.iter().filter(|frame| !frame.is_library()).rfind(is_the_test).map(|frame| frame.class.as_str())
+}

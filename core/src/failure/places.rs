@@ -1,0 +1,32 @@
+//! Where traces fall in the files that the user has open.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Failure, Frame};
+use crate::java::{SourceFile, line_count, package_of};
+use crate::text::file_name;
+
+/// For each failure, its innermost frame in one of the files: the file's index and the line.
+pub fn lines_in(failures: &[Failure], files: &[SourceFile]) -> Vec<(usize, usize)> {
+    let lengths: Vec<_> = files.iter().map(|file| line_count(&file.text)).collect();
+    let (mut file_of, mut seen, mut places) = (HashMap::new(), HashSet::new(), Vec::new());
+    for failure in failures {
+        let place = failure.own_frames().find_map(|frame| {
+            let find = || files.iter().position(|file| holds(file, frame));
+            let file = (*file_of.entry((&frame.class, &frame.file)).or_insert_with(find))?;
+            (1..=lengths[file]).contains(&frame.line).then_some((file, frame.line))
+        });
+        places.extend(place.filter(|&place| seen.insert(place)));
+    }
+    places
+}
+
+fn holds(file: &SourceFile, frame: &Frame) -> bool {
+    // Pasted code has no file name of its own, and may lack its package.
+    let has_name = file_name(&file.name) == frame.file || file.declares(frame.file.trim_end_matches(".java"));
+    let is_in_package = match (package_of(&file.text), frame.class.rsplit_once('.')) {
+        ("", _) | (_, None) => true,
+        (own, Some((package, _))) => own == package,
+    };
+    has_name && is_in_package && !file.is_test()
+}

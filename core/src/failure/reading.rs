@@ -1,0 +1,98 @@
+//! Whole outputs, one or several, to their failures.
+
+use super::merge::Merger;
+use super::{Failure, console, xml_report};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::text::{counted, file_name};
+
+const SKIPPED: &str = "Skipped";
+/// Of a zip and a gzip file, once decoded.
+const PACKED_STARTS: [&str; 2] = ["PK\x03\x04", "\x1f\u{fffd}"];
+const NO_FAILURE: &str =
+    "no failed test was found. Bring the part of the output with the error class and its stack trace.";
+const ALL_PASS: &str = "no failed test was found: the tests passed. Bring the output of a run that fails.";
+
+/// What test output says.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Each once, with its fullest trace.
+    pub failures: Vec<Failure>,
+    pub warnings: Vec<String>,
+}
+
+impl Reading {
+    /// Console output, XML reports, or such reports followed by console output. It fails if no test did.
+    pub fn of(output: &str) -> Result<Self> {
+        Self::perhaps_green(output)?.unless_empty()
+    }
+
+    /// Several files by name. One that cannot be read gets a warning, unless no other has a failure.
+    pub fn of_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        let (mut merger, mut warnings, mut errors, mut names) = (Merger::default(), vec![], vec![], vec![]);
+        for (name, output) in files {
+            match Self::perhaps_green(&output) {
+                Ok(reading) => {
+                    merger.add(reading.failures);
+                    warnings.extend(reading.warnings);
+                }
+                Err(error) => errors.push(error.within(&name)),
+            }
+            names.push(name);
+        }
+        if let (true, Some(error)) = (merger.failures.is_empty(), errors.first()) {
+            return Err(error.clone());
+        }
+        warnings.extend(errors.iter().map(|error| format!("{SKIPPED} {error}")));
+        let place = if let [name] = &names[..] { name.clone() } else { counted(names.len(), "file") };
+        Self { failures: merger.failures, warnings }.unless_empty().map_err(|error| error.within(place))
+    }
+
+    fn unless_empty(self) -> Result<Self> {
+        if self.failures.is_empty() { Err(Error::new(ALL_PASS)) } else { Ok(self) }
+    }
+
+    /// Has no failures only if the output shows that the tests passed.
+    fn perhaps_green(output: &str) -> Result<Self> {
+        limits::TEXT.check(output.len() as u64)?;
+        if PACKED_STARTS.iter().any(|start| output.starts_with(start)) {
+            return Err(Error::new("this file is packed. Unpack it, and bring the reports or the log in it."));
+        }
+        let mut merger = Merger::default();
+        let (reports, printed) = xml_report::read_leading(output.trim_start_matches('\u{feff}').trim())?;
+        let has_reports = !reports.is_empty();
+        reports.into_iter().for_each(|failures| merger.add(failures));
+        let found = console::read(printed)?;
+        merger.add(found.failures);
+        if merger.failures.is_empty() && !has_reports && !found.is_green {
+            return Err(Error::new(NO_FAILURE));
+        }
+        Ok(Self { failures: merger.failures, warnings: found.warnings })
+    }
+}
+
+/// Which of a folder's paths hold its test results: the XML reports, or without any, the logs.
+pub fn reports_among(paths: &[String]) -> fn(&str) -> bool {
+    fn is_report(path: &str) -> bool {
+        let name = file_name(path).to_lowercase();
+        name.starts_with("test") && name.contains('-') && name.ends_with(".xml") && !name.starts_with("testng-")
+    }
+    // Surefire keeps what passing tests print in -output.txt.
+    fn is_log(path: &str) -> bool {
+        let name = file_name(path).to_lowercase();
+        [".txt", ".log", ".out", ".xml"].iter().any(|ending| name.ends_with(ending)) && !name.ends_with("-output.txt")
+    }
+    if paths.iter().any(|path| is_report(path)) { is_report } else { is_log }
+}
+
+/// The files that have failures as one text, and a warning for each that cannot be read. It fails if none has one.
+pub fn joined_outputs(mut files: Vec<(String, String)>) -> Result<(String, Vec<String>)> {
+    let mut warnings = Reading::of_files(files.clone())?.warnings;
+    warnings.retain(|warning| warning.starts_with(SKIPPED));
+    files.retain(|(_, output)| Reading::of(output).is_ok());
+    files.sort_by_key(|(_, output)| !output.trim_start().starts_with('<'));
+    let joined = Vec::from_iter(files.into_iter().map(|(_, output)| output)).join("\n");
+    limits::TEXT.check(joined.len() as u64)?;
+    Ok((joined, warnings))
+}

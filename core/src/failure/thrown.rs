@@ -1,0 +1,80 @@
+//! One throwable of a trace, and the line that announces it.
+
+use super::names::{is_class_name, is_name_part};
+use super::{Frame, is_assertion, qualify};
+
+/// Assertion errors that print a message in place of their class.
+const CLASSLESS: [(&str, &str); 7] = [
+    ("Wanted but not invoked", "org.mockito.exceptions.verification.WantedButNotInvoked"),
+    ("Argument(s) are different", "org.mockito.exceptions.verification.ArgumentsAreDifferent"),
+    ("Condition not satisfied", "org.spockframework.runtime.ConditionNotSatisfiedError"),
+    ("Condition failed with Exception", "org.spockframework.runtime.ConditionFailedWithExceptionError"),
+    ("Expected exception of type '", "org.spockframework.runtime.WrongExceptionThrownError"),
+    ("Expected no exception", "org.spockframework.runtime.UnallowedExceptionThrownError"),
+    ("value of", "com.google.common.truth.AssertionErrorWithFacts"),
+];
+
+#[derive(Default)]
+pub(super) struct Thrown {
+    /// Empty if it was not printed.
+    pub class: String,
+    pub message: String,
+    pub frames: Vec<Frame>,
+}
+
+/// The rest of a line that starts a cause or a suppressed throwable, or in Logback's reversed order, a wrapper.
+pub(super) fn after_cause(line: &str) -> Option<&str> {
+    ["Caused by:", "Suppressed:", "Wrapped by:"].iter().find_map(|lead| line.strip_prefix(lead)).map(str::trim_start)
+}
+
+/// Without the words that the JVM and test runners put before a class.
+pub(super) fn without_lead(line: &str) -> &str {
+    let after_thread = || line.strip_prefix("Exception in thread ")?.get(1..)?.split_once(['"', '”']);
+    let after_arrow = || line.strip_prefix("=>").or_else(|| line.strip_prefix("-->"));
+    after_cause(line).or_else(after_arrow).or_else(|| Some(after_thread()?.1)).unwrap_or(line).trim_start()
+}
+
+/// Whether its name alone says that a class is thrown.
+pub(super) fn is_throwable(class: &str) -> bool {
+    let outer = class.trim_end_matches(|c: char| c.is_ascii_digit() || c == '$');
+    let has_ending = ["Exception", "Error", "Failure", "Throwable"].iter().any(|ending| outer.ends_with(ending));
+    is_class_name(class) && (has_ending || is_assertion(class))
+}
+
+/// The first class that a text names in full, or else in short if it is surely a throwable.
+pub(super) fn throwable_in(text: &str) -> Option<String> {
+    let words = || text.split(|c| !is_name_part(c)).map(|word| word.trim_matches('.'));
+    let is_only_a_word = |word: &&str| ["Exception", "Error", "Failure", "Throwable"].contains(word);
+    let mut classes = words().filter(|word| is_throwable(word) && !is_only_a_word(word));
+    let in_full = classes.clone().find(|class| class.contains('.'));
+    in_full.or_else(|| classes.next()).map(|class| qualify(class, &[]))
+}
+
+/// The class of an assertion error that printed only this message.
+pub(super) fn class_behind(message: &str) -> Option<&'static str> {
+    CLASSLESS.iter().find(|(start, _)| message.starts_with(start)).map(|(_, class)| *class)
+}
+
+impl Thrown {
+    /// Reads `pkg.Class: message`, and Gradle's `pkg.Class at File.java:12`. Any class in full will do.
+    pub fn parse(line: &str) -> Option<Self> {
+        let line = without_lead(line);
+        let (class, rest) = line.split_at(line.find(|c| !is_name_part(c)).unwrap_or(line.len()));
+        if !is_class_name(class) || !(class.contains('.') || is_throwable(class)) {
+            return None;
+        }
+        let mut thrown = Self { class: class.into(), ..Self::default() };
+        if let Some(place) = rest.strip_prefix(" at ").filter(|place| !place.contains(' ')) {
+            let (file, line) = place.split_once(':').unwrap_or((place, ""));
+            thrown.frames.push(Frame::in_file(file, line.parse().unwrap_or(0)));
+        } else if !rest.is_empty() {
+            thrown.message = rest.strip_prefix(':')?.trim().into();
+        }
+        Some(thrown)
+    }
+
+    /// Like [`Self::parse`], for a line that may be anything else.
+    pub fn parse_among_text(line: &str) -> Option<Self> {
+        Self::parse(line).filter(|thrown| is_throwable(&thrown.class))
+    }
+}

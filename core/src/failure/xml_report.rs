@@ -1,0 +1,68 @@
+//! The XML reports of Surefire, Gradle and Ant.
+
+use super::log::lines_of;
+use super::names::{class_running, is_name, test_name};
+use super::thrown::Thrown;
+use super::trace::{ASSERTION, Trace};
+use super::{Failure, outer_class};
+use crate::{Error, Result};
+
+/// The failures of each report that a text starts with, and the text after them.
+pub(super) fn read_leading(mut text: &str) -> Result<(Vec<Vec<Failure>>, &str)> {
+    let starts_with_report = |text: &str| text.starts_with('<') && text.contains("<testsuite");
+    // What a test printed may look like the end of a report.
+    if let Some(Ok(failures)) = starts_with_report(text).then(|| read(text)) {
+        return Ok((vec![failures], ""));
+    }
+    let mut reports = Vec::new();
+    while starts_with_report(text) {
+        let (report, rest) = text.split_at(end_of_report(text).unwrap_or(text.len()));
+        reports.push(read(report)?);
+        text = rest.trim_start().trim_start_matches('\u{feff}');
+    }
+    Ok((reports, text))
+}
+
+fn end_of_report(text: &str) -> Option<usize> {
+    let start = text.find("<testsuite")?;
+    let opening = &text[start..=start + text[start..].find('>')?];
+    if opening.ends_with("/>") {
+        return Some(start + opening.len());
+    }
+    let closing = if opening.starts_with("<testsuites") { "</testsuites>" } else { "</testsuite>" };
+    Some(text.find(closing)? + closing.len())
+}
+
+fn read(xml: &str) -> Result<Vec<Failure>> {
+    let document =
+        crate::xml::parse(xml).map_err(|cause| Error::new(format!("{cause} Bring the whole test report.")))?;
+    Ok(document.descendants().filter(|node| node.has_tag_name("testcase")).filter_map(failure_of).collect())
+}
+
+fn failure_of(case: roxmltree::Node) -> Option<Failure> {
+    // A flakyFailure passed in the end, and a rerunFailure repeats the first.
+    let element = case.children().find(|child| child.has_tag_name("error") || child.has_tag_name("failure"))?;
+    let text = String::from_iter(element.children().filter_map(|child| child.text()));
+    let lines = lines_of(if text.trim().is_empty() { element.attribute("message").unwrap_or_default() } else { &text });
+    let declared = element.attribute("type").and_then(|class| class.split(':').next()).filter(|class| is_name(class));
+    let first = lines.iter().find(|line| !line.text.is_empty()).and_then(|line| Thrown::parse(&line.text));
+    let trace = match declared {
+        Some(class) if first.is_none_or(|first| first.class != class) => {
+            Trace::read_after(Thrown { class: class.into(), ..Thrown::default() }, &lines).0
+        }
+        _ => Trace::read(&lines),
+    };
+    let method = case.attribute("name").unwrap_or_default();
+    let test = match case.attribute("classname") {
+        // Ant and Surefire 2 put a class that cannot be set up under one of their own.
+        Some(class) if class == "junit.framework.TestSuite" || class.starts_with("org.apache.maven.surefire.") => {
+            Some(method.to_string())
+        }
+        Some(class) if is_name(class) => Some(test_name(class, method)),
+        // A display name stands in for the class.
+        _ => class_running(method, trace.frames())
+            .or_else(|| case.parent()?.attribute("name").filter(|suite| is_name(outer_class(suite))))
+            .map(|class| test_name(class, method)),
+    };
+    Some(trace.into_failure(test, ASSERTION))
+}

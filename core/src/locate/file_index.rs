@@ -1,0 +1,159 @@
+//! Which file a frame or a covered line means: by package, then by method, then by module.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::candidates::{method_at, stem};
+use super::coverage::{CodeLine, Coverage};
+use crate::failure::{Failure, Frame, outer_class};
+use crate::java::{Detail, Node, Parser, Source, SourceFile, package_of};
+use crate::text::counted;
+
+/// Enough to tell two versions of a class apart.
+const MOST_SIGHTINGS: usize = 200;
+
+/// A package, and the name of a file or top-level class in it.
+type Class<'a> = (&'a str, &'a str);
+/// A line that ran, and its method if that is known.
+type Sighting<'a> = (usize, &'a str);
+
+pub(super) struct FileIndex<'a> {
+    files: &'a [SourceFile],
+    /// For each file, whether it may hold the fault: tests and the build's copies may not.
+    pub is_suspect: Vec<bool>,
+    by_name: HashMap<Class<'a>, Vec<usize>>,
+    /// Of the files that declare a class under another name than their own.
+    by_declaration: HashMap<Class<'a>, Vec<usize>>,
+    by_stem: HashMap<&'a str, Class<'a>>,
+    packages: HashSet<&'a str>,
+    /// Among namesakes.
+    chosen: HashMap<Class<'a>, usize>,
+}
+
+impl<'a> FileIndex<'a> {
+    pub fn new(files: &'a [SourceFile]) -> Self {
+        let classes = Vec::from_iter(files.iter().map(|file| (package_of(&file.text), stem(file))));
+        let is_original = originals(files, &classes);
+        let is_test = Vec::from_iter(files.iter().map(SourceFile::is_test));
+        let has_main_code = (0..files.len()).any(|file| is_original[file] && !is_test[file]);
+        let is_suspect = (0..files.len()).map(|file| is_original[file] && !(is_test[file] && has_main_code)).collect();
+        let (mut by_name, mut by_declaration) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let mut by_stem = HashMap::new();
+        for (file, &(package, name)) in classes.iter().enumerate().filter(|(file, _)| is_original[*file]) {
+            by_name.entry((package, name)).or_default().push(file);
+            by_stem.entry(name).or_insert((package, name));
+            for other in HashSet::<&str>::from_iter(files[file].declared_types().filter(|other| *other != name)) {
+                by_declaration.entry((package, other)).or_default().push(file);
+            }
+        }
+        let packages = classes.iter().map(|class| class.0).collect();
+        Self { files, is_suspect, by_name, by_declaration, by_stem, packages, chosen: HashMap::new() }
+    }
+
+    /// Settles which of several files each class that ran is in. Returns a warning if the evidence does not tell.
+    pub fn choose_namesakes(&mut self, failures: &'a [Failure], coverage: Option<&'a Coverage>) -> Option<String> {
+        let frames = || failures.iter().flat_map(|failure| &failure.frames);
+        let in_frames = frames().map(|frame| (self.class_of_frame(frame), (frame.line, frame.written_method())));
+        let covered = coverage.iter().flat_map(|coverage| &coverage.lines);
+        let in_coverage = covered.map(|line| (self.class_of_line(line), (line.line, line.method.as_str())));
+        let mut sightings: BTreeMap<Class, Vec<Sighting>> = BTreeMap::new();
+        for (class, sighting) in in_frames.chain(in_coverage).filter(|(class, _)| self.namesakes(*class).len() > 1) {
+            sightings.entry(class).or_default().push(sighting);
+        }
+
+        let tests = failures.iter().filter_map(|failure| self.by_stem.get(outer_class(failure.test_class())).copied());
+        let others = frames().map(|frame| self.class_of_frame(frame)).chain(tests).map(|class| self.namesakes(class));
+        let sure_files = HashSet::<usize>::from_iter(others.filter(|files| files.len() == 1).map(|files| files[0]));
+        let folders = HashSet::<&str>::from_iter(sure_files.iter().flat_map(|&file| folders_of(&self.files[file])));
+        let mut doubts = Vec::new();
+        for (class, sightings) in sightings {
+            let merit = |file: usize| {
+                let module = folders_of(&self.files[file]).filter(|folder| folders.contains(folder)).count();
+                (fit(&self.files[file], &sightings), self.is_suspect[file], module)
+            };
+            let mut ranked = Vec::from_iter(self.namesakes(class).iter().map(|&file| (merit(file), file)));
+            ranked.sort_by_key(|(merit, _)| std::cmp::Reverse(*merit));
+            if ranked[0].0 == ranked[1].0 && self.is_suspect[ranked[0].1] {
+                doubts.push([ranked[0].1, ranked[1].1]);
+            }
+            self.chosen.insert(class, ranked[0].1);
+        }
+        let [taken, other] = doubts.first()?.map(|file| &self.files[file].name);
+        let more = if doubts.len() > 1 {
+            format!(" So it is with {}.", counted(doubts.len() - 1, "more file"))
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "Both {taken} and {other} fit what ran, and the first is taken.{more} Bring only the module that was tested."
+        ))
+    }
+
+    fn namesakes(&self, class: Class<'a>) -> &[usize] {
+        self.by_name.get(&class).or_else(|| self.by_declaration.get(&class)).map_or(&[], Vec::as_slice)
+    }
+
+    fn file_of(&self, class: Class<'a>) -> Option<usize> {
+        self.chosen.get(&class).or_else(|| self.namesakes(class).first()).copied()
+    }
+
+    /// A `$` may start a nested class, or be part of a name.
+    fn class_of_line(&self, line: &'a CodeLine) -> Class<'a> {
+        let ends = line.class.rmatch_indices('$').map(|(end, _)| end);
+        let mut names = [line.class.len()].into_iter().chain(ends).map(|end| (&*line.package, &line.class[..end]));
+        names.find(|class| self.by_name.contains_key(class)).unwrap_or((&line.package, outer_class(&line.class)))
+    }
+
+    fn class_of_frame(&self, frame: &'a Frame) -> Class<'a> {
+        let name =
+            if frame.file.contains('.') { frame.file.trim_end_matches(".java") } else { outer_class(&frame.class) };
+        match frame.class.rsplit_once('.') {
+            Some((package, _)) => (package, name),
+            None if !self.namesakes(("", name)).is_empty() => ("", name),
+            // Gradle names only the file.
+            None => self.by_stem.get(name).copied().unwrap_or(("", name)),
+        }
+    }
+
+    pub fn of_line(&self, line: &'a CodeLine) -> Option<usize> {
+        self.file_of(self.class_of_line(line))
+    }
+
+    pub fn of_frame(&self, frame: &'a Frame) -> Option<usize> {
+        self.file_of(self.class_of_frame(frame))
+    }
+
+    pub fn has_package(&self, package: &str) -> bool {
+        self.packages.contains(package)
+    }
+}
+
+/// For each file, whether it is neither a build's product nor an editor's copy. If all are, all count.
+fn originals(files: &[SourceFile], classes: &[Class]) -> Vec<bool> {
+    let is_product = Vec::from_iter(files.iter().map(SourceFile::is_in_output_folder));
+    let elsewhere =
+        HashSet::<&Class>::from_iter(classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0));
+    // A module may be called build or bin.
+    let is_in_module = |file: usize| {
+        let name = &files[file].name;
+        name.contains("/src/main/")
+            && !name.starts_with('.')
+            && !name.contains("/.")
+            && !elsewhere.contains(&classes[file])
+    };
+    (0..files.len()).map(|file| elsewhere.is_empty() || !is_product[file] || is_in_module(file)).collect()
+}
+
+/// Each folder on the way to a file.
+fn folders_of(file: &SourceFile) -> impl Iterator<Item = &str> {
+    file.name.match_indices('/').map(|(end, _)| &file.name[..end])
+}
+
+/// How many of the lines that ran hold code there, and how many lie in the method that ran.
+fn fit(file: &SourceFile, sightings: &[Sighting]) -> usize {
+    let fits = |source: &Source, &(line, method): &Sighting| {
+        let is_in_method = method_at(source, line).is_some_and(|found| found.field_text("name") == method);
+        usize::from(source.nodes_on(line).any(Node::is_token)) + usize::from(is_in_method)
+    };
+    let source = Parser::default().parse(&file.text, Detail::Everything);
+    source.map_or(0, |source| sightings.iter().take(MOST_SIGHTINGS).map(|sighting| fits(&source, sighting)).sum())
+}

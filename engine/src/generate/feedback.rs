@@ -1,0 +1,32 @@
+//! What the patches that were tried on a line say about it, as in mutation-based fault localization.
+
+use crate::validate::Effect;
+
+// These were set beforehand, and not fitted.
+const IF_MENDED: f64 = 8.0;
+const IF_CHANGED: f64 = 2.0;
+const IF_IDLE: f64 = 0.5;
+/// A line is idle once so many of its patches ran and the targets never noticed.
+const IDLE_AFTER: usize = 5;
+
+#[derive(Default)]
+pub(super) struct Feedback {
+    strongest: Effect,
+    unnoticed: usize,
+}
+
+impl Feedback {
+    pub fn add(&mut self, effect: Effect) {
+        self.strongest = self.strongest.max(effect);
+        self.unnoticed += usize::from(effect == Effect::Same);
+    }
+
+    pub fn factor(&self) -> f64 {
+        match self.strongest {
+            Effect::Mended => IF_MENDED,
+            Effect::Changed => IF_CHANGED,
+            _ if self.unnoticed >= IDLE_AFTER => IF_IDLE,
+            _ => 1.0,
+        }
+    }
+}

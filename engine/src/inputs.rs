@@ -1,0 +1,100 @@
+//! Test output and sources as users name them: several files, folders and zips.
+
+use std::path::{Path, PathBuf};
+
+use fixpick_core::failure::{Failure, Reading, reports_among};
+use fixpick_core::java::SourceFile;
+use fixpick_core::{archive, limits, text};
+
+use crate::error::{InFile, refuse};
+use crate::{Monitor, Result, files};
+
+/// A wrong path is a slip to mend at once, and no file to do without.
+pub fn check_exist(paths: &[PathBuf]) -> Result<()> {
+    match paths.iter().find(|path| *path != "-" && !path.exists()) {
+        Some(path) => refuse!("{}: there is no such file. Check the path.", files::name(path)),
+        None => Ok(()),
+    }
+}
+
+/// What `read` gives for each path. One that it cannot read gets a warning, unless it can read none.
+fn each_readable<T>(paths: &[PathBuf], monitor: &Monitor, read: impl Fn(&Path) -> Result<T>) -> Result<Vec<T>> {
+    check_exist(paths)?;
+    let (mut values, mut errors) = (Vec::new(), Vec::new());
+    for path in paths {
+        match read(path) {
+            Ok(value) => values.push(value),
+            Err(error) => errors.push(error),
+        }
+    }
+    if values.is_empty() && !errors.is_empty() {
+        return Err(errors.remove(0));
+    }
+    errors.iter().for_each(|error| monitor.warn(&format!("Skipped {error}")));
+    Ok(values)
+}
+
+/// The failures in files of test output, and in folders and zips of reports.
+pub fn read_failures(paths: &[PathBuf], monitor: &Monitor) -> Result<Vec<Failure>> {
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let paths = each_readable(paths, monitor, reports_in)?.concat();
+    let reading = Reading::of_files(each_readable(&paths, monitor, outputs_in)?.concat())?;
+    reading.warnings.iter().for_each(|warning| monitor.warn(warning));
+    Ok(reading.failures.into_iter().map(Failure::named_by_trace).collect())
+}
+
+/// A file's name and text, or those of the reports in a zip.
+fn outputs_in(path: &Path) -> Result<Vec<(String, String)>> {
+    let name = files::name(path);
+    if !files::is_archive(path) {
+        return Ok(vec![(name, files::read_text(path, limits::TEXT)?)]);
+    }
+    let bytes = files::read(path, limits::PROJECT)?;
+    let mut entries = archive::unzip(&bytes, reports_among(&[]), limits::PROJECT).in_file(path)?;
+    let is_report = reports_among(&Vec::from_iter(entries.iter().map(|entry| entry.name.clone())));
+    entries.retain(|entry| is_report(&entry.name));
+    if entries.is_empty() {
+        refuse!("{name}: there is no test report or log in it. Pack target/surefire-reports or build/test-results.");
+    }
+    Ok(entries
+        .iter()
+        .map(|entry| (format!("{name}/{}", entry.name), text::decode(&entry.bytes).into_owned()))
+        .collect())
+}
+
+fn reports_in(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files::expand(path, |_| true)?;
+    if path.is_dir() {
+        let is_report = reports_among(&Vec::from_iter(paths.iter().map(|path| files::name(path))));
+        paths.retain(|path| is_report(&files::name(path)));
+    }
+    if paths.is_empty() {
+        refuse!(
+            "{}: there is no test report in it. Name target/surefire-reports or build/test-results.",
+            files::name(path)
+        );
+    }
+    Ok(paths)
+}
+
+/// The Java files of folders and zips. Those of one are named relative to it; those of several start with its path.
+pub fn read_sources(roots: &[PathBuf], monitor: &Monitor) -> Result<Vec<SourceFile>> {
+    let read = |root: &Path| {
+        let mut sources = files::read_sources(root)?;
+        let base = if root.is_dir() || files::is_archive(root) { root } else { root.parent().unwrap_or(root) };
+        for source in sources.iter_mut().filter(|_| roots.len() > 1) {
+            source.name = files::name(&PathBuf::from_iter(
+                base.join(&source.name).components().filter(|part| part.as_os_str() != "."),
+            ));
+        }
+        Ok(sources)
+    };
+    let mut sources = each_readable(roots, monitor, read)?.concat();
+    // One folder may lie inside another.
+    let mut seen = std::collections::HashSet::new();
+    sources.retain(|source| seen.insert(source.name.clone()));
+    limits::PROJECT.check(sources.iter().map(|source| source.text.len() as u64).sum())?;
+    Ok(sources)
+}

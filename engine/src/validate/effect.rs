@@ -1,0 +1,46 @@
+//! What a change that was tested did to the targets.
+
+use fixpick_core::failure::{Failure, is_assertion, split_test_name};
+
+use super::{Validation, Verdict};
+use crate::suite::{Status, TestResult};
+
+/// Rising with what it says for the changed line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effect {
+    /// They did not run, or it made them crash, which an edit to any line can do.
+    #[default]
+    Unknown,
+    /// They fail just as before.
+    Same,
+    /// They fail with another value or at another place, or only some do.
+    Changed,
+    /// They pass, whatever other tests do.
+    Mended,
+}
+
+impl Effect {
+    pub(super) fn on_target(before: &TestResult, after: &TestResult) -> Self {
+        if after.status == Status::Passed {
+            return Self::Changed;
+        }
+        let (before, after) = (before.failure(), after.failure());
+        if after.error != before.error && !is_assertion(&after.error) {
+            Self::Unknown
+        } else if after.message == before.message && line_in_test(&after) == line_in_test(&before) {
+            Self::Same
+        } else {
+            Self::Changed
+        }
+    }
+
+    pub(crate) fn of(validation: &Validation) -> Self {
+        let breaks_only_others = validation.failing_targets.is_empty() && !validation.broken_tests.is_empty();
+        if validation.verdict == Verdict::Passes || breaks_only_others { Self::Mended } else { validation.effect }
+    }
+}
+
+fn line_in_test(failure: &Failure) -> Option<usize> {
+    let (class, _) = split_test_name(failure.test.as_deref()?);
+    failure.frames.iter().rfind(|frame| frame.class == class).map(|frame| frame.line)
+}
