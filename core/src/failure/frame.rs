@@ -50,7 +50,7 @@ impl Frame {
         }
     }
 
-    pub(super) fn is_in_test(&self) -> bool {
+    pub(crate) fn is_in_test(&self) -> bool {
         !self.is_library() && is_test_class(&self.class)
     }
 

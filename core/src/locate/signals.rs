@@ -11,7 +11,7 @@ use super::file_index::FileIndex;
 use super::spectra::{self, Spectra};
 use super::{SpectrumFormula, execution, meaning, stack, structure};
 use crate::error::{Result, bail};
-use crate::failure::{self, Failure};
+use crate::failure::{self, Failure, Frame};
 use crate::java::{Detail, Node, Parser, Source, SourceFile};
 use crate::limits;
 
@@ -161,7 +161,10 @@ fn fullest_failures(inputs: &Inputs) -> Vec<Failure> {
     if !inputs.failures.is_empty() {
         failures.truncate(inputs.failures.len());
     }
-    failures.into_iter().map(Failure::named_by_trace).collect()
+    // The words of a guessed name must not outweigh the line that threw.
+    let stays_in_tests = |failure: &Failure| failure.own_frames().all(Frame::is_in_test);
+    let named = |failure: Failure| if stays_in_tests(&failure) { failure.named_by_trace() } else { failure };
+    failures.into_iter().map(named).collect()
 }
 
 fn statement_lines(source: &Source) -> Vec<usize> {

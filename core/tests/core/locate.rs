@@ -38,6 +38,14 @@ fn a_trace_alone_or_a_report_alone_points_to_its_line_under_every_fusion() {
 }
 
 #[test]
+fn a_bare_assertion_is_located_by_the_name_of_its_test() {
+    for (test, line) in [("discount", 4), ("label", 8)] {
+        let trace = format!("java.lang.AssertionError\n at shop.CartTest.{test}(CartTest.java:5)");
+        assert_eq!(lines(&trace, "", Fusion::Supervised, &[]).unwrap()[0].line, line);
+    }
+}
+
+#[test]
 fn a_stream_that_is_off_adds_nothing() {
     let without_meaning = |report| lines(TRACE, report, Fusion::Supervised, &[Stream::Meaning]).unwrap();
     assert_eq!(without_meaning("The discount is wrong"), without_meaning("The label is wrong"));
