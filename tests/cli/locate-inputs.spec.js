@@ -49,9 +49,9 @@ test("sources come from several folders, and each printed path leads to its file
   folder.write({ "core/shop/Cart.java": folder.read("Cart.java"), "web/shop/Till.java": TILL });
   folder.write({ "out.txt": `${TRACE}\tat shop.Till.ring(Till.java:4)\n` });
   const found = places(folder.json("locate --source core --source web --failure out.txt"));
-  expect(found[0]).toBe("core/shop/Cart.java:4");
-  expect(found).toContain("web/shop/Till.java:4");
-  folder.run(`rank ${found[0]}`);
+  const traced = found.slice(0, 2).sort();
+  expect(traced).toEqual(["core/shop/Cart.java:4", "web/shop/Till.java:4"]);
+  traced.forEach((place) => folder.run(`rank ${place}`));
 });
 
 test("a zip, in capitals or as a sources jar, gives what its folder gives, hidden copies aside", ({ folder }) => {
