@@ -27,14 +27,21 @@ pub fn run(folders: &Folders, out: &Path) -> Result<()> {
         fixes_from: Some(OLDEST_FIX),
     };
     pepr.origins.set("pepr".into(), Some(origin), 0);
-    fs::write(out.join("pepr.json.gz"), pepr.to_file(".gz"))?;
+    fs::write(out.join("pepr.json.gz"), packed(&pepr)?)?;
     let logged = read_table(&folders.data.join("pepr/logged-scores.csv"))?;
     fs::write(
         out.join("published-order.txt"),
         logged.iter().map(|row| format!("{}\n", row["bug"])).collect::<String>(),
     )?;
-    fs::write(out.join("studies.json.gz"), later_studies(folders)?.to_file(".gz"))?;
+    fs::write(out.join("studies.json.gz"), packed(&later_studies(folders)?)?)?;
     Ok(())
+}
+
+/// Zopfli is slow, but every download of the page holds these files.
+fn packed(history: &History) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    zopfli::compress(zopfli::Options::default(), zopfli::Format::Gzip, history.to_json().as_bytes(), &mut bytes)?;
+    Ok(bytes)
 }
 
 fn study(folders: &Folders, name: &str, bugs: &Path, outcomes: &Path) -> Result<History> {
