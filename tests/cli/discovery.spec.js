@@ -111,3 +111,39 @@ test("a wrapper is used before the installed tool, though it may not be executab
   folder.run("locate");
   expect(folder.read("../tmp/wrapper-calls")).toContain("--batch-mode test");
 });
+
+const OLD_JACOCO = {
+  maven: ["pom.xml", "</plugins>", `<plugin>
+    <groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId><version>0.8.8</version>
+    <executions><execution><goals><goal>prepare-agent</goal></goals></execution></executions>
+  </plugin></plugins>`],
+  gradle: ["build.gradle", "id 'java' }", "id 'java'; id 'jacoco' }\njacoco { toolVersion = '0.8.8' }"],
+};
+
+for (const tool of ["maven", "gradle"]) {
+  test(`${tool}: a test that lives on what the project's old JaCoCo opens stays green`, ({ folder, project }) => {
+    project.open("meter", tool);
+    project.edit(...OLD_JACOCO[tool]);
+    const mock = '@Test public void mocks() throws Exception { Object.class.getDeclaredMethod("clone").setAccessible(true); }';
+    project.edit("src/test/java/meter/MeterTest.java", "class MeterTest {", `class MeterTest { ${mock}`);
+    expect(folder.json("locate")).toMatchObject({ targets: ["meter.MeterTest#findsThePeak"], warnings: [] });
+  });
+}
+
+test("a class on which the runner crashes is named", ({ folder, project }) => {
+  project.open("meter");
+  folder.write({
+    "src/test/java/meter/MockedTest.java": `package meter;
+      @org.junit.runner.RunWith(MockedTest.Broken.class)
+      public class MockedTest {
+          @org.junit.Test public void neverRuns() {}
+          public static class Broken extends org.junit.runners.BlockJUnit4ClassRunner {
+              public Broken(Class<?> tested) throws Exception { super(tested); }
+              @Override public void run(org.junit.runner.notification.RunNotifier notifier) { throw new IllegalStateException(); }
+          }
+      }`,
+  });
+  const { targets, warnings } = folder.json("locate");
+  expect(targets).toEqual(["meter.MeterTest#findsThePeak"]);
+  expect(warnings).toEqual([expect.stringContaining("crashed on meter.MockedTest")]);
+});

@@ -1,10 +1,19 @@
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::{Artifact, BuildTool};
 use crate::jvm::Toolkit;
 use crate::{Command, Result, files};
 
-pub(super) struct Maven;
+/// These versions open `java.lang` to the tests, and some mocking libraries work only thanks to that.
+static OPENING_JACOCO: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"jacoco(-maven-plugin)?:0\.8\.[3-8]:prepare-agent").expect("the pattern is valid"));
+
+pub(super) struct Maven {
+    pub opens_java_lang: bool,
+}
 
 impl BuildTool for Maven {
     fn name(&self) -> &'static str {
@@ -37,12 +46,19 @@ impl BuildTool for Maven {
         ]);
         // Maven ends before the optimising compiler pays off.
         command.options.push(("MAVEN_OPTS", "-XX:TieredStopAtLevel=1".into()));
-        if let Some(toolkit) = toolkit {
+        let agent = toolkit.map(|toolkit| format!("\"-javaagent:{}={{notes}}\"", files::name(&toolkit.agent())));
+        let opening = self.opens_java_lang.then(|| "--add-opens=java.base/java.lang=ALL-UNNAMED".to_string());
+        let arguments = Vec::from_iter(agent.into_iter().chain(opening));
+        if !arguments.is_empty() {
             // A pom's own argLine would displace an argument, but every JVM reads this variable.
-            let agent = format!("\"-javaagent:{}={{notes}}\"", files::name(&toolkit.agent()));
-            command.options.push(("JAVA_TOOL_OPTIONS", agent));
+            command.options.push(("JAVA_TOOL_OPTIONS", arguments.join(" ")));
         }
         command
+    }
+
+    fn mended_for(&self, output: &str) -> Option<&'static dyn BuildTool> {
+        let misses_jacoco = output.contains("does not \"opens java.lang\"") && OPENING_JACOCO.is_match(output);
+        misses_jacoco.then_some(&Maven { opens_java_lang: true })
     }
 
     fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command> {

@@ -34,11 +34,15 @@ pub(crate) trait BuildTool: Sync {
     fn wrapper(&self) -> &'static str;
     /// Runs every test of every module, whatever fails, with the agent in each test JVM. `{notes}` is its folder.
     fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command;
+    /// The tool set up otherwise, if this output of `test` shows that Fixpick's own options broke tests.
+    fn mended_for(&self, _output: &str) -> Option<&'static dyn BuildTool> {
+        None
+    }
     /// A command that saves artifacts in `folder`, from where the user's settings say.
     fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command>;
 }
 
-const TOOLS: [&dyn BuildTool; 2] = [&maven::Maven, &gradle::Gradle];
+const TOOLS: [&dyn BuildTool; 2] = [&maven::Maven { opens_java_lang: false }, &gradle::Gradle];
 
 fn tool_in(folder: &Path) -> Option<&'static dyn BuildTool> {
     TOOLS.into_iter().find(|tool| tool.build_files().iter().any(|file| folder.join(file).is_file()))

@@ -27,6 +27,8 @@ pub(super) struct FirstRun {
     pub main_sources: MainSources,
     pub built: Workspace,
     pub snapshot: Arc<Snapshot>,
+    /// The build counts these as errors, but no test of theirs has failed.
+    crashed_classes: Vec<String>,
 }
 
 impl FirstRun {
@@ -44,8 +46,15 @@ impl FirstRun {
             left_out.keeps_git = true;
             (first, suite) = Self::attempt(project, &left_out, tool, discovery, log, monitor)?;
         }
+        if let Some(mended) = tool.mended_for(&first.run.output).filter(|_| !monitor.is_cancelled()) {
+            (first, suite) = Self::attempt(project, &left_out, mended, discovery, log, monitor)?;
+        }
         if first.run.ending == Ending::Cancelled {
             return Err(Error::Cancelled);
+        }
+        if !first.crashed_classes.is_empty() {
+            let classes = first.crashed_classes.join(", ");
+            monitor.warn(&format!("the test runner itself crashed on {classes}. That is left out; the log has why."));
         }
         if let Some(problem) = diagnosis::problem(&first.run, &suite, &first.main_sources, discovery) {
             let problem = problem.replace(&format!("{}/", files::name(first.built.folder())), "");
@@ -95,6 +104,7 @@ impl FirstRun {
         let finished = process::run(&tool.test(&program, toolkit.as_ref()), &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());
         let mut run = TestRun::from_reports(finished, &built);
+        let crashed_classes = run.failed.iter().filter_map(TestName::crashed_class).map(String::from).collect();
         if has_followed(&suite, &run, &snapshot) {
             run = run.with_results_of(&suite);
         } else if toolkit.take().is_some() && run.passed.as_ref().is_some_and(|passed| !passed.is_empty()) {
@@ -105,7 +115,7 @@ impl FirstRun {
         }
         let command = tool.test(&program, toolkit.as_ref());
         let noted = toolkit.map(|toolkit| (suite.clone(), toolkit));
-        Ok((Self { command, run, noted, main_sources, built, snapshot }, suite))
+        Ok((Self { command, run, noted, main_sources, built, snapshot, crashed_classes }, suite))
     }
 }
 

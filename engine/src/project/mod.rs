@@ -66,7 +66,7 @@ impl Project {
         let tool = crate::build::tool_of(folder)?;
         crate::jvm::jdk_program("javac")?;
         let logs = cache::new_log_folder()?;
-        let FirstRun { snapshot, built, main_sources, command, run, noted } =
+        let FirstRun { snapshot, built, main_sources, command, run, noted, .. } =
             FirstRun::of(folder, tool, discovery, &logs.join("build.log"), monitor)?;
         let (build_time, start) = (start.elapsed(), Instant::now());
         let mut warm = None;

@@ -49,6 +49,11 @@ impl TestName {
         &self.class
     }
 
+    /// Surefire 2 reports a class whose runner throws as a test of its own provider.
+    pub(crate) fn crashed_class(&self) -> Option<&str> {
+        self.class.starts_with("org.apache.maven.surefire.").then_some(&self.method)
+    }
+
     /// How the path of its source ends, if that is Java.
     pub(crate) fn source_ending(&self) -> String {
         format!("/{}.java", self.class.split('$').next().unwrap_or_default().replace('.', "/"))
