@@ -2,8 +2,6 @@
 
 use ndarray::{Array1, Array2};
 
-const STEPS: usize = 400;
-
 /// The candidates of one bug.
 pub struct List {
     /// One row a candidate.
@@ -57,16 +55,26 @@ impl Adam {
     }
 }
 
-/// Minimises the mean of -ln(probability of the right candidates) plus `l2` times the squared distance from `prior`.
-/// Inputs that are not `used` keep a weight of 0.
-pub fn fit(lists: &[&List], prior: &Array1<f64>, l2: f64, used: impl Fn(usize) -> bool) -> Array1<f64> {
-    let lists: Vec<_> = lists.iter().filter(|list| list.is_right.contains(&true)).collect();
-    let mask = Array1::from_shape_fn(prior.len(), |input| f64::from(used(input)));
-    let (mut weights, mut adam) = (prior * &mask, Adam::new(prior.len()));
-    for step in 0..STEPS {
-        let sum = lists.iter().fold(Array1::zeros(prior.len()), |sum, list| sum + list.gradient(&weights));
-        let gradient = (sum / lists.len().max(1) as f64 + 2.0 * l2 * (&weights - prior)) * &mask;
-        weights += &adam.step(&gradient, 0.1 * (1.0 - step as f64 / STEPS as f64));
+/// Minimises the mean of -ln(probability of the right candidates), plus each weight's penalty times its squared
+/// distance from `prior`.
+pub struct Fit {
+    pub prior: Array1<f64>,
+    pub penalties: Array1<f64>,
+    pub steps: usize,
+}
+
+impl Fit {
+    /// Inputs that are not `used` keep a weight of 0.
+    pub fn weights(&self, lists: &[&List], used: impl Fn(usize) -> bool) -> Array1<f64> {
+        let Self { prior, penalties, steps } = self;
+        let lists: Vec<_> = lists.iter().filter(|list| list.is_right.contains(&true)).collect();
+        let mask = Array1::from_shape_fn(prior.len(), |input| f64::from(used(input)));
+        let (mut weights, mut adam) = (prior * &mask, Adam::new(prior.len()));
+        for step in 0..*steps {
+            let sum = lists.iter().fold(Array1::zeros(prior.len()), |sum, list| sum + list.gradient(&weights));
+            let gradient = (sum / lists.len().max(1) as f64 + 2.0 * penalties * (&weights - prior)) * &mask;
+            weights += &adam.step(&gradient, 0.1 * (1.0 - step as f64 / *steps as f64));
+        }
+        weights.mapv(|weight| (weight * 1e4).round() / 1e4)
     }
-    weights.mapv(|weight| (weight * 1e4).round() / 1e4)
 }

@@ -28,6 +28,9 @@ enum Command {
     TrainLocate {
         #[command(flatten)]
         folders: Folders,
+        /// A folder of further bugs, with spectra/, trees/ and tests/
+        #[arg(long)]
+        more: Option<PathBuf>,
         #[arg(long, default_value = "core/data")]
         out: PathBuf,
         #[arg(long, default_value_t = 1)]
@@ -50,7 +53,9 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Histories { folders, out } => histories::run(&folders, &out),
         Command::TrainSuggest { folders, out } => patches::train_and_save(&folders, &out),
-        Command::TrainLocate { folders, out, seed } => localization::train_and_save(&folders, &out, seed),
+        Command::TrainLocate { folders, more, out, seed } => {
+            localization::train_and_save(&folders, more.as_deref(), &out, seed)
+        }
         Command::FeatureCost { file } => feature_cost::run(&file),
         Command::EvalSuggest(folders) => patches::evaluate(&folders),
     }

@@ -11,7 +11,7 @@ use ndarray::Array1;
 use strum::VariantArray;
 
 use crate::data::{Folders, read_table, read_text, read_tree};
-use crate::listwise::{List, fit};
+use crate::listwise::{Fit, List};
 
 const TEST_PROJECTS: [&str; 4] = ["Chart", "Lang", "Math", "Time"];
 const FIXED_BY_ELIXIR: &str = "Chart_1 Chart_8 Chart_9 Chart_11 Lang_6 Lang_24 Lang_26 Lang_33 Lang_38 Lang_43 Lang_57 Lang_59 \
@@ -96,7 +96,8 @@ fn training_fixes(folders: &Folders) -> Result<Vec<Fix>> {
 /// Before any data, each action gets an equal share of belief, split among its candidates.
 fn train<'a>(fixes: impl Iterator<Item = &'a Fix>, l2: f64, without: Option<Feature>) -> Array1<f64> {
     let prior = Array1::from_shape_fn(Weights::names().count(), |input| -f64::from(input == Feature::Crowd as usize));
-    fit(&Vec::from_iter(fixes.map(|fix| &fix.list)), &prior, l2, |input| {
+    let fit = Fit { penalties: Array1::from_elem(prior.len(), l2), prior, steps: 400 };
+    fit.weights(&Vec::from_iter(fixes.map(|fix| &fix.list)), |input| {
         without.is_none_or(|feature| feature as usize != input)
     })
 }

@@ -7,6 +7,7 @@ pub(super) fn stem(file: &SourceFile) -> &str {
     file_name(&file.name).trim_end_matches(".java")
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Candidate<'s> {
     pub file: usize,
     pub line: usize,
@@ -54,18 +55,16 @@ impl<'s> Candidate<'s> {
     pub fn tokens(&self) -> impl Iterator<Item = Node<'s>> + use<'s> {
         self.statement.into_iter().flat_map(Node::header).filter(|node| node.is_token())
     }
-}
 
-/// Computes something once for each run of candidates with the same key.
-pub(super) fn per_run<'s, K: PartialEq, V: Clone>(
-    candidates: &[Candidate<'s>],
-    key: impl Fn(&Candidate<'s>) -> K,
-    mut value: impl FnMut(&Candidate<'s>) -> V,
-) -> Vec<V> {
-    candidates
-        .chunk_by(|a, b| key(a) == key(b))
-        .flat_map(|run| std::iter::repeat_n(value(&run[0]), run.len()))
-        .collect()
+    /// Those tokens, set off by spaces.
+    pub fn code(&self) -> String {
+        Vec::from_iter(self.tokens().map(Node::text)).join(" ")
+    }
+
+    /// The grammar's name for its statement.
+    pub fn kind(&self) -> &'static str {
+        self.statement.map_or("", Node::kind)
+    }
 }
 
 /// Divides by the greatest value.

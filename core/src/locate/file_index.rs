@@ -122,6 +122,15 @@ impl<'a> FileIndex<'a> {
         self.file_of(self.class_of_frame(frame))
     }
 
+    /// The file of a failure's test class.
+    pub fn of_test(&self, failure: &'a Failure) -> Option<usize> {
+        let name = outer_class(failure.test_class());
+        match failure.test_class().rsplit_once('.') {
+            Some((package, _)) => self.file_of((package, name)),
+            None => self.file_of(*self.by_stem.get(name)?),
+        }
+    }
+
     pub fn has_package(&self, package: &str) -> bool {
         self.packages.contains(package)
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Case, SIGNALS, Signals, Stream};
+use super::{Case, SIGNALS, Signals, Stream, pool, weights};
 
 /// The length of the policy's state.
 pub const POLICY_INPUTS: usize = 14;
@@ -31,8 +31,10 @@ pub struct Model {
     /// The fusion that won on held-out projects.
     pub default: Fusion,
     /// Trained on all signals together.
+    #[serde(with = "weights")]
     pub joint: [[f64; SIGNALS]; 3],
     /// Each stream's part trained on its own.
+    #[serde(with = "weights")]
     pub separate: [[f64; SIGNALS]; 3],
     /// Maps the state to the logarithm of each stream's weight.
     pub policy: [[f64; POLICY_INPUTS]; 3],
@@ -59,7 +61,8 @@ impl Streams {
         let peak = beliefs.each_ref().map(|belief| belief.iter().copied().fold(0.0, f64::max).sqrt());
         let agreement = [(0, 1), (0, 2), (1, 2)]
             .map(|(a, b)| beliefs[a].iter().zip(&beliefs[b]).map(|(a, b)| (a * b).sqrt()).sum::<f64>() - 0.5);
-        let has_frames = signals.rows.iter().any(|row| row[Stream::Execution.signals().end - 1] > 0.0);
+        let near_frame = pool::position("near_frame").expect("a signal's name");
+        let has_frames = signals.rows.iter().any(|row| row[near_frame] > 0.0);
         let inputs = [true, signals.case == Case::CoverageAndReport, signals.case == Case::NoCoverage, has_frames]
             .map(f64::from);
         let state = [&inputs[..], &[size / 6.0 - 1.0], &certainty, &peak, &agreement].concat();
@@ -83,7 +86,7 @@ pub(super) fn softmax(scores: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
 }
 
 impl Model {
-    /// Trained on Lang, Math, Time, Cli and Jsoup.
+    /// docs/evaluation.md says what it was trained on.
     pub fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Model> = LazyLock::new(|| {
             serde_json::from_str(include_str!("../../data/locate-model.json")).expect("tests locate with this model")

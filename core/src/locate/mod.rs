@@ -1,17 +1,22 @@
 //! Finds the faulty lines from execution, structure and meaning, after RLSFLoc (Aqsa et al., 2026).
 
+mod calls;
 mod candidates;
 mod coverage;
-mod execution;
+mod documents;
+mod failing_code;
 mod file_index;
 mod formula;
 mod fusion;
-mod meaning;
+mod groups;
+mod pool;
+mod program;
 mod result;
 mod signals;
 mod spectra;
 mod stack;
-mod structure;
+mod weights;
+mod wording;
 
 pub use coverage::{Coverage, CoverageFile, is_coverage_file};
 pub use formula::SpectrumFormula;

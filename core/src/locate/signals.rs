@@ -7,9 +7,13 @@ use strum::{Display, EnumString, VariantArray};
 
 use super::candidates::{Candidate, is_unit, normalised};
 use super::coverage::Coverage;
+use super::failing_code::TestSources;
 use super::file_index::FileIndex;
+use super::pool::{self, Evidence};
+use super::program::Program;
 use super::spectra::{self, Spectra};
-use super::{SpectrumFormula, execution, meaning, stack, structure};
+use super::wording::{Asked, Written};
+use super::{SpectrumFormula, stack};
 use crate::error::{Result, bail};
 use crate::failure::{self, Failure, Frame};
 use crate::java::{Detail, Node, Parser, Source, SourceFile};
@@ -28,17 +32,13 @@ pub enum Stream {
     Meaning,
 }
 
-/// The number of signals for each line. docs/method.md lists them.
-pub const SIGNALS: usize = 25;
+/// The number of signals for each line. Training chooses among them; docs/method.md lists them.
+pub const SIGNALS: usize = pool::count(Stream::VARIANTS.len());
 
 impl Stream {
     /// Which of a line's signals are this stream's.
     pub fn signals(self) -> std::ops::Range<usize> {
-        match self {
-            Self::Execution => 0..7,
-            Self::Structure => 7..15,
-            Self::Meaning => 15..SIGNALS,
-        }
+        pool::count(self as usize)..pool::count(self as usize + 1)
     }
 }
 
@@ -132,25 +132,34 @@ impl Signals {
             true => spectra.iter().map(|spectrum| spectrum.score).collect(),
             false => places.iter().map(|place| stack.lines.get(place).copied().unwrap_or(0.0)).collect(),
         };
-        let mut columns = execution::signals(&candidates, has_coverage.then_some(&spectra), &stack).to_vec();
-        columns.extend(structure::signals(&candidates, &normalised(baseline.clone())));
-        let meaning = meaning::signals(&candidates, files, failures, report);
         warnings.extend(namesakes);
-        if stack.lines.is_empty() {
+        let program = Program::new(candidates);
+        let tests = TestSources::new(failures, files, &index);
+        let evidence = Evidence {
+            files,
+            failures,
+            report,
+            spectra,
+            stack,
+            suspicion: normalised(baseline.clone()),
+            test: tests.failing_code(),
+            asked: Asked::new(failures, report),
+            written: Written::new(&program, files),
+            program,
+        };
+        if evidence.stack.lines.is_empty() {
             warnings.extend(failure::about_trimmed_traces(failures));
             warnings.extend(stack::about_foreign_traces(traces, &index));
-            if !has_coverage && meaning.iter().flatten().all(|&signal| signal == 0.0) {
+            if !has_coverage && !pool::shares_a_word(&evidence) {
                 warnings.push(NO_EVIDENCE.into());
             }
         }
-        columns.extend(meaning);
         let case = match (has_coverage, report.trim().is_empty()) {
             (true, false) => Case::CoverageAndReport,
             (true, true) => Case::CoverageAlone,
             (false, _) => Case::NoCoverage,
         };
-        let rows = (0..places.len()).map(|row| std::array::from_fn(|signal| columns[signal][row])).collect();
-        Ok(Self { case, places, rows, baseline, cleared, statements, warnings })
+        Ok(Self { case, places, rows: pool::rows(&evidence), baseline, cleared, statements, warnings })
     }
 }
 

@@ -4,13 +4,23 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::SpectrumFormula;
 use super::coverage::{Coverage, Hits, Measure};
-use super::execution::Spectrum;
 use super::file_index::FileIndex;
 use crate::java::{Node, Source, SourceFile};
 use crate::text::counted;
 
 /// Compilers put a few probes on lines with no code; more than this share means other sources.
 const MOST_MISPLACED: f64 = 0.05;
+
+/// What coverage says of one line.
+#[derive(Clone, Copy)]
+pub(super) struct Spectrum {
+    pub score: f64,
+    /// The same formula over only the passing tests that resemble a failing one.
+    pub similar_score: f64,
+    pub failing_share: f64,
+    pub passing: f64,
+    pub is_on_shortest_path: bool,
+}
 
 /// By file and line.
 pub(super) type Spectra = BTreeMap<(usize, usize), Spectrum>;
@@ -101,7 +111,7 @@ fn spectrum(measure: &Measure, formula: SpectrumFormula, column: Option<usize>, 
         Measure::Scores(ref scores) => {
             let own = column.map_or(0.0, |column| scores[column]);
             let score = if own <= 0.0 && least_failing > 0 { scores.iter().copied().fold(0.0, f64::max) } else { own };
-            Spectrum { score, similar_score: score, failing_share: 1.0, passing: 0.0 }
+            Spectrum { score, similar_score: score, failing_share: 1.0, passing: 0.0, is_on_shortest_path: true }
         }
         Measure::Spectrum { ref hits, failing, passing } => {
             let hits = column.map_or(Hits::default(), |column| hits[column]);
@@ -112,6 +122,7 @@ fn spectrum(measure: &Measure, formula: SpectrumFormula, column: Option<usize>, 
                 similar_score: score(hits.similar_passing),
                 failing_share: ran / failing as f64,
                 passing: hits.passing,
+                is_on_shortest_path: hits.is_on_shortest_path || ran >= failing as f64,
             }
         }
     }

@@ -2,11 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::candidates::method_at;
-use super::execution::Stack;
+use super::candidates::{NodeKey, method_at};
 use super::file_index::FileIndex;
 use crate::failure::Failure;
 use crate::java::{Node, Source};
+
+#[derive(Default)]
+pub(super) struct Stack {
+    /// 1 for a trace's innermost frame in the sources, 1/2 for the next, and so on.
+    pub lines: HashMap<(usize, usize), f64>,
+    pub methods: HashSet<NodeKey>,
+}
 
 /// A failure's frames in files that may hold the fault, as file and line.
 fn places<'a>(failure: &'a Failure, index: &FileIndex<'a>) -> impl Iterator<Item = (usize, usize)> {

@@ -56,6 +56,14 @@ impl Matrix {
                 hits[line].similar_passing += weight;
             });
         }
+        if let Some(shortest) = self
+            .failing
+            .iter()
+            .filter(|row| row.iter().any(|&bits| bits != 0))
+            .min_by_key(|row| row.iter().map(|bits| bits.count_ones()).sum::<u32>())
+        {
+            for_each_bit(shortest, |line| hits[line].is_on_shortest_path = true);
+        }
         Measure::Spectrum { hits, failing: self.failing.len(), passing: self.passing.len() }
     }
 }

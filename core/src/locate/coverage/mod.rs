@@ -42,6 +42,8 @@ pub(super) struct Hits {
     pub passing: f64,
     /// The passing tests, each weighted by how much of a failing test's path it shares.
     pub similar_passing: f64,
+    /// Whether the failing test that runs the fewest lines runs this one.
+    pub is_on_shortest_path: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]

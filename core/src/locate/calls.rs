@@ -1,0 +1,98 @@
+//! Which of the candidates' methods call which. Without types, a call means every method of its name and length.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use crate::java::Node;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Call<'s> {
+    name: &'s str,
+    /// Unknown for a method reference.
+    arguments: Option<usize>,
+}
+
+/// The calls in a statement's own code. A constructor goes by its class's name.
+pub(super) fn calls_in(statement: Node<'_>) -> impl Iterator<Item = Call<'_>> {
+    statement.header().filter_map(|node| {
+        let name = match node.kind() {
+            "method_invocation" => node.field_text("name"),
+            "object_creation_expression" => class_name(node.field("type")?),
+            "explicit_constructor_invocation" => {
+                let class = node.ancestors().find(|around| around.is_type_declaration())?;
+                match node.field_text("constructor") {
+                    "this" => class.field_text("name"),
+                    _ => class_name(class.field("superclass")?.parts().next()?),
+                }
+            }
+            "method_reference" => node.parts().last()?.text(),
+            _ => return None,
+        };
+        Some(Call { name, arguments: node.field("arguments").map(|arguments| arguments.parts().count()) })
+    })
+}
+
+fn class_name(written: Node<'_>) -> &str {
+    let raw = written.text().split('<').next().unwrap_or_default();
+    raw.rsplit('.').next().unwrap_or(raw)
+}
+
+/// Methods are known by their number.
+pub(super) struct CallGraph<'s> {
+    /// Each method's calls.
+    made: Vec<Vec<Call<'s>>>,
+    /// The methods of each name, with their number of parameters unless that varies.
+    named: HashMap<&'s str, Vec<(usize, Option<usize>)>>,
+}
+
+impl<'s> CallGraph<'s> {
+    pub fn new(methods: impl Iterator<Item = Option<Node<'s>>>, made: Vec<Vec<Call<'s>>>) -> Self {
+        let mut named: HashMap<_, Vec<_>> = HashMap::new();
+        for (number, method) in methods.enumerate() {
+            let Some(method) = method else { continue };
+            let fixed = method.field("parameters").filter(|list| list.child("spread_parameter").is_none());
+            named.entry(method.field_text("name")).or_default().push((number, fixed.map(|list| list.parts().count())));
+        }
+        Self { made, named }
+    }
+
+    fn targets(&self, call: Call<'s>) -> impl Iterator<Item = usize> {
+        let fits =
+            move |parameters: Option<usize>| parameters.zip(call.arguments).is_none_or(|(has, given)| has == given);
+        self.named.get(call.name).into_iter().flatten().filter(move |method| fits(method.1)).map(|method| method.0)
+    }
+
+    /// For each method, 1 if one of `calls` means it, 1/2 if such a method calls it, and so on; 0 if no chain leads there.
+    pub fn nearness(&self, calls: impl Iterator<Item = Call<'s>>) -> Vec<f64> {
+        let mut nearness = vec![0.0; self.made.len()];
+        let mut queue = VecDeque::from_iter(calls.map(|call| (call, 1.0)));
+        let mut followed = HashSet::new();
+        while let Some((call, depth)) = queue.pop_front() {
+            if !followed.insert(call) {
+                continue;
+            }
+            for method in self.targets(call) {
+                if nearness[method] == 0.0 {
+                    nearness[method] = 1.0 / depth;
+                    queue.extend(self.made[method].iter().map(|&call| (call, depth + 1.0)));
+                }
+            }
+        }
+        nearness
+    }
+
+    /// For each method, the highest value among those that call it.
+    pub fn of_callers(&self, values: &[f64]) -> Vec<f64> {
+        let mut highest: HashMap<Call, f64> = HashMap::new();
+        for (calls, &value) in self.made.iter().zip(values).filter(|(_, value)| **value > 0.0) {
+            for &call in calls {
+                let known = highest.entry(call).or_default();
+                *known = known.max(value);
+            }
+        }
+        let mut received = vec![0.0; self.made.len()];
+        for (call, value) in highest {
+            self.targets(call).for_each(|method| received[method] = value.max(received[method]));
+        }
+        received
+    }
+}

@@ -1,0 +1,105 @@
+//! The failing tests' own statements, and which of them the failed check depends on.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::candidates::{is_unit, method_at};
+use super::file_index::FileIndex;
+use crate::failure::{Failure, split_test_name, without_parameters};
+use crate::java::{Detail, Node, Parser, Source, SourceFile};
+
+/// More failures, or more frames of one, add time and no evidence.
+const MOST_FAILURES: usize = 20;
+const MOST_FRAMES: usize = 10;
+
+/// Where in a test's file it failed.
+enum Stop<'a> {
+    AtLine(usize),
+    InMethod(&'a str),
+}
+
+/// The parsed files of the failing tests, as far as they were brought.
+pub(super) struct TestSources<'a> {
+    parsed: BTreeMap<usize, Option<Source>>,
+    stops: Vec<(usize, Stop<'a>)>,
+}
+
+#[derive(Default)]
+pub(super) struct FailingCode<'s> {
+    /// The statements up to where the tests failed.
+    pub ran: Vec<Node<'s>>,
+    /// The statements that failed.
+    pub checks: Vec<Node<'s>>,
+    /// Those, each with the last statement before it that touches one of its variables.
+    pub checks_and_inputs: Vec<Node<'s>>,
+}
+
+impl<'a> TestSources<'a> {
+    pub fn new(failures: &'a [Failure], files: &[SourceFile], index: &FileIndex<'a>) -> Self {
+        let stops = Vec::from_iter(failures.iter().take(MOST_FAILURES).flat_map(|failure| stops_of(failure, index)));
+        let mut parsed = BTreeMap::new();
+        for &(file, _) in &stops {
+            parsed.entry(file).or_insert_with(|| Parser::default().parse(&files[file].text, Detail::Everything).ok());
+        }
+        Self { parsed, stops }
+    }
+
+    pub fn failing_code(&self) -> FailingCode<'_> {
+        let mut code = FailingCode::default();
+        for (file, stop) in &self.stops {
+            if let Some(source) = &self.parsed[file] {
+                code.add(&statements_until(source, stop));
+            }
+        }
+        code
+    }
+}
+
+fn stops_of<'a>(failure: &'a Failure, index: &FileIndex<'a>) -> Vec<(usize, Stop<'a>)> {
+    let is_test = |&file: &usize| !index.is_suspect[file];
+    let frames = failure.own_frames().filter(|frame| frame.line > 0);
+    let lines = frames.filter_map(|frame| Some((index.of_frame(frame).filter(is_test)?, Stop::AtLine(frame.line))));
+    let mut stops = Vec::from_iter(lines.take(MOST_FRAMES));
+    if stops.is_empty() {
+        let method = without_parameters(split_test_name(failure.test.as_deref().unwrap_or_default()).1);
+        stops.extend(index.of_test(failure).filter(is_test).map(|file| (file, Stop::InMethod(method))));
+    }
+    stops
+}
+
+fn statements_until<'s>(source: &'s Source, stop: &Stop) -> Vec<Node<'s>> {
+    let (method, last_line) = match *stop {
+        Stop::AtLine(line) => (method_at(source, line), line),
+        Stop::InMethod(name) => {
+            (source.root().subtree().find(|node| node.is_callable() && node.field_text("name") == name), usize::MAX)
+        }
+    };
+    method.into_iter().flat_map(Node::subtree).filter(|&node| is_unit(node) && node.line() <= last_line).collect()
+}
+
+impl<'s> FailingCode<'s> {
+    fn add(&mut self, statements: &[Node<'s>]) {
+        let Some(&last) = statements.last() else { return };
+        // `fail()` checks nothing: the statement before it should have thrown.
+        let check_length = if called_name(last) == "fail" { 2 } else { 1 };
+        let (before, check) = statements.split_at(statements.len().saturating_sub(check_length));
+        let wanted = HashSet::<&str>::from_iter(check.iter().copied().flat_map(variables));
+        let is_input = |&&statement: &&Node| {
+            !called_name(statement).starts_with("assert") && variables(statement).any(|name| wanted.contains(name))
+        };
+        self.ran.extend(statements);
+        self.checks.extend(check);
+        self.checks_and_inputs.extend(check.iter().chain(before.iter().rfind(is_input)));
+    }
+}
+
+/// The first method that a statement names.
+fn called_name(statement: Node<'_>) -> &str {
+    let is_called = |node: &Node| node.role() == "name" && node.parent_kind() == "method_invocation";
+    statement.header().find(is_called).map_or("", Node::text)
+}
+
+fn variables(statement: Node<'_>) -> impl Iterator<Item = &str> {
+    let is_variable =
+        |node: &Node| node.is("identifier") && (node.parent_kind() != "method_invocation" || node.role() == "object");
+    statement.header().filter(is_variable).map(Node::text).filter(|name| !name.starts_with(char::is_uppercase))
+}

@@ -1,0 +1,53 @@
+//! The candidates grouped by statement, method or file, so that what they share is worked out once.
+
+use std::collections::HashMap;
+
+use super::candidates::{Candidate, NodeKey};
+
+pub(super) struct Groups<'s> {
+    /// Each candidate's group.
+    pub of: Vec<usize>,
+    /// Each group's first candidate.
+    pub firsts: Vec<Candidate<'s>>,
+    /// The indices of those.
+    pub starts: Vec<usize>,
+}
+
+impl<'s> Groups<'s> {
+    pub fn by(candidates: &[Candidate<'s>], key: fn(&Candidate<'s>) -> NodeKey) -> Self {
+        let (mut numbers, mut starts) = (HashMap::new(), Vec::new());
+        let of = Vec::from_iter(candidates.iter().enumerate().map(|(index, candidate)| {
+            *numbers.entry(key(candidate)).or_insert_with(|| {
+                starts.push(index);
+                starts.len() - 1
+            })
+        }));
+        Self { of, firsts: starts.iter().map(|&index| candidates[index]).collect(), starts }
+    }
+
+    /// From a value for each group to one for each candidate.
+    pub fn spread(&self, values: &[f64]) -> Vec<f64> {
+        self.of.iter().map(|&group| values[group]).collect()
+    }
+
+    /// Gives each candidate the value of its group's first.
+    pub fn each(&self, value: &dyn Fn(&Candidate<'s>) -> f64) -> Vec<f64> {
+        self.spread(&Vec::from_iter(self.firsts.iter().map(value)))
+    }
+
+    /// From a value for each candidate, none below 0, to the highest of each group.
+    pub fn highest(&self, values: &[f64]) -> Vec<f64> {
+        let mut highest = vec![0.0; self.firsts.len()];
+        for (&group, &value) in self.of.iter().zip(values) {
+            highest[group] = value.max(highest[group]);
+        }
+        highest
+    }
+
+    /// The number of candidates in each group.
+    pub fn sizes(&self) -> Vec<f64> {
+        let mut sizes = vec![0.0; self.firsts.len()];
+        self.of.iter().for_each(|&group| sizes[group] += 1.0);
+        sizes
+    }
+}

@@ -1,0 +1,64 @@
+//! Which tests ran a line. Without coverage, all of these are 0.
+
+use super::{Evidence, Signal};
+use crate::java::Node;
+use crate::locate::candidates::{Candidate, normalised};
+use crate::locate::spectra::Spectrum;
+
+pub(super) const SIGNALS: &[Signal] = &[
+    ("formula", |evidence| each(evidence, &|index, _| evidence.suspicion[index])),
+    ("formula_over_similar_tests", formula_over_similar_tests),
+    ("formula_rank", |evidence| by_place(evidence, |above, tied| -(above + (tied + 1.0) / 2.0).ln())),
+    ("formula_tie", |evidence| by_place(evidence, |_, tied| tied.ln())),
+    ("share_of_failing_tests", |evidence| each(evidence, &|_, own| own.failing_share.ln())),
+    ("share_of_methods_tests", share_of_methods_tests),
+    ("on_shortest_failing_path", |evidence| each(evidence, &|_, own| f64::from(own.is_on_shortest_path))),
+    ("branch_not_taken", |evidence| not_entered(evidence, is_branch)),
+    ("check_that_did_not_throw", |evidence| not_entered(evidence, is_throwing_check)),
+];
+
+fn each(evidence: &Evidence, value: &dyn Fn(usize, &Spectrum) -> f64) -> Vec<f64> {
+    evidence.program.each_line(&|index| evidence.spectra.get(index).map_or(0.0, |own| value(index, own)))
+}
+
+fn formula_over_similar_tests(evidence: &Evidence) -> Vec<f64> {
+    let scores = normalised(each(evidence, &|_, own| own.similar_score));
+    each(evidence, &|index, _| (scores[index] + 0.001).ln())
+}
+
+/// `value` is given the number of lines that score higher, and of those that score the same.
+fn by_place(evidence: &Evidence, value: fn(f64, f64) -> f64) -> Vec<f64> {
+    let mut sorted = Vec::from_iter(evidence.spectra.iter().map(|own| own.score));
+    sorted.sort_unstable_by(|a, b| b.total_cmp(a));
+    each(evidence, &|_, own| {
+        let above = sorted.partition_point(|&score| score > own.score);
+        let tied = sorted.partition_point(|&score| score >= own.score) - above;
+        value(above as f64, tied as f64)
+    })
+}
+
+/// Its passing tests, against those of its method's busiest line.
+fn share_of_methods_tests(evidence: &Evidence) -> Vec<f64> {
+    let methods = &evidence.program.methods;
+    let busiest = methods.highest(&each(evidence, &|_, own| own.passing));
+    each(evidence, &|index, own| ((1.0 + own.passing) / (1.0 + busiest[methods.of[index]])).ln())
+}
+
+/// The statements of a kind that the failing tests reach and do not enter.
+fn not_entered(evidence: &Evidence, is_of_kind: fn(&Candidate) -> bool) -> Vec<f64> {
+    let program = &evidence.program;
+    let mut values = program.statements.each(&|line| f64::from(is_of_kind(line)));
+    for parent in (0..values.len()).filter_map(|index| program.parent(index)) {
+        values[parent] = 0.0;
+    }
+    each(evidence, &|index, _| values[program.statements.starts[program.statements.of[index]]])
+}
+
+fn is_branch(line: &Candidate) -> bool {
+    matches!(line.kind(), "if_statement" | "switch_expression") || super::form::is_loop(line.kind())
+}
+
+fn is_throwing_check(line: &Candidate) -> bool {
+    let throws = |branch: Node| branch.is("throw_statement") || branch.child("throw_statement").is_some();
+    line.statement.and_then(|statement| statement.field("consequence")).is_some_and(throws)
+}

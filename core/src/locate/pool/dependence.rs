@@ -1,0 +1,76 @@
+//! Suspicion spread along control dependence, definition and use, and calls.
+
+use std::collections::HashMap;
+
+use super::{Evidence, Signal};
+use crate::locate::candidates::{Candidate, NodeKey};
+use crate::locate::program::Shape;
+
+pub(super) const SIGNALS: &[Signal] = &[
+    ("suspicious_parent_or_child", |evidence| spread(evidence, control)),
+    ("suspicious_definition_or_use", |evidence| spread(evidence, data)),
+    ("suspicious_caller", |evidence| spread(evidence, calls)),
+];
+
+#[derive(PartialEq, Eq, Hash)]
+enum Link<'s> {
+    Statement(NodeKey),
+    ChildOf(NodeKey),
+    Defines(NodeKey, &'s str),
+    Uses(NodeKey, &'s str),
+    Calls(&'s str),
+}
+
+/// What a statement is, and which statements it takes suspicion from.
+#[derive(Default)]
+struct Links<'s> {
+    is: Vec<Link<'s>>,
+    takes_from: Vec<Link<'s>>,
+}
+
+fn control<'s>(line: &Candidate<'s>, shape: &Shape<'s>) -> Links<'s> {
+    if line.statement.is_none() {
+        return Links::default();
+    }
+    let (own, parent) = (line.statement_key(), (line.file, shape.parent));
+    Links {
+        is: vec![Link::Statement(own), Link::ChildOf(parent)],
+        takes_from: vec![Link::Statement(parent), Link::ChildOf(own)],
+    }
+}
+
+fn data<'s>(line: &Candidate<'s>, shape: &Shape<'s>) -> Links<'s> {
+    let (mut links, method) = (Links::default(), line.method_key());
+    for name in &shape.defines {
+        links.is.push(Link::Defines(method, name));
+        links.takes_from.push(Link::Uses(method, name));
+    }
+    for name in &shape.uses {
+        links.is.push(Link::Uses(method, name));
+        links.takes_from.push(Link::Defines(method, name));
+    }
+    links
+}
+
+fn calls<'s>(line: &Candidate<'s>, shape: &Shape<'s>) -> Links<'s> {
+    let others = shape.calls.iter().filter(|&&name| name != line.method_name());
+    Links { is: others.map(|name| Link::Calls(name)).collect(), takes_from: vec![Link::Calls(line.method_name())] }
+}
+
+/// For each candidate, the highest suspicion among the statements that it is linked to.
+fn spread<'s>(evidence: &Evidence<'s>, links_of: fn(&Candidate<'s>, &Shape<'s>) -> Links<'s>) -> Vec<f64> {
+    let program = &evidence.program;
+    let links = |index: usize| links_of(&program.candidates[index], program.shape(index));
+    let mut highest: HashMap<Link, f64> = HashMap::new();
+    for (&index, own) in program.statements.starts.iter().zip(program.statements.highest(&evidence.suspicion)) {
+        if own > 0.0 {
+            for link in links(index).is {
+                let known = highest.entry(link).or_default();
+                *known = known.max(own);
+            }
+        }
+    }
+    program.each_statement(&|index| {
+        links(index).takes_from.iter().filter_map(|link| highest.get(link)).copied().fold(0.0, f64::max)
+    })
+}

@@ -1,0 +1,97 @@
+//! What a statement and its method look like, whatever failed.
+
+use std::collections::HashMap;
+
+use super::{Evidence, Signal};
+use crate::java::Node;
+use crate::locate::candidates::Candidate;
+
+pub(super) const SIGNALS: &[Signal] = &[
+    ("is_if", |evidence| statements(evidence, |line| line.kind() == "if_statement")),
+    ("is_else_if", |evidence| {
+        statements(evidence, |line| line.statement.is_some_and(|own| own.role() == "alternative"))
+    }),
+    ("is_loop", |evidence| statements(evidence, |line| is_loop(line.kind()))),
+    ("is_return", |evidence| statements(evidence, |line| line.kind() == "return_statement")),
+    ("is_throw", |evidence| statements(evidence, |line| line.kind() == "throw_statement")),
+    ("is_try_or_catch", |evidence| {
+        statements(evidence, |line| matches!(line.kind(), "try_statement" | "catch_clause"))
+    }),
+    ("in_loop", |evidence| statements(evidence, is_in_loop)),
+    ("has_and_or", |evidence| statements(evidence, |line| has_operator(line, &["&&", "||"]))),
+    ("has_bit_operator", |evidence| {
+        statements(evidence, |line| has_operator(line, &["&", "|", "^", "<<", ">>", ">>>", "|=", "&="]))
+    }),
+    ("has_number", |Evidence { program, .. }| program.each_line(&|index| f64::from(program.shape(index).has_number))),
+    ("calls", |Evidence { program, .. }| program.each_line(&|index| (program.shape(index).calls.len() as f64).ln_1p())),
+    ("variables_read", |Evidence { program, .. }| {
+        program.each_line(&|index| (program.shape(index).uses.len() as f64).ln_1p())
+    }),
+    ("reads_field", |Evidence { program, .. }| {
+        program.each_statement(&|index| {
+            f64::from(program.shape(index).uses.iter().any(|name| program.is_field(index, name)))
+        })
+    }),
+    ("continues_statement", |Evidence { program, .. }| {
+        program
+            .candidates
+            .iter()
+            .map(|line| f64::from(line.statement.is_none_or(|own| own.line() != line.line)))
+            .collect()
+    }),
+    // A missing check most often belongs here.
+    ("starts_method", |Evidence { program, .. }| {
+        program.each_line(&|index| f64::from(program.methods.starts[program.methods.of[index]] == index))
+    }),
+    ("copies", copies),
+    ("in_accessor", in_accessor),
+    ("in_public_method", |evidence| methods(evidence, |method| method.has_modifier("public"))),
+    ("in_predicate", |evidence| methods(evidence, |method| method.field_text("type") == "boolean")),
+    ("method_size", |Evidence { program, .. }| {
+        program.methods.spread(&Vec::from_iter(program.methods.sizes().into_iter().map(f64::ln)))
+    }),
+    ("file_size", |Evidence { program, files, .. }| {
+        program.files.each(&|line| (files[line.file].text.len() as f64).ln())
+    }),
+];
+
+pub(super) fn is_loop(kind: &str) -> bool {
+    matches!(kind, "while_statement" | "for_statement" | "enhanced_for_statement" | "do_statement")
+}
+
+fn statements(evidence: &Evidence, holds: fn(&Candidate) -> bool) -> Vec<f64> {
+    evidence.program.statements.each(&|line| f64::from(holds(line)))
+}
+
+fn methods(evidence: &Evidence, holds: fn(Node) -> bool) -> Vec<f64> {
+    evidence.program.methods.each(&|line| f64::from(line.method.is_some_and(holds)))
+}
+
+fn is_in_loop(line: &Candidate) -> bool {
+    line.statement.into_iter().flat_map(Node::ancestors).any(|around| is_loop(around.kind()))
+}
+
+fn has_operator(line: &Candidate, operators: &[&str]) -> bool {
+    line.tokens().any(|token| token.role() == "operator" && operators.contains(&token.text()))
+}
+
+/// How often the same statement stands among the candidates: boilerplate is seldom wrong.
+fn copies(Evidence { program, .. }: &Evidence) -> Vec<f64> {
+    let codes = Vec::from_iter(program.statements.firsts.iter().map(Candidate::code));
+    let mut counts: HashMap<&String, f64> = HashMap::new();
+    codes.iter().for_each(|code| *counts.entry(code).or_default() += 1.0);
+    program.statements.spread(&Vec::from_iter(codes.iter().map(|code| counts[code].ln())))
+}
+
+/// It only moves a value, in a method of one or two statements or in none.
+fn in_accessor(Evidence { program, .. }: &Evidence) -> Vec<f64> {
+    const COMPUTING: [&str; 4] = ["binary_expression", "unary_expression", "ternary_expression", "cast_expression"];
+    let is_short = program.methods.each(&|line| {
+        f64::from(line.method.into_iter().flat_map(Node::subtree).filter(|node| node.is_statement()).nth(2).is_none())
+    });
+    program.each_statement(&|index| {
+        let mut nodes = program.candidates[index].statement.into_iter().flat_map(Node::header);
+        let computes = !program.shape(index).calls.is_empty() || nodes.any(|node| COMPUTING.contains(&node.kind()));
+        if computes { 0.0 } else { is_short[index] }
+    })
+}

@@ -1,0 +1,82 @@
+//! Every signal that training may choose, by name. A file holds one family.
+
+mod coverage;
+mod dependence;
+mod form;
+mod overlap;
+mod surroundings;
+mod test_calls;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+use super::SIGNALS;
+use super::failing_code::FailingCode;
+use super::program::Program;
+use super::spectra::Spectrum;
+use super::stack::Stack;
+use super::wording::{Asked, Written};
+use crate::failure::Failure;
+use crate::java::SourceFile;
+
+/// All that the signals are read from.
+pub(super) struct Evidence<'s> {
+    pub files: &'s [SourceFile],
+    pub failures: &'s [Failure],
+    pub report: &'s str,
+    pub program: Program<'s>,
+    /// One for each candidate, or without coverage none.
+    pub spectra: Vec<Spectrum>,
+    pub stack: Stack,
+    /// Each candidate's baseline score, from 0 to 1.
+    pub suspicion: Vec<f64>,
+    pub test: FailingCode<'s>,
+    pub asked: Asked<'s>,
+    pub written: Written,
+}
+
+/// Its name, and how each candidate's value is worked out.
+pub(super) type Signal = (&'static str, fn(&Evidence) -> Vec<f64>);
+
+/// The families of the execution, structure and meaning streams.
+const STREAMS: [&[&[Signal]]; 3] = [
+    &[coverage::SIGNALS, trace::SIGNALS],
+    &[dependence::SIGNALS, form::SIGNALS, test_calls::SIGNALS],
+    &[overlap::SIGNALS, surroundings::SIGNALS],
+];
+
+pub(super) fn all() -> impl Iterator<Item = &'static Signal> {
+    STREAMS.into_iter().flatten().copied().flatten()
+}
+
+pub(super) fn position(name: &str) -> Option<usize> {
+    all().position(|signal| signal.0 == name)
+}
+
+/// The number of signals in the first so many streams.
+pub(super) const fn count(streams: usize) -> usize {
+    let (mut count, mut stream) = (0, 0);
+    while stream < streams {
+        let mut family = 0;
+        while family < STREAMS[stream].len() {
+            count += STREAMS[stream][family].len();
+            family += 1;
+        }
+        stream += 1;
+    }
+    count
+}
+
+/// Each candidate's value of every signal.
+pub(super) fn rows(evidence: &Evidence) -> Vec<[f64; SIGNALS]> {
+    let mut rows = vec![[0.0; SIGNALS]; evidence.program.candidates.len()];
+    for (column, (_, values)) in all().enumerate() {
+        rows.iter_mut().zip(values(evidence)).for_each(|(row, value)| row[column] = value);
+    }
+    rows
+}
+
+/// Whether a word of the report or the failures is in some statement, method or class name.
+pub(super) fn shares_a_word(evidence: &Evidence) -> bool {
+    overlap::SIGNALS.iter().any(|(_, values)| values(evidence).iter().any(|&value| value > 0.0))
+}

@@ -1,0 +1,39 @@
+//! What the failing test's own code calls and reads. Without its source, all of these are 0.
+
+use std::collections::HashSet;
+
+use super::{Evidence, Signal};
+use crate::java::Node;
+use crate::locate::calls::calls_in;
+
+pub(super) const SIGNALS: &[Signal] = &[
+    ("reached_from_test", |evidence| is_reached(nearness(evidence, &evidence.test.ran))),
+    ("reached_from_check", |evidence| is_reached(nearness(evidence, &evidence.test.checks))),
+    ("reached_from_checks_input", |evidence| is_reached(nearness(evidence, &evidence.test.checks_and_inputs))),
+    ("near_checks_input", |evidence| nearness(evidence, &evidence.test.checks_and_inputs)),
+    ("sets_field_that_check_reads", sets_field_that_check_reads),
+];
+
+/// How few calls lead from the statements to each candidate's method.
+fn nearness<'s>(Evidence { program, .. }: &Evidence<'s>, statements: &[Node<'s>]) -> Vec<f64> {
+    program.methods.spread(&program.calls.nearness(statements.iter().copied().flat_map(calls_in)))
+}
+
+fn is_reached(nearness: Vec<f64>) -> Vec<f64> {
+    nearness.into_iter().map(f64::ceil).collect()
+}
+
+fn sets_field_that_check_reads(evidence: &Evidence) -> Vec<f64> {
+    let program = &evidence.program;
+    let nearness = nearness(evidence, &evidence.test.checks);
+    let mut read = HashSet::new();
+    for &index in program.statements.starts.iter().filter(|&&index| nearness[index] >= 0.5) {
+        let fields = program.shape(index).uses.iter().filter(|name| program.is_field(index, name));
+        read.extend(fields.map(|&name| (program.files.of[index], name)));
+    }
+    program.each_statement(&|index| {
+        let is_of_this = program.candidates[index].tokens().next().is_some_and(|token| token.is("this"));
+        let mut fields = program.shape(index).defines.iter().filter(|name| is_of_this || program.is_field(index, name));
+        f64::from(fields.any(|&name| read.contains(&(program.files.of[index], name))))
+    })
+}

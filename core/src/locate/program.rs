@@ -1,0 +1,117 @@
+//! The candidates as a program: their statements, methods and files, the names they touch, and their calls.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::calls::{CallGraph, calls_in};
+use super::candidates::{Candidate, is_unit};
+use super::groups::Groups;
+use crate::java::Node;
+
+/// What a statement's own code touches.
+#[derive(Default)]
+pub(super) struct Shape<'s> {
+    /// The statement around it, within its method.
+    pub parent: Option<u32>,
+    pub defines: BTreeSet<&'s str>,
+    pub uses: BTreeSet<&'s str>,
+    pub calls: BTreeSet<&'s str>,
+    pub has_number: bool,
+}
+
+impl<'s> Shape<'s> {
+    fn of(candidate: &Candidate<'s>) -> Self {
+        let parent = candidate.statement.and_then(|statement| {
+            statement.ancestors().take_while(|node| !node.is_callable()).find(|&node| is_unit(node))
+        });
+        let mut shape = Self { parent: parent.map(Node::id), ..Self::default() };
+        for token in candidate.tokens() {
+            let target =
+                token.and_ancestors().take(4).find(|node| !matches!(node.role(), "array" | "field")).unwrap_or(token);
+            match (token.kind(), token.parent_kind(), token.role()) {
+                ("identifier", "method_invocation", "name") | ("type_identifier", "object_creation_expression", _) => {
+                    _ = shape.calls.insert(token.text())
+                }
+                ("identifier", _, role) if target.is_assigned() || role == "name" => {
+                    _ = shape.defines.insert(token.text())
+                }
+                ("identifier", ..) if !token.text().starts_with(char::is_uppercase) => {
+                    _ = shape.uses.insert(token.text())
+                }
+                (kind, ..) => shape.has_number |= kind.ends_with("integer_literal") || kind.ends_with("point_literal"),
+            }
+        }
+        shape.uses.retain(|name| !shape.defines.contains(name));
+        shape
+    }
+}
+
+pub(super) struct Program<'s> {
+    pub candidates: Vec<Candidate<'s>>,
+    pub statements: Groups<'s>,
+    /// The lines of a file that are in no method form one group too.
+    pub methods: Groups<'s>,
+    pub files: Groups<'s>,
+    /// Its methods are the groups of `methods`.
+    pub calls: CallGraph<'s>,
+    /// For each statement.
+    shapes: Vec<Shape<'s>>,
+    /// For each statement, the one around it, if that is a candidate.
+    parents: Vec<Option<usize>>,
+    /// For each method, its parameters and variables.
+    locals: Vec<HashSet<&'s str>>,
+}
+
+impl<'s> Program<'s> {
+    pub fn new(candidates: Vec<Candidate<'s>>) -> Self {
+        let statements = Groups::by(&candidates, Candidate::statement_key);
+        let methods = Groups::by(&candidates, Candidate::method_key);
+        let files = Groups::by(&candidates, |candidate| (candidate.file, None));
+        let shapes = Vec::from_iter(statements.firsts.iter().map(Shape::of));
+        let numbers = HashMap::<_, _>::from_iter(statements.firsts.iter().map(Candidate::statement_key).zip(0..));
+        let parent_of = |(first, shape): (&Candidate, &Shape)| numbers.get(&(first.file, Some(shape.parent?))).copied();
+        let parents = statements.firsts.iter().zip(&shapes).map(parent_of).collect();
+        let mut made = vec![Vec::new(); methods.firsts.len()];
+        for (first, &index) in statements.firsts.iter().zip(&statements.starts) {
+            made[methods.of[index]].extend(first.statement.into_iter().flat_map(calls_in));
+        }
+        let calls = CallGraph::new(methods.firsts.iter().map(|first| first.method), made);
+        let locals = methods.firsts.iter().map(|first| first.method.map(locals_of).unwrap_or_default()).collect();
+        Self { candidates, statements, methods, files, calls, shapes, parents, locals }
+    }
+
+    pub fn shape(&self, index: usize) -> &Shape<'s> {
+        &self.shapes[self.statements.of[index]]
+    }
+
+    /// The first candidate of the statement around this one's.
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.parents[self.statements.of[index]].map(|parent| self.statements.starts[parent])
+    }
+
+    /// Whether a name that a candidate uses is none of its method's own.
+    pub fn is_field(&self, index: usize, name: &str) -> bool {
+        !self.locals[self.methods.of[index]].contains(name)
+    }
+
+    /// A value for each candidate, by its index.
+    pub fn each_line(&self, value: &dyn Fn(usize) -> f64) -> Vec<f64> {
+        (0..self.candidates.len()).map(value).collect()
+    }
+
+    /// A value for each candidate, by the index of its statement's first.
+    pub fn each_statement(&self, value: &dyn Fn(usize) -> f64) -> Vec<f64> {
+        self.statements.spread(&Vec::from_iter(self.statements.starts.iter().copied().map(value)))
+    }
+
+    /// From a value for each candidate to the highest among the methods that call the candidate's.
+    pub fn of_callers(&self, values: &[f64]) -> Vec<f64> {
+        self.methods.spread(&self.calls.of_callers(&self.methods.highest(values)))
+    }
+}
+
+fn locals_of(method: Node<'_>) -> HashSet<&str> {
+    const DECLARATIONS: [&str; 4] =
+        ["variable_declarator", "formal_parameter", "enhanced_for_statement", "catch_formal_parameter"];
+    let names = method.subtree().filter(|node| node.role() == "name" && DECLARATIONS.contains(&node.parent_kind()));
+    names.map(Node::text).collect()
+}

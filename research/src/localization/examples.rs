@@ -1,0 +1,52 @@
+//! What training keeps of a bug. All lines of all bugs would not fit in memory.
+
+use anyhow::Result;
+use fixpick_core::locate::{Case, Fusion, SIGNALS, SpectrumFormula};
+
+use super::bugs::{Entry, Lines, VIEWS, View};
+use super::first_model;
+use crate::listwise::List;
+
+/// Besides the faulty lines, a list keeps so many that stand out, and about as many of the rest.
+const KEPT_LINES: usize = 120;
+/// The policy needs whole lists, so it trains on the shorter ones.
+const LONGEST_EPISODE: usize = 3_000;
+
+pub struct Examples {
+    pub lists: Vec<(Case, List)>,
+    pub episodes: Vec<Lines>,
+}
+
+impl Examples {
+    /// Without coverage every statement is a candidate, which is slow; so by `turn` a bug gives one such view.
+    pub fn of(entry: &Entry, turn: usize) -> Result<Self> {
+        let bug = entry.read()?;
+        let (mut views, slow_views): (Vec<View>, Vec<View>) = VIEWS.into_iter().partition(|view| view.coverage);
+        views.push(slow_views[turn % slow_views.len()]);
+        let mut examples = Self { lists: Vec::new(), episodes: Vec::new() };
+        for view in views {
+            let Some(lines) = bug.lines(view, SpectrumFormula::Ochiai) else { continue };
+            if lines.is_right.contains(&true) {
+                examples.lists.push((lines.signals.case, sample(&lines)));
+                if lines.is_right.len() <= LONGEST_EPISODE && (view.test_code || !view.coverage) {
+                    examples.episodes.push(lines);
+                }
+            }
+        }
+        Ok(examples)
+    }
+}
+
+/// Of the lines that do not stand out it keeps one in `stride`, each standing for that many.
+fn sample(Lines { signals, is_right }: &Lines) -> List {
+    let salience = first_model().fuse(signals, Fusion::Supervised, &[]).totals();
+    let mut order = Vec::from_iter(0..salience.len());
+    order.sort_by(|&a, &b| salience[b].total_cmp(&salience[a]));
+    let stride = order.len().saturating_sub(KEPT_LINES).div_ceil(KEPT_LINES).max(1);
+    let is_certain = |place: usize| place < KEPT_LINES || is_right[order[place]];
+    let kept = Vec::from_iter((0..order.len()).filter(|&place| is_certain(place) || place % stride == 0));
+    let rows = kept.iter().map(|&place| signals.rows[order[place]].to_vec()).collect();
+    let list = List::new(rows, SIGNALS, kept.iter().map(|&place| is_right[order[place]]).collect());
+    let offset = |&place: &usize| if is_certain(place) { 0.0 } else { (stride as f64).ln() };
+    List { offsets: kept.iter().map(offset).collect(), ..list }
+}

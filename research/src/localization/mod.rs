@@ -1,0 +1,77 @@
+//! Trains the fault localizer, and measures it with each project held out.
+
+mod bugs;
+mod examples;
+mod replay;
+mod tables;
+mod training;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use fixpick_core::locate::Model;
+use rayon::prelude::*;
+
+use crate::data::Folders;
+use bugs::Entry;
+use examples::Examples;
+use tables::Scored;
+
+const SEEDS: usize = 5;
+/// Projects with fewer bugs are held out together.
+const SMALLEST_FOLD: usize = 10;
+
+/// The model of the first release, as a baseline.
+fn first_model() -> &'static Model {
+    static FIRST: LazyLock<Model> = LazyLock::new(|| {
+        serde_json::from_str(include_str!("../../data/first-locate-model.json")).expect("a released model")
+    });
+    &FIRST
+}
+
+fn fold_of<'a>(entry: &'a Entry, entries: &[Entry]) -> &'a str {
+    let bugs = entries.iter().filter(|other| other.project() == entry.project()).count();
+    if bugs < SMALLEST_FOLD { "small projects" } else { entry.project() }
+}
+
+/// Saves a model trained on all bugs, then prints the figures of models trained likewise without each fold.
+pub fn train_and_save(folders: &Folders, more: Option<&Path>, out: &Path, seed: u64) -> Result<()> {
+    let mut entries = Entry::all(&folders.data, &folders.sources)?;
+    if let Some(more) = more {
+        entries.extend(Entry::all(more, more)?);
+    }
+    let read = |(turn, entry): (usize, &Entry)| Examples::of(entry, turn).with_context(|| entry.name.clone());
+    let examples = entries.par_iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
+    let all = Vec::from_iter(&examples);
+    let model = training::with_policy(&training::rankers(&all), &all, seed);
+    fs::write(out.join("locate-model.json"), serde_json::to_string_pretty(&model)? + "\n")?;
+
+    let folds = Vec::from_iter(entries.iter().map(|entry| fold_of(entry, &entries)));
+    let held_out = |fold| {
+        eprintln!("holding out {fold}");
+        let (test, train): (Vec<_>, Vec<_>) = (0..entries.len()).partition(|&bug| folds[bug] == fold);
+        let train = Vec::from_iter(train.into_iter().map(|bug| &examples[bug]));
+        let rankers = training::rankers(&train);
+        let models = Vec::from_iter((seed..).take(SEEDS).map(|seed| training::with_policy(&rankers, &train, seed)));
+        let score = |bug: usize| Ok(Scored { fold, scores: replay::replay(&entries[bug], &models)? });
+        test.into_par_iter().map(score).collect::<Result<Vec<_>>>()
+    };
+    let scored = BTreeSet::from_iter(folds.clone()).into_par_iter().map(held_out).collect::<Result<Vec<_>>>()?;
+    tables::print(&Vec::from_iter(scored.into_iter().flatten()));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use fixpick_core::locate::Stream;
+
+    #[test]
+    fn the_first_releases_model_keeps_its_weights_in_their_streams() {
+        let weights = super::first_model().joint[0];
+        let used = |stream: Stream| stream.signals().filter(|&signal| weights[signal] != 0.0).count();
+        assert_eq!([Stream::Execution, Stream::Structure, Stream::Meaning].map(used), [7, 8, 10]);
+    }
+}

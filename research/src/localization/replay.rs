@@ -1,0 +1,59 @@
+//! Scores one bug under every view, with models that never saw its project and with the baselines.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
+use strum::VariantArray;
+
+use super::bugs::{ALL_INPUTS, Entry, Lines, VIEWS};
+use super::first_model;
+use crate::scoring::figures;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ranking {
+    /// These three hold an index into [`VIEWS`].
+    Supervised(usize),
+    FirstModel(usize),
+    /// Ochiai, or without coverage the frames in order.
+    Baseline(usize),
+    /// The rest have all inputs. This holds an index into the formulas.
+    Formula(usize),
+    Fixed,
+    /// An index into the seeds.
+    Ppo(usize),
+    /// An index into the streams.
+    Without(usize),
+}
+
+pub type Scores = BTreeMap<Ranking, [f64; 6]>;
+
+/// `models` differ in the seed of their policy.
+pub fn replay(entry: &Entry, models: &[Model]) -> Result<Scores> {
+    let bug = entry.read()?;
+    let views = VIEWS.map(|view| bug.lines(view, SpectrumFormula::Ochiai));
+    let statements = views.iter().flatten().map(|lines| lines.signals.statements).max().unwrap_or(1);
+    let score = |lines: &Option<Lines>, model: &Model, fusion: Fusion, off: &[Stream]| match lines {
+        Some(Lines { signals, is_right }) => {
+            figures(&model.fuse(signals, fusion, off).totals(), is_right, bug.faulty.len(), statements)
+        }
+        None => figures(&[], &[], 1, 1),
+    };
+    let (model, mut scores) = (&models[0], Scores::new());
+    for (view, lines) in views.iter().enumerate() {
+        scores.insert(Ranking::Supervised(view), score(lines, model, Fusion::Supervised, &[]));
+        scores.insert(Ranking::FirstModel(view), score(lines, first_model(), Fusion::Supervised, &[]));
+        scores.insert(Ranking::Baseline(view), score(lines, model, Fusion::Spectrum, &[]));
+    }
+    for (index, &formula) in SpectrumFormula::VARIANTS.iter().enumerate() {
+        scores.insert(Ranking::Formula(index), score(&bug.lines(ALL_INPUTS, formula), model, Fusion::Spectrum, &[]));
+    }
+    scores.insert(Ranking::Fixed, score(&views[0], model, Fusion::Fixed, &[]));
+    for (seed, model) in models.iter().enumerate() {
+        scores.insert(Ranking::Ppo(seed), score(&views[0], model, Fusion::Ppo, &[]));
+    }
+    for (index, &stream) in Stream::VARIANTS.iter().enumerate() {
+        scores.insert(Ranking::Without(index), score(&views[0], model, Fusion::Supervised, &[stream]));
+    }
+    Ok(scores)
+}
