@@ -20,9 +20,6 @@ const USAGE = `Usage: node scripts/defects4j-sources.mjs OPTIONS
   --reports DIR       a clone of coinse/libro, for more bug reports (optional)
   --out DIR           gets studies/, trees/, tests/ and fixes/, none of which may exist yet`;
 
-/** Published repair results on these projects include fixes of several hunks, so those are listed too. */
-const MULTI_HUNK_PROJECTS = ["Chart", "Lang", "Math", "Time"];
-
 /**
  * @param {string} message
  * @returns {never}
@@ -156,9 +153,8 @@ for (const bug of listBugs(options, [...new Set([...studied].map(projectOf))].so
     const changed = patched.files.filter(({ changes }) => changes.length > 0);
     if (studied.has(bug.name) && !publishedBugs.has(bug.name)) studyRows.push(...writeStudy(bug, changed));
     const only = changed.length === 1 && !patched.touchesOtherFiles ? changed[0] : undefined;
-    const listed = only && (only.changes.length === 1 || MULTI_HUNK_PROJECTS.includes(bug.project));
-    if (listed) fixRows.push(writeFix(bug, only));
-    if (bug.checkout && (listed || withSpectra.has(bug.name))) {
+    if (only) fixRows.push(writeFix(bug, only));
+    if (bug.checkout && (only || withSpectra.has(bug.name))) {
       writeTree(bug.name, bug.checkout, patched);
       writeFailingTests(bug, bug.checkout);
       trees++;

@@ -10,4 +10,4 @@ jacoco="$FIXPICK_TOOLS/org.jacoco.cli-$version-nodeps.jar"
 
 # The agent runs on JDK 8 too. The one warning left out is that 8 is old.
 javac -Xlint:all,-options -Werror --release 8 -cp "$jacoco" -d target/java-lint engine/jvm/fixpick/*.java
-javac -Xlint:all -Werror -d target/java-lint scripts/*.java scripts/bench/*.java
+javac -Xlint:all -Werror -cp target/java-lint -d target/java-lint scripts/*.java scripts/bench/*.java

@@ -98,7 +98,9 @@ impl BugArguments {
                 files[0].source.name
             );
         }
-        Ok(Bug::new(files, [self.typed_errors()?, failure::error_classes(&failures)].concat()))
+        let mut bug = Bug::new(files, [self.typed_errors()?, failure::error_classes(&failures)].concat());
+        bug.failures = failures;
+        Ok(bug)
     }
 
     /// The classes that --error names.

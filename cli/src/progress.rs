@@ -74,7 +74,7 @@ pub fn outcome_word(trial: &fixpick_engine::Trial) -> String {
 
 /// On one line.
 pub fn patched_code(candidate: &Candidate) -> String {
-    let code = candidate.patch.as_ref().map_or("", |patch| &patch.after);
+    let code = candidate.parts.last().map_or("", |part| &part.patch.after);
     Vec::from_iter(code.split_whitespace()).join(" ")
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use fixpick_core::failure::Failure;
 use fixpick_core::features::{Analysis, FaultyFile, analyse};
 use fixpick_core::java::{Detail, Parser, SourceFile};
 use fixpick_core::{limits, text};
@@ -25,6 +26,8 @@ pub struct Bug {
     pub files: Vec<BugFile>,
     /// The error class of each failing test.
     pub errors: Vec<String>,
+    /// As far as they are known. Their values and the tests' code go into patches.
+    pub failures: Vec<Failure>,
 }
 
 impl BugFile {
@@ -38,7 +41,7 @@ impl BugFile {
 
 impl Bug {
     pub fn new(files: Vec<BugFile>, errors: Vec<String>) -> Self {
-        Self { files, errors }
+        Self { files, errors, failures: Vec::new() }
     }
 
     pub fn analyse(&self) -> Result<Analysis> {

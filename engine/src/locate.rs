@@ -1,5 +1,6 @@
 //! Finds the faulty lines from files on disk.
 
+use std::cell::RefCell;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -85,7 +86,20 @@ fn read_coverage(clues: Clues, monitor: &Monitor) -> Result<Coverage> {
     };
     let files = coverage_paths(clues.coverage)?.into_iter().map(open).collect::<Result<_>>()?;
     monitor.tell(Event::Progress { task: "Reading coverage", done: 0.0 });
-    Ok(Coverage::read_for(files, clues.failures, &|test| clues.is_target(test), &mut |_| {})?)
+    let failing = RefCell::new(Vec::new());
+    let is_target = |test: &str| {
+        if !test.is_empty() {
+            failing.borrow_mut().push(TestName::printed(test));
+        }
+        clues.is_target(test)
+    };
+    let coverage = Coverage::read_for(files, clues.failures, &is_target, &mut |_| {})?;
+    let failing = failing.into_inner();
+    let stray = clues.targets.iter().find(|typed| !failing.iter().any(|test| test.is_meant_by(typed)));
+    if let (Some(typed), true) = (stray, clues.failures.is_empty() && !failing.is_empty()) {
+        refuse!("the target {typed} does not fail in that coverage, which names {}.", listed(&failing));
+    }
+    Ok(coverage)
 }
 
 /// The evidence for each line of the sources. Its warnings go to the monitor too.
@@ -130,5 +144,5 @@ pub fn bug_at(root: &Path, lines: &[Location], failures: &[Failure]) -> Result<B
         files[index].lines.push(place.line);
         files[index].lines.sort_unstable();
     }
-    Ok(Bug::new(files, error_classes(failures)))
+    Ok(Bug { failures: failures.to_vec(), ..Bug::new(files, error_classes(failures)) })
 }

@@ -2,6 +2,43 @@
 
 use ndarray::{Array1, Array2};
 
+/// One bug's part of the loss.
+pub trait Example: Sync {
+    /// Adds nothing if no candidate is right.
+    fn add_gradient(&self, weights: &Array1<f64>, sum: &mut Array1<f64>);
+}
+
+/// How much more probability each candidate has than it would have among the right ones alone.
+fn excess(scores: Array1<f64>, is_right: &[bool]) -> Array1<f64> {
+    let highest = scores.fold(f64::MIN, |a, &b| a.max(b));
+    let odds = scores.mapv(|score| (score - highest).exp() + 1e-300);
+    let right = &odds * &Array1::from_iter(is_right.iter().map(|&is_right| f64::from(is_right)));
+    if right.sum() == 0.0 { right } else { &odds / odds.sum() - &right / right.sum() }
+}
+
+/// Candidates most of whose inputs are 0.
+#[derive(Default)]
+pub struct SparseList {
+    /// For each candidate, the places and values of its other inputs.
+    pub inputs: Vec<Vec<(u16, f32)>>,
+    pub offsets: Vec<f64>,
+    pub is_right: Vec<bool>,
+    /// Below 1 where several lists stand for one bug.
+    pub share: f64,
+}
+
+impl Example for SparseList {
+    fn add_gradient(&self, weights: &Array1<f64>, sum: &mut Array1<f64>) {
+        let score = |(row, offset): (&Vec<(u16, f32)>, &f64)| {
+            offset + row.iter().map(|&(place, value)| weights[usize::from(place)] * f64::from(value)).sum::<f64>()
+        };
+        let scores = self.inputs.iter().zip(&self.offsets).map(score).collect();
+        for (row, pull) in self.inputs.iter().zip(excess(scores, &self.is_right) * self.share) {
+            row.iter().for_each(|&(place, value)| sum[usize::from(place)] += pull * f64::from(value));
+        }
+    }
+}
+
 /// The candidates of one bug.
 pub struct List {
     /// One row a candidate.
@@ -16,20 +53,12 @@ impl List {
         let inputs = Array2::from_shape_vec((rows.len(), width), rows.concat()).expect("rows are equally long");
         Self { offsets: Array1::zeros(inputs.nrows()), inputs, is_right }
     }
+}
 
-    pub fn scores(&self, weights: &Array1<f64>) -> Array1<f64> {
-        self.inputs.dot(weights) + &self.offsets
-    }
-
-    fn gradient(&self, weights: &Array1<f64>) -> Array1<f64> {
-        let scores = self.scores(weights);
-        let highest = scores.fold(f64::MIN, |a, &b| a.max(b));
-        let odds = scores.mapv(|score| (score - highest).exp() + 1e-300);
-        let right = &odds * &Array1::from_iter(self.is_right.iter().map(|&is_right| f64::from(is_right)));
-        let pull = &odds / odds.sum() - &right / right.sum();
-        let mut gradient = Array1::zeros(weights.len());
-        self.inputs.rows().into_iter().zip(pull).for_each(|(row, pull)| gradient.scaled_add(pull, &row));
-        gradient
+impl Example for List {
+    fn add_gradient(&self, weights: &Array1<f64>, sum: &mut Array1<f64>) {
+        let pulls = excess(self.inputs.dot(weights) + &self.offsets, &self.is_right);
+        self.inputs.rows().into_iter().zip(pulls).for_each(|(row, pull)| sum.scaled_add(pull, &row));
     }
 }
 
@@ -65,13 +94,13 @@ pub struct Fit {
 
 impl Fit {
     /// Inputs that are not `used` keep a weight of 0.
-    pub fn weights(&self, lists: &[&List], used: impl Fn(usize) -> bool) -> Array1<f64> {
+    pub fn weights(&self, lists: &[&impl Example], used: impl Fn(usize) -> bool) -> Array1<f64> {
         let Self { prior, penalties, steps } = self;
-        let lists: Vec<_> = lists.iter().filter(|list| list.is_right.contains(&true)).collect();
         let mask = Array1::from_shape_fn(prior.len(), |input| f64::from(used(input)));
         let (mut weights, mut adam) = (prior * &mask, Adam::new(prior.len()));
         for step in 0..*steps {
-            let sum = lists.iter().fold(Array1::zeros(prior.len()), |sum, list| sum + list.gradient(&weights));
+            let mut sum = Array1::zeros(prior.len());
+            lists.iter().for_each(|list| list.add_gradient(&weights, &mut sum));
             let gradient = (sum / lists.len().max(1) as f64 + 2.0 * penalties * (&weights - prior)) * &mask;
             weights += &adam.step(&gradient, 0.1 * (1.0 - step as f64 / *steps as f64));
         }

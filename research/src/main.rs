@@ -5,6 +5,7 @@ mod feature_cost;
 mod histories;
 mod listwise;
 mod localization;
+mod overfitting;
 mod patches;
 mod ppo;
 mod scoring;
@@ -36,15 +37,35 @@ enum Command {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Train the patch ranker
+    /// Train the patch ranker, and print its figures on held-out projects
     TrainSuggest {
         #[command(flatten)]
         folders: Folders,
+        /// The Datasets folder of KTH/CodRep-competition
+        #[arg(long)]
+        codrep: PathBuf,
+        /// Also train without each of ELIXIR's features, and without some of Fixpick's
+        #[arg(long)]
+        ablate: bool,
         #[arg(long, default_value = "core/data")]
         out: PathBuf,
     },
-    /// Measure the patch ranker on Chart, Lang, Math and Time
-    EvalSuggest(Folders),
+    /// Measure the shipped patch ranker on the projects that it is not trained on
+    EvalSuggest {
+        #[command(flatten)]
+        folders: Folders,
+        /// Also on the projects that were out of view while the schemas were written
+        #[arg(long)]
+        set_aside: bool,
+    },
+    /// Measure the cautions on patches that people have judged
+    EvalCautions {
+        #[command(flatten)]
+        folders: Folders,
+        /// The Patches folder of TruX-DTF/APR-Efficiency
+        #[arg(long)]
+        patches: PathBuf,
+    },
     /// Time features and ranking against a bare parse of a Java file
     FeatureCost { file: PathBuf },
 }
@@ -52,11 +73,14 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Histories { folders, out } => histories::run(&folders, &out),
-        Command::TrainSuggest { folders, out } => patches::train_and_save(&folders, &out),
+        Command::TrainSuggest { folders, codrep, ablate, out } => {
+            patches::train_and_save(&folders, &codrep, ablate, &out)
+        }
         Command::TrainLocate { folders, more, out, seed } => {
             localization::train_and_save(&folders, more.as_deref(), &out, seed)
         }
+        Command::EvalCautions { folders, patches } => overfitting::run(&folders, &patches),
         Command::FeatureCost { file } => feature_cost::run(&file),
-        Command::EvalSuggest(folders) => patches::evaluate(&folders),
+        Command::EvalSuggest { folders, set_aside } => patches::evaluate(&folders, set_aside),
     }
 }

@@ -14,7 +14,7 @@ for (const bug of BUGS) {
   test(`${bug.schema} repairs ${bug.file}, and leaves the project as it was`, ({ folder }) => {
     const before = folder.snapshot("shop");
     const { patches, targets } = folder.json(repair(`shop/${bug.file}:${bug.line}`, `./check.sh ${bug.test}`));
-    expect(patches).toMatchObject([{ schema: bug.schema }]);
+    expect(patches[0].schema).toBe(bug.schema);
     expect(addedLines(patches[0].diff)).toContain(bug.fixed_line);
     expect(targets[0]).toContain(`${bug.test}#`);
     expect(folder.snapshot("shop")).toEqual(before);
@@ -27,7 +27,7 @@ test("under real Ant, each patch is tested on its own classes", ({ folder }) => 
   folder.exec("sh", ["-c", `cd shop && ${ant}`], { status: 1 });
   const { patches, tried } = folder.json(repair(BUG, ant));
   expect(patches.map(({ diff }) => addedLines(diff))).toEqual([["return gross;"]]);
-  expect(tried, "wrong patches came first").toBeGreaterThan(1);
+  expect(tried, "wrong patches were tried too").toBeGreaterThan(1);
 });
 
 test("JUnit rejects wrong candidates, --apply writes the fix, and then there is nothing to repair", ({ folder }) => {

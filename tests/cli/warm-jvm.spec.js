@@ -110,8 +110,8 @@ test("a line whose patches change the target's result rises over one whose patch
   project.open("meter");
   project.edit(METER, ...FIX);
   project.edit(METER, "return peak;", "int unused = peak + readings.length;\nreturn peak;");
-  project.edit(METER_TEST, "assertEquals(7,", "assertEquals(123456,");
-  const { lines } = folder.json(`repair ${METER}:15,16 --jobs 1`, { status: 1 });
+  project.edit(METER_TEST, "assertEquals(7,", "assertEquals(1000 * 1000,");
+  const { lines } = folder.json(`repair ${METER}:15,16 --jobs 1 --top 150`, { status: 1 });
   expect(lines.map(({ line, located_score, score }) => [line, located_score, score])).toEqual([[16, 0.5, 0.8], [15, 0.5, 0.2]]);
 });
 
@@ -119,7 +119,7 @@ test("Ctrl-C prints what was found, and records nothing", async ({ folder, proje
   project.open("meter");
   // No patch passes, and each takes long enough for the search to be caught at work.
   project.edit(METER_TEST, "findsThePeak() {", "findsThePeak() throws Exception { Thread.sleep(300);");
-  project.edit(METER_TEST, "assertEquals(7,", "assertEquals(123456,");
+  project.edit(METER_TEST, "assertEquals(7,", "assertEquals(1000 * 1000,");
   folder.options.env.FIXPICK_CACHE = folder.path("../cache");
   const { child, ended, printed } = folder.start("repair --json --history ../history.json");
   const hasTried = () => folder.exists("../cache/logs") && Object.entries(folder.snapshot("../cache/logs")).some(([name, text]) => name.endsWith("patches.log") && text);

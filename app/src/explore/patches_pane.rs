@@ -16,11 +16,12 @@ pub fn PatchesPane() -> impl IntoView {
     let state = State::get();
     let State { store, project, locating, .. } = state;
     let input = Memo::new(move |_| {
-        let NamedBug { files, errors, report, .. } = &*store.bug.get();
+        let NamedBug { files, errors, report, test_output, .. } = &*store.bug.get();
         SuggestInput {
             files: files.clone(),
             errors: errors.clone(),
             report: report.clone(),
+            test_output: test_output.clone(),
             sources: project.sources_id.get(),
         }
     });
@@ -58,7 +59,7 @@ pub fn PatchesPane() -> impl IntoView {
             "These patches are not tested. " <code>"fixpick repair"</code> " tries them against your tests."
         </p>
         <p class="quiet" hidden=move || project.sources_id.read().is_some()>
-            "Sources and a bug report given in Locate sharpen the types and the order."
+            "Sources, test output and a bug report given in Locate sharpen the types and the order."
         </p>
         <Busy lane=locating.lane />
         {answer(suggestions, list)}
@@ -77,10 +78,14 @@ fn unindented(patch: &Patch) -> [Vec<String>; 2] {
     })
 }
 
-fn card(state: State, Suggestion { patch, file, path, diff }: Suggestion, number: usize) -> impl IntoView {
+fn card(
+    state: State,
+    Suggestion { patch, schema, cautions, file, path, diff }: Suggestion,
+    number: usize,
+) -> impl IntoView {
     let State { store, workspace, notices, .. } = state;
     let [before, after] = unindented(&patch);
-    let Patch { span, edit, schema, score, reasons, .. } = patch;
+    let Patch { span, edit, score, reasons, .. } = patch;
     let apply = move |_| {
         let patch = |bug: &mut NamedBug| {
             if let Some(file) = bug.file_mut(file) {
@@ -95,7 +100,7 @@ fn card(state: State, Suggestion { patch, file, path, diff }: Suggestion, number
     view! {
         <li>
             <div class="row">
-                <b>{sentence(&schema.to_string().replace('-', " "))}</b>
+                <b>{sentence(&schema.replace('-', " "))}</b>
                 <span class="quiet grow" title=path.clone()>
                     {format!("{}:{} · score {} · not tested", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
                 </span>
@@ -110,7 +115,7 @@ fn card(state: State, Suggestion { patch, file, path, diff }: Suggestion, number
                 {before.into_iter().map(|line| view! { <del>"- " {line}</del> }).collect_view()}
                 {after.into_iter().map(|line| view! { <ins>"+ " {line}</ins> }).collect_view()}
             </pre>
-            <p class="quiet">{sentence(&reasons.join("; "))} "."</p>
+            <p class="quiet">{sentence(&reasons.join("; "))} ". " {cautions.join(" ")}</p>
         </li>
     }
 }

@@ -6,7 +6,7 @@ use std::io::BufReader;
 use fixpick_core::failure::{self, typed_errors};
 use fixpick_core::java::SourceFile;
 use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Signals, locate};
-use fixpick_core::suggest::{self, suggest};
+use fixpick_core::suggest::{self, Search};
 use fixpick_core::text::decode;
 
 use super::blob_reader::BlobReader;
@@ -119,15 +119,19 @@ impl Project {
         let faulty: Vec<_> = marks.filter(|(_, lines)| !lines.is_empty()).collect();
         let errors = typed_errors(&input.errors);
         let request = suggest::Request { files: &files, faulty: &faulty, report: &input.report, errors: &errors };
-        let mut suggestions = Vec::new();
-        for patch in suggest(&request, PATCHES_LISTED)? {
+        // Locate says so if the test output cannot be read.
+        let failures = failure::parse(&input.test_output).unwrap_or_default();
+        let (mut search, mut suggestions) = (Search::new(&request), Vec::new());
+        search.failures = &failures;
+        for suggest::Suggestion { patch, schema, cautions, .. } in search.suggestions(PATCHES_LISTED)? {
             let file = &input.files[patch.file];
             if file.is_edited() && file.would_revert(&patch.edit.applied_to(&files[patch.file].text)) {
                 continue;
             }
             let diff = patch.edit.applied_to_bytes(&bytes[patch.file]).and_then(|patched| file.diff_to(&patched));
             let diff = diff.map_err(|error| error.to_string());
-            suggestions.push(Suggestion { patch, file: file.id, path: file.open.name.clone(), diff });
+            let cautions = cautions.iter().map(ToString::to_string).collect();
+            suggestions.push(Suggestion { patch, schema, cautions, file: file.id, path: file.open.name.clone(), diff });
         }
         Ok(suggestions)
     }

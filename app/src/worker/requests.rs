@@ -49,6 +49,7 @@ pub struct LocateInput {
 pub struct SuggestInput {
     pub files: Vec<BugFile>,
     pub errors: String,
+    pub test_output: String,
     pub report: String,
     pub sources: Option<String>,
 }
@@ -86,6 +87,9 @@ pub fn excerpt(text: &str, line: usize) -> String {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
     pub patch: Patch,
+    pub schema: String,
+    /// As sentences.
+    pub cautions: Vec<String>,
     /// The id and the name of the file that it changes.
     pub file: u32,
     pub path: String,

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fixpick_core::suggest::Patch;
+use fixpick_core::suggest::{Patch, Suggestion};
 use fixpick_engine::generate::{Candidate, Schemas, suggestions};
 use fixpick_engine::inputs::read_sources;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     bug: BugArguments,
-    /// The project's sources, for the types of other files; once for each folder or zip
+    /// The project's sources and tests, for their types and their code; once for each folder or zip
     #[arg(long, value_name = "DIR")]
     source: Vec<PathBuf>,
     /// The bug report, as text
@@ -40,10 +40,13 @@ pub fn to_json(candidate: &Candidate) -> Value {
         let warning = "warning: JSON cannot hold this file's bytes, which are not UTF-8. Use -o for diffs that apply.";
         WARNED.call_once(|| output::note(warning));
     }
-    let (file, patch) = (candidate.change.files().next().map(|(path, _)| path), candidate.patch.as_ref());
+    let (file, first) = (candidate.change.files().next().map(|(path, _)| path), candidate.parts.first());
+    let patch = first.map(|first| &first.patch);
+    let cautions = Vec::from_iter(candidate.cautions().iter().map(ToString::to_string));
     json!({
-        "schema": patch.map(|patch| patch.schema), "score": patch.map(|patch| patch.score), "diff": String::from_utf8_lossy(&diff),
+        "schema": first.map(|first| &first.schema), "score": patch.map(|patch| patch.score), "diff": String::from_utf8_lossy(&diff),
         "file": file, "line": patch.map(|patch| patch.span.from.line), "reasons": patch.map(|patch| &patch.reasons),
+        "cautions": cautions,
     })
 }
 
@@ -75,7 +78,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         return Ok(());
     }
     for (candidate, number) in candidates.iter().zip(1..) {
-        if let Some(Patch { schema, score, reasons, .. }) = &candidate.patch {
+        if let Some(Suggestion { schema, patch: Patch { score, reasons, .. }, .. }) = candidate.parts.first() {
             output::line(format!("# {number}. {schema}, score {score:.3}, not tested: {}", reasons.join("; ")));
         }
         output::bytes(&[&candidate.change.to_diff()[..], b"\n"].concat());

@@ -1,17 +1,24 @@
 //! Java text to a syntax tree. The only module that knows tree-sitter.
 
 mod file;
+mod flow;
 mod layout;
+pub(crate) mod legality;
 mod node;
 mod parser;
 mod problems;
 mod scope;
+mod tokens;
 mod tree;
+pub(crate) mod typing;
 
 pub use file::{SourceFile, line_count, package_of};
+pub(crate) use flow::can_complete;
 pub use layout::{is_in_main_folder, is_in_test_folder};
 pub(crate) use node::Node;
 pub use parser::{Detail, Parser};
 pub use problems::Problem;
 pub(crate) use scope::{Variable, declared_by, locals_at};
+pub(crate) use tokens::tokens;
 pub use tree::Source;
+pub use typing::Library;

@@ -106,9 +106,28 @@ impl<'s> Node<'s> {
         self.at(self.index - 1).and_ancestors().take_while(|node| *node != parent).last()
     }
 
+    /// The next of its parent's [`Self::parts`].
+    pub fn next_part(self) -> Option<Self> {
+        let parent = self.parent()?;
+        let next = |node: &Self| (node.entry().after < parent.entry().after).then(|| self.at(node.entry().after));
+        std::iter::successors(next(&self), next).find(|node| node.is_part())
+    }
+
+    pub fn previous_part(self) -> Option<Self> {
+        std::iter::successors(self.previous_sibling(), |node| node.previous_sibling()).find(|node| node.is_part())
+    }
+
+    fn is_part(self) -> bool {
+        self.entry().is_named && !self.is_comment()
+    }
+
+    pub fn source(self) -> &'s Source {
+        self.source
+    }
+
     /// The children that are neither punctuation, keywords nor comments.
     pub fn parts(self) -> impl Iterator<Item = Self> {
-        self.children().filter(|child| child.entry().is_named && !child.is_comment())
+        self.children().filter(|child| child.is_part())
     }
 
     pub fn child(self, kind: &str) -> Option<Self> {
@@ -172,6 +191,15 @@ impl<'s> Node<'s> {
 
     pub fn is_callable(self) -> bool {
         matches!(self.kind(), "method_declaration" | "constructor_declaration" | "compact_constructor_declaration")
+    }
+
+    pub fn is_loop(self) -> bool {
+        matches!(self.kind(), "while_statement" | "for_statement" | "enhanced_for_statement" | "do_statement")
+    }
+
+    /// Whether statements stand side by side in it.
+    pub fn holds_statements(self) -> bool {
+        matches!(self.kind(), "block" | "constructor_body" | "switch_block_statement_group" | "program")
     }
 
     pub fn is_type_declaration(self) -> bool {

@@ -1,83 +1,39 @@
 //! A possible patch as the numbers that rank it.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use strum::{EnumCount, VariantArray};
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumCount, VariantArray};
+use super::moves::{Clue, Move, Tag, Tags};
+use super::schemas::SCHEMAS;
+use super::weights::{FEATURES, FIRST_MOVE, FIRST_SCHEMA, INPUTS, first_of};
+use super::{Action, Edit, Feature, Schema, Weights};
 
-use super::Edit;
+/// What a type that could not be checked costs. Such a patch may not compile, which no fix can teach.
+const DOUBT_PENALTY: f64 = 2.5;
 
-/// What a type that could not be checked costs. Training data has whole sources, so it cannot teach this.
-const DOUBT_PENALTY: f64 = 2.0;
+/// What a guard gains if the tests threw just what it prevents. Too few training fixes show that, so it is set by hand.
+const GUARD_BONUS: f64 = 3.0;
 
-/// ELIXIR's eight kinds of change, and one of Fixpick's own.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Schema {
-    WidenType,
-    ChangeReturn,
-    NullGuard,
-    RangeGuard,
-    ChangeOperator,
-    ChangeCondition,
-    ChangeCall,
-    InsertCall,
-    /// Another operand in an assignment or declaration.
-    ChangeValue,
-}
+/// The features that can be given as a reason.
+const PHRASES: [(usize, &str); 15] = [
+    (Feature::Distance as usize, "uses names from nearby lines"),
+    (Feature::Context as usize, "shares words with the code around it"),
+    (Feature::Frequency as usize, "uses names that the method uses often"),
+    (Feature::Report as usize, "shares words with the report"),
+    (Feature::Likeness as usize, "resembles what it replaces"),
+    (Feature::InStatement as usize, "reuses the statement's own names"),
+    (Feature::Unused as usize, "reads a variable that nothing else reads"),
+    (Feature::Seen as usize, "the same code stands elsewhere in the file"),
+    (Feature::ErrorMatch as usize, "fits the test's error"),
+    (place_of(Clue::InTest), "the failing test uses it"),
+    (place_of(Clue::InFailure), "shares words with the failure"),
+    (place_of(Clue::Purpose), "its name fits where it goes"),
+    (place_of(Clue::DonorLikeness), "similar code elsewhere does this"),
+    (place_of(Clue::NearEcho), "follows the pattern of nearby code"),
+    (place_of(Clue::Quoted), "the report quotes such code"),
+];
 
-/// The move within a schema. Each has a weight of its own.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumCount, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Action {
-    Widen,
-    Cast,
-    GuardStatement,
-    GuardExpression,
-    LeaveEarly,
-    Boundary,
-    Operator,
-    AddClause,
-    AddComparison,
-    DropClause,
-    Negate,
-    UseVariable,
-    UseLiteral,
-    UseExpression,
-    OffByOne,
-    Rename,
-    AddArgument,
-    DropArgument,
-    Reorder,
-    CallStatement,
-    CallOnValue,
-}
-
-/// ELIXIR's four features, then Fixpick's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumCount, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Feature {
-    Distance,
-    Context,
-    Frequency,
-    Report,
-    /// How alike the new and the old code are spelt.
-    Likeness,
-    InStatement,
-    Unused,
-    Local,
-    Seen,
-    /// The logarithm of the names added, and of the tokens removed.
-    Added,
-    Removed,
-    /// The logarithm of the number of candidates with the same action.
-    Crowd,
-    /// Whether the test error is the one that this kind of guard prevents.
-    ErrorMatch,
-    /// Whether the new code's type differs from the old code's.
-    TypeChange,
+pub(super) const fn place_of(clue: Clue) -> usize {
+    Feature::COUNT + clue as usize
 }
 
 /// An edit that is not ranked or checked yet.
@@ -87,66 +43,67 @@ pub struct Candidate {
     pub edit: Edit,
     pub schema: Schema,
     pub action: Action,
-    pub(super) features: [f64; Feature::COUNT],
+    /// An index into the table of schemas.
+    pub(super) origin: usize,
+    pub(super) step: Move,
+    pub(super) tags: Tags,
+    pub(super) features: [f32; FEATURES],
     pub(super) is_doubtful: bool,
 }
 
 impl Candidate {
-    /// The features, then a 1 in the place of its action.
+    /// In the order of [`Weights::names`].
     pub fn inputs(&self) -> impl Iterator<Item = f64> {
-        self.features.into_iter().chain(Action::VARIANTS.iter().map(|&action| f64::from(action == self.action)))
+        let mut inputs = vec![0.0; INPUTS];
+        self.each_input(|place, value| inputs[place] = value);
+        inputs.into_iter()
     }
 
     /// The part of its score that is not learned.
     pub fn offset(&self) -> f64 {
-        if self.is_doubtful { -DOUBT_PENALTY } else { 0.0 }
+        let is_guard = matches!(self.schema, Schema::NullGuard | Schema::RangeGuard);
+        let prevents_error = is_guard && self.features[Feature::ErrorMatch as usize] > 0.0;
+        GUARD_BONUS * f64::from(prevents_error) - DOUBT_PENALTY * f64::from(self.is_doubtful)
     }
 
-    pub(super) fn logit(&self, weights: &Weights) -> f64 {
-        self.offset() + self.inputs().zip(&weights.0).map(|(input, weight)| input * weight).sum::<f64>()
+    /// The log-odds that it is the fix, up to a constant.
+    pub fn logit(&self, weights: &Weights) -> f64 {
+        let mut sum = self.offset();
+        self.each_input(|place, value| sum += value * weights.0.get(place).unwrap_or(&0.0));
+        sum
+    }
+
+    pub(super) fn schema_name(&self) -> &'static str {
+        SCHEMAS[self.origin].name
+    }
+
+    /// Leaves out those that are 0.
+    fn each_input(&self, mut visit: impl FnMut(usize, f64)) {
+        let family = first_of(self.step.family());
+        let tags = Tag::VARIANTS.iter().map(|&tag| f32::from(self.tags.has(tag)));
+        for (place, value) in self.features.into_iter().chain(tags).enumerate().filter(|input| input.1 != 0.0) {
+            visit(place, value.into());
+            visit(family + place, value.into());
+        }
+        visit(FIRST_MOVE + self.step as usize, 1.0);
+        visit(FIRST_SCHEMA + self.origin, 1.0);
     }
 
     /// The features that speak most for it, in words.
     pub(super) fn reasons(&self, weights: &Weights) -> Vec<String> {
-        let phrase = |feature| match feature {
-            Feature::Distance => Some("uses names from nearby lines"),
-            Feature::Context => Some("shares words with the code around it"),
-            Feature::Frequency => Some("uses names that the method uses often"),
-            Feature::Report => Some("shares words with the report"),
-            Feature::Likeness => Some("resembles what it replaces"),
-            Feature::InStatement => Some("reuses the statement's own names"),
-            Feature::Unused => Some("reads a variable that nothing else reads"),
-            Feature::Seen => Some("the same code stands elsewhere in the file"),
-            Feature::ErrorMatch => Some("guards against the test's error"),
-            _ => None,
-        };
-        let gains = Feature::VARIANTS.iter().zip(self.features).zip(&weights.0);
-        let mut gains: Vec<_> =
-            gains.filter_map(|((&feature, value), weight)| Some((phrase(feature)?, value * weight))).collect();
-        gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut reasons: Vec<_> = gains.iter().take(2).filter(|gain| gain.1 > 0.1).map(|gain| gain.0).collect();
-        reasons.extend(reasons.is_empty().then_some("one of few changes of its kind that fit here"));
-        reasons.extend(self.is_doubtful.then_some("a type could not be checked, so it may not compile"));
-        reasons.into_iter().map(String::from).collect()
-    }
-}
-
-/// The weights of the logistic regression, in the order of [`Candidate::inputs`].
-#[derive(Debug, Clone)]
-pub struct Weights(pub Vec<f64>);
-
-impl Weights {
-    pub fn names() -> impl Iterator<Item = String> {
-        Feature::VARIANTS.iter().map(Feature::to_string).chain(Action::VARIANTS.iter().map(Action::to_string))
-    }
-
-    /// Trained on fixes from Defects4J projects other than Chart, Lang, Math and Time.
-    pub fn shipped() -> &'static Self {
-        static SHIPPED: LazyLock<Weights> = LazyLock::new(|| {
-            let by_name: BTreeMap<String, f64> = serde_json::from_str(include_str!("../../data/suggest-weights.json"))
-                .expect("tests rank with these weights");
-            Weights(Weights::names().map(|name| by_name.get(&name).copied().unwrap_or(0.0)).collect())
+        let weight = |place: usize| weights.0.get(place).unwrap_or(&0.0);
+        let family = first_of(self.step.family());
+        let mut gains = PHRASES.map(|(place, phrase)| {
+            (f64::from(self.features[place]) * (weight(place) + weight(family + place)), phrase)
         });
-        &SHIPPED
+        gains.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut reasons = Vec::from_iter(gains.iter().take(2).filter(|gain| gain.0 > 0.1).map(|gain| gain.1));
+        if reasons.is_empty() {
+            reasons.push("one of few changes of its kind that fit here");
+        }
+        if self.is_doubtful {
+            reasons.push("a type could not be checked, so it may not compile");
+        }
+        reasons.into_iter().map(String::from).collect()
     }
 }

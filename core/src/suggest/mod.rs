@@ -2,21 +2,30 @@
 
 mod candidate;
 mod canonical;
-mod declarations;
-mod expressions;
-mod jdk;
+mod cautions;
+mod check;
+mod idle;
+mod ingredients;
+mod kinds;
+mod moves;
+mod naturalness;
 mod patch;
-mod project;
+mod ranking;
 mod relevance;
 mod schemas;
 mod search;
+mod siblings;
 mod site;
-mod types;
-mod typing;
+mod spots;
+mod syntax;
+mod weights;
 
-pub use candidate::{Action, Candidate, Feature, Schema, Weights};
+pub use candidate::Candidate;
 pub use canonical::canonical_code;
-pub use patch::{Edit, Patch};
-pub use search::{MOST_LINES, Request, candidates, ranked, suggest};
+pub use cautions::{Caution, cautions};
+pub use kinds::{Action, Feature, Schema};
+pub use patch::{Edit, Patch, Suggestion};
+pub use search::{MOST_LINES, Request, Search, candidates, ranked, suggest};
+pub use weights::Weights;
 
 pub use crate::change::unified_diff;

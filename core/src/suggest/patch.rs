@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Schema;
+use super::{Caution, Schema};
 use crate::change::unified_diff;
 use crate::error::{Result, bail};
 use crate::text::{Span, is_utf16, with_lost_bytes};
@@ -30,7 +30,33 @@ pub struct Patch {
     pub after: String,
 }
 
+/// A patch, with all that is known of it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suggestion {
+    pub patch: Patch,
+    /// The name of its schema, as in `delete-statement`.
+    pub schema: String,
+    /// The change at each place, in order. The patch's one edit spans them all.
+    pub places: Vec<Edit>,
+    pub cautions: Vec<Caution>,
+}
+
 impl Edit {
+    /// One edit that does what all of these do. `None` if there are none, or two overlap.
+    pub fn spanning(edits: &[Self], text: &str) -> Option<Self> {
+        let mut sorted = Vec::from_iter(edits);
+        sorted.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        let start = sorted.first()?.range.start;
+        let mut whole = Self { range: start..start, replacement: String::new() };
+        for edit in sorted {
+            whole.replacement += text.get(whole.range.end..edit.range.start)?;
+            whole.replacement += &edit.replacement;
+            whole.range.end = edit.range.end;
+        }
+        Some(whole)
+    }
+
     pub fn applied_to(&self, text: &str) -> String {
         [&text[..self.range.start], &self.replacement, &text[self.range.end..]].concat()
     }

@@ -1,93 +1,108 @@
-//! How much a piece of code has to do with the faulty line and the bug report: ELIXIR's four features.
+//! How much a piece of code has to do with the faulty line and the evidence: ELIXIR's four features, and more.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ingredients::Evidence;
 use super::site::Site;
-use crate::words::{identifiers, is_stop_word, without_whitespace, words};
+use crate::java::{Node, Source, tokens};
+use crate::words::{is_stop_word, without_whitespace, words};
 
 /// The lines above and below that count as context.
 const CONTEXT_LINES: usize = 3;
 
+/// Each is a mean over the names in the code; a literal counts as its own name.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Relevance {
-    pub distance: f64,
-    pub context: f64,
-    pub frequency: f64,
-    pub report: f64,
-    /// The share of its names that the statement already has.
-    pub in_statement: f64,
+    pub distance: f32,
+    pub context: f32,
+    pub frequency: f32,
+    pub report: f32,
+    pub in_statement: f32,
+    pub in_previous: f32,
+    pub in_test: f32,
+    pub in_failure: f32,
+    pub local: f32,
+    pub parameter: f32,
     /// Whether it reads a local or parameter that nothing else reads.
-    pub unused: f64,
-    pub local: f64,
+    pub unused: f32,
     /// Whether the same code stands elsewhere in the file.
-    pub seen: f64,
+    pub seen: f32,
 }
 
 impl Relevance {
     /// A rough order that decides what survives the bounds of the search; the trained model does the ranking.
-    pub fn prior(&self) -> f64 {
-        self.distance + self.context + 0.5 * (self.report + self.seen + self.local)
+    pub fn prior(&self) -> f32 {
+        self.distance
+            + self.context
+            + 0.5 * (self.report + self.seen + self.local + self.in_statement + self.in_failure)
+    }
+
+    fn add(&mut self, other: &Self, share: f32) {
+        self.distance += other.distance * share;
+        self.context += other.context * share;
+        self.frequency += other.frequency * share;
+        self.report += other.report * share;
+        self.in_statement += other.in_statement * share;
+        self.in_previous += other.in_previous * share;
+        self.in_test += other.in_test * share;
+        self.in_failure += other.in_failure * share;
+        self.local += other.local * share;
+        self.parameter += other.parameter * share;
+        self.unused = self.unused.max(other.unused);
     }
 }
 
 pub(super) struct Context<'a> {
+    site: &'a Site<'a>,
+    evidence: &'a Evidence<'a>,
     /// For each name in the method, the lines from the statement to its nearest use, and its number of uses.
-    uses: HashMap<&'a str, (usize, usize)>,
-    in_statement: HashSet<&'a str>,
-    locals: HashSet<String>,
-    nearby_words: HashSet<String>,
-    report_words: HashSet<String>,
-    report_names: HashSet<&'a str>,
-    file_expressions: &'a HashSet<String>,
+    uses: FxHashMap<&'a str, (usize, usize)>,
+    in_statement: FxHashSet<&'a str>,
+    in_previous: FxHashSet<&'a str>,
+    nearby_words: FxHashSet<String>,
+    file_expressions: &'a FxHashSet<String>,
+    names: RefCell<FxHashMap<String, Relevance>>,
 }
 
 /// The calls, accesses and comparisons of a file, without spacing.
-pub(super) fn file_expressions(source: &crate::java::Source) -> HashSet<String> {
-    let expressions = source.root().subtree().filter(|node| {
-        node.range().len() < 120
-            && matches!(
-                node.kind(),
-                "method_invocation"
-                    | "field_access"
-                    | "array_access"
-                    | "binary_expression"
-                    | "object_creation_expression"
-            )
-    });
+pub(super) fn file_expressions(source: &Source) -> FxHashSet<String> {
+    const KINDS: [&str; 5] =
+        ["method_invocation", "field_access", "array_access", "binary_expression", "object_creation_expression"];
+    let expressions = source.root().subtree().filter(|node| node.range().len() < 120 && KINDS.contains(&node.kind()));
     expressions.map(|node| without_whitespace(node.text())).collect()
 }
 
+fn is_name(node: &Node) -> bool {
+    node.is("identifier") || node.is_literal()
+}
+
 impl<'a> Context<'a> {
-    pub fn new(site: &Site<'a>, report: &'a str, file_expressions: &'a HashSet<String>) -> Self {
+    pub fn new(site: &'a Site<'a>, evidence: &'a Evidence<'a>, file_expressions: &'a FxHashSet<String>) -> Self {
         let line = site.nodes.iter().find(|node| node.is_token()).unwrap_or(&site.statement).line();
-        let mut uses: HashMap<&str, (usize, usize)> = HashMap::new();
-        for name in site.body().subtree().filter(|node| node.is("identifier") || node.is_literal()) {
+        let mut uses: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
+        for name in site.body().subtree().filter(is_name) {
             let (distance, count) = uses.entry(name.text()).or_insert((usize::MAX, 0));
             (*distance, *count) = (name.line().abs_diff(line).min(*distance), *count + 1);
         }
         let nearby =
             (line.saturating_sub(CONTEXT_LINES).max(1)..=line + CONTEXT_LINES).map(|line| site.source.line_text(line));
+        let names_in = |statement: Option<Node<'a>>| {
+            statement.into_iter().flat_map(Node::header).filter(is_name).map(Node::text).collect()
+        };
         Self {
+            site,
+            evidence,
             uses,
-            in_statement: site
-                .statement
-                .header()
-                .filter(|node| node.is("identifier"))
-                .map(|node| node.text())
-                .collect(),
-            locals: site
-                .variables
-                .iter()
-                .filter(|variable| variable.is_local)
-                .map(|variable| variable.name.clone())
-                .collect(),
+            in_statement: names_in(Some(site.statement)),
+            in_previous: names_in(site.previous()),
             nearby_words: nearby
                 .chain(site.callable().map(|method| method.field_text("name")))
                 .flat_map(words)
                 .collect(),
-            report_words: words(report).collect(),
-            report_names: identifiers(report).collect(),
             file_expressions,
+            names: RefCell::default(),
         }
     }
 
@@ -95,45 +110,71 @@ impl<'a> Context<'a> {
         self.file_expressions.contains(&without_whitespace(code))
     }
 
-    /// Each feature is the mean over the names in the code; a literal counts as its own name.
     pub fn relevance(&self, code: &str) -> Relevance {
-        let mut names: Vec<_> = identifiers(code)
-            .filter(|name| !is_stop_word(name) && *name != "null" && !code.starts_with(['"', '\'']))
-            .collect();
+        let is_named = |token: &&str| {
+            token.starts_with(|c: char| c.is_alphabetic() || "_\"'".contains(c))
+                && !is_stop_word(token)
+                && *token != "null"
+        };
+        let mut names = Vec::from_iter(tokens(code).filter(is_named));
         if names.is_empty() {
             names.push(code);
         }
-        let mean = |value: &dyn Fn(&str) -> f64| names.iter().map(|name| value(name)).sum::<f64>() / names.len() as f64;
-        let own_words: HashSet<_> = words(code).collect();
+        let mut mean = Relevance { seen: f32::from(self.is_seen(code)), ..Relevance::default() };
+        let mut known = self.names.borrow_mut();
+        for &name in &names {
+            if !known.contains_key(name) {
+                known.insert(name.into(), self.of_name(name));
+            }
+            mean.add(&known[name], 1.0 / names.len() as f32);
+        }
+        mean
+    }
+
+    fn of_name(&self, name: &str) -> Relevance {
+        let own_words = FxHashSet::from_iter(words(name));
         let share_in =
-            |others: &HashSet<String>| own_words.intersection(others).count() as f64 / own_words.len().max(1) as f64;
-        let is_unused = |name: &&str| self.locals.contains(*name) && self.uses.get(name).is_none_or(|uses| uses.1 <= 1);
+            |others: &FxHashSet<String>| own_words.intersection(others).count() as f32 / own_words.len().max(1) as f32;
+        let (uses, local) = (self.uses.get(name), self.site.variable(name).filter(|variable| variable.is_local));
+        let is_in_report = name.len() > 2 && self.evidence.report_names.contains(name.trim_matches('"'));
         Relevance {
-            distance: mean(&|name| self.uses.get(name).map_or(0.0, |uses| 1.0 / (1.0 + uses.0 as f64 / 8.0))),
+            distance: uses.map_or(0.0, |uses| 1.0 / (1.0 + uses.0 as f32 / 8.0)),
             context: share_in(&self.nearby_words),
-            frequency: mean(&|name| self.uses.get(name).map_or(0.0, |uses| (uses.1 as f64).ln_1p() / 3.0)),
-            report: (share_in(&self.report_words)
-                + mean(&|name| f64::from(name.len() > 2 && self.report_names.contains(name))))
-                / 2.0,
-            in_statement: mean(&|name| f64::from(self.in_statement.contains(name))),
-            unused: f64::from(names.iter().any(is_unused)),
-            local: mean(&|name| f64::from(self.locals.contains(name))),
-            seen: f64::from(self.is_seen(code)),
+            frequency: uses.map_or(0.0, |uses| (uses.1 as f32).ln_1p() / 3.0),
+            report: (share_in(&self.evidence.report_words) + f32::from(is_in_report)) / 2.0,
+            in_statement: f32::from(self.in_statement.contains(name)),
+            in_previous: f32::from(self.in_previous.contains(name)),
+            in_test: f32::from(self.evidence.test_tokens.contains(name)),
+            in_failure: share_in(&self.evidence.failure_words),
+            local: f32::from(local.is_some()),
+            parameter: f32::from(local.is_some_and(|variable| variable.is_parameter)),
+            unused: f32::from(local.is_some() && uses.is_none_or(|uses| uses.1 <= 1)),
+            seen: 0.0,
         }
     }
 }
 
 /// Dice's coefficient over pairs of letters: 1 for equal names, 0 for unrelated ones.
-pub(super) fn likeness(a: &str, b: &str) -> f64 {
+pub(super) fn likeness(a: &str, b: &str) -> f32 {
+    if a.is_empty() || b.is_empty() {
+        return 0.0;
+    }
     let pairs = |text: &str| {
-        let letters: Vec<_> = [b'^']
-            .into_iter()
-            .chain(text.bytes().filter(u8::is_ascii_alphanumeric).take(60))
-            .map(|c| c.to_ascii_lowercase())
-            .collect();
-        letters.windows(2).map(|pair| [pair[0], pair[1]]).collect::<Vec<_>>()
+        let letters = text.bytes().filter(u8::is_ascii_alphanumeric).take(60).map(|c| c.to_ascii_lowercase());
+        Vec::from_iter(letters.scan(b'^', |previous, letter| Some([std::mem::replace(previous, letter), letter])))
     };
-    let (a, b) = (pairs(a), pairs(b));
-    let shared = a.iter().filter(|pair| b.contains(pair)).count() + b.iter().filter(|pair| a.contains(pair)).count();
-    shared as f64 / (a.len() + b.len()).max(1) as f64
+    dice(&pairs(a), &pairs(b))
+}
+
+/// The same over words.
+pub(super) fn shared_words(a: &str, b: &str) -> f32 {
+    if a.is_empty() || b.is_empty() {
+        return 0.0;
+    }
+    dice(&Vec::from_iter(words(a).take(12)), &Vec::from_iter(words(b).take(12)))
+}
+
+fn dice<T: PartialEq>(a: &[T], b: &[T]) -> f32 {
+    let shared = a.iter().filter(|item| b.contains(item)).count() + b.iter().filter(|item| a.contains(item)).count();
+    shared as f32 / (a.len() + b.len()).max(1) as f32
 }

@@ -1,176 +1,108 @@
-//! A faulty statement and what is in scope there.
+//! A spot with what is in scope there, and the parts of it that the faulty lines touch.
 
-use super::declarations::{Access, Member, MemberKind, NO_CLASS, class_name, file_key, thrown_by};
-use super::project::Project;
-use super::types::Type;
-use crate::java::{Node, Source, locals_at};
+use std::ops::Deref;
 
-/// Nobody fixes a longer statement with a one-place change, and the bound keeps typing shallow.
-const LARGEST_STATEMENT: usize = 600;
-
-/// A local, parameter or field that can be read here.
-#[derive(Clone)]
-pub(super) struct Named {
-    pub name: String,
-    pub ty: Type,
-    pub is_local: bool,
-}
+use super::spots::Spot;
+use crate::java::Node;
+use crate::java::typing::{Place, Project};
 
 pub(super) struct Site<'a> {
-    pub source: &'a Source,
-    pub project: &'a Project<'a>,
-    pub statement: Node<'a>,
-    /// The statement's nodes that touch a faulty line.
+    place: Place<'a>,
+    pub spot: Spot<'a>,
+    /// The nodes that touch a faulty line. For a gap, all those of the next statement's own code.
     pub nodes: Vec<Node<'a>>,
-    pub variables: Vec<Named>,
-    /// The fields and methods that need no receiver here.
-    pub own_members: Vec<Member>,
-    pub this: Type,
-    pub is_static: bool,
-    /// The exceptions that may be thrown here.
-    handled: Vec<String>,
-    file: String,
+    pub faulty: &'a [usize],
+}
+
+impl<'a> Deref for Site<'a> {
+    type Target = Place<'a>;
+
+    fn deref(&self) -> &Place<'a> {
+        &self.place
+    }
 }
 
 impl<'a> Site<'a> {
-    pub fn new(source: &'a Source, project: &'a Project<'a>, statement: Node<'a>, lines: &[usize]) -> Option<Self> {
-        let header: Vec<_> = statement.header().take(LARGEST_STATEMENT + 1).collect();
-        if header.len() > LARGEST_STATEMENT {
-            return None;
-        }
-        let touches =
-            |node: &Node| node.is_written() && lines.iter().any(|line| (node.line()..=node.end_line()).contains(line));
-        let class = statement.ancestors().find(|node| node.is_type_declaration());
-        let caught = statement
-            .ancestors()
-            .filter(|node| node.role() == "body")
-            .flat_map(|body| body.parent())
-            .flat_map(Node::parts);
-        let caught = caught
-            .filter(|part| part.is("catch_clause"))
-            .flat_map(|clause| clause.header().filter(|node| node.is("type_identifier")));
-        let mut site = Self {
-            source,
-            project,
-            statement,
-            nodes: header.into_iter().filter(touches).collect(),
-            variables: Vec::new(),
-            own_members: Vec::new(),
-            this: Type::named(class.map_or(NO_CLASS, class_name)),
-            is_static: false,
-            handled: caught.map(|name| name.text().to_string()).collect(),
-            file: file_key(source),
-        };
-        site.handled.extend(site.callable().into_iter().flat_map(thrown_by));
-        site.add_own_members();
-        site.add_variables();
-        Some(site)
-    }
-
-    fn add_own_members(&mut self) {
-        let mut is_static = self.statement.is("explicit_constructor_invocation");
-        let mut is_innermost = true;
-        for node in self.statement.and_ancestors() {
-            if node.is_type_declaration() || node.parent().is_none() {
-                self.is_static |= is_innermost && is_static;
-                is_innermost = false;
-                let members = self.project.members(&Type::named(class_name(node)));
-                let usable = |member: &&Member| {
-                    member.kind != MemberKind::Constructor
-                        && (member.is_static || !is_static)
-                        && self.can_see(member, true)
-                };
-                let is_hidden = |member: &&Member| {
-                    self.own_members.iter().any(|inner| inner.name == member.name && inner.kind == member.kind)
-                };
-                let visible: Vec<_> =
-                    members.iter().filter(usable).filter(|member| !is_hidden(member)).cloned().collect();
-                self.own_members.extend(visible);
+    pub fn new(project: &'a Project<'a>, spot: Spot<'a>, faulty: &'a [usize]) -> Self {
+        let (anchor, nodes) = match spot {
+            Spot::Gap(gap) => (gap.anchor(), gap.next.into_iter().flat_map(Node::header).collect()),
+            Spot::Statement(node) | Spot::Label(node) | Spot::Header(node) => {
+                (node, node.header().filter(|&part| part.is_written() && touches(part, faulty)).collect())
             }
-            is_static |= node.has_modifier("static") || node.is("static_initializer") || node.is("enum_declaration");
-        }
-    }
-
-    fn add_variables(&mut self) {
-        let fields = self.own_members.iter().filter(|member| member.kind == MemberKind::Field);
-        self.variables =
-            fields.map(|field| Named { name: field.name.clone(), ty: field.result.clone(), is_local: false }).collect();
-        // A field cannot be read in its own initialiser, nor can one declared after it.
-        let later =
-            self.statement.parent().into_iter().flat_map(Node::parts).filter(|node| node.id() >= self.statement.id());
-        let later = later.filter(|node| self.statement.is_field_declaration() && node.is_field_declaration());
-        for field in later.flat_map(crate::java::declared_by).collect::<Vec<_>>() {
-            self.variables.retain(|other| other.name != field.name.text());
-        }
-        let mut locals = locals_at(self.statement);
-        locals.sort_by_key(|local| local.name.id());
-        for local in locals {
-            let name = local.name.text();
-            self.variables.retain(|other| other.name != name);
-            let is_set_before = |node: Node| node.is_assigned() && node.text() == name;
-            let is_blank = local.value.is_none()
-                && local.name.ancestors().nth(1).is_some_and(|node| node.is("local_variable_declaration"));
-            let between =
-                self.body().subtree().filter(|node| (local.name.id()..self.statement.id()).contains(&node.id()));
-            if !is_blank || between.into_iter().any(is_set_before) {
-                let declared = Type::of_variable(&local);
-                let ty = local.value.filter(|_| declared.is("var")).map_or(declared, |value| self.type_of(value));
-                self.variables.insert(0, Named { name: name.into(), ty, is_local: true });
-            }
-        }
-    }
-
-    pub fn callable(&self) -> Option<Node<'a>> {
-        self.statement.and_ancestors().find(|node| node.is_callable())
-    }
-
-    /// The method around the statement, or else the statement's surroundings.
-    pub fn body(&self) -> Node<'a> {
-        self.statement.method().or(self.statement.parent()).unwrap_or(self.statement)
-    }
-
-    /// `None` where a `return` is not allowed or its type is not written.
-    pub fn return_type(&self) -> Option<Type> {
-        let owner = self.statement.ancestors().find(|node| node.is_callable() || node.is("lambda_expression"))?;
-        owner.is("method_declaration").then(|| Type::of_node(owner.field("type")))
-    }
-
-    pub fn can_see(&self, member: &Member, is_inherited: bool) -> bool {
-        match &member.access {
-            Access::Public => true,
-            Access::Protected(package) => is_inherited || package == self.source.package(),
-            Access::Package(package) => package == self.source.package(),
-            Access::Private(file) => *file == self.file,
-        }
-    }
-
-    /// Whether using the member here would compile, and would not just call the method itself.
-    pub fn may_propose(&self, member: &Member) -> bool {
-        let is_handled = |thrown: &String| {
-            let mut harmless = self.handled.iter().map(String::as_str).chain(["RuntimeException", "Error"]);
-            harmless.any(|handler| self.project.extends(thrown, handler))
         };
-        !member.is_shunned && member.throws.iter().all(is_handled)
+        Self { place: Place::new(project, anchor), spot, nodes, faulty }
     }
 
-    /// The members that can follow `receiver.`; for a class name, only the static ones.
-    pub fn members_of(&self, receiver: &Type, is_class: bool) -> Vec<Member> {
-        let members = self.project.members(receiver);
-        let usable = |member: &&Member| {
-            member.kind != MemberKind::Constructor && member.is_static == is_class && self.can_see(member, false)
+    pub fn is_faulty(&self, node: Node) -> bool {
+        touches(node, self.faulty)
+    }
+
+    /// The statement before, or else the one around.
+    pub fn previous(&self) -> Option<Node<'a>> {
+        let before = match self.spot {
+            Spot::Gap(gap) => gap.previous,
+            _ => self.statement.previous_part().filter(|part| part.is_statement()),
         };
-        members.iter().filter(usable).cloned().collect()
+        before.or_else(|| self.statement.ancestors().find(|around| around.is_statement()))
     }
 
-    pub fn variable(&self, name: &str) -> Option<&Named> {
-        self.variables.iter().find(|variable| variable.name == name)
+    /// The expressions that are read here, outermost first. Their places take any expression of the right type.
+    pub fn values(&self) -> impl Iterator<Item = Node<'a>> {
+        self.nodes.iter().copied().filter(|&node| {
+            let is_expression = node.is_name_in_expression()
+                || node.is_literal()
+                || matches!(
+                    node.kind(),
+                    "method_invocation"
+                        | "field_access"
+                        | "array_access"
+                        | "object_creation_expression"
+                        | "binary_expression"
+                        | "unary_expression"
+                        | "cast_expression"
+                        | "ternary_expression"
+                );
+            let is_statement = node.parent_kind() == "expression_statement" || matches!(node.role(), "init" | "update");
+            let is_annotation = node.ancestors().take(4).any(|around| around.is("modifiers"));
+            is_expression
+                && !is_statement
+                && !is_annotation
+                && !node.is_assigned()
+                && !self.names_class(node)
+                && !self.names_package(node)
+        })
     }
 
-    /// Whether other statements may stand beside this one.
-    pub fn is_executable(&self) -> bool {
-        self.statement.is_statement()
-            && !self.statement.is_field_declaration()
-            && !matches!(self.statement.kind(), "explicit_constructor_invocation" | "enum_constant")
-            && self.statement.is_written()
+    /// As `java` and `java.util` in `java.util.Arrays.sort`.
+    fn names_package(&self, node: Node) -> bool {
+        let mut chain = node.ancestors().take_while(|around| around.is("field_access"));
+        node.role() == "object" && self.type_of(node).is_unknown() && chain.any(|around| self.names_class(around))
     }
+
+    /// The conditions and boolean values here, without the parentheses of `if`.
+    pub fn conditions(&self) -> Vec<Node<'a>> {
+        let is_value = |node: Node| {
+            node.parent_kind() == "return_statement"
+                || node.role() == "body" && node.parent_kind() == "lambda_expression"
+                || matches!(node.role(), "value" | "right")
+                    && matches!(node.parent_kind(), "variable_declarator" | "assignment_expression")
+        };
+        let is_condition = |node: Node| match node.role() {
+            "condition" => node.parent_kind() != "switch_expression",
+            _ => is_value(node) && !node.is_literal() && self.type_of(node).is_boolean(),
+        };
+        self.nodes.iter().filter(|&&node| is_condition(node)).map(|node| node.without_parentheses()).collect()
+    }
+
+    /// Whether `continue` or `break` has a loop to act on.
+    pub fn is_in_loop(&self) -> bool {
+        let mut own =
+            self.statement.ancestors().take_while(|node| !node.is_callable() && !node.is("lambda_expression"));
+        own.any(Node::is_loop)
+    }
+}
+
+fn touches(node: Node, lines: &[usize]) -> bool {
+    let own = node.line()..=node.end_line();
+    lines.iter().any(|line| own.contains(line))
 }

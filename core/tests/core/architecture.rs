@@ -15,7 +15,7 @@ const LAYERS: [(&str, &[&str]); 11] = [
     ("audit", &["history", "java"]),
     ("session", &["rank", "history", "change", "java"]),
     ("locate", &["failure", "java"]),
-    ("suggest", &["change", "java"]),
+    ("suggest", &["change", "failure", "java"]),
 ];
 
 fn code_below(path: &Path) -> String {

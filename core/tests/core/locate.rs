@@ -51,3 +51,12 @@ fn a_stream_that_is_off_adds_nothing() {
     assert_eq!(without_meaning("The discount is wrong"), without_meaning("The label is wrong"));
     assert_refused(lines("", "", Fusion::Supervised, &[]), &["nothing to go on"]);
 }
+
+#[test]
+fn sources_that_hold_only_tests_say_so() {
+    let files = [SourceFile { name: "shop/CartTest.java".into(), text: TEST.into() }];
+    let failures = &failure::parse(TRACE).unwrap();
+    let inputs = Inputs { files: &files, coverage: None, failures, report: "", formula: SpectrumFormula::Ochiai };
+    let warnings = Signals::gather(&inputs, &mut |_| {}).unwrap().warnings;
+    assert!(warnings.iter().any(|warning| warning.contains("only tests")), "{warnings:?}");
+}

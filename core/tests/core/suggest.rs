@@ -34,7 +34,7 @@ fn each_schema_proposes_its_fix_and_all_patches_parse_and_differ() {
         (Schema::ChangeCondition, "if (n > 0 && done) n++;", "if (n > 0) n++;"),
         (Schema::ChangeCall, "n = name.indexOf('a');", "n = name.lastIndexOf('a');"),
         (Schema::ChangeCall, "n = name.indexOf('a');", "n = name.indexOf('a', size);"),
-        (Schema::ChangeCall, "n = name.length();", "n = inherited.length();"),
+        (Schema::ChangeCall, "n = name.length() + 2;", "n = inherited.length() + 2;"),
         (Schema::ChangeCall, "n = Math.max(n, 1);", "n = Math.max(n, all.size());"),
         (Schema::InsertCall, "size = n;", "reset(); size = n;"),
         (Schema::InsertCall, "name = all.get(0);", "name = all.get(0).trim();"),
@@ -63,9 +63,10 @@ fn types_rule_candidates_out_and_an_unknown_type_only_lowers_them() {
     };
     let typed = after(&class("size = n;"));
     assert!(typed.contains(&"size = a.length;".into()) && !typed.contains(&"size = name;".into()));
-    let untyped = after("class A {\n void f(Shape kept, Shape other, Mystery odd) {\n  kept = other; //!\n }\n}");
+    let untyped =
+        after("class A {\n void f(Shape kept, Shape other, Mystery odd, Shape far) {\n  kept = other; //!\n }\n}");
     let place = |code: &str| untyped.iter().position(|other| other == code).unwrap();
-    assert!(place("kept = null;") < place("kept = odd;"));
+    assert!(place("kept = far;") < place("kept = odd;"));
 }
 
 #[test]

@@ -2,7 +2,8 @@ use std::collections::BTreeSet;
 
 use fixpick_core::features::{Analysis, Bug, FaultyFile, Line, analyse};
 use fixpick_core::history::{Evidence, History, Import, ImportContext, InputFile, built_in};
-use fixpick_core::java::{Detail, Parser};
+use fixpick_core::java::{Detail, Parser, SourceFile};
+use fixpick_core::suggest::{Request, Search};
 
 /// The lines that end in `//!` are the faulty ones.
 pub fn marked_lines(text: &str) -> Vec<usize> {
@@ -67,4 +68,14 @@ pub fn fixture(path: &str) -> String {
 pub fn assert_refused<T>(result: fixpick_core::Result<T>, parts: &[&str]) {
     let message = result.err().expect("it should be refused").to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+/// The patches for the marked lines of the first file, each as its schema and the whole patched text.
+pub fn patched(files: &[(&str, &str)], test_output: &str, top: usize) -> Vec<(String, String)> {
+    let files = Vec::from_iter(files.iter().map(|&(name, text)| SourceFile { name: name.into(), text: text.into() }));
+    let request = Request { files: &files, faulty: &[(0, marked_lines(&files[0].text))], report: "", errors: &[] };
+    let (mut search, failures) = (Search::new(&request), fixpick_core::failure::parse(test_output).unwrap_or_default());
+    search.failures = &failures;
+    let found = search.suggestions(top).unwrap().into_iter();
+    found.map(|suggestion| (suggestion.schema, suggestion.patch.edit.applied_to(&files[0].text))).collect()
 }

@@ -1,17 +1,17 @@
 //! From a bug to changes that may fix it.
 
+mod candidate;
 mod feedback;
 mod likeliest;
 mod outside_tool;
 mod schemas;
+mod stacking;
 mod toolbox;
 mod tools_file;
 
 use std::path::{Path, PathBuf};
 
-use fixpick_core::change::Change;
-use fixpick_core::suggest::Patch;
-
+pub use candidate::Candidate;
 pub use likeliest::Likeliest;
 pub use outside_tool::OutsideTool;
 pub use schemas::{Schemas, suggestions};
@@ -19,21 +19,6 @@ pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;
 
 use crate::{Bug, Monitor, Result, Validation, Validator};
-
-/// A change that has not been tested.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Candidate {
-    pub change: Change,
-    /// How Fixpick's own schemas came to it.
-    pub patch: Option<Patch>,
-}
-
-impl From<Change> for Candidate {
-    fn from(change: Change) -> Self {
-        Self { change, patch: None }
-    }
-}
 
 /// What a generator came back with.
 #[derive(Debug, Clone, Default)]

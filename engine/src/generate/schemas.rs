@@ -1,30 +1,47 @@
 //! Fixpick's own patches.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use fixpick_core::change::Change;
-use fixpick_core::java::SourceFile;
-use fixpick_core::suggest::{Patch, Request, suggest};
+use fixpick_core::java::{Library, SourceFile};
+use fixpick_core::suggest::{Request, Search, Suggestion};
 
 use super::{Candidate, Generated, Generator};
 use crate::error::InFile;
+use crate::jvm::ClassPath;
 use crate::{Bug, Monitor, Result, Validator, path_in};
 
-/// ELIXIR's schemas, as the tool `Fixpick`.
+/// Fixpick's schemas, as the tool `Fixpick`.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Schemas {
     /// How many patches to offer.
     pub top: usize,
-    /// The project's other files, for their types.
+    /// The project's other files, for their types and their code. The failing tests may be among them.
     pub sources: Vec<SourceFile>,
     /// The bug report.
     pub report: String,
+    pub(crate) class_path: Option<Arc<ClassPath>>,
 }
 
 impl Schemas {
     pub fn new(top: usize) -> Self {
         Self { top, ..Self::default() }
+    }
+
+    pub(super) fn suggest(
+        &self,
+        bug: &Bug,
+        files: &[SourceFile],
+        faulty: &[(usize, Vec<usize>)],
+        top: usize,
+    ) -> Result<Vec<Suggestion>> {
+        let request = Request { files, faulty, report: &self.report, errors: &bug.errors };
+        let mut search = Search::new(&request);
+        search.failures = &bug.failures;
+        search.library = self.class_path.as_deref().map(|class_path| class_path as &dyn Library);
+        Ok(search.suggestions(top)?)
     }
 }
 
@@ -32,7 +49,8 @@ impl Schemas {
 pub fn suggestions(schemas: &Schemas, bug: &Bug, roots: &[&Path]) -> Result<Vec<Candidate>> {
     let sources: Vec<_> = bug.files.iter().map(|file| &file.source).chain(&schemas.sources).cloned().collect();
     let faulty: Vec<_> = bug.files.iter().map(|file| file.lines.clone()).enumerate().collect();
-    let candidate = |patch: Patch| {
+    let candidate = |suggestion: Suggestion| {
+        let patch = &suggestion.patch;
         let file = &bug.files[patch.file];
         let repository = || file.path.ancestors().find(|folder| folder.join(".git").exists());
         let below_root = roots.iter().copied().chain(repository()).find_map(|root| path_in(root, &file.path).ok());
@@ -43,10 +61,9 @@ pub fn suggestions(schemas: &Schemas, bug: &Bug, roots: &[&Path]) -> Result<Vec<
             Some(file.bytes.clone()),
             Some(patch.edit.applied_to_bytes(&file.bytes).in_file(&file.path)?),
         );
-        Ok(Candidate { change, patch: Some(patch) })
+        Ok(Candidate { change, parts: vec![suggestion] })
     };
-    let request = Request { files: &sources, faulty: &faulty, report: &schemas.report, errors: &bug.errors };
-    suggest(&request, schemas.top)?.into_iter().map(candidate).collect()
+    schemas.suggest(bug, &sources, &faulty, schemas.top)?.into_iter().map(candidate).collect()
 }
 
 impl Generator for Schemas {

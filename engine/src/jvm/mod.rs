@@ -1,11 +1,13 @@
 //! The Java side: Fixpick's agent and warm JVMs. It ships as source, and is compiled on first use.
 
+mod class_path;
 mod compiler;
 pub(crate) mod fields;
 mod server;
 mod test_jvm;
 mod toolkit;
 
+pub use class_path::ClassPath;
 pub(crate) use compiler::{Classes, Compiled, Compiler};
 pub(crate) use test_jvm::{Isolation, Limits, Ran, TestJvm};
 pub(crate) use toolkit::{Toolkit, jdk_program};

@@ -33,6 +33,8 @@ const SOURCES: &[(&str, &str)] = &sources![
     "ProjectLoader",
     "Run",
     "Server",
+    "SignatureServer",
+    "Signatures",
     "Test",
     "TestNg",
     "TestServer",

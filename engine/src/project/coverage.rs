@@ -59,7 +59,7 @@ impl Project {
         Ok((locate::gather(&inputs, monitor)?, files))
     }
 
-    fn sources_of_tests(&self, targets: &BTreeSet<TestName>) -> Vec<SourceFile> {
+    pub(super) fn sources_of_tests(&self, targets: &BTreeSet<TestName>) -> Vec<SourceFile> {
         let endings: BTreeSet<_> = targets.iter().map(TestName::source_ending).collect();
         let paths = self.snapshot.paths().iter().filter(|path| endings.iter().any(|ending| path.ends_with(ending)));
         let read =

@@ -16,6 +16,7 @@ use fixpick_core::text::decode;
 
 use first_run::FirstRun;
 
+use crate::generate::Schemas;
 use crate::runner::TestRun;
 use crate::suite::{self, Kinship, LineCoverage, MainSources, Status};
 use crate::validate::{Baseline, Screen, WarmPool, chosen_targets, listed};
@@ -170,6 +171,14 @@ impl Project {
         let read =
             |path: &String| Some(SourceFile { name: path.clone(), text: decode(&self.snapshot.read(path)?).into() });
         self.main_sources.paths().into_iter().filter_map(read).collect()
+    }
+
+    /// Fixpick's schemas, with the main sources, the failing tests' and the types that the build compiles against.
+    pub fn schemas(&self, top: usize) -> Schemas {
+        let mut schemas = Schemas::new(top);
+        schemas.sources = [self.sources(), self.sources_of_tests(&self.failing())].concat();
+        schemas.class_path = self.warm.as_ref().and_then(|warm| warm.class_path()).map(Arc::new);
+        schemas
     }
 
     /// Judges patches by these targets. The other failing tests may stay red.

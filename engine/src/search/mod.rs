@@ -39,9 +39,9 @@ pub struct Search<'a> {
     pub testers: NonZeroUsize,
     /// For how long a generator's changes are tested. A build or command that has begun is finished.
     pub budget: Option<Duration>,
-    /// Whether a generator's other changes are still tested after one has passed.
+    /// Whether all of a generator's other changes are still tested after one has passed, and not just a few.
     pub tests_all: bool,
-    /// The first passing change is written here.
+    /// The best passing change is written here.
     pub output: Option<PathBuf>,
     /// Each trial is recorded as it ends, so an interruption loses none.
     pub recording: Option<Recording>,
@@ -60,6 +60,7 @@ pub struct Trial {
     pub note: String,
     /// Why its best change fails or does not compile.
     pub reason: String,
+    /// In the generator's order, but those with a caution last.
     pub passing: Vec<Candidate>,
     pub tried: usize,
     pub flaky: Vec<TestName>,
@@ -124,7 +125,8 @@ impl<'a> Search<'a> {
         let generated = generator.generate(self.bug, self.validator, monitor)?;
         let tested = queue::test_each(self, generator, &generated.candidates, monitor)?;
         let validations = Vec::from_iter(tested.validations.into_values());
-        let passing = Vec::from_iter(tested.passing.into_values());
+        let mut passing = Vec::from_iter(tested.passing.into_values());
+        passing.sort_by_key(|patch| !patch.cautions().is_empty());
         let mut flaky: Vec<_> = validations.iter().flat_map(|validation| validation.flaky.clone()).collect();
         flaky.sort();
         flaky.dedup();

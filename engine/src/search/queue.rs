@@ -14,6 +14,14 @@ const MOST_INCONCLUSIVE: usize = 3;
 /// For a change that is in the warm JVM when the budget ends. One that has passed there is still confirmed.
 const OVERTIME: Duration = Duration::from_secs(10);
 
+/// How many more patches are tested after the first that passes, and for how long.
+const AFTER_A_PASS: (usize, Duration) = (30, Duration::from_secs(15));
+/// The same for as long as every passing patch has a caution.
+const AFTER_A_DOUBTFUL_PASS: (usize, Duration) = (500, Duration::from_secs(90));
+/// Each pass costs a run of all tests.
+const MOST_PASSES: usize = 3;
+const MOST_DOUBTFUL_PASSES: usize = 8;
+
 /// Each by its place among the generator's changes.
 #[derive(Default)]
 pub(super) struct Tested {
@@ -26,6 +34,7 @@ struct State {
     tested: Tested,
     /// What stops the test of each change that has been handed out.
     cancels: Vec<Cancel>,
+    first_pass: Option<Instant>,
     inconclusive_in_a_row: usize,
     has_failed: bool,
 }
@@ -49,14 +58,26 @@ pub(super) fn test_each(
         let workers: Vec<_> = (0..search.testers.get()).map(|_| scope.spawn(|| queue.work(monitor))).collect();
         workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panics"))
     })?;
-    let mut tested = queue.state.into_inner().expect("no worker panics").tested;
+    let tested = queue.state.into_inner().expect("no worker panics").tested;
     if monitor.is_cancelled() && tested.passing.is_empty() {
         return Err(Error::Cancelled);
     }
-    while !search.tests_all && tested.passing.len() > 1 {
-        tested.passing.pop_last();
-    }
     Ok(tested)
+}
+
+impl State {
+    /// Passing is not being right, so Fixpick's own search goes on a little. Another tool's ends at its first pass.
+    fn has_enough(&self) -> bool {
+        let passing = &self.tested.passing;
+        let (Some((first, patch)), Some(since)) = (passing.first_key_value(), self.first_pass) else { return false };
+        let is_doubtful = passing.values().all(|patch| !patch.cautions().is_empty());
+        let ((patches, time), passes) =
+            if is_doubtful { (AFTER_A_DOUBTFUL_PASS, MOST_DOUBTFUL_PASSES) } else { (AFTER_A_PASS, MOST_PASSES) };
+        patch.parts.is_empty()
+            || passing.len() >= passes
+            || self.cancels.len() > first + patches
+            || since.elapsed() >= time
+    }
 }
 
 impl Queue<'_> {
@@ -89,7 +110,7 @@ impl Queue<'_> {
     fn next(&self) -> Option<(usize, Candidate, Cancel)> {
         let Search { bug, validator, tests_all, budget, .. } = self.search;
         let mut state = self.state();
-        let has_enough = !tests_all && !state.tested.passing.is_empty();
+        let has_enough = !tests_all && state.has_enough();
         // Where the bug is an endless loop, wrong patches time out too.
         let is_broken = state.inconclusive_in_a_row >= MOST_INCONCLUSIVE && validator.can_show_failure();
         let is_out_of_time = budget.is_some_and(|budget| self.start.elapsed() >= budget);
@@ -116,7 +137,8 @@ impl Queue<'_> {
             if validation.verdict == Verdict::Inconclusive { state.inconclusive_in_a_row + 1 } else { 0 };
         if validation.verdict == Verdict::Passes {
             state.tested.passing.insert(place, candidate);
-            if !self.search.tests_all {
+            state.first_pass.get_or_insert_with(Instant::now);
+            if !self.search.tests_all && state.has_enough() {
                 state.cancels[place + 1..].iter().for_each(Cancel::cancel);
             }
         }

@@ -130,6 +130,9 @@ impl Judge<'_> {
             return None;
         }
         let mut validation = failure(&run.failed & targets, broken, "fail");
+        if is_explained && !validation.failing_targets.is_empty() && validation.broken_tests.is_empty() {
+            validation.passing_targets = (targets.len() - validation.failing_targets.len()) as u32;
+        }
         if let (true, Ending::Exited(code)) = (validation.reason.is_empty(), &run.ending) {
             validation.reason = format!("the test command ends with exit code {code}");
         }

@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use fixpick_core::change::{Change, Tree};
+use fixpick_core::java::SourceFile;
 
 pub use baseline::Baseline;
 pub(crate) use baseline::chosen_targets;
@@ -23,6 +24,7 @@ pub(crate) use verdict::listed;
 pub use verdict::{Validation, Verdict};
 pub(crate) use warm::{Depth, Screen, WarmPool};
 
+use crate::generate::Candidate;
 use crate::workspace::{LeftOut, Snapshot, Workspace, is_backup, objection_to};
 use crate::{Error, Event, Monitor, Result, Tests, files};
 
@@ -153,6 +155,15 @@ impl Validator {
                 && memchr::memmem::find(diff, b"\n@@").is_none();
             Validation::new(if is_context_diff { Verdict::Inconclusive } else { Verdict::NotApplied }, error)
         })
+    }
+
+    /// One candidate with the edits of several, whose parts name files among `sources`. `None` if two overlap.
+    pub fn combined(&self, candidates: &[&Candidate], sources: &[SourceFile]) -> Option<Candidate> {
+        Candidate::of(
+            candidates.iter().flat_map(|candidate| candidate.parts.clone()).collect(),
+            sources,
+            &*self.snapshot,
+        )
     }
 
     /// The verdict on anyone's unified diff.

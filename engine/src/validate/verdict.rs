@@ -40,6 +40,9 @@ pub struct Validation {
     /// For a change that passes, the already red tests that pass with it.
     #[serde(skip)]
     pub(crate) also_mended: Box<[TestName]>,
+    /// For a change that fails, how many targets were seen to pass with it.
+    #[serde(skip)]
+    pub(crate) passing_targets: u32,
     /// As far as the warm JVM saw it.
     #[serde(skip)]
     pub(super) effect: Effect,
@@ -56,6 +59,7 @@ impl Validation {
             flaky,
             has_timed_out: false,
             also_mended,
+            passing_targets: 0,
             effect: Effect::Unknown,
         }
     }

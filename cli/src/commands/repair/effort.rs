@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use fixpick_core::failure::Failure;
 use fixpick_core::locate::Location;
-use fixpick_engine::generate::{Likeliest, Schemas};
+use fixpick_engine::generate::{Candidate, Likeliest, Schemas};
 use fixpick_engine::{Bug, Search, TestName, Trial, Validator, locate, path_in};
 
 use super::Request;
@@ -32,7 +32,9 @@ impl Effort {
         located: impl FnOnce() -> Result<Vec<Suspect>>,
     ) -> Result<Self> {
         if let Some(bug) = &request.given_bug {
-            return Ok(Self { targets, suspects: given_lines(request, bug)?, bug: bug.clone(), trial: None });
+            let (suspects, mut bug) = (given_lines(request, bug)?, bug.clone());
+            bug.failures.extend_from_slice(failures);
+            return Ok(Self { targets, suspects, bug, trial: None });
         }
         let suspects = located()?;
         let first = suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG));
@@ -42,10 +44,19 @@ impl Effort {
         Ok(Self { targets, suspects, bug, trial: None })
     }
 
+    /// Best first.
+    pub fn passing(&self) -> &[Candidate] {
+        self.trial.as_ref().map_or(&[], |trial| &trial.passing)
+    }
+
     /// Patches for all its lines, by their joint chance.
     pub fn likeliest<'a>(&self, request: &Request, schemas: &'a Schemas) -> Likeliest<'a> {
-        let most = request.arguments.located_lines.filter(|_| request.given_bug.is_none()).unwrap_or(usize::MAX);
-        Likeliest::new(schemas, &Vec::from_iter(self.suspects.iter().take(most).map(|suspect| suspect.place.clone())))
+        let mut lines = Vec::from_iter(self.suspects.iter().map(|suspect| suspect.place.clone()));
+        if request.given_bug.is_some() {
+            return Likeliest::new(schemas, &lines).taking_lines_together();
+        }
+        lines.truncate(request.arguments.located_lines.unwrap_or(usize::MAX));
+        Likeliest::new(schemas, &lines)
     }
 
     /// Ranks the lines anew, by what their patches did to the targets.

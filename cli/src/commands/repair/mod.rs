@@ -55,13 +55,13 @@ pub struct Arguments {
     /// The most patches to try [default: all; with --test and no budget, 50]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// Go on after the first patch that passes
+    /// Test and print every patch, not just a few more after the first that passes
     #[arg(long)]
     all: bool,
-    /// Apply the first passing patch to your own files
+    /// Apply the best passing patch to your own files
     #[arg(long)]
     apply: bool,
-    /// Write the first passing patch here
+    /// Write the best passing patch here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Record the outcome in this history, as the tool Fixpick
@@ -89,10 +89,10 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
         Some(tests) => with_command::repair(&request, tests)?,
         None => with_build::repair(&request)?,
     };
-    summary.print(arguments.history.as_deref(), json)?;
+    summary.print(arguments.history.as_deref(), arguments.all, json)?;
     let trials: Vec<_> = summary.efforts.iter().filter_map(|effort| effort.trial.as_ref()).collect();
-    if let (true, Some(first)) = (arguments.apply, trials.iter().find_map(|trial| trial.passing.first())) {
-        apply_to_project(&first.change, request.project)?;
+    if let (true, Some(best)) = (arguments.apply, summary.best()) {
+        apply_to_project(&best.change, request.project)?;
     }
     if let Some(problem) = trials.iter().find_map(|trial| trial.problem.clone()) {
         bail!(problem);

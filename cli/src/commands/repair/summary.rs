@@ -31,7 +31,14 @@ pub struct Seconds {
     pub confirm: Duration,
 }
 
+/// The patches of several groups as one.
+pub struct Combined {
+    pub patch: Candidate,
+    pub targets: BTreeSet<TestName>,
+}
+
 pub struct Summary {
+    pub combined: Option<Combined>,
     pub efforts: Vec<Effort>,
     pub already_red: BTreeSet<TestName>,
     pub flaky: BTreeSet<TestName>,
@@ -42,12 +49,35 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
-fn passing(effort: &Effort) -> &[Candidate] {
-    effort.trial.as_ref().map_or(&[], |trial| &trial.passing)
-}
-
 impl Summary {
-    pub fn print(&self, history: Option<&Path>, json: bool) -> Result<()> {
+    /// Each passing patch with its targets: the combined one, then group by group, the best first.
+    fn patches(&self, most_for_a_group: usize) -> Vec<(&Candidate, &BTreeSet<TestName>)> {
+        let mut patches = Vec::from_iter(self.combined.iter().map(|combined| (&combined.patch, &combined.targets)));
+        for effort in &self.efforts {
+            patches.extend(effort.passing().iter().take(most_for_a_group).map(|patch| (patch, &effort.targets)));
+        }
+        patches
+    }
+
+    pub fn best(&self) -> Option<&Candidate> {
+        self.patches(1).first().map(|(patch, _)| *patch)
+    }
+
+    fn print_patches(&self, all: bool) {
+        let shown = self.patches(if all { usize::MAX } else { usize::from(self.combined.is_none()) });
+        for (patch, targets) in shown {
+            if self.logs.is_some() {
+                output::line(format!("\nPasses {}, and breaks no other test:\n", named(targets)));
+            }
+            output::bytes(&patch.change.to_diff());
+            patch.cautions().iter().for_each(|caution| output::note(format!("Caution: {caution}")));
+        }
+        if !all && self.efforts.iter().any(|effort| effort.passing().len() > 1) {
+            output::note("Other patches pass too. --json lists them, and --all looks for more.");
+        }
+    }
+
+    pub fn print(&self, history: Option<&Path>, all: bool, json: bool) -> Result<()> {
         let trials = self.efforts.iter().filter_map(|effort| effort.trial.as_ref());
         let flaky: BTreeSet<_> = trials.clone().flat_map(|trial| &trial.flaky).chain(&self.flaky).collect();
         let next = self.next_steps(history)?;
@@ -59,14 +89,11 @@ impl Summary {
             // Scripts read only diffs here.
             output::note(self.account(&next));
         }
-        for effort in self.efforts.iter().filter(|effort| !json && !passing(effort).is_empty()) {
-            if self.logs.is_some() {
-                output::line(format!("\nPasses {}, and breaks no other test:\n", named(&effort.targets)));
-            }
-            passing(effort).iter().for_each(|passing| output::bytes(&passing.change.to_diff()));
+        if !json {
+            self.print_patches(all);
         }
         note_tests("Flaky", flaky);
-        let passes = self.efforts.iter().map(|effort| passing(effort).len()).sum::<usize>();
+        let passes = self.efforts.iter().map(|effort| effort.passing().len()).sum::<usize>();
         let advice = if passes > 0 {
             " A patch that passes can still be wrong: read it."
         } else if trials.clone().any(|trial| trial.verdict == Some(Verdict::Inconclusive)) {
@@ -81,7 +108,7 @@ impl Summary {
 
     fn is_mended(&self, effort: &Effort) -> bool {
         let mut trials = self.efforts.iter().filter_map(|effort| effort.trial.as_ref());
-        !passing(effort).is_empty()
+        !effort.passing().is_empty()
             || trials.any(|trial| {
                 !effort.targets.is_empty() && effort.targets.iter().all(|test| trial.also_mended.contains(test))
             })
@@ -105,13 +132,13 @@ impl Summary {
 
     fn to_json(&self, flaky: &BTreeSet<&TestName>, next: &[Step]) -> Value {
         let (mut patches, mut groups) = (Vec::new(), Vec::new());
+        for (candidate, targets) in self.patches(usize::MAX) {
+            let mut patch = to_json(candidate);
+            patch["targets"] = json!(targets);
+            patch["cautions"] = json!(self.cautions(candidate, targets));
+            patches.push(patch);
+        }
         for effort in &self.efforts {
-            for candidate in passing(effort) {
-                let mut patch = to_json(candidate);
-                patch["targets"] = json!(effort.targets);
-                patch["cautions"] = json!(self.cautions(effort));
-                patches.push(patch);
-            }
             let lines = &effort.suspects[..effort.suspects.len().min(LINES_IN_JSON)];
             groups.push(json!({ "targets": effort.targets, "lines": lines, "mended": self.is_mended(effort) }));
         }
@@ -130,11 +157,16 @@ impl Summary {
         })
     }
 
-    fn cautions(&self, effort: &Effort) -> Vec<String> {
-        let also_mended = effort.trial.iter().flat_map(|trial| &trial.also_mended).cloned().collect();
+    fn cautions(&self, patch: &Candidate, targets: &BTreeSet<TestName>) -> Vec<String> {
+        let own = self.efforts.iter().filter(|effort| effort.targets.is_subset(targets));
+        let also_mended = own.flat_map(|effort| &effort.trial).flat_map(|trial| &trial.also_mended).cloned().collect();
         let all: BTreeSet<_> = self.efforts.iter().flat_map(|effort| &effort.targets).cloned().collect();
-        let still_red = &(&all - &effort.targets) - &also_mended;
-        if still_red.is_empty() { Vec::new() } else { vec![format!("It leaves these failing: {}.", named(&still_red))] }
+        let still_red = &(&all - targets) - &also_mended;
+        let mut cautions = Vec::from_iter(patch.cautions().iter().map(ToString::to_string));
+        if !still_red.is_empty() {
+            cautions.push(format!("It leaves these failing: {}.", named(&still_red)));
+        }
+        cautions
     }
 
     fn account(&self, next: &[Step]) -> String {
@@ -165,8 +197,11 @@ impl Summary {
             if effort.targets.is_empty() { "The test command fails.".to_string() } else { failing(&effort.targets) };
         let shown = if self.is_mended(effort) { LINES_SHOWN_WITH_A_PATCH } else { LINES_SHOWN };
         let lines = suspects::table(&effort.suspects[..effort.suspects.len().min(shown)]);
-        let remark =
-            if self.is_mended(effort) && passing(effort).is_empty() { "\nThe patch below mends this too." } else { "" };
+        let remark = if self.is_mended(effort) && effort.passing().is_empty() {
+            "\nThe patch below mends this too."
+        } else {
+            ""
+        };
         format!("{heading}\n{lines}{remark}")
     }
 

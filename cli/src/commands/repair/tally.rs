@@ -89,7 +89,7 @@ impl State {
             _ => &mut counts.inconclusive,
         } += 1;
         let file = candidate.change.files().next().map_or("", |(path, _)| path);
-        let place = format!("{file}:{}", candidate.patch.as_ref().map_or(0, |patch| patch.span.from.line));
+        let place = format!("{file}:{}", candidate.parts.first().map_or(0, |part| part.patch.span.from.line));
         if let Some(log) = &mut self.log {
             let reason = validation.reason.lines().next().unwrap_or_default();
             _ = writeln!(log, "{}\t{place}\t{}\t{reason}", validation.verdict, patched_code(candidate));

@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fixpick_engine::generate::Schemas;
-use fixpick_engine::{Monitor, Project, TestName, path_in};
+use fixpick_engine::{Error, Monitor, Project, TestName, Verdict, path_in};
 
 use super::Request;
 use super::effort::Effort;
-use super::summary::{Seconds, Summary};
+use super::summary::{Combined, Seconds, Summary};
 use super::tally::Tally;
-use crate::output;
 use crate::progress::{Following, Reporter};
 use crate::suspects::{self, Method};
 use crate::testing::named;
+use crate::{files, output};
 
 const BUDGET: Duration = Duration::from_secs(300);
 /// Each job has two JVMs.
@@ -49,14 +49,15 @@ pub fn repair(request: &Request) -> Result<Summary> {
     let project = &Project::test(request.project, &discovery, monitor)?;
     tally.log_to(&project.logs.join("patches.log"));
 
-    let mut schemas = Schemas::new(request.arguments.top.unwrap_or(usize::MAX));
-    (schemas.sources, schemas.report) = (project.sources(), request.report.clone());
+    let mut schemas = project.schemas(request.arguments.top.unwrap_or(usize::MAX));
+    schemas.report = request.report.clone();
     let seconds = Seconds { build: project.build_time, coverage: project.coverage_time, ..Seconds::default() };
     let mut repair =
         Repair { request, project, tally, monitor, schemas, seconds, spent: Duration::ZERO, mended: BTreeSet::new() };
     let groups = suspects::groups(project, &testing.target, monitor)?;
     let efforts = repair.try_groups(groups, request.budget.unwrap_or(BUDGET))?;
     Ok(Summary {
+        combined: repair.combine(&efforts)?,
         efforts,
         already_red: &project.failing() - &project.targets(&testing.target)?,
         flaky: project.flaky.clone(),
@@ -97,6 +98,30 @@ impl Repair<'_> {
         output::note("No patch passes them all, so they are taken apart.");
         let parts = self.try_groups(parts, budget.saturating_sub(self.spent - spent_before))?;
         Ok(if self.mended.is_disjoint(&effort.targets) { vec![effort] } else { parts })
+    }
+
+    /// The best patch of each mended group as one, if that passes all their targets.
+    fn combine(&mut self, efforts: &[Effort]) -> Result<Option<Combined>> {
+        let Self { request, project, monitor, .. } = *self;
+        let best = Vec::from_iter(efforts.iter().filter_map(|effort| effort.passing().first()));
+        if best.len() < 2 || monitor.is_cancelled() {
+            return Ok(None);
+        }
+        let (start, targets) = (Instant::now(), &self.mended & &project.failing());
+        output::note(format!("Testing the {} patches together.", best.len()));
+        let validator = project.validator(&targets, monitor)?;
+        let Some(patch) = validator.combined(&best, &self.schemas.sources) else { return Ok(None) };
+        let validation = validator.validate(&patch.change, None, monitor);
+        self.seconds.confirm += start.elapsed();
+        match validation {
+            Ok(validation) if validation.verdict == Verdict::Passes => {}
+            Ok(_) | Err(Error::Cancelled) => return Ok(None),
+            Err(error) => return Err(error.into()),
+        }
+        if let Some(path) = &request.arguments.output {
+            files::write(path, &patch.change.to_diff())?;
+        }
+        Ok(Some(Combined { patch, targets }))
     }
 
     fn locate(&mut self, targets: BTreeSet<TestName>) -> Result<Effort> {

@@ -56,6 +56,7 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     effort.trial = trials.pop();
     Ok(Summary {
         efforts: vec![effort],
+        combined: None,
         already_red: baseline.already_red.clone(),
         flaky: Default::default(),
         counts: tally.counts(),

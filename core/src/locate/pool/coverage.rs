@@ -55,7 +55,7 @@ fn not_entered(evidence: &Evidence, is_of_kind: fn(&Candidate) -> bool) -> Vec<f
 }
 
 fn is_branch(line: &Candidate) -> bool {
-    matches!(line.kind(), "if_statement" | "switch_expression") || super::form::is_loop(line.kind())
+    matches!(line.kind(), "if_statement" | "switch_expression") || line.statement.is_some_and(Node::is_loop)
 }
 
 fn is_throwing_check(line: &Candidate) -> bool {

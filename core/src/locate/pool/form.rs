@@ -11,7 +11,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("is_else_if", |evidence| {
         statements(evidence, |line| line.statement.is_some_and(|own| own.role() == "alternative"))
     }),
-    ("is_loop", |evidence| statements(evidence, |line| is_loop(line.kind()))),
+    ("is_loop", |evidence| statements(evidence, |line| line.statement.is_some_and(Node::is_loop))),
     ("is_return", |evidence| statements(evidence, |line| line.kind() == "return_statement")),
     ("is_throw", |evidence| statements(evidence, |line| line.kind() == "throw_statement")),
     ("is_try_or_catch", |evidence| {
@@ -55,10 +55,6 @@ pub(super) const SIGNALS: &[Signal] = &[
     }),
 ];
 
-pub(super) fn is_loop(kind: &str) -> bool {
-    matches!(kind, "while_statement" | "for_statement" | "enhanced_for_statement" | "do_statement")
-}
-
 fn statements(evidence: &Evidence, holds: fn(&Candidate) -> bool) -> Vec<f64> {
     evidence.program.statements.each(&|line| f64::from(holds(line)))
 }
@@ -68,7 +64,7 @@ fn methods(evidence: &Evidence, holds: fn(Node) -> bool) -> Vec<f64> {
 }
 
 fn is_in_loop(line: &Candidate) -> bool {
-    line.statement.into_iter().flat_map(Node::ancestors).any(|around| is_loop(around.kind()))
+    line.statement.into_iter().flat_map(Node::ancestors).any(Node::is_loop)
 }
 
 fn has_operator(line: &Candidate, operators: &[&str]) -> bool {

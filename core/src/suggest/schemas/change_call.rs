@@ -1,182 +1,128 @@
-//! Another receiver, name, argument or overload, or another call altogether.
+//! Another receiver or name, or another call altogether.
 
+use super::delete_statement::may_leave_catch_idle;
 use super::editor::{Change, Editor};
+use super::operands::{self, is_accessor_of, old_tags};
 use crate::java::Node;
-use crate::suggest::declarations::{Member, MemberKind};
-use crate::suggest::expressions::Form;
-use crate::suggest::types::{Fit, Type};
-use crate::suggest::typing::{arguments, is_call};
-use crate::suggest::{Action, Schema};
+use crate::java::typing::{Fit, Member, MemberKind, Type, arguments, is_call};
+use crate::suggest::moves::{Move, Tag};
 
-const SCHEMA: Schema = Schema::ChangeCall;
-const MOST_NEW_ARGUMENTS: usize = 30;
+const MOST_RECEIVERS: usize = 40;
 
-struct Call<'a> {
-    node: Node<'a>,
-    arguments: Vec<Node<'a>>,
-    types: Vec<Type>,
+/// A call with its types.
+pub(super) struct Call<'a> {
+    pub node: Node<'a>,
+    pub arguments: Vec<Node<'a>>,
+    pub types: Vec<Type>,
     /// What its place takes.
     wanted: Vec<Type>,
-    overloads: Vec<Member>,
 }
 
-pub(super) fn propose(editor: &mut Editor) {
-    let site = editor.site;
-    for &node in site.nodes.iter().filter(|&&node| is_call(node)) {
-        let arguments = arguments(node);
-        let types = arguments.iter().map(|&argument| site.type_of(argument)).collect();
-        let mut overloads = site.overloads(node);
-        overloads.retain(|callee| callee.throws.is_empty() || site.may_propose(callee));
-        let call = Call { node, arguments, types, wanted: site.wanted_types(node), overloads };
-        rename(editor, &call);
-        change_receiver(editor, &call);
-        reorder_and_drop(editor, &call);
-        add_argument(editor, &call);
-        for &argument in call.arguments.iter().filter(|argument| site.nodes.contains(argument)) {
-            editor.replace(SCHEMA, argument);
-            editor.replace_operands(SCHEMA, argument);
-        }
-        if node.parent_kind() == "expression_statement" {
-            let pool = editor.pool.clone();
-            for other in pool.iter().filter(|other| other.form == Form::Call && other.ty.is("void")).take(100) {
-                let change = Change { old: node.text(), ..Change::using(other, Fit::Exact) };
-                editor.propose((SCHEMA, Action::UseExpression), node.range(), other.code.clone(), change);
+impl<'a> Call<'a> {
+    /// Those on the faulty lines.
+    pub fn all(editor: &Editor<'_, 'a>) -> Vec<Self> {
+        let site = editor.site;
+        let call = |node| {
+            let arguments = arguments(node);
+            Self {
+                node,
+                types: arguments.iter().map(|&argument| site.type_of(argument)).collect(),
+                arguments,
+                wanted: site.wanted_types(node),
             }
-        } else if node.is("method_invocation") && node.role() != "object" {
-            editor.replace(SCHEMA, node);
-        }
+        };
+        site.nodes.iter().copied().filter(|&node| is_call(node)).map(call).collect()
+    }
+
+    /// How well a callee takes these arguments and suits the call's place.
+    pub fn fit(&self, editor: &Editor, callee: &Member, types: &[Type]) -> Fit {
+        let result = match callee.kind {
+            MemberKind::Constructor => Fit::Exact,
+            _ => editor.site.best_fit(&callee.result, &self.wanted),
+        };
+        editor.site.call_fit(callee, types).min(result)
     }
 }
 
-/// How well a callee takes these arguments and suits the call's place.
-fn fit(editor: &Editor, call: &Call, callee: &Member, types: &[Type]) -> Fit {
-    let result = if callee.kind == MemberKind::Constructor {
-        Fit::Exact
-    } else {
-        editor.site.best_fit(&callee.result, &call.wanted)
-    };
-    editor.site.call_fit(callee, types).min(result)
-}
-
-fn overload_fit(editor: &Editor, call: &Call, types: &[Type]) -> Fit {
-    call.overloads.iter().map(|callee| fit(editor, call, callee, types)).max().unwrap_or(Fit::Unknown)
+pub(super) fn propose(editor: &mut Editor, _: Node) {
+    for call in Call::all(editor) {
+        rename(editor, &call);
+        change_receiver(editor, &call);
+        let is_value = call.node.parent_kind() != "expression_statement" && call.node.role() != "object";
+        let is_whole_value = matches!(
+            call.node.parent_kind(),
+            "return_statement" | "variable_declarator" | "assignment_expression" | "argument_list"
+        );
+        if is_value && !is_whole_value && call.node.is("method_invocation") {
+            operands::replace_whole(editor, call.node);
+        }
+    }
 }
 
 fn rename(editor: &mut Editor, call: &Call) {
     let site = editor.site;
     let Some(name) = call.node.field("name").filter(|name| site.nodes.contains(name)) else { return };
-    let old_result = site.type_of(call.node);
-    for callee in site.callees(call.node).iter().filter(|callee| site.may_propose(callee)) {
-        let fit = fit(editor, call, callee, &call.types);
+    let (old_result, tags, callees) = (site.type_of(call.node), old_tags(editor, call.node), site.callees(call.node));
+    let old = Change {
+        old: name.text(),
+        tags,
+        purpose: site.callable().map_or("", |own| own.field_text("name")),
+        ..Change::default()
+    };
+    let may_need_throw = may_leave_catch_idle(editor, call.node);
+    for callee in callees.iter().filter(|callee| site.may_propose(callee)) {
+        let fit = call.fit(editor, callee, &call.types);
         if fit != Fit::No {
-            let changes_type = callee.result.name != old_result.name;
-            let change = Change {
-                old: name.text(),
-                is_doubtful: fit == Fit::Unknown,
-                changes_type,
-                ..Change::adding(&callee.name)
-            };
-            editor.propose((SCHEMA, Action::Rename), name.range(), callee.name.clone(), change);
+            let is_doubtful = may_need_throw && callee.throws.is_empty();
+            let change =
+                Change { new: &callee.name, changes_type: callee.result.name != old_result.name, is_doubtful, ..old };
+            editor.replace(Move::Rename, name, callee.name.clone(), change.fitting(fit));
+        }
+    }
+    // A receiver that no declaration tells of has at least the methods that the file calls on it.
+    if let (Some(receiver), true) = (call.node.field("object"), callees.iter().all(|callee| callee.name != name.text()))
+    {
+        let is_alike = |other: &Node| {
+            other.is("method_invocation")
+                && other.field_text("object") == receiver.text()
+                && arguments(*other).len() == call.arguments.len()
+        };
+        for other in site.source.root().subtree().filter(is_alike).take(100).map(|other| other.field_text("name")) {
+            editor.replace(Move::Rename, name, other.into(), Change { new: other, ..old }.fitting(Fit::Unknown));
         }
     }
 }
 
 /// The new receiver may be of any type that has a method of this name.
 fn change_receiver(editor: &mut Editor, call: &Call) {
-    let (site, pool) = (editor.site, editor.pool.clone());
-    let Some(receiver) =
-        call.node.field("object").filter(|&receiver| !site.names_class(receiver) && site.nodes.contains(&receiver))
-    else {
-        return;
-    };
-    let (name, old_type) = (call.node.field_text("name"), site.type_of(receiver));
-    let mut fits = std::collections::HashMap::new();
-    for other in
-        pool.iter().filter(|other| other.form != Form::Literal && other.ty.can_be_null() && !other.ty.is_unknown())
-    {
+    let site = editor.site;
+    let is_value = |receiver: &Node| !site.names_class(*receiver) && site.nodes.contains(receiver);
+    let Some(receiver) = call.node.field("object").filter(is_value) else { return };
+    let (name, old_type, tags) = (call.node.field_text("name"), site.type_of(receiver), old_tags(editor, receiver));
+    let (mut fits, mut left) = (rustc_hash::FxHashMap::default(), MOST_RECEIVERS);
+    let is_object = |ty: &Type| ty.can_be_null() && !ty.is_unknown();
+    for other in editor.ingredients.values.iter().filter(|other| !other.is(Tag::Literal) && is_object(&other.ty)) {
         let fit = *fits.entry(&other.ty).or_insert_with(|| {
             let members = site.project.members(&other.ty);
-            let callees = members.iter().filter(|member| {
-                member.kind == MemberKind::Method && member.name == name && site.can_see(member, false)
-            });
-            if other.ty == old_type {
-                Fit::Exact
-            } else {
-                callees.map(|callee| fit(editor, call, callee, &call.types)).max().unwrap_or(Fit::No)
-            }
+            let is_meant = |member: &&Member| {
+                member.kind == MemberKind::Method
+                    && member.name == name
+                    && site.can_see(member, false)
+                    && site.may_propose(member)
+            };
+            let best = members.iter().filter(is_meant).map(|callee| call.fit(editor, callee, &call.types)).max();
+            if other.ty == old_type { Fit::Exact } else { best.unwrap_or(Fit::No) }
         });
-        if fit != Fit::No {
-            let action = if other.form == Form::Variable { Action::UseVariable } else { Action::UseExpression };
+        if fit != Fit::No && left > 0 {
+            let step = if is_accessor_of(&other.code, receiver.text()) { Move::Accessor } else { Move::OtherReceiver };
             let change = Change {
                 old: receiver.text(),
                 changes_type: other.ty.name != old_type.name,
-                ..Change::using(other, fit)
+                tags: other.tags.and(tags),
+                ..Change::using(other)
             };
-            editor.propose((SCHEMA, action), receiver.range(), other.code.clone(), change);
-        }
-    }
-}
-
-fn reorder_and_drop(editor: &mut Editor, call: &Call) {
-    let count = call.arguments.len();
-    let (Some(first), Some(last)) = (call.arguments.first(), call.arguments.last()) else { return };
-    let mut orders = Vec::new();
-    for from in (0..count).filter(|_| count <= 8) {
-        let without: Vec<_> = (0..count).filter(|&index| index != from).collect();
-        for to in (0..count).filter(|&to| to != from) {
-            let (mut moved, mut swapped) = (without.clone(), Vec::from_iter(0..count));
-            moved.insert(to, from);
-            swapped.swap(from, to);
-            orders.extend([moved, swapped]);
-        }
-        orders.push(without);
-    }
-    let text = editor.site.source.text();
-    for order in orders {
-        let types: Vec<_> = order.iter().map(|&index| call.types[index].clone()).collect();
-        let fit = overload_fit(editor, call, &types);
-        // Each gap keeps its own spacing and line breaks.
-        let gap = |place: usize| {
-            if place == 0 {
-                ""
-            } else {
-                &text[call.arguments[place - 1].range().end..call.arguments[place].range().start]
-            }
-        };
-        let list: String =
-            order.iter().enumerate().flat_map(|(place, &index)| [gap(place), call.arguments[index].text()]).collect();
-        let action = if order.len() < count { Action::DropArgument } else { Action::Reorder };
-        if fit != Fit::No {
-            let change = Change { is_doubtful: fit == Fit::Unknown, ..Change::default() };
-            editor.propose((SCHEMA, action), first.range().start..last.range().end, list, change);
-        }
-    }
-}
-
-fn add_argument(editor: &mut Editor, call: &Call) {
-    let (count, pool) = (call.arguments.len(), editor.pool.clone());
-    let Some(list) = call.node.field("arguments") else { return };
-    for (callee, place) in call
-        .overloads
-        .iter()
-        .filter(|callee| callee.parameters.len() == count + 1)
-        .flat_map(|callee| (0..=count).map(move |place| (callee, place)))
-    {
-        let mut types = call.types.clone();
-        types.insert(place, callee.parameters[place].clone());
-        let others = fit(editor, call, callee, &types);
-        for (new, fit) in editor
-            .fitting(&pool, &types[place..=place])
-            .into_iter()
-            .take(MOST_NEW_ARGUMENTS)
-            .filter(|_| others != Fit::No)
-        {
-            let (at, code) = match (call.arguments.get(place), call.arguments.last()) {
-                (Some(next), _) => (next.range().start, format!("{}, ", new.code)),
-                (None, Some(last)) => (last.range().end, format!(", {}", new.code)),
-                (None, None) => (list.range().start + 1, new.code.clone()),
-            };
-            editor.propose((SCHEMA, Action::AddArgument), at..at, code, Change::using(new, fit.min(others)));
+            editor.replace(step, receiver, other.code.clone(), change.fitting(fit));
+            left -= 1;
         }
     }
 }

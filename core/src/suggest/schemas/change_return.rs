@@ -1,12 +1,14 @@
 //! `return a;` becomes `return b;`, in whole or in part.
 
-use super::Editor;
-use crate::suggest::Schema;
+use super::{Editor, operands};
+use crate::java::Node;
 
-pub(super) fn propose(editor: &mut Editor) {
-    let statement = editor.site.statement;
-    if let Some(value) = statement.parts().next().filter(|_| statement.is("return_statement")) {
-        editor.replace(Schema::ChangeReturn, value);
-        editor.replace_operands(Schema::ChangeReturn, value);
+pub(super) fn propose(editor: &mut Editor, statement: Node) {
+    let is_result = matches!(statement.kind(), "return_statement" | "yield_statement")
+        || statement.is("expression_statement") && statement.parent_kind() == "switch_rule";
+    let value = statement.parts().next().filter(|&value| is_result && !editor.site.wanted_types(value)[0].is("void"));
+    if let Some(value) = value {
+        operands::replace_whole(editor, value);
+        operands::replace_inside(editor, value);
     }
 }

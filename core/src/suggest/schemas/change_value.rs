@@ -1,19 +1,48 @@
-//! `x = a` becomes `x = b`. This one is not among ELIXIR's eight.
+//! `x = a` becomes `x = b`, or `y = a`.
 
-use super::Editor;
-use crate::suggest::Schema;
+use super::editor::{Change, Editor};
+use super::operands;
+use crate::java::Node;
+use crate::java::typing::Fit;
+use crate::suggest::moves::{Move, Tag};
 
-pub(super) fn propose(editor: &mut Editor) {
+const MOST_TARGETS: usize = 10;
+
+pub(super) fn propose(editor: &mut Editor, _: Node) {
     for &node in &editor.site.nodes {
         let is_assigned_value = matches!(
             (node.parent_kind(), node.role()),
-            ("assignment_expression", "right") | ("variable_declarator" | "enhanced_for_statement", "value")
+            ("assignment_expression", "right")
+                | ("variable_declarator" | "enhanced_for_statement", "value")
+                | ("dimensions_expr", _)
         );
-        if is_assigned_value && !node.is("array_initializer") {
-            editor.replace(Schema::ChangeValue, node);
-            editor.replace_operands(Schema::ChangeValue, node);
+        if is_assigned_value && !node.is("array_initializer") && !matches!(node.kind(), "[" | "]") {
+            operands::replace_whole(editor, node);
+            operands::replace_inside(editor, node);
         } else if node.is_assigned() && node.is("array_access") {
-            editor.replace_operands(Schema::ChangeValue, node);
+            operands::replace_inside(editor, node);
+        } else if node.is_assigned() {
+            other_targets(editor, node);
         }
+    }
+}
+
+fn other_targets(editor: &mut Editor, target: Node) {
+    let (ty, tags) = (editor.site.type_of(target), operands::old_tags(editor, target));
+    let purpose = target.parent().map_or("", |assignment| assignment.field_text("right"));
+    let prefix = if target.field_text("object") == "this" { "this." } else { "" };
+    let is_variable = |code: &str| {
+        editor.site.variable(code).is_some_and(|own| !own.is_final && (prefix.is_empty() || !own.is_local))
+    };
+    let fitting =
+        editor.fitting(&[ty], 100).into_iter().filter(|(other, fit)| *fit == Fit::Exact && is_variable(&other.code));
+    for (other, _) in Vec::from_iter(fitting.take(MOST_TARGETS)) {
+        let change = Change {
+            old: target.text(),
+            purpose,
+            tags: tags.with(Tag::Variable).with(Tag::InFront),
+            ..Change::using(other)
+        };
+        editor.replace(Move::UseVariable, target, format!("{prefix}{}", other.code), change);
     }
 }

@@ -1,28 +1,35 @@
 //! Turns a schema's proposals into candidates with features.
 
 use std::ops::Range;
-use std::rc::Rc;
 
-use strum::EnumCount;
-
+use super::SCHEMAS;
+use super::layout::Layout;
 use crate::java::Node;
-use crate::suggest::expressions::{Expression, Form, expressions};
-use crate::suggest::relevance::{Context, Relevance, likeness};
+use crate::java::typing::{Fit, Type};
+use crate::suggest::candidate::place_of;
+use crate::suggest::ingredients::{Donor, Evidence, Ingredient, Ingredients};
+use crate::suggest::moves::{Clue, Move, Tag, Tags};
+use crate::suggest::naturalness::Naturalness;
+use crate::suggest::relevance::{Context, Relevance, likeness, shared_words};
 use crate::suggest::site::Site;
-use crate::suggest::types::{Fit, Type};
-use crate::suggest::{Action, Candidate, Edit, Feature, Schema};
+use crate::suggest::spots::Gap;
+use crate::suggest::weights::FEATURES;
+use crate::suggest::{Candidate, Edit, Feature};
 use crate::words::identifiers;
 
-const MOST_CANDIDATES_PER_STATEMENT: usize = 20_000;
-const MOST_EXPRESSIONS_PER_PLACE: usize = 200;
+const MOST_CANDIDATES_PER_SPOT: usize = 8_000;
 
 pub(in crate::suggest) struct Editor<'s, 'a> {
     pub(super) site: &'s Site<'a>,
-    pub(super) context: &'s Context<'a>,
-    pub(super) pool: Rc<Vec<Expression>>,
+    pub(super) context: &'s Context<'s>,
+    pub(super) evidence: &'s Evidence<'s>,
+    pub(super) ingredients: &'s Ingredients,
+    pub(super) layout: Layout<'a>,
     pub(super) candidates: Vec<Candidate>,
+    /// The schema at work.
+    pub(super) origin: usize,
+    naturalness: &'s Naturalness<'s>,
     file: usize,
-    errors: &'s [String],
 }
 
 /// What a proposal brings in and takes out, apart from the code that it only keeps.
@@ -30,9 +37,14 @@ pub(in crate::suggest) struct Editor<'s, 'a> {
 pub(super) struct Change<'c> {
     pub new: &'c str,
     pub old: &'c str,
+    /// The name of the parameter or variable that takes the new code.
+    pub purpose: &'c str,
     pub relevance: Option<Relevance>,
+    pub donor: Donor,
+    pub tags: Tags,
     pub is_doubtful: bool,
     pub changes_type: bool,
+    pub fits_error: bool,
 }
 
 impl<'c> Change<'c> {
@@ -40,175 +52,142 @@ impl<'c> Change<'c> {
         Self { new, ..Self::default() }
     }
 
-    pub fn using(expression: &'c Expression, fit: Fit) -> Self {
-        let is_doubtful = expression.is_doubtful || fit == Fit::Unknown;
-        Self { relevance: Some(expression.relevance), is_doubtful, ..Self::adding(&expression.code) }
+    pub fn removing(old: &'c str) -> Self {
+        Self { old, ..Self::default() }
+    }
+
+    pub fn using(ingredient: &'c Ingredient) -> Self {
+        let Ingredient { code, relevance, donor, tags, is_doubtful, .. } = ingredient;
+        Self {
+            relevance: Some(*relevance),
+            donor: *donor,
+            tags: *tags,
+            is_doubtful: *is_doubtful,
+            ..Self::adding(code)
+        }
+    }
+
+    pub fn fitting(self, fit: Fit) -> Self {
+        Self { is_doubtful: self.is_doubtful || fit == Fit::Unknown, ..self }
+    }
+
+    pub fn tagged(self, tag: Tag, holds: bool) -> Self {
+        Self { tags: self.tags.with_if(tag, holds), ..self }
     }
 }
 
 impl<'s, 'a> Editor<'s, 'a> {
-    pub fn new(site: &'s Site<'a>, context: &'s Context<'a>, file: usize, errors: &'s [String]) -> Self {
-        Self { site, context, pool: Rc::new(expressions(site, context)), candidates: Vec::new(), file, errors }
+    pub fn new(
+        file: usize,
+        site: &'s Site<'a>,
+        context: &'s Context<'s>,
+        evidence: &'s Evidence<'s>,
+        ingredients: &'s Ingredients,
+        naturalness: &'s Naturalness<'s>,
+    ) -> Self {
+        let layout = Layout::new(site.statement, site.spot);
+        Self { site, context, evidence, ingredients, layout, candidates: Vec::new(), origin: 0, naturalness, file }
     }
 
-    pub(super) fn propose(
-        &mut self,
-        (schema, action): (Schema, Action),
-        range: Range<usize>,
-        replacement: String,
-        change: Change,
-    ) {
-        let text = self.site.source.text();
-        if self.candidates.len() >= MOST_CANDIDATES_PER_STATEMENT || text[range.clone()] == replacement {
+    pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: Change) {
+        self.propose(step, node.range(), replacement, change);
+    }
+
+    /// `code` is a statement whose lines end in `\n`.
+    pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: Change) {
+        let (range, replacement) = self.layout.inserted(gap, code);
+        let is_first = gap.previous.is_none_or(|previous| previous.is("explicit_constructor_invocation"));
+        let is_in_method = gap.holder.parent().is_some_and(Node::is_callable);
+        let change = change.tagged(Tag::AtMethodStart, is_first && is_in_method).tagged(Tag::AtBlockStart, is_first);
+        self.propose(step, range, replacement, change.tagged(Tag::AtBlockEnd, gap.next.is_none()));
+    }
+
+    pub(super) fn propose(&mut self, step: Move, range: Range<usize>, replacement: String, change: Change) {
+        if self.candidates.len() >= MOST_CANDIDATES_PER_SPOT {
             return;
         }
-        let relevance = change.relevance.unwrap_or_else(|| {
-            if change.new.is_empty() { Relevance::default() } else { self.context.relevance(change.new) }
-        });
-        let mut around = self
-            .site
-            .nodes
-            .iter()
-            .rev()
-            .filter(|node| node.range().start <= range.start && range.end <= node.range().end);
-        let makes_seen_code =
-            around.find(|node| node.range() != range && !node.is("argument_list")).is_some_and(|node| {
-                node.range().len() < 120
-                    && self.context.is_seen(
-                        &[&text[node.range().start..range.start], &replacement, &text[range.end..node.range().end]]
-                            .concat(),
-                    )
-            });
-        let has_error = |part: &str| self.errors.iter().any(|error| error.contains(part));
-        let mut features = [0.0; Feature::COUNT];
-        for (feature, value) in [
-            (Feature::Distance, relevance.distance),
-            (Feature::Context, relevance.context),
-            (Feature::Frequency, relevance.frequency),
-            (Feature::Report, relevance.report),
-            (Feature::Likeness, likeness(change.old, change.new)),
-            (Feature::InStatement, relevance.in_statement),
-            (Feature::Unused, relevance.unused),
-            (Feature::Local, relevance.local),
-            (Feature::Seen, relevance.seen.max(f64::from(makes_seen_code))),
-            (Feature::Added, (identifiers(change.new).count().max(1) as f64).ln()),
-            (Feature::Removed, (identifiers(change.old).count().max(1) as f64).ln()),
-            (Feature::TypeChange, f64::from(change.changes_type)),
-            (
-                Feature::ErrorMatch,
-                f64::from(
-                    schema == Schema::NullGuard && has_error("NullPointer")
-                        || schema == Schema::RangeGuard && has_error("OutOfBounds"),
-                ),
-            ),
+        let Some(tokens) = self.naturalness.judge(&range, &replacement) else { return };
+        let relevance = match change.relevance {
+            Some(relevance) => relevance,
+            None if change.new.is_empty() => Relevance::default(),
+            None => self.context.relevance(change.new),
+        };
+        let names = |code: &str| (identifiers(code).count().max(1) as f32).ln();
+        let mut features = [0.0; FEATURES];
+        for (place, value) in [
+            (Feature::Distance as usize, relevance.distance),
+            (Feature::Context as usize, relevance.context),
+            (Feature::Frequency as usize, relevance.frequency),
+            (Feature::Report as usize, relevance.report),
+            (Feature::Likeness as usize, likeness(change.old, change.new)),
+            (Feature::InStatement as usize, relevance.in_statement),
+            (Feature::Unused as usize, relevance.unused),
+            (Feature::Local as usize, relevance.local),
+            (Feature::Seen as usize, relevance.seen.max(f32::from(self.makes_seen_code(&range, &replacement)))),
+            (Feature::Added as usize, names(change.new)),
+            (Feature::Removed as usize, names(change.old)),
+            (Feature::ErrorMatch as usize, f32::from(change.fits_error)),
+            (Feature::TypeChange as usize, f32::from(change.changes_type)),
+            (place_of(Clue::Parameter), relevance.parameter),
+            (place_of(Clue::InPrevious), relevance.in_previous),
+            (place_of(Clue::InTest), relevance.in_test),
+            (place_of(Clue::InFailure), relevance.in_failure),
+            (place_of(Clue::SharedWords), shared_words(change.old, change.new)),
+            (place_of(Clue::Purpose), likeness(change.new, change.purpose) - likeness(change.old, change.purpose)),
+            (place_of(Clue::DonorLikeness), change.donor.likeness),
+            (place_of(Clue::DonorNear), f32::from(change.donor.is_near)),
+            // Scaled to about 1, since training holds all weights back alike.
+            (place_of(Clue::Surprise), tokens.surprise / 20.0),
+            (place_of(Clue::MeanSurprise), tokens.mean_surprise / 4.0),
+            (place_of(Clue::OldSurprise), tokens.old_surprise / 4.0),
+            (place_of(Clue::Echo), tokens.echo),
+            (place_of(Clue::OldEcho), tokens.old_echo),
+            (place_of(Clue::NearEcho), tokens.near_echo),
+            (place_of(Clue::Quoted), tokens.quoted),
+            (place_of(Clue::Covers), tokens.covers),
+            (place_of(Clue::Overreach), tokens.other_lines.ln_1p()),
         ] {
-            features[feature as usize] = value;
+            features[place] = value;
         }
-        let edit = Edit { range, replacement };
         self.candidates.push(Candidate {
             file: self.file,
-            edit,
-            schema,
-            action,
+            edit: Edit { range, replacement },
+            schema: SCHEMAS[self.origin].nearest,
+            action: step.action(),
+            origin: self.origin,
+            step,
+            tags: change.tags,
             features,
             is_doubtful: change.is_doubtful,
         });
     }
 
-    /// The most promising expressions that suit a place, those of a sure type first.
-    pub(super) fn fitting<'p>(&self, pool: &'p [Expression], wanted: &[Type]) -> Vec<(&'p Expression, Fit)> {
-        let fits = pool
-            .iter()
-            .filter(|expression| !expression.ty.is("void"))
-            .map(|expression| (expression, self.site.best_fit(&expression.ty, wanted)));
-        let mut fits: Vec<_> = fits.filter(|fit| fit.1 != Fit::No).collect();
-        fits.sort_by_key(|fit| fit.1 == Fit::Unknown);
-        fits.truncate(MOST_EXPRESSIONS_PER_PLACE);
-        fits
+    /// Whether the expression around the edit, as edited, stands elsewhere in the file.
+    fn makes_seen_code(&self, range: &Range<usize>, replacement: &str) -> bool {
+        let encloses =
+            |node: &&Node| node.range().start <= range.start && range.end <= node.range().end && node.range() != *range;
+        let around = self.site.nodes.iter().rev().filter(encloses).find(|node| !node.is("argument_list"));
+        let Some(around) = around.filter(|node| node.range().len() < 120) else { return false };
+        let text = self.site.source.text();
+        self.context.is_seen(
+            &[&text[around.range().start..range.start], replacement, &text[range.end..around.range().end]].concat(),
+        )
     }
 
-    /// Proposes every suitable repair expression in a node's place.
-    pub(super) fn replace(&mut self, schema: Schema, node: Node) {
-        let (pool, old_type) = (self.pool.clone(), self.site.type_of(node));
-        let is_dereferenced =
-            matches!(node.role(), "object" | "array") || node.parent_kind() == "enhanced_for_statement";
-        for (expression, fit) in self.fitting(&pool, &self.site.wanted_types(node)) {
-            let action = match expression.form {
-                Form::Literal if is_dereferenced && expression.code != "this" => continue,
-                Form::Literal if expression.code.starts_with('-') && node.parent_kind().ends_with("ary_expression") => {
-                    continue;
-                }
-                Form::Variable => Action::UseVariable,
-                Form::Literal => Action::UseLiteral,
-                Form::Access | Form::Call => Action::UseExpression,
-            };
-            let changes_type = expression.ty.name != old_type.name && !old_type.is_unknown();
-            let change = Change { old: node.text(), changes_type, ..Change::using(expression, fit) };
-            self.propose((schema, action), node.range(), expression.code.clone(), change);
-        }
-    }
-
-    /// Proposes other operands inside an expression, and integers that are off by one.
-    pub(super) fn replace_operands(&mut self, schema: Schema, root: Node) {
-        let site = self.site;
-        let is_inner_call =
-            |node: Node| node.is("argument_list") || node.is_nested_code() || node.is("lambda_expression");
-        for node in root.subtree_without(is_inner_call).filter(|node| site.nodes.contains(node)) {
-            let is_operand = node.is_name_in_expression()
-                || node.is_literal()
-                || matches!(node.kind(), "field_access" | "array_access");
-            let is_receiver = node.role() == "object"
-                && (node.parent_kind() == "method_invocation" || site.names_class(node) || node.is("this"));
-            let is_null_test = node.is("null_literal") && node.parent_kind() == "binary_expression";
-            if is_operand && !node.is_assigned() && !is_receiver && !is_null_test {
-                self.replace(schema, node);
+    /// The most promising values that suit a place, those of a sure type first.
+    pub(super) fn fitting(&self, wanted: &[Type], most: usize) -> Vec<(&'s Ingredient, Fit)> {
+        let mut known = rustc_hash::FxHashMap::default();
+        let (mut sure, mut doubtful) = (Vec::new(), Vec::new());
+        for value in self.ingredients.values.iter().filter(|value| !value.ty.is("void")) {
+            match *known.entry(&value.ty).or_insert_with(|| self.site.best_fit(&value.ty, wanted)) {
+                Fit::No => {}
+                Fit::Unknown => doubtful.push((value, Fit::Unknown)),
+                fit => sure.push((value, fit)),
             }
-            let is_whole_value = node == root
-                || node.role() == "index"
-                || node.parent().is_some_and(|parent| site.type_of(parent).is_boolean());
-            if is_whole_value
-                && !node.is_assigned()
-                && site.type_of(node).is_integer()
-                && node.parent_kind() != "expression_statement"
-            {
-                self.shift_by_one(schema, node);
+            if sure.len() == most {
+                break;
             }
         }
+        sure.into_iter().chain(doubtful.into_iter().take(most / 2)).take(most).collect()
     }
-
-    fn shift_by_one(&mut self, schema: Schema, node: Node) {
-        let binds_loosely = matches!(node.kind(), "ternary_expression" | "assignment_expression")
-            || ["<<", ">>", "&", "|", "^"].iter().any(|op| node.field_text("operator").starts_with(op));
-        for (sign, step) in [("+", 1), ("-", -1)].into_iter().filter(|_| !binds_loosely) {
-            let undoes =
-                node.field_text("right") == "1" && node.field_text("operator") == if step == 1 { "-" } else { "+" };
-            let replacement = match node.text().parse::<i64>() {
-                Ok(number) => number.saturating_add(step).to_string(),
-                Err(_) if undoes => node.field_text("left").to_string(),
-                Err(_) => format!("{} {sign} 1", node.text()),
-            };
-            self.propose((schema, Action::OffByOne), node.range(), replacement, Change::default());
-        }
-    }
-
-    /// The statement's conditions and boolean values that touch a faulty line, without the parentheses of `if`.
-    pub(super) fn conditions(&self) -> Vec<Node<'a>> {
-        let site = self.site;
-        let is_value = |node: Node| {
-            node.parent_kind() == "return_statement"
-                || matches!(node.role(), "value" | "right") && !node.parent_kind().ends_with("ary_expression")
-        };
-        let is_condition = |node: Node| match node.role() {
-            "condition" => node.parent_kind() != "switch_expression",
-            _ => is_value(node) && !node.is_literal() && site.type_of(node).is_boolean(),
-        };
-        site.nodes.iter().filter(|&&node| is_condition(node)).map(|node| node.without_parentheses()).collect()
-    }
-}
-
-/// The node's code, in parentheses if it would otherwise fall apart beside `&&` or `||`.
-pub(super) fn beside(operator: &str, node: Node) -> String {
-    let is_looser = matches!(node.kind(), "ternary_expression" | "assignment_expression")
-        || (operator == "&&" && node.field_text("operator") == "||");
-    if is_looser { format!("({})", node.text()) } else { node.text().to_string() }
 }

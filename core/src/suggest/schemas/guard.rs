@@ -1,83 +1,89 @@
-//! The ways to keep an unsafe expression from running, shared by the null and range guards.
+//! The ways to keep an unsafe expression from running, shared by the null, range and cast guards.
 
-use super::editor::{Change, Editor, beside};
-use super::layout::Layout;
-use crate::java::Node;
-use crate::suggest::{Action, Schema};
+use super::editor::{Change, Editor};
+use super::layout::lifted;
+use crate::java::{Node, declared_by, tokens};
+use crate::suggest::moves::{Move, Tag};
+use crate::suggest::spots::Gap;
+use crate::suggest::syntax::{AND, OR, binding, clauses, in_place_of};
 
-pub(super) struct Guard {
+pub(super) struct Guard<'a> {
+    pub risky: Node<'a>,
     /// The test that makes the expression safe, and its opposite.
     pub safe: String,
     pub unsafe_when: String,
+    pub fits_error: bool,
+    /// Whether the risk lies in a method that the value is only handed to.
+    pub is_indirect: bool,
 }
 
-pub(super) fn propose(editor: &mut Editor, schema: Schema, risky: Node, guard: &Guard) {
-    let (site, Guard { safe, unsafe_when }) = (editor.site, guard);
-    let (statement, layout) = (site.statement, Layout::new(site));
-    let change = Change::adding(safe);
-    for condition in editor.conditions().into_iter().filter(|condition| condition.contains(risky)) {
-        for guarded in
-            [format!("{safe} && {}", beside("&&", condition)), format!("{unsafe_when} || {}", beside("||", condition))]
-        {
-            editor.propose((schema, Action::GuardExpression), condition.range(), guarded, change);
+impl Guard<'_> {
+    fn change(&self) -> Change<'_> {
+        Change { fits_error: self.fits_error, ..Change::adding(&self.safe) }
+            .tagged(Tag::TakesArguments, self.is_indirect)
+    }
+
+    /// Outside the statement, a guard cannot use what the statement itself declares.
+    fn can_stand_before(&self, statement: Node) -> bool {
+        statement.header().flat_map(declared_by).all(|own| tokens(&self.safe).all(|name| name != own.name.text()))
+    }
+}
+
+pub(super) fn in_statement(editor: &mut Editor, statement: Node, guard: &Guard) {
+    let (site, Guard { risky, safe, unsafe_when, .. }) = (editor.site, guard);
+    for condition in site.conditions().into_iter().filter(|condition| condition.contains(*risky)) {
+        let own = clauses(condition).into_iter().find(|clause| clause.contains(*risky));
+        for node in [condition].into_iter().chain(own) {
+            let tightened = in_place_of(node, &format!("{safe} && {}", binding(node, AND)), AND);
+            editor.replace(Move::GuardExpression, node, tightened, guard.change());
+            let loosened = in_place_of(node, &format!("{unsafe_when} || {}", binding(node, OR)), OR);
+            editor.replace(Move::GuardExpression, node, loosened, guard.change().tagged(Tag::Or, true));
         }
     }
+    with_fallback(editor, statement, guard);
+    let can_be_skipped =
+        matches!(statement.kind(), "expression_statement" | "enhanced_for_statement" | "for_statement");
+    if can_be_skipped && guard.can_stand_before(statement) {
+        let guarded = editor.layout.placed(&editor.layout.guarded(safe, &lifted(statement)));
+        editor.replace(Move::GuardStatement, statement, guarded, guard.change());
+    }
+}
+
+/// `x == null ? null : x.f()`, and the same the other way round.
+fn with_fallback(editor: &mut Editor, statement: Node, guard: &Guard) {
+    let site = editor.site;
     let is_whole_value = |node: &Node| {
         matches!(node.parent_kind(), "return_statement" | "argument_list" | "variable_declarator")
             || node.role() == "right" && node.parent_kind() == "assignment_expression"
     };
-    if let Some(value) = risky
-        .and_ancestors()
-        .take_while(|node| *node != statement)
-        .find(is_whole_value)
-        .filter(|value| !site.type_of(*value).is_boolean())
-    {
-        let ty = site
-            .wanted_types(value)
-            .into_iter()
-            .next()
-            .filter(|ty| !ty.is("Object"))
-            .unwrap_or_else(|| site.type_of(value));
-        for neutral in ty.neutral_values().iter().filter(|neutral| !neutral.is_empty()) {
-            let replacement = format!("{unsafe_when} ? {neutral} : {}", value.text());
-            editor.propose((schema, Action::GuardExpression), value.range(), replacement, change);
-        }
-    }
-    // Outside the statement, the guard cannot use what the statement itself declares.
-    let declares_its_name = statement
-        .header()
-        .flat_map(crate::java::declared_by)
-        .any(|own| crate::words::identifiers(safe).any(|name| name == own.name.text()));
-    if !site.is_executable() || declares_its_name {
-        return;
-    }
-    if matches!(statement.kind(), "expression_statement" | "enhanced_for_statement" | "for_statement") {
-        editor.propose(
-            (schema, Action::GuardStatement),
-            statement.range(),
-            layout.guarded(safe, statement.text()),
+    let value = guard.risky.and_ancestors().take_while(|node| *node != statement).find(is_whole_value);
+    let Some(value) = value.filter(|value| !site.type_of(*value).is_boolean()) else { return };
+    let wanted = site.wanted_types(value).into_iter().next().filter(|ty| !ty.is("Object"));
+    let ty = wanted.unwrap_or_else(|| site.type_of(value));
+    let change = Change { is_doubtful: ty.is_unknown(), ..guard.change() };
+    for neutral in ty.neutral_values().iter().filter(|neutral| !neutral.is_empty()) {
+        editor.replace(
+            Move::Conditional,
+            value,
+            format!("{} ? {neutral} : {}", guard.unsafe_when, value.text()),
             change,
         );
-    }
-    let returns = site
-        .return_type()
-        .into_iter()
-        .flat_map(|ty| ty.neutral_values())
-        .map(|value| format!("return {value}").trim().to_string() + ";");
-    let is_loop = |node: Node| {
-        matches!(node.kind(), "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement")
-    };
-    let in_loop =
-        statement.ancestors().take_while(|node| !node.is_callable() && !node.is("lambda_expression")).any(is_loop);
-    for exit in returns.chain(in_loop.then(|| "continue;".to_string())) {
-        let (range, replacement) = layout.inserted(&layout.guarded(unsafe_when, &exit), true);
-        editor.propose((schema, Action::LeaveEarly), range, replacement, change);
+        editor.replace(
+            Move::Conditional,
+            value,
+            format!("{} ? {} : {neutral}", guard.safe, value.text()),
+            change.tagged(Tag::Negated, true),
+        );
     }
 }
 
-/// Whether evaluating the expression once more changes nothing that syntax shows.
-pub(super) fn is_repeatable(node: Node) -> bool {
-    node.subtree().all(|inner| {
-        !matches!(inner.kind(), "update_expression" | "assignment_expression" | "object_creation_expression")
-    })
+pub(super) fn in_gap(editor: &mut Editor, gap: Gap, guard: &Guard) {
+    if gap.next.is_some_and(|next| !guard.can_stand_before(next)) {
+        return;
+    }
+    for exit in &editor.ingredients.exits {
+        let code = editor.layout.guarded(&guard.unsafe_when, &exit.code);
+        let change = guard.change();
+        editor.insert(Move::LeaveEarly, gap, &code, Change { tags: change.tags.and(exit.tags), ..change });
+    }
 }

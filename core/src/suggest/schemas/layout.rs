@@ -1,65 +1,87 @@
-//! New statements in the user's own indentation and line ends.
+//! New statements in the user's own indentation, line ends and style of braces.
 
 use std::ops::Range;
 
-use crate::suggest::site::Site;
+use crate::java::Node;
+use crate::suggest::spots::{Gap, Spot};
+use crate::suggest::syntax::{indentation, unindented};
 
 pub(super) struct Layout<'a> {
-    site: &'a Site<'a>,
-    /// A line end and the statement's indentation.
-    newline: String,
-    step: &'a str,
-}
-
-fn indentation(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    ending: &'static str,
+    indentation: String,
+    pub step: &'a str,
+    has_braces_on_own_lines: bool,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(site: &'a Site<'a>) -> Self {
-        let (source, statement) = (site.source, site.statement);
-        let own = indentation(source.line_text(statement.line()));
-        let outer = statement
-            .ancestors()
-            .map(|node| indentation(source.line_text(node.line())))
-            .find(|outer| outer.len() < own.len());
+    pub fn new(anchor: Node<'a>, spot: Spot<'a>) -> Self {
+        let (source, model) = match spot {
+            Spot::Gap(gap) => (anchor.source(), gap.next.or(gap.previous)),
+            _ => (anchor.source(), Some(anchor)),
+        };
+        let own = indentation(model.unwrap_or(anchor));
+        let outer = anchor.ancestors().map(indentation).find(|outer| outer.len() < own.len());
         let step =
             outer.and_then(|outer| own.strip_prefix(outer)).unwrap_or(if own.contains('\t') { "\t" } else { "    " });
-        let line =
-            &source.text()[source.line_range(statement.line().min(source.line_count().saturating_sub(1)).max(1))];
-        let ending = ["\r\n", "\r"].into_iter().find(|ending| line.ends_with(ending)).unwrap_or("\n");
-        Self { site, newline: format!("{ending}{own}"), step }
-    }
-
-    fn is_in_block(&self) -> bool {
-        matches!(
-            self.site.statement.parent_kind(),
-            "block" | "constructor_body" | "switch_block_statement_group" | "program"
-        )
-    }
-
-    /// `if (condition) { body }` on three lines.
-    pub fn guarded(&self, condition: &str, body: &str) -> String {
-        let Self { newline, step, .. } = self;
-        format!("if ({condition}) {{{newline}{step}{}{newline}}}", body.replace(newline, &format!("{newline}{step}")))
-    }
-
-    /// Puts a statement before or after the faulty one, in braces where that one stood alone under an `if` or loop.
-    pub fn inserted(&self, code: &str, is_before: bool) -> (Range<usize>, String) {
-        let (statement, newline) = (self.site.statement, &self.newline);
-        let Range { start, end } = statement.range();
-        match (self.is_in_block(), is_before) {
-            (true, true) => (start..start, format!("{code}{newline}")),
-            (true, false) => {
-                // A comment at the end of the line stays with its statement.
-                let last = self.site.source.nodes_on(statement.end_line()).find(|node| node.range().start >= end);
-                let end = last
-                    .filter(|node| node.is("line_comment"))
-                    .map_or(end, |comment| comment.range().start + comment.text().trim_end().len());
-                (end..end, format!("{newline}{code}"))
-            }
-            (false, true) => (start..end, format!("{{ {code} {} }}", statement.text())),
-            (false, false) => (start..end, format!("{{ {} {code} }}", statement.text())),
+        let line = &source.text()[source.line_range(anchor.line().min(source.line_count().saturating_sub(1)).max(1))];
+        let block = anchor.ancestors().find(|around| around.is("block") && around.is_written());
+        Self {
+            ending: ["\r\n", "\r"].into_iter().find(|ending| line.ends_with(ending)).unwrap_or("\n"),
+            indentation: if model.is_some() { own.into() } else { format!("{own}{step}") },
+            step,
+            has_braces_on_own_lines: block.is_some_and(|block| source.line_text(block.line()).trim() == "{"),
         }
     }
+
+    /// `head { body }` on lines of their own, which end in `\n`.
+    pub fn block(&self, head: &str, body: &str) -> String {
+        let (step, before_brace) = (self.step, if self.has_braces_on_own_lines { "\n" } else { " " });
+        format!("{head}{before_brace}{{\n{step}{}\n}}", body.replace('\n', &format!("\n{step}")))
+    }
+
+    pub fn guarded(&self, condition: &str, body: &str) -> String {
+        self.block(&format!("if ({condition})"), body)
+    }
+
+    /// Code whose lines end in `\n`, as it is written at this place.
+    pub fn placed(&self, code: &str) -> String {
+        code.replace('\n', &format!("{}{}", self.ending, self.indentation))
+    }
+
+    /// The edit that puts a statement in a gap, with braces where its neighbour stood alone under an `if` or loop.
+    pub fn inserted(&self, gap: Gap, code: &str) -> (Range<usize>, String) {
+        match (gap.holder.holds_statements(), gap.previous, gap.next) {
+            (false, Some(alone), _) => (alone.range(), format!("{{ {} {} }}", alone.text(), self.placed(code))),
+            (false, None, Some(alone)) => (alone.range(), format!("{{ {} {} }}", self.placed(code), alone.text())),
+            (_, None, Some(next)) => (next.range().start..next.range().start, self.placed(&format!("{code}\n"))),
+            (_, previous, _) => {
+                let opener = gap.holder.children().filter(|token| matches!(token.kind(), "{" | ":")).last();
+                let end = previous.or(opener).map_or(gap.holder.range().start, end_with_comment);
+                (end..end, self.placed(&format!("\n{code}")))
+            }
+        }
+    }
+}
+
+/// A statement's code with `\n` for its line ends, indented from 0.
+pub(super) fn lifted(statement: Node) -> String {
+    unindented(statement.text(), indentation(statement))
+}
+
+/// A comment at the end of the line stays with its statement.
+fn end_with_comment(node: Node) -> usize {
+    let end = node.range().end;
+    let next = node.source().nodes_on(node.end_line()).find(|other| other.range().start >= end);
+    next.filter(|other| other.is("line_comment"))
+        .map_or(end, |comment| comment.range().start + comment.text().trim_end().len())
+}
+
+/// From the first node to the last, with their lines if nothing else is on those.
+pub(super) fn whole_lines(first: Node, last: Node) -> Range<usize> {
+    let source = first.source();
+    let lines = source.line_range(first.line()).start..source.line_range(last.end_line()).end;
+    let own = first.range().start..last.range().end;
+    let is_alone = source.text()[lines.start..own.start].trim().is_empty()
+        && source.text()[end_with_comment(last)..lines.end].trim().is_empty();
+    if is_alone { lines } else { own }
 }

@@ -1,43 +1,75 @@
-//! `items[i]` and `list.get(i)` run only when the index is in range.
+//! `items[i]` and `list.get(i)` run only when the index is in range, and `a / b` only when `b` is not 0.
 
 use super::Editor;
-use super::guard::{self, Guard, is_repeatable};
-use crate::suggest::Schema;
-use crate::suggest::typing::arguments;
+use super::guard::{self, Guard};
+use crate::java::Node;
+use crate::java::typing::arguments;
+use crate::suggest::spots::Gap;
+use crate::suggest::syntax::{SUM, binding, is_repeatable, operator};
 
-pub(super) fn propose(editor: &mut Editor) {
-    let site = editor.site;
-    for &node in &site.nodes {
-        let (holder, index, size) = match (node.kind(), node.field_text("name")) {
-            ("array_access", _) => (node.field("array"), node.field("index"), "length"),
-            ("method_invocation", "get" | "set" | "remove") => {
-                (node.field("object"), arguments(node).first().copied(), "size()")
-            }
-            ("method_invocation", "charAt" | "substring" | "codePointAt") => {
-                (node.field("object"), arguments(node).first().copied(), "length()")
-            }
-            _ => continue,
-        };
-        let (Some(holder), Some(index)) = (holder, index) else { continue };
-        let index_type = site.type_of(index);
-        if !is_repeatable(holder)
-            || !is_repeatable(index)
-            || !(index_type.is_integer() || index_type.is_unknown())
-            || index.is("ternary_expression")
-        {
-            continue;
-        }
-        let (at, size) = (index.text(), format!("{}.{size}", holder.text()));
-        let mut guards = vec![(format!("{size} > 0"), format!("{size} == 0"))];
-        if at != "0" {
-            guards.push((format!("{at} < {size}"), format!("{at} >= {size}")));
-        }
-        if !index.is_literal() {
-            guards.push((format!("{at} >= 0"), format!("{at} < 0")));
-            guards.push((format!("{at} >= 0 && {at} < {size}"), format!("{at} < 0 || {at} >= {size}")));
-        }
-        for (safe, unsafe_when) in guards {
-            guard::propose(editor, Schema::RangeGuard, node, &Guard { safe, unsafe_when });
-        }
+pub(super) fn in_statement(editor: &mut Editor, statement: Node) {
+    for guard in guards(editor) {
+        guard::in_statement(editor, statement, &guard);
     }
+}
+
+pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
+    for guard in guards(editor) {
+        guard::in_gap(editor, gap, &guard);
+    }
+}
+
+fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
+    let mut guards = Vec::new();
+    for &risky in &editor.site.nodes {
+        let (tests, error) = match risky.field("right") {
+            Some(divisor)
+                if matches!(operator(risky), "/" | "%") && !divisor.is_literal() && is_repeatable(divisor) =>
+            {
+                (vec![[" != 0", " == 0"].map(|test| format!("{}{test}", divisor.text()))], "Arithmetic")
+            }
+            _ => (index_tests(editor, risky).unwrap_or_default(), "OutOfBounds"),
+        };
+        let fits_error = editor.evidence.has_error(error);
+        guards.extend(tests.into_iter().map(|[safe, unsafe_when]| Guard {
+            risky,
+            safe,
+            unsafe_when,
+            fits_error,
+            is_indirect: false,
+        }));
+    }
+    guards
+}
+
+/// Each with its opposite.
+fn index_tests(editor: &Editor, node: Node) -> Option<Vec<[String; 2]>> {
+    let site = editor.site;
+    let (holder, index, size) = match (node.kind(), node.field_text("name")) {
+        ("array_access", _) => (node.field("array")?, node.field("index")?, "length"),
+        ("method_invocation", "get" | "set" | "remove") => (node.field("object")?, *arguments(node).first()?, "size()"),
+        ("method_invocation", "charAt" | "substring" | "codePointAt") => {
+            (node.field("object")?, *arguments(node).first()?, "length()")
+        }
+        _ => return None,
+    };
+    let members = site.project.members(&site.type_of(holder));
+    let has_size = size == "length" || members.iter().any(|member| member.name == size.trim_end_matches("()"));
+    if !has_size
+        || !is_repeatable(holder)
+        || !is_repeatable(index)
+        || !(node.is("array_access") || site.type_of(index).is_integer())
+    {
+        return None;
+    }
+    let (at, size) = (binding(index, SUM), format!("{}.{size}", holder.text()));
+    let mut tests = vec![[format!("{size} > 0"), format!("{size} == 0")]];
+    if at != "0" {
+        tests.push([format!("{at} < {size}"), format!("{at} >= {size}")]);
+    }
+    if !index.is_literal() {
+        tests.push([format!("{at} >= 0"), format!("{at} < 0")]);
+        tests.push([format!("{at} >= 0 && {at} < {size}"), format!("{at} < 0 || {at} >= {size}")]);
+    }
+    Some(tests)
 }

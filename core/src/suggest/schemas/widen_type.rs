@@ -1,9 +1,9 @@
 //! `int sum` becomes `long sum`, and `a / b` becomes `(double) a / b`.
 
 use super::editor::{Change, Editor};
+use crate::java::typing::{Fit, Type};
 use crate::java::{Node, declared_by};
-use crate::suggest::types::{Fit, Type};
-use crate::suggest::{Action, Schema};
+use crate::suggest::moves::Move;
 
 fn wider(name: &str) -> &'static [&'static str] {
     match name {
@@ -14,44 +14,49 @@ fn wider(name: &str) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn propose(editor: &mut Editor) {
-    let site = editor.site;
-    for &node in &site.nodes {
-        if let Some(declared) =
-            node.field("type").filter(|_| matches!(node.kind(), "local_variable_declaration" | "field_declaration"))
-        {
-            for &ty in wider(declared.text()) {
-                let change = Change { is_doubtful: !uses_allow(editor, node, ty), ..Change::default() };
-                editor.propose((Schema::WidenType, Action::Widen), declared.range(), ty.to_string(), change);
+pub(super) fn propose(editor: &mut Editor, _: Node) {
+    for &node in &editor.site.nodes {
+        match (node.kind(), node.field("type"), node.field("left")) {
+            ("local_variable_declaration" | "field_declaration", Some(declared), _) => {
+                for &ty in wider(declared.text()).iter().filter(|ty| uses_allow(editor, node, ty)).collect::<Vec<_>>() {
+                    editor.replace(Move::Widen, declared, ty.into(), Change::default());
+                }
             }
-        }
-        let operand = node.field("left").filter(|left| !left.is("binary_expression") && node.is("binary_expression"));
-        let cast = match node.field_text("operator") {
-            "/" => "double",
-            "*" | "<<" | "+" => "long",
-            _ => continue,
-        };
-        if let Some(left) = operand.filter(|_| {
-            site.type_of(node).is_integer() && !site.type_of(node).is(cast) && place_allows(editor, node, cast)
-        }) {
-            editor.propose(
-                (Schema::WidenType, Action::Cast),
-                left.range(),
-                format!("({cast}) {}", left.text()),
-                Change::default(),
-            );
+            ("binary_expression", _, Some(left)) if !left.is("binary_expression") => cast(editor, node, left),
+            _ => {}
         }
     }
 }
 
+fn cast(editor: &mut Editor, node: Node, left: Node) {
+    let ty = editor.site.type_of(node);
+    let cast = match node.field_text("operator") {
+        "/" => "double",
+        "*" | "<<" | "+" | "-" => "long",
+        _ => return,
+    };
+    if ty.is_integer() && !ty.is(cast) && place_allows(editor, node, cast) {
+        let code = if left.is("decimal_integer_literal") && cast == "long" {
+            format!("{}L", left.text())
+        } else {
+            format!("({cast}) {}", left.text())
+        };
+        editor.replace(Move::Cast, left, code, Change::default());
+    }
+}
+
 /// Whether the place where a value ends up, after any arithmetic, takes the wider type.
-fn place_allows(editor: &Editor, value: Node, ty: &str) -> bool {
+pub(super) fn place_allows(editor: &Editor, value: Node, ty: &str) -> bool {
     let is_arithmetic = |node: &Node| {
-        node.is("parenthesized_expression")
-            || (node.is("binary_expression") && matches!(node.field_text("operator"), "+" | "-" | "*" | "/" | "%"))
+        let sign = node.field_text("operator");
+        let is_on_bits = matches!(sign, "<<" | ">>" | ">>>" | "&" | "|") && matches!(ty, "int" | "long");
+        node.is("parenthesized_expression") || matches!(sign, "+" | "-" | "*" | "/" | "%") || is_on_bits
     };
     let whole = value.ancestors().take_while(is_arithmetic).last().unwrap_or(value);
-    let is_converted = matches!(whole.parent_kind(), "binary_expression" | "cast_expression") || whole.is_assigned();
+    let is_compared = whole
+        .parent()
+        .is_some_and(|parent| parent.is("binary_expression") && !editor.site.type_of(parent).is_integer());
+    let is_converted = is_compared || whole.parent_kind() == "cast_expression" || whole.is_assigned();
     is_converted || editor.site.best_fit(&Type::named(ty), &editor.site.wanted_types(whole)) != Fit::No
 }
 

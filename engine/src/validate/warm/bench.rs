@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use fixpick_core::text::decode;
 
 use super::order::OrderedClasses;
-use crate::jvm::{Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
+use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
 use crate::suite::{LineCoverage, Status, Suite, TestResult};
 use crate::validate::Effect;
 use crate::workspace::{LeftOut, Snapshot, Workspace};
@@ -97,6 +97,10 @@ impl WarmPool {
         let outcome =
             self.with_bench(|bench| bench.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
         matches!(outcome, Ok(Outcome::Red(red)) if red.len() < failed.len())
+    }
+
+    pub fn class_path(&self) -> Option<ClassPath> {
+        Some(ClassPath::new(&self.suite.forks.first()?.java, &self.compile_class_path(), &self.toolkit))
     }
 
     /// Every module's. A patch that compiles only because of that is caught by the real build.

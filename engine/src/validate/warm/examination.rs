@@ -21,9 +21,13 @@ impl Examination<'_, '_> {
     pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, String> {
         let Self { screen, depth, .. } = *self;
         let (mut red, mut effect) = (Vec::new(), Effect::Unknown);
+        let mut targets_run = 0;
         for (tests, are_targets) in [(screen.targets.clone(), true), (affected, false)] {
             for batch in self.batches(tests) {
                 let outcome = if are_targets { self.run_targets(&batch, &mut effect) } else { self.broken(&batch) };
+                if are_targets {
+                    targets_run += batch.len();
+                }
                 match outcome? {
                     Outcome::Red(tests) => red.extend(tests),
                     Outcome::TimedOut => {
@@ -37,7 +41,8 @@ impl Examination<'_, '_> {
                     }
                 }
                 if !red.is_empty() && depth == Depth::FirstRedTest {
-                    return Ok(Validation { effect, ..screen.rejection_by(&red) });
+                    let passing_targets = if are_targets { targets_run.saturating_sub(red.len()) as u32 } else { 0 };
+                    return Ok(Validation { effect, passing_targets, ..screen.rejection_by(&red) });
                 }
             }
         }

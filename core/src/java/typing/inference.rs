@@ -1,17 +1,17 @@
-//! The types of expressions at a site, and of the places they stand in.
+//! The types of expressions at a place, and of the places they stand in.
 
 use super::declarations::{Member, MemberKind};
-use super::site::Site;
+use super::place::Place;
 use super::types::{Fit, Type};
 use crate::java::{Node, declared_by};
 
 const DEEPEST_EXPRESSION: usize = 30;
 
-pub(super) fn is_call(node: Node) -> bool {
+pub(crate) fn is_call(node: Node) -> bool {
     matches!(node.kind(), "method_invocation" | "object_creation_expression" | "explicit_constructor_invocation")
 }
 
-pub(super) fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
+pub(crate) fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
     call.field("arguments").into_iter().flat_map(Node::parts).collect()
 }
 
@@ -29,7 +29,7 @@ fn literal_type(node: Node) -> &'static str {
     }
 }
 
-impl Site<'_> {
+impl Place<'_> {
     pub fn type_of(&self, node: Node) -> Type {
         self.type_within(node, DEEPEST_EXPRESSION)
     }
@@ -104,7 +104,7 @@ impl Site<'_> {
             && (name.contains(char::is_lowercase) || self.project.class(name).is_some())
     }
 
-    fn superclass(&self) -> Type {
+    pub fn superclass(&self) -> Type {
         self.project
             .class(&self.this.name)
             .and_then(|class| class.supertypes.first().cloned())
@@ -113,35 +113,39 @@ impl Site<'_> {
 
     /// Everything that could be called in this call's place on the same receiver, under any name.
     pub fn callees(&self, call: Node) -> Vec<Member> {
-        self.callees_within(call, DEEPEST_EXPRESSION)
-    }
-
-    fn callees_within(&self, call: Node, depth: usize) -> Vec<Member> {
-        let constructors = |class: Type| {
-            let members = self.project.members(&class);
-            members
-                .iter()
-                .filter(|member| member.kind == MemberKind::Constructor && self.can_see(member, true))
-                .cloned()
-                .collect()
-        };
-        let members = match (call.kind(), call.field("object")) {
-            ("object_creation_expression", _) => return constructors(Type::of_node(call.field("type"))),
-            ("explicit_constructor_invocation", _) if call.field_text("constructor") == "this" => {
-                return constructors(self.this.clone());
-            }
-            ("explicit_constructor_invocation", _) => return constructors(self.superclass()),
-            (_, Some(receiver)) if receiver.is("super") => self.project.members(&self.superclass()).to_vec(),
-            (_, Some(receiver)) if !receiver.is("this") => {
-                self.members_of(&self.type_within(receiver, depth), self.names_class(receiver))
-            }
-            _ => self.own_members.clone(),
-        };
-        members.into_iter().filter(|member| member.kind == MemberKind::Method).collect()
+        self.callees_within(call, None, DEEPEST_EXPRESSION)
     }
 
     pub fn overloads(&self, call: Node) -> Vec<Member> {
-        named_as(call, self.callees(call))
+        self.callees_within(call, Some(call.field_text("name")), DEEPEST_EXPRESSION)
+    }
+
+    fn callees_within(&self, call: Node, name: Option<&str>, depth: usize) -> Vec<Member> {
+        let constructors = |class: Type| {
+            let is_usable = |member: &&Member| member.kind == MemberKind::Constructor && self.can_see(member, true);
+            self.project.members(&class).iter().filter(is_usable).cloned().collect()
+        };
+        let methods = |members: &[Member], is_usable: &dyn Fn(&Member) -> bool| {
+            let is_meant =
+                |member: &&Member| member.kind == MemberKind::Method && name.is_none_or(|name| member.name == name);
+            members.iter().filter(is_meant).filter(|member| is_usable(member)).cloned().collect()
+        };
+        match (call.kind(), call.field("object")) {
+            ("object_creation_expression", _) => constructors(Type::of_node(call.field("type"))),
+            ("explicit_constructor_invocation", _) if call.field_text("constructor") == "this" => {
+                constructors(self.this.clone())
+            }
+            ("explicit_constructor_invocation", _) => constructors(self.superclass()),
+            (_, Some(receiver)) if receiver.is("super") => {
+                methods(&self.project.members(&self.superclass()), &|member| self.can_see(member, true))
+            }
+            (_, Some(receiver)) if !receiver.is("this") => {
+                let (members, is_class) =
+                    (self.project.members(&self.type_within(receiver, depth)), self.names_class(receiver));
+                methods(&members, &|member| member.is_static == is_class && self.can_see(member, false))
+            }
+            _ => methods(&self.own_members, &|_| true),
+        }
     }
 
     /// The worst fit among the arguments.
@@ -163,8 +167,12 @@ impl Site<'_> {
     }
 
     /// The overload that a call means.
+    pub fn resolve(&self, call: Node) -> Option<Member> {
+        self.resolve_within(call, DEEPEST_EXPRESSION)
+    }
+
     fn resolve_within(&self, call: Node, depth: usize) -> Option<Member> {
-        let overloads = named_as(call, self.callees_within(call, depth));
+        let overloads = self.callees_within(call, Some(call.field_text("name")), depth);
         let types: Vec<_> = arguments(call).into_iter().map(|argument| self.type_within(argument, depth)).collect();
         let narrowness = |callee: &Member| {
             std::cmp::Reverse(callee.parameters.iter().map(|ty| ty.numeric_rank().unwrap_or(0)).sum::<usize>())
@@ -181,7 +189,15 @@ impl Site<'_> {
         let Some(parent) = node.parent() else { return own() };
         let wanted = match (parent.kind(), node.role()) {
             (_, "condition") if !parent.is("switch_expression") => Type::named("boolean"),
+            ("parenthesized_expression", "")
+                if parent.role() == "condition" && parent.parent_kind() == "switch_expression" =>
+            {
+                return own();
+            }
             ("parenthesized_expression", _) | ("ternary_expression", _) => return self.wanted_types(parent),
+            ("expression_statement", _) if parent.parent_kind() == "switch_rule" && !is_in_switch_statement(parent) => {
+                return own();
+            }
             ("expression_statement", _) => Type::named("void"),
             ("return_statement", _) => self.return_type().unwrap_or_else(Type::unknown),
             ("variable_declarator", _) => {
@@ -237,7 +253,6 @@ impl Site<'_> {
     }
 }
 
-fn named_as(call: Node, mut callees: Vec<Member>) -> Vec<Member> {
-    callees.retain(|callee| callee.kind == MemberKind::Constructor || callee.name == call.field_text("name"));
-    callees
+fn is_in_switch_statement(node: Node) -> bool {
+    node.ancestors().find(|around| around.is("switch_expression")).is_some_and(Node::is_statement)
 }

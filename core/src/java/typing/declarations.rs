@@ -1,17 +1,18 @@
 //! Classes and their members, as read from a file's declarations.
 
+use super::generated;
 use super::types::Type;
 use crate::java::{Node, Source, declared_by};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum MemberKind {
+pub(crate) enum MemberKind {
     Field,
     Method,
     Constructor,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Access {
+pub(crate) enum Access {
     Public,
     Protected(String),
     Package(String),
@@ -20,13 +21,16 @@ pub(super) enum Access {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub kind: MemberKind,
     pub name: String,
     /// A field's type, or what a call returns.
     pub result: Type,
     pub parameters: Vec<Type>,
+    /// Empty where only a table tells of the member.
+    pub parameter_names: Vec<String>,
     pub is_static: bool,
+    pub is_final: bool,
     pub is_varargs: bool,
     pub throws: Vec<String>,
     pub access: Access,
@@ -35,9 +39,11 @@ pub(super) struct Member {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Class {
+pub(crate) struct Class {
     pub name: String,
     pub package: String,
+    /// Whether `new` can make one, given a constructor.
+    pub is_concrete: bool,
     pub type_parameters: Vec<String>,
     pub supertypes: Vec<Type>,
     pub members: Vec<Member>,
@@ -45,18 +51,27 @@ pub(super) struct Class {
 
 impl Member {
     pub fn new(kind: MemberKind, name: &str, result: Type) -> Self {
-        let (parameters, throws) = Default::default();
+        let (parameters, parameter_names, throws) = Default::default();
         Self {
             kind,
             name: name.into(),
             result,
             parameters,
+            parameter_names,
             is_static: false,
+            is_final: false,
             is_varargs: false,
             throws,
             access: Access::Public,
             is_shunned: false,
         }
+    }
+
+    /// With one more parameter.
+    pub fn taking(mut self, ty: Type, name: &str) -> Self {
+        self.parameters.push(ty);
+        self.parameter_names.push(name.into());
+        self
     }
 
     pub fn substituted(&self, names: &[String], values: &[Type], missing: &str) -> Self {
@@ -81,19 +96,19 @@ impl Member {
 }
 
 /// The name under which a fragment's own members are found.
-pub(super) const NO_CLASS: &str = "W";
+pub(crate) const NO_CLASS: &str = "W";
 
 /// Tells private members of one file from another's.
-pub(super) fn file_key(source: &Source) -> String {
+pub(crate) fn file_key(source: &Source) -> String {
     let first = source.root().parts().find(|node| node.is_type_declaration());
     format!("{}.{}", source.package(), first.map_or("", |class| class.field_text("name")))
 }
 
-pub(super) fn class_name(class: Node<'_>) -> &str {
+pub(crate) fn class_name(class: Node<'_>) -> &str {
     Some(class.field_text("name")).filter(|name| !name.is_empty()).unwrap_or(NO_CLASS)
 }
 
-pub(super) fn classes_of(source: &Source) -> Vec<Class> {
+pub(crate) fn classes_of(source: &Source) -> Vec<Class> {
     let (package, file) = (source.package(), file_key(source));
     let declarations = source.root().subtree().filter(|node| node.is_type_declaration());
     declarations.chain([source.root()]).map(|node| read_class(node, package, &file)).collect()
@@ -111,13 +126,13 @@ fn read_class(node: Node, package: &str, file: &str) -> Class {
         node.parts().filter(|part| matches!(part.kind(), "superclass" | "super_interfaces" | "extends_interfaces"));
     let listed = clauses.flat_map(|clause| clause.child("type_list").unwrap_or(clause).parts());
     let mut supertypes: Vec<_> = listed.map(|supertype| Type::of_node(Some(supertype))).collect();
-    supertypes.extend(node.is("enum_declaration").then(|| Type::parse(&format!("Enum<{name}>"))));
+    if node.is("enum_declaration") {
+        supertypes.push(Type::parse(&format!("Enum<{name}>")));
+    }
     let mut members = Vec::new();
     for component in node.field("parameters").into_iter().flat_map(Node::parts).flat_map(declared_by) {
-        members.extend(
-            [MemberKind::Field, MemberKind::Method]
-                .map(|kind| Member::new(kind, component.name.text(), Type::of_variable(&component))),
-        );
+        let field = Member::new(MemberKind::Field, component.name.text(), Type::of_variable(&component));
+        members.push(Member { is_final: true, access: Access::Private(file.into()), ..field });
     }
     let body = node.field("body").unwrap_or(node);
     for part in body.parts().chain(body.child("enum_body_declarations").into_iter().flat_map(Node::parts)) {
@@ -131,6 +146,7 @@ fn read_class(node: Node, package: &str, file: &str) -> Class {
             part.has_modifier("static") || part.is("enum_constant") || (is_interface && !part.is_callable());
         let member = |kind, name: &str, result| Member {
             is_static,
+            is_final: part.has_modifier("final") || part.is("enum_constant") || is_interface,
             access: access.clone(),
             is_shunned: part.has_modifier("@Deprecated"),
             ..Member::new(kind, name, result)
@@ -152,10 +168,19 @@ fn read_class(node: Node, package: &str, file: &str) -> Class {
             members.push(with_signature(member(MemberKind::Constructor, name, Type::named(name)), part));
         }
     }
-    Class { name: name.into(), package: package.into(), type_parameters: type_parameters(node), supertypes, members }
+    members.extend(generated::members_of(node));
+    let is_concrete = !is_interface && !node.has_modifier("abstract") && !node.is("enum_declaration");
+    Class {
+        is_concrete,
+        name: name.into(),
+        package: package.into(),
+        type_parameters: type_parameters(node),
+        supertypes,
+        members,
+    }
 }
 
-pub(super) fn thrown_by(callable: Node<'_>) -> impl Iterator<Item = String> {
+pub(crate) fn thrown_by(callable: Node<'_>) -> impl Iterator<Item = String> {
     callable.child("throws").into_iter().flat_map(Node::parts).map(|class| Type::of_node(Some(class)).name)
 }
 
@@ -163,6 +188,7 @@ fn with_signature(member: Member, callable: Node) -> Member {
     let parameters = || callable.field("parameters").into_iter().flat_map(Node::parts);
     let member = Member {
         parameters: parameters().flat_map(declared_by).map(|parameter| Type::of_variable(&parameter)).collect(),
+        parameter_names: parameters().flat_map(declared_by).map(|parameter| parameter.name.text().into()).collect(),
         is_varargs: parameters().any(|parameter| parameter.is("spread_parameter")),
         throws: thrown_by(callable).collect(),
         ..member

@@ -1,11 +1,12 @@
 //! The classes that one file can see, parsed only when a type is asked for.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+
 use super::declarations::{Class, Member, MemberKind, classes_of};
-use super::jdk;
+use super::table::{self, Library};
 use super::types::{Fit, Type};
 use crate::java::{Detail, Parser, Source, SourceFile};
 use crate::text::file_name;
@@ -14,25 +15,37 @@ use crate::text::file_name;
 const FEW_FILES: usize = 20;
 const MOST_SUPERTYPES: usize = 60;
 
-pub(super) struct Project<'a> {
+pub(crate) struct Project<'a> {
     files: HashMap<&'a str, Vec<&'a SourceFile>>,
     package: String,
+    own_classes: HashSet<String>,
     /// Qualified names; those that end in `*` too.
     imports: Vec<String>,
+    library: Option<&'a dyn Library>,
+    /// The qualified names of the types that the library's classes have mentioned, by their simple names.
+    mentioned: RefCell<HashMap<String, String>>,
     classes: RefCell<HashMap<String, Option<Rc<Class>>>>,
     ancestries: RefCell<HashMap<Type, Rc<Vec<Type>>>>,
     members: RefCell<HashMap<Type, Rc<Vec<Member>>>>,
 }
 
 impl<'a> Project<'a> {
-    pub fn new(files: &'a [SourceFile], source: &Source) -> Self {
+    pub fn new(files: &'a [SourceFile], source: &Source, library: Option<&'a dyn Library>) -> Self {
         let imports = source.root().parts().filter(|node| node.is("import_declaration"));
         let imports = imports.map(|node| node.parts().map(|part| part.text()).collect::<Vec<_>>().join("."));
-        let (classes, ancestries, members) = Default::default();
+        let (mentioned, classes, ancestries, members) = Default::default();
         let mut project = Self {
-            files: HashMap::new(),
+            files: HashMap::default(),
             package: source.package().into(),
+            own_classes: source
+                .root()
+                .subtree()
+                .filter(|node| node.is_type_declaration())
+                .map(|class| class.field_text("name").into())
+                .collect(),
             imports: imports.collect(),
+            library,
+            mentioned,
             classes,
             ancestries,
             members,
@@ -41,12 +54,19 @@ impl<'a> Project<'a> {
             project.files.entry(file_name(&file.name).trim_end_matches(".java")).or_default().push(file);
         }
         project.register(source);
-        files.iter().filter(|_| files.len() <= FEW_FILES).for_each(|file| project.load(file));
+        if files.len() <= FEW_FILES {
+            files.iter().filter(|file| file.text != source.text()).for_each(|file| project.load(file));
+        }
         project
     }
 
     fn register(&self, source: &Source) {
-        for class in classes_of(source) {
+        let is_generated_in_part = source.text().contains("lombok");
+        for mut class in classes_of(source) {
+            if is_generated_in_part {
+                let compiled = self.compiled(&format!("{}.{}", class.package, class.name));
+                class.members.extend(compiled.into_iter().flat_map(|compiled| compiled.members));
+            }
             self.classes.borrow_mut().entry(class.name.clone()).or_default().get_or_insert_with(|| Rc::new(class));
         }
     }
@@ -57,7 +77,7 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// An import wins, then the file's own package, then the JDK, then any file of that name.
+    /// An import wins, then the file's own package, then the JDK's table, then any file of that name, then the library.
     pub fn class(&self, name: &str) -> Option<Rc<Class>> {
         if let Some(known) = self.classes.borrow().get(name) {
             return known.clone();
@@ -70,12 +90,66 @@ impl<'a> Project<'a> {
         let files = self.files.get(stem).map_or(&[][..], Vec::as_slice);
         let in_package = files.iter().find(|file| file.text.contains(&format!("package {package};")));
         let from_jdk =
-            || jdk::class(name).filter(|class| import.is_none_or(|import| import.starts_with(&class.package)));
+            || table::jdk_class(name).filter(|class| import.is_none_or(|import| import.starts_with(&class.package)));
         match (in_package, from_jdk()) {
             (None, Some(class)) => drop(self.classes.borrow_mut().insert(name.into(), Some(Rc::new(class)))),
             _ => in_package.or(files.first().filter(|_| import.is_none())).into_iter().for_each(|file| self.load(file)),
         }
-        self.classes.borrow_mut().entry(name.into()).or_default().clone()
+        let known = self.classes.borrow().get(name).cloned().flatten();
+        let class = known.or_else(|| self.in_library(name, import).map(Rc::new));
+        self.classes.borrow_mut().insert(name.into(), class.clone());
+        class
+    }
+
+    fn in_library(&self, name: &str, import: Option<&str>) -> Option<Class> {
+        if !name.starts_with(char::is_uppercase) {
+            return None;
+        }
+        let on_demand = self.imports.iter().filter_map(|import| import.strip_suffix(".*"));
+        let packages = import.into_iter().chain([&*self.package, "java.lang"]).chain(on_demand);
+        let mentioned = self.mentioned.borrow().get(name).cloned();
+        packages.map(|package| format!("{package}.{name}")).chain(mentioned).find_map(|class| self.compiled(&class))
+    }
+
+    fn compiled(&self, qualified: &str) -> Option<Class> {
+        let rows = self.library?.signatures(qualified.trim_start_matches('.'))?;
+        for other in table::mentioned_types(&rows) {
+            self.mentioned.borrow_mut().insert(Type::parse(other).name, other.into());
+        }
+        table::class(&rows)
+    }
+
+    /// Whether the file can write this simple name without one more import.
+    pub fn can_name(&self, name: &str) -> bool {
+        let is_imported = |import: &String| import.strip_suffix(name).is_some_and(|rest| rest.ends_with('.'));
+        let is_in_reach = |class: Rc<Class>| {
+            let is_package_seen = class.package == self.package
+                || class.package == "java.lang"
+                || self.imports.contains(&format!("{}.*", class.package));
+            is_package_seen
+                && (self.own_classes.contains(name)
+                    || self.files.contains_key(name)
+                    || class.package.starts_with("java"))
+        };
+        self.imports.iter().any(is_imported) || self.class(name).is_some_and(is_in_reach)
+    }
+
+    /// The names of the project's files, in no order.
+    pub fn file_names(&self) -> impl Iterator<Item = &'a str> {
+        self.files.keys().copied()
+    }
+
+    /// The members that static imports bring in.
+    pub fn imported_members(&self) -> Vec<Member> {
+        let mut members = Vec::new();
+        for (owner, name) in self.imports.iter().filter_map(|import| import.rsplit_once('.')) {
+            let owner = Type::parse(owner);
+            if owner.name.starts_with(char::is_uppercase) {
+                let is_meant = |member: &&Member| member.is_static && (name == "*" || name == member.name);
+                members.extend(self.members(&owner).iter().filter(is_meant).cloned());
+            }
+        }
+        members
     }
 
     /// The type and all above it, nearest first, with their type arguments filled in.
@@ -106,13 +180,17 @@ impl<'a> Project<'a> {
         if let Some(known) = self.members.borrow().get(owner) {
             return known.clone();
         }
-        let mut members = Vec::from_iter(
-            (owner.dimensions > 0).then(|| Member::new(MemberKind::Field, "length", Type::named("int"))),
-        );
-        let mut seen = HashSet::new();
-        for (depth, current) in
-            self.ancestry(owner).iter().enumerate().filter(|_| owner.dimensions == 0 && owner.can_be_null())
-        {
+        if owner.dimensions > 0 {
+            return Rc::new(vec![Member {
+                is_final: true,
+                ..Member::new(MemberKind::Field, "length", Type::named("int"))
+            }]);
+        }
+        if !owner.can_be_null() {
+            return Rc::default();
+        }
+        let (mut members, mut seen) = (Vec::new(), HashSet::default());
+        for (depth, current) in self.ancestry(owner).iter().enumerate() {
             let Some(class) = self.class(&current.name) else { continue };
             for member in class.members.iter().filter(|member| depth == 0 || member.kind != MemberKind::Constructor) {
                 let member = member.substituted(&class.type_parameters, &current.arguments, "Object");

@@ -16,7 +16,7 @@ const BOXES: [(&str, &str); 8] = [
 const DEEPEST_ARGUMENTS: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Type {
+pub(crate) struct Type {
     /// `?` when it is not known.
     pub name: String,
     pub arguments: Vec<Type>,
@@ -25,7 +25,7 @@ pub(super) struct Type {
 
 /// How well a value suits a place, worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(crate) enum Fit {
     No,
     Unknown,
     Compatible,

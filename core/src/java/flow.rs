@@ -1,0 +1,261 @@
+//! Which statements can be reached and which variables are set there, after chapters 14.22 and 16 of the Java
+//! Language Specification. Unlike there, `&&`, `||` and `?:` count as running all their operands.
+
+use super::Node;
+use super::legality::Fault;
+
+/// Deeper code is taken to be fine, which keeps the walk off the end of the stack.
+const DEEPEST_NESTING: usize = 100;
+
+/// A variable that is declared without a value.
+pub(super) struct Blank<'s> {
+    pub name: &'s str,
+    pub is_final: bool,
+    pub is_field: bool,
+}
+
+/// The sets hold one bit for each blank.
+#[derive(Clone, Copy)]
+struct State {
+    is_reached: bool,
+    surely_set: u64,
+    maybe_set: u64,
+}
+
+const START: State = State { is_reached: true, surely_set: 0, maybe_set: 0 };
+const UNREACHED: State = State { is_reached: false, surely_set: u64::MAX, maybe_set: 0 };
+
+impl State {
+    fn or(self, other: Self) -> Self {
+        Self {
+            is_reached: self.is_reached || other.is_reached,
+            surely_set: self.surely_set & other.surely_set,
+            maybe_set: self.maybe_set | other.maybe_set,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Walk<'w, 's> {
+    blanks: &'w [Blank<'s>],
+    faults: Vec<Fault>,
+    /// Each `break` and `yield` with the statement that it leaves.
+    exits: Vec<(Node<'s>, State)>,
+    depth: usize,
+}
+
+/// Whether the code after a statement can run.
+pub(crate) fn can_complete(statement: Node) -> bool {
+    Walk::default().statement(statement, START).is_reached
+}
+
+/// What is wrong with the flow through the body of a method, constructor or lambda. At most 64 blanks count.
+pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[Blank<'s>]) -> Vec<Fault> {
+    let mut walk = Walk { blanks: &blanks[..blanks.len().min(64)], ..Walk::default() };
+    let end = walk.statement(body, START);
+    walk.leave(end);
+    let has_result = body.parent().and_then(|method| method.field("type")).is_some_and(|ty| ty.text() != "void");
+    let returns_value = |node: Node| node.is("return_statement") && node.parts().next().is_some();
+    let own_code = || body.subtree_without(|node| node.is("lambda_expression") || node.is("class_body"));
+    if end.is_reached && (has_result || own_code().any(returns_value)) {
+        walk.faults.push(Fault::MissingResult);
+    }
+    walk.faults
+}
+
+impl<'s> Walk<'_, 's> {
+    fn statement(&mut self, node: Node<'s>, state: State) -> State {
+        if self.depth >= DEEPEST_NESTING {
+            return state;
+        }
+        self.depth += 1;
+        let end = match node.kind() {
+            _ if node.holds_statements() => self.sequence(node, state),
+            _ if node.is_loop() => self.repetition(node, state),
+            "if_statement" => {
+                let state = self.part(node, "condition", state);
+                self.part(node, "consequence", state).or(self.part(node, "alternative", state))
+            }
+            "switch_expression" => self.switch(node, state),
+            "try_statement" | "try_with_resources_statement" => self.attempt(node, state),
+            "labeled_statement" | "synchronized_statement" => {
+                node.parts().fold(state, |state, part| self.statement(part, state))
+            }
+            "return_statement" | "throw_statement" | "break_statement" | "continue_statement" | "yield_statement" => {
+                let state = self.expression(node, state);
+                self.jump(node, state);
+                UNREACHED
+            }
+            _ => self.expression(node, state),
+        };
+        self.depth -= 1;
+        self.exits.extract_if(.., |exit| exit.0 == node).fold(end, |end, exit| end.or(exit.1))
+    }
+
+    fn part(&mut self, node: Node<'s>, role: &str, state: State) -> State {
+        node.children().filter(|part| part.role() == role).fold(state, |state, part| self.statement(part, state))
+    }
+
+    fn sequence(&mut self, node: Node<'s>, mut state: State) -> State {
+        for statement in node.parts().filter(|part| !part.is("switch_label")) {
+            if !state.is_reached {
+                self.faults.push(Fault::Unreachable);
+            }
+            state = self.statement(statement, State { is_reached: true, ..state });
+        }
+        state
+    }
+
+    fn repetition(&mut self, node: Node<'s>, state: State) -> State {
+        let condition = node.field("condition").map(|condition| condition.without_parentheses().text());
+        let is_endless = condition == Some("true") || (condition.is_none() && node.is("for_statement"));
+        if condition == Some("false") && !node.is("do_statement") {
+            self.faults.push(Fault::Unreachable);
+        }
+        if node.is("do_statement") {
+            let after = self.part(node, "body", state);
+            let after = self.part(node, "condition", after);
+            let may_continue = node.subtree().any(|inner| inner.is("continue_statement"));
+            return if is_endless {
+                UNREACHED
+            } else {
+                State { is_reached: after.is_reached || may_continue, ..after }
+            };
+        }
+        let entry = ["init", "value", "condition"].iter().fold(state, |state, role| self.part(node, role, state));
+        let after = self.part(node, "body", entry);
+        self.part(node, "update", after);
+        for (bit, blank) in self.blanks.iter().enumerate() {
+            if blank.is_final && blank.is_field && (after.maybe_set & !entry.maybe_set) >> bit & 1 == 1 {
+                self.faults.push(Fault::SetsFinal(blank.name.into()));
+            }
+        }
+        if is_endless { UNREACHED } else { entry.or(after) }
+    }
+
+    fn switch(&mut self, node: Node<'s>, state: State) -> State {
+        let entry = self.part(node, "condition", state);
+        let has_value = !node.is_statement();
+        let (mut end, mut fallen, mut is_exhaustive) = (UNREACHED, UNREACHED, has_value);
+        for arm in node.field("body").into_iter().flat_map(Node::parts) {
+            let mut labels = arm.parts().filter(|part| part.is("switch_label"));
+            is_exhaustive |= labels.any(|label| label.text().contains("default") || label.child("pattern").is_some());
+            if let ("switch_rule", Some(body)) = (arm.kind(), arm.parts().last()) {
+                let after = self.statement(body, entry);
+                if has_value && after.is_reached && body.is("block") {
+                    self.faults.push(Fault::MissingResult);
+                }
+                end = end.or(after);
+            } else {
+                fallen = self.statement(arm, entry.or(fallen));
+            }
+        }
+        if has_value && fallen.is_reached {
+            self.faults.push(Fault::MissingResult);
+        }
+        end.or(fallen).or(if is_exhaustive { UNREACHED } else { entry })
+    }
+
+    fn attempt(&mut self, node: Node<'s>, state: State) -> State {
+        let entry = self.part(node, "resources", state);
+        let mut end = self.part(node, "body", entry);
+        let interrupted = State { maybe_set: entry.maybe_set | end.maybe_set, ..entry };
+        for clause in node.parts().filter(|part| part.is("catch_clause")) {
+            end = end.or(self.part(clause, "body", interrupted));
+        }
+        let Some(block) = node.child("finally_clause").and_then(|clause| clause.child("block")) else { return end };
+        let last = self.statement(block, interrupted);
+        State {
+            is_reached: end.is_reached && last.is_reached,
+            surely_set: end.surely_set | last.surely_set,
+            maybe_set: end.maybe_set | last.maybe_set,
+        }
+    }
+
+    fn jump(&mut self, node: Node<'s>, state: State) {
+        let is_value = |around: Node| around.is("switch_expression") && !around.is_statement();
+        let is_border = |around: Node| around.is_callable() || around.is("lambda_expression") || is_value(around);
+        let label = node.child("identifier").map(Node::text);
+        let is_target = |around: Node| match (node.kind(), label) {
+            ("return_statement", _) => around.is_callable() || around.is("lambda_expression"),
+            ("yield_statement", _) => is_value(around),
+            (_, Some(_)) => around.is("labeled_statement") && around.child("identifier").map(Node::text) == label,
+            ("break_statement", _) => around.is_loop() || (around.is("switch_expression") && around.is_statement()),
+            _ => around.is_loop(),
+        };
+        match (node.kind(), node.ancestors().find(|&around| is_target(around) || is_border(around))) {
+            ("throw_statement", _) | (_, None) => {}
+            (_, Some(around)) if !is_target(around) => self.faults.push(Fault::StrayJump),
+            ("return_statement", _) => self.leave(state),
+            ("break_statement" | "yield_statement", Some(target)) => self.exits.push((target, state)),
+            _ => {}
+        }
+    }
+
+    /// A constructor must not end before its final fields are set.
+    fn leave(&mut self, state: State) {
+        for (bit, blank) in self.blanks.iter().enumerate() {
+            if blank.is_field && state.surely_set >> bit & 1 == 0 {
+                self.faults.push(Fault::Unset(blank.name.into()));
+            }
+        }
+    }
+
+    fn expression(&mut self, node: Node<'s>, mut state: State) -> State {
+        let is_apart = |inner: Node| {
+            matches!(inner.kind(), "lambda_expression" | "class_body") || inner.parent_kind() == "switch_expression"
+        };
+        // An assignment takes effect once its right side is through.
+        let mut pending: Vec<(Node, usize)> = Vec::new();
+        for inner in node.subtree_without(is_apart) {
+            while let Some((_, bit)) = pending.pop_if(|(assignment, _)| !assignment.contains(inner)) {
+                state = self.set(bit, state);
+            }
+            if inner.is("switch_expression") {
+                state = self.statement(inner, state);
+            }
+            let Some(bit) = self.blanks.iter().position(|blank| blank.is_meant_by(inner)) else { continue };
+            match inner.parent() {
+                Some(parent) if inner.role() == "name" && parent.field("value").is_none() => {
+                    state = State {
+                        surely_set: state.surely_set & !(1 << bit),
+                        maybe_set: state.maybe_set & !(1 << bit),
+                        ..state
+                    };
+                }
+                Some(_) if inner.role() == "name" => state.surely_set |= 1 << bit,
+                Some(parent) if inner.is_assigned() && parent.field_text("operator") == "=" => {
+                    pending.push((parent, bit))
+                }
+                _ if state.surely_set >> bit & 1 == 0 => self.faults.push(Fault::Unset(self.blanks[bit].name.into())),
+                _ if inner.is_assigned() => state = self.set(bit, state),
+                _ => {}
+            }
+        }
+        pending.into_iter().fold(state, |state, (_, bit)| self.set(bit, state))
+    }
+
+    fn set(&mut self, bit: usize, state: State) -> State {
+        if self.blanks[bit].is_final && state.maybe_set >> bit & 1 == 1 {
+            self.faults.push(Fault::SetsFinal(self.blanks[bit].name.into()));
+        }
+        State { surely_set: state.surely_set | 1 << bit, maybe_set: state.maybe_set | 1 << bit, ..state }
+    }
+}
+
+impl Blank<'_> {
+    fn is_meant_by(&self, node: Node) -> bool {
+        let is_declared =
+            node.role() == "name" && matches!(node.parent_kind(), "variable_declarator" | "enhanced_for_statement");
+        match node.kind() {
+            "field_access" => {
+                self.is_field && node.field_text("object") == "this" && node.field_text("field") == self.name
+            }
+            "identifier" if node.text() != self.name => false,
+            "identifier" if self.is_field => {
+                node.is_name_in_expression() && super::legality::local_named(node).is_none()
+            }
+            _ => node.is_name_in_expression() || (is_declared && node.is("identifier")),
+        }
+    }
+}

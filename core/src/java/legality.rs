@@ -1,0 +1,152 @@
+//! What a compiler would refuse in code that parses, as far as that shows without types.
+
+use std::collections::HashSet;
+
+use super::flow::{self, Blank};
+use super::{Node, Source, Variable, declared_by, locals_at};
+
+/// It names no place, so that the faults before and after an edit can be compared.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Fault {
+    Unreachable,
+    MissingResult,
+    /// A `break`, `continue`, `return` or `yield` with nowhere to go.
+    StrayJump,
+    /// An expression stands as a statement, or a declaration as the whole body of one.
+    NoStatement,
+    Unset(String),
+    SetsFinal(String),
+    /// A lambda or inner class reads a local that changes.
+    ChangesCaptured(String),
+    Unknown(String),
+    DeclaredTwice(String),
+    LabelTwice(String),
+}
+
+/// A field that the code can name.
+#[derive(Debug, Clone)]
+pub(crate) struct Field {
+    pub name: String,
+    pub is_final: bool,
+    /// Final, of the class itself, and left for its constructors to set.
+    pub is_blank: bool,
+}
+
+/// Of the variables, only those in `names` are looked at.
+pub(crate) fn faults(source: &Source, names: &HashSet<&str>, fields: &[Field]) -> HashSet<Fault> {
+    let mut faults = HashSet::new();
+    for node in source.root().subtree().filter(|node| node.is_written()) {
+        if node.role() == "body" && node.holds_statements() && node.parent().is_some_and(has_own_flow) {
+            faults.extend(flow::faults_in(node, &blanks_of(node, fields)));
+        }
+        if node.is("switch_block") {
+            faults.extend(repeated_label(node));
+        }
+        if is_no_statement(node) {
+            faults.insert(Fault::NoStatement);
+        }
+        if node.is("identifier") && names.contains(node.text()) {
+            faults.extend(fault_of_name(node, fields));
+        }
+    }
+    faults
+}
+
+fn has_own_flow(node: Node) -> bool {
+    node.is_callable() || node.is("lambda_expression")
+}
+
+fn blanks_of<'s>(body: Node<'s>, fields: &'s [Field]) -> Vec<Blank<'s>> {
+    let mut blanks = Vec::new();
+    let hands_over =
+        body.child("explicit_constructor_invocation").is_some_and(|call| call.field_text("constructor") == "this");
+    if body.is("constructor_body") && !hands_over {
+        let own = fields.iter().filter(|field| field.is_blank);
+        blanks.extend(own.map(|field| Blank { name: &field.name, is_final: true, is_field: true }));
+    }
+    for declaration in body.subtree_without(has_own_flow).filter(|node| node.is("local_variable_declaration")) {
+        for name in declared_by(declaration).iter().filter(|local| local.value.is_none()).map(|local| local.name.text())
+        {
+            if blanks.iter().all(|known| known.name != name) {
+                blanks.push(Blank { name, is_final: declaration.has_modifier("final"), is_field: false });
+            }
+        }
+    }
+    blanks
+}
+
+fn repeated_label(block: Node) -> Option<Fault> {
+    let labels = block.parts().flat_map(Node::parts).filter(|part| part.is("switch_label"));
+    let mut seen = HashSet::new();
+    let repeated = labels.flat_map(Node::parts).find(|value| !seen.insert(value.text()))?;
+    Some(Fault::LabelTwice(repeated.text().into()))
+}
+
+fn is_no_statement(node: Node) -> bool {
+    const STATEMENTS: [&str; 5] = [
+        "assignment_expression",
+        "update_expression",
+        "method_invocation",
+        "object_creation_expression",
+        "switch_expression",
+    ];
+    match node.kind() {
+        "expression_statement" => {
+            let is_value = node.parent_kind() == "switch_rule"
+                && node.ancestors().nth(2).is_some_and(|switch| !switch.is_statement());
+            !is_value && node.parts().next().is_some_and(|expression| !STATEMENTS.contains(&expression.kind()))
+        }
+        "local_variable_declaration" => matches!(node.role(), "body" | "consequence" | "alternative"),
+        _ => node.is_statement() && node.parent_kind() == "switch_rule" && !node.is("throw_statement"),
+    }
+}
+
+/// The local or parameter that an identifier stands for.
+pub(super) fn local_named(name: Node<'_>) -> Option<Variable<'_>> {
+    let in_same_declaration =
+        name.ancestors().take_while(|node| !node.is_nested_code() || node.is("local_variable_declaration"));
+    let own = in_same_declaration
+        .flat_map(|node| node.header().flat_map(declared_by))
+        .filter(|own| own.name.id() < name.id());
+    locals_at(name).into_iter().chain(own).find(|local| local.name.text() == name.text())
+}
+
+fn fault_of_name(name: Node, fields: &[Field]) -> Option<Fault> {
+    let text = || name.text().to_string();
+    let field = fields.iter().find(|field| field.name == name.text());
+    let sets_final_field = |target: Node| {
+        let owner = target.ancestors().find(|&node| has_own_flow(node));
+        let may_be_set =
+            |field: &Field| field.is_blank && owner.is_none_or(|owner| owner.is("constructor_declaration"));
+        target.is_assigned() && field.is_some_and(|field| field.is_final && !may_be_set(field))
+    };
+    let parent = name.parent()?;
+    if parent.is("field_access") && name.role() == "field" && parent.field_text("object") == "this" {
+        return sets_final_field(parent).then(|| Fault::SetsFinal(text()));
+    }
+    if name.role() == "name" && parent.is("variable_declarator") {
+        return local_named(name).map(|_| Fault::DeclaredTwice(text()));
+    }
+    if !name.is_name_in_expression() {
+        return None;
+    }
+    match local_named(name) {
+        Some(local) => fault_of_local(name, local),
+        None if field.is_none() && !name.text().starts_with(char::is_uppercase) => Some(Fault::Unknown(text())),
+        None => sets_final_field(name).then(|| Fault::SetsFinal(text())),
+    }
+}
+
+fn fault_of_local(name: Node, local: Variable) -> Option<Fault> {
+    let declaration = local.name.ancestors().find(|node| !node.is("variable_declarator"))?;
+    let is_blank = declaration.is("local_variable_declaration") && local.value.is_none();
+    if name.is_assigned() && declaration.has_modifier("final") && !is_blank {
+        return Some(Fault::SetsFinal(name.text().into()));
+    }
+    let is_captured = name.ancestors().take_while(|node| !node.contains(local.name)).any(has_own_flow);
+    let scope = declaration.ancestors().find(|node| node.is_nested_code())?;
+    let mut changes = scope.subtree().filter(|other| other.is_assigned() && other.text() == name.text());
+    let is_changed = changes.nth(usize::from(is_blank)).is_some();
+    (is_captured && is_changed && !declaration.has_modifier("final"))
+        .then(|| Fault::ChangesCaptured(name.text().into()))
+}

@@ -1,0 +1,123 @@
+//! Keeps out patches that do not parse, are illegal, do nothing, or equal an earlier one.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh64::xxh64;
+
+use super::Edit;
+use super::canonical::canonical;
+use super::idle::idle_code;
+use crate::java::legality::{Field, faults};
+use crate::java::typing::{MemberKind, Place, Project};
+use crate::java::{Detail, Node, Parser, Source, declared_by, tokens};
+
+/// It parses only the member that an edit is in, however long the file.
+pub(super) struct Checker<'a> {
+    source: &'a Source,
+    project: &'a Project<'a>,
+    parser: Parser,
+    members: FxHashMap<Range<usize>, Member>,
+    seen: HashSet<Vec<(usize, u64)>>,
+}
+
+/// A method, field or constant as it was, alone in a class.
+struct Member {
+    opening: &'static str,
+    original: Source,
+    code: u64,
+    fields: Vec<Field>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(source: &'a Source, project: &'a Project<'a>) -> Self {
+        Self { source, project, parser: Parser::default(), members: FxHashMap::default(), seen: HashSet::new() }
+    }
+
+    /// `places` are the edits of one patch, in order.
+    pub fn accepts(&mut self, places: &[Edit]) -> bool {
+        let source = self.source;
+        let groups = places.chunk_by(|a, b| member_around(source, a) == member_around(source, b));
+        let codes: Option<Vec<_>> = groups.map(|edits| self.patched_code(edits)).collect();
+        codes.is_some_and(|codes| self.seen.insert(codes))
+    }
+
+    /// Where the member starts, and a hash of its new code. `None` if that is not fit to offer.
+    fn patched_code(&mut self, edits: &[Edit]) -> Option<(usize, u64)> {
+        let (text, node) = (self.source.text(), member_around(self.source, &edits[0]));
+        let edit = Edit::spanning(edits, text)?;
+        let range = node.map_or(0..text.len(), Node::range);
+        if !self.members.contains_key(&range) {
+            self.members.insert(range.clone(), Member::new(node, &text[range.clone()], self.project)?);
+        }
+        let member = &self.members[&range];
+        let kept = |part: Range<usize>| text.get(part).unwrap_or_default();
+        let code = [kept(range.start..edit.range.start), &edit.replacement, kept(edit.range.end..range.end)].concat();
+        let patched = self.parser.parse(&alone(member.opening, &code), Detail::Everything).ok()?;
+        let hash = xxh64(canonical(&patched).as_bytes(), 0);
+        if patched.problems().len() > member.original.problems().len() || hash == member.code {
+            return None;
+        }
+        let changed = edits.iter().flat_map(|edit| tokens(&text[edit.range.clone()]).chain(tokens(&edit.replacement)));
+        let names = HashSet::from_iter(changed);
+        let new_faults = faults(&patched, &names, &member.fields);
+        let is_legal = new_faults.is_empty() || new_faults.is_subset(&faults(&member.original, &names, &member.fields));
+        let idle = idle_code(&patched);
+        (is_legal && (idle == 0 || idle <= idle_code(&member.original))).then_some((range.start, hash))
+    }
+}
+
+impl Member {
+    fn new<'a>(node: Option<Node<'a>>, code: &str, project: &'a Project<'a>) -> Option<Self> {
+        let opening = match node {
+            None => "",
+            Some(node) if node.is("enum_constant") => "enum W{",
+            Some(_) => "class W{",
+        };
+        let original = Parser::default().parse(&alone(opening, code), Detail::Everything).ok()?;
+        let fields = node.map(|node| fields_at(node, project)).unwrap_or_default();
+        Some(Self { opening, code: xxh64(canonical(&original).as_bytes(), 0), original, fields })
+    }
+}
+
+fn alone(opening: &str, code: &str) -> String {
+    if opening.is_empty() { code.into() } else { format!("{opening}{code}\n}}") }
+}
+
+/// The outermost method, field, constant or initialiser that the edit starts in. Loose statements have none.
+fn member_around<'s>(source: &'s Source, edit: &Edit) -> Option<Node<'s>> {
+    let is_member = |node: Node| {
+        node.is_callable()
+            || node.is_field_declaration()
+            || matches!(node.kind(), "enum_constant" | "static_initializer")
+            || node.is("block") && node.parent_kind() == "class_body"
+    };
+    let overlaps = |node: &Node| node.range().start <= edit.range.end && edit.range.start < node.range().end;
+    let mut node = source.root();
+    while !is_member(node) {
+        node = node.parts().find(overlaps)?;
+    }
+    node.is_written().then_some(node)
+}
+
+fn fields_at<'a>(member: Node<'a>, project: &'a Project<'a>) -> Vec<Field> {
+    let siblings = || member.parent().into_iter().flat_map(Node::parts);
+    let is_set_in_block = |name: &str| {
+        siblings().any(|part| {
+            part.is("block") && part.subtree().any(|node| node.is_assigned() && node.text().ends_with(name))
+        })
+    };
+    let own = siblings()
+        .filter(|part| part.is_field_declaration() && part.has_modifier("final") && !part.has_modifier("static"));
+    let blanks =
+        Vec::from_iter(own.flat_map(declared_by).filter(|field| field.value.is_none()).map(|field| field.name.text()));
+    let place = Place::new(project, member);
+    let visible = place.own_members.iter().filter(|field| field.kind == MemberKind::Field);
+    let field = |field: &crate::java::typing::Member| Field {
+        name: field.name.clone(),
+        is_final: field.is_final && !member.is("static_initializer"),
+        is_blank: blanks.contains(&field.name.as_str()) && !is_set_in_block(&field.name),
+    };
+    visible.map(field).collect()
+}

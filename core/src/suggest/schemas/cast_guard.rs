@@ -1,0 +1,35 @@
+//! `(Shape) item` runs only when `item instanceof Shape`.
+
+use super::Editor;
+use super::guard::{self, Guard};
+use crate::java::Node;
+use crate::java::typing::Type;
+use crate::suggest::spots::Gap;
+use crate::suggest::syntax::is_repeatable;
+
+pub(super) fn in_statement(editor: &mut Editor, statement: Node) {
+    for guard in guards(editor) {
+        guard::in_statement(editor, statement, &guard);
+    }
+}
+
+pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
+    for guard in guards(editor) {
+        guard::in_gap(editor, gap, &guard);
+    }
+}
+
+fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
+    let guard = |cast: Node<'a>| {
+        let (value, written) = (cast.field("value")?, cast.field_text("type"));
+        let (ty, class) = (Type::parse(written), written.split('<').next()?);
+        // A short name is taken for a type variable, which `instanceof` cannot test.
+        if !ty.can_be_null() || ty.name.len() <= 2 || !is_repeatable(value) {
+            return None;
+        }
+        let safe = format!("{} instanceof {class}", value.text());
+        let fits_error = editor.evidence.has_error("ClassCast");
+        Some(Guard { risky: cast, unsafe_when: format!("!({safe})"), safe, fits_error, is_indirect: false })
+    };
+    editor.site.nodes.iter().copied().filter(|node| node.is("cast_expression")).filter_map(guard).collect()
+}

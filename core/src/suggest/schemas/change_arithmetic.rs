@@ -1,0 +1,170 @@
+//! Other grouping, a sign, a mask, real division, and an operand more or less.
+
+use super::editor::{Change, Editor};
+use super::widen_type::place_allows;
+use crate::java::Node;
+use crate::java::typing::Fit;
+use crate::suggest::moves::{Move, Tag};
+use crate::suggest::syntax::{
+    SUM, UNARY, binding, in_place_of, joins_clauses, needed_strength, operator, strength, strength_of,
+};
+
+const MOST_NEW_OPERANDS: usize = 8;
+
+pub(super) fn propose(editor: &mut Editor, _: Node) {
+    let site = editor.site;
+    for node in site.values() {
+        let ty = site.type_of(node);
+        let is_number = ty.numeric_rank().is_some();
+        if let (Some(left), Some(right)) = (node.field("left"), node.field("right")) {
+            if is_number || joins_clauses(node) {
+                regroup(editor, node, left, right);
+            }
+            if is_number || ty.is("String") {
+                drop_operand(editor, node, left, right);
+            }
+            if operator(node) == "/" && ty.is_integer() && place_allows(editor, node, "double") {
+                divide_exactly(editor, node, left, right);
+            }
+        }
+        let is_whole =
+            !matches!(node.parent_kind(), "unary_expression" | "parenthesized_expression") && node.role() != "object";
+        if is_number && is_whole && !ty.is("char") && node.text() != "0" {
+            flip_sign(editor, node);
+            mask(editor, node, &ty.name);
+        }
+        let is_in_sum = node
+            .parent()
+            .is_some_and(|parent| site.type_of(parent).numeric_rank().is_some() && parent.is("binary_expression"));
+        if is_number
+            && is_whole
+            && !is_in_sum
+            && !node.is_literal()
+            && ty.is_primitive()
+            && !matches!(&*ty.name, "byte" | "short" | "char")
+        {
+            add_operand(editor, node);
+        }
+    }
+}
+
+/// `a * b - c` becomes `a * (b - c)`, and back.
+fn regroup(editor: &mut Editor, node: Node, left: Node, right: Node) {
+    let sign = operator(node);
+    let is_alike = |side: Node| {
+        side.is("binary_expression")
+            && joins_clauses(side) == joins_clauses(node)
+            && (operator(side) != sign || matches!(sign, "-" | "/"))
+    };
+    if is_alike(left) {
+        let code = format!(
+            "{} {} ({} {sign} {})",
+            left.field_text("left"),
+            operator(left),
+            left.field_text("right"),
+            right.text()
+        );
+        editor.replace(Move::Regroup, node, in_place_of(node, &code, strength(left)), Change::default());
+    }
+    if is_alike(right) {
+        let code = format!(
+            "({} {sign} {}) {} {}",
+            left.text(),
+            right.field_text("left"),
+            operator(right),
+            right.field_text("right")
+        );
+        editor.replace(Move::Regroup, node, in_place_of(node, &code, strength(right)), Change::default());
+    }
+    for side in [left, right] {
+        let inner = side.without_parentheses();
+        if is_alike(inner) && strength(inner) < needed_strength(side) && strength(inner) >= SUM.min(strength(node) - 1)
+        {
+            editor.replace(Move::Regroup, side, inner.text().into(), Change::default().tagged(Tag::Negated, true));
+        }
+    }
+}
+
+fn drop_operand(editor: &mut Editor, node: Node, left: Node, right: Node) {
+    let site = editor.site;
+    for (kept, dropped) in [(left, right), (right, left)] {
+        if site.project.fit(&site.type_of(kept), &site.type_of(node)) > Fit::Unknown && site.nodes.contains(&dropped) {
+            let change = Change::removing(dropped.text())
+                .tagged(Tag::OldLiteral, dropped.is_literal())
+                .tagged(Tag::InFront, dropped == left);
+            editor.replace(Move::DropOperand, node, kept.text().into(), change);
+        }
+    }
+}
+
+fn divide_exactly(editor: &mut Editor, node: Node, left: Node, right: Node) {
+    let Ok(divisor) = right.text().parse::<u32>() else {
+        return editor.replace(
+            Move::RealDivision,
+            right,
+            format!("(double) {}", binding(right, UNARY)),
+            Change::default(),
+        );
+    };
+    editor.replace(Move::RealDivision, right, format!("{divisor}.0"), Change::default());
+    if divisor > 1 && 1000 % divisor == 0 {
+        let (minus, factor) = match left.field("operand") {
+            Some(operand) if operator(left) == "-" => ("-", operand),
+            _ => ("", left),
+        };
+        let code = format!("{minus}{} * {}", 1.0 / f64::from(divisor), binding(factor, strength(node)));
+        editor.replace(Move::RealDivision, node, code, Change::default());
+    }
+}
+
+fn flip_sign(editor: &mut Editor, node: Node) {
+    match node.field("operand") {
+        Some(operand) if operator(node) == "-" => {
+            editor.replace(Move::Sign, node, operand.text().into(), Change::default().tagged(Tag::Negated, true))
+        }
+        None if strength(node) > UNARY
+            && node.role() != "index"
+            && !(node.role() == "right" && node.parent_kind() == "binary_expression") =>
+        {
+            editor.replace(Move::Sign, node, format!("-{}", node.text()), Change::default());
+        }
+        _ => {}
+    }
+}
+
+/// Reads a signed number as an unsigned one.
+fn mask(editor: &mut Editor, node: Node, ty: &str) {
+    let (masks, result): (&[&str], _) = match ty {
+        "byte" => (&["0xff", "0xFF"], "int"),
+        "short" => (&["0xffff"], "int"),
+        "int" if node.parent().is_some_and(|parent| strength(parent) == strength_of("<<")) => {
+            (&["0xffffffffL"], "long")
+        }
+        _ => return,
+    };
+    let spelling = masks.iter().find(|mask| editor.site.source.text().contains(**mask)).unwrap_or(&masks[0]);
+    if !node.is_literal()
+        && node.parent().is_none_or(|parent| operator(parent) != "&")
+        && place_allows(editor, node, result)
+    {
+        let code = format!("{} & {spelling}", binding(node, UNARY));
+        editor.replace(Move::Mask, node, in_place_of(node, &code, strength_of("&")), Change::default());
+    }
+}
+
+fn add_operand(editor: &mut Editor, node: Node) {
+    let fitting = editor.fitting(&[editor.site.type_of(node)], 4 * MOST_NEW_OPERANDS).into_iter();
+    let plain =
+        fitting.filter(|(value, fit)| *fit > Fit::Unknown && !value.is(Tag::Literal) && !value.is(Tag::TakesArguments));
+    for (value, _) in plain.take(MOST_NEW_OPERANDS) {
+        for sign in ["+", "-"] {
+            let code = format!("{} {sign} {}", binding(node, SUM), value.code);
+            editor.replace(
+                Move::AddOperand,
+                node,
+                in_place_of(node, &code, SUM),
+                Change::using(value).tagged(Tag::Negated, sign == "-"),
+            );
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Another boolean, number, character or text, and a list of literals with an item more.
+
+use super::editor::{Change, Editor};
+use super::operands::old_tags;
+use crate::java::Node;
+use crate::java::typing::{Fit, arguments};
+use crate::suggest::ingredients::escaped;
+use crate::suggest::moves::{Move, Tag};
+
+pub(super) fn propose(editor: &mut Editor, _: Node) {
+    let site = editor.site;
+    for node in site.values().filter(|node| node.is_literal()) {
+        let change = Change { tags: old_tags(editor, node), ..Change::default() };
+        match node.kind() {
+            "true" | "false" => editor.replace(Move::FlipBoolean, node, (!node.is("true")).to_string(), change),
+            "decimal_integer_literal" => other_numbers(editor, node, change),
+            "string_literal" if !node.text().starts_with("\"\"\"") => other_texts(editor, node, change),
+            _ => {}
+        }
+    }
+    for &node in &site.nodes {
+        if node.is("array_initializer") {
+            add_items(editor, Vec::from_iter(node.parts()));
+        } else if node.is("method_invocation") && site.resolve(node).is_some_and(|callee| callee.is_varargs) {
+            add_items(
+                editor,
+                Vec::from_iter(arguments(node).into_iter().skip_while(|argument| !argument.is_literal())),
+            );
+        }
+    }
+}
+
+fn other_numbers(editor: &mut Editor, node: Node, change: Change) {
+    let Ok(number) = node.text().parse::<i32>() else { return };
+    let is_operand = matches!(node.parent_kind(), "binary_expression" | "unary_expression");
+    for (step, other) in [
+        (Move::OffByOne, number.checked_add(1)),
+        (Move::OffByOne, Some(number - 1)),
+        (Move::OtherNumber, number.checked_mul(2)),
+        (Move::OtherNumber, Some(number / 2)),
+    ] {
+        if let Some(other) = other.filter(|&other| other >= 0 || !is_operand || node.role() == "right") {
+            editor.replace(step, node, other.to_string(), change.tagged(Tag::Negated, other < number));
+        }
+    }
+}
+
+fn other_texts(editor: &mut Editor, node: Node, change: Change) {
+    let Some(text) = node.text().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return };
+    // What the test missed or did not expect may be just what is wrong in this text.
+    for (expected, actual) in
+        editor.evidence.differences.iter().map(|(expected, actual)| (escaped(expected), escaped(actual)))
+    {
+        let mended = match actual.as_str() {
+            "" => vec![format!("{text}{expected}"), format!("{expected}{text}")],
+            _ => text
+                .match_indices(&actual)
+                .take(3)
+                .map(|(at, _)| [&text[..at], &expected, &text[at + actual.len()..]].concat())
+                .collect(),
+        };
+        for other in mended.iter().filter(|other| is_well_escaped(other)) {
+            let change = Change { fits_error: true, ..change }.tagged(Tag::FromEvidence, true);
+            editor.replace(Move::OtherText, node, format!("\"{other}\""), change);
+        }
+    }
+    if !text.contains('\\') && text.len() < 20 {
+        for other in [text.to_lowercase(), text.to_uppercase(), text.trim().into(), format!("{text} ")] {
+            editor.replace(Move::OtherText, node, format!("\"{other}\""), change);
+        }
+    }
+}
+
+fn is_well_escaped(text: &str) -> bool {
+    text.replace("\\\\", "")
+        .split('\\')
+        .skip(1)
+        .all(|rest| rest.starts_with(['n', 'r', 't', 'b', 'f', '"', '\'', '0', 'u']))
+}
+
+/// At the end, and in a sorted list also in its place.
+fn add_items(editor: &mut Editor, items: Vec<Node>) {
+    let Some(&last) = items.last().filter(|last| last.is_literal()) else { return };
+    let is_sorted = items.is_sorted_by_key(|item| item.text());
+    for (value, fit) in editor.fitting(&[editor.site.type_of(last)], 200) {
+        if fit == Fit::Exact && value.is(Tag::FromEvidence) && items.iter().all(|item| item.text() != value.code) {
+            match items.iter().find(|item| is_sorted && item.text() > value.code.as_str()) {
+                Some(next) => editor.propose(
+                    Move::AddItem,
+                    next.range().start..next.range().start,
+                    format!("{}, ", value.code),
+                    Change::using(value),
+                ),
+                None => editor.propose(
+                    Move::AddItem,
+                    last.range().end..last.range().end,
+                    format!(", {}", value.code),
+                    Change::using(value),
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A modifier more or less, wider access, and an exception more or less after `throws`.
+
+use super::editor::{Change, Editor};
+use crate::java::{Node, declared_by};
+use crate::suggest::moves::{Move, Tag};
+
+pub(super) fn of_field(editor: &mut Editor, field: Node) {
+    if !field.is("field_declaration") {
+        return;
+    }
+    let is_final = field.has_modifier("final");
+    toggle(editor, field, "transient", false);
+    if !is_final {
+        toggle(editor, field, "volatile", false);
+    }
+    // Static code may read it, or its value may need an instance.
+    let is_blank_final = is_final && declared_by(field).iter().any(|own| own.value.is_none());
+    if !is_blank_final {
+        toggle(editor, field, "static", true);
+    }
+    widen_access(editor, field);
+}
+
+pub(super) fn of_method(editor: &mut Editor, method: Node) {
+    if method.is("method_declaration") && method.field("body").is_some() && method.parent_kind() != "interface_body" {
+        toggle(editor, method, "synchronized", false);
+    }
+    widen_access(editor, method);
+    let declared = method.child("throws");
+    let Some(last) = declared.or(method.field("parameters")) else { return };
+    let end = last.range().end;
+    for &class in editor.evidence.expected_exceptions.iter().filter(|class| editor.site.project.can_name(class)) {
+        let code = if declared.is_some() { format!(", {class}") } else { format!(" throws {class}") };
+        editor.propose(Move::Throws, end..end, code, Change { is_doubtful: true, ..Change::adding(class) });
+    }
+    if let Some((declared, parameters)) = declared.zip(method.field("parameters")) {
+        let change = Change { is_doubtful: true, ..Change::removing(declared.text()) };
+        editor.propose(Move::Throws, parameters.range().end..end, String::new(), change.tagged(Tag::Negated, true));
+    }
+}
+
+fn modifier<'s>(declaration: Node<'s>, word: &str) -> Option<Node<'s>> {
+    declaration.child("modifiers")?.children().find(|modifier| modifier.text() == word)
+}
+
+fn toggle(editor: &mut Editor, declaration: Node, word: &str, is_doubtful: bool) {
+    let change = Change { is_doubtful, ..Change::default() };
+    let Some(next) = declaration.child("type_parameters").or(declaration.field("type")) else { return };
+    match modifier(declaration, word) {
+        Some(own) => editor.propose(
+            Move::Modifier,
+            own.range().start..own.range().end + 1,
+            String::new(),
+            change.tagged(Tag::Negated, true),
+        ),
+        None => {
+            let start = modifier(declaration, "final").unwrap_or(next).range().start;
+            editor.propose(Move::Modifier, start..start, format!("{word} "), change);
+        }
+    }
+}
+
+fn widen_access(editor: &mut Editor, declaration: Node) {
+    let is_enums_constructor =
+        declaration.is("constructor_declaration") && declaration.parent_kind() == "enum_body_declarations";
+    for (old, new) in [("private", "protected"), ("private", "public"), ("protected", "public")] {
+        if let (Some(own), false) = (modifier(declaration, old), is_enums_constructor) {
+            editor.replace(Move::Modifier, own, new.into(), Change::default().tagged(Tag::Access, true));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Another type in a `new`, a cast, an `instanceof` or a method's result, and a cast that goes.
+
+use super::editor::{Change, Editor};
+use super::widen_type::place_allows;
+use crate::java::Node;
+use crate::java::typing::{Fit, Type, arguments};
+use crate::suggest::moves::{Move, Tag};
+use crate::suggest::relevance::likeness;
+
+const MOST_CLASSES: usize = 25;
+const NUMBERS: [&str; 4] = ["int", "long", "float", "double"];
+
+pub(super) fn propose(editor: &mut Editor, _: Node) {
+    for &node in &editor.site.nodes {
+        match (node.kind(), node.field("type").or(node.field("right"))) {
+            ("object_creation_expression", Some(ty)) if node.child("class_body").is_none() => {
+                other_class(editor, node, ty)
+            }
+            ("cast_expression", Some(ty)) => other_cast(editor, node, ty),
+            ("instanceof_expression", Some(ty)) if node.field("name").is_none() => other_test(editor, ty),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn of_result(editor: &mut Editor, method: Node) {
+    let Some(old) = method.field("type").filter(|ty| NUMBERS.contains(&ty.text())) else { return };
+    let (site, mut results) = (editor.site, Vec::new());
+    for statement in method.subtree().filter(|node| node.is("return_statement")).take(10) {
+        let place = crate::java::typing::Place::new(site.project, statement);
+        results.extend(statement.parts().map(|value| place.type_of(value)));
+    }
+    for new in NUMBERS {
+        // Its callers may not take a wider type.
+        let is_wider = site.project.fit(&Type::named(new), &Type::named(old.text())) == Fit::No;
+        if results.iter().all(|result| site.project.fit(result, &Type::named(new)) > Fit::Unknown) {
+            editor.replace(Move::OtherType, old, new.into(), Change { is_doubtful: is_wider, ..Change::default() });
+        }
+    }
+}
+
+/// The classes that the file can name, the most like `old` first.
+fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
+    let site = editor.site;
+    let written = site.source.root().subtree().filter(|node| {
+        node.is("type_identifier") || node.role() == "name" && node.parent_kind() == "scoped_identifier"
+    });
+    let mut names = Vec::from_iter(written.map(Node::text).chain(site.project.file_names()));
+    names.extend(&editor.evidence.expected_exceptions);
+    names.extend([
+        "IllegalArgumentException",
+        "IllegalStateException",
+        "LinkedHashMap",
+        "LinkedHashSet",
+        "TreeMap",
+        "TreeSet",
+    ]);
+    names.retain(|name| name.starts_with(char::is_uppercase) && *name != old);
+    names.sort_unstable();
+    names.dedup();
+    names.sort_by_cached_key(|name| {
+        -(1000.0 * (likeness(name, old) + f32::from(editor.evidence.expected_exceptions.contains(name)))) as i32
+    });
+    names.into_iter().take(MOST_CLASSES).filter(|name| site.project.can_name(name)).map(String::from).collect()
+}
+
+fn other_class(editor: &mut Editor, creation: Node, written: Node) {
+    let (site, old) = (editor.site, Type::of_node(Some(written)));
+    let name = written.child("type_identifier").filter(|name| name.parent_kind() == "generic_type").unwrap_or(written);
+    let types = Vec::from_iter(arguments(creation).into_iter().map(|argument| site.type_of(argument)));
+    for other in classes_like(editor, &old.name) {
+        let Some(class) = site.project.class(&other).filter(|class| class.is_concrete) else { continue };
+        let mut ty = Type { name: other.clone(), ..old.clone() };
+        ty.arguments.resize(class.type_parameters.len(), Type::unknown());
+        let fit = site
+            .constructors(&ty)
+            .iter()
+            .filter(|own| site.may_propose(own))
+            .map(|own| site.call_fit(own, &types))
+            .max()
+            .unwrap_or(Fit::No);
+        let suits = match creation.parent_kind() {
+            "throw_statement" => site.may_throw(&other),
+            _ => site.best_fit(&ty, &site.wanted_types(creation)) > Fit::Unknown,
+        };
+        if suits && fit > Fit::No && (name == written || !class.type_parameters.is_empty()) {
+            let fits_error = editor.evidence.expected_exceptions.contains(&other.as_str());
+            editor.replace(
+                Move::OtherType,
+                name,
+                other.clone(),
+                Change { old: &old.name, fits_error, ..Change::adding(&other) }.fitting(fit),
+            );
+        }
+    }
+    let is_in_clone = site.callable().is_some_and(|method| method.field_text("name") == "clone");
+    if is_in_clone && old.name == site.this.name && site.may_throw("CloneNotSupportedException") {
+        editor.replace(Move::Cast, creation, format!("({}) super.clone()", written.text()), Change::default());
+    }
+}
+
+fn other_cast(editor: &mut Editor, cast: Node, written: Node) {
+    let site = editor.site;
+    let Some(value) = cast.field("value") else { return };
+    let is_receiver = cast
+        .ancestors()
+        .find(|around| !around.is("parenthesized_expression"))
+        .is_some_and(|around| around.field("object").is_some_and(|object| object.contains(cast)));
+    let ty = site.type_of(value);
+    let is_allowed = if ty.is_primitive() {
+        place_allows(editor, cast, &ty.name)
+    } else {
+        site.best_fit(&ty, &site.wanted_types(cast)) > Fit::Unknown
+    };
+    if is_allowed && !is_receiver {
+        let fits_error = editor.evidence.has_error("ClassCast");
+        editor.replace(
+            Move::DropCast,
+            cast,
+            value.text().into(),
+            Change { fits_error, ..Change::removing(written.text()) },
+        );
+    }
+    if Type::named(written.text()).numeric_rank().is_some() && ty.is_primitive() {
+        for new in Vec::from_iter(NUMBERS.into_iter().filter(|new| place_allows(editor, cast, new))) {
+            editor.replace(Move::OtherType, written, new.into(), Change::default().tagged(Tag::Literal, true));
+        }
+    }
+}
+
+/// A wider or narrower class.
+fn other_test(editor: &mut Editor, written: Node) {
+    let (project, old) = (editor.site.project, Type::of_node(Some(written)).name);
+    for other in
+        classes_like(editor, &old).iter().filter(|other| project.extends(&old, other) || project.extends(other, &old))
+    {
+        editor.replace(Move::OtherType, written, other.clone(), Change { old: &old, ..Change::adding(other) });
+    }
+}

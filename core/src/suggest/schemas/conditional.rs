@@ -1,0 +1,64 @@
+//! `a` becomes `test ? b : a`; and such an expression loses or swaps its branches.
+
+use super::editor::{Change, Editor};
+use super::operands;
+use crate::java::Node;
+use crate::java::typing::Fit;
+use crate::suggest::moves::{Move, Tag};
+use crate::suggest::syntax::{binding, in_place_of, rewritten, strength};
+
+const MOST_CONDITIONS: usize = 30;
+const MOST_OTHER_VALUES: usize = 3;
+
+pub(super) fn propose(editor: &mut Editor, _: Node) {
+    for node in editor.site.values() {
+        if let (Some(first), Some(second)) = (node.field("consequence"), node.field("alternative")) {
+            editor.replace(
+                Move::Reorder,
+                node,
+                rewritten(node, [(first, second.text()), (second, first.text())]),
+                Change::default(),
+            );
+            for kept in [first, second] {
+                editor.replace(
+                    Move::KeepBranch,
+                    node,
+                    in_place_of(node, kept.text(), strength(kept)),
+                    Change::removing(node.field_text("condition")),
+                );
+                if !kept.is_token() && !kept.is("method_invocation") {
+                    operands::replace_whole(editor, kept);
+                }
+            }
+        } else if matches!(node.parent_kind(), "return_statement" | "variable_declarator" | "assignment_expression") {
+            add_branch(editor, node);
+        }
+    }
+}
+
+fn add_branch(editor: &mut Editor, node: Node) {
+    let (ty, old) = (editor.site.type_of(node), binding(node, 2));
+    if ty.is_boolean() || ty.is_unknown() || node.is_literal() {
+        return;
+    }
+    // The value without its last call, as in `pretty ? text.trim() : text`.
+    let receiver = node.field("object").filter(|&receiver| editor.site.type_of(receiver) == ty).map(Node::text);
+    let fitting = editor.fitting(std::slice::from_ref(&ty), 20).into_iter();
+    let plain = fitting
+        .filter(|(value, fit)| *fit == Fit::Exact && value.is(Tag::Variable) && value.code != old)
+        .map(|(value, _)| value.code.as_str());
+    let others = Vec::from_iter(
+        receiver.into_iter().chain(ty.neutral_values().iter().copied().take(1)).chain(plain).take(MOST_OTHER_VALUES),
+    );
+    for test in editor.ingredients.conditions.iter().take(MOST_CONDITIONS) {
+        for other in &others {
+            editor.replace(Move::Conditional, node, format!("{} ? {other} : {old}", test.code), Change::using(test));
+            editor.replace(
+                Move::Conditional,
+                node,
+                format!("{} ? {old} : {other}", test.code),
+                Change::using(test).tagged(Tag::InFront, true),
+            );
+        }
+    }
+}

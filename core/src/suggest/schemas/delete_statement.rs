@@ -1,0 +1,115 @@
+//! A statement goes, or all the faulty ones of a block; or a branch, the `if` around a block, or an override.
+
+use super::editor::{Change, Editor};
+use super::layout::{lifted, whole_lines};
+use crate::java::Node;
+use crate::suggest::moves::{Move, Tag};
+
+pub(super) fn propose(editor: &mut Editor, statement: Node) {
+    if statement.is("if_statement") {
+        drop_branches(editor, statement);
+    }
+    if !statement.parent().is_some_and(Node::holds_statements) || statement.is("explicit_constructor_invocation") {
+        return;
+    }
+    delete(editor, Move::Delete, statement, statement);
+    let site = editor.site;
+    let is_first =
+        statement.previous_part().is_none_or(|previous| !previous.is_statement() || !site.is_faulty(previous));
+    let run =
+        std::iter::successors(statement.next_part(), |next| next.next_part()).take_while(|&next| site.is_faulty(next));
+    if let (true, Some(last)) = (is_first, run.last()) {
+        delete(editor, Move::DeleteAllGiven, statement, last);
+    }
+}
+
+pub(super) fn of_override(editor: &mut Editor, method: Node) {
+    let (site, name) = (editor.site, method.field_text("name"));
+    let superclass = site.superclass();
+    let is_inherited = site.project.members(&superclass).iter().any(|member| member.name == name);
+    let is_concrete = site
+        .project
+        .class(&superclass.name)
+        .is_some_and(|class| class.is_concrete && !class.package.starts_with("java."));
+    if is_inherited || ["equals", "hashCode", "toString"].contains(&name) {
+        let change = Change { is_doubtful: is_inherited && !is_concrete, ..Change::removing(name) };
+        editor.propose(Move::Delete, whole_lines(method, method), String::new(), change);
+    }
+}
+
+fn delete(editor: &mut Editor, step: Move, first: Node, last: Node) {
+    let range = whole_lines(first, last);
+    let change = Change {
+        is_doubtful: may_leave_catch_idle(editor, first),
+        ..Change::removing(&editor.site.source.text()[range.clone()])
+    };
+    let change = change
+        .tagged(Tag::OldCall, first.child("method_invocation").is_some())
+        .tagged(Tag::Comparison, first.is("if_statement"));
+    editor.propose(step, range, String::new(), change);
+}
+
+/// A `catch` of a checked exception does not compile once nothing throws that.
+pub(super) fn may_leave_catch_idle(editor: &Editor, node: Node) -> bool {
+    let site = editor.site;
+    let tries = node.ancestors().filter(|around| around.field("body").is_some_and(|body| body.contains(node)));
+    let mut caught = tries
+        .flat_map(Node::parts)
+        .filter(|part| part.is("catch_clause"))
+        .flat_map(Node::header)
+        .filter(|name| name.is("type_identifier"));
+    let is_checked = |name: Node| {
+        !["Exception", "Throwable"].contains(&name.text())
+            && !["RuntimeException", "Error"].iter().any(|root| site.project.extends(name.text(), root))
+    };
+    let may_throw = |inner: Node| {
+        inner.is("throw_statement")
+            || crate::java::typing::is_call(inner) && site.resolve(inner).is_none_or(|callee| !callee.throws.is_empty())
+    };
+    caught.any(is_checked) && node.subtree().take(500).any(may_throw)
+}
+
+fn drop_branches(editor: &mut Editor, statement: Node) {
+    let Some(consequence) = statement.field("consequence") else { return };
+    let condition = Change::removing(statement.field_text("condition"));
+    let is_else_if = statement.role() == "alternative";
+    match statement.field("alternative") {
+        Some(alternative) => {
+            editor.propose(
+                Move::Delete,
+                consequence.range().end..alternative.range().end,
+                String::new(),
+                Change::removing(alternative.text()),
+            );
+            if is_else_if || alternative.is("if_statement") {
+                editor.propose(
+                    Move::Delete,
+                    statement.range().start..alternative.range().start,
+                    String::new(),
+                    condition,
+                );
+            } else {
+                keep_only(editor, statement, alternative, condition.tagged(Tag::Negated, true));
+            }
+        }
+        None => {
+            if let Some(outer) =
+                statement.parent().and_then(|parent| parent.field("consequence")).filter(|outer| *outer != statement)
+            {
+                editor.propose(Move::Delete, outer.range().end..statement.range().end, String::new(), condition);
+            }
+        }
+    }
+    keep_only(editor, statement, consequence, condition);
+}
+
+fn keep_only(editor: &mut Editor, statement: Node, branch: Node, change: Change) {
+    let code = match statement.parent() {
+        Some(parent) if parent.holds_statements() && branch.is("block") => {
+            let inside = branch.children().filter(|part| !matches!(part.kind(), "{" | "}"));
+            editor.layout.placed(&Vec::from_iter(inside.map(lifted)).join("\n"))
+        }
+        _ => branch.text().into(),
+    };
+    editor.replace(Move::Unguard, statement, code, change);
+}

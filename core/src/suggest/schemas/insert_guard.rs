@@ -1,0 +1,46 @@
+//! A new `if` that returns, throws or skips, or that holds a number within a bound.
+
+use super::editor::{Change, Editor};
+use crate::java::can_complete;
+use crate::suggest::ingredients::Ingredient;
+use crate::suggest::moves::{Move, Tag};
+use crate::suggest::spots::Gap;
+
+/// The first exits get all conditions, and the others so many.
+const MAIN_EXITS: usize = 3;
+const CONDITIONS_PER_OTHER_EXIT: usize = 60;
+
+pub(super) fn propose(editor: &mut Editor, gap: Gap) {
+    if gap.previous.is_some_and(|previous| !can_complete(previous)) {
+        return;
+    }
+    let ingredients = editor.ingredients;
+    for (rank, exit) in ingredients.exits.iter().enumerate() {
+        let most = if rank < MAIN_EXITS { usize::MAX } else { CONDITIONS_PER_OTHER_EXIT };
+        for test in ingredients.conditions.iter().take(most) {
+            let change = Change {
+                tags: test.tags.and(exit.tags),
+                fits_error: exit.is(Tag::FromEvidence),
+                ..Change::using(test)
+            };
+            editor.insert(Move::LeaveEarly, gap, &editor.layout.guarded(&test.code, &exit.code), change);
+        }
+    }
+    for test in ingredients.conditions.iter().filter(|test| test.is(Tag::Comparison)) {
+        clamp(editor, gap, test);
+    }
+}
+
+/// `if (end > size) { end = size; }`
+fn clamp(editor: &mut Editor, gap: Gap, test: &Ingredient) {
+    let Some((name, bound)) = test.code.split_once(" > ").or(test.code.split_once(" < ")) else { return };
+    if editor.site.variable(name).is_some_and(|variable| !variable.is_final && variable.ty.is_primitive()) {
+        let change = Change { fits_error: editor.evidence.has_error("OutOfBounds"), ..Change::using(test) };
+        editor.insert(
+            Move::ClampVariable,
+            gap,
+            &editor.layout.guarded(&test.code, &format!("{name} = {bound};")),
+            change,
+        );
+    }
+}

@@ -1,0 +1,61 @@
+//! Another statement in a simple one's place: another way out, a setter for an assignment, or another call.
+
+use super::delete_statement::may_leave_catch_idle;
+use super::editor::{Change, Editor};
+use crate::java::Node;
+use crate::java::typing::Fit;
+use crate::suggest::moves::{Move, Tag};
+use crate::suggest::syntax::operator;
+
+const MOST_CALLS: usize = 60;
+const MOST_BORROWED: usize = 20;
+
+pub(super) fn propose(editor: &mut Editor, statement: Node) {
+    let (ingredients, old) = (editor.ingredients, statement.text());
+    let is_doubtful = may_leave_catch_idle(editor, statement);
+    let using = |other| {
+        let change = Change::using(other);
+        Change { old, is_doubtful: is_doubtful || change.is_doubtful, ..change }
+    };
+    match statement.kind() {
+        "break_statement" | "continue_statement" | "return_statement" | "throw_statement" => {
+            let is_other_kind = |code: &str| !(code.starts_with("return") && statement.is("return_statement"));
+            for exit in ingredients.exits.iter().filter(|exit| is_other_kind(&exit.code)) {
+                let change = Change { fits_error: exit.is(Tag::FromEvidence), ..using(exit) };
+                editor.replace(Move::OtherExit, statement, editor.layout.placed(&exit.code), change);
+            }
+        }
+        "expression_statement" => {
+            use_setter(editor, statement);
+            for other in ingredients.statements.iter().take(MOST_BORROWED) {
+                editor.replace(Move::OtherStatement, statement, editor.layout.placed(&other.code), using(other));
+            }
+            if statement.child("method_invocation").is_some() {
+                for other in ingredients.values.iter().filter(|other| other.ty.is("void")).take(MOST_CALLS) {
+                    editor.replace(Move::OtherStatement, statement, format!("{};", other.code), using(other));
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn use_setter(editor: &mut Editor, statement: Node) {
+    let site = editor.site;
+    let Some(assignment) = statement.child("assignment_expression").filter(|&own| operator(own) == "=") else { return };
+    let Some(value) = assignment.field("right") else { return };
+    let name = format!("set{}", assignment.field_text("left").trim_start_matches("this."));
+    let is_own_name = |other: &str| site.callable().is_some_and(|own| own.field_text("name") == other);
+    for setter in
+        site.own_members.iter().filter(|member| member.name.eq_ignore_ascii_case(&name) && !is_own_name(&member.name))
+    {
+        if site.may_propose(setter) && site.call_fit(setter, &[site.type_of(value)]) > Fit::No {
+            editor.replace(
+                Move::Accessor,
+                assignment,
+                format!("{}({})", setter.name, value.text()),
+                Change { old: &name, ..Change::adding(&setter.name) },
+            );
+        }
+    }
+}

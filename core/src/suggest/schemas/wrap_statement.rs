@@ -1,0 +1,62 @@
+//! A statement runs only under a condition, an `else` gets one, or the test's error is caught.
+
+use super::editor::{Change, Editor};
+use super::layout::lifted;
+use crate::failure::{is_assertion, simple_name};
+use crate::java::Node;
+use crate::suggest::moves::{Move, Tag};
+
+const MOST_CONDITIONS: usize = 150;
+
+pub(super) fn propose(editor: &mut Editor, statement: Node) {
+    let conditions = editor.ingredients.conditions.iter().take(MOST_CONDITIONS);
+    let otherwise = statement.field("alternative").filter(|branch| statement.is("if_statement") && branch.is("block"));
+    if let Some(branch) = otherwise.filter(|&branch| editor.site.faulty.contains(&branch.line())) {
+        let start = branch.range().start;
+        for test in conditions.clone() {
+            editor.propose(Move::NarrowElse, start..start, format!("if ({}) ", test.code), Change::using(test));
+        }
+    }
+    let can_be_skipped = matches!(
+        statement.kind(),
+        "expression_statement" | "break_statement" | "continue_statement" | "return_statement" | "throw_statement"
+    );
+    if !can_be_skipped || !statement.parent().is_some_and(Node::holds_statements) {
+        return;
+    }
+    let code = lifted(statement);
+    for test in conditions {
+        let guarded = editor.layout.placed(&editor.layout.guarded(&test.code, &code));
+        editor.replace(
+            Move::GuardStatement,
+            statement,
+            guarded,
+            Change::using(test).tagged(Tag::Skips, !statement.is("expression_statement")),
+        );
+    }
+    catch(editor, statement, &code);
+}
+
+fn catch(editor: &mut Editor, statement: Node, code: &str) {
+    let site = editor.site;
+    let is_catchable = |class: &&str| site.project.can_name(class) && site.project.extends(class, "RuntimeException");
+    let thrown = editor
+        .evidence
+        .errors
+        .iter()
+        .filter(|error| !is_assertion(error))
+        .map(|error| simple_name(error))
+        .find(is_catchable);
+    let (Some(class), Some(name)) = (thrown, ["e", "thrown"].into_iter().find(|name| site.variable(name).is_none()))
+    else {
+        return;
+    };
+    if statement.subtree().any(crate::java::typing::is_call) {
+        for exit in editor.ingredients.exits.iter().take(3) {
+            let (attempt, rescue) =
+                (editor.layout.block("try", code), editor.layout.block(&format!("catch ({class} {name})"), &exit.code));
+            let change = Change { tags: exit.tags, fits_error: true, ..Change::default() };
+            editor.replace(Move::Catch, statement, editor.layout.placed(&format!("{attempt} {rescue}")), change);
+        }
+    }
+}

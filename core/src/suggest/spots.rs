@@ -1,0 +1,154 @@
+//! What the faulty lines point at: statements, the gaps beside them, labels and method headers.
+
+use crate::java::{Node, Source};
+
+const MOST_STATEMENTS_PER_LINE: usize = 4;
+const MOST_TOKENS_PER_LINE: usize = 1_000;
+const FURTHEST_FROM_CODE: usize = 4;
+/// Nobody fixes a longer statement with a small change, and the bound keeps typing shallow.
+const LARGEST_STATEMENT: usize = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spot<'a> {
+    Statement(Node<'a>),
+    Gap(Gap<'a>),
+    Label(Node<'a>),
+    Header(Node<'a>),
+}
+
+/// Where a new statement can go.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Gap<'a> {
+    /// A block or a `case`; or the `if` or loop under which the one statement beside the gap stands alone.
+    pub holder: Node<'a>,
+    pub previous: Option<Node<'a>>,
+    pub next: Option<Node<'a>>,
+}
+
+impl<'a> Gap<'a> {
+    pub fn before(statement: Node<'a>) -> Option<Self> {
+        let holder = statement.parent()?;
+        let previous = statement.previous_part().filter(|part| holder.holds_statements() && !part.is("switch_label"));
+        let is_fixed_in_place = statement.is("explicit_constructor_invocation") || statement.role() == "alternative";
+        (can_have_neighbours(statement) && !is_fixed_in_place).then_some(Self {
+            holder,
+            previous,
+            next: Some(statement),
+        })
+    }
+
+    pub fn after(statement: Node<'a>) -> Option<Self> {
+        let holder = statement.parent()?;
+        let next = if holder.holds_statements() { statement.next_part() } else { None };
+        let is_else_if = statement.role() == "alternative" && statement.is("if_statement");
+        (can_have_neighbours(statement) && !is_else_if).then_some(Self { holder, previous: Some(statement), next })
+    }
+
+    fn at_start(holder: Node<'a>) -> Option<Self> {
+        match holder.parts().find(|part| !part.is("switch_label")) {
+            Some(first) => Self::before(first),
+            None => holder.is_written().then_some(Self { holder, previous: None, next: None }),
+        }
+    }
+
+    fn at_end(holder: Node<'a>) -> Option<Self> {
+        holder.parts().last().map_or_else(|| Self::at_start(holder), Self::after)
+    }
+
+    /// The node whose scope is the gap's.
+    pub fn anchor(&self) -> Node<'a> {
+        let closing = self.holder.children().last().filter(|last| last.is("}"));
+        self.next.or(closing).or(self.previous).unwrap_or(self.holder)
+    }
+}
+
+fn can_have_neighbours(statement: Node) -> bool {
+    let is_code = statement.is_statement() || statement.is("block");
+    let is_member = statement.is_field_declaration() || statement.is("enum_constant");
+    let is_in_code = statement.parent().is_some_and(|parent| parent.holds_statements() || parent.is_statement());
+    is_code && !is_member && is_in_code && statement.is_written() && statement.parent_kind() != "labeled_statement"
+}
+
+/// Statements first, each in the order of the file.
+pub(super) fn spots_on<'a>(source: &'a Source, lines: &[usize]) -> Vec<Spot<'a>> {
+    let mut spots = Vec::new();
+    for &line in lines {
+        let mut own = on_line(source, line);
+        // A line with no code of its own stands for the code beside it.
+        let mut nearby = (1..=FURTHEST_FROM_CODE).flat_map(|gap| [line + gap, line.saturating_sub(gap).max(1)]);
+        while let (true, Some(other)) = (own.is_empty(), nearby.next()) {
+            own = on_line(source, other);
+        }
+        for spot in own {
+            if !spots.contains(&spot) && is_small(spot) {
+                spots.push(spot);
+            }
+        }
+    }
+    spots.sort_by_key(|spot| !matches!(spot, Spot::Statement(_)));
+    spots
+}
+
+fn is_small(spot: Spot) -> bool {
+    let nodes = match spot {
+        Spot::Gap(gap) => [gap.previous, gap.next],
+        Spot::Statement(node) | Spot::Label(node) | Spot::Header(node) => [Some(node), None],
+    };
+    nodes.into_iter().flatten().all(|node| node.header().nth(LARGEST_STATEMENT).is_none())
+}
+
+fn on_line(source: &Source, line: usize) -> Vec<Spot<'_>> {
+    let (mut spots, mut gaps) = (Vec::new(), Vec::new());
+    let mut statements = 0;
+    for token in source.nodes_on(line).filter(|node| node.is_token()).take(MOST_TOKENS_PER_LINE) {
+        let Some(parent) = token.parent() else { continue };
+        let spot = match token.kind() {
+            "{" | ":" if parent.holds_statements() => {
+                gaps.push(Gap::at_start(parent));
+                None
+            }
+            "}" if parent.holds_statements() => {
+                let whole = parent.ancestors().take_while(|around| around.range().end == parent.range().end);
+                gaps.push(Gap::at_end(parent));
+                gaps.push(whole.filter(|around| around.is_statement()).last().and_then(Gap::after));
+                None
+            }
+            "}" if parent.is("switch_block") => {
+                gaps.push(parent.parent().and_then(Gap::after));
+                None
+            }
+            "{" | "}" => None,
+            _ => token.statement().and_then(spot_of),
+        };
+        if let Some(spot) = spot.filter(|spot| !spots.contains(spot)) {
+            statements += 1;
+            if statements > MOST_STATEMENTS_PER_LINE {
+                break;
+            }
+            spots.push(spot);
+            gaps.extend(gaps_beside(spot));
+        }
+    }
+    gaps.truncate(2 * MOST_STATEMENTS_PER_LINE);
+    spots.extend(gaps.into_iter().flatten().map(Spot::Gap));
+    spots
+}
+
+fn spot_of(node: Node<'_>) -> Option<Spot<'_>> {
+    match node.kind() {
+        _ if !node.is_written() => None,
+        "switch_label" => Some(Spot::Label(node)),
+        _ if node.is_callable() => Some(Spot::Header(node)),
+        _ if node.is_statement() => Some(Spot::Statement(node)),
+        _ => None,
+    }
+}
+
+fn gaps_beside(spot: Spot<'_>) -> [Option<Gap<'_>>; 2] {
+    match spot {
+        Spot::Statement(node) if node.parts().any(Node::is_nested_code) => [Gap::before(node), None],
+        Spot::Statement(node) => [Gap::before(node), Gap::after(node)],
+        Spot::Header(method) => [method.field("body").and_then(Gap::at_start), None],
+        Spot::Gap(_) | Spot::Label(_) => [None, None],
+    }
+}

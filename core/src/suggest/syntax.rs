@@ -1,0 +1,116 @@
+//! Writes expressions so that they hold together wherever they are put.
+
+use crate::java::Node;
+
+pub(super) const OR: u8 = 3;
+pub(super) const AND: u8 = 4;
+pub(super) const SUM: u8 = 11;
+pub(super) const UNARY: u8 = 13;
+pub(super) const ATOM: u8 = 14;
+
+/// The higher, the tighter it binds.
+pub(super) fn strength_of(operator: &str) -> u8 {
+    match operator {
+        "||" => OR,
+        "&&" => AND,
+        "|" => 5,
+        "^" => 6,
+        "&" => 7,
+        "==" | "!=" => 8,
+        "<" | "<=" | ">" | ">=" => 9,
+        "<<" | ">>" | ">>>" => 10,
+        "+" | "-" => SUM,
+        _ => 12,
+    }
+}
+
+pub(super) fn strength(node: Node) -> u8 {
+    match node.kind() {
+        "assignment_expression" | "lambda_expression" => 1,
+        "ternary_expression" => 2,
+        "binary_expression" => strength_of(operator(node)),
+        "instanceof_expression" => strength_of("<"),
+        "unary_expression" | "cast_expression" | "switch_expression" => UNARY,
+        _ => ATOM,
+    }
+}
+
+/// How tightly the code in a node's place must bind.
+pub(super) fn needed_strength(node: Node) -> u8 {
+    let Some(parent) = node.parent() else { return 0 };
+    match (parent.kind(), node.role()) {
+        (_, "object" | "array") | ("method_reference", _) => ATOM,
+        ("unary_expression" | "cast_expression", _) => UNARY,
+        ("binary_expression" | "instanceof_expression", role) => strength(parent) + u8::from(role == "right"),
+        ("ternary_expression", "condition") => OR,
+        _ => 0,
+    }
+}
+
+/// The node's code, in parentheses unless it binds at least so tightly.
+pub(super) fn binding(node: Node, least: u8) -> String {
+    enclosed(node.text(), strength(node), least)
+}
+
+/// Code of some strength, ready for a node's place.
+pub(super) fn in_place_of(node: Node, code: &str, strength: u8) -> String {
+    enclosed(code, strength, needed_strength(node))
+}
+
+pub(super) fn enclosed(code: &str, strength: u8, least: u8) -> String {
+    if strength < least { format!("({code})") } else { code.into() }
+}
+
+pub(super) fn operator(node: Node<'_>) -> &str {
+    node.field_text("operator")
+}
+
+pub(super) fn joins_clauses(node: Node) -> bool {
+    node.is("binary_expression") && matches!(operator(node), "&&" | "||")
+}
+
+/// The operands of a tree of `&&` and `||`, from left to right.
+pub(super) fn clauses(condition: Node<'_>) -> Vec<Node<'_>> {
+    let (mut open, mut clauses) = (vec![condition], Vec::new());
+    while let Some(node) = open.pop() {
+        match node.without_parentheses() {
+            inner if joins_clauses(inner) => {
+                open.extend([inner.field("right"), inner.field("left")].into_iter().flatten())
+            }
+            _ => clauses.push(node),
+        }
+    }
+    clauses
+}
+
+/// Whether evaluating the expression once more changes nothing that syntax shows.
+pub(super) fn is_repeatable(node: Node) -> bool {
+    node.subtree().all(|inner| {
+        !matches!(
+            inner.kind(),
+            "update_expression" | "assignment_expression" | "object_creation_expression" | "lambda_expression"
+        )
+    })
+}
+
+/// The text of `whole`, with some of the nodes inside it replaced. These must be in order, and apart.
+pub(super) fn rewritten<'s>(whole: Node, parts: impl IntoIterator<Item = (Node<'s>, &'s str)>) -> String {
+    let (text, mut code, mut at) = (whole.source().text(), String::new(), whole.range().start);
+    for (part, replacement) in parts {
+        code += &text[at..part.range().start];
+        code += replacement;
+        at = part.range().end;
+    }
+    code + &text[at..whole.range().end]
+}
+
+pub(super) fn indentation(node: Node<'_>) -> &str {
+    let line = node.source().line_text(node.line());
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Code that stood at some indentation, with `\n` for its line ends and none at its own level.
+pub(super) fn unindented(code: &str, indentation: &str) -> String {
+    let lines = crate::text::lines(code).map(|line| line.strip_prefix(indentation).unwrap_or(line));
+    Vec::from_iter(lines).join("\n")
+}

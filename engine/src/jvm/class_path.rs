@@ -1,0 +1,68 @@
+//! The types on a build's class path, as its own JDK reads them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use fixpick_core::java::Library;
+
+use super::Toolkit;
+use super::server::{Server, Silence};
+use crate::{Monitor, files};
+
+const LONGEST_ANSWER: Duration = Duration::from_secs(30);
+
+/// If its JVM fails, it knows no more types: patches then rest on the sources alone.
+pub struct ClassPath(Mutex<Lookup>);
+
+struct Lookup {
+    server: Option<Server>,
+    known: HashMap<String, Option<String>>,
+}
+
+impl ClassPath {
+    pub(crate) fn new(java: &Path, entries: &[PathBuf], toolkit: &Toolkit) -> Self {
+        let mut command = std::process::Command::new(java);
+        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolkit.agent());
+        command.arg("fixpick.SignatureServer");
+        let mut server = Server::start(command).ok();
+        if let Some(server) = &mut server {
+            server.send("look-in", entries.iter().map(|entry| files::name(entry)));
+        }
+        Self(Mutex::new(Lookup { server, known: HashMap::new() }))
+    }
+}
+
+impl Lookup {
+    fn ask(&mut self, class: &str) -> Option<String> {
+        let server = self.server.as_mut()?;
+        server.send("describe", [class]);
+        match server.receive(Instant::now() + LONGEST_ANSWER, &Monitor::silent()) {
+            Ok(reply) => Some(reply.text(0)).filter(|rows| !rows.is_empty()),
+            // One class may lack what it refers to, and the others still be fine.
+            Err(Silence::Broken(_)) => None,
+            Err(_) => {
+                self.server = None;
+                None
+            }
+        }
+    }
+}
+
+impl Library for ClassPath {
+    fn signatures(&self, class: &str) -> Option<String> {
+        let mut lookup = self.0.lock().expect("no holder panics");
+        if !lookup.known.contains_key(class) {
+            let rows = lookup.ask(class);
+            lookup.known.insert(class.into(), rows);
+        }
+        lookup.known[class].clone()
+    }
+}
+
+impl std::fmt::Debug for ClassPath {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("ClassPath")
+    }
+}

@@ -1,0 +1,106 @@
+//! The one-line edits of CodRep (Chen and Monperrus, 2018): each task is the new line, a blank one, and the old file.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use fixpick_core::java::{SourceFile, package_of};
+
+use super::bug::Bug;
+use crate::data::read_text;
+
+/// The projects of Defects4J, on which results are measured.
+const LEFT_OUT: [&str; 15] = [
+    "org.apache.commons.cli",
+    "org.apache.commons.codec",
+    "org.apache.commons.collections",
+    "org.apache.commons.compress",
+    "org.apache.commons.csv",
+    "org.apache.commons.jxpath",
+    "org.apache.commons.lang",
+    "org.apache.commons.math",
+    "com.fasterxml",
+    "com.google.gson",
+    "com.google.javascript",
+    "org.jfree",
+    "org.joda",
+    "org.jsoup",
+    "org.mockito",
+];
+
+pub struct Task {
+    path: PathBuf,
+    line: usize,
+}
+
+/// The edits to main code that could change what it does, each kind once.
+pub fn tasks(datasets: &Path) -> Result<Vec<Task>> {
+    let (mut tasks, mut known) = (Vec::new(), HashSet::new());
+    for entry in walkdir::WalkDir::new(datasets).sort_by_file_name() {
+        let path = entry?.into_path();
+        let (Some(folder), Some(name)) = (path.parent().filter(|folder| folder.ends_with("Tasks")), path.file_name())
+        else {
+            continue;
+        };
+        let line: usize = read_text(&folder.with_file_name("Solutions").join(name))?.trim().parse()?;
+        let text = read_text(&path)?;
+        let mut lines = text.lines();
+        let (Some(new), Some(old)) = (lines.next().map(str::trim), lines.nth(line).map(str::trim)) else { continue };
+        let is_left_out = LEFT_OUT.iter().any(|package| package_of(&text).starts_with(package));
+        let is_test = text.contains("import org.junit") || text.contains("import junit.");
+        if !is_left_out
+            && !is_test
+            && changes_behaviour(old, new)
+            && is_in_reach(old, new, &text)
+            && known.insert((old.to_string(), new.to_string()))
+        {
+            tasks.push(Task { path, line });
+        }
+    }
+    Ok(tasks)
+}
+
+/// Not imports, declarations, logging or the wording of a message: no failing test asks for those.
+fn changes_behaviour(old: &str, new: &str) -> bool {
+    const OTHER_STARTS: [&str; 13] = [
+        "import ",
+        "package ",
+        "@",
+        "*",
+        "/*",
+        "//",
+        "public ",
+        "protected ",
+        "class ",
+        "log",
+        "LOG",
+        "System.",
+        "assert",
+    ];
+    let without_texts = |line: &str| String::from_iter(line.split('"').step_by(2).flat_map(str::split_whitespace));
+    let is_code = |line: &str| !OTHER_STARTS.iter().any(|start| line.starts_with(start));
+    is_code(old) && is_code(new) && without_texts(old) != without_texts(new)
+}
+
+/// It brings few names, and none that the file lacks, unless as a method. Searching for the others would be in vain.
+fn is_in_reach(old: &str, new: &str, task: &str) -> bool {
+    let file = task.split_once('\n').map_or("", |(_, file)| file);
+    let names = |line| str::split(line, |c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty());
+    let added = Vec::from_iter(names(new).filter(|name| names(old).all(|other| other != *name)));
+    let may_be_of_jdk = |name: &str| new.contains(&format!(".{name}(")) && name.len() <= 16 && added.len() == 1;
+    added.len() <= 4
+        && added
+            .iter()
+            .all(|name| file.contains(name) || may_be_of_jdk(name) || name.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+impl Task {
+    pub fn read(&self) -> Result<Bug> {
+        let text = read_text(&self.path)?;
+        let all = Vec::from_iter(text.lines());
+        let (buggy, mut fixed) = (all[2..].join("\n"), all[2..].to_vec());
+        fixed[self.line - 1] = all[0];
+        let files = vec![SourceFile { name: "Edited.java".into(), text: buggy }];
+        Ok(Bug { files, lines: vec![self.line], fixed: fixed.join("\n"), ..Bug::default() })
+    }
+}

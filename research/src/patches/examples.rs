@@ -1,0 +1,83 @@
+//! Turns fixes into lists to learn from.
+
+use anyhow::Result;
+use fixpick_core::suggest::{Candidate, Feature, MOST_LINES, Weights};
+
+use super::bug::Bug;
+use crate::listwise::SparseList;
+
+/// About so many wrong candidates of a bug are kept, each standing for those like it.
+const KEPT_CANDIDATES: f64 = 250.0;
+const LONGEST_HUNK: usize = 12;
+
+/// `None` if the fix is no candidate.
+pub fn example(bug: &Bug) -> Result<Option<SparseList>> {
+    let (candidates, judge) = (bug.search(|search| search.candidates())?, bug.judge()?);
+    let is_right = Vec::from_iter(candidates.iter().map(|candidate| judge(&candidate.edit)));
+    Ok(is_right.contains(&true).then(|| sample(&candidates, &is_right)))
+}
+
+/// Keeps a candidate the more surely, the likelier it looks before any training.
+fn sample(candidates: &[Candidate], is_right: &[bool]) -> SparseList {
+    let mut rough = Weights(vec![0.0; Weights::names().count()]);
+    for (feature, weight) in
+        [(Feature::Crowd, -0.7), (Feature::Distance, 1.0), (Feature::Likeness, 2.0), (Feature::Seen, 1.0)]
+    {
+        rough.0[feature as usize] = weight;
+    }
+    let odds = Vec::from_iter(candidates.iter().map(|candidate| candidate.logit(&rough).exp()));
+    let (total, mut due, mut list) =
+        (odds.iter().sum::<f64>(), 0.5, SparseList { share: 1.0, ..SparseList::default() });
+    for ((candidate, odds), &is_right) in candidates.iter().zip(odds).zip(is_right) {
+        let chance = if is_right { 1.0 } else { (KEPT_CANDIDATES * odds / total).min(1.0) };
+        due += chance;
+        if due >= 1.0 {
+            due -= 1.0;
+            let inputs = (0..).zip(candidate.inputs()).filter(|input| input.1 != 0.0);
+            list.inputs.push(inputs.map(|(place, value)| (place, value as f32)).collect());
+            list.offsets.push(candidate.offset() - chance.ln());
+            list.is_right.push(is_right);
+        }
+    }
+    list
+}
+
+/// The lists of each hunk of a fix, with the others applied.
+pub fn of_each_hunk(mut bug: Bug) -> Result<Vec<SparseList>> {
+    let (buggy, fixed) = (bug.files[0].text.clone(), bug.fixed.clone());
+    let (old, new) = (Vec::from_iter(buggy.split_inclusive('\n')), Vec::from_iter(fixed.split_inclusive('\n')));
+    let mut lists = Vec::new();
+    for hunk in diffy::DiffOptions::new().set_context_len(0).create_patch(&buggy, &fixed).hunks() {
+        let from_zero = |range: diffy::HunkRange| {
+            let start = range.start() - usize::from(!range.is_empty());
+            start..start + range.len()
+        };
+        let (removed, added) = (from_zero(hunk.old_range()), from_zero(hunk.new_range()));
+        let lines = [&new[..added.start], &old[removed.clone()], &new[added.end..]].concat();
+        if removed.len() + added.len() <= LONGEST_HUNK.min(MOST_LINES) {
+            bug.files[0].text = lines.concat();
+            let markings = markings(&lines, added.start + 1..added.start + 1 + removed.len());
+            for marked in &markings {
+                bug.lines = marked.clone();
+                lists.extend(example(&bug)?.map(|list| SparseList { share: 1.0 / markings.len() as f64, ..list }));
+            }
+        }
+    }
+    Ok(lists)
+}
+
+/// The ways to mark a hunk. People mark an insertion by the lines on both sides, or by either.
+fn markings(lines: &[&str], removed: std::ops::Range<usize>) -> Vec<Vec<usize>> {
+    let is_code = |&line: &usize| {
+        let text = lines[line - 1].trim();
+        !text.is_empty() && !["//", "/*", "*"].iter().any(|start| text.starts_with(start))
+    };
+    let own = Vec::from_iter(removed.clone().filter(is_code));
+    if !own.is_empty() {
+        return vec![own];
+    }
+    match ((1..removed.start).rfind(is_code), (removed.end..=lines.len()).find(is_code)) {
+        (Some(before), Some(after)) => vec![vec![before, after], vec![before], vec![after]],
+        _ => Vec::new(),
+    }
+}

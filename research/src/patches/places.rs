@@ -1,0 +1,56 @@
+//! Where the developer's fix stands among the patches that a user would see.
+
+use anyhow::Result;
+use fixpick_core::suggest::Weights;
+
+use super::bug::Bug;
+use crate::scoring::chance_in_top;
+
+pub const TOPS: [usize; 3] = [1, 10, 50];
+
+pub struct Places {
+    /// From 1, under each set of weights. `None` is below the last of [`TOPS`].
+    pub by_weights: Vec<Option<usize>>,
+    pub is_candidate: bool,
+    /// The chance that a random order has it within each of [`TOPS`].
+    pub by_chance: [f64; 3],
+    pub candidates: usize,
+}
+
+pub fn places(bug: &Bug, weights: &[&Weights]) -> Result<Places> {
+    let judge = bug.judge()?;
+    bug.search(|search| {
+        let candidates = search.candidates()?;
+        let is_right = Vec::from_iter(candidates.iter().map(|candidate| judge(&candidate.edit)));
+        let place = |weights: &&Weights| {
+            let suggestions = search.ranked(&candidates, weights, TOPS[2])?;
+            Ok(suggestions.iter().position(|suggestion| judge(&suggestion.patch.edit)).map(|place| place + 1))
+        };
+        Ok(Places {
+            by_weights: weights.iter().map(place).collect::<fixpick_core::Result<_>>()?,
+            is_candidate: is_right.contains(&true),
+            by_chance: TOPS.map(|top| chance_in_top(&is_right, top)),
+            candidates: candidates.len(),
+        })
+    })
+}
+
+/// How many of the bugs have it within each of [`TOPS`], as cells of a table.
+pub fn counts(bugs: &[&Places], weights: usize) -> String {
+    let within = |top| bugs.iter().filter(|bug| bug.by_weights[weights].is_some_and(|place| place <= top)).count();
+    TOPS.map(|top| within(top).to_string()).join(" | ")
+}
+
+pub const COLUMNS: &str = "| Bugs | A candidate | Top 1 | Top 10 | Top 50 | Random top 10 | Random top 50 |\n|---|--:|--:|--:|--:|--:|--:|--:|";
+
+pub fn print_row(name: &str, bugs: &[&Places]) {
+    let by_chance = |top: usize| bugs.iter().map(|bug| bug.by_chance[top]).sum::<f64>();
+    let candidates = bugs.iter().filter(|bug| bug.is_candidate).count();
+    println!(
+        "| {name} | {} | {candidates} | {} | {:.1} | {:.1} |",
+        bugs.len(),
+        counts(bugs, 0),
+        by_chance(1),
+        by_chance(2)
+    );
+}
