@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::candidates::{is_unit, method_at};
 use super::file_index::FileIndex;
-use crate::failure::{Failure, split_test_name, without_parameters};
+use crate::failure::{Failure, Frame, split_test_name, without_parameters};
 use crate::java::{Detail, Node, Parser, Source, SourceFile};
 
 /// More failures, or more frames of one, add time and no evidence.
@@ -12,9 +12,10 @@ const MOST_FAILURES: usize = 20;
 const MOST_FRAMES: usize = 10;
 
 /// Where in a test's file it failed.
-enum Stop<'a> {
-    AtLine(usize),
-    InMethod(&'a str),
+struct Stop<'a> {
+    method: &'a str,
+    /// 0 if it is not known.
+    line: usize,
 }
 
 /// The parsed files of the failing tests, as far as they were brought.
@@ -57,21 +58,23 @@ impl<'a> TestSources<'a> {
 fn stops_of<'a>(failure: &'a Failure, index: &FileIndex<'a>) -> Vec<(usize, Stop<'a>)> {
     let is_test = |&file: &usize| !index.is_suspect[file];
     let frames = failure.own_frames().filter(|frame| frame.line > 0);
-    let lines = frames.filter_map(|frame| Some((index.of_frame(frame).filter(is_test)?, Stop::AtLine(frame.line))));
+    let stop = |frame: &'a Frame| Stop { method: frame.written_method(), line: frame.line };
+    let lines = frames.filter_map(|frame| Some((index.of_frame(frame).filter(is_test)?, stop(frame))));
     let mut stops = Vec::from_iter(lines.take(MOST_FRAMES));
     if stops.is_empty() {
         let method = without_parameters(split_test_name(failure.test.as_deref().unwrap_or_default()).1);
-        stops.extend(index.of_test(failure).filter(is_test).map(|file| (file, Stop::InMethod(method))));
+        stops.extend(index.of_test(failure).filter(is_test).map(|file| (file, Stop { method, line: 0 })));
     }
     stops
 }
 
 fn statements_until<'s>(source: &'s Source, stop: &Stop) -> Vec<Node<'s>> {
-    let (method, last_line) = match *stop {
-        Stop::AtLine(line) => (method_at(source, line), line),
-        Stop::InMethod(name) => {
-            (source.root().subtree().find(|node| node.is_callable() && node.field_text("name") == name), usize::MAX)
-        }
+    let at_line = if stop.line > 0 { method_at(source, stop.line) } else { None };
+    let named = || source.root().subtree().find(|node| node.is_callable() && node.field_text("name") == stop.method);
+    // The file may have been edited since the test ran. Then the method's name is the better guide.
+    let (method, last_line) = match at_line {
+        Some(method) if method.field_text("name") == stop.method || named().is_none() => (Some(method), stop.line),
+        _ => (named(), usize::MAX),
     };
     method.into_iter().flat_map(Node::subtree).filter(|&node| is_unit(node) && node.line() <= last_line).collect()
 }

@@ -20,6 +20,8 @@ pub(super) struct FileIndex<'a> {
     files: &'a [SourceFile],
     /// For each file, whether it may hold the fault: tests and the build's copies may not.
     pub is_suspect: Vec<bool>,
+    /// Without any, the tests are suspects after all.
+    pub has_main_code: bool,
     by_name: HashMap<Class<'a>, Vec<usize>>,
     /// Of the files that declare a class under another name than their own.
     by_declaration: HashMap<Class<'a>, Vec<usize>>,
@@ -46,7 +48,7 @@ impl<'a> FileIndex<'a> {
             }
         }
         let packages = classes.iter().map(|class| class.0).collect();
-        Self { files, is_suspect, by_name, by_declaration, by_stem, packages, chosen: HashMap::new() }
+        Self { files, is_suspect, has_main_code, by_name, by_declaration, by_stem, packages, chosen: HashMap::new() }
     }
 
     /// Settles which of several files each class that ran is in. Returns a warning if the evidence does not tell.

@@ -22,6 +22,9 @@ use crate::limits;
 const NO_EVIDENCE: &str = "No frame and no word of the test output or the report is in these sources, so the order of \
                            the lines says nothing. Check that they belong together, or bring coverage.";
 
+const ONLY_TESTS: &str =
+    "These sources hold only tests, so it is their lines that are ranked. Bring the main code too.";
+
 /// A kind of evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
@@ -133,6 +136,9 @@ impl Signals {
             false => places.iter().map(|place| stack.lines.get(place).copied().unwrap_or(0.0)).collect(),
         };
         warnings.extend(namesakes);
+        if !index.has_main_code {
+            warnings.push(ONLY_TESTS.into());
+        }
         let program = Program::new(candidates);
         let tests = TestSources::new(failures, files, &index);
         let evidence = Evidence {

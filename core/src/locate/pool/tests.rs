@@ -75,6 +75,14 @@ fn a_failure_without_frames_is_found_by_its_tests_name() {
 }
 
 #[test]
+fn a_test_that_has_moved_since_it_ran_is_found_by_its_name() {
+    for line in [5, 99] {
+        let output = format!("java.lang.AssertionError\n at shop.CartTest.refuses(CartTest.java:{line})");
+        assert_eq!(marked("reached_from_test", &output, "", None), [8]);
+    }
+}
+
+#[test]
 fn a_frame_marks_what_guards_feeds_and_follows_it() {
     assert_eq!(marked("at_frame", THROWN, "", None), [14]);
     assert_eq!(marked("guards_frame", THROWN, "", None), [13]);
