@@ -11,7 +11,7 @@ const places = (lines) => lines.map(({ file, line }) => `${file}:${line}`);
 test("Maven, two modules, JUnit 5: the failures are grouped, one group is mended, and the tree is untouched", ({ folder, project }) => {
   project.open("library");
   const before = folder.snapshot(".");
-  const result = folder.json("repair");
+  const result = folder.json("repair --top 60");
 
   expect(result.groups.map(({ targets, mended }) => [targets, mended])).toEqual([[GRACE_TESTS, true], [[UNRELATED_TEST], false]]);
   expect(result.warnings).toEqual([expect.stringContaining("unrelated causes")]);
@@ -28,10 +28,10 @@ test("Maven, two modules, JUnit 5: the failures are grouped, one group is mended
 
 test("a red test that only shares a set-up with the real failure does not keep it from being mended", ({ folder, project }) => {
   project.open("orders");
-  const wrong = "@Test void isOutOfDate() { assertEquals(99, Order.builder().cents(1).build().net()); }";
+  const wrong = "@Test void isOutOfDate() { assertEquals(11 * 9, Order.builder().cents(1).build().net()); }";
   project.edit("src/test/java/orders/OrderTest.java", "class OrderTest {", `class OrderTest { ${wrong}`);
   project.edit("src/main/java/orders/Order.java", "    public int total() {", "    int net() {\n        return cents;\n    }\n\n    public int total() {\n        net();");
-  const { stdout, stderr } = folder.run("repair --json");
+  const { stdout, stderr } = folder.run("repair --json --top 100");
   expect(stderr).toContain("taken apart");
   expect(JSON.parse(stdout).patches[0].targets).toEqual(["orders.OrderTest#takesOffTheDiscount"]);
 });
