@@ -86,7 +86,6 @@ fn each_family_is_proposed() {
         ("replace-statement", "while (n > 0) {\n break; //!\n }", "while (n > 0) { continue; }"),
         ("replace-statement", "this.size = n; //!", "setSize(n);"),
         ("wrap-statement", "reset(); //!", "if (isOpen) reset();"),
-        ("conditional", "size = n; //!", "size = n < 0 ? 0 : n;"),
         ("insert-statement", "reset(); //!", "reset(); isOpen = false;"),
         ("insert-statement", "while (n > 0) {\n n--; //!\n }", "while (n > 0) { n--; break; }"),
         ("insert-guard", "all.add(name); //!", "if (name.isEmpty()) return null; all.add(name);"),
@@ -104,8 +103,9 @@ fn each_family_is_proposed() {
 }
 
 #[test]
-fn declarations_change_too() {
+fn whole_members_change_too() {
     let cases = [
+        ("conditional", "int f(int n) {\nreturn n; //!\n}", "int f(int n) { return n < 0 ? 0 : n; }"),
         ("change-modifier", "int size; //!", "volatile int size;"),
         ("change-modifier", "void f() { //!\n}", "synchronized void f() {}"),
         ("change-type", "float f(int n) { //!\nreturn n; }", "int f(int n) { return n; }"),

@@ -37,7 +37,7 @@ fn each_schema_proposes_its_fix_and_all_patches_parse_and_differ() {
         (Schema::ChangeCall, "n = name.length() + 2;", "n = inherited.length() + 2;"),
         (Schema::ChangeCall, "n = Math.max(n, 1);", "n = Math.max(n, all.size());"),
         (Schema::InsertCall, "size = n;", "reset(); size = n;"),
-        (Schema::InsertCall, "name = all.get(0);", "name = all.get(0).trim();"),
+        (Schema::InsertCall, "name = name + n;", "name = (name + n).trim();"),
         (Schema::ChangeValue, "size = n;", "size = n - 1;"),
     ];
     for (schema, buggy, fixed) in cases {
