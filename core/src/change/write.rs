@@ -18,11 +18,59 @@ fn header_name(prefix: &str, path: &str) -> String {
 pub(super) fn diff(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Vec<u8> {
     let name = |prefix, side: Option<_>| side.map_or("/dev/null".into(), |_| header_name(prefix, path));
     let mut diff = format!("--- {}\n+++ {}\n", name("a/", old), name("b/", new)).into_bytes();
-    let patch = diffy::create_patch_bytes(old.unwrap_or_default(), new.unwrap_or_default());
+    let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+    let (start, end) = equal_ends(old, new);
+    let skipped_lines = memchr::memchr_iter(b'\n', &old[..start]).count();
+    let patch = diffy::create_patch_bytes(&old[start..old.len() - end], &new[start..new.len() - end]);
     let mut written = Vec::new();
     let formatter = diffy::PatchFormatter::new().suppress_blank_empty(false);
     formatter.write_patch_into(&patch, &mut written).expect("writing to memory cannot fail");
-    let hunks = written.split_inclusive(|&byte| byte == b'\n').skip(2);
-    diff.extend(hunks.flatten());
+    let mut hunks = patch.hunks().iter();
+    for line in written.split_inclusive(|&byte| byte == b'\n').skip(2) {
+        if line.starts_with(b"@@")
+            && let Some(hunk) = hunks.next()
+        {
+            let (old, new) = (moved(hunk.old_range(), skipped_lines), moved(hunk.new_range(), skipped_lines));
+            diff.extend(format!("@@ -{old} +{new} @@\n").as_bytes());
+        } else {
+            diff.extend(line);
+        }
+    }
     diff
+}
+
+/// How many bytes of whole lines at the start and at the end need no comparing. In a long file that is nearly all.
+fn equal_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    const MARGIN: usize = 100;
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let before = memchr::memrchr_iter(b'\n', &old[..start]).nth(MARGIN).map_or(0, |at| at + 1);
+    let after = memchr::memchr_iter(b'\n', &old[old.len() - end..]).nth(MARGIN).map_or(0, |at| end - at - 1);
+    (before, after)
+}
+
+fn moved(range: diffy::HunkRange, lines: usize) -> String {
+    match range.len() {
+        1 => format!("{}", range.start() + lines),
+        length => format!("{},{length}", range.start() + lines),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn a_long_file_gets_the_hunks_of_a_whole_comparison(at in 0..400_usize, removed in 0..3_usize, added in 0..3_usize) {
+            let mut lines = Vec::from_iter((0..402).map(|number| format!("line {number}\n")));
+            let old = lines.concat();
+            lines.splice(at..at + removed, vec!["new\n".to_string(); added]);
+            let new = lines.concat();
+            let whole = diffy::create_patch(&old, &new).to_string();
+            let own = String::from_utf8(super::diff("A.java", Some(old.as_bytes()), Some(new.as_bytes()))).unwrap();
+            prop_assert!(own.lines().skip(2).eq(whole.lines().skip(2)), "{own}");
+        }
+    }
 }

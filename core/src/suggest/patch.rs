@@ -67,7 +67,11 @@ impl Edit {
             bail!("patches cannot be made for a UTF-16 file. Save it as UTF-8.");
         }
         let mark = if original.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+        let is_utf8 = str::from_utf8(original).is_ok();
         let in_bytes = |offset: usize| {
+            if is_utf8 {
+                return (mark + offset).min(original.len());
+            }
             let (mut decoded, mut raw) = (0, mark);
             for chunk in original[mark..].utf8_chunks() {
                 if offset <= decoded + chunk.valid().len() {
