@@ -14,8 +14,11 @@ struct Doubt {
     of_family: f64,
 }
 
-const IN_EDITS: Doubt = Doubt { shared: 0.5, of_move: 0.5, of_family: 2.0 };
-const IN_FIXES: Doubt = Doubt { shared: 2.0, of_move: 2.0, of_family: 10.0 };
+// These three gave the least loss on Cli, Closure and Jsoup, each held out in turn.
+const IN_EDITS: Doubt = Doubt { shared: 2.0, of_move: 2.0, of_family: 30.0 };
+const IN_FIXES: Doubt = Doubt { shared: 8.0, of_move: 1.0, of_family: 10.0 };
+/// Fixes are harder to foresee than edits of any kind, so the weights of edits are too sure of themselves.
+const CARRIED_OVER: f64 = 0.8;
 
 /// Leaves out the features that are named.
 pub fn on_edits(edits: &[SparseList], without: &[&str]) -> Array1<f64> {
@@ -25,7 +28,9 @@ pub fn on_edits(edits: &[SparseList], without: &[&str]) -> Array1<f64> {
 }
 
 pub fn on_fixes(prior: &Array1<f64>, fixes: &[&SparseList], without: &[&str]) -> Weights {
-    Weights(fit(fixes, prior.clone(), &IN_FIXES, without).mapv(|weight| (weight * 100.0).round() / 100.0).to_vec())
+    Weights(
+        fit(fixes, prior * CARRIED_OVER, &IN_FIXES, without).mapv(|weight| (weight * 100.0).round() / 100.0).to_vec(),
+    )
 }
 
 fn fit(lists: &[&SparseList], prior: Array1<f64>, doubt: &Doubt, without: &[&str]) -> Array1<f64> {
