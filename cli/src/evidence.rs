@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fixpick_core::features::Analysis;
-use fixpick_core::history::{Ablation, BUILT_IN, Evidence, Goal, History, built_in};
+use fixpick_core::history::{Ablation, Evidence, Goal, History, built_in, built_in_names};
 use fixpick_core::limits;
 use fixpick_core::rank::{Cost, Formula, Options};
 
@@ -27,7 +27,7 @@ where
 
 #[derive(clap::Args)]
 pub struct HistoryArguments {
-    /// A history file, a built-in one (pepr, repairbench, recent, repairthemall) or none. Any replaces the default, pepr
+    /// A history file, a built-in one (pepr, repairbench, recent, repairthemall, fixpick) or none. Any replaces the default, pepr
     #[arg(long = "history", value_name = "H")]
     pub names: Vec<String>,
 }
@@ -37,14 +37,14 @@ pub fn load_histories(names: &[String]) -> Result<Vec<Arc<History>>> {
         return load_histories(&["pepr".into()]);
     }
     let load = |name: &String| {
-        let is_file = Path::new(name).exists() && BUILT_IN.iter().all(|built_in| built_in.0 != name);
+        let is_file = Path::new(name).exists() && built_in_names().all(|built_in| built_in.0 != name);
         if is_file {
             return Ok(Arc::new(History::from_file(name, &files::read(Path::new(name), limits::HISTORY)?)?));
         }
         let Some(history) = built_in(name) else {
             bail!(
                 "{name}: there is no such file or built-in history. The built-in ones are {}.",
-                BUILT_IN.map(|built_in| built_in.0).join(", ")
+                Vec::from_iter(built_in_names().map(|built_in| built_in.0)).join(", ")
             );
         };
         Ok(history)

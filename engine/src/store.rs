@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use fixpick_core::history::{BUILT_IN, History, Import, ImportContext, InputFile};
+use fixpick_core::history::{History, Import, ImportContext, InputFile, built_in_names};
 use fixpick_core::limits;
 
 use crate::error::{InFile, refuse};
@@ -32,7 +32,7 @@ pub struct Store {
 impl Store {
     /// Checks that it can be written. The file itself is made by the first update.
     pub fn open(path: &Path) -> Result<Self> {
-        if path == "none" || BUILT_IN.iter().any(|(name, _)| path == *name) {
+        if path == "none" || built_in_names().any(|(name, _)| path == name) {
             refuse!(
                 "{}: a built-in history cannot be changed. Name a file of your own, such as mine.json.",
                 files::name(path)

@@ -47,6 +47,9 @@ enum Command {
         /// Also train without each of ELIXIR's features, and without some of Fixpick's
         #[arg(long)]
         ablate: bool,
+        /// Also score the projects that were out of view while the schemas were written, and save Fixpick's study
+        #[arg(long)]
+        set_aside: bool,
         #[arg(long, default_value = "core/data")]
         out: PathBuf,
     },
@@ -73,8 +76,8 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Histories { folders, out } => histories::run(&folders, &out),
-        Command::TrainSuggest { folders, codrep, ablate, out } => {
-            patches::train_and_save(&folders, &codrep, ablate, &out)
+        Command::TrainSuggest { folders, codrep, ablate, set_aside, out } => {
+            patches::train_and_save(&folders, &codrep, ablate, set_aside, &out)
         }
         Command::TrainLocate { folders, more, out, seed } => {
             localization::train_and_save(&folders, more.as_deref(), &out, seed)

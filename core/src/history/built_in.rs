@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::History;
+use super::{History, own_study};
 
-/// The name of each built-in history, and what it holds.
+/// The name of each built-in history of published studies, and what it holds.
 pub const BUILT_IN: [(&str, &str); 4] = [
     ("pepr", "The P-EPR paper's 21 tools on Defects4J 1.2"),
     ("repairbench", "Language models on single-function bugs, with prices"),
     ("recent", "Neural and language-model tools of 2021 to 2024"),
     ("repairthemall", "11 classic tools with run times; correctness was not judged"),
 ];
+
+/// Those of [`BUILT_IN`], and then Fixpick's own study.
+pub fn built_in_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    BUILT_IN.into_iter().chain([(own_study::NAME, "Fixpick's own patches, matched against the developers' fixes")])
+}
 
 static PEPR: LazyLock<Arc<History>> = LazyLock::new(|| load(include_bytes!("../../data/pepr.json.gz")));
 /// The later studies share most of their bugs, so they share a file.
@@ -22,7 +27,7 @@ fn load(bytes: &[u8]) -> Arc<History> {
     Arc::new(History { is_built_in: true, ..history })
 }
 
-/// One of [`BUILT_IN`], or a single study of `recent` by its origin.
+/// One of [`built_in_names`], or a single study of `recent` by its origin.
 pub fn built_in(name: &str) -> Option<Arc<History>> {
     static SELECTED: Mutex<BTreeMap<String, Option<Arc<History>>>> = Mutex::new(BTreeMap::new());
     if name == "pepr" {
@@ -32,6 +37,9 @@ pub fn built_in(name: &str) -> Option<Arc<History>> {
 }
 
 fn select(name: &str) -> Option<Arc<History>> {
+    if name == own_study::NAME {
+        return Some(Arc::new(own_study::own_study(&all_bugs())));
+    }
     let is_wanted =
         |origin: &str| origin == name || (name == "recent" && BUILT_IN.iter().all(|(other, _)| *other != origin));
     let mut history = History { is_built_in: true, ..History::default() };

@@ -1,10 +1,11 @@
 //! Which evidence is in force, as the one list that every screen shows.
 
 use super::Settings;
-use crate::history::{BUILT_IN, History, OWN_RUNS, built_in};
+use crate::history::{History, OWN_RUNS, built_in, built_in_names};
 
-/// The titles of [`BUILT_IN`], in its order.
-const BUILT_IN_TITLES: [&str; 4] = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll"];
+/// The titles of [`built_in_names`], in its order.
+const BUILT_IN_TITLES: [&str; 5] =
+    ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "Fixpick's patches"];
 
 /// Something that can be switched on and off.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,7 +35,7 @@ impl Settings {
     /// The built-in histories, the user's outcomes, and each import.
     pub fn evidence_sources(&self, own: &History) -> Vec<EvidenceSource> {
         let mut sources = Vec::new();
-        for ((name, about), title) in BUILT_IN.into_iter().zip(BUILT_IN_TITLES) {
+        for ((name, about), title) in built_in_names().zip(BUILT_IN_TITLES) {
             let history = if self.built_in.contains(name) { built_in(name) } else { None };
             let mut studies = history.map(|history| self.origins(&history)).unwrap_or_default();
             let is_on = studies.iter().any(|study| study.is_on);

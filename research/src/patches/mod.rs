@@ -37,7 +37,7 @@ const ABLATIONS: [(&str, &[&str]); 7] = [
 
 /// Saves the weights. Then it prints the figures of each training project with weights fitted without it, and
 /// those of ELIXIR's projects.
-pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, out: &Path) -> Result<()> {
+pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, with_set_aside: bool, out: &Path) -> Result<()> {
     let tasks = codrep::tasks(codrep)?;
     // A few files are too large or too broken to read.
     let mut edits: Vec<_> = tasks.par_iter().filter_map(|task| examples::example(&task.read().ok()?).ok()?).collect();
@@ -47,7 +47,7 @@ pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, out: &Path
         |(turn, task): (usize, &codrep::Task)| examples::example(&omissions::made_in(task.read().ok()?, turn)?).ok()?;
     edits.par_extend(tasks.par_iter().step_by(TASKS_PER_OMISSION).enumerate().filter_map(omitted));
     eprintln!("and {} made-up omissions", edits.len() - real);
-    let entries = entries(folders, false)?;
+    let entries = entries(folders, with_set_aside)?;
     let own = entries.par_iter().filter(|entry| TRAINING_PROJECTS.contains(&entry.project()));
     let fixes = own
         .map(|entry| Ok((entry.project(), examples::of_each_hunk(entry.read(folders)?)?)))
@@ -79,7 +79,11 @@ pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, out: &Path
         Some(own) => vec![own],
         None => sets.iter().map(|set| &set.1).collect(),
     };
-    let scored = score(folders, &entries, weights_for)?;
+    let mut scored = score(folders, &entries, weights_for)?;
+    if with_set_aside {
+        save_study(&scored, out)?;
+    }
+    scored.retain(|bug| bug.0.has_one_hunk());
     print_tables(&scored);
     let others = Vec::from_iter(scored.iter().filter(|bug| !held_out.contains_key(bug.0.project())).map(|bug| &bug.1));
     println!(
@@ -88,6 +92,15 @@ pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, out: &Path
     );
     sets.iter().enumerate().for_each(|(index, set)| println!("| {} | {} |", set.0, counts(&others, index)));
     Ok(())
+}
+
+fn save_study(scored: &[(&Entry, Places)], out: &Path) -> Result<()> {
+    let mut rows = String::from("bug,outcome\n");
+    for (entry, places) in scored {
+        let outcome = if places.by_weights[0].is_some() { "correct" } else { "failed" };
+        rows += &format!("{},{outcome}\n", entry.name());
+    }
+    Ok(std::fs::write(out.join("fixpick-study.csv"), rows)?)
 }
 
 /// Looking at the projects that are set aside spends them, so that takes asking.
@@ -103,7 +116,7 @@ fn is_set_aside(entry: &Entry) -> bool {
 
 pub fn evaluate(folders: &Folders, with_set_aside: bool) -> Result<()> {
     let mut entries = entries(folders, with_set_aside)?;
-    entries.retain(|entry| !TRAINING_PROJECTS.contains(&entry.project()));
+    entries.retain(|entry| entry.has_one_hunk() && !TRAINING_PROJECTS.contains(&entry.project()));
     print_tables(&score(folders, &entries, |_| vec![Weights::shipped()])?);
     Ok(())
 }
@@ -113,8 +126,7 @@ fn score<'e, 'w>(
     entries: &'e [Entry],
     weights_for: impl Fn(&str) -> Vec<&'w Weights> + Sync,
 ) -> Result<Vec<(&'e Entry, Places)>> {
-    let entries = entries.par_iter().filter(|entry| entry.has_one_hunk());
-    entries.map(|entry| Ok((entry, places(&entry.read(folders)?, &weights_for(entry.project()))?))).collect()
+    entries.par_iter().map(|entry| Ok((entry, places(&entry.read(folders)?, &weights_for(entry.project()))?))).collect()
 }
 
 fn print_tables(scored: &[(&Entry, Places)]) {
