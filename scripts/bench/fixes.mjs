@@ -1,0 +1,75 @@
+// Scores `fixpick repair` against known fixes. Each folder in RED is a red build, and its namesake in FIXED holds the
+// files that the fix changes, under the same paths.
+//   repair SECONDS RED FIXED   with no lines given: whether a patch passes, and whether the first is the fix
+//   compile RED FIXED          with the fix's first line given: how many of the top 50 compile
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+const FIXPICK = path.resolve(process.env.FIXPICK ?? "target/release/fixpick");
+
+/** @typedef {{ red: string, fixed: string, files: string[] }} Bug */
+
+/** @param {Bug} bug @param {string[]} words */
+function repair({ red }, ...words) {
+  const run = spawnSync(FIXPICK, ["repair", ...words, "--jobs", "1", "--json"], { cwd: red, encoding: "utf8", maxBuffer: Infinity });
+  if (!run.stdout) throw new Error(run.stderr.trim().split("\n").find((line) => line.startsWith("error")) ?? "no result");
+  return JSON.parse(run.stdout);
+}
+
+/** The lines that the fix changes, and those on both sides of an insertion. @param {Bug} bug */
+function faultyLines({ red, fixed, files }) {
+  return files.flatMap((file) => {
+    const diff = spawnSync("diff", ["-U0", "-wB", path.join(red, file), path.join(fixed, file)], { encoding: "utf8" }).stdout;
+    const source = fs.readFileSync(path.join(red, file), "utf8").split("\n");
+    const hunks = [...diff.matchAll(/^@@ -(\d+)(?:,(\d+))?/gm)];
+    const lines = hunks.flatMap(([, start, count = "1"]) => Array.from({ length: Number(count) || 2 }, (_, step) => Number(start) + step));
+    return lines.filter((line) => /^\s*(?!import |package )[\w@(.]/.test(source[line - 1] ?? "")).map((line) => `${file}:${line}`);
+  });
+}
+
+/** Without comments, spacing, braces and imports. @param {string} file */
+const bare = (file) => fs.readFileSync(file, "utf8").replace(/\/\*[^]*?\*\/|\/\/.*|^import .*/gm, "").replace(/[\s{}]/g, "");
+
+/** @param {Bug} bug @param {string} diff */
+function isTheFix({ red, fixed, files }, diff) {
+  const copy = fs.mkdtempSync(path.join(os.tmpdir(), "fixpick-bench-"));
+  for (const file of files) fs.cpSync(path.join(red, file), path.join(copy, file));
+  const applies = spawnSync("patch", ["-p1", "--batch", "--binary"], { cwd: copy, input: diff }).status === 0;
+  const isEqual = applies && files.every((file) => bare(path.join(copy, file)) === bare(path.join(fixed, file)));
+  fs.rmSync(copy, { recursive: true });
+  return isEqual;
+}
+
+/** @param {Bug} bug @param {string} seconds */
+function endToEnd(bug, seconds) {
+  const { patches, lines, tried } = repair(bug, "--budget", seconds);
+  const faulty = faultyLines(bug);
+  const place = lines.findIndex((/** @type {{ file: string, line: number }} */ { file, line }) => faulty.includes(`${file}:${line}`));
+  return { passes: patches.length > 0, firstIsTheFix: patches.length > 0 && isTheFix(bug, patches[0].diff), faultyLineInTop5: place >= 0 && place < 5, tried };
+}
+
+/** @param {Bug} bug */
+function compileRate(bug) {
+  const { tried, verdicts } = repair(bug, faultyLines(bug)[0], "--top", "50", "--all");
+  return { tried, compile: tried - verdicts.no_compile };
+}
+
+const [mode, ...rest] = process.argv.slice(2);
+const [reds, fixes] = rest.slice(-2).map((folder) => path.resolve(folder));
+/** @type {Record<string, number>} */
+const totals = { bugs: 0 };
+for (const name of fs.readdirSync(reds)) {
+  const fixed = path.join(fixes, name);
+  const files = fs.readdirSync(fixed, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".java"));
+  const bug = { red: path.join(reds, name), fixed, files };
+  try {
+    const result = mode === "compile" ? compileRate(bug) : endToEnd(bug, rest[0]);
+    for (const [key, value] of Object.entries({ bugs: 1, ...result })) totals[key] = (totals[key] ?? 0) + Number(value);
+    console.log(name, JSON.stringify(result));
+  } catch (error) {
+    console.log(name, String(error));
+  }
+}
+console.log("All", JSON.stringify(totals));
