@@ -72,12 +72,54 @@ impl Goal {
     }
 }
 
-/// Studies disagree about the same tool and bug, so the origin is part of the key.
+/// Studies disagree about the same tool and bug, so the origin is part of the key. So is a seed, within the origin.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AttemptKey {
     pub origin: String,
     pub bug: String,
     pub tool: String,
+}
+
+/// In a key's origin, what stands between the study and a repetition's seed.
+const BEFORE_SEED: &str = "; seed ";
+
+/// The origin in the key of one repetition.
+pub(super) fn with_seed(study: &str, seed: Option<&str>) -> String {
+    seed.map_or_else(|| study.to_string(), |seed| format!("{study}{BEFORE_SEED}{seed}"))
+}
+
+impl AttemptKey {
+    /// The origin without a seed.
+    pub fn study(&self) -> &str {
+        self.origin.split_once(BEFORE_SEED).map_or(&self.origin, |(study, _)| study)
+    }
+
+    /// Attempts that differ only in this are repetitions.
+    pub fn seed(&self) -> Option<&str> {
+        self.origin.split_once(BEFORE_SEED).map(|(_, seed)| seed)
+    }
+}
+
+/// What else is known of an attempt.
+#[derive(Debug, Clone, Default, PartialEq, PartialOrd)]
+#[non_exhaustive]
+pub struct Details {
+    /// Why it failed or crashed, in a few words.
+    pub reason: String,
+    /// What a language model read and wrote.
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+}
+
+impl Details {
+    const LONGEST_REASON: usize = 200;
+
+    /// `None` if it says nothing.
+    pub(super) fn stored(mut self) -> Option<Box<Self>> {
+        let first_line = self.reason.trim().lines().next().unwrap_or_default();
+        self.reason = first_line.chars().take(Self::LONGEST_REASON).collect();
+        (self != Self::default()).then(|| self.into())
+    }
 }
 
 /// One tool run on one bug.

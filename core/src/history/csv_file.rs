@@ -1,7 +1,7 @@
-//! Attempts as CSV: bug, tool and outcome, and optionally origin, seconds and usd.
+//! Attempts as CSV: bug, tool and outcome, and optionally origin, seed, costs and a reason.
 
 use super::import::Importer;
-use super::{Attempt, History};
+use super::{Attempt, Details, History, OwnRun};
 use crate::Result;
 use crate::sheet::{self, Column};
 
@@ -12,23 +12,35 @@ const SECONDS: Column = &["seconds", "time", "time_(s)", "time_(seconds)", "dura
 const USD: Column = &["usd", "cost", "cost_usd", "cost_($)", "cost_(usd)", "dollars"];
 const ORIGIN: Column = &["origin"];
 const NAME: Column = &["name"];
+const SEED: Column = &["seed", "random_seed", "repetition", "trial"];
+const REASON: Column = &["reason"];
+const INPUT_TOKENS: Column = &["input_tokens", "prompt_tokens"];
+const OUTPUT_TOKENS: Column = &["output_tokens", "completion_tokens"];
+/// In the order in which they are written.
+const COLUMNS: [Column; 11] =
+    [BUG, TOOL, OUTCOME, SECONDS, USD, ORIGIN, NAME, SEED, REASON, INPUT_TOKENS, OUTPUT_TOKENS];
+/// The later ones are written only if an attempt has something for them.
+const USUAL_COLUMNS: usize = 7;
 
 pub(super) fn read(csv: &str, importer: &mut Importer) -> Result<()> {
     let mut ignored = None;
     sheet::read(csv, &[BUG, TOOL, OUTCOME], |row| {
-        ignored.get_or_insert_with(|| row.columns_besides(&[BUG, TOOL, OUTCOME, SECONDS, USD, ORIGIN, NAME]));
+        ignored.get_or_insert_with(|| row.columns_besides(&COLUMNS));
         let attempt = Attempt {
             seconds: row.number(SECONDS)?,
             usd: row.number(USD)?,
             ..Attempt::from(row.text(OUTCOME).parse::<super::Outcome>()?)
         };
         let bug = importer.named_bug(row.text(BUG), row.text(NAME))?;
-        importer.add(Some(row.text(ORIGIN)), bug, row.text(TOOL), attempt)
+        let tokens = |column| row.number(column).map(|count| count.map(|count| count as u64));
+        let (input_tokens, output_tokens) = (tokens(INPUT_TOKENS)?, tokens(OUTPUT_TOKENS)?);
+        let details = Details { reason: row.text(REASON).into(), input_tokens, output_tokens };
+        let seed = Some(row.text(SEED).to_string()).filter(|seed| !seed.is_empty());
+        importer.add_in_full(row.text(ORIGIN), bug, row.text(TOOL), OwnRun { attempt, seed, details })
     })?;
     for column in ignored.unwrap_or_default() {
-        importer.note(format!(
-            "The column \"{column}\" is ignored. Those that are read are bug, tool, outcome, seconds, usd, origin and name."
-        ));
+        let read = COLUMNS.map(|column| column[0]).join(", ");
+        importer.note(format!("The column \"{column}\" is ignored. Those that are read are {read}."));
     }
     Ok(())
 }
@@ -37,11 +49,25 @@ impl History {
     /// The attempts alone. Features, tools and tallies need the JSON form.
     pub fn to_csv(&self) -> String {
         let amount = |amount: Option<f64>| amount.map(|amount| amount.to_string()).unwrap_or_default();
+        let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();
+        let width = if self.has_seeds_or_details() { COLUMNS.len() } else { USUAL_COLUMNS };
         let rows = self.attempts.iter().map(|(key, attempt)| {
-            let (bug, tool, origin) = (key.bug.clone(), key.tool.clone(), key.origin.clone());
+            let (bug, tool, origin) = (key.bug.clone(), key.tool.clone(), key.study().to_string());
             let name = self.bugs.get(&bug).and_then(|bug| bug.name.clone()).unwrap_or_default();
-            vec![bug, tool, attempt.outcome.to_string(), amount(attempt.seconds), amount(attempt.usd), origin, name]
+            let Details { reason, input_tokens, output_tokens } = self.details(key).cloned().unwrap_or_default();
+            let mut cells = vec![
+                bug,
+                tool,
+                attempt.outcome.to_string(),
+                amount(attempt.seconds),
+                amount(attempt.usd),
+                origin,
+                name,
+            ];
+            cells.extend([key.seed().unwrap_or_default().into(), reason, count(input_tokens), count(output_tokens)]);
+            cells.truncate(width);
+            cells
         });
-        sheet::write(&["bug", "tool", "outcome", "seconds", "usd", "origin", "name"], rows)
+        sheet::write(&COLUMNS.map(|column| column[0])[..width], rows)
     }
 }

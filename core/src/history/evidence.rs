@@ -67,11 +67,11 @@ impl Evidence {
         let mut case_index: HashMap<&str, usize> = HashMap::new();
         let mut origin_index: HashMap<&str, usize> = HashMap::new();
         for (position, history) in histories.iter().enumerate() {
-            let rows: Vec<_> = history.attempts.rows.iter().filter(|(key, _)| !off.contains(&key.origin)).collect();
+            let rows: Vec<_> = history.attempts.rows.iter().filter(|(key, _)| !off.contains(key.study())).collect();
             for group in rows.chunk_by(|(a, _), (b, _)| a.bug == b.bug && a.origin == b.origin) {
                 let first = group[0].0;
                 let origin =
-                    *origin_index.entry(&first.origin).or_insert_with(|| evidence.add_origin(&first.origin, histories));
+                    *origin_index.entry(first.study()).or_insert_with(|| evidence.add_origin(first.study(), histories));
                 let case = *case_index.entry(&first.bug).or_insert_with(|| evidence.add_case(&first.bug, histories));
                 for &(key, row) in group {
                     // The same attempt may be in several histories; it counts once, as a merge would have it.
@@ -141,6 +141,15 @@ impl Evidence {
         }
         evidence.cases.retain(|case| !case.runs.is_empty());
         Cow::Owned(evidence)
+    }
+
+    /// Drops the user's own runs of some tools on this very bug, so that a plan offers those again.
+    pub fn forget_own_runs(&mut self, bug: &Bug, is_forgotten: impl Fn(&str) -> bool) {
+        for case in
+            self.cases.iter_mut().filter(|case| case.bug.fingerprint == bug.fingerprint && case.bug.is_same_place(bug))
+        {
+            case.runs.retain(|run| run.is_built_in || !is_forgotten(&self.tools[run.tool].0));
+        }
     }
 
     /// `plausible` where few patches were judged, otherwise `correct`.

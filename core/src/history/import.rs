@@ -5,10 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use serde::de::IgnoredAny;
 
+use super::attempt::with_seed;
 use super::json_file::{json_error, unpacked};
 use super::names::{self, ToolSpellings, bug_id};
 use super::origins::is_unnamed;
-use super::{Attempt, AttemptKey, BugRecord, Conflict, History, Tally, Tool, csv_file, toolranker_file};
+use super::table::Stamped;
+use super::{Attempt, AttemptKey, BugRecord, Conflict, History, OwnRun, Tally, Tool, csv_file, toolranker_file};
 use crate::error::{Result, bail};
 use crate::features::{Bug, FaultyFile, analyse};
 use crate::java::{Detail, Parser, line_count};
@@ -117,7 +119,7 @@ impl<'a> Importer<'a> {
     }
 
     fn add_history(&mut self, mut history: History) -> Result<()> {
-        let origins: BTreeSet<_> = history.attempts.rows.keys().map(|key| key.origin.as_str()).collect();
+        let origins: BTreeSet<_> = history.attempts.rows.keys().map(AttemptKey::study).collect();
         let origins = origins.into_iter().chain(history.tallies.rows.keys().map(String::as_str));
         let mut filed_under = HashMap::new();
         for origin in origins {
@@ -207,8 +209,13 @@ impl<'a> Importer<'a> {
     }
 
     pub fn add(&mut self, origin: Option<&str>, bug: String, tool: &str, attempt: Attempt) -> Result<()> {
-        attempt.check()?;
-        let key = AttemptKey { origin: self.origin_for(origin.unwrap_or_default())?, bug, tool: self.tools.of(tool)? };
+        self.add_in_full(origin.unwrap_or_default(), bug, tool, attempt.into())
+    }
+
+    pub fn add_in_full(&mut self, origin: &str, bug: String, tool: &str, run: OwnRun) -> Result<()> {
+        let OwnRun { attempt, seed, details } = run.checked()?;
+        let origin = with_seed(&self.origin_for(origin)?, seed.as_deref());
+        let key = AttemptKey { origin, bug, tool: self.tools.of(tool)? };
         match self.history.attempts.get(&key) {
             Some(other) if other.outcome != attempt.outcome => self.conflicts.push(Conflict {
                 key: key.clone(),
@@ -221,7 +228,7 @@ impl<'a> Importer<'a> {
             )),
             _ => {}
         }
-        self.history.attempts.join_undated(key, attempt);
+        self.history.attempts.join(key, Stamped { at: 0, value: Some(attempt), details: details.stored() });
         Ok(())
     }
 
@@ -239,7 +246,12 @@ impl<'a> Importer<'a> {
             let (Some(old), Some(new)) = (&ours.value, &row.value) else { continue };
             if old.outcome == new.outcome {
                 let corrected = new.clone().completed_from(old);
-                row.at = if corrected == *old { ours.at } else { self.context.now.max(ours.at.saturating_add(1)) };
+                row.details = row.details.take().or(ours.details.clone());
+                row.at = if corrected == *old && row.details == ours.details {
+                    ours.at
+                } else {
+                    self.context.now.max(ours.at.saturating_add(1))
+                };
                 row.value = Some(corrected);
             }
         }

@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::attempt::with_seed;
 use super::records::is_default;
 use super::table::Stamped;
-use super::{Attempt, AttemptKey, BugRecord, CustomPattern, History, Origin, Outcome, Table, Tally, Tool, names};
+use super::{
+    Attempt, AttemptKey, BugRecord, CustomPattern, Details, History, Origin, Outcome, Table, Tally, Tool, names,
+};
 use crate::error::{Error, Result, bail};
 use crate::{limits, text};
 
 pub(super) const FORMAT: &str = "fixpick-history";
-const VERSION: u32 = 1;
+/// Version 2 adds the seed and the details of an attempt. A history that has none is still written as version 1.
+const VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,6 +65,14 @@ struct AttemptRow<'a> {
     usd: Option<f64>,
     #[serde(skip_serializing_if = "is_default")]
     patch: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    seed: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reason: String,
+    #[serde(skip_serializing_if = "is_default")]
+    input_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    output_tokens: Option<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     at: u64,
 }
@@ -71,7 +83,7 @@ fn rows<V: Clone>(table: &Table<String, V>) -> Vec<Row<V>> {
 
 fn table<V: PartialOrd + Clone>(rows: Vec<Row<V>>) -> Table<String, V> {
     let mut table = Table::default();
-    rows.into_iter().for_each(|row| table.join(row.id, Stamped { at: row.at, value: row.value }));
+    rows.into_iter().for_each(|row| table.join(row.id, Stamped { at: row.at, value: row.value, details: None }));
     table
 }
 
@@ -93,11 +105,11 @@ fn check_version(json: &str) -> Result<()> {
         _ if header.format.as_deref() != Some(FORMAT) => {
             bail!("this is not a Fixpick history: it lacks \"format\": \"{FORMAT}\". Import it into one first.")
         }
-        Some(version) if version > VERSION => {
+        Some(version) if version > *VERSIONS.end() => {
             bail!("this history has version {version}, from a newer Fixpick. Update Fixpick to open it.")
         }
-        Some(VERSION) => Ok(()),
-        _ => bail!("the history needs \"version\": {VERSION}."),
+        Some(version) if VERSIONS.contains(&version) => Ok(()),
+        _ => bail!("the history needs \"version\": 1 or 2."),
     }
 }
 
@@ -116,7 +128,7 @@ impl History {
 
     pub fn from_json(json: &str) -> Result<Self> {
         let file = match serde_json::from_str::<File>(json) {
-            Ok(file) if file.format == FORMAT && file.version == VERSION => file,
+            Ok(file) if file.format == FORMAT && VERSIONS.contains(&file.version) => file,
             other => check_version(json).and(other.map_err(json_error))?,
         };
         let mut history = Self {
@@ -134,9 +146,11 @@ impl History {
                 row.outcome.map(|outcome| Attempt { outcome, seconds: row.seconds, usd: row.usd, patch: row.patch });
             value.as_ref().map_or(Ok(()), Attempt::check).map_err(place)?;
             let tool = names::checked("tool", &row.tool).map_err(place)?;
+            let details =
+                Details { reason: row.reason, input_tokens: row.input_tokens, output_tokens: row.output_tokens };
             attempts.push((
-                AttemptKey { origin: row.origin.into(), bug: row.bug.into(), tool },
-                Stamped { at: row.at, value },
+                AttemptKey { origin: with_seed(&row.origin, row.seed.as_deref()), bug: row.bug.into(), tool },
+                Stamped { at: row.at, value, details: details.stored() },
             ));
         }
         // Fixpick writes them sorted, and a sorted list becomes a map in linear time.
@@ -152,20 +166,28 @@ impl History {
         Ok(history)
     }
 
+    pub(super) fn has_seeds_or_details(&self) -> bool {
+        self.attempts.rows.iter().any(|(key, row)| key.seed().is_some() || row.details.is_some())
+    }
+
     pub fn to_json(&self) -> String {
-        let attempts = self.attempts.rows.iter().map(|(key, Stamped { at, value })| AttemptRow {
-            origin: key.origin.as_str().into(),
+        let attempts = self.attempts.rows.iter().map(|(key, Stamped { at, value, details })| AttemptRow {
+            origin: key.study().into(),
             bug: key.bug.as_str().into(),
             tool: key.tool.as_str().into(),
             outcome: value.as_ref().map(|attempt| attempt.outcome),
             seconds: value.as_ref().and_then(|attempt| attempt.seconds),
             usd: value.as_ref().and_then(|attempt| attempt.usd),
             patch: value.as_ref().and_then(|attempt| attempt.patch.clone()),
+            seed: key.seed().map(String::from),
+            reason: details.as_ref().map(|details| details.reason.clone()).unwrap_or_default(),
+            input_tokens: details.as_ref().and_then(|details| details.input_tokens),
+            output_tokens: details.as_ref().and_then(|details| details.output_tokens),
             at: *at,
         });
         let file = File {
             format: FORMAT.into(),
-            version: VERSION,
+            version: if self.has_seeds_or_details() { 2 } else { 1 },
             origins: rows(&self.origins),
             tools: rows(&self.tools),
             patterns: rows(&self.patterns),

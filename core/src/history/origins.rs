@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::attempt::with_seed;
 use super::{AttemptKey, History, OWN_RUNS};
 use crate::text::counted;
 
@@ -47,7 +48,7 @@ impl History {
         let mut both = other.clone();
         both.merge_keeping_judgements(self.clone());
         let mut lost = Self::default();
-        for (key, attempt) in both.attempts.iter().filter(|(key, _)| Some(key.origin.as_str()) != may_go) {
+        for (key, attempt) in both.attempts.iter().filter(|(key, _)| Some(key.study()) != may_go) {
             let features = |history: &Self| history.bugs.get(&key.bug).is_some_and(|bug| bug.features.is_some());
             if other.attempts.get(key) != Some(attempt) || (features(self) && !features(other)) {
                 lost.attempts.join_undated(key.clone(), attempt.clone());
@@ -68,7 +69,7 @@ impl History {
         mut tool_of: impl FnMut(&str) -> String,
     ) {
         self.attempts.rekey(|key| AttemptKey {
-            origin: origin_of(&key.origin),
+            origin: with_seed(&origin_of(key.study()), key.seed()),
             bug: key.bug.clone(),
             tool: tool_of(&key.tool),
         });

@@ -2,19 +2,49 @@
 
 use std::sync::Arc;
 
-use super::{Attempt, AttemptKey, BugRecord, History, OWN_RUNS, Outcome, names};
+use super::attempt::with_seed;
+use super::{Attempt, AttemptKey, BugRecord, Details, History, OWN_RUNS, Outcome, names};
 use crate::Result;
 use crate::features::Bug;
+
+/// An attempt with all that is known of it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct OwnRun {
+    pub attempt: Attempt,
+    /// Runs with different seeds are repetitions, and all stand.
+    pub seed: Option<String>,
+    pub details: Details,
+}
+
+impl From<Attempt> for OwnRun {
+    fn from(attempt: Attempt) -> Self {
+        Self { attempt, seed: None, details: Details::default() }
+    }
+}
+
+impl OwnRun {
+    pub(super) fn checked(self) -> Result<Self> {
+        self.attempt.check()?;
+        Ok(Self { seed: self.seed.map(|seed| names::checked("seed", &seed)).transpose()?, ..self })
+    }
+}
 
 impl History {
     /// Records the user's own run of a tool on a bug, in place of that tool's earlier one.
     ///
     /// Other tools' runs stay under the errors that they were recorded with. A bug with no errors keeps those on record.
     pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, attempt: Attempt, now: u64) -> Result<()> {
-        attempt.check()?;
+        self.record_in_full(bug, name, tool, attempt.into(), now)
+    }
+
+    /// Like [`Self::record`]. It replaces only an earlier run with the same seed.
+    pub fn record_in_full(&mut self, bug: &Bug, name: Option<String>, tool: &str, run: OwnRun, now: u64) -> Result<()> {
+        let OwnRun { mut attempt, seed, mut details } = run.checked()?;
         let tool = names::checked("tool", tool)?;
         let name = name.map(|name| names::checked("bug", &name)).transpose()?;
-        let earlier = self.own_run(bug, &tool).map(|(key, attempt)| (key.clone(), attempt.clone()));
+        let earlier =
+            self.own_repetition(bug, &tool, seed.as_deref()).map(|(key, attempt)| (key.clone(), attempt.clone()));
         let on_record = match &earlier {
             Some((key, _)) => self.bugs.get(&key.bug),
             None => self.latest_record_of(bug),
@@ -26,19 +56,21 @@ impl History {
         {
             features.errors = known.errors.clone();
         }
-        let key = AttemptKey { origin: OWN_RUNS.into(), bug: features.record_id(), tool };
-        let mut attempt = attempt;
+        let key = AttemptKey { origin: with_seed(OWN_RUNS, seed.as_deref()), bug: features.record_id(), tool };
         if let Some((earlier_key, earlier)) = earlier {
             // Judging a patch later keeps what its run took.
             if earlier.outcome.passes_tests() && attempt.outcome.passes_tests() {
                 attempt = attempt.completed_from(&earlier);
+                if details == Details::default() {
+                    details = self.details(&earlier_key).cloned().unwrap_or_default();
+                }
             }
             if earlier_key != key {
                 self.attempts.set(earlier_key, None, now);
             }
         }
         self.bugs.set(key.bug.clone(), Some(BugRecord { name, features: Some(Arc::new(features)) }), now);
-        self.attempts.set(key, Some(attempt), now);
+        self.attempts.set_in_full(key, Some(attempt), details.stored(), now);
         Ok(())
     }
 
@@ -52,10 +84,22 @@ impl History {
         attempt: Attempt,
         now: u64,
     ) -> Result<Outcome> {
-        let outcome = attempt.outcome;
-        match self.own_attempt(bug, tool.trim()) {
-            Some(earlier) if earlier.outcome > outcome => Ok(earlier.outcome),
-            _ => self.record(bug, name, tool, attempt, now).map(|()| outcome),
+        self.record_run_in_full(bug, name, tool, attempt.into(), now)
+    }
+
+    /// Like [`Self::record_run`], for each seed on its own.
+    pub fn record_run_in_full(
+        &mut self,
+        bug: &Bug,
+        name: Option<String>,
+        tool: &str,
+        run: OwnRun,
+        now: u64,
+    ) -> Result<Outcome> {
+        let outcome = run.attempt.outcome;
+        match self.own_repetition(bug, tool.trim(), run.seed.as_deref()) {
+            Some((_, earlier)) if earlier.outcome > outcome => Ok(earlier.outcome),
+            _ => self.record_in_full(bug, name, tool, run, now).map(|()| outcome),
         }
     }
 
@@ -86,9 +130,15 @@ impl History {
 
     /// [`Self::own_attempt`] with its key. Of several, as after a merge, the latest.
     pub fn own_run(&self, bug: &Bug, tool: &str) -> Option<(&AttemptKey, &Attempt)> {
-        let first = AttemptKey { origin: OWN_RUNS.into(), bug: bug.fingerprint.clone(), tool: String::new() };
+        self.own_repetition(bug, tool, None)
+    }
+
+    /// [`Self::own_run`] with this seed.
+    pub fn own_repetition(&self, bug: &Bug, tool: &str, seed: Option<&str>) -> Option<(&AttemptKey, &Attempt)> {
+        let origin = with_seed(OWN_RUNS, seed.map(str::trim));
+        let first = AttemptKey { origin: origin.clone(), bug: bug.fingerprint.clone(), tool: String::new() };
         let rows = self.attempts.rows.range(first..);
-        let rows = rows.take_while(|(key, _)| key.origin == OWN_RUNS && key.bug.starts_with(&bug.fingerprint));
+        let rows = rows.take_while(|(key, _)| key.origin == origin && key.bug.starts_with(&bug.fingerprint));
         let rows = rows.filter(|(key, row)| key.tool == tool && row.value.is_some() && self.is_id_of(&key.bug, bug));
         let (key, row) = rows.max_by_key(|(_, row)| row.at)?;
         Some((key, row.value.as_ref()?))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::attempt::check_amount;
-use super::{Attempt, AttemptKey, BugRecord, CustomPattern, Origin, Table, Tally, Tool, names};
+use super::{Attempt, AttemptKey, BugRecord, CustomPattern, Details, Origin, Table, Tally, Tool, names};
 use crate::error::{Result, bail};
 use crate::features::Bug;
 use crate::limits;
@@ -25,8 +25,16 @@ impl History {
     /// Changes an attempt that is already keyed.
     pub fn edit_attempt(&mut self, key: AttemptKey, attempt: Attempt, now: u64) -> Result<()> {
         attempt.check()?;
-        self.attempts.set(key, Some(attempt), now);
+        let mut details = self.details(&key).cloned().unwrap_or_default();
+        if self.attempts.get(&key).is_some_and(|earlier| earlier.outcome != attempt.outcome) {
+            details.reason.clear();
+        }
+        self.attempts.set_in_full(key, Some(attempt), details.stored(), now);
         Ok(())
+    }
+
+    pub fn details(&self, key: &AttemptKey) -> Option<&Details> {
+        self.attempts.rows.get(key)?.details.as_deref()
     }
 
     /// Adds or changes a tool.
@@ -157,7 +165,7 @@ impl History {
     /// Each origin with its number of attempts.
     pub fn attempts_by_origin(&self) -> BTreeMap<&str, usize> {
         let mut counts: BTreeMap<_, _> = self.tallies.iter().map(|(origin, _)| (origin.as_str(), 0)).collect();
-        self.attempts.iter().for_each(|(key, _)| *counts.entry(&key.origin).or_default() += 1);
+        self.attempts.iter().for_each(|(key, _)| *counts.entry(key.study()).or_default() += 1);
         counts
     }
 

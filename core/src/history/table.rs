@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::Details;
+
 /// The later write wins; of two equally old ones, the greater value.
 #[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub(super) struct Stamped<V> {
@@ -9,6 +11,8 @@ pub(super) struct Stamped<V> {
     pub at: u64,
     /// `None` marks a deletion, so that merges keep it.
     pub value: Option<V>,
+    /// Only attempts have them. They are in the row, so that no merge or undo parts them from their outcome.
+    pub details: Option<Box<Details>>,
 }
 
 /// One kind of record in a history.
@@ -52,12 +56,17 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
 
     /// Writes or deletes a record. It wins over what was there even if the clock has gone back.
     pub fn set(&mut self, key: K, value: Option<V>, now: u64) {
+        let kept = if value.is_some() { self.rows.get(&key).and_then(|row| row.details.clone()) } else { None };
+        self.set_in_full(key, value, kept, now);
+    }
+
+    pub(super) fn set_in_full(&mut self, key: K, value: Option<V>, details: Option<Box<Details>>, now: u64) {
         let at = match self.rows.get(&key) {
-            Some(row) if row.value == value => return,
+            Some(row) if row.value == value && row.details == details => return,
             Some(row) => now.max(row.at.saturating_add(1)),
             None => now,
         };
-        self.rows.insert(key, Stamped { at, value });
+        self.rows.insert(key, Stamped { at, value, details });
     }
 
     pub(super) fn join(&mut self, key: K, row: Stamped<V>) {
@@ -69,7 +78,7 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
     }
 
     pub(super) fn join_undated(&mut self, key: K, value: V) {
-        self.join(key, Stamped { at: 0, value: Some(value) });
+        self.join(key, Stamped { at: 0, value: Some(value), details: None });
     }
 
     pub(super) fn merge(&mut self, other: Self) {
@@ -81,7 +90,9 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
     }
 
     pub(super) fn overwrite(&mut self, other: &Self, now: u64) {
-        other.iter().for_each(|(key, value)| self.set(key.clone(), Some(value.clone()), now));
+        for (key, row) in other.rows.iter().filter(|(_, row)| row.value.is_some()) {
+            self.set_in_full(key.clone(), row.value.clone(), row.details.clone(), now);
+        }
     }
 
     /// What a merge with `other` would do, or with `overwrites`, an overwrite.

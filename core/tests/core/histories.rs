@@ -35,7 +35,7 @@ fn bad_files_are_refused_with_their_place() {
     assert_refused(import("a.json", &json[..200]), &["a.json", "line 1 column 200", "cut short"]);
     assert_refused(import("a.json", &json.replace("\"outcome\":\"failed\"", "\"outcome\":3")), &["line 1 column"]);
     assert_refused(import("a.json", &json.replace(",\"outcome\":\"failed\"", "")), &["outcome", "line 1"]);
-    assert_refused(import("a.json", r#"{"format":"fixpick-history","version":2,"attempts":7}"#), &["newer"]);
+    assert_refused(import("a.json", r#"{"format":"fixpick-history","version":3,"attempts":7}"#), &["newer"]);
     assert_refused(import("a.json", &"[".repeat(100_000)), &["line 1"]);
     assert_refused(import_into(&History::default(), &[("good.csv", CSV), ("bad.csv", "x")]), &["bad.csv"]);
 }

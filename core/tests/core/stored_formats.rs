@@ -24,6 +24,23 @@ fn history_version_1() {
 }
 
 #[test]
+fn history_version_2() {
+    let history = History::from_json(&fixture("formats/history-2.json")).unwrap();
+    let keys = Vec::from_iter(history.attempts.iter().map(|(key, _)| key));
+    assert_eq!(
+        Vec::from_iter(keys.iter().map(|key| (key.study(), key.seed()))),
+        [("own", Some("1")), ("own", Some("2"))]
+    );
+    let details = history.details(keys[0]).unwrap();
+    assert_eq!(
+        (&*details.reason, details.input_tokens, details.output_tokens),
+        ("its patch does not compile", Some(900), Some(120))
+    );
+    let written: serde_json::Value = serde_json::from_str(&history.to_json()).unwrap();
+    assert_eq!(written, serde_json::from_str::<serde_json::Value>(&fixture("formats/history-2.json")).unwrap());
+}
+
+#[test]
 fn code_settings_and_link_version_1() {
     let code: Code = from_stored(&fixture("formats/stored-code-1.json")).unwrap();
     let settings: Settings = from_stored(&fixture("formats/stored-settings-1.json")).unwrap();
