@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::folds::replicates;
+use super::folds::{replicates, tools_of};
 use super::replay::Replay;
 use super::{Experiment, Protocol};
 use crate::Result;
@@ -32,10 +32,10 @@ pub struct CalibrationBin {
 }
 
 impl CalibrationBin {
-    fn add(&mut self, predicted: f64, came_true: bool) {
+    fn add(&mut self, predicted: f64, came_true: f64) {
         self.count += 1;
         self.predicted += (predicted - self.predicted) / self.count as f64;
-        self.observed += (f64::from(came_true) - self.observed) / self.count as f64;
+        self.observed += (came_true - self.observed) / self.count as f64;
     }
 }
 
@@ -53,19 +53,18 @@ pub fn calibration(evidence: &Evidence, experiment: &Experiment) -> Result<Calib
             let chances = forecast.chances();
             for (run, is_met) in case.runs.iter().filter_map(|run| Some((run, replay.goal.is_met(run.outcome)?))) {
                 let chance = chances[run.tool];
-                result.bins[BIN_ENDS.partition_point(|&end| end <= chance)].add(chance, is_met);
+                result.bins[BIN_ENDS.partition_point(|&end| end <= chance)].add(chance, f64::from(is_met));
                 result.brier += (chance - f64::from(is_met)).powi(2);
                 result.baseline_brier += (baseline.rate(run.tool) - f64::from(is_met)).powi(2);
             }
-            let mut left: Vec<_> = case.runs.iter().map(|run| run.tool).collect();
+            let mut left = tools_of(case);
             result.cumulative.resize(result.cumulative.len().max(left.len()), CalibrationBin::default());
-            let (mut all_fail, mut is_fixed) = (1.0, false);
+            let (mut all_fail, mut all_failed) = (1.0, 1.0);
             for bin in &mut result.cumulative {
                 let Some((tool, chance)) = forecast.take_best(&mut left) else { break };
                 all_fail *= 1.0 - chance;
-                is_fixed |=
-                    case.runs.iter().any(|run| run.tool == tool && replay.goal.is_met(run.outcome) == Some(true));
-                bin.add(1.0 - all_fail, is_fixed);
+                all_failed *= 1.0 - replay.rate(case, tool);
+                bin.add(1.0 - all_fail, 1.0 - all_failed);
             }
         }
     }

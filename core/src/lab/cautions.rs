@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::folds::replayed_origin;
+use super::folds::{replayed_origin, tools_of};
 use super::replay::Replay;
 use super::{Metric, Protocol, Report, Row, StrategyName};
 use crate::history::bug_id;
@@ -31,7 +31,7 @@ pub(super) fn about_replay(replay: &Replay) -> Vec<String> {
         warnings.push(format!("This replay leaves out {}.", counted(left_out, "overlapping bug")));
     }
     let tried: BTreeSet<_> = cases.iter().flat_map(|case| &case.runs).map(|run| run.tool).collect();
-    if cases.iter().any(|case| case.runs.len() < tried.len()) {
+    if cases.iter().any(|case| tools_of(case).len() < tried.len()) {
         warnings.push(
             "Not every tool was tried on every bug. A gap is no failure: each bug is replayed with the tools tried on it."
                 .into(),

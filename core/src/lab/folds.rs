@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Experiment, Protocol};
 use crate::error::{Result, bail};
-use crate::history::{Case, Evidence, Outcome, bug_id};
+use crate::history::{Case, Evidence, Outcome, Run, bug_id};
 use crate::rank::Options;
 
 /// Six projects give exactly this many splits; of more projects' splits, a seeded sample is taken.
@@ -23,7 +23,22 @@ pub(super) struct Fold {
 /// Folds whose results add up to one measurement.
 pub(super) type Replicate = Vec<Fold>;
 
-/// The bugs that can be replayed, each with at most one real run of each chosen tool, in the order of the tools.
+/// The tools that were tried on a replayable bug.
+pub(super) fn tools_of(case: &Case) -> Vec<usize> {
+    by_tool(&case.runs).map(|runs| runs[0].tool).collect()
+}
+
+/// A tool's repetitions on a replayable bug.
+pub(super) fn runs_of(case: &Case, tool: usize) -> &[Run] {
+    &case.runs[case.runs.partition_point(|run| run.tool < tool)..case.runs.partition_point(|run| run.tool <= tool)]
+}
+
+/// Each tool's repetitions, which must be adjacent.
+pub(super) fn by_tool(runs: &[Run]) -> impl DoubleEndedIterator<Item = &[Run]> {
+    runs.chunk_by(|a, b| a.tool == b.tool)
+}
+
+/// The bugs that can be replayed, each with one study's real runs of each chosen tool, in the order of the tools.
 pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Case> {
     let costs = experiment.options.cost.of_each_tool(evidence);
     let mut tools = experiment.options.tools_in(evidence);
@@ -34,7 +49,8 @@ pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Ca
         case.runs.retain(|run| only_origin.is_none_or(|origin| run.origin == origin));
         case.runs.retain(|run| run.outcome != Outcome::Crashed && tools.binary_search(&run.tool).is_ok());
         case.runs.sort_by_key(|run| (run.tool, run.origin));
-        case.runs.dedup_by_key(|run| run.tool);
+        let of_first_study = |runs: &[Run]| runs[..runs.partition_point(|run| run.origin == runs[0].origin)].to_vec();
+        case.runs = by_tool(&case.runs).flat_map(of_first_study).collect();
     }
     let dropped: BTreeSet<_> = experiment.dropped_bugs.iter().map(|name| bug_id(name)).collect();
     cases.retain(|case| !case.runs.is_empty() && !dropped.contains(&bug_id(&case.name)));

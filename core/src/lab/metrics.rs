@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantArray};
 
+use super::folds::by_tool;
 use crate::history::{Goal, Outcome, Run};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, EnumCount, VariantArray)]
@@ -63,23 +64,23 @@ impl IndexMut<Metric> for Metrics {
 
 impl Metrics {
     /// The runs on one bug, in the order in which their patches are reviewed.
+    /// A tool runs once, and ends as any one of its repetitions with equal chance.
     pub(super) fn of_runs(runs: &[Run], price: impl Fn(&Run) -> f64) -> Self {
         let mut metrics = Self::default();
-        for run in runs {
-            if metrics[Metric::Plausible] == 0.0 {
-                metrics[Metric::Usd] += price(run);
-                metrics[Metric::FirstCorrect] = f64::from(run.outcome == Outcome::Correct);
-            }
+        let (mut none_passed, mut none_correct) = (1.0, 1.0);
+        for repetitions in by_tool(runs) {
+            let mean = |of: &dyn Fn(&Run) -> f64| repetitions.iter().map(of).sum::<f64>() / repetitions.len() as f64;
+            let passes = mean(&|run| f64::from(run.outcome.passes_tests()));
+            let is_correct = mean(&|run| f64::from(run.outcome == Outcome::Correct));
+            metrics[Metric::Usd] += none_passed * mean(&price);
+            metrics[Metric::FirstCorrect] += none_passed * is_correct;
             metrics[Metric::Tit] += 1.0;
-            if run.outcome.passes_tests() {
-                metrics[Metric::Plausible] = 1.0;
-                metrics[Metric::Patches] += 1.0;
-                if metrics[Metric::Correct] == 0.0 {
-                    metrics[Metric::Hvt] += 1.0;
-                    metrics[Metric::Correct] = f64::from(run.outcome == Outcome::Correct);
-                }
-            }
+            metrics[Metric::Patches] += passes;
+            metrics[Metric::Hvt] += none_correct * passes;
+            none_passed *= 1.0 - passes;
+            none_correct *= 1.0 - is_correct;
         }
+        (metrics[Metric::Plausible], metrics[Metric::Correct]) = (1.0 - none_passed, 1.0 - none_correct);
         metrics
     }
 

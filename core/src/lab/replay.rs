@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::folds::{Fold, check_replayable, replayable, replicates};
+use super::folds::{Fold, by_tool, check_replayable, replayable, replicates, runs_of, tools_of};
 use super::{Experiment, Metrics, Protocol, StrategyName, Ties};
 use crate::error::{Result, bail};
 use crate::history::{Case, Evidence, Goal, Outcome, Run};
@@ -42,6 +42,12 @@ impl<'a> Replay<'a> {
         Metrics::of_runs(runs, |run| run.usd.or(self.evidence.tools[run.tool].1.usd).unwrap_or(0.0))
     }
 
+    /// The share of a tool's repetitions on a bug that meet the goal.
+    pub fn rate(&self, case: &Case, tool: usize) -> f64 {
+        let runs = runs_of(case, tool);
+        runs.iter().filter(|run| self.goal.is_met(run.outcome) == Some(true)).count() as f64 / runs.len() as f64
+    }
+
     pub fn options(&self) -> Options {
         Options { goal: Some(self.goal), ..self.experiment.options.clone() }
     }
@@ -72,6 +78,13 @@ impl<'a> Replay<'a> {
         Some(strategy)
     }
 
+    /// Those of the tool that does best on the bug.
+    fn best_runs<'c>(&self, case: &'c Case) -> &'c [Run] {
+        let merit = |runs: &[Run]| (self.rate(case, runs[0].tool), best_outcome(runs));
+        let better = |a: &&[Run], b: &&[Run]| merit(a).partial_cmp(&merit(b)).expect("a rate is a number");
+        by_tool(&case.runs).rev().max_by(better).unwrap_or_default()
+    }
+
     /// Visits each scored bug of the fold once for each of `ks`, with the index into `ks`.
     pub fn play(
         &self,
@@ -85,23 +98,21 @@ impl<'a> Replay<'a> {
         let cases = || fold.test.iter().map(|&case| &self.cases[case]);
         let Some(trained) = trained else {
             for case in cases() {
-                let best =
-                    case.runs.iter().rev().max_by_key(|run| run.outcome).filter(|_| name == StrategyName::Optimal);
-                let runs = best.map_or(&case.runs[..], std::slice::from_ref);
-                let order: Vec<_> = runs.iter().map(|run| (run.tool, 0.0)).collect();
+                let runs = if name == StrategyName::Optimal { self.best_runs(case) } else { &case.runs };
+                let order: Vec<_> = by_tool(runs).map(|runs| (runs[0].tool, 0.0)).collect();
                 (0..ks.len()).for_each(|at| visit(at, case, &order, runs));
             }
             return;
         };
         let runs_ties = ties == Ties::All || (protocol == Protocol::Published && name == StrategyName::Pepr);
         let order_for = |strategy: &mut dyn Strategy, case: &Case, k: usize| {
-            let tools: Vec<_> = case.runs.iter().map(|run| run.tool).collect();
+            let tools = tools_of(case);
             strategy.order(&case.bug, &tools, if runs_ties { tools.len() } else { k })
         };
         let first = |case: &Case, order: &[(usize, f64)], k: usize| -> Vec<Run> {
             let ties_with_last = |place: usize| runs_ties && order[place].1 == order[k - 1].1;
             let chosen = (0..order.len()).take_while(|&place| place < k || ties_with_last(place));
-            chosen.map(|place| case.runs[case.runs.partition_point(|run| run.tool < order[place].0)]).collect()
+            chosen.flat_map(|place| runs_of(case, order[place].0)).copied().collect()
         };
         let learns = dynamic_update
             && protocol != Protocol::ByProject
@@ -126,6 +137,10 @@ impl<'a> Replay<'a> {
     }
 }
 
+fn best_outcome(runs: &[Run]) -> Outcome {
+    runs.iter().map(|run| run.outcome).fold(Outcome::Crashed, Outcome::max)
+}
+
 /// What happened to one bug in a replay.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BugDetail {
@@ -137,7 +152,7 @@ pub struct BugDetail {
     pub is_fixed: bool,
 }
 
-/// One run in a replay.
+/// One run in a replay. Of repetitions, it has the best outcome.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RanTool {
     pub tool: String,
@@ -158,15 +173,16 @@ pub fn details(evidence: &Evidence, experiment: &Experiment, name: StrategyName,
             fold,
             &[k.max(1)],
             &mut |_, case, order, runs| {
-                let ran = runs.iter().zip(order).map(|(run, &(_, score))| RanTool {
-                    tool: tool_name(run),
+                let ran = by_tool(runs).zip(order).map(|(runs, &(_, score))| RanTool {
+                    tool: tool_name(&runs[0]),
                     score,
-                    outcome: run.outcome,
+                    outcome: best_outcome(runs),
                 });
+                let fixers = by_tool(&case.runs).filter_map(|runs| runs.iter().find(is_fix));
                 details.push(BugDetail {
                     bug: case.name.clone(),
                     ran: ran.collect(),
-                    missed: case.runs.iter().filter(is_fix).filter(|run| !runs.contains(run)).map(tool_name).collect(),
+                    missed: fixers.filter(|run| !runs.contains(run)).map(tool_name).collect(),
                     is_fixed: runs.iter().any(|run| is_fix(&run)),
                 });
             },

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::bootstrap::{Comparison, compare, resample, weighted};
-use super::folds::{Replicate, replicates};
+use super::folds::{Replicate, replicates, tools_of};
 use super::metrics::quantile;
 use super::replay::Replay;
 use super::{Experiment, Metric, Metrics, Protocol, StrategyName, cautions};
@@ -14,7 +14,7 @@ use crate::rank::Strategy;
 use crate::{Result, sheet};
 
 const RESAMPLES_FOR_BANDS: usize = 200;
-const RESAMPLES_FOR_COMPARISONS: usize = 2_000;
+pub(super) const RESAMPLES_FOR_COMPARISONS: usize = 2_000;
 /// The paper reports K = 1 to 9.
 const LAST_COMPARED_K: usize = 9;
 /// What the paper's 21 tools give on its 395 bugs.
@@ -56,7 +56,7 @@ type Outcomes = Vec<Vec<Metrics>>;
 pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<Report> {
     let replay = Replay::new(evidence, experiment)?;
     let replicates = replicates(&replay.cases, experiment)?;
-    let most_tools = replay.cases.iter().map(|case| case.runs.len()).max().unwrap_or(1);
+    let most_tools = replay.cases.iter().map(|case| tools_of(case).len()).max().unwrap_or(1);
     let ks: Vec<_> = (1..=most_tools.min(experiment.max_k.max(1))).collect();
     let all_tools: Vec<_> = replicates
         .iter()
@@ -122,7 +122,7 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
 /// The training bugs of the last fold and what they taught, since `math` trains alike for every order.
 type Trained = Option<(Vec<usize>, Option<Box<dyn Strategy>>)>;
 
-fn play(
+pub(super) fn play(
     replay: &Replay,
     name: StrategyName,
     folds: &Replicate,
@@ -158,7 +158,7 @@ fn published_reference(replay: &Replay) -> Option<Metrics> {
     (replay.experiment.protocol == Protocol::Published && is_papers_data).then_some(whole)
 }
 
-fn mean_over_k(outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
+pub(super) fn mean_over_k(outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
     let compared = &outcomes[..outcomes.len().min(LAST_COMPARED_K)];
     (0..compared[0].len())
         .map(|bug| compared.iter().map(|bugs| bugs[bug][metric]).sum::<f64>() / compared.len() as f64)

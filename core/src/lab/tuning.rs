@@ -1,8 +1,8 @@
-//! Nested validation: the planner's settings are chosen from a fold's training bugs alone.
+//! Nested validation: how far the planner leans on features is chosen from a fold's training bugs alone.
 
 use std::collections::BTreeSet;
 
-use super::folds::Fold;
+use super::folds::{Fold, tools_of};
 use super::replay::Replay;
 use crate::history::Case;
 use crate::rank::{Planner, Strategy, Tuning};
@@ -10,42 +10,82 @@ use crate::rank::{Planner, Strategy, Tuning};
 const SCORED_STEPS: usize = 9;
 /// Each bug is compared with each other one, so a larger history is sampled evenly.
 const MOST_BUGS: usize = 500;
+/// More projects are held out in groups.
+const MOST_FOLDS: usize = 10;
 
 impl Replay<'_> {
-    /// An untaught planner with the settings that do best when each training project is held out in turn.
+    /// An untaught planner that leans as little as it can, short of doing clearly worse on held-out training projects.
     pub fn planner(&self, fold: &Fold) -> Planner {
         let mut planner = Planner::untrained(self.evidence, &self.options());
         let count = if self.experiment.initial_history { fold.train.len().min(MOST_BUGS) } else { 0 };
-        let cases = || (0..count).map(|place| &self.cases[fold.train[place * fold.train.len() / count]]);
-        let projects: BTreeSet<_> = cases().map(|case| &case.project).collect();
-        let mut totals: Vec<_> = Tuning::grid().map(|tuning| (tuning, 0)).collect();
-        for &project in &projects {
+        let cases = Vec::from_iter((0..count).map(|place| &self.cases[fold.train[place * fold.train.len() / count]]));
+        let projects = Vec::from_iter(BTreeSet::from_iter(cases.iter().map(|case| &case.project)));
+        if projects.len() < 2 {
+            return planner;
+        }
+        let mut scores = Tuning::GRID.map(|_| Vec::new());
+        for group in projects.chunks(projects.len().div_ceil(MOST_FOLDS)) {
+            let (held_out, taught): (Vec<&Case>, Vec<_>) =
+                cases.iter().partition(|case| group.contains(&&case.project));
             let mut inner = planner.clone();
-            cases().filter(|case| case.project != *project).for_each(|case| inner.learn(&case.bug, &case.runs));
-            for (tuning, total) in &mut totals {
-                inner.tuning = *tuning;
-                *total += cases()
-                    .filter(|case| case.project == *project)
-                    .map(|case| self.budgets_that_fix(&inner, case))
-                    .sum::<usize>();
+            taught.iter().for_each(|case| inner.learn(&case.bug, &case.runs));
+            for (tuning, scores) in Tuning::GRID.into_iter().zip(&mut scores) {
+                inner.tuning = tuning;
+                scores.extend(held_out.iter().map(|case| self.budgets_that_fix(&inner, case)));
             }
         }
-        if let Some((best, _)) = totals.into_iter().rev().max_by_key(|total| total.1).filter(|_| projects.len() > 1) {
-            planner.tuning = best;
-        }
+        planner.tuning = Tuning::GRID[first_near_the_best(&scores)];
         planner
     }
 
     /// For how many K the plan's first K steps fix the bug.
-    fn budgets_that_fix(&self, planner: &Planner, case: &Case) -> usize {
-        let fixers: Vec<_> =
-            case.runs.iter().filter(|run| self.goal.is_met(run.outcome) == Some(true)).map(|run| run.tool).collect();
-        if fixers.is_empty() {
-            return 0;
+    fn budgets_that_fix(&self, planner: &Planner, case: &Case) -> f64 {
+        if case.runs.iter().all(|run| self.goal.is_met(run.outcome) != Some(true)) {
+            return 0.0;
         }
-        let (mut forecast, mut left) =
-            (planner.forecast(&case.bug), Vec::from_iter(case.runs.iter().map(|run| run.tool)));
-        let mut steps = std::iter::from_fn(|| forecast.take_best(&mut left)).take(SCORED_STEPS);
-        steps.position(|(tool, _)| fixers.contains(&tool)).map_or(0, |place| SCORED_STEPS - place)
+        let (mut forecast, mut left) = (planner.forecast(&case.bug), tools_of(case));
+        let (mut all_fail, mut failing_budgets) = (1.0, 0.0);
+        for _ in 0..SCORED_STEPS {
+            if all_fail > 0.0
+                && let Some((tool, _)) = forecast.take_best(&mut left)
+            {
+                all_fail *= 1.0 - self.rate(case, tool);
+            }
+            failing_budgets += all_fail;
+        }
+        SCORED_STEPS as f64 - failing_budgets
+    }
+}
+
+/// The first setting that trails the best by no more than one standard error. Each has a score for each bug.
+fn first_near_the_best(scores: &[Vec<f64>]) -> usize {
+    let total = |scores: &[f64]| scores.iter().sum::<f64>();
+    let best = scores.iter().max_by(|a, b| total(a).total_cmp(&total(b))).expect("there are settings");
+    let is_near = |own: &Vec<f64>| {
+        let variance: f64 = own.iter().zip(best).map(|(own, best)| (own - best).powi(2)).sum();
+        total(best) - total(own) <= variance.sqrt()
+    };
+    scores.iter().position(is_near).expect("the best is near itself")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::history::{Evidence, built_in};
+    use crate::lab::{Experiment, Protocol};
+
+    #[test]
+    fn the_shipped_setting_is_the_one_that_validation_chooses_on_the_default_history() {
+        let evidence = Evidence::new(&[&built_in("pepr").unwrap()], &BTreeSet::new());
+        let experiment = Experiment::new(Protocol::ByProject, &[]);
+        let replay = Replay::new(&evidence, &experiment).unwrap();
+        let fold = Fold { train: (0..replay.cases.len()).collect(), test: Vec::new() };
+        assert_eq!(replay.planner(&fold).tuning, Tuning::SHIPPED);
+    }
+
+    #[test]
+    fn a_gain_within_the_noise_is_not_taken() {
+        assert_eq!(first_near_the_best(&[vec![0.0, 3.0, 0.0], vec![2.0, 0.0, 2.0]]), 0);
+        assert_eq!(first_near_the_best(&[vec![0.0; 3], vec![1.0; 3]]), 1);
     }
 }

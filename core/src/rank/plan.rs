@@ -1,21 +1,19 @@
-//! The plan for one bug: steps, chances, costs and reasons.
+//! The plan for one bug: steps, chances and costs.
 
 use serde::Serialize;
 
 use super::planner::Planner;
+use super::reasons::Reasons;
 use super::strategy::Strategy;
-use super::{Cost, Options, notices};
+use super::{Cost, Options, notices, outlook};
 use crate::chart::{LineChart, Series};
 use crate::features::Bug;
-use crate::history::{Evidence, Goal, Outcome, Tool};
-use crate::text::counted;
+use crate::history::{Evidence, Goal, Listing, Outcome, Run, Tool};
 
-/// Below this chance for the whole plan, the user is told that no tool is likely to help.
-const UNLIKELY: f64 = 0.2;
 /// A step that adds less than this is past the point of stopping.
 const NEGLIGIBLE_GAIN: f64 = 0.005;
-/// With fewer of all tool and bug pairs tried, too much of the tools' overlap is guessed.
-const SPARSE: f64 = 0.7;
+/// A chance below this reads as 0.0%.
+const NO_CHANCE: f64 = 0.0005;
 
 /// An order in which each tool is the best next try, given that those before it failed. Its JSON keys are a contract.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -30,138 +28,196 @@ pub struct Plan {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Step {
     pub tool: String,
-    /// Given that the steps before it failed.
+    /// Given that the steps before it failed. With no evidence both chances are NaN, which is null in JSON.
     pub chance: f64,
     pub cumulative_chance: f64,
     pub cost: f64,
     pub cumulative_cost: f64,
     pub reason: String,
-    /// False for a tool that rewrites one function when the bug is not within one.
+    /// Always true, since a tool that does not apply to the bug is no step.
     pub applies: bool,
     pub cautions: Vec<String>,
-    #[serde(skip)]
     pub about: Tool,
+}
+
+/// With what the catalogue says of the tool.
+impl Serialize for Step {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let listing = Listing::of(&self.tool);
+        let keys = serde_json::json!({
+            "tool": self.tool, "chance": self.chance, "cumulative_chance": self.cumulative_chance, "cost": self.cost,
+            "cumulative_cost": self.cumulative_cost, "reason": self.reason, "applies": self.applies,
+            "cautions": self.cautions, "runs_on": listing.map(|listing| listing.runs_on),
+            "needs": listing.map(|listing| &listing.needs), "home": listing.map(|listing| &listing.home),
+        });
+        keys.serialize(serializer)
+    }
+}
+
+struct Planning<'a> {
+    bug: &'a Bug,
+    evidence: &'a Evidence,
+    planner: &'a Planner,
+    /// The user's own runs on this bug.
+    own: Vec<&'a Run>,
+    plan: Plan,
 }
 
 pub fn plan(bug: &Bug, evidence: &Evidence, options: &Options) -> Plan {
     let mut bug = notices::with_known_error_names(bug, evidence);
     bug.errors.retain(|_| options.use_error);
-    let mut warnings = notices::about_evidence(&bug, evidence, options);
-    let goal = options.goal_for(evidence);
+    let warnings = notices::about_evidence(&bug, evidence, options);
+    let plan = Plan { goal: options.goal_for(evidence), unit: options.cost, warnings, ..Plan::default() };
     let mut planner = Planner::untrained(evidence, options);
     let evidence = &*evidence.without_peeking(&bug);
     evidence.cases.iter().for_each(|case| planner.learn(&case.bug, &case.runs));
-    let name = |tool: usize| evidence.tools[tool].0.clone();
+    let own = evidence.runs_on(&bug).map(|(_, run)| run).collect();
 
-    let mut forecast = planner.forecast(&bug);
-    let own: Vec<_> =
-        evidence.runs_on(&bug).map(|(_, run)| run).filter(|run| run.outcome != Outcome::Crashed).collect();
-    let mut earlier: Vec<_> =
-        own.iter().filter(|run| goal.is_met(run.outcome) == Some(false)).map(|run| run.tool).collect();
-    earlier.iter().for_each(|&tool| forecast.fail(tool));
-    let untried = options.tools_in(evidence).into_iter().filter(|&tool| own.iter().all(|run| run.tool != tool));
-    let (priced, unpriced): (Vec<_>, Vec<_>) = untried.partition(|&tool| planner.costs[tool].is_some());
-    let (mut left, mut unfit): (Vec<_>, Vec<_>) =
-        priced.iter().partition(|&&tool| evidence.tools[tool].1.applies_to(&bug));
-
-    let mut steps: Vec<Step> = Vec::new();
-    let (mut all_fail, mut spent) = (1.0, 0.0);
-    loop {
-        let is_affordable = |tool: &usize| {
-            options.budget.is_none_or(|budget| spent + planner.costs[*tool].unwrap_or(0.0) <= budget + 1e-9)
-        };
-        left.retain(is_affordable);
-        unfit.retain(is_affordable);
-        let Some((tool, chance)) =
-            forecast.take_best(&mut left).or_else(|| (!unfit.is_empty()).then(|| (unfit.remove(0), 0.0)))
-        else {
-            break;
-        };
-        let (about, cost) = (evidence.tools[tool].1.clone(), planner.costs[tool].unwrap_or(0.0));
-        (all_fail, spent) = (all_fail * (1.0 - chance), spent + cost);
-        steps.push(Step {
-            tool: name(tool),
-            chance,
-            cumulative_chance: 1.0 - all_fail,
-            cost,
-            cumulative_cost: spent,
-            reason: reason(&planner, evidence, tool, &earlier),
-            applies: about.applies_to(&bug),
-            cautions: about.cautions(&bug),
-            about,
-        });
-        earlier.push(tool);
-    }
-
-    let (what, source) = options.cost.noun_and_source();
-    if !unpriced.is_empty() {
-        warnings.push(format!(
-            "Left out, with no {what} on record: {}.",
-            Vec::from_iter(unpriced.into_iter().map(name)).join(", ")
-        ));
-    }
-    if priced.is_empty() && options.cost != Cost::Runs {
-        warnings.push(format!("Add the built-in {source} history, which has such costs, or give your tools theirs."));
-    }
-    if let Some(run) = own.iter().find(|run| goal.is_met(run.outcome) != Some(false)) {
-        warnings.push(format!("{} already has a {} patch for this bug.", name(run.tool), run.outcome));
-    }
-    warnings.extend(outlook(&steps, &planner, priced.is_empty()));
-    let gain = |step: &Step| step.chance * (1.0 - step.cumulative_chance) / (1.0 - step.chance).max(f64::EPSILON);
-    let worthwhile_steps = steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);
-    Plan {
-        steps,
-        worthwhile_steps,
-        tried: own.iter().map(|run| (name(run.tool), run.outcome)).collect(),
-        goal,
-        unit: options.cost,
-        warnings,
-    }
+    let mut planning = Planning { bug: &bug, evidence, planner: &planner, own, plan };
+    let tools = planning.usable(options.tools_in(evidence));
+    let budget = options.budget.map_or(f64::INFINITY, |budget| planning.left_of(budget));
+    planning.add_steps(tools, budget);
+    planning.finish()
 }
 
-fn reason(planner: &Planner, evidence: &Evidence, tool: usize, earlier: &[usize]) -> String {
-    let tried: Vec<_> = planner.past.iter().filter(|bug| bug.result(tool).is_some()).collect();
-    let fixed: Vec<_> = tried.iter().filter(|bug| bug.result(tool) > Some(0.0)).collect();
-    let is_missed = |results: Vec<f64>| !results.is_empty() && results.iter().all(|&result| result == 0.0);
-    let beyond =
-        fixed.iter().filter(|bug| is_missed(earlier.iter().filter_map(|&other| bug.result(other)).collect())).count();
-    let name = |other: usize| &evidence.tools[other].0;
-    let beyond = if beyond == 0 { "no bug".to_string() } else { counted(beyond, "bug") };
-    match *earlier {
-        _ if tried.is_empty() => "has no history yet, so it gets the chance of tools like it".into(),
-        [] => format!("fixed {} of {}", fixed.len(), counted(tried.len(), "bug")),
-        [only] => format!("fixes {beyond} that {} misses", name(only)),
-        [first, second] => format!("fixes {beyond} that {} and {} miss", name(first), name(second)),
-        _ => format!("fixes {beyond} that the {} tools before it miss", earlier.len()),
+impl Planning<'_> {
+    fn name(&self, tool: usize) -> String {
+        self.evidence.tools[tool].0.clone()
     }
-}
 
-fn outlook(steps: &[Step], planner: &Planner, has_no_tools: bool) -> Vec<String> {
-    let Some(last) = steps.last() else {
-        return vec![if has_no_tools { "There is no tool left to plan." } else { "No tool fits the budget." }.into()];
-    };
-    let mut warnings = Vec::new();
-    if last.cumulative_chance < UNLIKELY {
-        let chance = last.cumulative_chance * 100.0;
-        warnings.push(format!("No tool is likely to help: all of these steps together have a {chance:.0}% chance. Fixing it by hand may be quicker."));
+    fn real_runs(&self) -> impl Iterator<Item = &Run> {
+        self.own.iter().copied().filter(|run| run.outcome != Outcome::Crashed)
     }
-    let pairs: usize = planner.past.iter().map(|bug| bug.results.len()).sum();
-    if (pairs as f64) < SPARSE * (planner.past.len().max(10) * planner.families.len()) as f64 {
-        warnings.push(
-            "Few bugs were tried by all of these tools, so the cumulative chance of later steps is likely too high."
-                .into(),
-        );
+
+    fn leave_out(&mut self, tools: &[usize], why: &str) {
+        if !tools.is_empty() {
+            let names = Vec::from_iter(tools.iter().map(|&tool| self.name(tool)));
+            self.plan.warnings.push(format!("Left out, {why}: {}.", names.join(", ")));
+        }
     }
-    warnings
+
+    fn usable(&mut self, mut tools: Vec<usize>) -> Vec<usize> {
+        tools.retain(|&tool| self.real_runs().all(|run| run.tool != tool));
+        let (priced, unpriced): (Vec<_>, Vec<_>) = tools.iter().partition(|&&tool| self.planner.costs[tool].is_some());
+        let (what, source) = self.plan.unit.noun_and_source();
+        self.leave_out(&unpriced, &format!("with no {what} on record"));
+        if priced.is_empty() && self.plan.unit != Cost::Runs {
+            let advice = format!("Add the built-in {source} history, which has such costs, or give your tools theirs.");
+            self.plan.warnings.push(advice);
+        }
+        let (fit, unfit): (Vec<_>, Vec<_>) =
+            priced.iter().partition(|&&tool| self.evidence.tools[tool].1.applies_to(self.bug));
+        self.leave_out(&unfit, "as they apply only to single-function bugs");
+        if fit.is_empty() {
+            self.plan.warnings.push("There is no tool left to plan.".into());
+        }
+        fit
+    }
+
+    /// A crash costs only what it is recorded to have cost.
+    fn left_of(&mut self, budget: f64) -> f64 {
+        let unit = self.plan.unit;
+        let cost = |run: &&Run| {
+            let usual = if run.outcome == Outcome::Crashed { None } else { self.planner.costs[run.tool] };
+            match unit {
+                Cost::Runs => usual,
+                Cost::Usd => run.usd.or(usual),
+                Cost::Seconds => run.seconds.or(usual),
+            }
+        };
+        let spent: f64 = self.own.iter().filter_map(cost).sum();
+        if spent > 0.0 {
+            let (spent, budget) = (unit.format(spent), unit.format(budget));
+            self.plan.warnings.push(format!("Of the budget of {budget}, earlier attempts have spent {spent}."));
+        }
+        budget - spent
+    }
+
+    fn add_steps(&mut self, mut left: Vec<usize>, budget: f64) {
+        let (planner, has_tools) = (self.planner, !left.is_empty());
+        let failed = self.real_runs().filter(|run| self.plan.goal.is_met(run.outcome) == Some(false));
+        let mut earlier = Vec::from_iter(std::collections::BTreeSet::from_iter(failed.map(|run| run.tool)));
+        let mut forecast = planner.forecast(self.bug);
+        earlier.iter().for_each(|&tool| forecast.fail(tool));
+
+        let reasons = Reasons::new(self.bug, planner, self.evidence);
+        let cost = |tool: usize| planner.costs[tool].unwrap_or(0.0);
+        let (mut all_fail, mut spent, mut hopeless) = (1.0, 0.0, Vec::new());
+        loop {
+            left.retain(|&tool| spent + cost(tool) <= budget + 1e-9);
+            let chances = forecast.chances();
+            hopeless.extend(left.extract_if(.., |tool| chances[*tool] < NO_CHANCE));
+            let Some((tool, chance)) = forecast.take_best(&mut left) else { break };
+            (all_fail, spent) = (all_fail * (1.0 - chance), spent + cost(tool));
+            let about = self.evidence.tools[tool].1.clone();
+            self.plan.steps.push(Step {
+                tool: self.name(tool),
+                chance,
+                cumulative_chance: 1.0 - all_fail,
+                cost: cost(tool),
+                cumulative_cost: spent,
+                reason: reasons.of(tool, &earlier, forecast.lifts[tool]),
+                applies: true,
+                cautions: about.cautions(self.bug),
+                about,
+            });
+            earlier.push(tool);
+        }
+        if self.plan.steps.is_empty() && has_tools {
+            self.leave_out(&hopeless, "with no chance");
+            let why = if hopeless.is_empty() { "No tool fits the budget." } else { "No tool is likely to help." };
+            self.plan.warnings.push(why.into());
+        }
+    }
+
+    fn has_evidence(&self) -> bool {
+        let is_telling = |run: &&Run| self.plan.goal.is_met(run.outcome).is_some();
+        self.evidence.runs().filter(is_telling).count() > self.own.iter().copied().filter(is_telling).count()
+    }
+
+    fn finish(mut self) -> Plan {
+        self.plan.tried = self.real_runs().map(|run| (self.name(run.tool), run.outcome)).collect();
+        let goal = self.plan.goal;
+        if let Some((tool, outcome)) = self.plan.tried.iter().find(|tried| goal.is_met(tried.1) != Some(false)) {
+            self.plan.warnings.push(format!("{tool} already has a {outcome} patch for this bug."));
+        }
+        if !self.has_evidence() {
+            return self.plan.without_chances();
+        }
+        let mut plan = self.plan;
+        let gain = |step: &Step| step.chance * (1.0 - step.cumulative_chance) / (1.0 - step.chance).max(f64::EPSILON);
+        plan.worthwhile_steps =
+            plan.steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);
+        plan.warnings.extend(outlook::of(&plan, self.planner, self.evidence));
+        plan
+    }
 }
 
 impl Plan {
+    /// False if no evidence is in force. The steps are then only an order.
+    pub fn has_chances(&self) -> bool {
+        self.steps.iter().all(|step| !step.chance.is_nan())
+    }
+
+    fn without_chances(mut self) -> Self {
+        for step in &mut self.steps {
+            (step.chance, step.cumulative_chance, step.reason) = (f64::NAN, f64::NAN, "has no record".into());
+        }
+        self.worthwhile_steps = self.steps.len();
+        if !self.steps.is_empty() {
+            let warning =
+                "No attempt on another bug is in force, so there are no chances. Cheaper and newer tools come first.";
+            self.warnings.push(warning.into());
+        }
+        self
+    }
+
     /// Cumulative chance against cost, up to the last step that is worth running.
     pub fn chart(&self) -> LineChart {
-        let steps = self.steps.iter().take(self.worthwhile_steps.max(3));
+        let steps = self.steps.iter().take(self.worthwhile_steps.max(3)).filter(|step| !step.chance.is_nan());
         let points =
             [(0.0, 0.0)].into_iter().chain(steps.map(|step| (step.cumulative_cost, step.cumulative_chance))).collect();
         LineChart {

@@ -12,28 +12,27 @@ use super::strategy::Strategy;
 use crate::features::Bug;
 use crate::history::{Evidence, Goal, Run};
 
-/// The settings that are tuned. The lab chooses them anew inside each fold.
+/// Overall rates count every past bug. Likeness and overlap are read from this many, so that a replay grows linearly.
+const MOST_COMPARED: usize = 1_000;
+
+/// How far the planner leans on a bug's features. The lab chooses this anew inside each fold.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Tuning {
-    /// How fast a past bug's weight falls with its distance.
+    /// How fast a past bug's weight falls with its distance. At 0, features play no part.
     pub sharpness: f64,
     /// How many similar bugs it takes to outweigh a tool's overall rate.
     pub caution: f64,
-    /// What is left of a bug's weight, for ordering, once an earlier step fixes it.
-    pub kept: f64,
 }
 
 impl Tuning {
-    pub const SHIPPED: Self = Self { sharpness: 1.0, caution: 100.0, kept: 0.25 };
-
-    pub fn grid() -> impl Iterator<Item = Self> {
-        let with = |sharpness| {
-            [30.0, 100.0, 300.0]
-                .into_iter()
-                .flat_map(move |caution| [0.1, 0.25].map(|kept| Self { sharpness, caution, kept }))
-        };
-        [0.5, 1.0].into_iter().flat_map(with)
-    }
+    pub const SHIPPED: Self = Self::GRID[1];
+    /// Each leans further than the one before.
+    pub const GRID: [Self; 4] = [
+        Self { sharpness: 0.0, caution: 1000.0 },
+        Self { sharpness: 1.0, caution: 1000.0 },
+        Self { sharpness: 1.0, caution: 300.0 },
+        Self { sharpness: 1.0, caution: 100.0 },
+    ];
 }
 
 /// What bugs are compared by.
@@ -66,17 +65,26 @@ impl Profile {
 #[derive(Clone)]
 pub(super) struct PastBug {
     pub profile: Option<Profile>,
-    /// Sorted by tool.
-    pub results: Vec<(usize, bool)>,
+    /// Sorted by tool, with the share of its attempts that met the goal: repetitions and studies may disagree.
+    pub results: Vec<(usize, f64)>,
 }
 
 impl PastBug {
-    /// The share of the tool's attempts that met the goal; studies may disagree.
     pub fn result(&self, tool: usize) -> Option<f64> {
-        let start = self.results.partition_point(|result| result.0 < tool);
-        let own = self.results[start..].iter().take_while(|result| result.0 == tool);
-        let (fixed, tried) = own.fold((0.0, 0.0), |(fixed, tried), result| (fixed + f64::from(result.1), tried + 1.0));
-        (tried > 0.0).then(|| fixed / tried)
+        self.results.binary_search_by_key(&tool, |result| result.0).ok().map(|at| self.results[at].1)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sums {
+    pub fixed: f64,
+    pub tried: f64,
+}
+
+impl Sums {
+    pub fn add(&mut self, result: f64, weight: f64) {
+        self.fixed += weight * result;
+        self.tried += weight;
     }
 }
 
@@ -90,6 +98,8 @@ pub(crate) struct Planner {
     pub(super) recency: Vec<f64>,
     pub(super) costs: Vec<Option<f64>>,
     pub(super) past: Vec<PastBug>,
+    /// For each tool, over all past bugs.
+    pub(super) totals: Vec<Sums>,
 }
 
 impl Planner {
@@ -112,19 +122,24 @@ impl Planner {
             recency: tools().map(|tool| tool.year.map_or(0.5, mid_rank)).collect(),
             costs: options.cost.of_each_tool(evidence),
             past: Vec::new(),
+            totals: vec![Sums::default(); evidence.tools.len()],
         }
     }
 
     pub fn forecast(&self, bug: &Bug) -> Forecast<'_> {
-        Forecast::new(self, bug)
+        let count = self.past.len().min(MOST_COMPARED);
+        Forecast::new(self, bug, (0..count).map(|place| &self.past[place * self.past.len() / count]).collect())
     }
 }
 
 impl Strategy for Planner {
     fn learn(&mut self, bug: &Arc<Bug>, runs: &[Run]) {
-        let mut results: Vec<_> =
+        let mut attempts: Vec<_> =
             runs.iter().filter_map(|run| Some((run.tool, self.goal.is_met(run.outcome)?))).collect();
-        results.sort_unstable();
+        attempts.sort_unstable();
+        let share = |own: &[(usize, bool)]| own.iter().filter(|attempt| attempt.1).count() as f64 / own.len() as f64;
+        let results = Vec::from_iter(attempts.chunk_by(|a, b| a.0 == b.0).map(|own| (own[0].0, share(own))));
+        results.iter().for_each(|&(tool, result)| self.totals[tool].add(result, 1.0));
         self.past.push(PastBug { profile: Profile::of(bug), results });
     }
 

@@ -1,0 +1,130 @@
+//! A researcher's own strategy, given as the order of tools that it chose for each bug.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use serde::Serialize;
+
+use super::bootstrap::{compare, resample};
+use super::folds::{replicates, runs_of};
+use super::replay::Replay;
+use super::report::{RESAMPLES_FOR_COMPARISONS, mean_over_k, play};
+use super::{Experiment, Metric, Metrics, Protocol, StrategyName};
+use crate::error::{Result, bail};
+use crate::history::{Case, Evidence, bug_id};
+use crate::sheet::{self, Column};
+use crate::text::{counted, excerpt};
+
+const BUG: Column = &["bug", "bug_id", "bugid", "bug_name"];
+const TOOL: Column = &["tool", "tool_name", "model"];
+const RANK: Column = &["rank", "place", "position", "step", "order"];
+
+/// How the orders do on the bugs that they name, beside the lab's strategies on those same bugs.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct OrdersReport {
+    pub bugs: usize,
+    /// For K = 1, 2, 3, ...
+    pub by_k: Vec<Metrics>,
+    pub rivals: Vec<Rival>,
+    pub warnings: Vec<String>,
+}
+
+/// One of the lab's strategies, with each project held out. Its JSON keys are a contract.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Rival {
+    pub against: StrategyName,
+    /// The bugs on which it meets the goal, for K = 1, 2, 3, ...
+    pub fixed: Vec<f64>,
+    /// The orders' lead as a mean over K up to 9, with its 95% paired bootstrap interval.
+    pub difference: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// The tools for each bug's id, in order.
+type Orders = HashMap<String, Vec<usize>>;
+
+/// `csv` has a row for each bug and tool. They run by its `rank` column, or without one as the rows stand.
+pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> Result<OrdersReport> {
+    let experiment = &Experiment { protocol: Protocol::ByProject, ..experiment.clone() };
+    let replay = Replay::new(evidence, experiment)?;
+    let (orders, mut warnings) = read(csv, evidence)?;
+    let folds = replicates(&replay.cases, experiment)?.remove(0);
+    let scored = Vec::from_iter(folds.iter().flat_map(|fold| &fold.test).map(|&case| &replay.cases[case]));
+    let order_of = |case: &Case| orders.get(&bug_id(&case.name));
+    let listed = Vec::from_iter(scored.iter().filter_map(|case| Some((*case, order_of(case)?))));
+    if listed.is_empty() {
+        bail!("the history holds none of these bugs. Name the history that they are from with --history.");
+    }
+    warnings.extend(about_gaps(&listed, orders.len(), scored.len()));
+
+    let longest = listed.iter().map(|(_, order)| order.len()).max().unwrap_or(1);
+    let ks = Vec::from_iter(1..=longest.min(experiment.max_k.max(1)));
+    let first_runs = |case: &Case, order: &[usize], k: usize| {
+        let tried = order.iter().map(|&tool| runs_of(case, tool)).filter(|runs| !runs.is_empty());
+        replay.metrics(&Vec::from_iter(tried.take(k).flatten().copied()))
+    };
+    let own =
+        Vec::from_iter(ks.iter().map(|&k| listed.iter().map(|(case, order)| first_runs(case, order, k)).collect()));
+    let (metric, resamples) = (Metric::of(replay.goal), resample(listed.len(), RESAMPLES_FOR_COMPARISONS));
+    let rival = |&against: &StrategyName| {
+        let mut theirs = play(&replay, against, &folds, &ks, 0, &mut None);
+        for bugs in &mut theirs {
+            *bugs =
+                scored.iter().zip(&*bugs).filter(|(case, _)| order_of(case).is_some()).map(|pair| *pair.1).collect();
+        }
+        let lead = compare(against, against, &mean_over_k(&own, metric), &mean_over_k(&theirs, metric), &resamples);
+        let fixed = theirs.iter().map(|bugs| Metrics::sum(bugs)[metric]).collect();
+        Rival { against, fixed, difference: lead.difference, low: lead.low, high: lead.high }
+    };
+    let all_tools = Metrics::sum(&Vec::from_iter(listed.iter().map(|(case, _)| replay.metrics(&case.runs))));
+    Ok(OrdersReport {
+        bugs: listed.len(),
+        rivals: experiment.strategies.iter().map(rival).collect(),
+        by_k: own.iter().map(|bugs| Metrics::sum(bugs).with_savings(&all_tools, replay.goal)).collect(),
+        warnings,
+    })
+}
+
+fn read(csv: &str, evidence: &Evidence) -> Result<(Orders, Vec<String>)> {
+    let mut ranked: BTreeMap<String, Vec<(f64, usize)>> = BTreeMap::new();
+    let (mut ignored, mut seen) = (None, HashSet::new());
+    sheet::read(csv, &[BUG, TOOL], |row| {
+        ignored.get_or_insert_with(|| row.columns_besides(&[BUG, TOOL, RANK]));
+        let (bug, name) = (bug_id(row.filled(BUG)?), row.filled(TOOL)?);
+        let Some(tool) = evidence.tool_named(name) else {
+            bail!("the history has no tool called \"{}\". fixpick history show lists them.", excerpt(name))
+        };
+        if !seen.insert((bug.clone(), tool)) {
+            bail!("{name} is listed twice for {bug}. Keep one row.");
+        }
+        ranked.entry(bug).or_default().push((row.number(RANK)?.unwrap_or(f64::MAX), tool));
+        Ok(())
+    })?;
+    let in_order = |(bug, mut tools): (String, Vec<(f64, usize)>)| {
+        tools.sort_by(|a, b| a.0.total_cmp(&b.0));
+        (bug, tools.into_iter().map(|(_, tool)| tool).collect())
+    };
+    let note = |column| format!("The column \"{column}\" is ignored. Those that are read are bug, tool and rank.");
+    Ok((ranked.into_iter().map(in_order).collect(), ignored.into_iter().flatten().map(note).collect()))
+}
+
+fn about_gaps(listed: &[(&Case, &Vec<usize>)], in_file: usize, in_history: usize) -> Vec<String> {
+    let mut warnings =
+        vec!["Fixpick cannot check that these orders were made without the outcomes that they are scored on.".into()];
+    if listed.len() < in_file {
+        warnings.push(format!("The history lacks {} of the table.", counted(in_file - listed.len(), "bug")));
+    }
+    if listed.len() < in_history {
+        let bugs = listed.len();
+        warnings.push(format!("The table names {bugs} of the history's {in_history} bugs. All are scored on those."));
+    }
+    let untried =
+        |(case, order): &(&Case, &Vec<usize>)| order.iter().filter(|&&tool| runs_of(case, tool).is_empty()).count();
+    let untried: usize = listed.iter().map(untried).sum();
+    if untried > 0 {
+        warnings.push(format!("Skipped {} whose tool was never tried on that bug.", counted(untried, "row")));
+    }
+    warnings
+}

@@ -1,0 +1,43 @@
+//! Warnings about a plan's chances.
+
+use super::Plan;
+use super::planner::Planner;
+use crate::history::{Evidence, Goal, Outcome};
+
+/// Below this chance for the whole plan, the user is told that no tool is likely to help.
+const UNLIKELY: f64 = 0.2;
+/// With fewer of all tool and bug pairs tried, too much of the tools' overlap is guessed.
+const SPARSE: f64 = 0.7;
+/// Leaving out this share of a tool's attempts raises its rate enough to matter.
+const MANY_UNJUDGED: f64 = 0.1;
+
+pub(super) fn of(plan: &Plan, planner: &Planner, evidence: &Evidence) -> Vec<String> {
+    let Some(last) = plan.steps.last() else { return Vec::new() };
+    let mut warnings = Vec::from_iter(about_unjudged(plan, evidence));
+    if last.cumulative_chance < UNLIKELY {
+        let chance = last.cumulative_chance * 100.0;
+        warnings.push(format!("No tool is likely to help: all of these steps together have a {chance:.0}% chance. Fixing it by hand may be quicker."));
+    }
+    let pairs: usize = planner.past.iter().map(|bug| bug.results.len()).sum();
+    if (pairs as f64) < SPARSE * (planner.past.len().max(10) * planner.families.len()) as f64 {
+        warnings.push(
+            "Few bugs were tried by all of these tools, so the cumulative chance of later steps is likely too high."
+                .into(),
+        );
+    }
+    warnings
+}
+
+fn about_unjudged(plan: &Plan, evidence: &Evidence) -> Option<String> {
+    let steps = &plan.steps[..plan.worthwhile_steps];
+    let is_planned = Vec::from_iter(evidence.tools.iter().map(|tool| steps.iter().any(|step| step.tool == tool.0)));
+    let outcomes = || evidence.runs().filter(|run| is_planned[run.tool]).map(|run| run.outcome);
+    let unjudged = outcomes().filter(|outcome| *outcome == Outcome::Plausible).count();
+    let all = outcomes().filter(|outcome| *outcome != Outcome::Crashed).count();
+    (plan.goal == Goal::Correct && unjudged as f64 > MANY_UNJUDGED * all as f64).then(|| {
+        format!(
+            "These chances may be too high: {unjudged} of these tools' {all} attempts ended in an unjudged patch, which \
+             counts neither way. The goal plausible counts them."
+        )
+    })
+}
