@@ -14,6 +14,7 @@ pub mod limits;
 mod line_map;
 pub mod line_ranges;
 pub mod locate;
+pub mod model;
 pub mod rank;
 pub mod session;
 pub mod sheet;

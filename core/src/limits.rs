@@ -22,6 +22,8 @@ pub const TEXT: SizeLimit =
 /// One unified diff.
 pub const DIFF: SizeLimit =
     SizeLimit { bytes: 20 * MB, what: "a diff", advice: "Keep only the changes to the sources." };
+/// One answer of a language model.
+pub const ANSWER: SizeLimit = SizeLimit { bytes: MB, what: "a model's answer", advice: "Keep only the changed code." };
 /// One history file, unpacked.
 pub const HISTORY: SizeLimit =
     SizeLimit { bytes: 250 * MB, what: "a history file", advice: "Split it into several histories." };

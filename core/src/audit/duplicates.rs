@@ -7,6 +7,7 @@ use strum::{Display, VariantArray};
 use xxhash_rust::xxh64::xxh64;
 
 use super::units::{CodeFile, Level, Place, Unit, units};
+use crate::text::counted;
 
 /// The share of shingles that near-duplicates have in common.
 const NEAR: f64 = 0.7;
@@ -15,6 +16,8 @@ const FEWEST_SHINGLES: usize = 25;
 /// MinHash bands of three hashes each: a pair at the threshold shares one 99.9% of the time.
 const BANDS: u64 = 16;
 const FULLEST_BUCKET: usize = 20;
+const NOTHING_COMPARED: &str = "could be read as Java, so nothing was compared.";
+const SKIPPED: &str = "Skipped ";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
@@ -51,6 +54,24 @@ pub struct CodeOverlap {
 impl CodeOverlap {
     pub fn count(&self, level: Level, likeness: Likeness) -> usize {
         self.duplicates.iter().filter(|found| found.level == level && found.likeness == likeness).count()
+    }
+
+    /// How many files could not be read. Nothing is known of copies in those.
+    pub fn skipped_files(&self) -> usize {
+        self.warnings.iter().filter(|warning| warning.starts_with(SKIPPED)).count()
+    }
+
+    /// Whether every file of one side was skipped. The first warning then says so.
+    pub fn compared_nothing(&self) -> bool {
+        self.warnings.first().is_some_and(|warning| warning.ends_with(NOTHING_COMPARED))
+    }
+
+    /// What must be said beside any count of copies.
+    pub fn caveat(&self) -> Option<String> {
+        let skipped = self.skipped_files();
+        (skipped > 0).then(|| {
+            format!("This is incomplete: {} could not be read, and may hold copies.", counted(skipped, "file"))
+        })
     }
 }
 
@@ -104,12 +125,12 @@ impl Index {
 /// Looks for each piece of `files` in `against`, or without that, in the files of earlier bugs of `files` itself.
 pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progress: &mut dyn FnMut(f64)) -> CodeOverlap {
     let (mut overlap, mut index, mut their_packages) = (CodeOverlap::default(), Index::default(), BTreeSet::new());
-    let (theirs, mut skipped) = (against.unwrap_or_default(), 0);
+    let (theirs, mut skipped) = (against.unwrap_or_default(), [0, 0]);
     for (position, file) in theirs.iter().chain(files).enumerate() {
         progress(position as f64 / (theirs.len() + files.len()) as f64);
         let (package, units) = units(file).unwrap_or_else(|error| {
-            overlap.warnings.push(format!("Skipped {error}"));
-            skipped += usize::from(position >= theirs.len());
+            overlap.warnings.push(format!("{SKIPPED}{error}"));
+            skipped[usize::from(position < theirs.len())] += 1;
             Default::default()
         });
         if position < theirs.len() {
@@ -124,8 +145,10 @@ pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progres
             units.into_iter().for_each(|unit| index.add(unit));
         }
     }
-    if skipped == files.len() && !files.is_empty() {
-        overlap.warnings.insert(0, "None of the code to check could be read as Java, so nothing was compared.".into());
+    for (skipped, side, name) in [(skipped[1], theirs, "to compare with"), (skipped[0], files, "to check")] {
+        if skipped == side.len() && !side.is_empty() {
+            overlap.warnings.insert(0, format!("None of the code {name} {NOTHING_COMPARED}"));
+        }
     }
     let within_files = overlap.duplicates.iter().filter(|found| found.level != Level::File);
     overlap.overlapping_bugs = within_files.map(|found| found.place.owner.clone()).collect();

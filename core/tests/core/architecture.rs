@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each module with the others that it may use, besides the small shared ones at the top of `src`.
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     ("java", &[]),
     ("change", &["java"]),
     ("failure", &["java"]),
@@ -15,6 +15,7 @@ const LAYERS: [(&str, &[&str]); 11] = [
     ("audit", &["history", "java"]),
     ("session", &["rank", "history", "change", "java"]),
     ("locate", &["failure", "java"]),
+    ("model", &["suggest", "change", "failure", "java"]),
     ("suggest", &["change", "failure", "java"]),
 ];
 

@@ -1,5 +1,6 @@
 //! One test program, so that the core is linked once.
 
+mod answers;
 mod architecture;
 mod audit;
 mod browser;
@@ -17,9 +18,11 @@ mod locate;
 mod patterns;
 mod plans;
 mod project_files;
+mod prompts;
 mod properties;
 mod recorded_output;
 mod recording;
+mod repetitions;
 mod right_file;
 mod schemas;
 mod scores;

@@ -1,0 +1,101 @@
+//! Finds the code among an answer's reasoning and prose.
+
+use crate::java::tokens;
+use crate::text::lines;
+
+const THOUGHTS: [(&str, &str); 4] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>"), ("[THINK]", "[/THINK]")];
+const JAVA_LABELS: [&str; 5] = ["", "java", "diff", "patch", "text"];
+/// How a line of code starts, if it does not end as one.
+const CODE_STARTS: [&str; 8] = ["public ", "private ", "protected ", "static ", "class ", "@", "//", "/*"];
+
+pub(super) struct Block {
+    pub code: String,
+    /// The last Java file that was named before it, or in its first line.
+    pub file: Option<String>,
+}
+
+/// `None` if the answer ends before its reasoning does.
+pub(super) fn after_reasoning(mut answer: &str) -> Option<&str> {
+    for (opening, closing) in THOUGHTS {
+        // Some servers put the opening tag into the prompt.
+        answer = answer.rsplit_once(closing).map_or(answer, |(_, rest)| rest);
+        if answer.trim_start().starts_with(opening) {
+            return None;
+        }
+    }
+    Some(answer)
+}
+
+pub(super) fn blocks(answer: &str) -> Vec<Block> {
+    let (mut blocks, mut named) = (Vec::new(), None);
+    let (mut rest, mut has_fence) = (lines(answer), false);
+    while let Some(line) = rest.next() {
+        named = file_in(line).or(named);
+        let Some(label) = opened_by(line) else { continue };
+        has_fence = true;
+        let mut code = Vec::new();
+        for line in rest.by_ref() {
+            let before_fence = ["```", "~~~"].iter().find_map(|fence| line.trim_end().strip_suffix(fence));
+            code.push(before_fence.map_or(line, |code| code.trim_end_matches(['`', '~'])));
+            if before_fence.is_some() {
+                break;
+            }
+        }
+        if JAVA_LABELS.contains(&label.to_lowercase().as_str()) || label.ends_with(".java") {
+            let in_comment =
+                code.first().filter(|first| first.trim_start().starts_with("//")).and_then(|first| file_in(first));
+            blocks.push(Block { code: code.join("\n"), file: in_comment.or(named.clone()) });
+        }
+    }
+    if !has_fence {
+        blocks.push(Block { code: without_prose(answer), file: named });
+    }
+    blocks.retain(|block| !block.code.trim().is_empty());
+    blocks
+}
+
+/// The label of the fence that a line opens.
+fn opened_by(line: &str) -> Option<&str> {
+    let (_, label) = line.split_once("```").or_else(|| line.trim_start().strip_prefix("~~~").map(|rest| ("", rest)))?;
+    let label = label.trim_start_matches(['`', '~']).trim();
+    let is_within_prose =
+        label.contains("```") || (label.split_whitespace().count() > 2 && !line.trim_start().starts_with('`'));
+    (!is_within_prose).then(|| label.split([' ', ':']).next().unwrap_or_default())
+}
+
+pub(super) fn file_in(line: &str) -> Option<String> {
+    let mut words = line.split(|c: char| c.is_whitespace() || "`*\"'(),:".contains(c));
+    words
+        .rfind(|word| word.trim_end_matches('.').ends_with(".java"))
+        .map(|name| name.trim_end_matches('.').replace('\\', "/"))
+}
+
+/// Outside braces, a line stays only if it looks like code, or goes on with a declaration.
+fn without_prose(answer: &str) -> String {
+    if super::hunks::is_diff(answer) {
+        return answer.into();
+    }
+    let (mut depth, mut is_unfinished, mut code) = (0_usize, false, Vec::new());
+    for line in lines(answer) {
+        let words = Vec::from_iter(tokens(line));
+        let goes_on = is_unfinished && !line.trim().is_empty();
+        is_unfinished = false;
+        if depth > 0 || goes_on || is_code(line, &words) {
+            let count = |brace: &str| words.iter().filter(|word| **word == brace).count();
+            depth = (depth + count("{")).saturating_sub(count("}"));
+            is_unfinished = words.last().is_some_and(|last| !["/", ";", "{", "}"].contains(last));
+            code.push(line);
+        }
+    }
+    code.join("\n")
+}
+
+fn is_code(line: &str, words: &[&str]) -> bool {
+    let ends_with = |endings: &[&str]| words.last().is_some_and(|last| endings.contains(last));
+    let has_sentence = words.windows(4).any(|run| run.iter().all(|word| word.chars().all(char::is_alphabetic)));
+    let is_open_code = ends_with(&[")", ",", "(", "&", "|"]) && words.contains(&"(") && !has_sentence;
+    CODE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
+        || line.trim_end().ends_with("*/")
+        || (!line.contains('`') && (ends_with(&[";", "{", "}"]) || is_open_code))
+}

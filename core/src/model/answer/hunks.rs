@@ -1,0 +1,74 @@
+//! Diffs and search-and-replace blocks, as lines to find and lines to put there. Models rarely get the counts right.
+
+use super::blocks::{Block, file_in};
+
+const SEARCH: &str = "<<<<<<<";
+
+#[derive(Default)]
+pub(super) struct Hunk<'a> {
+    pub file: Option<String>,
+    /// Where its header says that it starts.
+    pub line: Option<usize>,
+    pub before: Vec<&'a str>,
+    pub removed: Vec<&'a str>,
+    pub added: Vec<&'a str>,
+    pub after: Vec<&'a str>,
+}
+
+pub(super) fn is_diff(code: &str) -> bool {
+    let is_edit = |line: &str| line.starts_with(['+', '-']) && !line.starts_with("++") && !line.starts_with("--");
+    // A line of a long sum, or of a list in prose, may start with a sign too.
+    let is_edited_code =
+        |line: &str| is_edit(line) && line.trim_end().ends_with([';', '{', '}']) && !line.starts_with("+ \"");
+    code.lines().any(|line| line.starts_with("@@") || line.starts_with(SEARCH) || is_edited_code(line))
+}
+
+pub(super) fn hunks(block: &Block) -> Vec<Hunk<'_>> {
+    if block.code.contains(SEARCH) { searches(block) } else { edits(block) }
+}
+
+fn searches(block: &Block) -> Vec<Hunk<'_>> {
+    let (mut hunks, mut file, mut lines) = (Vec::new(), block.file.clone(), block.code.lines());
+    while let Some(line) = lines.next() {
+        file = file_in(line).or(file);
+        if line.starts_with(SEARCH) {
+            let removed = lines.by_ref().take_while(|line| !line.starts_with("=======")).collect();
+            let added = lines.by_ref().take_while(|line| !line.starts_with(">>>>>>>")).collect();
+            hunks.push(Hunk { file: file.clone(), removed, added, ..Hunk::default() });
+        }
+    }
+    hunks
+}
+
+/// One hunk for each run of changed lines, with the unchanged lines on both sides.
+fn edits(block: &Block) -> Vec<Hunk<'_>> {
+    let mut hunks = Vec::new();
+    let mut open = Hunk { file: block.file.clone(), ..Hunk::default() };
+    for line in block.code.lines().filter(|line| !line.starts_with('\\')) {
+        let is_header = ["--- ", "+++ ", "diff ", "index ", "@@", "*** "].iter().any(|start| line.starts_with(start));
+        if is_header {
+            let names_file = line.starts_with("+++ ") || line.starts_with("*** Update");
+            let named = line.rsplit([' ', '\t']).find(|word| word.contains('.')).map(String::from);
+            let file = if names_file { file_in(line).or(named) } else { open.file.clone() };
+            let number = line.strip_prefix("@@ -").and_then(|rest| rest.split([',', ' ']).next()?.parse().ok());
+            hunks.push(std::mem::replace(&mut open, Hunk { file, line: number, ..Hunk::default() }));
+            continue;
+        }
+        if line.starts_with(['+', '-']) && !open.after.is_empty() {
+            let before = [&open.before[..], &open.removed, &open.after].concat();
+            let next = Hunk { file: open.file.clone(), line: open.line, before, ..Hunk::default() };
+            hunks.push(std::mem::replace(&mut open, next));
+        }
+        match line.split_at_checked(1) {
+            Some(("+", code)) => open.added.push(code),
+            Some(("-", code)) => open.removed.push(code),
+            _ if open.added.is_empty() && open.removed.is_empty() => {
+                open.before.push(line.strip_prefix(' ').unwrap_or(line))
+            }
+            _ => open.after.push(line.strip_prefix(' ').unwrap_or(line)),
+        }
+    }
+    hunks.push(open);
+    hunks.retain(|hunk| !hunk.added.is_empty() || !hunk.removed.is_empty());
+    hunks
+}

@@ -1,0 +1,153 @@
+//! Puts an answer's methods and fields in the place of their namesakes, and adds what the new code needs.
+
+use std::collections::HashSet;
+
+use super::Reader;
+use super::code::{indentation, is_same, likeness, with_indentation, with_rest_of_line};
+use super::members::{Kind, Member, members};
+use crate::error::{Result, bail};
+use crate::java::{Node, Source, tokens};
+use crate::model::declarations::name_of;
+use crate::model::focus::owner_of;
+
+/// What models write in place of code that they leave as it is.
+const ELISIONS: [&str; 9] = [
+    "...",
+    "…",
+    "existing code",
+    "rest of",
+    "unchanged",
+    "remains the same",
+    "remain the same",
+    "omitted",
+    "as before",
+];
+
+fn is_elision(line: &str, original: &str) -> bool {
+    let (line, lower) = (line.trim(), line.to_lowercase());
+    let is_remark = line.starts_with("//") || line.starts_with("/*") || line.chars().all(|c| ".…".contains(c));
+    is_remark && ELISIONS.iter().any(|words| lower.contains(words)) && !original.contains(line)
+}
+
+/// Where a declaration goes on after its annotations.
+fn after_annotations(node: Node) -> usize {
+    let annotations = node.child("modifiers").into_iter().flat_map(Node::children);
+    let last = annotations.take_while(|modifier| modifier.kind().ends_with("annotation")).last();
+    let next = last.and_then(|last| node.tokens().find(|token| token.range().start >= last.range().end));
+    next.unwrap_or(node).range().start
+}
+
+impl Reader<'_> {
+    /// The declaration that a member of the answer is a new version of. `siblings` are the others of its block.
+    pub(super) fn namesake<'s>(
+        &self,
+        member: &Member,
+        siblings: &[Member],
+        sources: &[(usize, &'s Source)],
+    ) -> Option<(usize, Node<'s>)> {
+        let mut best = None;
+        for &(file, source) in sources {
+            let is_of_kind =
+                |node: &Node| if member.kind == Kind::Field { node.is_field_declaration() } else { node.is_callable() };
+            for node in source.root().subtree().filter(is_of_kind).filter(|node| name_of(*node) == member.name) {
+                let kind = members(node.text()).first().map(|own| own.kind.clone());
+                let is_alike = member.kind == Kind::Field || kind.as_ref() == Some(&member.kind);
+                let is_suspicious = self.is_suspicious(file, node.range().start);
+                let has_other_version =
+                    siblings.iter().any(|other| other.name == member.name && Some(&other.kind) == kind.as_ref());
+                let owner = member.owners.last().copied();
+                let is_of_another_class = owner.is_some_and(|owner| {
+                    owner != owner_of(node) && (member.owners.len() > 1 || self.question.files[file].declares(owner))
+                });
+                let merit =
+                    (is_alike, is_same(node.text(), member.text), is_suspicious, likeness(node.text(), member.text));
+                let is_candidate = !is_of_another_class && (is_alike || (is_suspicious && !has_other_version));
+                if is_candidate && best.as_ref().is_none_or(|(most, _)| merit > *most) {
+                    best = Some((merit, (file, node)));
+                }
+            }
+        }
+        best.map(|(_, found)| found)
+    }
+
+    pub(super) fn replace_member(&mut self, member: &Member, file: usize, old: Node) -> Result<()> {
+        let text = old.source().text();
+        let keeps_annotations = !member.text.trim_start().starts_with('@');
+        let start = if keeps_annotations { after_annotations(old) } else { old.range().start };
+        let has_gaps = member.text.lines().any(|line| is_elision(line, old.text()));
+        if has_gaps && tokens(member.text).count() < old.tokens().count() {
+            return self.replace_parts(member, old);
+        }
+        // A field without its value is only there to show the class.
+        if member.kind != Kind::Field || member.text.contains('=') || !old.text().contains('=') {
+            self.draft.replace(file, with_indentation(text, start)..old.range().end, member.text);
+        }
+        Ok(())
+    }
+
+    /// For a method with gaps, each part replaces the lines that are like it.
+    fn replace_parts(&mut self, member: &Member, old: Node) -> Result<()> {
+        let lines = Vec::from_iter(member.text.lines());
+        for part in lines.split(|line| is_elision(line, old.text())).map(|part| part.join("\n")) {
+            if tokens(&part).all(|token| token == "}") {
+                continue;
+            }
+            let Some((file, range)) = self.lines_like(&part) else { bail!("parts of {} are left out", member.name) };
+            self.draft.replace(file, range, part.trim_matches('\n'));
+        }
+        Ok(())
+    }
+
+    /// Adds the new members and imports that a file's changed code names. The others are examples.
+    pub(super) fn add_needed(&mut self, file: usize, source: &Source, mut new: Vec<&Member>) {
+        let Some(changed) = self.draft.written(file).map(|edit| edit.range.end).next() else { return };
+        let around = source
+            .root()
+            .subtree()
+            .find(|node| (node.is_callable() || node.is_field_declaration()) && node.range().end >= changed);
+        let written = self.draft.written(file).flat_map(|edit| tokens(&edit.replacement));
+        let mut names: HashSet<String> = written.map(String::from).collect();
+        let is_version_of = |a: &Member, b: &Member| a.kind == b.kind && a.name == b.name && a.kind != Kind::Import;
+        while let Some(at) = new.iter().position(|member| names.contains(member.name) || member.name == "*") {
+            let member = new.remove(at);
+            if new.iter().any(|later| is_version_of(later, member) || is_same(later.text, member.text)) {
+                continue;
+            }
+            match (&member.kind, around) {
+                (Kind::Import, _) => self.add_import(file, source, member.text),
+                (_, Some(around)) => {
+                    names.extend(tokens(member.text).map(String::from));
+                    self.add_beside(file, around, member);
+                }
+                (_, None) => {}
+            }
+        }
+    }
+
+    fn add_import(&mut self, file: usize, source: &Source, import: &str) {
+        let heads = Vec::from_iter(
+            source.root().parts().filter(|node| node.is("import_declaration") || node.is("package_declaration")),
+        );
+        if !heads.iter().any(|head| is_same(head.text(), import)) {
+            let offset = heads.last().map_or(0, |last| with_rest_of_line(source.text(), last.range().end));
+            self.draft.insert(file, offset, import, "");
+        }
+    }
+
+    fn add_beside(&mut self, file: usize, neighbour: Node, member: &Member) {
+        let margin = indentation(neighbour.source().line_text(neighbour.line()));
+        let is_top_level_class = member.kind == Kind::Class && member.owners.is_empty();
+        let mut text = member.text.to_string();
+        if is_top_level_class && !tokens(&text).take_while(|token| *token != "{").any(|token| token == "static") {
+            text = text.replacen("class ", "static class ", 1);
+        }
+        let last_field =
+            neighbour.parent().and_then(|body| body.parts().filter(|node| node.is_field_declaration()).last());
+        let (after, gap) = match last_field {
+            Some(field) if member.kind == Kind::Field => (field, ""),
+            _ => (neighbour, "\n"),
+        };
+        let offset = with_rest_of_line(neighbour.source().text(), after.range().end);
+        self.draft.insert(file, offset, &format!("{gap}{text}"), margin);
+    }
+}

@@ -1,0 +1,65 @@
+//! The declarations that a fix to some code is likely to need.
+
+use std::collections::HashSet;
+
+use super::focus::{Focus, Piece, owner_of};
+use super::shortened;
+use crate::java::{Detail, Node, Parser, Source, SourceFile};
+use crate::text::file_name;
+
+const MOST_OTHER_CLASSES: usize = 12;
+const LONGEST_DECLARATION: usize = 240;
+
+pub(super) struct Declaration {
+    pub class: String,
+    /// On one line, without a body.
+    pub text: String,
+}
+
+/// What the pieces name, then their classes' other members, then those of the classes that they use.
+pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> Vec<Declaration> {
+    let mut names: HashSet<&str> = pieces.iter().flat_map(|piece| piece.node.tokens()).map(Node::text).collect();
+    let mut own: Vec<&Source> = Vec::new();
+    for source in pieces.iter().map(|piece| &focus.sources[&piece.file]) {
+        if !own.iter().any(|other| std::ptr::eq(*other, source)) {
+            own.push(source);
+        }
+    }
+    let own_members = Vec::from_iter(own.iter().flat_map(|source| members(source)));
+    let used_fields =
+        own_members.iter().filter(|member| member.is_field_declaration() && names.contains(name_of(**member)));
+    let supertypes = own.iter().flat_map(|source| source.root().parts()).filter_map(|class| class.child("superclass"));
+    let types = Vec::from_iter(used_fields.copied().chain(supertypes).flat_map(Node::tokens).map(Node::text));
+    names.extend(types);
+
+    let is_used_class = |(index, file): &(usize, &SourceFile)| {
+        let is_own = pieces.iter().any(|piece| piece.file == *index);
+        !is_own && names.contains(file_name(&file.name).trim_end_matches(".java")) && !file.is_test()
+    };
+    let others = files.iter().enumerate().filter(is_used_class).take(MOST_OTHER_CLASSES);
+    let others =
+        Vec::from_iter(others.filter_map(|(_, file)| Parser::default().parse(&file.text, Detail::Around(&[])).ok()));
+    let visible = others.iter().flat_map(members).filter(|member| !member.has_modifier("private"));
+
+    let mut all = Vec::from_iter(own_members.iter().copied().chain(visible));
+    all.retain(|member| pieces.iter().all(|piece| piece.node != *member));
+    all.sort_by_key(|member| !names.contains(name_of(*member)));
+    all.into_iter().map(|member| Declaration { class: owner_of(member).into(), text: without_body(member) }).collect()
+}
+
+fn members(source: &Source) -> impl Iterator<Item = Node<'_>> {
+    let outside_bodies = source.root().subtree_without(|node| node.parent().is_some_and(Node::is_callable));
+    outside_bodies.filter(|node| {
+        node.is_written() && (node.is_callable() || node.is_field_declaration() || node.is("enum_constant"))
+    })
+}
+
+pub(super) fn name_of(member: Node<'_>) -> &str {
+    member.field("declarator").unwrap_or(member).field_text("name")
+}
+
+fn without_body(member: Node) -> String {
+    let end = member.field("body").map_or(member.range().end, |body| body.range().start);
+    let words = Vec::from_iter(member.text()[..end - member.range().start].split_whitespace());
+    shortened(words.join(" ").trim_end_matches(';'), LONGEST_DECLARATION) + ";"
+}

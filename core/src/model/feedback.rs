@@ -1,0 +1,39 @@
+//! What a model is told of failing tests, at first and after its patch.
+
+use super::shortened;
+use crate::failure::Failure;
+
+const MOST_FAILURES: usize = 3;
+const MOST_FRAMES: usize = 5;
+const LONGEST_MESSAGE: usize = 400;
+const LONGEST_OUTPUT: usize = 2_500;
+
+/// The first few, each with its message and the project's own frames.
+pub fn about_failures(failures: &[Failure]) -> String {
+    let mut lines = Vec::new();
+    for failure in failures.iter().take(MOST_FAILURES) {
+        lines.extend(failure.test.iter().map(|test| format!("{} fails with:", shortened(test, LONGEST_MESSAGE))));
+        let message = shortened(failure.message.trim(), LONGEST_MESSAGE);
+        lines.push(if message.is_empty() { failure.error.clone() } else { format!("{}: {message}", failure.error) });
+        for frame in failure.own_frames().take(MOST_FRAMES) {
+            lines.push(format!("    at {}.{}({}:{})", frame.class, frame.method, frame.file, frame.line));
+        }
+    }
+    if failures.len() > MOST_FAILURES {
+        lines.push(format!("{} more fail.", failures.len() - MOST_FAILURES));
+    }
+    lines.join("\n")
+}
+
+/// The next message after an answer that did not work. `output` is the compiler's or the tests', and may be empty.
+pub fn feedback(problem: &str, output: &str) -> String {
+    let output = match output.trim() {
+        "" => String::new(),
+        output => format!("\n\n```text\n{}\n```", shortened(output, LONGEST_OUTPUT)),
+    };
+    format!(
+        "That did not work: {}.{output}\n\nYour change was undone. Try another fix, and again answer with each changed \
+         method in full, in a ```java block.",
+        problem.trim().trim_end_matches('.')
+    )
+}

@@ -1,0 +1,65 @@
+//! The pieces of code that hold the suspicious lines.
+
+use std::collections::BTreeMap;
+
+use super::Question;
+use crate::error::{Result, bail};
+use crate::java::{Detail, Node, Parser, Source};
+
+/// No prompt has room for the methods of more lines.
+const MOST_LINES: usize = 60;
+
+pub(super) struct Focus {
+    pub sources: BTreeMap<usize, Source>,
+    lines: Vec<(usize, usize)>,
+}
+
+/// A method, or for a line outside any, its statement or declaration.
+pub(super) struct Piece<'s> {
+    pub file: usize,
+    pub node: Node<'s>,
+    /// The suspicious ones, the most suspicious first.
+    pub lines: Vec<usize>,
+}
+
+impl Focus {
+    pub fn of(question: &Question) -> Result<Self> {
+        let lines = Vec::from_iter(question.lines.iter().copied().take(MOST_LINES));
+        let mut sources = BTreeMap::new();
+        for &(index, _) in &lines {
+            let Some(file) = question.files.get(index) else { bail!("a faulty line is in no file.") };
+            if let std::collections::btree_map::Entry::Vacant(place) = sources.entry(index) {
+                let parsed = Parser::default().parse(&file.text, Detail::Everything);
+                place.insert(parsed.map_err(|error| error.within(&file.name))?);
+            }
+        }
+        Ok(Self { sources, lines })
+    }
+
+    /// The most suspicious first.
+    pub fn pieces(&self) -> Vec<Piece<'_>> {
+        let mut pieces: Vec<Piece> = Vec::new();
+        for &(file, line) in &self.lines {
+            let Some(node) = piece_at(&self.sources[&file], line) else { continue };
+            match pieces.iter_mut().find(|piece| piece.node == node) {
+                Some(piece) => piece.lines.push(line),
+                None => pieces.push(Piece { file, node, lines: vec![line] }),
+            }
+        }
+        pieces
+    }
+}
+
+/// A blank line or a comment stands for the next code.
+pub(super) fn piece_at(source: &Source, line: usize) -> Option<Node<'_>> {
+    let mut nodes = (line.max(1)..=source.line_count()).flat_map(|line| source.nodes_on(line));
+    let first = nodes.find(|node| !node.is_comment())?;
+    first.method().or_else(|| first.statement()).or(Some(first))
+}
+
+/// The name of the class that declares it, or an empty string.
+pub(super) fn owner_of(node: Node<'_>) -> &str {
+    node.ancestors()
+        .find(|node| node.is_type_declaration() && node.is_written())
+        .map_or("", |owner| owner.field_text("name"))
+}

@@ -1,0 +1,164 @@
+//! Writes the prompt. What matters most gets its room first.
+
+use std::ops::RangeInclusive;
+
+use super::declarations::{self, Declaration};
+use super::focus::{Focus, Piece, owner_of, piece_at};
+use super::{BYTES_PER_TOKEN, Question, about_failures, shortened};
+use crate::error::{Result, bail};
+use crate::failure::{Failure, outer_class, simple_name, split_test_name, without_parameters};
+use crate::java::{Detail, Node, Parser, Source, SourceFile};
+use crate::text::file_name;
+
+const OPENING: &str = "Fix a bug in this Java project.\n";
+const TASK: &str = "\n# Your answer\nSay in a sentence or two what is wrong. Then give each method that you change, in \
+                    full, in a ```java block, with any imports or helpers that it needs. Mend the cause with the \
+                    smallest change. Do not change the tests, or treat their values as special cases.\n";
+const MOST_METHODS: usize = 8;
+const MOST_TESTS: usize = 2;
+const LINES_NAMED: usize = 3;
+const LONGEST_LINE: usize = 200;
+/// For a section's title, and the fence around its code.
+const FRAME_BYTES: usize = 40;
+
+/// How many bytes are left.
+struct Room(usize);
+
+impl Room {
+    /// The text, if it fits.
+    fn take(&mut self, text: String) -> Option<String> {
+        self.0 = self.0.checked_sub(text.len())?;
+        Some(text)
+    }
+
+    /// A section for prose, which may take one part in `parts`.
+    fn prose(&mut self, title: &str, text: &str, parts: usize) -> String {
+        let section = format!("\n# {title}\n{}\n", shortened(text.trim(), self.0 / parts));
+        if text.trim().is_empty() { String::new() } else { self.take(section).unwrap_or_default() }
+    }
+}
+
+pub(super) fn write(question: &Question) -> Result<String> {
+    if question.most_tokens < Question::FEWEST_TOKENS {
+        bail!("a prompt needs at least {} tokens, not {}.", Question::FEWEST_TOKENS, question.most_tokens);
+    }
+    let focus = Focus::of(question)?;
+    let pieces = focus.pieces();
+    let Some((first, others)) = pieces.split_first() else {
+        bail!("no faulty line has code on it. Pick a line that has.")
+    };
+    let whole = question.most_tokens.saturating_mul(BYTES_PER_TOKEN);
+    let mut room = Room(whole - OPENING.len() - TASK.len() - 3 * FRAME_BYTES);
+
+    let failures = room.prose("The failure", &about_failures(question.failures), 5);
+    let mut methods =
+        piece_within(first, question, room.0 / 3 * 2).and_then(|text| room.take(text)).unwrap_or_default();
+    let tests = failing_tests(question, &mut room);
+    let report = room.prose("The bug report", question.report, 3);
+    let mut shown = vec![first];
+    for piece in others.iter().take(MOST_METHODS - 1) {
+        let text = piece_text(piece, question, lines_of(piece.node));
+        // A fifth of the room stays for declarations.
+        if text.len() + whole / 5 <= room.0 {
+            methods += &room.take(text).unwrap_or_default();
+            shown.push(piece);
+        }
+    }
+    let declarations = listed(declarations::around(&shown, &focus, question.files), &mut room);
+
+    let titled = |title: &str, text: String| if text.is_empty() { text } else { format!("\n# {title}\n{text}") };
+    let code =
+        [titled("The failing test", tests), titled("Declarations", declarations), titled("Suspicious code", methods)];
+    Ok([OPENING, &report, &failures, &code.concat(), TASK].concat())
+}
+
+/// With the comment above it, which often says what it should do.
+fn lines_of(node: Node) -> RangeInclusive<usize> {
+    let comment = node.previous_sibling().filter(|before| before.is_comment() && before.end_line() + 1 == node.line());
+    comment.unwrap_or(node).line()..=node.end_line()
+}
+
+fn fenced(source: &Source, lines: RangeInclusive<usize>) -> String {
+    let lines = Vec::from_iter(lines.map(|line| source.line_text(line)));
+    format!("```java\n{}\n```\n", lines.join("\n"))
+}
+
+fn quoted(source: &Source, line: usize) -> String {
+    format!("`{}`", shortened(source.line_text(line).trim(), LONGEST_LINE))
+}
+
+/// The text for as many of these lines around `centre` as fit.
+fn narrowed(
+    all: RangeInclusive<usize>,
+    centre: usize,
+    bytes: usize,
+    text: impl Fn(RangeInclusive<usize>) -> String,
+) -> Option<String> {
+    let reaches = std::iter::successors(Some(all.end() - all.start()), |&reach| (reach > 0).then_some(reach * 3 / 4));
+    let centre = centre.clamp(*all.start(), *all.end());
+    let around = |reach: usize| centre.saturating_sub(reach).max(*all.start())..=(centre + reach).min(*all.end());
+    reaches.map(|reach| text(around(reach))).find(|text| text.len() <= bytes)
+}
+
+fn piece_within(piece: &Piece, question: &Question, bytes: usize) -> Option<String> {
+    narrowed(lines_of(piece.node), piece.lines[0], bytes, |lines| piece_text(piece, question, lines))
+}
+
+/// The suspicious lines are named below the code: a mark within it would come back in the patch.
+fn piece_text(piece: &Piece, question: &Question, lines: RangeInclusive<usize>) -> String {
+    let (source, owner) = (piece.node.source(), owner_of(piece.node));
+    let mut text = format!("In {}", question.files[piece.file].name);
+    if !owner.is_empty() {
+        text += &format!(", class {owner}");
+    }
+    if !lines.contains(&piece.node.line()) || !lines.contains(&piece.node.end_line()) {
+        text += " (only a part is shown, so give a change to it as a diff)";
+    }
+    let has_code = |line: &&usize| lines.contains(line) && !source.line_text(**line).trim().is_empty();
+    let named = Vec::from_iter(piece.lines.iter().filter(has_code).take(LINES_NAMED).map(|&line| quoted(source, line)));
+    text += &format!(":\n{}", fenced(source, lines));
+    if named.is_empty() { text } else { format!("{text}Look at {} first.\n", named.join(", ")) }
+}
+
+fn failing_tests(question: &Question, room: &mut Room) -> String {
+    let mut texts: Vec<String> = Vec::new();
+    for failure in question.failures.iter().take(MOST_TESTS) {
+        if let Some(text) = test_text(failure, question.files, room.0 / 2).filter(|text| !texts.contains(text)) {
+            texts.extend(room.take(text));
+        }
+    }
+    texts.concat()
+}
+
+fn test_text(failure: &Failure, files: &[SourceFile], bytes: usize) -> Option<String> {
+    let (class, method) = split_test_name(failure.test.as_deref()?);
+    let name = format!("{}.java", simple_name(outer_class(class)));
+    let namesakes = files.iter().filter(|file| file_name(&file.name) == name);
+    let file = namesakes.max_by_key(|file| class.starts_with(crate::java::package_of(&file.text)))?;
+    let source = Parser::default().parse(&file.text, Detail::Everything).ok()?;
+    let stop = failure.frames.iter().rfind(|frame| frame.file == name && frame.line > 0).map(|frame| frame.line);
+    let is_named = |node: &Node| node.is_callable() && node.field_text("name") == without_parameters(method);
+    let test = source.root().subtree().find(is_named).or_else(|| piece_at(&source, stop?))?;
+    let stop = stop.filter(|line| lines_of(test).contains(line));
+    let remark = stop.map(|line| format!("It fails at {}.\n", quoted(&source, line))).unwrap_or_default();
+    let text = |lines| format!("In {}:\n{}{remark}", file.name, fenced(&source, lines));
+    narrowed(lines_of(test), stop.unwrap_or(test.line()), bytes, text)
+}
+
+/// As many as fit, by class.
+fn listed(declarations: Vec<Declaration>, room: &mut Room) -> String {
+    /// A long list of members that the code does not use only distracts.
+    const MOST: usize = 50;
+    let mut classes: Vec<(String, String)> = Vec::new();
+    for Declaration { class, text } in declarations.into_iter().take(MOST) {
+        let known = classes.iter().position(|other| other.0 == class);
+        let heading = if known.is_some() { String::new() } else { format!("// {class}\n") };
+        match (room.take(format!("{heading}{text}\n")), known) {
+            (Some(text), Some(place)) => classes[place].1 += &text,
+            (Some(text), None) => classes.push((class, text)),
+            (None, _) => break,
+        }
+    }
+    let members = String::from_iter(classes.into_iter().map(|class| class.1));
+    if members.is_empty() { members } else { format!("```java\n{members}```\n") }
+}
