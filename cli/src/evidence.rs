@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fixpick_core::features::Analysis;
-use fixpick_core::history::{Ablation, Evidence, Goal, History, built_in, built_in_names};
+use fixpick_core::history::{Ablation, Evidence, Goal, History, Listing, built_in, built_in_names};
 use fixpick_core::limits;
 use fixpick_core::rank::{Cost, Formula, Options};
 
@@ -50,6 +50,17 @@ pub fn load_histories(names: &[String]) -> Result<Vec<Arc<History>>> {
         Ok(history)
     };
     names.iter().filter(|name| *name != "none").map(load).collect()
+}
+
+/// A built-in history's name, and the user's file if that exists yet.
+pub fn with_own(built_in: &str, own: Option<&Path>) -> Vec<String> {
+    let own = own.filter(|path| path.exists()).map(|path| files::name(&Path::new(".").join(path)));
+    [built_in.to_string()].into_iter().chain(own).collect()
+}
+
+/// The tools that cannot be run on the user's own project.
+pub fn benchmark_tools(evidence: &Evidence) -> impl Iterator<Item = String> {
+    evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| Listing::is_for_benchmarks(name))
 }
 
 pub fn evidence_of(histories: &[Arc<History>]) -> Evidence {
@@ -98,16 +109,19 @@ pub struct ScoringArguments {
     /// Only these tools
     #[arg(long, value_delimiter = ',', value_name = "TOOLS")]
     only: Vec<String>,
+    /// Leave out the tools that run only on benchmark bugs
+    #[arg(long)]
+    any_project: bool,
 }
 
 #[derive(clap::Args)]
 pub struct CostArguments {
     /// What the plan saves
     #[arg(long, default_value = "runs", value_parser = choice::<Cost>())]
-    cost: Cost,
+    pub cost: Cost,
     /// The most to spend, in that unit
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    budget: Option<f64>,
+    pub budget: Option<f64>,
 }
 
 impl ScoringArguments {
@@ -119,6 +133,9 @@ impl ScoringArguments {
                 bail!("--only: the history has no tool called {name}. fixpick history show lists them.")
             };
             excluded_tools.remove(&evidence.tools[tool].0);
+        }
+        if self.any_project {
+            excluded_tools.extend(benchmark_tools(evidence));
         }
         let options = Options {
             formula: self.formula,

@@ -1,5 +1,6 @@
 //! The `fixpick` program: arguments, tables and progress around `fixpick-engine` and `fixpick-core`.
 
+mod attempts;
 mod bar;
 mod bug;
 mod commands;
@@ -15,7 +16,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use commands::{audit, batch, check, cover, history, lab, locate, plan, rank, repair, run, suggest, toolranker};
+use commands::{
+    audit, batch, check, cover, history, lab, locate, plan, prompt, rank, repair, run, suggest, toolranker, tools,
+};
 
 const BAD_INPUT: u8 = 2;
 const INTERRUPTED: u8 = 130;
@@ -44,6 +47,7 @@ struct Arguments {
 enum Command {
     Rank(rank::Arguments),
     Plan(plan::Arguments),
+    Tools(tools::Arguments),
     Run(run::Arguments),
     Batch(batch::Arguments),
     /// Build, import, export, record to and show histories
@@ -54,6 +58,7 @@ enum Command {
     Locate(locate::Arguments),
     Cover(cover::Arguments),
     Suggest(suggest::Arguments),
+    Prompt(prompt::Arguments),
     Repair(repair::Arguments),
     Check(check::Arguments),
     /// Print a shell's completion script
@@ -70,6 +75,8 @@ fn dispatch(Arguments { command, json }: Arguments) -> anyhow::Result<ExitCode> 
         Command::Check(arguments) => return check::run(arguments, json),
         Command::Rank(arguments) => rank::run(arguments, json)?,
         Command::Plan(arguments) => plan::run(arguments, json)?,
+        Command::Tools(arguments) => tools::run(arguments, json)?,
+        Command::Prompt(arguments) => prompt::run(arguments, json)?,
         Command::Batch(arguments) => batch::run(arguments, json)?,
         Command::History(command) => history::run(command, json)?,
         Command::Lab(arguments) => lab::run(arguments, json)?,

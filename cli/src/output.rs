@@ -48,8 +48,9 @@ pub fn table_text(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) 
     table.trim_fmt()
 }
 
+/// A share that is not known is a dash.
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
+    if share.is_nan() { "-".into() } else { format!("{:.1}%", share * 100.0) }
 }
 
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {

@@ -7,6 +7,8 @@ use fixpick_engine::{Event, Monitor, Validation, Verdict};
 
 use crate::{bar, output, signals};
 
+const LONGEST_CODE: usize = 120;
+
 /// What the user follows: tools that run for long, each patch, or a budget that goes to thousands of patches.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Following {
@@ -74,7 +76,12 @@ pub fn outcome_word(trial: &fixpick_engine::Trial) -> String {
 
 /// On one line.
 pub fn patched_code(candidate: &Candidate) -> String {
-    let code = candidate.parts.last().map_or("", |part| &part.patch.after);
+    let added = || {
+        let diff = String::from_utf8_lossy(&candidate.change.to_diff()).into_owned();
+        let lines = diff.lines().filter(|line| !line.starts_with("+++")).filter_map(|line| line.strip_prefix('+'));
+        Vec::from_iter(lines).join(" ").replace(char::is_control, " ").chars().take(LONGEST_CODE).collect()
+    };
+    let code = candidate.parts.last().map_or_else(added, |part| part.patch.after.clone());
     Vec::from_iter(code.split_whitespace()).join(" ")
 }
 

@@ -22,7 +22,7 @@ pub(crate) fn unusable(folder: &Path, cause: std::io::Error) -> Error {
 }
 
 /// A new folder for one run's logs. The oldest make way.
-pub(crate) fn new_log_folder() -> Result<PathBuf> {
+pub fn new_log_folder() -> Result<PathBuf> {
     let logs = folder("logs")?;
     let mut earlier: Vec<_> = fs::read_dir(&logs).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     earlier.sort();

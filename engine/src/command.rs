@@ -5,6 +5,9 @@ use serde::Deserialize;
 use crate::files;
 use crate::workspace::Workspace;
 
+/// Those of the first release.
+pub(crate) const FIRST_PLACEHOLDERS: [&str; 7] = ["project", "tools", "patch", "bug", "file", "lines", "error"];
+
 /// A placeholder's name, and its values.
 pub(crate) type Values = Vec<(&'static str, Vec<String>)>;
 
@@ -17,6 +20,8 @@ pub struct Command {
     values: Option<Values>,
     /// Variables of the environment, each with an option to add to it.
     pub(crate) options: Vec<(&'static str, String)>,
+    /// Variables that are set outright. Their values may hold placeholders.
+    pub(crate) environment: Vec<(String, String)>,
 }
 
 /// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
@@ -44,7 +49,7 @@ impl Command {
     }
 
     pub(crate) fn of(arguments: impl Into<Vec<String>>) -> Self {
-        Self { arguments: arguments.into(), values: None, options: Vec::new() }
+        Self { arguments: arguments.into(), values: None, options: Vec::new(), environment: Vec::new() }
     }
 
     pub(crate) fn with_arguments(&self, more: &[&str]) -> Self {
@@ -53,9 +58,9 @@ impl Command {
         command
     }
 
-    /// With these placeholders, besides `{project}`, `{patch}` and `{notes}`, which depend on the copy that it runs in.
+    /// With these placeholders too, besides `{project}`, `{patch}` and `{notes}`, which depend on the copy that it runs in.
     pub(crate) fn with_values(&self, values: Values) -> Self {
-        Self { values: Some(values), ..self.clone() }
+        Self { values: Some([self.values.clone().unwrap_or_default(), values].concat()), ..self.clone() }
     }
 
     /// Has Maven and Gradle go on to the other modules after a red test, also when a script starts them.
@@ -68,36 +73,60 @@ impl Command {
         }
     }
 
-    /// Each variable with its option, before what the user's environment holds.
-    pub(crate) fn variables(&self, workspace: &Workspace) -> Vec<(&'static str, String)> {
-        let with_value = |(variable, option): &(&'static str, String)| {
-            let option = option.replace("{notes}", &files::name(&workspace.notes_folder()));
-            (*variable, format!("{option} {}", std::env::var(variable).unwrap_or_default()).trim_end().to_string())
-        };
-        self.options.iter().map(with_value).collect()
+    pub(crate) fn uses(&self, placeholder: &str) -> bool {
+        let mut texts = self.arguments.iter().chain(self.environment.iter().map(|(_, value)| value));
+        texts.any(|text| {
+            text.match_indices(&format!("{{{placeholder}}}")).any(|(at, _)| is_placeholder(placeholder, &text[..at]))
+        })
     }
 
-    /// Fills in each `{name}` in one pass, so that a value is never read as a placeholder.
-    /// An argument that is only a placeholder becomes one argument for each of its values.
+    /// Its own variables, and each variable with its option before what the user's environment holds.
+    pub(crate) fn variables(&self, workspace: &Workspace) -> Vec<(String, String)> {
+        let with_value = |(variable, option): &(&'static str, String)| {
+            let option = option.replace("{notes}", &files::name(&workspace.notes_folder()));
+            let value = format!("{option} {}", std::env::var(variable).unwrap_or_default());
+            (variable.to_string(), value.trim_end().to_string())
+        };
+        let values = self.values_in(workspace);
+        let own = self.environment.iter().map(|(variable, value)| (variable.clone(), fill(value, &values).join(" ")));
+        self.options.iter().map(with_value).chain(own).collect()
+    }
+
     pub(crate) fn filled(&self, workspace: &Workspace) -> Vec<String> {
-        let Some(mut values) = self.values.clone() else { return self.arguments.clone() };
+        let values = self.values_in(workspace);
+        self.arguments.iter().flat_map(|argument| fill(argument, &values)).collect()
+    }
+
+    fn values_in(&self, workspace: &Workspace) -> Values {
+        let Some(mut values) = self.values.clone() else { return Values::new() };
         values.push(("project", vec![files::name(workspace.folder())]));
         values.push(("patch", vec![files::name(&workspace.patch_file())]));
         values.push(("notes", vec![files::name(&workspace.notes_folder())]));
-        let starting = |text: &str| values.iter().find(|(name, _)| text.starts_with(&format!("{{{name}}}")));
-        let fill = |argument: &String| {
-            if let Some((_, all)) = starting(argument).filter(|(name, _)| name.len() + 2 == argument.len()) {
-                return all.clone();
-            }
-            let (mut filled, mut rest) = (String::new(), argument.as_str());
-            while let Some(next) = rest.chars().next() {
-                let (text, length) = starting(rest)
-                    .map_or((next.to_string(), next.len_utf8()), |(name, all)| (all.join(" "), name.len() + 2));
-                filled += &text;
-                rest = &rest[length..];
-            }
-            vec![filled]
-        };
-        self.arguments.iter().flat_map(fill).collect()
+        values
     }
+}
+
+/// `${name}` is a shell's variable, as it was before there was a placeholder of that name.
+fn is_placeholder(name: &str, before: &str) -> bool {
+    !before.ends_with('$') || FIRST_PLACEHOLDERS.contains(&name)
+}
+
+/// Fills in each `{name}` in one pass, so that a value is never read as a placeholder.
+/// An argument that is only a placeholder becomes one argument for each of its values.
+fn fill(argument: &str, values: &Values) -> Vec<String> {
+    let at = |offset: usize| {
+        let (before, rest) = argument.split_at(offset);
+        values.iter().find(|(name, _)| rest.starts_with(&format!("{{{name}}}")) && is_placeholder(name, before))
+    };
+    if let Some((_, all)) = at(0).filter(|(name, _)| name.len() + 2 == argument.len()) {
+        return all.clone();
+    }
+    let (mut filled, mut offset) = (String::new(), 0);
+    while let Some(next) = argument[offset..].chars().next() {
+        let (text, length) =
+            at(offset).map_or((next.to_string(), next.len_utf8()), |(name, all)| (all.join(" "), name.len() + 2));
+        filled += &text;
+        offset += length;
+    }
+    vec![filled]
 }

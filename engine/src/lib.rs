@@ -44,12 +44,14 @@ mod process;
 mod project;
 mod runner;
 mod search;
+mod secrets;
 pub mod store;
 mod suite;
 mod validate;
 mod workspace;
 
 pub use bug::{Bug, BugFile};
+pub use cache::new_log_folder;
 pub use command::Command;
 pub use error::{Error, Result};
 pub use monitor::{Cancel, Event, Monitor};

@@ -115,7 +115,7 @@ impl Ending {
 
 fn spawn(
     arguments: &[String],
-    variables: Vec<(&str, String)>,
+    variables: Vec<(String, String)>,
     workspace: &Workspace,
 ) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
     let (program, folder) = (&arguments[0], workspace.folder());
@@ -129,7 +129,8 @@ fn spawn(
 }
 
 /// So that its children can be stopped with it.
-pub(crate) fn spawn_group(command: std::process::Command) -> std::io::Result<Box<dyn ChildWrapper>> {
+pub(crate) fn spawn_group(mut command: std::process::Command) -> std::io::Result<Box<dyn ChildWrapper>> {
+    crate::secrets::keep_from(&mut command);
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -160,7 +161,7 @@ fn wait(child: &mut dyn ChildWrapper, limit: TimeLimit, output: &Mutex<Output>, 
     }
 }
 
-fn wait_until(longest: Duration, mut is_done: impl FnMut() -> bool) {
+pub(crate) fn wait_until(longest: Duration, mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_done() && start.elapsed() < longest {
         std::thread::sleep(POLL);

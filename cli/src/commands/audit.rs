@@ -51,6 +51,10 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         .as_ref()
         .map(|ours| find_duplicates(ours, theirs.as_deref(), &mut crate::bar::progress_of("Comparing")))
         .unwrap_or_default();
+    if overlap.compared_nothing() {
+        output::warn(overlap.warnings.iter().skip(1));
+        anyhow::bail!("{}", overlap.warnings[0]);
+    }
     overlap.overlapping_bugs.extend(review.repeated_bugs());
     let warnings = [&review.warnings[..], &overlap.warnings].concat();
     output::warn(&warnings);
@@ -58,7 +62,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         output::json(&json!({
             "studies": review.studies, "same_bugs": review.same_bugs, "undisclosed_training": review.undisclosed_training,
             "later_training": review.later_training, "duplicates": overlap.duplicates, "overlapping_bugs": overlap.overlapping_bugs,
-            "shared_packages": overlap.shared_packages, "warnings": warnings,
+            "shared_packages": overlap.shared_packages, "skipped_files": overlap.skipped_files(), "warnings": warnings,
         }));
         return Ok(());
     }
@@ -79,6 +83,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
 fn print(overlap: &CodeOverlap) {
     output::table(&["Level", ">Exact", ">Renamed", ">Near"], overlap.count_rows());
     output::line(format!("\nBugs or files with a copied method or statement: {}", overlap.overlapping_bugs.len()));
+    overlap.caveat().iter().for_each(output::line);
     let mut rows = overlap.copy_rows();
     if rows.len() > MOST_DUPLICATES_SHOWN {
         output::line(format!("The first {MOST_DUPLICATES_SHOWN} of {} copies follow; --json lists all.", rows.len()));

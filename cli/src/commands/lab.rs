@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Leave out the overlapping bugs in this output of `fixpick audit --json`, and show the effect
     #[arg(long, value_name = "FILE")]
     drop_overlap: Option<PathBuf>,
+    /// Score your own strategy beside those: a CSV table of bug, tool and optionally rank
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["drop_overlap", "calibration", "details", "export"])]
+    orders: Option<PathBuf>,
     /// Also check the planner's chances on held-out projects
     #[arg(long)]
     calibration: bool,
@@ -76,6 +79,9 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         ..Experiment::new(arguments.protocol, &strategies)
     };
     experiment.options.cost = arguments.cost;
+    if let Some(path) = &arguments.orders {
+        return super::lab_orders::run(path, &evidence, &experiment, json);
+    }
     let replay = |experiment: &Experiment| lab::run(&evidence, experiment, &mut crate::bar::progress_of("Replaying"));
     let with_overlap = arguments.drop_overlap.as_ref().map(|_| replay(&experiment)).transpose()?;
     experiment.dropped_bugs = arguments.drop_overlap.as_deref().map(overlapping_bugs).transpose()?.unwrap_or_default();

@@ -1,8 +1,12 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
+use fixpick_core::history::Listing;
 use fixpick_core::rank::{Plan, Runner, plan};
+use fixpick_engine::generate::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
-use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice};
+use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, load_histories};
 use crate::output::{self, percent};
 
 /// Order the tools so that each is the best next try if those before it fail
@@ -10,6 +14,7 @@ use crate::output::{self, percent};
 #[command(after_help = "\
 Examples:
   fixpick plan Cart.java:15 --error NullPointerException --budget 5
+  fixpick plan Cart.java:15 --any-project
   fixpick plan Cart.java:15 --history repairbench --goal plausible --cost usd --budget 0.05
   fixpick plan XYSeries.java:548 --runner repairthemall --id Chart-5")]
 pub struct Arguments {
@@ -21,6 +26,9 @@ pub struct Arguments {
     scoring: ScoringArguments,
     #[command(flatten)]
     cost: CostArguments,
+    /// Plan only the tools and models of this tools.toml
+    #[arg(long, value_name = "FILE")]
+    tools: Option<PathBuf>,
     /// Print this framework's commands for the plan instead
     #[arg(long, requires = "id", value_parser = choice::<Runner>())]
     runner: Option<Runner>,
@@ -34,8 +42,17 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let (mut evidence, analysis) = arguments.history.with_bug(&arguments.bug)?;
+    let tools = arguments.tools.as_deref().map(ToolsFile::read).transpose()?;
+    let toolbox =
+        tools.as_ref().map(|tools| anyhow::Ok(Toolbox::new(tools, load_histories(&arguments.history.names)?)?));
+    let toolbox = toolbox.transpose()?;
+    if let Some(toolbox) = &toolbox {
+        evidence = toolbox.evidence.clone();
+    }
     arguments.scoring.ablate(&mut evidence);
-    let mut plan = plan(&analysis.bug, &evidence, &arguments.scoring.options(&evidence, Some(&arguments.cost))?);
+    let options = arguments.scoring.options(&evidence, Some(&arguments.cost))?;
+    let options = toolbox.map_or(options.clone(), |toolbox| toolbox.restricted(options));
+    let mut plan = plan(&analysis.bug, &evidence, &options);
     plan.warnings.splice(0..0, analysis.warnings);
     output::warn(&plan.warnings);
     match arguments.runner.zip(arguments.id) {
@@ -88,13 +105,17 @@ fn print(plan: &Plan) {
         rows.push(vec![
             number.to_string(),
             tool,
+            Listing::of(&step.tool).map(|listing| listing.runs_on.to_string()).unwrap_or_default(),
             percent(step.chance),
             percent(step.cumulative_chance),
             spent,
             step.reason.clone(),
         ]);
     }
-    output::table(&[">#", "Tool", ">Chance", ">So far", ">Spent", "Why"], rows);
+    output::table(&[">#", "Tool", "Runs on", ">Chance", ">So far", ">Spent", "Why"], rows);
+    if plan.steps.iter().any(|step| Listing::is_for_benchmarks(&step.tool)) {
+        output::line("\n--any-project leaves out the tools for benchmarks only. fixpick tools says what each needs.");
+    }
     if plan.worthwhile_steps < plan.steps.len() {
         output::line(format!("\nStop after step {}: each later one adds under half a point.", plan.worthwhile_steps));
     }

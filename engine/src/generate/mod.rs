@@ -2,18 +2,27 @@
 
 mod candidate;
 mod feedback;
+mod handed_back;
+mod job;
 mod likeliest;
+mod model;
 mod outside_tool;
+mod placeholders;
 mod schemas;
 mod stacking;
+mod tool_entry;
 mod toolbox;
 mod tools_file;
 
 use std::path::{Path, PathBuf};
 
+use fixpick_core::history::Details;
+
 pub use candidate::Candidate;
+pub use job::{Allowance, Job};
 pub use likeliest::Likeliest;
 pub use outside_tool::OutsideTool;
+pub(crate) use placeholders::Built;
 pub use schemas::{Schemas, suggestions};
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;
@@ -37,9 +46,11 @@ pub struct Generated {
     pub usd: Option<f64>,
     /// Where it saved its patch.
     pub patch_file: Option<PathBuf>,
+    /// Its tokens, and if it has words of its own for that, why it gave no patch.
+    pub details: Details,
 }
 
-/// A repair tool: Fixpick's schemas, or another program.
+/// A repair tool: Fixpick's schemas, a language model, or another program.
 pub trait Generator: Sync {
     /// The tool's name in a history.
     fn name(&self) -> &str;
@@ -55,6 +66,11 @@ pub trait Generator: Sync {
     /// One more change, after those that it listed. This is for a generator that has too many to list.
     fn next(&self, _bug: &Bug, _validator: &Validator) -> Option<Candidate> {
         None
+    }
+
+    /// Another round, after none of its changes has passed. Its costs are those of all rounds so far.
+    fn again(&self, _validator: &Validator, _monitor: &Monitor) -> Result<Option<Generated>> {
+        Ok(None)
     }
 
     /// Hears what testing one of its changes showed.

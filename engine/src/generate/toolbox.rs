@@ -1,16 +1,20 @@
 //! The user's tools, by the names that histories know them under.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fixpick_core::history::{Evidence, History};
 use fixpick_core::rank::Options;
 use fixpick_core::text::FileNames;
 
-use super::tools_file::ToolEntry;
-use super::{OutsideTool, ToolsFile};
-use crate::{Bug, Result, seconds};
+use super::model::{self, Model, Settings};
+use super::placeholders::{self, OF_A_BUILD};
+use super::tool_entry::ToolEntry;
+use super::{Allowance, Generator, Job, OutsideTool, ToolsFile};
+use crate::error::refuse;
+use crate::secrets::Key;
+use crate::{Bug, Command, Error, Project, Result, seconds};
 
 pub struct Toolbox<'a> {
     file: &'a ToolsFile,
@@ -23,6 +27,10 @@ fn evidence_of(histories: &[Arc<History>]) -> Evidence {
     Evidence::new(&Vec::from_iter(histories.iter().map(|history| &**history)), &BTreeSet::new())
 }
 
+fn in_table(name: &str) -> impl Fn(Error) -> Error {
+    move |error| Error::Input(format!("[tools.{name}]: {error}"))
+}
+
 impl<'a> Toolbox<'a> {
     pub fn new(file: &'a ToolsFile, mut histories: Vec<Arc<History>>) -> Result<Self> {
         let known = evidence_of(&histories);
@@ -32,7 +40,15 @@ impl<'a> Toolbox<'a> {
                 Some(index) => known.tools[index].clone(),
                 None => (described.spelling_of_tool(name)?, Default::default()),
             };
-            tool.usd = entry.usd.or(tool.usd);
+            tool.usd = entry.usd.or(model::estimated_price(entry)).or(tool.usd);
+            tool.family = entry.family.clone().unwrap_or(tool.family);
+            if entry.endpoint.is_some() {
+                // Fixpick's prompt may hold several methods, whatever a study's did.
+                (tool.language_model, tool.single_function) = (true, false);
+                if tool.family.is_empty() {
+                    tool.family = model::FAMILY.into();
+                }
+            }
             described.describe_tool(&name, tool, 0).map_err(|error| error.within(format!("[tools.{name}]")))?;
             entries.insert(name, entry);
         }
@@ -44,6 +60,18 @@ impl<'a> Toolbox<'a> {
         self.entries.keys()
     }
 
+    /// The tool that the user means by a name in any case.
+    pub fn named(&self, typed: &str) -> Result<&String> {
+        match self.names().find(|name| name.eq_ignore_ascii_case(typed)) {
+            Some(name) => Ok(name),
+            None => refuse!("it has no tool called {typed}. Add a [tools.{typed}] table."),
+        }
+    }
+
+    pub fn is_model(&self, name: &str) -> bool {
+        self.entries.get(name).is_some_and(|entry| entry.endpoint.is_some())
+    }
+
     /// With every other tool excluded.
     pub fn restricted(&self, mut options: Options) -> Options {
         let others = self.evidence.tools.iter().map(|(name, _)| name).filter(|name| !self.entries.contains_key(*name));
@@ -51,21 +79,66 @@ impl<'a> Toolbox<'a> {
         options
     }
 
-    /// Every tool by its name, set up for a bug. Their logs go to `logs`, where `unpatched.log` is left free.
-    pub fn tools_for(&self, bug: &Bug, logs: &Path) -> Result<BTreeMap<String, OutsideTool>> {
-        let (values, mut file_names) = (self.file.values(bug)?, FileNames::default());
-        file_names.next("unpatched", "log");
-        let tool = |(name, entry): (&String, &&ToolEntry)| {
-            let tool = OutsideTool {
-                name: name.clone(),
-                command: entry.command.with_values(values.clone()),
-                timeout: seconds(entry.timeout.unwrap_or(self.file.timeout))?,
-                usd: entry.usd,
-                failed_exit_codes: entry.failed_exit_codes.clone(),
-                log: logs.join(file_names.next(name, "log")),
-            };
-            Ok((name.clone(), tool))
+    /// Fails for what would otherwise stop a tool only after the build: a missing key or price, or no leave to send code.
+    pub fn check_ready(&self, name: &str, allowance: &Allowance) -> Result<()> {
+        let entry = self.entries[self.named(name)?];
+        let checked = match entry.command {
+            Some(_) => entry.api_key_env.as_deref().map(Key::from_variable).transpose().map(drop),
+            None => Settings::new(name, entry, allowance.dollars_left().is_some()).map(drop),
         };
-        self.entries.iter().map(tool).collect()
+        checked.map_err(in_table(name))
+    }
+
+    /// A program or a model, set up for a bug.
+    pub fn generator<'j>(&self, name: &str, bug: &Bug, job: &Job<'j>) -> Result<Box<dyn Generator + 'j>> {
+        let name = self.named(name)?;
+        let entry = self.entries[name];
+        if let Some(command) = &entry.command {
+            return Ok(Box::new(self.outside_tool(name, command, bug, job)?));
+        }
+        let settings = Settings::new(name, entry, job.allowance.dollars_left().is_some()).map_err(in_table(name))?;
+        Ok(Box::new(Model::new(name, settings, job, self.log_of(name, &job.logs))))
+    }
+
+    /// Every program by its name, set up for a bug. Their logs go to `logs`, where `unpatched.log` is left free.
+    pub fn tools_for(&self, bug: &Bug, logs: &Path) -> Result<BTreeMap<String, OutsideTool>> {
+        let commands = self.entries.iter().filter_map(|(name, entry)| Some((name, entry.command.as_ref()?)));
+        commands
+            .map(|(name, command)| Ok((name.clone(), self.outside_tool(name, command, bug, &Job::new(logs))?)))
+            .collect()
+    }
+
+    fn log_of(&self, name: &str, logs: &Path) -> PathBuf {
+        let mut file_names = FileNames::default();
+        file_names.next("unpatched", "log");
+        let up_to_it = self.names().take_while(|other| other.as_str() <= name);
+        logs.join(up_to_it.fold(String::new(), |_, name| file_names.next(name, "log")))
+    }
+
+    fn outside_tool(&self, name: &str, command: &Command, bug: &Bug, job: &Job) -> Result<OutsideTool> {
+        let entry = self.entries[name];
+        let mut command = command.with_values([self.file.values(bug)?, placeholders::of_job(job)].concat());
+        command.environment.extend(entry.env.clone());
+        let built = match OF_A_BUILD.iter().find(|placeholder| command.uses(placeholder)) {
+            Some(placeholder) => Some(job.build.and_then(Project::built).ok_or_else(|| {
+                Error::Input(format!(
+                    "[tools.{name}]: {{{placeholder}}} is known only for a Maven or Gradle build that Fixpick runs \
+                     itself. Leave the test command out, or write the paths."
+                ))
+            })?),
+            None => None,
+        };
+        let key = |variable: &String| Ok((variable.clone(), Key::from_variable(variable)?));
+        Ok(OutsideTool {
+            name: name.into(),
+            timeout: seconds(entry.timeout.unwrap_or(self.file.timeout))?,
+            usd: entry.usd,
+            failed_exit_codes: entry.failed_exit_codes.clone(),
+            log: self.log_of(name, &job.logs),
+            key: entry.api_key_env.as_ref().map(key).transpose().map_err(in_table(name))?,
+            allowance: job.allowance.clone(),
+            command,
+            built,
+        })
     }
 }

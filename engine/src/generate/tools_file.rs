@@ -7,11 +7,12 @@ use fixpick_core::rank::Formula;
 use fixpick_core::{limits, line_ranges};
 use serde::Deserialize;
 
-use crate::command::Values;
+use super::placeholders::OF_A_JOB;
+use super::tool_entry::ToolEntry;
+use crate::command::{FIRST_PLACEHOLDERS, Values};
 use crate::error::{InFile, refuse};
-use crate::{Bug, Command, Result, Tests, files, path_in, seconds};
+use crate::{Bug, Command, Error, Result, Tests, files, path_in, seconds, secrets};
 
-const PLACEHOLDERS: [&str; 7] = ["project", "tools", "patch", "bug", "file", "lines", "error"];
 const VERSION: u32 = 1;
 
 #[derive(Debug, Deserialize)]
@@ -22,7 +23,8 @@ pub struct ToolsFile {
     /// The folder to copy. In the file, it is relative to the file.
     #[serde(default)]
     pub project: PathBuf,
-    test: Command,
+    /// Without one, the build is discovered.
+    test: Option<Command>,
     #[serde(default = "two_hours")]
     pub(super) timeout: f64,
     #[serde(default = "ten_minutes")]
@@ -44,21 +46,11 @@ fn ten_minutes() -> f64 {
     600.0
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct ToolEntry {
-    pub command: Command,
-    pub timeout: Option<f64>,
-    pub usd: Option<f64>,
-    /// The exit codes that mean "no patch found". Any other but 0 is a crash.
-    #[serde(default)]
-    pub failed_exit_codes: Vec<i32>,
-}
-
 impl ToolsFile {
     pub fn read(path: &Path) -> Result<Self> {
         let mut file: Self = toml::from_str(&files::read_text(path, limits::TEXT)?).in_file(path)?;
         file.check().in_file(path)?;
+        file.tools.values().flat_map(|tool| &tool.api_key_env).for_each(|variable| secrets::hide(variable));
         file.folder = std::path::absolute(path).in_file(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
         file.project = file.folder.join(&file.project);
         Ok(file)
@@ -69,16 +61,20 @@ impl ToolsFile {
             refuse!("version {} is from a newer Fixpick. Update Fixpick.", self.version);
         }
         if self.tools.is_empty() {
-            refuse!("it lists no tool. Add a [tools.NAME] table with a command.");
+            refuse!("it lists no tool. Add a [tools.NAME] table with a command or an endpoint.");
+        }
+        for (name, tool) in &self.tools {
+            tool.check().map_err(|error| Error::Input(format!("[tools.{name}]: {error}")))?;
         }
         for amount in self.tools.values().filter_map(|tool| tool.timeout).chain([self.timeout, self.test_timeout]) {
             seconds(amount)?;
         }
-        let commands = self.tools.values().map(|tool| &tool.command).chain([&self.test]);
+        let commands = self.tools.values().flat_map(|tool| &tool.command).chain(&self.test);
+        let placeholders = [&FIRST_PLACEHOLDERS[..], &OF_A_JOB].concat();
         for argument in commands.flat_map(|command| &command.arguments) {
             let word = argument.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
-            if !word.is_empty() && word.chars().all(char::is_alphabetic) && !PLACEHOLDERS.contains(&word) {
-                refuse!("{argument} is no placeholder. They are {}.", PLACEHOLDERS.join(", "));
+            if !word.is_empty() && word.chars().all(char::is_alphabetic) && !placeholders.contains(&word) {
+                refuse!("{argument} is no placeholder. They are {}.", placeholders.join(", "));
             }
         }
         Ok(())
@@ -103,9 +99,21 @@ impl ToolsFile {
         ])
     }
 
+    pub fn has_test_command(&self) -> bool {
+        self.test.is_some()
+    }
+
     /// How the file says that this bug's project is tested.
     pub fn tests(&self, bug: &Bug) -> Result<Tests> {
-        let mut tests = Tests::new(self.test.with_values(self.values(bug)?));
+        let Some(test) = &self.test else {
+            refuse!("tools.toml has no test command. Add one, as in test = \"ant test\".")
+        };
+        self.tests_by(test.with_values(self.values(bug)?))
+    }
+
+    /// Another test command, under the file's time-out.
+    pub fn tests_by(&self, command: Command) -> Result<Tests> {
+        let mut tests = Tests::new(command);
         tests.timeout = Some(seconds(self.test_timeout)?);
         Ok(tests)
     }

@@ -16,7 +16,7 @@ use fixpick_core::text::decode;
 
 use first_run::FirstRun;
 
-use crate::generate::Schemas;
+use crate::generate::{Built, Schemas};
 use crate::runner::TestRun;
 use crate::suite::{self, Kinship, LineCoverage, MainSources, Status};
 use crate::validate::{Baseline, Screen, WarmPool, chosen_targets, listed};
@@ -179,6 +179,10 @@ impl Project {
         schemas.sources = [self.sources(), self.sources_of_tests(&self.failing())].concat();
         schemas.class_path = self.warm.as_ref().and_then(|warm| warm.class_path()).map(Arc::new);
         schemas
+    }
+
+    pub(crate) fn built(&self) -> Option<Built> {
+        self.warm.as_ref().map(|warm| warm.built())
     }
 
     /// Judges patches by these targets. The other failing tests may stay red.

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use fixpick_core::change::Change;
+use fixpick_core::model::about_failures;
 
 use super::baseline::LONGEST_RUN;
 use super::verdict::listed;
 use super::{Baseline, Validation, Verdict};
 use crate::output::tail;
 use crate::process::{self, Ending, TimeLimit};
-use crate::runner::TestRun;
+use crate::runner::{TestRun, signs};
 use crate::workspace::Workspace;
 use crate::{Monitor, TestName, Tests};
 
@@ -35,7 +36,9 @@ impl Judge<'_> {
             let run = process::run(compile, workspace, limit, self.log, self.monitor);
             match run.ending {
                 Ending::Exited(0) => {}
-                Ending::Exited(code) if code < 126 => return Validation::new(Verdict::NoCompile, ""),
+                Ending::Exited(code) if code < 126 => {
+                    return Validation::new(Verdict::NoCompile, "").with_output(tail(&run.output));
+                }
                 _ => {
                     return Validation::new(
                         Verdict::Inconclusive,
@@ -116,7 +119,7 @@ impl Judge<'_> {
             validation.has_timed_out = true;
             return Some(validation);
         }
-        run.compile_error().map(|error| Validation::new(Verdict::NoCompile, error))
+        run.compile_error().map(|error| Validation::new(Verdict::NoCompile, error).with_output(complaints(&run.output)))
     }
 
     fn red_tests(&self, run: &TestRun) -> Option<Validation> {
@@ -136,7 +139,8 @@ impl Judge<'_> {
         if let (true, Ending::Exited(code)) = (validation.reason.is_empty(), &run.ending) {
             validation.reason = format!("the test command ends with exit code {code}");
         }
-        Some(validation)
+        let output = about_failures(&run.failures_of(&(&run.failed - already_red)));
+        Some(validation.with_output(if output.is_empty() { tail(&run.output) } else { output }))
     }
 
     /// A test that did not run has not passed: the change may have ended the JVM, or made the runner skip it.
@@ -171,6 +175,13 @@ pub(super) fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, w
         validation.reason = format!("tests that {what}: {}", listed(&red));
     }
     validation
+}
+
+/// The output from the compiler's first complaint on.
+fn complaints(output: &str) -> String {
+    const LINES: usize = 15;
+    let first = signs::compile_error(output).and_then(|error| output.find(error)).unwrap_or(0);
+    Vec::from_iter(output[first..].lines().take(LINES)).join("\n")
 }
 
 fn adds_any(change: &Change, words: &[&str]) -> bool {

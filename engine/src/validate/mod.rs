@@ -148,17 +148,21 @@ impl Validator {
     }
 
     /// Reads a diff against the project. If that fails, the verdict says why.
-    pub(crate) fn read_diff(&self, diff: &[u8]) -> std::result::Result<Change, Validation> {
+    pub(crate) fn read_diff(&self, diff: &[u8]) -> std::result::Result<Change, Box<Validation>> {
         Change::from_diff(diff, &*self.snapshot).map_err(|error| {
             // It may well be right, so it is no evidence against its maker.
             let is_context_diff = memchr::memmem::find(diff, b"\n***************").is_some()
                 && memchr::memmem::find(diff, b"\n@@").is_none();
-            Validation::new(if is_context_diff { Verdict::Inconclusive } else { Verdict::NotApplied }, error)
+            Validation::new(if is_context_diff { Verdict::Inconclusive } else { Verdict::NotApplied }, error).into()
         })
     }
 
     /// One candidate with the edits of several, whose parts name files among `sources`. `None` if two overlap.
     pub fn combined(&self, candidates: &[&Candidate], sources: &[SourceFile]) -> Option<Candidate> {
+        if candidates.iter().any(|candidate| candidate.parts.is_empty()) {
+            let diffs = Vec::from_iter(candidates.iter().flat_map(|candidate| candidate.change.to_diff()));
+            return self.read_diff(&diffs).ok().map(Candidate::from);
+        }
         Candidate::of(
             candidates.iter().flat_map(|candidate| candidate.parts.clone()).collect(),
             sources,
@@ -168,7 +172,7 @@ impl Validator {
 
     /// The verdict on anyone's unified diff.
     pub fn validate_diff(&self, diff: &[u8], monitor: &Monitor) -> Result<Validation> {
-        self.read_diff(diff).map_or_else(Ok, |change| self.validate(&change, None, monitor))
+        self.read_diff(diff).map_or_else(|refused| Ok(*refused), |change| self.validate(&change, None, monitor))
     }
 
     /// The commands' output is appended to `log`. It fails only if it is cancelled, or cannot write the copy.

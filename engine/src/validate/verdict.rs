@@ -46,6 +46,9 @@ pub struct Validation {
     /// As far as the warm JVM saw it.
     #[serde(skip)]
     pub(super) effect: Effect,
+    /// What the red tests or the compiler said, for a model to read.
+    #[serde(skip)]
+    pub(crate) output: Box<str>,
 }
 
 impl Validation {
@@ -61,7 +64,12 @@ impl Validation {
             also_mended,
             passing_targets: 0,
             effect: Effect::Unknown,
+            output: Box::default(),
         }
+    }
+
+    pub(super) fn with_output(self, output: String) -> Self {
+        Self { output: output.into(), ..self }
     }
 
     pub(super) fn red_tests(&self) -> Vec<TestName> {

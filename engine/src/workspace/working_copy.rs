@@ -50,6 +50,16 @@ impl Workspace {
         self.scratch.path().join("patch.diff")
     }
 
+    /// Where it may write several.
+    pub fn patches_folder(&self) -> PathBuf {
+        self.scratch.path().join("patches")
+    }
+
+    /// Where it may say what its run cost.
+    pub fn cost_file(&self) -> PathBuf {
+        self.scratch.path().join("cost.json")
+    }
+
     /// Where Fixpick's agent writes what it sees of the tests.
     pub fn notes_folder(&self) -> PathBuf {
         self.scratch.path().join("notes")

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fixpick_core::history::{Attempt, Outcome};
+use fixpick_core::history::{Attempt, Outcome, OwnRun};
 use fixpick_core::sheet;
 use fixpick_engine::store::{Store, now};
 use serde_json::json;
@@ -26,6 +26,12 @@ pub struct Arguments {
     seconds: Option<f64>,
     #[arg(long, value_parser = sheet::parse_amount, allow_negative_numbers = true)]
     usd: Option<f64>,
+    /// Attempts with different seeds are kept as repetitions
+    #[arg(long)]
+    seed: Option<String>,
+    /// Why it failed or crashed
+    #[arg(long)]
+    reason: Option<String>,
     /// A name for the bug, such as Shop_12
     #[arg(long)]
     name: Option<String>,
@@ -39,9 +45,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let analysis = arguments.bug.open()?.analyse()?;
     output::warn(&analysis.warnings);
     let Arguments { outcome, seconds, usd, name, .. } = arguments;
+    let mut run = OwnRun::from(Attempt { outcome, seconds, usd, patch: None });
+    (run.seed, run.details.reason) = (arguments.seed, arguments.reason.unwrap_or_default());
     let tool = store.update(|history| {
         let tool = history.spelling_of_tool(&arguments.tool)?;
-        history.record(&analysis.bug, name, &tool, Attempt { outcome, seconds, usd, patch: None }, now())?;
+        history.record_in_full(&analysis.bug, name, &tool, run, now())?;
         Ok(tool)
     })?;
     match json {

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use fixpick_core::history::{self, Attempt};
+use fixpick_core::history::{self, Attempt, Details};
 use serde_json::json;
 
 use super::Chosen;
@@ -40,7 +40,12 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         .for_each(|(key, attempt)| by_tool.entry(&key.tool).or_default()[4 - attempt.outcome as usize] += 1);
     if json {
         let attempts = attempts().map(|(key, Attempt { outcome, seconds, usd, patch })| {
-            json!({ "origin": key.origin, "bug": history.bug_name(&key.bug), "tool": key.tool, "outcome": outcome, "seconds": seconds, "usd": usd, "patch": patch })
+            let Details { reason, input_tokens, output_tokens, .. } = history.details(key).cloned().unwrap_or_default();
+            json!({
+                "origin": key.study(), "bug": history.bug_name(&key.bug), "tool": key.tool, "seed": key.seed(),
+                "outcome": outcome, "seconds": seconds, "usd": usd, "patch": patch, "reason": reason,
+                "input_tokens": input_tokens, "output_tokens": output_tokens,
+            })
         });
         let tools = by_tool.iter().map(|(tool, [correct, overfit, plausible, failed, crashed])| {
             json!({ "tool": tool, "correct": correct, "overfit": overfit, "plausible": plausible, "failed": failed, "crashed": crashed })
@@ -54,9 +59,16 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         );
     } else if arguments.tool.is_some() || arguments.bug.is_some() {
         let rows = attempts().map(|(key, attempt)| {
-            vec![history.bug_name(&key.bug).into(), key.tool.clone(), attempt.outcome.to_string(), key.origin.clone()]
+            let reason = history.details(key).map(|details| details.reason.clone()).unwrap_or_default();
+            vec![
+                history.bug_name(&key.bug).into(),
+                key.tool.clone(),
+                attempt.outcome.to_string(),
+                key.origin.clone(),
+                reason,
+            ]
         });
-        output::table(&["Bug", "Tool", "Outcome", "Origin"], rows);
+        output::table(&["Bug", "Tool", "Outcome", "Origin", "Reason"], rows);
     } else {
         for (name, held) in history.origin_sizes() {
             output::line(format!(

@@ -19,8 +19,8 @@ pub struct Effort {
     /// Named relative to the project.
     pub suspects: Vec<Suspect>,
     pub bug: Bug,
-    /// `None` if it was not begun, or was interrupted.
-    pub trial: Option<Trial>,
+    /// Fixpick's own, and then the models'. One that was not begun, or was interrupted, is not among them.
+    pub trials: Vec<Trial>,
 }
 
 impl Effort {
@@ -34,19 +34,19 @@ impl Effort {
         if let Some(bug) = &request.given_bug {
             let (suspects, mut bug) = (given_lines(request, bug)?, bug.clone());
             bug.failures.extend_from_slice(failures);
-            return Ok(Self { targets, suspects, bug, trial: None });
+            return Ok(Self { targets, suspects, bug, trials: Vec::new() });
         }
         let suspects = located()?;
         let first = suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG));
         let mut bug =
             locate::bug_at(request.project, &Vec::from_iter(first.map(|suspect| suspect.place.clone())), failures)?;
         bug.errors.splice(0..0, request.arguments.bug.typed_errors()?);
-        Ok(Self { targets, suspects, bug, trial: None })
+        Ok(Self { targets, suspects, bug, trials: Vec::new() })
     }
 
     /// Best first.
     pub fn passing(&self) -> &[Candidate] {
-        self.trial.as_ref().map_or(&[], |trial| &trial.passing)
+        self.trials.last().map_or(&[], |trial| &trial.passing)
     }
 
     /// Patches for all its lines, by their joint chance.

@@ -1,4 +1,5 @@
 mod effort;
+mod models;
 mod summary;
 mod tally;
 mod with_build;
@@ -14,6 +15,8 @@ use fixpick_core::failure::Failure;
 use fixpick_engine::store::Store;
 use fixpick_engine::{Bug, Recording, apply_to_project, path_in, seconds};
 
+use models::{ModelArguments, Models};
+
 use crate::bug::BugArguments;
 use crate::testing::{TestArguments, exit_code};
 use crate::{files, signals};
@@ -24,6 +27,7 @@ use crate::{files, signals};
 Examples:
   fixpick repair
   fixpick repair --target CartTest#total --budget 60 --apply
+  fixpick repair --model Local --model Hosted --dollars 0.25
   fixpick repair src/shop/Cart.java:15 --test 'ant test'")]
 pub struct Arguments {
     /// With no FILE, the faulty lines are located first
@@ -31,6 +35,8 @@ pub struct Arguments {
     bug: BugArguments,
     #[command(flatten)]
     testing: TestArguments,
+    #[command(flatten)]
+    models: ModelArguments,
     /// The project's root [default: the current folder, or --source if that is elsewhere]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
@@ -43,7 +49,7 @@ pub struct Arguments {
     /// The bug report, as text
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Seconds for trying patches [default: 300; with --test, none]
+    /// Seconds for trying patches; with --model, Fixpick's own get a third [default: 300; with --test, none]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     budget: Option<f64>,
     /// How many patches are tested at a time [default: one for each core, up to 8; with --test, 1]
@@ -64,7 +70,7 @@ pub struct Arguments {
     /// Write the best passing patch here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Record the outcome in this history, as the tool Fixpick
+    /// Record the outcome in this history, as the tool Fixpick or the model
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
 }
@@ -81,6 +87,7 @@ struct Request<'a> {
     report: String,
     budget: Option<Duration>,
     recording: Option<Recording>,
+    models: Option<Models>,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
@@ -90,14 +97,15 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
         None => with_build::repair(&request)?,
     };
     summary.print(arguments.history.as_deref(), arguments.all, json)?;
-    let trials: Vec<_> = summary.efforts.iter().filter_map(|effort| effort.trial.as_ref()).collect();
+    let trials: Vec<_> = summary.efforts.iter().flat_map(|effort| &effort.trials).collect();
     if let (true, Some(best)) = (arguments.apply, summary.best()) {
         apply_to_project(&best.change, request.project)?;
     }
     if let Some(problem) = trials.iter().find_map(|trial| trial.problem.clone()) {
         bail!(problem);
     }
-    Ok(exit_code(&Vec::from_iter(trials.iter().map(|trial| trial.verdict))))
+    let verdicts = Vec::from_iter(trials.iter().map(|trial| trial.verdict));
+    Ok(exit_code(&verdicts))
 }
 
 impl<'a> Request<'a> {
@@ -114,8 +122,14 @@ impl<'a> Request<'a> {
         source_roots.iter().try_for_each(|root| path_in(project, root).map(drop))?;
         let budget = arguments.budget.map(seconds).transpose().context("--budget")?;
         let (recording, report) = (recording(arguments)?, files::read_report(arguments.report.as_deref())?);
+        let models = Models::of(&arguments.models, project)?;
         signals::catch()?;
-        Ok(Self { arguments, project, source_roots, given_bug, given_failures, report, budget, recording })
+        Ok(Self { arguments, project, source_roots, given_bug, given_failures, report, budget, recording, models })
+    }
+
+    /// The part of a budget that goes to Fixpick's own patches.
+    fn own_share_of(&self, budget: Duration) -> Duration {
+        if self.models.is_some() { budget / 3 } else { budget }
     }
 }
 

@@ -7,14 +7,15 @@ use std::time::Duration;
 use anyhow::Result;
 use fixpick_core::rank::{Options, Step, plan};
 use fixpick_engine::generate::{Candidate, Generator, Schemas};
-use fixpick_engine::{TestName, Verdict};
+use fixpick_engine::{TestName, Trial, Verdict};
 use serde_json::{Value, json};
 
 use super::effort::Effort;
 use super::tally::Counts;
+use crate::attempts::Row;
 use crate::commands::plan::shell_line;
 use crate::commands::suggest::to_json;
-use crate::evidence::{evidence_of, load_histories};
+use crate::evidence::{benchmark_tools, evidence_of, load_histories, with_own};
 use crate::testing::{failing, named, note_tests};
 use crate::{files, output, signals, suspects};
 
@@ -59,6 +60,14 @@ impl Summary {
         patches
     }
 
+    fn trials(&self) -> impl Iterator<Item = &Trial> + Clone {
+        self.efforts.iter().flat_map(|effort| &effort.trials)
+    }
+
+    fn model_trials(&self) -> impl Iterator<Item = &Trial> {
+        self.trials().filter(|trial| trial.tool != Schemas::default().name())
+    }
+
     pub fn best(&self) -> Option<&Candidate> {
         self.patches(1).first().map(|(patch, _)| *patch)
     }
@@ -78,7 +87,7 @@ impl Summary {
     }
 
     pub fn print(&self, history: Option<&Path>, all: bool, json: bool) -> Result<()> {
-        let trials = self.efforts.iter().filter_map(|effort| effort.trial.as_ref());
+        let trials = self.trials();
         let flaky: BTreeSet<_> = trials.clone().flat_map(|trial| &trial.flaky).chain(&self.flaky).collect();
         let next = self.next_steps(history)?;
         if json {
@@ -107,9 +116,8 @@ impl Summary {
     }
 
     fn is_mended(&self, effort: &Effort) -> bool {
-        let mut trials = self.efforts.iter().filter_map(|effort| effort.trial.as_ref());
         !effort.passing().is_empty()
-            || trials.any(|trial| {
+            || self.trials().any(|trial| {
                 !effort.targets.is_empty() && effort.targets.iter().all(|test| trial.also_mended.contains(test))
             })
     }
@@ -122,9 +130,10 @@ impl Summary {
 
     fn next_steps(&self, history: Option<&Path>) -> Result<Vec<Step>> {
         let Some(effort) = self.open_effort() else { return Ok(Vec::new()) };
-        let own = history.filter(|path| path.exists()).map(|path| files::name(&Path::new(".").join(path)));
-        let evidence = evidence_of(&load_histories(&Vec::from_iter(["pepr".to_string()].into_iter().chain(own)))?);
-        let options = Options { excluded_tools: [Schemas::default().name().to_string()].into(), ..Options::default() };
+        let evidence = evidence_of(&load_histories(&with_own("pepr", history))?);
+        let tried = effort.trials.iter().map(|trial| trial.tool.clone()).chain([Schemas::default().name().into()]);
+        let options =
+            Options { excluded_tools: benchmark_tools(&evidence).chain(tried).collect(), ..Options::default() };
         let mut plan = plan(&effort.bug.analyse()?.bug, &evidence, &options);
         plan.steps.truncate(plan.worthwhile_steps.max(1));
         Ok(plan.steps)
@@ -134,6 +143,11 @@ impl Summary {
         let (mut patches, mut groups) = (Vec::new(), Vec::new());
         for (candidate, targets) in self.patches(usize::MAX) {
             let mut patch = to_json(candidate);
+            patch["tool"] = json!(
+                self.trials()
+                    .find(|trial| trial.passing.iter().any(|own| own.change == candidate.change))
+                    .map(|trial| &trial.tool)
+            );
             patch["targets"] = json!(targets);
             patch["cautions"] = json!(self.cautions(candidate, targets));
             patches.push(patch);
@@ -153,13 +167,14 @@ impl Summary {
                 "build": build.as_secs_f64(), "coverage": coverage.as_secs_f64(),
                 "patches": testing.as_secs_f64(), "confirm": confirm.as_secs_f64(),
             },
+            "attempts": Vec::from_iter(self.trials().map(Row::of)),
             "next": next, "logs": self.logs.as_deref().map(files::name), "warnings": self.warnings,
         })
     }
 
     fn cautions(&self, patch: &Candidate, targets: &BTreeSet<TestName>) -> Vec<String> {
         let own = self.efforts.iter().filter(|effort| effort.targets.is_subset(targets));
-        let also_mended = own.flat_map(|effort| &effort.trial).flat_map(|trial| &trial.also_mended).cloned().collect();
+        let also_mended = own.flat_map(|effort| &effort.trials).flat_map(|trial| &trial.also_mended).cloned().collect();
         let all: BTreeSet<_> = self.efforts.iter().flat_map(|effort| &effort.targets).cloned().collect();
         let still_red = &(&all - targets) - &also_mended;
         let mut cautions = Vec::from_iter(patch.cautions().iter().map(ToString::to_string));
@@ -184,6 +199,15 @@ impl Summary {
             patches.as_secs_f64(),
             confirm.as_secs_f64()
         );
+        for trial in self.model_trials() {
+            let cost = Row::of(trial).cost();
+            work += &format!(
+                "\n{}: {}{}{cost}.",
+                trial.tool,
+                trial.note.trim_end_matches('.'),
+                if cost.is_empty() { "" } else { "; " }
+            );
+        }
         if let Some(logs) = &self.logs {
             work += &format!("\nLogs: {}", files::name(logs));
         }
@@ -209,10 +233,16 @@ impl Summary {
         let steps =
             next.iter().take(STEPS_SHOWN).map(|step| format!("{} ({})", step.tool, output::percent(step.chance)));
         let place = &effort.suspects[0].place;
-        let command = ["fixpick".into(), "plan".into(), format!("{}:{}", place.file, place.line)];
+        let command =
+            ["fixpick".into(), "plan".into(), format!("{}:{}", place.file, place.line), "--any-project".into()];
         format!(
-            "Next{}: {}. For a line's whole plan:\n  {}",
+            "Next{}: {}{}. For a line's whole plan:\n  {}",
             if self.is_mended(effort) { ", if the patch is wrong" } else { "" },
+            if self.model_trials().next().is_none() {
+                "a language model (--model, or fixpick prompt), or "
+            } else {
+                ""
+            },
             Vec::from_iter(steps).join(", then "),
             shell_line(&command).unwrap_or_default()
         )

@@ -72,6 +72,11 @@ impl Tally {
         self.state().spending = Some(Spending { start: Instant::now(), budget, last_note: Instant::now() });
     }
 
+    /// Later patches are counted, but spend another budget.
+    pub fn end(&self) {
+        self.state().spending = None;
+    }
+
     pub fn counts(&self) -> Counts {
         self.state().counts
     }

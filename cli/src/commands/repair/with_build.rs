@@ -11,6 +11,7 @@ use fixpick_engine::{Error, Monitor, Project, TestName, Verdict, path_in};
 
 use super::Request;
 use super::effort::Effort;
+use super::models::Turn;
 use super::summary::{Combined, Seconds, Summary};
 use super::tally::Tally;
 use crate::progress::{Following, Reporter};
@@ -55,7 +56,8 @@ pub fn repair(request: &Request) -> Result<Summary> {
     let mut repair =
         Repair { request, project, tally, monitor, schemas, seconds, spent: Duration::ZERO, mended: BTreeSet::new() };
     let groups = suspects::groups(project, &testing.target, monitor)?;
-    let efforts = repair.try_groups(groups, request.budget.unwrap_or(BUDGET))?;
+    let mut efforts = repair.try_groups(groups, request.own_share_of(request.budget.unwrap_or(BUDGET)))?;
+    repair.ask_models(&mut efforts)?;
     Ok(Summary {
         combined: repair.combine(&efforts)?,
         efforts,
@@ -92,12 +94,44 @@ impl Repair<'_> {
         let has_parts = parts.len() > 1 && self.request.arguments.testing.target.is_empty();
         let spent_before = self.spent;
         self.search(&mut effort, if has_parts { budget / 2 } else { budget })?;
-        if !has_parts || effort.trial.as_ref().is_none_or(|trial| !trial.passing.is_empty()) {
+        if !has_parts || effort.trials.last().is_none_or(|trial| !trial.passing.is_empty()) {
             return Ok(vec![effort]);
         }
         output::note("No patch passes them all, so they are taken apart.");
         let parts = self.try_groups(parts, budget.saturating_sub(self.spent - spent_before))?;
         Ok(if self.mended.is_disjoint(&effort.targets) { vec![effort] } else { parts })
+    }
+
+    /// The groups that still need a patch share what is left of the user's budget.
+    fn ask_models(&mut self, efforts: &mut [Effort]) -> Result<()> {
+        let Self { request, project, monitor, .. } = *self;
+        let Some(models) = &request.models else { return Ok(()) };
+        self.tally.end();
+        let mut open = Vec::from_iter(
+            efforts.iter_mut().filter(|effort| !effort.suspects.is_empty() && effort.passing().is_empty()),
+        );
+        let (groups, mut time_left) = (
+            open.len(),
+            request.budget.map(|budget| budget.saturating_sub(self.spent.min(request.own_share_of(budget)))),
+        );
+        for (place, effort) in open.iter_mut().enumerate() {
+            if monitor.is_cancelled() || effort.targets.is_subset(&self.mended) {
+                continue;
+            }
+            let validator = &project.validator(&effort.targets, monitor)?;
+            let (start, logs) = (Instant::now(), &project.logs.join(format!("models-{}", place + 1)));
+            let turn =
+                Turn { request, effort, validator, build: Some(project), logs, writes_output: self.mended.is_empty() };
+            let trials = models.ask(&turn, time_left.map(|time| time / (groups - place) as u32), monitor)?;
+            effort.trials.extend(trials);
+            time_left = time_left.map(|time| time.saturating_sub(start.elapsed()));
+            self.seconds.confirm += validator.real_build_time();
+            self.seconds.patches += start.elapsed().saturating_sub(validator.real_build_time());
+            if let Some(trial) = effort.trials.last().filter(|trial| !trial.passing.is_empty()) {
+                self.mended.extend(effort.targets.iter().chain(&trial.also_mended).cloned());
+            }
+        }
+        Ok(())
     }
 
     /// The best patch of each mended group as one, if that passes all their targets.
@@ -156,14 +190,14 @@ impl Repair<'_> {
             search.output = None;
         }
         let patches = effort.likeliest(request, &self.schemas);
-        effort.trial = search.run(&[&patches], monitor)?.pop();
+        effort.trials = search.run(&[&patches], monitor)?;
         effort.revise(&patches);
 
         let (time, building) = (start.elapsed(), validator.real_build_time());
         self.seconds.confirm += building;
         self.seconds.patches += time - building;
         self.spent += time - warm_up;
-        if let Some(trial) = effort.trial.as_ref().filter(|trial| !trial.passing.is_empty()) {
+        if let Some(trial) = effort.trials.last().filter(|trial| !trial.passing.is_empty()) {
             // Confirming one group's patch must not use up the next group's turn.
             self.spent -= building;
             self.mended.extend(effort.targets.iter().chain(&trial.also_mended).cloned());

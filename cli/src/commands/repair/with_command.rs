@@ -11,6 +11,7 @@ use fixpick_engine::{Monitor, Tests, Validator, path_in};
 
 use super::Request;
 use super::effort::{Effort, LINES_OF_A_BUG};
+use super::models::Turn;
 use super::summary::{Seconds, Summary};
 use super::tally::Tally;
 use crate::output;
@@ -44,8 +45,9 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     let coverage = start.elapsed() - build;
 
     let mut search = effort.search(request, &validator);
-    (search.budget, search.testers) = (budget, arguments.jobs.unwrap_or(search.testers));
-    let mut trials = if budget.is_some() {
+    (search.budget, search.testers) =
+        (budget.map(|budget| request.own_share_of(budget)), arguments.jobs.unwrap_or(search.testers));
+    let trials = if budget.is_some() {
         for source in &mut schemas.sources {
             source.name = in_project(request, &source.name)?;
         }
@@ -53,7 +55,16 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     } else {
         search.run(&[&schemas], monitor)?
     };
-    effort.trial = trials.pop();
+    effort.trials = trials;
+    if let (Some(models), []) = (&request.models, effort.passing()) {
+        let logs = &fixpick_engine::new_log_folder()?;
+        output::note(format!("What is sent and received is kept in {}.", crate::files::name(logs)));
+        let turn = Turn { request, effort: &effort, validator: &validator, build: None, logs, writes_output: true };
+        let spent = start.elapsed() - build - coverage;
+        let trials =
+            models.ask(&turn, budget.map(|budget| budget - spent.min(request.own_share_of(budget))), monitor)?;
+        effort.trials.extend(trials);
+    }
     Ok(Summary {
         efforts: vec![effort],
         combined: None,

@@ -1,13 +1,14 @@
 //! One job's copy of the built project, with its warm JVMs.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant};
 
 use fixpick_core::text::decode;
 
 use super::order::OrderedClasses;
+use crate::generate::Built;
 use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
 use crate::suite::{LineCoverage, Status, Suite, TestResult};
 use crate::validate::Effect;
@@ -18,6 +19,7 @@ use crate::{Monitor, Result, files};
 const RESET_SHARE: u32 = 10;
 /// The error for tests that could not open their port.
 pub(super) const PORT_TAKEN: &str = "a port that the tests need is taken";
+const MOST_RED_KEPT: usize = 3;
 const LONGEST_SECOND_OPINION: Duration = Duration::from_secs(20);
 
 /// What all jobs share.
@@ -46,6 +48,8 @@ struct Parts {
 pub(super) struct Bench<'a> {
     pool: &'a WarmPool,
     parts: Parts,
+    /// The tests that failed in the last run.
+    pub last_red: Vec<TestResult>,
 }
 
 pub(super) enum Outcome {
@@ -83,8 +87,11 @@ impl WarmPool {
             Ok::<_, crate::Error>(Parts { compiler: None, jvms: HashMap::new(), next_reset: Instant::now(), workspace })
         };
         let idle = self.idle.lock().expect("no holder panics").pop();
-        let mut bench =
-            Bench { pool: self, parts: idle.map_or_else(new_parts, Ok).map_err(|error| error.to_string())? };
+        let mut bench = Bench {
+            pool: self,
+            last_red: Vec::new(),
+            parts: idle.map_or_else(new_parts, Ok).map_err(|error| error.to_string())?,
+        };
         let result = work(&mut bench);
         self.idle.lock().expect("no holder panics").push(bench.parts);
         result
@@ -103,6 +110,11 @@ impl WarmPool {
         Some(ClassPath::new(&self.suite.forks.first()?.java, &self.compile_class_path(), &self.toolkit))
     }
 
+    pub fn built(&self) -> Built {
+        let within = |entry: PathBuf| entry.strip_prefix(&self.built.project).map_or(entry.clone(), Path::to_path_buf);
+        Built { snapshot: self.built.clone(), class_path: self.compile_class_path().into_iter().map(within).collect() }
+    }
+
     /// Every module's. A patch that compiles only because of that is caught by the real build.
     fn compile_class_path(&self) -> Vec<PathBuf> {
         let all = self.suite.forks.iter().flat_map(|fork| &fork.class_path).chain(&self.suite.compiled_against);
@@ -118,7 +130,7 @@ impl Bench<'_> {
         sources: impl Iterator<Item = (&'a str, &'a Option<Vec<u8>>)>,
         monitor: &Monitor,
     ) -> Result<Compiled, String> {
-        let (Self { pool, parts }, mut class, mut texts) = (self, "", Vec::new());
+        let (Self { pool, parts, .. }, mut class, mut texts) = (self, "", Vec::new());
         for (path, bytes) in sources {
             class = pool.coverage.files[path].values().next().map_or("", |line| &line.class);
             texts.push([
@@ -142,7 +154,7 @@ impl Bench<'_> {
         limits: Limits,
         monitor: &Monitor,
     ) -> Result<Ran, String> {
-        let Self { pool, parts } = self;
+        let Self { pool, parts, .. } = self;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for test in pool.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
@@ -182,7 +194,7 @@ impl Bench<'_> {
     }
 
     /// With what the run did to those of the tests that failed without a patch.
-    pub fn outcome_of(&self, tests: &[usize], ran: Ran, monitor: &Monitor) -> Result<(Outcome, Effect), String> {
+    pub fn outcome_of(&mut self, tests: &[usize], ran: Ran, monitor: &Monitor) -> Result<(Outcome, Effect), String> {
         let results = match ran {
             _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
             Ran::Finished { results, .. } => results,
@@ -205,6 +217,8 @@ impl Bench<'_> {
                 red.push(test);
             }
         }
+        let is_red = |result: &TestResult| red.iter().any(|&test| self.pool.suite.tests[test].id == result.id);
+        self.last_red = results.into_iter().filter(is_red).take(MOST_RED_KEPT).collect();
         Ok((Outcome::Red(red), effect))
     }
 }

@@ -2,10 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use fixpick_core::model::about_failures;
+
 use super::bench::{Bench, Outcome};
 use super::limits::{self, UNPATCHED};
 use super::{Depth, Screen, selection};
 use crate::jvm::{Classes, Limits};
+use crate::suite::TestResult;
 use crate::validate::Effect;
 use crate::{Monitor, Validation, Verdict};
 
@@ -42,7 +45,8 @@ impl Examination<'_, '_> {
                 }
                 if !red.is_empty() && depth == Depth::FirstRedTest {
                     let passing_targets = if are_targets { targets_run.saturating_sub(red.len()) as u32 } else { 0 };
-                    return Ok(Validation { effect, passing_targets, ..screen.rejection_by(&red) });
+                    let output = about_failures(&Vec::from_iter(self.bench.last_red.iter().map(TestResult::failure)));
+                    return Ok(Validation { effect, passing_targets, ..screen.rejection_by(&red).with_output(output) });
                 }
             }
         }

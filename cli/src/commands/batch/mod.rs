@@ -1,15 +1,18 @@
+mod manifest;
+mod slurm;
+
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use fixpick_core::history::bug_id;
 use fixpick_core::rank::plan;
 use fixpick_core::text::FileNames;
-use fixpick_core::{limits, sheet};
 use fixpick_engine::generate::{Toolbox, ToolsFile};
 use serde_json::json;
 
+use manifest::Listed;
+
 use super::plan::shell_line;
-use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, load_histories};
 use crate::{files, output};
 
@@ -19,9 +22,10 @@ use crate::{files, output};
 Examples:
   fixpick batch bugs.csv --budget 3 --json
   fixpick batch bugs.csv --tools tools.toml --out jobs | parallel
+  fixpick batch bugs.csv --tools tools.toml --out jobs --seeds 1,2,3 --slurm | sbatch
   fixpick history import jobs -o mine.json")]
 pub struct Arguments {
-    /// One row a file: bug, file, lines, and optionally test_errors and project (a folder, relative to this table)
+    /// One row a file: bug, file, lines, and optionally test_errors, project, test, targets and report
     manifest: PathBuf,
     /// Without a project column, a bug's project is DIR/<bug>
     #[arg(long, value_name = "DIR")]
@@ -35,52 +39,21 @@ pub struct Arguments {
     /// One job for each bug and tool, in place of one for each bug that stops at the first passing patch
     #[arg(long, requires = "tools")]
     per_tool: bool,
+    /// Repeat every job with each of these seeds
+    #[arg(long, requires = "tools", value_delimiter = ',', value_name = "SEEDS")]
+    seeds: Vec<u64>,
+    /// Print the jobs as one array script for sbatch
+    #[arg(long, requires = "tools")]
+    slurm: bool,
+    /// The cluster's MaxArraySize. With more jobs than that, each task runs several
+    #[arg(long, requires = "slurm", default_value = "1000", value_name = "N")]
+    max_array_size: NonZeroUsize,
     #[command(flatten)]
     history: HistoryArguments,
     #[command(flatten)]
     scoring: ScoringArguments,
     #[command(flatten)]
     cost: CostArguments,
-}
-
-struct Listed {
-    name: String,
-    project: PathBuf,
-    bug: BugArguments,
-}
-
-fn read_manifest(arguments: &Arguments) -> Result<Vec<Listed>> {
-    let folder = std::path::absolute(&arguments.manifest)?.parent().map(Path::to_path_buf).unwrap_or_default();
-    let sources = arguments.sources.as_deref().map(std::path::absolute).transpose()?;
-    let (mut bugs, mut places) = (Vec::new(), std::collections::HashMap::new());
-    let read = sheet::read(
-        &files::read_text(&arguments.manifest, limits::HISTORY)?,
-        &[&["bug"], &["file"], &["lines"]],
-        |row| {
-            let (name, project) = (row.filled(&["bug"])?, row.text(&["project"]));
-            let project = sources
-                .as_ref()
-                .filter(|_| project.is_empty())
-                .map_or_else(|| folder.join(project), |sources| sources.join(name));
-            let place = *places.entry(bug_id(name)).or_insert_with(|| {
-                let errors = fixpick_core::failure::typed_errors(row.text(&["test_errors", "error"]));
-                bugs.push(Listed {
-                    name: name.into(),
-                    project: project.clone(),
-                    bug: BugArguments { errors, ..BugArguments::default() },
-                });
-                bugs.len() - 1
-            });
-            bugs[place].bug.files.push(format!(
-                "{}:{}",
-                files::name(&project.join(row.text(&["file"]))),
-                row.text(&["lines"])
-            ));
-            Ok(())
-        },
-    );
-    read.with_context(|| files::name(&arguments.manifest))?;
-    Ok(bugs)
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
@@ -94,20 +67,30 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     arguments.scoring.ablate(&mut evidence);
     let options = arguments.scoring.options(&evidence, Some(&arguments.cost))?;
     let options = toolbox.as_ref().map_or(options.clone(), |toolbox| toolbox.restricted(options));
+    let seeds =
+        if arguments.seeds.is_empty() { vec![None] } else { Vec::from_iter(arguments.seeds.iter().copied().map(Some)) };
     let (mut names, mut planned) = (FileNames::default(), Vec::new());
-    for listed in read_manifest(&arguments)? {
+    for listed in manifest::read(&arguments.manifest, arguments.sources.as_deref())? {
         let analysis = listed
             .bug
             .open()
             .and_then(|bug| Ok(bug.analyse()?))
             .with_context(|| format!("{}, {}", files::name(&arguments.manifest), listed.name))?;
         let plan = plan(&analysis.bug, &evidence, &options);
-        let steps: Vec<_> =
-            plan.steps.iter().filter(|step| step.applies && toolbox.is_some()).map(|step| step.tool.as_str()).collect();
-        let groups = steps.chunks(if arguments.per_tool { 1 } else { usize::MAX });
-        let jobs = groups
-            .map(|tools| job(&arguments, &listed, tools, &names.next(&listed.name, "json")))
-            .collect::<Result<Vec<_>>>()?;
+        let mut jobs = Vec::new();
+        if toolbox.is_some() {
+            let steps = Vec::from_iter(plan.steps.iter().map(|step| step.tool.as_str()));
+            for tools in steps.chunks(if arguments.per_tool { 1 } else { usize::MAX }) {
+                for &seed in &seeds {
+                    let history =
+                        names.next(&history_name(&listed.name, arguments.per_tool.then(|| tools[0]), seed), "json");
+                    jobs.push(job(&arguments, &listed, tools, seed, &history)?);
+                }
+            }
+            if jobs.is_empty() {
+                output::note(format!("warning: {} gets no job. {}", listed.name, plan.warnings.join(" ")));
+            }
+        }
         planned.push((listed.name, plan, jobs));
     }
     if json {
@@ -115,6 +98,12 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
             |(bug, plan, jobs)| json!({ "bug": bug, "steps": plan.steps, "warnings": plan.warnings, "jobs": jobs }),
         );
         output::json(&json!({ "bugs": Vec::from_iter(bugs) }));
+    } else if arguments.slurm {
+        let jobs = Vec::from_iter(planned.iter().flat_map(|(.., jobs)| jobs));
+        let script = slurm::script(&jobs, arguments.max_array_size.get(), &arguments.out)?;
+        // Slurm opens a task's log before the task can make the folder.
+        std::fs::create_dir_all(&arguments.out).with_context(|| files::name(&arguments.out))?;
+        output::bytes(script.as_bytes());
     } else if toolbox.is_some() {
         planned.iter().flat_map(|(.., jobs)| jobs).for_each(output::line);
     } else {
@@ -128,14 +117,27 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     Ok(())
 }
 
+/// It does not depend on the job's place in the batch, so that a batch that is planned anew still resumes.
+fn history_name(bug: &str, tool: Option<&str>, seed: Option<u64>) -> String {
+    let parts = [Some(bug.to_string()), tool.map(String::from), seed.map(|seed| format!("seed{seed}"))];
+    Vec::from_iter(parts.into_iter().flatten()).join("-")
+}
+
 /// Paths are absolute, since a cluster may start the job anywhere.
-fn job(arguments: &Arguments, listed: &Listed, tools: &[&str], history: &str) -> Result<String> {
+fn job(arguments: &Arguments, listed: &Listed, tools: &[&str], seed: Option<u64>, history: &str) -> Result<String> {
     let absolute = |path: &Path| std::path::absolute(path).map(|path| files::name(&path));
     let mut words = vec![files::name(&std::env::current_exe()?), "run".into()];
     words.extend(listed.bug.files.iter().cloned());
     words.extend(listed.bug.errors.iter().map(|error| format!("--error={error}")));
     words.extend(tools.iter().map(|tool| format!("--tool={tool}")));
     words.push(format!("--name={}", listed.name));
+    words.extend(listed.test.iter().map(|test| format!("--test={test}")));
+    words.extend(listed.targets.iter().map(|target| format!("--target={target}")));
+    words.extend(listed.report.iter().map(|report| format!("--report={}", files::name(report))));
+    words.extend(seed.map(|seed| format!("--seed={seed}")));
+    if let Some(budget) = arguments.cost.budget {
+        words.extend([format!("--cost={}", arguments.cost.cost), format!("--budget={budget}")]);
+    }
     for (flag, path) in arguments
         .tools
         .iter()

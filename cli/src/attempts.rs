@@ -1,0 +1,89 @@
+//! Tools' results, as `run` and `repair` show them.
+
+use fixpick_core::history::{Attempt, Details, Outcome};
+use fixpick_engine::{TestName, Trial, Verdict};
+use serde::Serialize;
+
+use crate::output;
+use crate::progress::outcome_word;
+
+/// One tool's result. Its JSON keys are a contract.
+#[derive(Serialize)]
+pub struct Row {
+    pub tool: String,
+    outcome: Outcome,
+    seconds: Option<f64>,
+    usd: Option<f64>,
+    input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+    pub patch: Option<String>,
+    note: String,
+    /// Why its patch fails or does not compile. For an earlier run, what the history keeps of that.
+    reason: String,
+    /// `None` with no patch, and for an earlier run.
+    verdict: Option<Verdict>,
+    pub flaky: Vec<TestName>,
+    #[serde(skip)]
+    shown_outcome: String,
+}
+
+impl Row {
+    pub fn earlier(tool: &str, attempt: &Attempt, details: Option<&Details>) -> Self {
+        let Attempt { outcome, seconds, usd, patch } = attempt.clone();
+        let Details { reason, input_tokens, output_tokens, .. } = details.cloned().unwrap_or_default();
+        Self {
+            tool: tool.into(),
+            note: "from an earlier run".into(),
+            shown_outcome: outcome.to_string(),
+            verdict: None,
+            flaky: Vec::new(),
+            outcome,
+            seconds,
+            usd,
+            input_tokens,
+            output_tokens,
+            patch,
+            reason,
+        }
+    }
+
+    pub fn of(trial: &Trial) -> Self {
+        Self {
+            note: trial.note.clone(),
+            reason: trial.reason.clone(),
+            verdict: trial.verdict,
+            flaky: trial.flaky.clone(),
+            shown_outcome: outcome_word(trial),
+            ..Self::earlier(&trial.tool, &trial.attempt, Some(&trial.details))
+        }
+    }
+
+    pub fn is_fix(&self) -> bool {
+        matches!(self.outcome, Outcome::Plausible | Outcome::Correct)
+    }
+
+    /// Empty if nothing is known.
+    pub fn cost(&self) -> String {
+        let tokens =
+            self.input_tokens.zip(self.output_tokens).map(|(input, output)| format!("{input} tokens in, {output} out"));
+        let parts = [self.usd.filter(|usd| *usd > 0.0).map(|usd| format!("${usd:.4}")), tokens];
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    }
+}
+
+pub fn table(rows: &[Row]) -> String {
+    let cells = |row: &Row| {
+        let note = row.note.lines().next().unwrap_or_default();
+        let note = if row.reason.is_empty() { note.into() } else { format!("{note} ({})", row.reason) };
+        let seconds = format!("{:.1}", row.seconds.unwrap_or(0.0));
+        vec![
+            row.tool.clone(),
+            row.shown_outcome.clone(),
+            seconds,
+            note,
+            row.cost(),
+            row.patch.clone().unwrap_or_default(),
+        ]
+    };
+    output::table_text(&["Tool", "Outcome", ">Seconds", "Note", "Cost", "Patch"], rows.iter().map(cells))
+}

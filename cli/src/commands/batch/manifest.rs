@@ -1,0 +1,76 @@
+//! The table of bugs.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use fixpick_core::history::bug_id;
+use fixpick_core::limits;
+use fixpick_core::sheet::{self, Column, Row};
+
+use crate::bug::BugArguments;
+use crate::{files, output};
+
+const BUG: Column = &["bug"];
+const FILE: Column = &["file"];
+const LINES: Column = &["lines"];
+const ERRORS: Column = &["test_errors", "error"];
+const PROJECT: Column = &["project"];
+const TEST: Column = &["test", "test_command"];
+const TARGETS: Column = &["targets", "target"];
+const REPORT: Column = &["report"];
+const COLUMNS: [Column; 8] = [BUG, FILE, LINES, ERRORS, PROJECT, TEST, TARGETS, REPORT];
+
+pub struct Listed {
+    pub name: String,
+    pub project: PathBuf,
+    pub bug: BugArguments,
+    pub test: Option<String>,
+    pub targets: Vec<String>,
+    pub report: Option<PathBuf>,
+}
+
+/// Without a project column, a bug's project is below `sources`.
+pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<Listed>> {
+    let folder = std::path::absolute(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
+    let sources = sources.map(std::path::absolute).transpose()?;
+    let (mut bugs, mut places, mut ignored) = (Vec::new(), HashMap::new(), None);
+    let read = sheet::read(&files::read_text(path, limits::HISTORY)?, &[BUG, FILE, LINES], |row| {
+        ignored.get_or_insert_with(|| row.columns_besides(&COLUMNS));
+        let name = row.filled(BUG)?;
+        let project = match (&sources, row.text(PROJECT)) {
+            (Some(sources), "") => sources.join(name),
+            (_, project) => folder.join(project),
+        };
+        let file = format!("{}:{}", files::name(&project.join(row.text(FILE))), row.text(LINES));
+        let place = *places.entry(bug_id(name)).or_insert(bugs.len());
+        if place == bugs.len() {
+            let (bug, test, targets, report) = Default::default();
+            bugs.push(Listed { name: name.into(), project, bug, test, targets, report });
+        }
+        bugs[place].bug.files.push(file);
+        bugs[place].complete_from(&row, &folder);
+        Ok(())
+    });
+    read.with_context(|| files::name(path))?;
+    let known = COLUMNS.map(|column| column[0]).join(", ");
+    for column in ignored.unwrap_or_default() {
+        output::note(format!("warning: The column \"{column}\" is ignored. Those that are read are {known}."));
+    }
+    Ok(bugs)
+}
+
+impl Listed {
+    /// Of a bug's rows, the first that fills a cell counts.
+    fn complete_from(&mut self, row: &Row, folder: &Path) {
+        let filled = |column| row.filled(column).ok();
+        if self.bug.errors.is_empty() {
+            self.bug.errors = fixpick_core::failure::typed_errors(row.text(ERRORS));
+        }
+        if self.targets.is_empty() {
+            self.targets = row.text(TARGETS).split_whitespace().map(|target| target.replace("::", "#")).collect();
+        }
+        self.test = self.test.take().or(filled(TEST).map(String::from));
+        self.report = self.report.take().or(filled(REPORT).map(|report| folder.join(report)));
+    }
+}

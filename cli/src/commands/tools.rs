@@ -1,0 +1,39 @@
+use anyhow::Result;
+use fixpick_core::history::{Listing, RunsOn};
+use serde_json::json;
+
+use crate::output;
+
+/// List the known repair tools and models: where each runs, what it needs, and its home
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fixpick tools
+  fixpick tools --any-project --json")]
+pub struct Arguments {
+    /// Leave out the tools that run only on benchmark bugs
+    #[arg(long)]
+    any_project: bool,
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Result<()> {
+    let is_shown = |listing: &&Listing| !arguments.any_project || listing.runs_on != RunsOn::BenchmarksOnly;
+    let mut listings = Vec::from_iter(Listing::all().iter().filter(is_shown));
+    listings.sort_by_key(|listing| (listing.runs_on.to_string(), listing.tool.to_lowercase()));
+    if json {
+        output::json(&json!({ "tools": listings }));
+        return Ok(());
+    }
+    let row = |listing: &&Listing| {
+        let mark = if listing.model_labelled { " *" } else { "" };
+        vec![
+            format!("{}{mark}", listing.tool),
+            listing.runs_on.to_string(),
+            listing.needs.clone(),
+            listing.home.clone(),
+        ]
+    };
+    output::table(&["Tool", "Runs on", "Needs", "Home"], listings.iter().map(row));
+    output::line("\nAll rows are model-labelled: from each tool's own docs, or with *, from memory and unchecked.");
+    Ok(())
+}

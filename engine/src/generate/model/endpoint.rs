@@ -1,0 +1,154 @@
+//! Where a model listens, and one request to it. This is the only place from which Fixpick sends anything.
+
+use std::net::IpAddr;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use ureq::http::Uri;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::error::refuse;
+use crate::secrets::Key;
+use crate::{Monitor, Result};
+
+const PATH: &str = "/chat/completions";
+const POLL: Duration = Duration::from_millis(50);
+const LONGEST_CONNECT: Duration = Duration::from_secs(20);
+const LARGEST_REPLY: u64 = 10_000_000;
+
+#[derive(Debug, Clone)]
+pub(in crate::generate) struct Endpoint(Uri);
+
+pub(super) struct Reply {
+    pub status: u16,
+    pub retry_after: Option<Duration>,
+    pub body: String,
+}
+
+pub(super) enum Breakdown {
+    Cancelled,
+    TimedOut,
+    /// Asking again may help.
+    Dropped(String),
+    Lasting(String),
+}
+
+impl Endpoint {
+    /// The messages never quote it, since it may hold a secret.
+    pub fn parse(typed: &str) -> Result<Self> {
+        let (base, query) = typed.trim().split_at(typed.trim().find('?').unwrap_or(typed.trim().len()));
+        let base = base.trim_end_matches('/').trim_end_matches(PATH);
+        let uri = format!("{base}{PATH}{query}").parse::<Uri>().ok().filter(|_| !base.contains('#'));
+        let Some(uri) = uri.filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some())
+        else {
+            refuse!("the endpoint is no web address. Write it like http://127.0.0.1:8080/v1.");
+        };
+        if uri.authority().is_some_and(|authority| authority.as_str().contains('@')) {
+            refuse!("the endpoint holds a user name. Name a key's variable with api_key_env instead.");
+        }
+        Ok(Self(uri))
+    }
+
+    /// With its port.
+    pub fn host(&self) -> &str {
+        self.0.authority().map_or("", |authority| authority.as_str())
+    }
+
+    /// By how it is written: what another name resolves to can change.
+    pub fn is_on_this_machine(&self) -> bool {
+        let host = self.0.host().unwrap_or_default().trim_matches(['[', ']']);
+        let is_own = |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
+        host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(is_own)
+    }
+
+    /// A redirect is not followed, and nothing for this machine goes through a proxy.
+    pub(super) fn post(
+        &self,
+        json: String,
+        key: Option<&Key>,
+        limit: Duration,
+        monitor: &Monitor,
+    ) -> Result<Reply, Breakdown> {
+        let agent = ureq::Agent::config_builder()
+            .max_redirects(0)
+            .proxy(if self.is_on_this_machine() { None } else { ureq::Proxy::try_from_env() })
+            .http_status_as_error(false)
+            .timeout_connect(Some(LONGEST_CONNECT))
+            .timeout_global(Some(limit))
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .user_agent(concat!("fixpick/", env!("CARGO_PKG_VERSION")))
+            .build()
+            .new_agent();
+        let mut request = agent.post(&self.0).content_type("application/json");
+        if let Some(key) = key {
+            request = request.header("Authorization", format!("Bearer {}", key.reveal()));
+        }
+        // The call blocks, and the user may not want to wait for it.
+        let (sender, receiver) = channel();
+        std::thread::spawn(move || sender.send(request.send(json).and_then(read)));
+        loop {
+            match receiver.recv_timeout(POLL) {
+                Ok(reply) => return reply.map_err(breakdown),
+                Err(RecvTimeoutError::Timeout) if monitor.is_cancelled() => return Err(Breakdown::Cancelled),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(Breakdown::Lasting("the request broke off".into())),
+            }
+        }
+    }
+}
+
+fn read(mut response: ureq::http::Response<ureq::Body>) -> Result<Reply, ureq::Error> {
+    let seconds = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
+    let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
+    Ok(Reply {
+        status: response.status().as_u16(),
+        retry_after: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+        body: String::from_utf8_lossy(&bytes).into_owned(),
+    })
+}
+
+fn breakdown(error: ureq::Error) -> Breakdown {
+    match error {
+        ureq::Error::Timeout(ureq::Timeout::Connect) => Breakdown::Lasting("it takes no connection".into()),
+        ureq::Error::Timeout(_) => Breakdown::TimedOut,
+        ureq::Error::Io(cause) if cause.kind() == std::io::ErrorKind::ConnectionRefused => {
+            Breakdown::Lasting("nothing listens there. Start the server, or mend the endpoint".into())
+        }
+        ureq::Error::Io(cause) if cause.kind() != std::io::ErrorKind::InvalidData => {
+            Breakdown::Dropped(cause.to_string())
+        }
+        other => Breakdown::Lasting(other.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Endpoint;
+
+    #[test]
+    fn only_a_loopback_name_is_on_this_machine() {
+        let is_local = |host: &str| {
+            Endpoint::parse(&format!("http://{host}/v1")).is_ok_and(|endpoint| endpoint.is_on_this_machine())
+        };
+        for host in ["127.0.0.1:8080", "127.8.0.1", "LocalHost:11434", "[::1]:8000"] {
+            assert!(is_local(host), "{host}");
+        }
+        for host in [
+            "localhost.example",
+            "127.0.0.1.example",
+            "127.0.0.1@models.example",
+            "models.example#@127.0.0.1",
+            "192.0.2.1",
+        ] {
+            assert!(!is_local(host), "{host}");
+        }
+    }
+
+    #[test]
+    fn the_path_is_added_once_and_before_a_query() {
+        let path = |typed: &str| Endpoint::parse(typed).unwrap().0.path_and_query().unwrap().to_string();
+        assert_eq!(path("http://localhost/v1/"), "/v1/chat/completions");
+        assert_eq!(path("http://localhost/v1/chat/completions"), "/v1/chat/completions");
+        assert_eq!(path("https://models.example/d?api-version=1"), "/d/chat/completions?api-version=1");
+    }
+}
