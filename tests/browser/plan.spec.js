@@ -48,3 +48,17 @@ test("prices are dated, editable and kept", async ({ app }) => {
   await field(app, "Tool name").fill(first);
   await expect(field(app, "Dollars a run")).toHaveValue("50");
 });
+
+test("each step says where its tool runs, and the tools for benchmarks can be left out", async ({ app }) => {
+  await go(app, "Plan");
+  await expect(app.locator(".steps li[data-tool=TBar]")).toContainText(/Benchmarks only · needs: .*Defects4J/);
+  await app.getByText("Tools I can run").click();
+  await button(app, "Those for any project").click();
+  await expectPlan(app, "--any-project");
+});
+
+test("with the evidence switched off there are no percentages", async ({ app }) => {
+  await go(app, "Plan");
+  await app.getByRole("group", { name: "Evidence" }).getByRole("checkbox").first().uncheck();
+  await expect(app.locator(".pane")).not.toContainText("%");
+});

@@ -1,5 +1,6 @@
 //! The main screen: the code on the left, the results on the right.
 
+mod ask_model;
 mod bug_bar;
 mod changes;
 mod code_pane;

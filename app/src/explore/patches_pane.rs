@@ -5,6 +5,7 @@ use fixpick_core::suggest::Patch;
 use fixpick_core::text::decode;
 use leptos::prelude::*;
 
+use super::ask_model::AskModel;
 use super::changes::ApplyCommand;
 use crate::browser::files::download;
 use crate::state::State;
@@ -61,6 +62,7 @@ pub fn PatchesPane() -> impl IntoView {
         <p class="quiet" hidden=move || project.sources_id.read().is_some()>
             "Sources, test output and a bug report given in Locate sharpen the types and the order."
         </p>
+        <AskModel input />
         <Busy lane=locating.lane />
         {answer(suggestions, list)}
     }

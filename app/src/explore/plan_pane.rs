@@ -1,6 +1,6 @@
 //! What to try first, what next, what it costs and when to stop.
 
-use fixpick_core::history::Tool;
+use fixpick_core::history::{Listing, Tool};
 use fixpick_core::rank::{Cost, Plan, Step, plan};
 use leptos::prelude::*;
 
@@ -8,7 +8,7 @@ use super::ranking_pane::{GoalChoice, RunnableTools};
 use super::record::RecordButtons;
 use crate::browser::today;
 use crate::state::State;
-use crate::widgets::{AmountField, Chart, Choice, EvidencePicker, Warnings, percent};
+use crate::widgets::{AmountField, Chart, Choice, EvidencePicker, ToolLink, Warnings, percent, sentence};
 
 pub fn cost_title(cost: Cost) -> String {
     match cost {
@@ -70,10 +70,10 @@ pub fn PlanPane() -> impl IntoView {
         <div class="stack" hidden=move || plan.read().steps.is_empty()>
             <div class="heading">
                 <h2>"Try these in order"</h2>
-                <span class="quiet">"each chance supposes that the earlier steps failed"</span>
+                <span class="quiet" hidden=move || !plan.read().has_chances()>"each chance supposes that the earlier steps failed"</span>
             </div>
             <p class="quiet">
-                "To choose, follow this and not the ranking, which scores each tool on its own. The order trusts broad records more than a chance from few bugs."
+                "To choose, follow this and not the ranking, which scores each tool on its own."
             </p>
             <ol class="steps" aria-label="Plan">
                 {steps}
@@ -88,7 +88,9 @@ pub fn PlanPane() -> impl IntoView {
                     }>{move || if shows_all.get() { "Hide them" } else { "Show them" }}</button>
                 </p>
             </Show>
-            <Chart svg=Signal::derive(move || plan.read().chart().to_svg()) />
+            <Show when=move || plan.read().has_chances()>
+                <Chart svg=Signal::derive(move || plan.read().chart().to_svg()) />
+            </Show>
             <button on:click=move |_| {
                 state.notices.copy("the plan as JSON", serde_json::to_string_pretty(&*plan.read()).unwrap_or_default())
             }>"Copy as JSON"</button>
@@ -119,6 +121,30 @@ fn set_price(state: State, name: &str, about: &Tool, usd: Option<f64>) {
     });
 }
 
+fn so_far(step: &Step, unit: Cost) -> impl IntoView + use<> {
+    view! {
+        <div class="row">
+            <span class="bar">
+                <i class="part-0" style:width=format!("{}%", step.cumulative_chance * 100.0)></i>
+            </span>
+            <span class="quiet sofar">
+                {format!("{} after {}", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
+            </span>
+        </div>
+    }
+}
+
+fn where_it_runs(listing: &'static Listing) -> impl IntoView {
+    let source = if listing.model_labelled { "Model-labelled, unchecked" } else { "Model-labelled, from its docs" };
+    view! {
+        <p class="quiet" title=source>
+            <b>{sentence(&listing.runs_on.to_string())}</b>
+            {format!(" · needs: {} ", listing.needs)}
+            <ToolLink link=listing.home.clone() />
+        </p>
+    }
+}
+
 fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
     let Step { tool, about, .. } = step.clone();
     let price = (plan.unit == Cost::Usd).then(|| {
@@ -140,22 +166,12 @@ fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
                     " "
                     <span class="quiet">{step.reason.clone()}</span>
                 </p>
-                <div class="row">
-                    <span class="bar">
-                        <i class="part-0" style:width=format!("{}%", step.cumulative_chance * 100.0)></i>
-                    </span>
-                    <span class="quiet sofar">
-                        {format!(
-                            "{} after {}",
-                            percent(step.cumulative_chance),
-                            plan.unit.format(step.cumulative_cost),
-                        )}
-                    </span>
-                </div>
+                {plan.has_chances().then(|| so_far(step, plan.unit))}
+                {Listing::of(&tool).map(where_it_runs)}
                 {price}
                 {step.cautions.iter().map(|caution| view! { <p class="caution">{caution.clone()}</p> }).collect_view()}
             </div>
-            <b class="chance">{percent(step.chance)}</b>
+            <b class="chance">{plan.has_chances().then(|| percent(step.chance))}</b>
             <RecordButtons tool=tool.clone() />
         </li>
     }

@@ -124,6 +124,7 @@ fn zone(label: &'static str, hint: &'static str, files: RwSignal<Vec<Picked>, Lo
 fn copies(overlap: CodeOverlap) -> AnyView {
     let (mut rows, csv) = (overlap.copy_rows(), overlap.to_csv());
     let status = match rows.len() {
+        0 if overlap.skipped_files() > 0 => String::new(),
         0 => "No copy was found.".to_string(),
         count if count > MOST_COPIES_LISTED => format!("The first {MOST_COPIES_LISTED} of {count} copies are listed."),
         count => format!("All {count} are listed."),
@@ -131,9 +132,9 @@ fn copies(overlap: CodeOverlap) -> AnyView {
     rows.truncate(MOST_COPIES_LISTED);
     view! {
         <Warnings list=overlap.warnings.clone() />
-        {table("Copies by level", ["Level", "Exact", "Renamed", "Near"].map(String::from).into(), overlap.count_rows())}
+        {(!overlap.compared_nothing()).then(|| table("Copies by level", ["Level", "Exact", "Renamed", "Near"].map(String::from).into(), overlap.count_rows()))}
         <div class="row">
-            <p class="quiet grow">{status}</p>
+            <p class="quiet grow">{status} " " {overlap.caveat()}</p>
             <button hidden=rows.is_empty() on:click=move |_| download("fixpick-copies.csv", csv.as_bytes())>
                 "Download all copies"
             </button>

@@ -24,6 +24,8 @@ pub struct Locating {
     pub is_current: Memo<bool>,
     /// Patches share it, and so the worker's copy of the sources.
     pub lane: Lane,
+    /// For a prompt, which is written while patches are.
+    pub model_lane: Lane,
 }
 
 impl Locating {
@@ -53,7 +55,18 @@ impl Locating {
         let (found, answered) = (RwSignal::new(None), RwSignal::new(None));
         Effect::watch(move || store.bug_id.track(), move |_, _, _| (found.set(None), answered.set(None)), false);
         let is_current = Memo::new(move |_| answered.get().is_some_and(|answered| Some(answered) == input.get()));
-        Self { store, formula, fusion, off, input, found, answered, is_current, lane: Lane::new() }
+        Self {
+            store,
+            formula,
+            fusion,
+            off,
+            input,
+            found,
+            answered,
+            is_current,
+            lane: Lane::new(),
+            model_lane: Lane::watched(),
+        }
     }
 
     /// Lines are located in the files as they were loaded. This follows them through the edits made since.

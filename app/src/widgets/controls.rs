@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fixpick_core::history::Evidence;
+use fixpick_core::history::{Evidence, Listing};
 use leptos::prelude::*;
 use strum::VariantArray;
 
@@ -134,6 +134,7 @@ pub fn ToolFilter(
         };
         view! { <Toggle label on=Signal::derive(move || !excluded.read().contains(&shown)) set=include /> }
     };
+    let for_benchmarks = move || names.get().into_iter().filter(|name| Listing::is_for_benchmarks(name)).collect();
     let count = move || {
         names.with(|names| {
             format!("{} of {}", names.iter().filter(|name| !excluded.read().contains(*name)).count(), names.len())
@@ -145,6 +146,7 @@ pub fn ToolFilter(
             <div class="row">
                 <button on:click=move |_| set.run((BTreeSet::new(),))>"All"</button>
                 <button on:click=move |_| set.run((names.get().into_iter().collect(),))>"None"</button>
+                <button on:click=move |_| set.run((for_benchmarks(),))>"Those for any project"</button>
                 {move || names.get().into_iter().map(toggle).collect_view()}
             </div>
         </details>

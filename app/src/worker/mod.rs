@@ -3,12 +3,15 @@
 mod audit;
 mod blob_reader;
 mod lane;
+mod model;
 mod project;
 mod requests;
 mod server;
 mod sources;
 
 pub use lane::Lane;
-pub use requests::{Analysed, Found, LabJob, LocateInput, Request, SuggestInput, Suggestion, excerpt};
+pub use requests::{
+    Analysed, Asked, Found, LabJob, LocateInput, Request, Rewritten, SuggestInput, Suggestion, excerpt,
+};
 pub use server::serve;
 pub use sources::pack_sources;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::BufReader;
 
-use fixpick_core::failure::{self, typed_errors};
+use fixpick_core::failure::{self, Failure, typed_errors};
 use fixpick_core::java::SourceFile;
 use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Signals, locate};
 use fixpick_core::suggest::{self, Search};
@@ -27,6 +27,15 @@ pub struct Project {
     coverage: Option<((String, String), Coverage)>,
     /// With what they were gathered from, so that a stream's toggle costs nothing.
     signals: Option<(LocateInput, Signals)>,
+}
+
+/// What patches are made from.
+pub struct Marked {
+    /// The open files first.
+    pub files: Vec<SourceFile>,
+    /// Of the open files.
+    pub bytes: Vec<Vec<u8>>,
+    pub failures: Vec<Failure>,
 }
 
 fn source(name: &str, bytes: &[u8]) -> SourceFile {
@@ -111,16 +120,20 @@ impl Project {
         Ok(signals)
     }
 
-    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> Outcome<Vec<Suggestion>> {
+    pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> Outcome<Marked> {
         let bytes: Vec<_> = input.files.iter().map(|file| file.open.bytes()).collect();
         let open = input.files.iter().zip(&bytes).map(|(file, bytes)| source(&file.open.name, bytes));
         let files = self.files_with(open.collect(), &input.sources, sources)?;
+        // Locate says so if the test output cannot be read.
+        Ok(Marked { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
+    }
+
+    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> Outcome<Vec<Suggestion>> {
+        let Marked { files, bytes, failures } = self.marked(input, sources)?;
         let marks = input.files.iter().map(|file| file.open.lines.clone()).enumerate();
         let faulty: Vec<_> = marks.filter(|(_, lines)| !lines.is_empty()).collect();
         let errors = typed_errors(&input.errors);
         let request = suggest::Request { files: &files, faulty: &faulty, report: &input.report, errors: &errors };
-        // Locate says so if the test output cannot be read.
-        let failures = failure::parse(&input.test_output).unwrap_or_default();
         let (mut search, mut suggestions) = (Search::new(&request), Vec::new());
         search.failures = &failures;
         for suggest::Suggestion { patch, schema, cautions, .. } in search.suggestions(PATCHES_LISTED)? {

@@ -19,6 +19,8 @@ pub enum Request {
     },
     /// Answered with a list of [`Suggestion`]. The files are the sources.
     Suggest(SuggestInput),
+    /// With a model's answer, which may be blank. Answered with [`Asked`].
+    Model(SuggestInput, String),
     Lab {
         sources: Settings,
         own_history: String,
@@ -76,6 +78,24 @@ pub struct Found {
     pub candidates: usize,
     /// The code of each line that is listed.
     pub excerpts: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Asked {
+    pub prompt: String,
+    /// `None` without an answer.
+    pub rewrites: Option<Result<Vec<Rewritten>, String>>,
+}
+
+/// One file that a model's answer changes.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rewritten {
+    /// With its new text. `None` if the file is not open.
+    pub open: Option<(u32, String)>,
+    /// What the answer changes.
+    pub shown: String,
+    /// From the file on the user's disk, so with their earlier edits.
+    pub diff: Vec<u8>,
 }
 
 /// A line of code, short enough for a row of a list.

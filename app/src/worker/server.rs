@@ -65,6 +65,7 @@ impl Server {
                 to_string(&self.project.locate(&input, &files[..source_files], &files[source_files..])?)?
             }
             Request::Suggest(input) => to_string(&self.project.suggest(&input, files)?)?,
+            Request::Model(input, answer) => to_string(&self.project.marked(&input, files)?.asked(&input, &answer)?)?,
             Request::Audit { ours } => {
                 let theirs = code_to_audit(&files[ours..], "Against")?;
                 let ours = code_to_audit(&files[..ours], "Code to check")?;

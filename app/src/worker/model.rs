@@ -1,0 +1,46 @@
+//! The prompt that the user takes to a language model, and the answer that they bring back.
+
+use fixpick_core::change::unified_diff;
+use fixpick_core::failure::{Failure, typed_errors};
+use fixpick_core::model::Question;
+use fixpick_core::text::decode;
+
+use super::project::Marked;
+use super::server::Outcome;
+use super::{Asked, Rewritten, SuggestInput};
+
+fn marked_lines(input: &SuggestInput) -> Vec<(usize, usize)> {
+    let files = input.files.iter().enumerate();
+    files.flat_map(|(index, file)| file.open.lines.iter().map(move |&line| (index, line))).collect()
+}
+
+impl Marked {
+    pub fn asked(mut self, input: &SuggestInput, answer: &str) -> Outcome<Asked> {
+        if self.failures.is_empty() {
+            self.failures
+                .extend(typed_errors(&input.errors).into_iter().map(|error| Failure { error, ..Failure::default() }));
+        }
+        let lines = marked_lines(input);
+        let mut question = Question::new(&self.files, &lines);
+        (question.failures, question.report) = (&self.failures, &input.report);
+        let read = || self.rewrites(&question, input, answer).map_err(|error| error.to_string());
+        Ok(Asked { prompt: question.prompt()?, rewrites: (!answer.trim().is_empty()).then(read) })
+    }
+
+    fn rewrites(&self, question: &Question, input: &SuggestInput, answer: &str) -> Outcome<Vec<Rewritten>> {
+        let place = |name: &str| input.files.iter().position(|file| file.open.name == name);
+        let bytes_of = |name: &str| Some(self.bytes[place(name)?].clone());
+        let change = question.read_answer(answer, &bytes_of)?;
+        let mut rewrites = Vec::new();
+        for (name, file) in change.files() {
+            let (old, new) = (file.old.as_deref().unwrap_or_default(), file.new.as_deref().unwrap_or_default());
+            let (own, open) = (unified_diff(name, old, new), place(name).map(|place| &input.files[place]));
+            rewrites.push(Rewritten {
+                open: open.map(|open| (open.id, decode(new).into())),
+                shown: decode(&own).into(),
+                diff: open.map_or(Ok(own), |open| open.diff_to(new))?,
+            });
+        }
+        Ok(rewrites)
+    }
+}
