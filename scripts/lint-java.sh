@@ -11,3 +11,7 @@ jacoco="$FIXPICK_TOOLS/org.jacoco.cli-$version-nodeps.jar"
 # The agent runs on JDK 8 too. The one warning left out is that 8 is old.
 javac -Xlint:all,-options -Werror --release 8 -cp "$jacoco" -d target/java-lint engine/jvm/fixpick/*.java
 javac -Xlint:all -Werror -cp target/java-lint -d target/java-lint scripts/*.java scripts/bench/*.java
+
+jars="$PWD/target/java-lint/npefix-jars"
+mvn --batch-mode --quiet -f tools/npefix/pom.xml dependency:build-classpath -Dmdep.outputFile="$jars"
+javac -Xlint:all -Werror -proc:none -cp "$(cat "$jars")" -d target/java-lint tools/npefix/*.java

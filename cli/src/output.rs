@@ -48,9 +48,13 @@ pub fn table_text(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) 
     table.trim_fmt()
 }
 
-/// A share that is not known is a dash.
 pub fn percent(share: f64) -> String {
-    if share.is_nan() { "-".into() } else { format!("{:.1}%", share * 100.0) }
+    format!("{:.1}%", share * 100.0)
+}
+
+/// A plan with no evidence has none.
+pub fn chance(chance: f64) -> String {
+    if chance > 0.0 { percent(chance) } else { "-".into() }
 }
 
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {

@@ -7,7 +7,7 @@ use fixpick_engine::generate::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, load_histories};
-use crate::output::{self, percent};
+use crate::output::{self, chance};
 
 /// Order the tools so that each is the best next try if those before it fail
 #[derive(clap::Args)]
@@ -106,8 +106,8 @@ fn print(plan: &Plan) {
             number.to_string(),
             tool,
             Listing::of(&step.tool).map(|listing| listing.runs_on.to_string()).unwrap_or_default(),
-            percent(step.chance),
-            percent(step.cumulative_chance),
+            chance(step.chance),
+            chance(step.cumulative_chance),
             spent,
             step.reason.clone(),
         ]);

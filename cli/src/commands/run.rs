@@ -163,7 +163,12 @@ impl Work<'_> {
         let generators = queue.iter().map(|tool| toolbox.generator(tool, bug, &job)).collect::<Result<Vec<_>, _>>()?;
         let mut search = Search::new(bug, &validator);
         (search.jobs, search.recording) = (arguments.jobs, Some(recording));
-        Ok(search.run(&Vec::from_iter(generators.iter().map(|generator| &**generator)), monitor)?)
+        let trials = search.run(&Vec::from_iter(generators.iter().map(|generator| &**generator)), monitor)?;
+        if monitor.is_cancelled() {
+            output::note("Interrupted. A tool that was running is not recorded, and the same command resumes.");
+        }
+        output::note(format!("Logs: {}", files::name(&job.logs)));
+        Ok(trials)
     }
 
     /// It also tells the job where the tests' output is.
@@ -213,7 +218,8 @@ fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &features::Bug, standi
         }
         Order::Plan => {
             let plan = plan(bug, &evidence, &options);
-            output::warn(&plan.warnings);
+            // No chance is shown here.
+            output::warn(plan.warnings.iter().filter(|warning| !warning.contains("chance")));
             let planned = Vec::from_iter(plan.steps.into_iter().map(|step| step.tool));
             let is_left_out = |tool: &&String| !planned.contains(tool) && standing.iter().all(|row| row.tool != **tool);
             let left_out = Vec::from_iter(toolbox.names().filter(is_left_out).map(String::as_str));

@@ -15,7 +15,10 @@ pub fn about_failures(failures: &[Failure]) -> String {
         lines.extend(failure.test.iter().map(|test| format!("{} fails with:", shortened(test, LONGEST_MESSAGE))));
         let message = shortened(failure.message.trim(), LONGEST_MESSAGE);
         lines.push(if message.is_empty() { failure.error.clone() } else { format!("{}: {message}", failure.error) });
-        for frame in failure.own_frames().take(MOST_FRAMES) {
+        let mut frames = Vec::from_iter(failure.own_frames());
+        // A recursion repeats one frame.
+        frames.dedup();
+        for frame in frames.iter().take(MOST_FRAMES) {
             lines.push(format!("    at {}.{}({}:{})", frame.class, frame.method, frame.file, frame.line));
         }
     }

@@ -10,7 +10,9 @@ const RATE_PRIOR: f64 = 10.0;
 const FAMILY_PRIOR: f64 = 30.0;
 const EASE_PRIOR: f64 = 0.5;
 /// What is left of a past bug's weight, for telling tools apart, once an earlier step fixes it.
-const KEPT: f64 = 0.25;
+const KEPT: f64 = 0.1;
+/// How much better than the oldest tool of a family the newest is expected to be, in log-odds.
+const PROGRESS: f64 = 3.0;
 /// Free tools are ordered among themselves by chance.
 const LEAST_COST: f64 = 1e-9;
 
@@ -35,7 +37,7 @@ pub(crate) struct Forecast<'p> {
     scales: Vec<f64>,
     /// Says how the tools compare. Few fixes are left after some steps, so it keeps some weight on the covered bugs.
     for_shares: Remainder,
-    /// Says how much chance is left for them all.
+    /// Says how much chance is left for the best of them.
     for_level: Remainder,
     has_failed: Vec<bool>,
     /// The last step's chance for each unit of cost.
@@ -48,15 +50,16 @@ impl<'p> Forecast<'p> {
         let sums = vec![Sums::default(); planner.families.len()];
         let mut all = Remainder { weights: vec![0.0; compared.len()], overall: sums.clone(), nearby: sums };
         compared.iter().enumerate().for_each(|(index, bug)| all.reweigh(index, 1.0, similarity[index], &bug.results));
-        let first_rates = rates(planner, &all.overall);
+        let has_failed = vec![false; planner.families.len()];
+        let first_rates = rates(planner, &all.overall, &has_failed);
         let over_first_rates = |values: Vec<f64>| values.iter().zip(&first_rates).map(|(a, b)| a / b).collect();
         let expected =
             |bug: &&PastBug| EASE_PRIOR + bug.results.iter().map(|result| first_rates[result.0]).sum::<f64>();
         Self {
             expected_fixes: compared.iter().map(expected).collect(),
-            lifts: over_first_rates(all.chances(planner)),
-            scales: over_first_rates(rates(planner, &planner.totals)),
-            has_failed: vec![false; first_rates.len()],
+            lifts: over_first_rates(all.chances(planner, &has_failed)),
+            scales: over_first_rates(rates(planner, &planner.totals, &has_failed)),
+            has_failed,
             for_shares: all.clone(),
             for_level: all,
             last_worth: f64::INFINITY,
@@ -69,13 +72,10 @@ impl<'p> Forecast<'p> {
 
     /// Each tool's chance, given the failures so far.
     pub fn chances(&self) -> Vec<f64> {
-        let rates = rates(self.planner, &self.for_shares.overall);
+        let rates = rates(self.planner, &self.for_shares.overall, &self.has_failed);
         let shares = Vec::from_iter(rates.iter().zip(&self.lifts).map(|(rate, lift)| rate * lift));
-        let of_the_untried = |values: &[f64]| {
-            values.iter().zip(&self.has_failed).filter(|(_, has_failed)| !**has_failed).map(|pair| pair.0).sum::<f64>()
-        };
-        let level =
-            of_the_untried(&self.for_level.chances(self.planner)) / of_the_untried(&shares).max(f64::MIN_POSITIVE);
+        let best = |values: &[f64]| untried(values, &self.has_failed).copied().fold(f64::MIN_POSITIVE, f64::max);
+        let level = best(&self.for_level.chances(self.planner, &self.has_failed)) / best(&shares);
         let chance = |(share, scale): (&f64, &f64)| (share * scale * level).clamp(f64::MIN_POSITIVE, 1.0);
         shares.iter().zip(&self.scales).map(chance).collect()
     }
@@ -137,8 +137,8 @@ impl Remainder {
     }
 
     /// On this bug: a tool's record on similar bugs, shrunk to its rate times its family's lift on them.
-    fn chances(&self, planner: &Planner) -> Vec<f64> {
-        let rates = rates(planner, &self.overall);
+    fn chances(&self, planner: &Planner, has_failed: &[bool]) -> Vec<f64> {
+        let rates = rates(planner, &self.overall, has_failed);
         let families = by_family(
             planner,
             self.nearby.iter().zip(&rates).map(|(sums, rate)| Sums { tried: sums.tried * rate, ..*sums }),
@@ -153,16 +153,22 @@ impl Remainder {
 }
 
 /// Whatever the bug: a tool's own record, shrunk to its family's, shrunk to all tools'.
-fn rates(planner: &Planner, by_tool: &[Sums]) -> Vec<f64> {
+fn rates(planner: &Planner, by_tool: &[Sums], has_failed: &[bool]) -> Vec<f64> {
     let families = by_family(planner, by_tool.iter().copied());
-    let (fixed, tried) = families.iter().fold((0.0, 0.0), |sum, sums| (sum.0 + sums.fixed, sum.1 + sums.tried));
+    // A tool that has failed fixes none of the bugs that are left, which says nothing about an unrelated one.
+    let (fixed, tried) =
+        untried(by_tool, has_failed).fold((0.0, 0.0), |sum, sums| (sum.0 + sums.fixed, sum.1 + sums.tried));
     let shrunk = |sums: Sums, prior: f64| (sums.fixed.max(0.0) + RATE_PRIOR * prior) / (sums.tried + RATE_PRIOR);
     let rate = |tool: usize| {
         let of_family = shrunk(families[planner.families[tool]], (fixed + 0.5) / (tried + 1.0));
-        let odds = of_family / (1.0 - of_family) * (0.5 + planner.recency[tool]);
+        let odds = of_family / (1.0 - of_family) * (PROGRESS * (planner.recency[tool] - 0.5)).exp();
         shrunk(by_tool[tool], odds / (1.0 + odds))
     };
     (0..by_tool.len()).map(rate).collect()
+}
+
+fn untried<'a, T>(by_tool: &'a [T], has_failed: &'a [bool]) -> impl Iterator<Item = &'a T> {
+    by_tool.iter().zip(has_failed).filter(|(_, has_failed)| !**has_failed).map(|(value, _)| value)
 }
 
 fn by_family(planner: &Planner, by_tool: impl Iterator<Item = Sums>) -> Vec<Sums> {

@@ -10,6 +10,7 @@ const UNLIKELY: f64 = 0.2;
 const SPARSE: f64 = 0.7;
 /// Leaving out this share of a tool's attempts raises its rate enough to matter.
 const MANY_UNJUDGED: f64 = 0.1;
+const FEWEST_UNJUDGED: usize = 5;
 
 pub(super) fn of(plan: &Plan, planner: &Planner, evidence: &Evidence) -> Vec<String> {
     let Some(last) = plan.steps.last() else { return Vec::new() };
@@ -34,10 +35,11 @@ fn about_unjudged(plan: &Plan, evidence: &Evidence) -> Option<String> {
     let outcomes = || evidence.runs().filter(|run| is_planned[run.tool]).map(|run| run.outcome);
     let unjudged = outcomes().filter(|outcome| *outcome == Outcome::Plausible).count();
     let all = outcomes().filter(|outcome| *outcome != Outcome::Crashed).count();
-    (plan.goal == Goal::Correct && unjudged as f64 > MANY_UNJUDGED * all as f64).then(|| {
+    let are_many = unjudged >= FEWEST_UNJUDGED && unjudged as f64 > MANY_UNJUDGED * all as f64;
+    (plan.goal == Goal::Correct && are_many).then(|| {
         format!(
-            "These chances may be too high: {unjudged} of these tools' {all} attempts ended in an unjudged patch, which \
-             counts neither way. The goal plausible counts them."
+            "These chances may be too high: {unjudged} of these tools' {all} attempts ended in an unjudged patch, and are \
+             left out, although most such patches are wrong. Choose the goal plausible for the chance of any passing patch."
         )
     })
 }

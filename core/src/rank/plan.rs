@@ -31,7 +31,7 @@ pub struct Plan {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Step {
     pub tool: String,
-    /// Given that the steps before it failed. With no evidence both chances are NaN, which is null in JSON.
+    /// Given that the steps before it failed. With no evidence both chances are 0, and null in JSON.
     pub chance: f64,
     pub cumulative_chance: f64,
     pub cost: f64,
@@ -47,8 +47,9 @@ pub struct Step {
 impl Serialize for Step {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let listing = Listing::of(&self.tool);
+        let known = |chance: f64| (chance > 0.0).then_some(chance);
         let keys = serde_json::json!({
-            "tool": self.tool, "chance": self.chance, "cumulative_chance": self.cumulative_chance, "cost": self.cost,
+            "tool": self.tool, "chance": known(self.chance), "cumulative_chance": known(self.cumulative_chance), "cost": self.cost,
             "cumulative_cost": self.cumulative_cost, "reason": self.reason, "applies": self.applies,
             "cautions": self.cautions, "runs_on": listing.map(|listing| listing.runs_on),
             "needs": listing.map(|listing| &listing.needs), "home": listing.map(|listing| &listing.home),
@@ -199,12 +200,12 @@ impl Planning<'_> {
 impl Plan {
     /// False if no evidence is in force. The steps are then only an order.
     pub fn has_chances(&self) -> bool {
-        self.steps.iter().all(|step| !step.chance.is_nan())
+        self.steps.iter().all(|step| step.chance > 0.0)
     }
 
     fn without_chances(mut self) -> Self {
         for step in &mut self.steps {
-            (step.chance, step.cumulative_chance, step.reason) = (f64::NAN, f64::NAN, "has no record".into());
+            (step.chance, step.cumulative_chance, step.reason) = (0.0, 0.0, "has no record".into());
         }
         self.worthwhile_steps = self.steps.len();
         if !self.steps.is_empty() {
@@ -217,7 +218,7 @@ impl Plan {
 
     /// Cumulative chance against cost, up to the last step that is worth running.
     pub fn chart(&self) -> LineChart {
-        let steps = self.steps.iter().take(self.worthwhile_steps.max(3)).filter(|step| !step.chance.is_nan());
+        let steps = self.steps.iter().take(self.worthwhile_steps.max(3));
         let points =
             [(0.0, 0.0)].into_iter().chain(steps.map(|step| (step.cumulative_cost, step.cumulative_chance))).collect();
         LineChart {

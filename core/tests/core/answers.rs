@@ -96,7 +96,7 @@ fn one_fix_in_many_forms_gives_one_minimal_change() {
         fenced(METHOD) + &fenced("class CartTest {\n    @Test\n    void sums() {\n        check(4);\n    }\n}"),
         format!("```java\n{}", &fixed[..fixed.find("return price").unwrap()]),
         fenced(&format!(
-            "public int total(List<Integer> prices) {{\n    // ... existing code ...\n    {NEW}\n    // ...\n}}"
+            "public int total(List<Integer> prices) {{\n    // ... existing code ...\n    {NEW}\n        // ...\n    }}\n    // ...\n}}"
         )),
         format!(
             "```diff\n--- a/Cart.java\n+++ b/Cart.java\n@@ -99,9 +99,2 @@\n     int made = up;\n-    {OLD}\n+    {NEW}\n         sum += prices.get(i);\n```"

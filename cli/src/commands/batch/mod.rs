@@ -109,7 +109,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     } else {
         let rows = planned.iter().map(|(bug, plan, _)| {
             let steps = &plan.steps[..plan.worthwhile_steps];
-            let chance = output::percent(steps.last().map_or(0.0, |step| step.cumulative_chance));
+            let chance = output::chance(steps.last().map_or(0.0, |step| step.cumulative_chance));
             vec![bug.clone(), chance, Vec::from_iter(steps.iter().map(|step| step.tool.as_str())).join(", ")]
         });
         output::table(&["Bug", ">Chance", "Plan"], rows);

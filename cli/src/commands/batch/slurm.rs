@@ -27,7 +27,7 @@ pub fn script(jobs: &[&String], most_tasks: usize, logs: &Path) -> Result<String
          # Submitting it again resumes: a job skips the tools that have an outcome.\n\
          status=0\n\
          # Exit code 1 means that no patch passes, which is a result.\n\
-         job() {{ \"$@\"; code=$?; [ $code -ne 130 ] || exit 130; [ $code -le 1 ] || status=$code; }}\n\
+         job() {{ printf '\\n%s\\n' \"$*\"; \"$@\"; code=$?; [ $code -ne 130 ] || exit 130; [ $code -le 1 ] || status=$code; }}\n\
          case $SLURM_ARRAY_TASK_ID in\n",
         tasks - 1,
         logs.replace('%', "%%")

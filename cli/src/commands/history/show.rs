@@ -71,10 +71,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         output::table(&["Bug", "Tool", "Outcome", "Origin", "Reason"], rows);
     } else {
         for (name, held) in history.origin_sizes() {
-            output::line(format!(
-                "{name}: {held}. {}",
-                history.origins.get(name).map(ToString::to_string).unwrap_or_default()
-            ));
+            let settings = history.origins.get(name).map(ToString::to_string).unwrap_or_default();
+            output::line(format!("{name}: {held}. {settings}").trim_end());
         }
         let rows = by_tool.iter().map(|(tool, counts)| {
             [tool.to_string()].into_iter().chain(counts.map(|count| count.to_string())).collect()

@@ -109,7 +109,7 @@ impl Reader<'_> {
     fn homes_of(&self, member: &Member, block: &Block) -> Vec<usize> {
         let of_class = member.owners.first().map(|class| format!("{class}.java"));
         match of_class {
-            _ if member.text.contains("@Test") => Vec::new(),
+            _ if ["@Test", "@org.junit"].iter().any(|mark| member.text.contains(mark)) => Vec::new(),
             Some(name) if self.is_outside_main(&name) => Vec::new(),
             Some(name) => self.files_meant(Some(&name)),
             None => [self.files_meant(block.file.as_deref()), self.suspicious_files()].concat(),

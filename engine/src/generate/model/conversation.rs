@@ -110,11 +110,12 @@ impl Conversation {
             self.start_over();
             return Ok(true);
         }
-        self.prompt_tokens /= 2;
-        if self.prompt_tokens >= Question::FEWEST_TOKENS {
-            self.messages = vec![self.context.prompt(self.prompt_tokens)?];
+        if self.prompt_tokens <= Question::FEWEST_TOKENS {
+            return Ok(false);
         }
-        Ok(self.prompt_tokens >= Question::FEWEST_TOKENS)
+        self.prompt_tokens = (self.prompt_tokens / 2).max(Question::FEWEST_TOKENS);
+        self.messages = vec![self.context.prompt(self.prompt_tokens)?];
+        Ok(true)
     }
 
     fn ask(&mut self, model: &Model, monitor: &Monitor) -> Result<Answer, Stop> {
