@@ -10,6 +10,7 @@ use fixpick_core::features::Analysis;
 use fixpick_core::history::{Ablation, Evidence, Goal, History, Listing, built_in, built_in_names};
 use fixpick_core::limits;
 use fixpick_core::rank::{Cost, Formula, Options};
+use fixpick_engine::generate::ToolsFile;
 
 use crate::bug::BugArguments;
 use crate::files;
@@ -50,6 +51,15 @@ pub fn load_histories(names: &[String]) -> Result<Vec<Arc<History>>> {
         Ok(history)
     };
     names.iter().filter(|name| *name != "none").map(load).collect()
+}
+
+/// With language models among the tools, the default evidence has their family's record too.
+pub fn histories_for(tools: &ToolsFile, names: &[String]) -> Result<Vec<Arc<History>>> {
+    if names.is_empty() && tools.has_models() {
+        load_histories(&["pepr".into(), "repairbench".into()])
+    } else {
+        load_histories(names)
+    }
 }
 
 /// A built-in history's name, and the user's file if that exists yet.

@@ -6,7 +6,7 @@ use fixpick_core::rank::{Plan, Runner, plan};
 use fixpick_engine::generate::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
-use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, load_histories};
+use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, histories_for};
 use crate::output::{self, chance};
 
 /// Order the tools so that each is the best next try if those before it fail
@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let (mut evidence, analysis) = arguments.history.with_bug(&arguments.bug)?;
     let tools = arguments.tools.as_deref().map(ToolsFile::read).transpose()?;
     let toolbox =
-        tools.as_ref().map(|tools| anyhow::Ok(Toolbox::new(tools, load_histories(&arguments.history.names)?)?));
+        tools.as_ref().map(|tools| anyhow::Ok(Toolbox::new(tools, histories_for(tools, &arguments.history.names)?)?));
     let toolbox = toolbox.transpose()?;
     if let Some(toolbox) = &toolbox {
         evidence = toolbox.evidence.clone();
@@ -105,7 +105,7 @@ fn print(plan: &Plan) {
         rows.push(vec![
             number.to_string(),
             tool,
-            Listing::of(&step.tool).map(|listing| listing.runs_on.to_string()).unwrap_or_default(),
+            Listing::of(&step.tool).map_or("not listed".into(), |listing| listing.runs_on.to_string()),
             chance(step.chance),
             chance(step.cumulative_chance),
             spent,

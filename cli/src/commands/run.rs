@@ -14,7 +14,7 @@ use fixpick_engine::{Bug, Command, Monitor, Project, Recording, Search, Trial, V
 
 use crate::attempts::{self, Row};
 use crate::bug::BugArguments;
-use crate::evidence::{CostArguments, ScoringArguments, load_histories};
+use crate::evidence::{CostArguments, ScoringArguments, histories_for};
 use crate::progress::{Following, Reporter};
 use crate::testing::{discovery, exit_code, note_baseline, note_tests};
 use crate::{files, output, signals};
@@ -45,7 +45,7 @@ pub struct Arguments {
     /// Outcomes are recorded here, and a rerun goes on from them
     #[arg(long, value_name = "FILE")]
     history: PathBuf,
-    /// Further histories to order the tools by [default: pepr]
+    /// Further histories to order the tools by [default: pepr, and with models repairbench too]
     #[arg(long, value_name = "H")]
     evidence: Vec<String>,
     #[arg(long, default_value = "plan")]
@@ -96,7 +96,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     let features = bug.analyse()?.bug;
     let store = Store::open(&arguments.history)?;
     let own = Arc::new(store.read()?);
-    let toolbox = Toolbox::new(&tools, [load_histories(&arguments.evidence)?, vec![own.clone()]].concat())?;
+    let toolbox = Toolbox::new(&tools, [histories_for(&tools, &arguments.evidence)?, vec![own.clone()]].concat())?;
     let seed = arguments.seed.map(|seed| seed.to_string());
     let on_record = || toolbox.names().filter_map(|tool| own.own_repetition(&features, tool, seed.as_deref()));
     let standing = on_record().filter(|(_, attempt)| match attempt.outcome {

@@ -81,6 +81,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         if let Some(Suggestion { schema, patch: Patch { score, reasons, .. }, .. }) = candidate.parts.first() {
             output::line(format!("# {number}. {schema}, score {score:.3}, not tested: {}", reasons.join("; ")));
         }
+        candidate.cautions().iter().for_each(|caution| output::line(format!("# Caution: {caution}")));
         output::bytes(&[&candidate.change.to_diff()[..], b"\n"].concat());
     }
     Ok(())

@@ -54,7 +54,8 @@ impl Focus {
 pub(super) fn piece_at(source: &Source, line: usize) -> Option<Node<'_>> {
     let mut nodes = (line.max(1)..=source.line_count()).flat_map(|line| source.nodes_on(line));
     let first = nodes.find(|node| !node.is_comment())?;
-    first.method().or_else(|| first.statement()).or(Some(first))
+    let initializer = || first.and_ancestors().find(|node| node.is("static_initializer"));
+    first.method().or_else(initializer).or_else(|| first.statement()).or(Some(first))
 }
 
 /// The name of the class that declares it, or an empty string.

@@ -1,8 +1,9 @@
 //! Writes the prompt. What matters most gets its room first.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::declarations::{self, Declaration};
+use super::declarations::{self, Declaration, name_of};
 use super::focus::{Focus, Piece, owner_of, piece_at};
 use super::{BYTES_PER_TOKEN, Question, about_failures, shortened};
 use crate::error::{Result, bail};
@@ -142,7 +143,22 @@ fn test_text(failure: &Failure, files: &[SourceFile], bytes: usize) -> Option<St
     let stop = stop.filter(|line| lines_of(test).contains(line));
     let remark = stop.map(|line| format!("It fails at {}.\n", quoted(&source, line))).unwrap_or_default();
     let text = |lines| format!("In {}:\n{}{remark}", file.name, fenced(&source, lines));
-    narrowed(lines_of(test), stop.unwrap_or(test.line()), bytes, text)
+    let own = narrowed(lines_of(test), stop.unwrap_or(test.line()), bytes, text)?;
+    let mut room = Room(bytes - own.len());
+    Some(
+        own + &String::from_iter(
+            used_by(test).filter_map(|member| room.take(fenced(&source, member.line()..=member.end_line()))),
+        ),
+    )
+}
+
+/// The data and helpers of a test's own class that it names, also in an annotation's text.
+fn used_by(test: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let names = HashSet::<&str>::from_iter(test.tokens().map(|token| token.text().trim_matches('"')));
+    let siblings = test.parent().into_iter().flat_map(Node::parts);
+    siblings.filter(move |member| {
+        *member != test && (member.is_callable() || member.is_field_declaration()) && names.contains(name_of(*member))
+    })
 }
 
 /// As many as fit, by class.

@@ -14,6 +14,8 @@ use crate::history::{Evidence, Goal, Listing, Outcome, Run, Tool};
 const NEGLIGIBLE_GAIN: f64 = 0.005;
 /// A chance below this reads as 0.0%.
 const NO_CHANCE: f64 = 0.0005;
+/// With fewer other bugs, a chance would be little more than the prior's 50%.
+const FEWEST_BUGS: usize = 3;
 
 /// An order in which each tool is the best next try, given that those before it failed. Its JSON keys are a contract.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -176,7 +178,8 @@ impl Planning<'_> {
 
     fn has_evidence(&self) -> bool {
         let is_telling = |run: &&Run| self.plan.goal.is_met(run.outcome).is_some();
-        self.evidence.runs().filter(is_telling).count() > self.own.iter().copied().filter(is_telling).count()
+        let bugs = self.evidence.cases.iter().filter(|case| case.runs.iter().any(|run| is_telling(&run))).count();
+        bugs >= FEWEST_BUGS + usize::from(self.own.iter().any(is_telling))
     }
 
     fn finish(mut self) -> Plan {
@@ -198,19 +201,18 @@ impl Planning<'_> {
 }
 
 impl Plan {
-    /// False if no evidence is in force. The steps are then only an order.
+    /// False if next to no evidence is in force. The steps are then only an order.
     pub fn has_chances(&self) -> bool {
         self.steps.iter().all(|step| step.chance > 0.0)
     }
 
     fn without_chances(mut self) -> Self {
         for step in &mut self.steps {
-            (step.chance, step.cumulative_chance, step.reason) = (0.0, 0.0, "has no record".into());
+            (step.chance, step.cumulative_chance) = (0.0, 0.0);
         }
         self.worthwhile_steps = self.steps.len();
         if !self.steps.is_empty() {
-            let warning =
-                "No attempt on another bug is in force, so there are no chances. Cheaper and newer tools come first.";
+            let warning = "The evidence holds too few other bugs to give chances, so this is only an order.";
             self.warnings.push(warning.into());
         }
         self

@@ -3,7 +3,7 @@
 use super::planner::{PastBug, Planner};
 use crate::failure::{is_assertion, simple_name};
 use crate::features::Bug;
-use crate::history::Evidence;
+use crate::history::{Evidence, Outcome};
 use crate::text::counted;
 
 /// A bug's features are named only if they moved the tool's chance by this factor.
@@ -69,11 +69,16 @@ impl<'a> Reasons<'a> {
         let Planner { past, families, totals, .. } = self.planner;
         let has_tried_relative =
             (0..totals.len()).any(|other| families[other] == families[tool] && totals[other].tried > 0.0);
+        let is_unjudged = || self.evidence.runs().any(|run| run.tool == tool && run.outcome == Outcome::Plausible);
+        let lack = || if is_unjudged() { "has only unjudged patches" } else { "has no record" };
         match record(past, tool) {
             (_, 0) if has_tried_relative => {
-                format!("has no record, so it starts from its family's ({})", self.evidence.tools[tool].1.family)
+                format!("{}, so it starts from its family's ({})", lack(), self.evidence.tools[tool].1.family)
             }
-            (_, 0) => "has no record, nor has its family, so it starts from that of all tools".into(),
+            (_, 0) if totals.iter().any(|other| other.tried > 0.0) => {
+                format!("{}, so it starts from all tools' rate", lack())
+            }
+            (_, 0) => lack().into(),
             (fixed, tried) => format!("fixed {} of {}", shown(fixed), counted(tried, "bug")),
         }
     }
@@ -81,6 +86,9 @@ impl<'a> Reasons<'a> {
     /// Only the earlier tools that were tried on the same bugs can be said to miss any.
     fn overlap(&self, tool: usize, earlier: &[usize]) -> Option<String> {
         let tried = Vec::from_iter(self.planner.past.iter().filter(|bug| bug.result(tool).is_some()));
+        if self.planner.totals[tool].fixed == 0.0 {
+            return None;
+        }
         let mut rivals = earlier.to_vec();
         rivals.retain(|&other| tried.iter().any(|bug| bug.result(other).is_some()));
         let is_missed = |bug: &PastBug| {

@@ -106,6 +106,11 @@ fn one_fix_in_many_forms_gives_one_minimal_change() {
         format!("Replace\n{}with\n{}", fenced(OLD), fenced(NEW)),
         format!("The loop should be:\n{}", fenced(&format!("{NEW}\n    sum += prices.get(i);\n}}"))),
         fenced(METHOD).replace('\n', "\r\n"),
+        format!("Change `{OLD}` to `{NEW}`."),
+        fenced(&format!("{METHOD}\npublic int total(int price) {{ ... }}")),
+        fenced(&format!("{METHOD}\npublic int total(int price) {{\n    // same as before\n}}")),
+        format!("{}Alternatively, lower the limit:\n{}", fenced(METHOD), fenced("private static final int LIMIT = 9;")),
+        format!("{}That is, this line:\n```diff\n-{OLD}\n+{}\n```", fenced(METHOD), NEW.replace("i++", "++i")),
     ];
     for answer in answers {
         assert_eq!(cart_after(&answer), fixed, "{answer}");
@@ -150,6 +155,20 @@ fn an_overload_a_field_and_another_class_are_each_found() {
 }
 
 #[test]
+fn a_second_change_beside_a_method_counts_in_any_form() {
+    let both = CART.replace(OLD, NEW).replace("return price", "return -price");
+    let seconds = [
+        format!("Also change\n{}to\n{}", fenced("return price;"), fenced("return -price;")),
+        "```diff\n-return price;\n+return -price;\n```".into(),
+    ];
+    for second in seconds {
+        assert_eq!(cart_after(&(fenced(METHOD) + &second)), both);
+    }
+    let braces = "```diff\n@@ public int total(int price) {\n-}\n+} // one price\n+int none() { return 0; }\n```";
+    assert!(cart_after(braces).contains("return price;\n    }\n    int none()"));
+}
+
+#[test]
 fn a_diff_can_insert_and_delete() {
     let guard = "```diff\n@@\n public int total(List<Integer> prices) {\n+    if (prices == null) return 0;\n     int sum = 0;\n```";
     assert_eq!(
@@ -173,6 +192,7 @@ fn an_answer_with_no_change_to_main_sources_says_why() {
         ("```diff\n--- a/pom.xml\n+++ b/pom.xml\n@@ -1 +1 @@\n-<a/>\n+<skipTests/>\n```".into(), "other files"),
         ("```diff\n--- a/src/test/java/shop/CartTest.java\n+++ b/src/test/java/shop/CartTest.java\n@@ -4 +4 @@\n-check(3);\n+check(4);\n```".into(), "only tests"),
         ("--- /dev/null\n+++ b/../../Outside.java\n@@ -0,0 +1 @@\n+class Outside {}\n".into(), "fits no single place"),
+        (format!("Add this line at the start:\n{}", fenced("sum += prices.size();")), "where its lines go"),
         (fenced("int unrelated(int x) {\n    return x;\n}"), "none of the methods"),
     ];
     for (answer, why) in cases {

@@ -5,7 +5,7 @@ use fixpick_core::java::SourceFile;
 use fixpick_core::model::{Question, tokens_in};
 
 const TRACE: &str = "1) sums(shop.CartTest)\njava.lang.AssertionError: expected:<3> but was:<2>\n\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.CartTest.sums(CartTest.java:5)\n";
-const TEST: &str = "package shop;\nclass CartTest {\n  @Test\n  void sums() {\n    assertEquals(3, cart.total());\n  }\n  void other() { unrelated(); }\n}\n";
+const TEST: &str = "package shop;\nclass CartTest {\n  @Test\n  void sums() {\n    assertEquals(3, cart.total());\n  }\n  Cart cart = filledWith(1, 2);\n  void other() { unrelated(); }\n}\n";
 
 fn prompt(filler_lines: usize, most_tokens: usize) -> String {
     let filler = "    count(\"é\");\n".repeat(filler_lines);
@@ -34,6 +34,7 @@ fn it_has_the_method_the_test_the_failure_and_the_declarations_that_matter() {
         "expected:<3> but was:<2>",
         "It fails at `assertEquals(3, cart.total());`",
         "private Tax tax;\nint net();\n// Tax\nint on(int cents);\n",
+        "Cart cart = filledWith(1, 2);",
         "Totals are too low.",
     ];
     wanted.iter().for_each(|text| assert!(prompt.contains(text), "{text} in {prompt}"));

@@ -179,3 +179,20 @@ fn a_library_tells_of_the_types_that_no_file_declares() {
     search.library = Some(&Jar);
     assert!(has_net(&search));
 }
+
+#[test]
+fn a_dropped_guard_may_be_the_opposite_of_a_test_elsewhere() {
+    let class = "class A { Version version;
+        int major() { if (!version.tags().isEmpty()) { return 0; } return 1; }
+        int next(int patch) {
+            patch = patch + 1; //!
+            return patch;
+        } }
+        class Version { java.util.List<String> tags() { return null; } }";
+    let patches = patched(&[("A.java", class)], "", 5_000);
+    assert!(
+        patches
+            .iter()
+            .any(|(schema, text)| schema == "wrap-statement" && text.contains("if (version.tags().isEmpty())"))
+    );
+}

@@ -99,6 +99,10 @@ impl ToolsFile {
         ])
     }
 
+    pub fn has_models(&self) -> bool {
+        self.tools.values().any(|tool| tool.endpoint.is_some())
+    }
+
     pub fn has_test_command(&self) -> bool {
         self.test.is_some()
     }

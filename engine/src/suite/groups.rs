@@ -8,6 +8,8 @@ use super::{LineCoverage, Status, Suite};
 
 /// How many of a test's lines stand for it: those that the fewest passing tests run.
 const TELLING_LINES: usize = 10;
+/// One fault in code that many features use is likelier than this many faults at once.
+const MANY_GROUPS: usize = 3;
 
 /// How much two tests must share. One fault lies on the path of every test that it fails.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,7 +52,16 @@ pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize]
         }
     }
     groups.sort_by_key(|(lines, tests)| (lines.is_empty(), Reverse(tests.len())));
-    groups.into_iter().map(|(_, tests)| tests).collect()
+    let with_lines = groups.iter().take_while(|(lines, _)| !lines.is_empty()).count();
+    let mut groups = Vec::from_iter(groups.into_iter().map(|(_, tests)| tests));
+    let together = groups[..with_lines].concat();
+    let is_common_cause = |(tests, _): &Line| {
+        together.iter().all(|&test| tests[test]) && 2 * tests.intersection_count(&passing) <= passing.count_ones(..)
+    };
+    if kinship == Kinship::Loose && with_lines >= MANY_GROUPS && lines.iter().any(is_common_cause) {
+        groups.splice(..with_lines, [together]);
+    }
+    groups
 }
 
 #[cfg(test)]
@@ -90,6 +101,13 @@ mod tests {
         let rows = ["-1111", "-1100", "+1100"];
         assert_eq!(groups(&rows, Kinship::Loose), [[0, 1]]);
         assert_eq!(groups(&rows, Kinship::Close), [[0], [1]]);
+    }
+
+    #[test]
+    fn many_failures_that_share_a_line_which_most_passing_tests_miss_are_one_group() {
+        let failing = ["-1110000", "-1001100", "-1000011"];
+        assert_eq!(groups(&[&failing[..], &["+1000000", "+0000000"]].concat(), Kinship::Loose), [[0, 1, 2]]);
+        assert_eq!(groups(&[&failing[..], &["+1000000", "+1000000"]].concat(), Kinship::Loose), [[0], [1], [2]]);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use serde_json::json;
 use manifest::Listed;
 
 use super::plan::shell_line;
-use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, load_histories};
+use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, histories_for};
 use crate::{files, output};
 
 /// Plan many bugs in one call. With --tools, print one job a line for GNU parallel or a Slurm array
@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let tools = arguments.tools.as_deref().map(ToolsFile::read).transpose()?;
     let toolbox = tools
         .as_ref()
-        .map(|tools| anyhow::Ok(Toolbox::new(tools, load_histories(&arguments.history.names)?)?))
+        .map(|tools| anyhow::Ok(Toolbox::new(tools, histories_for(tools, &arguments.history.names)?)?))
         .transpose()?;
     let mut evidence =
         toolbox.as_ref().map_or_else(|| arguments.history.evidence(), |toolbox| Ok(toolbox.evidence.clone()))?;

@@ -13,6 +13,21 @@ pub(super) struct Block {
     pub code: String,
     /// The last Java file that was named before it, or in its first line.
     pub file: Option<String>,
+    /// The line of prose before it, in lower case.
+    lead_in: String,
+}
+
+impl Block {
+    /// Whether it is offered in place of an earlier one.
+    pub fn is_alternative(&self) -> bool {
+        ["alternative", "option 2", "option b", "not recommended"].iter().any(|words| self.lead_in.contains(words))
+    }
+
+    /// Whether its lines are said to be new.
+    pub fn is_addition(&self) -> bool {
+        let says = |verbs: &[&str]| self.lead_in.split(|c: char| !c.is_alphabetic()).any(|word| verbs.contains(&word));
+        says(&["add", "insert"]) && !says(&["replace", "change", "with"])
+    }
 }
 
 /// `None` if the answer ends before its reasoning does.
@@ -28,31 +43,47 @@ pub(super) fn after_reasoning(mut answer: &str) -> Option<&str> {
 }
 
 pub(super) fn blocks(answer: &str) -> Vec<Block> {
-    let (mut blocks, mut named) = (Vec::new(), None);
-    let (mut rest, mut has_fence) = (lines(answer), false);
+    let (mut blocks, mut inline, mut named) = (Vec::new(), Vec::new(), None);
+    let (mut rest, mut has_fence, mut lead_in) = (lines(answer), false, "");
     while let Some(line) = rest.next() {
         named = file_in(line).or(named);
-        let Some(label) = opened_by(line) else { continue };
-        has_fence = true;
-        let mut code = Vec::new();
-        for line in rest.by_ref() {
-            let before_fence = ["```", "~~~"].iter().find_map(|fence| line.trim_end().strip_suffix(fence));
-            code.push(before_fence.map_or(line, |code| code.trim_end_matches(['`', '~'])));
-            if before_fence.is_some() {
-                break;
+        let Some(label) = opened_by(line) else {
+            let spans = line.split('`').skip(1).step_by(2).filter(|span| span.ends_with([';', '{']));
+            inline.extend(spans.map(|span| Block { code: span.into(), file: named.clone(), lead_in: String::new() }));
+            if !line.trim().is_empty() {
+                lead_in = line;
             }
-        }
+            continue;
+        };
+        has_fence = true;
+        let code = until_fence(&mut rest);
         if JAVA_LABELS.contains(&label.to_lowercase().as_str()) || label.ends_with(".java") {
-            let in_comment =
-                code.first().filter(|first| first.trim_start().starts_with("//")).and_then(|first| file_in(first));
-            blocks.push(Block { code: code.join("\n"), file: in_comment.or(named.clone()) });
+            let comment = code.lines().next().filter(|first| first.trim_start().starts_with("//"));
+            let file = comment.and_then(file_in).or(named.clone());
+            blocks.push(Block { code, file, lead_in: std::mem::take(&mut lead_in).to_lowercase() });
         }
     }
     if !has_fence {
-        blocks.push(Block { code: without_prose(answer), file: named });
+        blocks.push(Block { code: without_prose(answer), file: named, lead_in: String::new() });
     }
     blocks.retain(|block| !block.code.trim().is_empty());
+    // Beside a block, code within a sentence only explains it, unless it is an import.
+    inline.retain(|span| blocks.is_empty() || span.code.starts_with("import "));
+    blocks.extend(inline);
     blocks
+}
+
+/// Takes the closing fence too, if there is one.
+fn until_fence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let mut code = Vec::new();
+    for line in lines {
+        let before_fence = ["```", "~~~"].iter().find_map(|fence| line.trim_end().strip_suffix(fence));
+        code.push(before_fence.map_or(line, |code| code.trim_end_matches(['`', '~'])));
+        if before_fence.is_some() {
+            break;
+        }
+    }
+    code.join("\n")
 }
 
 /// The label of the fence that a line opens.

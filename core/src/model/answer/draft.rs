@@ -13,11 +13,22 @@ pub(super) struct Draft<'a> {
     files: &'a [SourceFile],
     /// Each with the index of its file. None overlap.
     edits: Vec<(usize, Edit)>,
+    /// How many of them no later one may touch.
+    settled: usize,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(files: &'a [SourceFile]) -> Self {
-        Self { files, edits: Vec::new() }
+        Self { files, edits: Vec::new(), settled: 0 }
+    }
+
+    /// From now on, a change to the same code is taken for an explanation of the one that is there.
+    pub(super) fn settle(&mut self) {
+        self.settled = self.edits.len();
+    }
+
+    fn is_settled(&self, file: usize, range: &Range<usize>) -> bool {
+        self.edits[..self.settled].iter().any(|(other, edit)| *other == file && overlap(&edit.range, range))
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -33,11 +44,10 @@ impl<'a> Draft<'a> {
     pub(super) fn replace(&mut self, file: usize, range: Range<usize>, code: &str) {
         let text = &self.files[file].text;
         let old = &text[range.clone()];
-        if is_same(old, code) {
+        if is_same(old, code) || self.is_settled(file, &range) {
             return;
         }
-        self.edits
-            .retain(|(other, edit)| *other != file || edit.range.end <= range.start || range.end <= edit.range.start);
+        self.edits.retain(|(other, edit)| *other != file || !overlap(&edit.range, &range));
         let mut range = range;
         if code.trim().is_empty() && text[..range.start].ends_with('\n') {
             range.end +=
@@ -49,6 +59,9 @@ impl<'a> Draft<'a> {
 
     /// Adds lines after the one that ends at `offset`, or with 0, before the first.
     pub(super) fn insert(&mut self, file: usize, offset: usize, code: &str, margin: &str) {
+        if self.is_settled(file, &(offset..offset)) {
+            return;
+        }
         let end = line_end(&self.files[file].text);
         let added = reindented(code, margin).join(end);
         let replacement = if offset == 0 { added + end } else { format!("{end}{added}") };
@@ -68,6 +81,10 @@ impl<'a> Draft<'a> {
         }
         Ok(change)
     }
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 fn line_end(text: &str) -> &'static str {

@@ -9,6 +9,8 @@ pub(super) struct Hunk<'a> {
     pub file: Option<String>,
     /// Where its header says that it starts.
     pub line: Option<usize>,
+    /// The code that its header says it follows.
+    pub heading: &'a str,
     pub before: Vec<&'a str>,
     pub removed: Vec<&'a str>,
     pub added: Vec<&'a str>,
@@ -51,12 +53,15 @@ fn edits(block: &Block) -> Vec<Hunk<'_>> {
             let named = line.rsplit([' ', '\t']).find(|word| word.contains('.')).map(String::from);
             let file = if names_file { file_in(line).or(named) } else { open.file.clone() };
             let number = line.strip_prefix("@@ -").and_then(|rest| rest.split([',', ' ']).next()?.parse().ok());
-            hunks.push(std::mem::replace(&mut open, Hunk { file, line: number, ..Hunk::default() }));
+            let heading =
+                if line.starts_with("@@ -") || !line.starts_with("@@") { "" } else { line.trim_matches(['@', ' ']) };
+            hunks.push(std::mem::replace(&mut open, Hunk { file, line: number, heading, ..Hunk::default() }));
             continue;
         }
         if line.starts_with(['+', '-']) && !open.after.is_empty() {
             let before = [&open.before[..], &open.removed, &open.after].concat();
-            let next = Hunk { file: open.file.clone(), line: open.line, before, ..Hunk::default() };
+            let next =
+                Hunk { file: open.file.clone(), line: open.line, heading: open.heading, before, ..Hunk::default() };
             hunks.push(std::mem::replace(&mut open, next));
         }
         match line.split_at_checked(1) {

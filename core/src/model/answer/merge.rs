@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Reader;
 use super::code::{indentation, is_same, likeness, with_indentation, with_rest_of_line};
 use super::members::{Kind, Member, members};
+use super::places::{brace_balance, lines_like};
 use crate::error::{Result, bail};
 use crate::java::{Node, Source, tokens};
 use crate::model::declarations::name_of;
@@ -27,6 +28,25 @@ fn is_elision(line: &str, original: &str) -> bool {
     let (line, lower) = (line.trim(), line.to_lowercase());
     let is_remark = line.starts_with("//") || line.starts_with("/*") || line.chars().all(|c| ".…".contains(c));
     is_remark && ELISIONS.iter().any(|words| lower.contains(words)) && !original.contains(line)
+}
+
+fn has_gaps(member: &Member, old: Node) -> bool {
+    member.text.lines().any(|line| is_elision(line, old.text())) && tokens(member.text).count() < old.tokens().count()
+}
+
+/// Whether its body is only a remark or dots, as in `{ /* unchanged */ }`.
+fn is_stub(member: &Member) -> bool {
+    let inside =
+        member.text.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}')).map_or("", |(inside, _)| inside);
+    !inside.trim().is_empty() && tokens(inside).all(|token| [".", "…"].contains(&token))
+}
+
+/// Without the braces at its end that close what an earlier part opened.
+fn without_last_braces(mut part: &str) -> &str {
+    while let (Some(shorter), ..0) = (part.trim_end().strip_suffix('}'), brace_balance(part).0) {
+        part = shorter;
+    }
+    part.trim_end()
 }
 
 /// Where a declaration goes on after its annotations.
@@ -59,9 +79,11 @@ impl Reader<'_> {
                 let is_of_another_class = owner.is_some_and(|owner| {
                     owner != owner_of(node) && (member.owners.len() > 1 || self.question.files[file].declares(owner))
                 });
-                let merit =
-                    (is_alike, is_same(node.text(), member.text), is_suspicious, likeness(node.text(), member.text));
-                let is_candidate = !is_of_another_class && (is_alike || (is_suspicious && !has_other_version));
+                let likeness = likeness(node.text(), member.text);
+                let merit = (is_alike, is_same(node.text(), member.text), is_alike && is_suspicious, likeness);
+                let has_new_parameters =
+                    !has_other_version && (is_suspicious || likeness > 0.5 || has_gaps(member, node));
+                let is_candidate = !is_of_another_class && (is_alike || has_new_parameters);
                 if is_candidate && best.as_ref().is_none_or(|(most, _)| merit > *most) {
                     best = Some((merit, (file, node)));
                 }
@@ -74,9 +96,11 @@ impl Reader<'_> {
         let text = old.source().text();
         let keeps_annotations = !member.text.trim_start().starts_with('@');
         let start = if keeps_annotations { after_annotations(old) } else { old.range().start };
-        let has_gaps = member.text.lines().any(|line| is_elision(line, old.text()));
-        if has_gaps && tokens(member.text).count() < old.tokens().count() {
-            return self.replace_parts(member, old);
+        if is_stub(member) {
+            return Ok(());
+        }
+        if has_gaps(member, old) {
+            return self.replace_parts(member, file, old);
         }
         // A field without its value is only there to show the class.
         if member.kind != Kind::Field || member.text.contains('=') || !old.text().contains('=') {
@@ -86,14 +110,18 @@ impl Reader<'_> {
     }
 
     /// For a method with gaps, each part replaces the lines that are like it.
-    fn replace_parts(&mut self, member: &Member, old: Node) -> Result<()> {
+    fn replace_parts(&mut self, member: &Member, file: usize, old: Node) -> Result<()> {
         let lines = Vec::from_iter(member.text.lines());
+        let suspicious = self.pieces.iter().find(|piece| piece.file == file && piece.node.range() == old.range());
+        let centre = suspicious.map_or(old.line(), |piece| piece.lines[0]);
         for part in lines.split(|line| is_elision(line, old.text())).map(|part| part.join("\n")) {
-            if tokens(&part).all(|token| token == "}") {
-                continue;
+            let part = without_last_braces(part.trim_start_matches('\n'));
+            if tokens(part).next().is_some() {
+                let Some((_, range)) = lines_like(part, old, centre) else {
+                    bail!("parts of {} are left out", member.name)
+                };
+                self.draft.replace(file, range, part);
             }
-            let Some((file, range)) = self.lines_like(&part) else { bail!("parts of {} are left out", member.name) };
-            self.draft.replace(file, range, part.trim_matches('\n'));
         }
         Ok(())
     }

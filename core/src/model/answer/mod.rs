@@ -11,7 +11,6 @@ mod places;
 use std::collections::BTreeMap;
 
 use blocks::Block;
-use code::is_same;
 use draft::Draft;
 use members::{Kind, Member, members};
 
@@ -46,20 +45,27 @@ pub(super) fn read(question: &Question, answer: &str, bytes_of: &dyn Fn(&str) ->
         bail!("the answer holds no Java code");
     }
     let focus = Focus::of(question)?;
+    let (all, chosen) =
+        (Vec::from_iter(&blocks), Vec::from_iter(blocks.iter().filter(|block| !block.is_alternative())));
+    draft_of(&chosen, question, &focus).or_else(|_| draft_of(&all, question, &focus))?.into_change(bytes_of)
+}
+
+fn draft_of<'a>(blocks: &[&Block], question: &'a Question, focus: &'a Focus) -> Result<Draft<'a>> {
     let mut reader = Reader { question, pieces: focus.pieces(), draft: Draft::new(question.files), doubt: None };
     let (diffs, code): (Vec<_>, Vec<_>) = blocks.iter().partition(|block| hunks::is_diff(&block.code));
-    // Beside whole methods, a diff or a few lines only explain them.
-    reader.read_members(&code, &focus)?;
-    if reader.draft.is_empty() {
-        reader.read_diffs(&diffs)?;
+    reader.read_members(&code, focus)?;
+    // Beside a whole method, a diff or a few lines may be another change, or only explain that one.
+    let has_members = !reader.draft.is_empty();
+    reader.draft.settle();
+    match reader.read_diffs(&diffs) {
+        Err(misfit) if !has_members => return Err(misfit),
+        _ => reader.draft.settle(),
     }
-    if reader.draft.is_empty() {
-        reader.read_fragments(&code);
-    }
+    reader.read_fragments(&code);
     if reader.draft.is_empty() {
         return Err(Error::new(reader.doubt.unwrap_or("the answer's code is the same as before")));
     }
-    reader.draft.into_change(bytes_of)
+    Ok(reader.draft)
 }
 
 impl Reader<'_> {
@@ -190,23 +196,20 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Loose lines replace the ones that were quoted just before them, or else those that are most like them.
+    /// Loose lines replace the ones that were quoted just before them. If the answer changes nothing else, they may
+    /// also replace those that are most like them.
     fn read_fragments(&mut self, blocks: &[&Block]) {
-        let mut quoted = None;
+        let is_declaration =
+            |member: &Member| matches!(member.kind, Kind::Method(_) | Kind::Class) && member.text.lines().count() > 1;
+        let (may_guess, mut quoted) = (self.draft.is_empty(), None);
         for block in blocks {
-            if members(&block.code)
-                .iter()
-                .any(|member| matches!(member.kind, Kind::Method(_) | Kind::Class) && member.text.lines().count() > 1)
+            if members(&block.code).iter().any(is_declaration) {
+                quoted = None;
+            } else if let Some(place) = self.quoted_in(block) {
+                quoted = Some(place);
+            } else if let Some((file, range)) =
+                quoted.take().or_else(|| if may_guess { self.place_of(block) } else { None })
             {
-                continue;
-            }
-            let place = self.lines_like(&block.code);
-            let is_quote = place
-                .as_ref()
-                .is_some_and(|(file, range)| is_same(&self.question.files[*file].text[range.clone()], &block.code));
-            if is_quote {
-                quoted = place;
-            } else if let Some((file, range)) = quoted.take().or(place) {
                 self.draft.replace(file, range, block.code.trim_matches('\n'));
             } else {
                 self.doubt = self.doubt.or(Some("the answer does not show where its lines go"));

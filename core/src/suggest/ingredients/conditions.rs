@@ -27,12 +27,15 @@ pub(super) fn conditions(
     context: &Context,
     evidence: &Evidence,
     values: &[Ingredient],
-    borrowed: Vec<Ingredient>,
+    mut borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {
+    keep_best(&mut borrowed, MOST_BORROWED);
+    let opposites = Vec::from_iter(borrowed.iter().filter_map(opposite));
     let tests = Tests { site, context, values };
     let kinds = [
         (tests.modelled(), MOST_MODELLED),
         (borrowed, MOST_BORROWED),
+        (opposites, MOST_BORROWED),
         (tests.flags(), 2 * MOST_FLAGS),
         (tests.null_tests(), 2 * MOST_NULL_TESTS),
         (tests.comparisons(), MOST_COMPARISONS),
@@ -193,6 +196,22 @@ impl Tests<'_, '_> {
         }
         tests
     }
+}
+
+/// For a flag or a call: other code may test for the case that this code must rule out.
+fn opposite(test: &Ingredient) -> Option<Ingredient> {
+    if test.strength < UNARY {
+        return None;
+    }
+    Some(match test.code.strip_prefix('!') {
+        Some(plain) => Ingredient { code: plain.into(), ..test.clone() },
+        None => Ingredient {
+            code: format!("!{}", test.code),
+            tags: test.tags.with(Tag::Negated),
+            strength: UNARY,
+            ..test.clone()
+        },
+    })
 }
 
 /// A text or character in capitals, or if it is in those, in small letters.

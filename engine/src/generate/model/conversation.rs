@@ -31,7 +31,8 @@ pub(super) struct Conversation {
 /// Why no answer came.
 enum Stop {
     Silence(Silence),
-    OutOfDollars,
+    /// With the most that the next answer could cost.
+    OutOfDollars(f64),
 }
 
 impl Conversation {
@@ -121,14 +122,16 @@ impl Conversation {
     fn ask(&mut self, model: &Model, monitor: &Monitor) -> Result<Answer, Stop> {
         let (settings, allowance, is_first) = (&model.settings, &model.job.allowance, self.answers == 0);
         let input_tokens: usize = self.messages.iter().map(|message| tokens_in(message)).sum();
+        let price =
+            |tokens: usize| settings.price.of_answer(input_tokens as u64, tokens as u64, is_first).unwrap_or(0.0);
         let most_tokens = settings.price.longest_answer(allowance.dollars_left(), input_tokens, settings.answer_tokens);
-        let most_tokens = most_tokens.ok_or(Stop::OutOfDollars)?;
+        let most_tokens = most_tokens.ok_or(Stop::OutOfDollars(price(settings.answer_tokens)))?;
         if allowance.time_left().is_zero() {
             return Err(Stop::Silence(Silence::OutOfTime));
         }
-        let most_usd = settings.price.of_answer(input_tokens as u64, most_tokens as u64, is_first).unwrap_or(0.0);
+        let most_usd = price(most_tokens);
         if !allowance.reserve(most_usd) {
-            return Err(Stop::OutOfDollars);
+            return Err(Stop::OutOfDollars(most_usd));
         }
         let turn = format!("sample {}, round {}", self.finished_samples + 1, self.messages.len().div_ceil(2));
         monitor.tell(Event::Stage(&format!("Asking {} at {} ({turn})", model.name, settings.chat.endpoint.host())));
@@ -158,7 +161,9 @@ impl Conversation {
     fn stopped(&mut self, stop: Stop, model: &Model) -> Result<Generated> {
         let (why, advice, is_outage) = match stop {
             Stop::Silence(Silence::Cancelled) => return Err(Error::Cancelled),
-            Stop::OutOfDollars => ("the budget of dollars is spent".into(), String::new(), false),
+            Stop::OutOfDollars(usd) => {
+                ("too few dollars are left".into(), format!("An answer may cost ${usd:.4}"), false)
+            }
             Stop::Silence(Silence::OutOfTime) => ("the budget of time is spent".into(), String::new(), false),
             Stop::Silence(Silence::TooLong) => {
                 ("the server's context is too small".into(), "Enlarge it, or lower answer_tokens".into(), true)
