@@ -89,7 +89,7 @@ test("nothing leaves the machine without send_code, by a redirect or through a p
   const elsewhere = await serve(answer("gross"));
   const { endpoint, requests } = await serve({ status: 307, headers: { location: `${elsewhere.endpoint}/chat/completions` }, body: "" });
   for (const variable of ["ALL_PROXY", "HTTP_PROXY", "http_proxy"]) folder.options.env[variable] = new URL(elsewhere.endpoint).origin;
-  for (const variable of ["NO_PROXY", "no_proxy"]) delete folder.options.env[variable];
+  Object.assign(folder.options.env, { NO_PROXY: "", no_proxy: "" });
   expect(await attemptOf(folder, { endpoint })).toMatchObject({ outcome: "crashed", note: expect.stringContaining("redirect") });
   expect([requests.length, elsewhere.requests.length]).toEqual([1, 0]);
 });

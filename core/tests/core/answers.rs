@@ -193,6 +193,7 @@ fn an_answer_with_no_change_to_main_sources_says_why() {
         ("```diff\n--- a/src/test/java/shop/CartTest.java\n+++ b/src/test/java/shop/CartTest.java\n@@ -4 +4 @@\n-check(3);\n+check(4);\n```".into(), "only tests"),
         ("--- /dev/null\n+++ b/../../Outside.java\n@@ -0,0 +1 @@\n+class Outside {}\n".into(), "fits no single place"),
         (format!("Add this line at the start:\n{}", fenced("sum += prices.size();")), "where its lines go"),
+        (fenced("if (i < prices.size()) {\n    sum += prices.get(i);\n}"), "where its lines go"),
         (fenced("int unrelated(int x) {\n    return x;\n}"), "none of the methods"),
     ];
     for (answer, why) in cases {

@@ -151,7 +151,15 @@ pub(super) fn lines_like(fragment: &str, within: Node, centre: usize) -> Option<
 
 /// Their likeness, or 0 if the fragment cannot stand for these lines.
 fn fitness(lines: &str, fragment: &str) -> f64 {
-    let shape = |code| (tokens(code).last(), tokens(code).next() == Some("else"), brace_balance(code));
+    let starts_with = |code, words: &[&str]| tokens(code).next().is_some_and(|first| words.contains(&first));
+    let shape = |code| {
+        (
+            tokens(code).last(),
+            starts_with(code, &["else"]),
+            starts_with(code, &["for", "while", "do"]),
+            brace_balance(code),
+        )
+    };
     if shape(lines) != shape(fragment) {
         return 0.0;
     }
