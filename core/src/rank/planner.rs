@@ -13,7 +13,7 @@ use crate::features::Bug;
 use crate::history::{Evidence, Goal, Run};
 
 /// Overall rates count every past bug. Likeness and overlap are read from this many, so that a replay grows linearly.
-const MOST_COMPARED: usize = 1_000;
+const MOST_COMPARED: usize = 600;
 
 /// How far the planner leans on a bug's features. The lab chooses this anew inside each fold.
 #[derive(Debug, Clone, Copy, PartialEq)]
