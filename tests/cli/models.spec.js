@@ -141,6 +141,8 @@ test("in a Maven build, a model gets the located method and hears from the warm 
 test("prompt prints what a model needs, and reads its answer into a diff that applies", ({ folder }) => {
   const { stdout } = folder.run(`prompt ${BUG} --error AssertionError`);
   expect(stdout).toMatch(/java.lang.AssertionError[^]*In shop\/src\/shop\/Invoice.java, class Invoice:[^]*return net;/);
+  const output = folder.exec("sh", ["-c", `cd shop && ${CHECK}`], { status: 1 }).stdout;
+  expect(folder.run(`prompt ${BUG} --failure -`, { input: output }).stdout).toMatch(/In shop\/test\/shop\/InvoiceTest.java:[^]*It fails at `assertEquals/);
   const diff = folder.run(`prompt ${BUG} --answer -`, { input: answer("gross") }).stdout;
   folder.exec("patch", "-p1", { input: diff });
   expect(folder.read(`shop/${INVOICE}`)).toContain("        return gross;");

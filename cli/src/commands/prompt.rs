@@ -29,7 +29,7 @@ pub struct Arguments {
     /// The project's root
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
-    /// The sources and tests, once for each folder or zip [default: the src folder around FILE]
+    /// The sources and tests, once for each folder or zip [default: the src folder around FILE, and test beside it]
     #[arg(long, value_name = "DIR")]
     source: Vec<PathBuf>,
     /// A failing test to explain: Class, Class#method or pkg.Class#method [default: all that fail]
@@ -100,8 +100,8 @@ fn given(arguments: &Arguments, monitor: &Monitor) -> Result<Subject> {
         subject.paths.push(file.path.clone());
         subject.lines.extend(file.lines.iter().map(|&line| (index, line)));
     }
-    let around = bug.files[0].path.ancestors().find(|folder| folder.ends_with("src")).map(Path::to_path_buf);
-    for root in if arguments.source.is_empty() { Vec::from_iter(around) } else { arguments.source.clone() } {
+    let roots = if arguments.source.is_empty() { folders_around(&bug.files[0].path) } else { arguments.source.clone() };
+    for root in roots {
         for source in read_sources(std::slice::from_ref(&root), monitor)? {
             if bug.files.iter().all(|file| file.source.text != source.text) {
                 let path = root.join(&source.name);
@@ -111,6 +111,15 @@ fn given(arguments: &Arguments, monitor: &Monitor) -> Result<Subject> {
         }
     }
     Ok(subject)
+}
+
+/// The src folder that holds a file, and any folder of tests beside that.
+fn folders_around(file: &Path) -> Vec<PathBuf> {
+    let Some(src) = file.ancestors().find(|folder| folder.ends_with("src")) else { return Vec::new() };
+    let has_java = |folder: &PathBuf| {
+        files::expand(folder, |name| name.ends_with(".java")).is_ok_and(|paths| folder.is_dir() && !paths.is_empty())
+    };
+    ["src", "test", "tests"].into_iter().map(|name| src.with_file_name(name)).filter(has_java).collect()
 }
 
 fn located(arguments: &Arguments, report: &str, monitor: &Monitor) -> Result<Subject> {

@@ -24,7 +24,7 @@ use crate::text::file_name;
 
 /// Only an answer that repeats itself without end has more.
 const MOST_BLOCKS: usize = 40;
-const MOST_PARTS: usize = 1_000;
+const MOST_MEMBERS: usize = 2_000;
 
 struct Reader<'a> {
     question: &'a Question<'a>,
@@ -124,10 +124,13 @@ impl Reader<'_> {
 
     fn read_members(&mut self, blocks: &[&Block], focus: &Focus) -> Result<()> {
         let all = Vec::from_iter(blocks.iter().map(|block| members(&block.code)));
+        if all.iter().map(Vec::len).sum::<usize>() > MOST_MEMBERS {
+            bail!("the answer has over {MOST_MEMBERS} declarations");
+        }
         let mut parsed: BTreeMap<usize, Source> = BTreeMap::new();
         let mut new: Vec<&Member> = Vec::new();
         for (block, siblings) in blocks.iter().zip(&all) {
-            for member in siblings.iter().take(MOST_PARTS).filter(|member| member.kind != Kind::Other) {
+            for member in siblings.iter().filter(|member| member.kind != Kind::Other) {
                 let homes = self.homes_of(member, block);
                 for &file in homes.iter().filter(|file| !focus.sources.contains_key(file)) {
                     if let std::collections::btree_map::Entry::Vacant(place) = parsed.entry(file) {

@@ -151,16 +151,9 @@ pub(super) fn lines_like(fragment: &str, within: Node, centre: usize) -> Option<
 
 /// Their likeness, or 0 if the fragment cannot stand for these lines.
 fn fitness(lines: &str, fragment: &str) -> f64 {
-    let starts_with = |code, words: &[&str]| tokens(code).next().is_some_and(|first| words.contains(&first));
-    let shape = |code| {
-        (
-            tokens(code).last(),
-            starts_with(code, &["else"]),
-            starts_with(code, &["for", "while", "do"]),
-            brace_balance(code),
-        )
-    };
-    if shape(lines) != shape(fragment) {
+    let shape = |code| (tokens(code).last(), tokens(code).next() == Some("else"), brace_balance(code));
+    let has_loop = |code| tokens(code).any(|token| ["for", "while"].contains(&token));
+    if shape(lines) != shape(fragment) || (has_loop(lines) && !has_loop(fragment)) {
         return 0.0;
     }
     // A guard is more often new than changed.

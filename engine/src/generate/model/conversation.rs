@@ -71,15 +71,14 @@ impl Conversation {
                 Ok(change) => match self.tested.iter().find(|(tested, _)| *tested == change) {
                     Some((_, told)) => format!("You gave this patch before. {told}"),
                     None => {
-                        self.messages.push(answer.text);
+                        self.messages.push(as_repeated(&answer.text));
                         return self.offer(change, model);
                     }
                 },
                 Err(_) if answer.is_cut_off => self.unreadable("the answer is cut off at the limit of answer_tokens"),
                 Err(error) => self.unreadable(&error.to_string()),
             };
-            let said = if answer.text.trim().is_empty() { "(no answer)".into() } else { answer.text };
-            self.messages.extend([said, problem]);
+            self.messages.extend([as_repeated(&answer.text), problem]);
         }
     }
 
@@ -182,6 +181,15 @@ impl Conversation {
     fn end(&mut self) -> Generated {
         self.is_over = true;
         self.so_far.clone()
+    }
+}
+
+/// An answer is paid for again in each later round, so that goes without its reasoning, and within bounds.
+fn as_repeated(answer: &str) -> String {
+    const LONGEST: usize = 20_000;
+    match answer.rsplit("</think>").next().unwrap_or_default().trim() {
+        "" => "(no answer)".into(),
+        said => said[..said.floor_char_boundary(LONGEST)].into(),
     }
 }
 
