@@ -57,7 +57,7 @@ test("the sentences give the range of K that was replayed, and dollars without p
 });
 
 test("every screen has the same evidence picker, and it shows what counts", async ({ app }) => {
-  const names = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "My outcomes"];
+  const names = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "Fixpick's patches", "My outcomes"];
   await box(app, "Initial history").uncheck();
   for (const screen of ["Ranking", "Plan", "History", "Lab"]) {
     await go(app, screen);

@@ -58,7 +58,8 @@ test("each step says where its tool runs, and the tools for benchmarks can be le
 });
 
 test("with the evidence switched off there are no percentages", async ({ app }) => {
+  await app.getByRole("checkbox", { name: "Initial history" }).uncheck();
   await go(app, "Plan");
-  await app.getByRole("group", { name: "Evidence" }).getByRole("checkbox").first().uncheck();
+  await expect(steps(app).first()).toContainText("has no record");
   await expect(app.locator(".pane")).not.toContainText("%");
 });
