@@ -79,9 +79,10 @@ test("a busy server is asked again, and an outage is never the model's failure",
 test("a server with a small context gets a shorter prompt, and one that wants the newer limit gets that", async ({ folder, serve }) => {
   const refusal = (message) => ({ status: 400, body: { error: { message } } });
   const { endpoint, requests } = await serve(refusal("Use 'max_completion_tokens' instead."), refusal("the request exceeds the available context size"), answer("gross"));
-  expect(await attemptOf(folder, { endpoint, prompt_tokens: 800 })).toMatchObject({ outcome: "plausible" });
+  folder.write({ "issue.txt": "The tax is missing. ".repeat(500) });
+  expect(await attemptOf(folder, { endpoint }, "--report issue.txt")).toMatchObject({ outcome: "plausible" });
   expect(requests.map((request) => "max_tokens" in request)).toEqual([true, false, false]);
-  expect(requests[2].messages[0].content.length).toBeLessThanOrEqual(1200);
+  expect(requests[2].messages[0].content.length).toBeLessThan(requests[1].messages[0].content.length / 1.9);
 });
 
 test("nothing leaves the machine without send_code, by a redirect or through a proxy", async ({ folder, serve }) => {
