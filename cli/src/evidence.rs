@@ -10,7 +10,7 @@ use fixpick_core::features::Analysis;
 use fixpick_core::history::{Ablation, Evidence, Goal, History, Listing, built_in, built_in_names};
 use fixpick_core::limits;
 use fixpick_core::rank::{Cost, Formula, Options};
-use fixpick_engine::generate::ToolsFile;
+use fixpick_engine::generate::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
 use crate::files;
@@ -81,15 +81,35 @@ impl HistoryArguments {
     pub fn evidence(&self) -> Result<Evidence> {
         Ok(evidence_of(&load_histories(&self.names)?))
     }
+}
 
-    /// Loading the history and parsing the source take about as long as each other, so they run side by side.
-    pub fn with_bug(&self, bug: &BugArguments) -> Result<(Evidence, Analysis)> {
-        std::thread::scope(|scope| {
-            let evidence = scope.spawn(|| self.evidence());
-            let analysis = bug.open()?.analyse()?;
-            Ok((evidence.join().expect("loading does not panic")?, analysis))
-        })
-    }
+/// Loading the history and parsing the source take about as long as each other, so they run side by side.
+pub fn with_bug<T: Send>(bug: &BugArguments, load: impl FnOnce() -> Result<T> + Send) -> Result<(T, Analysis)> {
+    std::thread::scope(|scope| {
+        let loaded = scope.spawn(load);
+        let analysis = bug.open()?.analyse()?;
+        Ok((loaded.join().expect("loading does not panic")?, analysis))
+    })
+}
+
+/// What a plan is made from. With a tools.toml, only its tools are planned.
+pub fn for_planning(
+    tools: Option<&Path>,
+    history: &HistoryArguments,
+    scoring: &ScoringArguments,
+    cost: &CostArguments,
+) -> Result<(Evidence, Options)> {
+    let Some(path) = tools else {
+        let mut evidence = history.evidence()?;
+        scoring.ablate(&mut evidence);
+        let options = scoring.options(&evidence, Some(cost))?;
+        return Ok((evidence, options));
+    };
+    let tools = ToolsFile::read(path)?;
+    let mut toolbox = Toolbox::new(&tools, histories_for(&tools, &history.names)?)?;
+    scoring.ablate(&mut toolbox.evidence);
+    let options = toolbox.restricted(scoring.options(&toolbox.evidence, Some(cost))?);
+    Ok((toolbox.evidence, options))
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]

@@ -3,10 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fixpick_core::history::Listing;
 use fixpick_core::rank::{Plan, Runner, plan};
-use fixpick_engine::generate::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
-use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, histories_for};
+use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, for_planning, with_bug};
 use crate::output::{self, chance};
 
 /// Order the tools so that each is the best next try if those before it fail
@@ -41,17 +40,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let (mut evidence, analysis) = arguments.history.with_bug(&arguments.bug)?;
-    let tools = arguments.tools.as_deref().map(ToolsFile::read).transpose()?;
-    let toolbox =
-        tools.as_ref().map(|tools| anyhow::Ok(Toolbox::new(tools, histories_for(tools, &arguments.history.names)?)?));
-    let toolbox = toolbox.transpose()?;
-    if let Some(toolbox) = &toolbox {
-        evidence = toolbox.evidence.clone();
-    }
-    arguments.scoring.ablate(&mut evidence);
-    let options = arguments.scoring.options(&evidence, Some(&arguments.cost))?;
-    let options = toolbox.map_or(options.clone(), |toolbox| toolbox.restricted(options));
+    let load = || for_planning(arguments.tools.as_deref(), &arguments.history, &arguments.scoring, &arguments.cost);
+    let ((evidence, options), analysis) = with_bug(&arguments.bug, load)?;
     let mut plan = plan(&analysis.bug, &evidence, &options);
     plan.warnings.splice(0..0, analysis.warnings);
     output::warn(&plan.warnings);

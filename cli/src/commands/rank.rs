@@ -3,7 +3,7 @@ use fixpick_core::features::Analysis;
 use fixpick_core::rank::{Ranking, rank};
 
 use crate::bug::BugArguments;
-use crate::evidence::{HistoryArguments, ScoringArguments};
+use crate::evidence::{HistoryArguments, ScoringArguments, with_bug};
 use crate::output;
 
 /// Score each tool for a bug with P-EPR
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let (mut evidence, analysis) = arguments.history.with_bug(&arguments.bug)?;
+    let (mut evidence, analysis) = with_bug(&arguments.bug, || arguments.history.evidence())?;
     arguments.scoring.ablate(&mut evidence);
     let mut ranking = rank(&analysis.bug, &evidence, &arguments.scoring.options(&evidence, None)?);
     ranking.tools.truncate(arguments.top.map_or(usize::MAX, usize::from));

@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use fixpick_core::rank::plan;
 use fixpick_core::text::FileNames;
-use fixpick_engine::generate::{Toolbox, ToolsFile};
 use serde_json::json;
 
 use manifest::Listed;
 
 use super::plan::shell_line;
-use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, histories_for};
+use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, for_planning};
 use crate::{files, output};
 
 /// Plan many bugs in one call. With --tools, print one job a line for GNU parallel or a Slurm array
@@ -57,16 +56,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let tools = arguments.tools.as_deref().map(ToolsFile::read).transpose()?;
-    let toolbox = tools
-        .as_ref()
-        .map(|tools| anyhow::Ok(Toolbox::new(tools, histories_for(tools, &arguments.history.names)?)?))
-        .transpose()?;
-    let mut evidence =
-        toolbox.as_ref().map_or_else(|| arguments.history.evidence(), |toolbox| Ok(toolbox.evidence.clone()))?;
-    arguments.scoring.ablate(&mut evidence);
-    let options = arguments.scoring.options(&evidence, Some(&arguments.cost))?;
-    let options = toolbox.as_ref().map_or(options.clone(), |toolbox| toolbox.restricted(options));
+    let (evidence, options) =
+        for_planning(arguments.tools.as_deref(), &arguments.history, &arguments.scoring, &arguments.cost)?;
     let seeds =
         if arguments.seeds.is_empty() { vec![None] } else { Vec::from_iter(arguments.seeds.iter().copied().map(Some)) };
     let (mut names, mut planned) = (FileNames::default(), Vec::new());
@@ -78,7 +69,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
             .with_context(|| format!("{}, {}", files::name(&arguments.manifest), listed.name))?;
         let plan = plan(&analysis.bug, &evidence, &options);
         let mut jobs = Vec::new();
-        if toolbox.is_some() {
+        if arguments.tools.is_some() {
             let steps = Vec::from_iter(plan.steps.iter().map(|step| step.tool.as_str()));
             for tools in steps.chunks(if arguments.per_tool { 1 } else { usize::MAX }) {
                 for &seed in &seeds {
@@ -104,7 +95,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         // Slurm opens a task's log before the task can make the folder.
         std::fs::create_dir_all(&arguments.out).with_context(|| files::name(&arguments.out))?;
         output::bytes(script.as_bytes());
-    } else if toolbox.is_some() {
+    } else if arguments.tools.is_some() {
         planned.iter().flat_map(|(.., jobs)| jobs).for_each(output::line);
     } else {
         let rows = planned.iter().map(|(bug, plan, _)| {

@@ -97,14 +97,13 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
         None => with_build::repair(&request)?,
     };
     summary.print(arguments.history.as_deref(), arguments.all, json)?;
-    let trials: Vec<_> = summary.efforts.iter().flat_map(|effort| &effort.trials).collect();
     if let (true, Some(best)) = (arguments.apply, summary.best()) {
         apply_to_project(&best.change, request.project)?;
     }
-    if let Some(problem) = trials.iter().find_map(|trial| trial.problem.clone()) {
+    if let Some(problem) = summary.trials().find_map(|trial| trial.problem.clone()) {
         bail!(problem);
     }
-    let verdicts = Vec::from_iter(trials.iter().map(|trial| trial.verdict));
+    let verdicts = Vec::from_iter(summary.trials().map(|trial| trial.verdict));
     Ok(exit_code(&verdicts))
 }
 
@@ -130,6 +129,11 @@ impl<'a> Request<'a> {
     /// The part of a budget that goes to Fixpick's own patches.
     fn own_share_of(&self, budget: Duration) -> Duration {
         if self.models.is_some() { budget / 3 } else { budget }
+    }
+
+    /// The rest of the budget. The models keep their share even if Fixpick's own patches overran theirs.
+    fn time_for_models(&self, spent: Duration) -> Option<Duration> {
+        self.budget.map(|budget| budget - spent.min(self.own_share_of(budget)))
     }
 }
 

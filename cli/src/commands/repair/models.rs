@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use fixpick_core::history::Goal;
 use fixpick_core::rank::{Cost, Options, plan};
 use fixpick_engine::generate::{Allowance, Job, Toolbox, ToolsFile};
-use fixpick_engine::{Monitor, Project, Trial, Validator};
+use fixpick_engine::{Monitor, Trial, Validator};
 
 use super::Request;
 use super::effort::Effort;
@@ -78,7 +78,7 @@ impl Models {
         let mut job = Job::new(turn.logs);
         job.allowance = time.map_or(self.allowance.clone(), |time| self.allowance.within(time));
         job.lines = effort.suspects.iter().map(|suspect| suspect.place.clone()).collect();
-        (job.report, job.build) = (request.arguments.report.clone(), turn.build);
+        job.report = request.arguments.report.clone();
 
         let mut trials: Vec<Trial> = Vec::new();
         for name in self.in_plan_order(&toolbox, effort)? {
@@ -118,7 +118,6 @@ pub struct Turn<'a> {
     pub request: &'a Request<'a>,
     pub effort: &'a Effort,
     pub validator: &'a Validator,
-    pub build: Option<&'a Project>,
     pub logs: &'a Path,
     /// Whether a passing patch goes to --output.
     pub writes_output: bool,

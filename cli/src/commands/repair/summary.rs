@@ -60,7 +60,7 @@ impl Summary {
         patches
     }
 
-    fn trials(&self) -> impl Iterator<Item = &Trial> + Clone {
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> + Clone {
         self.efforts.iter().flat_map(|effort| &effort.trials)
     }
 

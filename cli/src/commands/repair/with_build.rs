@@ -110,18 +110,14 @@ impl Repair<'_> {
         let mut open = Vec::from_iter(
             efforts.iter_mut().filter(|effort| !effort.suspects.is_empty() && effort.passing().is_empty()),
         );
-        let (groups, mut time_left) = (
-            open.len(),
-            request.budget.map(|budget| budget.saturating_sub(self.spent.min(request.own_share_of(budget)))),
-        );
+        let (groups, mut time_left) = (open.len(), request.time_for_models(self.spent));
         for (place, effort) in open.iter_mut().enumerate() {
             if monitor.is_cancelled() || effort.targets.is_subset(&self.mended) {
                 continue;
             }
             let validator = &project.validator(&effort.targets, monitor)?;
             let (start, logs) = (Instant::now(), &project.logs.join(format!("models-{}", place + 1)));
-            let turn =
-                Turn { request, effort, validator, build: Some(project), logs, writes_output: self.mended.is_empty() };
+            let turn = Turn { request, effort, validator, logs, writes_output: self.mended.is_empty() };
             let trials = models.ask(&turn, time_left.map(|time| time / (groups - place) as u32), monitor)?;
             effort.trials.extend(trials);
             time_left = time_left.map(|time| time.saturating_sub(start.elapsed()));

@@ -59,10 +59,9 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     if let (Some(models), []) = (&request.models, effort.passing()) {
         let logs = &fixpick_engine::new_log_folder()?;
         output::note(format!("What is sent and received is kept in {}.", crate::files::name(logs)));
-        let turn = Turn { request, effort: &effort, validator: &validator, build: None, logs, writes_output: true };
+        let turn = Turn { request, effort: &effort, validator: &validator, logs, writes_output: true };
         let spent = start.elapsed() - build - coverage;
-        let trials =
-            models.ask(&turn, budget.map(|budget| budget - spent.min(request.own_share_of(budget))), monitor)?;
+        let trials = models.ask(&turn, request.time_for_models(spent), monitor)?;
         effort.trials.extend(trials);
     }
     Ok(Summary {

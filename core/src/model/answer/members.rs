@@ -2,7 +2,7 @@
 
 use super::code::{Token, located_tokens};
 
-const MODIFIERS: [&str; 6] = ["public", "protected", "private", "static", "final", "abstract"];
+const MODIFIERS: [&str; 4] = ["public", "protected", "private", "static"];
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 const NO_METHOD_NAMES: [&str; 8] = ["if", "for", "while", "switch", "catch", "try", "synchronized", "return"];
 const DEEPEST_CLASS: usize = 8;
@@ -107,7 +107,7 @@ fn kind_of<'a>(header: &[&'a str], has_body: bool, is_in_class: bool) -> (Kind, 
         _ if !is_name(name) || NO_METHOD_NAMES.contains(&name) || start.contains(&"new") => (Kind::Other, ""),
         _ if has_body && is_called => (Kind::Method(parameter_types(&header[start.len() + 1..])), name),
         (Some(first), _)
-            if !has_body && !is_called && start.len() > 1 && (is_in_class || MODIFIERS[..4].contains(first)) =>
+            if !has_body && !is_called && start.len() > 1 && (is_in_class || MODIFIERS.contains(first)) =>
         {
             (Kind::Field, name)
         }
