@@ -1,13 +1,27 @@
 import { defineConfig } from "@playwright/test";
 
-import { launchOptions } from "./scripts/chromium.mjs";
+import { firefoxOptions, launchOptions } from "./scripts/browsers.mjs";
+
+const chromium = { launchOptions, permissions: ["clipboard-read", "clipboard-write"] };
+// Playwright drives a system's own Firefox over WebDriver BiDi. From 1.65 on it sends a command that Firefox ESR lacks.
+const firefox = { browserName: /** @type {const} */ ("firefox"), channel: "moz-firefox", launchOptions: firefoxOptions };
+
+/** The explorer's tests run in each browser, on the page as a server gives it and as a file. */
+const explorer = Object.entries({ chromium, firefox }).flatMap(([name, use]) =>
+  ["server", "disk"].map((from) => ({ name: `${name} ${from}`, testDir: "tests/explorer", dependencies: ["cases"], use: { ...use, from } })),
+);
 
 export default defineConfig({
-  testDir: "tests",
   timeout: 120_000,
   expect: { timeout: 20_000 },
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  use: { launchOptions, viewport: { width: 1360, height: 860 }, permissions: ["clipboard-read", "clipboard-write"] },
+  use: { viewport: { width: 1360, height: 860 } },
+  projects: [
+    { name: "cli", testDir: "tests/cli" },
+    { name: "browser", testDir: "tests/browser", use: chromium },
+    { name: "cases", testDir: "tests/explorer", testMatch: "*.setup.js" },
+    ...explorer,
+  ],
 });

@@ -28,13 +28,33 @@ function bundle(entry, constants = {}) {
   return result.outputFiles.map((file) => file.text).join("");
 }
 
-const script = bundle("app/js/boot.ts", { WORKER_SCRIPT: bundle("app/js/worker.ts") });
-// xz makes the download a fifth smaller than a host's gzip would.
-const wasm = execFileSync("xz", ["--stdout", "--check=crc32", join(staging, "fixpick-app_bg.wasm")], { maxBuffer: 1e8 }).toString("base64");
+/**
+ * xz makes the download a fifth smaller than a host's gzip would.
+ * @param {string} id
+ * @param {string | Buffer} input
+ */
+function packed(id, input) {
+  const bytes = execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,lc=4,pb=0"], { input, maxBuffer: 1e8 });
+  return `<script id="${id}" type="text/plain">${bytes.toString("base64")}</script>`;
+}
+
+/**
+ * wasm-opt wins back speed that the build gave up for size. Sorted by name, like functions are neighbours, and pack better.
+ * @param {string} path
+ */
+function optimised(path) {
+  const passes = ["-O2", "--one-caller-inline-max-function-size=0", "--reorder-functions-by-name", "--strip-debug"];
+  execFileSync("node_modules/.bin/wasm-opt", [path, "-o", path, ...passes]);
+  return readFileSync(path);
+}
+
+const [boot, script] = [bundle("app/js/boot.ts"), bundle("app/js/page.ts", { WORKER_SCRIPT: bundle("app/js/worker.ts") })];
+const hashes = [boot, script].map((text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`);
+const wasm = optimised(join(staging, "fixpick-app_bg.wasm"));
 const page = readFileSync(join(staging, "index.html"), "utf8")
-  .replace("SCRIPT_HASH", () => createHash("sha256").update(script).digest("base64"))
+  .replace("SCRIPT_HASHES", () => hashes.join(" "))
   .replace("<!--STYLE-->", () => `<style>${bundle("app/style/main.css")}</style>`)
-  .replace("<!--SCRIPT-->", () => `<script id="wasm" type="text/plain">${wasm}</script><script>${script}</script>`);
+  .replace("<!--SCRIPT-->", () => `${packed("wasm", wasm)}${packed("script", script)}<script>${boot}</script>`);
 
 for (const name of readdirSync(staging)) rmSync(join(staging, name), { recursive: true });
 writeFileSync(join(staging, "index.html"), page);

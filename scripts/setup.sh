@@ -84,3 +84,5 @@ scripts/junit-classpath.sh >/dev/null || from_system junit4 junit junit "" 2>/de
   missing "JUnit 4" "export JUNIT_CLASSPATH=/path/to/junit4.jar:/path/to/hamcrest-core.jar"
 [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || npx playwright install chromium 2>/dev/null ||
   require "Chromium" chromium chromium chromium "--cask chromium"
+[ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || [ -d /Applications/Firefox.app ] ||
+  require "Firefox" firefox-esr firefox firefox "--cask firefox"

@@ -45,10 +45,10 @@ function layer(className: string) {
 export const lit = layer("cm-lit");
 export const problems = layer("cm-problem");
 
-class HeatMarker extends GutterMarker {
-  constructor(level: number) {
+class ClassMarker extends GutterMarker {
+  constructor(classes: string) {
     super();
-    this.elementClass = `cm-heat cm-heat-${level}`;
+    this.elementClass = classes;
   }
 }
 
@@ -59,8 +59,10 @@ const heat = StateField.define<RangeSet<GutterMarker>>({
   provide: (own) => gutterLineClass.from(own),
 });
 
-export function showHeat(view: EditorView, levels: [line: number, level: number][]): void {
-  const marks = levels.map(([line, level]) => new HeatMarker(level).range(offsetOf(view.state, { line, column: 0 })));
+/** Colours line numbers, by suspicion and by coverage. */
+export function showHeat(view: EditorView, lines: [line: number, classes: string][]): void {
+  if (lines.length === 0 && view.state.field(heat).size === 0) return;
+  const marks = lines.map(([line, classes]) => new ClassMarker(classes).range(offsetOf(view.state, { line, column: 0 })));
   view.dispatch({ effects: setHeat.of(RangeSet.of(marks, true)) });
 }
 

@@ -1,33 +1,22 @@
-import init from "fixpick-wasm";
+// The one script that is not packed. It unpacks the rest, and starts it.
 import { XzReadableStream } from "xz-decompress";
 
-import { Editor } from "./editor";
-import { droppedFiles } from "./dropped-files";
-import { dropSecondClicks } from "./steady-clicks";
-
-async function compile(): Promise<WebAssembly.Module> {
-  const holder = document.getElementById("wasm");
+function unpacked(id: string, type: string): Response {
+  const holder = document.getElementById(id);
   const text = atob(holder?.textContent ?? "");
   holder?.remove();
   const packed = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  const unpacked = new XzReadableStream(new Blob([packed]).stream());
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  return new Response(new XzReadableStream(new Blob([packed]).stream()), { headers: { "content-type": type } });
 }
 
 async function boot(): Promise<void> {
-  const module = await compile();
-  // A worker from a blob inherits the page's content policy; one from a URL would not.
-  const workerUrl = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
-  const spawnWorker = (): Worker => {
-    const worker = new Worker(workerUrl);
-    worker.postMessage(module);
-    return worker;
-  };
-  dropSecondClicks();
-  Object.assign(globalThis, { fixpick: { Editor, droppedFiles, spawnWorker } });
-  // The benchmark reads the memory's size from here.
-  Object.assign(globalThis, { wasmMemory: (await init({ module_or_path: module })).memory });
+  const compiling = WebAssembly.compileStreaming(unpacked("wasm", "application/wasm"));
+  // The content policy has this script's hash too.
+  const script = document.createElement("script");
+  script.textContent = await unpacked("script", "text/javascript").text();
+  document.head.append(script);
+  await startPage(await compiling);
   document.getElementById("loading")?.remove();
 }
 

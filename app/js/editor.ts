@@ -12,6 +12,7 @@ import { faulty, faultyLines, setFaulty } from "./faulty-lines";
 type OnChange = (text: string | undefined, lines: Uint32Array) => void;
 /** Line 0 means that the pointer has left the code. */
 type OnHover = (line: number, column: number) => void;
+type OnCursor = (line: number) => void;
 /** Asked about the size that a long text would have; false refuses the edit. */
 type AllowsSize = (bytes: number) => boolean;
 
@@ -53,7 +54,7 @@ export class Editor {
   private current: string | undefined;
   private isQuiet = false;
 
-  constructor(parent: HTMLElement, onChange: OnChange, onHover: OnHover, allowsSize: AllowsSize) {
+  constructor(parent: HTMLElement, onChange: OnChange, onHover: OnHover, onCursor: OnCursor, allowsSize: AllowsSize) {
     this.extensions = [
       annotations,
       centreInEditor,
@@ -73,6 +74,7 @@ export class Editor {
         if (this.isQuiet || (!docChanged && state.field(faulty) === startState.field(faulty))) return;
         onChange(docChanged ? state.doc.toString() : undefined, Uint32Array.from(state.field(faulty)));
       }),
+      EditorView.updateListener.of(({ state }) => onCursor(state.doc.lineAt(state.selection.main.head).number)),
       EditorView.domEventHandlers({
         mousemove(event, view) {
           const offset = view.posAtCoords(event, false);
@@ -100,8 +102,10 @@ export class Editor {
     for (const old of [key, ...[...this.kept.keys()].slice(0, -MOST_KEPT)]) this.kept.delete(old);
     this.current = key;
     this.view.setState(kept?.state ?? EditorState.create({ doc: text, extensions: [faultyLines([...lines]), this.extensions] }));
-    if (kept) this.view.dispatch({ effects: kept.scroll });
-    else this.scrollTo(lines[0] ?? 1);
+    if (kept) return this.view.dispatch({ effects: kept.scroll });
+    const line = lines[0] ?? 1;
+    this.view.dispatch({ selection: { anchor: offsetOf(this.view.state, { line, column: 0 }) } });
+    this.scrollTo(line);
   }
 
   /** A change that comes from the page, and so is not reported back to it. */
@@ -136,8 +140,8 @@ export class Editor {
     problems.show(this.view, JSON.parse(marks) as Mark[]);
   }
 
-  heat(levels: string): void {
-    showHeat(this.view, JSON.parse(levels) as [number, number][]);
+  heat(lines: string): void {
+    showHeat(this.view, JSON.parse(lines) as [number, string][]);
   }
 
   focus(): void {

@@ -6,3 +6,6 @@ declare module "fixpick-wasm" {
 
 /** worker.ts, bundled. */
 declare const WORKER_SCRIPT: string;
+
+/** What page.ts leaves for boot.ts. */
+declare function startPage(module: WebAssembly.Module): Promise<void>;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fixpick_core::features::Analysis;
+use fixpick_core::features::{Analysis, Bug};
 use fixpick_core::history::{Ablation, Evidence, Goal, History, Listing, built_in, built_in_names};
 use fixpick_core::limits;
-use fixpick_core::rank::{Cost, Formula, Options};
+use fixpick_core::rank::{Cost, Formula, Options, Step, plan};
 use fixpick_engine::generate::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
@@ -184,4 +184,13 @@ impl ScoringArguments {
     pub fn ablate(&self, evidence: &mut Evidence) {
         Ablation::new(!self.without.contains(&Part::History), !self.without.contains(&Part::Update)).apply(evidence);
     }
+}
+
+/// The steps worth running on the user's own project, without the tools that were tried.
+pub fn next_steps(bug: &Bug, history: Option<&Path>, tried: impl IntoIterator<Item = String>) -> Result<Vec<Step>> {
+    let evidence = evidence_of(&load_histories(&with_own("pepr", history))?);
+    let options = Options { excluded_tools: benchmark_tools(&evidence).chain(tried).collect(), ..Options::default() };
+    let mut plan = plan(bug, &evidence, &options);
+    plan.steps.truncate(plan.worthwhile_steps.max(1));
+    Ok(plan.steps)
 }

@@ -3,6 +3,7 @@
 mod attempts;
 mod bar;
 mod bug;
+mod case;
 mod commands;
 mod evidence;
 mod files;

@@ -11,6 +11,8 @@ use serde::Serialize;
 
 use crate::output;
 
+/// How many located lines stand for the bug in the plan and the history.
+pub const LINES_OF_A_BUG: usize = 3;
 const LONGEST_CODE: usize = 70;
 
 #[derive(Serialize, Clone)]

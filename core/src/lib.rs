@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod audit;
+pub mod case;
 pub mod change;
 pub mod chart;
 mod error;

@@ -33,6 +33,8 @@ pub const HISTORY_IN_PAGE: SizeLimit =
 /// All the Java files of a project together, unpacked.
 pub const PROJECT: SizeLimit =
     SizeLimit { bytes: 200 * MB, what: "a project's sources", advice: "Bring only the module that holds the bug." };
+/// One case file, unpacked.
+pub const CASE: SizeLimit = SizeLimit { bytes: 50 * MB, what: "a case", advice: "Choose fewer tests with --target." };
 /// One coverage file, unpacked.
 pub const COVERAGE: SizeLimit =
     SizeLimit { bytes: 4_000 * MB, what: "a coverage file", advice: "Measure fewer tests or fewer packages." };

@@ -51,6 +51,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A share with two digits that tell: "29%", "5.5%".
+pub fn percent(share: f64) -> String {
+    format!("{:.*}%", usize::from(share.abs() < 0.095), share * 100.0)
+}
+
 /// The start of a value, short enough to quote in a message.
 pub(crate) fn excerpt(value: &str) -> String {
     let mut start: String = value.chars().take(60).filter(|c| !c.is_control()).collect();
@@ -113,6 +118,20 @@ impl LineIndex {
         };
         Span { from: position(bytes.start), to: position(bytes.end) }
     }
+}
+
+/// How many bytes two texts share at their start, and how many of the rest at their end.
+pub(crate) fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    // Whole blocks first: this runs on each keystroke.
+    const BLOCK: usize = 256;
+    let blocks = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK));
+    let mut start = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    start += old[start..].iter().zip(&new[start..]).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let blocks = old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK));
+    let end = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    let rest = old[..old.len() - end].iter().rev().zip(new[..new.len() - end].iter().rev());
+    (start, end + rest.take_while(|(a, b)| a == b).count())
 }
 
 /// The lines of a text without their ends, whichever ends it uses.

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use fixpick_core::history::{History, InputFile, Origin, Study, Tool, build};
 
 use crate::data::{Folders, Table, read_table};
+use crate::grid;
 
 /// Defects4J's oldest fixes, in Lang and Math.
 const OLDEST_FIX: u32 = 2006;
@@ -27,21 +28,14 @@ pub fn run(folders: &Folders, out: &Path) -> Result<()> {
         fixes_from: Some(OLDEST_FIX),
     };
     pepr.origins.set("pepr".into(), Some(origin), 0);
-    fs::write(out.join("pepr.json.gz"), packed(&pepr)?)?;
+    fs::write(out.join("pepr.grid"), grid::write(&pepr)?)?;
     let logged = read_table(&folders.data.join("pepr/logged-scores.csv"))?;
     fs::write(
         out.join("published-order.txt"),
         logged.iter().map(|row| format!("{}\n", row["bug"])).collect::<String>(),
     )?;
-    fs::write(out.join("studies.json.gz"), packed(&later_studies(folders)?)?)?;
+    fs::write(out.join("studies.grid"), grid::write(&later_studies(folders)?)?)?;
     Ok(())
-}
-
-/// Zopfli is slow, but every download of the page holds these files.
-fn packed(history: &History) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    zopfli::compress(zopfli::Options::default(), zopfli::Format::Gzip, history.to_json().as_bytes(), &mut bytes)?;
-    Ok(bytes)
 }
 
 fn study(folders: &Folders, name: &str, bugs: &Path, outcomes: &Path) -> Result<History> {

@@ -2,6 +2,7 @@
 
 mod data;
 mod feature_cost;
+mod grid;
 mod histories;
 mod listwise;
 mod localization;

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 
 import { chromium } from "@playwright/test";
 
-import { launchOptions } from "../chromium.mjs";
+import { launchOptions } from "../browsers.mjs";
 import { median, report } from "./inputs.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -28,8 +28,8 @@ async function timeEvent(target, { watched, action, value, untilPainted }) {
   else if (action === "type") document.execCommand("insertText", false, value);
   else Object.assign(target, { value }).dispatchEvent(new Event(action, { bubbles: true }));
   await changed;
-  // The page's own updates run as microtasks, far fewer than these.
-  for (let turn = 0; turn < 3_000; turn++) await Promise.resolve();
+  // The page's own updates run as microtasks, in far fewer turns than these.
+  for (let turn = 0; turn < 200; turn++) await Promise.resolve();
   document.body.getBoundingClientRect();
   if (untilPainted) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - start;
@@ -78,6 +78,7 @@ export async function benchPage({ file, line, coverage }) {
     const page = await open();
     await benchExplore(page, file, line);
     await benchLab(page);
+    await page.close();
     await benchLocate(await open(), coverage);
   } finally {
     await browser.close();
@@ -91,11 +92,18 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 /** @type {(page: Page, file: string, line: number) => Promise<void>} */
 async function benchExplore(page, file, line) {
   const watched = ".ranking";
-  report("Slider to new ranking", await medianOf(21, (index) => page.getByRole("slider").evaluate(timeEvent, { watched, action: "input", value: `${1 - (index % 2) / 2}` })));
-  for (const name of ["Patterns", "Initial history"]) {
-    const toggle = (/** @type {boolean} */ untilPainted) =>
-      medianOf(20, () => page.getByRole("checkbox", { name }).evaluate(timeEvent, { watched, action: "click", untilPainted }));
-    report(`Toggle "${name}" to new ranking`, `${await toggle(false)}; ${await toggle(true)} until the next frame is painted`);
+  // Both views beside the ranking are open, and the benchmark's replay has ended.
+  const settled = () => page.locator(".ablations tfoot:not(.stale)").waitFor();
+  await page.locator(".sweep svg").waitFor();
+  /** @type {(what: string, act: (index: number, untilPainted: boolean) => Promise<number>) => Promise<void>} */
+  const control = async (what, act) => {
+    const time = (/** @type {boolean} */ untilPainted) => settled().then(() => medianOf(20, (index) => act(index, untilPainted)));
+    report(`${what} to new ranking`, `${await time(false)}; ${await time(true)} until the next frame is painted`);
+  };
+  await control("Slider", (index, untilPainted) =>
+    page.getByRole("slider").evaluate(timeEvent, { watched, action: "input", value: `${1 - (index % 2) / 2}`, untilPainted }));
+  for (const name of ["Patterns", "Test error", "Initial history"]) {
+    await control(`Toggle "${name}"`, (_, untilPainted) => page.getByRole("checkbox", { name }).evaluate(timeEvent, { watched, action: "click", untilPainted }));
   }
   await button(page, "Plan").click();
   report("Recorded outcome to new plan", await medianOf(9, () => page.locator(".steps .record button:last-child").first().evaluate(timeEvent, { watched: ".steps", action: "click" })));
@@ -128,6 +136,14 @@ async function benchLab(page) {
     const toggle = () => page.getByRole("checkbox", { name: "Patterns" }).evaluate(timeEvent, { watched: '[aria-label="Lab results"]', action: "click" });
     report(`P-EPR replay for all 21 K and its chart, ${protocol}`, await medianOf(10, toggle));
   }
+  await button(page, "Paper’s figures").click();
+  const choose = async (/** @type {string} */ figure) => {
+    const start = performance.now();
+    await page.getByLabel("Figure", { exact: true }).selectOption(figure);
+    await page.locator('[aria-label="Lab results"][aria-busy="false"] svg').first().waitFor();
+    return performance.now() - start;
+  };
+  report("Figure 5", await medianOf(3, () => choose("4").then(() => choose("5"))));
 }
 
 /** @type {(page: Page, coverage: import("./inputs.mjs").Coverage) => Promise<void>} */

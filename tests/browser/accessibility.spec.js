@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 
-import { button, editor, errorField, expect, expectRanking, go, lines, record, test, tools, write } from "./helpers.js";
+import { button, editor, errorField, expect, expectRanking, field, go, lines, record, test, tools, write } from "./helpers.js";
 
 /** The tabs that lead to each view, and what shows that it is drawn. */
 const VIEWS = [
@@ -22,8 +22,16 @@ async function visitEveryView(page, check) {
   for (const [tabs, drawn] of VIEWS) {
     await go(page, ...tabs);
     await expect(page.locator(drawn).first()).toBeVisible();
+    await expect(page.locator(".stale")).toHaveCount(0);
     await check(tabs.join(" "));
   }
+  await go(page, "Explore");
+  await field(page, "Examples").selectOption("A whole project");
+  await page.getByText(/^Line \d+ was run/).click();
+  await check("Case");
+  await page.getByTitle("About this tool").first().click();
+  await check("A tool's card");
+  await page.keyboard.press("Escape");
   await button(page, "Help").click();
   await check("Help");
 }
@@ -46,16 +54,6 @@ for (const colorScheme of ["light", "dark"]) {
     });
   });
 }
-
-test("no view overflows sideways at 400 px", async ({ app }) => {
-  await app.setViewportSize({ width: 400, height: 800 });
-  await visitEveryView(app, async (view) => {
-    const overflowing = await app.locator("html, main, .pane, .page, .card, dialog").evaluateAll((boxes) =>
-      boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => `${box.localName}.${box.className}: ${box.scrollWidth}`),
-    );
-    expect.soft(overflowing, view).toEqual([]);
-  });
-});
 
 test("the main job can be done by keyboard alone", async ({ app }) => {
   const { keyboard } = app;

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { test as base, expect } from "@playwright/test";
 
@@ -49,7 +49,8 @@ export const test = base.extend({
     expect(errors, "page errors").toEqual([]);
   },
   /** The page, opened on its first example. */
-  app: async ({ page }, use) => use(await open(page)),
+  app: async ({ page, from }, use) => use(await open(page, from === "disk" ? pathToFileURL(PAGE_FILE).href : "./")),
+  from: ["server", { option: true }],
 });
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });

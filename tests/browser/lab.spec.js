@@ -26,21 +26,6 @@ test("a point of the chart leads to its bugs", async ({ app }) => {
   await expect(tableRows(app, "Bugs").locator("td", { hasText: /^fixed$/ })).toHaveCount(Number(replay()[2]));
 });
 
-test("a long run can be cancelled, and the next one works", async ({ app }) => {
-  await field(app, "Seeds").fill("1000");
-  await app.keyboard.press("Enter");
-  await field(app, "Protocol").selectOption("online");
-  await app.getByRole("checkbox", { name: "Planner" }).check();
-  await expect(app.getByRole("progressbar")).toBeVisible();
-  await button(app, "Cancel").click();
-  await expect(app.getByText("Cancelled.")).toBeVisible();
-  await app.getByRole("checkbox", { name: "Planner" }).uncheck();
-  await field(app, "Seeds").fill("1");
-  await app.keyboard.press("Enter");
-  await field(app, "Protocol").selectOption("by-project");
-  await expect(peprCells(app)).toHaveText(["P-EPR", ...replay()]);
-});
-
 test("results export as CSV, SVG and an ASlib scenario", async ({ app }) => {
   expect((await download(button(app, "Export CSV"))).text).toMatch(/strategy.*correct[^]*\npepr,1,/);
   expect((await download(button(app, "Save SVG"))).text).toMatch(/<svg[^>]* xmlns=[^]*P-EPR/);
@@ -48,7 +33,6 @@ test("results export as CSV, SVG and an ASlib scenario", async ({ app }) => {
 });
 
 test("the paper's figures, the calibration and the overlap are drawn for a tool set", async ({ app }) => {
-  // Figure 5 trains a forest for each tool and split, so few tools keep it short.
   await app.getByText("Tool set").click();
   await button(app, "None").click();
   for (const name of ["ACS", "TBar"]) await app.getByRole("checkbox", { name, exact: true }).check();

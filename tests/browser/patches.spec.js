@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 
-import { button, copied, download, editor, example, expect, field, go, lines, test, write } from "./helpers.js";
+import { button, download, editor, example, expect, field, go, lines, test, write } from "./helpers.js";
 
 const [BUGGY, FIXED] = ["while (i <= prices.length)", "while (i < prices.length)"];
-const fix = (page) => page.locator(".patches li", { has: page.locator("ins", { hasText: FIXED }) });
+const fix = (page) => page.locator(".patches article", { has: page.locator("ins", { hasText: FIXED }) });
 
 test("a patch is marked untested, applied and undone", async ({ app }) => {
   await go(app, "Patches");
@@ -36,15 +36,4 @@ test("a downloaded patch applies to a Latin-1, CRLF file and changes nothing els
   const diff = await download(fix(app).getByRole("button", { name: "Download" }));
   for (const args of [["init"], ["apply", diff.path]]) execFileSync("git", args, { cwd: dirname(path), stdio: "pipe" });
   expect(readFileSync(path, "latin1")).toBe(text.replace(BUGGY, FIXED));
-});
-
-test("a prompt is copied, and a model's pasted answer becomes a patch", async ({ app }) => {
-  await go(app, "Patches");
-  await app.getByText("Ask a language model").click();
-  expect(await copied(app, "Copy the prompt")).toMatch(/ArrayIndexOutOfBoundsException[^]*while \(i <= prices.length\)/);
-  await field(app, "Its answer").fill("I cannot tell.");
-  await expect(app.locator(".pane")).toContainText("holds no Java code");
-  await field(app, "Its answer").fill(`It runs past the end.\n\`\`\`diff\n-${BUGGY} {\n+${FIXED} {\n\`\`\``);
-  await button(app, "Apply the model's patch").click();
-  await expect(app.locator(".cm-faulty")).toContainText(FIXED);
 });

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
+import { gzipSync } from "node:zlib";
 
 import { GREETER, PAGE_FILE, ROOT, expect, go, lineNumber, open, paste, record, tableRows, test } from "./helpers.js";
 
@@ -29,11 +30,15 @@ test("the content policy blocks a fetch from the page and from the worker", asyn
   expect(site.requests.join()).not.toContain("leak");
 });
 
+test("the download is under 1.5 MB, gzipped", () => {
+  expect(gzipSync(readFileSync(PAGE_FILE)).length).toBeLessThan(1_500_000);
+});
+
 test("the page and its wasm hold no path of the building machine", () => {
   const html = readFileSync(PAGE_FILE, "utf8");
-  const [, packed] = html.match(/<script id="wasm"[^>]*>([^<]+)/);
-  const wasm = execFileSync("xz", ["--decompress"], { input: Buffer.from(packed, "base64"), maxBuffer: 1e8 });
-  const text = html.replace(packed, "") + wasm.toString("latin1");
+  const unpack = (_, packed) => execFileSync("xz", ["--decompress"], { input: Buffer.from(packed, "base64"), maxBuffer: 1e8 }).toString("latin1");
+  const text = html.replace(/<script id="\w+" type="text\/plain">([^<]+)/g, unpack);
+  expect(text).toContain("\0asm");
   const folders = [ROOT, homedir(), process.env.CARGO_HOME, process.env.RUSTUP_HOME, "/.cargo", "/.rustup"];
   const found = folders.filter((folder) => folder?.length > 1 && text.includes(`${folder}/`));
   expect(found.map((folder) => text.slice(text.indexOf(`${folder}/`)).slice(0, 120))).toEqual([]);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
-import { CART, GREETER, button, cli, copied, editor, errorField, example, expect, expectRanking, field, lineNumber, lines, paste, record, scores, test, tool, tools, write } from "./helpers.js";
+import { CART, GREETER, button, cli, copied, editor, errorField, example, expect, expectRanking, field, go, lineNumber, lines, paste, record, scores, test, tool, tools, write } from "./helpers.js";
 
 test("scores equal the command line's through EMα, each ablation and a reload", async ({ app }) => {
   const bug = [`${write("Greeter.java", GREETER)}:3`, "--error", "NullPointerException"];
@@ -34,10 +34,11 @@ test("scores equal the command line's through EMα, each ablation and a reload",
 });
 
 test("every example ranks differently, and as on the command line", async ({ app }) => {
-  const examples = JSON.parse(readFileSync(example("examples.json"), "utf8"));
+  const examples = JSON.parse(readFileSync(example("examples.json"), "utf8")).filter(({ files }) => files);
   const orders = new Set();
   for (const { title, files, error } of examples) {
     await field(app, "Examples").selectOption(title);
+    await go(app, "Ranking");
     await expectRanking(app, ...files.map(({ name, lines }) => `${example(name)}:${lines}`), "--error", error);
     orders.add((await tools(app).locator(".name").allTextContents()).slice(0, 5).join());
   }
@@ -49,7 +50,7 @@ test("a ranking shows its arithmetic, ties, top K and what moved", async ({ app 
   const { fixed, failed } = cli("rank", ...CART).ranking.find(({ tool }) => tool === "TBar").counts[0].kind;
   await tool(app, "TBar").locator(".opener").click();
   await expect(tool(app, "TBar")).toContainText(`fixed ${fixed} of ${fixed + failed}`);
-  await expect(tool(app, "TBar")).toContainText("template-based");
+  await expect(tool(app, "TBar")).toContainText("Template-based");
   await expect(tool(app, "TBar").getByRole("link")).toHaveAttribute("href", /^https:/);
   await expect(tool(app, "kPAR").locator(".place")).toHaveText(/^=/);
   await field(app, "Top K").fill("5");

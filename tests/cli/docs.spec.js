@@ -61,3 +61,10 @@ test.describe("the history schema", () => {
     expect(problems(history).map((problem) => problem.instancePath)).toContain("/attempts/0/outcome");
   });
 });
+
+test("the page's example case holds the example project as it is", () => {
+  const { files, report } = JSON.parse(read("public/examples/timetable.case.json"));
+  expect(files.length).toBeGreaterThan(25);
+  for (const { path, content } of files) expect(content.text, path).toBe(read(`public/examples/timetable/${path}`));
+  expect(report).toBe(read("public/examples/timetable/issue.txt"));
+});

@@ -53,7 +53,10 @@ test("with no lines given, it locates them from the failing run, however much th
 });
 
 test("it exits 1 and records a failure when no candidate passes", ({ folder }) => {
-  const command = repair(`${BUG} --top 2 --history mine.json`, "./check.sh shop.BasketTest");
+  const command = repair(`${BUG} --top 2 --history mine.json --case case.json`, "./check.sh shop.BasketTest");
   expect(folder.json(command, { status: 1 })).toMatchObject({ patches: [], tried: 2 });
   expect(folder.attempts("mine.json")).toEqual([expect.stringMatching(/Fixpick failed$/)]);
+  const { findings, files, coverage } = JSON.parse(folder.read("case.json"));
+  expect(findings.groups).toMatchObject([{ attempts: [{ outcome: "failed", tried: 2 }], patches: [{ verdict: "fails" }, { verdict: "fails" }] }]);
+  expect([files.map(({ path }) => path), coverage]).toEqual([[findings.groups[0].faulty[0][0]], null]);
 });

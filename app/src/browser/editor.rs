@@ -9,7 +9,13 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &web_sys::HtmlElement, on_change: JsValue, on_hover: JsValue, allows_size: JsValue) -> Editor;
+    pub fn new(
+        parent: &web_sys::HtmlElement,
+        on_change: JsValue,
+        on_hover: JsValue,
+        on_cursor: JsValue,
+        allows_size: JsValue,
+    ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, key: &str, text: &str, lines: Vec<usize>);
     #[wasm_bindgen(method)]
@@ -25,7 +31,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = problems)]
     fn problems_json(this: &Editor, marks: &str);
     #[wasm_bindgen(method, js_name = heat)]
-    fn heat_json(this: &Editor, levels: &str);
+    fn heat_json(this: &Editor, lines: &str);
 }
 
 fn json(value: &impl serde::Serialize) -> String {
@@ -41,8 +47,8 @@ impl Editor {
         self.problems_json(&json(&problems));
     }
 
-    /// Lines with a level from 1 to 4.
-    pub fn heat(&self, levels: &[(usize, u8)]) {
-        self.heat_json(&json(&levels));
+    /// Lines with the classes of their numbers.
+    pub fn heat(&self, lines: &[(usize, &str)]) {
+        self.heat_json(&json(&lines));
     }
 }

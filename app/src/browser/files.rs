@@ -38,6 +38,13 @@ impl Picked {
         self.file.size() as u64
     }
 
+    /// Empty if it cannot be read.
+    pub async fn first_bytes(&self) -> Vec<u8> {
+        const ENOUGH: i32 = 2_000;
+        let Ok(start) = self.file.slice_with_i32_and_i32(0, ENOUGH) else { return Vec::new() };
+        JsFuture::from(start.array_buffer()).await.map(|buffer| Uint8Array::new(&buffer).to_vec()).unwrap_or_default()
+    }
+
     /// A file in memory.
     pub fn from_parts<'a>(parts: impl Iterator<Item = &'a [u8]>) -> Self {
         let parts: Array = parts.map(Uint8Array::from).collect();

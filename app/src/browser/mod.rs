@@ -3,6 +3,7 @@
 pub mod editor;
 pub mod files;
 pub mod storage;
+pub mod width;
 
 /// Milliseconds since 1970.
 pub fn now() -> u64 {

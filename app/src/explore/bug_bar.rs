@@ -5,7 +5,7 @@ use fixpick_core::text::counted;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::state::{State, Wish, examples};
+use crate::state::{Example, State, Wish, examples};
 use crate::widgets::FileButton;
 
 fn contents(bug: &NamedBug) -> String {
@@ -16,6 +16,14 @@ fn contents(bug: &NamedBug) -> String {
         }
     }
     parts.join(", ")
+}
+
+fn example_options(are_worked: bool) -> impl IntoView {
+    let option = |example: &Example| {
+        let label = example.pane.map_or(example.title.clone(), |pane| format!("{pane}: {}", example.title));
+        view! { <option value=example.title.clone()>{label}</option> }
+    };
+    examples().iter().filter(|example| example.pane.is_some() == are_worked).map(option).collect_view()
 }
 
 #[component]
@@ -41,7 +49,7 @@ pub fn BugBar() -> impl IntoView {
     };
     let open_example = move |list: web_sys::HtmlSelectElement| {
         if let Some(example) = examples().iter().find(|example| example.title == list.value()) {
-            store.act(|desk| desk.open_code(example.code()));
+            state.open_example(example);
         }
         list.set_value("");
     };
@@ -79,7 +87,8 @@ pub fn BugBar() -> impl IntoView {
                     <option value="" disabled selected>
                         "Examples…"
                     </option>
-                    {examples().iter().map(|example| view! { <option>{example.title.clone()}</option> }).collect_view()}
+                    <optgroup label="Worked examples">{example_options(true)}</optgroup>
+                    <optgroup label="More bugs">{example_options(false)}</optgroup>
                 </select>
                 <FileButton label="Open files" take=move |files| super::code_pane::take_files(state, files) />
             </div>

@@ -1,14 +1,15 @@
 //! What the user has changed in the files, and how to take it to their repository.
 
+use fixpick_core::change::ShownChange;
 use fixpick_core::session::NamedBug;
-use fixpick_core::text::{counted, decode};
+use fixpick_core::text::decode;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
 use crate::state::State;
+use crate::widgets::{self, breakable};
 
 const CHANGES_FILE: &str = "fixpick-changes.diff";
-const MOST_LINES_SHOWN: usize = 40;
 
 /// Says where a downloaded diff applies.
 #[component]
@@ -16,7 +17,7 @@ pub fn ApplyCommand(diff: &'static str, path: String) -> impl IntoView {
     let first = path.split('/').next().unwrap_or_default().to_string();
     view! {
         <p class="quiet command">
-            "A download changes " <code>{path}</code> ". In the folder that holds " <code>{first}</code> ", run "
+            "A download changes " <code>{breakable(&path)}</code> ". In the folder that holds " <code>{first}</code> ", run "
             <code>{format!("git apply {diff}")}</code> "."
         </p>
     }
@@ -25,26 +26,6 @@ pub fn ApplyCommand(diff: &'static str, path: String) -> impl IntoView {
 fn diff_of(bug: &NamedBug) -> Result<Vec<u8>, String> {
     let diffs = bug.files.iter().filter(|file| file.is_edited()).map(|file| file.diff_to(&file.open.bytes()));
     Ok(diffs.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?.concat())
-}
-
-fn shown_lines(diff: &[u8]) -> Vec<AnyView> {
-    let text = decode(diff);
-    let changed: Vec<_> =
-        text.lines().filter(|line| line.starts_with(['+', '-']) && !line.starts_with("--- a/")).collect();
-    let line = |line: &&str| {
-        let code = line[1..].trim().to_string();
-        match line.strip_prefix("+++ b/") {
-            Some(path) => view! { <span class="quiet">{path.to_string()}</span> }.into_any(),
-            None if line.starts_with('+') => view! { <ins>"+ " {code}</ins> }.into_any(),
-            None => view! { <del>"- " {code}</del> }.into_any(),
-        }
-    };
-    let mut lines: Vec<_> = changed.iter().take(MOST_LINES_SHOWN).map(line).collect();
-    if changed.len() > MOST_LINES_SHOWN {
-        let rest = counted(changed.len() - MOST_LINES_SHOWN, "more line");
-        lines.push(view! { <span class="quiet">{format!("… and {rest} in the download")}</span> }.into_any());
-    }
-    lines
 }
 
 #[component]
@@ -78,7 +59,7 @@ pub fn Changes() -> impl IntoView {
                     </button>
                     <button on:click=discard>"Discard them"</button>
                 </div>
-                <pre class="diff">{move || shown_lines(&diff.get().unwrap_or_default())}</pre>
+                {move || widgets::diff(&ShownChange::of_diff(&decode(&diff.get().unwrap_or_default())))}
                 <ApplyCommand diff=CHANGES_FILE path />
                 <p class="quiet">"Further patches build on these changes, and their downloads include them."</p>
             </section>

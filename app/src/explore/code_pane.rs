@@ -5,18 +5,23 @@ use fixpick_core::session::Sources;
 use leptos::prelude::*;
 
 use super::bug_bar::BugBar;
+use super::case::{LineTests, case_button};
 use super::editor_view::EditorView;
 use super::failure_panel::{ErrorField, FailurePanel};
 use super::file_tabs::FileTabs;
 use crate::browser::files::Picked;
-use crate::state::{Pane, State, Wish};
+use crate::state::{Pane, State, Wish, examples};
 use crate::widgets::{Problem, on_drop};
 
-/// A folder or zip becomes the bug's sources; single files open in the editor.
+/// A folder or zip becomes the bug's sources; a case opens as one; other files open in the editor.
 pub fn take_files(state: State, files: Vec<Picked>) {
     if Sources::is_project(&Vec::from_iter(files.iter().map(|file| file.path.clone()))) {
         state.project.load_sources(files);
         state.pane.set(Pane::Locate);
+    } else if let [only] = &files[..]
+        && [".json", ".gz", ".case"].iter().any(|ending| only.path.ends_with(ending))
+    {
+        state.open_case(only.clone());
     } else {
         state.project.open_files(files);
     }
@@ -32,6 +37,8 @@ pub fn CodePane() -> impl IntoView {
             <FileTabs />
             <EditorView />
             <div class="inputs">
+                <Guide />
+                <LineTests />
                 <div class="row fields">
                     <LinesField />
                     <ErrorField />
@@ -42,9 +49,22 @@ pub fn CodePane() -> impl IntoView {
     }
 }
 
+/// What to try, in a worked example.
+#[component]
+fn Guide() -> impl IntoView {
+    let State { store, pane, .. } = State::get();
+    let guide = Memo::new(move |_| {
+        let mut own = examples().iter().filter(|example| example.pane == Some(pane.get()));
+        own.find(|example| example.is_open_as(&store.bug.get())).map(|example| example.guide.as_str())
+    });
+    move || guide.get().map(|guide| view! { <p class="guide"><b>"Worked example. "</b> {guide}</p> })
+}
+
 #[component]
 fn MissingFiles() -> impl IntoView {
-    let State { store, project, pane, .. } = State::get();
+    let state = State::get();
+    let State { store, project, pane, .. } = state;
+    let lacks_case = Memo::new(move |_| store.bug.read().case.is_some() && project.case_id.read().is_none());
     let missing = Memo::new(move |_| {
         let bug = store.bug.get();
         let both = [("sources", &bug.sources, project.sources_id), ("coverage", &bug.coverage, project.coverage_id)];
@@ -52,7 +72,13 @@ fn MissingFiles() -> impl IntoView {
         Vec::from_iter(absent.filter_map(|(what, brought, _)| Some(format!("{what} ({})", brought.as_ref()?.label))))
     });
     view! {
-        <Show when=move || !missing.read().is_empty()>
+        <Show when=move || lacks_case.get()>
+            <p class="banner missing">
+                <span class="grow">"This case’s other files and its coverage are not stored. Open it again to get them back."</span>
+                {case_button(state)}
+            </p>
+        </Show>
+        <Show when=move || !missing.read().is_empty() && !lacks_case.get()>
             <p class="banner missing">
                 <span class="grow">
                     {move || {

@@ -28,19 +28,33 @@ fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>
     let on_hover = Closure::<dyn Fn(usize, usize)>::new(move |line, column| {
         workspace.pointer.set((line > 0).then_some(Position { line, column }))
     });
+    let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| {
+        workspace.cursor.maybe_update(|cursor| std::mem::replace(cursor, line) != line)
+    });
     let allows_size =
         Closure::<dyn Fn(f64) -> bool>::new(move |bytes: f64| state.notices.check(limits::SOURCE.check(bytes as u64)));
-    Editor::new(parent, on_change.into_js_value(), on_hover.into_js_value(), allows_size.into_js_value())
+    Editor::new(
+        parent,
+        on_change.into_js_value(),
+        on_hover.into_js_value(),
+        on_cursor.into_js_value(),
+        allows_size.into_js_value(),
+    )
 }
 
 #[component]
 pub fn EditorView() -> impl IntoView {
     let state = State::get();
-    let State { store, workspace, locating, .. } = state;
+    let State { store, workspace, .. } = state;
     let parent = NodeRef::<html::Div>::new();
     let (editor, shown) = (StoredValue::new_local(None::<Editor>), StoredValue::new(Shown::default()));
     let name = Memo::new(move |_| workspace.with_active(|file| file.open.name.clone()));
-    let heat = Memo::new(move |_| locating.heat(&name.get()));
+    let as_loaded = Memo::new(move |_| super::gutter::classes(state, &name.get()));
+    let heat = Memo::new(move |_| {
+        let (lines, classes): (Vec<_>, Vec<_>) = as_loaded.get().into_iter().unzip();
+        let now = if lines.is_empty() { Vec::new() } else { workspace.with_active(|file| file.lines_now(&lines)) };
+        Vec::from_iter(now.into_iter().zip(classes).filter_map(|(line, class)| Some((line?, class))))
+    });
     let problems = Memo::new(move |_| {
         let index = store.bug.read().files.iter().position(|file| file.id == workspace.active.get())?;
         state.scores.analysed.read().as_ref()?.as_ref().ok()?.problems.get(index).cloned()

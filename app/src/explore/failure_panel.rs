@@ -19,9 +19,11 @@ const FEW_FAILURES: usize = 5;
 pub fn ErrorField() -> impl IntoView {
     let State { workspace, scores, .. } = State::get();
     // Listed anew when the field gets the focus, not at each change of the evidence.
-    let focused = Trigger::new();
+    let had_focus = RwSignal::new(false);
     let names = Memo::new(move |_| {
-        focused.track();
+        if !had_focus.get() {
+            return Vec::new();
+        }
         let common = known_errors().map(|class| simple_name(&class).to_string());
         let recorded = Vec::from_iter(
             scores
@@ -54,7 +56,7 @@ pub fn ErrorField() -> impl IntoView {
                 prop:value=workspace.errors
                 on:input:target=move |event| workspace.type_in(|bug| bug.errors = event.target().value())
                 on:paste=on_paste
-                on:focus=move |_| focused.notify()
+                on:focus=move |_| had_focus.set(true)
             />
         </label>
         <datalist id="error-classes">
@@ -65,10 +67,11 @@ pub fn ErrorField() -> impl IntoView {
 
 #[component]
 pub fn FailurePanel() -> impl IntoView {
-    let State { workspace, pane, .. } = State::get();
+    let State { store, workspace, pane, .. } = State::get();
     let has_output = Memo::new(move |_| {
         let output = workspace.test_output.read();
         !output.trim().is_empty()
+            && store.bug.read().case.is_none()
             && crate::state::examples().iter().all(|example| example.code().test_output != *output)
     });
     let details = NodeRef::<leptos::html::Details>::new();

@@ -70,7 +70,8 @@ pub fn LocatePane() -> impl IntoView {
             locating.lane.abandon();
             return locating.found.set(None);
         };
-        let (sources, coverage) = (project.files_for_worker(&input.sources), project.files_for_worker(&input.coverage));
+        let (sources, coverage) =
+            (project.files_for_worker(&input.sources), project.coverage_for_worker(&input.coverage));
         let request = Request::Locate { input: (*input).clone(), source_files: sources.len() };
         locating.lane.ask(&request, &[sources, coverage].concat(), move |found| {
             if locating.found.read_untracked().as_ref() != Some(&found) {

@@ -1,17 +1,23 @@
 //! The main screen: the code on the left, the results on the right.
 
+mod answer;
 mod ask_model;
 mod bug_bar;
+mod case;
 mod changes;
 mod code_pane;
 mod editor_view;
+mod effects;
+mod explanation;
 mod failure_panel;
 mod file_tabs;
+mod gutter;
 mod inspector;
 mod link_notice;
 mod locate_pane;
 mod patches_pane;
 mod plan_pane;
+mod ranking_list;
 mod ranking_pane;
 mod record;
 mod suspects;
@@ -20,6 +26,7 @@ mod tool_row;
 
 use leptos::prelude::*;
 
+pub use code_pane::take_files;
 pub use plan_pane::cost_title;
 pub use ranking_pane::{formula_title, goal_title};
 
@@ -29,17 +36,20 @@ use crate::widgets::{Problem, Tabs};
 #[component]
 pub fn Explore() -> impl IntoView {
     let state = State::get();
+    provide_context(ask_model::Asking::new());
     let shown = Memo::new(move |_| (state.page.get() == Page::Explore).then(|| state.pane.get()));
     let has_bug = Memo::new(move |_| state.scores.bug.read().is_some());
+    let is_split = Memo::new(move |_| has_bug.get() && shown.get() == Some(Pane::Ranking));
     let needing_bug = move |pane: fn() -> AnyView| {
         (move || if has_bug.get() { untrack(pane) } else { NoBug().into_any() }).into_any()
     };
     view! {
         <code_pane::CodePane />
         <section class="results" aria-label="Results">
+            <answer::Answer />
             <Tabs label="Results" current=state.pane />
             <link_notice::LinkNotice />
-            <div class="pane" aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
+            <div class="pane" class:split=is_split aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
                 {move || {
                     shown
                         .get()
@@ -47,6 +57,7 @@ pub fn Explore() -> impl IntoView {
                             Pane::Ranking => needing_bug(|| ranking_pane::RankingPane().into_any()),
                             Pane::Plan => needing_bug(|| plan_pane::PlanPane().into_any()),
                             Pane::Locate => locate_pane::LocatePane().into_any(),
+                            Pane::Case => case::CasePane().into_any(),
                             Pane::Patches => {
                                 view! {
                                     <changes::Changes />

@@ -1,5 +1,6 @@
 //! Suggested patches for the faulty lines.
 
+use fixpick_core::change::{ShownChange, near_equal_groups};
 use fixpick_core::session::NamedBug;
 use fixpick_core::suggest::Patch;
 use fixpick_core::text::decode;
@@ -9,7 +10,7 @@ use super::ask_model::AskModel;
 use super::changes::ApplyCommand;
 use crate::browser::files::download;
 use crate::state::State;
-use crate::widgets::{Busy, answer, percent, sentence};
+use crate::widgets::{Busy, answer, diff, patch_group, percent, sentence};
 use crate::worker::{Request, SuggestInput, Suggestion};
 
 #[component]
@@ -42,7 +43,14 @@ pub fn PatchesPane() -> impl IntoView {
                 .into_any();
         };
         let path = first.path.clone();
-        let cards = suggestions.into_iter().zip(1..).map(|(suggestion, number)| card(state, suggestion, number));
+        let shown = |own: &Suggestion| ShownChange::between(&own.patch.before, &own.patch.after);
+        let numbered = suggestions.into_iter().zip(1..).map(|(own, number)| (shown(&own), own, number)).collect();
+        let groups = near_equal_groups(numbered, |(shown, own, _)| {
+            format!("{} {} {}", own.path, own.patch.span.from.line, shown.shape)
+        });
+        let cards = groups.into_iter().map(|group| {
+            patch_group(group.into_iter().map(|(shown, own, number)| card(state, own, diff(&shown), number)).collect())
+        });
         view! {
             <div hidden=move || store.bug.read().files.iter().any(|file| file.is_edited())>
                 <ApplyCommand diff="fixpick-1.diff" path />
@@ -68,25 +76,13 @@ pub fn PatchesPane() -> impl IntoView {
     }
 }
 
-/// Lines without the indentation that they share.
-fn unindented(patch: &Patch) -> [Vec<String>; 2] {
-    let lines = |text: &str| Vec::from_iter(text.lines().flat_map(|line| line.split('\r')).map(String::from));
-    let indentation = patch.before.len() - patch.before.trim_start_matches([' ', '\t']).len();
-    [&patch.before, &patch.after].map(|text| {
-        lines(text)
-            .iter()
-            .map(|line| line.strip_prefix(&patch.before[..indentation]).unwrap_or(line).to_string())
-            .collect()
-    })
-}
-
 fn card(
     state: State,
-    Suggestion { patch, schema, cautions, file, path, diff }: Suggestion,
+    Suggestion { patch, schema, cautions, file, path, diff: bytes }: Suggestion,
+    diff: AnyView,
     number: usize,
-) -> impl IntoView {
+) -> AnyView {
     let State { store, workspace, notices, .. } = state;
-    let [before, after] = unindented(&patch);
     let Patch { span, edit, score, reasons, .. } = patch;
     let apply = move |_| {
         let patch = |bug: &mut NamedBug| {
@@ -98,11 +94,11 @@ fn card(
         store.act(|desk| desk.change_bug("Applied the patch. It is still untested.", patch));
         workspace.reveal(file, span.from.line);
     };
-    let save = move |_| _ = notices.check(diff.as_ref().map(|diff| download(&format!("fixpick-{number}.diff"), diff)));
+    let save = move |_| _ = notices.check(bytes.as_ref().map(|diff| download(&format!("fixpick-{number}.diff"), diff)));
     view! {
-        <li>
+        <article class="stack patch">
             <div class="row">
-                <b>{sentence(&schema.replace('-', " "))}</b>
+                <b>{format!("{number}. {}", sentence(&schema.replace('-', " ")))}</b>
                 <span class="quiet grow" title=path.clone()>
                     {format!("{}:{} · score {} · not tested", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
                 </span>
@@ -113,11 +109,9 @@ fn card(
                     "Download"
                 </button>
             </div>
-            <pre class="diff">
-                {before.into_iter().map(|line| view! { <del>"- " {line}</del> }).collect_view()}
-                {after.into_iter().map(|line| view! { <ins>"+ " {line}</ins> }).collect_view()}
-            </pre>
+            {diff}
             <p class="quiet">{sentence(&reasons.join("; "))} ". " {cautions.join(" ")}</p>
-        </li>
+        </article>
     }
+    .into_any()
 }

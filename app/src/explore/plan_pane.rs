@@ -1,14 +1,14 @@
 //! What to try first, what next, what it costs and when to stop.
 
 use fixpick_core::history::{Listing, Tool};
-use fixpick_core::rank::{Cost, Plan, Step, plan};
+use fixpick_core::rank::{Cost, Plan, Step, Subset, plan};
 use leptos::prelude::*;
 
 use super::ranking_pane::{GoalChoice, RunnableTools};
 use super::record::RecordButtons;
 use crate::browser::today;
 use crate::state::State;
-use crate::widgets::{AmountField, Chart, Choice, EvidencePicker, ToolLink, Warnings, percent, sentence};
+use crate::widgets::{AmountField, Choice, EvidencePicker, Warnings, chart, link, percent, sentence, tool_name};
 
 pub fn cost_title(cost: Cost) -> String {
     match cost {
@@ -22,15 +22,14 @@ pub fn cost_title(cost: Cost) -> String {
 #[component]
 pub fn PlanPane() -> impl IntoView {
     let state = State::get();
-    let options = state.setting(|settings| settings.options.clone());
+    let is_case = Memo::new(move |_| state.store.bug.read().case.is_some());
     let plan = Memo::new(move |_| {
-        state
-            .scores
-            .bug
-            .read()
-            .as_ref()
-            .map(|bug| plan(bug, &state.scores.evidence.get(), &options.read()))
-            .unwrap_or_default()
+        let (evidence, mut options) = (state.scores.evidence.get(), state.scores.plan_options.get());
+        if is_case.get() {
+            let tools = evidence.tools.iter().map(|(name, _)| name.clone());
+            options.excluded_tools.extend(tools.filter(|name| Listing::is_for_benchmarks(name)));
+        }
+        state.scores.bug.read().as_ref().map(|bug| plan(bug, &evidence, &options)).unwrap_or_default()
     });
     let shows_all = RwSignal::new(false);
     let later = Memo::new(move |_| plan.with(|plan| plan.steps.len().saturating_sub(plan.worthwhile_steps.max(1))));
@@ -72,8 +71,8 @@ pub fn PlanPane() -> impl IntoView {
                 <h2>"Try these in order"</h2>
                 <span class="quiet" hidden=move || !plan.read().has_chances()>"each chance supposes that the earlier steps failed"</span>
             </div>
-            <p class="quiet">
-                "To choose, follow this and not the ranking, which scores each tool on its own."
+            <p class="quiet" hidden=move || !is_case.get()>
+                "This case is from your own project, so tools that run on benchmark bugs only are left out."
             </p>
             <ol class="steps" aria-label="Plan">
                 {steps}
@@ -89,7 +88,7 @@ pub fn PlanPane() -> impl IntoView {
                 </p>
             </Show>
             <Show when=move || plan.read().has_chances()>
-                <Chart svg=Signal::derive(move || plan.read().chart().to_svg()) />
+                {chart(move |width| plan.read().chart().to_svg_at(width))}
             </Show>
             <button on:click=move |_| {
                 state.notices.copy("the plan as JSON", serde_json::to_string_pretty(&*plan.read()).unwrap_or_default())
@@ -139,8 +138,7 @@ fn where_it_runs(listing: &'static Listing) -> impl IntoView {
     view! {
         <p class="quiet" title=source>
             <b>{sentence(&listing.runs_on.to_string())}</b>
-            {format!(" · needs: {} ", listing.needs)}
-            <ToolLink link=listing.home.clone() />
+            {format!(" · needs: {}", listing.needs)}
         </p>
     }
 }
@@ -158,13 +156,24 @@ fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
             </div>
         }
     });
+    let failed =
+        plan.tried.iter().filter(|(_, outcome)| plan.goal.is_met(*outcome) == Some(false)).map(|(tool, _)| tool);
+    let before = plan.steps.iter().map(|other| &other.tool).take_while(|other| **other != tool);
+    let (name, earlier) = (tool.clone(), Vec::from_iter(failed.chain(before).cloned()));
+    let show_bugs = move || {
+        let Some(bug) = state.scores.bug.get_untracked() else { return };
+        state.show_past_bugs(
+            name.clone(),
+            Subset::of_step(&bug, &state.scores.evidence.get_untracked(), earlier.clone()),
+        );
+    };
     view! {
         <li data-tool=tool.clone()>
             <div class="grow">
                 <p>
-                    <b>{tool.clone()}</b>
+                    <b>{tool_name(&tool)}</b>
                     " "
-                    <span class="quiet">{step.reason.clone()}</span>
+                    <span class="quiet">{step.reason.clone()} " " {link("Past bugs".into(), "List these bugs", show_bugs)}</span>
                 </p>
                 {plan.has_chances().then(|| so_far(step, plan.unit))}
                 {Listing::of(&tool).map(where_it_runs)}

@@ -4,8 +4,9 @@ use fixpick_core::history::Goal;
 use fixpick_core::rank::{Formula, Ranking};
 use leptos::prelude::*;
 
+use super::effects::{Ablations, AlphaSweep, BaselineBar, Benchmark};
 use super::inspector::Inspector;
-use super::tool_row::ToolRow;
+use super::ranking_list::RankingList;
 use crate::state::State;
 use crate::widgets::{AlphaSlider, AmountField, Choice, EvidencePicker, Toggle, ToolFilter, Warnings, table};
 
@@ -26,7 +27,7 @@ pub fn GoalChoice() -> impl IntoView {
             label="Aim for"
             title=goal_title
             value=Signal::derive(move || state.scores.ranking.read().goal)
-            set=move |goal| state.tune(|settings| settings.options.goal = Some(goal))
+            set=move |goal| state.set(|settings| settings.options.goal = Some(goal))
         />
     }
 }
@@ -35,7 +36,6 @@ pub fn GoalChoice() -> impl IntoView {
 pub fn RankingPane() -> impl IntoView {
     let state = State::get();
     let scores = state.scores;
-    let names = Memo::new(move |_| Vec::from_iter(scores.ranking.read().tools.iter().map(|tool| tool.name.clone())));
     let warnings = Signal::derive(move || {
         [
             scores.analysis.read().as_ref().map(|analysis| analysis.warnings.clone()).unwrap_or_default(),
@@ -50,55 +50,57 @@ pub fn RankingPane() -> impl IntoView {
             .iter()
             .for_each(|analysis| state.notices.copy(what, text(&scores.ranking.read(), analysis)))
     };
+    let benchmark = Benchmark::new(state);
     view! {
-        <Tuning />
-        <Warnings list=warnings />
-        <Inspector />
-        <div class="heading">
-            <h2>"Tools to run, best first"</h2>
-            <ul class="legend">
-                <li class="part-0">"Kind of line"</li>
-                <li class="part-1">"Test error"</li>
-                <li class="part-2">"Pattern bonus"</li>
-            </ul>
-            <span class="quiet record-title">"Record result"</span>
-        </div>
-        <ol class="ranking" aria-label="Ranking">
-            <For each=move || names.get() key=Clone::clone let:name>
-                <ToolRow name />
-            </For>
-        </ol>
-        <KnownOutcomes />
-        <div class="row">
-            <button on:click=move |_| copy("the ranking as Markdown", Ranking::to_markdown)>"Copy as Markdown"</button>
-            <button on:click=move |_| copy(
-                "the ranking as JSON",
-                |ranking, analysis| format!("{:#}", ranking.to_json(analysis)),
-            )>"Copy as JSON"</button>
+        <Tuning benchmark />
+        <div class="ranked">
+            <div class="list">
+                <Warnings list=warnings />
+                <div class="heading">
+                    <h2>"P-EPR’s scores"</h2>
+                    <span class="quiet record-title">"Record result"</span>
+                </div>
+                <ul class="legend">
+                    <li class="part-0">"Kind of line"</li>
+                    <li class="part-1">"Test error"</li>
+                    <li class="part-2">"Pattern bonus"</li>
+                    <li class="part-0 thin">"Few bugs"</li>
+                    <li class="pinned">"Baseline"</li>
+                </ul>
+                <RankingList />
+                <KnownOutcomes />
+                <div class="row">
+                    <button on:click=move |_| copy("the ranking as Markdown", Ranking::to_markdown)>"Copy as Markdown"</button>
+                    <button on:click=move |_| copy(
+                        "the ranking as JSON",
+                        |ranking, analysis| format!("{:#}", ranking.to_json(analysis)),
+                    )>"Copy as JSON"</button>
+                </div>
+            </div>
+            <div class="side">
+                <AlphaSweep benchmark />
+                <Ablations benchmark />
+                <Inspector />
+            </div>
         </div>
     }
 }
 
 #[component]
-fn Tuning() -> impl IntoView {
+fn Tuning(benchmark: Benchmark) -> impl IntoView {
     let state = State::get();
-    // One drag of the slider is one change, measured from where it began.
     let set_alpha = move |alpha| state.set(|settings| settings.options.alpha = alpha);
     view! {
-        <div class="tuning">
+        <div class="tuning" role="group" aria-label="Controls">
             <div class="row fields">
-                <div
-                    class="grow"
-                    on:pointerdown=move |_| state.scores.remember_places()
-                    on:focusin=move |_| state.scores.remember_places()
-                >
+                <div class="grow">
                     <AlphaSlider value=state.setting(|settings| settings.options.alpha) set=set_alpha />
                 </div>
                 <Choice<Formula>
                     label="Formula"
                     title=formula_title
                     value=state.setting(|settings| settings.options.formula)
-                    set=move |formula| state.tune(|settings| settings.options.formula = formula)
+                    set=move |formula| state.set(|settings| settings.options.formula = formula)
                 />
                 <GoalChoice />
                 <AmountField
@@ -110,28 +112,29 @@ fn Tuning() -> impl IntoView {
                     }}
                 />
             </div>
-            <div class="row">
+            <div class="row switches">
                 <Toggle
                     label="Patterns"
                     hint="The bonus for tools whose repair patterns match"
                     on=state.setting(|settings| settings.options.use_patterns)
-                    set=move |on| state.tune(|settings| settings.options.use_patterns = on)
+                    set=move |on| state.set(|settings| settings.options.use_patterns = on)
                 />
                 <Toggle
                     label="Test error"
                     hint="How tools did on bugs with this error (BF4)"
                     on=state.setting(|settings| settings.options.use_error)
-                    set=move |on| state.tune(|settings| settings.options.use_error = on)
+                    set=move |on| state.set(|settings| settings.options.use_error = on)
                 />
                 <Toggle
                     label="Initial history"
                     hint="Built-in and imported outcomes: the paper’s history initialization"
                     on=state.setting(|settings| settings.use_built_in)
-                    set=move |on| state.tune(|settings| settings.use_built_in = on)
+                    set=move |on| state.set(|settings| settings.use_built_in = on)
                 />
+                <RunnableTools />
             </div>
             <EvidencePicker />
-            <RunnableTools />
+            <BaselineBar benchmark />
         </div>
     }
 }
@@ -139,7 +142,7 @@ fn Tuning() -> impl IntoView {
 #[component]
 pub fn RunnableTools() -> impl IntoView {
     let state = State::get();
-    let set = move |excluded| state.tune(|settings| settings.options.excluded_tools = excluded);
+    let set = move |excluded| state.set(|settings| settings.options.excluded_tools = excluded);
     view! {
         <ToolFilter
             label="Tools I can run"

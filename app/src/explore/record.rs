@@ -1,5 +1,6 @@
 //! Recording how a tool did on the open bug.
 
+use fixpick_core::features::Analysis;
 use fixpick_core::history::{Attempt, Outcome};
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -11,6 +12,7 @@ use crate::widgets::AmountField;
 struct Recorder {
     state: State,
     tool: StoredValue<String>,
+    analysis: Memo<Option<Analysis>>,
     attempt: Memo<Option<Attempt>>,
 }
 
@@ -25,16 +27,17 @@ fn meaning(outcome: Outcome) -> (&'static str, &'static str) {
 }
 
 impl Recorder {
-    fn new(tool: String) -> Self {
+    fn new(tool: String, analysis: Option<Memo<Option<Analysis>>>) -> Self {
         let (state, tool) = (State::get(), StoredValue::new(tool));
+        let analysis = analysis.unwrap_or(state.scores.analysis);
         let attempt = Memo::new(move |_| {
-            state.store.history.get().own_attempt(state.scores.bug.read().as_ref()?, &tool.read_value()).cloned()
+            state.store.history.get().own_attempt(&analysis.read().as_ref()?.bug, &tool.read_value()).cloned()
         });
-        Self { state, tool, attempt }
+        Self { state, tool, analysis, attempt }
     }
 
     fn record(self, outcome: Outcome) {
-        let (Some(analysis), tool) = (self.state.scores.analysis.get_untracked(), self.tool.get_value()) else {
+        let (Some(analysis), tool) = (self.analysis.get_untracked(), self.tool.get_value()) else {
             return;
         };
         let name = analysis
@@ -43,14 +46,12 @@ impl Recorder {
             .map(|first| format!("{}:{}", fixpick_core::text::file_name(&first.file), first.line));
         let attempt = Attempt { outcome, ..self.attempt.get_untracked().unwrap_or(outcome.into()) };
         let label = format!("Recorded {tool} as {outcome}: {}.", meaning(outcome).1);
-        self.state.scores.remember_places();
         self.state.change_history(&label, |history, now| history.record(&analysis.bug, name, &tool, attempt, now));
     }
 
     /// Changes the recorded attempt where it is filed, or with `None` takes it back.
     fn edit(self, label: &str, change: impl FnOnce(Attempt) -> Option<Attempt>) {
-        let (Some(bug), tool) = (self.state.scores.bug.get_untracked(), self.tool.get_value()) else { return };
-        self.state.scores.remember_places();
+        let (Some(Analysis { bug, .. }), tool) = (self.analysis.get_untracked(), self.tool.get_value()) else { return };
         self.state.change_history(&format!("{label} of {tool}."), |history, now| {
             let Some((key, attempt)) = history.own_run(&bug, &tool) else { return Ok(()) };
             let key = key.clone();
@@ -88,8 +89,13 @@ impl Recorder {
 }
 
 #[component]
-pub fn RecordButtons(tool: String) -> impl IntoView {
-    let recorder = Recorder::new(tool);
+pub fn RecordButtons(
+    tool: String,
+    /// For another bug than the one that is marked now.
+    #[prop(optional)]
+    analysis: Option<Memo<Option<Analysis>>>,
+) -> impl IntoView {
+    let recorder = Recorder::new(tool, analysis);
     view! {
         <span class="record">
             {[Outcome::Correct, Outcome::Plausible, Outcome::Failed].map(|outcome| recorder.button(outcome, false))}
@@ -98,8 +104,13 @@ pub fn RecordButtons(tool: String) -> impl IntoView {
 }
 
 #[component]
-pub fn RecordDetails(tool: String) -> impl IntoView {
-    let recorder = Recorder::new(tool);
+pub fn RecordDetails(
+    tool: String,
+    /// For another bug than the one that is marked now.
+    #[prop(optional)]
+    analysis: Option<Memo<Option<Analysis>>>,
+) -> impl IntoView {
+    let recorder = Recorder::new(tool, analysis);
     let attempt = recorder.attempt;
     let is_recorded = Memo::new(move |_| attempt.read().is_some());
     view! {

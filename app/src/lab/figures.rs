@@ -1,11 +1,19 @@
 //! The paper's figures, the planner's calibration and the tools' overlap.
 
 use fixpick_core::lab::{Calibration, Figure, FigureData, ToolOverlap};
+use fixpick_core::rank::Subset;
 use leptos::prelude::*;
 
 use super::{LabState, live};
-use crate::widgets::{Busy, Chart, Choice, HeatCell, answer, heat_table};
+use crate::state::{Detail, State};
+use crate::widgets::{Busy, Choice, HeatCell, HeatTable, answer, chart};
 use crate::worker::LabJob;
+
+fn panels(data: FigureData) -> AnyView {
+    let lines = data.lines.into_iter().map(|lines| chart(move |width| lines.to_svg_at(width)));
+    let boxes = data.boxes.into_iter().map(|boxes| chart(move |width| boxes.to_svg_at(width)));
+    view! { <div class="pair">{lines.chain(boxes).collect_view()}</div> }.into_any()
+}
 
 #[component]
 pub fn PaperFigures() -> impl IntoView {
@@ -21,17 +29,7 @@ pub fn PaperFigures() -> impl IntoView {
             </div>
         </div>
         <p class="quiet">{move || figure.get().caption()}</p>
-        {answer(
-            data,
-            |data| {
-                view! {
-                    <div class="pair">
-                        {data.to_svgs().into_iter().map(|svg| view! { <Chart svg /> }).collect_view()}
-                    </div>
-                }
-                    .into_any()
-            },
-        )}
+        {answer(data, panels)}
     }
 }
 
@@ -45,7 +43,7 @@ pub fn Reliability() -> impl IntoView {
             calibration.brier, calibration.baseline_brier
         );
         view! {
-            <Chart svg=calibration.chart().to_svg() />
+            {chart(move |width| calibration.chart().to_svg_at(width))}
             <p>{brier}</p>
         }
         .into_any()
@@ -62,6 +60,7 @@ pub fn Reliability() -> impl IntoView {
 #[component]
 pub fn Overlap() -> impl IntoView {
     let lab = LabState::get();
+    let detail = State::get().detail;
     let matrix = move || {
         let ToolOverlap { tools, shared } = ToolOverlap::new(&lab.evidence.get(), &lab.in_force());
         let rows = shared.iter().enumerate().map(|(row, counts)| {
@@ -73,11 +72,17 @@ pub fn Overlap() -> impl IntoView {
             };
             (tools[row].clone(), counts.iter().zip(&tools).map(cell).collect())
         });
-        heat_table("Tool overlap", tools.clone(), rows.collect())
+        let columns = tools.iter().zip(1..).map(|(tool, number)| (format!("{number}"), tool.clone())).collect();
+        let table = HeatTable { label: "Tool overlap", columns, rows: rows.collect(), has_numbers: true };
+        table.view(Callback::new(move |(row, column): (usize, usize)| {
+            let (tool, subsets) = (tools[column].clone(), vec![Subset::FixedBy(tools[row].clone())]);
+            let (evidence, options) = (lab.evidence.get_untracked(), lab.experiment.get_untracked().options);
+            detail.set(Some(Detail::PastBugs { tool, subsets, evidence, options }));
+        }))
     };
     view! {
         <p class="quiet">
-            "Bugs that both tools fix. A strong colour means that the column’s tool fixes most of the row’s bugs, so running both adds little."
+            "Bugs that both tools fix; the columns are the same tools, by number. A strong colour means that the column’s tool fixes most of the row’s bugs, so running both adds little."
         </p>
         {matrix}
     }

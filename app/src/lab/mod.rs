@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::browser::files::Picked;
 use crate::browser::storage::remembered;
-use crate::state::State;
+use crate::state::{Page, State};
 use crate::widgets::Tabs;
 use crate::worker::{LabJob, Lane, Request};
 
@@ -69,6 +69,15 @@ impl LabState {
         let experiment =
             remembered("lab-experiment", Experiment { seeds: 10, ..Experiment::new(Protocol::ByProject, &strategies) });
         let figure = remembered("lab-figure", Figure::Ablations);
+        let metric = remembered("lab-metric", None);
+        Effect::new(move || {
+            if let Some(wish) = state.lab_wish.get() {
+                experiment.set(wish);
+                section.set(Section::Replay);
+                metric.set(None);
+                state.page.set(Page::Lab);
+            }
+        });
         let protocol = Memo::new(move |_| match section.get() {
             Section::Replay | Section::Audit => experiment.read().protocol,
             Section::Figures => figure.get().protocol(),
@@ -88,7 +97,7 @@ impl LabState {
             section,
             experiment,
             figure,
-            metric: remembered("lab-metric", None),
+            metric,
             protocol,
             sources,
             evidence: Memo::new_with_compare(evidence, |_, _| true),

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 
 use super::{LabState, live};
 use crate::browser::files::download;
-use crate::widgets::{AmountField, Busy, Chart, Choice, Warnings, answer, percent, table};
+use crate::widgets::{AmountField, Busy, Choice, Warnings, answer, chart, percent, table};
 use crate::worker::LabJob;
 
 const LAST_K_IN_TABLES: usize = 9;
@@ -28,10 +28,11 @@ pub fn Results() -> impl IntoView {
     };
     let shown = move |report: Report| {
         let (metric, csv) = (metric.get(), report.to_csv());
+        let lines = report.chart(metric);
         view! {
             <Warnings list=report.warnings.clone() />
             <div on:click=pick>
-                <Chart svg=report.chart(metric).to_svg() />
+                {chart(move |width| lines.to_svg_at(width))}
             </div>
             <p class="quiet">{format!("Bands are the {}. Click a point to see its bugs.", report.intervals)}</p>
             {(lab.experiment.read_untracked().protocol == Protocol::Published).then(|| table_4(&report))}

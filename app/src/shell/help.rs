@@ -7,23 +7,26 @@ use strum::VariantArray;
 use crate::state::{Page, Pane, State};
 use crate::widgets::table;
 
-const SHORTCUTS: [[&str; 2]; 6] = [
+const SHORTCUTS: [[&str; 2]; 8] = [
     ["Ctrl or ⌘ + Enter, F9", "Mark or unmark the selected lines as faulty"],
     ["Shift + click a line number", "Mark a range"],
     ["Alt + Shift + 1 to 4", "Ranking, Plan, Locate, Patches"],
-    ["Alt + Shift + 5, 6", "History, Lab"],
+    ["Alt + Shift + 5, 6, 7", "History, Lab, Case"],
+    ["Arrow keys, in a heat map", "Move between cells; Enter lists a cell’s bugs"],
+    ["Esc", "Close a dialog"],
     ["Ctrl or ⌘ + Z, outside a text field", "Undo the last step; with Shift, redo it"],
     ["F1", "This help"],
 ];
 
-fn go_to(state: State, number: usize) {
-    match Pane::VARIANTS.get(number) {
-        Some(&pane) => {
-            state.page.set(Page::Explore);
-            state.pane.set(pane);
-        }
-        None => state.page.set(Page::VARIANTS[number - Pane::VARIANTS.len() + 1]),
-    }
+fn go_to(state: State, digit: usize) {
+    let pane = match digit {
+        5 => return state.page.set(Page::History),
+        6 => return state.page.set(Page::Lab),
+        7 => Pane::Case,
+        _ => Pane::VARIANTS[digit - 1],
+    };
+    state.page.set(Page::Explore);
+    state.pane.set(pane);
 }
 
 #[component]
@@ -34,8 +37,8 @@ pub fn Help() -> impl IntoView {
     let close = move || dialog.get_untracked().iter().for_each(|dialog| dialog.close());
     window_event_listener(ev::keydown, move |event| {
         let digit = event.code().strip_prefix("Digit").and_then(|digit| digit.parse::<usize>().ok());
-        match digit.filter(|digit| (1..=6).contains(digit) && event.alt_key() && event.shift_key()) {
-            Some(digit) => go_to(state, digit - 1),
+        match digit.filter(|digit| (1..=7).contains(digit) && event.alt_key() && event.shift_key()) {
+            Some(digit) => go_to(state, digit),
             None if event.key() == "F1" => open(),
             None => return,
         }
@@ -56,6 +59,12 @@ pub fn Help() -> impl IntoView {
                 <li>
                     <b>"Patches"</b>
                     " proposes fixes for simple bugs."
+                </li>
+                <li>
+                    <b>"Case"</b>
+                    " shows what "
+                    <code>"fixpick repair --case"</code>
+                    " found in your project."
                 </li>
                 <li>"Record how a tool did, and the next ranking learns from it."</li>
             </ol>

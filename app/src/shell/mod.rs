@@ -1,5 +1,6 @@
 //! The frame around the three pages.
 
+mod detail;
 mod help;
 mod messages;
 mod storage_alerts;
@@ -8,11 +9,12 @@ use fixpick_core::session::Settings;
 use leptos::ev;
 use leptos::prelude::*;
 
-use crate::explore::Explore;
+use crate::browser::files::Picked;
+use crate::explore::{Explore, take_files};
 use crate::history::HistoryPage;
 use crate::lab::{LabPage, LabState};
 use crate::state::{Page, State};
-use crate::widgets::Tabs;
+use crate::widgets::{Tabs, on_drop};
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -23,6 +25,7 @@ pub fn App() -> impl IntoView {
     // A file dropped beside a drop zone must not replace the page.
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, |event| event.prevent_default());
+    window_event_listener(ev::drop, on_drop(move |files| take_stray_files(state, files)));
     let page = Memo::new(move |_| state.page.get());
     view! {
         <header class="top">
@@ -54,6 +57,13 @@ pub fn App() -> impl IntoView {
         </main>
         <messages::NoticeBar />
         <messages::Confirmation />
+        <detail::DetailDialog />
+    }
+}
+
+fn take_stray_files(state: State, files: Vec<Picked>) {
+    if state.page.get_untracked() == Page::Explore {
+        take_files(state, files);
     }
 }
 

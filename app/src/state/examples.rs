@@ -1,7 +1,9 @@
 //! The example bugs of public/examples.
 
-use fixpick_core::session::{Code, OpenFile};
+use fixpick_core::session::{Code, NamedBug, OpenFile};
 use serde::Deserialize;
+
+use super::Pane;
 
 macro_rules! sources {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../public/examples/", $name)))),*] };
@@ -18,10 +20,19 @@ const SOURCES: &[(&str, &str)] = &sources![
     "Settings.java"
 ];
 
-#[derive(Clone, Deserialize)]
+/// What `fixpick repair --case` wrote for public/examples/timetable.
+pub(super) const PROJECT_CASE: &[u8] = include_bytes!("../../../public/examples/timetable.case.json");
+pub(super) const PROJECT_NAME: &str = "timetable";
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct Example {
     pub title: String,
+    /// The pane that it is a worked example of, and what to try there.
+    pub pane: Option<Pane>,
+    pub guide: String,
     summary: String,
+    /// None for the project.
     files: Vec<ExampleFile>,
     error: String,
     /// The frame that throws it, unless it is an assertion's.
@@ -42,10 +53,26 @@ pub fn examples() -> &'static [Example] {
     &EXAMPLES
 }
 
+fn source(name: &str) -> Option<&'static str> {
+    SOURCES.iter().find(|source| source.0 == name).map(|source| source.1)
+}
+
 impl Example {
+    pub fn is_project(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// Whether the bug is this example, with its code as it came.
+    pub fn is_open_as(&self, bug: &NamedBug) -> bool {
+        if self.is_project() {
+            return bug.case.as_ref().is_some_and(|case| case.findings.project == PROJECT_NAME);
+        }
+        bug.files.iter().map(|file| Some(file.as_loaded())).eq(self.files.iter().map(|file| source(&file.name)))
+    }
+
     pub fn code(&self) -> Code {
         let open = |ExampleFile { name, lines }: &ExampleFile| {
-            let text = SOURCES.iter().find(|source| source.0 == name)?.1.to_string();
+            let text = source(name)?.to_string();
             let mut file = OpenFile { name: name.clone(), text, ..OpenFile::default() };
             file.set_typed_lines(lines).ok().map(|()| file)
         };

@@ -46,6 +46,7 @@ impl Locating {
                 test_output: bug.test_output.clone(),
                 report: bug.report.clone(),
                 sources,
+                case_group: bug.case.as_ref().filter(|case| Some(&case.id) == coverage.as_ref()).map(|case| case.shown),
                 coverage,
                 formula: formula.get(),
                 fusion: fusion.get(),
@@ -82,16 +83,12 @@ impl Locating {
         lines
     }
 
-    /// A level from 1 to 4 for each suspicious line of a file.
-    pub fn heat(self, file: &str) -> Vec<(usize, u8)> {
+    /// Each suspicious line of a file as it was loaded, with its share of the highest score of all.
+    pub fn suspicion(self, file: &str) -> Option<Vec<(usize, f64)>> {
         let found = self.found.read();
-        let Some(Ok(Found { located, .. })) = &*found else { return Vec::new() };
-        if !self.is_current.get() {
-            return Vec::new();
-        }
-        let highest = located.lines.first().map_or(1.0, |line| line.score);
-        let level = |score: f64| (4.0 * (score / highest).sqrt()).ceil().clamp(1.0, 4.0) as u8;
-        let own: Vec<_> = located.lines.iter().filter(|line| line.file == file && line.score > 0.0).cloned().collect();
-        self.lines_now(&own).into_iter().zip(&own).filter_map(|(now, line)| Some((now?, level(line.score)))).collect()
+        let Some(Ok(Found { located, .. })) = found.as_ref().filter(|_| self.is_current.get()) else { return None };
+        let highest = located.lines.first()?.score;
+        let own = located.lines.iter().filter(|line| line.file == file && line.score > 0.0);
+        Some(own.map(|line| (line.line, line.score / highest)).collect())
     }
 }

@@ -1,27 +1,37 @@
 //! Signals that views share, and how they reach storage and the worker. Little is stored; the rest is derived.
 
+mod baseline;
 mod examples;
 mod locating;
 mod notice;
 mod project;
+mod recent;
 mod scores;
 mod store;
 mod workspace;
 
-use fixpick_core::history::History;
+use std::sync::Arc;
+
+use fixpick_core::history::{Evidence, History};
+use fixpick_core::lab::Experiment;
+use fixpick_core::rank::{Options, Subset};
 use fixpick_core::session::{Desk, Reverted, Settings};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use examples::examples;
+pub use baseline::Baseline;
+pub use examples::{Example, examples};
 pub use locating::Locating;
 pub use notice::{Notices, Tone};
 pub use project::Project;
+pub use recent::Same;
 pub use scores::Scores;
 pub use store::Store;
 pub use workspace::{Wish, Workspace, short_name};
 
+use crate::browser::files::{Picked, read_all};
 use crate::browser::storage::remembered;
+use crate::worker::Lane;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 pub enum Page {
@@ -36,6 +46,20 @@ pub enum Pane {
     Plan,
     Locate,
     Patches,
+    Case,
+}
+
+/// What the one dialog shows.
+#[derive(Clone)]
+pub enum Detail {
+    Tool(String),
+    /// A tool's attempts on each of these subsets.
+    PastBugs {
+        tool: String,
+        subsets: Vec<Subset>,
+        evidence: Arc<Evidence>,
+        options: Options,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +72,12 @@ pub struct State {
     pub project: Project,
     pub locating: Locating,
     pub scores: Scores,
+    pub baseline: Baseline,
+    pub detail: RwSignal<Option<Detail>>,
+    /// A replay that the Lab is to open on.
+    pub lab_wish: RwSignal<Option<Experiment>>,
+    /// For what the ranking's controls do on the benchmark.
+    pub benchmark_lane: Lane,
 }
 
 impl State {
@@ -56,6 +86,7 @@ impl State {
         let store = Store::open(notices);
         let workspace = Workspace::new(store);
         let project = Project::new(store, workspace, notices);
+        let scores = Scores::new(store, workspace);
         let state = Self {
             page: remembered("page", Page::Explore),
             pane: remembered("pane", Pane::Ranking),
@@ -64,7 +95,11 @@ impl State {
             workspace,
             project,
             locating: Locating::new(store, project),
-            scores: Scores::new(store, workspace),
+            scores,
+            baseline: Baseline::new(store, scores),
+            detail: RwSignal::new(None),
+            lab_wish: RwSignal::new(None),
+            benchmark_lane: Lane::new(),
         };
         provide_context(state);
         state.open_link();
@@ -94,10 +129,39 @@ impl State {
         self.store.change(|desk| desk.tune(change));
     }
 
-    /// Changes a setting, and shows which tools that moves.
-    pub fn tune(self, change: impl FnOnce(&mut Settings)) {
-        self.scores.remember_places();
-        self.set(change);
+    /// Shows the attempts behind a count of the open bug's ranking or plan.
+    pub fn show_past_bugs(self, tool: String, subsets: Vec<Subset>) {
+        let Some(bug) = self.scores.bug.get_untracked() else { return };
+        let evidence = Arc::new(self.scores.evidence.get_untracked().without_peeking(&bug).into_owned());
+        let goal = Some(self.scores.ranking.read_untracked().goal);
+        let options = Options { goal, ..self.store.settings.get_untracked().options };
+        self.detail.set(Some(Detail::PastBugs { tool, subsets, evidence, options }));
+    }
+
+    /// Opens a case, wherever it was dropped.
+    pub fn open_case(self, picked: Picked) {
+        leptos::task::spawn_local(async move {
+            match read_all(&[picked], fixpick_core::limits::CASE).await {
+                Ok(files) => self.show_case(&files[0].name, &files[0].bytes, Pane::Case),
+                Err(message) => self.notices.error(message),
+            }
+        });
+    }
+
+    fn show_case(self, name: &str, bytes: &[u8], pane: Pane) {
+        if self.project.open_case(name, bytes) {
+            self.page.set(Page::Explore);
+            self.pane.set(pane);
+        }
+    }
+
+    /// An example that is about one pane opens on it.
+    pub fn open_example(self, example: &Example) {
+        if example.is_project() {
+            return self.show_case("example", examples::PROJECT_CASE, example.pane.unwrap_or(Pane::Case));
+        }
+        self.store.act(|desk| desk.open_code(example.code()));
+        example.pane.into_iter().for_each(|pane| self.pane.set(pane));
     }
 
     pub fn setting<T: PartialEq + Send + Sync + 'static>(

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fixpick_core::case::CaseFile;
 use fixpick_core::limits;
-use fixpick_core::session::{Brought, OpenFile, Sources};
+use fixpick_core::session::{Brought, OpenCase, OpenFile, Sources};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
+use super::examples::{PROJECT_CASE, PROJECT_NAME};
 use super::{Notices, Store, Workspace};
 use crate::browser::files::{Picked, read_all};
 use crate::worker::pack_sources;
@@ -20,6 +22,8 @@ struct Kept {
     sources: Option<Arc<Sources>>,
     /// As the worker takes them.
     files: Vec<Picked>,
+    /// With its file, from which the worker takes the coverage.
+    case: Option<(Arc<CaseFile>, Picked)>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +36,7 @@ pub struct Project {
     /// The open bug's ids, where this tab has the files.
     pub sources_id: Memo<Option<String>>,
     pub coverage_id: Memo<Option<String>>,
+    pub case_id: Memo<Option<String>>,
     pub is_reading: RwSignal<bool>,
 }
 
@@ -41,15 +46,60 @@ impl Project {
         let present = move |brought: &Option<Brought>| {
             brought.as_ref().map(|brought| brought.id.clone()).filter(|id| drops.read().contains_key(id))
         };
-        Self {
+        let project = Self {
             store,
             workspace,
             notices,
             drops,
             sources_id: Memo::new(move |_| present(&store.bug.read().sources)),
             coverage_id: Memo::new(move |_| present(&store.bug.read().coverage)),
+            case_id: Memo::new(move |_| {
+                store.bug.read().case.as_ref().map(|case| case.id.clone()).filter(|id| drops.read().contains_key(id))
+            }),
             is_reading: RwSignal::new(false),
+        };
+        Effect::new(move || project.restore_example());
+        project
+    }
+
+    /// The example's case is part of the page, so it does outlast a reload.
+    fn restore_example(self) {
+        self.store.bug_id.track();
+        let is_example =
+            self.store.bug.read_untracked().case.as_ref().is_some_and(|case| case.findings.project == PROJECT_NAME);
+        if is_example && self.case_id.read_untracked().is_none() {
+            let case = CaseFile::from_file("example", PROJECT_CASE).expect("a browser test opens every example");
+            self.keep_case(Sources::of_case(&case), case, PROJECT_CASE);
         }
+    }
+
+    /// The open bug's whole case, if this tab has it.
+    pub fn case(self) -> Option<Arc<CaseFile>> {
+        let id = self.case_id.get()?;
+        Some(self.drops.read_untracked().get(&id)?.case.as_ref()?.0.clone())
+    }
+
+    /// Returns whether it worked; if not, the user is told why.
+    pub fn open_case(self, name: &str, bytes: &[u8]) -> bool {
+        let opened = self.store.act(|desk| {
+            let case = CaseFile::from_file(name, bytes)?;
+            let sources = Sources::of_case(&case);
+            desk.open_case(&case, &sources).map(|()| (sources, case))
+        });
+        let Some((sources, case)) = opened else { return false };
+        self.keep_case(sources, case, bytes);
+        true
+    }
+
+    fn keep_case(self, sources: Sources, case: CaseFile, bytes: &[u8]) {
+        let (id, files) = (OpenCase::id_of(&case), pack_sources(sources.files()));
+        let case = Some((Arc::new(case), Picked::from_parts([bytes].into_iter())));
+        self.keep(id, Kept { sources: Some(Arc::new(sources)), files, case });
+    }
+
+    pub fn coverage_for_worker(self, id: &Option<String>) -> Vec<Picked> {
+        let case = id.as_ref().and_then(|id| self.drops.read_untracked().get(id)?.case.clone());
+        case.map_or_else(|| self.files_for_worker(id), |(_, file)| vec![file])
     }
 
     pub fn sources(self) -> Option<Arc<Sources>> {
@@ -95,7 +145,10 @@ impl Project {
                 self.notices.error(format!("Skipped {error}"));
             }
             if let Some(id) = id {
-                self.keep(id, Kept { files: pack_sources(sources.files()), sources: Some(Arc::new(sources)) });
+                self.keep(
+                    id,
+                    Kept { files: pack_sources(sources.files()), sources: Some(Arc::new(sources)), case: None },
+                );
             }
         });
     }
@@ -110,7 +163,7 @@ impl Project {
             many => counted(many.len(), "file"),
         };
         if let Some(id) = self.store.act(|desk| desk.load_coverage(label)) {
-            self.keep(id, Kept { sources: None, files });
+            self.keep(id, Kept { sources: None, files, case: None });
         }
     }
 
@@ -133,6 +186,13 @@ impl Project {
                 self.workspace.activate(file);
             }
         });
+    }
+
+    /// Shows a line of any file of the project, counted as the file was loaded.
+    pub fn reveal(self, name: &str, line: usize) {
+        let Some(file) = self.open_source(name) else { return };
+        let now = self.store.bug.get_untracked().file(file).and_then(|file| file.lines_now(&[line])[0]);
+        self.workspace.reveal(file, now.unwrap_or(line));
     }
 
     /// Shows a file of the project, whether or not it is open yet. Returns its id.

@@ -1,15 +1,15 @@
 //! The open bug's features, the evidence and the ranking, each derived from what it depends on and no more.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use fixpick_core::failure::typed_errors;
 use fixpick_core::features::{Analysis, Bug};
-use fixpick_core::history::{Evidence, History};
-use fixpick_core::rank::{Ranking, rank};
+use fixpick_core::history::{Evidence, Goal, History};
+use fixpick_core::rank::{Advice, Formula, Options, Ranker, Ranking, Standing};
 use fixpick_core::session::{OpenFile, Settings};
 use leptos::prelude::*;
 
+use super::recent::{Recent, Same, recall};
 use super::{Store, Workspace};
 use crate::worker::{Analysed, Lane, Request};
 
@@ -21,33 +21,25 @@ pub struct Scores {
     pub analysis: Memo<Option<Analysis>>,
     pub bug: Memo<Option<Bug>>,
     pub evidence: Memo<Arc<Evidence>>,
+    pub ranker: Memo<Option<Same<Ranker>>>,
     pub ranking: Memo<Ranking>,
-    /// Each tool's place before the last change of settings or history.
-    pub earlier_places: RwSignal<HashMap<String, usize>>,
+    /// Without what only P-EPR reads, and without the tools that a case has tried.
+    pub plan_options: Memo<Options>,
+    /// Applying a patch changes the faulty lines, and the advice must stay with the bug that the patch is for.
+    pub bug_of_edited_case: Memo<Option<Bug>>,
+    pub advice: Memo<Option<Same<Advice>>>,
+    trainer: Trainer,
     pub lane: Lane,
 }
 
-/// The evidence for the last few choices of sources, so that a toggle need not index the history again.
-#[derive(Default)]
-struct RecentEvidence {
-    own: Arc<History>,
-    by_sources: Vec<(Settings, Arc<Evidence>)>,
-}
+/// The settings that decide what P-EPR learns.
+type Training = (Formula, Option<Goal>);
 
-impl RecentEvidence {
-    const KEPT: usize = 4;
-
-    fn evidence(&mut self, sources: Settings, own: Arc<History>) -> Arc<Evidence> {
-        if !Arc::ptr_eq(&own, &self.own) {
-            *self = Self { own, by_sources: Vec::new() };
-        }
-        let known =
-            self.by_sources.iter().position(|known| known.0 == sources).map(|index| self.by_sources.remove(index).1);
-        let evidence = known.unwrap_or_else(|| Arc::new(sources.evidence(&self.own)));
-        self.by_sources.insert(0, (sources, evidence.clone()));
-        self.by_sources.truncate(Self::KEPT);
-        evidence
-    }
+#[derive(Clone, Copy)]
+struct Trainer {
+    bug: Memo<Option<Bug>>,
+    evidences: Recent<(Same<History>, Settings), Evidence>,
+    rankers: Recent<(Same<Evidence>, Training, Bug), Ranker>,
 }
 
 impl Scores {
@@ -62,12 +54,15 @@ impl Scores {
             }))
         });
         Effect::new(move |analysed_bug: Option<String>| {
-            let bug = store.bug_id.get();
+            let (bug, files) = (store.bug_id.get(), files.read());
             // An outcome must never be recorded for the bug that was open before.
             if analysed_bug.is_some_and(|other| other != bug) {
                 analysed.set(None);
             }
-            lane.ask(&Request::Analyse(files.get()), &[], move |answer| analysed.set(Some(answer)));
+            let request = Request::Analyse(files.iter().map(|file| (file.name.clone(), file.lines.clone())).collect());
+            lane.ask_about_texts(&request, files.iter().map(|file| file.text.as_str()), move |answer| {
+                analysed.set(Some(answer))
+            });
             bug
         });
         let settings = store.settings;
@@ -77,27 +72,68 @@ impl Scores {
             (!analysis.lines.is_empty()).then_some(analysis)
         });
         let bug = Memo::new(move |_| analysis.read().as_ref().map(|analysis| analysis.bug.clone()));
+        let trainer = Trainer { bug, evidences: Recent::default(), rankers: Recent::default() };
         let sources = Memo::new(move |_| settings.read().sources());
-        let recent = StoredValue::new(RecentEvidence::default());
-        let evidence = Memo::new_with_compare(
-            move |_| recent.write_value().evidence(sources.get(), store.history.get()),
-            |_, _| true,
-        );
+        let own = Memo::new(move |_| Same(store.history.get()));
+        let in_force = Memo::new(move |_| trainer.evidence(sources.get(), own.get()));
+        // Indexed while the worker reads the code.
+        Effect::new(move || in_force.with(|_| ()));
         let options = Memo::new(move |_| settings.read().options.clone());
-        let ranking = Memo::new(move |_| {
-            bug.read().as_ref().map(|bug| rank(bug, &evidence.get(), &options.read())).unwrap_or_default()
+        let training = Memo::new(move |_| (options.read().formula, options.read().goal));
+        let ranker = Memo::new(move |_| trainer.ranker(in_force.get(), training.get()));
+        let ranking =
+            Memo::new(move |_| ranker.get().map(|ranker| ranker.ranking(&options.read())).unwrap_or_default());
+        let plan_options = Memo::new(move |_| {
+            let Options { alpha, formula, use_patterns, .. } = Options::default();
+            let mut options = Options { alpha, formula, use_patterns, ..options.get() };
+            if let Some(case) = &store.bug.read().case {
+                options.excluded_tools.extend(case.group().attempts.iter().map(|attempt| attempt.tool.clone()));
+            }
+            options
         });
-        let earlier_places = RwSignal::new(HashMap::new());
-        Effect::watch(
-            move || bug.track(),
-            move |_, _, _| earlier_places.maybe_update(|places| !std::mem::take(places).is_empty()),
-            false,
-        );
-        Self { analysed, analysis, bug, evidence, ranking, earlier_places, lane }
+        let bug_of_edited_case = Memo::new(move |_| {
+            let bug = store.bug.get();
+            let is_edited = bug.files.iter().any(|file| file.is_edited());
+            if is_edited { bug.case.as_ref()?.group().features.clone() } else { None }
+        });
+        let advices = Recent::default();
+        let advice = Memo::new(move |_| {
+            let key = (in_force.get(), plan_options.get(), bug_of_edited_case.get().or(bug.get())?);
+            Some(recall(advices, key, |(evidence, options, bug)| Advice::new(bug, evidence, options)))
+        });
+        let evidence = Memo::new_with_compare(move |_| in_force.get().0, |_, _| true);
+        Self {
+            analysed,
+            analysis,
+            bug,
+            evidence,
+            ranker,
+            ranking,
+            plan_options,
+            bug_of_edited_case,
+            advice,
+            trainer,
+            lane,
+        }
     }
 
-    pub fn remember_places(self) {
-        self.earlier_places
-            .set(self.ranking.read_untracked().tools.iter().map(|tool| (tool.name.clone(), tool.place)).collect());
+    /// The open bug's ranking under other settings, or another history of the user's own.
+    pub fn standings(self, settings: &Settings, own: Same<History>) -> Vec<Standing> {
+        let evidence = self.trainer.evidence(settings.sources(), own);
+        let ranker = self.trainer.ranker(evidence, (settings.options.formula, settings.options.goal));
+        ranker.map(|ranker| ranker.standings(&settings.options)).unwrap_or_default()
+    }
+}
+
+impl Trainer {
+    fn evidence(self, sources: Settings, own: Same<History>) -> Same<Evidence> {
+        recall(self.evidences, (own, sources), |(own, sources)| sources.evidence(own))
+    }
+
+    fn ranker(self, evidence: Same<Evidence>, training: Training) -> Option<Same<Ranker>> {
+        let train = |(evidence, (formula, goal), bug): &(Same<Evidence>, Training, Bug)| {
+            Ranker::new(bug, evidence.0.clone(), *formula, *goal)
+        };
+        Some(recall(self.rankers, (evidence, training, self.bug.get()?), train))
     }
 }

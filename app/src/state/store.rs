@@ -8,7 +8,7 @@ use fixpick_core::session::{Desk, NamedBug, Settings};
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::{Notices, examples};
+use super::{Notices, Same, examples};
 use crate::browser::now;
 use crate::browser::storage::Area;
 
@@ -16,10 +16,10 @@ const SAVE_AFTER_TYPING: Duration = Duration::from_millis(400);
 /// Only long enough for the page to draw the change first.
 const SAVE_AFTER_STEP: Duration = Duration::from_millis(20);
 
-/// A closure that changes the desk must read none of these memos, since they read the desk.
 #[derive(Clone, Copy)]
 pub struct Store {
     desk: RwSignal<Desk>,
+    parts: Parts,
     pub bug_id: Memo<String>,
     pub bug: Memo<Arc<NamedBug>>,
     pub history: Memo<Arc<History>>,
@@ -30,21 +30,54 @@ pub struct Store {
     notices: Notices,
 }
 
-fn is_other<T>(old: Option<&Arc<T>>, new: Option<&Arc<T>>) -> bool {
-    old.zip(new).is_none_or(|(old, new)| !Arc::ptr_eq(old, new))
+/// The parts of the desk that views follow. Each is set only when it changes, so that a slider's turn does not wake
+/// all that shows the bug or the history.
+#[derive(Clone, Copy)]
+struct Parts {
+    bug_id: RwSignal<String>,
+    bug: RwSignal<Same<NamedBug>>,
+    history: RwSignal<Same<History>>,
+    settings: RwSignal<Settings>,
+}
+
+fn publish<T: PartialEq + Send + Sync + 'static>(part: RwSignal<T>, value: T) {
+    if *part.read_untracked() != value {
+        part.set(value);
+    }
+}
+
+impl Parts {
+    fn of(desk: &Desk) -> Self {
+        Self {
+            bug_id: RwSignal::new(desk.open_id().into()),
+            bug: RwSignal::new(Same(desk.bug().clone())),
+            history: RwSignal::new(Same(desk.history().clone())),
+            settings: RwSignal::new(desk.settings()),
+        }
+    }
+
+    fn follow(self, desk: &Desk) {
+        publish(self.bug_id, desk.open_id().into());
+        publish(self.bug, Same(desk.bug().clone()));
+        publish(self.history, Same(desk.history().clone()));
+        publish(self.settings, desk.settings());
+    }
 }
 
 impl Store {
     pub fn open(notices: Notices) -> Self {
-        let examples = examples().iter().map(|example| (example.title.clone(), example.code())).collect();
+        let examples = examples().iter().filter(|example| !example.is_project());
+        let examples = examples.map(|example| (example.title.clone(), example.code())).collect();
         let seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
-        let desk = RwSignal::new(Desk::open(Arc::new(Area::Shared), Arc::new(Area::Tab), examples, now, seed));
+        let desk = Desk::open(Arc::new(Area::Shared), Arc::new(Area::Tab), examples, now, seed);
+        let parts = Parts::of(&desk);
         let store = Self {
-            desk,
-            bug_id: Memo::new(move |_| desk.read().open_id().to_string()),
-            bug: Memo::new_with_compare(move |_| desk.read().bug().clone(), is_other),
-            history: Memo::new_with_compare(move |_| desk.read().history().clone(), is_other),
-            settings: Memo::new(move |_| desk.read().settings()),
+            desk: RwSignal::new(desk),
+            parts,
+            bug_id: Memo::new(move |_| parts.bug_id.get()),
+            bug: Memo::new_with_compare(move |_| parts.bug.get().0, |_, _| true),
+            history: Memo::new_with_compare(move |_| parts.history.get().0, |_, _| true),
+            settings: Memo::new(move |_| parts.settings.get()),
             saved: Trigger::new(),
             timer: StoredValue::new(None),
             notices,
@@ -74,6 +107,7 @@ impl Store {
         let mut desk = self.desk.write();
         let steps_before = desk.steps_taken();
         let result = change(&mut desk);
+        self.parts.follow(&desk);
         if desk.steps_taken() > steps_before {
             self.notices.withdraw_undo();
         }
@@ -119,6 +153,7 @@ impl Store {
             timer.clear();
         }
         self.desk.write().save();
+        self.parts.follow(&self.desk.read_untracked());
         self.saved.notify();
     }
 }

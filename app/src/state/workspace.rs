@@ -33,6 +33,8 @@ pub struct Workspace {
     /// The code that the inspector points at, and the place that the pointer is over in the editor.
     pub lit: RwSignal<Option<(String, Span)>>,
     pub pointer: RwSignal<Option<Position>>,
+    /// The line that the editor's cursor is on.
+    pub cursor: RwSignal<usize>,
     pub wish: RwSignal<Option<Wish>>,
 }
 
@@ -63,6 +65,7 @@ impl Workspace {
             failures: Memo::new(move |_| read_failures(&test_output.read())),
             lit: RwSignal::new(None),
             pointer: RwSignal::new(None),
+            cursor: RwSignal::new(1),
             wish: RwSignal::new(None),
         }
     }

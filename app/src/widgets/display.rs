@@ -1,11 +1,7 @@
 use leptos::prelude::*;
 
-use crate::browser::files::download;
+use crate::state::{Detail, State};
 use crate::worker::Lane;
-
-pub fn percent(share: f64) -> String {
-    format!("{:.*}%", usize::from(share.abs() < 0.095), share * 100.0)
-}
 
 /// The core's messages follow a file's name, so they start in lower case.
 pub fn sentence(message: &str) -> String {
@@ -19,7 +15,12 @@ pub fn sentence(message: &str) -> String {
 #[component]
 pub fn Warnings(#[prop(into)] list: Signal<Vec<String>>) -> impl IntoView {
     let list = Memo::new(move |_| list.get());
-    move || list.get().into_iter().map(|warning| view! { <p class="warning">{sentence(&warning)}</p> }).collect_view()
+    move || {
+        list.get()
+            .into_iter()
+            .map(|warning| view! { <p class="warning">{breakable(&sentence(&warning))}</p> })
+            .collect_view()
+    }
 }
 
 #[component]
@@ -58,21 +59,13 @@ pub fn answer<T: Clone + Send + Sync + 'static>(
     }
 }
 
-/// The markup comes from the core's chart module, which escapes all text.
-#[component]
-pub fn Chart(#[prop(into)] svg: Signal<String>) -> impl IntoView {
-    view! {
-        <figure class="chart">
-            <div inner_html=svg></div>
-            <button class="plain" on:click=move |_| download("fixpick-chart.svg", svg.get().as_bytes())>
-                "Save SVG"
-            </button>
-        </figure>
-    }
+pub fn table(label: &'static str, header: Vec<String>, rows: Vec<Vec<String>>) -> AnyView {
+    let cells = |cells: Vec<String>| cells.into_iter().map(IntoAny::into_any).collect();
+    table_of_views(label, header, rows.into_iter().map(cells).collect())
 }
 
-pub fn table(label: &'static str, header: Vec<String>, rows: Vec<Vec<String>>) -> AnyView {
-    let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+pub fn table_of_views(label: &'static str, header: Vec<String>, rows: Vec<Vec<AnyView>>) -> AnyView {
+    let row = |cells: Vec<AnyView>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
         <div class="scroll" role="region" aria-label=label tabindex="0">
             <table>
@@ -86,10 +79,31 @@ pub fn table(label: &'static str, header: Vec<String>, rows: Vec<Vec<String>>) -
     .into_any()
 }
 
+/// A path, a name or code, which may wrap after its signs rather than within a word.
+pub fn breakable(text: &str) -> AnyView {
+    const FITS_ANYWHERE: usize = 20;
+    if text.split(' ').all(|word| word.len() <= FITS_ANYWHERE) {
+        return text.to_string().into_any();
+    }
+    let parts = text.split_inclusive(['/', '.', '(', ',', '#', '_']);
+    parts.map(|part| view! { {part.to_string()}<wbr /> }).collect_view().into_any()
+}
+
+/// A button that looks like a link.
+pub fn link(text: String, hint: &str, follow: impl Fn() + 'static) -> AnyView {
+    view! { <button class="link" title=hint.to_string() on:click=move |_| follow()>{text}</button> }.into_any()
+}
+
+/// A tool's name, which opens its card.
+pub fn tool_name(name: &str) -> AnyView {
+    let (detail, tool) = (State::get().detail, name.to_string());
+    link(tool.clone(), "About this tool", move || detail.set(Some(Detail::Tool(tool.clone()))))
+}
+
 /// Links come from users' files, so only web addresses become links.
 #[component]
 pub fn ToolLink(link: String) -> impl IntoView {
-    let address = link.strip_prefix("https://").or(link.strip_prefix("http://")).map(String::from);
+    let address = link.strip_prefix("https://").or(link.strip_prefix("http://")).map(breakable);
     address.map(|address| {
         view! {
             <a href=link target="_blank" rel="noopener noreferrer">

@@ -41,7 +41,7 @@ pub fn EvidencePicker(
         let set = move |is_on| {
             if let Some(source) = source.get_untracked() {
                 let own = state.store.history.get_untracked();
-                state.tune(|settings| settings.switch(&source, is_on, &own));
+                state.set(|settings| settings.switch(&source, is_on, &own));
             }
         };
         view! {

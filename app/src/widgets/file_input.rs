@@ -1,24 +1,33 @@
+use fixpick_core::case::CaseFile;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use crate::browser::files::{Picked, receive};
-use crate::state::{Notices, State};
+use crate::state::State;
 
-fn take_or_complain(notices: Notices, source: &JsValue, take: impl FnOnce(Vec<Picked>) + 'static) {
-    receive(source, move |files| match files {
-        Ok(files) => take(files),
-        Err(message) => notices.error(message),
+/// A case opens as one, whichever zone it was brought to.
+fn take_or_complain(state: State, source: &JsValue, take: impl FnOnce(Vec<Picked>) + 'static) {
+    receive(source, move |files| {
+        leptos::task::spawn_local(async move {
+            match files {
+                Ok(files) if files.len() == 1 && CaseFile::starts_like_one(&files[0].first_bytes().await) => {
+                    state.open_case(files[0].clone())
+                }
+                Ok(files) => take(files),
+                Err(message) => state.notices.error(message),
+            }
+        })
     });
 }
 
 pub fn on_drop(take: impl Fn(Vec<Picked>) + Copy + 'static) -> impl Fn(DragEvent) {
-    let notices = State::get().notices;
+    let state = State::get();
     move |event| {
         if let Some(data) = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
             event.stop_propagation();
-            take_or_complain(notices, &data, take);
+            take_or_complain(state, &data, take);
         }
     }
 }
@@ -30,7 +39,7 @@ pub fn FileButton(
     #[prop(optional)] folder: bool,
     #[prop(optional, into)] name: Option<String>,
 ) -> impl IntoView {
-    let notices = State::get().notices;
+    let state = State::get();
     let input = view! {
         <input
             type="file"
@@ -38,7 +47,7 @@ pub fn FileButton(
             multiple
             aria-label=name
             on:change:target=move |event| {
-                take_or_complain(notices, &event.target(), move |files| take.run((files,)));
+                take_or_complain(state, &event.target(), move |files| take.run((files,)));
                 event.target().set_value("");
             }
         />

@@ -1,4 +1,8 @@
+use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::tool_name;
 
 pub struct HeatCell {
     pub text: String,
@@ -8,43 +12,73 @@ pub struct HeatCell {
     pub is_thin: bool,
 }
 
-pub fn heat_table(label: &'static str, columns: Vec<String>, rows: Vec<(String, Vec<HeatCell>)>) -> AnyView {
-    let cell = |cell: HeatCell| {
-        view! {
-            <td class:thin=cell.is_thin title=cell.hint style=format!("--heat: {:.0}%", cell.heat.min(1.0) * 55.0)>
-                {cell.text}
-            </td>
-        }
+pub struct HeatTable {
+    pub label: &'static str,
+    /// Each is its heading, and that in full.
+    pub columns: Vec<(String, String)>,
+    /// Each with its tool.
+    pub rows: Vec<(String, Vec<HeatCell>)>,
+    /// For columns that are the same tools, and go by their numbers.
+    pub has_numbers: bool,
+}
+
+/// Only one cell is a stop for Tab, and the arrow keys lead to the others.
+fn follow_arrow(event: KeyboardEvent, columns: usize) -> Option<()> {
+    let step = match event.key().as_str() {
+        "ArrowLeft" => -1,
+        "ArrowRight" => 1,
+        "ArrowUp" => -(columns as isize),
+        "ArrowDown" => columns as isize,
+        _ => return None,
     };
-    let row = |(name, cells): (String, Vec<HeatCell>)| {
+    let from: web_sys::Element = event.target()?.unchecked_into();
+    let wanted = from.get_attribute("data-cell")?.parse::<isize>().ok()? + step;
+    event.prevent_default();
+    let to = from.closest("table").ok()??.query_selector(&format!("[data-cell='{wanted}']")).ok()??;
+    to.unchecked_into::<web_sys::HtmlElement>().focus().ok()
+}
+
+impl HeatTable {
+    /// `open` is told the row and the column of a cell that is chosen.
+    pub fn view(self, open: Callback<(usize, usize)>) -> AnyView {
+        let columns = self.columns.len();
+        let cell = |row: usize, (column, cell): (usize, HeatCell)| {
+            view! {
+                <td class:thin=cell.is_thin style=format!("--heat: {:.0}%", cell.heat.min(1.0) * 55.0)>
+                    <button
+                        title=cell.hint.clone()
+                        aria-label=cell.hint
+                        data-cell=row * columns + column
+                        tabindex=if row + column == 0 { "0" } else { "-1" }
+                        on:click=move |_| open.run((row, column))
+                    >
+                        {cell.text}
+                    </button>
+                </td>
+            }
+        };
+        let row = |(row, (name, cells)): (usize, (String, Vec<HeatCell>))| {
+            view! {
+                <tr>
+                    <th scope="row">{self.has_numbers.then(|| format!("{}. ", row + 1))} {tool_name(&name)}</th>
+                    {cells.into_iter().enumerate().map(|own| cell(row, own)).collect_view()}
+                </tr>
+            }
+        };
+        let heading = |(short, full): (String, String)| view! { <th scope="col" title=full>{short}</th> };
         view! {
-            <tr>
-                <th scope="row">{name}</th>
-                {cells.into_iter().map(cell).collect_view()}
-            </tr>
+            <div class="scroll tall" role="region" aria-label=self.label tabindex="0">
+                <table class="heat" on:keydown=move |event| _ = follow_arrow(event, columns)>
+                    <thead>
+                        <tr>
+                            <th>"Tool"</th>
+                            {self.columns.into_iter().map(heading).collect_view()}
+                        </tr>
+                    </thead>
+                    <tbody>{self.rows.into_iter().enumerate().map(row).collect_view()}</tbody>
+                </table>
+            </div>
         }
-    };
-    view! {
-        <div class="scroll" role="region" aria-label=label tabindex="0">
-            <table class="heat">
-                <thead>
-                    <tr>
-                        <th>"Tool"</th>
-                        {columns
-                            .into_iter()
-                            .map(|name| {
-                                view! {
-                                    <th scope="col">
-                                        <span>{name}</span>
-                                    </th>
-                                }
-                            })
-                            .collect_view()}
-                    </tr>
-                </thead>
-                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
-            </table>
-        </div>
+        .into_any()
     }
-    .into_any()
 }

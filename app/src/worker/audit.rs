@@ -7,7 +7,7 @@ use fixpick_core::text::{decode, file_name};
 use fixpick_core::{archive, limits};
 
 use super::blob_reader::read_whole;
-use super::server::{Outcome, report_progress};
+use super::outcome::{Outcome, report_progress};
 use crate::browser::files::Picked;
 
 fn is_wanted(name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -74,10 +74,29 @@ impl Lane {
         files: &[Picked],
         reply: impl FnOnce(Result<T, String>) + 'static,
     ) {
+        self.ask_with(request, files.iter().map(Picked::to_pair).collect(), reply);
+    }
+
+    /// Long texts travel as bytes, which takes far less than writing and reading them as JSON.
+    pub fn ask_about_texts<'a, T: DeserializeOwned>(
+        self,
+        request: &Request,
+        texts: impl Iterator<Item = &'a str>,
+        reply: impl FnOnce(Result<T, String>) + 'static,
+    ) {
+        self.ask_with(request, texts.map(|text| Uint8Array::from(text.as_bytes())).collect(), reply);
+    }
+
+    fn ask_with<T: DeserializeOwned>(
+        self,
+        request: &Request,
+        beside: Array,
+        reply: impl FnOnce(Result<T, String>) + 'static,
+    ) {
         self.again.track();
         self.was_stopped.set(false);
         let json = serde_json::to_string(request).expect("every key is a string");
-        let message = Array::of2(&json.into(), &files.iter().map(Picked::to_pair).collect::<Array>());
+        let message = Array::of2(&json.into(), &beside);
         let reply = Box::new(|answer: Result<String, String>| {
             reply(answer.and_then(|json| serde_json::from_str(&json).map_err(|cause| cause.to_string())))
         });

@@ -4,14 +4,16 @@ mod audit;
 mod blob_reader;
 mod lane;
 mod model;
+mod outcome;
 mod project;
+mod replays;
 mod requests;
 mod server;
 mod sources;
 
 pub use lane::Lane;
 pub use requests::{
-    Analysed, Asked, Found, LabJob, LocateInput, Request, Rewritten, SuggestInput, Suggestion, excerpt,
+    Analysed, Asked, Found, LabJob, LocateInput, Request, Rewritten, Setup, SuggestInput, Suggestion, excerpt,
 };
 pub use server::serve;
 pub use sources::pack_sources;

@@ -5,8 +5,8 @@ use fixpick_core::failure::{Failure, typed_errors};
 use fixpick_core::model::Question;
 use fixpick_core::text::decode;
 
+use super::outcome::Outcome;
 use super::project::Marked;
-use super::server::Outcome;
 use super::{Asked, Rewritten, SuggestInput};
 
 fn marked_lines(input: &SuggestInput) -> Vec<(usize, usize)> {

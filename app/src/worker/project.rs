@@ -3,14 +3,16 @@
 use std::cell::Cell;
 use std::io::BufReader;
 
+use fixpick_core::case::CaseFile;
 use fixpick_core::failure::{self, Failure, typed_errors};
 use fixpick_core::java::SourceFile;
+use fixpick_core::limits;
 use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Signals, locate};
 use fixpick_core::suggest::{self, Search};
 use fixpick_core::text::decode;
 
-use super::blob_reader::BlobReader;
-use super::server::{Outcome, report_progress};
+use super::blob_reader::{BlobReader, read_whole};
+use super::outcome::{Outcome, report_progress};
 use super::sources::unpack_sources;
 use super::{Found, LocateInput, SuggestInput, Suggestion, excerpt};
 use crate::browser::files::Picked;
@@ -40,6 +42,20 @@ pub struct Marked {
 
 fn source(name: &str, bytes: &[u8]) -> SourceFile {
     SourceFile { name: name.into(), text: decode(bytes).into_owned() }
+}
+
+fn read_coverage(files: &[Picked], failures: &[Failure]) -> fixpick_core::Result<Coverage> {
+    let (total, done) = (files.iter().map(Picked::size).sum::<u64>(), Cell::new(0.0));
+    let on_read = |bytes: usize| {
+        done.set(done.get() + bytes as f64);
+        report_progress(done.get() / total as f64);
+    };
+    let streams = files.iter().map(|picked| {
+        let reader =
+            BufReader::with_capacity(picked.size().clamp(1, 4 << 20) as usize, BlobReader::new(picked, &on_read));
+        CoverageFile { name: picked.path.clone(), size: picked.size(), reader: Box::new(reader) }
+    });
+    Coverage::read(streams.collect(), failures, &mut |_| {})
 }
 
 impl Project {
@@ -92,19 +108,14 @@ impl Project {
         let wanted = input.coverage.clone().map(|id| (id, output.to_string()));
         self.coverage.take_if(|(known, _)| Some(&*known) != wanted.as_ref());
         if let (Some(wanted), None) = (wanted, &self.coverage) {
-            let (total, done) = (coverage.iter().map(Picked::size).sum::<u64>(), Cell::new(0.0));
-            let on_read = |bytes: usize| {
-                done.set(done.get() + bytes as f64);
-                report_progress(done.get() / total as f64);
+            let read = match (input.case_group, coverage) {
+                (Some(group), [file]) => {
+                    let case = CaseFile::from_file("The case", &read_whole(file, limits::CASE)?)?;
+                    case.spectrum(case.findings.groups.get(group).ok_or("The case has no such group.")?)
+                }
+                _ => read_coverage(coverage, &failures),
             };
-            let streams = coverage.iter().map(|picked| {
-                let reader = BufReader::with_capacity(
-                    picked.size().clamp(1, 4 << 20) as usize,
-                    BlobReader::new(picked, &on_read),
-                );
-                CoverageFile { name: picked.path.clone(), size: picked.size(), reader: Box::new(reader) }
-            });
-            match Coverage::read(streams.collect(), &failures, &mut |_| {}) {
+            match read {
                 Ok(coverage) => self.coverage = Some((wanted, coverage)),
                 Err(error) => skipped.push(error),
             }

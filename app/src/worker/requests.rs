@@ -4,14 +4,14 @@ use fixpick_core::features::Analysis;
 use fixpick_core::java::{Problem, SourceFile};
 use fixpick_core::lab::{Experiment, Figure, StrategyName};
 use fixpick_core::locate::{Fusion, Located, SpectrumFormula, Stream};
-use fixpick_core::session::{BugFile, OpenFile, Settings};
+use fixpick_core::session::{BugFile, Settings};
 use fixpick_core::suggest::Patch;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Answered with [`Analysed`].
-    Analyse(Vec<OpenFile>),
+    /// Each open file's name and faulty lines; their texts travel beside it. Answered with [`Analysed`].
+    Analyse(Vec<(String, Vec<usize>)>),
     /// Answered with [`Found`]. The first `source_files` files are the sources, and the rest the coverage.
     Locate {
         input: LocateInput,
@@ -27,10 +27,23 @@ pub enum Request {
         experiment: Box<Experiment>,
         job: LabJob,
     },
+    /// Answered with an `Effect`, or why there is none, for each pair.
+    Effects {
+        pairs: Vec<[Setup; 2]>,
+        own_history: String,
+        k: usize,
+    },
     /// Answered with a `CodeOverlap`. The first `ours` files are checked against the rest.
     Audit {
         ours: usize,
     },
+}
+
+/// A replay, with the choice of evidence that it is on.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub sources: Settings,
+    pub experiment: Experiment,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -42,6 +55,8 @@ pub struct LocateInput {
     /// Their ids, so that the worker knows when to read again.
     pub sources: Option<String>,
     pub coverage: Option<String>,
+    /// If the coverage is a case's, the group to take from it.
+    pub case_group: Option<usize>,
     pub formula: SpectrumFormula,
     pub fusion: Fusion,
     pub off: Vec<Stream>,

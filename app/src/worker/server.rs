@@ -1,27 +1,20 @@
 //! The worker's side: reads a request, calls the core, and posts the answer.
 
-use std::cell::Cell;
-
 use fixpick_core::audit::find_duplicates;
 use fixpick_core::features::{FaultyFile, analyse};
-use fixpick_core::history::{Evidence, History};
 use fixpick_core::java::{Detail, Parser};
-use fixpick_core::lab;
-use fixpick_core::session::{OpenFile, Settings};
-use js_sys::Array;
+use fixpick_core::session::OpenFile;
+use js_sys::{Array, Uint8Array};
 use serde_json::to_string;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use web_sys::MessageEvent;
 
 use super::audit::code_to_audit;
+use super::outcome::{Outcome, report_progress, scope};
 use super::project::Project;
-use super::{Analysed, LabJob, Request};
+use super::replays::Replays;
+use super::{Analysed, Request};
 use crate::browser::files::Picked;
-use crate::browser::now;
-
-const PROGRESS_EVERY_MS: u64 = 80;
-
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// What is kept from one request to the next.
 #[derive(Default)]
@@ -29,19 +22,14 @@ struct Server {
     /// One for each open file, so that an edit is parsed incrementally.
     parsers: Vec<Parser>,
     project: Project,
-    evidence: Option<(Settings, String, Evidence)>,
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
+    replays: Replays,
 }
 
 pub fn serve() {
     let mut server = Server::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         let message: Array = event.data().unchecked_into();
-        let files: Vec<_> = Array::from(&message.get(1)).iter().map(Picked::from_pair).collect();
-        let answer = server.answer(&message.get(0).as_string().unwrap_or_default(), &files);
+        let answer = server.answer(&message.get(0).as_string().unwrap_or_default(), message.get(1).unchecked_into());
         scope()
             .post_message(&Array::of2(&answer.is_ok().into(), &answer.unwrap_or_else(|error| error.to_string()).into()))
             .unwrap_throw();
@@ -49,18 +37,18 @@ pub fn serve() {
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
 }
 
-pub fn report_progress(share: f64) {
-    thread_local!(static LAST: Cell<u64> = const { Cell::new(0) });
-    if now().abs_diff(LAST.get()) > PROGRESS_EVERY_MS {
-        LAST.set(now());
-        scope().post_message(&share.into()).unwrap_throw();
-    }
-}
-
 impl Server {
-    fn answer(&mut self, request: &str, files: &[Picked]) -> Outcome<String> {
+    fn answer(&mut self, request: &str, beside: Array) -> Outcome<String> {
+        let files = &Vec::from_iter(beside.iter().filter(Array::is_array).map(Picked::from_pair))[..];
         Ok(match serde_json::from_str(request)? {
-            Request::Analyse(open) => to_string(&self.analyse(&open)?)?,
+            Request::Analyse(marks) => {
+                let mut open = Vec::new();
+                for ((name, lines), bytes) in marks.into_iter().zip(beside.iter()) {
+                    let text = String::from_utf8(bytes.unchecked_into::<Uint8Array>().to_vec())?;
+                    open.push(OpenFile { name, text, lines, saved_as: None });
+                }
+                to_string(&self.analyse(&open)?)?
+            }
             Request::Locate { input, source_files } => {
                 to_string(&self.project.locate(&input, &files[..source_files], &files[source_files..])?)?
             }
@@ -72,25 +60,13 @@ impl Server {
                 to_string(&find_duplicates(&ours, (!theirs.is_empty()).then_some(&theirs), &mut report_progress))?
             }
             Request::Lab { sources, own_history, experiment, job } => {
-                let evidence = self.evidence(sources, own_history)?;
-                match job {
-                    LabJob::Replay => to_string(&lab::run(evidence, &experiment, &mut report_progress)?)?,
-                    LabJob::Figure(figure) => {
-                        to_string(&figure.compute(evidence, &experiment, &mut report_progress)?)?
-                    }
-                    LabJob::Calibration => to_string(&lab::calibration(evidence, &experiment)?)?,
-                    LabJob::Details(strategy, k) => to_string(&lab::details(evidence, &experiment, strategy, k)?)?,
-                }
+                self.replays.with_history(own_history)?.lab(&sources, &experiment, job)?
+            }
+            Request::Effects { pairs, own_history, k } => {
+                let replays = self.replays.with_history(own_history)?;
+                to_string(&Vec::from_iter(pairs.iter().map(|pair| replays.effect(pair, k))))?
             }
         })
-    }
-
-    fn evidence(&mut self, sources: Settings, own_history: String) -> Outcome<&Evidence> {
-        let evidence = match self.evidence.take() {
-            Some(known) if known.0 == sources && known.1 == own_history => known.2,
-            _ => sources.evidence(&History::from_json(&own_history)?),
-        };
-        Ok(&self.evidence.insert((sources, own_history, evidence)).2)
     }
 
     /// A file that is not Java stops the analysis only if the bug is in it, or no bug is marked yet.

@@ -4,7 +4,7 @@ use fixpick_core::history::InputFile;
 use fixpick_core::limits;
 
 use super::blob_reader::read_whole;
-use super::server::Outcome;
+use super::outcome::Outcome;
 use crate::browser::files::Picked;
 
 /// The files' names and lengths, then all their bytes.

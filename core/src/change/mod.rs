@@ -3,10 +3,12 @@
 mod apply;
 mod names;
 mod read;
+mod shown;
 mod write;
 
 use std::collections::BTreeMap;
 
+pub use shown::{LineRole, ShownChange, ShownLine, near_equal_groups};
 pub use write::unified_diff;
 
 use crate::error::{Result, bail};

@@ -1,5 +1,7 @@
 //! Writes unified diffs.
 
+use crate::text::shared_ends;
+
 /// A diff of two versions of a file, with git's `a/` and `b/` prefixes.
 pub fn unified_diff(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     diff(path.trim_start_matches('/'), Some(old), Some(new))
@@ -42,8 +44,7 @@ pub(super) fn diff(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Vec<u8
 /// How many bytes of whole lines at the start and at the end need no comparing. In a long file that is nearly all.
 fn equal_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     const MARGIN: usize = 100;
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (start, end) = shared_ends(old, new);
     let before = memchr::memrchr_iter(b'\n', &old[..start]).nth(MARGIN).map_or(0, |at| at + 1);
     let after = memchr::memchr_iter(b'\n', &old[old.len() - end..]).nth(MARGIN).map_or(0, |at| end - at - 1);
     (before, after)

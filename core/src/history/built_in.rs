@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::{History, own_study};
+use super::{History, grid, own_study};
 
 /// The name of each built-in history of published studies, and what it holds.
 pub const BUILT_IN: [(&str, &str); 4] = [
@@ -18,12 +18,12 @@ pub fn built_in_names() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILT_IN.into_iter().chain([(own_study::NAME, "Fixpick's own patches, matched against the developers' fixes")])
 }
 
-static PEPR: LazyLock<Arc<History>> = LazyLock::new(|| load(include_bytes!("../../data/pepr.json.gz")));
+static PEPR: LazyLock<Arc<History>> = LazyLock::new(|| load(include_str!("../../data/pepr.grid")));
 /// The later studies share most of their bugs, so they share a file.
-static STUDIES: LazyLock<Arc<History>> = LazyLock::new(|| load(include_bytes!("../../data/studies.json.gz")));
+static STUDIES: LazyLock<Arc<History>> = LazyLock::new(|| load(include_str!("../../data/studies.grid")));
 
-fn load(bytes: &[u8]) -> Arc<History> {
-    let history = History::from_file("built-in.json.gz", bytes).expect("a test reads every built-in history");
+fn load(text: &str) -> Arc<History> {
+    let history = grid::read(text).expect("a test reads every built-in history");
     Arc::new(History { is_built_in: true, ..history })
 }
 

@@ -7,6 +7,7 @@ mod built_in;
 mod catalog;
 mod csv_file;
 mod evidence;
+mod grid;
 mod import;
 mod json_file;
 mod listing;

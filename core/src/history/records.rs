@@ -161,6 +161,19 @@ impl Count {
             Self { fixed: self.fixed.saturating_add(other.fixed), failed: self.failed.saturating_add(other.failed) };
     }
 
+    /// The 95% Wilson interval of the rate; from 0 to 1 with no evidence.
+    pub fn interval(self) -> (f64, f64) {
+        const Z: f64 = 1.96;
+        let (fixed, total) = (f64::from(self.fixed), f64::from(self.total()));
+        let middle = (fixed + Z * Z / 2.0) / (total + Z * Z);
+        let half = Z * (fixed * (1.0 - self.rate()) + Z * Z / 4.0).sqrt() / (total + Z * Z);
+        ((middle - half).max(0.0), (middle + half).min(1.0))
+    }
+
+    pub(crate) fn times(self, times: u32) -> Self {
+        Self { fixed: self.fixed * times, failed: self.failed * times }
+    }
+
     pub(crate) fn of(is_fixed: bool) -> Self {
         Self { fixed: u32::from(is_fixed), failed: u32::from(!is_fixed) }
     }

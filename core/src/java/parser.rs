@@ -6,7 +6,7 @@ use super::problems;
 use super::tree::Source;
 use crate::error::{Result, bail};
 use crate::limits;
-use crate::text::LineIndex;
+use crate::text::{LineIndex, shared_ends};
 
 /// Code that turns a fragment into a file. No opening holds a line end, so lines keep their numbers.
 const SURROUNDINGS: [(&str, &str); 4] =
@@ -82,20 +82,27 @@ impl Parser {
 }
 
 fn small_edit(old: &[u8], new: &[u8]) -> Option<InputEdit> {
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (start, kept) = shared_ends(old, new);
     let (old_end, new_end) = (old.len() - kept, new.len() - kept);
-    (old_end.max(new_end) - start <= LARGEST_INCREMENTAL_EDIT.min(start + kept)).then(|| InputEdit {
+    if old_end.max(new_end) - start > LARGEST_INCREMENTAL_EDIT.min(start + kept) {
+        return None;
+    }
+    let start_position = point_after(Point::default(), &old[..start]);
+    Some(InputEdit {
         start_byte: start,
         old_end_byte: old_end,
         new_end_byte: new_end,
-        start_position: point_after(&old[..start]),
-        old_end_position: point_after(&old[..old_end]),
-        new_end_position: point_after(&new[..new_end]),
+        start_position,
+        old_end_position: point_after(start_position, &old[start..old_end]),
+        new_end_position: point_after(start_position, &new[start..new_end]),
     })
 }
 
-fn point_after(bytes: &[u8]) -> Point {
-    let column = bytes.iter().rev().take_while(|&&byte| byte != b'\n').count();
-    Point { row: bytes.iter().filter(|&&byte| byte == b'\n').count(), column }
+fn point_after(from: Point, bytes: &[u8]) -> Point {
+    match memchr::memrchr(b'\n', bytes) {
+        Some(last) => {
+            Point { row: from.row + memchr::memchr_iter(b'\n', bytes).count(), column: bytes.len() - last - 1 }
+        }
+        None => Point { column: from.column + bytes.len(), ..from },
+    }
 }

@@ -17,6 +17,12 @@ pub struct Problem {
 
 /// Replaces what the grammar cannot take with blanks of the same length, so that offsets hold.
 pub(super) fn blank_noise(text: &str, lines: &LineIndex) -> (String, Vec<Problem>) {
+    let is_left_out = |dots: usize| text[lines.range(lines.line_of(dots))].trim() == "...";
+    let mut dots = memchr::memmem::find_iter(text.as_bytes(), "...");
+    // Most files have nothing to blank, which is far quicker to tell than to copy them line by line.
+    if text.is_ascii() && !text.contains('\r') && !dots.any(is_left_out) {
+        return (text.to_string(), Vec::new());
+    }
     let mut code = String::with_capacity(text.len());
     let mut problems = Vec::new();
     for line in 1..=lines.count() {

@@ -3,9 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use smartcore::ensemble::random_forest_regressor::{RandomForestRegressor, RandomForestRegressorParameters};
-use smartcore::linalg::basic::matrix::DenseMatrix;
-
+use super::forest::Forest;
 use super::strategy::{Strategy, by_score};
 use crate::features::{Bug, EAPR_MEASURES};
 use crate::history::{Goal, Run};
@@ -13,16 +11,12 @@ use crate::history::{Goal, Run};
 /// The ten tools of E-APR's own study.
 pub const EAPR_TOOLS: [&str; 10] =
     ["ARJA", "Cardumen", "DynaMoth", "GenProg-A", "Kali-A", "Nopol", "RSRepair-A", "jGenProg", "jKali", "jMutRepair"];
-const TREES: usize = 100;
-
-/// On labels of 0 and 1, squared error splits as Gini impurity does, and the mean of the trees is a probability.
-type Forest = RandomForestRegressor<f64, f64, DenseMatrix<f64>, Vec<f64>>;
 
 #[derive(Clone)]
 pub(crate) struct Eapr {
     goal: Goal,
     /// For each tool, the features and label of each attempt.
-    examples: Vec<(Vec<Vec<f64>>, Vec<f64>)>,
+    examples: Vec<(Vec<Vec<f64>>, Vec<bool>)>,
     forests: Rc<Vec<Option<Forest>>>,
 }
 
@@ -38,24 +32,22 @@ fn features(bug: &Bug) -> Vec<f64> {
 
 impl Strategy for Eapr {
     fn learn(&mut self, bug: &Arc<Bug>, runs: &[Run]) {
+        let row = features(bug);
         for (run, is_met) in runs.iter().filter_map(|run| Some((run, self.goal.is_met(run.outcome)?))) {
-            self.examples[run.tool].0.push(features(bug));
-            self.examples[run.tool].1.push(f64::from(is_met));
+            self.examples[run.tool].0.push(row.clone());
+            self.examples[run.tool].1.push(is_met);
         }
     }
 
     fn prepare(&mut self) {
-        let fit = |(rows, labels): &(Vec<Vec<f64>>, Vec<f64>)| {
-            let matrix = labels.contains(&1.0).then(|| DenseMatrix::from_2d_vec(rows).ok())??;
-            Forest::fit(&matrix, labels, RandomForestRegressorParameters::default().with_n_trees(TREES).with_seed(1))
-                .ok()
-        };
+        let fit =
+            |(rows, labels): &(Vec<Vec<f64>>, Vec<bool>)| labels.contains(&true).then(|| Forest::fit(rows, labels));
         self.forests = Rc::new(self.examples.iter().map(fit).collect());
     }
 
     fn order(&mut self, bug: &Bug, tools: &[usize], _: usize) -> Vec<(usize, f64)> {
-        let row = DenseMatrix::from_2d_vec(&vec![features(bug)]).expect("one row of nine numbers");
-        let chance = |tool: usize| self.forests.get(tool)?.as_ref()?.predict(&row).ok()?.pop();
+        let row = features(bug);
+        let chance = |tool: usize| Some(self.forests.get(tool)?.as_ref()?.chance(&row));
         by_score(tools, |tool| chance(tool).unwrap_or(0.0))
     }
 

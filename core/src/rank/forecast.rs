@@ -80,16 +80,24 @@ impl<'p> Forecast<'p> {
         shares.iter().zip(&self.scales).map(chance).collect()
     }
 
+    fn cost(&self, tool: usize) -> f64 {
+        self.planner.costs[tool].map_or(f64::MAX, |cost| cost.max(LEAST_COST))
+    }
+
+    /// Grows with a tool's chance for each unit of cost.
+    pub fn worth(&self, tool: usize, chances: &[f64]) -> f64 {
+        rounded(chances[tool].ln() - self.cost(tool).ln())
+    }
+
     /// Removes the best next try from `left` and supposes that it fails. Returns it with the chance it had.
     pub fn take_best(&mut self, left: &mut Vec<usize>) -> Option<(usize, f64)> {
         let chances = self.chances();
-        let cost = |tool: usize| self.planner.costs[tool].map_or(f64::MAX, |cost| cost.max(LEAST_COST));
-        let worth = |place: &usize| rounded(chances[left[*place]].ln() - cost(left[*place]).ln());
+        let worth = |place: &usize| self.worth(left[*place], &chances);
         let best = (0..left.len()).rev().max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
         let tool = left.remove(best);
         // A failure may raise another tool's estimate a little. The plan claims no more for it than for the step before.
-        let chance = chances[tool].min(self.last_worth * cost(tool));
-        self.last_worth = chance / cost(tool);
+        let chance = chances[tool].min(self.last_worth * self.cost(tool));
+        self.last_worth = chance / self.cost(tool);
         self.fail(tool);
         Some((tool, chance))
     }

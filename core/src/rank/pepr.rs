@@ -1,7 +1,9 @@
 //! P-EPR's score (Zhong et al., ICSE 2024). The page, the command line and the lab all score through here.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::strategy::{Strategy, rounded};
 use super::{Formula, Options};
@@ -9,7 +11,7 @@ use crate::features::{Bug, Line, PATTERNS};
 use crate::history::{Count, CustomPattern, Evidence, Goal, Run, Tally};
 
 /// Each tool's counts under each feature.
-type Counts = HashMap<String, Vec<Count>>;
+type Counts = FxHashMap<String, Vec<Count>>;
 
 /// One tool's score for one line, in parts.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -37,7 +39,7 @@ pub(crate) struct Pepr {
     /// Follows the authors' logs where they differ from both the paper and the released code.
     is_replica: bool,
     /// The tools that gain from each pattern.
-    gainers: HashMap<String, Vec<usize>>,
+    gainers: FxHashMap<String, Vec<usize>>,
     custom_patterns: BTreeMap<String, CustomPattern>,
     costs: Vec<(f64, f64)>,
     kinds: Counts,
@@ -50,7 +52,7 @@ pub(crate) struct Pepr {
 impl Pepr {
     /// Knows the tools, and none of the attempts yet.
     pub fn untrained(evidence: &Evidence, options: &Options) -> Self {
-        let mut gainers: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut gainers: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, (_, tool)) in evidence.tools.iter().enumerate().filter(|_| options.use_patterns) {
             let built_in = PATTERNS.iter().filter(|pattern| match options.formula {
                 Formula::Paper => pattern.is_scored && tool.patterns.iter().any(|id| id == pattern.id),
@@ -75,8 +77,8 @@ impl Pepr {
                 .iter()
                 .map(|(_, tool)| (tool.usd.unwrap_or(0.0), tool.seconds.unwrap_or(0.0)))
                 .collect(),
-            kinds: Counts::new(),
-            errors: Counts::new(),
+            kinds: Counts::default(),
+            errors: Counts::default(),
             overall: vec![Count::default(); evidence.tools.len()],
             line_totals: vec![Count::default(); evidence.tools.len()],
         }
@@ -94,6 +96,14 @@ impl Pepr {
             }
         }
         pepr
+    }
+
+    /// With what it has learned, which depends on the formula and the goal alone.
+    pub fn retuned(&self, evidence: &Evidence, options: &Options) -> Self {
+        let Self { kinds, errors, overall, line_totals, .. } = self;
+        let (kinds, errors, overall, line_totals) =
+            (kinds.clone(), errors.clone(), overall.clone(), line_totals.clone());
+        Self { kinds, errors, overall, line_totals, ..Self::untrained(evidence, options) }
     }
 
     /// The scoring that made the paper's Table 4.
@@ -188,9 +198,7 @@ impl Strategy for Pepr {
         let results: Vec<_> =
             runs.iter().filter_map(|run| Some((run.tool, Count::of(self.goal.is_met(run.outcome)?)))).collect();
         let add_to = |row: &mut Vec<Count>, times: usize| {
-            let scaled =
-                |count: Count| Count { fixed: count.fixed * times as u32, failed: count.failed * times as u32 };
-            results.iter().for_each(|&(tool, count)| row[tool].add(scaled(count)));
+            results.iter().for_each(|&(tool, count)| row[tool].add(count.times(times as u32)));
         };
         let mut kinds: Vec<&str> = bug.lines().filter_map(|line| line.kind.as_deref()).collect();
         kinds.sort_unstable();

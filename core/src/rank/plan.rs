@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::forecast::Forecast;
 use super::planner::Planner;
 use super::reasons::Reasons;
-use super::strategy::Strategy;
+use super::strategy::{Strategy, by_score};
 use super::{Cost, Options, notices, outlook};
 use crate::chart::{LineChart, Series};
 use crate::features::Bug;
@@ -70,6 +71,15 @@ struct Planning<'a> {
 }
 
 pub fn plan(bug: &Bug, evidence: &Evidence, options: &Options) -> Plan {
+    planned(bug, evidence, options, false)
+}
+
+/// Its steps are no order: each is a usable tool as the next try, the best first. The first is that of [`plan`].
+pub(super) fn first_tries(bug: &Bug, evidence: &Evidence, options: &Options) -> Plan {
+    planned(bug, evidence, options, true)
+}
+
+fn planned(bug: &Bug, evidence: &Evidence, options: &Options, only_first_tries: bool) -> Plan {
     let mut bug = notices::with_known_error_names(bug, evidence);
     bug.errors.retain(|_| options.use_error);
     let warnings = notices::about_evidence(&bug, evidence, options);
@@ -82,11 +92,15 @@ pub fn plan(bug: &Bug, evidence: &Evidence, options: &Options) -> Plan {
     let mut planning = Planning { bug: &bug, evidence, planner: &planner, own, plan };
     let tools = planning.usable(options.tools_in(evidence));
     let budget = options.budget.map_or(f64::INFINITY, |budget| planning.left_of(budget));
-    planning.add_steps(tools, budget);
-    planning.finish()
+    if only_first_tries {
+        planning.add_first_tries(tools, budget);
+    } else {
+        planning.add_steps(tools, budget);
+    }
+    planning.finish(!only_first_tries)
 }
 
-impl Planning<'_> {
+impl<'a> Planning<'a> {
     fn name(&self, tool: usize) -> String {
         self.evidence.tools[tool].0.clone()
     }
@@ -139,13 +153,52 @@ impl Planning<'_> {
         budget - spent
     }
 
+    /// With the tools that have failed on this bug already.
+    fn forecast(&self) -> (Forecast<'a>, Vec<usize>) {
+        let failed = self.real_runs().filter(|run| self.plan.goal.is_met(run.outcome) == Some(false));
+        let earlier = Vec::from_iter(std::collections::BTreeSet::from_iter(failed.map(|run| run.tool)));
+        let mut forecast = self.planner.forecast(self.bug);
+        earlier.iter().for_each(|&tool| forecast.fail(tool));
+        (forecast, earlier)
+    }
+
+    /// As if it were the first.
+    fn step(&self, tool: usize, chance: f64) -> Step {
+        let (about, cost) = (self.evidence.tools[tool].1.clone(), self.planner.costs[tool].unwrap_or(0.0));
+        Step {
+            tool: self.name(tool),
+            chance,
+            cumulative_chance: chance,
+            cost,
+            cumulative_cost: cost,
+            reason: String::new(),
+            applies: true,
+            cautions: about.cautions(self.bug),
+            about,
+        }
+    }
+
+    fn add_first_tries(&mut self, mut tools: Vec<usize>, budget: f64) {
+        let (forecast, has_tools) = (self.forecast().0, !tools.is_empty());
+        let chances = forecast.chances();
+        tools.retain(|&tool| self.planner.costs[tool].unwrap_or(0.0) <= budget + 1e-9);
+        let hopeless = Vec::from_iter(tools.extract_if(.., |tool| chances[*tool] < NO_CHANCE));
+        let order = by_score(&tools, |tool| forecast.worth(tool, &chances));
+        self.plan.steps = order.into_iter().map(|(tool, _)| self.step(tool, chances[tool])).collect();
+        if self.plan.steps.is_empty() && has_tools {
+            self.explain_no_step(&hopeless);
+        }
+    }
+
+    fn explain_no_step(&mut self, hopeless: &[usize]) {
+        self.leave_out(hopeless, "with no chance");
+        let why = if hopeless.is_empty() { "No tool fits the budget." } else { "No tool is likely to help." };
+        self.plan.warnings.push(why.into());
+    }
+
     fn add_steps(&mut self, mut left: Vec<usize>, budget: f64) {
         let (planner, has_tools) = (self.planner, !left.is_empty());
-        let failed = self.real_runs().filter(|run| self.plan.goal.is_met(run.outcome) == Some(false));
-        let mut earlier = Vec::from_iter(std::collections::BTreeSet::from_iter(failed.map(|run| run.tool)));
-        let mut forecast = planner.forecast(self.bug);
-        earlier.iter().for_each(|&tool| forecast.fail(tool));
-
+        let (mut forecast, mut earlier) = self.forecast();
         let reasons = Reasons::new(self.bug, planner, self.evidence);
         let cost = |tool: usize| planner.costs[tool].unwrap_or(0.0);
         let (mut all_fail, mut spent, mut hopeless) = (1.0, 0.0, Vec::new());
@@ -155,24 +208,16 @@ impl Planning<'_> {
             hopeless.extend(left.extract_if(.., |tool| chances[*tool] < NO_CHANCE));
             let Some((tool, chance)) = forecast.take_best(&mut left) else { break };
             (all_fail, spent) = (all_fail * (1.0 - chance), spent + cost(tool));
-            let about = self.evidence.tools[tool].1.clone();
             self.plan.steps.push(Step {
-                tool: self.name(tool),
-                chance,
                 cumulative_chance: 1.0 - all_fail,
-                cost: cost(tool),
                 cumulative_cost: spent,
                 reason: reasons.of(tool, &earlier, forecast.lifts[tool]),
-                applies: true,
-                cautions: about.cautions(self.bug),
-                about,
+                ..self.step(tool, chance)
             });
             earlier.push(tool);
         }
         if self.plan.steps.is_empty() && has_tools {
-            self.leave_out(&hopeless, "with no chance");
-            let why = if hopeless.is_empty() { "No tool fits the budget." } else { "No tool is likely to help." };
-            self.plan.warnings.push(why.into());
+            self.explain_no_step(&hopeless);
         }
     }
 
@@ -182,7 +227,7 @@ impl Planning<'_> {
         bugs >= FEWEST_BUGS + usize::from(self.own.iter().any(is_telling))
     }
 
-    fn finish(mut self) -> Plan {
+    fn finish(mut self, is_an_order: bool) -> Plan {
         self.plan.tried = self.real_runs().map(|run| (self.name(run.tool), run.outcome)).collect();
         let goal = self.plan.goal;
         if let Some((tool, outcome)) = self.plan.tried.iter().find(|tried| goal.is_met(tried.1) != Some(false)) {
@@ -192,6 +237,9 @@ impl Planning<'_> {
             return self.plan.without_chances();
         }
         let mut plan = self.plan;
+        if !is_an_order {
+            return plan;
+        }
         let gain = |step: &Step| step.chance * (1.0 - step.cumulative_chance) / (1.0 - step.chance).max(f64::EPSILON);
         plan.worthwhile_steps =
             plan.steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);

@@ -47,11 +47,14 @@ impl RankedTool {
     }
 
     pub fn has_thin_evidence(&self) -> bool {
-        self.lines
-            .iter()
-            .flat_map(|line| [line.kind_count, line.error_count])
-            .flatten()
-            .any(|count| count.total() < THIN_EVIDENCE)
+        self.thin_parts().contains(&true)
+    }
+
+    /// Whether a kind's rate, and the error's, rests on few attempts.
+    pub fn thin_parts(&self) -> [bool; 2] {
+        let is_thin = |count: Option<Count>| count.is_some_and(|count| count.total() < THIN_EVIDENCE);
+        let lines = || self.lines.iter();
+        [lines().any(|line| is_thin(line.kind_count)), lines().any(|line| is_thin(line.error_count))]
     }
 }
 
@@ -75,19 +78,28 @@ pub struct KnownOutcome {
 pub fn rank(bug: &Bug, evidence: &Evidence, options: &Options) -> Ranking {
     let bug = &notices::with_known_error_names(bug, evidence);
     let options = &Options { goal: Some(options.goal_for(evidence)), ..options.clone() };
-    let pepr = Pepr::trained(&evidence.without_peeking(bug), options);
+    ranking_by(&Pepr::trained(&evidence.without_peeking(bug), options), bug, evidence, options)
+}
+
+/// For each entry of an order, its place from 1, and whether it shares that.
+pub(super) fn shared_places(order: &[(usize, f64)]) -> Vec<(usize, bool)> {
+    let mut places = Vec::new();
+    for tied in order.chunk_by(|a, b| a.1 == b.1) {
+        places.resize(places.len() + tied.len(), (places.len() + 1, tied.len() > 1));
+    }
+    places
+}
+
+pub(super) fn ranking_by(pepr: &Pepr, bug: &Bug, evidence: &Evidence, options: &Options) -> Ranking {
     let mut lines = vec![Vec::new(); evidence.tools.len()];
     let scores = pepr.score(bug, |tool, line| lines[tool].push(line));
     let available = options.tools_in(evidence);
     let order = pepr.sorted(&available, &scores);
     let mut tools = Vec::new();
-    for tied in order.chunk_by(|a, b| a.1 == b.1) {
-        let place = tools.len() + 1;
-        tools.extend(tied.iter().map(|&(tool, score)| {
-            let (name, about) = evidence.tools[tool].clone();
-            let lines = std::mem::take(&mut lines[tool]);
-            RankedTool { name, about, score, place, is_tied: tied.len() > 1, overall: pepr.overall(tool), lines }
-        }));
+    for (&(tool, score), (place, is_tied)) in order.iter().zip(shared_places(&order)) {
+        let (name, about) = evidence.tools[tool].clone();
+        let lines = std::mem::take(&mut lines[tool]);
+        tools.push(RankedTool { name, about, score, place, is_tied, overall: pepr.overall(tool), lines });
     }
     let error = pepr.error(bug);
     let matched = |id: &str| {

@@ -22,7 +22,7 @@ pub(super) struct Reasons<'a> {
     kinds: Vec<Kind<'a>>,
 }
 
-fn size_of(bug: &Bug) -> &'static str {
+pub(super) fn size_of(bug: &Bug) -> &'static str {
     match (bug.hunks.len(), bug.lines().count()) {
         (0, _) => "bugs of unknown code",
         (1, 1) => "one-line bugs",

@@ -31,6 +31,7 @@ impl Desk {
         let has_marks = !bug.main_file().open.lines.is_empty();
         let subject = match (&bug.sources, self.example_in(bug)) {
             _ if !bug.name.trim().is_empty() => excerpt(bug.name.trim()),
+            (Some(sources), _) if bug.case.is_some() => format!("Case: {}", excerpt(&sources.label)),
             (Some(sources), _) if has_marks => format!("{}: {file}", sources.label),
             (Some(sources), _) => sources.label.clone(),
             (None, Some((title, _))) => format!("Example: {title}"),
@@ -62,7 +63,7 @@ impl Desk {
     }
 
     /// An equal entry that is already there is opened instead.
-    fn open_entry(&mut self, bug: NamedBug) -> Result<()> {
+    pub(super) fn open_entry(&mut self, bug: NamedBug) -> Result<()> {
         self.step(|desk| {
             let label = format!("Opened “{}” beside your other bugs.", desk.title(&bug));
             let equal = desk.shelf.bugs().find(|(_, other)| ***other == bug).map(|(id, _)| id.clone());

@@ -1,5 +1,8 @@
 //! Which evidence is in force, as the one list that every screen shows.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use super::Settings;
 use crate::history::{History, OWN_RUNS, built_in, built_in_names};
 
@@ -27,6 +30,15 @@ fn origins_of(history: &History) -> impl Iterator<Item = &String> {
     history.origins.iter().map(|(origin, _)| origin)
 }
 
+/// Each origin's name, and what it holds.
+fn described(history: &History) -> Vec<(String, String)> {
+    let describe = |(name, size): (&str, String)| {
+        let settings = history.origins.get(name).map(|settings| format!(". {settings}"));
+        (name.to_string(), size + &settings.unwrap_or_default())
+    };
+    history.origin_sizes().into_iter().map(describe).collect()
+}
+
 impl Settings {
     fn counts(&self, origin: &str) -> bool {
         !self.off.contains(origin) && self.ablation().keeps(origin)
@@ -36,8 +48,7 @@ impl Settings {
     pub fn evidence_sources(&self, own: &History) -> Vec<EvidenceSource> {
         let mut sources = Vec::new();
         for ((name, about), title) in built_in_names().zip(BUILT_IN_TITLES) {
-            let history = if self.built_in.contains(name) { built_in(name) } else { None };
-            let mut studies = history.map(|history| self.origins(&history)).unwrap_or_default();
+            let mut studies = if self.built_in.contains(name) { self.studies(name) } else { Vec::new() };
             let is_on = studies.iter().any(|study| study.is_on);
             if !is_on {
                 studies.clear();
@@ -45,7 +56,7 @@ impl Settings {
             let (title, about, name) = (title.into(), about.into(), name.into());
             sources.push(EvidenceSource { title, about, is_on, studies, name, is_built_in: true });
         }
-        let mut origins = self.origins(own);
+        let mut origins = Vec::from_iter(described(own).into_iter().map(|(name, about)| self.origin(&name, about)));
         if origins.iter().all(|origin| origin.name != OWN_RUNS) {
             origins.push(self.origin(OWN_RUNS, "none yet".into()));
         }
@@ -53,12 +64,13 @@ impl Settings {
         [sources, origins].concat()
     }
 
-    fn origins(&self, history: &History) -> Vec<EvidenceSource> {
-        let source = |(name, size): (&str, String)| {
-            let settings = history.origins.get(name).map(|settings| format!(". {settings}"));
-            self.origin(name, size + &settings.unwrap_or_default())
-        };
-        history.origin_sizes().into_iter().map(source).collect()
+    /// Of a built-in history. Its attempts are counted once, and not at each toggle.
+    fn studies(&self, name: &'static str) -> Vec<EvidenceSource> {
+        static DESCRIBED: Mutex<BTreeMap<&str, Vec<(String, String)>>> = Mutex::new(BTreeMap::new());
+        let mut known = DESCRIBED.lock().expect("no holder panics");
+        let studies =
+            known.entry(name).or_insert_with(|| built_in(name).map(|own| described(&own)).unwrap_or_default());
+        studies.iter().map(|(name, about)| self.origin(name, about.clone())).collect()
     }
 
     fn origin(&self, name: &str, about: String) -> EvidenceSource {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::text::shared_ends;
+
 /// Braces, comments and imports are alike in any two classes.
 fn telling_lines<'a>(texts: &[&'a str]) -> HashSet<&'a str> {
     let is_common =
@@ -19,9 +21,8 @@ pub(super) fn is_mostly_same(ours: &[&str], theirs: &[&str]) -> bool {
 pub(super) fn is_replacement(old: &str, new: &str) -> bool {
     /// Anything shorter is a keystroke or a word.
     const SHORTEST_CODE: usize = 10;
-    let start = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
-    let end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(old, new)| old == new).count();
-    let untouched = (start + end).min(old.len()).min(new.len());
+    let (start, end) = shared_ends(old.as_bytes(), new.as_bytes());
+    let untouched = start + end;
     if old.len() - untouched < SHORTEST_CODE || new.len() - untouched < SHORTEST_CODE {
         return false;
     }

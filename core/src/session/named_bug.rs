@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::likeness::is_mostly_same;
-use super::{BugFile, Code, OpenFile, Settings};
+use super::{BugFile, Code, OpenCase, OpenFile, Settings};
 use crate::error::{Result, bail};
 use crate::text::file_name;
 
@@ -25,6 +25,8 @@ pub struct NamedBug {
     pub sources: Option<Brought>,
     pub coverage: Option<Brought>,
     pub link: Option<FromLink>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<OpenCase>,
     last_file_id: u32,
 }
 
@@ -182,7 +184,7 @@ impl NamedBug {
 
     /// The same bug with a blank page in place of its files.
     pub(super) fn without_files(&self) -> Self {
-        let mut bug = Self { files: Vec::new(), name: String::new(), link: None, ..self.clone() };
+        let mut bug = Self { files: Vec::new(), name: String::new(), link: None, case: None, ..self.clone() };
         bug.ensure_a_file();
         bug
     }
@@ -192,6 +194,7 @@ impl NamedBug {
         if let Some(link) = &self.link {
             link.settings.options.check()?;
         }
+        self.case.iter().try_for_each(OpenCase::check)?;
         self.ensure_a_file();
         Ok(self)
     }

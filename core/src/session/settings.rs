@@ -73,7 +73,8 @@ impl Settings {
         }
         let mut merged = json!(self);
         carry(&mut merged, &json!(old), &json!(new));
-        serde_json::from_value(merged).expect("every value came from settings")
+        // By way of text, since a second reader of settings would add to the page's download.
+        serde_json::from_str(&merged.to_string()).expect("every value came from settings")
     }
 
     /// Stored and linked settings come from outside.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::{Brought, BugFile, NamedBug, OpenFile};
+use crate::case::{CaseFile, CaseSource};
 use crate::error::{Error, Result, bail};
 use crate::history::InputFile;
 use crate::java::package_of;
@@ -83,6 +84,13 @@ impl Sources {
         Ok(Self { label, files, skipped })
     }
 
+    pub fn of_case(case: &CaseFile) -> Self {
+        let file = |file: &CaseSource| InputFile { name: file.path.clone(), bytes: file.content.bytes().to_vec() };
+        let mut files = Vec::from_iter(case.files.iter().map(file));
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { label: case.findings.project.clone(), files, skipped: Vec::new() }
+    }
+
     /// The zips that could not be read.
     pub fn skipped(&self) -> &[Error] {
         &self.skipped
@@ -96,7 +104,7 @@ impl Sources {
         OpenFile::from_disk(&file.name, &file.bytes)
     }
 
-    fn named(&self, name: &str) -> Option<&InputFile> {
+    pub(super) fn named(&self, name: &str) -> Option<&InputFile> {
         self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
     }
 

@@ -170,6 +170,7 @@ fn without_change(now: &NamedBug, before: &NamedBug, after: &NamedBug) -> Result
     restore(&mut bug.sources, &before.sources, &after.sources);
     restore(&mut bug.coverage, &before.coverage, &after.coverage);
     restore(&mut bug.link, &before.link, &after.link);
+    restore(&mut bug.case, &before.case, &after.case);
     for changed in &after.files {
         match (before.file(changed.id), bug.file_mut(changed.id)) {
             (Some(old), Some(file)) if old != changed => file.take_back(old, changed)?,

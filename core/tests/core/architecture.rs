@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each module with the others that it may use, besides the small shared ones at the top of `src`.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("java", &[]),
     ("change", &["java"]),
     ("failure", &["java"]),
@@ -13,7 +13,8 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ("rank", &["history", "features", "failure"]),
     ("lab", &["rank", "history"]),
     ("audit", &["history", "java"]),
-    ("session", &["rank", "history", "change", "java"]),
+    ("case", &["locate", "rank", "history", "features", "failure", "java"]),
+    ("session", &["case", "rank", "history", "change", "java"]),
     ("locate", &["failure", "java"]),
     ("model", &["suggest", "change", "failure", "java"]),
     ("suggest", &["change", "failure", "java"]),

@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{BufWriter, Cursor, Write};
 use std::path::Path;
 
+use fixpick_core::case::LineTests;
 use fixpick_core::change::Tree;
 use fixpick_core::java::SourceFile;
 use fixpick_core::locate::{Coverage, CoverageFile, Inputs, Signals, SpectrumFormula};
-use fixpick_core::text::{decode, file_name};
+use fixpick_core::text::file_name;
 
 use super::Project;
 use crate::suite::{CoveredLine, Gzoltar, Status};
@@ -59,12 +60,24 @@ impl Project {
         Ok((locate::gather(&inputs, monitor)?, files))
     }
 
-    pub(super) fn sources_of_tests(&self, targets: &BTreeSet<TestName>) -> Vec<SourceFile> {
+    /// The files that hold these tests.
+    pub fn sources_of_tests(&self, targets: &BTreeSet<TestName>) -> Vec<SourceFile> {
         let endings: BTreeSet<_> = targets.iter().map(TestName::source_ending).collect();
         let paths = self.snapshot.paths().iter().filter(|path| endings.iter().any(|ending| path.ends_with(ending)));
-        let read =
-            |path: &String| Some(SourceFile { name: path.clone(), text: decode(&self.snapshot.read(path)?).into() });
-        paths.filter_map(read).filter(SourceFile::is_test).collect()
+        paths.filter_map(|path| self.source(path)).filter(SourceFile::is_test).collect()
+    }
+
+    /// Which tests ran each line of these files. `None` if the tests could not be followed.
+    pub fn line_tests(&self, paths: &BTreeSet<&str>) -> Option<LineTests> {
+        let WarmPool { suite, coverage, .. } = &**self.warm.as_ref()?;
+        let ran = Vec::from_iter((0..suite.tests.len()).filter(|&test| suite.tests[test].status != Status::Skipped));
+        let tests = ran.iter().map(|&test| &suite.tests[test]);
+        let tests =
+            tests.map(|test| (test.name.to_string(), test.status == Status::Passed || self.flaky.contains(&test.name)));
+        let lines = coverage.lines().filter(|(path, ..)| paths.contains(path.as_str())).map(|(path, number, line)| {
+            (path.as_str(), number, line.tests.ones().filter_map(|test| ran.binary_search(&test).ok()).collect())
+        });
+        Some(LineTests::new(tests.collect(), lines))
     }
 
     /// The names of the files that [`Self::write_coverage`] writes.

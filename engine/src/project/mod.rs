@@ -168,9 +168,16 @@ impl Project {
 
     /// The main sources as they were at the start, named relative to the project.
     pub fn sources(&self) -> Vec<SourceFile> {
-        let read =
-            |path: &String| Some(SourceFile { name: path.clone(), text: decode(&self.snapshot.read(path)?).into() });
-        self.main_sources.paths().into_iter().filter_map(read).collect()
+        self.main_sources.paths().into_iter().filter_map(|path| self.source(path)).collect()
+    }
+
+    fn source(&self, path: &str) -> Option<SourceFile> {
+        Some(SourceFile { name: path.into(), text: decode(&self.read(path)?).into() })
+    }
+
+    /// A file as it was at the start.
+    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
+        self.snapshot.read(path)
     }
 
     /// Fixpick's schemas, with the main sources, the failing tests' and the types that the build compiles against.

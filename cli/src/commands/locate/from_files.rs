@@ -1,7 +1,12 @@
 //! Locating from files that the user brings, without running anything.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use fixpick_core::failure::{Failure, by_cause, simple_name, split_test_name};
+use fixpick_core::case::FailedTest;
+use fixpick_core::failure::{Failure, by_cause, simple_name};
+use fixpick_core::java::SourceFile;
+use fixpick_core::limits;
 use fixpick_core::locate::{Model, locate};
 use fixpick_core::text::counted;
 use fixpick_engine::locate::{Clues, signals};
@@ -9,6 +14,7 @@ use fixpick_engine::{Monitor, inputs};
 use serde_json::json;
 
 use super::Arguments;
+use crate::case::{Found, Origin, Run};
 use crate::progress::{Following, Reporter};
 use crate::suspects::{self, Suspect};
 use crate::{files, output};
@@ -27,11 +33,19 @@ pub fn run(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
     for failures in in_groups(failures, arguments, monitor) {
         let clues = Clues::new(&arguments.coverage, &failures, &report).about(&arguments.target);
         let signals = signals(&sources, clues, arguments.formula, monitor)?;
-        let mut located = locate(&signals, &sources, arguments.fusion, &arguments.without);
+        let located = locate(&signals, &sources, arguments.fusion, &arguments.without);
         located.warnings.iter().for_each(|warning| monitor.warn(warning));
-        located.lines.truncate(top);
         groups.push((clues.failures()?, suspects::with_code(located.lines, &sources)));
     }
+    if let Some(path) = &arguments.case.path {
+        let read = |name: &str| bytes_of(name, roots, &sources);
+        let origin = Origin::Files(&read);
+        let found = groups.iter().map(|(failures, lines)| Found::located(failures, lines, &origin));
+        let (found, already_red) = (found.collect::<Result<_>>()?, Default::default());
+        Run { project: &arguments.project, origin, report: &report, already_red, warnings: reporter.warnings() }
+            .write(path, found)?;
+    }
+    groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));
     if json {
         let group = |(failures, lines): &(Vec<Failure>, _)| json!({ "targets": Vec::from_iter(failures.iter().filter_map(as_target)), "lines": lines });
         output::json(&json!({
@@ -50,6 +64,13 @@ pub fn run(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
         print_with_shares(lines, &baseline);
     }
     Ok(())
+}
+
+/// A file from a zip has only its text.
+fn bytes_of(name: &str, roots: &[PathBuf], sources: &[SourceFile]) -> Option<Vec<u8>> {
+    let path = if let [only] = roots { only.join(name) } else { name.into() };
+    let text = || sources.iter().find(|source| source.name == name).map(|source| source.text.clone().into_bytes());
+    files::read(&path, limits::SOURCE).ok().or_else(text)
 }
 
 /// Coverage or a report can do without them.
@@ -88,10 +109,7 @@ fn in_groups(failures: Vec<Failure>, arguments: &Arguments, monitor: &Monitor) -
 
 /// As --target takes it.
 fn as_target(failure: &Failure) -> Option<String> {
-    Some(match split_test_name(failure.test.as_ref()?) {
-        (name, "") | ("", name) => name.to_string(),
-        (class, method) => format!("{class}#{method}"),
-    })
+    failure.test.as_ref().map(|_| FailedTest::from(failure).test)
 }
 
 fn described(group: &[Failure]) -> String {

@@ -7,6 +7,7 @@ use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use fixpick_engine::Project;
 use serde_json::json;
 
+use crate::case::{CaseArgument, Found, Origin, Run};
 use crate::evidence::choice;
 use crate::progress::{Following, Reporter};
 use crate::suspects::{self, Method};
@@ -20,7 +21,7 @@ const LINES_IN_TABLE: usize = 20;
 #[command(after_help = "\
 Examples:
   fixpick locate
-  fixpick locate --target CartTest#total --report issue.txt
+  fixpick locate --target CartTest#total --report issue.txt --case bug.case.json
   fixpick locate --source src/main/java --failure target/surefire-reports
   fixpick locate --source src/main/java --coverage target/site/gzoltar/sfl/txt --json")]
 pub struct Arguments {
@@ -56,9 +57,12 @@ pub struct Arguments {
     /// Only the first N lines [default: 20 in the table, all in JSON]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
+    #[command(flatten)]
+    case: CaseArgument,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
+    arguments.case.check()?;
     let top = arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE });
     if arguments.source.is_empty() && arguments.coverage.is_empty() && arguments.failure.is_empty() {
         from_build(&arguments, top, json)
@@ -75,20 +79,28 @@ fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
     let project = Project::test(&arguments.project, &discovery(arguments.timeout)?, &reporter.monitor)?;
     let mut groups = Vec::new();
     for targets in suspects::groups(&project, &arguments.target, &reporter.monitor)? {
-        let mut lines = suspects::of_targets(&project, &targets, &report, &method, &reporter.monitor)?;
-        lines.truncate(top);
+        let lines = suspects::of_targets(&project, &targets, &report, &method, &reporter.monitor)?;
         groups.push((targets, lines));
     }
+    let targets = project.targets(&arguments.target)?;
+    let already_red = &project.failing() - &targets;
+    if let Some(path) = &arguments.case.path {
+        let origin = Origin::Build(&project);
+        let found = groups.iter().map(|(targets, lines)| Found::located(&project.failures(targets), lines, &origin));
+        let (found, already_red) = (found.collect::<Result<_>>()?, already_red.clone());
+        Run { project: &arguments.project, origin, report: &report, already_red, warnings: reporter.warnings() }
+            .write(path, found)?;
+    }
+    groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));
     if !json {
         let shown = groups.iter().map(|(targets, lines)| format!("{}\n{}", failing(targets), suspects::table(lines)));
         output::line(Vec::from_iter(shown).join("\n\n"));
         return Ok(());
     }
-    let targets = project.targets(&arguments.target)?;
     output::json(&json!({
         "lines": Vec::from_iter(suspects::merged(groups.iter().map(|(_, lines)| lines)).into_iter().take(top)),
         "groups": Vec::from_iter(groups.iter().map(|(targets, lines)| json!({ "targets": targets, "lines": lines }))),
-        "already_red": &project.failing() - &targets, "targets": targets,
+        "already_red": already_red, "targets": targets,
         "fusion": arguments.fusion.unwrap_or(Model::shipped().default), "warnings": reporter.warnings(),
     }));
     Ok(())

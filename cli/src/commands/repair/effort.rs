@@ -1,18 +1,19 @@
 //! The work on one group of targets.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
+use fixpick_core::case::TestedPatch;
 use fixpick_core::failure::Failure;
 use fixpick_core::locate::Location;
-use fixpick_engine::generate::{Candidate, Likeliest, Schemas};
+use fixpick_core::rank::Step;
+use fixpick_engine::generate::{Candidate, Generator, Likeliest, Schemas};
 use fixpick_engine::{Bug, Search, TestName, Trial, Validator, locate, path_in};
 
 use super::Request;
-use crate::suspects::{self, Suspect};
-
-/// How many located lines stand for the bug in the plan and the history.
-pub const LINES_OF_A_BUG: usize = 3;
+use crate::evidence::next_steps;
+use crate::suspects::{self, LINES_OF_A_BUG, Suspect};
 
 pub struct Effort {
     pub targets: BTreeSet<TestName>,
@@ -21,6 +22,8 @@ pub struct Effort {
     pub bug: Bug,
     /// Fixpick's own, and then the models'. One that was not begun, or was interrupted, is not among them.
     pub trials: Vec<Trial>,
+    /// The first patches that did not pass, for a case.
+    pub rejected: Vec<TestedPatch>,
 }
 
 impl Effort {
@@ -34,19 +37,25 @@ impl Effort {
         if let Some(bug) = &request.given_bug {
             let (suspects, mut bug) = (given_lines(request, bug)?, bug.clone());
             bug.failures.extend_from_slice(failures);
-            return Ok(Self { targets, suspects, bug, trials: Vec::new() });
+            return Ok(Self { targets, suspects, bug, trials: Vec::new(), rejected: Vec::new() });
         }
         let suspects = located()?;
         let first = suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG));
         let mut bug =
             locate::bug_at(request.project, &Vec::from_iter(first.map(|suspect| suspect.place.clone())), failures)?;
         bug.errors.splice(0..0, request.arguments.bug.typed_errors()?);
-        Ok(Self { targets, suspects, bug, trials: Vec::new() })
+        Ok(Self { targets, suspects, bug, trials: Vec::new(), rejected: Vec::new() })
     }
 
     /// Best first.
     pub fn passing(&self) -> &[Candidate] {
         self.trials.last().map_or(&[], |trial| &trial.passing)
+    }
+
+    /// The plan for the tools that are left.
+    pub fn next_steps(&self, history: Option<&Path>) -> Result<Vec<Step>> {
+        let tried = self.trials.iter().map(|trial| trial.tool.clone()).chain([Schemas::default().name().into()]);
+        next_steps(&self.bug.analyse()?.bug, history, tried)
     }
 
     /// Patches for all its lines, by their joint chance.

@@ -1,3 +1,4 @@
+mod case;
 mod effort;
 mod models;
 mod summary;
@@ -18,6 +19,7 @@ use fixpick_engine::{Bug, Recording, apply_to_project, path_in, seconds};
 use models::{ModelArguments, Models};
 
 use crate::bug::BugArguments;
+use crate::case::CaseArgument;
 use crate::testing::{TestArguments, exit_code};
 use crate::{files, signals};
 
@@ -27,6 +29,7 @@ use crate::{files, signals};
 Examples:
   fixpick repair
   fixpick repair --target CartTest#total --budget 60 --apply
+  fixpick repair --case bug.case.json
   fixpick repair --model Local --model Hosted --dollars 0.25
   fixpick repair src/shop/Cart.java:15 --test 'ant test'")]
 pub struct Arguments {
@@ -73,6 +76,8 @@ pub struct Arguments {
     /// Record the outcome in this history, as the tool Fixpick or the model
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
+    #[command(flatten)]
+    case: CaseArgument,
 }
 
 /// The arguments, with every file read and every output checked before the work.
@@ -92,7 +97,7 @@ struct Request<'a> {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     let request = Request::of(&arguments)?;
-    let summary = match arguments.testing.commands()? {
+    let (summary, case_written) = match arguments.testing.commands()? {
         Some(tests) => with_command::repair(&request, tests)?,
         None => with_build::repair(&request)?,
     };
@@ -100,6 +105,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     if let (true, Some(best)) = (arguments.apply, summary.best()) {
         apply_to_project(&best.change, request.project)?;
     }
+    case_written?;
     if let Some(problem) = summary.trials().find_map(|trial| trial.problem.clone()) {
         bail!(problem);
     }
@@ -149,13 +155,18 @@ fn given_bug(Arguments { bug, testing, .. }: &Arguments, project: &Path) -> Resu
 
 fn recording(arguments: &Arguments) -> Result<Option<Recording>> {
     arguments.output.iter().try_for_each(|path| files::check_output(path))?;
-    let Some(path) = &arguments.history else { return Ok(None) };
-    if arguments
-        .output
-        .as_ref()
-        .is_some_and(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok())
-    {
-        bail!("{}: it is named for both the patch and the history. Give each a file of its own.", files::name(path));
+    arguments.case.check()?;
+    let outputs = [("patch", &arguments.output), ("history", &arguments.history), ("case", &arguments.case.path)];
+    let mut named = std::collections::HashMap::new();
+    for (what, path) in outputs {
+        let Some(path) = path else { continue };
+        if let Some(other) = named.insert(std::path::absolute(path).ok(), what) {
+            bail!(
+                "{}: it is named for both the {other} and the {what}. Give each a file of its own.",
+                files::name(path)
+            );
+        }
     }
+    let Some(path) = &arguments.history else { return Ok(None) };
     Ok(Some(Recording::new(Store::open(path)?, None)?))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use fixpick_core::rank::{Options, Step, plan};
+use fixpick_core::rank::Step;
 use fixpick_engine::generate::{Candidate, Generator, Schemas};
 use fixpick_engine::{TestName, Trial, Verdict};
 use serde_json::{Value, json};
@@ -15,7 +15,6 @@ use super::tally::Counts;
 use crate::attempts::Row;
 use crate::commands::plan::shell_line;
 use crate::commands::suggest::to_json;
-use crate::evidence::{benchmark_tools, evidence_of, load_histories, with_own};
 use crate::testing::{failing, named, note_tests};
 use crate::{files, output, signals, suspects};
 
@@ -89,7 +88,7 @@ impl Summary {
     pub fn print(&self, history: Option<&Path>, all: bool, json: bool) -> Result<()> {
         let trials = self.trials();
         let flaky: BTreeSet<_> = trials.clone().flat_map(|trial| &trial.flaky).chain(&self.flaky).collect();
-        let next = self.next_steps(history)?;
+        let next = self.open_effort().map_or(Ok(Vec::new()), |effort| effort.next_steps(history))?;
         if json {
             output::json(&self.to_json(&flaky, &next));
         } else if self.logs.is_some() {
@@ -128,17 +127,6 @@ impl Summary {
         located.min_by_key(|effort| self.is_mended(effort))
     }
 
-    fn next_steps(&self, history: Option<&Path>) -> Result<Vec<Step>> {
-        let Some(effort) = self.open_effort() else { return Ok(Vec::new()) };
-        let evidence = evidence_of(&load_histories(&with_own("pepr", history))?);
-        let tried = effort.trials.iter().map(|trial| trial.tool.clone()).chain([Schemas::default().name().into()]);
-        let options =
-            Options { excluded_tools: benchmark_tools(&evidence).chain(tried).collect(), ..Options::default() };
-        let mut plan = plan(&effort.bug.analyse()?.bug, &evidence, &options);
-        plan.steps.truncate(plan.worthwhile_steps.max(1));
-        Ok(plan.steps)
-    }
-
     fn to_json(&self, flaky: &BTreeSet<&TestName>, next: &[Step]) -> Value {
         let (mut patches, mut groups) = (Vec::new(), Vec::new());
         for (candidate, targets) in self.patches(usize::MAX) {
@@ -172,7 +160,7 @@ impl Summary {
         })
     }
 
-    fn cautions(&self, patch: &Candidate, targets: &BTreeSet<TestName>) -> Vec<String> {
+    pub fn cautions(&self, patch: &Candidate, targets: &BTreeSet<TestName>) -> Vec<String> {
         let own = self.efforts.iter().filter(|effort| effort.targets.is_subset(targets));
         let also_mended = own.flat_map(|effort| &effort.trials).flat_map(|trial| &trial.also_mended).cloned().collect();
         let all: BTreeSet<_> = self.efforts.iter().flat_map(|effort| &effort.targets).cloned().collect();

@@ -6,15 +6,18 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use fixpick_core::case::TestedPatch;
 use fixpick_engine::generate::Candidate;
 use fixpick_engine::{Event, Validation, Verdict};
 use serde::Serialize;
 
+use super::case::tested_patch;
 use crate::progress::patched_code;
 use crate::{bar, output};
 
 /// Where there is no bar, a line this often shows that the work goes on.
 const BETWEEN_NOTES: Duration = Duration::from_secs(30);
+const MOST_REJECTED_KEPT: usize = 30;
 
 /// Its JSON keys are a contract.
 #[derive(Serialize, Default, Clone, Copy)]
@@ -36,6 +39,10 @@ struct State {
     counts: Counts,
     log: Option<File>,
     spending: Option<Spending>,
+    /// Whose patches come now.
+    tool: String,
+    rejected_of_tool: usize,
+    rejected: Vec<TestedPatch>,
 }
 
 struct Spending {
@@ -51,10 +58,13 @@ impl Tally {
 
     pub fn listener(&self) -> impl Fn(Event) + Send + Sync + use<> {
         let tally = Self(self.0.clone());
-        move |event| {
-            if let Event::Tested { candidate, validation, .. } = event {
-                tally.state().add(candidate, validation);
+        move |event| match event {
+            Event::Tested { candidate, validation, .. } => tally.state().add(candidate, validation),
+            Event::Generating { tool } => {
+                let mut state = tally.state();
+                (state.tool, state.rejected_of_tool) = (tool.into(), 0);
             }
+            _ => {}
         }
     }
 
@@ -77,6 +87,11 @@ impl Tally {
         self.state().spending = None;
     }
 
+    /// The first patches of each tool that did not pass, since this was last asked.
+    pub fn take_rejected(&self) -> Vec<TestedPatch> {
+        std::mem::take(&mut self.state().rejected)
+    }
+
     pub fn counts(&self) -> Counts {
         self.state().counts
     }
@@ -84,6 +99,10 @@ impl Tally {
 
 impl State {
     fn add(&mut self, candidate: &Candidate, validation: &Validation) {
+        if validation.verdict != Verdict::Passes && self.rejected_of_tool < MOST_REJECTED_KEPT {
+            self.rejected_of_tool += 1;
+            self.rejected.push(tested_patch(&self.tool, candidate, validation.verdict, &validation.reason));
+        }
         let counts = &mut self.counts;
         counts.tried += 1;
         *match validation.verdict {

@@ -14,6 +14,7 @@ use super::effort::Effort;
 use super::models::Turn;
 use super::summary::{Combined, Seconds, Summary};
 use super::tally::Tally;
+use crate::case::Origin;
 use crate::progress::{Following, Reporter};
 use crate::suspects::{self, Method};
 use crate::testing::named;
@@ -38,7 +39,8 @@ struct Repair<'a> {
     mended: BTreeSet<TestName>,
 }
 
-pub fn repair(request: &Request) -> Result<Summary> {
+/// A case that cannot be written must not cost the summary, so that result comes apart.
+pub fn repair(request: &Request) -> Result<(Summary, Result<()>)> {
     let testing = &request.arguments.testing;
     let tally = &Tally::default();
     let reporter = Reporter::also_telling(Following::Budget, tally.listener());
@@ -58,7 +60,7 @@ pub fn repair(request: &Request) -> Result<Summary> {
     let groups = suspects::groups(project, &testing.target, monitor)?;
     let mut efforts = repair.try_groups(groups, request.own_share_of(request.budget.unwrap_or(BUDGET)))?;
     repair.ask_models(&mut efforts)?;
-    Ok(Summary {
+    let summary = Summary {
         combined: repair.combine(&efforts)?,
         efforts,
         already_red: &project.failing() - &project.targets(&testing.target)?,
@@ -67,7 +69,9 @@ pub fn repair(request: &Request) -> Result<Summary> {
         seconds: repair.seconds,
         logs: Some(project.logs.clone()),
         warnings: reporter.warnings(),
-    })
+    };
+    let case_written = summary.write_case(request, Origin::Build(project));
+    Ok((summary, case_written))
 }
 
 impl Repair<'_> {
@@ -120,6 +124,7 @@ impl Repair<'_> {
             let turn = Turn { request, effort, validator, logs, writes_output: self.mended.is_empty() };
             let trials = models.ask(&turn, time_left.map(|time| time / (groups - place) as u32), monitor)?;
             effort.trials.extend(trials);
+            effort.rejected.extend(self.tally.take_rejected());
             time_left = time_left.map(|time| time.saturating_sub(start.elapsed()));
             self.seconds.confirm += validator.real_build_time();
             self.seconds.patches += start.elapsed().saturating_sub(validator.real_build_time());
@@ -187,6 +192,7 @@ impl Repair<'_> {
         }
         let patches = effort.likeliest(request, &self.schemas);
         effort.trials = search.run(&[&patches], monitor)?;
+        effort.rejected = self.tally.take_rejected();
         effort.revise(&patches);
 
         let (time, building) = (start.elapsed(), validator.real_build_time());

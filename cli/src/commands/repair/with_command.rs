@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use fixpick_core::limits;
 use fixpick_core::locate::{SpectrumFormula, locate};
 use fixpick_engine::generate::Schemas;
 use fixpick_engine::inputs::read_sources;
@@ -10,18 +11,19 @@ use fixpick_engine::locate::{Clues, signals};
 use fixpick_engine::{Monitor, Tests, Validator, path_in};
 
 use super::Request;
-use super::effort::{Effort, LINES_OF_A_BUG};
+use super::effort::Effort;
 use super::models::Turn;
 use super::summary::{Seconds, Summary};
 use super::tally::Tally;
-use crate::output;
+use crate::case::Origin;
 use crate::progress::{Following, Reporter};
-use crate::suspects::{self, Suspect};
+use crate::suspects::{self, LINES_OF_A_BUG, Suspect};
 use crate::testing::note_baseline;
+use crate::{files, output};
 
 const PATCHES_WITHOUT_A_BUDGET: usize = 50;
 
-pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
+pub fn repair(request: &Request, tests: Tests) -> Result<(Summary, Result<()>)> {
     let Request { arguments, project, budget, .. } = *request;
     let mut schemas =
         Schemas::new(arguments.top.unwrap_or(if budget.is_some() { usize::MAX } else { PATCHES_WITHOUT_A_BUDGET }));
@@ -58,13 +60,14 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
     effort.trials = trials;
     if let (Some(models), []) = (&request.models, effort.passing()) {
         let logs = &fixpick_engine::new_log_folder()?;
-        output::note(format!("What is sent and received is kept in {}.", crate::files::name(logs)));
+        output::note(format!("What is sent and received is kept in {}.", files::name(logs)));
         let turn = Turn { request, effort: &effort, validator: &validator, logs, writes_output: true };
         let spent = start.elapsed() - build - coverage;
         let trials = models.ask(&turn, request.time_for_models(spent), monitor)?;
         effort.trials.extend(trials);
     }
-    Ok(Summary {
+    effort.rejected = tally.take_rejected();
+    let summary = Summary {
         efforts: vec![effort],
         combined: None,
         already_red: baseline.already_red.clone(),
@@ -73,7 +76,10 @@ pub fn repair(request: &Request, tests: Tests) -> Result<Summary> {
         seconds: Seconds { build, coverage, patches: start.elapsed() - build - coverage, ..Seconds::default() },
         logs: None,
         warnings: reporter.warnings(),
-    })
+    };
+    let read = |path: &str| files::read(&project.join(path), limits::SOURCE).ok();
+    let case_written = summary.write_case(request, Origin::Files(&read));
+    Ok((summary, case_written))
 }
 
 fn located(request: &Request, schemas: &Schemas, clues: Clues, monitor: &Monitor) -> Result<Vec<Suspect>> {

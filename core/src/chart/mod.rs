@@ -1,10 +1,15 @@
 //! Small SVG charts, drawn once for the page and for export.
 
+mod places;
+
 use serde::{Deserialize, Serialize};
 
+pub use places::{PlaceChart, Swap};
+
+/// Of an exported chart. The page draws each at the width that it has, so that text keeps its size.
 const WIDTH: f64 = 560.0;
 const LEFT: f64 = 50.0;
-const RIGHT: f64 = WIDTH - 14.0;
+const RIGHT_MARGIN: f64 = 14.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = 250.0;
 /// Told apart with any kind of colour vision, and visible on light and dark.
@@ -81,36 +86,48 @@ fn label(x: f64, y: f64, anchor: &str, text: &str) -> String {
     format!(r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{}</text>"#, escaped(text))
 }
 
-fn frame(title: &str, height: f64, y: &Axis, is_share: bool, body: &str) -> String {
+fn svg(title: &str, width: f64, height: f64, body: &str) -> String {
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img" aria-label="{}" font-family="system-ui, sans-serif" font-size="12" fill="currentColor">{body}</svg>"#,
+        escaped(title)
+    )
+}
+
+fn frame(title: &str, (width, height): (f64, f64), y: &Axis, is_share: bool, body: &str) -> String {
+    let right = width - RIGHT_MARGIN;
     let grid = y.ticks().map(|tick| {
         let at = y.place(tick, BOTTOM, TOP);
-        format!(r#"<path d="M{LEFT} {at}H{RIGHT}" stroke="currentColor" opacity=".13"/>"#)
+        format!(r#"<path d="M{LEFT} {at}H{right}" stroke="currentColor" opacity=".13"/>"#)
             + &label(LEFT - 8.0, at + 4.0, "end", &number(tick, is_share))
     });
-    let (title, grid) = (escaped(title), grid.collect::<String>());
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" aria-label="{title}" font-family="system-ui, sans-serif" font-size="12" fill="currentColor"><text x="4" y="16" font-size="14" font-weight="600">{title}</text>{grid}{body}</svg>"#
-    )
+    let heading = format!(r#"<text x="4" y="16" font-size="13" font-weight="600">{}</text>"#, escaped(title));
+    svg(title, width, height, &(heading + &grid.collect::<String>() + body))
 }
 
 impl LineChart {
     /// All text in it is escaped.
     pub fn to_svg(&self) -> String {
+        self.to_svg_at(WIDTH)
+    }
+
+    /// For a width in pixels, from 280 up.
+    pub fn to_svg_at(&self, width: f64) -> String {
+        let right = width - RIGHT_MARGIN;
         let points = || self.series.iter().flat_map(|series| &series.points);
         let band_ends = self.series.iter().flat_map(|series| &series.band).flat_map(|&(low, high)| [low, high]);
         let (x, y) = (
             Axis::covering(points().map(|point| point.0)),
             Axis::covering(points().map(|point| point.1).chain(band_ends)),
         );
-        let at = |(across, up): (f64, f64)| (x.place(across, LEFT, RIGHT), y.place(up, BOTTOM, TOP));
+        let at = |(across, up): (f64, f64)| (x.place(across, LEFT, right), y.place(up, BOTTOM, TOP));
         let list = |points: &mut dyn Iterator<Item = (f64, f64)>| {
             points.map(at).map(|(x, y)| format!("{x},{y} ")).collect::<String>()
         };
         let mut bands: String = x
             .ticks()
-            .map(|tick| label(x.place(tick, LEFT, RIGHT), BOTTOM + 16.0, "middle", &number(tick, false)))
+            .map(|tick| label(x.place(tick, LEFT, right), BOTTOM + 16.0, "middle", &number(tick, false)))
             .collect();
-        let mut lines = label((LEFT + RIGHT) / 2.0, BOTTOM + 34.0, "middle", &self.x_title);
+        let mut lines = label((LEFT + right) / 2.0, BOTTOM + 34.0, "middle", &self.x_title);
         let (mut key_x, mut key_y) = (LEFT, BOTTOM + 56.0);
         for series in &self.series {
             let colour = COLOURS[series.colour % COLOURS.len()];
@@ -137,18 +154,18 @@ impl LineChart {
                 );
             }
             if self.series.len() > 1 {
-                let width = 40.0 + 6.5 * series.name.chars().count() as f64;
-                if key_x + width > WIDTH {
+                let key_width = 40.0 + 6.5 * series.name.chars().count() as f64;
+                if key_x + key_width > width {
                     (key_x, key_y) = (LEFT, key_y + 18.0);
                 }
                 lines += &(format!(r#"<path d="M{key_x} {}h18" {stroke}/>"#, key_y - 4.0)
                     + &label(key_x + 23.0, key_y, "start", &series.name));
-                key_x += width;
+                key_x += key_width;
             }
         }
         frame(
             &self.title,
-            if self.series.len() > 1 { key_y + 8.0 } else { BOTTOM + 42.0 },
+            (width, if self.series.len() > 1 { key_y + 8.0 } else { BOTTOM + 42.0 }),
             &y,
             self.is_share,
             &(bands + &lines),
@@ -159,15 +176,20 @@ impl LineChart {
 impl BoxPlot {
     /// All text in it is escaped.
     pub fn to_svg(&self) -> String {
+        self.to_svg_at(WIDTH)
+    }
+
+    /// For a width in pixels, from 280 up.
+    pub fn to_svg_at(&self, width: f64) -> String {
         let y = Axis::covering(self.boxes.iter().flat_map(|(_, values)| *values));
         let boxes = self.boxes.iter().enumerate().map(|(index, (name, values))| {
-            let x = LEFT + (RIGHT - LEFT) * (index as f64 + 0.5) / self.boxes.len() as f64;
+            let x = LEFT + (width - RIGHT_MARGIN - LEFT) * (index as f64 + 0.5) / self.boxes.len() as f64;
             let [least, lower, median, upper, most] = values.map(|value| y.place(value, BOTTOM, TOP));
             let (colour, left, title) = (COLOURS[index % COLOURS.len()], x - 26.0, values.map(|value| number(value, true)).join(", "));
             format!(
                 r#"<path d="M{x} {least}V{lower}M{x} {upper}V{most}M{left} {median}h52M{left} {lower}h52V{upper}h-52z" stroke="{colour}" stroke-width="2" fill="{colour}" fill-opacity=".15"><title>{title}</title></path>"#
             ) + &label(x, BOTTOM + 18.0, "middle", name)
         });
-        frame(&self.title, BOTTOM + 28.0, &y, true, &boxes.collect::<String>())
+        frame(&self.title, (width, BOTTOM + 28.0), &y, true, &boxes.collect::<String>())
     }
 }

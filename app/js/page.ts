@@ -1,0 +1,26 @@
+// Gives the wasm what it calls in the page, and runs it.
+import init from "fixpick-wasm";
+
+import { droppedFiles } from "./dropped-files";
+import { Editor } from "./editor";
+import { dropSecondClicks } from "./steady-clicks";
+import { observeWidth } from "./widths";
+
+async function start(module: WebAssembly.Module): Promise<void> {
+  // A worker from a blob inherits the page's content policy; one from a URL would not.
+  const workerUrl = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+  const newWorker = (): Worker => {
+    const worker = new Worker(workerUrl);
+    worker.postMessage(module);
+    return worker;
+  };
+  // The first one starts up while the page is drawn.
+  const waiting = [newWorker()];
+  const spawnWorker = (): Worker => waiting.pop() ?? newWorker();
+  dropSecondClicks();
+  Object.assign(globalThis, { fixpick: { Editor, droppedFiles, observeWidth, spawnWorker } });
+  // The benchmark reads the memory's size from here.
+  Object.assign(globalThis, { wasmMemory: (await init({ module_or_path: module })).memory });
+}
+
+Object.assign(globalThis, { startPage: start });

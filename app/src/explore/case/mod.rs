@@ -1,0 +1,182 @@
+//! What the command line found: a case's failures, patches, lines and plan.
+
+mod line_tests;
+mod patches;
+mod tree;
+
+use fixpick_core::case::{CaseGroup, CaseLine, CaseStep, FailedTest};
+use fixpick_core::failure::simple_name;
+use fixpick_core::features::{Analysis, LineReport};
+use fixpick_core::session::Desk;
+use fixpick_core::text::{counted, file_name};
+use leptos::prelude::*;
+pub use line_tests::LineTests;
+
+use super::record::RecordButtons;
+use crate::browser::files::Picked;
+use crate::state::{Pane, Same, State, examples};
+use crate::widgets::{FileButton, Warnings, breakable, percent, tool_name};
+
+const FIRST_LINES: usize = 5;
+
+#[component]
+pub fn CasePane() -> impl IntoView {
+    let state = State::get();
+    let shown =
+        Memo::new(move |_| state.store.bug.read().case.as_ref().map(|case| (Same(case.findings.clone()), case.shown)));
+    move || {
+        let Some((findings, shown)) = shown.get() else { return no_case(state) };
+        let group = &findings.groups[shown];
+        let already_red = (!findings.already_red.is_empty())
+            .then(|| view! { <p class="quiet">"Already red, and may stay so: " {breakable(&findings.already_red.join(", "))}</p> });
+        view! {
+            <Warnings list=findings.warnings.clone() />
+            {(findings.groups.len() > 1).then(|| group_choice(state, &findings.groups, shown))}
+            <section class="stack" aria-label="Failing tests">
+                <h2>{format!("{} in {}", counted(group.failures.len(), "failing test"), findings.project)}</h2>
+                {group.failures.iter().map(failed_test).collect_view()}
+                {already_red}
+            </section>
+            {patches::tested_patches(state, group)}
+            <div class="pair">
+                {suspicious_lines(state, group)}
+                {tree::files(state, group)}
+            </div>
+            {remaining_steps(state, group)}
+        }
+        .into_any()
+    }
+}
+
+pub fn case_button(state: State) -> AnyView {
+    view! { <FileButton label="Open a case" take={move |files: Vec<Picked>| state.open_case(files[0].clone())} /> }
+        .into_any()
+}
+
+fn no_case(state: State) -> AnyView {
+    let example = move |_| {
+        examples()
+            .iter()
+            .filter(|example| example.pane == Some(Pane::Case))
+            .for_each(|example| state.open_example(example))
+    };
+    view! {
+        <div class="empty">
+            <h2>"See what the command line found"</h2>
+            <p>"In a project with a failing test, run " <code>"fixpick repair --case bug.case.json"</code> ". Then drop that file here."</p>
+            <div class="row">{case_button(state)} <button on:click=example>"Open the example"</button></div>
+        </div>
+    }
+    .into_any()
+}
+
+/// As `CartTest#total`.
+fn short_test_name(test: &str) -> &str {
+    let class = test.split('#').next().unwrap_or(test);
+    &test[class.rfind('.').map_or(0, |dot| dot + 1)..]
+}
+
+fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
+    let option = |(index, group): (usize, &CaseGroup)| {
+        let first = group.failures.first().map_or("", |failure| short_test_name(&failure.test));
+        let title = format!("{}. {first} ({})", index + 1, counted(group.failures.len(), "test"));
+        view! { <option value=index selected=index == shown>{title}</option> }
+    };
+    let choose = move |list: web_sys::HtmlSelectElement| {
+        let (index, sources) = (list.selected_index() as usize, untrack(|| state.project.sources()));
+        let change = |desk: &mut Desk| {
+            desk.change_bug("Went to another group of tests.", |bug| {
+                bug.show_group(index, sources.as_deref()).map(|()| bug.main_file().clone())
+            })
+        };
+        match state.store.act(change) {
+            Some(file) => state.workspace.reveal(file.id, file.open.lines.first().copied().unwrap_or(1)),
+            None => list.set_selected_index(shown as i32),
+        }
+        // The pane is drawn anew.
+        request_animation_frame(|| {
+            let list = document()
+                .get_element_by_id("case-group")
+                .map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>);
+            _ = list.map(|list| list.focus());
+        });
+    };
+    view! {
+        <label class="field">
+            <span>{format!("The failing tests seem to have {} causes", groups.len())}</span>
+            <select id="case-group" on:change:target=move |event| choose(event.target())>
+                {groups.iter().enumerate().map(option).collect_view()}
+            </select>
+        </label>
+    }
+    .into_any()
+}
+
+fn failed_test(failure: &FailedTest) -> AnyView {
+    view! {
+        <details class="fold failed-test">
+            <summary title=failure.test.clone()>
+                {breakable(short_test_name(&failure.test))} " " <span class="quiet">{simple_name(&failure.error).to_string()}</span>
+            </summary>
+            <pre class="diff prompt" tabindex="0">{failure.trace()}</pre>
+        </details>
+    }
+    .into_any()
+}
+
+fn suspicious_lines(state: State, group: &CaseGroup) -> AnyView {
+    let (lines, shown) = (group.lines.clone(), RwSignal::new(FIRST_LINES));
+    let count = lines.len();
+    let row = move |line: &CaseLine| {
+        let (file, number, place) = (line.file.clone(), line.line, format!("{}:{}", file_name(&line.file), line.line));
+        view! {
+            <li data-place=place.clone()>
+                <button class="plain grow" title=file.clone() on:click=move |_| state.project.reveal(&file, number)>
+                    <b>{place.clone()}</b>
+                    <code>{line.code.clone()}</code>
+                </button>
+                <span class="score">{format!("{:.3}", line.score)}</span>
+            </li>
+        }
+    };
+    view! {
+        <section class="stack" aria-label="Suspicious lines">
+            <h2>"Suspicious lines"</h2>
+            {(count == 0).then(|| view! { <p class="quiet">"These tests run no line of the main sources."</p> })}
+            <ol class="suspects">{move || lines.iter().take(shown.get()).map(row).collect_view()}</ol>
+            <button data-repeats hidden={move || shown.get() >= count} on:click=move |_| *shown.write() += 20>"Show more lines"</button>
+        </section>
+    }
+    .into_any()
+}
+
+/// A step is struck out once its tool has an outcome.
+fn remaining_steps(state: State, group: &CaseGroup) -> AnyView {
+    let steps = group.plan.clone();
+    if steps.is_empty() {
+        return ().into_any();
+    }
+    let (file, line) = group.faulty.first().cloned().unwrap_or_default();
+    let lines = vec![LineReport { file, line, element: None, paper: Vec::new(), toolranker: Vec::new() }];
+    let of_case = group.features.clone().map(|bug| Analysis { bug, lines, warnings: Vec::new() });
+    let analysis = Memo::new(move |_| of_case.clone());
+    let step = move |CaseStep { tool, chance, reason, .. }: CaseStep| {
+        let name = tool.clone();
+        let is_done =
+            move || analysis.get().is_some_and(|own| state.store.history.get().own_attempt(&own.bug, &name).is_some());
+        view! {
+            <li data-tool=tool.clone() class:done=is_done>
+                <p class="grow"><b>{tool_name(&tool)}</b> " " <span class="quiet">{reason}</span></p>
+                <b class="chance">{chance.map(percent)}</b>
+                <RecordButtons tool=tool.clone() analysis />
+            </li>
+        }
+    };
+    view! {
+        <section class="stack" aria-label="Remaining steps">
+            <h2>"Remaining steps " <span class="quiet">"as the command line planned them; Plan follows your evidence"</span></h2>
+            <ol class="steps">{steps.into_iter().map(step).collect_view()}</ol>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,98 @@
+//! The open bug's ranking with each part of P-EPR taken out, side by side.
+
+use fixpick_core::rank::Standing;
+use leptos::prelude::*;
+use strum::VariantArray;
+
+use super::benchmark::{Part, Question, bugs, signed};
+use super::{Benchmark, fold, moved};
+use crate::state::{Same, State};
+use crate::widgets::tool_name;
+
+const FIRST_TOOLS: usize = 5;
+
+#[component]
+pub fn Ablations(benchmark: Benchmark) -> impl IntoView {
+    fold("ablations", "Places with each part taken out", move || content(benchmark))
+}
+
+fn columns() -> impl Iterator<Item = Option<Part>> {
+    [None].into_iter().chain(Part::VARIANTS.iter().copied().map(Some))
+}
+
+/// The first tools with all parts, and any that an ablation puts first. Each has its place in each column.
+fn rows(rankings: &[Vec<Standing>]) -> Vec<(String, Vec<String>)> {
+    let is_scored = |ranking: &[Standing]| ranking.first().is_some_and(|first| first.score > 0.0);
+    let leads = |tool: &str| rankings.iter().any(|ranking| is_scored(ranking) && ranking[0].tool == tool);
+    let shown = rankings[0].iter().enumerate().filter(|(at, own)| *at < FIRST_TOOLS || leads(&own.tool));
+    let cell = |whole: &Standing, ranking: &[Standing]| match ranking.iter().find(|own| own.tool == whole.tool) {
+        Some(own) if is_scored(ranking) => format!("{} {}", own.place, moved(Some(whole.place), own.place)),
+        _ => "–".to_string(),
+    };
+    shown
+        .map(|(_, whole)| (whole.tool.clone(), rankings.iter().map(|ranking| cell(whole, ranking)).collect()))
+        .collect()
+}
+
+fn content(benchmark: Benchmark) -> AnyView {
+    let state = State::get();
+    let whole = state.setting(|settings| Part::all_but(None, settings.clone()));
+    let table = Memo::new(move |_| {
+        let standings =
+            |part| state.scores.standings(&Part::all_but(part, whole.get()), Same(state.store.history.get()));
+        rows(&Vec::from_iter(columns().map(standings)))
+    });
+    let heading = move |part: Option<Part>| {
+        let is_in_force = state.setting(move |settings| Part::all_but(part, settings.clone()) == *settings);
+        view! { <th scope="col" class:in-force=is_in_force>{part.map_or("All parts".into(), |part| part.to_string())}</th> }
+    };
+    let row = move |index: usize| {
+        let tool = Memo::new(move |_| table.read().get(index).map(|row| row.0.clone()));
+        let cell = move |column: usize| {
+            let text = Memo::new(move |_| table.read().get(index).map(|row| row.1[column].clone()).unwrap_or_default());
+            view! { <td class:up=move || text.read().contains('▲') class:down=move || text.read().contains('▼')>{text}</td> }
+        };
+        view! {
+            <tr>
+                <th scope="row">{move || tool.get().map(|tool| tool_name(&tool))}</th>
+                {(0..columns().count()).map(cell).collect_view()}
+            </tr>
+        }
+    };
+    let count = Memo::new(move |_| table.read().len());
+    view! {
+        <div class="stack">
+            <div class="scroll" role="region" aria-label="Ablations" tabindex="0">
+                <table class="ablations">
+                    <thead>
+                        <tr><th>"Tool"</th>{columns().map(heading).collect_view()}</tr>
+                    </thead>
+                    <tbody><For each=move || 0..count.get() key=|index| *index children=row /></tbody>
+                    <tfoot class="on-benchmark" class:stale=benchmark.is_stale>
+                        <tr>
+                            <th scope="row">"Benchmark"</th>
+                            {columns().map(|part| on_benchmark(benchmark, part)).collect_view()}
+                        </tr>
+                    </tfoot>
+                </table>
+            </div>
+            <p class="quiet">
+                "A dash: every score is 0. Benchmark: bugs fixed, with each project held out; "
+                "for the last two, with half of the projects held out."
+            </p>
+        </div>
+    }
+    .into_any()
+}
+
+fn on_benchmark(benchmark: Benchmark, part: Option<Part>) -> AnyView {
+    let question = Question::Without(part.unwrap_or(Part::Patterns));
+    let text = move || match benchmark.answer(question) {
+        Some(Ok(effect)) if part.is_some() => signed(effect.gain()),
+        Some(Ok(effect)) => bugs(effect.before.fixed),
+        _ => "–".into(),
+    };
+    let label =
+        format!("Open the Lab with {}", part.map_or("all parts".into(), |part| part.to_string().to_lowercase()));
+    view! { <td>{benchmark.link(question, part.is_some().into(), label, text)}</td> }.into_any()
+}

@@ -1,0 +1,78 @@
+//! What differs from the pinned baseline, and what that does on the benchmark.
+
+use fixpick_core::lab::Effect as LabEffect;
+use fixpick_core::session::Settings;
+use leptos::prelude::*;
+
+use super::Benchmark;
+use super::benchmark::{Question, bugs, signed};
+use crate::state::State;
+
+fn differences(old: &Settings, new: &Settings) -> Vec<String> {
+    let (before, after, mut found) = (&old.options, &new.options, Vec::new());
+    if before.alpha != after.alpha {
+        found.push(format!("EMα {:.2} → {:.2}", before.alpha, after.alpha));
+    }
+    let switches = [
+        ("patterns", before.use_patterns, after.use_patterns),
+        ("test error", before.use_error, after.use_error),
+        ("initial history", old.use_built_in, new.use_built_in),
+        ("my outcomes", old.dynamic_update, new.dynamic_update),
+    ];
+    for (name, _, is_on) in switches.into_iter().filter(|(_, was_on, is_on)| was_on != is_on) {
+        found.push(format!("{name} {}", if is_on { "on" } else { "off" }));
+    }
+    let others = [
+        ("another formula", before.formula != after.formula),
+        ("another goal", before.goal != after.goal),
+        ("other evidence", (&old.built_in, &old.off) != (&new.built_in, &new.off)),
+        ("other tools", before.excluded_tools != after.excluded_tools),
+    ];
+    found.extend(others.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name.to_string()));
+    found
+}
+
+fn on_the_benchmark(effect: &LabEffect, k: usize, has_changed: bool) -> String {
+    let LabEffect { before, after, interval, .. } = effect;
+    let mut text = format!("On the benchmark, the top {k} fix {} of {} bugs", bugs(after.fixed), bugs(after.bugs));
+    if has_changed && before.bugs != after.bugs {
+        text += &format!(" (baseline: {} of {})", bugs(before.fixed), bugs(before.bugs));
+    } else if has_changed {
+        let interval = interval.map(|(low, high)| format!(", 95%: {} to {}", signed(low), signed(high)));
+        text += &format!(" ({}{})", signed(effect.gain()), interval.unwrap_or_default());
+    }
+    format!("{text}; a fixed list fixes {}. ", bugs(after.fixed_by_list))
+}
+
+#[component]
+pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
+    let State { store, baseline, .. } = State::get();
+    let changes = Memo::new(move |_| differences(&baseline.settings.read(), &store.settings.read()).join(", "));
+    let has_changed = Memo::new(move |_| !changes.read().is_empty());
+    let has_other_history = Memo::new(move |_| baseline.has_other_history());
+    let status = Memo::new(move |_| match (has_changed.get(), has_other_history.get()) {
+        (false, false) => "At the baseline. Change a control to see what moves.".to_string(),
+        (false, true) => "Against the baseline: your history has changed.".to_string(),
+        (true, false) => format!("Against the baseline: {}.", changes.read()),
+        (true, true) => format!("Against the baseline: {}, and your history.", changes.read()),
+    });
+    let effect = move || match benchmark.answer(Question::Change) {
+        None => "Replaying the benchmark… ".to_string(),
+        Some(Ok(effect)) => untrack(|| on_the_benchmark(&effect, benchmark.k(), has_changed.get())),
+        Some(Err(message)) => format!("No benchmark: {message} "),
+    };
+    view! {
+        <div class="baseline" role="group" aria-label="Baseline">
+            <p class="changed">{status}</p>
+            <div class="row">
+                <button disabled=move || !has_changed.get() && !has_other_history.get() on:click=move |_| baseline.pin()>
+                    "Pin as baseline"
+                </button>
+                <button disabled=move || !has_changed.get() on:click=move |_| baseline.go_back()>"Go back"</button>
+            </div>
+            <p class="quiet on-benchmark" class:stale=benchmark.is_stale>
+                {effect} {benchmark.link(Question::Change, 1, "Replay these settings".into(), || "Open in the Lab".into())}
+            </p>
+        </div>
+    }
+}

@@ -1,0 +1,164 @@
+//! What the ranking's settings do on the benchmark. A worker replays it, a moment after each change.
+
+use std::time::Duration;
+
+use fixpick_core::lab::{Effect as LabEffect, Experiment};
+use fixpick_core::session::Settings;
+use leptos::prelude::*;
+use strum::VariantArray;
+
+use crate::state::State;
+use crate::worker::{Request, Setup};
+
+/// So that a drag of the slider asks once.
+const PAUSE: Duration = Duration::from_millis(150);
+pub const ALPHAS: [f64; 5] = [0.0, 0.5, 1.0, 1.5, 2.0];
+
+/// A part of P-EPR that can be taken out.
+#[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
+pub enum Part {
+    #[strum(serialize = "No patterns")]
+    Patterns,
+    #[strum(serialize = "No test error")]
+    Error,
+    #[strum(serialize = "No initial history")]
+    History,
+    #[strum(serialize = "No update")]
+    Update,
+}
+
+impl Part {
+    pub fn switch(self, settings: &mut Settings) -> &mut bool {
+        match self {
+            Self::Patterns => &mut settings.options.use_patterns,
+            Self::Error => &mut settings.options.use_error,
+            Self::History => &mut settings.use_built_in,
+            Self::Update => &mut settings.dynamic_update,
+        }
+    }
+
+    /// With every part but `left_out`.
+    pub fn all_but(left_out: Option<Self>, mut settings: Settings) -> Settings {
+        for &part in Self::VARIANTS {
+            *part.switch(&mut settings) = Some(part) != left_out;
+        }
+        settings
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    /// From the baseline to the settings in force.
+    Change,
+    Without(Part),
+    Alpha(f64),
+}
+
+#[derive(Clone, Copy)]
+pub struct Benchmark {
+    state: State,
+    answers: RwSignal<Vec<(Question, Result<LabEffect, String>)>>,
+    /// Whether the answers are still for earlier settings.
+    pub is_stale: Memo<bool>,
+}
+
+impl Benchmark {
+    pub fn new(state: State) -> Self {
+        let State { store, baseline, benchmark_lane: lane, .. } = state;
+        let (wanted, answered) = (RwSignal::new(0), RwSignal::new(0));
+        let is_stale = Memo::new(move |_| wanted.get() != answered.get());
+        let benchmark = Self { state, answers: RwSignal::new(Vec::new()), is_stale };
+        let ask = move |round: usize| {
+            let parts = Part::VARIANTS.iter().map(|&part| Question::Without(part));
+            let questions =
+                Vec::from_iter([Question::Change].into_iter().chain(parts).chain(ALPHAS.map(Question::Alpha)));
+            let pairs = questions.iter().map(|&question| benchmark.setups(question)).collect();
+            let request = Request::Effects { pairs, own_history: store.history.get().to_json(), k: benchmark.k() };
+            lane.ask(&request, &[], move |answers: Result<Vec<_>, String>| {
+                let answers = answers.unwrap_or_else(|message| vec![Err(message); questions.len()]);
+                benchmark.answers.try_set(questions.into_iter().zip(answers).collect());
+                answered.try_set(round);
+            });
+        };
+        Effect::new(move || {
+            store.settings.track();
+            store.history.track();
+            baseline.settings.track();
+            let round = wanted.get_untracked() + 1;
+            wanted.set(round);
+            set_timeout(
+                move || {
+                    if wanted.try_get_untracked() == Some(round) {
+                        untrack(|| ask(round))
+                    }
+                },
+                PAUSE,
+            );
+        });
+        benchmark
+    }
+
+    pub fn k(self) -> usize {
+        self.state.store.settings.read().top_k.max(1)
+    }
+
+    pub fn answer(self, question: Question) -> Option<Result<LabEffect, String>> {
+        self.answers.read().iter().find(|answer| answer.0 == question).map(|answer| answer.1.clone())
+    }
+
+    /// Before and after. The replay leaves the initial history out itself, since it needs those bugs to score.
+    fn setups(self, question: Question) -> [Setup; 2] {
+        let mut now = self.state.store.settings.get_untracked();
+        let pair = match question {
+            Question::Change => [self.state.baseline.settings.get_untracked(), now.clone()],
+            Question::Without(part) => [None, Some(part)].map(|part| Part::all_but(part, now.clone())),
+            Question::Alpha(alpha) => {
+                now.options.alpha = alpha;
+                [now.clone(), now.clone()]
+            }
+        };
+        let [before, after] =
+            Experiment::pair(pair.clone().map(|own| (own.options, own.use_built_in, own.dynamic_update)));
+        let sources =
+            |own: &Settings| Settings { use_built_in: true, dynamic_update: now.dynamic_update, ..own.sources() };
+        [
+            Setup { sources: sources(&pair[0]), experiment: before },
+            Setup { sources: sources(&pair[1]), experiment: after },
+        ]
+    }
+
+    /// A link that opens the Lab on one side of a question: 0 is before, and 1 after.
+    pub fn link(
+        self,
+        question: Question,
+        side: usize,
+        label: String,
+        text: impl Fn() -> String + Send + 'static,
+    ) -> AnyView {
+        let state = self.state;
+        let open = move |event: leptos::ev::MouseEvent| {
+            event.prevent_default();
+            let experiment = self.setups(question)[side].experiment.clone();
+            if !state.store.settings.get_untracked().use_built_in {
+                state.set(|settings| settings.use_built_in = true);
+                state
+                    .notices
+                    .tell("The Lab needs the past bugs to score, so “Initial history” is on again in Explore.");
+            }
+            state.lab_wish.set(Some(experiment));
+        };
+        view! { <a href="#lab" title=label on:click=open>{text}</a> }.into_any()
+    }
+}
+
+/// A count of bugs, which over several splits is a mean.
+pub fn bugs(count: f64) -> String {
+    ((count * 10.0).round() / 10.0 + 0.0).to_string()
+}
+
+pub fn signed(gain: f64) -> String {
+    match bugs(gain.abs()) {
+        none if none == "0" => "±0".into(),
+        size => format!("{}{size}", if gain > 0.0 { '+' } else { '−' }),
+    }
+}

@@ -1,0 +1,59 @@
+//! The first places across all EMα.
+
+use std::sync::Arc;
+
+use fixpick_core::rank::Options;
+use leptos::prelude::*;
+
+use super::benchmark::{ALPHAS, Question, bugs};
+use super::{Benchmark, fold};
+use crate::state::State;
+use crate::widgets::chart_with;
+
+/// Where the slider ends. A link may hold more.
+const END: f64 = 2.0;
+
+#[component]
+pub fn AlphaSweep(benchmark: Benchmark) -> impl IntoView {
+    fold("sweep", "Places across all EMα", move || content(benchmark))
+}
+
+fn content(benchmark: Benchmark) -> AnyView {
+    let state = State::get();
+    let alpha = state.setting(|settings| settings.options.alpha);
+    let end = Memo::new(move |_| alpha.get().ceil().max(END));
+    let options = state.setting(|settings| Options { alpha: 0.0, ..settings.options.clone() });
+    let sweep =
+        Memo::new(move |_| state.scores.ranker.get().map(|ranker| ranker.sweep(&options.read())).unwrap_or_default());
+    let places = Memo::new(move |_| sweep.read().chart(end.get()));
+    let marker = move |width: Signal<f64>| {
+        let left = Memo::new(move |_| format!("translateX({}px)", places.read().x_of(alpha.get(), width.get())));
+        view! { <i class="marker" style:transform=left></i> }.into_any()
+    };
+    let fixed_at = move |alpha: f64| {
+        let question = Question::Alpha(alpha);
+        let fixed = move || {
+            benchmark.answer(question).and_then(Result::ok).map_or("–".into(), |effect| bugs(effect.after.fixed))
+        };
+        let link = benchmark.link(question, 1, format!("Open the Lab at EMα {alpha}"), fixed);
+        view! { {link} {format!("\u{a0}at\u{a0}{alpha}{} ", if alpha == END { "." } else { "," })} }
+    };
+    let crossings = Memo::new(move |_| {
+        let shown = Vec::from_iter(places.read().swaps.iter().map(|swap| swap.title.clone()));
+        shown.join(" ")
+    });
+    view! {
+        <div class="stack sweep">
+            {chart_with(Arc::new(move |width| places.read().to_svg(width)), Box::new(marker))}
+            <p>{move || sweep.read().summary(end.get())}</p>
+            <details class="fold quiet" hidden=move || crossings.read().is_empty()>
+                <summary>"The crossings (dots)"</summary>
+                <p>{crossings}</p>
+            </details>
+            <p class="quiet on-benchmark" class:stale=benchmark.is_stale>
+                "Bugs fixed on the benchmark: " {ALPHAS.map(fixed_at)}
+            </p>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,41 @@
+//! What the catalogue and the evidence say of a tool.
+
+use fixpick_core::features::PATTERNS;
+use fixpick_core::history::{Listing, Tool};
+use fixpick_core::rank::Cost;
+use leptos::prelude::*;
+
+use super::{ToolLink, sentence};
+
+pub fn tool_card(name: &str, about: &Tool) -> AnyView {
+    let listing = Listing::of(name);
+    let pattern =
+        |id: &String| PATTERNS.iter().find(|known| known.id == id).map_or(id.as_str(), |known| known.name).to_string();
+    let year = about.year.map(|year| year.to_string()).unwrap_or_default();
+    let family = Vec::from_iter([&about.family, &year].into_iter().filter(|part| !part.is_empty()).cloned());
+    let costs = [(Cost::Usd, about.usd), (Cost::Seconds, about.seconds)];
+    let costs = Vec::from_iter(costs.into_iter().filter_map(|(unit, amount)| Some(unit.format(amount?))));
+    let source = match listing {
+        None => "It is not in the catalogue.",
+        Some(listing) if listing.model_labelled => "Where it runs and what it needs are model-labelled, and unchecked.",
+        Some(_) => "Where it runs and what it needs are model-labelled, from its docs.",
+    };
+    let facts = [
+        ("Runs on", listing.map(|listing| sentence(&listing.runs_on.to_string())).unwrap_or_default()),
+        ("Needs", listing.map(|listing| listing.needs.clone()).unwrap_or_default()),
+        ("Family", sentence(&family.join(", "))),
+        ("Takes", if about.single_function { "Bugs within one function" } else { "" }.to_string()),
+        ("A run costs", costs.join(", ")),
+        ("Patterns", Vec::from_iter(about.patterns.iter().map(pattern)).join(", ")),
+        ("Trained on", about.training_data.clone()),
+    ];
+    let fact = |(term, text): (&'static str, String)| view! { <dt>{term}</dt><dd>{text}</dd> };
+    let home = listing.map_or(&about.link, |listing| &listing.home).clone();
+    view! {
+        <div class="stack tool-card">
+            <dl>{facts.into_iter().filter(|(_, text)| !text.is_empty()).map(fact).collect_view()}</dl>
+            <p class="quiet">{source} " " <ToolLink link=home /></p>
+        </div>
+    }
+    .into_any()
+}

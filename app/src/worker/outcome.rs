@@ -1,0 +1,24 @@
+//! How a job in the worker tells of its progress and its end.
+
+use std::cell::Cell;
+
+use wasm_bindgen::prelude::*;
+use web_sys::DedicatedWorkerGlobalScope;
+
+use crate::browser::now;
+
+const PROGRESS_EVERY_MS: u64 = 80;
+
+pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+pub fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+pub fn report_progress(share: f64) {
+    thread_local!(static LAST: Cell<u64> = const { Cell::new(0) });
+    if now().abs_diff(LAST.get()) > PROGRESS_EVERY_MS {
+        LAST.set(now());
+        scope().post_message(&share.into()).unwrap_throw();
+    }
+}

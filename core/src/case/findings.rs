@@ -1,0 +1,148 @@
+//! The small part of a case, which the page stores with the bug. These shapes are part of the file format.
+
+use serde::{Deserialize, Serialize};
+
+use super::Content;
+use crate::failure::{Failure, split_test_name};
+use crate::features::Bug;
+use crate::history::Outcome;
+use crate::rank::Step;
+
+const LONGEST_MESSAGE: usize = 2_000;
+const MOST_FRAMES: usize = 50;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The name of its folder.
+    pub project: String,
+    /// Failing tests that seem to share a cause. There is at least one.
+    pub groups: Vec<CaseGroup>,
+    pub already_red: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseGroup {
+    pub failures: Vec<FailedTest>,
+    /// The most suspicious first.
+    pub lines: Vec<CaseLine>,
+    /// The files and lines that stand for the bug in the plan and the history.
+    pub faulty: Vec<(String, usize)>,
+    /// Of those lines. Judgements are recorded under it, as `repair --history` records its runs.
+    pub features: Option<Bug>,
+    pub attempts: Vec<CaseAttempt>,
+    /// All that pass, the best first, and then the first that do not.
+    pub patches: Vec<TestedPatch>,
+    pub plan: Vec<CaseStep>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FailedTest {
+    /// As `pkg.Class#method`. Empty if the output names none.
+    pub test: String,
+    pub error: String,
+    pub message: String,
+    /// As Java prints them, without the `at`.
+    pub frames: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseLine {
+    pub file: String,
+    pub line: usize,
+    pub score: f64,
+    pub code: String,
+}
+
+/// One tool's go at a group.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseAttempt {
+    pub tool: String,
+    /// `None` if it was inconclusive.
+    pub outcome: Option<Outcome>,
+    /// How many of its patches were tested.
+    pub tried: usize,
+    pub seconds: Option<f64>,
+    pub usd: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TestedPatch {
+    pub tool: String,
+    /// As `check --json` spells it.
+    pub verdict: String,
+    /// What the verdict rests on.
+    pub reason: String,
+    pub cautions: Vec<String>,
+    pub diff: Content,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseStep {
+    pub tool: String,
+    /// Given that the steps before it failed. `None` without evidence.
+    pub chance: Option<f64>,
+    pub reason: String,
+}
+
+impl From<&Step> for CaseStep {
+    fn from(step: &Step) -> Self {
+        let chance = (step.chance > 0.0).then_some(step.chance);
+        Self { tool: step.tool.clone(), chance, reason: step.reason.clone() }
+    }
+}
+
+impl From<&Failure> for FailedTest {
+    fn from(failure: &Failure) -> Self {
+        let test = match split_test_name(failure.test.as_deref().unwrap_or_default()) {
+            (name, "") | ("", name) => name.to_string(),
+            (class, method) => format!("{class}#{method}"),
+        };
+        let frames = failure.own_frames().take(MOST_FRAMES);
+        let frames = frames.map(|frame| format!("{}.{}({}:{})", frame.class, frame.method, frame.file, frame.line));
+        let message = failure.message.chars().take(LONGEST_MESSAGE).collect();
+        Self { test, error: failure.error.clone(), message, frames: frames.collect() }
+    }
+}
+
+impl FailedTest {
+    /// The error and its frames, as Java prints them.
+    pub fn trace(&self) -> String {
+        let separator = if self.message.is_empty() { "" } else { ": " };
+        let frames = String::from_iter(self.frames.iter().map(|frame| format!("\tat {frame}\n")));
+        format!("{}{separator}{}\n{frames}", self.error, self.message)
+    }
+}
+
+impl CaseGroup {
+    /// The failures in Defects4J's form, which has room for any test's name.
+    pub fn test_output(&self) -> String {
+        let block = |failure: &FailedTest| match failure.test.as_str() {
+            "" => failure.trace(),
+            test => format!("--- {}\n{}", test.replacen('#', "::", 1), failure.trace()),
+        };
+        self.failures.iter().map(block).collect()
+    }
+}
+
+impl TestedPatch {
+    pub fn passes(&self) -> bool {
+        self.verdict == "passes"
+    }
+
+    /// The verdict for people. One from a later release stands as it is.
+    pub fn verdict_in_words(&self) -> &str {
+        match self.verdict.as_str() {
+            "no_compile" => "does not compile",
+            "not_applied" => "does not apply",
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! A case: one file with what a `repair` or `locate` run found. docs/cases.md describes the format.
+
+mod content;
+mod file;
+mod findings;
+mod line_tests;
+mod tree;
+
+pub use content::Content;
+pub use file::{CaseFile, CaseSource};
+pub use findings::{CaseAttempt, CaseGroup, CaseLine, CaseStep, FailedTest, Findings, TestedPatch};
+pub use line_tests::{LineTests, RanBy};
+pub use tree::{TreeRow, file_tree};

@@ -1,0 +1,49 @@
+//! A case's files as a tree, with each one's share of the suspicion.
+
+use super::CaseLine;
+
+/// A folder or a file. A folder that holds only one other is one row with it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TreeRow {
+    /// As in `src/main/java`, or `Cart.java`.
+    pub name: String,
+    pub path: String,
+    /// The sum of its lines' scores, over that of all lines.
+    pub suspicion: f64,
+    /// The most suspicious first. Empty for a file.
+    pub children: Vec<TreeRow>,
+}
+
+/// Folders below this depth are part of their files' names.
+const DEEPEST: usize = 30;
+
+pub fn file_tree(paths: &[&str], lines: &[CaseLine]) -> Vec<TreeRow> {
+    let total = lines.iter().map(|line| line.score).sum::<f64>().max(f64::MIN_POSITIVE);
+    let share =
+        |path: &str| lines.iter().filter(|line| line.file == path).fold(0.0, |sum, line| sum + line.score) / total;
+    let mut files = Vec::from_iter(paths.iter().map(|&path| (path, share(path))));
+    files.sort_by_key(|file| file.0);
+    rows_below(&files, 0, 0)
+}
+
+/// The files' paths are the same up to `start`.
+fn rows_below<'a>(files: &[(&'a str, f64)], start: usize, depth: usize) -> Vec<TreeRow> {
+    let folder_of = |path: &'a str| Some(path[start..].split_once('/')?.0).filter(|_| depth < DEEPEST);
+    let mut rows = Vec::new();
+    for own in files.chunk_by(|a, b| folder_of(a.0).is_some() && folder_of(a.0) == folder_of(b.0)) {
+        let (path, suspicion) = (own[0].0, own.iter().map(|file| file.1).sum());
+        let Some(folder) = folder_of(path) else {
+            rows.push(TreeRow { name: path[start..].into(), path: path.into(), suspicion, children: Vec::new() });
+            continue;
+        };
+        let end = start + folder.len();
+        let children = rows_below(own, end + 1, depth + 1);
+        rows.push(match &children[..] {
+            [only] if !only.children.is_empty() => TreeRow { name: format!("{folder}/{}", only.name), ..only.clone() },
+            _ => TreeRow { name: folder.into(), path: path[..end].into(), suspicion, children },
+        });
+    }
+    rows.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
+    rows
+}

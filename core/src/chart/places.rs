@@ -1,0 +1,120 @@
+//! Who holds each place, along one axis.
+
+use super::{Axis, COLOURS, escaped, label, number};
+
+const LEFT: f64 = 20.0;
+const RIGHT_MARGIN: f64 = 10.0;
+const ROW: f64 = 23.0;
+/// Half the width of the slope on which a line changes its place.
+const SLOPE: f64 = 5.0;
+const LETTER: f64 = 6.6;
+
+/// Lines that step between at most nine places, with a mark where two cross.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PlaceChart {
+    pub title: String,
+    /// The axis runs from 0 to here.
+    pub end: f64,
+    /// Each x at which the order changes, with the order from there on.
+    pub stretches: Vec<(f64, Vec<String>)>,
+    pub swaps: Vec<Swap>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Swap {
+    pub x: f64,
+    /// The upper of the two places, from 1.
+    pub place: usize,
+    pub title: String,
+}
+
+/// From one x to another at one place.
+struct Stay {
+    from: f64,
+    to: f64,
+    place: usize,
+}
+
+fn y_of(place: f64) -> f64 {
+    ROW * place - 4.0
+}
+
+impl PlaceChart {
+    /// Where a value lies, in pixels from the left.
+    pub fn x_of(&self, value: f64, width: f64) -> f64 {
+        ((LEFT + value / self.end * (width - LEFT - RIGHT_MARGIN)) * 10.0).round() / 10.0
+    }
+
+    fn rows(&self) -> usize {
+        self.stretches.first().map_or(0, |(_, order)| order.len())
+    }
+
+    /// A name that is not in an order is one place below the last.
+    fn stays(&self, name: &String, width: f64) -> Vec<Stay> {
+        let mut stays: Vec<Stay> = Vec::new();
+        for (from, order) in &self.stretches {
+            let place = order.iter().position(|other| other == name).unwrap_or(order.len()) + 1;
+            let from = self.x_of(*from, width);
+            match stays.last_mut() {
+                Some(last) if last.place == place => continue,
+                Some(last) => last.to = from,
+                None => {}
+            }
+            stays.push(Stay { from, to: self.x_of(self.end, width), place });
+        }
+        stays
+    }
+
+    /// A line with its name above its longest stay. Only one that moves has a colour.
+    fn line(&self, name: &String, colour: &str, width: f64) -> String {
+        let stays = self.stays(name, width);
+        let mut path = String::new();
+        for (index, stay) in stays.iter().enumerate() {
+            let (y, slope) = (y_of(stay.place as f64), SLOPE.min((stay.to - stay.from) / 2.0));
+            let from = if index == 0 { stay.from } else { stay.from + slope };
+            let to = if index + 1 == stays.len() { stay.to } else { stay.to - slope };
+            let (y, along) = if stay.place > self.rows() { (y - ROW / 2.0, 'M') } else { (y, 'L') };
+            path += &format!("{}{from:.1} {y}{along}{to:.1} {y}", if index == 0 { 'M' } else { 'L' });
+        }
+        let shown = stays.iter().filter(|stay| stay.place <= self.rows());
+        let longest = shown.max_by(|a, b| (a.to - a.from).total_cmp(&(b.to - b.from)));
+        let fitting = longest.filter(|stay| stay.to - stay.from > LETTER * name.chars().count() as f64);
+        let text =
+            fitting.map(|stay| label((stay.from + stay.to) / 2.0, y_of(stay.place as f64) - 5.0, "middle", name));
+        // Only a line with no room for its name needs a hint.
+        let (hint, text) = text
+            .map_or_else(|| (format!("<title>{}</title>", escaped(name)), String::new()), |text| (String::new(), text));
+        format!(r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="2">{hint}</path>{text}"#)
+    }
+
+    /// All text in it is escaped.
+    pub fn to_svg(&self, width: f64) -> String {
+        let bottom = y_of(self.rows() as f64) + ROW / 2.0;
+        // One element, with a place for each digit.
+        let (digits, rows): (String, String) =
+            (1..=self.rows()).map(|place| (place.to_string(), format!("{} ", y_of(place as f64) + 4.0))).unzip();
+        let mut body = format!(r#"<text x="{}" y="{rows}">{digits}</text>"#, "4 ".repeat(digits.len()));
+        for tick in Axis::covering([self.end].into_iter()).ticks().filter(|tick| *tick <= self.end) {
+            body += &label(self.x_of(tick, width), bottom + 14.0, "middle", &number(tick, false));
+        }
+        let (mut drawn, mut movers) = (Vec::new(), 0);
+        for name in self.stretches.iter().flat_map(|(_, order)| order) {
+            if !drawn.contains(&name) {
+                let is_mover = self.stays(name, width).len() > 1;
+                let (grey, colours) = COLOURS.split_last().expect("there are some");
+                body += &self.line(name, if is_mover { colours[movers % colours.len()] } else { grey }, width);
+                movers += usize::from(is_mover);
+                drawn.push(name);
+            }
+        }
+        for Swap { x, place, title } in &self.swaps {
+            let (x, y, title) = (self.x_of(*x, width), y_of(*place as f64 + 0.5), escaped(title));
+            body += &format!(
+                r#"<circle cx="{x}" cy="{y}" r="3.5" stroke="transparent" stroke-width="8"><title>{title}</title></circle>"#
+            );
+        }
+        super::svg(&self.title, width, bottom + 18.0, &body)
+    }
+}

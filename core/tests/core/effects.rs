@@ -1,0 +1,153 @@
+//! What the explorer shows beside a ranking must agree with the ranking, the plan and the lab.
+
+use std::sync::Arc;
+
+use fixpick_core::features::Bug;
+use fixpick_core::history::{Count, Evidence, Goal, History, Outcome, built_in};
+use fixpick_core::lab::{self, Effect, Experiment, Fixes, Metric, Protocol, StrategyName};
+use fixpick_core::rank::{Advice, Cost, Formula, Options, PastRuns, Ranker, Subset, plan, rank};
+
+use crate::support::*;
+
+const NULL_POINTER: &str = "java.lang.NullPointerException";
+
+fn some_bugs(evidence: &Evidence) -> impl Iterator<Item = &Bug> {
+    evidence.cases.iter().step_by(20).map(|case| &*case.bug)
+}
+
+#[test]
+fn a_ranker_gives_the_ranking_under_any_options() {
+    let evidence = Arc::new(published("pepr"));
+    for (bug, formula) in some_bugs(&evidence).zip([Formula::Paper, Formula::Toolranker].into_iter().cycle()) {
+        let ranker = Ranker::new(bug, evidence.clone(), formula, None);
+        for (alpha, use_patterns, use_error) in [(0.5, true, true), (1.7, true, false), (0.5, false, true)] {
+            let excluded_tools = ["ACS".to_string()].into();
+            let options = Options { formula, alpha, use_patterns, use_error, excluded_tools, ..Options::default() };
+            let ranking = rank(bug, &evidence, &options);
+            assert_eq!(ranker.ranking(&options), ranking);
+            let standings = ranker.standings(&options).into_iter().map(|own| (own.tool, own.place, own.score));
+            assert!(standings.eq(ranking.tools.into_iter().map(|tool| (tool.name, tool.place, tool.score))));
+        }
+    }
+}
+
+#[test]
+fn a_sweep_has_the_ranking_at_every_alpha_and_its_crossings_are_ties() {
+    let (evidence, mut crossings) = (Arc::new(published("pepr")), 0);
+    for bug in some_bugs(&evidence) {
+        let ranker = Ranker::new(bug, evidence.clone(), Formula::Paper, None);
+        let standings = |alpha| ranker.standings(&Options { alpha, ..Options::default() });
+        let score = |tool: &str, alpha| standings(alpha).iter().find(|own| own.tool == tool).unwrap().score;
+        let sweep = ranker.sweep(&Options::default());
+        for alpha in [0.013, 0.31, 0.77, 1.93, 7.1] {
+            let (_, order) = sweep.stretches.iter().rfind(|(from, _)| *from <= alpha).unwrap();
+            let scores = order.iter().map(|tool| score(tool, alpha));
+            assert!(scores.eq(standings(alpha).iter().take(8).map(|own| own.score)), "{alpha}: {order:?}");
+        }
+        for crossing in &sweep.crossings {
+            let gap = |alpha| score(&crossing.riser, alpha) - score(&crossing.passed, alpha);
+            assert!(gap(crossing.alpha).abs() < 1e-8 && gap(crossing.alpha + 0.01) > 0.0, "{crossing}");
+            crossings += 1;
+        }
+    }
+    assert!(crossings > 40, "{crossings}");
+}
+
+#[test]
+fn the_bugs_behind_a_count_add_up_to_it() {
+    let evidence = published("pepr");
+    for (bug, formula) in some_bugs(&evidence).zip([Formula::Paper, Formula::Toolranker].into_iter().cycle()) {
+        let options = Options { formula, ..Options::default() };
+        let (ranking, unseen) = (rank(bug, &evidence, &options), evidence.without_peeking(bug));
+        let tool = &ranking.tools[1];
+        let count = |subset| {
+            let past = PastRuns::new(&tool.name, &subset, &unseen, &options);
+            assert_eq!(past.runs.iter().map(|run| run.times).sum::<u32>(), past.count.total());
+            past.count
+        };
+        assert_eq!(count(Subset::All), tool.overall);
+        for (line, score) in bug.lines().zip(&tool.lines) {
+            assert_eq!(line.kind.clone().map(Subset::Kind).map(count), score.kind_count);
+            assert_eq!(ranking.error.clone().map(Subset::Error).map(count), score.error_count);
+        }
+    }
+}
+
+#[test]
+fn the_bugs_behind_a_plans_reason_add_up_to_it() {
+    let (evidence, bug, options) = (published("pepr"), bug("mine", &["Invocation"], NULL_POINTER), Options::default());
+    let steps = plan(&bug, &evidence, &options).steps;
+    let counts = |step: usize| {
+        let subsets = Subset::of_step(&bug, &evidence, steps[..step].iter().map(|step| step.tool.clone()).collect());
+        Vec::from_iter(subsets.iter().map(|subset| PastRuns::new(&steps[step].tool, subset, &evidence, &options).count))
+    };
+    let [all, _, thrown] = counts(0)[..] else { panic!("a first step has no earlier tools") };
+    let expected =
+        format!("fixed {} of 395 bugs; better on NullPointerException bugs ({} of 17)", all.fixed, thrown.fixed);
+    assert_eq!((steps[0].reason.as_str(), all.total(), thrown.total()), (expected.as_str(), 395, 17));
+    assert!(steps[2].reason.starts_with(&format!("fixes {} bugs that", counts(2)[0].fixed)));
+}
+
+#[test]
+fn an_interval_is_wilsons() {
+    let rounded = |count: Count| <[f64; 2]>::from(count.interval()).map(|end| (end * 1000.0).round() / 1000.0);
+    assert_eq!(rounded(Count { fixed: 2, failed: 8 }), [0.057, 0.51]);
+    assert_eq!(rounded(Count::default()), [0.0, 1.0]);
+}
+
+#[test]
+fn the_advice_is_the_plans_first_step() {
+    for (name, cost) in [("pepr", Cost::Runs), ("repairbench", Cost::Usd), ("repairthemall", Cost::Seconds)] {
+        let (evidence, options) = (published(name), Options { cost, ..Options::default() });
+        for bug in some_bugs(&evidence).take(8) {
+            let (advice, plan) = (Advice::new(bug, &evidence, &options), plan(bug, &evidence, &options));
+            let parts = |step: &fixpick_core::rank::Step| (step.tool.clone(), step.chance, step.cost);
+            assert_eq!(advice.next().map(parts), plan.steps.first().map(parts));
+        }
+    }
+}
+
+fn difference(bug: &Bug, evidence: &Evidence, options: &Options) -> String {
+    let advice = Advice::new(bug, evidence, options);
+    advice.against_ranking(advice.next().unwrap(), &rank(bug, evidence, options), bug)
+}
+
+#[test]
+fn the_advice_says_why_it_is_not_the_rankings_first() {
+    let (pepr, options) = (built_in("pepr").unwrap(), Options::default());
+    let bug = bug("mine", &["Invocation P10"], NULL_POINTER);
+    assert_eq!(difference(&bug, &evidence(&[&pepr]), &options), "P-EPR ranks it first too.");
+
+    let mut own = History::default();
+    own.record(&bug, None, "TBar", Outcome::Failed.into(), 1).unwrap();
+    assert_eq!(difference(&bug, &evidence(&[&pepr, &own]), &options), "P-EPR’s first is TBar, which you have tried.");
+    own.record(&bug, None, "ACS", Outcome::Plausible.into(), 2).unwrap();
+    let in_hand = |goal| {
+        let advice = Advice::new(&bug, &evidence(&[&pepr, &own]), &Options { goal: Some(goal), ..Options::default() });
+        advice.patch_in_hand().map(|(tool, _, meets_goal)| (tool.to_string(), meets_goal))
+    };
+    assert_eq!([in_hand(Goal::Correct), in_hand(Goal::Plausible)], [false, true].map(|met| Some(("ACS".into(), met))));
+
+    let by_price = difference(&bug, &published("repairbench"), &Options { cost: Cost::Usd, ..Options::default() });
+    assert!(by_price.contains("has a better chance") && by_price.contains("but costs $"), "{by_price}");
+}
+
+#[test]
+fn an_effect_is_what_the_lab_shows() {
+    let evidence = published("pepr");
+    let whole = (Options::default(), true, true);
+    let no_patterns = (Options { use_patterns: false, ..Options::default() }, true, true);
+    for (other, protocol) in [(no_patterns, Protocol::ByProject), ((Options::default(), false, true), Protocol::Splits)]
+    {
+        let experiments = Experiment::pair([whole.clone(), other]);
+        let [before, after] = experiments.each_ref().map(|experiment| Fixes::new(&evidence, experiment, 3).unwrap());
+        let report = lab::run(&evidence, &Experiment { max_k: 3, ..experiments[1].clone() }, &mut |_| {}).unwrap();
+        let shown =
+            [StrategyName::Pepr, StrategyName::BestFirst].map(|own| report.row(own, 3).unwrap().mean[Metric::Correct]);
+        assert_eq!((experiments[1].protocol, shown), (protocol, [after.fixed, after.fixed_by_list]));
+        let effect = Effect::new(before, after);
+        assert!(effect.gain() != 0.0);
+        let holds_gain = effect.interval.map(|(low, high)| low < effect.gain() && effect.gain() < high);
+        assert_eq!(holds_gain, (protocol == Protocol::ByProject).then_some(true));
+    }
+}

@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+
+import { answer, attempts, button, drop, editor, expect, field, go, handedOver, merge, notice, region, test, written } from "./helpers.js";
+
+const read = (name) => readFileSync(written(name), "utf8");
+
+test("a dropped case shows what repair found, and judging a patch records it", async ({ app }) => {
+  const [group] = JSON.parse(read("repair.json")).findings.groups;
+  const [best] = group.patches;
+  await go(app, "History");
+  await merge(app, written("history.json"));
+  await drop(app.locator("header"), "any name.txt", read("repair.json"));
+
+  await expect(region(app, "Failing tests").locator("summary")).toHaveCount(group.failures.length);
+  await expect(region(app, "Failing tests")).toContainText(group.failures[0].test.split(".").at(-1));
+  await expect(region(app, "Suspicious lines").locator("li").first()).toContainText(`Fines.java:${group.lines[0].line}`);
+  await expect(region(app, "Files").getByRole("button", { name: /^Fines.java \d+%/ })).toBeVisible();
+  await expect(region(app, "Remaining steps").locator("li > p b")).toHaveText(group.plan.map(({ tool }) => tool));
+  await expect(answer(app)).toContainText("A patch passes the tests");
+
+  await button(app, "Show the line").first().click();
+  await app.getByText(/^Line \d+ was run by \d+ failing and \d+ passing/).click();
+  await expect(field(app, "Tests that ran this line").locator(".fails")).toHaveCount(group.failures.length);
+  await expect(app.locator(".cm-gutterElement.ran-failing").first()).toBeVisible();
+
+  const first = field(app, "Patches that pass").locator("article").first();
+  await expect(first.locator(".warning")).toHaveText(best.cautions);
+  expect(await handedOver(button(app, "Download patch 1"))).toBe(best.diff.text);
+  await button(app, "Apply patch 1").click();
+  await expect(editor(app)).toContainText(best.diff.text.match(/^\+ +(.*)/m)[1].trim());
+  await button(app, "Judge patch 1 right").click();
+  await expect(notice(app)).toContainText("Fixpick is recorded as correct");
+  await expect(answer(app)).toContainText("Fixpick has a correct patch");
+
+  await app.reload();
+  await expect(button(app, "Judge patch 1 right")).toHaveAttribute("aria-pressed", "true");
+  await field(app, "Open a case").setInputFiles(written("repair.json"));
+  await expect(app.locator(".banner.missing")).toBeHidden();
+  await app.getByLabel("The failing tests seem to have").selectOption({ index: 1 });
+  await expect(app.locator(".file.current")).toContainText("OpeningHours.java");
+  await go(app, "History");
+  await expect(attempts(app), "the judgement takes the place of the command line's outcome").toHaveCount(JSON.parse(read("history.json")).attempts.length);
+  await expect(attempts(app).filter({ hasText: "Fines.java" }).getByRole("combobox")).toHaveValue("correct");
+});
+
+test("a gzipped case of locate opens, and Locate finds its first line again", async ({ app }) => {
+  await field(app, "Open files").setInputFiles(written("locate.json.gz"));
+  await expect(app.getByText("No patch was tested")).toBeVisible();
+  await expect(app.getByText("Already red")).toContainText("OpeningHoursTest");
+  const first = await region(app, "Suspicious lines").locator("li").first().getAttribute("data-place");
+  await go(app, "Locate");
+  await expect(app.locator(".suspects li").first()).toHaveAttribute("data-place", first);
+  await expect(app.getByRole("group", { name: "Coverage" })).toContainText("the case’s");
+  await expect(app.locator(".pane .warning"), "the coverage is read").toHaveCount(0);
+
+  await drop(app.locator(".code"), "cut.json", read("repair.json").slice(0, 3_000));
+  await expect(notice(app)).toContainText("cut.json: the case is empty or cut short");
+});
