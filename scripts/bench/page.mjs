@@ -140,7 +140,7 @@ async function benchLab(page) {
   const choose = async (/** @type {string} */ figure) => {
     const start = performance.now();
     await page.getByLabel("Figure", { exact: true }).selectOption(figure);
-    await page.locator('[aria-label="Lab results"][aria-busy="false"] svg').first().waitFor();
+    await page.waitForFunction(() => document.querySelector('[aria-label="Lab results"][aria-busy="false"] svg'));
     return performance.now() - start;
   };
   report("Figure 5", await medianOf(3, () => choose("4").then(() => choose("5"))));
