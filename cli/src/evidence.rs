@@ -156,8 +156,10 @@ pub struct CostArguments {
 
 impl ScoringArguments {
     pub fn options(&self, evidence: &Evidence, cost: Option<&CostArguments>) -> Result<Options> {
-        let mut excluded_tools =
-            BTreeSet::from_iter(evidence.tools.iter().filter(|_| !self.only.is_empty()).map(|tool| tool.0.clone()));
+        let mut excluded_tools = BTreeSet::new();
+        if !self.only.is_empty() {
+            excluded_tools.extend(evidence.tools.iter().map(|tool| tool.0.clone()));
+        }
         for name in &self.only {
             let Some(tool) = evidence.tool_named(name.trim()) else {
                 bail!("--only: the history has no tool called {name}. fixpick history show lists them.")

@@ -84,10 +84,12 @@ pub fn read_sources(roots: &[PathBuf], monitor: &Monitor) -> Result<Vec<SourceFi
     let read = |root: &Path| {
         let mut sources = files::read_sources(root)?;
         let base = if root.is_dir() || files::is_archive(root) { root } else { root.parent().unwrap_or(root) };
-        for source in sources.iter_mut().filter(|_| roots.len() > 1) {
-            source.name = files::name(&PathBuf::from_iter(
-                base.join(&source.name).components().filter(|part| part.as_os_str() != "."),
-            ));
+        if roots.len() > 1 {
+            for source in &mut sources {
+                let path = base.join(&source.name);
+                source.name =
+                    files::name(&PathBuf::from_iter(path.components().filter(|part| part.as_os_str() != ".")));
+            }
         }
         Ok(sources)
     };

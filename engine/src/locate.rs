@@ -43,7 +43,9 @@ impl<'a> Clues<'a> {
         let tests = self.failures.iter().filter_map(|failure| failure.test.as_deref());
         let tests = Vec::from_iter(tests.map(TestName::printed));
         let stray = self.targets.iter().find(|typed| !tests.iter().any(|test| test.is_meant_by(typed)));
-        if let Some(typed) = stray.filter(|_| !self.failures.is_empty()) {
+        if !self.failures.is_empty()
+            && let Some(typed) = stray
+        {
             let named = if tests.is_empty() { "no test".into() } else { listed(&tests) };
             refuse!("the target {typed} does not fail in that test output, which names {named}.");
         }

@@ -126,7 +126,7 @@ fn describe(row: &BTreeMap<String, String>, known: &Tool, prices: &Table) -> Res
         single_function: matches!(study, "repairbench" | "thinkrepair" | "d4c" | "repairllama"),
         learned: language_model || family.contains("neural"),
         language_model,
-        trained_until: year.filter(|_| language_model),
+        trained_until: if language_model { year } else { None },
         ..Tool::default()
     })
 }

@@ -23,9 +23,13 @@ pub fn figures(scores: &[f64], is_right: &[bool], faulty_lines: usize, statement
     let (mut above, mut right_above) = (0, 0);
     for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
         let right = tied.iter().filter(|line| line.1).count();
-        for (offset, chance) in
-            first_place_chances(tied.len(), right).enumerate().filter(|_| right > 0 && right_above == 0)
-        {
+        if right == 0 {
+            above += tied.len();
+            continue;
+        }
+        let chances =
+            if right_above == 0 { Vec::from_iter(first_place_chances(tied.len(), right)) } else { Vec::new() };
+        for (offset, chance) in chances.into_iter().enumerate() {
             let place = (above + offset + 1) as f64;
             let values = [
                 f64::from(place <= 1.0),
@@ -37,7 +41,7 @@ pub fn figures(scores: &[f64], is_right: &[bool], faulty_lines: usize, statement
             ];
             figures.iter_mut().zip(values).for_each(|(figure, value)| *figure += chance * value);
         }
-        for offset in (0..tied.len()).filter(|_| right > 0) {
+        for offset in 0..tied.len() {
             let right_before = right_above as f64 + (offset * (right - 1)) as f64 / (tied.len() - 1).max(1) as f64;
             figures[4] += right as f64 / tied.len() as f64 * (right_before + 1.0)
                 / (above + offset + 1) as f64

@@ -86,7 +86,10 @@ impl Locating {
     /// Each suspicious line of a file as it was loaded, with its share of the highest score of all.
     pub fn suspicion(self, file: &str) -> Option<Vec<(usize, f64)>> {
         let found = self.found.read();
-        let Some(Ok(Found { located, .. })) = found.as_ref().filter(|_| self.is_current.get()) else { return None };
+        let Some(Ok(Found { located, .. })) = &*found else { return None };
+        if !self.is_current.get() {
+            return None;
+        }
         let highest = located.lines.first()?.score;
         let own = located.lines.iter().filter(|line| line.file == file && line.score > 0.0);
         Some(own.map(|line| (line.line, line.score / highest)).collect())

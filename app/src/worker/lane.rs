@@ -156,9 +156,8 @@ impl Lane {
 
     fn set_progress(self, progress: Option<f64>) {
         let on_silence = move || self.fail("This took too long and was stopped. Try a smaller input.");
-        let watchdog = progress
-            .filter(|_| self.is_watched)
-            .and_then(|_| set_timeout_with_handle(on_silence, LONGEST_SILENCE).ok());
+        let is_watching = self.is_watched && progress.is_some();
+        let watchdog = if is_watching { set_timeout_with_handle(on_silence, LONGEST_SILENCE).ok() } else { None };
         if let Some(old) = std::mem::replace(&mut self.inner.write_value().watchdog, watchdog) {
             old.clear();
         }
@@ -200,7 +199,7 @@ impl Lane {
         self.set_progress(None);
         let is_overtaken = self.inner.read_value().waiting.is_some();
         self.start_next();
-        if let Some(reply) = reply.filter(|_| !is_overtaken) {
+        if !is_overtaken && let Some(reply) = reply {
             reply(answer);
         }
     }

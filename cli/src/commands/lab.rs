@@ -67,7 +67,9 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let evidence = arguments.history.evidence()?;
     let mut strategies = Vec::new();
     for &strategy in arguments.strategy.iter().chain(&[StrategyName::BestFirst, StrategyName::Optimal]) {
-        strategies.extend((!strategies.contains(&strategy)).then_some(strategy));
+        if !strategies.contains(&strategy) {
+            strategies.push(strategy);
+        }
     }
     let mut experiment = Experiment {
         options: arguments.scoring.options(&evidence, None)?,

@@ -83,7 +83,7 @@ struct Index {
 
 fn keys(unit: &Unit) -> impl Iterator<Item = (Level, u64)> {
     let least = |seed: u64| unit.shingles.iter().map(|shingle| xxh64(&shingle.to_le_bytes(), seed)).min().unwrap_or(0);
-    let bands = (0..BANDS).filter(|_| unit.shingles.len() >= FEWEST_SHINGLES);
+    let bands = if unit.shingles.len() >= FEWEST_SHINGLES { 0..BANDS } else { 0..0 };
     let bands = bands.map(move |band| (0..3).fold(band, |key, row| xxh64(&least(band * 3 + row).to_le_bytes(), key)));
     [unit.exact, unit.renamed].into_iter().chain(bands).map(|key| (unit.level, key))
 }
@@ -92,7 +92,9 @@ impl Index {
     fn add(&mut self, unit: Unit) {
         for key in keys(&unit) {
             let bucket = self.buckets.entry(key).or_default();
-            bucket.extend((bucket.len() < FULLEST_BUCKET).then_some(self.units.len()));
+            if bucket.len() < FULLEST_BUCKET {
+                bucket.push(self.units.len());
+            }
         }
         self.units.push(unit);
     }
@@ -137,9 +139,9 @@ pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progres
             their_packages.insert(package);
         } else {
             overlap.duplicates.extend(units.iter().filter_map(|unit| index.closest(unit, against.is_some())));
-            overlap
-                .shared_packages
-                .extend((!package.is_empty() && their_packages.contains(&package)).then_some(package));
+            if !package.is_empty() && their_packages.contains(&package) {
+                overlap.shared_packages.insert(package);
+            }
         }
         if position < theirs.len() || against.is_none() {
             units.into_iter().for_each(|unit| index.add(unit));

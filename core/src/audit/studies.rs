@@ -88,7 +88,9 @@ pub fn review(evidence: &Evidence) -> Review {
         (&review.undisclosed_training, "No training data is on record, so leakage cannot be ruled out"),
         (&review.later_training, "Training data may be later than the benchmark's fixes, and so hold them"),
     ] {
-        review.warnings.extend((!tools.is_empty()).then(|| format!("{problem}: {}.", tools.join(", "))));
+        if !tools.is_empty() {
+            review.warnings.push(format!("{problem}: {}.", tools.join(", ")));
+        }
     }
     review.warnings.extend(review.same_bugs.iter().map(|names| format!("{} are the same bug.", names.join(" and "))));
     review

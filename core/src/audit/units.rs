@@ -122,7 +122,7 @@ fn unit(level: Level, place: Place, tokens: &[Node]) -> Unit {
         tokens
             .iter()
             .zip(&exact)
-            .map(|(token, &hash)| if token.kind().ends_with("identifier") { name_of(hash) } else { hash })
+            .map(|(token, &hash)| if token.kind().is_identifier() { name_of(hash) } else { hash })
             .collect()
     };
     let mut numbers = HashMap::new();

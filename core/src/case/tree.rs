@@ -29,7 +29,7 @@ pub fn file_tree(paths: &[&str], lines: &[CaseLine]) -> Vec<TreeRow> {
 
 /// The files' paths are the same up to `start`.
 fn rows_below<'a>(files: &[(&'a str, f64)], start: usize, depth: usize) -> Vec<TreeRow> {
-    let folder_of = |path: &'a str| Some(path[start..].split_once('/')?.0).filter(|_| depth < DEEPEST);
+    let folder_of = |path: &'a str| if depth < DEEPEST { Some(path[start..].split_once('/')?.0) } else { None };
     let mut rows = Vec::new();
     for own in files.chunk_by(|a, b| folder_of(a.0).is_some() && folder_of(a.0) == folder_of(b.0)) {
         let (path, suspicion) = (own[0].0, own.iter().map(|file| file.1).sum());

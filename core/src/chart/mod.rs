@@ -141,7 +141,8 @@ impl LineChart {
                 .chain(band().rev().map(|(point, ends)| (point.0, ends.1)));
             bands += &format!(r#"<polygon points="{}" fill="{colour}" opacity=".09"/>"#, list(&mut outline));
             lines += &format!(r#"<polyline points="{}" {stroke}/>"#, list(&mut series.points.iter().copied()));
-            for &point in series.points.iter().filter(|_| !series.is_dashed || series.id.is_some()) {
+            let dots = if series.is_dashed && series.id.is_none() { &[][..] } else { &series.points };
+            for &point in dots {
                 let ((cx, cy), name) = (at(point), escaped(&series.name));
                 let data = series
                     .id

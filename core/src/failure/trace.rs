@@ -93,7 +93,10 @@ impl Trace {
         // Gradle's short form has no message to go by.
         let is_short_form = frames.first().is_some_and(|frame| frame.method.is_empty()) && message.is_empty();
         let wrapped = if is_short_form { cause } else { unexpected_in(message) };
-        wrapped.filter(|_| may_wrap).unwrap_or_else(|| class.clone())
+        match wrapped {
+            Some(wrapped) if may_wrap => wrapped,
+            _ => class.clone(),
+        }
     }
 }
 

@@ -87,7 +87,10 @@ fn without_frames(lines: &[Line]) -> Vec<Failure> {
         rest = &rest[taken..];
     }
     // A message of the user's own exception may be all there is.
-    let own = lines.first().filter(|_| failures.is_empty()).and_then(|line| Thrown::parse(&line.text));
-    failures.extend(own.map(|thrown| Trace::read_after(thrown, &[]).0.into_failure(None, UNKNOWN_ERROR)));
+    if failures.is_empty()
+        && let Some(thrown) = lines.first().and_then(|line| Thrown::parse(&line.text))
+    {
+        failures.push(Trace::read_after(thrown, &[]).0.into_failure(None, UNKNOWN_ERROR));
+    }
     failures
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::extract::Statement;
-use crate::java::{Node, Variable, declared_by};
+use crate::java::{Kind, Node, Role, Variable, declared_by};
 
 pub(crate) const EAPR_MEASURES: [&str; 9] = ["MOA", "CAM", "AMC", "PMC", "AECSL", "SPTWNG", "CVNI", "VCTC", "PUIA"];
 
@@ -15,9 +15,10 @@ const MOST_ELEMENTS: usize = 200;
 pub(super) fn add_measures(statements: &[Statement], measures: &mut BTreeMap<String, f64>) {
     let class = statements.first().and_then(|first| first.node.ancestors().find(|node| node.is_type_declaration()));
     let mut members: Vec<Node> =
-        class.and_then(|class| class.field("body")).into_iter().flat_map(Node::parts).collect();
-    members
-        .extend(members.clone().iter().filter(|node| node.is("enum_body_declarations")).flat_map(|node| node.parts()));
+        class.and_then(|class| class.field(Role::Body)).into_iter().flat_map(Node::parts).collect();
+    members.extend(
+        members.clone().iter().filter(|node| node.is(Kind::EnumBodyDeclarations)).flat_map(|node| node.parts()),
+    );
     let fields: Vec<_> = members.iter().flat_map(|&member| declared_by(member)).collect();
     for (name, value) in EAPR_MEASURES.into_iter().zip(class_measures(&members, &fields)) {
         measures.entry(name.to_string()).or_insert((value * 1000.0).round() / 1000.0);
@@ -51,8 +52,8 @@ fn class_measures(members: &[Node], fields: &[Variable]) -> [f64; 4] {
     };
     let methods: Vec<_> = members.iter().filter(|member| member.is_callable()).collect();
     let parameter_types = |method: &&Node<'_>| -> BTreeSet<String> {
-        let parameters = method.field("parameters").into_iter().flat_map(Node::parts);
-        parameters.map(|parameter| parameter.field_text("type").to_string()).collect()
+        let parameters = method.field(Role::Parameters).into_iter().flat_map(Node::parts);
+        parameters.map(|parameter| parameter.field_text(Role::Type).to_string()).collect()
     };
     let by_method: Vec<_> = methods.iter().map(parameter_types).collect();
     let distinct = by_method.iter().flatten().collect::<BTreeSet<_>>().len();
@@ -76,9 +77,10 @@ fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
         .filter(|&name| type_of(name).is_some_and(|ty| ty.chars().all(|c| c.is_ascii_lowercase())))
         .collect();
     let is_logical = |node: &Node| {
-        node.is("binary_expression") && matches!(node.field_text("operator"), "<" | "<=" | ">" | ">=" | "==" | "!=")
+        node.is(Kind::BinaryExpression)
+            && matches!(node.field_text(Role::Operator), "<" | "<=" | ">" | ">=" | "==" | "!=")
     };
-    let lefts: Vec<_> = nodes.iter().filter(|node| is_logical(node)).map(|node| node.field_text("left")).collect();
+    let lefts: Vec<_> = nodes.iter().filter(|node| is_logical(node)).map(|node| node.field_text(Role::Left)).collect();
     let unguarded = || primitives.iter().copied().filter(|&name| !is_guarded(name));
     let method = statement.node.method();
     let uses = |name: Node<'_>| {
@@ -88,7 +90,8 @@ fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
             .flat_map(Node::subtree)
             .filter(move |node| node.range().len() == text.len() && node.text() == text)
     };
-    let enclosing_condition = statement.node.ancestors().take(MOST_ELEMENTS).find_map(|outer| outer.field("condition"));
+    let enclosing_condition =
+        statement.node.ancestors().take(MOST_ELEMENTS).find_map(|outer| outer.field(Role::Condition));
     let in_condition: Vec<_> = enclosing_condition
         .into_iter()
         .flat_map(Node::subtree)
@@ -97,7 +100,7 @@ fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
         .collect();
     [
         lefts.iter().collect::<BTreeSet<_>>().len() < lefts.len(),
-        unguarded().filter(|name| name.parent_kind() == "argument_list").any(|name| uses(name).any(is_guarded)),
+        unguarded().filter(|name| name.parent_kind() == Kind::ArgumentList).any(|name| uses(name).any(is_guarded)),
         primitives.iter().filter(|name| name.ancestors().take(3).any(|outer| is_logical(&outer))).any(|&name| {
             let wanted = type_of(name);
             in_scope().any(|other| {
@@ -112,7 +115,7 @@ fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
         unguarded().any(|name| {
             let latest = uses(name).take_while(|node| node.id() < statement.node.id()).last();
             latest.is_some_and(|node| {
-                node.is_assigned() || node.parent_kind() == "variable_declarator" && node.role() == "name"
+                node.is_assigned() || node.parent_kind() == Kind::VariableDeclarator && node.role() == Role::Name
             })
         }),
     ]
@@ -120,7 +123,7 @@ fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
 
 /// Whether the name stands under a condition that mentions it.
 fn is_guarded(name: Node) -> bool {
-    let mut conditions = name.ancestors().take(30).filter_map(|outer| outer.field("condition"));
+    let mut conditions = name.ancestors().take(30).filter_map(|outer| outer.field(Role::Condition));
     conditions.any(|condition| {
         !condition.contains(name) && condition.tokens().take(MOST_ELEMENTS).any(|token| token.text() == name.text())
     })

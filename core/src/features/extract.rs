@@ -8,7 +8,7 @@ use super::bug::{Bug, EXTRACTOR_VERSION, Line};
 use super::kinds::is_implicit_block;
 use super::patterns::{Element, PATTERNS};
 use super::{eapr, fingerprint::fingerprint, kind_of, place};
-use crate::java::{Node, Source, Variable, declared_by, locals_at};
+use crate::java::{Kind, Node, Source, Variable, declared_by, locals_at};
 use crate::text::Span;
 use crate::{Result, line_ranges};
 
@@ -121,7 +121,9 @@ fn matches<'s>(find: impl Fn(&super::Pattern) -> Option<Node<'s>>) -> Vec<Patter
 
 fn read_line<'s>(file: &FaultyFile<'s>, line: usize, statements: &mut Vec<Statement<'s>>) -> (Line, LineReport) {
     let nodes = file.source.nodes_on(line);
-    let is_filler = |node: Node| matches!(node.kind(), "{" | "}" | "else" | "try" | "finally" | "do");
+    let is_filler = |node: Node| {
+        matches!(node.kind(), Kind::OpenBrace | Kind::CloseBrace | Kind::Else | Kind::Try | Kind::Finally | Kind::Do)
+    };
     let has_code = nodes.clone().any(Node::is_token);
     let element = nodes.clone().find(|&node| {
         (kind_of(node, &|_| false).is_some() || is_implicit_block(node))

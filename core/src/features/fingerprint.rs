@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh64::xxh64;
 
 use super::FaultyFile;
-use crate::java::Node;
+use crate::java::{Node, Role};
 
 pub(super) fn fingerprint(files: &[FaultyFile]) -> String {
     let mut hashes = Vec::new();
@@ -37,10 +37,12 @@ pub(super) fn fingerprint(files: &[FaultyFile]) -> String {
 
 /// What a token is in, and the code that identifies that: its method, else its class's name, else the whole fragment.
 fn holder_of(token: Node<'_>) -> (Node<'_>, Node<'_>) {
-    let method = token.method().filter(|method| method.is_written());
-    let class = || token.ancestors().find(|node| node.is_type_declaration() && node.is_written());
-    let holder = method.or_else(class).or_else(|| token.ancestors().last()).unwrap_or(token);
-    (holder, holder.field("name").filter(|_| method.is_none()).unwrap_or(holder))
+    if let Some(method) = token.method().filter(|method| method.is_written()) {
+        return (method, method);
+    }
+    let class = token.ancestors().find(|node| node.is_type_declaration() && node.is_written());
+    let holder = class.or_else(|| token.ancestors().last()).unwrap_or(token);
+    (holder, holder.field(Role::Name).unwrap_or(holder))
 }
 
 /// Only visible ASCII counts, so that the file's encoding does not.

@@ -1,6 +1,6 @@
 //! tree-sitter's nodes under the names that Spoon, and so ToolRanker, gives them.
 
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 
 /// Every node kind that a line can have.
 pub const KINDS: [&str; 55] = [
@@ -65,63 +65,67 @@ pub const KINDS: [&str; 55] = [
 pub(crate) fn kind_of(node: Node, is_local: &dyn Fn(&str) -> bool) -> Option<&'static str> {
     let access = |read, write| if node.is_assigned() { write } else { read };
     Some(match node.kind() {
-        "identifier" if node.role() == "name" && node.parent_kind() == "enhanced_for_statement" => "LocalVariable",
-        "identifier" if !node.is_name_in_expression() => return None,
-        "identifier" if is_local(node.text()) => access("VariableRead", "VariableWrite"),
-        "identifier" if node.role() == "object" && reads_as_type(node.text()) => "TypeAccess",
-        "field_access" if node.role() == "object" && reads_as_type(node.field_text("field")) => "TypeAccess",
-        "identifier" | "field_access" | "class_literal" => access("FieldRead", "FieldWrite"),
-        "binary_expression" | "instanceof_expression" => "BinaryOperator",
-        "method_invocation" | "explicit_constructor_invocation" => "Invocation",
-        "local_variable_declaration" | "field_declaration" | "constant_declaration" if node.is_field_declaration() => {
+        Kind::Identifier if node.role() == Role::Name && node.parent_kind() == Kind::EnhancedForStatement => {
+            "LocalVariable"
+        }
+        Kind::Identifier if !node.is_name_in_expression() => return None,
+        Kind::Identifier if is_local(node.text()) => access("VariableRead", "VariableWrite"),
+        Kind::Identifier if node.role() == Role::Object && reads_as_type(node.text()) => "TypeAccess",
+        Kind::FieldAccess if node.role() == Role::Object && reads_as_type(node.field_text(Role::Field)) => "TypeAccess",
+        Kind::Identifier | Kind::FieldAccess | Kind::ClassLiteral => access("FieldRead", "FieldWrite"),
+        Kind::BinaryExpression | Kind::InstanceofExpression => "BinaryOperator",
+        Kind::MethodInvocation | Kind::ExplicitConstructorInvocation => "Invocation",
+        Kind::LocalVariableDeclaration | Kind::FieldDeclaration | Kind::ConstantDeclaration
+            if node.is_field_declaration() =>
+        {
             "Field"
         }
-        "local_variable_declaration" | "resource" => "LocalVariable",
-        "assignment_expression" if node.field_text("operator") == "=" => "Assignment",
-        "assignment_expression" => "OperatorAssignment",
-        "unary_expression" | "update_expression" => "UnaryOperator",
-        "ternary_expression" => "Conditional",
-        "array_access" => access("ArrayRead", "ArrayWrite"),
-        "array_creation_expression" | "array_initializer" => "NewArray",
-        "array_type" => "ArrayTypeReference",
-        "object_creation_expression" if node.child("class_body").is_some() => "NewClass",
-        "object_creation_expression" => "ConstructorCall",
-        "lambda_expression" => "Lambda",
-        "method_reference" => "ExecutableReferenceExpression",
-        "this" if node.role() != "constructor" => "ThisAccess",
-        "super" if node.role() == "object" => "SuperAccess",
-        "line_comment" | "block_comment" => "Comment",
-        "block" | "constructor_body" => "Block",
-        "return_statement" => "Return",
-        "throw_statement" => "Throw",
-        "break_statement" => "Break",
-        "continue_statement" => "Continue",
-        "yield_statement" => "YieldStatement",
-        "assert_statement" => "Assert",
-        "if_statement" => "If",
-        "for_statement" => "For",
-        "enhanced_for_statement" => "ForEach",
-        "while_statement" => "While",
-        "do_statement" => "Do",
-        "switch_expression" if node.is_statement() => "Switch",
-        "switch_expression" => "SwitchExpression",
-        "switch_block_statement_group" | "switch_rule" => "Case",
-        "switch_label" if node.parent().is_some_and(|group| falls_through(node, group)) => "Case",
-        "synchronized_statement" => "Synchronized",
-        "try_statement" => "Try",
-        "try_with_resources_statement" => "TryWithResource",
-        "catch_clause" => "Catch",
-        "catch_formal_parameter" => "CatchVariable",
-        "formal_parameter" | "spread_parameter" => "Parameter",
-        "type_parameter" => "TypeParameter",
-        "annotation" | "marker_annotation" => "Annotation",
-        "method_declaration" => "Method",
-        "constructor_declaration" | "compact_constructor_declaration" => "Constructor",
-        "enum_constant" => "EnumValue",
-        "class_declaration" => "Class",
-        "interface_declaration" => "Interface",
-        "enum_declaration" => "Enum",
-        "record_declaration" => "Record",
+        Kind::LocalVariableDeclaration | Kind::Resource => "LocalVariable",
+        Kind::AssignmentExpression if node.field_text(Role::Operator) == "=" => "Assignment",
+        Kind::AssignmentExpression => "OperatorAssignment",
+        Kind::UnaryExpression | Kind::UpdateExpression => "UnaryOperator",
+        Kind::TernaryExpression => "Conditional",
+        Kind::ArrayAccess => access("ArrayRead", "ArrayWrite"),
+        Kind::ArrayCreationExpression | Kind::ArrayInitializer => "NewArray",
+        Kind::ArrayType => "ArrayTypeReference",
+        Kind::ObjectCreationExpression if node.child(Kind::ClassBody).is_some() => "NewClass",
+        Kind::ObjectCreationExpression => "ConstructorCall",
+        Kind::LambdaExpression => "Lambda",
+        Kind::MethodReference => "ExecutableReferenceExpression",
+        Kind::This if node.role() != Role::Constructor => "ThisAccess",
+        Kind::Super if node.role() == Role::Object => "SuperAccess",
+        Kind::LineComment | Kind::BlockComment => "Comment",
+        Kind::Block | Kind::ConstructorBody => "Block",
+        Kind::ReturnStatement => "Return",
+        Kind::ThrowStatement => "Throw",
+        Kind::BreakStatement => "Break",
+        Kind::ContinueStatement => "Continue",
+        Kind::YieldStatement => "YieldStatement",
+        Kind::AssertStatement => "Assert",
+        Kind::IfStatement => "If",
+        Kind::ForStatement => "For",
+        Kind::EnhancedForStatement => "ForEach",
+        Kind::WhileStatement => "While",
+        Kind::DoStatement => "Do",
+        Kind::SwitchExpression if node.is_statement() => "Switch",
+        Kind::SwitchExpression => "SwitchExpression",
+        Kind::SwitchBlockStatementGroup | Kind::SwitchRule => "Case",
+        Kind::SwitchLabel if node.parent().is_some_and(|group| falls_through(node, group)) => "Case",
+        Kind::SynchronizedStatement => "Synchronized",
+        Kind::TryStatement => "Try",
+        Kind::TryWithResourcesStatement => "TryWithResource",
+        Kind::CatchClause => "Catch",
+        Kind::CatchFormalParameter => "CatchVariable",
+        Kind::FormalParameter | Kind::SpreadParameter => "Parameter",
+        Kind::TypeParameter => "TypeParameter",
+        Kind::Annotation | Kind::MarkerAnnotation => "Annotation",
+        Kind::MethodDeclaration => "Method",
+        Kind::ConstructorDeclaration | Kind::CompactConstructorDeclaration => "Constructor",
+        Kind::EnumConstant => "EnumValue",
+        Kind::ClassDeclaration => "Class",
+        Kind::InterfaceDeclaration => "Interface",
+        Kind::EnumDeclaration => "Enum",
+        Kind::RecordDeclaration => "Record",
         _ if node.is_literal() => "Literal",
         _ => return None,
     })
@@ -129,8 +133,8 @@ pub(crate) fn kind_of(node: Node, is_local: &dyn Fn(&str) -> bool) -> Option<&'s
 
 /// Spoon puts a block of its own around a body that has no braces.
 pub(super) fn is_implicit_block(node: Node) -> bool {
-    let is_else_if = node.role() == "alternative" && node.is("if_statement");
-    node.is_statement() && !is_else_if && matches!(node.role(), "consequence" | "alternative" | "body")
+    let is_else_if = node.role() == Role::Alternative && node.is(Kind::IfStatement);
+    node.is_statement() && !is_else_if && matches!(node.role(), Role::Consequence | Role::Alternative | Role::Body)
 }
 
 /// Without resolving types, only the naming convention tells `Math` from `count` and `LIMIT`.
@@ -140,5 +144,5 @@ fn reads_as_type(name: &str) -> bool {
 
 /// A label with no statement of its own is a whole case to Spoon.
 fn falls_through(label: Node, group: Node) -> bool {
-    group.parts().find(|part| part.id() > label.id()).is_some_and(|next| next.is("switch_label"))
+    group.parts().find(|part| part.id() > label.id()).is_some_and(|next| next.is(Kind::SwitchLabel))
 }

@@ -1,6 +1,6 @@
 //! The 13 repair patterns, each under the paper's rule and under ToolRanker's.
 
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 
 /// A node and its Spoon kind.
 pub(super) type Element<'s> = (Node<'s>, Option<&'static str>);
@@ -39,8 +39,8 @@ pub static PATTERNS: [Pattern; 13] = [
         name: "Insert cast checker",
         needs: "an unchecked cast",
         keyword: Some("Cast"),
-        paper: |(node, _)| node.is("cast_expression") && !is_checked(node),
-        toolranker: |(_, kind), inside| kind == Some("LocalVariable") && inside.is("wildcard"),
+        paper: |(node, _)| node.is(Kind::CastExpression) && !is_checked(node),
+        toolranker: |(_, kind), inside| kind == Some("LocalVariable") && inside.is(Kind::Wildcard),
         ..SCORED
     },
     Pattern { id: "P2", name: "Insert null checker", needs: "a dereference", paper: is_dereference, ..SHOWN_ONLY },
@@ -49,8 +49,8 @@ pub static PATTERNS: [Pattern; 13] = [
         name: "Insert range checker",
         needs: "an array or collection access",
         keyword: Some("Array"),
-        paper: |(node, _)| node.is("array_access") || is_collection_access(node),
-        toolranker: |_, inside| inside.is("array_access"),
+        paper: |(node, _)| node.is(Kind::ArrayAccess) || is_collection_access(node),
+        toolranker: |_, inside| inside.is(Kind::ArrayAccess),
         ..SCORED
     },
     Pattern {
@@ -65,8 +65,8 @@ pub static PATTERNS: [Pattern; 13] = [
         name: "Mutate instance creation",
         needs: "new in clone(), or super",
         keyword: Some("Super"),
-        paper: |(node, _)| (node.is("super") && node.parent_kind() != "wildcard") || is_creation_in_clone(node),
-        toolranker: |_, inside| inside.is("super") && inside.role() == "object",
+        paper: |(node, _)| (node.is(Kind::Super) && node.parent_kind() != Kind::Wildcard) || is_creation_in_clone(node),
+        toolranker: |_, inside| inside.is(Kind::Super) && inside.role() == Role::Object,
         ..SCORED
     },
     Pattern { id: "P6", name: "Mutate conditional", needs: "a condition", paper: is_condition, ..SCORED },
@@ -76,7 +76,7 @@ pub static PATTERNS: [Pattern; 13] = [
         needs: "a declared or cast numeric type",
         keyword: Some("DataType"),
         paper: |(node, _)| {
-            is_numeric_type(node) && !matches!(node.parent_kind(), "array_creation_expression" | "class_literal")
+            is_numeric_type(node) && !matches!(node.parent_kind(), Kind::ArrayCreationExpression | Kind::ClassLiteral)
         },
         toolranker: |_, inside| is_numeric_type(inside),
         ..SCORED
@@ -86,8 +86,8 @@ pub static PATTERNS: [Pattern; 13] = [
         name: "Mutate integer division",
         needs: "a division",
         keyword: Some("Division"),
-        paper: |(node, kind)| is_operator(kind) && matches!(node.field_text("operator"), "/" | "/="),
-        toolranker: |_, inside| inside.is("/"),
+        paper: |(node, kind)| is_operator(kind) && matches!(node.field_text(Role::Operator), "/" | "/="),
+        toolranker: |_, inside| inside.is(Kind::Slash),
         ..SCORED
     },
     Pattern {
@@ -139,40 +139,40 @@ pub static PATTERNS: [Pattern; 13] = [
 const FURTHEST_ANCESTOR: usize = 100;
 
 fn is_checked(cast: Node) -> bool {
-    let Some(value) = cast.field("value").map(Node::without_parentheses) else { return false };
+    let Some(value) = cast.field(Role::Value).map(Node::without_parentheses) else { return false };
     let tests_value = |node: Node| {
-        node.is("instanceof_expression")
-            && node.field("left").is_some_and(|left| left.without_parentheses().has_same_tokens(value))
+        node.is(Kind::InstanceofExpression)
+            && node.field(Role::Left).is_some_and(|left| left.without_parentheses().has_same_tokens(value))
     };
     let mut guards = cast.ancestors().take(FURTHEST_ANCESTOR).filter_map(|outer| match outer.kind() {
-        "binary_expression" => outer.field("left"),
-        _ => outer.field("condition"),
+        Kind::BinaryExpression => outer.field(Role::Left),
+        _ => outer.field(Role::Condition),
     });
     guards.any(|guard| !guard.contains(cast) && guard.subtree().any(tests_value))
 }
 
 fn is_dereference((node, kind): Element) -> bool {
-    matches!(node.role(), "object" | "array")
+    matches!(node.role(), Role::Object | Role::Array)
         && !matches!(kind, Some("TypeAccess" | "ThisAccess" | "SuperAccess" | "Literal"))
 }
 
 fn is_collection_access(node: Node) -> bool {
-    node.is("method_invocation")
-        && matches!(node.field_text("name"), "get" | "set" | "remove" | "charAt" | "substring")
-        && node.field("arguments").is_some_and(|arguments| arguments.parts().next().is_some())
+    node.is(Kind::MethodInvocation)
+        && matches!(node.field_text(Role::Name), "get" | "set" | "remove" | "charAt" | "substring")
+        && node.field(Role::Arguments).is_some_and(|arguments| arguments.parts().next().is_some())
 }
 
 fn is_creation_in_clone(node: Node) -> bool {
     let method = || node.ancestors().take(FURTHEST_ANCESTOR).find(|outer| outer.is_callable());
-    node.is("object_creation_expression") && method().is_some_and(|method| method.field_text("name") == "clone")
+    node.is(Kind::ObjectCreationExpression) && method().is_some_and(|method| method.field_text(Role::Name) == "clone")
 }
 
 fn is_condition((node, _): Element) -> bool {
-    node.role() == "condition" && node.parent_kind() != "switch_expression"
+    node.role() == Role::Condition && node.parent_kind() != Kind::SwitchExpression
 }
 
 fn is_numeric_type(node: Node) -> bool {
-    matches!(node.kind(), "integral_type" | "floating_point_type")
+    matches!(node.kind(), Kind::IntegralType | Kind::FloatingPointType)
 }
 
 fn is_operator(kind: Option<&str>) -> bool {

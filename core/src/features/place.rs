@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh64::xxh64;
 
 use super::FaultyFile;
-use crate::java::Node;
+use crate::java::{Node, Role};
 
 /// Hashes, kept among a bug's measures because those are the open part of the stored form.
 /// One that is absent is unknown: a pasted method has no class, and version 0.1 stored neither.
@@ -20,7 +20,7 @@ pub(super) fn add_measures(files: &[FaultyFile], measures: &mut BTreeMap<String,
                 continue;
             };
             let types = token.ancestors().filter(|node| node.is_type_declaration() && node.is_written());
-            let names: Vec<_> = types.map(|node| node.field_text("name")).collect();
+            let names: Vec<_> = types.map(|node| node.field_text(Role::Name)).collect();
             if !names.is_empty() {
                 classes.push(format!("{} {}", file.source.package(), names.join(" ")));
             }

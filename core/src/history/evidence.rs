@@ -83,7 +83,10 @@ impl Evidence {
                                 .get(key)
                                 .is_some_and(|rival| rival > row || (rival == row && at < position))
                     });
-                    let Some(attempt) = row.value.as_ref().filter(|_| !is_beaten) else { continue };
+                    if is_beaten {
+                        continue;
+                    }
+                    let Some(attempt) = &row.value else { continue };
                     let (outcome, seconds, usd, is_built_in) =
                         (attempt.outcome, attempt.seconds, attempt.usd, history.is_built_in);
                     evidence.cases[case].runs.push(Run {

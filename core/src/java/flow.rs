@@ -1,8 +1,8 @@
 //! Which statements can be reached and which variables are set there, after chapters 14.22 and 16 of the Java
 //! Language Specification. Unlike there, `&&`, `||` and `?:` count as running all their operands.
 
-use super::Node;
 use super::legality::Fault;
+use super::{Kind, Node, Role};
 
 /// Deeper code is taken to be fine, which keeps the walk off the end of the stack.
 const DEEPEST_NESTING: usize = 100;
@@ -54,9 +54,9 @@ pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[Blank<'s>]) -> Vec<Fault> 
     let mut walk = Walk { blanks: &blanks[..blanks.len().min(64)], ..Walk::default() };
     let end = walk.statement(body, START);
     walk.leave(end);
-    let has_result = body.parent().and_then(|method| method.field("type")).is_some_and(|ty| ty.text() != "void");
-    let returns_value = |node: Node| node.is("return_statement") && node.parts().next().is_some();
-    let own_code = || body.subtree_without(|node| node.is("lambda_expression") || node.is("class_body"));
+    let has_result = body.parent().and_then(|method| method.field(Role::Type)).is_some_and(|ty| ty.text() != "void");
+    let returns_value = |node: Node| node.is(Kind::ReturnStatement) && node.parts().next().is_some();
+    let own_code = || body.subtree_without(|node| node.is(Kind::LambdaExpression) || node.is(Kind::ClassBody));
     if end.is_reached && (has_result || own_code().any(returns_value)) {
         walk.faults.push(Fault::MissingResult);
     }
@@ -72,16 +72,20 @@ impl<'s> Walk<'_, 's> {
         let end = match node.kind() {
             _ if node.holds_statements() => self.sequence(node, state),
             _ if node.is_loop() => self.repetition(node, state),
-            "if_statement" => {
-                let state = self.part(node, "condition", state);
-                self.part(node, "consequence", state).or(self.part(node, "alternative", state))
+            Kind::IfStatement => {
+                let state = self.part(node, Role::Condition, state);
+                self.part(node, Role::Consequence, state).or(self.part(node, Role::Alternative, state))
             }
-            "switch_expression" => self.switch(node, state),
-            "try_statement" | "try_with_resources_statement" => self.attempt(node, state),
-            "labeled_statement" | "synchronized_statement" => {
+            Kind::SwitchExpression => self.switch(node, state),
+            Kind::TryStatement | Kind::TryWithResourcesStatement => self.attempt(node, state),
+            Kind::LabeledStatement | Kind::SynchronizedStatement => {
                 node.parts().fold(state, |state, part| self.statement(part, state))
             }
-            "return_statement" | "throw_statement" | "break_statement" | "continue_statement" | "yield_statement" => {
+            Kind::ReturnStatement
+            | Kind::ThrowStatement
+            | Kind::BreakStatement
+            | Kind::ContinueStatement
+            | Kind::YieldStatement => {
                 let state = self.expression(node, state);
                 self.jump(node, state);
                 UNREACHED
@@ -92,12 +96,12 @@ impl<'s> Walk<'_, 's> {
         self.exits.extract_if(.., |exit| exit.0 == node).fold(end, |end, exit| end.or(exit.1))
     }
 
-    fn part(&mut self, node: Node<'s>, role: &str, state: State) -> State {
+    fn part(&mut self, node: Node<'s>, role: Role, state: State) -> State {
         node.children().filter(|part| part.role() == role).fold(state, |state, part| self.statement(part, state))
     }
 
     fn sequence(&mut self, node: Node<'s>, mut state: State) -> State {
-        for statement in node.parts().filter(|part| !part.is("switch_label")) {
+        for statement in node.parts().filter(|part| !part.is(Kind::SwitchLabel)) {
             if !state.is_reached {
                 self.faults.push(Fault::Unreachable);
             }
@@ -107,24 +111,26 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn repetition(&mut self, node: Node<'s>, state: State) -> State {
-        let condition = node.field("condition").map(|condition| condition.without_parentheses().text());
-        let is_endless = condition == Some("true") || (condition.is_none() && node.is("for_statement"));
-        if condition == Some("false") && !node.is("do_statement") {
+        let condition = node.field(Role::Condition).map(|condition| condition.without_parentheses().text());
+        let is_endless = condition == Some("true") || (condition.is_none() && node.is(Kind::ForStatement));
+        if condition == Some("false") && !node.is(Kind::DoStatement) {
             self.faults.push(Fault::Unreachable);
         }
-        if node.is("do_statement") {
-            let after = self.part(node, "body", state);
-            let after = self.part(node, "condition", after);
-            let may_continue = node.subtree().any(|inner| inner.is("continue_statement"));
+        if node.is(Kind::DoStatement) {
+            let after = self.part(node, Role::Body, state);
+            let after = self.part(node, Role::Condition, after);
+            let may_continue = node.subtree().any(|inner| inner.is(Kind::ContinueStatement));
             return if is_endless {
                 UNREACHED
             } else {
                 State { is_reached: after.is_reached || may_continue, ..after }
             };
         }
-        let entry = ["init", "value", "condition"].iter().fold(state, |state, role| self.part(node, role, state));
-        let after = self.part(node, "body", entry);
-        self.part(node, "update", after);
+        let entry = [Role::Init, Role::Value, Role::Condition]
+            .into_iter()
+            .fold(state, |state, role| self.part(node, role, state));
+        let after = self.part(node, Role::Body, entry);
+        self.part(node, Role::Update, after);
         for (bit, blank) in self.blanks.iter().enumerate() {
             if blank.is_final && blank.is_field && (after.maybe_set & !entry.maybe_set) >> bit & 1 == 1 {
                 self.faults.push(Fault::SetsFinal(blank.name.into()));
@@ -134,15 +140,16 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn switch(&mut self, node: Node<'s>, state: State) -> State {
-        let entry = self.part(node, "condition", state);
+        let entry = self.part(node, Role::Condition, state);
         let has_value = !node.is_statement();
         let (mut end, mut fallen, mut is_exhaustive) = (UNREACHED, UNREACHED, has_value);
-        for arm in node.field("body").into_iter().flat_map(Node::parts) {
-            let mut labels = arm.parts().filter(|part| part.is("switch_label"));
-            is_exhaustive |= labels.any(|label| label.text().contains("default") || label.child("pattern").is_some());
-            if let ("switch_rule", Some(body)) = (arm.kind(), arm.parts().last()) {
+        for arm in node.field(Role::Body).into_iter().flat_map(Node::parts) {
+            let mut labels = arm.parts().filter(|part| part.is(Kind::SwitchLabel));
+            is_exhaustive |=
+                labels.any(|label| label.text().contains("default") || label.child(Kind::Pattern).is_some());
+            if let (Kind::SwitchRule, Some(body)) = (arm.kind(), arm.parts().last()) {
                 let after = self.statement(body, entry);
-                if has_value && after.is_reached && body.is("block") {
+                if has_value && after.is_reached && body.is(Kind::Block) {
                     self.faults.push(Fault::MissingResult);
                 }
                 end = end.or(after);
@@ -157,13 +164,15 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn attempt(&mut self, node: Node<'s>, state: State) -> State {
-        let entry = self.part(node, "resources", state);
-        let mut end = self.part(node, "body", entry);
+        let entry = self.part(node, Role::Resources, state);
+        let mut end = self.part(node, Role::Body, entry);
         let interrupted = State { maybe_set: entry.maybe_set | end.maybe_set, ..entry };
-        for clause in node.parts().filter(|part| part.is("catch_clause")) {
-            end = end.or(self.part(clause, "body", interrupted));
+        for clause in node.parts().filter(|part| part.is(Kind::CatchClause)) {
+            end = end.or(self.part(clause, Role::Body, interrupted));
         }
-        let Some(block) = node.child("finally_clause").and_then(|clause| clause.child("block")) else { return end };
+        let Some(block) = node.child(Kind::FinallyClause).and_then(|clause| clause.child(Kind::Block)) else {
+            return end;
+        };
         let last = self.statement(block, interrupted);
         State {
             is_reached: end.is_reached && last.is_reached,
@@ -173,21 +182,25 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn jump(&mut self, node: Node<'s>, state: State) {
-        let is_value = |around: Node| around.is("switch_expression") && !around.is_statement();
-        let is_border = |around: Node| around.is_callable() || around.is("lambda_expression") || is_value(around);
-        let label = node.child("identifier").map(Node::text);
+        let is_value = |around: Node| around.is(Kind::SwitchExpression) && !around.is_statement();
+        let is_border = |around: Node| around.is_callable() || around.is(Kind::LambdaExpression) || is_value(around);
+        let label = node.child(Kind::Identifier).map(Node::text);
         let is_target = |around: Node| match (node.kind(), label) {
-            ("return_statement", _) => around.is_callable() || around.is("lambda_expression"),
-            ("yield_statement", _) => is_value(around),
-            (_, Some(_)) => around.is("labeled_statement") && around.child("identifier").map(Node::text) == label,
-            ("break_statement", _) => around.is_loop() || (around.is("switch_expression") && around.is_statement()),
+            (Kind::ReturnStatement, _) => around.is_callable() || around.is(Kind::LambdaExpression),
+            (Kind::YieldStatement, _) => is_value(around),
+            (_, Some(_)) => {
+                around.is(Kind::LabeledStatement) && around.child(Kind::Identifier).map(Node::text) == label
+            }
+            (Kind::BreakStatement, _) => {
+                around.is_loop() || (around.is(Kind::SwitchExpression) && around.is_statement())
+            }
             _ => around.is_loop(),
         };
         match (node.kind(), node.ancestors().find(|&around| is_target(around) || is_border(around))) {
-            ("throw_statement", _) | (_, None) => {}
+            (Kind::ThrowStatement, _) | (_, None) => {}
             (_, Some(around)) if !is_target(around) => self.faults.push(Fault::StrayJump),
-            ("return_statement", _) => self.leave(state),
-            ("break_statement" | "yield_statement", Some(target)) => self.exits.push((target, state)),
+            (Kind::ReturnStatement, _) => self.leave(state),
+            (Kind::BreakStatement | Kind::YieldStatement, Some(target)) => self.exits.push((target, state)),
             _ => {}
         }
     }
@@ -203,7 +216,8 @@ impl<'s> Walk<'_, 's> {
 
     fn expression(&mut self, node: Node<'s>, mut state: State) -> State {
         let is_apart = |inner: Node| {
-            matches!(inner.kind(), "lambda_expression" | "class_body") || inner.parent_kind() == "switch_expression"
+            matches!(inner.kind(), Kind::LambdaExpression | Kind::ClassBody)
+                || inner.parent_kind() == Kind::SwitchExpression
         };
         // An assignment takes effect once its right side is through.
         let mut pending: Vec<(Node, usize)> = Vec::new();
@@ -211,20 +225,20 @@ impl<'s> Walk<'_, 's> {
             while let Some((_, bit)) = pending.pop_if(|(assignment, _)| !assignment.contains(inner)) {
                 state = self.set(bit, state);
             }
-            if inner.is("switch_expression") {
+            if inner.is(Kind::SwitchExpression) {
                 state = self.statement(inner, state);
             }
             let Some(bit) = self.blanks.iter().position(|blank| blank.is_meant_by(inner)) else { continue };
             match inner.parent() {
-                Some(parent) if inner.role() == "name" && parent.field("value").is_none() => {
+                Some(parent) if inner.role() == Role::Name && parent.field(Role::Value).is_none() => {
                     state = State {
                         surely_set: state.surely_set & !(1 << bit),
                         maybe_set: state.maybe_set & !(1 << bit),
                         ..state
                     };
                 }
-                Some(_) if inner.role() == "name" => state.surely_set |= 1 << bit,
-                Some(parent) if inner.is_assigned() && parent.field_text("operator") == "=" => {
+                Some(_) if inner.role() == Role::Name => state.surely_set |= 1 << bit,
+                Some(parent) if inner.is_assigned() && parent.field_text(Role::Operator) == "=" => {
                     pending.push((parent, bit))
                 }
                 _ if state.surely_set >> bit & 1 == 0 => self.faults.push(Fault::Unset(self.blanks[bit].name.into())),
@@ -245,17 +259,17 @@ impl<'s> Walk<'_, 's> {
 
 impl Blank<'_> {
     fn is_meant_by(&self, node: Node) -> bool {
-        let is_declared =
-            node.role() == "name" && matches!(node.parent_kind(), "variable_declarator" | "enhanced_for_statement");
+        let is_declared = node.role() == Role::Name
+            && matches!(node.parent_kind(), Kind::VariableDeclarator | Kind::EnhancedForStatement);
         match node.kind() {
-            "field_access" => {
-                self.is_field && node.field_text("object") == "this" && node.field_text("field") == self.name
+            Kind::FieldAccess => {
+                self.is_field && node.field_text(Role::Object) == "this" && node.field_text(Role::Field) == self.name
             }
-            "identifier" if node.text() != self.name => false,
-            "identifier" if self.is_field => {
+            Kind::Identifier if node.text() != self.name => false,
+            Kind::Identifier if self.is_field => {
                 node.is_name_in_expression() && super::legality::local_named(node).is_none()
             }
-            _ => node.is_name_in_expression() || (is_declared && node.is("identifier")),
+            _ => node.is_name_in_expression() || (is_declared && node.is(Kind::Identifier)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::flow::{self, Blank};
-use super::{Node, Source, Variable, declared_by, locals_at};
+use super::{Kind, Node, Role, Source, Variable, declared_by, locals_at};
 
 /// It names no place, so that the faults before and after an edit can be compared.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -36,16 +36,16 @@ pub(crate) struct Field {
 pub(crate) fn faults(source: &Source, names: &HashSet<&str>, fields: &[Field]) -> HashSet<Fault> {
     let mut faults = HashSet::new();
     for node in source.root().subtree().filter(|node| node.is_written()) {
-        if node.role() == "body" && node.holds_statements() && node.parent().is_some_and(has_own_flow) {
+        if node.role() == Role::Body && node.holds_statements() && node.parent().is_some_and(has_own_flow) {
             faults.extend(flow::faults_in(node, &blanks_of(node, fields)));
         }
-        if node.is("switch_block") {
+        if node.is(Kind::SwitchBlock) {
             faults.extend(repeated_label(node));
         }
         if is_no_statement(node) {
             faults.insert(Fault::NoStatement);
         }
-        if node.is("identifier") && names.contains(node.text()) {
+        if node.is(Kind::Identifier) && names.contains(node.text()) {
             faults.extend(fault_of_name(node, fields));
         }
     }
@@ -53,18 +53,19 @@ pub(crate) fn faults(source: &Source, names: &HashSet<&str>, fields: &[Field]) -
 }
 
 fn has_own_flow(node: Node) -> bool {
-    node.is_callable() || node.is("lambda_expression")
+    node.is_callable() || node.is(Kind::LambdaExpression)
 }
 
 fn blanks_of<'s>(body: Node<'s>, fields: &'s [Field]) -> Vec<Blank<'s>> {
     let mut blanks = Vec::new();
-    let hands_over =
-        body.child("explicit_constructor_invocation").is_some_and(|call| call.field_text("constructor") == "this");
-    if body.is("constructor_body") && !hands_over {
+    let hands_over = body
+        .child(Kind::ExplicitConstructorInvocation)
+        .is_some_and(|call| call.field_text(Role::Constructor) == "this");
+    if body.is(Kind::ConstructorBody) && !hands_over {
         let own = fields.iter().filter(|field| field.is_blank);
         blanks.extend(own.map(|field| Blank { name: &field.name, is_final: true, is_field: true }));
     }
-    for declaration in body.subtree_without(has_own_flow).filter(|node| node.is("local_variable_declaration")) {
+    for declaration in body.subtree_without(has_own_flow).filter(|node| node.is(Kind::LocalVariableDeclaration)) {
         for name in declared_by(declaration).iter().filter(|local| local.value.is_none()).map(|local| local.name.text())
         {
             if blanks.iter().all(|known| known.name != name) {
@@ -76,35 +77,35 @@ fn blanks_of<'s>(body: Node<'s>, fields: &'s [Field]) -> Vec<Blank<'s>> {
 }
 
 fn repeated_label(block: Node) -> Option<Fault> {
-    let labels = block.parts().flat_map(Node::parts).filter(|part| part.is("switch_label"));
+    let labels = block.parts().flat_map(Node::parts).filter(|part| part.is(Kind::SwitchLabel));
     let mut seen = HashSet::new();
     let repeated = labels.flat_map(Node::parts).find(|value| !seen.insert(value.text()))?;
     Some(Fault::LabelTwice(repeated.text().into()))
 }
 
 fn is_no_statement(node: Node) -> bool {
-    const STATEMENTS: [&str; 5] = [
-        "assignment_expression",
-        "update_expression",
-        "method_invocation",
-        "object_creation_expression",
-        "switch_expression",
+    const STATEMENTS: [Kind; 5] = [
+        Kind::AssignmentExpression,
+        Kind::UpdateExpression,
+        Kind::MethodInvocation,
+        Kind::ObjectCreationExpression,
+        Kind::SwitchExpression,
     ];
     match node.kind() {
-        "expression_statement" => {
-            let is_value = node.parent_kind() == "switch_rule"
+        Kind::ExpressionStatement => {
+            let is_value = node.parent_kind() == Kind::SwitchRule
                 && node.ancestors().nth(2).is_some_and(|switch| !switch.is_statement());
             !is_value && node.parts().next().is_some_and(|expression| !STATEMENTS.contains(&expression.kind()))
         }
-        "local_variable_declaration" => matches!(node.role(), "body" | "consequence" | "alternative"),
-        _ => node.is_statement() && node.parent_kind() == "switch_rule" && !node.is("throw_statement"),
+        Kind::LocalVariableDeclaration => matches!(node.role(), Role::Body | Role::Consequence | Role::Alternative),
+        _ => node.is_statement() && node.parent_kind() == Kind::SwitchRule && !node.is(Kind::ThrowStatement),
     }
 }
 
 /// The local or parameter that an identifier stands for.
 pub(super) fn local_named(name: Node<'_>) -> Option<Variable<'_>> {
     let in_same_declaration =
-        name.ancestors().take_while(|node| !node.is_nested_code() || node.is("local_variable_declaration"));
+        name.ancestors().take_while(|node| !node.is_nested_code() || node.is(Kind::LocalVariableDeclaration));
     let own = in_same_declaration
         .flat_map(|node| node.header().flat_map(declared_by))
         .filter(|own| own.name.id() < name.id());
@@ -117,14 +118,14 @@ fn fault_of_name(name: Node, fields: &[Field]) -> Option<Fault> {
     let sets_final_field = |target: Node| {
         let owner = target.ancestors().find(|&node| has_own_flow(node));
         let may_be_set =
-            |field: &Field| field.is_blank && owner.is_none_or(|owner| owner.is("constructor_declaration"));
+            |field: &Field| field.is_blank && owner.is_none_or(|owner| owner.is(Kind::ConstructorDeclaration));
         target.is_assigned() && field.is_some_and(|field| field.is_final && !may_be_set(field))
     };
     let parent = name.parent()?;
-    if parent.is("field_access") && name.role() == "field" && parent.field_text("object") == "this" {
+    if parent.is(Kind::FieldAccess) && name.role() == Role::Field && parent.field_text(Role::Object) == "this" {
         return sets_final_field(parent).then(|| Fault::SetsFinal(text()));
     }
-    if name.role() == "name" && parent.is("variable_declarator") {
+    if name.role() == Role::Name && parent.is(Kind::VariableDeclarator) {
         return local_named(name).map(|_| Fault::DeclaredTwice(text()));
     }
     if !name.is_name_in_expression() {
@@ -138,8 +139,8 @@ fn fault_of_name(name: Node, fields: &[Field]) -> Option<Fault> {
 }
 
 fn fault_of_local(name: Node, local: Variable) -> Option<Fault> {
-    let declaration = local.name.ancestors().find(|node| !node.is("variable_declarator"))?;
-    let is_blank = declaration.is("local_variable_declaration") && local.value.is_none();
+    let declaration = local.name.ancestors().find(|node| !node.is(Kind::VariableDeclarator))?;
+    let is_blank = declaration.is(Kind::LocalVariableDeclaration) && local.value.is_none();
     if name.is_assigned() && declaration.has_modifier("final") && !is_blank {
         return Some(Fault::SetsFinal(name.text().into()));
     }

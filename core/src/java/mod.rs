@@ -2,6 +2,7 @@
 
 mod file;
 mod flow;
+mod grammar;
 mod layout;
 pub(crate) mod legality;
 mod node;
@@ -14,6 +15,7 @@ pub(crate) mod typing;
 
 pub use file::{SourceFile, line_count, package_of};
 pub(crate) use flow::can_complete;
+pub(crate) use grammar::{Kind, Role};
 pub use layout::{is_in_main_folder, is_in_test_folder};
 pub(crate) use node::Node;
 pub use parser::{Detail, Parser};

@@ -1,8 +1,9 @@
-//! One node of a parsed file. Kinds and field names are the grammar's.
+//! One node of a parsed file.
 
 use std::ops::Range;
 
-use super::tree::{Entry, GRAMMAR, Source};
+use super::tree::{Entry, Source};
+use super::{Kind, Role};
 use crate::text::Span;
 
 #[derive(Clone, Copy)]
@@ -35,17 +36,16 @@ impl<'s> Node<'s> {
         self.index
     }
 
-    pub fn kind(self) -> &'static str {
-        GRAMMAR.kinds.get(usize::from(self.entry().kind)).map_or("ERROR", String::as_str)
+    pub fn kind(self) -> Kind {
+        self.entry().kind
     }
 
-    pub fn is(self, kind: &str) -> bool {
+    pub fn is(self, kind: Kind) -> bool {
         self.kind() == kind
     }
 
-    /// The field of its parent that this node fills, or an empty string.
-    pub fn role(self) -> &'static str {
-        &GRAMMAR.fields[usize::from(self.entry().field)]
+    pub fn role(self) -> Role {
+        self.entry().role
     }
 
     pub fn is_written(self) -> bool {
@@ -80,8 +80,8 @@ impl<'s> Node<'s> {
         (self.index > 0).then(|| self.at(self.entry().parent))
     }
 
-    pub fn parent_kind(self) -> &'static str {
-        self.parent().map_or("", Self::kind)
+    pub fn parent_kind(self) -> Kind {
+        self.parent().map_or(Kind::Other, Self::kind)
     }
 
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
@@ -130,15 +130,15 @@ impl<'s> Node<'s> {
         self.children().filter(|child| child.is_part())
     }
 
-    pub fn child(self, kind: &str) -> Option<Self> {
+    pub fn child(self, kind: Kind) -> Option<Self> {
         self.children().find(|child| child.is(kind))
     }
 
-    pub fn field(self, role: &str) -> Option<Self> {
+    pub fn field(self, role: Role) -> Option<Self> {
         self.children().find(|child| child.role() == role)
     }
 
-    pub fn field_text(self, role: &str) -> &'s str {
+    pub fn field_text(self, role: Role) -> &'s str {
         self.field(role).map_or("", Self::text)
     }
 
@@ -171,53 +171,62 @@ impl<'s> Node<'s> {
     }
 
     pub fn without_parentheses(mut self) -> Self {
-        while let Some(inner) = self.parts().next().filter(|_| self.is("parenthesized_expression")) {
+        while self.is(Kind::ParenthesizedExpression)
+            && let Some(inner) = self.parts().next()
+        {
             self = inner;
         }
         self
     }
 
     pub fn has_modifier(self, word: &str) -> bool {
-        self.child("modifiers").is_some_and(|modifiers| modifiers.children().any(|modifier| modifier.text() == word))
+        self.child(Kind::Modifiers)
+            .is_some_and(|modifiers| modifiers.children().any(|modifier| modifier.text() == word))
     }
 
     pub fn is_comment(self) -> bool {
-        matches!(self.kind(), "line_comment" | "block_comment")
+        matches!(self.kind(), Kind::LineComment | Kind::BlockComment)
     }
 
     pub fn is_literal(self) -> bool {
-        matches!(self.kind(), "true" | "false") || (self.kind().ends_with("_literal") && !self.is("class_literal"))
+        self.kind().is_literal()
     }
 
     pub fn is_callable(self) -> bool {
-        matches!(self.kind(), "method_declaration" | "constructor_declaration" | "compact_constructor_declaration")
+        matches!(
+            self.kind(),
+            Kind::MethodDeclaration | Kind::ConstructorDeclaration | Kind::CompactConstructorDeclaration
+        )
     }
 
     pub fn is_loop(self) -> bool {
-        matches!(self.kind(), "while_statement" | "for_statement" | "enhanced_for_statement" | "do_statement")
+        matches!(
+            self.kind(),
+            Kind::WhileStatement | Kind::ForStatement | Kind::EnhancedForStatement | Kind::DoStatement
+        )
     }
 
     /// Whether statements stand side by side in it.
     pub fn holds_statements(self) -> bool {
-        matches!(self.kind(), "block" | "constructor_body" | "switch_block_statement_group" | "program")
+        matches!(self.kind(), Kind::Block | Kind::ConstructorBody | Kind::SwitchBlockStatementGroup | Kind::Program)
     }
 
     pub fn is_type_declaration(self) -> bool {
         matches!(
             self.kind(),
-            "class_declaration"
-                | "interface_declaration"
-                | "enum_declaration"
-                | "record_declaration"
-                | "annotation_type_declaration"
+            Kind::ClassDeclaration
+                | Kind::InterfaceDeclaration
+                | Kind::EnumDeclaration
+                | Kind::RecordDeclaration
+                | Kind::AnnotationTypeDeclaration
         )
     }
 
     /// The grammar takes a field outside any class for a local variable.
     pub fn is_field_declaration(self) -> bool {
         match self.kind() {
-            "field_declaration" | "constant_declaration" => true,
-            "local_variable_declaration" if self.parent_kind() == "program" => {
+            Kind::FieldDeclaration | Kind::ConstantDeclaration => true,
+            Kind::LocalVariableDeclaration if self.parent_kind() == Kind::Program => {
                 ["private", "protected", "public", "static"].iter().any(|word| self.has_modifier(word))
                     || self.source.root().children().take(200).any(Self::is_callable)
             }
@@ -228,12 +237,18 @@ impl<'s> Node<'s> {
     /// A statement other than a block, or a field. A loop's own variable belongs to the loop.
     pub fn is_statement(self) -> bool {
         match self.kind() {
-            "local_variable_declaration" => self.role() != "init",
-            "switch_expression" => {
-                matches!(self.parent_kind(), "block" | "constructor_body" | "program" | "switch_block_statement_group")
+            Kind::LocalVariableDeclaration => self.role() != Role::Init,
+            Kind::SwitchExpression => {
+                matches!(
+                    self.parent_kind(),
+                    Kind::Block | Kind::ConstructorBody | Kind::Program | Kind::SwitchBlockStatementGroup
+                )
             }
-            "explicit_constructor_invocation" | "field_declaration" | "constant_declaration" | "enum_constant" => true,
-            kind => kind.ends_with("_statement"),
+            Kind::ExplicitConstructorInvocation
+            | Kind::FieldDeclaration
+            | Kind::ConstantDeclaration
+            | Kind::EnumConstant => true,
+            kind => kind.is_statement(),
         }
     }
 
@@ -243,13 +258,13 @@ impl<'s> Node<'s> {
             node.is_statement()
                 || node.is_callable()
                 || node.is_type_declaration()
-                || matches!(node.kind(), "catch_clause" | "switch_label")
+                || matches!(node.kind(), Kind::CatchClause | Kind::SwitchLabel)
         })
     }
 
     /// The innermost `case` or `default` that this node is in, with its code.
     pub fn switch_arm(self) -> Option<Self> {
-        self.and_ancestors().find(|node| matches!(node.kind(), "switch_rule" | "switch_block_statement_group"))
+        self.and_ancestors().find(|node| matches!(node.kind(), Kind::SwitchRule | Kind::SwitchBlockStatementGroup))
     }
 
     /// The outermost method or constructor around this node, so that anonymous classes belong to their host.
@@ -265,27 +280,28 @@ impl<'s> Node<'s> {
     pub fn is_nested_code(self) -> bool {
         self.is_statement()
             || self.is_callable()
-            || self.kind().ends_with("_body") && !self.is("record_pattern_body")
-            || matches!(self.kind(), "block" | "switch_block" | "catch_clause" | "finally_clause")
+            || self.kind().is_body()
+            || matches!(self.kind(), Kind::Block | Kind::SwitchBlock | Kind::CatchClause | Kind::FinallyClause)
     }
 
     /// Whether this is a bare name that stands for a value or a type in an expression.
     pub fn is_name_in_expression(self) -> bool {
-        if !self.is("identifier") || matches!(self.role(), "name" | "field" | "key" | "parameters") {
+        if !self.is(Kind::Identifier) || matches!(self.role(), Role::Name | Role::Field | Role::Key | Role::Parameters)
+        {
             return false;
         }
         match self.parent_kind() {
-            "method_reference" => self.parent().is_some_and(|parent| parent.index + 1 == self.index),
-            "labeled_statement"
-            | "break_statement"
-            | "continue_statement"
-            | "inferred_parameters"
-            | "type_pattern"
-            | "record_pattern"
-            | "record_pattern_component"
-            | "scoped_identifier"
-            | "package_declaration"
-            | "import_declaration" => false,
+            Kind::MethodReference => self.parent().is_some_and(|parent| parent.index + 1 == self.index),
+            Kind::LabeledStatement
+            | Kind::BreakStatement
+            | Kind::ContinueStatement
+            | Kind::InferredParameters
+            | Kind::TypePattern
+            | Kind::RecordPattern
+            | Kind::RecordPatternComponent
+            | Kind::ScopedIdentifier
+            | Kind::PackageDeclaration
+            | Kind::ImportDeclaration => false,
             _ => true,
         }
     }
@@ -293,8 +309,8 @@ impl<'s> Node<'s> {
     /// Whether this expression is assigned to or stepped.
     pub fn is_assigned(self) -> bool {
         match self.parent_kind() {
-            "assignment_expression" => self.role() == "left",
-            kind => kind == "update_expression",
+            Kind::AssignmentExpression => self.role() == Role::Left,
+            kind => kind == Kind::UpdateExpression,
         }
     }
 }

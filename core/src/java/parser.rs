@@ -52,9 +52,12 @@ impl Parser {
             let survey = problems::survey(&tree);
             let closing = format!("\n{}", "}".repeat(survey.unclosed_braces));
             let is_fragment = !survey.is_whole_file && text.len() <= LONGEST_FRAGMENT;
-            let as_it_is = (survey.unclosed_braces > 0).then_some(("", ""));
+            let mut surroundings = if survey.unclosed_braces > 0 { vec![("", "")] } else { Vec::new() };
+            if is_fragment {
+                surroundings.extend(SURROUNDINGS);
+            }
             let mut least_damage = survey.damage;
-            for (before, after) in as_it_is.into_iter().chain(SURROUNDINGS.into_iter().filter(|_| is_fragment)) {
+            for (before, after) in surroundings {
                 let attempt = self.run(format!("{before}{code}{closing}{after}"));
                 let damage = problems::survey(&attempt).damage;
                 if damage < least_damage {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, Tree};
 
+use super::Kind;
+use super::grammar::GRAMMAR;
 use crate::error::{Result, bail};
 use crate::text::{LineIndex, Span};
 
@@ -62,12 +64,12 @@ pub(super) struct Survey {
 pub(super) fn survey(tree: &Tree) -> Survey {
     let mut survey = Survey::default();
     visit_damaged(tree, |node, parent| {
-        match node.kind() {
+        match GRAMMAR.kind(node.kind_id()) {
             _ if node.is_missing() => survey.damage += 2,
-            "ERROR" => survey.damage += 3,
-            "{" => survey.unclosed_braces += 1,
-            "}" => survey.unclosed_braces = survey.unclosed_braces.saturating_sub(1),
-            "package_declaration" | "import_declaration" | "class_declaration" => survey.is_whole_file = true,
+            Kind::Error => survey.damage += 3,
+            Kind::OpenBrace => survey.unclosed_braces += 1,
+            Kind::CloseBrace => survey.unclosed_braces = survey.unclosed_braces.saturating_sub(1),
+            Kind::PackageDeclaration | Kind::ImportDeclaration | Kind::ClassDeclaration => survey.is_whole_file = true,
             _ => {}
         }
         survey.damage += usize::from(parent.is_some_and(|parent| parent.is_error()));
@@ -88,8 +90,12 @@ pub(super) fn list(tree: &Tree, offset: usize, text: &str, lines: &LineIndex, cl
             let first_line_end = lines.range(lines.line_of(range.start)).end;
             found.push((range.start..range.end.min(first_line_end), "this does not parse".to_string()));
         } else if node.start_byte() >= offset && !range.is_empty() {
-            let header = matches!(node.kind(), "package_declaration" | "import_declaration" | "class_declaration");
-            has_java_header |= (header && text[range].contains([';', '{'])) || node.kind() == "modifiers";
+            let header = matches!(
+                GRAMMAR.kind(node.kind_id()),
+                Kind::PackageDeclaration | Kind::ImportDeclaration | Kind::ClassDeclaration
+            );
+            has_java_header |=
+                (header && text[range].contains([';', '{'])) || GRAMMAR.kind(node.kind_id()) == Kind::Modifiers;
         }
     });
     if !resembles_java(text, found.len(), has_java_header) {

@@ -1,6 +1,6 @@
 //! Which variables are declared where.
 
-use super::Node;
+use super::{Kind, Node, Role};
 
 /// A declared local, parameter or field.
 #[derive(Clone, Copy)]
@@ -16,10 +16,10 @@ pub(crate) struct Variable<'s> {
 impl<'s> Variable<'s> {
     fn new(holder: Node<'s>, type_node: Option<Node<'s>>) -> Option<Self> {
         Some(Self {
-            name: holder.field("name")?,
+            name: holder.field(Role::Name)?,
             type_node,
-            extra_dimensions: holder.field_text("dimensions").matches('[').count(),
-            value: holder.field("value"),
+            extra_dimensions: holder.field_text(Role::Dimensions).matches('[').count(),
+            value: holder.field(Role::Value),
         })
     }
 
@@ -35,27 +35,27 @@ impl<'s> Variable<'s> {
 /// The variables that this node itself declares.
 pub(crate) fn declared_by(node: Node<'_>) -> Vec<Variable<'_>> {
     let declarators = || {
-        let type_node = node.field("type");
+        let type_node = node.field(Role::Type);
         node.parts()
-            .filter(|part| part.is("variable_declarator"))
+            .filter(|part| part.is(Kind::VariableDeclarator))
             .filter_map(move |part| Variable::new(part, type_node))
     };
     match node.kind() {
-        "local_variable_declaration" | "field_declaration" | "constant_declaration" => declarators().collect(),
-        "spread_parameter" => declarators().map(|variable| Variable { extra_dimensions: 1, ..variable }).collect(),
-        "formal_parameter" | "resource" | "enhanced_for_statement" => {
-            Vec::from_iter(Variable::new(node, node.field("type")))
+        Kind::LocalVariableDeclaration | Kind::FieldDeclaration | Kind::ConstantDeclaration => declarators().collect(),
+        Kind::SpreadParameter => declarators().map(|variable| Variable { extra_dimensions: 1, ..variable }).collect(),
+        Kind::FormalParameter | Kind::Resource | Kind::EnhancedForStatement => {
+            Vec::from_iter(Variable::new(node, node.field(Role::Type)))
         }
-        "catch_formal_parameter" => {
-            Vec::from_iter(Variable::new(node, node.child("catch_type").and_then(|types| types.parts().next())))
+        Kind::CatchFormalParameter => {
+            Vec::from_iter(Variable::new(node, node.child(Kind::CatchType).and_then(|types| types.parts().next())))
         }
-        "instanceof_expression" => Vec::from_iter(Variable::new(node, node.field("right"))),
-        "type_pattern" | "record_pattern_component" => {
-            let type_node = node.parts().find(|part| !part.is("modifiers"));
-            Vec::from_iter(node.child("identifier").map(|name| Variable::bare(name, type_node)))
+        Kind::InstanceofExpression => Vec::from_iter(Variable::new(node, node.field(Role::Right))),
+        Kind::TypePattern | Kind::RecordPatternComponent => {
+            let type_node = node.parts().find(|part| !part.is(Kind::Modifiers));
+            Vec::from_iter(node.child(Kind::Identifier).map(|name| Variable::bare(name, type_node)))
         }
-        "inferred_parameters" => node.parts().map(|name| Variable::bare(name, None)).collect(),
-        "identifier" if node.role() == "parameters" => vec![Variable::bare(node, None)],
+        Kind::InferredParameters => node.parts().map(|name| Variable::bare(name, None)).collect(),
+        Kind::Identifier if node.role() == Role::Parameters => vec![Variable::bare(node, None)],
         _ => Vec::new(),
     }
 }
@@ -64,21 +64,24 @@ pub(crate) fn declared_by(node: Node<'_>) -> Vec<Variable<'_>> {
 pub(crate) fn locals_at(node: Node<'_>) -> Vec<Variable<'_>> {
     let mut locals = Vec::new();
     for (inner, outer) in node.and_ancestors().zip(node.ancestors()) {
-        if outer.is("enhanced_for_statement") && inner.role() == "body" {
+        if outer.is(Kind::EnhancedForStatement) && inner.role() == Role::Body {
             locals.extend(declared_by(outer));
         }
-        if matches!(outer.kind(), "class_body" | "interface_body" | "enum_body_declarations" | "record_declaration") {
+        if matches!(
+            outer.kind(),
+            Kind::ClassBody | Kind::InterfaceBody | Kind::EnumBodyDeclarations | Kind::RecordDeclaration
+        ) {
             continue;
         }
         for earlier in outer.parts().take_while(|part| part.id() < inner.id()) {
             match earlier.kind() {
-                "local_variable_declaration" if earlier.is_field_declaration() => {}
-                "formal_parameters" | "resource_specification" | "switch_block_statement_group" => {
-                    let declarations = earlier.parts().filter(|part| !part.is("enhanced_for_statement"));
+                Kind::LocalVariableDeclaration if earlier.is_field_declaration() => {}
+                Kind::FormalParameters | Kind::ResourceSpecification | Kind::SwitchBlockStatementGroup => {
+                    let declarations = earlier.parts().filter(|part| !part.is(Kind::EnhancedForStatement));
                     locals.extend(declarations.flat_map(declared_by));
                 }
-                "enhanced_for_statement" => {}
-                _ if earlier.role() == "condition" || earlier.is("switch_label") => {
+                Kind::EnhancedForStatement => {}
+                _ if earlier.role() == Role::Condition || earlier.is(Kind::SwitchLabel) => {
                     locals.extend(earlier.header().flat_map(declared_by));
                 }
                 _ => locals.extend(declared_by(earlier)),

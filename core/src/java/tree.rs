@@ -1,29 +1,15 @@
 //! A parsed file as a flat list of nodes in document order, so that no walk needs recursion.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use super::{Detail, Node, Problem};
+use super::grammar::GRAMMAR;
+use super::{Detail, Kind, Node, Problem, Role};
 use crate::text::{LineIndex, Span};
-
-pub(super) struct Grammar {
-    pub kinds: Vec<String>,
-    pub fields: Vec<String>,
-}
-
-pub(super) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-    let language = tree_sitter::Language::from(tree_sitter_java_orchard::LANGUAGE);
-    let name = |name: Option<&str>| name.unwrap_or_default().to_string();
-    Grammar {
-        kinds: (0..language.node_kind_count() as u16).map(|id| name(language.node_kind_for_id(id))).collect(),
-        fields: (0..=language.field_count() as u16).map(|id| name(language.field_name_for_id(id))).collect(),
-    }
-});
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    pub kind: u16,
-    pub field: u16,
+    pub kind: Kind,
+    pub role: Role,
     pub is_named: bool,
     /// False for the code put around a fragment, and for tokens that the parser made up.
     pub is_written: bool,
@@ -63,10 +49,11 @@ impl Source {
             let (start, end) = (in_text(node.start_byte()), in_text(node.end_byte()));
             // Asking for a field is slow, and operators are the only punctuation that fills one.
             let is_named = node.is_named();
-            let may_fill_field = is_named || Node::new(&source, parent).kind().ends_with("_expression");
+            let may_fill_field = is_named || Node::new(&source, parent).kind().is_expression();
+            let field = if may_fill_field { cursor.field_id() } else { None };
             source.entries.push(Entry {
-                kind: node.kind_id(),
-                field: may_fill_field.then(|| cursor.field_id()).flatten().map_or(0, u16::from),
+                kind: GRAMMAR.kind(node.kind_id()),
+                role: field.map_or(Role::None, |id| GRAMMAR.role(id.into())),
                 is_named,
                 is_written: node.start_byte() >= offset && start < end,
                 is_unclosed: node.end_byte() > offset + text.len(),
@@ -95,15 +82,18 @@ impl Source {
     fn wants_inside(&self, node: Node, detail: Detail) -> bool {
         match (node.kind(), detail) {
             // Each of these is one token to Fixpick.
-            ("string_literal" | "visibility" | "modifier" | "integral_type" | "floating_point_type", _) => false,
-            ("block" | "constructor_body", Detail::Around(lines)) => {
+            (
+                Kind::StringLiteral | Kind::Visibility | Kind::Modifier | Kind::IntegralType | Kind::FloatingPointType,
+                _,
+            ) => false,
+            (Kind::Block | Kind::ConstructorBody, Detail::Around(lines)) => {
                 let holds_line = |node: Node| {
                     let next = lines.partition_point(|&line| line < node.line());
                     lines.get(next).is_some_and(|&line| line <= node.end_line())
                 };
                 // A method of an anonymous class is part of the body around it.
                 let is_nested =
-                    |method: Node| method.ancestors().nth(1).is_some_and(|n| n.is("object_creation_expression"));
+                    |method: Node| method.ancestors().nth(1).is_some_and(|n| n.is(Kind::ObjectCreationExpression));
                 node.parent().is_none_or(|owner| !owner.is_callable() || holds_line(owner) || is_nested(owner))
             }
             _ => true,
@@ -149,7 +139,7 @@ impl Source {
 
     /// The file's package, or an empty string.
     pub(crate) fn package(&self) -> &str {
-        let declaration = self.root().child("package_declaration");
+        let declaration = self.root().child(Kind::PackageDeclaration);
         declaration.and_then(|node| node.parts().last()).map_or("", Node::text)
     }
 }

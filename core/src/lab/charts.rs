@@ -15,7 +15,11 @@ impl Report {
                 colour: strategy as usize,
                 is_dashed: is_bound,
                 points: rows.iter().map(|row| (row.k as f64, row.mean[metric])).collect(),
-                band: rows.iter().filter(|_| !is_bound).map(|row| (row.low[metric], row.high[metric])).collect(),
+                band: if is_bound {
+                    Vec::new()
+                } else {
+                    rows.iter().map(|row| (row.low[metric], row.high[metric])).collect()
+                },
             }
         });
         LineChart {

@@ -53,8 +53,10 @@ impl<'a> Replay<'a> {
     }
 
     pub fn teach(&self, strategy: &mut dyn Strategy, fold: &Fold) {
-        for &case in fold.train.iter().filter(|_| self.experiment.initial_history) {
-            strategy.learn(&self.cases[case].bug, &self.cases[case].runs);
+        if self.experiment.initial_history {
+            for &case in &fold.train {
+                strategy.learn(&self.cases[case].bug, &self.cases[case].runs);
+            }
         }
         strategy.prepare();
     }

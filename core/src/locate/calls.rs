@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Call<'s> {
@@ -15,19 +15,19 @@ pub(super) struct Call<'s> {
 pub(super) fn calls_in(statement: Node<'_>) -> impl Iterator<Item = Call<'_>> {
     statement.header().filter_map(|node| {
         let name = match node.kind() {
-            "method_invocation" => node.field_text("name"),
-            "object_creation_expression" => class_name(node.field("type")?),
-            "explicit_constructor_invocation" => {
+            Kind::MethodInvocation => node.field_text(Role::Name),
+            Kind::ObjectCreationExpression => class_name(node.field(Role::Type)?),
+            Kind::ExplicitConstructorInvocation => {
                 let class = node.ancestors().find(|around| around.is_type_declaration())?;
-                match node.field_text("constructor") {
-                    "this" => class.field_text("name"),
-                    _ => class_name(class.field("superclass")?.parts().next()?),
+                match node.field_text(Role::Constructor) {
+                    "this" => class.field_text(Role::Name),
+                    _ => class_name(class.field(Role::Superclass)?.parts().next()?),
                 }
             }
-            "method_reference" => node.parts().last()?.text(),
+            Kind::MethodReference => node.parts().last()?.text(),
             _ => return None,
         };
-        Some(Call { name, arguments: node.field("arguments").map(|arguments| arguments.parts().count()) })
+        Some(Call { name, arguments: node.field(Role::Arguments).map(|arguments| arguments.parts().count()) })
     })
 }
 
@@ -49,8 +49,11 @@ impl<'s> CallGraph<'s> {
         let mut named: HashMap<_, Vec<_>> = HashMap::new();
         for (number, method) in methods.enumerate() {
             let Some(method) = method else { continue };
-            let fixed = method.field("parameters").filter(|list| list.child("spread_parameter").is_none());
-            named.entry(method.field_text("name")).or_default().push((number, fixed.map(|list| list.parts().count())));
+            let fixed = method.field(Role::Parameters).filter(|list| list.child(Kind::SpreadParameter).is_none());
+            named
+                .entry(method.field_text(Role::Name))
+                .or_default()
+                .push((number, fixed.map(|list| list.parts().count())));
         }
         Self { made, named }
     }

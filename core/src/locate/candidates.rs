@@ -1,6 +1,6 @@
 //! The lines that could be faulty, each tied to its statement and method.
 
-use crate::java::{Node, Source, SourceFile};
+use crate::java::{Kind, Node, Role, Source, SourceFile};
 use crate::text::file_name;
 
 pub(super) fn stem(file: &SourceFile) -> &str {
@@ -19,7 +19,7 @@ pub(super) struct Candidate<'s> {
 pub(super) type NodeKey = (usize, Option<u32>);
 
 pub(super) fn is_unit(node: Node) -> bool {
-    (node.is_statement() && !node.is("labeled_statement")) || node.is("catch_clause")
+    (node.is_statement() && !node.is(Kind::LabeledStatement)) || node.is(Kind::CatchClause)
 }
 
 /// The innermost method around a line.
@@ -48,7 +48,7 @@ impl<'s> Candidate<'s> {
     }
 
     pub fn method_name(&self) -> &'s str {
-        self.method.map_or("", |method| method.field_text("name"))
+        self.method.map_or("", |method| method.field_text(Role::Name))
     }
 
     /// The statement's own tokens, without those of the statements inside it.
@@ -61,15 +61,17 @@ impl<'s> Candidate<'s> {
         Vec::from_iter(self.tokens().map(Node::text)).join(" ")
     }
 
-    /// The grammar's name for its statement.
-    pub fn kind(&self) -> &'static str {
-        self.statement.map_or("", Node::kind)
+    /// Of its statement.
+    pub fn kind(&self) -> Kind {
+        self.statement.map_or(Kind::Other, Node::kind)
     }
 }
 
 /// Divides by the greatest value.
 pub(super) fn normalised(mut values: Vec<f64>) -> Vec<f64> {
     let greatest = values.iter().copied().fold(0.0, f64::max);
-    values.iter_mut().filter(|_| greatest > 0.0).for_each(|value| *value /= greatest);
+    if greatest > 0.0 {
+        values.iter_mut().for_each(|value| *value /= greatest);
+    }
     values
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::candidates::{is_unit, method_at};
 use super::file_index::FileIndex;
 use crate::failure::{Failure, Frame, split_test_name, without_parameters};
-use crate::java::{Detail, Node, Parser, Source, SourceFile};
+use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile};
 
 /// More failures, or more frames of one, add time and no evidence.
 const MOST_FAILURES: usize = 20;
@@ -70,10 +70,11 @@ fn stops_of<'a>(failure: &'a Failure, index: &FileIndex<'a>) -> Vec<(usize, Stop
 
 fn statements_until<'s>(source: &'s Source, stop: &Stop) -> Vec<Node<'s>> {
     let at_line = if stop.line > 0 { method_at(source, stop.line) } else { None };
-    let named = || source.root().subtree().find(|node| node.is_callable() && node.field_text("name") == stop.method);
+    let named =
+        || source.root().subtree().find(|node| node.is_callable() && node.field_text(Role::Name) == stop.method);
     // The file may have been edited since the test ran. Then the method's name is the better guide.
     let (method, last_line) = match at_line {
-        Some(method) if method.field_text("name") == stop.method || named().is_none() => (Some(method), stop.line),
+        Some(method) if method.field_text(Role::Name) == stop.method || named().is_none() => (Some(method), stop.line),
         _ => (named(), usize::MAX),
     };
     method.into_iter().flat_map(Node::subtree).filter(|&node| is_unit(node) && node.line() <= last_line).collect()
@@ -97,12 +98,13 @@ impl<'s> FailingCode<'s> {
 
 /// The first method that a statement names.
 fn called_name(statement: Node<'_>) -> &str {
-    let is_called = |node: &Node| node.role() == "name" && node.parent_kind() == "method_invocation";
+    let is_called = |node: &Node| node.role() == Role::Name && node.parent_kind() == Kind::MethodInvocation;
     statement.header().find(is_called).map_or("", Node::text)
 }
 
 fn variables(statement: Node<'_>) -> impl Iterator<Item = &str> {
-    let is_variable =
-        |node: &Node| node.is("identifier") && (node.parent_kind() != "method_invocation" || node.role() == "object");
+    let is_variable = |node: &Node| {
+        node.is(Kind::Identifier) && (node.parent_kind() != Kind::MethodInvocation || node.role() == Role::Object)
+    };
     statement.header().filter(is_variable).map(Node::text).filter(|name| !name.starts_with(char::is_uppercase))
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::candidates::{method_at, stem};
 use super::coverage::{CodeLine, Coverage};
 use crate::failure::{Failure, Frame, outer_class};
-use crate::java::{Detail, Node, Parser, Source, SourceFile, package_of};
+use crate::java::{Detail, Node, Parser, Role, Source, SourceFile, package_of};
 use crate::text::counted;
 
 /// Enough to tell two versions of a class apart.
@@ -162,7 +162,7 @@ fn folders_of(file: &SourceFile) -> impl Iterator<Item = &str> {
 /// How many of the lines that ran hold code there, and how many lie in the method that ran.
 fn fit(file: &SourceFile, sightings: &[Sighting]) -> usize {
     let fits = |source: &Source, &(line, method): &Sighting| {
-        let is_in_method = method_at(source, line).is_some_and(|found| found.field_text("name") == method);
+        let is_in_method = method_at(source, line).is_some_and(|found| found.field_text(Role::Name) == method);
         usize::from(source.nodes_on(line).any(Node::is_token)) + usize::from(is_in_method)
     };
     let source = Parser::default().parse(&file.text, Detail::Everything);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::calls::{CallGraph, calls_in};
 use super::candidates::{Candidate, is_unit};
 use super::groups::Groups;
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 
 /// What a statement's own code touches.
 #[derive(Default)]
@@ -25,19 +25,21 @@ impl<'s> Shape<'s> {
         });
         let mut shape = Self { parent: parent.map(Node::id), ..Self::default() };
         for token in candidate.tokens() {
-            let target =
-                token.and_ancestors().take(4).find(|node| !matches!(node.role(), "array" | "field")).unwrap_or(token);
+            let target = token
+                .and_ancestors()
+                .take(4)
+                .find(|node| !matches!(node.role(), Role::Array | Role::Field))
+                .unwrap_or(token);
             match (token.kind(), token.parent_kind(), token.role()) {
-                ("identifier", "method_invocation", "name") | ("type_identifier", "object_creation_expression", _) => {
-                    _ = shape.calls.insert(token.text())
-                }
-                ("identifier", _, role) if target.is_assigned() || role == "name" => {
+                (Kind::Identifier, Kind::MethodInvocation, Role::Name)
+                | (Kind::TypeIdentifier, Kind::ObjectCreationExpression, _) => _ = shape.calls.insert(token.text()),
+                (Kind::Identifier, _, role) if target.is_assigned() || role == Role::Name => {
                     _ = shape.defines.insert(token.text())
                 }
-                ("identifier", ..) if !token.text().starts_with(char::is_uppercase) => {
+                (Kind::Identifier, ..) if !token.text().starts_with(char::is_uppercase) => {
                     _ = shape.uses.insert(token.text())
                 }
-                (kind, ..) => shape.has_number |= kind.ends_with("integer_literal") || kind.ends_with("point_literal"),
+                (kind, ..) => shape.has_number |= kind.is_number(),
             }
         }
         shape.uses.retain(|name| !shape.defines.contains(name));
@@ -110,8 +112,8 @@ impl<'s> Program<'s> {
 }
 
 fn locals_of(method: Node<'_>) -> HashSet<&str> {
-    const DECLARATIONS: [&str; 4] =
-        ["variable_declarator", "formal_parameter", "enhanced_for_statement", "catch_formal_parameter"];
-    let names = method.subtree().filter(|node| node.role() == "name" && DECLARATIONS.contains(&node.parent_kind()));
+    const DECLARATIONS: [Kind; 4] =
+        [Kind::VariableDeclarator, Kind::FormalParameter, Kind::EnhancedForStatement, Kind::CatchFormalParameter];
+    let names = method.subtree().filter(|node| node.role() == Role::Name && DECLARATIONS.contains(&node.parent_kind()));
     names.map(Node::text).collect()
 }

@@ -140,7 +140,7 @@ pub(super) fn drop_misplaced(
         spectra.keys().filter(|(file, line)| !sources[file].nodes_on(*line).any(Node::is_token)).collect();
     let is_telling = misplaced.len() as f64 > MOST_MISPLACED * spectra.len() as f64
         || !misplaced.iter().all(|place| is_inside(place));
-    if let Some((file, line)) = misplaced.first().filter(|_| is_telling) {
+    if is_telling && let Some((file, line)) = misplaced.first() {
         let (lines, name) = (counted(misplaced.len(), "covered line"), &files[*file].name);
         warnings.push(format!("The coverage does not fit the sources: no code is at {lines}, such as {name}:{line}. Measure it on these very sources."));
     }

@@ -53,7 +53,10 @@ pub(super) fn about_foreign_traces<'a>(failures: &'a [Failure], index: &FileInde
     let has_test_here = |failure: &Failure| {
         failure.test_class().rsplit_once('.').is_some_and(|(package, _)| index.has_package(package))
     };
-    let first = frames().next().filter(|_| !frames().any(is_at_home) && !failures.iter().any(has_test_here))?;
+    if frames().any(is_at_home) || failures.iter().any(has_test_here) {
+        return None;
+    }
+    let first = frames().next()?;
     Some(format!(
         "No frame of the traces is in these sources or their packages (the first is in {}). They may be of another \
          project, and only their words are used.",

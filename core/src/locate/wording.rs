@@ -6,7 +6,7 @@ use super::candidates::{Candidate, stem};
 use super::documents::{Documents, Query, query_of};
 use super::program::Program;
 use crate::failure::{Failure, simple_name, split_test_name};
-use crate::java::{Node, SourceFile, package_of};
+use crate::java::{Kind, Node, Role, SourceFile, package_of};
 use crate::words::{identifiers, is_stop_word, words};
 
 pub(super) struct Asked<'s> {
@@ -66,7 +66,7 @@ impl Written {
 
 /// A constructor has none.
 pub(super) fn own_name(method: Node<'_>) -> &str {
-    if method.is("method_declaration") { method.field_text("name") } else { "" }
+    if method.is(Kind::MethodDeclaration) { method.field_text(Role::Name) } else { "" }
 }
 
 fn with_comment(method: Node) -> String {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::focus::{Focus, Piece, owner_of};
 use super::shortened;
-use crate::java::{Detail, Node, Parser, Source, SourceFile};
+use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile};
 use crate::text::file_name;
 
 const MOST_OTHER_CLASSES: usize = 12;
@@ -28,7 +28,8 @@ pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> 
     let own_members = Vec::from_iter(own.iter().flat_map(|source| members(source)));
     let used_fields =
         own_members.iter().filter(|member| member.is_field_declaration() && names.contains(name_of(**member)));
-    let supertypes = own.iter().flat_map(|source| source.root().parts()).filter_map(|class| class.child("superclass"));
+    let supertypes =
+        own.iter().flat_map(|source| source.root().parts()).filter_map(|class| class.child(Kind::Superclass));
     let types = Vec::from_iter(used_fields.copied().chain(supertypes).flat_map(Node::tokens).map(Node::text));
     names.extend(types);
 
@@ -50,16 +51,16 @@ pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> 
 fn members(source: &Source) -> impl Iterator<Item = Node<'_>> {
     let outside_bodies = source.root().subtree_without(|node| node.parent().is_some_and(Node::is_callable));
     outside_bodies.filter(|node| {
-        node.is_written() && (node.is_callable() || node.is_field_declaration() || node.is("enum_constant"))
+        node.is_written() && (node.is_callable() || node.is_field_declaration() || node.is(Kind::EnumConstant))
     })
 }
 
 pub(super) fn name_of(member: Node<'_>) -> &str {
-    member.field("declarator").unwrap_or(member).field_text("name")
+    member.field(Role::Declarator).unwrap_or(member).field_text(Role::Name)
 }
 
 fn without_body(member: Node) -> String {
-    let end = member.field("body").map_or(member.range().end, |body| body.range().start);
+    let end = member.field(Role::Body).map_or(member.range().end, |body| body.range().start);
     let words = Vec::from_iter(member.text()[..end - member.range().start].split_whitespace());
     shortened(words.join(" ").trim_end_matches(';'), LONGEST_DECLARATION) + ";"
 }

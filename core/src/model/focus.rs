@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Question;
 use crate::error::{Result, bail};
-use crate::java::{Detail, Node, Parser, Source};
+use crate::java::{Detail, Kind, Node, Parser, Role, Source};
 
 /// No prompt has room for the methods of more lines.
 const MOST_LINES: usize = 60;
@@ -54,7 +54,7 @@ impl Focus {
 pub(super) fn piece_at(source: &Source, line: usize) -> Option<Node<'_>> {
     let mut nodes = (line.max(1)..=source.line_count()).flat_map(|line| source.nodes_on(line));
     let first = nodes.find(|node| !node.is_comment())?;
-    let initializer = || first.and_ancestors().find(|node| node.is("static_initializer"));
+    let initializer = || first.and_ancestors().find(|node| node.is(Kind::StaticInitializer));
     first.method().or_else(initializer).or_else(|| first.statement()).or(Some(first))
 }
 
@@ -62,5 +62,5 @@ pub(super) fn piece_at(source: &Source, line: usize) -> Option<Node<'_>> {
 pub(super) fn owner_of(node: Node<'_>) -> &str {
     node.ancestors()
         .find(|node| node.is_type_declaration() && node.is_written())
-        .map_or("", |owner| owner.field_text("name"))
+        .map_or("", |owner| owner.field_text(Role::Name))
 }

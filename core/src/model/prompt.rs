@@ -8,7 +8,7 @@ use super::focus::{Focus, Piece, owner_of, piece_at};
 use super::{BYTES_PER_TOKEN, Question, about_failures, shortened};
 use crate::error::{Result, bail};
 use crate::failure::{Failure, outer_class, simple_name, split_test_name, without_parameters};
-use crate::java::{Detail, Node, Parser, Source, SourceFile};
+use crate::java::{Detail, Node, Parser, Role, Source, SourceFile};
 use crate::text::file_name;
 
 const OPENING: &str = "Fix a bug in this Java project.\n";
@@ -138,7 +138,7 @@ fn test_text(failure: &Failure, files: &[SourceFile], bytes: usize) -> Option<St
     let file = namesakes.max_by_key(|file| class.starts_with(crate::java::package_of(&file.text)))?;
     let source = Parser::default().parse(&file.text, Detail::Everything).ok()?;
     let stop = failure.frames.iter().rfind(|frame| frame.file == name && frame.line > 0).map(|frame| frame.line);
-    let is_named = |node: &Node| node.is_callable() && node.field_text("name") == without_parameters(method);
+    let is_named = |node: &Node| node.is_callable() && node.field_text(Role::Name) == without_parameters(method);
     let test = source.root().subtree().find(is_named).or_else(|| piece_at(&source, stop?))?;
     let stop = stop.filter(|line| lines_of(test).contains(line));
     let remark = stop.map(|line| format!("It fails at {}.\n", quoted(&source, line))).unwrap_or_default();

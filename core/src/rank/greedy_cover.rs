@@ -28,7 +28,9 @@ impl Strategy for GreedyCover {
     fn learn(&mut self, _: &Arc<Bug>, runs: &[Run]) {
         for (run, is_met) in runs.iter().filter_map(|run| Some((run, self.goal.is_met(run.outcome)?))) {
             self.tried[run.tool] += 1.0;
-            self.fixed[run.tool].extend(is_met.then_some(self.bugs));
+            if is_met {
+                self.fixed[run.tool].push(self.bugs);
+            }
         }
         self.bugs += 1;
     }

@@ -53,7 +53,8 @@ impl Pepr {
     /// Knows the tools, and none of the attempts yet.
     pub fn untrained(evidence: &Evidence, options: &Options) -> Self {
         let mut gainers: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-        for (index, (_, tool)) in evidence.tools.iter().enumerate().filter(|_| options.use_patterns) {
+        let tools_with_patterns = if options.use_patterns { &evidence.tools[..] } else { &[] };
+        for (index, (_, tool)) in tools_with_patterns.iter().enumerate() {
             let built_in = PATTERNS.iter().filter(|pattern| match options.formula {
                 Formula::Paper => pattern.is_scored && tool.patterns.iter().any(|id| id == pattern.id),
                 Formula::Toolranker => tool.keywords.iter().any(|word| Some(word.as_str()) == pattern.keyword),
@@ -115,7 +116,7 @@ impl Pepr {
     }
 
     pub fn error<'a>(&self, bug: &'a Bug) -> Option<&'a str> {
-        self.formula.error(&bug.errors).filter(|_| self.use_error)
+        if self.use_error { self.formula.error(&bug.errors) } else { None }
     }
 
     /// Every pattern that a line matches, scored or not.
@@ -209,7 +210,9 @@ impl Strategy for Pepr {
         for same in kinds.chunk_by(|a, b| a == b) {
             add_to(row(&mut self.kinds, same[0], tools), times(same.len()));
         }
-        if let Some(error) = self.formula.error(&bug.errors).filter(|_| times(kinds.len()) > 0) {
+        if times(kinds.len()) > 0
+            && let Some(error) = self.formula.error(&bug.errors)
+        {
             let row = row(&mut self.errors, error, tools);
             if self.is_replica {
                 results.iter().for_each(|&(tool, count)| row[tool] = count);

@@ -171,7 +171,9 @@ impl NamedBug {
         let had_its_trace = !example.test_output.is_empty() && self.test_output.contains(example.test_output.trim());
         let mut errors: Vec<_> = self.errors.split(',').map(str::trim).collect();
         let its_error = errors.iter().position(|error| error.rsplit('.').next() == Some(&example.errors));
-        if let Some(index) = its_error.filter(|_| had_its_trace || self.errors == example.errors) {
+        if (had_its_trace || self.errors == example.errors)
+            && let Some(index) = its_error
+        {
             errors.remove(index);
             self.errors = errors.join(", ");
         }

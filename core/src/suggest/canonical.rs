@@ -1,7 +1,7 @@
 //! Code in a form that ignores spacing, comments, imports, `this.`, and redundant parentheses and braces.
 
 use crate::Result;
-use crate::java::{Detail, Node, Parser, Source};
+use crate::java::{Detail, Kind, Node, Parser, Role, Source};
 
 /// Equal for two texts that are the same program up to those differences.
 pub fn canonical_code(text: &str) -> Result<String> {
@@ -11,19 +11,22 @@ pub fn canonical_code(text: &str) -> Result<String> {
 pub(super) fn canonical(source: &Source) -> String {
     let mut code = String::new();
     let mut open: Vec<Node> = Vec::new();
-    for node in source.root().subtree_without(|node| node.is("import_declaration")) {
+    for node in source.root().subtree_without(|node| node.is(Kind::ImportDeclaration)) {
         while open.pop_if(|outer| !outer.contains(node)).is_some() {
             code.push(')');
         }
         // The tree holds the grouping, so written parentheses and braces can go.
-        if node.is_statement() || (node.kind().ends_with("_expression") && !node.is("parenthesized_expression")) {
+        if node.is_statement() || (node.kind().is_expression() && !node.is(Kind::ParenthesizedExpression)) {
             code.push('(');
             open.push(node);
         }
-        let is_grouping = matches!(node.parent_kind(), "parenthesized_expression" | "block")
-            && matches!(node.kind(), "(" | ")" | "{" | "}");
-        let is_this_prefix = matches!(node.kind(), "this" | ".")
-            && node.parent().is_some_and(|parent| parent.field_text("object") == "this");
+        let is_grouping = matches!(node.parent_kind(), Kind::ParenthesizedExpression | Kind::Block)
+            && matches!(
+                node.kind(),
+                Kind::OpenParenthesis | Kind::CloseParenthesis | Kind::OpenBrace | Kind::CloseBrace
+            );
+        let is_this_prefix = matches!(node.kind(), Kind::This | Kind::Dot)
+            && node.parent().is_some_and(|parent| parent.field_text(Role::Object) == "this");
         if node.is_token() && !is_grouping && !is_this_prefix {
             // A body that was not read is one long token, and is the same in every candidate.
             code.push_str(if node.is_nested_code() { "{}" } else { node.text() });

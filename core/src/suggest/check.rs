@@ -11,7 +11,7 @@ use super::canonical::canonical;
 use super::idle::idle_code;
 use crate::java::legality::{Field, faults};
 use crate::java::typing::{MemberKind, Place, Project};
-use crate::java::{Detail, Node, Parser, Source, declared_by, tokens};
+use crate::java::{Detail, Kind, Node, Parser, Source, declared_by, tokens};
 
 /// It parses only the member that an edit is in, however long the file.
 pub(super) struct Checker<'a> {
@@ -72,7 +72,7 @@ impl Member {
     fn new<'a>(node: Option<Node<'a>>, code: &str, project: &'a Project<'a>) -> Option<Self> {
         let opening = match node {
             None => "",
-            Some(node) if node.is("enum_constant") => "enum W{",
+            Some(node) if node.is(Kind::EnumConstant) => "enum W{",
             Some(_) => "class W{",
         };
         let original = Parser::default().parse(&alone(opening, code), Detail::Everything).ok()?;
@@ -90,8 +90,8 @@ fn member_around<'s>(source: &'s Source, edit: &Edit) -> Option<Node<'s>> {
     let is_member = |node: Node| {
         node.is_callable()
             || node.is_field_declaration()
-            || matches!(node.kind(), "enum_constant" | "static_initializer")
-            || node.is("block") && node.parent_kind() == "class_body"
+            || matches!(node.kind(), Kind::EnumConstant | Kind::StaticInitializer)
+            || node.is(Kind::Block) && node.parent_kind() == Kind::ClassBody
     };
     let overlaps = |node: &Node| node.range().start <= edit.range.end && edit.range.start < node.range().end;
     let mut node = source.root();
@@ -105,7 +105,7 @@ fn fields_at<'a>(member: Node<'a>, project: &'a Project<'a>) -> Vec<Field> {
     let siblings = || member.parent().into_iter().flat_map(Node::parts);
     let is_set_in_block = |name: &str| {
         siblings().any(|part| {
-            part.is("block") && part.subtree().any(|node| node.is_assigned() && node.text().ends_with(name))
+            part.is(Kind::Block) && part.subtree().any(|node| node.is_assigned() && node.text().ends_with(name))
         })
     };
     let own = siblings()
@@ -116,7 +116,7 @@ fn fields_at<'a>(member: Node<'a>, project: &'a Project<'a>) -> Vec<Field> {
     let visible = place.own_members.iter().filter(|field| field.kind == MemberKind::Field);
     let field = |field: &crate::java::typing::Member| Field {
         name: field.name.clone(),
-        is_final: field.is_final && !member.is("static_initializer"),
+        is_final: field.is_final && !member.is(Kind::StaticInitializer),
         is_blank: blanks.contains(&field.name.as_str()) && !is_set_in_block(&field.name),
     };
     visible.map(field).collect()

@@ -1,7 +1,7 @@
 //! Code that is legal, and that nobody would write: it does nothing, or its result is known beforehand.
 
 use super::syntax::{clauses, is_repeatable, joins_clauses, operator};
-use crate::java::{Node, Source};
+use crate::java::{Kind, Node, Role, Source};
 
 /// How many such pieces there are.
 pub(super) fn idle_code(source: &Source) -> usize {
@@ -9,49 +9,52 @@ pub(super) fn idle_code(source: &Source) -> usize {
 }
 
 fn is_idle(node: Node) -> bool {
-    let part = |role: &str| node.field(role).map(Node::without_parentheses);
+    let part = |role: Role| node.field(role).map(Node::without_parentheses);
     let are_same =
-        |a: &str, b: &str| part(a).zip(part(b)).is_some_and(|(a, b)| a.has_same_tokens(b) && is_repeatable(a));
+        |a: Role, b: Role| part(a).zip(part(b)).is_some_and(|(a, b)| a.has_same_tokens(b) && is_repeatable(a));
     match node.kind() {
-        "assignment_expression" => operator(node) == "=" && assigns_itself(node) || is_neutral(node),
-        "binary_expression" if joins_clauses(node) => has_idle_clause(node),
-        "binary_expression" => {
-            let are_literals = [part("left"), part("right")].iter().all(|side| side.is_some_and(Node::is_literal));
+        Kind::AssignmentExpression => operator(node) == "=" && assigns_itself(node) || is_neutral(node),
+        Kind::BinaryExpression if joins_clauses(node) => has_idle_clause(node),
+        Kind::BinaryExpression => {
+            let are_literals =
+                [part(Role::Left), part(Role::Right)].iter().all(|side| side.is_some_and(Node::is_literal));
             let is_comparison = matches!(operator(node), "==" | "!=" | "<" | "<=" | ">" | ">=");
-            let tests_new_object = is_comparison && node.parts().any(|side| side.is("object_creation_expression"));
-            let tests_this = is_comparison && node.parts().all(|side| side.is("this") || side.is_literal());
+            let tests_new_object = is_comparison && node.parts().any(|side| side.is(Kind::ObjectCreationExpression));
+            let tests_this = is_comparison && node.parts().all(|side| side.is(Kind::This) || side.is_literal());
             is_comparison && are_literals
                 || tests_new_object
                 || tests_this
-                || are_same("left", "right") && !matches!(operator(node), "+" | "*")
+                || are_same(Role::Left, Role::Right) && !matches!(operator(node), "+" | "*")
                 || is_neutral(node)
         }
-        "ternary_expression" => {
-            are_same("consequence", "alternative") || part("condition").is_some_and(Node::is_literal)
+        Kind::TernaryExpression => {
+            are_same(Role::Consequence, Role::Alternative) || part(Role::Condition).is_some_and(Node::is_literal)
         }
-        "unary_expression" => part("operand").is_some_and(|operand| {
-            operand.is("unary_expression") && operator(operand) == operator(node)
+        Kind::UnaryExpression => part(Role::Operand).is_some_and(|operand| {
+            operand.is(Kind::UnaryExpression) && operator(operand) == operator(node)
                 || operator(node) == "!" && operand.is_literal()
         }),
-        "method_invocation" => {
+        Kind::MethodInvocation => {
             let mut values = crate::java::typing::arguments(node);
             if values.len() == 1 {
-                values.extend(part("object"));
+                values.extend(part(Role::Object));
             }
-            let compares = ["equals", "equalsIgnoreCase", "compareTo", "min", "max"].contains(&node.field_text("name"));
+            let compares =
+                ["equals", "equalsIgnoreCase", "compareTo", "min", "max"].contains(&node.field_text(Role::Name));
             compares && values.len() == 2 && values[0].has_same_tokens(values[1])
         }
-        "if_statement" => {
+        Kind::IfStatement => {
             let first_inside = node
-                .field("consequence")
-                .and_then(|body| if body.is("block") { body.parts().next() } else { Some(body) });
-            let repeats_test =
-                |other: Node| other.is("if_statement") && other.field_text("condition") == node.field_text("condition");
+                .field(Role::Consequence)
+                .and_then(|body| if body.is(Kind::Block) { body.parts().next() } else { Some(body) });
+            let repeats_test = |other: Node| {
+                other.is(Kind::IfStatement) && other.field_text(Role::Condition) == node.field_text(Role::Condition)
+            };
             first_inside.is_some_and(repeats_test)
-                || part("condition").is_some_and(Node::is_literal)
+                || part(Role::Condition).is_some_and(Node::is_literal)
                 || repeats_previous(node)
         }
-        "expression_statement" => node.parts().all(|own| operator(own) == "=") && repeats_previous(node),
+        Kind::ExpressionStatement => node.parts().all(|own| operator(own) == "=") && repeats_previous(node),
         _ => false,
     }
 }
@@ -62,7 +65,7 @@ fn repeats_previous(statement: Node) -> bool {
 
 /// `this.x = x` does so only where no local hides the field.
 fn assigns_itself(assignment: Node) -> bool {
-    let (left, right) = (assignment.field_text("left"), assignment.field_text("right"));
+    let (left, right) = (assignment.field_text(Role::Left), assignment.field_text(Role::Right));
     let bare = |code| str::trim_start_matches(code, "this.");
     let is_hidden = || crate::java::locals_at(assignment).iter().any(|local| local.name.text() == bare(left));
     left == right || bare(left) == bare(right) && !is_hidden()
@@ -70,7 +73,7 @@ fn assigns_itself(assignment: Node) -> bool {
 
 /// As `x + 0`, `x * 1` and `x / 0`.
 fn is_neutral(node: Node) -> bool {
-    let (left, right) = (node.field_text("left"), node.field_text("right"));
+    let (left, right) = (node.field_text(Role::Left), node.field_text(Role::Right));
     match operator(node) {
         "+" | "|" => left == "0" || right == "0",
         "-" | "+=" | "-=" | "<<" | ">>" | ">>>" => right == "0",

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ingredients::Evidence;
 use super::site::Site;
-use crate::java::{Node, Source, tokens};
+use crate::java::{Kind, Node, Role, Source, tokens};
 use crate::words::{is_stop_word, without_whitespace, words};
 
 /// The lines above and below that count as context.
@@ -68,14 +68,19 @@ pub(super) struct Context<'a> {
 
 /// The calls, accesses and comparisons of a file, without spacing.
 pub(super) fn file_expressions(source: &Source) -> FxHashSet<String> {
-    const KINDS: [&str; 5] =
-        ["method_invocation", "field_access", "array_access", "binary_expression", "object_creation_expression"];
+    const KINDS: [Kind; 5] = [
+        Kind::MethodInvocation,
+        Kind::FieldAccess,
+        Kind::ArrayAccess,
+        Kind::BinaryExpression,
+        Kind::ObjectCreationExpression,
+    ];
     let expressions = source.root().subtree().filter(|node| node.range().len() < 120 && KINDS.contains(&node.kind()));
     expressions.map(|node| without_whitespace(node.text())).collect()
 }
 
 fn is_name(node: &Node) -> bool {
-    node.is("identifier") || node.is_literal()
+    node.is(Kind::Identifier) || node.is_literal()
 }
 
 impl<'a> Context<'a> {
@@ -98,7 +103,7 @@ impl<'a> Context<'a> {
             in_statement: names_in(Some(site.statement)),
             in_previous: names_in(site.previous()),
             nearby_words: nearby
-                .chain(site.callable().map(|method| method.field_text("name")))
+                .chain(site.callable().map(|method| method.field_text(Role::Name)))
                 .flat_map(words)
                 .collect(),
             file_expressions,

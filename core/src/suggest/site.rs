@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::spots::Spot;
-use crate::java::Node;
 use crate::java::typing::{Place, Project};
+use crate::java::{Kind, Node, Role};
 
 pub(super) struct Site<'a> {
     place: Place<'a>,
@@ -53,17 +53,18 @@ impl<'a> Site<'a> {
                 || node.is_literal()
                 || matches!(
                     node.kind(),
-                    "method_invocation"
-                        | "field_access"
-                        | "array_access"
-                        | "object_creation_expression"
-                        | "binary_expression"
-                        | "unary_expression"
-                        | "cast_expression"
-                        | "ternary_expression"
+                    Kind::MethodInvocation
+                        | Kind::FieldAccess
+                        | Kind::ArrayAccess
+                        | Kind::ObjectCreationExpression
+                        | Kind::BinaryExpression
+                        | Kind::UnaryExpression
+                        | Kind::CastExpression
+                        | Kind::TernaryExpression
                 );
-            let is_statement = node.parent_kind() == "expression_statement" || matches!(node.role(), "init" | "update");
-            let is_annotation = node.ancestors().take(4).any(|around| around.is("modifiers"));
+            let is_statement =
+                node.parent_kind() == Kind::ExpressionStatement || matches!(node.role(), Role::Init | Role::Update);
+            let is_annotation = node.ancestors().take(4).any(|around| around.is(Kind::Modifiers));
             is_expression
                 && !is_statement
                 && !is_annotation
@@ -75,20 +76,20 @@ impl<'a> Site<'a> {
 
     /// As `java` and `java.util` in `java.util.Arrays.sort`.
     fn names_package(&self, node: Node) -> bool {
-        let mut chain = node.ancestors().take_while(|around| around.is("field_access"));
-        node.role() == "object" && self.type_of(node).is_unknown() && chain.any(|around| self.names_class(around))
+        let mut chain = node.ancestors().take_while(|around| around.is(Kind::FieldAccess));
+        node.role() == Role::Object && self.type_of(node).is_unknown() && chain.any(|around| self.names_class(around))
     }
 
     /// The conditions and boolean values here, without the parentheses of `if`.
     pub fn conditions(&self) -> Vec<Node<'a>> {
         let is_value = |node: Node| {
-            node.parent_kind() == "return_statement"
-                || node.role() == "body" && node.parent_kind() == "lambda_expression"
-                || matches!(node.role(), "value" | "right")
-                    && matches!(node.parent_kind(), "variable_declarator" | "assignment_expression")
+            node.parent_kind() == Kind::ReturnStatement
+                || node.role() == Role::Body && node.parent_kind() == Kind::LambdaExpression
+                || matches!(node.role(), Role::Value | Role::Right)
+                    && matches!(node.parent_kind(), Kind::VariableDeclarator | Kind::AssignmentExpression)
         };
         let is_condition = |node: Node| match node.role() {
-            "condition" => node.parent_kind() != "switch_expression",
+            Role::Condition => node.parent_kind() != Kind::SwitchExpression,
             _ => is_value(node) && !node.is_literal() && self.type_of(node).is_boolean(),
         };
         self.nodes.iter().filter(|&&node| is_condition(node)).map(|node| node.without_parentheses()).collect()
@@ -97,7 +98,7 @@ impl<'a> Site<'a> {
     /// Whether `continue` or `break` has a loop to act on.
     pub fn is_in_loop(&self) -> bool {
         let mut own =
-            self.statement.ancestors().take_while(|node| !node.is_callable() && !node.is("lambda_expression"));
+            self.statement.ancestors().take_while(|node| !node.is_callable() && !node.is(Kind::LambdaExpression));
         own.any(Node::is_loop)
     }
 }

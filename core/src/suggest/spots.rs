@@ -1,6 +1,6 @@
 //! What the faulty lines point at: statements, the gaps beside them, labels and method headers.
 
-use crate::java::{Node, Source};
+use crate::java::{Kind, Node, Role, Source};
 
 const MOST_STATEMENTS_PER_LINE: usize = 4;
 const MOST_TOKENS_PER_LINE: usize = 1_000;
@@ -28,8 +28,10 @@ pub(super) struct Gap<'a> {
 impl<'a> Gap<'a> {
     pub fn before(statement: Node<'a>) -> Option<Self> {
         let holder = statement.parent()?;
-        let previous = statement.previous_part().filter(|part| holder.holds_statements() && !part.is("switch_label"));
-        let is_fixed_in_place = statement.is("explicit_constructor_invocation") || statement.role() == "alternative";
+        let previous =
+            statement.previous_part().filter(|part| holder.holds_statements() && !part.is(Kind::SwitchLabel));
+        let is_fixed_in_place =
+            statement.is(Kind::ExplicitConstructorInvocation) || statement.role() == Role::Alternative;
         (can_have_neighbours(statement) && !is_fixed_in_place).then_some(Self {
             holder,
             previous,
@@ -40,12 +42,12 @@ impl<'a> Gap<'a> {
     pub fn after(statement: Node<'a>) -> Option<Self> {
         let holder = statement.parent()?;
         let next = if holder.holds_statements() { statement.next_part() } else { None };
-        let is_else_if = statement.role() == "alternative" && statement.is("if_statement");
+        let is_else_if = statement.role() == Role::Alternative && statement.is(Kind::IfStatement);
         (can_have_neighbours(statement) && !is_else_if).then_some(Self { holder, previous: Some(statement), next })
     }
 
     fn at_start(holder: Node<'a>) -> Option<Self> {
-        match holder.parts().find(|part| !part.is("switch_label")) {
+        match holder.parts().find(|part| !part.is(Kind::SwitchLabel)) {
             Some(first) => Self::before(first),
             None => holder.is_written().then_some(Self { holder, previous: None, next: None }),
         }
@@ -57,16 +59,16 @@ impl<'a> Gap<'a> {
 
     /// The node whose scope is the gap's.
     pub fn anchor(&self) -> Node<'a> {
-        let closing = self.holder.children().last().filter(|last| last.is("}"));
+        let closing = self.holder.children().last().filter(|last| last.is(Kind::CloseBrace));
         self.next.or(closing).or(self.previous).unwrap_or(self.holder)
     }
 }
 
 fn can_have_neighbours(statement: Node) -> bool {
-    let is_code = statement.is_statement() || statement.is("block");
-    let is_member = statement.is_field_declaration() || statement.is("enum_constant");
+    let is_code = statement.is_statement() || statement.is(Kind::Block);
+    let is_member = statement.is_field_declaration() || statement.is(Kind::EnumConstant);
     let is_in_code = statement.parent().is_some_and(|parent| parent.holds_statements() || parent.is_statement());
-    is_code && !is_member && is_in_code && statement.is_written() && statement.parent_kind() != "labeled_statement"
+    is_code && !is_member && is_in_code && statement.is_written() && statement.parent_kind() != Kind::LabeledStatement
 }
 
 /// Statements first, each in the order of the file.
@@ -103,21 +105,21 @@ fn on_line(source: &Source, line: usize) -> Vec<Spot<'_>> {
     for token in source.nodes_on(line).filter(|node| node.is_token()).take(MOST_TOKENS_PER_LINE) {
         let Some(parent) = token.parent() else { continue };
         let spot = match token.kind() {
-            "{" | ":" if parent.holds_statements() => {
+            Kind::OpenBrace | Kind::Colon if parent.holds_statements() => {
                 gaps.push(Gap::at_start(parent));
                 None
             }
-            "}" if parent.holds_statements() => {
+            Kind::CloseBrace if parent.holds_statements() => {
                 let whole = parent.ancestors().take_while(|around| around.range().end == parent.range().end);
                 gaps.push(Gap::at_end(parent));
                 gaps.push(whole.filter(|around| around.is_statement()).last().and_then(Gap::after));
                 None
             }
-            "}" if parent.is("switch_block") => {
+            Kind::CloseBrace if parent.is(Kind::SwitchBlock) => {
                 gaps.push(parent.parent().and_then(Gap::after));
                 None
             }
-            "{" | "}" => None,
+            Kind::OpenBrace | Kind::CloseBrace => None,
             _ => token.statement().and_then(spot_of),
         };
         if let Some(spot) = spot.filter(|spot| !spots.contains(spot)) {
@@ -137,7 +139,7 @@ fn on_line(source: &Source, line: usize) -> Vec<Spot<'_>> {
 fn spot_of(node: Node<'_>) -> Option<Spot<'_>> {
     match node.kind() {
         _ if !node.is_written() => None,
-        "switch_label" => Some(Spot::Label(node)),
+        Kind::SwitchLabel => Some(Spot::Label(node)),
         _ if node.is_callable() => Some(Spot::Header(node)),
         _ if node.is_statement() => Some(Spot::Statement(node)),
         _ => None,
@@ -148,7 +150,7 @@ fn gaps_beside(spot: Spot<'_>) -> [Option<Gap<'_>>; 2] {
     match spot {
         Spot::Statement(node) if node.parts().any(Node::is_nested_code) => [Gap::before(node), None],
         Spot::Statement(node) => [Gap::before(node), Gap::after(node)],
-        Spot::Header(method) => [method.field("body").and_then(Gap::at_start), None],
+        Spot::Header(method) => [method.field(Role::Body).and_then(Gap::at_start), None],
         Spot::Gap(_) | Spot::Label(_) => [None, None],
     }
 }

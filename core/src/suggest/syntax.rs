@@ -1,6 +1,6 @@
 //! Writes expressions so that they hold together wherever they are put.
 
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 
 pub(super) const OR: u8 = 3;
 pub(super) const AND: u8 = 4;
@@ -26,11 +26,11 @@ pub(super) fn strength_of(operator: &str) -> u8 {
 
 pub(super) fn strength(node: Node) -> u8 {
     match node.kind() {
-        "assignment_expression" | "lambda_expression" => 1,
-        "ternary_expression" => 2,
-        "binary_expression" => strength_of(operator(node)),
-        "instanceof_expression" => strength_of("<"),
-        "unary_expression" | "cast_expression" | "switch_expression" => UNARY,
+        Kind::AssignmentExpression | Kind::LambdaExpression => 1,
+        Kind::TernaryExpression => 2,
+        Kind::BinaryExpression => strength_of(operator(node)),
+        Kind::InstanceofExpression => strength_of("<"),
+        Kind::UnaryExpression | Kind::CastExpression | Kind::SwitchExpression => UNARY,
         _ => ATOM,
     }
 }
@@ -39,10 +39,10 @@ pub(super) fn strength(node: Node) -> u8 {
 pub(super) fn needed_strength(node: Node) -> u8 {
     let Some(parent) = node.parent() else { return 0 };
     match (parent.kind(), node.role()) {
-        (_, "object" | "array") | ("method_reference", _) => ATOM,
-        ("unary_expression" | "cast_expression", _) => UNARY,
-        ("binary_expression" | "instanceof_expression", role) => strength(parent) + u8::from(role == "right"),
-        ("ternary_expression", "condition") => OR,
+        (_, Role::Object | Role::Array) | (Kind::MethodReference, _) => ATOM,
+        (Kind::UnaryExpression | Kind::CastExpression, _) => UNARY,
+        (Kind::BinaryExpression | Kind::InstanceofExpression, role) => strength(parent) + u8::from(role == Role::Right),
+        (Kind::TernaryExpression, Role::Condition) => OR,
         _ => 0,
     }
 }
@@ -62,11 +62,11 @@ pub(super) fn enclosed(code: &str, strength: u8, least: u8) -> String {
 }
 
 pub(super) fn operator(node: Node<'_>) -> &str {
-    node.field_text("operator")
+    node.field_text(Role::Operator)
 }
 
 pub(super) fn joins_clauses(node: Node) -> bool {
-    node.is("binary_expression") && matches!(operator(node), "&&" | "||")
+    node.is(Kind::BinaryExpression) && matches!(operator(node), "&&" | "||")
 }
 
 /// The operands of a tree of `&&` and `||`, from left to right.
@@ -75,7 +75,7 @@ pub(super) fn clauses(condition: Node<'_>) -> Vec<Node<'_>> {
     while let Some(node) = open.pop() {
         match node.without_parentheses() {
             inner if joins_clauses(inner) => {
-                open.extend([inner.field("right"), inner.field("left")].into_iter().flatten())
+                open.extend([inner.field(Role::Right), inner.field(Role::Left)].into_iter().flatten())
             }
             _ => clauses.push(node),
         }
@@ -88,7 +88,10 @@ pub(super) fn is_repeatable(node: Node) -> bool {
     node.subtree().all(|inner| {
         !matches!(
             inner.kind(),
-            "update_expression" | "assignment_expression" | "object_creation_expression" | "lambda_expression"
+            Kind::UpdateExpression
+                | Kind::AssignmentExpression
+                | Kind::ObjectCreationExpression
+                | Kind::LambdaExpression
         )
     })
 }

@@ -42,7 +42,9 @@ impl Project {
         monitor: &Monitor,
     ) -> Result<(Signals, Vec<SourceFile>)> {
         let (mut files, mut coverage) = (self.sources(), None);
-        if let Some(warm) = self.warm.as_deref().filter(|_| self.runs_main_code(targets)) {
+        if let Some(warm) = &self.warm
+            && self.runs_main_code(targets)
+        {
             let lines = lines_run_by(warm, targets);
             // GZoltar's names do not tell namesakes in two modules apart, so the one that did not run is left out.
             let run: BTreeSet<_> = lines.iter().map(|(path, ..)| path.as_str()).collect();

@@ -46,7 +46,9 @@ impl FirstRun {
             left_out.keeps_git = true;
             (first, suite) = Self::attempt(project, &left_out, tool, discovery, log, monitor)?;
         }
-        if let Some(mended) = tool.mended_for(&first.run.output).filter(|_| !monitor.is_cancelled()) {
+        if !monitor.is_cancelled()
+            && let Some(mended) = tool.mended_for(&first.run.output)
+        {
             (first, suite) = Self::attempt(project, &left_out, mended, discovery, log, monitor)?;
         }
         if first.run.ending == Ending::Cancelled {
@@ -58,7 +60,7 @@ impl FirstRun {
         }
         if let Some(problem) = diagnosis::problem(&first.run, &suite, &first.main_sources, discovery) {
             let problem = problem.replace(&format!("{}/", files::name(first.built.folder())), "");
-            let around = build::build_around(project).filter(|_| suite.tests.is_empty());
+            let around = if suite.tests.is_empty() { build::build_around(project) } else { None };
             let advice = around.map_or(String::new(), |root| {
                 format!("this may be one module of {root}: if so, run Fixpick there. By itself, ")
             });

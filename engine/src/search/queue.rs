@@ -86,7 +86,7 @@ impl Queue<'_> {
     }
 
     fn work(&self, monitor: &Monitor) -> Result<()> {
-        let budget = self.search.budget.filter(|_| self.search.validator.has_warm_jvm());
+        let budget = if self.search.validator.has_warm_jvm() { self.search.budget } else { None };
         let deadline = budget.and_then(|budget| self.start.checked_add(budget.saturating_add(OVERTIME)));
         while let (false, Some((place, candidate, cancel))) = (monitor.is_cancelled(), self.next()) {
             let own_monitor = monitor.also_cancelled_by(&cancel).until(deadline);

@@ -80,7 +80,10 @@ impl Validator {
     /// its module on purpose. One file is not enough: javac may rightly skip a file that no test needs.
     fn builds_sources(&self, change: &Change, monitor: &Monitor) -> Result<bool> {
         let patched = change.files().find(|(path, file)| path.ends_with(".java") && file.old.is_some());
-        let Some((path, _)) = patched.filter(|_| !self.baseline.targets.is_empty()) else { return Ok(true) };
+        let Some((path, _)) = patched else { return Ok(true) };
+        if self.baseline.targets.is_empty() {
+            return Ok(true);
+        }
         let module = path.rfind("src/").map_or("", |start| &path[..start + "src/".len()]);
         if let Some(&known) = self.built_modules.lock().expect("no holder panics").get(module) {
             return Ok(known);

@@ -16,7 +16,8 @@ pub(super) fn read(lines: &[Line], findings: &mut Findings) {
     let (mut failures, mut suite) = (Vec::new(), "");
     for (line, body) in sections(lines, is_boundary) {
         if let Some((name, message, body)) = of_junit(line, body).or_else(|| of_launcher(line, body)) {
-            let (class, method) = described(name).filter(|_| line.starts_with("Testcase")).unwrap_or((suite, name));
+            let own = if line.starts_with("Testcase") { described(name) } else { None };
+            let (class, method) = own.unwrap_or((suite, name));
             failures.push(failure(test_name(class, method), Trace::read(after_message(message, body))));
         } else if let Some(class) = line.strip_prefix("Testsuite: ").or_else(|| line.strip_prefix("Testcase: ")) {
             // <junitlauncher> calls a class a test case.

@@ -10,8 +10,10 @@ pub(super) fn read(lines: &[Line], findings: &mut Findings) {
     let failures = failures.filter_map(|(line, body)| {
         // `defects4j test` lists the names alone.
         let is_bare_name = line.starts_with("- ") && !body.first().is_some_and(|next| next.text.starts_with("-->"));
-        let test = heading(line).filter(|_| !is_bare_name)?;
-        Some(failure(test, Trace::read(body)))
+        if is_bare_name {
+            return None;
+        }
+        Some(failure(heading(line)?, Trace::read(body)))
     });
     findings.named.add(failures.collect());
 }

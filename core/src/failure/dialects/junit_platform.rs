@@ -23,7 +23,7 @@ pub(super) fn read(lines: &[Line], findings: &mut Findings) {
 
 /// Only the display name, as in `JUnit Jupiter:CartTest:sum(int):[2] 4`, tells a method's runs apart.
 fn with_run(method: &str, display_name: &str) -> String {
-    let after_method = display_name.split_once(&format!(":{method}")).filter(|_| !method.is_empty());
+    let after_method = if method.is_empty() { None } else { display_name.split_once(&format!(":{method}")) };
     match after_method.and_then(|(_, rest)| rest.split_once(':')) {
         Some((_, run)) => format!("{method} > {run}"),
         None => method.to_string(),

@@ -60,8 +60,11 @@ impl Summary {
                     rerun_test = Some(test);
                 }
             } else if let Some(run) = after_run_number(&line.text) {
-                let first_failure = entry(run, list, next).filter(|_| rerun_test.is_some());
-                summary.failures.extend(first_failure.map(|failure| Failure { test: rerun_test.take(), ..failure }));
+                if rerun_test.is_some()
+                    && let Some(first_failure) = entry(run, list, next)
+                {
+                    summary.failures.push(Failure { test: rerun_test.take(), ..first_failure });
+                }
             } else if list == List::Flakes {
                 continue;
             } else if (list != List::None && line.has_level == has_levels) || line.text.contains(" » ") {

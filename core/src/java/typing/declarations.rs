@@ -2,7 +2,7 @@
 
 use super::generated;
 use super::types::Type;
-use crate::java::{Node, Source, declared_by};
+use crate::java::{Kind, Node, Role, Source, declared_by};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MemberKind {
@@ -101,11 +101,11 @@ pub(crate) const NO_CLASS: &str = "W";
 /// Tells private members of one file from another's.
 pub(crate) fn file_key(source: &Source) -> String {
     let first = source.root().parts().find(|node| node.is_type_declaration());
-    format!("{}.{}", source.package(), first.map_or("", |class| class.field_text("name")))
+    format!("{}.{}", source.package(), first.map_or("", |class| class.field_text(Role::Name)))
 }
 
 pub(crate) fn class_name(class: Node<'_>) -> &str {
-    Some(class.field_text("name")).filter(|name| !name.is_empty()).unwrap_or(NO_CLASS)
+    Some(class.field_text(Role::Name)).filter(|name| !name.is_empty()).unwrap_or(NO_CLASS)
 }
 
 pub(crate) fn classes_of(source: &Source) -> Vec<Class> {
@@ -115,61 +115,65 @@ pub(crate) fn classes_of(source: &Source) -> Vec<Class> {
 }
 
 fn type_parameters(node: Node) -> Vec<String> {
-    let parameters = node.child("type_parameters").into_iter().flat_map(Node::parts);
-    parameters.filter_map(|parameter| parameter.child("type_identifier")).map(|name| name.text().to_string()).collect()
+    let parameters = node.child(Kind::TypeParameters).into_iter().flat_map(Node::parts);
+    parameters
+        .filter_map(|parameter| parameter.child(Kind::TypeIdentifier))
+        .map(|name| name.text().to_string())
+        .collect()
 }
 
 fn read_class(node: Node, package: &str, file: &str) -> Class {
     let name = class_name(node);
-    let is_interface = node.is("interface_declaration");
-    let clauses =
-        node.parts().filter(|part| matches!(part.kind(), "superclass" | "super_interfaces" | "extends_interfaces"));
-    let listed = clauses.flat_map(|clause| clause.child("type_list").unwrap_or(clause).parts());
+    let is_interface = node.is(Kind::InterfaceDeclaration);
+    let clauses = node
+        .parts()
+        .filter(|part| matches!(part.kind(), Kind::Superclass | Kind::SuperInterfaces | Kind::ExtendsInterfaces));
+    let listed = clauses.flat_map(|clause| clause.child(Kind::TypeList).unwrap_or(clause).parts());
     let mut supertypes: Vec<_> = listed.map(|supertype| Type::of_node(Some(supertype))).collect();
-    if node.is("enum_declaration") {
+    if node.is(Kind::EnumDeclaration) {
         supertypes.push(Type::parse(&format!("Enum<{name}>")));
     }
     let mut members = Vec::new();
-    for component in node.field("parameters").into_iter().flat_map(Node::parts).flat_map(declared_by) {
+    for component in node.field(Role::Parameters).into_iter().flat_map(Node::parts).flat_map(declared_by) {
         let field = Member::new(MemberKind::Field, component.name.text(), Type::of_variable(&component));
         members.push(Member { is_final: true, access: Access::Private(file.into()), ..field });
     }
-    let body = node.field("body").unwrap_or(node);
-    for part in body.parts().chain(body.child("enum_body_declarations").into_iter().flat_map(Node::parts)) {
+    let body = node.field(Role::Body).unwrap_or(node);
+    for part in body.parts().chain(body.child(Kind::EnumBodyDeclarations).into_iter().flat_map(Node::parts)) {
         let access = match part {
             _ if part.has_modifier("private") => Access::Private(file.into()),
-            _ if part.has_modifier("public") || is_interface || part.is("enum_constant") => Access::Public,
+            _ if part.has_modifier("public") || is_interface || part.is(Kind::EnumConstant) => Access::Public,
             _ if part.has_modifier("protected") => Access::Protected(package.into()),
             _ => Access::Package(package.into()),
         };
         let is_static =
-            part.has_modifier("static") || part.is("enum_constant") || (is_interface && !part.is_callable());
+            part.has_modifier("static") || part.is(Kind::EnumConstant) || (is_interface && !part.is_callable());
         let member = |kind, name: &str, result| Member {
             is_static,
-            is_final: part.has_modifier("final") || part.is("enum_constant") || is_interface,
+            is_final: part.has_modifier("final") || part.is(Kind::EnumConstant) || is_interface,
             access: access.clone(),
             is_shunned: part.has_modifier("@Deprecated"),
             ..Member::new(kind, name, result)
         };
-        if part.is("enum_constant") {
-            members.push(member(MemberKind::Field, part.field_text("name"), Type::named(name)));
+        if part.is(Kind::EnumConstant) {
+            members.push(member(MemberKind::Field, part.field_text(Role::Name), Type::named(name)));
         } else if part.is_field_declaration() {
             members.extend(
                 declared_by(part)
                     .iter()
                     .map(|field| member(MemberKind::Field, field.name.text(), Type::of_variable(field))),
             );
-        } else if part.is("method_declaration") {
+        } else if part.is(Kind::MethodDeclaration) {
             members.push(with_signature(
-                member(MemberKind::Method, part.field_text("name"), Type::of_node(part.field("type"))),
+                member(MemberKind::Method, part.field_text(Role::Name), Type::of_node(part.field(Role::Type))),
                 part,
             ));
-        } else if part.is("constructor_declaration") {
+        } else if part.is(Kind::ConstructorDeclaration) {
             members.push(with_signature(member(MemberKind::Constructor, name, Type::named(name)), part));
         }
     }
     members.extend(generated::members_of(node));
-    let is_concrete = !is_interface && !node.has_modifier("abstract") && !node.is("enum_declaration");
+    let is_concrete = !is_interface && !node.has_modifier("abstract") && !node.is(Kind::EnumDeclaration);
     Class {
         is_concrete,
         name: name.into(),
@@ -181,15 +185,15 @@ fn read_class(node: Node, package: &str, file: &str) -> Class {
 }
 
 pub(crate) fn thrown_by(callable: Node<'_>) -> impl Iterator<Item = String> {
-    callable.child("throws").into_iter().flat_map(Node::parts).map(|class| Type::of_node(Some(class)).name)
+    callable.child(Kind::Throws).into_iter().flat_map(Node::parts).map(|class| Type::of_node(Some(class)).name)
 }
 
 fn with_signature(member: Member, callable: Node) -> Member {
-    let parameters = || callable.field("parameters").into_iter().flat_map(Node::parts);
+    let parameters = || callable.field(Role::Parameters).into_iter().flat_map(Node::parts);
     let member = Member {
         parameters: parameters().flat_map(declared_by).map(|parameter| Type::of_variable(&parameter)).collect(),
         parameter_names: parameters().flat_map(declared_by).map(|parameter| parameter.name.text().into()).collect(),
-        is_varargs: parameters().any(|parameter| parameter.is("spread_parameter")),
+        is_varargs: parameters().any(|parameter| parameter.is(Kind::SpreadParameter)),
         throws: thrown_by(callable).collect(),
         ..member
     };

@@ -2,19 +2,19 @@
 
 use super::declarations::{Member, MemberKind};
 use super::types::Type;
-use crate::java::{Node, declared_by};
+use crate::java::{Kind, Node, Role, declared_by};
 
 pub(super) fn members_of(class: Node) -> Vec<Member> {
-    let own = Type::named(class.field_text("name"));
+    let own = Type::named(class.field_text(Role::Name));
     let mut members = Vec::new();
-    if class.is("enum_declaration") {
+    if class.is(Kind::EnumDeclaration) {
         let values = Member::new(MemberKind::Method, "values", Type { dimensions: 1, ..own.clone() });
         let value_of = Member::new(MemberKind::Method, "valueOf", own.clone()).taking(Type::named("String"), "name");
         members.extend([values, value_of].map(|member| Member { is_static: true, ..member }));
     }
-    if class.is("record_declaration") {
+    if class.is(Kind::RecordDeclaration) {
         let mut constructor = Member::new(MemberKind::Constructor, &own.name, own.clone());
-        for component in class.field("parameters").into_iter().flat_map(Node::parts).flat_map(declared_by) {
+        for component in class.field(Role::Parameters).into_iter().flat_map(Node::parts).flat_map(declared_by) {
             let (name, ty) = (component.name.text(), Type::of_variable(&component));
             members.push(Member::new(MemberKind::Method, name, ty.clone()));
             constructor = constructor.taking(ty, name);
@@ -26,13 +26,13 @@ pub(super) fn members_of(class: Node) -> Vec<Member> {
 }
 
 fn annotation<'s>(declaration: Node<'s>, name: &str) -> Option<&'s str> {
-    let mut modifiers = declaration.child("modifiers")?.parts();
-    modifiers.find(|modifier| modifier.field_text("name").trim_start_matches("lombok.") == name).map(Node::text)
+    let mut modifiers = declaration.child(Kind::Modifiers)?.parts();
+    modifiers.find(|modifier| modifier.field_text(Role::Name).trim_start_matches("lombok.") == name).map(Node::text)
 }
 
 fn lombok_members(class: Node, own: &Type) -> Vec<Member> {
     let on_class = |name: &str| annotation(class, name).is_some();
-    let body = class.field("body").map(|body| body.child("enum_body_declarations").unwrap_or(body));
+    let body = class.field(Role::Body).map(|body| body.child(Kind::EnumBodyDeclarations).unwrap_or(body));
     let mut members = Vec::new();
     let mut all_arguments = Member::new(MemberKind::Constructor, &own.name, own.clone());
     let mut required_arguments = all_arguments.clone();

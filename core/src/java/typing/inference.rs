@@ -3,27 +3,27 @@
 use super::declarations::{Member, MemberKind};
 use super::place::Place;
 use super::types::{Fit, Type};
-use crate::java::{Node, declared_by};
+use crate::java::{Kind, Node, Role, declared_by};
 
 const DEEPEST_EXPRESSION: usize = 30;
 
 pub(crate) fn is_call(node: Node) -> bool {
-    matches!(node.kind(), "method_invocation" | "object_creation_expression" | "explicit_constructor_invocation")
+    matches!(node.kind(), Kind::MethodInvocation | Kind::ObjectCreationExpression | Kind::ExplicitConstructorInvocation)
 }
 
 pub(crate) fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
-    call.field("arguments").into_iter().flat_map(Node::parts).collect()
+    call.field(Role::Arguments).into_iter().flat_map(Node::parts).collect()
 }
 
 fn literal_type(node: Node) -> &'static str {
     let suffix = node.text().chars().last().unwrap_or(' ').to_ascii_lowercase();
     match node.kind() {
-        "true" | "false" => "boolean",
-        "string_literal" => "String",
-        "character_literal" => "char",
-        "null_literal" => "null",
-        kind if kind.contains("floating") && suffix == 'f' => "float",
-        kind if kind.contains("floating") => "double",
+        Kind::True | Kind::False => "boolean",
+        Kind::StringLiteral => "String",
+        Kind::CharacterLiteral => "char",
+        Kind::NullLiteral => "null",
+        kind if kind.is_floating_point() && suffix == 'f' => "float",
+        kind if kind.is_floating_point() => "double",
         _ if suffix == 'l' => "long",
         _ => "int",
     }
@@ -40,37 +40,41 @@ impl Place<'_> {
         let of = |part: Option<Node>| part.map_or_else(Type::unknown, |part| self.type_within(part, depth));
         match node.kind() {
             _ if node.is_literal() => Type::named(literal_type(node)),
-            "identifier" => self.type_of_name(node),
-            "this" => self.this.clone(),
-            "super" => self.superclass(),
-            "field_access" => {
-                let members = self.project.members(&of(node.field("object")));
-                let name = node.field_text("field");
+            Kind::Identifier => self.type_of_name(node),
+            Kind::This => self.this.clone(),
+            Kind::Super => self.superclass(),
+            Kind::FieldAccess => {
+                let members = self.project.members(&of(node.field(Role::Object)));
+                let name = node.field_text(Role::Field);
                 let field = members.iter().find(|member| member.kind == MemberKind::Field && member.name == name);
                 field.map_or_else(
                     || if self.names_class(node) { Type::named(name) } else { Type::unknown() },
                     |field| field.result.clone(),
                 )
             }
-            "method_invocation" => self.resolve_within(node, depth).map_or_else(Type::unknown, |method| method.result),
-            "object_creation_expression" | "cast_expression" => Type::of_node(node.field("type")),
-            "array_creation_expression" => {
-                let dimensions = node.parts().filter(|part| part.kind().starts_with("dimensions"));
-                let dimensions = dimensions.map(|part| part.children().filter(|token| token.is("[")).count()).sum();
-                Type { dimensions, ..Type::of_node(node.field("type")) }
+            Kind::MethodInvocation => {
+                self.resolve_within(node, depth).map_or_else(Type::unknown, |method| method.result)
             }
-            "array_access" => of(node.field("array")).element(),
-            "class_literal" => Type::named("Class"),
-            "instanceof_expression" => Type::named("boolean"),
-            "assignment_expression" => of(node.field("left")),
-            "unary_expression" | "update_expression" => of(node.parts().next()),
-            "ternary_expression" => {
-                let (first, second) = (of(node.field("consequence")), of(node.field("alternative")));
+            Kind::ObjectCreationExpression | Kind::CastExpression => Type::of_node(node.field(Role::Type)),
+            Kind::ArrayCreationExpression => {
+                let dimensions =
+                    node.parts().filter(|part| matches!(part.kind(), Kind::Dimensions | Kind::DimensionsExpr));
+                let dimensions =
+                    dimensions.map(|part| part.children().filter(|token| token.is(Kind::OpenBracket)).count()).sum();
+                Type { dimensions, ..Type::of_node(node.field(Role::Type)) }
+            }
+            Kind::ArrayAccess => of(node.field(Role::Array)).element(),
+            Kind::ClassLiteral => Type::named("Class"),
+            Kind::InstanceofExpression => Type::named("boolean"),
+            Kind::AssignmentExpression => of(node.field(Role::Left)),
+            Kind::UnaryExpression | Kind::UpdateExpression => of(node.parts().next()),
+            Kind::TernaryExpression => {
+                let (first, second) = (of(node.field(Role::Consequence)), of(node.field(Role::Alternative)));
                 if self.project.fit(&first, &second) == Fit::Compatible { second } else { first }
             }
-            "binary_expression" => match node.field_text("operator") {
+            Kind::BinaryExpression => match node.field_text(Role::Operator) {
                 "<" | "<=" | ">" | ">=" | "==" | "!=" | "&&" | "||" => Type::named("boolean"),
-                _ => match (of(node.field("left")), of(node.field("right"))) {
+                _ => match (of(node.field(Role::Left)), of(node.field(Role::Right))) {
                     (left, right) if left.is("String") || right.is("String") => Type::named("String"),
                     (left, _) if left.is_boolean() => left,
                     (left, right) => left.promoted(&right),
@@ -96,9 +100,9 @@ impl Place<'_> {
 
     /// Whether a receiver is a class, as in `Math.max`.
     pub fn names_class(&self, node: Node) -> bool {
-        let name = if node.is("field_access") { node.field_text("field") } else { node.text() };
-        node.role() == "object"
-            && matches!(node.kind(), "identifier" | "field_access")
+        let name = if node.is(Kind::FieldAccess) { node.field_text(Role::Field) } else { node.text() };
+        node.role() == Role::Object
+            && matches!(node.kind(), Kind::Identifier | Kind::FieldAccess)
             && name.starts_with(char::is_uppercase)
             && self.variable(name).is_none()
             && (name.contains(char::is_lowercase) || self.project.class(name).is_some())
@@ -117,7 +121,7 @@ impl Place<'_> {
     }
 
     pub fn overloads(&self, call: Node) -> Vec<Member> {
-        self.callees_within(call, Some(call.field_text("name")), DEEPEST_EXPRESSION)
+        self.callees_within(call, Some(call.field_text(Role::Name)), DEEPEST_EXPRESSION)
     }
 
     fn callees_within(&self, call: Node, name: Option<&str>, depth: usize) -> Vec<Member> {
@@ -130,16 +134,16 @@ impl Place<'_> {
                 |member: &&Member| member.kind == MemberKind::Method && name.is_none_or(|name| member.name == name);
             members.iter().filter(is_meant).filter(|member| is_usable(member)).cloned().collect()
         };
-        match (call.kind(), call.field("object")) {
-            ("object_creation_expression", _) => constructors(Type::of_node(call.field("type"))),
-            ("explicit_constructor_invocation", _) if call.field_text("constructor") == "this" => {
+        match (call.kind(), call.field(Role::Object)) {
+            (Kind::ObjectCreationExpression, _) => constructors(Type::of_node(call.field(Role::Type))),
+            (Kind::ExplicitConstructorInvocation, _) if call.field_text(Role::Constructor) == "this" => {
                 constructors(self.this.clone())
             }
-            ("explicit_constructor_invocation", _) => constructors(self.superclass()),
-            (_, Some(receiver)) if receiver.is("super") => {
+            (Kind::ExplicitConstructorInvocation, _) => constructors(self.superclass()),
+            (_, Some(receiver)) if receiver.is(Kind::Super) => {
                 methods(&self.project.members(&self.superclass()), &|member| self.can_see(member, true))
             }
-            (_, Some(receiver)) if !receiver.is("this") => {
+            (_, Some(receiver)) if !receiver.is(Kind::This) => {
                 let (members, is_class) =
                     (self.project.members(&self.type_within(receiver, depth)), self.names_class(receiver));
                 methods(&members, &|member| member.is_static == is_class && self.can_see(member, false))
@@ -172,7 +176,7 @@ impl Place<'_> {
     }
 
     fn resolve_within(&self, call: Node, depth: usize) -> Option<Member> {
-        let overloads = self.callees_within(call, Some(call.field_text("name")), depth);
+        let overloads = self.callees_within(call, Some(call.field_text(Role::Name)), depth);
         let types: Vec<_> = arguments(call).into_iter().map(|argument| self.type_within(argument, depth)).collect();
         let narrowness = |callee: &Member| {
             std::cmp::Reverse(callee.parameters.iter().map(|ty| ty.numeric_rank().unwrap_or(0)).sum::<usize>())
@@ -188,38 +192,40 @@ impl Place<'_> {
         let own = || vec![self.type_of(node)];
         let Some(parent) = node.parent() else { return own() };
         let wanted = match (parent.kind(), node.role()) {
-            (_, "condition") if !parent.is("switch_expression") => Type::named("boolean"),
-            ("parenthesized_expression", "")
-                if parent.role() == "condition" && parent.parent_kind() == "switch_expression" =>
+            (_, Role::Condition) if !parent.is(Kind::SwitchExpression) => Type::named("boolean"),
+            (Kind::ParenthesizedExpression, Role::None)
+                if parent.role() == Role::Condition && parent.parent_kind() == Kind::SwitchExpression =>
             {
                 return own();
             }
-            ("parenthesized_expression", _) | ("ternary_expression", _) => return self.wanted_types(parent),
-            ("expression_statement", _) if parent.parent_kind() == "switch_rule" && !is_in_switch_statement(parent) => {
+            (Kind::ParenthesizedExpression, _) | (Kind::TernaryExpression, _) => return self.wanted_types(parent),
+            (Kind::ExpressionStatement, _)
+                if parent.parent_kind() == Kind::SwitchRule && !is_in_switch_statement(parent) =>
+            {
                 return own();
             }
-            ("expression_statement", _) => Type::named("void"),
-            ("return_statement", _) => self.return_type().unwrap_or_else(Type::unknown),
-            ("variable_declarator", _) => {
-                Type::of_node(parent.parent().and_then(|declaration| declaration.field("type")))
+            (Kind::ExpressionStatement, _) => Type::named("void"),
+            (Kind::ReturnStatement, _) => self.return_type().unwrap_or_else(Type::unknown),
+            (Kind::VariableDeclarator, _) => {
+                Type::of_node(parent.parent().and_then(|declaration| declaration.field(Role::Type)))
             }
-            ("assignment_expression", "right") => {
-                parent.field("left").map_or_else(Type::unknown, |left| self.type_of(left))
+            (Kind::AssignmentExpression, Role::Right) => {
+                parent.field(Role::Left).map_or_else(Type::unknown, |left| self.type_of(left))
             }
-            ("array_access", "index") | ("dimensions_expr", _) => Type::named("int"),
-            ("argument_list", _) => {
+            (Kind::ArrayAccess, Role::Index) | (Kind::DimensionsExpr, _) => Type::named("int"),
+            (Kind::ArgumentList, _) => {
                 return parent
                     .parent()
                     .map(|call| self.parameter_types(call, node))
                     .filter(|types| !types.is_empty())
                     .unwrap_or_else(own);
             }
-            ("binary_expression", _) if self.type_of(node).is("null") => {
+            (Kind::BinaryExpression, _) if self.type_of(node).is("null") => {
                 parent.parts().find(|other| *other != node).map_or_else(Type::unknown, |other| self.type_of(other))
             }
             _ => Type::unknown(),
         };
-        let declares_array = parent.is("variable_declarator") && parent.field("dimensions").is_some();
+        let declares_array = parent.is(Kind::VariableDeclarator) && parent.field(Role::Dimensions).is_some();
         if wanted.is_unknown() || declares_array { own() } else { vec![wanted] }
     }
 
@@ -254,5 +260,5 @@ impl Place<'_> {
 }
 
 fn is_in_switch_statement(node: Node) -> bool {
-    node.ancestors().find(|around| around.is("switch_expression")).is_some_and(Node::is_statement)
+    node.ancestors().find(|around| around.is(Kind::SwitchExpression)).is_some_and(Node::is_statement)
 }

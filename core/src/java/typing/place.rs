@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::declarations::{Access, Member, MemberKind, NO_CLASS, class_name, file_key, thrown_by};
 use super::project::Project;
 use super::types::Type;
-use crate::java::{Node, Source, locals_at};
+use crate::java::{Kind, Node, Role, Source, locals_at};
 
 /// A local, parameter or field that can be read here.
 #[derive(Clone)]
@@ -39,12 +39,12 @@ impl<'a> Place<'a> {
         let class = statement.ancestors().find(|node| node.is_type_declaration());
         let caught = statement
             .ancestors()
-            .filter(|node| node.role() == "body")
+            .filter(|node| node.role() == Role::Body)
             .flat_map(|body| body.parent())
             .flat_map(Node::parts);
         let caught = caught
-            .filter(|part| part.is("catch_clause"))
-            .flat_map(|clause| clause.header().filter(|node| node.is("type_identifier")));
+            .filter(|part| part.is(Kind::CatchClause))
+            .flat_map(|clause| clause.header().filter(|node| node.is(Kind::TypeIdentifier)));
         let mut place = Self {
             source,
             project,
@@ -57,7 +57,7 @@ impl<'a> Place<'a> {
             file: file_key(source),
         };
         // A lambda cannot throw what the code around it declares or catches.
-        if statement.ancestors().any(|node| node.is("lambda_expression")) {
+        if statement.ancestors().any(|node| node.is(Kind::LambdaExpression)) {
             place.handled.clear();
         } else {
             place.handled.extend(place.callable().into_iter().flat_map(thrown_by));
@@ -87,7 +87,7 @@ impl<'a> Place<'a> {
     }
 
     fn add_own_members(&mut self) {
-        let mut is_static = self.statement.is("explicit_constructor_invocation");
+        let mut is_static = self.statement.is(Kind::ExplicitConstructorInvocation);
         let mut is_innermost = true;
         let mut own: Vec<Member> = Vec::new();
         for node in self.statement.and_ancestors() {
@@ -106,7 +106,8 @@ impl<'a> Place<'a> {
                     members.iter().filter(usable).filter(|member| !is_hidden(member)).cloned().collect();
                 own.extend(visible);
             }
-            is_static |= node.has_modifier("static") || node.is("static_initializer") || node.is("enum_declaration");
+            is_static |=
+                node.has_modifier("static") || node.is(Kind::StaticInitializer) || node.is(Kind::EnumDeclaration);
         }
         own.extend(self.project.imported_members().into_iter().filter(|member| self.can_see(member, false)));
         self.own_members = Rc::new(own);
@@ -137,14 +138,17 @@ impl<'a> Place<'a> {
             self.variables.retain(|other| other.name != name);
             let is_set_before = |node: Node| node.is_assigned() && node.text() == name;
             let is_blank = local.value.is_none()
-                && local.name.ancestors().nth(1).is_some_and(|node| node.is("local_variable_declaration"));
+                && local.name.ancestors().nth(1).is_some_and(|node| node.is(Kind::LocalVariableDeclaration));
             let between =
                 self.body().subtree().filter(|node| (local.name.id()..self.statement.id()).contains(&node.id()));
             if !is_blank || between.into_iter().any(is_set_before) {
                 let declared = Type::of_variable(&local);
-                let ty = local.value.filter(|_| declared.is("var")).map_or(declared, |value| self.type_of(value));
-                let declaration = local.name.ancestors().find(|node| !node.is("variable_declarator"));
-                let is_parameter = declaration.is_some_and(|node| node.parent_kind() == "formal_parameters");
+                let ty = match local.value {
+                    Some(value) if declared.is("var") => self.type_of(value),
+                    _ => declared,
+                };
+                let declaration = local.name.ancestors().find(|node| !node.is(Kind::VariableDeclarator));
+                let is_parameter = declaration.is_some_and(|node| node.parent_kind() == Kind::FormalParameters);
                 let is_final = declaration.is_some_and(|node| node.has_modifier("final"));
                 self.variables.insert(0, Named { name: name.into(), ty, is_local: true, is_parameter, is_final });
             }
@@ -162,10 +166,10 @@ impl<'a> Place<'a> {
 
     /// `None` where a `return` is not allowed or its type is not written.
     pub fn return_type(&self) -> Option<Type> {
-        let owner = self.statement.ancestors().find(|node| node.is_callable() || node.is("lambda_expression"))?;
+        let owner = self.statement.ancestors().find(|node| node.is_callable() || node.is(Kind::LambdaExpression))?;
         match owner.kind() {
-            "method_declaration" => Some(Type::of_node(owner.field("type"))),
-            "constructor_declaration" => Some(Type::named("void")),
+            Kind::MethodDeclaration => Some(Type::of_node(owner.field(Role::Type))),
+            Kind::ConstructorDeclaration => Some(Type::named("void")),
             _ => None,
         }
     }

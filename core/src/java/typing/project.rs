@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 use super::declarations::{Class, Member, MemberKind, classes_of};
 use super::table::{self, Library};
 use super::types::{Fit, Type};
-use crate::java::{Detail, Parser, Source, SourceFile};
+use crate::java::{Detail, Kind, Parser, Role, Source, SourceFile};
 use crate::text::file_name;
 
 /// So few files are all read at once, since pasted code need not be named after its class.
@@ -31,7 +31,7 @@ pub(crate) struct Project<'a> {
 
 impl<'a> Project<'a> {
     pub fn new(files: &'a [SourceFile], source: &Source, library: Option<&'a dyn Library>) -> Self {
-        let imports = source.root().parts().filter(|node| node.is("import_declaration"));
+        let imports = source.root().parts().filter(|node| node.is(Kind::ImportDeclaration));
         let imports = imports.map(|node| node.parts().map(|part| part.text()).collect::<Vec<_>>().join("."));
         let (mentioned, classes, ancestries, members) = Default::default();
         let mut project = Self {
@@ -41,7 +41,7 @@ impl<'a> Project<'a> {
                 .root()
                 .subtree()
                 .filter(|node| node.is_type_declaration())
-                .map(|class| class.field_text("name").into())
+                .map(|class| class.field_text(Role::Name).into())
                 .collect(),
             imports: imports.collect(),
             library,
@@ -93,7 +93,9 @@ impl<'a> Project<'a> {
             || table::jdk_class(name).filter(|class| import.is_none_or(|import| import.starts_with(&class.package)));
         match (in_package, from_jdk()) {
             (None, Some(class)) => drop(self.classes.borrow_mut().insert(name.into(), Some(Rc::new(class)))),
-            _ => in_package.or(files.first().filter(|_| import.is_none())).into_iter().for_each(|file| self.load(file)),
+            (Some(file), _) => self.load(file),
+            (None, None) if import.is_none() && !files.is_empty() => self.load(files[0]),
+            (None, None) => {}
         }
         let known = self.classes.borrow().get(name).cloned().flatten();
         let class = known.or_else(|| self.in_library(name, import).map(Rc::new));

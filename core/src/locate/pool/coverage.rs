@@ -1,7 +1,7 @@
 //! Which tests ran a line. Without coverage, all of these are 0.
 
 use super::{Evidence, Signal};
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 use crate::locate::candidates::{Candidate, normalised};
 use crate::locate::spectra::Spectrum;
 
@@ -55,10 +55,10 @@ fn not_entered(evidence: &Evidence, is_of_kind: fn(&Candidate) -> bool) -> Vec<f
 }
 
 fn is_branch(line: &Candidate) -> bool {
-    matches!(line.kind(), "if_statement" | "switch_expression") || line.statement.is_some_and(Node::is_loop)
+    matches!(line.kind(), Kind::IfStatement | Kind::SwitchExpression) || line.statement.is_some_and(Node::is_loop)
 }
 
 fn is_throwing_check(line: &Candidate) -> bool {
-    let throws = |branch: Node| branch.is("throw_statement") || branch.child("throw_statement").is_some();
-    line.statement.and_then(|statement| statement.field("consequence")).is_some_and(throws)
+    let throws = |branch: Node| branch.is(Kind::ThrowStatement) || branch.child(Kind::ThrowStatement).is_some();
+    line.statement.and_then(|statement| statement.field(Role::Consequence)).is_some_and(throws)
 }

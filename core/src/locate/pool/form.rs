@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 
 use super::{Evidence, Signal};
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 use crate::locate::candidates::Candidate;
 
 pub(super) const SIGNALS: &[Signal] = &[
-    ("is_if", |evidence| statements(evidence, |line| line.kind() == "if_statement")),
+    ("is_if", |evidence| statements(evidence, |line| line.kind() == Kind::IfStatement)),
     ("is_else_if", |evidence| {
-        statements(evidence, |line| line.statement.is_some_and(|own| own.role() == "alternative"))
+        statements(evidence, |line| line.statement.is_some_and(|own| own.role() == Role::Alternative))
     }),
     ("is_loop", |evidence| statements(evidence, |line| line.statement.is_some_and(Node::is_loop))),
-    ("is_return", |evidence| statements(evidence, |line| line.kind() == "return_statement")),
-    ("is_throw", |evidence| statements(evidence, |line| line.kind() == "throw_statement")),
+    ("is_return", |evidence| statements(evidence, |line| line.kind() == Kind::ReturnStatement)),
+    ("is_throw", |evidence| statements(evidence, |line| line.kind() == Kind::ThrowStatement)),
     ("is_try_or_catch", |evidence| {
-        statements(evidence, |line| matches!(line.kind(), "try_statement" | "catch_clause"))
+        statements(evidence, |line| matches!(line.kind(), Kind::TryStatement | Kind::CatchClause))
     }),
     ("in_loop", |evidence| statements(evidence, is_in_loop)),
     ("has_and_or", |evidence| statements(evidence, |line| has_operator(line, &["&&", "||"]))),
@@ -46,7 +46,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("copies", copies),
     ("in_accessor", in_accessor),
     ("in_public_method", |evidence| methods(evidence, |method| method.has_modifier("public"))),
-    ("in_predicate", |evidence| methods(evidence, |method| method.field_text("type") == "boolean")),
+    ("in_predicate", |evidence| methods(evidence, |method| method.field_text(Role::Type) == "boolean")),
     ("method_size", |Evidence { program, .. }| {
         program.methods.spread(&Vec::from_iter(program.methods.sizes().into_iter().map(f64::ln)))
     }),
@@ -68,7 +68,7 @@ fn is_in_loop(line: &Candidate) -> bool {
 }
 
 fn has_operator(line: &Candidate, operators: &[&str]) -> bool {
-    line.tokens().any(|token| token.role() == "operator" && operators.contains(&token.text()))
+    line.tokens().any(|token| token.role() == Role::Operator && operators.contains(&token.text()))
 }
 
 /// How often the same statement stands among the candidates: boilerplate is seldom wrong.
@@ -81,7 +81,8 @@ fn copies(Evidence { program, .. }: &Evidence) -> Vec<f64> {
 
 /// It only moves a value, in a method of one or two statements or in none.
 fn in_accessor(Evidence { program, .. }: &Evidence) -> Vec<f64> {
-    const COMPUTING: [&str; 4] = ["binary_expression", "unary_expression", "ternary_expression", "cast_expression"];
+    const COMPUTING: [Kind; 4] =
+        [Kind::BinaryExpression, Kind::UnaryExpression, Kind::TernaryExpression, Kind::CastExpression];
     let is_short = program.methods.each(&|line| {
         f64::from(line.method.into_iter().flat_map(Node::subtree).filter(|node| node.is_statement()).nth(2).is_none())
     });

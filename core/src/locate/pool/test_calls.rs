@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Evidence, Signal};
-use crate::java::Node;
+use crate::java::{Kind, Node};
 use crate::locate::calls::calls_in;
 
 pub(super) const SIGNALS: &[Signal] = &[
@@ -32,7 +32,7 @@ fn sets_field_that_check_reads(evidence: &Evidence) -> Vec<f64> {
         read.extend(fields.map(|&name| (program.files.of[index], name)));
     }
     program.each_statement(&|index| {
-        let is_of_this = program.candidates[index].tokens().next().is_some_and(|token| token.is("this"));
+        let is_of_this = program.candidates[index].tokens().next().is_some_and(|token| token.is(Kind::This));
         let mut fields = program.shape(index).defines.iter().filter(|name| is_of_this || program.is_field(index, name));
         f64::from(fields.any(|&name| read.contains(&(program.files.of[index], name))))
     })

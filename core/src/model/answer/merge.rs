@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::Reader;
 use super::code::{indentation, is_same, likeness, with_indentation, with_rest_of_line};
-use super::members::{Kind, Member, members};
+use super::members::{Member, MemberKind, members};
 use super::places::{brace_balance, lines_like};
 use crate::error::{Result, bail};
-use crate::java::{Node, Source, tokens};
+use crate::java::{Kind, Node, Source, tokens};
 use crate::model::declarations::name_of;
 use crate::model::focus::owner_of;
 
@@ -51,8 +51,9 @@ fn without_last_braces(mut part: &str) -> &str {
 
 /// Where a declaration goes on after its annotations.
 fn after_annotations(node: Node) -> usize {
-    let annotations = node.child("modifiers").into_iter().flat_map(Node::children);
-    let last = annotations.take_while(|modifier| modifier.kind().ends_with("annotation")).last();
+    let annotations = node.child(Kind::Modifiers).into_iter().flat_map(Node::children);
+    let last =
+        annotations.take_while(|modifier| matches!(modifier.kind(), Kind::Annotation | Kind::MarkerAnnotation)).last();
     let next = last.and_then(|last| node.tokens().find(|token| token.range().start >= last.range().end));
     next.unwrap_or(node).range().start
 }
@@ -67,11 +68,12 @@ impl Reader<'_> {
     ) -> Option<(usize, Node<'s>)> {
         let mut best = None;
         for &(file, source) in sources {
-            let is_of_kind =
-                |node: &Node| if member.kind == Kind::Field { node.is_field_declaration() } else { node.is_callable() };
+            let is_of_kind = |node: &Node| {
+                if member.kind == MemberKind::Field { node.is_field_declaration() } else { node.is_callable() }
+            };
             for node in source.root().subtree().filter(is_of_kind).filter(|node| name_of(*node) == member.name) {
                 let kind = members(node.text()).first().map(|own| own.kind.clone());
-                let is_alike = member.kind == Kind::Field || kind.as_ref() == Some(&member.kind);
+                let is_alike = member.kind == MemberKind::Field || kind.as_ref() == Some(&member.kind);
                 let is_suspicious = self.is_suspicious(file, node.range().start);
                 let has_other_version =
                     siblings.iter().any(|other| other.name == member.name && Some(&other.kind) == kind.as_ref());
@@ -103,7 +105,7 @@ impl Reader<'_> {
             return self.replace_parts(member, file, old);
         }
         // A field without its value is only there to show the class.
-        if member.kind != Kind::Field || member.text.contains('=') || !old.text().contains('=') {
+        if member.kind != MemberKind::Field || member.text.contains('=') || !old.text().contains('=') {
             self.draft.replace(file, with_indentation(text, start)..old.range().end, member.text);
         }
         Ok(())
@@ -135,14 +137,15 @@ impl Reader<'_> {
             .find(|node| (node.is_callable() || node.is_field_declaration()) && node.range().end >= changed);
         let written = self.draft.written(file).flat_map(|edit| tokens(&edit.replacement));
         let mut names: HashSet<String> = written.map(String::from).collect();
-        let is_version_of = |a: &Member, b: &Member| a.kind == b.kind && a.name == b.name && a.kind != Kind::Import;
+        let is_version_of =
+            |a: &Member, b: &Member| a.kind == b.kind && a.name == b.name && a.kind != MemberKind::Import;
         while let Some(at) = new.iter().position(|member| names.contains(member.name) || member.name == "*") {
             let member = new.remove(at);
             if new.iter().any(|later| is_version_of(later, member) || is_same(later.text, member.text)) {
                 continue;
             }
             match (&member.kind, around) {
-                (Kind::Import, _) => self.add_import(file, source, member.text),
+                (MemberKind::Import, _) => self.add_import(file, source, member.text),
                 (_, Some(around)) => {
                     names.extend(tokens(member.text).map(String::from));
                     self.add_beside(file, around, member);
@@ -154,7 +157,7 @@ impl Reader<'_> {
 
     fn add_import(&mut self, file: usize, source: &Source, import: &str) {
         let heads = Vec::from_iter(
-            source.root().parts().filter(|node| node.is("import_declaration") || node.is("package_declaration")),
+            source.root().parts().filter(|node| node.is(Kind::ImportDeclaration) || node.is(Kind::PackageDeclaration)),
         );
         if !heads.iter().any(|head| is_same(head.text(), import)) {
             let offset = heads.last().map_or(0, |last| with_rest_of_line(source.text(), last.range().end));
@@ -164,7 +167,7 @@ impl Reader<'_> {
 
     fn add_beside(&mut self, file: usize, neighbour: Node, member: &Member) {
         let margin = indentation(neighbour.source().line_text(neighbour.line()));
-        let is_top_level_class = member.kind == Kind::Class && member.owners.is_empty();
+        let is_top_level_class = member.kind == MemberKind::Class && member.owners.is_empty();
         let mut text = member.text.to_string();
         if is_top_level_class && !tokens(&text).take_while(|token| *token != "{").any(|token| token == "static") {
             text = text.replacen("class ", "static class ", 1);
@@ -172,7 +175,7 @@ impl Reader<'_> {
         let last_field =
             neighbour.parent().and_then(|body| body.parts().filter(|node| node.is_field_declaration()).last());
         let (after, gap) = match last_field {
-            Some(field) if member.kind == Kind::Field => (field, ""),
+            Some(field) if member.kind == MemberKind::Field => (field, ""),
             _ => (neighbour, "\n"),
         };
         let offset = with_rest_of_line(neighbour.source().text(), after.range().end);

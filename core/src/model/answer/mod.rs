@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use blocks::Block;
 use draft::Draft;
-use members::{Kind, Member, members};
+use members::{Member, MemberKind, members};
 
 use super::Question;
 use super::focus::{Focus, Piece};
@@ -130,7 +130,7 @@ impl Reader<'_> {
         let mut parsed: BTreeMap<usize, Source> = BTreeMap::new();
         let mut new: Vec<&Member> = Vec::new();
         for (block, siblings) in blocks.iter().zip(&all) {
-            for member in siblings.iter().filter(|member| member.kind != Kind::Other) {
+            for member in siblings.iter().filter(|member| member.kind != MemberKind::Other) {
                 let homes = self.homes_of(member, block);
                 for &file in homes.iter().filter(|file| !focus.sources.contains_key(file)) {
                     if let std::collections::btree_map::Entry::Vacant(place) = parsed.entry(file) {
@@ -146,7 +146,8 @@ impl Reader<'_> {
             }
         }
         // A new class brings its own members along.
-        let classes = Vec::from_iter(new.iter().filter(|member| member.kind == Kind::Class).map(|class| class.name));
+        let classes =
+            Vec::from_iter(new.iter().filter(|member| member.kind == MemberKind::Class).map(|class| class.name));
         new.retain(|member| !member.owners.iter().any(|owner| classes.contains(owner)));
         for (&file, source) in focus.sources.iter().chain(&parsed) {
             self.add_needed(file, source, new.clone());
@@ -160,11 +161,11 @@ impl Reader<'_> {
             _ if sources.is_empty() => {
                 self.doubt = self.doubt.or(Some("the answer changes only tests, which must stay as they are"))
             }
-            Kind::Import => return Ok(member.is_whole),
-            Kind::Class => {
-                let own = siblings
-                    .iter()
-                    .filter(|other| other.owners.last() == Some(&member.name) && matches!(other.kind, Kind::Method(_)));
+            MemberKind::Import => return Ok(member.is_whole),
+            MemberKind::Class => {
+                let own = siblings.iter().filter(|other| {
+                    other.owners.last() == Some(&member.name) && matches!(other.kind, MemberKind::Method(_))
+                });
                 let is_wrapper = own.into_iter().any(|method| {
                     self.namesake(method, siblings, sources)
                         .is_some_and(|(file, node)| self.is_suspicious(file, node.range().start))
@@ -202,8 +203,9 @@ impl Reader<'_> {
     /// Loose lines replace the ones that were quoted just before them. If the answer changes nothing else, they may
     /// also replace those that are most like them.
     fn read_fragments(&mut self, blocks: &[&Block]) {
-        let is_declaration =
-            |member: &Member| matches!(member.kind, Kind::Method(_) | Kind::Class) && member.text.lines().count() > 1;
+        let is_declaration = |member: &Member| {
+            matches!(member.kind, MemberKind::Method(_) | MemberKind::Class) && member.text.lines().count() > 1
+        };
         let (may_guess, mut quoted) = (self.draft.is_empty(), None);
         for block in blocks {
             if members(&block.code).iter().any(is_declaration) {

@@ -1,8 +1,8 @@
 //! The conditions that could be tested at a site.
 
 use super::{Evidence, Ingredient, keep_best};
-use crate::java::Node;
 use crate::java::typing::{Fit, Type};
+use crate::java::{Kind, Node};
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
@@ -168,7 +168,7 @@ impl Tests<'_, '_> {
         let own = site.conditions().into_iter().flat_map(clauses).map(Node::without_parentheses);
         for clause in own.filter(|&clause| is_repeatable(clause) && clause.line() == clause.end_line()).take(4) {
             let is_operand = |node: &Node| {
-                *node != clause && (node.is_literal() || node.is_name_in_expression() || node.is("field_access"))
+                *node != clause && (node.is_literal() || node.is_name_in_expression() || node.is(Kind::FieldAccess))
             };
             for operand in clause.subtree().filter(is_operand).filter(|&node| !site.names_class(node)).take(6) {
                 let ty = site.type_of(operand);
@@ -217,7 +217,7 @@ fn opposite(test: &Ingredient) -> Option<Ingredient> {
 /// A text or character in capitals, or if it is in those, in small letters.
 fn in_other_case(literal: Node) -> Option<String> {
     let text = literal.text();
-    if !matches!(literal.kind(), "string_literal" | "character_literal") || text.contains('\\') {
+    if !matches!(literal.kind(), Kind::StringLiteral | Kind::CharacterLiteral) || text.contains('\\') {
         return None;
     }
     [text.to_uppercase(), text.to_lowercase()].into_iter().find(|other| other != text)

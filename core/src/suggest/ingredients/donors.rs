@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Donor, Ingredient, keep_best};
 use crate::java::typing::{Fit, Place, Type, arguments, is_call};
-use crate::java::{Node, Source, declared_by};
+use crate::java::{Kind, Node, Role, Source, declared_by};
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
@@ -24,7 +24,7 @@ const NAMES_PER_VARIABLE: usize = 2;
 const REACH: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+enum Loan {
     Value,
     Condition,
     Exit,
@@ -33,7 +33,7 @@ enum Kind {
 
 struct Piece<'a> {
     node: Node<'a>,
-    kind: Kind,
+    kind: Loan,
     /// Counted through all the sources.
     line: usize,
 }
@@ -76,20 +76,22 @@ impl<'a> Donors<'a> {
         let (first_line, length) = (self.line_count, node.range().len());
         let mut push = |node: Node<'a>, kind| self.pieces.push(Piece { node, kind, line: first_line + node.line() });
         match node.kind() {
-            "identifier" => self.lines_of.entry(node.text()).or_default().push(first_line + node.line()),
+            Kind::Identifier => self.lines_of.entry(node.text()).or_default().push(first_line + node.line()),
             _ if length > LONGEST_STATEMENT => {}
-            "return_statement" | "throw_statement" => push(node, Kind::Exit),
-            "expression_statement" | "if_statement" => push(node, Kind::Statement),
+            Kind::ReturnStatement | Kind::ThrowStatement => push(node, Loan::Exit),
+            Kind::ExpressionStatement | Kind::IfStatement => push(node, Loan::Statement),
             _ if length > LONGEST_EXPRESSION => {}
-            _ if node.role() == "condition" && node.parent_kind() != "switch_expression" => {
+            _ if node.role() == Role::Condition && node.parent_kind() != Kind::SwitchExpression => {
                 let whole = node.without_parentheses();
-                push(whole, Kind::Condition);
+                push(whole, Loan::Condition);
                 for clause in clauses(whole).into_iter().filter(|clause| *clause != whole) {
-                    push(clause.without_parentheses(), Kind::Condition);
+                    push(clause.without_parentheses(), Loan::Condition);
                 }
             }
-            "method_invocation" | "object_creation_expression" if node.parent_kind() != "expression_statement" => {
-                push(node, Kind::Value)
+            Kind::MethodInvocation | Kind::ObjectCreationExpression
+                if node.parent_kind() != Kind::ExpressionStatement =>
+            {
+                push(node, Loan::Value)
             }
             _ => {}
         }
@@ -108,10 +110,10 @@ impl<'a> Donors<'a> {
         for piece in others.filter(|piece| known.insert((piece.kind, piece.node.text()))).take(MOST_TRIED) {
             let donor = Donor { likeness: likeness[piece.line], is_near: is_near(piece) };
             let list = match piece.kind {
-                Kind::Value => &mut borrowed.values,
-                Kind::Condition => &mut borrowed.conditions,
-                Kind::Exit => &mut borrowed.exits,
-                Kind::Statement => &mut borrowed.statements,
+                Loan::Value => &mut borrowed.values,
+                Loan::Condition => &mut borrowed.conditions,
+                Loan::Exit => &mut borrowed.exits,
+                Loan::Statement => &mut borrowed.statements,
             };
             list.extend(
                 self.adapt(piece, site, context).into_iter().map(|ingredient| Ingredient { donor, ..ingredient }),
@@ -128,7 +130,7 @@ impl<'a> Donors<'a> {
         let line = site.statement.line();
         let nearby = (line.saturating_sub(REACH).max(1)..=line + REACH).flat_map(|line| site.source.nodes_on(line));
         let mut names = Vec::from_iter(
-            nearby.filter(|node| node.is("identifier") && site.body().contains(*node)).map(Node::text).take(200),
+            nearby.filter(|node| node.is(Kind::Identifier) && site.body().contains(*node)).map(Node::text).take(200),
         );
         names.sort_unstable();
         names.dedup();
@@ -159,14 +161,14 @@ impl<'a> Donors<'a> {
         let (node, locals) = (piece.node, self.locals_around(piece.node));
         let is_unfit = |inner: Node| {
             inner.is_comment()
-                || inner.is("lambda_expression")
-                || inner.is("class_body")
+                || inner.is(Kind::LambdaExpression)
+                || inner.is(Kind::ClassBody)
                 || !declared_by(inner).is_empty()
         };
-        let is_expression = matches!(piece.kind, Kind::Value | Kind::Condition);
+        let is_expression = matches!(piece.kind, Loan::Value | Loan::Condition);
         if node.subtree().any(is_unfit)
             || (is_expression
-                && (node.line() != node.end_line() || piece.kind == Kind::Condition && !is_repeatable(node)))
+                && (node.line() != node.end_line() || piece.kind == Loan::Condition && !is_repeatable(node)))
         {
             return Vec::new();
         }
@@ -182,12 +184,12 @@ impl<'a> Donors<'a> {
             return Vec::new();
         }
         let tags = match node.kind() {
-            "throw_statement" => Tags::of(Tag::Throws),
-            "return_statement" => Tags::of(Tag::ReturnsValue),
-            "if_statement" => Tags::of(Tag::Comparison),
+            Kind::ThrowStatement => Tags::of(Tag::Throws),
+            Kind::ReturnStatement => Tags::of(Tag::ReturnsValue),
+            Kind::IfStatement => Tags::of(Tag::Comparison),
             _ => Tags::default().with_if(Tag::Call, node.subtree().any(is_call)),
         };
-        let ty = if piece.kind == Kind::Condition { Type::named("boolean") } else { place.type_of(node) };
+        let ty = if piece.kind == Loan::Condition { Type::named("boolean") } else { place.type_of(node) };
         let adapted = |renaming: Vec<(&str, &str)>| {
             let new_name = |name: &Node<'a>| Some((*name, renaming.iter().find(|pair| pair.0 == name.text())?.1));
             let code = unindented(&rewritten(node, uses.iter().filter_map(new_name)), indentation(node));
@@ -234,26 +236,26 @@ fn renamings<'s>(
 fn is_valid_at(place: &Place, node: Node) -> bool {
     let is_same_file = std::ptr::eq(node.source(), place.source);
     match node.kind() {
-        "this" | "super" => !place.is_static && is_same_class(place, node),
-        "type_identifier" => {
-            is_same_file || node.parent_kind() == "scoped_type_identifier" || place.project.can_name(node.text())
+        Kind::This | Kind::Super => !place.is_static && is_same_class(place, node),
+        Kind::TypeIdentifier => {
+            is_same_file || node.parent_kind() == Kind::ScopedTypeIdentifier || place.project.can_name(node.text())
         }
-        "identifier" if place.names_class(node) => is_same_file || place.project.can_name(node.text()),
-        "identifier" if node.is_name_in_expression() => place.variable(node.text()).is_some(),
-        "field_access" => is_same_file || !place.type_of(node).is_unknown(),
-        "break_statement" | "continue_statement" => place.statement.ancestors().any(Node::is_loop),
-        "throw_statement" => {
+        Kind::Identifier if place.names_class(node) => is_same_file || place.project.can_name(node.text()),
+        Kind::Identifier if node.is_name_in_expression() => place.variable(node.text()).is_some(),
+        Kind::FieldAccess => is_same_file || !place.type_of(node).is_unknown(),
+        Kind::BreakStatement | Kind::ContinueStatement => place.statement.ancestors().any(Node::is_loop),
+        Kind::ThrowStatement => {
             node.parts().all(|thrown| place.may_throw(&place.type_of(thrown).name) || is_thrown_alike(place, node))
         }
-        "return_statement" => {
+        Kind::ReturnStatement => {
             let value = node.parts().next().map_or(Type::named("void"), |value| place.type_of(value));
             let is_declared_alike =
-                |wanted: &Type| node.method().is_some_and(|method| Type::of_node(method.field("type")) == *wanted);
+                |wanted: &Type| node.method().is_some_and(|method| Type::of_node(method.field(Role::Type)) == *wanted);
             place
                 .return_type()
                 .is_some_and(|wanted| is_declared_alike(&wanted) || place.project.fit(&value, &wanted) > Fit::Unknown)
         }
-        "method_invocation" | "object_creation_expression" => match place.resolve(node) {
+        Kind::MethodInvocation | Kind::ObjectCreationExpression => match place.resolve(node) {
             Some(callee) => {
                 let types = Vec::from_iter(arguments(node).into_iter().map(|argument| place.type_of(argument)));
                 callee.throws.iter().all(|thrown| place.may_throw(thrown)) && place.call_fit(&callee, &types) > Fit::No
@@ -261,9 +263,9 @@ fn is_valid_at(place: &Place, node: Node) -> bool {
             None => {
                 is_same_file
                     && is_thrown_alike(place, node)
-                    && (node.field("object").is_some()
+                    && (node.field(Role::Object).is_some()
                         || !place.is_static && is_same_class(place, node)
-                        || !node.is("method_invocation"))
+                        || !node.is(Kind::MethodInvocation))
             }
         },
         _ => true,
@@ -273,7 +275,7 @@ fn is_valid_at(place: &Place, node: Node) -> bool {
 fn is_same_class(place: &Place, node: Node) -> bool {
     let class = |node: Node| {
         node.ancestors()
-            .find(|around| around.is("class_body") || around.is("enum_body"))
+            .find(|around| around.is(Kind::ClassBody) || around.is(Kind::EnumBody))
             .map(|body| body.text().as_ptr())
     };
     class(node) == class(place.statement)
@@ -281,9 +283,9 @@ fn is_same_class(place: &Place, node: Node) -> bool {
 
 /// Whether all that the donor's method declares may be thrown here too, and it catches nothing.
 fn is_thrown_alike(place: &Place, node: Node) -> bool {
-    let declared = node.method().and_then(|method| method.child("throws")).into_iter().flat_map(Node::parts);
+    let declared = node.method().and_then(|method| method.child(Kind::Throws)).into_iter().flat_map(Node::parts);
     let is_own = |thrown: Node| {
-        place.callable().and_then(|own| own.child("throws")).is_some_and(|own| own.text().contains(thrown.text()))
+        place.callable().and_then(|own| own.child(Kind::Throws)).is_some_and(|own| own.text().contains(thrown.text()))
     };
-    declared.into_iter().all(is_own) && node.ancestors().all(|around| around.child("catch_clause").is_none())
+    declared.into_iter().all(is_own) && node.ancestors().all(|around| around.child(Kind::CatchClause).is_none())
 }

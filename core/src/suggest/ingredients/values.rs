@@ -1,8 +1,8 @@
 //! Repair expressions: the variables, literals, fields and calls that could be written at a site.
 
 use super::{Evidence, Ingredient, keep_best};
-use crate::java::Node;
 use crate::java::typing::{Fit, Member, MemberKind, Type};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
@@ -112,14 +112,18 @@ impl Pool<'_, '_> {
             };
             is_repeatable(node)
                 && node.subtree().filter(|inner| inner.is_name_in_expression()).all(is_in_scope)
-                && node.subtree().filter(|inner| inner.is("method_invocation")).all(is_allowed)
+                && node.subtree().filter(|inner| inner.is(Kind::MethodInvocation)).all(is_allowed)
         };
         let mut known = rustc_hash::FxHashSet::default();
         for node in nearby_nodes(site) {
             let tags = match node.kind() {
                 _ if node.is_literal() => Tags::of(Tag::Literal),
-                "method_invocation" => Tags::of(Tag::Call).with_if(Tag::TakesArguments, !node.text().ends_with("()")),
-                "field_access" | "array_access" if !site.names_class(node) && node.field_text("object") != "this" => {
+                Kind::MethodInvocation => {
+                    Tags::of(Tag::Call).with_if(Tag::TakesArguments, !node.text().ends_with("()"))
+                }
+                Kind::FieldAccess | Kind::ArrayAccess
+                    if !site.names_class(node) && node.field_text(Role::Object) != "this" =>
+                {
                     Tags::of(Tag::Access)
                 }
                 _ => continue,
@@ -132,9 +136,10 @@ impl Pool<'_, '_> {
 
     fn add_members(&mut self, helpers: &[String]) {
         let site = self.site;
-        let own_arity = site.callable().and_then(|method| method.field("parameters")).map(|list| list.parts().count());
+        let own_arity =
+            site.callable().and_then(|method| method.field(Role::Parameters)).map(|list| list.parts().count());
         let is_itself = |method: &Member| {
-            site.callable().is_some_and(|own| own.field_text("name") == method.name)
+            site.callable().is_some_and(|own| own.field_text(Role::Name) == method.name)
                 && own_arity == Some(method.parameters.len())
         };
         for method in site.own_members.iter().filter(|member| member.kind == MemberKind::Method) {

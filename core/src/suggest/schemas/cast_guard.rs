@@ -2,8 +2,8 @@
 
 use super::Editor;
 use super::guard::{self, Guard};
-use crate::java::Node;
 use crate::java::typing::Type;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::is_repeatable;
 
@@ -21,7 +21,7 @@ pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
 
 fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let guard = |cast: Node<'a>| {
-        let (value, written) = (cast.field("value")?, cast.field_text("type"));
+        let (value, written) = (cast.field(Role::Value)?, cast.field_text(Role::Type));
         let (ty, class) = (Type::parse(written), written.split('<').next()?);
         // A short name is taken for a type variable, which `instanceof` cannot test.
         if !ty.can_be_null() || ty.name.len() <= 2 || !is_repeatable(value) {
@@ -31,5 +31,5 @@ fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
         let fits_error = editor.evidence.has_error("ClassCast");
         Some(Guard { risky: cast, unsafe_when: format!("!({safe})"), safe, fits_error, is_indirect: false })
     };
-    editor.site.nodes.iter().copied().filter(|node| node.is("cast_expression")).filter_map(guard).collect()
+    editor.site.nodes.iter().copied().filter(|node| node.is(Kind::CastExpression)).filter_map(guard).collect()
 }

@@ -3,8 +3,8 @@
 use super::change_call::Call;
 use super::editor::{Change, Editor};
 use super::operands;
-use crate::java::Node;
 use crate::java::typing::{Fit, Member, Type};
+use crate::java::{Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::rewritten;
 
@@ -68,7 +68,7 @@ fn reorder_and_drop(editor: &mut Editor, call: &Call, overloads: &[Member]) {
 }
 
 fn add(editor: &mut Editor, call: &Call, overloads: &[Member]) {
-    let Some(list) = call.node.field("arguments") else { return };
+    let Some(list) = call.node.field(Role::Arguments) else { return };
     let count = call.arguments.len();
     for callee in overloads.iter().filter(|callee| callee.parameters.len() == count + 1) {
         for place in 0..=count {

@@ -2,8 +2,8 @@
 
 use super::editor::{Change, Editor};
 use super::widen_type::place_allows;
-use crate::java::Node;
 use crate::java::typing::Fit;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{
     SUM, UNARY, binding, in_place_of, joins_clauses, needed_strength, operator, strength, strength_of,
@@ -16,7 +16,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     for node in site.values() {
         let ty = site.type_of(node);
         let is_number = ty.numeric_rank().is_some();
-        if let (Some(left), Some(right)) = (node.field("left"), node.field("right")) {
+        if let (Some(left), Some(right)) = (node.field(Role::Left), node.field(Role::Right)) {
             if is_number || joins_clauses(node) {
                 regroup(editor, node, left, right);
             }
@@ -27,15 +27,15 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 divide_exactly(editor, node, left, right);
             }
         }
-        let is_whole =
-            !matches!(node.parent_kind(), "unary_expression" | "parenthesized_expression") && node.role() != "object";
+        let is_whole = !matches!(node.parent_kind(), Kind::UnaryExpression | Kind::ParenthesizedExpression)
+            && node.role() != Role::Object;
         if is_number && is_whole && !ty.is("char") && node.text() != "0" {
             flip_sign(editor, node);
             mask(editor, node, &ty.name);
         }
         let is_in_sum = node
             .parent()
-            .is_some_and(|parent| site.type_of(parent).numeric_rank().is_some() && parent.is("binary_expression"));
+            .is_some_and(|parent| site.type_of(parent).numeric_rank().is_some() && parent.is(Kind::BinaryExpression));
         if is_number
             && is_whole
             && !is_in_sum
@@ -52,16 +52,16 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 fn regroup(editor: &mut Editor, node: Node, left: Node, right: Node) {
     let sign = operator(node);
     let is_alike = |side: Node| {
-        side.is("binary_expression")
+        side.is(Kind::BinaryExpression)
             && joins_clauses(side) == joins_clauses(node)
             && (operator(side) != sign || matches!(sign, "-" | "/"))
     };
     if is_alike(left) {
         let code = format!(
             "{} {} ({} {sign} {})",
-            left.field_text("left"),
+            left.field_text(Role::Left),
             operator(left),
-            left.field_text("right"),
+            left.field_text(Role::Right),
             right.text()
         );
         editor.replace(Move::Regroup, node, in_place_of(node, &code, strength(left)), Change::default());
@@ -70,9 +70,9 @@ fn regroup(editor: &mut Editor, node: Node, left: Node, right: Node) {
         let code = format!(
             "({} {sign} {}) {} {}",
             left.text(),
-            right.field_text("left"),
+            right.field_text(Role::Left),
             operator(right),
-            right.field_text("right")
+            right.field_text(Role::Right)
         );
         editor.replace(Move::Regroup, node, in_place_of(node, &code, strength(right)), Change::default());
     }
@@ -108,7 +108,7 @@ fn divide_exactly(editor: &mut Editor, node: Node, left: Node, right: Node) {
     };
     editor.replace(Move::RealDivision, right, format!("{divisor}.0"), Change::default());
     if divisor > 1 && 1000 % divisor == 0 {
-        let (minus, factor) = match left.field("operand") {
+        let (minus, factor) = match left.field(Role::Operand) {
             Some(operand) if operator(left) == "-" => ("-", operand),
             _ => ("", left),
         };
@@ -118,13 +118,13 @@ fn divide_exactly(editor: &mut Editor, node: Node, left: Node, right: Node) {
 }
 
 fn flip_sign(editor: &mut Editor, node: Node) {
-    match node.field("operand") {
+    match node.field(Role::Operand) {
         Some(operand) if operator(node) == "-" => {
             editor.replace(Move::Sign, node, operand.text().into(), Change::default().tagged(Tag::Negated, true))
         }
         None if strength(node) > UNARY
-            && node.role() != "index"
-            && !(node.role() == "right" && node.parent_kind() == "binary_expression") =>
+            && node.role() != Role::Index
+            && !(node.role() == Role::Right && node.parent_kind() == Kind::BinaryExpression) =>
         {
             editor.replace(Move::Sign, node, format!("-{}", node.text()), Change::default());
         }

@@ -3,8 +3,8 @@
 use super::delete_statement::may_leave_catch_idle;
 use super::editor::{Change, Editor};
 use super::operands::{self, is_accessor_of, old_tags};
-use crate::java::Node;
 use crate::java::typing::{Fit, Member, MemberKind, Type, arguments, is_call};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 
 const MOST_RECEIVERS: usize = 40;
@@ -48,12 +48,12 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     for call in Call::all(editor) {
         rename(editor, &call);
         change_receiver(editor, &call);
-        let is_value = call.node.parent_kind() != "expression_statement" && call.node.role() != "object";
+        let is_value = call.node.parent_kind() != Kind::ExpressionStatement && call.node.role() != Role::Object;
         let is_whole_value = matches!(
             call.node.parent_kind(),
-            "return_statement" | "variable_declarator" | "assignment_expression" | "argument_list"
+            Kind::ReturnStatement | Kind::VariableDeclarator | Kind::AssignmentExpression | Kind::ArgumentList
         );
-        if is_value && !is_whole_value && call.node.is("method_invocation") {
+        if is_value && !is_whole_value && call.node.is(Kind::MethodInvocation) {
             operands::replace_whole(editor, call.node);
         }
     }
@@ -61,12 +61,12 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 
 fn rename(editor: &mut Editor, call: &Call) {
     let site = editor.site;
-    let Some(name) = call.node.field("name").filter(|name| site.nodes.contains(name)) else { return };
+    let Some(name) = call.node.field(Role::Name).filter(|name| site.nodes.contains(name)) else { return };
     let (old_result, tags, callees) = (site.type_of(call.node), old_tags(editor, call.node), site.callees(call.node));
     let old = Change {
         old: name.text(),
         tags,
-        purpose: site.callable().map_or("", |own| own.field_text("name")),
+        purpose: site.callable().map_or("", |own| own.field_text(Role::Name)),
         ..Change::default()
     };
     let may_need_throw = may_leave_catch_idle(editor, call.node);
@@ -80,14 +80,15 @@ fn rename(editor: &mut Editor, call: &Call) {
         }
     }
     // A receiver that no declaration tells of has at least the methods that the file calls on it.
-    if let (Some(receiver), true) = (call.node.field("object"), callees.iter().all(|callee| callee.name != name.text()))
+    if let (Some(receiver), true) =
+        (call.node.field(Role::Object), callees.iter().all(|callee| callee.name != name.text()))
     {
         let is_alike = |other: &Node| {
-            other.is("method_invocation")
-                && other.field_text("object") == receiver.text()
+            other.is(Kind::MethodInvocation)
+                && other.field_text(Role::Object) == receiver.text()
                 && arguments(*other).len() == call.arguments.len()
         };
-        for other in site.source.root().subtree().filter(is_alike).take(100).map(|other| other.field_text("name")) {
+        for other in site.source.root().subtree().filter(is_alike).take(100).map(|other| other.field_text(Role::Name)) {
             editor.replace(Move::Rename, name, other.into(), Change { new: other, ..old }.fitting(Fit::Unknown));
         }
     }
@@ -97,8 +98,8 @@ fn rename(editor: &mut Editor, call: &Call) {
 fn change_receiver(editor: &mut Editor, call: &Call) {
     let site = editor.site;
     let is_value = |receiver: &Node| !site.names_class(*receiver) && site.nodes.contains(receiver);
-    let Some(receiver) = call.node.field("object").filter(is_value) else { return };
-    let (name, old_type, tags) = (call.node.field_text("name"), site.type_of(receiver), old_tags(editor, receiver));
+    let Some(receiver) = call.node.field(Role::Object).filter(is_value) else { return };
+    let (name, old_type, tags) = (call.node.field_text(Role::Name), site.type_of(receiver), old_tags(editor, receiver));
     let (mut fits, mut left) = (rustc_hash::FxHashMap::default(), MOST_RECEIVERS);
     let is_object = |ty: &Type| ty.can_be_null() && !ty.is_unknown();
     for other in editor.ingredients.values.iter().filter(|other| !other.is(Tag::Literal) && is_object(&other.ty)) {

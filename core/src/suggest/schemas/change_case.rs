@@ -3,7 +3,7 @@
 use super::editor::{Change, Editor};
 use super::layout::{lifted, whole_lines};
 use crate::java::typing::{MemberKind, Type};
-use crate::java::{Node, can_complete};
+use crate::java::{Kind, Node, Role, can_complete};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{indentation, rewritten, unindented};
 
@@ -13,7 +13,7 @@ const MOST_MODELS: usize = 3;
 pub(super) fn propose(editor: &mut Editor, label: Node) {
     let (Some(arm), Some(block)) = (label.parent(), label.ancestors().nth(1)) else { return };
     let own = label.parts().next();
-    let is_rule = arm.is("switch_rule");
+    let is_rule = arm.is(Kind::SwitchRule);
     let start = label.range().start;
     // An arm that the one before falls into cannot get a new arm in front of it.
     let is_closed = |other: &Node| is_rule || !can_complete(*other);
@@ -56,7 +56,7 @@ pub(super) fn propose(editor: &mut Editor, label: Node) {
 
 /// The arm, with a new value wherever its own stands.
 fn modelled_arm(arm: Node, value: &str) -> Option<String> {
-    let own = arm.child("switch_label")?.parts().next()?;
+    let own = arm.child(Kind::SwitchLabel)?.parts().next()?;
     let uses = arm.subtree().filter(|node| node.kind() == own.kind() && node.text() == own.text());
     (arm.range().len() < 300).then(|| unindented(&rewritten(arm, uses.map(|node| (node, value))), indentation(arm)))
 }
@@ -65,11 +65,11 @@ fn modelled_arm(arm: Node, value: &str) -> Option<String> {
 fn unused_values(editor: &Editor, block: Node) -> Vec<(String, bool)> {
     let site = editor.site;
     let used = Vec::from_iter(
-        block.parts().flat_map(Node::parts).filter(|part| part.is("switch_label")).flat_map(Node::parts),
+        block.parts().flat_map(Node::parts).filter(|part| part.is(Kind::SwitchLabel)).flat_map(Node::parts),
     );
     let ty = block
         .parent()
-        .and_then(|switch| switch.field("condition"))
+        .and_then(|switch| switch.field(Role::Condition))
         .map_or_else(Type::unknown, |value| site.type_of(value));
     let constants = |owner: &Type, prefix: &str| {
         let members = site.members_of(owner, true).into_iter();
@@ -79,10 +79,10 @@ fn unused_values(editor: &Editor, block: Node) -> Vec<(String, bool)> {
     };
     let mut values = match used.first() {
         _ if site.project.extends(&ty.name, "Enum") => constants(&ty, ""),
-        Some(first) if first.is("field_access") => {
-            constants(&Type::of_node(first.field("object")), &format!("{}.", first.field_text("object")))
+        Some(first) if first.is(Kind::FieldAccess) => {
+            constants(&Type::of_node(first.field(Role::Object)), &format!("{}.", first.field_text(Role::Object)))
         }
-        Some(first) if first.is("identifier") => constants(&site.this, ""),
+        Some(first) if first.is(Kind::Identifier) => constants(&site.this, ""),
         Some(first) => {
             let own = site.type_of(*first);
             editor

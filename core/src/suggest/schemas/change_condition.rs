@@ -2,7 +2,7 @@
 
 use super::editor::{Change, Editor};
 use super::operands;
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{UNARY, binding, clauses, in_place_of, joins_clauses, operator, strength};
 
@@ -36,11 +36,11 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 
 fn negate(editor: &mut Editor, clause: Node) {
     let inner = clause.without_parentheses();
-    let (negated, was_negated) = match inner.field("operand") {
+    let (negated, was_negated) = match inner.field(Role::Operand) {
         Some(operand) => {
             (in_place_of(clause, operand.without_parentheses().text(), strength(operand.without_parentheses())), true)
         }
-        None if inner.is("binary_expression") || inner.is_literal() => return,
+        None if inner.is(Kind::BinaryExpression) || inner.is_literal() => return,
         None => (format!("!{}", binding(clause, UNARY)), false),
     };
     editor.replace(Move::Negate, clause, negated, Change::default().tagged(Tag::Negated, was_negated));
@@ -49,8 +49,8 @@ fn negate(editor: &mut Editor, clause: Node) {
 fn drop_clause(editor: &mut Editor, clause: Node) {
     let Some(pair) = clause.parent().filter(|&parent| joins_clauses(parent)) else { return };
     let kept = match clause.role() {
-        "left" => pair.field_text("right"),
-        "right" => pair.field_text("left"),
+        Role::Left => pair.field_text(Role::Right),
+        Role::Right => pair.field_text(Role::Left),
         _ => return,
     };
     let change = Change::removing(clause.text())

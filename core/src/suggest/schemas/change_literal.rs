@@ -2,8 +2,8 @@
 
 use super::editor::{Change, Editor};
 use super::operands::old_tags;
-use crate::java::Node;
 use crate::java::typing::{Fit, arguments};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::ingredients::escaped;
 use crate::suggest::moves::{Move, Tag};
 
@@ -12,16 +12,18 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     for node in site.values().filter(|node| node.is_literal()) {
         let change = Change { tags: old_tags(editor, node), ..Change::default() };
         match node.kind() {
-            "true" | "false" => editor.replace(Move::FlipBoolean, node, (!node.is("true")).to_string(), change),
-            "decimal_integer_literal" => other_numbers(editor, node, change),
-            "string_literal" if !node.text().starts_with("\"\"\"") => other_texts(editor, node, change),
+            Kind::True | Kind::False => {
+                editor.replace(Move::FlipBoolean, node, (!node.is(Kind::True)).to_string(), change)
+            }
+            Kind::DecimalIntegerLiteral => other_numbers(editor, node, change),
+            Kind::StringLiteral if !node.text().starts_with("\"\"\"") => other_texts(editor, node, change),
             _ => {}
         }
     }
     for &node in &site.nodes {
-        if node.is("array_initializer") {
+        if node.is(Kind::ArrayInitializer) {
             add_items(editor, Vec::from_iter(node.parts()));
-        } else if node.is("method_invocation") && site.resolve(node).is_some_and(|callee| callee.is_varargs) {
+        } else if node.is(Kind::MethodInvocation) && site.resolve(node).is_some_and(|callee| callee.is_varargs) {
             add_items(
                 editor,
                 Vec::from_iter(arguments(node).into_iter().skip_while(|argument| !argument.is_literal())),
@@ -32,14 +34,14 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 
 fn other_numbers(editor: &mut Editor, node: Node, change: Change) {
     let Ok(number) = node.text().parse::<i32>() else { return };
-    let is_operand = matches!(node.parent_kind(), "binary_expression" | "unary_expression");
+    let is_operand = matches!(node.parent_kind(), Kind::BinaryExpression | Kind::UnaryExpression);
     for (step, other) in [
         (Move::OffByOne, number.checked_add(1)),
         (Move::OffByOne, Some(number - 1)),
         (Move::OtherNumber, number.checked_mul(2)),
         (Move::OtherNumber, Some(number / 2)),
     ] {
-        if let Some(other) = other.filter(|&other| other >= 0 || !is_operand || node.role() == "right") {
+        if let Some(other) = other.filter(|&other| other >= 0 || !is_operand || node.role() == Role::Right) {
             editor.replace(step, node, other.to_string(), change.tagged(Tag::Negated, other < number));
         }
     }

@@ -1,11 +1,11 @@
 //! A modifier more or less, wider access, and an exception more or less after `throws`.
 
 use super::editor::{Change, Editor};
-use crate::java::{Node, declared_by};
+use crate::java::{Kind, Node, Role, declared_by};
 use crate::suggest::moves::{Move, Tag};
 
 pub(super) fn of_field(editor: &mut Editor, field: Node) {
-    if !field.is("field_declaration") {
+    if !field.is(Kind::FieldDeclaration) {
         return;
     }
     let is_final = field.has_modifier("final");
@@ -22,30 +22,33 @@ pub(super) fn of_field(editor: &mut Editor, field: Node) {
 }
 
 pub(super) fn of_method(editor: &mut Editor, method: Node) {
-    if method.is("method_declaration") && method.field("body").is_some() && method.parent_kind() != "interface_body" {
+    if method.is(Kind::MethodDeclaration)
+        && method.field(Role::Body).is_some()
+        && method.parent_kind() != Kind::InterfaceBody
+    {
         toggle(editor, method, "synchronized", false);
     }
     widen_access(editor, method);
-    let declared = method.child("throws");
-    let Some(last) = declared.or(method.field("parameters")) else { return };
+    let declared = method.child(Kind::Throws);
+    let Some(last) = declared.or(method.field(Role::Parameters)) else { return };
     let end = last.range().end;
     for &class in editor.evidence.expected_exceptions.iter().filter(|class| editor.site.project.can_name(class)) {
         let code = if declared.is_some() { format!(", {class}") } else { format!(" throws {class}") };
         editor.propose(Move::Throws, end..end, code, Change { is_doubtful: true, ..Change::adding(class) });
     }
-    if let Some((declared, parameters)) = declared.zip(method.field("parameters")) {
+    if let Some((declared, parameters)) = declared.zip(method.field(Role::Parameters)) {
         let change = Change { is_doubtful: true, ..Change::removing(declared.text()) };
         editor.propose(Move::Throws, parameters.range().end..end, String::new(), change.tagged(Tag::Negated, true));
     }
 }
 
 fn modifier<'s>(declaration: Node<'s>, word: &str) -> Option<Node<'s>> {
-    declaration.child("modifiers")?.children().find(|modifier| modifier.text() == word)
+    declaration.child(Kind::Modifiers)?.children().find(|modifier| modifier.text() == word)
 }
 
 fn toggle(editor: &mut Editor, declaration: Node, word: &str, is_doubtful: bool) {
     let change = Change { is_doubtful, ..Change::default() };
-    let Some(next) = declaration.child("type_parameters").or(declaration.field("type")) else { return };
+    let Some(next) = declaration.child(Kind::TypeParameters).or(declaration.field(Role::Type)) else { return };
     match modifier(declaration, word) {
         Some(own) => editor.propose(
             Move::Modifier,
@@ -62,7 +65,7 @@ fn toggle(editor: &mut Editor, declaration: Node, word: &str, is_doubtful: bool)
 
 fn widen_access(editor: &mut Editor, declaration: Node) {
     let is_enums_constructor =
-        declaration.is("constructor_declaration") && declaration.parent_kind() == "enum_body_declarations";
+        declaration.is(Kind::ConstructorDeclaration) && declaration.parent_kind() == Kind::EnumBodyDeclarations;
     for (old, new) in [("private", "protected"), ("private", "public"), ("protected", "public")] {
         if let (Some(own), false) = (modifier(declaration, old), is_enums_constructor) {
             editor.replace(Move::Modifier, own, new.into(), Change::default().tagged(Tag::Access, true));

@@ -1,8 +1,8 @@
 //! `<` becomes `<=`, `+` becomes `-`, `&&` becomes `||`, `i++` becomes `++i`, `==` becomes `equals`.
 
 use super::editor::{Change, Editor};
-use crate::java::Node;
 use crate::java::typing::{Fit, Type, arguments};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{ATOM, binding, in_place_of, operator, strength, strength_of};
 
@@ -19,22 +19,22 @@ const FAMILIES: [&[&str]; 8] = [
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     for &node in &editor.site.nodes {
-        match (node.kind(), node.field("left"), node.field("right")) {
-            ("binary_expression" | "assignment_expression", Some(left), Some(right)) => {
+        match (node.kind(), node.field(Role::Left), node.field(Role::Right)) {
+            (Kind::BinaryExpression | Kind::AssignmentExpression, Some(left), Some(right)) => {
                 other_operators(editor, node, [left, right]);
                 swap_operands(editor, node, [left, right]);
                 to_equals(editor, node, [left, right]);
             }
-            ("instanceof_expression", Some(left), _) if node.field("name").is_none() => {
+            (Kind::InstanceofExpression, Some(left), _) if node.field(Role::Name).is_none() => {
                 editor.replace(
                     Move::Operator,
                     node,
                     format!("{} != null", left.text()),
-                    Change::removing(node.field_text("right")),
+                    Change::removing(node.field_text(Role::Right)),
                 );
             }
-            ("update_expression", ..) => other_steps(editor, node),
-            ("method_invocation", ..) => from_equals(editor, node),
+            (Kind::UpdateExpression, ..) => other_steps(editor, node),
+            (Kind::MethodInvocation, ..) => from_equals(editor, node),
             _ => {}
         }
     }
@@ -42,7 +42,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 
 fn other_operators(editor: &mut Editor, node: Node, sides: [Node; 2]) {
     let site = editor.site;
-    let Some(sign) = node.field("operator").filter(|sign| site.nodes.contains(sign)) else { return };
+    let Some(sign) = node.field(Role::Operator).filter(|sign| site.nodes.contains(sign)) else { return };
     let (old, types) = (sign.text(), sides.map(|side| site.type_of(side)));
     let all = |holds: fn(&Type) -> bool| types.iter().all(|ty| holds(ty) || ty.is_unknown());
     let is_numeric = all(|ty| ty.numeric_rank().is_some());
@@ -71,7 +71,7 @@ fn other_operators(editor: &mut Editor, node: Node, sides: [Node; 2]) {
 
 fn swap_operands(editor: &mut Editor, node: Node, [left, right]: [Node; 2]) {
     let matters = matches!(operator(node), "-" | "/" | "%" | "&&" | "||") || editor.site.type_of(node).is("String");
-    if matters && node.is("binary_expression") && strength(left) > strength(node) {
+    if matters && node.is(Kind::BinaryExpression) && strength(left) > strength(node) {
         let between = &editor.site.source.text()[left.range().end..right.range().start];
         editor.replace(Move::Reorder, node, [right.text(), between, left.text()].concat(), Change::default());
     }
@@ -81,7 +81,7 @@ fn other_steps(editor: &mut Editor, node: Node) {
     let Some(target) = node.parts().next().map(Node::text) else { return };
     let (sign, opposite) = if node.text().contains("++") { ("++", "--") } else { ("--", "++") };
     editor.replace(Move::Opposite, node, node.text().replace(sign, opposite), Change::default());
-    if node.parent_kind() != "expression_statement" && node.role() != "update" {
+    if node.parent_kind() != Kind::ExpressionStatement && node.role() != Role::Update {
         let other_side =
             if node.text().starts_with(sign) { format!("{target}{sign}") } else { format!("{sign}{target}") };
         editor.replace(Move::Boundary, node, other_side, Change::default());
@@ -104,13 +104,14 @@ fn to_equals(editor: &mut Editor, node: Node, [left, right]: [Node; 2]) {
 
 fn from_equals(editor: &mut Editor, call: Node) {
     let (site, arguments) = (editor.site, arguments(call));
-    let (Some(left), &[right], "equals") = (call.field("object"), &arguments[..], call.field_text("name")) else {
+    let (Some(left), &[right], "equals") = (call.field(Role::Object), &arguments[..], call.field_text(Role::Name))
+    else {
         return;
     };
     let types = [left, right].map(|side| site.type_of(side));
     let fit = site.project.fit(&types[0], &types[1]).max(site.project.fit(&types[1], &types[0]));
     let (whole, sign) = call.parent().filter(|&parent| operator(parent) == "!").map_or((call, "=="), |not| (not, "!="));
-    if fit > Fit::No && !left.is("super") {
+    if fit > Fit::No && !left.is(Kind::Super) {
         let code = format!("{} {sign} {}", left.text(), binding(right, strength_of("<")));
         editor.replace(
             Move::Identity,
@@ -119,7 +120,7 @@ fn from_equals(editor: &mut Editor, call: Node) {
             Change::default().fitting(fit).tagged(Tag::OldCall, true),
         );
     }
-    if types[1].can_be_null() && !types[1].is_unknown() && !left.is("super") {
+    if types[1].can_be_null() && !types[1].is_unknown() && !left.is(Kind::Super) {
         editor.replace(
             Move::Reorder,
             call,

@@ -1,11 +1,11 @@
 //! `return a;` becomes `return b;`, in whole or in part.
 
 use super::{Editor, operands};
-use crate::java::Node;
+use crate::java::{Kind, Node};
 
 pub(super) fn propose(editor: &mut Editor, statement: Node) {
-    let is_result = matches!(statement.kind(), "return_statement" | "yield_statement")
-        || statement.is("expression_statement") && statement.parent_kind() == "switch_rule";
+    let is_result = matches!(statement.kind(), Kind::ReturnStatement | Kind::YieldStatement)
+        || statement.is(Kind::ExpressionStatement) && statement.parent_kind() == Kind::SwitchRule;
     let value = statement.parts().next().filter(|&value| is_result && !editor.site.wanted_types(value)[0].is("void"));
     if let Some(value) = value {
         operands::replace_whole(editor, value);

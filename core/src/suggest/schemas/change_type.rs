@@ -2,8 +2,8 @@
 
 use super::editor::{Change, Editor};
 use super::widen_type::place_allows;
-use crate::java::Node;
 use crate::java::typing::{Fit, Type, arguments};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::relevance::likeness;
 
@@ -12,21 +12,21 @@ const NUMBERS: [&str; 4] = ["int", "long", "float", "double"];
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     for &node in &editor.site.nodes {
-        match (node.kind(), node.field("type").or(node.field("right"))) {
-            ("object_creation_expression", Some(ty)) if node.child("class_body").is_none() => {
+        match (node.kind(), node.field(Role::Type).or(node.field(Role::Right))) {
+            (Kind::ObjectCreationExpression, Some(ty)) if node.child(Kind::ClassBody).is_none() => {
                 other_class(editor, node, ty)
             }
-            ("cast_expression", Some(ty)) => other_cast(editor, node, ty),
-            ("instanceof_expression", Some(ty)) if node.field("name").is_none() => other_test(editor, ty),
+            (Kind::CastExpression, Some(ty)) => other_cast(editor, node, ty),
+            (Kind::InstanceofExpression, Some(ty)) if node.field(Role::Name).is_none() => other_test(editor, ty),
             _ => {}
         }
     }
 }
 
 pub(super) fn of_result(editor: &mut Editor, method: Node) {
-    let Some(old) = method.field("type").filter(|ty| NUMBERS.contains(&ty.text())) else { return };
+    let Some(old) = method.field(Role::Type).filter(|ty| NUMBERS.contains(&ty.text())) else { return };
     let (site, mut results) = (editor.site, Vec::new());
-    for statement in method.subtree().filter(|node| node.is("return_statement")).take(10) {
+    for statement in method.subtree().filter(|node| node.is(Kind::ReturnStatement)).take(10) {
         let place = crate::java::typing::Place::new(site.project, statement);
         results.extend(statement.parts().map(|value| place.type_of(value)));
     }
@@ -43,7 +43,7 @@ pub(super) fn of_result(editor: &mut Editor, method: Node) {
 fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
     let site = editor.site;
     let written = site.source.root().subtree().filter(|node| {
-        node.is("type_identifier") || node.role() == "name" && node.parent_kind() == "scoped_identifier"
+        node.is(Kind::TypeIdentifier) || node.role() == Role::Name && node.parent_kind() == Kind::ScopedIdentifier
     });
     let mut names = Vec::from_iter(written.map(Node::text).chain(site.project.file_names()));
     names.extend(&editor.evidence.expected_exceptions);
@@ -66,7 +66,8 @@ fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
 
 fn other_class(editor: &mut Editor, creation: Node, written: Node) {
     let (site, old) = (editor.site, Type::of_node(Some(written)));
-    let name = written.child("type_identifier").filter(|name| name.parent_kind() == "generic_type").unwrap_or(written);
+    let name =
+        written.child(Kind::TypeIdentifier).filter(|name| name.parent_kind() == Kind::GenericType).unwrap_or(written);
     let types = Vec::from_iter(arguments(creation).into_iter().map(|argument| site.type_of(argument)));
     for other in classes_like(editor, &old.name) {
         let Some(class) = site.project.class(&other).filter(|class| class.is_concrete) else { continue };
@@ -80,7 +81,7 @@ fn other_class(editor: &mut Editor, creation: Node, written: Node) {
             .max()
             .unwrap_or(Fit::No);
         let suits = match creation.parent_kind() {
-            "throw_statement" => site.may_throw(&other),
+            Kind::ThrowStatement => site.may_throw(&other),
             _ => site.best_fit(&ty, &site.wanted_types(creation)) > Fit::Unknown,
         };
         if suits && fit > Fit::No && (name == written || !class.type_parameters.is_empty()) {
@@ -93,7 +94,7 @@ fn other_class(editor: &mut Editor, creation: Node, written: Node) {
             );
         }
     }
-    let is_in_clone = site.callable().is_some_and(|method| method.field_text("name") == "clone");
+    let is_in_clone = site.callable().is_some_and(|method| method.field_text(Role::Name) == "clone");
     if is_in_clone && old.name == site.this.name && site.may_throw("CloneNotSupportedException") {
         editor.replace(Move::Cast, creation, format!("({}) super.clone()", written.text()), Change::default());
     }
@@ -101,11 +102,11 @@ fn other_class(editor: &mut Editor, creation: Node, written: Node) {
 
 fn other_cast(editor: &mut Editor, cast: Node, written: Node) {
     let site = editor.site;
-    let Some(value) = cast.field("value") else { return };
+    let Some(value) = cast.field(Role::Value) else { return };
     let is_receiver = cast
         .ancestors()
-        .find(|around| !around.is("parenthesized_expression"))
-        .is_some_and(|around| around.field("object").is_some_and(|object| object.contains(cast)));
+        .find(|around| !around.is(Kind::ParenthesizedExpression))
+        .is_some_and(|around| around.field(Role::Object).is_some_and(|object| object.contains(cast)));
     let ty = site.type_of(value);
     let is_allowed = if ty.is_primitive() {
         place_allows(editor, cast, &ty.name)

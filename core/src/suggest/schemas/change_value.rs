@@ -2,8 +2,8 @@
 
 use super::editor::{Change, Editor};
 use super::operands;
-use crate::java::Node;
 use crate::java::typing::Fit;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 
 const MOST_TARGETS: usize = 10;
@@ -12,14 +12,17 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     for &node in &editor.site.nodes {
         let is_assigned_value = matches!(
             (node.parent_kind(), node.role()),
-            ("assignment_expression", "right")
-                | ("variable_declarator" | "enhanced_for_statement", "value")
-                | ("dimensions_expr", _)
+            (Kind::AssignmentExpression, Role::Right)
+                | (Kind::VariableDeclarator | Kind::EnhancedForStatement, Role::Value)
+                | (Kind::DimensionsExpr, _)
         );
-        if is_assigned_value && !node.is("array_initializer") && !matches!(node.kind(), "[" | "]") {
+        if is_assigned_value
+            && !node.is(Kind::ArrayInitializer)
+            && !matches!(node.kind(), Kind::OpenBracket | Kind::CloseBracket)
+        {
             operands::replace_whole(editor, node);
             operands::replace_inside(editor, node);
-        } else if node.is_assigned() && node.is("array_access") {
+        } else if node.is_assigned() && node.is(Kind::ArrayAccess) {
             operands::replace_inside(editor, node);
         } else if node.is_assigned() {
             other_targets(editor, node);
@@ -29,8 +32,8 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 
 fn other_targets(editor: &mut Editor, target: Node) {
     let (ty, tags) = (editor.site.type_of(target), operands::old_tags(editor, target));
-    let purpose = target.parent().map_or("", |assignment| assignment.field_text("right"));
-    let prefix = if target.field_text("object") == "this" { "this." } else { "" };
+    let purpose = target.parent().map_or("", |assignment| assignment.field_text(Role::Right));
+    let prefix = if target.field_text(Role::Object) == "this" { "this." } else { "" };
     let is_variable = |code: &str| {
         editor.site.variable(code).is_some_and(|own| !own.is_final && (prefix.is_empty() || !own.is_local))
     };

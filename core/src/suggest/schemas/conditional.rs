@@ -2,8 +2,8 @@
 
 use super::editor::{Change, Editor};
 use super::operands;
-use crate::java::Node;
 use crate::java::typing::Fit;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{binding, in_place_of, rewritten, strength};
 
@@ -12,7 +12,7 @@ const MOST_OTHER_VALUES: usize = 3;
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     for node in editor.site.values() {
-        if let (Some(first), Some(second)) = (node.field("consequence"), node.field("alternative")) {
+        if let (Some(first), Some(second)) = (node.field(Role::Consequence), node.field(Role::Alternative)) {
             editor.replace(
                 Move::Reorder,
                 node,
@@ -24,13 +24,16 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                     Move::KeepBranch,
                     node,
                     in_place_of(node, kept.text(), strength(kept)),
-                    Change::removing(node.field_text("condition")),
+                    Change::removing(node.field_text(Role::Condition)),
                 );
-                if !kept.is_token() && !kept.is("method_invocation") {
+                if !kept.is_token() && !kept.is(Kind::MethodInvocation) {
                     operands::replace_whole(editor, kept);
                 }
             }
-        } else if matches!(node.parent_kind(), "return_statement" | "variable_declarator" | "assignment_expression") {
+        } else if matches!(
+            node.parent_kind(),
+            Kind::ReturnStatement | Kind::VariableDeclarator | Kind::AssignmentExpression
+        ) {
             add_branch(editor, node);
         }
     }
@@ -42,7 +45,7 @@ fn add_branch(editor: &mut Editor, node: Node) {
         return;
     }
     // The value without its last call, as in `pretty ? text.trim() : text`.
-    let receiver = node.field("object").filter(|&receiver| editor.site.type_of(receiver) == ty).map(Node::text);
+    let receiver = node.field(Role::Object).filter(|&receiver| editor.site.type_of(receiver) == ty).map(Node::text);
     let fitting = editor.fitting(std::slice::from_ref(&ty), 20).into_iter();
     let plain = fitting
         .filter(|(value, fit)| *fit == Fit::Exact && value.is(Tag::Variable) && value.code != old)

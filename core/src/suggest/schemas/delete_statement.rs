@@ -2,14 +2,14 @@
 
 use super::editor::{Change, Editor};
 use super::layout::{lifted, whole_lines};
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 
 pub(super) fn propose(editor: &mut Editor, statement: Node) {
-    if statement.is("if_statement") {
+    if statement.is(Kind::IfStatement) {
         drop_branches(editor, statement);
     }
-    if !statement.parent().is_some_and(Node::holds_statements) || statement.is("explicit_constructor_invocation") {
+    if !statement.parent().is_some_and(Node::holds_statements) || statement.is(Kind::ExplicitConstructorInvocation) {
         return;
     }
     delete(editor, Move::Delete, statement, statement);
@@ -24,7 +24,7 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
 }
 
 pub(super) fn of_override(editor: &mut Editor, method: Node) {
-    let (site, name) = (editor.site, method.field_text("name"));
+    let (site, name) = (editor.site, method.field_text(Role::Name));
     let superclass = site.superclass();
     let is_inherited = site.project.members(&superclass).iter().any(|member| member.name == name);
     let is_concrete = site
@@ -44,36 +44,36 @@ fn delete(editor: &mut Editor, step: Move, first: Node, last: Node) {
         ..Change::removing(&editor.site.source.text()[range.clone()])
     };
     let change = change
-        .tagged(Tag::OldCall, first.child("method_invocation").is_some())
-        .tagged(Tag::Comparison, first.is("if_statement"));
+        .tagged(Tag::OldCall, first.child(Kind::MethodInvocation).is_some())
+        .tagged(Tag::Comparison, first.is(Kind::IfStatement));
     editor.propose(step, range, String::new(), change);
 }
 
 /// A `catch` of a checked exception does not compile once nothing throws that.
 pub(super) fn may_leave_catch_idle(editor: &Editor, node: Node) -> bool {
     let site = editor.site;
-    let tries = node.ancestors().filter(|around| around.field("body").is_some_and(|body| body.contains(node)));
+    let tries = node.ancestors().filter(|around| around.field(Role::Body).is_some_and(|body| body.contains(node)));
     let mut caught = tries
         .flat_map(Node::parts)
-        .filter(|part| part.is("catch_clause"))
+        .filter(|part| part.is(Kind::CatchClause))
         .flat_map(Node::header)
-        .filter(|name| name.is("type_identifier"));
+        .filter(|name| name.is(Kind::TypeIdentifier));
     let is_checked = |name: Node| {
         !["Exception", "Throwable"].contains(&name.text())
             && !["RuntimeException", "Error"].iter().any(|root| site.project.extends(name.text(), root))
     };
     let may_throw = |inner: Node| {
-        inner.is("throw_statement")
+        inner.is(Kind::ThrowStatement)
             || crate::java::typing::is_call(inner) && site.resolve(inner).is_none_or(|callee| !callee.throws.is_empty())
     };
     caught.any(is_checked) && node.subtree().take(500).any(may_throw)
 }
 
 fn drop_branches(editor: &mut Editor, statement: Node) {
-    let Some(consequence) = statement.field("consequence") else { return };
-    let condition = Change::removing(statement.field_text("condition"));
-    let is_else_if = statement.role() == "alternative";
-    match statement.field("alternative") {
+    let Some(consequence) = statement.field(Role::Consequence) else { return };
+    let condition = Change::removing(statement.field_text(Role::Condition));
+    let is_else_if = statement.role() == Role::Alternative;
+    match statement.field(Role::Alternative) {
         Some(alternative) => {
             editor.propose(
                 Move::Delete,
@@ -81,7 +81,7 @@ fn drop_branches(editor: &mut Editor, statement: Node) {
                 String::new(),
                 Change::removing(alternative.text()),
             );
-            if is_else_if || alternative.is("if_statement") {
+            if is_else_if || alternative.is(Kind::IfStatement) {
                 editor.propose(
                     Move::Delete,
                     statement.range().start..alternative.range().start,
@@ -93,8 +93,10 @@ fn drop_branches(editor: &mut Editor, statement: Node) {
             }
         }
         None => {
-            if let Some(outer) =
-                statement.parent().and_then(|parent| parent.field("consequence")).filter(|outer| *outer != statement)
+            if let Some(outer) = statement
+                .parent()
+                .and_then(|parent| parent.field(Role::Consequence))
+                .filter(|outer| *outer != statement)
             {
                 editor.propose(Move::Delete, outer.range().end..statement.range().end, String::new(), condition);
             }
@@ -105,8 +107,8 @@ fn drop_branches(editor: &mut Editor, statement: Node) {
 
 fn keep_only(editor: &mut Editor, statement: Node, branch: Node, change: Change) {
     let code = match statement.parent() {
-        Some(parent) if parent.holds_statements() && branch.is("block") => {
-            let inside = branch.children().filter(|part| !matches!(part.kind(), "{" | "}"));
+        Some(parent) if parent.holds_statements() && branch.is(Kind::Block) => {
+            let inside = branch.children().filter(|part| !matches!(part.kind(), Kind::OpenBrace | Kind::CloseBrace));
             editor.layout.placed(&Vec::from_iter(inside.map(lifted)).join("\n"))
         }
         _ => branch.text().into(),

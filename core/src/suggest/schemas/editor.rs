@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::SCHEMAS;
 use super::layout::Layout;
-use crate::java::Node;
 use crate::java::typing::{Fit, Type};
+use crate::java::{Kind, Node};
 use crate::suggest::candidate::place_of;
 use crate::suggest::ingredients::{Donor, Evidence, Ingredient, Ingredients};
 use crate::suggest::moves::{Clue, Move, Tag, Tags};
@@ -96,7 +96,7 @@ impl<'s, 'a> Editor<'s, 'a> {
     /// `code` is a statement whose lines end in `\n`.
     pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: Change) {
         let (range, replacement) = self.layout.inserted(gap, code);
-        let is_first = gap.previous.is_none_or(|previous| previous.is("explicit_constructor_invocation"));
+        let is_first = gap.previous.is_none_or(|previous| previous.is(Kind::ExplicitConstructorInvocation));
         let is_in_method = gap.holder.parent().is_some_and(Node::is_callable);
         let change = change.tagged(Tag::AtMethodStart, is_first && is_in_method).tagged(Tag::AtBlockStart, is_first);
         self.propose(step, range, replacement, change.tagged(Tag::AtBlockEnd, gap.next.is_none()));
@@ -166,7 +166,7 @@ impl<'s, 'a> Editor<'s, 'a> {
     fn makes_seen_code(&self, range: &Range<usize>, replacement: &str) -> bool {
         let encloses =
             |node: &&Node| node.range().start <= range.start && range.end <= node.range().end && node.range() != *range;
-        let around = self.site.nodes.iter().rev().filter(encloses).find(|node| !node.is("argument_list"));
+        let around = self.site.nodes.iter().rev().filter(encloses).find(|node| !node.is(Kind::ArgumentList));
         let Some(around) = around.filter(|node| node.range().len() < 120) else { return false };
         let text = self.site.source.text();
         self.context.is_seen(

@@ -2,7 +2,7 @@
 
 use super::editor::{Change, Editor};
 use super::layout::lifted;
-use crate::java::{Node, declared_by, tokens};
+use crate::java::{Kind, Node, Role, declared_by, tokens};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::{AND, OR, binding, clauses, in_place_of};
@@ -42,7 +42,7 @@ pub(super) fn in_statement(editor: &mut Editor, statement: Node, guard: &Guard) 
     }
     with_fallback(editor, statement, guard);
     let can_be_skipped =
-        matches!(statement.kind(), "expression_statement" | "enhanced_for_statement" | "for_statement");
+        matches!(statement.kind(), Kind::ExpressionStatement | Kind::EnhancedForStatement | Kind::ForStatement);
     if can_be_skipped && guard.can_stand_before(statement) {
         let guarded = editor.layout.placed(&editor.layout.guarded(safe, &lifted(statement)));
         editor.replace(Move::GuardStatement, statement, guarded, guard.change());
@@ -53,8 +53,8 @@ pub(super) fn in_statement(editor: &mut Editor, statement: Node, guard: &Guard) 
 fn with_fallback(editor: &mut Editor, statement: Node, guard: &Guard) {
     let site = editor.site;
     let is_whole_value = |node: &Node| {
-        matches!(node.parent_kind(), "return_statement" | "argument_list" | "variable_declarator")
-            || node.role() == "right" && node.parent_kind() == "assignment_expression"
+        matches!(node.parent_kind(), Kind::ReturnStatement | Kind::ArgumentList | Kind::VariableDeclarator)
+            || node.role() == Role::Right && node.parent_kind() == Kind::AssignmentExpression
     };
     let value = guard.risky.and_ancestors().take_while(|node| *node != statement).find(is_whole_value);
     let Some(value) = value.filter(|value| !site.type_of(*value).is_boolean()) else { return };

@@ -1,8 +1,8 @@
 //! A new assignment, a way out, or a statement that similar code has.
 
 use super::editor::{Change, Editor};
-use crate::java::can_complete;
 use crate::java::typing::Fit;
+use crate::java::{Kind, can_complete};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::spots::Gap;
 
@@ -23,7 +23,7 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
                 Change { fits_error: exit.is(Tag::FromEvidence), ..Change::using(exit) },
             );
         }
-        if gap.holder.and_ancestors().take(2).any(|around| around.is("switch_block_statement_group")) {
+        if gap.holder.and_ancestors().take(2).any(|around| around.is(Kind::SwitchBlockStatementGroup)) {
             editor.insert(Move::Leave, gap, "break;", Change::default().tagged(Tag::Skips, true));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::java::Node;
+use crate::java::{Kind, Node};
 use crate::suggest::spots::{Gap, Spot};
 use crate::suggest::syntax::{indentation, unindented};
 
@@ -24,7 +24,7 @@ impl<'a> Layout<'a> {
         let step =
             outer.and_then(|outer| own.strip_prefix(outer)).unwrap_or(if own.contains('\t') { "\t" } else { "    " });
         let line = &source.text()[source.line_range(anchor.line().min(source.line_count().saturating_sub(1)).max(1))];
-        let block = anchor.ancestors().find(|around| around.is("block") && around.is_written());
+        let block = anchor.ancestors().find(|around| around.is(Kind::Block) && around.is_written());
         Self {
             ending: ["\r\n", "\r"].into_iter().find(|ending| line.ends_with(ending)).unwrap_or("\n"),
             indentation: if model.is_some() { own.into() } else { format!("{own}{step}") },
@@ -55,7 +55,8 @@ impl<'a> Layout<'a> {
             (false, None, Some(alone)) => (alone.range(), format!("{{ {} {} }}", self.placed(code), alone.text())),
             (_, None, Some(next)) => (next.range().start..next.range().start, self.placed(&format!("{code}\n"))),
             (_, previous, _) => {
-                let opener = gap.holder.children().filter(|token| matches!(token.kind(), "{" | ":")).last();
+                let opener =
+                    gap.holder.children().filter(|token| matches!(token.kind(), Kind::OpenBrace | Kind::Colon)).last();
                 let end = previous.or(opener).map_or(gap.holder.range().start, end_with_comment);
                 (end..end, self.placed(&format!("\n{code}")))
             }
@@ -72,7 +73,7 @@ pub(super) fn lifted(statement: Node) -> String {
 fn end_with_comment(node: Node) -> usize {
     let end = node.range().end;
     let next = node.source().nodes_on(node.end_line()).find(|other| other.range().start >= end);
-    next.filter(|other| other.is("line_comment"))
+    next.filter(|other| other.is(Kind::LineComment))
         .map_or(end, |comment| comment.range().start + comment.text().trim_end().len())
 }
 

@@ -2,7 +2,7 @@
 
 use super::editor::{Change, Editor};
 use super::layout::{Layout, lifted, whole_lines};
-use crate::java::Node;
+use crate::java::{Node, Role};
 use crate::suggest::Edit;
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::spots::{Gap, Spot};
@@ -19,7 +19,7 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
     let owner = block
         .ancestors()
         .take_while(|around| !around.is_callable())
-        .find(|around| around.is_statement() && around.role() != "alternative");
+        .find(|around| around.is_statement() && around.role() != Role::Alternative);
     for gap in earlier.chain(owner).filter_map(Gap::before) {
         move_to(editor, statement, gap, Change::default().tagged(Tag::InFront, true));
     }

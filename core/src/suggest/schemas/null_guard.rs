@@ -2,7 +2,7 @@
 
 use super::editor::{Change, Editor};
 use super::guard::{self, Guard};
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::Move;
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::is_repeatable;
@@ -36,10 +36,11 @@ fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let (site, fits_error) = (editor.site, editor.evidence.has_error("NullPointer"));
     let mut guards: Vec<Guard> = Vec::new();
     for node in site.values() {
-        let is_indirect = node.parent_kind() == "argument_list";
-        let is_used = matches!(node.role(), "object" | "array")
-            || node.role() == "value" && node.parent_kind() == "enhanced_for_statement";
-        let is_value = matches!(node.kind(), "identifier" | "field_access" | "array_access" | "method_invocation");
+        let is_indirect = node.parent_kind() == Kind::ArgumentList;
+        let is_used = matches!(node.role(), Role::Object | Role::Array)
+            || node.role() == Role::Value && node.parent_kind() == Kind::EnhancedForStatement;
+        let is_value =
+            matches!(node.kind(), Kind::Identifier | Kind::FieldAccess | Kind::ArrayAccess | Kind::MethodInvocation);
         let (safe, ty) = (format!("{} != null", node.text()), site.type_of(node));
         let is_object = ty.can_be_null() && (is_used || !ty.is_unknown());
         if (is_used || is_indirect)
@@ -63,7 +64,7 @@ fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     for (index, first) in guards.iter().enumerate().take(6) {
         let is_alike = |other: &&Guard| {
             !first.risky.contains(other.risky)
-                && other.risky.field_text("name") == first.risky.field_text("name")
+                && other.risky.field_text(Role::Name) == first.risky.field_text(Role::Name)
                 && other.risky.kind() == first.risky.kind()
         };
         if let Some(second) = guards[index + 1..].iter().find(is_alike) {

@@ -1,8 +1,8 @@
 //! Other values in an expression's place, shared by the schemas for returns, conditions, arguments and assignments.
 
 use super::editor::{Change, Editor};
-use crate::java::Node;
 use crate::java::typing::{Fit, MemberKind, arguments};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag, Tags};
 use crate::suggest::syntax::{ATOM, SUM, binding, in_place_of, operator, rewritten};
 
@@ -13,8 +13,9 @@ const MOST_CONSTANTS: usize = 60;
 pub(super) fn replace_whole(editor: &mut Editor, node: Node) {
     let site = editor.site;
     let (old_type, purpose) = (site.type_of(node), purpose(editor, node));
-    let is_dereferenced = matches!(node.role(), "object" | "array") || node.parent_kind() == "enhanced_for_statement";
-    let is_operand = matches!(node.parent_kind(), "binary_expression" | "unary_expression");
+    let is_dereferenced =
+        matches!(node.role(), Role::Object | Role::Array) || node.parent_kind() == Kind::EnhancedForStatement;
+    let is_operand = matches!(node.parent_kind(), Kind::BinaryExpression | Kind::UnaryExpression);
     let old = Change { old: node.text(), purpose: &purpose, tags: old_tags(editor, node), ..Change::default() };
     other_constants(editor, node, old);
     let mut wanted = site.wanted_types(node);
@@ -45,11 +46,11 @@ pub(super) fn old_tags(editor: &Editor, node: Node) -> Tags {
     let site = editor.site;
     let nearby = site.statement.header().chain(site.statement.previous_part().into_iter().flat_map(Node::header));
     let is_twin = |other: Node| {
-        other != node && other.kind() == node.kind() && other.text() == node.text() && other.role() != "name"
+        other != node && other.kind() == node.kind() && other.text() == node.text() && other.role() != Role::Name
     };
     Tags::default()
         .with_if(Tag::OldLiteral, node.is_literal())
-        .with_if(Tag::OldCall, node.is("method_invocation"))
+        .with_if(Tag::OldCall, node.is(Kind::MethodInvocation))
         .with_if(Tag::OldRepeated, nearby.take(1_000).any(is_twin))
 }
 
@@ -63,16 +64,16 @@ pub(super) fn is_accessor_of(call: &str, field: &str) -> bool {
 fn purpose(editor: &Editor, node: Node) -> String {
     let Some(parent) = node.parent() else { return String::new() };
     match parent.kind() {
-        "variable_declarator" => parent.field_text("name").into(),
-        "assignment_expression" | "binary_expression" => {
+        Kind::VariableDeclarator => parent.field_text(Role::Name).into(),
+        Kind::AssignmentExpression | Kind::BinaryExpression => {
             parent.parts().find(|side| *side != node).map_or("", Node::text).into()
         }
-        "return_statement" => editor.site.callable().map_or("", |method| method.field_text("name")).into(),
-        "argument_list" => {
+        Kind::ReturnStatement => editor.site.callable().map_or("", |method| method.field_text(Role::Name)).into(),
+        Kind::ArgumentList => {
             let Some(call) = parent.parent() else { return String::new() };
             let index = arguments(call).iter().position(|argument| *argument == node).unwrap_or(0);
             let parameter = editor.site.resolve(call).and_then(|callee| callee.parameter_names.get(index).cloned());
-            parameter.unwrap_or_else(|| call.field_text("name").into())
+            parameter.unwrap_or_else(|| call.field_text(Role::Name).into())
         }
         _ => String::new(),
     }
@@ -81,7 +82,7 @@ fn purpose(editor: &Editor, node: Node) -> String {
 /// `Calendar.HOUR` becomes `Calendar.HOUR_OF_DAY`.
 fn other_constants(editor: &mut Editor, node: Node, old: Change) {
     let site = editor.site;
-    let (Some(owner), Some(name)) = (node.field("object"), node.field("field")) else { return };
+    let (Some(owner), Some(name)) = (node.field(Role::Object), node.field(Role::Field)) else { return };
     let (ty, is_class) = (site.type_of(node), site.names_class(owner));
     let members = site.members_of(&site.type_of(owner), is_class);
     let fields = members
@@ -94,8 +95,8 @@ fn other_constants(editor: &mut Editor, node: Node, old: Change) {
             .source
             .root()
             .subtree()
-            .filter(|other| other.is("field_access") && other.field_text("object") == owner.text());
-        names.extend(accesses.map(|other| other.field_text("field")).take(1_000));
+            .filter(|other| other.is(Kind::FieldAccess) && other.field_text(Role::Object) == owner.text());
+        names.extend(accesses.map(|other| other.field_text(Role::Field)).take(1_000));
         names.sort_unstable();
         names.dedup();
     }
@@ -118,7 +119,7 @@ fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, c
         other.kind() == node.kind()
             && other.text() == node.text()
             && !other.is_assigned()
-            && (other.is_name_in_expression() || other.is("field_access"))
+            && (other.is_name_in_expression() || other.is(Kind::FieldAccess))
     };
     let uses = Vec::from_iter(editor.site.nodes.iter().copied().filter(is_use));
     if uses.len() > 1 && uses[0] == node && statement.range().len() < 2_000 {
@@ -129,18 +130,19 @@ fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, c
 /// Proposes other operands inside an expression, and integers that are off by one.
 pub(super) fn replace_inside(editor: &mut Editor, root: Node) {
     let site = editor.site;
-    let is_apart = |node: Node| node.is("argument_list") || node.is_nested_code();
+    let is_apart = |node: Node| node.is(Kind::ArgumentList) || node.is_nested_code();
     let values = Vec::from_iter(site.values());
     for node in root.subtree_without(is_apart).filter(|node| values.contains(node)) {
-        let is_operand =
-            node.is_name_in_expression() || node.is_literal() || matches!(node.kind(), "field_access" | "array_access");
-        let is_receiver = node.role() == "object" && node.parent_kind() == "method_invocation";
-        let is_null_test = node.is("null_literal") && node.parent_kind() == "binary_expression";
+        let is_operand = node.is_name_in_expression()
+            || node.is_literal()
+            || matches!(node.kind(), Kind::FieldAccess | Kind::ArrayAccess);
+        let is_receiver = node.role() == Role::Object && node.parent_kind() == Kind::MethodInvocation;
+        let is_null_test = node.is(Kind::NullLiteral) && node.parent_kind() == Kind::BinaryExpression;
         if is_operand && !is_receiver && !is_null_test && node != root {
             replace_whole(editor, node);
         }
         let is_whole_value = node == root
-            || node.role() == "index"
+            || node.role() == Role::Index
             || node.parent().is_some_and(|parent| site.type_of(parent).is_boolean());
         if is_whole_value && site.type_of(node).is_integer() && !node.is_literal() {
             shift_by_one(editor, node);
@@ -150,8 +152,8 @@ pub(super) fn replace_inside(editor: &mut Editor, root: Node) {
 
 fn shift_by_one(editor: &mut Editor, node: Node) {
     for (sign, opposite) in [("+", "-"), ("-", "+")] {
-        let shifted = match node.field("left") {
-            Some(left) if node.field_text("right") == "1" && operator(node) == opposite => {
+        let shifted = match node.field(Role::Left) {
+            Some(left) if node.field_text(Role::Right) == "1" && operator(node) == opposite => {
                 in_place_of(node, left.text(), ATOM)
             }
             _ => in_place_of(node, &format!("{} {sign} 1", binding(node, SUM)), SUM),

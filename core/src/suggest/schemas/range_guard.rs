@@ -2,8 +2,8 @@
 
 use super::Editor;
 use super::guard::{self, Guard};
-use crate::java::Node;
 use crate::java::typing::arguments;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::{SUM, binding, is_repeatable, operator};
 
@@ -22,7 +22,7 @@ pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
 fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let mut guards = Vec::new();
     for &risky in &editor.site.nodes {
-        let (tests, error) = match risky.field("right") {
+        let (tests, error) = match risky.field(Role::Right) {
             Some(divisor)
                 if matches!(operator(risky), "/" | "%") && !divisor.is_literal() && is_repeatable(divisor) =>
             {
@@ -45,11 +45,13 @@ fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
 /// Each with its opposite.
 fn index_tests(editor: &Editor, node: Node) -> Option<Vec<[String; 2]>> {
     let site = editor.site;
-    let (holder, index, size) = match (node.kind(), node.field_text("name")) {
-        ("array_access", _) => (node.field("array")?, node.field("index")?, "length"),
-        ("method_invocation", "get" | "set" | "remove") => (node.field("object")?, *arguments(node).first()?, "size()"),
-        ("method_invocation", "charAt" | "substring" | "codePointAt") => {
-            (node.field("object")?, *arguments(node).first()?, "length()")
+    let (holder, index, size) = match (node.kind(), node.field_text(Role::Name)) {
+        (Kind::ArrayAccess, _) => (node.field(Role::Array)?, node.field(Role::Index)?, "length"),
+        (Kind::MethodInvocation, "get" | "set" | "remove") => {
+            (node.field(Role::Object)?, *arguments(node).first()?, "size()")
+        }
+        (Kind::MethodInvocation, "charAt" | "substring" | "codePointAt") => {
+            (node.field(Role::Object)?, *arguments(node).first()?, "length()")
         }
         _ => return None,
     };
@@ -58,7 +60,7 @@ fn index_tests(editor: &Editor, node: Node) -> Option<Vec<[String; 2]>> {
     if !has_size
         || !is_repeatable(holder)
         || !is_repeatable(index)
-        || !(node.is("array_access") || site.type_of(index).is_integer())
+        || !(node.is(Kind::ArrayAccess) || site.type_of(index).is_integer())
     {
         return None;
     }

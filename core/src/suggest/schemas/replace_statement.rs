@@ -2,8 +2,8 @@
 
 use super::delete_statement::may_leave_catch_idle;
 use super::editor::{Change, Editor};
-use crate::java::Node;
 use crate::java::typing::Fit;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::operator;
 
@@ -18,19 +18,19 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
         Change { old, is_doubtful: is_doubtful || change.is_doubtful, ..change }
     };
     match statement.kind() {
-        "break_statement" | "continue_statement" | "return_statement" | "throw_statement" => {
-            let is_other_kind = |code: &str| !(code.starts_with("return") && statement.is("return_statement"));
+        Kind::BreakStatement | Kind::ContinueStatement | Kind::ReturnStatement | Kind::ThrowStatement => {
+            let is_other_kind = |code: &str| !(code.starts_with("return") && statement.is(Kind::ReturnStatement));
             for exit in ingredients.exits.iter().filter(|exit| is_other_kind(&exit.code)) {
                 let change = Change { fits_error: exit.is(Tag::FromEvidence), ..using(exit) };
                 editor.replace(Move::OtherExit, statement, editor.layout.placed(&exit.code), change);
             }
         }
-        "expression_statement" => {
+        Kind::ExpressionStatement => {
             use_setter(editor, statement);
             for other in ingredients.statements.iter().take(MOST_BORROWED) {
                 editor.replace(Move::OtherStatement, statement, editor.layout.placed(&other.code), using(other));
             }
-            if statement.child("method_invocation").is_some() {
+            if statement.child(Kind::MethodInvocation).is_some() {
                 for other in ingredients.values.iter().filter(|other| other.ty.is("void")).take(MOST_CALLS) {
                     editor.replace(Move::OtherStatement, statement, format!("{};", other.code), using(other));
                 }
@@ -42,10 +42,12 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
 
 fn use_setter(editor: &mut Editor, statement: Node) {
     let site = editor.site;
-    let Some(assignment) = statement.child("assignment_expression").filter(|&own| operator(own) == "=") else { return };
-    let Some(value) = assignment.field("right") else { return };
-    let name = format!("set{}", assignment.field_text("left").trim_start_matches("this."));
-    let is_own_name = |other: &str| site.callable().is_some_and(|own| own.field_text("name") == other);
+    let Some(assignment) = statement.child(Kind::AssignmentExpression).filter(|&own| operator(own) == "=") else {
+        return;
+    };
+    let Some(value) = assignment.field(Role::Right) else { return };
+    let name = format!("set{}", assignment.field_text(Role::Left).trim_start_matches("this."));
+    let is_own_name = |other: &str| site.callable().is_some_and(|own| own.field_text(Role::Name) == other);
     for setter in
         site.own_members.iter().filter(|member| member.name.eq_ignore_ascii_case(&name) && !is_own_name(&member.name))
     {

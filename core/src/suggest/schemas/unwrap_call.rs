@@ -2,21 +2,22 @@
 
 use super::delete_statement::may_leave_catch_idle;
 use super::editor::{Change, Editor};
-use crate::java::Node;
 use crate::java::typing::{Fit, arguments, is_call};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{in_place_of, strength};
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     let site = editor.site;
     for call in site.values().filter(|&node| is_call(node)) {
-        let receiver = call.field("object").filter(|&receiver| !site.names_class(receiver) && !receiver.is("super"));
+        let receiver =
+            call.field(Role::Object).filter(|&receiver| !site.names_class(receiver) && !receiver.is(Kind::Super));
         for inner in arguments(call).into_iter().filter(|argument| !argument.is_literal()).chain(receiver) {
             let fit = site.best_fit(&site.type_of(inner), &site.wanted_types(call));
             if fit > Fit::No {
                 let change = Change {
                     is_doubtful: may_leave_catch_idle(editor, call),
-                    ..Change::removing(call.field_text("name"))
+                    ..Change::removing(call.field_text(Role::Name))
                 };
                 let change = change.fitting(fit).tagged(Tag::TakesArguments, Some(inner) != receiver);
                 editor.replace(Move::Unwrap, call, in_place_of(call, inner.text(), strength(inner)), change);

@@ -2,7 +2,7 @@
 
 use super::editor::{Change, Editor};
 use crate::java::typing::{Fit, Type};
-use crate::java::{Node, declared_by};
+use crate::java::{Kind, Node, Role, declared_by};
 use crate::suggest::moves::Move;
 
 fn wider(name: &str) -> &'static [&'static str] {
@@ -16,13 +16,13 @@ fn wider(name: &str) -> &'static [&'static str] {
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     for &node in &editor.site.nodes {
-        match (node.kind(), node.field("type"), node.field("left")) {
-            ("local_variable_declaration" | "field_declaration", Some(declared), _) => {
+        match (node.kind(), node.field(Role::Type), node.field(Role::Left)) {
+            (Kind::LocalVariableDeclaration | Kind::FieldDeclaration, Some(declared), _) => {
                 for &ty in wider(declared.text()).iter().filter(|ty| uses_allow(editor, node, ty)).collect::<Vec<_>>() {
                     editor.replace(Move::Widen, declared, ty.into(), Change::default());
                 }
             }
-            ("binary_expression", _, Some(left)) if !left.is("binary_expression") => cast(editor, node, left),
+            (Kind::BinaryExpression, _, Some(left)) if !left.is(Kind::BinaryExpression) => cast(editor, node, left),
             _ => {}
         }
     }
@@ -30,13 +30,13 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 
 fn cast(editor: &mut Editor, node: Node, left: Node) {
     let ty = editor.site.type_of(node);
-    let cast = match node.field_text("operator") {
+    let cast = match node.field_text(Role::Operator) {
         "/" => "double",
         "*" | "<<" | "+" | "-" => "long",
         _ => return,
     };
     if ty.is_integer() && !ty.is(cast) && place_allows(editor, node, cast) {
-        let code = if left.is("decimal_integer_literal") && cast == "long" {
+        let code = if left.is(Kind::DecimalIntegerLiteral) && cast == "long" {
             format!("{}L", left.text())
         } else {
             format!("({cast}) {}", left.text())
@@ -48,15 +48,15 @@ fn cast(editor: &mut Editor, node: Node, left: Node) {
 /// Whether the place where a value ends up, after any arithmetic, takes the wider type.
 pub(super) fn place_allows(editor: &Editor, value: Node, ty: &str) -> bool {
     let is_arithmetic = |node: &Node| {
-        let sign = node.field_text("operator");
+        let sign = node.field_text(Role::Operator);
         let is_on_bits = matches!(sign, "<<" | ">>" | ">>>" | "&" | "|") && matches!(ty, "int" | "long");
-        node.is("parenthesized_expression") || matches!(sign, "+" | "-" | "*" | "/" | "%") || is_on_bits
+        node.is(Kind::ParenthesizedExpression) || matches!(sign, "+" | "-" | "*" | "/" | "%") || is_on_bits
     };
     let whole = value.ancestors().take_while(is_arithmetic).last().unwrap_or(value);
     let is_compared = whole
         .parent()
-        .is_some_and(|parent| parent.is("binary_expression") && !editor.site.type_of(parent).is_integer());
-    let is_converted = is_compared || whole.parent_kind() == "cast_expression" || whole.is_assigned();
+        .is_some_and(|parent| parent.is(Kind::BinaryExpression) && !editor.site.type_of(parent).is_integer());
+    let is_converted = is_compared || whole.parent_kind() == Kind::CastExpression || whole.is_assigned();
     is_converted || editor.site.best_fit(&Type::named(ty), &editor.site.wanted_types(whole)) != Fit::No
 }
 

@@ -2,8 +2,8 @@
 //! `Math.max(n, 0)`.
 
 use super::editor::{Change, Editor};
-use crate::java::Node;
 use crate::java::typing::{Fit, Member, MemberKind, Type};
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{ATOM, binding};
 
@@ -18,7 +18,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         if ty.is_unknown() || ty.is_boolean() {
             continue;
         }
-        let wanted = if node.role() == "object" { vec![ty.clone()] } else { site.wanted_types(node) };
+        let wanted = if node.role() == Role::Object { vec![ty.clone()] } else { site.wanted_types(node) };
         let suits = |method: &Member| {
             !method.result.is("void")
                 && site.may_propose(method)
@@ -39,8 +39,10 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
             }
         }
         copy(editor, node, &ty, &wanted);
-        let is_whole =
-            !matches!(node.parent_kind(), "binary_expression" | "parenthesized_expression" | "unary_expression");
+        let is_whole = !matches!(
+            node.parent_kind(),
+            Kind::BinaryExpression | Kind::ParenthesizedExpression | Kind::UnaryExpression
+        );
         if is_whole && matches!(ty.unboxed(), Some("int" | "long" | "double")) {
             clamp(editor, node, &ty);
         }
@@ -79,8 +81,8 @@ fn copy(editor: &mut Editor, node: Node, ty: &Type, wanted: &[Type]) {
     let site = editor.site;
     if !matches!(
         node.parent_kind(),
-        "return_statement" | "assignment_expression" | "variable_declarator" | "enhanced_for_statement"
-    ) || node.is("object_creation_expression")
+        Kind::ReturnStatement | Kind::AssignmentExpression | Kind::VariableDeclarator | Kind::EnhancedForStatement
+    ) || node.is(Kind::ObjectCreationExpression)
     {
         return;
     }

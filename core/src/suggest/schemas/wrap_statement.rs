@@ -3,14 +3,15 @@
 use super::editor::{Change, Editor};
 use super::layout::lifted;
 use crate::failure::{is_assertion, simple_name};
-use crate::java::Node;
+use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 
 const MOST_CONDITIONS: usize = 150;
 
 pub(super) fn propose(editor: &mut Editor, statement: Node) {
     let conditions = editor.ingredients.conditions.iter().take(MOST_CONDITIONS);
-    let otherwise = statement.field("alternative").filter(|branch| statement.is("if_statement") && branch.is("block"));
+    let otherwise =
+        statement.field(Role::Alternative).filter(|branch| statement.is(Kind::IfStatement) && branch.is(Kind::Block));
     if let Some(branch) = otherwise.filter(|&branch| editor.site.faulty.contains(&branch.line())) {
         let start = branch.range().start;
         for test in conditions.clone() {
@@ -19,7 +20,11 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
     }
     let can_be_skipped = matches!(
         statement.kind(),
-        "expression_statement" | "break_statement" | "continue_statement" | "return_statement" | "throw_statement"
+        Kind::ExpressionStatement
+            | Kind::BreakStatement
+            | Kind::ContinueStatement
+            | Kind::ReturnStatement
+            | Kind::ThrowStatement
     );
     if !can_be_skipped || !statement.parent().is_some_and(Node::holds_statements) {
         return;
@@ -31,7 +36,7 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
             Move::GuardStatement,
             statement,
             guarded,
-            Change::using(test).tagged(Tag::Skips, !statement.is("expression_statement")),
+            Change::using(test).tagged(Tag::Skips, !statement.is(Kind::ExpressionStatement)),
         );
     }
     catch(editor, statement, &code);

@@ -20,9 +20,11 @@ pub(super) struct Context {
 impl Context {
     pub fn new(bug: &Bug, located: &[Location], report: String, validator: &Validator) -> Result<Self> {
         let mut places = Vec::from_iter(located.iter().map(|place| (place.file.clone(), place.line)));
-        for file in bug.files.iter().filter(|_| located.is_empty()) {
-            let path = path_in(validator.project(), &file.path)?;
-            places.extend(file.lines.iter().map(|&line| (path.clone(), line)));
+        if located.is_empty() {
+            for file in &bug.files {
+                let path = path_in(validator.project(), &file.path)?;
+                places.extend(file.lines.iter().map(|&line| (path.clone(), line)));
+            }
         }
         let snapshot = &validator.snapshot;
         let read = |path: &String| Some(SourceFile { name: path.clone(), text: decode(&snapshot.read(path)?).into() });

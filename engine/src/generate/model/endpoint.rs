@@ -38,10 +38,10 @@ impl Endpoint {
     pub fn parse(typed: &str) -> Result<Self> {
         let (base, query) = typed.trim().split_at(typed.trim().find('?').unwrap_or(typed.trim().len()));
         let base = base.trim_end_matches('/').trim_end_matches(PATH);
-        let uri = format!("{base}{PATH}{query}").parse::<Uri>().ok().filter(|_| !base.contains('#'));
-        let Some(uri) = uri.filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some())
-        else {
-            refuse!("the endpoint is no web address. Write it like http://127.0.0.1:8080/v1.");
+        let is_on_the_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some();
+        let uri = match format!("{base}{PATH}{query}").parse::<Uri>() {
+            Ok(uri) if is_on_the_web(&uri) && !base.contains('#') => uri,
+            _ => refuse!("the endpoint is no web address. Write it like http://127.0.0.1:8080/v1."),
         };
         if uri.authority().is_some_and(|authority| authority.as_str().contains('@')) {
             refuse!("the endpoint holds a user name. Name a key's variable with api_key_env instead.");
