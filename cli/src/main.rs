@@ -21,7 +21,6 @@ use commands::{
     audit, batch, check, cover, history, lab, locate, plan, prompt, rank, repair, run, suggest, toolranker, tools,
 };
 
-const BAD_INPUT: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
 /// Which repair tools to run on a Java bug, in what order, and why.
@@ -102,7 +101,7 @@ fn main() -> ExitCode {
     bar::hide();
     let code = result.unwrap_or_else(|error| {
         output::note(format!("error: {error:#}"));
-        ExitCode::from(BAD_INPUT)
+        ExitCode::from(output::BAD_INPUT)
     });
     if signals::interruption().is_cancelled() { ExitCode::from(INTERRUPTED) } else { code }
 }

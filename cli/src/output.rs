@@ -4,6 +4,8 @@ use std::io::Write;
 
 use crate::bar;
 
+pub const BAD_INPUT: u8 = 2;
+
 /// A reader that has left, as `head` does, is no error.
 pub fn bytes(bytes: &[u8]) {
     bar::hide();
@@ -11,7 +13,7 @@ pub fn bytes(bytes: &[u8]) {
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             note(format!("error: the output cannot be written: {cause}"));
-            std::process::exit(2);
+            std::process::exit(BAD_INPUT.into());
         }
         _ => {}
     }

@@ -92,7 +92,7 @@ pub fn exit_code(verdicts: &[Option<Verdict>]) -> ExitCode {
     if verdicts.contains(&Some(Verdict::Passes)) {
         ExitCode::SUCCESS
     } else if !verdicts.is_empty() && verdicts.iter().all(|verdict| *verdict == Some(Verdict::Inconclusive)) {
-        ExitCode::from(crate::BAD_INPUT)
+        ExitCode::from(crate::output::BAD_INPUT)
     } else {
         ExitCode::FAILURE
     }

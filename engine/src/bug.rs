@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use fixpick_core::failure::Failure;
-use fixpick_core::features::{Analysis, FaultyFile, analyse};
-use fixpick_core::java::{Detail, Parser, SourceFile};
+use fixpick_core::features::{Analysis, analyse_texts};
+use fixpick_core::java::SourceFile;
 use fixpick_core::{limits, text};
 
-use crate::error::InFile;
 use crate::{Result, files};
 
 #[derive(Debug, Clone)]
@@ -45,15 +44,8 @@ impl Bug {
     }
 
     pub fn analyse(&self) -> Result<Analysis> {
-        let parse = |file: &BugFile| {
-            Parser::default().parse(&file.source.text, Detail::Around(&file.lines)).in_file(&file.path)
-        };
-        let sources = self.files.iter().map(parse).collect::<Result<Vec<_>>>()?;
-        let faulty = self.files.iter().zip(&sources).map(|(file, source)| FaultyFile {
-            name: &file.source.name,
-            source,
-            lines: &file.lines,
-        });
-        Ok(analyse(&Vec::from_iter(faulty), self.errors.clone())?)
+        let files =
+            self.files.iter().map(|file| (file.source.name.as_str(), file.source.text.as_str(), &file.lines[..]));
+        Ok(analyse_texts(&Vec::from_iter(files), self.errors.clone())?)
     }
 }

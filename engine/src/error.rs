@@ -31,7 +31,7 @@ pub(crate) trait InFile<T> {
 
 impl<T, E: std::fmt::Display> InFile<T> for std::result::Result<T, E> {
     fn in_file(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| Error::Input(format!("{}: {cause}", crate::files::name(path))))
+        self.map_err(|cause| Error::Input(format!("{}: {cause}", crate::path_name::name(path))))
     }
 }
 

@@ -1,20 +1,17 @@
 //! Reading with limits, and writing that leaves a file whole.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use fixpick_core::java::SourceFile;
-use fixpick_core::limits::{self, SizeLimit};
-use fixpick_core::{archive, text};
+use fixpick_core::limits::SizeLimit;
+use fixpick_core::{archive, limits, text};
 
 use crate::error::{InFile, refuse};
+pub use crate::path_name::name;
 use crate::{Error, Result};
-
-/// A path as messages, diffs and JSON show it.
-pub fn name(path: &Path) -> String {
-    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
-}
 
 pub(crate) fn open(path: &Path) -> Result<File> {
     match File::open(path) {

@@ -11,7 +11,7 @@ use fixpick_core::locate::{
 };
 
 use crate::error::{InFile, refuse};
-use crate::validate::listed;
+use crate::test_name::listed;
 use crate::{Bug, BugFile, Event, Monitor, Result, TestName, files, inputs};
 
 /// What is known of a failure.

@@ -14,8 +14,10 @@ const manual = fs.readdirSync(path.join(root, "docs")).filter((name) => name.end
 const blocks = (page, language) =>
   [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map((match) => match[1]);
 
+/** Each command of a page, with the lines that the page says it prints. */
 const commandsOf = (page) =>
-  blocks(page, "console").flatMap((block) => [...block.matchAll(/^\$ (.*)/gm)].map((match) => match[1]));
+  blocks(page, "console").flatMap((block) => block.split(/^\$ /m).slice(1).map((part) => part.trimEnd().split("\n")));
+const PAGES_WITH_COMMANDS = ["README.md", ...["command-line", "histories", "locating", "models", "tools"].map((name) => `docs/${name}.md`)];
 
 /** The README's scratch folder, with the page's tools.toml, and `fixpick` on the path. */
 function prepare(folder, page) {
@@ -27,16 +29,18 @@ function prepare(folder, page) {
   folder.options.env.PATH = `${bin}${path.delimiter}${process.env.PATH}`;
 }
 
-test("the README shows commands", () => {
-  expect(commandsOf("README.md")).toContainEqual(expect.stringMatching(/^fixpick /));
+test("no page's commands go unchecked", () => {
+  const pages = ["README.md", ...manual.map((name) => `docs/${name}`)];
+  expect(pages.filter((page) => commandsOf(page).length > 0)).toEqual(PAGES_WITH_COMMANDS);
 });
 
-for (const page of ["README.md", ...manual.map((name) => `docs/${name}`)]) {
-  const commands = commandsOf(page);
-  if (commands.length === 0) continue;
-  test(`every command in ${page} succeeds`, ({ folder }) => {
+for (const page of PAGES_WITH_COMMANDS) {
+  test(`every command in ${page} succeeds, and prints what is shown`, ({ folder }) => {
     prepare(folder, page);
-    commands.forEach((command) => folder.exec("sh", ["-c", command]));
+    for (const [command, ...shown] of commandsOf(page)) {
+      const printed = folder.exec("sh", ["-c", command]).stdout.split("\n");
+      expect(printed, command).toEqual(expect.arrayContaining(shown.filter((line) => line !== "…")));
+    }
   });
 }
 

@@ -91,3 +91,10 @@ for (const [kind, damage, message] of [
     expect(folder.read("mine.json")).toBe(damaged);
   });
 }
+
+test("export honours --json, or refuses it", ({ folder }) => {
+  expect(folder.json("history export pepr").format).toBe("fixpick-history");
+  expect(folder.json("history export pepr -o all.csv")).toEqual({ files: ["all.csv"] });
+  expect(folder.json("history export pepr --format toolranker -o tools").files).toContain("tools/TBar.json");
+  expect(folder.refusal("history export pepr --format csv --json")).toContain("Name a file with -o");
+});

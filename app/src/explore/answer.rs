@@ -1,6 +1,6 @@
 //! The one answer, above the tabs.
 
-use fixpick_core::rank::{Advice, Step};
+use fixpick_core::rank::{Advice, PatchInHand, Step};
 use leptos::prelude::*;
 
 use crate::state::{Pane, State};
@@ -26,7 +26,7 @@ fn next_step(advice: &Advice, is_case: bool) -> Option<&Step> {
 fn lines(advice: &Advice, unjudged_in_case: Option<usize>) -> Lines {
     let mut lines = Lines { has_patch_to_judge: unjudged_in_case > Some(0), ..Lines::default() };
     match advice.patch_in_hand() {
-        Some((tool, outcome, true)) => {
+        Some(PatchInHand { tool, outcome, meets_goal: true, .. }) => {
             let article = if outcome.to_string().starts_with('o') { "an" } else { "a" };
             return Lines {
                 lead: format!("{tool} has {article} {outcome} patch. Nothing is left to run."),
@@ -34,7 +34,7 @@ fn lines(advice: &Advice, unjudged_in_case: Option<usize>) -> Lines {
             };
         }
         _ if lines.has_patch_to_judge => lines.lead = "A patch passes the tests. ".into(),
-        Some((tool, ..)) => lines.lead = format!("Judge the patch of {tool} first. "),
+        Some(PatchInHand { tool, .. }) => lines.lead = format!("Judge the patch of {tool} first. "),
         None => {}
     }
     let Some(step) = next_step(advice, unjudged_in_case.is_some()) else {
@@ -58,7 +58,7 @@ pub fn Answer() -> impl IntoView {
     let lines = Memo::new(move |_| scores.advice.get().map(|advice| lines(&advice, unjudged.get())));
     let difference = Memo::new(move |_| {
         let (advice, bug) = (scores.advice.get()?, scores.bug.get()?);
-        if scores.bug_of_edited_case.read().is_some() {
+        if scores.planned.get()?.bug != bug {
             return Some("This is for the case’s bug. The ranking is for the code as you have edited it.".into());
         }
         lines.read().as_ref()?.next.as_ref()?;

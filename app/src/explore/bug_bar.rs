@@ -90,7 +90,7 @@ pub fn BugBar() -> impl IntoView {
                     <optgroup label="Worked examples">{example_options(true)}</optgroup>
                     <optgroup label="More bugs">{example_options(false)}</optgroup>
                 </select>
-                <FileButton label="Open files" take=move |files| super::code_pane::take_files(state, files) />
+                <FileButton label="Open files" take=move |files| super::take_files(state, files) />
             </div>
         </div>
     }

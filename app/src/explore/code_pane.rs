@@ -1,31 +1,16 @@
 //! The left half: the bug, its files, the editor, and the faulty lines.
 
 use fixpick_core::line_ranges;
-use fixpick_core::session::Sources;
 use leptos::prelude::*;
 
 use super::bug_bar::BugBar;
-use super::case::{LineTests, case_button};
+use super::case::{TestsOfLine, case_button};
+use super::dropped::take_files;
 use super::editor_view::EditorView;
 use super::failure_panel::{ErrorField, FailurePanel};
 use super::file_tabs::FileTabs;
-use crate::browser::files::Picked;
 use crate::state::{Pane, State, Wish, examples};
 use crate::widgets::{Problem, on_drop};
-
-/// A folder or zip becomes the bug's sources; a case opens as one; other files open in the editor.
-pub fn take_files(state: State, files: Vec<Picked>) {
-    if Sources::is_project(&Vec::from_iter(files.iter().map(|file| file.path.clone()))) {
-        state.project.load_sources(files);
-        state.pane.set(Pane::Locate);
-    } else if let [only] = &files[..]
-        && [".json", ".gz", ".case"].iter().any(|ending| only.path.ends_with(ending))
-    {
-        state.open_case(only.clone());
-    } else {
-        state.project.open_files(files);
-    }
-}
 
 #[component]
 pub fn CodePane() -> impl IntoView {
@@ -38,7 +23,7 @@ pub fn CodePane() -> impl IntoView {
             <EditorView />
             <div class="inputs">
                 <Guide />
-                <LineTests />
+                <TestsOfLine />
                 <div class="row fields">
                     <LinesField />
                     <ErrorField />

@@ -12,7 +12,11 @@ const MOST_LINES_EXPLAINED: usize = 100;
 
 fn count_link(state: State, tool: &str, subset: Subset, count: Count) -> AnyView {
     let (tool, text) = (tool.to_string(), format!("fixed {} of {}", count.fixed, count.total()));
-    link(text, "List these bugs", move || state.show_past_bugs(tool.clone(), vec![subset.clone()]))
+    link(text, "List these bugs", move || {
+        if let Some(bug) = state.scores.bug.get_untracked() {
+            state.show_past_bugs(&bug, tool.clone(), vec![subset.clone()]);
+        }
+    })
 }
 
 pub fn explanation(state: State, tool: RankedTool) -> impl IntoView {

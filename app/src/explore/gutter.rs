@@ -1,5 +1,6 @@
 //! The colours of the editor's line numbers: suspicion, and a case's coverage.
 
+use fixpick_core::case::Reach;
 use leptos::prelude::*;
 
 use crate::state::{Pane, State};
@@ -21,9 +22,9 @@ pub fn classes(state: State, file: &str) -> Vec<(usize, &'static str)> {
     let mut classes = Vec::from_iter(suspicion.into_iter().map(heat));
     if let Some(coverage) = state.project.case().as_ref().and_then(|case| case.coverage.as_ref()) {
         classes.extend(coverage.lines_of(file).into_iter().map(|ran| match ran {
-            (line, _, true) => (line, "ran-failing"),
-            (line, true, _) => (line, "ran-passing"),
-            (line, ..) => (line, "ran-none"),
+            (line, Reach::FailingTest) => (line, "ran-failing"),
+            (line, Reach::OnlyPassingTests) => (line, "ran-passing"),
+            (line, _) => (line, "ran-none"),
         }));
     }
     classes

@@ -6,6 +6,7 @@ mod bug_bar;
 mod case;
 mod changes;
 mod code_pane;
+mod dropped;
 mod editor_view;
 mod effects;
 mod explanation;
@@ -26,7 +27,7 @@ mod tool_row;
 
 use leptos::prelude::*;
 
-pub use code_pane::take_files;
+pub use dropped::take_files;
 pub use plan_pane::cost_title;
 pub use ranking_pane::{formula_title, goal_title};
 

@@ -1,6 +1,6 @@
 //! Suggested patches for the faulty lines.
 
-use fixpick_core::change::{ShownChange, near_equal_groups};
+use fixpick_core::change::{ShownChange, grouped_by};
 use fixpick_core::session::NamedBug;
 use fixpick_core::suggest::Patch;
 use fixpick_core::text::decode;
@@ -45,7 +45,7 @@ pub fn PatchesPane() -> impl IntoView {
         let path = first.path.clone();
         let shown = |own: &Suggestion| ShownChange::between(&own.patch.before, &own.patch.after);
         let numbered = suggestions.into_iter().zip(1..).map(|(own, number)| (shown(&own), own, number)).collect();
-        let groups = near_equal_groups(numbered, |(shown, own, _)| {
+        let groups = grouped_by(numbered, |(shown, own, _)| {
             format!("{} {} {}", own.path, own.patch.span.from.line, shown.shape)
         });
         let cards = groups.into_iter().map(|group| {

@@ -1,5 +1,6 @@
 //! What to try first, what next, what it costs and when to stop.
 
+use fixpick_core::features::Analysis;
 use fixpick_core::history::{Listing, Tool};
 use fixpick_core::rank::{Cost, Plan, Step, Subset, plan};
 use leptos::prelude::*;
@@ -29,7 +30,7 @@ pub fn PlanPane() -> impl IntoView {
             let tools = evidence.tools.iter().map(|(name, _)| name.clone());
             options.excluded_tools.extend(tools.filter(|name| Listing::is_for_benchmarks(name)));
         }
-        state.scores.bug.read().as_ref().map(|bug| plan(bug, &evidence, &options)).unwrap_or_default()
+        state.scores.planned.read().as_ref().map(|planned| plan(&planned.bug, &evidence, &options)).unwrap_or_default()
     });
     let shows_all = RwSignal::new(false);
     let later = Memo::new(move |_| plan.with(|plan| plan.steps.len().saturating_sub(plan.worthwhile_steps.max(1))));
@@ -43,7 +44,7 @@ pub fn PlanPane() -> impl IntoView {
         })
     };
     let tried = move || {
-        plan.get().tried.into_iter().map(|(tool, outcome)| view! { <span class="row tried">{format!("{tool}: {outcome}")} <RecordButtons tool /></span> }).collect_view()
+        plan.get().tried.into_iter().map(|(tool, outcome)| view! { <span class="row tried">{format!("{tool}: {outcome}")} <RecordButtons tool analysis=state.scores.planned /></span> }).collect_view()
     };
     view! {
         <div class="tuning">
@@ -161,8 +162,9 @@ fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
     let before = plan.steps.iter().map(|other| &other.tool).take_while(|other| **other != tool);
     let (name, earlier) = (tool.clone(), Vec::from_iter(failed.chain(before).cloned()));
     let show_bugs = move || {
-        let Some(bug) = state.scores.bug.get_untracked() else { return };
+        let Some(Analysis { bug, .. }) = state.scores.planned.get_untracked() else { return };
         state.show_past_bugs(
+            &bug,
             name.clone(),
             Subset::of_step(&bug, &state.scores.evidence.get_untracked(), earlier.clone()),
         );
@@ -181,7 +183,7 @@ fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
                 {step.cautions.iter().map(|caution| view! { <p class="caution">{caution.clone()}</p> }).collect_view()}
             </div>
             <b class="chance">{plan.has_chances().then(|| percent(step.chance))}</b>
-            <RecordButtons tool=tool.clone() />
+            <RecordButtons tool=tool.clone() analysis=state.scores.planned />
         </li>
     }
     .into_any()

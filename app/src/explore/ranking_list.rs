@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::effects::moved;
-use super::tool_row::{Row, ToolRow};
+use super::tool_row::{RowData, ToolRow};
 use crate::state::State;
 
 /// Rows move at once by their CSS order, which takes half the time of moving their elements. The elements follow
@@ -27,7 +27,7 @@ fn bar(tool: &RankedTool, pinned: Option<f64>, highest: f64) -> String {
     }
 }
 
-fn rows(state: State, top_k: usize) -> Vec<Row> {
+fn rows(state: State, top_k: usize) -> Vec<RowData> {
     let (ranking, pinned, bug) =
         (state.scores.ranking.read(), state.baseline.standings.read(), state.scores.bug.read());
     let firsts = [ranking.tools.first().map(|first| first.score), pinned.first().map(|first| first.score)];
@@ -37,7 +37,7 @@ fn rows(state: State, top_k: usize) -> Vec<Row> {
     let mut rows = Vec::new();
     for (position, tool) in ranking.tools.iter().enumerate() {
         let before = pinned.iter().find(|before| before.tool == tool.name);
-        rows.push(Row {
+        rows.push(RowData {
             name: tool.name.clone(),
             position,
             place: format!("{}{}", if tool.is_tied { "=" } else { "" }, tool.place),

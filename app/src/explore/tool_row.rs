@@ -9,7 +9,7 @@ use crate::state::State;
 
 /// All that a closed row shows.
 #[derive(Clone, Default, PartialEq)]
-pub struct Row {
+pub struct RowData {
     pub name: String,
     pub position: usize,
     pub place: String,
@@ -33,8 +33,8 @@ struct Elements {
 
 impl Elements {
     /// One effect for a row, where a binding for each part would be seven.
-    fn show(self, row: &Row, shown: Option<&Row>) -> Option<()> {
-        let differs = |is_other: fn(&Row, &Row) -> bool| shown.is_none_or(|shown| is_other(shown, row));
+    fn show(self, row: &RowData, shown: Option<&RowData>) -> Option<()> {
+        let differs = |is_other: fn(&RowData, &RowData) -> bool| shown.is_none_or(|shown| is_other(shown, row));
         let write = |span: NodeRef<html::Span>, text: &str| {
             span.get_untracked()?.first_child().map(|node| node.set_node_value(Some(text)))
         };
@@ -69,9 +69,9 @@ impl Elements {
 }
 
 #[component]
-pub fn ToolRow(name: String, rows: Memo<Vec<Row>>) -> impl IntoView {
+pub fn ToolRow(name: String, rows: Memo<Vec<RowData>>) -> impl IntoView {
     let (state, name, elements) = (State::get(), StoredValue::new(name), Elements::default());
-    Effect::new(move |shown: Option<Option<Row>>| {
+    Effect::new(move |shown: Option<Option<RowData>>| {
         let name = name.read_value();
         let row = rows.read().iter().find(|row| row.name == *name).cloned()?;
         elements.show(&row, shown.flatten().as_ref()).map(|()| row)

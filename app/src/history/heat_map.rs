@@ -7,7 +7,7 @@ use fixpick_core::history::{Count, Evidence};
 use fixpick_core::rank::{FeatureTable, Options, Subset, THIN_EVIDENCE};
 use leptos::prelude::*;
 
-use crate::state::{Detail, State};
+use crate::state::{Dialog, State};
 use crate::widgets::{HeatCell, HeatTable, percent};
 
 /// `NullPointerException` as "Null Pointer", so that a heading can wrap.
@@ -57,7 +57,7 @@ fn half(table: &FeatureTable, of_errors: bool, evidence: Arc<Evidence>, options:
     let open = Callback::new(move |(row, column): (usize, usize)| {
         let (tool, feature) = (tools[row].clone(), features[column].clone());
         let subsets = vec![if of_errors { Subset::Error(feature) } else { Subset::Kind(feature) }];
-        detail.set(Some(Detail::PastBugs { tool, subsets, evidence: evidence.clone(), options: options.clone() }));
+        detail.set(Some(Dialog::PastBugs { tool, subsets, evidence: evidence.clone(), options: options.clone() }));
     });
     view! { <h3>{label}</h3> {heat.view(open)} }.into_any()
 }

@@ -5,7 +5,7 @@ use fixpick_core::rank::Subset;
 use leptos::prelude::*;
 
 use super::{LabState, live};
-use crate::state::{Detail, State};
+use crate::state::{Dialog, State};
 use crate::widgets::{Busy, Choice, HeatCell, HeatTable, answer, chart};
 use crate::worker::LabJob;
 
@@ -77,7 +77,7 @@ pub fn Overlap() -> impl IntoView {
         table.view(Callback::new(move |(row, column): (usize, usize)| {
             let (tool, subsets) = (tools[column].clone(), vec![Subset::FixedBy(tools[row].clone())]);
             let (evidence, options) = (lab.evidence.get_untracked(), lab.experiment.get_untracked().options);
-            detail.set(Some(Detail::PastBugs { tool, subsets, evidence, options }));
+            detail.set(Some(Dialog::PastBugs { tool, subsets, evidence, options }));
         }))
     };
     view! {

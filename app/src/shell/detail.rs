@@ -7,7 +7,7 @@ use fixpick_core::text::{counted, percent};
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::state::{Detail, State};
+use crate::state::{Dialog, State};
 use crate::widgets::{sentence, table, tool_card};
 
 const MOST_ROWS: usize = 1_000;
@@ -18,8 +18,8 @@ pub fn DetailDialog() -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
     let content = move || {
         let (title, body) = match state.detail.get()? {
-            Detail::Tool(tool) => (tool.clone(), untrack(|| about(state, &tool))),
-            Detail::PastBugs { tool, subsets, evidence, options } => {
+            Dialog::Tool(tool) => (tool.clone(), untrack(|| about(state, &tool))),
+            Dialog::PastBugs { tool, subsets, evidence, options } => {
                 let lists =
                     subsets.iter().zip(0..).map(|(subset, at)| past_bugs(&tool, subset, &evidence, &options, at == 0));
                 (format!("Past bugs of {tool}"), lists.collect_view().into_any())

@@ -1,9 +1,12 @@
 //! The example bugs of public/examples.
 
-use fixpick_core::session::{Code, NamedBug, OpenFile};
+use std::sync::LazyLock;
+
+use fixpick_core::case::CaseFile;
+use fixpick_core::session::{Code, NamedBug, OpenCase, OpenFile};
 use serde::Deserialize;
 
-use super::Pane;
+use super::view::Pane;
 
 macro_rules! sources {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../public/examples/", $name)))),*] };
@@ -22,7 +25,15 @@ const SOURCES: &[(&str, &str)] = &sources![
 
 /// What `fixpick repair --case` wrote for public/examples/timetable.
 pub(super) const PROJECT_CASE: &[u8] = include_bytes!("../../../public/examples/timetable.case.json");
-pub(super) const PROJECT_NAME: &str = "timetable";
+
+pub(super) fn project_case() -> CaseFile {
+    CaseFile::from_file("example", PROJECT_CASE).expect("a browser test opens every example")
+}
+
+pub(super) fn is_project_case(case: &OpenCase) -> bool {
+    static ID: LazyLock<String> = LazyLock::new(|| OpenCase::id_of(&project_case()));
+    case.id == *ID
+}
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -46,7 +57,7 @@ struct ExampleFile {
 }
 
 pub fn examples() -> &'static [Example] {
-    static EXAMPLES: std::sync::LazyLock<Vec<Example>> = std::sync::LazyLock::new(|| {
+    static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
         serde_json::from_str(include_str!("../../../public/examples/examples.json"))
             .expect("a browser test opens every example")
     });
@@ -65,7 +76,7 @@ impl Example {
     /// Whether the bug is this example, with its code as it came.
     pub fn is_open_as(&self, bug: &NamedBug) -> bool {
         if self.is_project() {
-            return bug.case.as_ref().is_some_and(|case| case.findings.project == PROJECT_NAME);
+            return bug.case.as_ref().is_some_and(is_project_case);
         }
         bug.files.iter().map(|file| Some(file.as_loaded())).eq(self.files.iter().map(|file| source(&file.name)))
     }

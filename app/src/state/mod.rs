@@ -8,16 +8,17 @@ mod project;
 mod recent;
 mod scores;
 mod store;
+mod view;
 mod workspace;
 
 use std::sync::Arc;
 
-use fixpick_core::history::{Evidence, History};
+use fixpick_core::features::Bug;
+use fixpick_core::history::History;
 use fixpick_core::lab::Experiment;
 use fixpick_core::rank::{Options, Subset};
 use fixpick_core::session::{Desk, Reverted, Settings};
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 
 pub use baseline::Baseline;
 pub use examples::{Example, examples};
@@ -27,40 +28,12 @@ pub use project::Project;
 pub use recent::Same;
 pub use scores::Scores;
 pub use store::Store;
+pub use view::{Dialog, Page, Pane};
 pub use workspace::{Wish, Workspace, short_name};
 
 use crate::browser::files::{Picked, read_all};
 use crate::browser::storage::remembered;
 use crate::worker::Lane;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
-pub enum Page {
-    Explore,
-    History,
-    Lab,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
-pub enum Pane {
-    Ranking,
-    Plan,
-    Locate,
-    Patches,
-    Case,
-}
-
-/// What the one dialog shows.
-#[derive(Clone)]
-pub enum Detail {
-    Tool(String),
-    /// A tool's attempts on each of these subsets.
-    PastBugs {
-        tool: String,
-        subsets: Vec<Subset>,
-        evidence: Arc<Evidence>,
-        options: Options,
-    },
-}
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -73,7 +46,7 @@ pub struct State {
     pub locating: Locating,
     pub scores: Scores,
     pub baseline: Baseline,
-    pub detail: RwSignal<Option<Detail>>,
+    pub detail: RwSignal<Option<Dialog>>,
     /// A replay that the Lab is to open on.
     pub lab_wish: RwSignal<Option<Experiment>>,
     /// For what the ranking's controls do on the benchmark.
@@ -130,12 +103,11 @@ impl State {
     }
 
     /// Shows the attempts behind a count of the open bug's ranking or plan.
-    pub fn show_past_bugs(self, tool: String, subsets: Vec<Subset>) {
-        let Some(bug) = self.scores.bug.get_untracked() else { return };
-        let evidence = Arc::new(self.scores.evidence.get_untracked().without_peeking(&bug).into_owned());
+    pub fn show_past_bugs(self, bug: &Bug, tool: String, subsets: Vec<Subset>) {
+        let evidence = Arc::new(self.scores.evidence.get_untracked().without_peeking(bug).into_owned());
         let goal = Some(self.scores.ranking.read_untracked().goal);
         let options = Options { goal, ..self.store.settings.get_untracked().options };
-        self.detail.set(Some(Detail::PastBugs { tool, subsets, evidence, options }));
+        self.detail.set(Some(Dialog::PastBugs { tool, subsets, evidence, options }));
     }
 
     /// Opens a case, wherever it was dropped.

@@ -1,6 +1,5 @@
 //! The sources and coverage of each bug. They are too large to store, so only this tab has them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fixpick_core::case::CaseFile;
@@ -9,7 +8,7 @@ use fixpick_core::session::{Brought, OpenCase, OpenFile, Sources};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
-use super::examples::{PROJECT_CASE, PROJECT_NAME};
+use super::examples::{PROJECT_CASE, is_project_case, project_case};
 use super::{Notices, Store, Workspace};
 use crate::browser::files::{Picked, read_all};
 use crate::worker::pack_sources;
@@ -31,8 +30,8 @@ pub struct Project {
     store: Store,
     workspace: Workspace,
     notices: Notices,
-    /// By the ids that bugs know them under.
-    drops: RwSignal<BTreeMap<String, Kept>, LocalStorage>,
+    /// With the ids that bugs know them under, the newest first.
+    drops: RwSignal<Vec<(String, Kept)>, LocalStorage>,
     /// The open bug's ids, where this tab has the files.
     pub sources_id: Memo<Option<String>>,
     pub coverage_id: Memo<Option<String>>,
@@ -42,9 +41,12 @@ pub struct Project {
 
 impl Project {
     pub fn new(store: Store, workspace: Workspace, notices: Notices) -> Self {
-        let drops = RwSignal::new_local(BTreeMap::new());
+        let drops = RwSignal::new_local(Vec::<(String, Kept)>::new());
         let present = move |brought: &Option<Brought>| {
-            brought.as_ref().map(|brought| brought.id.clone()).filter(|id| drops.read().contains_key(id))
+            brought
+                .as_ref()
+                .map(|brought| brought.id.clone())
+                .filter(|id| drops.read().iter().any(|(own, _)| own == id))
         };
         let project = Self {
             store,
@@ -54,7 +56,13 @@ impl Project {
             sources_id: Memo::new(move |_| present(&store.bug.read().sources)),
             coverage_id: Memo::new(move |_| present(&store.bug.read().coverage)),
             case_id: Memo::new(move |_| {
-                store.bug.read().case.as_ref().map(|case| case.id.clone()).filter(|id| drops.read().contains_key(id))
+                store
+                    .bug
+                    .read()
+                    .case
+                    .as_ref()
+                    .map(|case| case.id.clone())
+                    .filter(|id| drops.read().iter().any(|(own, _)| own == id))
             }),
             is_reading: RwSignal::new(false),
         };
@@ -65,10 +73,9 @@ impl Project {
     /// The example's case is part of the page, so it does outlast a reload.
     fn restore_example(self) {
         self.store.bug_id.track();
-        let is_example =
-            self.store.bug.read_untracked().case.as_ref().is_some_and(|case| case.findings.project == PROJECT_NAME);
+        let is_example = self.store.bug.read_untracked().case.as_ref().is_some_and(is_project_case);
         if is_example && self.case_id.read_untracked().is_none() {
-            let case = CaseFile::from_file("example", PROJECT_CASE).expect("a browser test opens every example");
+            let case = project_case();
             self.keep_case(Sources::of_case(&case), case, PROJECT_CASE);
         }
     }
@@ -76,7 +83,7 @@ impl Project {
     /// The open bug's whole case, if this tab has it.
     pub fn case(self) -> Option<Arc<CaseFile>> {
         let id = self.case_id.get()?;
-        Some(self.drops.read_untracked().get(&id)?.case.as_ref()?.0.clone())
+        Some(self.kept(&id)?.case?.0)
     }
 
     /// Returns whether it worked; if not, the user is told why.
@@ -98,33 +105,40 @@ impl Project {
     }
 
     pub fn coverage_for_worker(self, id: &Option<String>) -> Vec<Picked> {
-        let case = id.as_ref().and_then(|id| self.drops.read_untracked().get(id)?.case.clone());
+        let case = id.as_ref().and_then(|id| self.kept(id)?.case);
         case.map_or_else(|| self.files_for_worker(id), |(_, file)| vec![file])
     }
 
     pub fn sources(self) -> Option<Arc<Sources>> {
         let id = self.sources_id.get()?;
-        self.drops.read_untracked().get(&id)?.sources.clone()
+        self.kept(&id)?.sources
     }
 
     pub fn files_for_worker(self, id: &Option<String>) -> Vec<Picked> {
-        let drops = self.drops.read_untracked();
-        id.as_ref().and_then(|id| drops.get(id)).map(|kept| kept.files.clone()).unwrap_or_default()
+        id.as_ref().and_then(|id| self.kept(id)).map(|kept| kept.files).unwrap_or_default()
     }
 
     fn keep(self, id: String, kept: Kept) {
-        let in_use: Vec<_> = untrack(|| {
+        let mut in_use = Vec::new();
+        untrack(|| {
             self.store.read(|desk| {
-                let bugs = desk.bugs().into_iter().filter_map(|(id, _)| desk.bug_with_id(&id));
-                bugs.flat_map(|bug| [&bug.sources, &bug.coverage]).flatten().map(|brought| brought.id.clone()).collect()
+                for bug in desk.bugs().iter().filter_map(|(id, _)| desk.bug_with_id(id)) {
+                    in_use
+                        .extend([&bug.sources, &bug.coverage].into_iter().flatten().map(|brought| brought.id.clone()));
+                    in_use.extend(bug.case.iter().map(|case| case.id.clone()));
+                }
             })
         });
-        let mut drops = self.drops.write();
-        drops.insert(id, kept);
-        let spare: Vec<_> = drops.keys().filter(|id| !in_use.contains(id)).cloned().collect();
-        for id in spare.iter().rev().skip(SPARE_DROPS) {
-            drops.remove(id);
-        }
+        let (mut drops, mut spare) = (self.drops.write(), 0);
+        drops.insert(0, (id, kept));
+        drops.retain(|(id, _)| {
+            spare += usize::from(!in_use.contains(id));
+            in_use.contains(id) || spare <= SPARE_DROPS
+        });
+    }
+
+    fn kept(self, id: &str) -> Option<Kept> {
+        self.drops.read_untracked().iter().find(|(own, _)| own == id).map(|(_, kept)| kept.clone())
     }
 
     pub fn load_sources(self, picked: Vec<Picked>) {

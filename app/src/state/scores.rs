@@ -25,8 +25,8 @@ pub struct Scores {
     pub ranking: Memo<Ranking>,
     /// Without what only P-EPR reads, and without the tools that a case has tried.
     pub plan_options: Memo<Options>,
-    /// Applying a patch changes the faulty lines, and the advice must stay with the bug that the patch is for.
-    pub bug_of_edited_case: Memo<Option<Bug>>,
+    /// The bug that plans are for. Applying a case's patch changes the faulty lines, and plans stay with its bug.
+    pub planned: Memo<Option<Analysis>>,
     pub advice: Memo<Option<Same<Advice>>>,
     trainer: Trainer,
     pub lane: Lane,
@@ -91,30 +91,21 @@ impl Scores {
             }
             options
         });
-        let bug_of_edited_case = Memo::new(move |_| {
+        let planned = Memo::new(move |_| {
             let bug = store.bug.get();
             let is_edited = bug.files.iter().any(|file| file.is_edited());
-            if is_edited { bug.case.as_ref()?.group().features.clone() } else { None }
+            match &bug.case {
+                Some(case) if is_edited => case.group().analysis(),
+                _ => analysis.get(),
+            }
         });
         let advices = Recent::default();
         let advice = Memo::new(move |_| {
-            let key = (in_force.get(), plan_options.get(), bug_of_edited_case.get().or(bug.get())?);
+            let key = (in_force.get(), plan_options.get(), planned.get()?.bug);
             Some(recall(advices, key, |(evidence, options, bug)| Advice::new(bug, evidence, options)))
         });
         let evidence = Memo::new_with_compare(move |_| in_force.get().0, |_, _| true);
-        Self {
-            analysed,
-            analysis,
-            bug,
-            evidence,
-            ranker,
-            ranking,
-            plan_options,
-            bug_of_edited_case,
-            advice,
-            trainer,
-            lane,
-        }
+        Self { analysed, analysis, bug, evidence, ranker, ranking, plan_options, planned, advice, trainer, lane }
     }
 
     /// The open bug's ranking under other settings, or another history of the user's own.

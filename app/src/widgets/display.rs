@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::state::{Detail, State};
+use crate::state::{Dialog, State};
 use crate::worker::Lane;
 
 /// The core's messages follow a file's name, so they start in lower case.
@@ -97,7 +97,7 @@ pub fn link(text: String, hint: &str, follow: impl Fn() + 'static) -> AnyView {
 /// A tool's name, which opens its card.
 pub fn tool_name(name: &str) -> AnyView {
     let (detail, tool) = (State::get().detail, name.to_string());
-    link(tool.clone(), "About this tool", move || detail.set(Some(Detail::Tool(tool.clone()))))
+    link(tool.clone(), "About this tool", move || detail.set(Some(Dialog::Tool(tool.clone()))))
 }
 
 /// Links come from users' files, so only web addresses become links.

@@ -7,7 +7,7 @@ use fixpick_core::text::{decode, file_name};
 use fixpick_core::{archive, limits};
 
 use super::blob_reader::read_whole;
-use super::outcome::{Outcome, report_progress};
+use super::outcome::{JobResult, report_progress};
 use crate::browser::files::Picked;
 
 fn is_wanted(name: &str) -> bool {
@@ -15,7 +15,7 @@ fn is_wanted(name: &str) -> bool {
 }
 
 /// The wanted files of a drop, with zips opened.
-fn unpacked(picked: &[Picked]) -> Outcome<Vec<InputFile>> {
+fn unpacked(picked: &[Picked]) -> JobResult<Vec<InputFile>> {
     let picked: Vec<_> = picked.iter().filter(|file| is_wanted(&file.path) || file.path.ends_with(".zip")).collect();
     limits::PROJECT.check(picked.iter().map(|file| file.size()).sum())?;
     let mut files = Vec::new();
@@ -35,7 +35,7 @@ fn unpacked(picked: &[Picked]) -> Outcome<Vec<InputFile>> {
 
 /// With a bugs.csv among the files, they are a benchmark laid out as <bug>/<file>; otherwise a corpus.
 /// `zone` names where they were dropped.
-pub(super) fn code_to_audit(picked: &[Picked], zone: &str) -> Outcome<Vec<CodeFile>> {
+pub(super) fn code_to_audit(picked: &[Picked], zone: &str) -> JobResult<Vec<CodeFile>> {
     let files = unpacked(picked)?;
     if !picked.is_empty() && !files.iter().any(|file| file.name.ends_with(".java")) {
         return Err(format!("There is no .java file in “{zone}”, so nothing was compared.").into());

@@ -5,7 +5,7 @@ use fixpick_core::failure::{Failure, typed_errors};
 use fixpick_core::model::Question;
 use fixpick_core::text::decode;
 
-use super::outcome::Outcome;
+use super::outcome::JobResult;
 use super::project::Marked;
 use super::{Asked, Rewritten, SuggestInput};
 
@@ -15,7 +15,7 @@ fn marked_lines(input: &SuggestInput) -> Vec<(usize, usize)> {
 }
 
 impl Marked {
-    pub fn asked(mut self, input: &SuggestInput, answer: &str) -> Outcome<Asked> {
+    pub fn asked(mut self, input: &SuggestInput, answer: &str) -> JobResult<Asked> {
         if self.failures.is_empty() {
             self.failures
                 .extend(typed_errors(&input.errors).into_iter().map(|error| Failure { error, ..Failure::default() }));
@@ -27,7 +27,7 @@ impl Marked {
         Ok(Asked { prompt: question.prompt()?, rewrites: (!answer.trim().is_empty()).then(read) })
     }
 
-    fn rewrites(&self, question: &Question, input: &SuggestInput, answer: &str) -> Outcome<Vec<Rewritten>> {
+    fn rewrites(&self, question: &Question, input: &SuggestInput, answer: &str) -> JobResult<Vec<Rewritten>> {
         let place = |name: &str| input.files.iter().position(|file| file.open.name == name);
         let bytes_of = |name: &str| Some(self.bytes[place(name)?].clone());
         let change = question.read_answer(answer, &bytes_of)?;

@@ -9,7 +9,7 @@ use crate::browser::now;
 
 const PROGRESS_EVERY_MS: u64 = 80;
 
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+pub type JobResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 pub fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()

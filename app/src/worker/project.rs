@@ -12,7 +12,7 @@ use fixpick_core::suggest::{self, Search};
 use fixpick_core::text::decode;
 
 use super::blob_reader::{BlobReader, read_whole};
-use super::outcome::{Outcome, report_progress};
+use super::outcome::{JobResult, report_progress};
 use super::sources::unpack_sources;
 use super::{Found, LocateInput, SuggestInput, Suggestion, excerpt};
 use crate::browser::files::Picked;
@@ -22,7 +22,7 @@ const LINES_LISTED: usize = 30;
 const PATCHES_LISTED: usize = 50;
 
 #[derive(Default)]
-pub struct Project {
+pub struct LoadedProject {
     sources_id: Option<String>,
     sources: Vec<SourceFile>,
     /// With its id, and the test output that it was read with.
@@ -58,14 +58,14 @@ fn read_coverage(files: &[Picked], failures: &[Failure]) -> fixpick_core::Result
     Coverage::read(streams.collect(), failures, &mut |_| {})
 }
 
-impl Project {
+impl LoadedProject {
     /// The open files first, then every other file of the sources.
     fn files_with(
         &mut self,
         open: Vec<SourceFile>,
         id: &Option<String>,
         packed: &[Picked],
-    ) -> Outcome<Vec<SourceFile>> {
+    ) -> JobResult<Vec<SourceFile>> {
         if self.sources_id != *id {
             self.sources = unpack_sources(packed)?.iter().map(|file| source(&file.name, &file.bytes)).collect();
             self.sources_id = id.clone();
@@ -75,7 +75,7 @@ impl Project {
         Ok([open, others].concat())
     }
 
-    pub fn locate(&mut self, input: &LocateInput, sources: &[Picked], coverage: &[Picked]) -> Outcome<Found> {
+    pub fn locate(&mut self, input: &LocateInput, sources: &[Picked], coverage: &[Picked]) -> JobResult<Found> {
         let files = self.files_with(input.files.clone(), &input.sources, sources)?;
         if files.is_empty() {
             return Err("There is no code to search yet. Choose the sources, or paste a class in the editor.".into());
@@ -96,7 +96,7 @@ impl Project {
         Ok(Found { excerpts: excerpts.collect(), located, candidates })
     }
 
-    fn gather(&mut self, files: &[SourceFile], input: &LocateInput, coverage: &[Picked]) -> Outcome<Signals> {
+    fn gather(&mut self, files: &[SourceFile], input: &LocateInput, coverage: &[Picked]) -> JobResult<Signals> {
         let (output, mut skipped) = (input.test_output.trim(), Vec::new());
         let mut failures = Vec::new();
         if !output.is_empty() {
@@ -131,7 +131,7 @@ impl Project {
         Ok(signals)
     }
 
-    pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> Outcome<Marked> {
+    pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Marked> {
         let bytes: Vec<_> = input.files.iter().map(|file| file.open.bytes()).collect();
         let open = input.files.iter().zip(&bytes).map(|(file, bytes)| source(&file.open.name, bytes));
         let files = self.files_with(open.collect(), &input.sources, sources)?;
@@ -139,7 +139,7 @@ impl Project {
         Ok(Marked { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
     }
 
-    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> Outcome<Vec<Suggestion>> {
+    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Vec<Suggestion>> {
         let Marked { files, bytes, failures } = self.marked(input, sources)?;
         let marks = input.files.iter().map(|file| file.open.lines.clone()).enumerate();
         let faulty: Vec<_> = marks.filter(|(_, lines)| !lines.is_empty()).collect();

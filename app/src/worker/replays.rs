@@ -5,7 +5,7 @@ use fixpick_core::lab::{self, Effect, Experiment, Fixes};
 use fixpick_core::session::Settings;
 use serde_json::to_string;
 
-use super::outcome::{Outcome, report_progress};
+use super::outcome::{JobResult, report_progress};
 use super::{LabJob, Setup};
 
 const MOST_REMEMBERED: usize = 100;
@@ -21,7 +21,7 @@ pub struct Replays {
 }
 
 impl Replays {
-    pub fn with_history(&mut self, own_json: String) -> Outcome<&mut Self> {
+    pub fn with_history(&mut self, own_json: String) -> JobResult<&mut Self> {
         if own_json != self.own_json {
             *self = Self { own: History::from_json(&own_json)?, own_json, ..Self::default() };
         }
@@ -33,7 +33,7 @@ impl Replays {
         &self.evidence.get_or_insert_with(|| (sources.clone(), sources.evidence(&self.own))).1
     }
 
-    pub fn lab(&mut self, sources: &Settings, experiment: &Experiment, job: LabJob) -> Outcome<String> {
+    pub fn lab(&mut self, sources: &Settings, experiment: &Experiment, job: LabJob) -> JobResult<String> {
         let evidence = self.evidence(sources);
         Ok(match job {
             LabJob::Replay => to_string(&lab::run(evidence, experiment, &mut report_progress)?)?,

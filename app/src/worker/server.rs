@@ -10,8 +10,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::MessageEvent;
 
 use super::audit::code_to_audit;
-use super::outcome::{Outcome, report_progress, scope};
-use super::project::Project;
+use super::outcome::{JobResult, report_progress, scope};
+use super::project::LoadedProject;
 use super::replays::Replays;
 use super::{Analysed, Request};
 use crate::browser::files::Picked;
@@ -21,7 +21,7 @@ use crate::browser::files::Picked;
 struct Server {
     /// One for each open file, so that an edit is parsed incrementally.
     parsers: Vec<Parser>,
-    project: Project,
+    project: LoadedProject,
     replays: Replays,
 }
 
@@ -38,7 +38,7 @@ pub fn serve() {
 }
 
 impl Server {
-    fn answer(&mut self, request: &str, beside: Array) -> Outcome<String> {
+    fn answer(&mut self, request: &str, beside: Array) -> JobResult<String> {
         let files = &Vec::from_iter(beside.iter().filter(Array::is_array).map(Picked::from_pair))[..];
         Ok(match serde_json::from_str(request)? {
             Request::Analyse(marks) => {
@@ -70,7 +70,7 @@ impl Server {
     }
 
     /// A file that is not Java stops the analysis only if the bug is in it, or no bug is marked yet.
-    fn analyse(&mut self, files: &[OpenFile]) -> Outcome<Analysed> {
+    fn analyse(&mut self, files: &[OpenFile]) -> JobResult<Analysed> {
         self.parsers.resize_with(files.len(), Parser::default);
         let parse = |(file, parser): (&OpenFile, &mut Parser)| {
             parser.parse(&file.text, Detail::Around(&file.lines)).map_err(|error| error.within(&file.name))

@@ -4,7 +4,7 @@ use fixpick_core::history::InputFile;
 use fixpick_core::limits;
 
 use super::blob_reader::read_whole;
-use super::outcome::Outcome;
+use super::outcome::JobResult;
 use crate::browser::files::Picked;
 
 /// The files' names and lengths, then all their bytes.
@@ -14,7 +14,7 @@ pub fn pack_sources(files: &[InputFile]) -> Vec<Picked> {
     vec![Picked::from_parts([&index[..]].into_iter()), Picked::from_parts(files.iter().map(|file| &file.bytes[..]))]
 }
 
-pub(super) fn unpack_sources(packed: &[Picked]) -> Outcome<Vec<InputFile>> {
+pub(super) fn unpack_sources(packed: &[Picked]) -> JobResult<Vec<InputFile>> {
     let [index, bytes] = packed else { return Ok(Vec::new()) };
     let index: Vec<(String, usize)> = serde_json::from_slice(&read_whole(index, limits::PROJECT)?)?;
     let bytes = read_whole(bytes, limits::PROJECT)?;

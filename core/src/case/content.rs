@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 /// A file's or a diff's own bytes: as text where they are UTF-8, so that a case can be read and searched.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Written", into = "Written")]
+#[serde(try_from = "Encoded", into = "Encoded")]
 pub struct Content(Vec<u8>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Written {
+enum Encoded {
     Text(String),
     Base64(String),
 }
@@ -26,19 +26,19 @@ impl From<Vec<u8>> for Content {
     }
 }
 
-impl From<Content> for Written {
+impl From<Content> for Encoded {
     fn from(content: Content) -> Self {
         String::from_utf8(content.0).map_or_else(|error| Self::Base64(STANDARD.encode(error.as_bytes())), Self::Text)
     }
 }
 
-impl TryFrom<Written> for Content {
+impl TryFrom<Encoded> for Content {
     type Error = base64::DecodeError;
 
-    fn try_from(written: Written) -> Result<Self, Self::Error> {
+    fn try_from(written: Encoded) -> Result<Self, Self::Error> {
         match written {
-            Written::Text(text) => Ok(Self(text.into_bytes())),
-            Written::Base64(encoded) => STANDARD.decode(encoded).map(Self),
+            Encoded::Text(text) => Ok(Self(text.into_bytes())),
+            Encoded::Base64(encoded) => STANDARD.decode(encoded).map(Self),
         }
     }
 }

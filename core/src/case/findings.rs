@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Content;
 use crate::failure::{Failure, split_test_name};
-use crate::features::Bug;
+use crate::features::{Analysis, Bug, LineReport};
 use crate::history::Outcome;
 use crate::rank::Step;
 
@@ -122,6 +122,22 @@ impl FailedTest {
 }
 
 impl CaseGroup {
+    /// Its features, with its faulty lines' places but not their spans.
+    pub fn analysis(&self) -> Option<Analysis> {
+        let line = |(file, line): &(String, usize)| LineReport {
+            file: file.clone(),
+            line: *line,
+            element: None,
+            paper: Vec::new(),
+            toolranker: Vec::new(),
+        };
+        Some(Analysis {
+            bug: self.features.clone()?,
+            lines: self.faulty.iter().map(line).collect(),
+            warnings: Vec::new(),
+        })
+    }
+
     /// The failures in Defects4J's form, which has room for any test's name.
     pub fn test_output(&self) -> String {
         let block = |failure: &FailedTest| match failure.test.as_str() {

@@ -1,28 +1,31 @@
 //! Which tests ran each line of a case's files.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::Cursor;
+use std::collections::{BTreeMap, HashMap};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseFile, CaseGroup};
 use crate::error::{Result, bail};
-use crate::java::package_of;
-use crate::limits;
-use crate::locate::{Coverage, CoverageFile};
-use crate::text::{decode, file_name};
 
 /// Many lines are run by the same tests, so each set of tests is written once.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LineTests {
     /// Each test that ran: its name, and whether it passed.
-    tests: Vec<(String, bool)>,
+    pub(super) tests: Vec<(String, bool)>,
     /// In base64. Test n is bit n % 8 of byte n / 8.
-    sets: Vec<String>,
+    pub(super) sets: Vec<String>,
     /// For each file, each line that has code, in order, with the index of its set.
-    files: BTreeMap<String, Vec<(usize, usize)>>,
+    pub(super) files: BTreeMap<String, Vec<(usize, usize)>>,
+}
+
+/// Which tests reach a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reach {
+    FailingTest,
+    OnlyPassingTests,
+    NoTest,
 }
 
 /// The tests that ran one line.
@@ -33,7 +36,7 @@ pub struct RanBy<'a> {
     pub passing: Vec<&'a str>,
 }
 
-fn holds(bits: &[u8], test: usize) -> bool {
+pub(super) fn holds(bits: &[u8], test: usize) -> bool {
     bits.get(test / 8).is_some_and(|byte| byte >> (test % 8) & 1 == 1)
 }
 
@@ -69,7 +72,7 @@ impl LineTests {
         (self.tests.len(), self.tests.iter().filter(|(_, passes)| !passes).count())
     }
 
-    fn bits(&self, set: usize) -> Vec<u8> {
+    pub(super) fn bits(&self, set: usize) -> Vec<u8> {
         STANDARD.decode(&self.sets[set]).unwrap_or_default()
     }
 
@@ -84,52 +87,18 @@ impl LineTests {
         Some(ran_by)
     }
 
-    /// Each line of a file that has code, with whether any test ran it and whether a failing one did.
-    pub fn lines_of(&self, file: &str) -> Vec<(usize, bool, bool)> {
+    /// Each line of a file that has code.
+    pub fn lines_of(&self, file: &str) -> Vec<(usize, Reach)> {
         let failing = Vec::from_iter((0..self.tests.len()).filter(|&test| !self.tests[test].1));
         let mut known = HashMap::new();
         let describe = |&(line, set): &(usize, usize)| {
-            let (by_any, by_failing) = *known.entry(set).or_insert_with(|| {
-                let bits = self.bits(set);
-                (bits.iter().any(|&byte| byte != 0), failing.iter().any(|&test| holds(&bits, test)))
+            let reach = *known.entry(set).or_insert_with(|| match self.bits(set) {
+                bits if failing.iter().any(|&test| holds(&bits, test)) => Reach::FailingTest,
+                bits if bits.iter().any(|&byte| byte != 0) => Reach::OnlyPassingTests,
+                _ => Reach::NoTest,
             });
-            (line, by_any, by_failing)
+            (line, reach)
         };
         self.files.get(file).into_iter().flatten().map(describe).collect()
-    }
-}
-
-impl CaseFile {
-    /// The lines that a group's tests ran, for locating anew. Other groups' failing tests are left out.
-    pub fn spectrum(&self, group: &CaseGroup) -> Result<Coverage> {
-        let Some(coverage) = &self.coverage else { bail!("this case holds no coverage.") };
-        let targets = BTreeSet::from_iter(group.failures.iter().map(|failure| &failure.test));
-        let (passing, mut failing): (Vec<_>, Vec<_>) =
-            (0..coverage.tests.len()).partition(|&test| coverage.tests[test].1);
-        failing.retain(|&test| targets.contains(&coverage.tests[test].0));
-        let sets = Vec::from_iter((0..coverage.sets.len()).map(|set| coverage.bits(set)));
-        let is_run = Vec::from_iter(sets.iter().map(|bits| failing.iter().any(|&test| holds(bits, test))));
-
-        let (mut spectra, mut columns) = (String::new(), Vec::new());
-        for file in &self.files {
-            let class = format!("{}.{}", package_of(&decode(file.content.bytes())), file_name(&file.path));
-            let class = class.trim_start_matches('.').trim_end_matches(".java");
-            for &(line, set) in coverage.files.get(&file.path).into_iter().flatten().filter(|line| is_run[line.1]) {
-                spectra += &format!("{class}#{line}\n");
-                columns.push(&sets[set]);
-            }
-        }
-        limits::COVERAGE_REPORT.check(2 * columns.len() as u64 * coverage.tests.len() as u64)?;
-        let mut matrix = Vec::new();
-        for &test in passing.iter().chain(&failing) {
-            matrix.extend(columns.iter().flat_map(|bits| if holds(bits, test) { b"1 " } else { b"0 " }));
-            matrix.extend(if coverage.tests[test].1 { b"+\n" } else { b"-\n" });
-        }
-        let file = |(name, bytes): (&str, Vec<u8>)| CoverageFile {
-            name: name.into(),
-            size: bytes.len() as u64,
-            reader: Box::new(Cursor::new(bytes)),
-        };
-        Coverage::read([("spectra", spectra.into_bytes()), ("matrix", matrix)].map(file).into(), &[], &mut |_| {})
     }
 }

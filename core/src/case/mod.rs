@@ -4,10 +4,11 @@ mod content;
 mod file;
 mod findings;
 mod line_tests;
+mod spectrum;
 mod tree;
 
 pub use content::Content;
 pub use file::{CaseFile, CaseSource};
 pub use findings::{CaseAttempt, CaseGroup, CaseLine, CaseStep, FailedTest, Findings, TestedPatch};
-pub use line_tests::{LineTests, RanBy};
+pub use line_tests::{LineTests, RanBy, Reach};
 pub use tree::{TreeRow, file_tree};

@@ -8,7 +8,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-pub use shown::{LineRole, ShownChange, ShownLine, near_equal_groups};
+pub use shown::{LineRole, ShownChange, ShownLine, grouped_by};
 pub use write::unified_diff;
 
 use crate::error::{Result, bail};

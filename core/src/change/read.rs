@@ -11,7 +11,7 @@ pub(super) enum Sign {
 }
 
 #[derive(Debug)]
-pub(super) struct Line {
+pub(super) struct DiffLine {
     pub sign: Sign,
     /// With its line end, unless the diff says that it has none.
     pub text: Vec<u8>,
@@ -21,7 +21,7 @@ pub(super) struct Line {
 pub(super) struct Hunk {
     /// Where the header says that it starts in the old file, and how many lines it has there.
     pub old_range: Option<(usize, usize)>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<DiffLine>,
 }
 
 /// What a diff does to one file. A name is `None` where the file does not exist.
@@ -193,7 +193,7 @@ fn length_of(body: &[&[u8]], counts: Option<(usize, usize)>) -> usize {
 fn hunk(header: &[u8], body: &[&[u8]]) -> Hunk {
     let old_range = range(header, '-');
     let counts = old_range.zip(range(header, '+')).map(|(old, new)| (old.1, new.1));
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<DiffLine> = Vec::new();
     for &line in &body[..length_of(body, counts)] {
         let (sign, text) = match line {
             [b'\\', ..] => {
@@ -211,7 +211,7 @@ fn hunk(header: &[u8], body: &[&[u8]]) -> Hunk {
         if !text.ends_with(b"\n") {
             text.push(b'\n');
         }
-        lines.push(Line { sign, text });
+        lines.push(DiffLine { sign, text });
     }
     Hunk { old_range, lines }
 }

@@ -32,49 +32,51 @@ pub struct ShownChange {
     pub lines: Vec<ShownLine>,
     /// Equal for changes that touch the same tokens, and put in the same but for names, numbers and operators.
     pub shape: String,
+    /// Of a diff, the file and the line of its first change.
+    pub first_place: Option<(String, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Class {
+enum CharClass {
     Word,
     Operator,
     Space,
     Other,
 }
 
-fn class_of(c: char) -> Class {
+fn class_of(c: char) -> CharClass {
     match c {
-        _ if c.is_alphanumeric() || c == '_' || c == '$' => Class::Word,
-        _ if c.is_whitespace() => Class::Space,
-        _ if "<>=!&|+-*/%^~".contains(c) => Class::Operator,
-        _ => Class::Other,
+        _ if c.is_alphanumeric() || c == '_' || c == '$' => CharClass::Word,
+        _ if c.is_whitespace() => CharClass::Space,
+        _ if "<>=!&|+-*/%^~".contains(c) => CharClass::Operator,
+        _ => CharClass::Other,
     }
 }
 
-struct Token<'a> {
+struct ShownToken<'a> {
     line: usize,
     bytes: Range<usize>,
     text: &'a str,
-    class: Class,
+    class: CharClass,
     differs: bool,
 }
 
-fn tokens<'a>(lines: &[&'a str]) -> Vec<Token<'a>> {
+fn tokens<'a>(lines: &[&'a str]) -> Vec<ShownToken<'a>> {
     let mut tokens = Vec::new();
     for (line, text) in lines.iter().enumerate() {
         let characters = Vec::from_iter(text.char_indices().map(|(at, c)| (at..at + c.len_utf8(), class_of(c))));
-        for run in characters.chunk_by(|a, b| a.1 == b.1 && a.1 != Class::Other) {
+        for run in characters.chunk_by(|a, b| a.1 == b.1 && a.1 != CharClass::Other) {
             let (bytes, class) = (run[0].0.start..run[run.len() - 1].0.end, run[0].1);
-            if class != Class::Space {
-                tokens.push(Token { line, text: &text[bytes.clone()], bytes, class, differs: false });
+            if class != CharClass::Space {
+                tokens.push(ShownToken { line, text: &text[bytes.clone()], bytes, class, differs: false });
             }
         }
     }
     tokens
 }
 
-fn mark_differences<'a>(old: &mut [Token<'a>], new: &mut [Token<'a>]) {
-    let one_a_line = |tokens: &[Token]| String::from_iter(tokens.iter().flat_map(|token| [token.text, "\n"]));
+fn mark_differences<'a>(old: &mut [ShownToken<'a>], new: &mut [ShownToken<'a>]) {
+    let one_a_line = |tokens: &[ShownToken]| String::from_iter(tokens.iter().flat_map(|token| [token.text, "\n"]));
     let (old_text, new_text) = (one_a_line(old), one_a_line(new));
     let patch = diffy::DiffOptions::new().set_context_len(MOST_TOKENS).create_patch(&old_text, &new_text);
     let (mut old, mut new) = (old.iter_mut(), new.iter_mut());
@@ -91,7 +93,7 @@ fn mark_differences<'a>(old: &mut [Token<'a>], new: &mut [Token<'a>]) {
 }
 
 /// The space between two tokens that differ is marked with them.
-fn pieces(text: &str, tokens: &[Token]) -> Vec<(String, bool)> {
+fn pieces(text: &str, tokens: &[ShownToken]) -> Vec<(String, bool)> {
     let (mut pieces, mut done) = (Vec::new(), 0);
     for run in tokens.chunk_by(|a, b| a.differs == b.differs).filter(|run| run[0].differs) {
         let bytes = run[0].bytes.start..run[run.len() - 1].bytes.end;
@@ -133,6 +135,7 @@ impl ShownChange {
                 taken = (at..).take_while(|&at| is_change(at)).count();
                 if last_shown.is_none_or(|last| last + 2 < at) {
                     shown.add(LineRole::Place, &format!("{path}:{number}"));
+                    shown.first_place.get_or_insert_with(|| (path.into(), number));
                     shown.shape += &format!("{path}:{number} ");
                 }
                 if last_shown.is_none_or(|last| last + 1 < at) {
@@ -190,20 +193,20 @@ impl ShownChange {
     }
 }
 
-fn shape(old: &[Token], new: &[Token]) -> String {
-    let is_same = |(old, new): &(&Token, &Token)| old.text == new.text;
+fn shape(old: &[ShownToken], new: &[ShownToken]) -> String {
+    let is_same = |(old, new): &(&ShownToken, &ShownToken)| old.text == new.text;
     let start = old.iter().zip(new).take_while(is_same).count();
     let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
     let blurred = new[start..new.len() - end].iter().map(|token| match token.class {
-        Class::Word => "w",
-        Class::Operator => "o",
+        CharClass::Word => "w",
+        CharClass::Operator => "o",
         _ => token.text,
     });
     format!("{start}-{end} {} ", String::from_iter(blurred))
 }
 
 /// Puts each item with the first one that has its key, and otherwise keeps the order.
-pub fn near_equal_groups<T>(items: Vec<T>, key: impl Fn(&T) -> String) -> Vec<Vec<T>> {
+pub fn grouped_by<T>(items: Vec<T>, key: impl Fn(&T) -> String) -> Vec<Vec<T>> {
     let (mut keys, mut groups) = (Vec::new(), Vec::<Vec<T>>::new());
     for item in items {
         let own = key(&item);

@@ -1,6 +1,6 @@
 //! What test runners print to a terminal.
 
-use super::dialects::{DIALECTS, Findings};
+use super::dialects::{DIALECTS, Recognised};
 use super::log::lines_of;
 use super::{Failure, qualify, unnamed};
 use crate::error::{Result, bail};
@@ -16,11 +16,11 @@ pub(super) struct Console {
 }
 
 pub(super) fn read(output: &str) -> Result<Console> {
-    let (lines, mut findings) = (lines_of(output), Findings::default());
+    let (lines, mut findings) = (lines_of(output), Recognised::default());
     for dialect in DIALECTS {
         dialect(&lines, &mut findings);
     }
-    let Findings { named, crash, compile_error, passed_up_to, unfinished } = findings;
+    let Recognised { named, crash, compile_error, passed_up_to, unfinished } = findings;
     // Beside named tests, a trace with no name is log output.
     if !named.failures.is_empty() {
         let warning = crash.map(|crash| format!("The tests' JVM ended early ({crash}). {CRASH_ADVICE}"));

@@ -1,6 +1,6 @@
 //! Error classes: their full names, and which of them say nothing about the bug.
 
-use super::thrown::without_lead;
+use super::names::simple_name;
 
 const PACKAGES: [(&str, &str); 12] = [
     (
@@ -42,11 +42,6 @@ pub fn known_errors() -> impl Iterator<Item = String> {
 
 pub(crate) fn is_known(class: &str) -> bool {
     known_errors().any(|known| known == class)
-}
-
-/// A class name without its package.
-pub fn simple_name(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// Completes a name whose package, or Surefire's cut suffix, is missing, from the common classes and `others`.
@@ -91,12 +86,4 @@ pub fn is_assertion(class: &str) -> bool {
     ENDINGS.iter().any(|ending| class.ends_with(ending))
         || STARTS.iter().any(|start| class.starts_with(start))
         || (is_error && WITH_ERRORS.iter().any(|start| class.starts_with(start)))
-}
-
-/// The error classes in a field or cell, separated by commas or spaces. The first line of a trace gives its class.
-pub fn typed_errors(typed: &str) -> Vec<String> {
-    let classes = without_lead(typed.trim()).split(':').next().unwrap_or(typed);
-    let words = classes.split(|c: char| c.is_whitespace() || ",;|".contains(c)).take_while(|word| *word != "at");
-    let means_none = |word: &&str| ["", "-", "n/a", "na", "none", "null"].contains(&word.to_lowercase().as_str());
-    words.filter(|word| !means_none(word)).map(|class| qualify(class, &[])).collect()
 }

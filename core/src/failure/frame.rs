@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::names::{is_name, is_test_class};
+use super::names::{is_name, is_test_class, without_parameters};
 
 /// One line of a stack trace.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,4 +79,10 @@ impl Frame {
         ];
         LIBRARIES.iter().any(|prefix| self.class.starts_with(prefix))
     }
+}
+
+/// The class whose frame runs the test method of this name.
+pub(super) fn class_running<'f>(method: &str, frames: &'f [Frame]) -> Option<&'f str> {
+    let is_the_test = |frame: &&Frame| without_parameters(frame.written_method()) == without_parameters(method);
+    frames.iter().filter(|frame| !frame.is_library()).rfind(is_the_test).map(|frame| frame.class.as_str())
 }

@@ -27,14 +27,14 @@ pattern!(
     ) (?:\s|$) | \#\#\[\w+\] )+"
 );
 
-pub(super) struct Line {
+pub(super) struct LogLine {
     /// Trimmed.
     pub text: String,
     /// Whether Maven began it, so that it does not go on with a message from the line before.
     pub has_level: bool,
 }
 
-pub(super) fn lines_of(output: &str) -> Vec<Line> {
+pub(super) fn lines_of(output: &str) -> Vec<LogLine> {
     let output = unescaped(output);
     let plain = Vec::from_iter(lines(&output).map(without_colours));
     let learned_prefix = prefix_of_frames(&plain).unwrap_or_default();
@@ -45,7 +45,7 @@ pub(super) fn lines_of(output: &str) -> Vec<Line> {
         let has_level = LEVELS.iter().any(|level| prefix.contains(level));
         for part in parts_of_trace(rest) {
             let text = part[..part.floor_char_boundary(LONGEST_LINE)].trim().to_string();
-            cleaned.push(Line { text, has_level });
+            cleaned.push(LogLine { text, has_level });
         }
     }
     cleaned

@@ -19,14 +19,16 @@ use serde::{Deserialize, Serialize};
 
 pub use causes::by_cause;
 pub(crate) use errors::is_known;
-pub use errors::{is_assertion, known_errors, qualify, simple_name, typed_errors};
+pub use errors::{is_assertion, known_errors, qualify};
 pub use frame::Frame;
 pub(crate) use merge::merged;
 pub(crate) use names::outer_class;
-pub use names::{split_test_name, without_parameters};
+pub use names::{simple_name, split_test_name, without_parameters};
 pub use places::lines_in;
 pub use reading::{Reading, joined_outputs, reports_among};
+pub use thrown::typed_errors;
 pub(crate) use unnamed::traces_in;
+pub use xml_report::tests_in_report;
 
 use crate::error::Result;
 

@@ -1,7 +1,5 @@
 //! The names of tests and their classes, as runners print them.
 
-use super::{Frame, simple_name};
-
 pub(super) fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || "._$".contains(c)
 }
@@ -73,8 +71,7 @@ pub(super) fn described(description: &str) -> Option<(&str, &str)> {
     is_name(class).then_some((class, method))
 }
 
-/// The class whose frame runs the test method of this name.
-pub(super) fn class_running<'f>(method: &str, frames: &'f [Frame]) -> Option<&'f str> {
-    let is_the_test = |frame: &&Frame| without_parameters(frame.written_method()) == without_parameters(method);
-    frames.iter().filter(|frame| !frame.is_library()).rfind(is_the_test).map(|frame| frame.class.as_str())
+/// A class name without its package.
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
 }

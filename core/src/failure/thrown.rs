@@ -78,3 +78,11 @@ impl Thrown {
         Self::parse(line).filter(|thrown| is_throwable(&thrown.class))
     }
 }
+
+/// The error classes in a field or cell, separated by commas or spaces. The first line of a trace gives its class.
+pub fn typed_errors(typed: &str) -> Vec<String> {
+    let classes = without_lead(typed.trim()).split(':').next().unwrap_or(typed);
+    let words = classes.split(|c: char| c.is_whitespace() || ",;|".contains(c)).take_while(|word| *word != "at");
+    let means_none = |word: &&str| ["", "-", "n/a", "na", "none", "null"].contains(&word.to_lowercase().as_str());
+    words.filter(|word| !means_none(word)).map(|class| qualify(class, &[])).collect()
+}

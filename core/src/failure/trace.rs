@@ -1,6 +1,6 @@
 //! A stack trace with its causes, and the error that it is really about.
 
-use super::log::{LONGEST_LINE, Line};
+use super::log::{LONGEST_LINE, LogLine};
 use super::names::{is_class_name, is_name_part};
 use super::thrown::{Thrown, after_cause, class_behind, throwable_in, without_lead};
 use super::{Failure, Frame, is_assertion, qualify};
@@ -32,14 +32,14 @@ pub(super) struct Trace {
 
 impl Trace {
     /// The trace that these lines start with. Its first line need not name a class.
-    pub fn read(lines: &[Line]) -> Self {
+    pub fn read(lines: &[LogLine]) -> Self {
         Self::read_after(Thrown::default(), lines).0
     }
 
     /// Also returns how many lines it takes.
-    pub fn read_after(outermost: Thrown, lines: &[Line]) -> (Self, usize) {
+    pub fn read_after(outermost: Thrown, lines: &[LogLine]) -> (Self, usize) {
         let (mut trace, mut taken, mut has_message_ended) = (Self { outermost, causes: Vec::new() }, 0, false);
-        for (index, Line { text, .. }) in lines.iter().enumerate() {
+        for (index, LogLine { text, .. }) in lines.iter().enumerate() {
             let last = trace.causes.last_mut().unwrap_or(&mut trace.outermost);
             if let Some(frame) = Frame::parse(text) {
                 if last.frames.len() < MOST_FRAMES {

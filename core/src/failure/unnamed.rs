@@ -1,6 +1,6 @@
 //! Traces that no runner has put a test's name on: from an IDE, a log or a bug report.
 
-use super::log::{Line, lines_of};
+use super::log::{LogLine, lines_of};
 use super::names::is_test_class;
 use super::thrown::{Thrown, class_behind, throwable_in};
 use super::trace::Trace;
@@ -25,7 +25,7 @@ pub(crate) fn traces_in(text: &str) -> Vec<Failure> {
     with_frames(&lines_of(text)).into_iter().map(|found| found.failure).collect()
 }
 
-pub(super) fn failures(lines: &[Line]) -> Vec<Failure> {
+pub(super) fn failures(lines: &[LogLine]) -> Vec<Failure> {
     let mut traces = with_frames(lines);
     // An IDE shows what the tests log beside their failures.
     if traces.iter().any(|found| !found.is_logged && found.failure.frames.iter().any(Frame::is_in_test)) {
@@ -39,7 +39,7 @@ pub(super) fn failures(lines: &[Line]) -> Vec<Failure> {
     failures
 }
 
-fn with_frames(mut lines: &[Line]) -> Vec<Found> {
+fn with_frames(mut lines: &[LogLine]) -> Vec<Found> {
     let mut traces = Vec::new();
     while let Some(first_frame) = lines.iter().position(|line| Frame::parse(&line.text).is_some()) {
         let (outermost, start) = announcement(&lines[..first_frame], traces.is_empty());
@@ -53,7 +53,7 @@ fn with_frames(mut lines: &[Line]) -> Vec<Found> {
 }
 
 /// What the lines above some frames say was thrown, and where the rest of that trace starts.
-fn announcement(above: &[Line], is_start_of_text: bool) -> (Thrown, usize) {
+fn announcement(above: &[LogLine], is_start_of_text: bool) -> (Thrown, usize) {
     let on = |index: usize| Some((Thrown::parse(&above.get(index)?.text)?, index + 1));
     let surely_on = |index: usize| Some((Thrown::parse_among_text(&above.get(index)?.text)?, index + 1));
     let message = above.len().saturating_sub(LONGEST_MESSAGE)..above.len();
@@ -75,7 +75,7 @@ fn announcement(above: &[Line], is_start_of_text: bool) -> (Thrown, usize) {
 }
 
 /// One error with its message, or a list of bare classes.
-fn without_frames(lines: &[Line]) -> Vec<Failure> {
+fn without_frames(lines: &[LogLine]) -> Vec<Failure> {
     let (mut failures, mut rest) = (Vec::new(), lines);
     while let Some(first) = rest.iter().position(|line| Thrown::parse_among_text(&line.text).is_some()) {
         let outermost = Thrown::parse(&rest[first].text).unwrap_or_default();

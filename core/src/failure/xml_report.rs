@@ -1,7 +1,8 @@
 //! The XML reports of Surefire, Gradle and Ant.
 
+use super::frame::class_running;
 use super::log::lines_of;
-use super::names::{class_running, is_name, test_name};
+use super::names::{is_name, test_name};
 use super::thrown::Thrown;
 use super::trace::{ASSERTION, Trace};
 use super::{Failure, outer_class};
@@ -37,6 +38,20 @@ fn read(xml: &str) -> Result<Vec<Failure>> {
     let document =
         crate::xml::parse(xml).map_err(|cause| Error::new(format!("{cause} Bring the whole test report.")))?;
     Ok(document.descendants().filter(|node| node.has_tag_name("testcase")).filter_map(failure_of).collect())
+}
+
+/// Each test of a report that ran: its class, its name, and whether it passed.
+pub fn tests_in_report(xml: &str) -> Result<Vec<(String, String, bool)>> {
+    let mut tests = Vec::new();
+    for case in crate::xml::parse(xml)?.descendants().filter(|node| node.has_tag_name("testcase")) {
+        let has = |tag: &str| case.children().any(|child| child.has_tag_name(tag));
+        let has_failed = has("failure") || has("error");
+        if has_failed || !has("skipped") {
+            let [class, name] = ["classname", "name"].map(|key| case.attribute(key).unwrap_or_default().to_string());
+            tests.push((class, name, !has_failed));
+        }
+    }
+    Ok(tests)
 }
 
 fn failure_of(case: roxmltree::Node) -> Option<Failure> {

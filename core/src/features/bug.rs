@@ -3,9 +3,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-use super::place::PLACE_MEASURES;
-
-/// Raised whenever the same code would give other features.
+/// Raised whenever the same code would give other features. A history holds no code to extract them from again, so
+/// a later extractor can tell old records only by this. With one version so far, nothing has to read it.
 pub(super) const EXTRACTOR_VERSION: u32 = 1;
 
 /// A bug as features. It holds no source text, so a history can be shared.
@@ -84,3 +83,7 @@ impl Bug {
         self.measure("methods") <= 1.0 && self.measure("lines_outside_methods") == 0.0
     }
 }
+
+/// Hashes, kept among a bug's measures because those are the open part of the stored form.
+/// One that is absent is unknown: a pasted method has no class, and version 0.1 stored neither.
+pub(super) const PLACE_MEASURES: [&str; 2] = ["place_class", "place_in_method"];

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::extract::Statement;
+use super::statement::Statement;
 use crate::java::{Kind, Node, Role, Variable, declared_by};
 
 pub(crate) const EAPR_MEASURES: [&str; 9] = ["MOA", "CAM", "AMC", "PMC", "AECSL", "SPTWNG", "CVNI", "VCTC", "PUIA"];

@@ -1,24 +1,18 @@
 //! Reads the features of the faulty lines out of parsed files.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::bug::{Bug, EXTRACTOR_VERSION, Line};
+use super::faulty_file::FaultyFile;
+use super::fingerprint::fingerprint;
 use super::kinds::is_implicit_block;
-use super::patterns::{Element, PATTERNS};
-use super::{eapr, fingerprint::fingerprint, kind_of, place};
-use crate::java::{Kind, Node, Source, Variable, declared_by, locals_at};
+use super::statement::{PatternMatch, Statement, matches};
+use super::{eapr, kind_of, place};
+use crate::java::{Detail, Kind, Node, Parser};
 use crate::text::Span;
 use crate::{Result, line_ranges};
-
-/// One file of a bug.
-pub struct FaultyFile<'a> {
-    pub name: &'a str,
-    pub source: &'a Source,
-    /// Sorted, each once.
-    pub lines: &'a [usize],
-}
 
 /// A bug's features, and where in the files they were found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,11 +34,14 @@ pub struct LineReport {
     pub toolranker: Vec<PatternMatch>,
 }
 
-/// The first code that a pattern matched.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PatternMatch {
-    pub id: String,
-    pub span: Span,
+/// Like [`analyse`], from each file's name, text and sorted faulty lines.
+pub fn analyse_texts(files: &[(&str, &str, &[usize])], errors: Vec<String>) -> Result<Analysis> {
+    let mut sources = Vec::new();
+    for (name, text, lines) in files {
+        sources.push(Parser::default().parse(text, Detail::Around(lines)).map_err(|error| error.within(name))?);
+    }
+    let faulty = files.iter().zip(&sources).map(|(&(name, _, lines), source)| FaultyFile { name, source, lines });
+    analyse(&Vec::from_iter(faulty), errors)
 }
 
 /// Extracts a bug's features. `errors` holds the error class of each failing test.
@@ -78,45 +75,6 @@ pub fn analyse(files: &[FaultyFile], errors: Vec<String>) -> Result<Analysis> {
     analysis.bug =
         Bug { fingerprint: fingerprint(files), errors, extractor: EXTRACTOR_VERSION, measures, ..analysis.bug };
     Ok(analysis)
-}
-
-/// A faulty statement, read once however many of its lines are faulty.
-pub(super) struct Statement<'s> {
-    pub node: Node<'s>,
-    pub locals: Vec<Variable<'s>>,
-    local_names: HashSet<&'s str>,
-    elements: Vec<Element<'s>>,
-    kind_counts: BTreeMap<&'static str, usize>,
-    patterns: Vec<PatternMatch>,
-}
-
-impl<'s> Statement<'s> {
-    /// Takes the header, and what is nested in it on the faulty line itself: `if (done) return;`.
-    fn read(node: Node<'s>, line: usize) -> Self {
-        let nodes: Vec<_> = node.subtree_without(|inner| inner.is_nested_code() && inner.line() != line).collect();
-        let locals = locals_at(node);
-        let declared = nodes.iter().filter(|inner| !inner.is_field_declaration()).flat_map(|&inner| declared_by(inner));
-        let local_names: HashSet<_> = locals.iter().copied().chain(declared).map(|local| local.name.text()).collect();
-        let written = nodes.into_iter().filter(|inner| inner.is_written() && !inner.is_comment());
-        let elements: Vec<_> =
-            written.map(|inner| (inner, kind_of(inner, &|name| local_names.contains(name)))).collect();
-        let mut kind_counts = BTreeMap::new();
-        for kind in elements.iter().filter_map(|element| element.1).filter(|&kind| kind != "Block") {
-            *kind_counts.entry(kind).or_default() += 1;
-        }
-        let patterns =
-            matches(|pattern| elements.iter().find(|&&element| (pattern.paper)(element)).map(|found| found.0));
-        Self { node, locals, local_names, elements, kind_counts, patterns }
-    }
-
-    pub fn elements(&self) -> impl Iterator<Item = Element<'s>> {
-        self.elements.iter().copied()
-    }
-}
-
-fn matches<'s>(find: impl Fn(&super::Pattern) -> Option<Node<'s>>) -> Vec<PatternMatch> {
-    let found = PATTERNS.iter().filter_map(|pattern| Some((pattern.id, find(pattern)?)));
-    found.map(|(id, node)| PatternMatch { id: id.to_string(), span: node.span() }).collect()
 }
 
 fn read_line<'s>(file: &FaultyFile<'s>, line: usize, statements: &mut Vec<Statement<'s>>) -> (Line, LineReport) {

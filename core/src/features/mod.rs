@@ -3,14 +3,19 @@
 mod bug;
 mod eapr;
 mod extract;
+mod faulty_file;
 mod fingerprint;
 mod kinds;
 mod patterns;
 mod place;
+mod statement;
 
 pub use bug::{Bug, Line};
 pub(crate) use eapr::EAPR_MEASURES;
-pub use extract::{Analysis, FaultyFile, LineReport, PatternMatch, analyse};
+pub use extract::{Analysis, LineReport, analyse, analyse_texts};
+pub use faulty_file::FaultyFile;
 pub use kinds::KINDS;
 pub(crate) use kinds::kind_of;
 pub use patterns::{PATTERNS, Pattern};
+
+pub use crate::features::statement::PatternMatch;

@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh64::xxh64;
 
 use super::FaultyFile;
+use super::bug::PLACE_MEASURES;
 use crate::java::{Node, Role};
-
-/// Hashes, kept among a bug's measures because those are the open part of the stored form.
-/// One that is absent is unknown: a pasted method has no class, and version 0.1 stored neither.
-pub(super) const PLACE_MEASURES: [&str; 2] = ["place_class", "place_in_method"];
 
 pub(super) fn add_measures(files: &[FaultyFile], measures: &mut BTreeMap<String, f64>) {
     let (mut classes, mut positions) = (Vec::new(), Vec::new());

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::csv_file::{self, BUG};
-use super::import::{Importer, analyse_files};
-use super::{BugRecord, History, Import, ImportContext, InputFile, bug_id, catalog};
+use super::csv_file::BUG;
+use super::importer::{Importer, analyse_files};
+use super::{BugRecord, History, Import, ImportContext, InputFile, bug_id, catalog, csv_file};
 use crate::text::decode;
 use crate::{Error, Result, failure, sheet};
 

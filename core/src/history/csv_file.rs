@@ -1,9 +1,9 @@
 //! Attempts as CSV: bug, tool and outcome, and optionally origin, seed, costs and a reason.
 
-use super::import::Importer;
+use super::importer::Importer;
 use super::{Attempt, Details, History, OwnRun};
-use crate::Result;
-use crate::sheet::{self, Column};
+use crate::sheet::Column;
+use crate::{Result, sheet};
 
 pub(super) const BUG: Column = &["bug", "bug_id", "bugid", "bug_name"];
 const TOOL: Column = &["tool", "tool_name", "model"];

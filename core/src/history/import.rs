@@ -1,54 +1,19 @@
 //! Turns the files that users bring into one history. An import is all or nothing.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, LazyLock};
+use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 
-use super::attempt::with_seed;
+use super::importer::{Import, ImportContext, Importer, InputFile};
 use super::json_file::{json_error, unpacked};
-use super::names::{self, ToolSpellings, bug_id};
-use super::origins::is_unnamed;
-use super::table::Stamped;
-use super::{Attempt, AttemptKey, BugRecord, Conflict, History, OwnRun, Tally, Tool, csv_file, toolranker_file};
+use super::preview::ImportPreview;
+use super::{History, csv_file, toolranker_file};
 use crate::error::{Result, bail};
-use crate::features::{Bug, FaultyFile, analyse};
-use crate::java::{Detail, Parser, line_count};
-use crate::text::{counted, decode, file_name};
-use crate::{failure, line_ranges};
-
-const MOST_NOTES: usize = 50;
-
-/// A file that the user chose.
-#[derive(Debug, Clone)]
-pub struct InputFile {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
+use crate::text::decode;
 
 /// Whether a file in a folder belongs to an import.
 pub fn is_history_file(name: &str) -> bool {
     [".json", ".csv", ".tsv", ".json.gz", ".csv.gz", ".java"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-}
-
-/// What an import needs to know besides the files.
-pub struct ImportContext<'a> {
-    /// The history being added to. Its bugs and the built-in ones give features to bugs that a file only names.
-    pub current: &'a History,
-    /// The origin of attempts and tallies that name no study of their own.
-    pub origin: Option<&'a str>,
-    /// Asked for a Java file that `DatasetInfo.json` names and that is not among the files.
-    pub find_source: &'a dyn Fn(&str) -> Option<Vec<u8>>,
-    pub now: u64,
-}
-
-/// The contents of the files, ready to preview and merge.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Import {
-    pub history: History,
-    /// Attempts on which the files themselves disagree.
-    pub conflicts: Vec<Conflict>,
-    pub notes: Vec<String>,
 }
 
 impl Import {
@@ -63,238 +28,57 @@ impl Import {
         data.sort_by_key(|file| !file.name.contains(".json"));
         let mut importer = Importer::new(context, sources);
         for file in data {
-            importer.read_file(file).map_err(|error| error.within(&file.name))?;
+            read_file(file, &mut importer).map_err(|error| error.within(&file.name))?;
         }
         importer.finish()
     }
 }
 
-pub(super) struct Importer<'a> {
-    pub context: &'a ImportContext<'a>,
-    pub history: History,
-    pub tools: ToolSpellings,
-    pub notes: Vec<String>,
-    sources: Vec<&'a InputFile>,
-    conflicts: Vec<Conflict>,
-    tallies: BTreeMap<String, Tally>,
-    analysed: HashMap<[String; 3], String>,
-}
-
-impl<'a> Importer<'a> {
-    pub fn new(context: &'a ImportContext<'a>, sources: Vec<&'a InputFile>) -> Self {
-        let tools = ToolSpellings::new(context.current.tool_names().into_iter());
-        let (history, notes, conflicts, tallies, analysed) = Default::default();
-        Self { context, history, tools, notes, sources, conflicts, tallies, analysed }
+fn read_file(file: &InputFile, importer: &mut Importer) -> Result<()> {
+    let bytes = unpacked(&file.name, &file.bytes)?;
+    if bytes.starts_with(b"PK\x03\x04") {
+        bail!("this is a workbook or a zip file. Save the sheet as CSV, or unpack the files.");
     }
-
-    fn read_file(&mut self, file: &InputFile) -> Result<()> {
-        let bytes = unpacked(&file.name, &file.bytes)?;
-        if bytes.starts_with(b"PK\x03\x04") {
-            bail!("this is a workbook or a zip file. Save the sheet as CSV, or unpack the files.");
-        }
-        let text = decode(&bytes);
-        if !text.trim_start().starts_with(['{', '[']) && !file.name.contains(".json") {
-            return csv_file::read(&text, self);
-        }
-        if text.trim_start().starts_with('[') {
-            bail!(
-                "line 1: this JSON is a list, and a history is one object. Save the rows as CSV with the columns bug, tool \
-                 and outcome, or export the history from Fixpick."
-            );
-        }
-        let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(&text).map_err(json_error)?;
-        if keys.contains_key("format") || keys.contains_key("attempts") {
-            self.add_history(History::from_json(&text)?)
-        } else if keys.contains_key("tool_name") {
-            toolranker_file::read_tool(&text, self)
-        } else if text.contains("\"file_path\"") {
-            toolranker_file::read_samples(&text, self)
-        } else if text.contains("\"correct\"") {
-            toolranker_file::read_fixes(&text, self)
-        } else {
-            bail!(
-                "line 1: this JSON is neither a Fixpick history nor one of ToolRanker's files. See docs/histories.md for the shapes."
-            )
-        }
+    let text = decode(&bytes);
+    if !text.trim_start().starts_with(['{', '[']) && !file.name.contains(".json") {
+        return csv_file::read(&text, importer);
     }
-
-    fn add_history(&mut self, mut history: History) -> Result<()> {
-        let origins: BTreeSet<_> = history.attempts.rows.keys().map(AttemptKey::study).collect();
-        let origins = origins.into_iter().chain(history.tallies.rows.keys().map(String::as_str));
-        let mut filed_under = HashMap::new();
-        for origin in origins {
-            filed_under.insert(origin.to_string(), self.origin_for(origin)?);
-        }
-        let tools = &mut self.tools;
-        history.refile(
-            |origin| filed_under.get(origin).map_or(origin, String::as_str).to_string(),
-            |tool| tools.of(tool).unwrap_or_else(|_| tool.to_string()),
+    if text.trim_start().starts_with('[') {
+        bail!(
+            "line 1: this JSON is a list, and a history is one object. Save the rows as CSV with the columns bug, tool \
+             and outcome, or export the history from Fixpick."
         );
-        self.history.protect_judgements(&mut history);
-        if !self.history.attempts.rows.is_empty() {
-            self.conflicts.extend(self.history.preview(&history, false).conflicts);
-        }
-        self.history.merge(history);
-        Ok(())
     }
-
-    /// The origin that the user gave holds, except over the name of a study.
-    fn origin_for(&mut self, in_file: &str) -> Result<String> {
-        let origin = match self.context.origin {
-            Some(given) if is_unnamed(in_file) => given,
-            Some(given) if given != in_file => {
-                self.note(format!("The files name the study {in_file}, so its attempts are not filed under {given}."));
-                in_file
-            }
-            None if in_file.is_empty() => "import",
-            _ => in_file,
-        };
-        names::checked("origin", origin)
-    }
-
-    pub fn note(&mut self, note: String) {
-        if !self.notes.contains(&note) && self.notes.len() < MOST_NOTES {
-            self.notes.push(note);
-        }
-    }
-
-    /// The id of a bug that a file only names. Its features come from a history that knows the name.
-    /// `shown_as` is its name for people, where that is another.
-    pub fn named_bug(&mut self, name: &str, shown_as: &str) -> Result<String> {
-        static PUBLISHED: LazyLock<History> = LazyLock::new(super::built_in::all_bugs);
-        let name = names::checked("bug", name)?;
-        let id = bug_id(&name);
-        let name = if shown_as.is_empty() { name } else { shown_as.to_string() };
-        if self.history.bugs.get(&id).is_none() {
-            let current = self.context.current;
-            let by_fingerprint = || current.bugs.get(current.ids_with_fingerprint(&id).next()?);
-            let known = current.bugs.get(&id).or_else(by_fingerprint).or_else(|| PUBLISHED.bugs.get(&id)).cloned();
-            self.history.bugs.join_undated(
-                id.clone(),
-                known.unwrap_or(BugRecord { name: (name != id).then_some(name), features: None }),
-            );
-        }
-        Ok(id)
-    }
-
-    /// The id of the bug on some lines of a Java file that came with the import.
-    pub fn bug_in_file(&mut self, path: &str, lines: &str, error: &str) -> Result<String> {
-        let key = [path, lines, error].map(String::from);
-        if let Some(id) = self.analysed.get(&key) {
-            return Ok(id.clone());
-        }
-        let bytes = self.source_at(path)?;
-        let errors = failure::typed_errors(error);
-        let bug = analyse_files(&[(file_name(path), &bytes, lines)], errors)?;
-        let id = bug.record_id();
-        let record = BugRecord { name: Some(format!("{}:{lines}", file_name(path))), features: Some(Arc::new(bug)) };
-        self.history.bugs.join_undated(id.clone(), record);
-        self.analysed.insert(key, id.clone());
-        Ok(id)
-    }
-
-    /// The path is from another machine, so the file whose own path ends most like it is meant.
-    fn source_at(&self, path: &str) -> Result<Vec<u8>> {
-        let shared_parts = |file: &InputFile| {
-            file.name.rsplit(['/', '\\']).zip(path.rsplit(['/', '\\'])).take_while(|(a, b)| a == b).count()
-        };
-        let most = self.sources.iter().map(|file| shared_parts(file)).max().filter(|&most| most > 0);
-        let mut closest = self.sources.iter().filter(|file| Some(shared_parts(file)) == most);
-        match ((self.context.find_source)(path), closest.next()) {
-            (Some(bytes), _) => Ok(bytes),
-            (None, Some(file)) if closest.all(|other| other.bytes == file.bytes) => Ok(file.bytes.clone()),
-            (None, Some(_)) => bail!("several files could be {path}. Bring them in their folders."),
-            (None, None) => bail!("{path} was not found. Bring {} along with this file.", file_name(path)),
-        }
-    }
-
-    pub fn add(&mut self, origin: Option<&str>, bug: String, tool: &str, attempt: Attempt) -> Result<()> {
-        self.add_in_full(origin.unwrap_or_default(), bug, tool, attempt.into())
-    }
-
-    pub fn add_in_full(&mut self, origin: &str, bug: String, tool: &str, run: OwnRun) -> Result<()> {
-        let OwnRun { attempt, seed, details } = run.checked()?;
-        let origin = with_seed(&self.origin_for(origin)?, seed.as_deref());
-        let key = AttemptKey { origin, bug, tool: self.tools.of(tool)? };
-        match self.history.attempts.get(&key) {
-            Some(other) if other.outcome != attempt.outcome => self.conflicts.push(Conflict {
-                key: key.clone(),
-                kept: other.outcome.max(attempt.outcome),
-                dropped: other.outcome.min(attempt.outcome),
-            }),
-            Some(other) if *other != attempt => self.note(format!(
-                "The files give two times or costs for {} on {}. The larger is used.",
-                key.tool, key.bug
-            )),
-            _ => {}
-        }
-        self.history.attempts.join(key, Stamped { at: 0, value: Some(attempt), details: details.stored() });
-        Ok(())
-    }
-
-    pub fn add_tally(&mut self, name: String, tool: Tool, tally: Tally) {
-        self.history.tools.set(name.clone(), Some(tool), self.context.now);
-        if self.tallies.insert(name.clone(), tally).is_some() {
-            self.notes.push(format!("Two files describe {name}; the later one is used."));
-        }
-    }
-
-    /// A table has no dates, so a row that differs only in its time or cost is taken for a correction.
-    fn date_corrections(&mut self) {
-        for (key, row) in self.history.attempts.rows.iter_mut().filter(|(_, row)| row.at == 0) {
-            let Some(ours) = self.context.current.attempts.rows.get(key) else { continue };
-            let (Some(old), Some(new)) = (&ours.value, &row.value) else { continue };
-            if old.outcome == new.outcome {
-                let corrected = new.clone().completed_from(old);
-                row.details = row.details.take().or(ours.details.clone());
-                row.at = if corrected == *old && row.details == ours.details {
-                    ours.at
-                } else {
-                    self.context.now.max(ours.at.saturating_add(1))
-                };
-                row.value = Some(corrected);
-            }
-        }
-    }
-
-    pub fn finish(mut self) -> Result<Import> {
-        self.date_corrections();
-        let current = self.context.current;
-        current.protect_judgements(&mut self.history);
-        if !self.tallies.is_empty() {
-            // A tool's counts replace the ones that this origin had for it; unchanged data keeps its date.
-            let origin = self.context.origin.unwrap_or("toolranker").to_string();
-            let mut tallies = current.tallies.get(&origin).cloned().unwrap_or_default();
-            tallies.append(&mut self.tallies);
-            self.history
-                .tallies
-                .rows
-                .extend(current.tallies.rows.get(&origin).map(|row| (origin.clone(), row.clone())));
-            self.history.tallies.set(origin, Some(tallies), self.context.now);
-            for (name, row) in &mut self.history.tools.rows {
-                row.at = current.tools.rows.get(name).filter(|old| old.value == row.value).map_or(row.at, |old| old.at);
-            }
-        }
-        let featureless = self.history.bugs.iter().filter(|(_, bug)| bug.features.is_none()).count();
-        if featureless > 0 {
-            let bugs = counted(featureless, "bug");
-            self.notes
-                .push(format!("The code of {bugs} is unknown, so those attempts count only towards overall rates."));
-        }
-        self.history.check_size()?;
-        Ok(Import { history: self.history, conflicts: self.conflicts, notes: self.notes })
+    let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(&text).map_err(json_error)?;
+    if keys.contains_key("format") || keys.contains_key("attempts") {
+        importer.add_history(History::from_json(&text)?)
+    } else if keys.contains_key("tool_name") {
+        toolranker_file::read_tool(&text, importer)
+    } else if text.contains("\"file_path\"") {
+        toolranker_file::read_samples(&text, importer)
+    } else if text.contains("\"correct\"") {
+        toolranker_file::read_fixes(&text, importer)
+    } else {
+        bail!(
+            "line 1: this JSON is neither a Fixpick history nor one of ToolRanker's files. See docs/histories.md for the shapes."
+        )
     }
 }
 
-/// The features of a bug given as each file's name, bytes and typed lines.
-pub(super) fn analyse_files(files: &[(&str, &[u8], &str)], errors: Vec<String>) -> Result<Bug> {
-    let mut parsed = Vec::new();
-    for &(name, bytes, lines) in files {
-        let text = decode(bytes);
-        let lines = line_ranges::parse(lines, line_count(&text)).map_err(|error| error.within(name))?;
-        let source = Parser::default().parse(&text, Detail::Around(&lines)).map_err(|error| error.within(name))?;
-        parsed.push((name, source, lines));
+impl Import {
+    /// What merging it into `current` would do; with `overwrites`, the files win.
+    pub fn preview(&self, current: &History, overwrites: bool) -> ImportPreview {
+        let mut preview = current.full_preview(&self.history, overwrites);
+        preview.counts.conflicts.extend(self.conflicts.iter().cloned());
+        let conflicts = &preview.counts.conflicts;
+        let mut notes: Vec<_> =
+            conflicts.iter().take(MOST_CONFLICTS_NOTED).map(|conflict| format!("conflict: {conflict}.")).collect();
+        if conflicts.len() > MOST_CONFLICTS_NOTED {
+            notes.push(format!("Only the first {MOST_CONFLICTS_NOTED} of {} conflicts are listed.", conflicts.len()));
+        }
+        preview.notes = [notes, preview.notes, self.notes.clone()].concat();
+        preview
     }
-    let faulty: Vec<_> = parsed.iter().map(|(name, source, lines)| FaultyFile { name, source, lines }).collect();
-    Ok(analyse(&faulty, errors)?.bug)
 }
+
+const MOST_CONFLICTS_NOTED: usize = 20;

@@ -24,22 +24,22 @@ struct File<'a> {
     format: String,
     version: u32,
     #[serde(default)]
-    origins: Vec<Row<Origin>>,
+    origins: Vec<StoredRow<Origin>>,
     #[serde(default)]
-    tools: Vec<Row<Tool>>,
+    tools: Vec<StoredRow<Tool>>,
     #[serde(default)]
-    patterns: Vec<Row<CustomPattern>>,
+    patterns: Vec<StoredRow<CustomPattern>>,
     #[serde(default)]
-    bugs: Vec<Row<BugRecord>>,
+    bugs: Vec<StoredRow<BugRecord>>,
     #[serde(borrow)]
     attempts: Vec<AttemptRow<'a>>,
     #[serde(default)]
-    tallies: Vec<Row<BTreeMap<String, Tally>>>,
+    tallies: Vec<StoredRow<BTreeMap<String, Tally>>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "V: Deserialize<'de>"))]
-struct Row<V> {
+struct StoredRow<V> {
     id: String,
     #[serde(default, skip_serializing_if = "is_default")]
     at: u64,
@@ -77,11 +77,11 @@ struct AttemptRow<'a> {
     at: u64,
 }
 
-fn rows<V: Clone>(table: &Table<String, V>) -> Vec<Row<V>> {
-    table.rows.iter().map(|(id, row)| Row { id: id.clone(), at: row.at, value: row.value.clone() }).collect()
+fn rows<V: Clone>(table: &Table<String, V>) -> Vec<StoredRow<V>> {
+    table.rows.iter().map(|(id, row)| StoredRow { id: id.clone(), at: row.at, value: row.value.clone() }).collect()
 }
 
-fn table<V: PartialOrd + Clone>(rows: Vec<Row<V>>) -> Table<String, V> {
+fn table<V: PartialOrd + Clone>(rows: Vec<StoredRow<V>>) -> Table<String, V> {
     let mut table = Table::default();
     rows.into_iter().for_each(|row| table.join(row.id, Stamped { at: row.at, value: row.value, details: None }));
     table

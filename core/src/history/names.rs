@@ -1,7 +1,5 @@
 //! The names of bugs and tools, however people spell them.
 
-use std::collections::HashMap;
-
 use crate::error::{Result, bail};
 use crate::text::excerpt;
 
@@ -46,25 +44,5 @@ pub(super) fn checked(what: &str, name: &str) -> Result<String> {
             bail!("the {what}'s name \"{}\" holds a line break or control character.", excerpt(name))
         }
         name => Ok(name.to_string()),
-    }
-}
-
-/// Gives each tool the spelling under which it was first seen.
-pub(super) struct ToolSpellings(HashMap<String, String>);
-
-impl ToolSpellings {
-    pub fn new<'a>(known: impl Iterator<Item = &'a str>) -> Self {
-        let mut spellings: HashMap<_, _> =
-            super::catalog::names().map(|name| (name.to_lowercase(), name.to_string())).collect();
-        // The P-EPR authors' files have both spellings.
-        spellings.insert("cardumem".into(), "Cardumen".into());
-        spellings.extend(known.map(|name| (name.to_lowercase(), name.to_string())));
-        Self(spellings)
-    }
-
-    pub fn of(&mut self, name: &str) -> Result<String> {
-        let name = checked("tool", name)?;
-        let first_seen = || super::built_in::spelling_in_studies(&name).unwrap_or(&name).to_string();
-        Ok(self.0.entry(name.to_lowercase()).or_insert_with(first_seen).clone())
     }
 }

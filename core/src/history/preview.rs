@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptKey, History, Import, Outcome};
+use super::{AttemptKey, History, Outcome};
 use crate::text::counted;
 
 /// What a merge would do.
@@ -44,8 +44,6 @@ pub struct Conflict {
     pub kept: Outcome,
     pub dropped: Outcome,
 }
-
-const MOST_CONFLICTS_NOTED: usize = 20;
 
 impl std::fmt::Display for Conflict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -92,7 +90,7 @@ impl History {
         self.full_preview(incoming, overwrites).counts
     }
 
-    fn full_preview(&self, incoming: &Self, overwrites: bool) -> ImportPreview {
+    pub(super) fn full_preview(&self, incoming: &Self, overwrites: bool) -> ImportPreview {
         let mut preview = self.preview_attempts(incoming, overwrites);
         let tools = self.tools.arrivals(&incoming.tools, overwrites);
         let patterns = self.patterns.arrivals(&incoming.patterns, overwrites);
@@ -146,21 +144,5 @@ impl History {
         }
         let keeps_ours = outdated + counts.deleted_here + counts.conflicts.len() > 0;
         ImportPreview { counts, corrected, patterns: 0, keeps_ours, notes }
-    }
-}
-
-impl Import {
-    /// What merging it into `current` would do; with `overwrites`, the files win.
-    pub fn preview(&self, current: &History, overwrites: bool) -> ImportPreview {
-        let mut preview = current.full_preview(&self.history, overwrites);
-        preview.counts.conflicts.extend(self.conflicts.iter().cloned());
-        let conflicts = &preview.counts.conflicts;
-        let mut notes: Vec<_> =
-            conflicts.iter().take(MOST_CONFLICTS_NOTED).map(|conflict| format!("conflict: {conflict}.")).collect();
-        if conflicts.len() > MOST_CONFLICTS_NOTED {
-            notes.push(format!("Only the first {MOST_CONFLICTS_NOTED} of {} conflicts are listed.", conflicts.len()));
-        }
-        preview.notes = [notes, preview.notes, self.notes.clone()].concat();
-        preview
     }
 }

@@ -62,11 +62,6 @@ impl History {
         Ok(())
     }
 
-    /// A typed name as this history or the built-in tools spell it.
-    pub fn spelling_of_tool(&self, typed: &str) -> Result<String> {
-        names::ToolSpellings::new(self.tool_names().into_iter()).of(typed)
-    }
-
     /// A bug's name if it has one; or else its fingerprint, or its whole id where that is shared.
     pub fn bug_name<'a>(&'a self, id: &'a str) -> &'a str {
         if let Some(name) = self.bugs.get(id).and_then(|bug| bug.name.as_deref()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::import::Importer;
+use super::importer::Importer;
 use super::json_file::json_error;
 use super::{Count, Outcome, Tally, Tool, catalog};
 use crate::error::{Result, bail};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::import::analyse_files;
+use super::importer::analyse_files;
 use super::toolranker_file::{Sample, parse_samples, parse_tool};
 use super::{AttemptKey, BugRecord, History, Import, InputFile, Outcome, Tool};
 use crate::error::{Result, bail};

@@ -1,7 +1,7 @@
 //! Which statements can be reached and which variables are set there, after chapters 14.22 and 16 of the Java
 //! Language Specification. Unlike there, `&&`, `||` and `?:` count as running all their operands.
 
-use super::legality::Fault;
+use super::fault::Fault;
 use super::{Kind, Node, Role};
 
 /// Deeper code is taken to be fine, which keeps the walk off the end of the stack.
@@ -267,7 +267,7 @@ impl Blank<'_> {
             }
             Kind::Identifier if node.text() != self.name => false,
             Kind::Identifier if self.is_field => {
-                node.is_name_in_expression() && super::legality::local_named(node).is_none()
+                node.is_name_in_expression() && super::scope::local_named(node).is_none()
             }
             _ => node.is_name_in_expression() || (is_declared && node.is(Kind::Identifier)),
         }

@@ -2,26 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::flow::{self, Blank};
-use super::{Kind, Node, Role, Source, Variable, declared_by, locals_at};
-
-/// It names no place, so that the faults before and after an edit can be compared.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Fault {
-    Unreachable,
-    MissingResult,
-    /// A `break`, `continue`, `return` or `yield` with nowhere to go.
-    StrayJump,
-    /// An expression stands as a statement, or a declaration as the whole body of one.
-    NoStatement,
-    Unset(String),
-    SetsFinal(String),
-    /// A lambda or inner class reads a local that changes.
-    ChangesCaptured(String),
-    Unknown(String),
-    DeclaredTwice(String),
-    LabelTwice(String),
-}
+use super::fault::Fault;
+use super::flow::Blank;
+use super::scope::local_named;
+use super::{Kind, Node, Role, Source, Variable, declared_by, flow};
 
 /// A field that the code can name.
 #[derive(Debug, Clone)]
@@ -100,16 +84,6 @@ fn is_no_statement(node: Node) -> bool {
         Kind::LocalVariableDeclaration => matches!(node.role(), Role::Body | Role::Consequence | Role::Alternative),
         _ => node.is_statement() && node.parent_kind() == Kind::SwitchRule && !node.is(Kind::ThrowStatement),
     }
-}
-
-/// The local or parameter that an identifier stands for.
-pub(super) fn local_named(name: Node<'_>) -> Option<Variable<'_>> {
-    let in_same_declaration =
-        name.ancestors().take_while(|node| !node.is_nested_code() || node.is(Kind::LocalVariableDeclaration));
-    let own = in_same_declaration
-        .flat_map(|node| node.header().flat_map(declared_by))
-        .filter(|own| own.name.id() < name.id());
-    locals_at(name).into_iter().chain(own).find(|local| local.name.text() == name.text())
 }
 
 fn fault_of_name(name: Node, fields: &[Field]) -> Option<Fault> {

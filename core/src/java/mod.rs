@@ -1,5 +1,6 @@
 //! Java text to a syntax tree. The only module that knows tree-sitter.
 
+mod fault;
 mod file;
 mod flow;
 mod grammar;
@@ -18,9 +19,9 @@ pub(crate) use flow::can_complete;
 pub(crate) use grammar::{Kind, Role};
 pub use layout::{is_in_main_folder, is_in_test_folder};
 pub(crate) use node::Node;
-pub use parser::{Detail, Parser};
+pub use parser::Parser;
 pub use problems::Problem;
 pub(crate) use scope::{Variable, declared_by, locals_at};
 pub(crate) use tokens::tokens;
-pub use tree::Source;
+pub use tree::{Detail, Source};
 pub use typing::Library;

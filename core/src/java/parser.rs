@@ -3,7 +3,7 @@
 use tree_sitter::{InputEdit, Point, Tree};
 
 use super::problems;
-use super::tree::Source;
+use super::tree::{Detail, Source};
 use crate::error::{Result, bail};
 use crate::limits;
 use crate::text::{LineIndex, shared_ends};
@@ -15,14 +15,6 @@ const SURROUNDINGS: [(&str, &str); 4] =
 const LONGEST_FRAGMENT: usize = 100_000;
 /// After a larger change the old tree saves little, and steers error recovery.
 const LARGEST_INCREMENTAL_EDIT: usize = 2_000;
-
-/// Which method bodies to keep. Skipping the others is what makes ranking cost little more than parsing.
-#[derive(Debug, Clone, Copy)]
-pub enum Detail<'a> {
-    Everything,
-    /// Declarations, and the bodies that hold one of these sorted lines.
-    Around(&'a [usize]),
-}
 
 /// Parses one file again and again, reusing what an edit left unchanged.
 pub struct Parser {

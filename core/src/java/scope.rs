@@ -90,3 +90,13 @@ pub(crate) fn locals_at(node: Node<'_>) -> Vec<Variable<'_>> {
     }
     locals
 }
+
+/// The local or parameter that an identifier stands for.
+pub(super) fn local_named(name: Node<'_>) -> Option<Variable<'_>> {
+    let in_same_declaration =
+        name.ancestors().take_while(|node| !node.is_nested_code() || node.is(Kind::LocalVariableDeclaration));
+    let own = in_same_declaration
+        .flat_map(|node| node.header().flat_map(declared_by))
+        .filter(|own| own.name.id() < name.id());
+    locals_at(name).into_iter().chain(own).find(|local| local.name.text() == name.text())
+}

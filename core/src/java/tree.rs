@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grammar::GRAMMAR;
-use super::{Detail, Kind, Node, Problem, Role};
+use super::{Kind, Node, Problem, Role};
 use crate::text::{LineIndex, Span};
 
 #[derive(Clone, Copy)]
@@ -142,4 +142,12 @@ impl Source {
         let declaration = self.root().child(Kind::PackageDeclaration);
         declaration.and_then(|node| node.parts().last()).map_or("", Node::text)
     }
+}
+
+/// Which method bodies to keep. Skipping the others is what makes ranking cost little more than parsing.
+#[derive(Debug, Clone, Copy)]
+pub enum Detail<'a> {
+    Everything,
+    /// Declarations, and the bodies that hold one of these sorted lines.
+    Around(&'a [usize]),
 }

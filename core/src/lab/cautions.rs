@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Protocol;
 use super::folds::{replayed_origin, tools_of};
 use super::replay::Replay;
-use super::{Metric, Protocol, Report, Row, StrategyName};
 use crate::history::bug_id;
 use crate::text::counted;
 
@@ -45,36 +45,4 @@ pub(super) fn about_replay(replay: &Replay) -> Vec<String> {
         );
     }
     warnings
-}
-
-/// Running every tie buys a strategy more runs at the same K. This says so, and compares at equal cost where it can.
-pub(super) fn about_cost(report: &Report) -> Option<String> {
-    let runs = |row: &Row| row.mean[Metric::Tit];
-    let at_first_k = || report.rows.iter().filter(|row| row.k == 1 && !row.strategy.is_bound());
-    let dearest = at_first_k().max_by(|a, b| runs(a).total_cmp(&runs(b)))?;
-    let cheapest = at_first_k().min_by(|a, b| runs(a).total_cmp(&runs(b)))?;
-    let baseline = report.row(StrategyName::BestFirst, 1).filter(|row| !is_equal_cost(runs(row), runs(dearest)));
-    let baseline = baseline.unwrap_or(cheapest);
-    if is_equal_cost(runs(dearest), runs(baseline)) {
-        return None;
-    }
-    let (ours, theirs) = (dearest.strategy.title(), baseline.strategy.title());
-    let mut warning = format!(
-        "The costs are unequal, because {ours} runs every tool that ties: at K = 1 it makes {:.0} runs, and {theirs} {:.0}.",
-        runs(dearest),
-        runs(baseline)
-    );
-    let affordable = report.rows.iter().filter(|row| row.strategy == baseline.strategy && runs(row) <= runs(dearest));
-    if let Some(rival) = affordable.max_by_key(|row| row.k) {
-        let metric = Metric::of(report.goal);
-        warning += &format!(
-            " For no more runs ({:.0}, at K = {}), {theirs} has {:.0} {}, against {:.0}.",
-            runs(rival),
-            rival.k,
-            rival.mean[metric],
-            metric.title().to_lowercase(),
-            dearest.mean[metric]
-        );
-    }
-    Some(warning)
 }

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use crate::java::{Kind, Node, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Call<'s> {
+pub(super) struct CallSite<'s> {
     name: &'s str,
     /// Unknown for a method reference.
     arguments: Option<usize>,
 }
 
 /// The calls in a statement's own code. A constructor goes by its class's name.
-pub(super) fn calls_in(statement: Node<'_>) -> impl Iterator<Item = Call<'_>> {
+pub(super) fn calls_in(statement: Node<'_>) -> impl Iterator<Item = CallSite<'_>> {
     statement.header().filter_map(|node| {
         let name = match node.kind() {
             Kind::MethodInvocation => node.field_text(Role::Name),
@@ -27,7 +27,7 @@ pub(super) fn calls_in(statement: Node<'_>) -> impl Iterator<Item = Call<'_>> {
             Kind::MethodReference => node.parts().last()?.text(),
             _ => return None,
         };
-        Some(Call { name, arguments: node.field(Role::Arguments).map(|arguments| arguments.parts().count()) })
+        Some(CallSite { name, arguments: node.field(Role::Arguments).map(|arguments| arguments.parts().count()) })
     })
 }
 
@@ -39,13 +39,13 @@ fn class_name(written: Node<'_>) -> &str {
 /// Methods are known by their number.
 pub(super) struct CallGraph<'s> {
     /// Each method's calls.
-    made: Vec<Vec<Call<'s>>>,
+    made: Vec<Vec<CallSite<'s>>>,
     /// The methods of each name, with their number of parameters unless that varies.
     named: HashMap<&'s str, Vec<(usize, Option<usize>)>>,
 }
 
 impl<'s> CallGraph<'s> {
-    pub fn new(methods: impl Iterator<Item = Option<Node<'s>>>, made: Vec<Vec<Call<'s>>>) -> Self {
+    pub fn new(methods: impl Iterator<Item = Option<Node<'s>>>, made: Vec<Vec<CallSite<'s>>>) -> Self {
         let mut named: HashMap<_, Vec<_>> = HashMap::new();
         for (number, method) in methods.enumerate() {
             let Some(method) = method else { continue };
@@ -58,14 +58,14 @@ impl<'s> CallGraph<'s> {
         Self { made, named }
     }
 
-    fn targets(&self, call: Call<'s>) -> impl Iterator<Item = usize> {
+    fn targets(&self, call: CallSite<'s>) -> impl Iterator<Item = usize> {
         let fits =
             move |parameters: Option<usize>| parameters.zip(call.arguments).is_none_or(|(has, given)| has == given);
         self.named.get(call.name).into_iter().flatten().filter(move |method| fits(method.1)).map(|method| method.0)
     }
 
     /// For each method, 1 if one of `calls` means it, 1/2 if such a method calls it, and so on; 0 if no chain leads there.
-    pub fn nearness(&self, calls: impl Iterator<Item = Call<'s>>) -> Vec<f64> {
+    pub fn nearness(&self, calls: impl Iterator<Item = CallSite<'s>>) -> Vec<f64> {
         let mut nearness = vec![0.0; self.made.len()];
         let mut queue = VecDeque::from_iter(calls.map(|call| (call, 1.0)));
         let mut followed = HashSet::new();
@@ -85,7 +85,7 @@ impl<'s> CallGraph<'s> {
 
     /// For each method, the highest value among those that call it.
     pub fn of_callers(&self, values: &[f64]) -> Vec<f64> {
-        let mut highest: HashMap<Call, f64> = HashMap::new();
+        let mut highest: HashMap<CallSite, f64> = HashMap::new();
         for (calls, &value) in self.made.iter().zip(values).filter(|(_, value)| **value > 0.0) {
             for &call in calls {
                 let known = highest.entry(call).or_default();

@@ -8,7 +8,7 @@ pub(super) fn stem(file: &SourceFile) -> &str {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Candidate<'s> {
+pub(super) struct CandidateLine<'s> {
     pub file: usize,
     pub line: usize,
     pub statement: Option<Node<'s>>,
@@ -28,7 +28,7 @@ pub(super) fn method_at(source: &Source, line: usize) -> Option<Node<'_>> {
     declared_here.or_else(|| source.nodes_on(line).next()?.ancestors().find(|node| node.is_callable()))
 }
 
-impl<'s> Candidate<'s> {
+impl<'s> CandidateLine<'s> {
     pub fn new(source: &'s Source, file: usize, line: usize) -> Self {
         let around = || source.nodes_on(line).next()?.ancestors().find(|&node| is_unit(node));
         Self {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::candidates::{Candidate, normalised};
+use super::candidates::{CandidateLine, normalised};
 use super::groups::Groups;
 use crate::words::words;
 
@@ -23,7 +23,7 @@ pub(super) struct Documents {
 }
 
 impl Documents {
-    pub fn new<'s>(groups: &Groups<'s>, text: &dyn Fn(&Candidate<'s>) -> String) -> Self {
+    pub fn new<'s>(groups: &Groups<'s>, text: &dyn Fn(&CandidateLine<'s>) -> String) -> Self {
         let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
         let of_group = Vec::from_iter(groups.firsts.iter().map(|candidate| {
             let document = Rc::new(BTreeSet::from_iter(words(&text(candidate))));

@@ -12,7 +12,7 @@ use crate::text::counted;
 const MOST_SIGHTINGS: usize = 200;
 
 /// A package, and the name of a file or top-level class in it.
-type Class<'a> = (&'a str, &'a str);
+type ClassName<'a> = (&'a str, &'a str);
 /// A line that ran, and its method if that is known.
 type Sighting<'a> = (usize, &'a str);
 
@@ -22,13 +22,13 @@ pub(super) struct FileIndex<'a> {
     pub is_suspect: Vec<bool>,
     /// Without any, the tests are suspects after all.
     pub has_main_code: bool,
-    by_name: HashMap<Class<'a>, Vec<usize>>,
+    by_name: HashMap<ClassName<'a>, Vec<usize>>,
     /// Of the files that declare a class under another name than their own.
-    by_declaration: HashMap<Class<'a>, Vec<usize>>,
-    by_stem: HashMap<&'a str, Class<'a>>,
+    by_declaration: HashMap<ClassName<'a>, Vec<usize>>,
+    by_stem: HashMap<&'a str, ClassName<'a>>,
     packages: HashSet<&'a str>,
     /// Among namesakes.
-    chosen: HashMap<Class<'a>, usize>,
+    chosen: HashMap<ClassName<'a>, usize>,
 }
 
 impl<'a> FileIndex<'a> {
@@ -57,7 +57,7 @@ impl<'a> FileIndex<'a> {
         let in_frames = frames().map(|frame| (self.class_of_frame(frame), (frame.line, frame.written_method())));
         let covered = coverage.iter().flat_map(|coverage| &coverage.lines);
         let in_coverage = covered.map(|line| (self.class_of_line(line), (line.line, line.method.as_str())));
-        let mut sightings: BTreeMap<Class, Vec<Sighting>> = BTreeMap::new();
+        let mut sightings: BTreeMap<ClassName, Vec<Sighting>> = BTreeMap::new();
         for (class, sighting) in in_frames.chain(in_coverage).filter(|(class, _)| self.namesakes(*class).len() > 1) {
             sightings.entry(class).or_default().push(sighting);
         }
@@ -90,22 +90,22 @@ impl<'a> FileIndex<'a> {
         ))
     }
 
-    fn namesakes(&self, class: Class<'a>) -> &[usize] {
+    fn namesakes(&self, class: ClassName<'a>) -> &[usize] {
         self.by_name.get(&class).or_else(|| self.by_declaration.get(&class)).map_or(&[], Vec::as_slice)
     }
 
-    fn file_of(&self, class: Class<'a>) -> Option<usize> {
+    fn file_of(&self, class: ClassName<'a>) -> Option<usize> {
         self.chosen.get(&class).or_else(|| self.namesakes(class).first()).copied()
     }
 
     /// A `$` may start a nested class, or be part of a name.
-    fn class_of_line(&self, line: &'a CodeLine) -> Class<'a> {
+    fn class_of_line(&self, line: &'a CodeLine) -> ClassName<'a> {
         let ends = line.class.rmatch_indices('$').map(|(end, _)| end);
         let mut names = [line.class.len()].into_iter().chain(ends).map(|end| (&*line.package, &line.class[..end]));
         names.find(|class| self.by_name.contains_key(class)).unwrap_or((&line.package, outer_class(&line.class)))
     }
 
-    fn class_of_frame(&self, frame: &'a Frame) -> Class<'a> {
+    fn class_of_frame(&self, frame: &'a Frame) -> ClassName<'a> {
         let name =
             if frame.file.contains('.') { frame.file.trim_end_matches(".java") } else { outer_class(&frame.class) };
         match frame.class.rsplit_once('.') {
@@ -139,10 +139,10 @@ impl<'a> FileIndex<'a> {
 }
 
 /// For each file, whether it is neither a build's product nor an editor's copy. If all are, all count.
-fn originals(files: &[SourceFile], classes: &[Class]) -> Vec<bool> {
+fn originals(files: &[SourceFile], classes: &[ClassName]) -> Vec<bool> {
     let is_product = Vec::from_iter(files.iter().map(SourceFile::is_in_output_folder));
     let elsewhere =
-        HashSet::<&Class>::from_iter(classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0));
+        HashSet::<&ClassName>::from_iter(classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0));
     // A module may be called build or bin.
     let is_in_module = |file: usize| {
         let name = &files[file].name;

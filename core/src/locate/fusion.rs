@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Case, SIGNALS, Signals, Stream, pool, weights};
+use super::{InputMix, SIGNALS, Signals, Stream, pool, weights};
 
 /// The length of the policy's state.
 pub const POLICY_INPUTS: usize = 14;
@@ -63,8 +63,9 @@ impl Streams {
             .map(|(a, b)| beliefs[a].iter().zip(&beliefs[b]).map(|(a, b)| (a * b).sqrt()).sum::<f64>() - 0.5);
         let near_frame = pool::position("near_frame").expect("a signal's name");
         let has_frames = signals.rows.iter().any(|row| row[near_frame] > 0.0);
-        let inputs = [true, signals.case == Case::CoverageAndReport, signals.case == Case::NoCoverage, has_frames]
-            .map(f64::from);
+        let inputs =
+            [true, signals.case == InputMix::CoverageAndReport, signals.case == InputMix::NoCoverage, has_frames]
+                .map(f64::from);
         let state = [&inputs[..], &[size / 6.0 - 1.0], &certainty, &peak, &agreement].concat();
         std::array::from_fn(|input| state[input])
     }

@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::candidates::{Candidate, NodeKey};
+use super::candidates::{CandidateLine, NodeKey};
 
 pub(super) struct Groups<'s> {
     /// Each candidate's group.
     pub of: Vec<usize>,
     /// Each group's first candidate.
-    pub firsts: Vec<Candidate<'s>>,
+    pub firsts: Vec<CandidateLine<'s>>,
     /// The indices of those.
     pub starts: Vec<usize>,
 }
 
 impl<'s> Groups<'s> {
-    pub fn by(candidates: &[Candidate<'s>], key: fn(&Candidate<'s>) -> NodeKey) -> Self {
+    pub fn by(candidates: &[CandidateLine<'s>], key: fn(&CandidateLine<'s>) -> NodeKey) -> Self {
         let (mut numbers, mut starts) = (HashMap::new(), Vec::new());
         let of = Vec::from_iter(candidates.iter().enumerate().map(|(index, candidate)| {
             *numbers.entry(key(candidate)).or_insert_with(|| {
@@ -31,7 +31,7 @@ impl<'s> Groups<'s> {
     }
 
     /// Gives each candidate the value of its group's first.
-    pub fn each(&self, value: &dyn Fn(&Candidate<'s>) -> f64) -> Vec<f64> {
+    pub fn each(&self, value: &dyn Fn(&CandidateLine<'s>) -> f64) -> Vec<f64> {
         self.spread(&Vec::from_iter(self.firsts.iter().map(value)))
     }
 

@@ -22,4 +22,6 @@ pub use coverage::{Coverage, CoverageFile, is_coverage_file};
 pub use formula::SpectrumFormula;
 pub use fusion::{Fusion, Model, POLICY_INPUTS, Streams};
 pub use result::{Located, Location, locate};
-pub use signals::{Case, Inputs, SIGNALS, Signals, Stream};
+/// Its first name.
+pub use signals::InputMix as Case;
+pub use signals::{InputMix, Inputs, SIGNALS, Signals, Stream};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::calls::{CallGraph, calls_in};
-use super::candidates::{Candidate, is_unit};
+use super::candidates::{CandidateLine, is_unit};
 use super::groups::Groups;
 use crate::java::{Kind, Node, Role};
 
@@ -19,7 +19,7 @@ pub(super) struct Shape<'s> {
 }
 
 impl<'s> Shape<'s> {
-    fn of(candidate: &Candidate<'s>) -> Self {
+    fn of(candidate: &CandidateLine<'s>) -> Self {
         let parent = candidate.statement.and_then(|statement| {
             statement.ancestors().take_while(|node| !node.is_callable()).find(|&node| is_unit(node))
         });
@@ -48,7 +48,7 @@ impl<'s> Shape<'s> {
 }
 
 pub(super) struct Program<'s> {
-    pub candidates: Vec<Candidate<'s>>,
+    pub candidates: Vec<CandidateLine<'s>>,
     pub statements: Groups<'s>,
     /// The lines of a file that are in no method form one group too.
     pub methods: Groups<'s>,
@@ -64,13 +64,14 @@ pub(super) struct Program<'s> {
 }
 
 impl<'s> Program<'s> {
-    pub fn new(candidates: Vec<Candidate<'s>>) -> Self {
-        let statements = Groups::by(&candidates, Candidate::statement_key);
-        let methods = Groups::by(&candidates, Candidate::method_key);
+    pub fn new(candidates: Vec<CandidateLine<'s>>) -> Self {
+        let statements = Groups::by(&candidates, CandidateLine::statement_key);
+        let methods = Groups::by(&candidates, CandidateLine::method_key);
         let files = Groups::by(&candidates, |candidate| (candidate.file, None));
         let shapes = Vec::from_iter(statements.firsts.iter().map(Shape::of));
-        let numbers = HashMap::<_, _>::from_iter(statements.firsts.iter().map(Candidate::statement_key).zip(0..));
-        let parent_of = |(first, shape): (&Candidate, &Shape)| numbers.get(&(first.file, Some(shape.parent?))).copied();
+        let numbers = HashMap::<_, _>::from_iter(statements.firsts.iter().map(CandidateLine::statement_key).zip(0..));
+        let parent_of =
+            |(first, shape): (&CandidateLine, &Shape)| numbers.get(&(first.file, Some(shape.parent?))).copied();
         let parents = statements.firsts.iter().zip(&shapes).map(parent_of).collect();
         let mut made = vec![Vec::new(); methods.firsts.len()];
         for (first, &index) in statements.firsts.iter().zip(&statements.starts) {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::candidates::{Candidate, is_unit, normalised};
+use super::candidates::{CandidateLine, is_unit, normalised};
 use super::coverage::Coverage;
 use super::failing_code::TestSources;
 use super::file_index::FileIndex;
-use super::pool::{self, Evidence};
+use super::pool::{self, Observations};
 use super::program::Program;
 use super::spectra::{self, Spectra};
 use super::wording::{Asked, Written};
@@ -57,7 +57,7 @@ pub struct Inputs<'a> {
 
 /// Which inputs a bug comes with. Each case has weights of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, VariantArray)]
-pub enum Case {
+pub enum InputMix {
     CoverageAndReport,
     CoverageAlone,
     NoCoverage,
@@ -66,7 +66,7 @@ pub enum Case {
 /// The candidate lines as numbers.
 #[derive(Debug, Clone)]
 pub struct Signals {
-    pub case: Case,
+    pub case: InputMix,
     /// An index into the files, and a line.
     pub places: Vec<(usize, usize)>,
     pub rows: Vec<[f64; SIGNALS]>,
@@ -129,7 +129,7 @@ impl Signals {
         }
 
         let candidates: Vec<_> =
-            places.iter().map(|&(file, line)| Candidate::new(&sources[&file], file, line)).collect();
+            places.iter().map(|&(file, line)| CandidateLine::new(&sources[&file], file, line)).collect();
         let spectra: Vec<_> = spectra.into_values().collect();
         let baseline: Vec<_> = match has_coverage {
             true => spectra.iter().map(|spectrum| spectrum.score).collect(),
@@ -141,7 +141,7 @@ impl Signals {
         }
         let program = Program::new(candidates);
         let tests = TestSources::new(failures, files, &index);
-        let evidence = Evidence {
+        let evidence = Observations {
             files,
             failures,
             report,
@@ -161,9 +161,9 @@ impl Signals {
             }
         }
         let case = match (has_coverage, report.trim().is_empty()) {
-            (true, false) => Case::CoverageAndReport,
-            (true, true) => Case::CoverageAlone,
-            (false, _) => Case::NoCoverage,
+            (true, false) => InputMix::CoverageAndReport,
+            (true, true) => InputMix::CoverageAlone,
+            (false, _) => InputMix::NoCoverage,
         };
         Ok(Self { case, places, rows: pool::rows(&evidence), baseline, cleared, statements, warnings })
     }

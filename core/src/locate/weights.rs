@@ -16,7 +16,7 @@ const FIRST_SIGNALS: &str = "formula_over_similar_tests share_of_failing_tests s
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Stored {
+enum StoredWeights {
     Named(BTreeMap<String, f64>),
     Listed(Vec<f64>),
 }
@@ -29,10 +29,10 @@ pub(super) fn serialize<S: Serializer>(cases: &[[f64; SIGNALS]; 3], serializer: 
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[[f64; SIGNALS]; 3], D::Error> {
     let mut cases = [[0.0; SIGNALS]; 3];
-    for (stored, weights) in <[Stored; 3]>::deserialize(deserializer)?.into_iter().zip(&mut cases) {
+    for (stored, weights) in <[StoredWeights; 3]>::deserialize(deserializer)?.into_iter().zip(&mut cases) {
         let named = match stored {
-            Stored::Named(named) => named,
-            Stored::Listed(listed) => FIRST_SIGNALS.split_whitespace().map(String::from).zip(listed).collect(),
+            StoredWeights::Named(named) => named,
+            StoredWeights::Listed(listed) => FIRST_SIGNALS.split_whitespace().map(String::from).zip(listed).collect(),
         };
         for (name, weight) in named {
             weights[pool::position(&name).ok_or_else(|| Error::custom(format!("no signal is called {name}")))?] =

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::candidates::{Candidate, stem};
+use super::candidates::{CandidateLine, stem};
 use super::documents::{Documents, Query, query_of};
 use super::program::Program;
 use crate::failure::{Failure, simple_name, split_test_name};
@@ -54,7 +54,7 @@ impl Written {
     pub fn new(program: &Program, files: &[SourceFile]) -> Self {
         let Program { statements, methods, files: by_file, .. } = program;
         Self {
-            statements: Documents::new(statements, &Candidate::code),
+            statements: Documents::new(statements, &CandidateLine::code),
             method_names: Documents::new(methods, &|line| line.method.map_or("", own_name).into()),
             methods: Documents::new(methods, &|line| line.method.map(with_comment).unwrap_or_default()),
             class_names: Documents::new(by_file, &|line| stem(&files[line.file]).into()),

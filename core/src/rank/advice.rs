@@ -13,6 +13,16 @@ pub struct Advice {
     options: Options,
 }
 
+/// A patch that the user has recorded for the bug.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct PatchInHand<'a> {
+    pub tool: &'a str,
+    pub outcome: Outcome,
+    /// If not, it has yet to be judged.
+    pub meets_goal: bool,
+}
+
 impl Advice {
     pub fn new(bug: &Bug, evidence: &Evidence, options: &Options) -> Self {
         Self { tries: first_tries(bug, evidence, options), options: options.clone() }
@@ -29,10 +39,10 @@ impl Advice {
     }
 
     /// The user's own run that meets the goal, or else one that may once it is judged.
-    pub fn patch_in_hand(&self) -> Option<(&str, Outcome, bool)> {
+    pub fn patch_in_hand(&self) -> Option<PatchInHand<'_>> {
         let runs = self.tries.tried.iter().map(|(tool, outcome)| (tool, *outcome, self.tries.goal.is_met(*outcome)));
         let (tool, outcome, is_met) = runs.filter(|run| run.2 != Some(false)).max_by_key(|run| run.2)?;
-        Some((tool, outcome, is_met.is_some()))
+        Some(PatchInHand { tool, outcome, meets_goal: is_met.is_some() })
     }
 
     /// As in "29% chance of a correct patch, for 1 run".

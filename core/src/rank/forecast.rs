@@ -1,8 +1,11 @@
 //! The planner's beliefs about one bug, as tools fail on it one after another.
 
+use std::sync::Arc;
+
 use super::planner::{PastBug, Planner, Profile, Sums};
-use super::strategy::rounded;
+use super::strategy::{Strategy, rounded};
 use crate::features::Bug;
+use crate::history::Run;
 
 /// A tool's rate starts as this many attempts at its family's rate, and a family's likewise at the overall rate.
 const RATE_PRIOR: f64 = 10.0;
@@ -186,4 +189,35 @@ fn by_family(planner: &Planner, by_tool: impl Iterator<Item = Sums>) -> Vec<Sums
         families[family].tried += sums.tried;
     }
     families
+}
+
+/// Overall rates count every past bug. Likeness and overlap are read from this many, so that a replay grows linearly.
+pub(super) const MOST_COMPARED: usize = 600;
+
+impl Strategy for Planner {
+    fn learn(&mut self, bug: &Arc<Bug>, runs: &[Run]) {
+        let mut attempts: Vec<_> =
+            runs.iter().filter_map(|run| Some((run.tool, self.goal.is_met(run.outcome)?))).collect();
+        attempts.sort_unstable();
+        let share = |own: &[(usize, bool)]| own.iter().filter(|attempt| attempt.1).count() as f64 / own.len() as f64;
+        let results = Vec::from_iter(attempts.chunk_by(|a, b| a.0 == b.0).map(|own| (own[0].0, share(own))));
+        results.iter().for_each(|&(tool, result)| self.totals[tool].add(result, 1.0));
+        self.past.push(PastBug { profile: Profile::of(bug), results });
+    }
+
+    fn order(&mut self, bug: &Bug, tools: &[usize], wanted: usize) -> Vec<(usize, f64)> {
+        let (mut forecast, mut left) = (self.forecast(bug), tools.to_vec());
+        std::iter::from_fn(|| forecast.take_best(&mut left)).take(wanted).collect()
+    }
+
+    fn fork(&self) -> Box<dyn Strategy> {
+        Box::new(self.clone())
+    }
+}
+
+impl Planner {
+    pub fn forecast(&self, bug: &Bug) -> Forecast<'_> {
+        let count = self.past.len().min(MOST_COMPARED);
+        Forecast::new(self, bug, (0..count).map(|place| &self.past[place * self.past.len() / count]).collect())
+    }
 }

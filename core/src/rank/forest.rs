@@ -8,7 +8,7 @@ const TREES: usize = 100;
 /// A feature with more distinct values than this is cut at their quantiles.
 const MOST_LEVELS: usize = 256;
 
-/// Each tree is grown in full on a bootstrap sample, by Gini impurity, with √p of the p features tried at each split.
+/// Each tree grows on a bootstrap sample, by Gini impurity, until the √p features drawn for a node cannot split it.
 pub(super) struct Forest {
     nodes: Vec<TreeNode>,
     roots: Vec<usize>,
@@ -22,12 +22,12 @@ enum TreeNode {
 }
 
 /// One feature of all rows, as indices into its sorted values.
-struct Column {
+struct Levels {
     values: Vec<f64>,
     levels: Vec<u8>,
 }
 
-impl Column {
+impl Levels {
     fn of(rows: &[Vec<f64>], feature: usize) -> Self {
         let mut values = Vec::from_iter(rows.iter().map(|row| row[feature]));
         values.sort_by(f64::total_cmp);
@@ -71,7 +71,7 @@ struct Cut {
 }
 
 struct Grower {
-    columns: Vec<Column>,
+    columns: Vec<Levels>,
     features: Vec<usize>,
     random: ChaCha8Rng,
     /// All 0 between uses.
@@ -84,7 +84,7 @@ impl Forest {
     pub fn fit(rows: &[Vec<f64>], labels: &[bool]) -> Self {
         let features = Vec::from_iter(0..rows[0].len());
         let mut grower = Grower {
-            columns: features.iter().map(|&feature| Column::of(rows, feature)).collect(),
+            columns: features.iter().map(|&feature| Levels::of(rows, feature)).collect(),
             features,
             random: ChaCha8Rng::seed_from_u64(1),
             votes_by_level: [Votes::default(); MOST_LEVELS],

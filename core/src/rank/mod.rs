@@ -23,7 +23,7 @@ mod runners;
 mod strategy;
 mod sweep;
 
-pub use advice::Advice;
+pub use advice::{Advice, PatchInHand};
 pub(crate) use best_first::BestFirst;
 pub use eapr::EAPR_TOOLS;
 pub(crate) use eapr::Eapr;

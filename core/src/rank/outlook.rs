@@ -1,6 +1,5 @@
 //! Warnings about a plan's chances.
 
-use super::Plan;
 use super::planner::Planner;
 use crate::history::{Evidence, Goal, Outcome};
 
@@ -12,11 +11,11 @@ const SPARSE: f64 = 0.7;
 const MANY_UNJUDGED: f64 = 0.1;
 const FEWEST_UNJUDGED: usize = 5;
 
-pub(super) fn of(plan: &Plan, planner: &Planner, evidence: &Evidence) -> Vec<String> {
-    let Some(last) = plan.steps.last() else { return Vec::new() };
-    let mut warnings = Vec::from_iter(about_unjudged(plan, evidence));
-    if last.cumulative_chance < UNLIKELY {
-        let chance = last.cumulative_chance * 100.0;
+/// `chance` is that of all steps together, and `tools` are those of the steps that are worth running.
+pub(super) fn of(chance: f64, tools: &[&String], planner: &Planner, evidence: &Evidence) -> Vec<String> {
+    let mut warnings = Vec::from_iter(about_unjudged(tools, planner.goal, evidence));
+    if chance < UNLIKELY {
+        let chance = chance * 100.0;
         warnings.push(format!("No tool is likely to help: all of these steps together have a {chance:.0}% chance. Fixing it by hand may be quicker."));
     }
     let pairs: usize = planner.past.iter().map(|bug| bug.results.len()).sum();
@@ -29,14 +28,13 @@ pub(super) fn of(plan: &Plan, planner: &Planner, evidence: &Evidence) -> Vec<Str
     warnings
 }
 
-fn about_unjudged(plan: &Plan, evidence: &Evidence) -> Option<String> {
-    let steps = &plan.steps[..plan.worthwhile_steps];
-    let is_planned = Vec::from_iter(evidence.tools.iter().map(|tool| steps.iter().any(|step| step.tool == tool.0)));
+fn about_unjudged(tools: &[&String], goal: Goal, evidence: &Evidence) -> Option<String> {
+    let is_planned = Vec::from_iter(evidence.tools.iter().map(|tool| tools.contains(&&tool.0)));
     let outcomes = || evidence.runs().filter(|run| is_planned[run.tool]).map(|run| run.outcome);
     let unjudged = outcomes().filter(|outcome| *outcome == Outcome::Plausible).count();
     let all = outcomes().filter(|outcome| *outcome != Outcome::Crashed).count();
     let are_many = unjudged >= FEWEST_UNJUDGED && unjudged as f64 > MANY_UNJUDGED * all as f64;
-    (plan.goal == Goal::Correct && are_many).then(|| {
+    (goal == Goal::Correct && are_many).then(|| {
         format!(
             "These chances may be too high: {unjudged} of these tools' {all} attempts ended in an unjudged patch, and are \
              left out, although most such patches are wrong. Choose the goal plausible for the chance of any passing patch."

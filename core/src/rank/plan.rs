@@ -243,7 +243,10 @@ impl<'a> Planning<'a> {
         let gain = |step: &Step| step.chance * (1.0 - step.cumulative_chance) / (1.0 - step.chance).max(f64::EPSILON);
         plan.worthwhile_steps =
             plan.steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);
-        plan.warnings.extend(outlook::of(&plan, self.planner, self.evidence));
+        if let Some(last) = plan.steps.last() {
+            let worthwhile = Vec::from_iter(plan.steps[..plan.worthwhile_steps].iter().map(|step| &step.tool));
+            plan.warnings.extend(outlook::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence));
+        }
         plan
     }
 }

@@ -4,16 +4,10 @@
 //! off the bugs that the failed tool fixes.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::Options;
-use super::forecast::Forecast;
-use super::strategy::Strategy;
 use crate::features::Bug;
-use crate::history::{Evidence, Goal, Run};
-
-/// Overall rates count every past bug. Likeness and overlap are read from this many, so that a replay grows linearly.
-const MOST_COMPARED: usize = 600;
+use crate::history::{Evidence, Goal};
 
 /// How far the planner leans on a bug's features. The lab chooses this anew inside each fold.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -91,7 +85,7 @@ impl Sums {
 #[derive(Clone)]
 pub(crate) struct Planner {
     pub tuning: Tuning,
-    goal: Goal,
+    pub(super) goal: Goal,
     /// For each tool, the index of the first tool of its family.
     pub(super) families: Vec<usize>,
     /// From 0 for the oldest tool to 1 for the newest. Of two untried tools, the newer is the better bet.
@@ -124,31 +118,5 @@ impl Planner {
             past: Vec::new(),
             totals: vec![Sums::default(); evidence.tools.len()],
         }
-    }
-
-    pub fn forecast(&self, bug: &Bug) -> Forecast<'_> {
-        let count = self.past.len().min(MOST_COMPARED);
-        Forecast::new(self, bug, (0..count).map(|place| &self.past[place * self.past.len() / count]).collect())
-    }
-}
-
-impl Strategy for Planner {
-    fn learn(&mut self, bug: &Arc<Bug>, runs: &[Run]) {
-        let mut attempts: Vec<_> =
-            runs.iter().filter_map(|run| Some((run.tool, self.goal.is_met(run.outcome)?))).collect();
-        attempts.sort_unstable();
-        let share = |own: &[(usize, bool)]| own.iter().filter(|attempt| attempt.1).count() as f64 / own.len() as f64;
-        let results = Vec::from_iter(attempts.chunk_by(|a, b| a.0 == b.0).map(|own| (own[0].0, share(own))));
-        results.iter().for_each(|&(tool, result)| self.totals[tool].add(result, 1.0));
-        self.past.push(PastBug { profile: Profile::of(bug), results });
-    }
-
-    fn order(&mut self, bug: &Bug, tools: &[usize], wanted: usize) -> Vec<(usize, f64)> {
-        let (mut forecast, mut left) = (self.forecast(bug), tools.to_vec());
-        std::iter::from_fn(|| forecast.take_best(&mut left)).take(wanted).collect()
-    }
-
-    fn fork(&self) -> Box<dyn Strategy> {
-        Box::new(self.clone())
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::pepr::{LineScore, Pepr};
 use super::{Options, notices};
+use crate::failure::is_known;
 use crate::features::{Bug, PATTERNS};
 use crate::history::{Count, Evidence, Goal, Outcome, Tool};
 
@@ -125,6 +126,35 @@ pub(super) fn ranking_by(pepr: &Pepr, bug: &Bug, evidence: &Evidence, options: &
         known: known.collect(),
         warnings: notices::about_evidence(bug, evidence, options),
     };
-    ranking.warnings.extend(notices::about_ranking(&ranking, bug, evidence));
+    ranking.warnings.extend(about_ranking(&ranking, bug, evidence));
     ranking
+}
+
+fn about_ranking(ranking: &Ranking, bug: &Bug, evidence: &Evidence) -> Vec<String> {
+    let mut warnings = Vec::from_iter(evidence.repeated_tallies());
+    if !evidence.tallies.is_empty() && ranking.goal == Goal::Plausible {
+        warnings
+            .push("Tallies count only correct patches, so they understate the chance of a test-passing one.".into());
+    }
+    match ranking.error.as_deref() {
+        Some(error) if !error.contains('.') => warnings
+            .push(format!("No single error class on record is called {error}. Give its full name, with the package.")),
+        Some(error) if !is_known(error) && !evidence.errors().contains(error) => warnings.push(format!(
+            "No error class on record is called {error}, so the error adds nothing. If it was typed, check its spelling."
+        )),
+        _ => {}
+    }
+    if ranking.tools.is_empty() {
+        warnings.push("There is no tool to rank. Choose a history, or allow more tools.".into());
+    } else if ranking.tools.iter().all(|tool| tool.score == 0.0) {
+        let reason = if ranking.tools.iter().all(|tool| tool.overall.total() == 0) {
+            "there is no history to learn from"
+        } else if ranking.error.is_none() && bug.lines().all(|line| line.kind.is_none()) {
+            "no element starts and ends on the faulty lines, and there is no test error to go by. Try a line next to them"
+        } else {
+            "no tool has fixed a bug with this node kind or error"
+        };
+        warnings.push(format!("Every score is 0: {reason}. Tools are in order of cost, then overall rate, then name."));
+    }
+    warnings
 }

@@ -11,7 +11,7 @@ const TELLING_LIFT: f64 = 1.15;
 const FEW_LINES: usize = 5;
 
 /// Past bugs that have something in common with the open one.
-struct Kind<'a> {
+struct LikeBugs<'a> {
     title: String,
     bugs: Vec<&'a PastBug>,
 }
@@ -19,7 +19,7 @@ struct Kind<'a> {
 pub(super) struct Reasons<'a> {
     planner: &'a Planner,
     evidence: &'a Evidence,
-    kinds: Vec<Kind<'a>>,
+    kinds: Vec<LikeBugs<'a>>,
 }
 
 pub(super) fn size_of(bug: &Bug) -> &'static str {
@@ -48,7 +48,7 @@ impl<'a> Reasons<'a> {
     pub fn new(bug: &Bug, planner: &'a Planner, evidence: &'a Evidence) -> Self {
         let kind = |title: String, is_alike: &dyn Fn(&Bug) -> bool| {
             let alike = evidence.cases.iter().zip(&planner.past).filter(|(case, _)| is_alike(&case.bug));
-            Kind { title, bugs: alike.map(|(_, past)| past).collect() }
+            LikeBugs { title, bugs: alike.map(|(_, past)| past).collect() }
         };
         let mut kinds = vec![kind(size_of(bug).into(), &|other| size_of(other) == size_of(bug))];
         if let Some(error) = bug.errors.iter().find(|error| !is_assertion(error)) {
@@ -116,7 +116,7 @@ impl<'a> Reasons<'a> {
         if lift.ln().abs() < TELLING_LIFT.ln() || totals.fixed == 0.0 {
             return None;
         }
-        let surprise = |&(_, (fixed, tried)): &(&Kind, (f64, usize))| {
+        let surprise = |&(_, (fixed, tried)): &(&LikeBugs, (f64, usize))| {
             let expected = tried as f64 * totals.fixed / totals.tried;
             (fixed - expected) / expected.max(1.0).sqrt() * lift.ln().signum()
         };

@@ -7,6 +7,7 @@ use crate::text::counted;
 const PLACES: usize = 8;
 /// Crossings closer together than this are one.
 const SAME_ALPHA: f64 = 1e-9;
+const SAME_SCORE: f64 = 1e-9;
 
 /// The first places, from EMα = 0 on.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -56,8 +57,9 @@ impl Sweep {
         let mut lines = Vec::from_iter(tools.map(|(tool, base, slope)| ScoreLine { tool, base, slope }));
         let (mut sweep, mut from) = (Self::default(), Some(0.0));
         while let Some(alpha) = from {
-            let just_above = |line: &ScoreLine| rounded(line.base) + (alpha + SAME_ALPHA) * rounded(line.slope);
-            lines.sort_by(|a, b| just_above(b).total_cmp(&just_above(a)));
+            // Of lines that meet here, the steeper leads from now on.
+            let score = |line: &ScoreLine| ((line.base + alpha * line.slope) / SAME_SCORE).round();
+            lines.sort_by(|a, b| score(b).total_cmp(&score(a)).then(rounded(b.slope).total_cmp(&rounded(a.slope))));
             sweep.add(alpha, lines.iter().take(PLACES).map(|line| line.tool.clone()).collect());
             from = next_crossing(&lines, alpha);
         }

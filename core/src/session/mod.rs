@@ -2,6 +2,7 @@
 
 mod bug_file;
 mod bug_list;
+mod case_steps;
 mod code;
 mod desk;
 mod evidence_picker;

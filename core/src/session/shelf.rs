@@ -18,7 +18,7 @@ const LARGEST_UNPACKED: usize = 6_000_000;
 /// Local storage goes to the history first.
 const LARGEST_PACKED: usize = 1_000_000;
 
-pub(super) struct Place {
+pub(super) struct Shelved {
     /// `None` marks a deletion, so that other tabs can tell it from a bug that lost its room.
     pub bug: Option<Arc<NamedBug>>,
     pub slot: Slot,
@@ -27,7 +27,7 @@ pub(super) struct Place {
 
 pub(super) struct Shelf {
     /// By id, which is the order of their making.
-    pub places: BTreeMap<String, Place>,
+    pub places: BTreeMap<String, Shelved>,
     pub single_bug: Slot,
 }
 
@@ -37,7 +37,7 @@ fn read(stored: &str) -> Result<Option<Arc<NamedBug>>> {
     Ok(Some(Arc::new(bug.map_err(|cause| Error::new(format!("it is damaged ({cause}).")))?.checked()?)))
 }
 
-impl Place {
+impl Shelved {
     fn new(id: &str) -> Self {
         Self { bug: None, slot: Slot::new(&format!("{KEY_START}{id}")), is_unsaved: false }
     }
@@ -94,20 +94,20 @@ impl Shelf {
     }
 
     pub fn put(&mut self, id: &str, bug: Option<Arc<NamedBug>>) {
-        let place = self.places.entry(id.to_string()).or_insert_with(|| Place::new(id));
+        let place = self.places.entry(id.to_string()).or_insert_with(|| Shelved::new(id));
         (place.bug, place.is_unsaved) = (bug, true);
         place.slot.obstacle.take_if(|obstacle| *obstacle == Obstacle::TooLarge);
     }
 
     /// For a bug that is not worth storing until it changes.
     pub fn put_unstored(&mut self, id: &str, bug: NamedBug) {
-        self.places.insert(id.to_string(), Place { bug: Some(Arc::new(bug)), ..Place::new(id) });
+        self.places.insert(id.to_string(), Shelved { bug: Some(Arc::new(bug)), ..Shelved::new(id) });
     }
 
     /// Takes in what other tabs stored. Returns this tab's versions of the bugs that both had changed, with their ids.
     pub fn take_in(&mut self, storage: &dyn Storage) -> Vec<(String, Arc<NamedBug>)> {
         for id in storage.keys().iter().filter_map(|key| key.strip_prefix(KEY_START)) {
-            self.places.entry(id.to_string()).or_insert_with(|| Place::new(id));
+            self.places.entry(id.to_string()).or_insert_with(|| Shelved::new(id));
         }
         let mut displaced = Vec::new();
         for (id, place) in &mut self.places {

@@ -11,12 +11,12 @@ const MOST_STEPS: usize = 100;
 
 /// Something before a step, and after it.
 type Pair<T> = (T, T);
-type Entry = Option<Arc<NamedBug>>;
+type BugVersion = Option<Arc<NamedBug>>;
 
-pub(super) struct Step {
+pub(super) struct UndoStep {
     label: String,
     /// By id.
-    bugs: Vec<(String, Pair<Entry>)>,
+    bugs: Vec<(String, Pair<BugVersion>)>,
     open: Pair<String>,
     /// Only the records that differ.
     history: Option<Pair<History>>,
@@ -25,9 +25,9 @@ pub(super) struct Step {
 
 #[derive(Default)]
 pub(super) struct Steps {
-    done: Vec<Step>,
+    done: Vec<UndoStep>,
     /// Each is the step that took another back.
-    undone: Vec<Step>,
+    undone: Vec<UndoStep>,
     count: usize,
 }
 
@@ -57,14 +57,14 @@ impl Desk {
         }
     }
 
-    fn step_since(&self, before: Snapshot, label: String) -> Step {
+    fn step_since(&self, before: Snapshot, label: String) -> UndoStep {
         let earlier = |id: &String| before.bugs.iter().find(|(other, _)| other == id).map(|(_, bug)| bug.clone());
         let versions = self.shelf.places.iter().map(|(id, place)| (id.clone(), (earlier(id), place.bug.clone())));
-        let is_same = |(before, after): &Pair<Entry>| match (before, after) {
+        let is_same = |(before, after): &Pair<BugVersion>| match (before, after) {
             (Some(before), Some(after)) => Arc::ptr_eq(before, after) || before == after,
             _ => before.is_none() && after.is_none(),
         };
-        Step {
+        UndoStep {
             label,
             bugs: versions.filter(|(_, versions)| !is_same(versions)).collect(),
             open: (before.open.clone(), self.tab.state.open.clone()),
@@ -121,7 +121,7 @@ impl Desk {
         }))
     }
 
-    fn take_back(&mut self, step: Step) -> Result<(Reverted, Step)> {
+    fn take_back(&mut self, step: UndoStep) -> Result<(Reverted, UndoStep)> {
         self.take_in();
         let snapshot = self.snapshot();
         let restored = step.bugs.iter().map(|(id, (before, after))| restored(self.shelf.get(id), before, after));
@@ -148,7 +148,7 @@ impl Desk {
 }
 
 /// An entry without one step's change. What the step made stays if it was worked on since.
-fn restored(now: Option<&Arc<NamedBug>>, before: &Entry, after: &Entry) -> Result<Entry> {
+fn restored(now: Option<&Arc<NamedBug>>, before: &BugVersion, after: &BugVersion) -> Result<BugVersion> {
     Ok(match (now, before, after) {
         _ if now == after.as_ref() => before.clone(),
         (Some(now), Some(before), Some(after)) => Some(Arc::new(without_change(now, before, after)?)),

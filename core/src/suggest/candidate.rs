@@ -1,40 +1,7 @@
 //! A possible patch as the numbers that rank it.
 
-use strum::{EnumCount, VariantArray};
-
-use super::moves::{Clue, Move, Tag, Tags};
-use super::schemas::SCHEMAS;
-use super::weights::{FEATURES, FIRST_MOVE, FIRST_SCHEMA, INPUTS, first_of};
-use super::{Action, Edit, Feature, Schema, Weights};
-
-/// What a type that could not be checked costs. Such a patch may not compile, which no fix can teach.
-const DOUBT_PENALTY: f64 = 2.5;
-
-/// What a guard gains if the tests threw just what it prevents. Too few training fixes show that, so it is set by hand.
-const GUARD_BONUS: f64 = 3.0;
-
-/// The features that can be given as a reason.
-const PHRASES: [(usize, &str); 15] = [
-    (Feature::Distance as usize, "uses names from nearby lines"),
-    (Feature::Context as usize, "shares words with the code around it"),
-    (Feature::Frequency as usize, "uses names that the method uses often"),
-    (Feature::Report as usize, "shares words with the report"),
-    (Feature::Likeness as usize, "resembles what it replaces"),
-    (Feature::InStatement as usize, "reuses the statement's own names"),
-    (Feature::Unused as usize, "reads a variable that nothing else reads"),
-    (Feature::Seen as usize, "the same code stands elsewhere in the file"),
-    (Feature::ErrorMatch as usize, "fits the test's error"),
-    (place_of(Clue::InTest), "the failing test uses it"),
-    (place_of(Clue::InFailure), "shares words with the failure"),
-    (place_of(Clue::Purpose), "its name fits where it goes"),
-    (place_of(Clue::DonorLikeness), "similar code elsewhere does this"),
-    (place_of(Clue::NearEcho), "follows the pattern of nearby code"),
-    (place_of(Clue::Quoted), "the report quotes such code"),
-];
-
-pub(super) const fn place_of(clue: Clue) -> usize {
-    Feature::COUNT + clue as usize
-}
+use super::moves::{FEATURES, Move, Tags};
+use super::{Action, Edit, Schema};
 
 /// An edit that is not ranked or checked yet.
 #[derive(Debug, Clone)]
@@ -49,61 +16,4 @@ pub struct Candidate {
     pub(super) tags: Tags,
     pub(super) features: [f32; FEATURES],
     pub(super) is_doubtful: bool,
-}
-
-impl Candidate {
-    /// In the order of [`Weights::names`].
-    pub fn inputs(&self) -> impl Iterator<Item = f64> {
-        let mut inputs = vec![0.0; INPUTS];
-        self.each_input(|place, value| inputs[place] = value);
-        inputs.into_iter()
-    }
-
-    /// The part of its score that is not learned.
-    pub fn offset(&self) -> f64 {
-        let is_guard = matches!(self.schema, Schema::NullGuard | Schema::RangeGuard);
-        let prevents_error = is_guard && self.features[Feature::ErrorMatch as usize] > 0.0;
-        GUARD_BONUS * f64::from(prevents_error) - DOUBT_PENALTY * f64::from(self.is_doubtful)
-    }
-
-    /// The log-odds that it is the fix, up to a constant.
-    pub fn logit(&self, weights: &Weights) -> f64 {
-        let mut sum = self.offset();
-        self.each_input(|place, value| sum += value * weights.0.get(place).unwrap_or(&0.0));
-        sum
-    }
-
-    pub(super) fn schema_name(&self) -> &'static str {
-        SCHEMAS[self.origin].name
-    }
-
-    /// Leaves out those that are 0.
-    fn each_input(&self, mut visit: impl FnMut(usize, f64)) {
-        let family = first_of(self.step.family());
-        let tags = Tag::VARIANTS.iter().map(|&tag| f32::from(self.tags.has(tag)));
-        for (place, value) in self.features.into_iter().chain(tags).enumerate().filter(|input| input.1 != 0.0) {
-            visit(place, value.into());
-            visit(family + place, value.into());
-        }
-        visit(FIRST_MOVE + self.step as usize, 1.0);
-        visit(FIRST_SCHEMA + self.origin, 1.0);
-    }
-
-    /// The features that speak most for it, in words.
-    pub(super) fn reasons(&self, weights: &Weights) -> Vec<String> {
-        let weight = |place: usize| weights.0.get(place).unwrap_or(&0.0);
-        let family = first_of(self.step.family());
-        let mut gains = PHRASES.map(|(place, phrase)| {
-            (f64::from(self.features[place]) * (weight(place) + weight(family + place)), phrase)
-        });
-        gains.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut reasons = Vec::from_iter(gains.iter().take(2).filter(|gain| gain.0 > 0.1).map(|gain| gain.1));
-        if reasons.is_empty() {
-            reasons.push("one of few changes of its kind that fit here");
-        }
-        if self.is_doubtful {
-            reasons.push("a type could not be checked, so it may not compile");
-        }
-        reasons.into_iter().map(String::from).collect()
-    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ingredients::Evidence;
+use super::ingredients::Hints;
 use crate::failure::Failure;
 use crate::java::{SourceFile, tokens};
 
@@ -21,7 +21,7 @@ pub enum Caution {
 
 /// For any change to a file. `files` may hold the failing tests.
 pub fn cautions(old: &str, new: &str, failures: &[Failure], files: &[SourceFile]) -> Vec<Caution> {
-    let (evidence, mut cautions) = (Evidence::new(files, failures, &[], ""), Vec::new());
+    let (evidence, mut cautions) = (Hints::new(files, failures, &[], ""), Vec::new());
     for hunk in diffy::DiffOptions::new().set_context_len(1).create_patch(old, new).hunks() {
         let (mut before, mut after) = (String::new(), String::new());
         for line in hunk.lines() {
@@ -53,7 +53,7 @@ struct Difference<'a> {
 }
 
 /// `before` and `after` are whole lines of `file`.
-pub(super) fn cautions_between(before: &str, after: &str, file: &str, evidence: &Evidence) -> Vec<Caution> {
+pub(super) fn cautions_between(before: &str, after: &str, file: &str, evidence: &Hints) -> Vec<Caution> {
     let (old, new) = (Vec::from_iter(tokens(before)), Vec::from_iter(tokens(after)));
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
@@ -135,7 +135,7 @@ impl Difference<'_> {
     }
 
     /// A new test for equality with a literal that the failing test has and the file had not.
-    fn names_test_value(&self, file: &str, evidence: &Evidence) -> bool {
+    fn names_test_value(&self, file: &str, evidence: &Hints) -> bool {
         let is_of_test = |token: &str| {
             let is_known =
                 evidence.test_tokens.contains(token) || evidence.literals.iter().any(|literal| literal.0 == token);

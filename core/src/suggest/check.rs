@@ -10,20 +10,20 @@ use super::Edit;
 use super::canonical::canonical;
 use super::idle::idle_code;
 use crate::java::legality::{Field, faults};
-use crate::java::typing::{MemberKind, Place, Project};
+use crate::java::typing::{MemberKind, Place, ProjectTypes};
 use crate::java::{Detail, Kind, Node, Parser, Source, declared_by, tokens};
 
 /// It parses only the member that an edit is in, however long the file.
 pub(super) struct Checker<'a> {
     source: &'a Source,
-    project: &'a Project<'a>,
+    project: &'a ProjectTypes<'a>,
     parser: Parser,
-    members: FxHashMap<Range<usize>, Member>,
+    members: FxHashMap<Range<usize>, LoneMember>,
     seen: HashSet<Vec<(usize, u64)>>,
 }
 
 /// A method, field or constant as it was, alone in a class.
-struct Member {
+struct LoneMember {
     opening: &'static str,
     original: Source,
     code: u64,
@@ -31,7 +31,7 @@ struct Member {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(source: &'a Source, project: &'a Project<'a>) -> Self {
+    pub fn new(source: &'a Source, project: &'a ProjectTypes<'a>) -> Self {
         Self { source, project, parser: Parser::default(), members: FxHashMap::default(), seen: HashSet::new() }
     }
 
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
         let edit = Edit::spanning(edits, text)?;
         let range = node.map_or(0..text.len(), Node::range);
         if !self.members.contains_key(&range) {
-            self.members.insert(range.clone(), Member::new(node, &text[range.clone()], self.project)?);
+            self.members.insert(range.clone(), LoneMember::new(node, &text[range.clone()], self.project)?);
         }
         let member = &self.members[&range];
         let kept = |part: Range<usize>| text.get(part).unwrap_or_default();
@@ -68,8 +68,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-impl Member {
-    fn new<'a>(node: Option<Node<'a>>, code: &str, project: &'a Project<'a>) -> Option<Self> {
+impl LoneMember {
+    fn new<'a>(node: Option<Node<'a>>, code: &str, project: &'a ProjectTypes<'a>) -> Option<Self> {
         let opening = match node {
             None => "",
             Some(node) if node.is(Kind::EnumConstant) => "enum W{",
@@ -101,7 +101,7 @@ fn member_around<'s>(source: &'s Source, edit: &Edit) -> Option<Node<'s>> {
     node.is_written().then_some(node)
 }
 
-fn fields_at<'a>(member: Node<'a>, project: &'a Project<'a>) -> Vec<Field> {
+fn fields_at<'a>(member: Node<'a>, project: &'a ProjectTypes<'a>) -> Vec<Field> {
     let siblings = || member.parent().into_iter().flat_map(Node::parts);
     let is_set_in_block = |name: &str| {
         siblings().any(|part| {

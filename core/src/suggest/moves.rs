@@ -2,7 +2,7 @@
 
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-use super::Action;
+use super::{Action, Feature};
 
 /// What a candidate does. Each move has a weight of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumCount, IntoStaticStr, VariantArray)]
@@ -234,4 +234,10 @@ pub(super) enum Clue {
     Overreach,
     /// The logarithm of the number of candidates with the same move.
     MoveCrowd,
+}
+
+pub(super) const FEATURES: usize = Feature::COUNT + Clue::COUNT;
+
+pub(super) const fn place_of(clue: Clue) -> usize {
+    Feature::COUNT + clue as usize
 }

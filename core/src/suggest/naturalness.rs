@@ -17,14 +17,14 @@ const MOST_TOKENS: usize = 40;
 /// How many sightings of a run outweigh what the shorter run says.
 const SMOOTHING: f32 = 2.0;
 
-struct Token {
+struct CountedToken {
     start: usize,
     line: usize,
     key: u64,
 }
 
 pub(super) struct Naturalness<'a> {
-    tokens: Vec<Token>,
+    tokens: Vec<CountedToken>,
     faulty: &'a [usize],
     /// How often each run of one, two, three and [`ECHO`] tokens stands outside the faulty lines.
     counts: FxHashMap<u64, f32>,
@@ -63,7 +63,7 @@ impl<'a> Naturalness<'a> {
             while line < source.line_count() && source.line_range(line).end <= start {
                 line += 1;
             }
-            Token { start, line, key: FxBuildHasher.hash_one(token) }
+            CountedToken { start, line, key: FxBuildHasher.hash_one(token) }
         });
         let quoted = Vec::from_iter(keys(report)).windows(QUOTE).map(key_of).collect();
         let (counts, nearby) = Default::default();
@@ -77,7 +77,7 @@ impl<'a> Naturalness<'a> {
                 *model.counts.entry(key_of(run)).or_default() += 1.0;
             }
         }
-        let is_far = |token: &Token| {
+        let is_far = |token: &CountedToken| {
             faulty.contains(&token.line) || faulty.iter().all(|line| line.abs_diff(token.line) > NEARBY_LINES)
         };
         for stretch in model.tokens.split(is_far).filter(|stretch| !stretch.is_empty()) {

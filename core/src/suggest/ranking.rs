@@ -2,11 +2,11 @@
 
 use super::cautions::cautions_between;
 use super::check::Checker;
-use super::ingredients::Evidence;
-use super::siblings::{Plan, with_siblings};
+use super::ingredients::Hints;
+use super::siblings::{Placement, with_siblings};
 use super::{Candidate, Edit, Patch, Search, Suggestion, Weights};
 use crate::java::Source;
-use crate::java::typing::Project;
+use crate::java::typing::ProjectTypes;
 
 /// `sources` are the request's faulty files.
 pub(super) fn best(
@@ -17,7 +17,8 @@ pub(super) fn best(
     top: usize,
 ) -> Vec<Suggestion> {
     let (request, evidence) = (search.request, search.evidence());
-    let mut plans = Vec::from_iter(candidates.iter().map(|candidate| Plan::alone(candidate, candidate.logit(weights))));
+    let mut plans =
+        Vec::from_iter(candidates.iter().map(|candidate| Placement::alone(candidate, candidate.logit(weights))));
     plans.sort_by(|a, b| b.logit.total_cmp(&a.logit));
     let highest = plans.first().map_or(0.0, |plan| plan.logit);
     let mut total: f64 = plans.iter().map(|plan| (plan.logit - highest).exp()).sum();
@@ -28,7 +29,8 @@ pub(super) fn best(
     }
     plans.sort_by(|a, b| b.logit.total_cmp(&a.logit));
 
-    let projects = Vec::from_iter(sources.iter().map(|source| Project::new(request.files, source, search.library)));
+    let projects =
+        Vec::from_iter(sources.iter().map(|source| ProjectTypes::new(request.files, source, search.library)));
     let mut checkers =
         Vec::from_iter(sources.iter().zip(&projects).map(|(source, project)| Checker::new(source, project)));
     let checked = plans.iter().take(top.saturating_mul(5) + 100).filter_map(|plan| {
@@ -48,7 +50,7 @@ fn suggestion(
     score: f64,
     source: &Source,
     weights: &Weights,
-    evidence: &Evidence,
+    evidence: &Hints,
 ) -> Option<Suggestion> {
     let edit = Edit::spanning(&places, source.text())?;
     let (mut before, mut after) = (Vec::new(), Vec::new());

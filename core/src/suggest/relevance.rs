@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ingredients::Evidence;
+use super::ingredients::Hints;
 use super::site::Site;
 use crate::java::{Kind, Node, Role, Source, tokens};
 use crate::words::{is_stop_word, without_whitespace, words};
@@ -56,7 +56,7 @@ impl Relevance {
 
 pub(super) struct Context<'a> {
     site: &'a Site<'a>,
-    evidence: &'a Evidence<'a>,
+    evidence: &'a Hints<'a>,
     /// For each name in the method, the lines from the statement to its nearest use, and its number of uses.
     uses: FxHashMap<&'a str, (usize, usize)>,
     in_statement: FxHashSet<&'a str>,
@@ -84,7 +84,7 @@ fn is_name(node: &Node) -> bool {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(site: &'a Site<'a>, evidence: &'a Evidence<'a>, file_expressions: &'a FxHashSet<String>) -> Self {
+    pub fn new(site: &'a Site<'a>, evidence: &'a Hints<'a>, file_expressions: &'a FxHashSet<String>) -> Self {
         let line = site.nodes.iter().find(|node| node.is_token()).unwrap_or(&site.statement).line();
         let mut uses: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
         for name in site.body().subtree().filter(is_name) {

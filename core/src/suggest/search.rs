@@ -2,19 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::place_of;
-use super::ingredients::{Donors, Evidence, Ingredients, related_sources};
-use super::moves::Clue;
+use super::ingredients::{Donors, Hints, Ingredients, related_sources};
+use super::moves::{Clue, place_of};
 use super::naturalness::Naturalness;
 use super::ranking::best;
 use super::relevance::{Context, file_expressions};
-use super::schemas::{self, Editor};
+use super::schemas::Editor;
 use super::site::Site;
 use super::spots::{Spot, spots_on};
-use super::{Candidate, Feature, Patch, Suggestion, Weights};
+use super::{Candidate, Feature, Patch, Suggestion, Weights, schemas};
 use crate::error::{Result, bail};
 use crate::failure::Failure;
-use crate::java::typing::Project;
+use crate::java::typing::ProjectTypes;
 use crate::java::{Detail, Library, Parser, Source, SourceFile};
 
 /// The most faulty lines that one search takes.
@@ -83,8 +82,8 @@ impl<'a> Search<'a> {
         Ok(best(self, &self.sources()?, candidates, weights, top))
     }
 
-    pub(super) fn evidence(&self) -> Evidence<'a> {
-        Evidence::new(self.request.files, self.failures, self.request.errors, self.request.report)
+    pub(super) fn evidence(&self) -> Hints<'a> {
+        Hints::new(self.request.files, self.failures, self.request.errors, self.request.report)
     }
 
     /// The faulty files, parsed.
@@ -105,7 +104,7 @@ impl<'a> Search<'a> {
     fn candidates_in(&self, sources: &[Source]) -> Vec<Candidate> {
         let (files, evidence, mut candidates) = (self.request.files, self.evidence(), Vec::new());
         for ((file, lines), source) in self.request.faulty.iter().zip(sources) {
-            let (project, expressions) = (Project::new(files, source, self.library), file_expressions(source));
+            let (project, expressions) = (ProjectTypes::new(files, source, self.library), file_expressions(source));
             let related = related_sources(files, source, lines);
             let naturalness = Naturalness::new(source, lines, &related, evidence.report);
             let sites =

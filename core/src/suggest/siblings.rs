@@ -16,13 +16,13 @@ const MOST_TWINNED_PATCHES: usize = 100;
 const SHORTEST_TWIN: usize = 6;
 
 /// A candidate, with the further places that it is applied at.
-pub(super) struct Plan<'c> {
+pub(super) struct Placement<'c> {
     pub candidate: &'c Candidate,
     pub logit: f64,
     further: Vec<Edit>,
 }
 
-impl<'c> Plan<'c> {
+impl<'c> Placement<'c> {
     pub fn alone(candidate: &'c Candidate, logit: f64) -> Self {
         Self { candidate, logit, further: Vec::new() }
     }
@@ -36,7 +36,12 @@ impl<'c> Plan<'c> {
 }
 
 /// The plans of several places that follow from the single ones, which come best first.
-pub(super) fn with_siblings<'c>(singles: &[Plan<'c>], file: usize, source: &Source, faulty: &[usize]) -> Vec<Plan<'c>> {
+pub(super) fn with_siblings<'c>(
+    singles: &[Placement<'c>],
+    file: usize,
+    source: &Source,
+    faulty: &[usize],
+) -> Vec<Placement<'c>> {
     let own = Vec::from_iter(singles.iter().filter(|plan| plan.candidate.file == file && plan.further.is_empty()));
     let mut plans = if faulty.len() > 1 { on_faulty_lines(&own, source) } else { Vec::new() };
     let mut twins_of = FxHashMap::default();
@@ -54,9 +59,9 @@ pub(super) fn with_siblings<'c>(singles: &[Plan<'c>], file: usize, source: &Sour
                 .iter()
                 .map(at)
                 .map(|start| Edit { range: start..start + range.len(), replacement: replacement.clone() });
-            plans.push(Plan {
+            plans.push(Placement {
                 further: further.collect(),
-                ..Plan::alone(plan.candidate, plan.logit - COST_IF_UNMARKED)
+                ..Placement::alone(plan.candidate, plan.logit - COST_IF_UNMARKED)
             });
         }
     }
@@ -64,8 +69,8 @@ pub(super) fn with_siblings<'c>(singles: &[Plan<'c>], file: usize, source: &Sour
 }
 
 /// Joins the candidates that make the same change in different statements.
-fn on_faulty_lines<'c>(singles: &[&Plan<'c>], source: &Source) -> Vec<Plan<'c>> {
-    let (mut plans, mut numbers): (Vec<Plan>, _) = (Vec::new(), FxHashMap::default());
+fn on_faulty_lines<'c>(singles: &[&Placement<'c>], source: &Source) -> Vec<Placement<'c>> {
+    let (mut plans, mut numbers): (Vec<Placement>, _) = (Vec::new(), FxHashMap::default());
     for single in singles {
         let Candidate { edit, step, .. } = single.candidate;
         let is_new_statement = matches!(step.family(), Family::Guard | Family::Statement);
@@ -73,7 +78,7 @@ fn on_faulty_lines<'c>(singles: &[&Plan<'c>], source: &Source) -> Vec<Plan<'c>> 
             (*step, source.text()[edit.range.clone()].trim(), crate::words::without_whitespace(&edit.replacement));
         let number = *numbers.entry(change).or_insert(plans.len());
         let Some(plan) = plans.get_mut(number) else {
-            plans.push(Plan::alone(single.candidate, single.logit + BONUS_IF_MARKED));
+            plans.push(Placement::alone(single.candidate, single.logit + BONUS_IF_MARKED));
             continue;
         };
         // The gaps on both sides of a line are one place, not two.

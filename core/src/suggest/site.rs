@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::spots::Spot;
-use crate::java::typing::{Place, Project};
+use crate::java::typing::{Place, ProjectTypes};
 use crate::java::{Kind, Node, Role};
 
 pub(super) struct Site<'a> {
@@ -23,7 +23,7 @@ impl<'a> Deref for Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(project: &'a Project<'a>, spot: Spot<'a>, faulty: &'a [usize]) -> Self {
+    pub fn new(project: &'a ProjectTypes<'a>, spot: Spot<'a>, faulty: &'a [usize]) -> Self {
         let (anchor, nodes) = match spot {
             Spot::Gap(gap) => (gap.anchor(), gap.next.into_iter().flat_map(Node::header).collect()),
             Spot::Statement(node) | Spot::Label(node) | Spot::Header(node) => {

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use strum::{EnumCount, VariantArray};
 
 use super::Feature;
-use super::moves::{Clue, Family, Move, Tag};
+use super::moves::{Clue, FEATURES, Family, Move, Tag};
 use super::schemas::SCHEMAS;
 use crate::error::{Result, bail};
 
-pub(super) const FEATURES: usize = Feature::COUNT + Clue::COUNT;
 /// The features and the tags have a weight for all moves, and another for each family.
 const SHARED: usize = FEATURES + Tag::COUNT;
 pub(super) const FIRST_MOVE: usize = SHARED;

@@ -38,8 +38,13 @@ fn modules_use_only_the_layers_below_them() {
             assert!(!is_used, "{module} uses {other}");
         }
         assert!(module == "java" || !code.contains("tree_sitter::"), "{module} knows tree-sitter");
-        for outside in ["std::fs", "std::net", "std::process", "std::time", "std::env"] {
-            assert!(!code.contains(outside), "{module} uses {outside}");
-        }
+    }
+}
+
+#[test]
+fn nothing_reaches_outside_the_program() {
+    let code = code_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    for outside in ["std::fs", "std::net", "std::process", "std::time", "std::env"] {
+        assert!(!code.contains(outside), "the core uses {outside}");
     }
 }

@@ -1,10 +1,12 @@
 //! Case files, and what the page's desk does with one.
 
-use fixpick_core::case::{CaseFile, Content, FailedTest, LineTests, TreeRow, file_tree};
+use fixpick_core::case::{CaseFile, CaseSource, Content, FailedTest, LineTests, Reach, TreeRow, file_tree};
 use fixpick_core::failure;
 use fixpick_core::history::Outcome;
+use fixpick_core::java::SourceFile;
+use fixpick_core::locate::{Inputs, Signals, locate};
 use fixpick_core::session::{Sources, Storage};
-use fixpick_core::text::gzip;
+use fixpick_core::text::{decode, gzip};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -88,7 +90,10 @@ fn a_case_keeps_the_first_files_that_fit_and_only_their_lines() {
     let made = CaseFile::new(findings, &paths, &|_| Some(vec![b'\n'; 200]));
     assert_eq!(made.files.len(), 500);
     assert!(made.findings.warnings.last().unwrap().contains("101 less suspicious files"));
-    assert!(made.findings.groups.iter().flat_map(|group| &group.lines).all(|line| line.file == first));
+    assert_eq!(
+        Vec::from_iter(made.findings.groups.iter().flat_map(|group| &group.lines).map(|line| &line.file)),
+        [&first]
+    );
     assert_eq!(CaseFile::from_file("x.gz", &made.to_file("x.gz").unwrap()).unwrap(), made);
 }
 
@@ -97,7 +102,13 @@ fn the_page_reads_the_same_failures_and_can_locate_again() {
     for group in &case().findings.groups {
         let read = failure::parse(&group.test_output()).unwrap();
         assert_eq!(Vec::from_iter(read.iter().map(FailedTest::from)), group.failures);
-        assert!(case().spectrum(group).is_ok());
+        let source =
+            |file: &CaseSource| SourceFile { name: file.path.clone(), text: decode(file.content.bytes()).into() };
+        let (files, coverage) = (Vec::from_iter(case().files.iter().map(source)), case().spectrum(group).unwrap());
+        let inputs =
+            Inputs { files: &files, coverage: Some(&coverage), failures: &[], report: "", formula: Default::default() };
+        let lines = locate(&Signals::gather(&inputs, &mut |_| {}).unwrap(), &files, None, &[]).lines;
+        assert_eq!(Vec::from_iter(lines.into_iter().map(|line| (line.file, line.line))), group.faulty);
     }
 }
 
@@ -128,6 +139,18 @@ fn judgements_decide_the_outcome_and_outlast_a_reload() {
     let titles = tab.titles();
     tab.desk.open_case(&case(), &Sources::of_case(&case())).unwrap();
     assert_eq!((judgement(&tab), tab.titles()), (Some(Outcome::Correct), titles));
+}
+
+#[test]
+fn a_wrong_patch_of_a_later_run_leaves_an_earlier_right_one() {
+    let (mut tab, mut later) = (opened(&Browser::new()), case());
+    tab.desk.judge(0, Some(Outcome::Correct)).unwrap();
+    later.report = "Another run.".into();
+    tab.desk.open_case(&later, &Sources::of_case(&later)).unwrap();
+    for judgement in [Some(Outcome::Overfit), None] {
+        tab.desk.judge(1, judgement).unwrap();
+        assert_eq!(outcomes(&tab), [Outcome::Correct]);
+    }
 }
 
 #[test]
@@ -184,7 +207,8 @@ proptest! {
         let coverage = LineTests::new(tests, rows);
         for ((tests, line), shown) in lines.iter().zip(1..).zip(coverage.lines_of("A.java")) {
             let ran_by = coverage.ran_by("A.java", line).unwrap();
-            prop_assert_eq!(shown, (line, !tests.is_empty(), tests.iter().any(|test| *test < 3)));
+            let reach = tests.first().map_or(Reach::NoTest, |first| if *first < 3 { Reach::FailingTest } else { Reach::OnlyPassingTests });
+            prop_assert_eq!(shown, (line, reach));
             prop_assert_eq!([ran_by.failing, ran_by.passing].concat(), Vec::from_iter(tests.iter().map(|test| format!("{test:02}"))));
         }
     }

@@ -124,7 +124,7 @@ fn the_advice_says_why_it_is_not_the_rankings_first() {
     own.record(&bug, None, "ACS", Outcome::Plausible.into(), 2).unwrap();
     let in_hand = |goal| {
         let advice = Advice::new(&bug, &evidence(&[&pepr, &own]), &Options { goal: Some(goal), ..Options::default() });
-        advice.patch_in_hand().map(|(tool, _, meets_goal)| (tool.to_string(), meets_goal))
+        advice.patch_in_hand().map(|patch| (patch.tool.to_string(), patch.meets_goal))
     };
     assert_eq!([in_hand(Goal::Correct), in_hand(Goal::Plausible)], [false, true].map(|met| Some(("ACS".into(), met))));
 
@@ -146,7 +146,11 @@ fn an_effect_is_what_the_lab_shows() {
             [StrategyName::Pepr, StrategyName::BestFirst].map(|own| report.row(own, 3).unwrap().mean[Metric::Correct]);
         assert_eq!((experiments[1].protocol, shown), (protocol, [after.fixed, after.fixed_by_list]));
         let effect = Effect::new(before, after);
-        assert!(effect.gain() != 0.0);
+        assert_eq!(
+            effect.gain() > 0.0,
+            protocol == Protocol::ByProject,
+            "patterns cost fixes, and a history gains some"
+        );
         let holds_gain = effect.interval.map(|(low, high)| low < effect.gain() && effect.gain() < high);
         assert_eq!(holds_gain, (protocol == Protocol::ByProject).then_some(true));
     }

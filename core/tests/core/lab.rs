@@ -57,27 +57,23 @@ fn by_project_the_planner_beats_the_baselines_and_is_calibrated() {
     let (evidence, experiment) =
         (published("pepr"), up_to_9(Protocol::ByProject, &[Planner, BestFirst, GreedyCover, Pepr]));
     let calibration = lab::calibration(&evidence, &experiment).unwrap();
-    assert!(calibration.brier <= calibration.baseline_brier);
+    assert!(calibration.brier < calibration.baseline_brier - 0.001, "{calibration:?}");
     let report = replay(&evidence, experiment);
-    let reference = [48.0, 79.0, 86.0, 91.0, 98.0, 105.0, 105.0, 108.0, 109.0];
-    assert!(
-        values(&report, BestFirst, Metric::Correct)
-            .iter()
-            .zip(reference)
-            .all(|(ours, theirs)| (ours - theirs).abs() <= 3.0)
-    );
-    assert!(values(&report, Planner, Metric::Correct).iter().sum::<f64>() / 9.0 >= 98.0);
-    assert!(report.comparisons.iter().all(|against| against.low < against.difference && against.difference > 0.0));
+    // The rows of docs/evaluation.md.
+    assert_eq!(values(&report, Planner, Metric::Correct), [66, 81, 96, 102, 105, 109, 111, 112, 116].map(f64::from));
+    assert_eq!(values(&report, BestFirst, Metric::Correct), [48, 79, 86, 93, 98, 105, 105, 107, 109].map(f64::from));
+    let clear_leads = report.comparisons.iter().filter(|against| against.low > 0.0).map(|against| against.against);
+    assert_eq!(Vec::from_iter(clear_leads), [BestFirst, GreedyCover, Pepr]);
 }
 
 #[test]
-fn online_the_planner_learns_from_nothing() {
-    let fixed = values(
-        &replay(&published("pepr"), Experiment { max_k: 5, ..Experiment::new(Protocol::Online, &[Planner]) }),
-        Planner,
-        Metric::Correct,
-    );
-    assert!(fixed[0] >= 40.0 && fixed[2] >= 75.0 && fixed[4] >= 91.0, "{fixed:?}");
+fn online_the_planner_learns_faster_than_the_best_first_list() {
+    let experiment = Experiment { max_k: 5, ..Experiment::new(Protocol::Online, &[Planner, BestFirst]) };
+    let report = replay(&published("pepr"), experiment);
+    let [planner, list] = [Planner, BestFirst].map(|strategy| values(&report, strategy, Metric::Correct));
+    for (k, least_lead) in [(1, 6.0), (3, 3.0), (5, 1.0)] {
+        assert!(planner[k - 1] > list[k - 1] + least_lead, "{planner:?} against {list:?}");
+    }
 }
 
 #[test]

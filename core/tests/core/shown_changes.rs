@@ -1,6 +1,6 @@
 //! The marked tokens of a change, and which changes are near-equal.
 
-use fixpick_core::change::{LineRole, ShownChange, near_equal_groups, unified_diff};
+use fixpick_core::change::{LineRole, ShownChange, grouped_by, unified_diff};
 use proptest::prelude::*;
 
 /// Each line with its sign, and its marks in «».
@@ -57,7 +57,7 @@ fn a_diff_shows_each_place_with_a_line_around_it() {
 #[test]
 fn changes_of_the_same_tokens_in_the_same_way_are_grouped() {
     let patches = ["if (i < n)", "if (j <= n)", "if (i != n)", "if (i <= n - 1)", "if (k <= n)", "if (i <= n + 2)"];
-    let groups = near_equal_groups(patches.into(), |after| ShownChange::between("if (i <= n)", after).shape);
+    let groups = grouped_by(patches.into(), |after| ShownChange::between("if (i <= n)", after).shape);
     assert_eq!(groups, [[patches[0], patches[2]], [patches[1], patches[4]], [patches[3], patches[5]]]);
 }
 

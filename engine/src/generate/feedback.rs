@@ -1,6 +1,6 @@
 //! What the patches that were tried on a line say about it, as in mutation-based fault localization.
 
-use crate::validate::Effect;
+use crate::validate::TargetEffect;
 
 // These were set beforehand, and not fitted.
 const IF_MENDED: f64 = 8.0;
@@ -11,20 +11,20 @@ const IDLE_AFTER: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Feedback {
-    strongest: Effect,
+    strongest: TargetEffect,
     unnoticed: usize,
 }
 
 impl Feedback {
-    pub fn add(&mut self, effect: Effect) {
+    pub fn add(&mut self, effect: TargetEffect) {
         self.strongest = self.strongest.max(effect);
-        self.unnoticed += usize::from(effect == Effect::Same);
+        self.unnoticed += usize::from(effect == TargetEffect::Same);
     }
 
     pub fn factor(&self) -> f64 {
         match self.strongest {
-            Effect::Mended => IF_MENDED,
-            Effect::Changed => IF_CHANGED,
+            TargetEffect::Mended => IF_MENDED,
+            TargetEffect::Changed => IF_CHANGED,
             _ if self.unnoticed >= IDLE_AFTER => IF_IDLE,
             _ => 1.0,
         }

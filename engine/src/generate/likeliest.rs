@@ -10,7 +10,7 @@ use fixpick_core::suggest::{MOST_LINES, Suggestion};
 use super::feedback::Feedback;
 use super::stacking::Stacking;
 use super::{Candidate, Generated, Generator, Schemas};
-use crate::validate::Effect;
+use crate::validate::TargetEffect;
 use crate::{Bug, Monitor, Result, Validation, Validator};
 
 const MOST_PATCHES_FOR_A_LINE: usize = 1_000;
@@ -37,19 +37,19 @@ fn speaks_of_its_line(Suggestion { patch, schema, cautions, .. }: &Suggestion) -
 /// Fixpick's schemas on located lines, as the tool `Fixpick`. It makes each patch when it is asked for.
 pub struct Likeliest<'a> {
     schemas: &'a Schemas,
-    state: Mutex<State>,
+    state: Mutex<Frontier>,
 }
 
 #[derive(Default)]
-struct State {
-    lines: Vec<Line>,
+struct Frontier {
+    lines: Vec<LineQueue>,
     /// Each with the index of its line. Two lines of one statement have the same patches.
     offered: HashMap<PatchKey, usize>,
     stacking: Stacking,
     stacked: usize,
 }
 
-struct Line {
+struct LineQueue {
     /// An index into the sources.
     file: usize,
     /// One, or all that the user gave in this file.
@@ -65,7 +65,7 @@ struct Line {
     estimate: f64,
 }
 
-impl Line {
+impl LineQueue {
     fn new(file: usize, numbers: Vec<usize>, chance: f64) -> Self {
         let (feedback, waiting, made) = Default::default();
         Self { file, numbers, located_chance: chance, feedback, chance, waiting, made, estimate: USUAL_BEST_SCORE }
@@ -82,18 +82,18 @@ impl<'a> Likeliest<'a> {
     pub fn new(schemas: &'a Schemas, lines: &[Location]) -> Self {
         let line = |place: &Location| {
             let file = schemas.sources.iter().position(|source| source.name == place.file)?;
-            Some(Line::new(file, vec![place.line], place.score))
+            Some(LineQueue::new(file, vec![place.line], place.score))
         };
-        let state = State { lines: lines.iter().filter_map(line).collect(), ..State::default() };
+        let state = Frontier { lines: lines.iter().filter_map(line).collect(), ..Frontier::default() };
         Self { schemas, state: state.into() }
     }
 
     /// For lines that the user gave: a patch may also mend several of one file together.
     pub fn taking_lines_together(mut self) -> Self {
         let lines = &mut self.state.get_mut().expect("no holder panics").lines;
-        let together = |of_file: &[Line]| {
+        let together = |of_file: &[LineQueue]| {
             let numbers = of_file.iter().flat_map(|line| line.numbers.clone()).collect();
-            Line::new(of_file[0].file, numbers, of_file.iter().map(|line| line.chance).sum())
+            LineQueue::new(of_file[0].file, numbers, of_file.iter().map(|line| line.chance).sum())
         };
         let several =
             lines.chunk_by(|a, b| a.file == b.file).filter(|of_file| (2..=MOST_LINES).contains(&of_file.len()));
@@ -104,7 +104,7 @@ impl<'a> Likeliest<'a> {
     /// For each file and line, the factor by which the tested patches have changed its chance.
     pub fn revisions(&self) -> HashMap<(String, usize), f64> {
         let state = self.state.lock().expect("no holder panics");
-        let place = |line: &Line| (self.schemas.sources[line.file].name.clone(), line.numbers[0]);
+        let place = |line: &LineQueue| (self.schemas.sources[line.file].name.clone(), line.numbers[0]);
         state
             .lines
             .iter()
@@ -113,7 +113,7 @@ impl<'a> Likeliest<'a> {
             .collect()
     }
 
-    fn make_more(&self, line: &mut Line, bug: &Bug) {
+    fn make_more(&self, line: &mut LineQueue, bug: &Bug) {
         let wanted = (line.made * STEP_GROWTH).clamp(FIRST_STEP, MOST_PATCHES_FOR_A_LINE);
         let faulty = &[(line.file, line.numbers.clone())];
         // A file that is too large to parse has no patches.
@@ -136,7 +136,7 @@ impl<'a> Likeliest<'a> {
         parts
     }
 
-    fn next_single(&self, State { lines, offered, stacking, .. }: &mut State, bug: &Bug) -> Option<Suggestion> {
+    fn next_single(&self, Frontier { lines, offered, stacking, .. }: &mut Frontier, bug: &Bug) -> Option<Suggestion> {
         if offered.len().is_multiple_of(ROUND) {
             lines.iter_mut().for_each(|line| line.chance = line.located_chance * line.feedback.factor());
         }
@@ -176,13 +176,13 @@ impl Generator for Likeliest<'_> {
     }
 
     fn learn(&self, candidate: &Candidate, validation: &Validation) {
-        let State { lines, offered, stacking, .. } = &mut *self.state.lock().expect("no holder panics");
+        let Frontier { lines, offered, stacking, .. } = &mut *self.state.lock().expect("no holder panics");
         stacking.learn(&candidate.parts, validation.passing_targets);
         if let [single] = &candidate.parts[..]
             && speaks_of_its_line(single)
             && let Some(&index) = offered.get(&key_of(single))
         {
-            lines[index].feedback.add(Effect::of(validation));
+            lines[index].feedback.add(TargetEffect::of(validation));
         }
     }
 }

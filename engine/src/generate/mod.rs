@@ -22,7 +22,6 @@ pub use candidate::Candidate;
 pub use job::{Allowance, Job};
 pub use likeliest::Likeliest;
 pub use outside_tool::OutsideTool;
-pub(crate) use placeholders::Built;
 pub use schemas::{Schemas, suggestions};
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;

@@ -7,13 +7,13 @@ use fixpick_core::change::Change;
 use fixpick_core::limits;
 use serde::Deserialize;
 
-use super::handed_back::{self, written_diffs};
-use super::placeholders::{self, Built};
-use super::{Allowance, Generated, Generator};
-use crate::process::{self, Ending};
+use super::handed_back::written_diffs;
+use super::{Allowance, Generated, Generator, handed_back, placeholders};
+use crate::process::Ending;
 use crate::secrets::Key;
+use crate::workspace::Built;
 use crate::workspace::Workspace;
-use crate::{Bug, Command, Error, Monitor, Result, Validator, files};
+use crate::{Bug, Command, Error, Monitor, Result, Validator, files, process};
 
 /// A tool of tools.toml, set up for one bug.
 #[derive(Debug, Clone)]
@@ -34,7 +34,7 @@ pub struct OutsideTool {
 
 /// What a tool says that its run cost.
 #[derive(Deserialize, Default)]
-struct Cost {
+struct ReportedCost {
     usd: Option<f64>,
     input_tokens: Option<u64>,
     output_tokens: Option<u64>,
@@ -110,13 +110,14 @@ impl OutsideTool {
     }
 
     /// A number of dollars, or an object.
-    fn reported_cost(&self, workspace: &Workspace, monitor: &Monitor) -> Cost {
-        let Ok(text) = files::read_text(&workspace.cost_file(), limits::TEXT) else { return Cost::default() };
-        let plain = fixpick_core::sheet::parse_amount(&text).map(|usd| Cost { usd: Some(usd), ..Cost::default() });
+    fn reported_cost(&self, workspace: &Workspace, monitor: &Monitor) -> ReportedCost {
+        let Ok(text) = files::read_text(&workspace.cost_file(), limits::TEXT) else { return ReportedCost::default() };
+        let plain = fixpick_core::sheet::parse_amount(&text)
+            .map(|usd| ReportedCost { usd: Some(usd), ..ReportedCost::default() });
         let cost = plain.ok().or_else(|| serde_json::from_str(&text).ok());
         cost.filter(|cost| cost.usd.is_none_or(|usd| (0.0..=1e12).contains(&usd))).unwrap_or_else(|| {
             monitor.warn(&format!("{}'s cost is left out. Have it write 0.25, or {{\"usd\": 0.25}}.", self.name));
-            Cost::default()
+            ReportedCost::default()
         })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use fixpick_core::change::Tree;
 use fixpick_core::java::{SourceFile, package_of};
@@ -33,20 +32,6 @@ pub(super) const OF_A_JOB: [&str; 13] = [
 pub(super) const OF_A_BUILD: [&str; 3] = ["classpath", "classes", "test_classes"];
 
 const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
-
-/// The project as its build left it.
-#[derive(Clone)]
-pub(crate) struct Built {
-    pub snapshot: Arc<Snapshot>,
-    /// The tests'. Entries within the project are relative to it.
-    pub class_path: Vec<PathBuf>,
-}
-
-impl std::fmt::Debug for Built {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.class_path.fmt(formatter)
-    }
-}
 
 /// Those that are known before the tool has a copy.
 pub(super) fn of_job(job: &Job) -> Values {

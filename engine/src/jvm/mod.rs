@@ -4,10 +4,10 @@ mod class_path;
 mod compiler;
 pub(crate) mod fields;
 mod server;
-mod test_jvm;
 mod toolkit;
 
 pub use class_path::ClassPath;
 pub(crate) use compiler::{Classes, Compiled, Compiler};
-pub(crate) use test_jvm::{Isolation, Limits, Ran, TestJvm};
 pub(crate) use toolkit::{Toolkit, jdk_program};
+
+pub(crate) use server::{Server, Silence};

@@ -14,7 +14,7 @@ const REPLY_MARK: char = '\u{1}';
 const POLL: Duration = Duration::from_millis(50);
 
 /// Why there is no reply. The JVM is of no more use.
-pub(super) enum Silence {
+pub(crate) enum Silence {
     /// The time is up, or the user has cancelled.
     Unanswered,
     /// With its exit code, unless a signal ended it.
@@ -23,7 +23,7 @@ pub(super) enum Silence {
     Broken(String),
 }
 
-pub(super) struct Server {
+pub(crate) struct Server {
     child: Box<dyn ChildWrapper>,
     requests: ChildStdin,
     replies: Receiver<Fields>,

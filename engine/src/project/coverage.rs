@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufWriter, Cursor, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use fixpick_core::case::LineTests;
@@ -112,7 +112,7 @@ fn in_memory(coverage: &Gzoltar) -> Result<Coverage> {
     let file = |(name, write): (&str, Writer)| {
         let mut bytes = Vec::new();
         write(coverage, &mut bytes).expect("memory can be written");
-        CoverageFile { name: name.into(), size: bytes.len() as u64, reader: Box::new(Cursor::new(bytes)) }
+        CoverageFile::of_bytes(name, bytes)
     };
     Ok(Coverage::read(GZOLTAR_FILES.map(file).into(), &[], &mut |_| {})?)
 }

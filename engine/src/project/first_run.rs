@@ -39,7 +39,7 @@ impl FirstRun {
         log: &Path,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let mut left_out = LeftOut::for_commands([Command::of([tool.program().into()])].iter());
+        let mut left_out = LeftOut::for_arguments([tool.program().to_string()].iter());
         let (mut first, mut suite) = Self::attempt(project, &left_out, tool, discovery, log, monitor)?;
         // Some builds ask git for their version.
         if diagnosis::misses_git(&first.run) && project.join(".git").is_dir() {

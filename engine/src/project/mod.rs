@@ -16,12 +16,13 @@ use fixpick_core::text::decode;
 
 use first_run::FirstRun;
 
-use crate::generate::{Built, Schemas};
+use crate::generate::Schemas;
 use crate::runner::TestRun;
-use crate::suite::{self, Kinship, LineCoverage, MainSources, Status};
-use crate::validate::{Baseline, Screen, WarmPool, chosen_targets, listed};
-use crate::workspace::{Snapshot, Workspace};
-use crate::{Error, Event, Monitor, Result, TestName, Tests, Validator, cache};
+use crate::suite::{Kinship, LineCoverage, MainSources, Status};
+use crate::test_name::listed;
+use crate::validate::{Baseline, Screen, WarmPool, chosen_targets};
+use crate::workspace::{Built, Snapshot, Workspace};
+use crate::{Error, Event, Monitor, Result, TestName, Tests, Validator, cache, suite};
 
 /// How a build is run.
 #[derive(Debug, Clone)]

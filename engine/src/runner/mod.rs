@@ -2,20 +2,19 @@
 
 mod reports;
 pub(crate) mod signs;
-mod test_name;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fixpick_core::failure::{self, Failure};
+use fixpick_core::failure;
+use fixpick_core::failure::Failure;
 
-pub use test_name::TestName;
-
-use crate::process::{self, Ending, Finished, TimeLimit};
+use crate::process::{Ending, Finished, TimeLimit};
 use crate::suite::{Status, Suite};
+pub use crate::test_name::TestName;
 use crate::workspace::Workspace;
-use crate::{Command, Monitor};
+use crate::{Command, Monitor, process};
 
 /// How a project is built and tested.
 #[derive(Debug, Clone)]

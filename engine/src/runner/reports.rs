@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use fixpick_core::failure::{self, Failure};
-use fixpick_core::limits;
+use fixpick_core::failure::Failure;
 use fixpick_core::text::file_name;
+use fixpick_core::{failure, limits};
 
-use super::TestName;
 use crate::files;
+use crate::test_name::TestName;
 use crate::workspace::Workspace;
 
 #[derive(Default)]
@@ -39,22 +39,12 @@ pub(super) fn read(workspace: &Workspace) -> Option<Reports> {
     let mut reports = Reports::default();
     for path in paths(workspace) {
         let xml = files::read_text(&path, limits::COVERAGE_REPORT).ok()?;
-        let document = roxmltree::Document::parse(&xml).ok()?;
-        let mut has_failures = false;
-        for case in document.descendants().filter(|node| node.has_tag_name("testcase")) {
-            let name = TestName::new(
-                case.attribute("classname").unwrap_or_default(),
-                case.attribute("name").unwrap_or_default(),
-            );
-            let has = |tag: &str| case.children().any(|child| child.has_tag_name(tag));
-            if has("failure") || has("error") {
-                has_failures = true;
-                reports.failed.insert(name);
-            } else if !has("skipped") {
-                reports.passed.insert(name);
-            }
+        let tests = failure::tests_in_report(&xml).ok()?;
+        for (class, name, passes) in &tests {
+            let list = if *passes { &mut reports.passed } else { &mut reports.failed };
+            list.insert(TestName::new(class, name));
         }
-        if has_failures {
+        if tests.iter().any(|(.., passes)| !passes) {
             reports.failures.extend(failure::parse(&xml).unwrap_or_default());
         }
     }

@@ -30,7 +30,7 @@ pub(super) struct Tested {
 }
 
 #[derive(Default)]
-struct State {
+struct QueueState {
     tested: Tested,
     /// What stops the test of each change that has been handed out.
     cancels: Vec<Cancel>,
@@ -44,7 +44,7 @@ struct Queue<'a> {
     generator: &'a dyn Generator,
     listed: &'a [Candidate],
     start: Instant,
-    state: Mutex<State>,
+    state: Mutex<QueueState>,
 }
 
 pub(super) fn test_each(
@@ -65,7 +65,7 @@ pub(super) fn test_each(
     Ok(tested)
 }
 
-impl State {
+impl QueueState {
     /// Passing is not being right, so Fixpick's own search goes on a little. Another tool's ends at its first pass.
     fn has_enough(&self) -> bool {
         let passing = &self.tested.passing;
@@ -81,7 +81,7 @@ impl State {
 }
 
 impl Queue<'_> {
-    fn state(&self) -> std::sync::MutexGuard<'_, State> {
+    fn state(&self) -> std::sync::MutexGuard<'_, QueueState> {
         self.state.lock().expect("no worker panics")
     }
 

@@ -21,9 +21,9 @@ pub(crate) enum Kinship {
 }
 
 /// The tests that run a line, and how much it says about a failure.
-type Line<'a> = (&'a FixedBitSet, f64);
+type WeightedLine<'a> = (&'a FixedBitSet, f64);
 
-fn runs_most_of(test: usize, lines: &[Line]) -> bool {
+fn runs_most_of(test: usize, lines: &[WeightedLine]) -> bool {
     let run: f64 = lines.iter().filter(|(tests, _)| tests[test]).map(|(_, weight)| weight).sum();
     2.0 * run > lines.iter().map(|(_, weight)| weight).sum()
 }
@@ -32,13 +32,13 @@ fn runs_most_of(test: usize, lines: &[Line]) -> bool {
 pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize], kinship: Kinship) -> Vec<Vec<usize>> {
     let passing: FixedBitSet = suite.with_status(Status::Passed).collect();
     let weight = |tests: &FixedBitSet| (1.0 + tests.intersection_count(&passing) as f64).powi(-2);
-    let mut lines: Vec<Line> = coverage.lines().map(|(.., line)| (&line.tests, weight(&line.tests))).collect();
+    let mut lines: Vec<WeightedLine> = coverage.lines().map(|(.., line)| (&line.tests, weight(&line.tests))).collect();
     lines.sort_by(|a, b| b.1.total_cmp(&a.1));
     // Each with the telling lines of its first test.
-    let mut groups: Vec<(Vec<Line>, Vec<usize>)> = Vec::new();
+    let mut groups: Vec<(Vec<WeightedLine>, Vec<usize>)> = Vec::new();
     for &test in failing {
         let own = Vec::from_iter(lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES));
-        let is_related = |(theirs, tests): &&mut (Vec<Line>, Vec<usize>)| {
+        let is_related = |(theirs, tests): &&mut (Vec<WeightedLine>, Vec<usize>)| {
             let shares_lines = match kinship {
                 Kinship::Loose => runs_most_of(test, theirs) || runs_most_of(tests[0], &own),
                 Kinship::Close => runs_most_of(test, theirs) && runs_most_of(tests[0], &own),
@@ -55,7 +55,7 @@ pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize]
     let with_lines = groups.iter().take_while(|(lines, _)| !lines.is_empty()).count();
     let mut groups = Vec::from_iter(groups.into_iter().map(|(_, tests)| tests));
     let together = groups[..with_lines].concat();
-    let is_common_cause = |(tests, _): &Line| {
+    let is_common_cause = |(tests, _): &WeightedLine| {
         together.iter().all(|&test| tests[test]) && 2 * tests.intersection_count(&passing) <= passing.count_ones(..)
     };
     if kinship == Kinship::Loose && with_lines >= MANY_GROUPS && lines.iter().any(is_common_cause) {

@@ -7,13 +7,13 @@ use std::time::Duration;
 use fixpick_core::change::Change;
 use fixpick_core::failure::Failure;
 
-use super::verdict::listed;
 use crate::error::refuse;
 use crate::output::tail;
-use crate::process::{self, Ending, TimeLimit};
+use crate::process::{Ending, TimeLimit};
 use crate::runner::TestRun;
+use crate::test_name::listed;
 use crate::workspace::Workspace;
-use crate::{Error, Monitor, Result, TestName, Tests};
+use crate::{Error, Monitor, Result, TestName, Tests, process};
 
 pub(super) const LONGEST_RUN: Duration = Duration::from_secs(600);
 const SHORTEST_SILENCE: Duration = Duration::from_secs(20);

@@ -2,12 +2,11 @@
 
 use fixpick_core::failure::{Failure, is_assertion, split_test_name};
 
-use super::{Validation, Verdict};
 use crate::suite::{Status, TestResult};
 
 /// Rising with what it says for the changed line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Effect {
+pub(crate) enum TargetEffect {
     /// They did not run, or it made them crash, which an edit to any line can do.
     #[default]
     Unknown,
@@ -19,7 +18,7 @@ pub(crate) enum Effect {
     Mended,
 }
 
-impl Effect {
+impl TargetEffect {
     pub(super) fn on_target(before: &TestResult, after: &TestResult) -> Self {
         if after.status == Status::Passed {
             return Self::Changed;
@@ -32,11 +31,6 @@ impl Effect {
         } else {
             Self::Changed
         }
-    }
-
-    pub(crate) fn of(validation: &Validation) -> Self {
-        let breaks_only_others = validation.failing_targets.is_empty() && !validation.broken_tests.is_empty();
-        if validation.verdict == Verdict::Passes || breaks_only_others { Self::Mended } else { validation.effect }
     }
 }
 

@@ -7,13 +7,13 @@ use fixpick_core::change::Change;
 use fixpick_core::model::about_failures;
 
 use super::baseline::LONGEST_RUN;
-use super::verdict::listed;
 use super::{Baseline, Validation, Verdict};
 use crate::output::tail;
-use crate::process::{self, Ending, TimeLimit};
+use crate::process::{Ending, TimeLimit};
 use crate::runner::{TestRun, signs};
+use crate::test_name::listed;
 use crate::workspace::Workspace;
-use crate::{Monitor, TestName, Tests};
+use crate::{Monitor, TestName, Tests, process};
 
 const ENDS_THE_JVM: [&str; 2] = ["exit(", "halt("];
 /// On the console, JUnit 4 counts a test that these skip as passed.

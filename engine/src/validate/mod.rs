@@ -18,9 +18,8 @@ use fixpick_core::java::SourceFile;
 
 pub use baseline::Baseline;
 pub(crate) use baseline::chosen_targets;
-pub(crate) use effect::Effect;
+pub(crate) use effect::TargetEffect;
 use judge::Judge;
-pub(crate) use verdict::listed;
 pub use verdict::{Validation, Verdict};
 pub(crate) use warm::{Depth, Screen, WarmPool};
 
@@ -59,7 +58,8 @@ impl Validator {
             tests.all.keep_going();
         }
         tests.unpatched_log.iter().try_for_each(|log| files::check_writable(log))?;
-        let snapshot = Snapshot::take(project, &LeftOut::for_commands(tests.commands()), monitor)?;
+        let left_out = LeftOut::for_arguments(tests.commands().flat_map(|command| &command.arguments));
+        let snapshot = Snapshot::take(project, &left_out, monitor)?;
         let is_partial = snapshot.is_partial;
         monitor.tell(Event::CheckingUnpatched);
         let lean = Self::on(snapshot, tests.clone(), monitor);

@@ -2,8 +2,8 @@
 
 use fixpick_core::change::{Change, Tree};
 
-use super::verdict::listed;
 use super::{Validation, Validator, Verdict, old_classes};
+use crate::test_name::listed;
 use crate::workspace::objection_to;
 use crate::{Monitor, Result, TestName};
 

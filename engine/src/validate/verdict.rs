@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::Effect;
+use super::TargetEffect;
 use crate::TestName;
 
 /// What testing a change showed.
@@ -45,7 +45,7 @@ pub struct Validation {
     pub(crate) passing_targets: u32,
     /// As far as the warm JVM saw it.
     #[serde(skip)]
-    pub(super) effect: Effect,
+    pub(super) effect: TargetEffect,
     /// What the red tests or the compiler said, for a model to read.
     #[serde(skip)]
     pub(crate) output: Box<str>,
@@ -63,7 +63,7 @@ impl Validation {
             has_timed_out: false,
             also_mended,
             passing_targets: 0,
-            effect: Effect::Unknown,
+            effect: TargetEffect::Unknown,
             output: Box::default(),
         }
     }
@@ -77,9 +77,9 @@ impl Validation {
     }
 }
 
-/// The first few, for a message.
-pub(crate) fn listed(tests: &[TestName]) -> String {
-    const MOST_LISTED: usize = 3;
-    let names = Vec::from_iter(tests.iter().take(MOST_LISTED).map(TestName::to_string)).join(", ");
-    if tests.len() > MOST_LISTED { format!("{names} and {} more", tests.len() - MOST_LISTED) } else { names }
+impl TargetEffect {
+    pub(crate) fn of(validation: &Validation) -> Self {
+        let breaks_only_others = validation.failing_targets.is_empty() && !validation.broken_tests.is_empty();
+        if validation.verdict == Verdict::Passes || breaks_only_others { Self::Mended } else { validation.effect }
+    }
 }

@@ -4,8 +4,6 @@ use std::path::Path;
 
 use ignore::gitignore::Gitignore;
 
-use crate::Command;
-
 /// What editors and tools keep for themselves.
 const CACHES: [&str; 7] = [".idea", ".vscode", ".settings", ".gradle", ".kotlin", ".cache", "__pycache__"];
 /// A build tool's program, its build files, and the folders that it makes again.
@@ -24,8 +22,7 @@ pub(crate) struct LeftOut {
 }
 
 impl LeftOut {
-    pub fn for_commands<'a>(commands: impl Iterator<Item = &'a Command>) -> Self {
-        let arguments = commands.flat_map(|command| &command.arguments);
+    pub fn for_arguments<'a>(arguments: impl Iterator<Item = &'a String>) -> Self {
         let words = arguments.flat_map(|argument| argument.split(|c: char| !c.is_alphanumeric() && c != '_'));
         Self { words: Some(words.map(String::from).collect()), keeps_git: false }
     }

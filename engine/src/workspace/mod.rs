@@ -1,5 +1,6 @@
 //! Private copies of the user's project, and which of its files a change may touch.
 
+mod built;
 mod copy;
 mod editable;
 mod left_out;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::change::Change;
 
+pub(crate) use built::Built;
 pub(crate) use editable::{is_backup, objection_to};
 pub(crate) use left_out::LeftOut;
 pub(crate) use snapshot::Snapshot;

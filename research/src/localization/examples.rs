@@ -1,7 +1,7 @@
 //! What training keeps of a bug. All lines of all bugs would not fit in memory.
 
 use anyhow::Result;
-use fixpick_core::locate::{Case, Fusion, SIGNALS, SpectrumFormula};
+use fixpick_core::locate::{Fusion, InputMix, SIGNALS, SpectrumFormula};
 
 use super::bugs::{Entry, Lines, VIEWS, View};
 use super::first_model;
@@ -13,7 +13,7 @@ const KEPT_LINES: usize = 120;
 const LONGEST_EPISODE: usize = 3_000;
 
 pub struct Examples {
-    pub lists: Vec<(Case, List)>,
+    pub lists: Vec<(InputMix, List)>,
     pub episodes: Vec<Lines>,
 }
 

@@ -1,6 +1,6 @@
 //! Chooses signals and fits their weights, from the training bugs alone.
 
-use fixpick_core::locate::{Case, Fusion, Model, POLICY_INPUTS, SIGNALS, Stream, Streams};
+use fixpick_core::locate::{Fusion, InputMix, Model, POLICY_INPUTS, SIGNALS, Stream, Streams};
 use ndarray::{Array1, Axis};
 use strum::VariantArray;
 
@@ -22,7 +22,7 @@ pub fn rankers(bugs: &[&Examples]) -> Model {
         separate: [[0.0; SIGNALS]; 3],
         policy: [[0.0; POLICY_INPUTS]; 3],
     };
-    for &case in Case::VARIANTS {
+    for &case in InputMix::VARIANTS {
         let of_case = |bug: &&Examples| bug.lists.iter().any(|list| list.0 == case);
         let lists = bugs.iter().flat_map(|bug| &bug.lists).filter(|list| list.0 == case).map(|list| &list.1);
         let (joint, separate) = weights(&Vec::from_iter(lists), bugs.iter().copied().filter(of_case).count());

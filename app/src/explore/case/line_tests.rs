@@ -31,7 +31,7 @@ fn ran_by(state: State) -> Option<(String, Vec<(String, bool)>)> {
 }
 
 #[component]
-pub fn LineTests() -> impl IntoView {
+pub fn TestsOfLine() -> impl IntoView {
     let state = State::get();
     let ran = Memo::new(move |_| ran_by(state));
     let has_coverage = Memo::new(move |_| ran.read().is_some());

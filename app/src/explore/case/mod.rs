@@ -6,11 +6,11 @@ mod tree;
 
 use fixpick_core::case::{CaseGroup, CaseLine, CaseStep, FailedTest};
 use fixpick_core::failure::simple_name;
-use fixpick_core::features::{Analysis, LineReport};
 use fixpick_core::session::Desk;
 use fixpick_core::text::{counted, file_name};
 use leptos::prelude::*;
-pub use line_tests::LineTests;
+
+pub use line_tests::TestsOfLine;
 
 use super::record::RecordButtons;
 use crate::browser::files::Picked;
@@ -156,9 +156,7 @@ fn remaining_steps(state: State, group: &CaseGroup) -> AnyView {
     if steps.is_empty() {
         return ().into_any();
     }
-    let (file, line) = group.faulty.first().cloned().unwrap_or_default();
-    let lines = vec![LineReport { file, line, element: None, paper: Vec::new(), toolranker: Vec::new() }];
-    let of_case = group.features.clone().map(|bug| Analysis { bug, lines, warnings: Vec::new() });
+    let of_case = group.analysis();
     let analysis = Memo::new(move |_| of_case.clone());
     let step = move |CaseStep { tool, chance, reason, .. }: CaseStep| {
         let name = tool.clone();

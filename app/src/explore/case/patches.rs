@@ -1,7 +1,7 @@
 //! A case's tested patches. Judging one records its tool's outcome.
 
 use fixpick_core::case::{CaseAttempt, CaseGroup, TestedPatch};
-use fixpick_core::change::{ShownChange, near_equal_groups};
+use fixpick_core::change::{ShownChange, grouped_by};
 use fixpick_core::history::Outcome;
 use fixpick_core::session::NamedBug;
 use fixpick_core::text::decode;
@@ -55,17 +55,11 @@ fn work(attempt: &CaseAttempt) -> String {
 fn list(state: State, label: &'static str, patches: Vec<(usize, &TestedPatch)>) -> AnyView {
     let shown = |patch: &TestedPatch| ShownChange::of_diff(&decode(patch.diff.bytes()));
     let patches = patches.into_iter().map(|(index, patch)| (index, patch, shown(patch))).collect();
-    let groups =
-        near_equal_groups(patches, |(_, patch, shown)| format!("{} {} {}", patch.tool, patch.verdict, shown.shape));
+    let groups = grouped_by(patches, |(_, patch, shown)| format!("{} {} {}", patch.tool, patch.verdict, shown.shape));
     let cards = |group: Vec<(usize, &TestedPatch, ShownChange)>| {
         patch_group(group.into_iter().map(|(index, patch, shown)| card(state, index, patch, &shown)).collect())
     };
     view! { <ol class="patches" aria-label=label>{groups.into_iter().map(cards).collect_view()}</ol> }.into_any()
-}
-
-fn first_place(shown: &ShownChange) -> Option<(String, usize)> {
-    let (path, line) = shown.lines.first()?.pieces.first()?.0.rsplit_once(':')?;
-    Some((path.into(), line.parse().ok()?))
 }
 
 fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) -> AnyView {
@@ -83,7 +77,9 @@ fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) ->
         }
     };
     let save = move |_| download(&format!("fixpick-{number}.diff"), bytes.read_value().bytes());
-    let place = first_place(shown)
+    let place = shown
+        .first_place
+        .clone()
         .map(|(path, line)| link("Show the line".into(), "In the editor", move || state.project.reveal(&path, line)));
     let judgements = patch
         .passes()

@@ -4,7 +4,7 @@ use fixpick_core::rank::Standing;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use super::benchmark::{Part, Question, bugs, signed};
+use super::benchmark::{Contrast, PeprPart, Side, bugs, signed};
 use super::{Benchmark, fold, moved};
 use crate::state::{Same, State};
 use crate::widgets::tool_name;
@@ -16,8 +16,8 @@ pub fn Ablations(benchmark: Benchmark) -> impl IntoView {
     fold("ablations", "Places with each part taken out", move || content(benchmark))
 }
 
-fn columns() -> impl Iterator<Item = Option<Part>> {
-    [None].into_iter().chain(Part::VARIANTS.iter().copied().map(Some))
+fn columns() -> impl Iterator<Item = Option<PeprPart>> {
+    [None].into_iter().chain(PeprPart::VARIANTS.iter().copied().map(Some))
 }
 
 /// The first tools with all parts, and any that an ablation puts first. Each has its place in each column.
@@ -36,14 +36,14 @@ fn rows(rankings: &[Vec<Standing>]) -> Vec<(String, Vec<String>)> {
 
 fn content(benchmark: Benchmark) -> AnyView {
     let state = State::get();
-    let whole = state.setting(|settings| Part::all_but(None, settings.clone()));
+    let whole = state.setting(|settings| PeprPart::all_but(None, settings.clone()));
     let table = Memo::new(move |_| {
         let standings =
-            |part| state.scores.standings(&Part::all_but(part, whole.get()), Same(state.store.history.get()));
+            |part| state.scores.standings(&PeprPart::all_but(part, whole.get()), Same(state.store.history.get()));
         rows(&Vec::from_iter(columns().map(standings)))
     });
-    let heading = move |part: Option<Part>| {
-        let is_in_force = state.setting(move |settings| Part::all_but(part, settings.clone()) == *settings);
+    let heading = move |part: Option<PeprPart>| {
+        let is_in_force = state.setting(move |settings| PeprPart::all_but(part, settings.clone()) == *settings);
         view! { <th scope="col" class:in-force=is_in_force>{part.map_or("All parts".into(), |part| part.to_string())}</th> }
     };
     let row = move |index: usize| {
@@ -85,14 +85,15 @@ fn content(benchmark: Benchmark) -> AnyView {
     .into_any()
 }
 
-fn on_benchmark(benchmark: Benchmark, part: Option<Part>) -> AnyView {
-    let question = Question::Without(part.unwrap_or(Part::Patterns));
-    let text = move || match benchmark.answer(question) {
+fn on_benchmark(benchmark: Benchmark, part: Option<PeprPart>) -> AnyView {
+    let contrast = Contrast::Without(part.unwrap_or(PeprPart::Patterns));
+    let text = move || match benchmark.answer(contrast) {
         Some(Ok(effect)) if part.is_some() => signed(effect.gain()),
         Some(Ok(effect)) => bugs(effect.before.fixed),
         _ => "–".into(),
     };
     let label =
         format!("Open the Lab with {}", part.map_or("all parts".into(), |part| part.to_string().to_lowercase()));
-    view! { <td>{benchmark.link(question, part.is_some().into(), label, text)}</td> }.into_any()
+    let side = if part.is_some() { Side::After } else { Side::Before };
+    view! { <td>{benchmark.link(contrast, side, label, text)}</td> }.into_any()
 }

@@ -5,7 +5,7 @@ use fixpick_core::session::Settings;
 use leptos::prelude::*;
 
 use super::Benchmark;
-use super::benchmark::{Question, bugs, signed};
+use super::benchmark::{Contrast, Side, bugs, signed};
 use crate::state::State;
 
 fn differences(old: &Settings, new: &Settings) -> Vec<String> {
@@ -56,7 +56,7 @@ pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
         (true, false) => format!("Against the baseline: {}.", changes.read()),
         (true, true) => format!("Against the baseline: {}, and your history.", changes.read()),
     });
-    let effect = move || match benchmark.answer(Question::Change) {
+    let effect = move || match benchmark.answer(Contrast::Change) {
         None => "Replaying the benchmark… ".to_string(),
         Some(Ok(effect)) => untrack(|| on_the_benchmark(&effect, benchmark.k(), has_changed.get())),
         Some(Err(message)) => format!("No benchmark: {message} "),
@@ -71,7 +71,7 @@ pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
                 <button disabled=move || !has_changed.get() on:click=move |_| baseline.go_back()>"Go back"</button>
             </div>
             <p class="quiet on-benchmark" class:stale=benchmark.is_stale>
-                {effect} {benchmark.link(Question::Change, 1, "Replay these settings".into(), || "Open in the Lab".into())}
+                {effect} {benchmark.link(Contrast::Change, Side::After, "Replay these settings".into(), || "Open in the Lab".into())}
             </p>
         </div>
     }

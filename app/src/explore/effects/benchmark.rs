@@ -16,7 +16,7 @@ pub const ALPHAS: [f64; 5] = [0.0, 0.5, 1.0, 1.5, 2.0];
 
 /// A part of P-EPR that can be taken out.
 #[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
-pub enum Part {
+pub enum PeprPart {
     #[strum(serialize = "No patterns")]
     Patterns,
     #[strum(serialize = "No test error")]
@@ -27,7 +27,7 @@ pub enum Part {
     Update,
 }
 
-impl Part {
+impl PeprPart {
     pub fn switch(self, settings: &mut Settings) -> &mut bool {
         match self {
             Self::Patterns => &mut settings.options.use_patterns,
@@ -47,17 +47,23 @@ impl Part {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Question {
+pub enum Contrast {
     /// From the baseline to the settings in force.
     Change,
-    Without(Part),
+    Without(PeprPart),
     Alpha(f64),
+}
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Before,
+    After,
 }
 
 #[derive(Clone, Copy)]
 pub struct Benchmark {
     state: State,
-    answers: RwSignal<Vec<(Question, Result<LabEffect, String>)>>,
+    answers: RwSignal<Vec<(Contrast, Result<LabEffect, String>)>>,
     /// Whether the answers are still for earlier settings.
     pub is_stale: Memo<bool>,
 }
@@ -69,14 +75,14 @@ impl Benchmark {
         let is_stale = Memo::new(move |_| wanted.get() != answered.get());
         let benchmark = Self { state, answers: RwSignal::new(Vec::new()), is_stale };
         let ask = move |round: usize| {
-            let parts = Part::VARIANTS.iter().map(|&part| Question::Without(part));
-            let questions =
-                Vec::from_iter([Question::Change].into_iter().chain(parts).chain(ALPHAS.map(Question::Alpha)));
-            let pairs = questions.iter().map(|&question| benchmark.setups(question)).collect();
+            let parts = PeprPart::VARIANTS.iter().map(|&part| Contrast::Without(part));
+            let contrasts =
+                Vec::from_iter([Contrast::Change].into_iter().chain(parts).chain(ALPHAS.map(Contrast::Alpha)));
+            let pairs = contrasts.iter().map(|&contrast| benchmark.setups(contrast)).collect();
             let request = Request::Effects { pairs, own_history: store.history.get().to_json(), k: benchmark.k() };
             lane.ask(&request, &[], move |answers: Result<Vec<_>, String>| {
-                let answers = answers.unwrap_or_else(|message| vec![Err(message); questions.len()]);
-                benchmark.answers.try_set(questions.into_iter().zip(answers).collect());
+                let answers = answers.unwrap_or_else(|message| vec![Err(message); contrasts.len()]);
+                benchmark.answers.try_set(contrasts.into_iter().zip(answers).collect());
                 answered.try_set(round);
             });
         };
@@ -102,17 +108,17 @@ impl Benchmark {
         self.state.store.settings.read().top_k.max(1)
     }
 
-    pub fn answer(self, question: Question) -> Option<Result<LabEffect, String>> {
-        self.answers.read().iter().find(|answer| answer.0 == question).map(|answer| answer.1.clone())
+    pub fn answer(self, contrast: Contrast) -> Option<Result<LabEffect, String>> {
+        self.answers.read().iter().find(|answer| answer.0 == contrast).map(|answer| answer.1.clone())
     }
 
     /// Before and after. The replay leaves the initial history out itself, since it needs those bugs to score.
-    fn setups(self, question: Question) -> [Setup; 2] {
+    fn setups(self, contrast: Contrast) -> [Setup; 2] {
         let mut now = self.state.store.settings.get_untracked();
-        let pair = match question {
-            Question::Change => [self.state.baseline.settings.get_untracked(), now.clone()],
-            Question::Without(part) => [None, Some(part)].map(|part| Part::all_but(part, now.clone())),
-            Question::Alpha(alpha) => {
+        let pair = match contrast {
+            Contrast::Change => [self.state.baseline.settings.get_untracked(), now.clone()],
+            Contrast::Without(part) => [None, Some(part)].map(|part| PeprPart::all_but(part, now.clone())),
+            Contrast::Alpha(alpha) => {
                 now.options.alpha = alpha;
                 [now.clone(), now.clone()]
             }
@@ -127,18 +133,18 @@ impl Benchmark {
         ]
     }
 
-    /// A link that opens the Lab on one side of a question: 0 is before, and 1 after.
+    /// A link that opens the Lab on one side of a contrast.
     pub fn link(
         self,
-        question: Question,
-        side: usize,
+        contrast: Contrast,
+        side: Side,
         label: String,
         text: impl Fn() -> String + Send + 'static,
     ) -> AnyView {
         let state = self.state;
         let open = move |event: leptos::ev::MouseEvent| {
             event.prevent_default();
-            let experiment = self.setups(question)[side].experiment.clone();
+            let experiment = self.setups(contrast)[side as usize].experiment.clone();
             if !state.store.settings.get_untracked().use_built_in {
                 state.set(|settings| settings.use_built_in = true);
                 state

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fixpick_core::rank::Options;
 use leptos::prelude::*;
 
-use super::benchmark::{ALPHAS, Question, bugs};
+use super::benchmark::{ALPHAS, Contrast, Side, bugs};
 use super::{Benchmark, fold};
 use crate::state::State;
 use crate::widgets::chart_with;
@@ -31,11 +31,11 @@ fn content(benchmark: Benchmark) -> AnyView {
         view! { <i class="marker" style:transform=left></i> }.into_any()
     };
     let fixed_at = move |alpha: f64| {
-        let question = Question::Alpha(alpha);
+        let contrast = Contrast::Alpha(alpha);
         let fixed = move || {
-            benchmark.answer(question).and_then(Result::ok).map_or("–".into(), |effect| bugs(effect.after.fixed))
+            benchmark.answer(contrast).and_then(Result::ok).map_or("–".into(), |effect| bugs(effect.after.fixed))
         };
-        let link = benchmark.link(question, 1, format!("Open the Lab at EMα {alpha}"), fixed);
+        let link = benchmark.link(contrast, Side::After, format!("Open the Lab at EMα {alpha}"), fixed);
         view! { {link} {format!("\u{a0}at\u{a0}{alpha}{} ", if alpha == END { "." } else { "," })} }
     };
     let crossings = Memo::new(move |_| {

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use fixpick_core::rank::toolranker_files;
 use fixpick_engine::store::{self, Store};
+use serde_json::json;
 
 use super::Chosen;
 use crate::evidence::evidence_of;
-use crate::files;
+use crate::{files, output};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Format {
@@ -29,21 +30,31 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let history = arguments.chosen.merged()?;
     let name = arguments.output.as_deref().map(files::name).unwrap_or_default();
     let format = arguments.format.unwrap_or(if name.ends_with(".csv") { Format::Csv } else { Format::Json });
+    if json && arguments.output.is_none() && matches!(format, Format::Csv) {
+        bail!("--json and --format csv both want standard output. Name a file with -o, or leave one out.");
+    }
+    let mut written = Vec::from_iter(arguments.output.clone());
     // A pipe or a device holds nothing that could be lost.
     let file = arguments.output.as_deref().filter(|path| path.is_file() || !path.exists());
     match (format, file, &arguments.output) {
         (Format::Toolranker, ..) => {
             let folder = arguments.output.context("ToolRanker has one file for each tool. Name a folder with -o.")?;
-            files::write_all(&folder, &toolranker_files(&evidence_of(&[history.into()])))?
+            let tools = toolranker_files(&evidence_of(&[history.into()]));
+            written = tools.iter().map(|(name, _)| folder.join(name)).collect();
+            files::write_all(&folder, &tools)?
         }
         (Format::Json, Some(path), _) => Store::open(path)?.replace(history, None)?,
         (Format::Csv, Some(path), _) => store::export_csv(&history, path)?,
         (Format::Json, None, output) => files::write_or_print(output.as_deref(), &history.to_file(&name))?,
         (Format::Csv, None, output) => files::write_or_print(output.as_deref(), history.to_csv().as_bytes())?,
+    }
+    // Without -o, the history itself is the one object.
+    if json && !name.is_empty() {
+        output::json(&json!({ "files": Vec::from_iter(written.iter().map(|path| files::name(path))) }));
     }
     Ok(())
 }

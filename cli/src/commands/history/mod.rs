@@ -35,7 +35,7 @@ pub fn run(command: Command, json: bool) -> Result<()> {
     match command {
         Command::Build(arguments) => build::run(arguments, json),
         Command::Import(arguments) => import::run(arguments, json),
-        Command::Export(arguments) => export::run(arguments),
+        Command::Export(arguments) => export::run(arguments, json),
         Command::Record(arguments) => record::run(arguments, json),
         Command::Show(arguments) => show::run(arguments, json),
     }

@@ -14,10 +14,10 @@ use fixpick_engine::{Monitor, inputs};
 use serde_json::json;
 
 use super::Arguments;
-use crate::case::{Found, Origin, Run};
+use crate::case::{CaseDraft, CaseOrigin};
 use crate::progress::{Following, Reporter};
-use crate::suspects::{self, Suspect};
-use crate::{files, output};
+use crate::suspects::Suspect;
+use crate::{files, output, suspects};
 
 /// The sources are weighed anew for each.
 const MOST_GROUPS: usize = 5;
@@ -37,14 +37,18 @@ pub fn run(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
         located.warnings.iter().for_each(|warning| monitor.warn(warning));
         groups.push((clues.failures()?, suspects::with_code(located.lines, &sources)));
     }
-    if let Some(path) = &arguments.case.path {
+    let case_written = arguments.case.path.as_ref().map_or(Ok(()), |path| {
         let read = |name: &str| bytes_of(name, roots, &sources);
-        let origin = Origin::Files(&read);
-        let found = groups.iter().map(|(failures, lines)| Found::located(failures, lines, &origin));
-        let (found, already_red) = (found.collect::<Result<_>>()?, Default::default());
-        Run { project: &arguments.project, origin, report: &report, already_red, warnings: reporter.warnings() }
-            .write(path, found)?;
-    }
+        let (origin, already_red) = (CaseOrigin::Files(&read), Default::default());
+        let draft = CaseDraft {
+            project: &arguments.project,
+            origin,
+            report: &report,
+            already_red,
+            warnings: reporter.warnings(),
+        };
+        draft.write_located(path, groups.iter().map(|(failures, lines)| (failures.clone(), &lines[..])))
+    });
     groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));
     if json {
         let group = |(failures, lines): &(Vec<Failure>, _)| json!({ "targets": Vec::from_iter(failures.iter().filter_map(as_target)), "lines": lines });
@@ -53,7 +57,7 @@ pub fn run(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
             "groups": Vec::from_iter(groups.iter().map(group)),
             "fusion": arguments.fusion.unwrap_or(Model::shipped().default), "warnings": reporter.warnings(),
         }));
-        return Ok(());
+        return case_written;
     }
     let baseline =
         if arguments.coverage.is_empty() { ">Trace alone".into() } else { format!(">Plain {}", arguments.formula) };
@@ -63,7 +67,7 @@ pub fn run(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
         }
         print_with_shares(lines, &baseline);
     }
-    Ok(())
+    case_written
 }
 
 /// A file from a zip has only its text.

@@ -7,12 +7,12 @@ use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use fixpick_engine::Project;
 use serde_json::json;
 
-use crate::case::{CaseArgument, Found, Origin, Run};
+use crate::case::{CaseArgument, CaseDraft, CaseOrigin};
 use crate::evidence::choice;
 use crate::progress::{Following, Reporter};
-use crate::suspects::{self, Method};
+use crate::suspects::Method;
 use crate::testing::{discovery, failing};
-use crate::{files, output};
+use crate::{files, output, suspects};
 
 const LINES_IN_TABLE: usize = 20;
 
@@ -84,18 +84,23 @@ fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
     }
     let targets = project.targets(&arguments.target)?;
     let already_red = &project.failing() - &targets;
-    if let Some(path) = &arguments.case.path {
-        let origin = Origin::Build(&project);
-        let found = groups.iter().map(|(targets, lines)| Found::located(&project.failures(targets), lines, &origin));
-        let (found, already_red) = (found.collect::<Result<_>>()?, already_red.clone());
-        Run { project: &arguments.project, origin, report: &report, already_red, warnings: reporter.warnings() }
-            .write(path, found)?;
-    }
+    // Reported after the lines, which a failed write must not cost.
+    let case_written = arguments.case.path.as_ref().map_or(Ok(()), |path| {
+        let (origin, already_red) = (CaseOrigin::Build(&project), already_red.clone());
+        let draft = CaseDraft {
+            project: &arguments.project,
+            origin,
+            report: &report,
+            already_red,
+            warnings: reporter.warnings(),
+        };
+        draft.write_located(path, groups.iter().map(|(targets, lines)| (project.failures(targets), &lines[..])))
+    });
     groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));
     if !json {
         let shown = groups.iter().map(|(targets, lines)| format!("{}\n{}", failing(targets), suspects::table(lines)));
         output::line(Vec::from_iter(shown).join("\n\n"));
-        return Ok(());
+        return case_written;
     }
     output::json(&json!({
         "lines": Vec::from_iter(suspects::merged(groups.iter().map(|(_, lines)| lines)).into_iter().take(top)),
@@ -103,5 +108,5 @@ fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
         "already_red": already_red, "targets": targets,
         "fusion": arguments.fusion.unwrap_or(Model::shipped().default), "warnings": reporter.warnings(),
     }));
-    Ok(())
+    case_written
 }

@@ -7,7 +7,9 @@ use fixpick_engine::{Trial, Verdict, path_in};
 use super::Request;
 use super::effort::Effort;
 use super::summary::Summary;
-use crate::case::{Found, Origin, Run};
+use crate::case::CaseDraft;
+use crate::case::CaseOrigin;
+use crate::case::FoundGroup;
 
 pub fn tested_patch(tool: &str, candidate: &Candidate, verdict: Verdict, reason: &str) -> TestedPatch {
     let mut patch = TestedPatch::default();
@@ -27,20 +29,21 @@ fn attempt(trial: &Trial) -> CaseAttempt {
 
 impl Summary {
     /// Does nothing without `--case`.
-    pub fn write_case(&self, request: &Request, origin: Origin) -> anyhow::Result<()> {
+    pub fn write_case(&self, request: &Request, origin: CaseOrigin) -> anyhow::Result<()> {
         let Some(path) = &request.arguments.case.path else { return Ok(()) };
         let found = self.efforts.iter().map(|effort| self.found(request, effort)).collect::<anyhow::Result<_>>()?;
         let (already_red, warnings) = (self.already_red.clone(), self.warnings.clone());
-        Run { project: request.project, origin, report: &request.report, already_red, warnings }.write(path, found)
+        CaseDraft { project: request.project, origin, report: &request.report, already_red, warnings }
+            .write(path, found)
     }
 
-    fn found<'a>(&'a self, request: &Request, effort: &'a Effort) -> anyhow::Result<Found<'a>> {
+    fn found<'a>(&'a self, request: &Request, effort: &'a Effort) -> anyhow::Result<FoundGroup<'a>> {
         let mut faulty = Vec::new();
         for file in &effort.bug.files {
             let path = path_in(request.project, &file.path)?;
             faulty.extend(file.lines.iter().map(|&line| (path.clone(), line)));
         }
-        let mut found = Found::new(&effort.bug.failures, &effort.suspects, faulty);
+        let mut found = FoundGroup::new(&effort.bug.failures, &effort.suspects, faulty);
         if !effort.suspects.is_empty() {
             found.group.features = Some(effort.bug.analyse()?.bug);
             found.group.plan =

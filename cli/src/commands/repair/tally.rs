@@ -32,7 +32,7 @@ pub struct Counts {
 }
 
 #[derive(Default)]
-pub struct Tally(Arc<Mutex<State>>);
+pub struct PatchCounter(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
@@ -51,7 +51,7 @@ struct Spending {
     last_note: Instant,
 }
 
-impl Tally {
+impl PatchCounter {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().expect("no holder panics")
     }

@@ -13,12 +13,12 @@ use super::Request;
 use super::effort::Effort;
 use super::models::Turn;
 use super::summary::{Combined, Seconds, Summary};
-use super::tally::Tally;
-use crate::case::Origin;
+use super::tally::PatchCounter;
+use crate::case::CaseOrigin;
 use crate::progress::{Following, Reporter};
-use crate::suspects::{self, Method};
+use crate::suspects::Method;
 use crate::testing::named;
-use crate::{files, output};
+use crate::{files, output, suspects};
 
 const BUDGET: Duration = Duration::from_secs(300);
 /// Each job has two JVMs.
@@ -29,7 +29,7 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(60);
 struct Repair<'a> {
     request: &'a Request<'a>,
     project: &'a Project,
-    tally: &'a Tally,
+    tally: &'a PatchCounter,
     monitor: &'a Monitor,
     schemas: Schemas,
     seconds: Seconds,
@@ -42,7 +42,7 @@ struct Repair<'a> {
 /// A case that cannot be written must not cost the summary, so that result comes apart.
 pub fn repair(request: &Request) -> Result<(Summary, Result<()>)> {
     let testing = &request.arguments.testing;
-    let tally = &Tally::default();
+    let tally = &PatchCounter::default();
     let reporter = Reporter::also_telling(Following::Budget, tally.listener());
     let monitor = &reporter.monitor;
     let mut discovery = testing.discovery()?;
@@ -70,7 +70,7 @@ pub fn repair(request: &Request) -> Result<(Summary, Result<()>)> {
         logs: Some(project.logs.clone()),
         warnings: reporter.warnings(),
     };
-    let case_written = summary.write_case(request, Origin::Build(project));
+    let case_written = summary.write_case(request, CaseOrigin::Build(project));
     Ok((summary, case_written))
 }
 

@@ -14,12 +14,12 @@ use super::Request;
 use super::effort::Effort;
 use super::models::Turn;
 use super::summary::{Seconds, Summary};
-use super::tally::Tally;
-use crate::case::Origin;
+use super::tally::PatchCounter;
+use crate::case::CaseOrigin;
 use crate::progress::{Following, Reporter};
-use crate::suspects::{self, LINES_OF_A_BUG, Suspect};
+use crate::suspects::{LINES_OF_A_BUG, Suspect};
 use crate::testing::note_baseline;
-use crate::{files, output};
+use crate::{files, output, suspects};
 
 const PATCHES_WITHOUT_A_BUDGET: usize = 50;
 
@@ -29,7 +29,7 @@ pub fn repair(request: &Request, tests: Tests) -> Result<(Summary, Result<()>)> 
         Schemas::new(arguments.top.unwrap_or(if budget.is_some() { usize::MAX } else { PATCHES_WITHOUT_A_BUDGET }));
     schemas.report = request.report.clone();
 
-    let (tally, start) = (Tally::default(), Instant::now());
+    let (tally, start) = (PatchCounter::default(), Instant::now());
     let reporter = Reporter::also_telling(Following::Patches, tally.listener());
     let monitor = &reporter.monitor;
     schemas.sources = read_sources(&request.source_roots, monitor)?;
@@ -78,7 +78,7 @@ pub fn repair(request: &Request, tests: Tests) -> Result<(Summary, Result<()>)> 
         warnings: reporter.warnings(),
     };
     let read = |path: &str| files::read(&project.join(path), limits::SOURCE).ok();
-    let case_written = summary.write_case(request, Origin::Files(&read));
+    let case_written = summary.write_case(request, CaseOrigin::Files(&read));
     Ok((summary, case_written))
 }
 

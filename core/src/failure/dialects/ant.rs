@@ -1,7 +1,7 @@
 //! Ant's plain and brief formatters, for `<junit>` and `<junitlauncher>`: `Testcase: sum took 0.1 sec`, then `FAILED`.
 
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
+use super::{Recognised, failure, sections};
+use crate::failure::log::LogLine;
 use crate::failure::names::{described, test_name};
 use crate::failure::thrown::Thrown;
 use crate::failure::trace::Trace;
@@ -9,7 +9,7 @@ use crate::failure::trace::Trace;
 const BOUNDARIES: [&str; 6] = ["Testsuite: ", "Testcase: ", "Test: ", "Tests run:", "-------------", "BUILD "];
 const VERDICTS: [&str; 2] = ["FAILED", "Caused an ERROR"];
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let is_boundary = |line: &str| {
         BOUNDARIES.iter().any(|start| line.starts_with(start)) || line.starts_with("Test ") && line.ends_with(" FAILED")
     };
@@ -28,9 +28,9 @@ pub(super) fn read(lines: &[Line], findings: &mut Findings) {
 }
 
 /// A failed test's name, the first line of its message, and the lines from there on.
-type Heading<'a> = (&'a str, &'a str, &'a [Line]);
+type Heading<'a> = (&'a str, &'a str, &'a [LogLine]);
 
-fn of_junit<'a>(line: &'a str, body: &'a [Line]) -> Option<Heading<'a>> {
+fn of_junit<'a>(line: &'a str, body: &'a [LogLine]) -> Option<Heading<'a>> {
     let line = line.strip_prefix("Testcase: ")?;
     let (name, body) = match VERDICTS.iter().find_map(|verdict| line.strip_suffix(verdict)) {
         Some(name) => (name.trim_end().trim_end_matches(':'), body),
@@ -40,16 +40,16 @@ fn of_junit<'a>(line: &'a str, body: &'a [Line]) -> Option<Heading<'a>> {
     Some((name, body.first().map_or("", |line| &line.text), body))
 }
 
-fn of_launcher<'a>(line: &'a str, body: &'a [Line]) -> Option<Heading<'a>> {
+fn of_launcher<'a>(line: &'a str, body: &'a [LogLine]) -> Option<Heading<'a>> {
     let (start, message) = line.strip_prefix("Test: ")?.split_once("sec(s) FAILED")?;
     Some((start.rsplit_once(" took ")?.0, message.trim_start_matches(':').trim(), body))
 }
 
 /// Ant prints the message, and then the trace with the message again.
-fn after_message<'a>(message: &str, body: &'a [Line]) -> &'a [Line] {
+fn after_message<'a>(message: &str, body: &'a [LogLine]) -> &'a [LogLine] {
     let message = if message == "null" { "" } else { message };
-    let repeats_message = |line: &Line| Thrown::parse(&line.text).is_some_and(|thrown| thrown.message == message);
-    let names_class = |line: &Line| Thrown::parse_among_text(&line.text).is_some();
+    let repeats_message = |line: &LogLine| Thrown::parse(&line.text).is_some_and(|thrown| thrown.message == message);
+    let names_class = |line: &LogLine| Thrown::parse_among_text(&line.text).is_some();
     let start = body.iter().position(repeats_message).or_else(|| body.iter().position(names_class));
     &body[start.unwrap_or(0)..]
 }

@@ -1,7 +1,7 @@
 //! Any runner's word that its tests passed. Traces above it were only logged.
 
-use super::Findings;
-use crate::failure::log::Line;
+use super::Recognised;
+use crate::failure::log::LogLine;
 use crate::failure::{Frame, pattern};
 
 const IDE_SUCCESS: &str = "Process finished with exit code 0";
@@ -10,11 +10,11 @@ pattern!(
     COUNTS = r"[Tt]ests run: \d+,(?: Passes: \d+,)? +Failures: (\d+)(?:, Errors: (\d+))?|^\[ +(\d+) (?:tests|containers) failed"
 );
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
-    let verdict = |line: &Line| has_passed(&line.text).or((line.text == IDE_SUCCESS).then_some(true));
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
+    let verdict = |line: &LogLine| has_passed(&line.text).or((line.text == IDE_SUCCESS).then_some(true));
     let mut verdicts = Vec::from_iter(lines.iter().map(verdict));
     // A program that is no test may print what it catches, and end well.
-    let is_in_test = |line: &Line| Frame::parse(&line.text).is_some_and(|frame| frame.is_in_test());
+    let is_in_test = |line: &LogLine| Frame::parse(&line.text).is_some_and(|frame| frame.is_in_test());
     if lines.iter().any(|line| line.text == IDE_SUCCESS) && !lines.iter().any(is_in_test) {
         verdicts.clear();
     }

@@ -1,11 +1,11 @@
 //! Defects4J: `--- shop.CartTest::sum` in its files of failing tests, and `- shop.CartTest::sum` from `defects4j info`.
 
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
+use super::{Recognised, failure, sections};
+use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_name, test_name};
 use crate::failure::trace::Trace;
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let failures = sections(lines, |line| heading(line).is_some() || line.starts_with("-------"));
     let failures = failures.filter_map(|(line, body)| {
         // `defects4j test` lists the names alone.

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
+use super::{Recognised, failure, sections};
+use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::trace::Trace;
 use crate::failure::{Frame, outer_class};
 
 const EVENTS: [&str; 6] = ["FAILED", "PASSED", "SKIPPED", "STARTED", "STANDARD_OUT", "STANDARD_ERROR"];
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let is_boundary = |line: &str| {
         let is_count = line.contains(" completed, ") && line.starts_with(|c: char| c.is_ascii_digit());
         event(line).is_some() || is_count || line.starts_with("Task :") || line.starts_with("FAILURE: ")

@@ -1,13 +1,13 @@
 //! A compile error, from javac in any of its languages or through Maven.
 
-use super::Findings;
-use crate::failure::log::Line;
+use super::Recognised;
+use crate::failure::log::LogLine;
 use crate::failure::pattern;
 use crate::text::{excerpt, file_name};
 
 pattern!(COMPILE_ERROR = r"\.java:(\d+: (error|Fehler|エラー|错误)|\[\d+,\d+\])");
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
-    let is_error = |line: &&Line| line.text.contains(".java:") && COMPILE_ERROR.is_match(&line.text);
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
+    let is_error = |line: &&LogLine| line.text.contains(".java:") && COMPILE_ERROR.is_match(&line.text);
     findings.compile_error = lines.iter().find(is_error).map(|line| excerpt(file_name(&line.text)));
 }

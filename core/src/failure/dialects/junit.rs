@@ -1,7 +1,7 @@
 //! The text runners of JUnit 3 and 4: `1) sum(shop.CartTest)`, or the class alone if its set-up failed.
 
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
+use super::{Recognised, failure, sections};
+use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::pattern;
 use crate::failure::thrown::{Thrown, is_throwable};
@@ -10,7 +10,7 @@ use crate::failure::trace::Trace;
 // JUnit 3 prints the error right after the class.
 pattern!(DESCRIPTION = r"^(\S.*?)\(([^\s()]+)\) ?((?:[\w$]+\.)+[A-Z][\w$]*(?::.*)?)?$");
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let is_boundary = |line: &str| heading(line).is_some() || line == "FAILURES!!!" || line.starts_with("There w");
     let failures = sections(lines, is_boundary).filter_map(|(line, body)| {
         let (test, error) = heading(line)?;

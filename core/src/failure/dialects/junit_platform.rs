@@ -1,15 +1,15 @@
 //! The JUnit Platform's console launcher: a display name, `MethodSource [className = …]`, then `=>` and the trace.
 
-use super::{Findings, failure};
-use crate::failure::log::Line;
+use super::{Recognised, failure};
+use crate::failure::log::LogLine;
 use crate::failure::names::test_name;
 use crate::failure::pattern;
 use crate::failure::trace::Trace;
 
 pattern!(SOURCE = r"^(?:Method|Class)Source \[className = '([^']+)'(?:, methodName = '(.*?)', methodParameterTypes)?");
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
-    let is_source = |line: &Line| line.text.starts_with("MethodSource [") || line.text.starts_with("ClassSource [");
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
+    let is_source = |line: &LogLine| line.text.starts_with("MethodSource [") || line.text.starts_with("ClassSource [");
     let starts = Vec::from_iter((0..lines.len()).filter(|&index| is_source(&lines[index])));
     let failures = starts.iter().enumerate().filter_map(|(number, &start)| {
         let found = SOURCE.captures(&lines[start].text)?;

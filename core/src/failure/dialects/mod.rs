@@ -8,17 +8,18 @@ mod javac;
 mod junit;
 mod junit_platform;
 mod surefire;
+mod surefire_names;
 mod surefire_summary;
 mod test_logger;
 mod testng;
 
 use super::Failure;
-use super::log::Line;
+use super::log::LogLine;
 use super::merge::Merger;
 use super::trace::{ASSERTION, Trace};
 
 /// Each sees all the lines, and picks out its own. Where two tell of one failure, the first one's name stands.
-pub(super) const DIALECTS: [fn(&[Line], &mut Findings); 10] = [
+pub(super) const DIALECTS: [fn(&[LogLine], &mut Recognised); 10] = [
     surefire::read,
     gradle::read,
     test_logger::read,
@@ -32,7 +33,7 @@ pub(super) const DIALECTS: [fn(&[Line], &mut Findings); 10] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct Recognised {
     pub named: Merger,
     /// What is known of a JVM that ended before its tests did.
     pub crash: Option<String>,
@@ -44,7 +45,7 @@ pub(super) struct Findings {
 }
 
 /// Each line that `is_boundary` picks, with the lines up to the next such one.
-fn sections(lines: &[Line], is_boundary: impl Fn(&str) -> bool) -> impl Iterator<Item = (&str, &[Line])> {
+fn sections(lines: &[LogLine], is_boundary: impl Fn(&str) -> bool) -> impl Iterator<Item = (&str, &[LogLine])> {
     let chunks = lines.chunk_by(move |_, next| !is_boundary(&next.text));
     chunks.map(|chunk| (chunk[0].text.as_str(), &chunk[1..]))
 }

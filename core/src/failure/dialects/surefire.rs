@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
+use super::surefire_names::full_name;
 use super::surefire_summary::Summary;
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
+use super::{Recognised, failure, sections};
+use crate::failure::log::LogLine;
 use crate::failure::merge::plain_name;
-use crate::failure::names::{class_running, described, is_class_name, is_test_class, leading_class, test_name};
+use crate::failure::names::is_class_name;
 use crate::failure::trace::Trace;
-use crate::failure::{Failure, Frame, UNKNOWN_ERROR, outer_class};
+use crate::failure::{Failure, UNKNOWN_ERROR};
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let summary = Summary::read(lines);
     let is_boundary = |line: &str| {
         heading(line).is_some() || ["Running ", "Tests run:", "Results"].iter().any(|start| line.starts_with(start))
@@ -46,31 +47,8 @@ fn heading(line: &str) -> Option<&str> {
     (!line.starts_with("Tests run:")).then_some(name)
 }
 
-/// From `pkg.Class.method`, `method(pkg.Class)`, the class alone, or JUnit 5's method alone.
-pub(super) fn full_name(name: &str, suite: &str, frames: &[Frame]) -> String {
-    // Parentheses may hold a parameter's type too.
-    let is_own_class = |class: &str| class == suite || class.contains('.') || is_test_class(class);
-    if let Some((class, method)) = described(name).filter(|(class, _)| is_own_class(class)) {
-        let method = method.strip_prefix(&format!("{class}.")).unwrap_or(method);
-        if leading_class(method).is_none() {
-            return test_name(class, method);
-        }
-    }
-    if let Some((class, method)) = leading_class(name) {
-        return test_name(class, method);
-    }
-    if is_class_name(name) && is_own_class(name) {
-        return name.to_string();
-    }
-    // An inherited test's frame is in another class than its own.
-    let is_of_suite = |class: &&str| suite.is_empty() || outer_class(class) == outer_class(suite);
-    let mut classes = frames.iter().rev().filter(|frame| !frame.is_library()).map(|frame| frame.class.as_str());
-    let class = class_running(name, frames).filter(is_of_suite).or_else(|| classes.find(is_of_suite));
-    test_name(class.unwrap_or(suite), name)
-}
-
-fn read_crash(lines: &[Line], findings: &mut Findings) {
-    let is_crash = |line: &Line| line.text.contains("VM terminated without properly saying goodbye");
+fn read_crash(lines: &[LogLine], findings: &mut Recognised) {
+    let is_crash = |line: &LogLine| line.text.contains("VM terminated without properly saying goodbye");
     let list = lines.iter().position(|line| line.text == "Crashed tests:");
     let listed = list.map_or(&[][..], |list| &lines[list + 1..]).iter().map(|line| line.text.as_str());
     let classes = Vec::from_iter(listed.take_while(|class| is_class_name(class)));

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::failure;
-use super::surefire::full_name;
-use crate::failure::log::Line;
+use super::surefire_names::full_name;
+use crate::failure::log::LogLine;
 use crate::failure::merge::plain_name;
 use crate::failure::names::is_class_name;
 use crate::failure::thrown::Thrown;
@@ -45,7 +45,7 @@ fn after_run_number(line: &str) -> Option<&str> {
 }
 
 impl Summary {
-    pub fn read(lines: &[Line]) -> Self {
+    pub fn read(lines: &[LogLine]) -> Self {
         let (mut summary, mut list, mut has_levels) = (Self::default(), List::None, false);
         let mut rerun_test = None;
         for (index, line) in lines.iter().enumerate() {
@@ -75,7 +75,7 @@ impl Summary {
     }
 }
 
-fn entry(line: &str, list: List, next: Option<&Line>) -> Option<Failure> {
+fn entry(line: &str, list: List, next: Option<&LogLine>) -> Option<Failure> {
     let found = ENTRY.captures(line).filter(|found| is_class_name(&found[1]))?;
     let text = |group: usize| found.get(group).map(|part| part.as_str());
     let rest = text(6).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Gradle's test-logger plug-in: a class, then `Test sum() FAILED` or `✘ sum()`. Its parallel themes put both on one line.
 
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
+use super::{Recognised, failure, sections};
+use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::pattern;
 use crate::failure::trace::Trace;
@@ -9,7 +9,7 @@ use crate::failure::trace::Trace;
 // The class if any, a failed test's name in either theme, and a slow test's time.
 pattern!(EVENT = r"^(?:(\S+) )?(?:Test (.+) FAILED|✘ (.+?)|Test .+ (?:PASSED|SKIPPED)|✔ .+?)(?: \(\d[\dms., ]*s\))?$");
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let is_suite = |line: &str| is_class_name(line) && is_test_class(line);
     let is_boundary = |line: &str| is_suite(line) || event(line).is_some() || line.starts_with("FAILURE: ");
     let (mut failures, mut suite) = (Vec::new(), "");

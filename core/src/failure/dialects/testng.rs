@@ -1,13 +1,14 @@
 //! TestNG's own reporter: `FAILED: sum`, or `FAILED CONFIGURATION: @BeforeClass setUp`.
 
-use super::{Findings, failure, sections};
-use crate::failure::log::Line;
-use crate::failure::names::{class_running, leading_class, test_name};
+use super::{Recognised, failure, sections};
+use crate::failure::frame::class_running;
+use crate::failure::log::LogLine;
+use crate::failure::names::{leading_class, test_name};
 use crate::failure::trace::Trace;
 
 const BOUNDARIES: [&str; 5] = ["FAILED", "PASSED", "SKIPPED", "RETRIED", "======="];
 
-pub(super) fn read(lines: &[Line], findings: &mut Findings) {
+pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let is_boundary = |line: &str| BOUNDARIES.iter().any(|start| line.starts_with(start));
     let failures = sections(lines, is_boundary).filter_map(|(line, body)| {
         let configuration = || Some(line.strip_prefix("FAILED CONFIGURATION: @")?.split_once(' ')?.1);

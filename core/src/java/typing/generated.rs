@@ -1,6 +1,6 @@
 //! The members that nobody writes: those of enums, records and Lombok's annotations.
 
-use super::declarations::{Member, MemberKind};
+use super::member::{Member, MemberKind};
 use super::types::Type;
 use crate::java::{Kind, Node, Role, declared_by};
 

@@ -1,6 +1,6 @@
 //! The types of expressions at a place, and of the places they stand in.
 
-use super::declarations::{Member, MemberKind};
+use super::member::{Member, MemberKind};
 use super::place::Place;
 use super::types::{Fit, Type};
 use crate::java::{Kind, Node, Role, declared_by};

@@ -3,14 +3,16 @@
 mod declarations;
 mod generated;
 mod inference;
+mod member;
 mod place;
 mod project;
 mod table;
 mod types;
 
-pub(crate) use declarations::{Member, MemberKind};
 pub(crate) use inference::{arguments, is_call};
 pub(crate) use place::Place;
-pub(crate) use project::Project;
+pub(crate) use project::ProjectTypes;
 pub use table::Library;
 pub(crate) use types::{Fit, Type};
+
+pub(crate) use super::typing::member::{Member, MemberKind};

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::declarations::{Access, Member, MemberKind, NO_CLASS, class_name, file_key, thrown_by};
-use super::project::Project;
+use super::declarations::{Access, NO_CLASS, class_name, file_key, thrown_by};
+use super::member::{Member, MemberKind};
+use super::project::ProjectTypes;
 use super::types::Type;
 use crate::java::{Kind, Node, Role, Source, locals_at};
 
@@ -19,7 +20,7 @@ pub(crate) struct Named {
 
 pub(crate) struct Place<'a> {
     pub source: &'a Source,
-    pub project: &'a Project<'a>,
+    pub project: &'a ProjectTypes<'a>,
     /// The statement here; at the end of a block, its closing brace.
     pub statement: Node<'a>,
     /// The innermost first.
@@ -34,7 +35,7 @@ pub(crate) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    pub fn new(project: &'a Project<'a>, statement: Node<'a>) -> Self {
+    pub fn new(project: &'a ProjectTypes<'a>, statement: Node<'a>) -> Self {
         let source = statement.source();
         let class = statement.ancestors().find(|node| node.is_type_declaration());
         let caught = statement

@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
-use super::declarations::{Class, Member, MemberKind, classes_of};
-use super::table::{self, Library};
+use super::declarations::{Class, classes_of};
+use super::member::{Member, MemberKind};
+use super::table;
+use super::table::Library;
 use super::types::{Fit, Type};
 use crate::java::{Detail, Kind, Parser, Role, Source, SourceFile};
 use crate::text::file_name;
@@ -15,7 +17,7 @@ use crate::text::file_name;
 const FEW_FILES: usize = 20;
 const MOST_SUPERTYPES: usize = 60;
 
-pub(crate) struct Project<'a> {
+pub(crate) struct ProjectTypes<'a> {
     files: HashMap<&'a str, Vec<&'a SourceFile>>,
     package: String,
     own_classes: HashSet<String>,
@@ -29,7 +31,7 @@ pub(crate) struct Project<'a> {
     members: RefCell<HashMap<Type, Rc<Vec<Member>>>>,
 }
 
-impl<'a> Project<'a> {
+impl<'a> ProjectTypes<'a> {
     pub fn new(files: &'a [SourceFile], source: &Source, library: Option<&'a dyn Library>) -> Self {
         let imports = source.root().parts().filter(|node| node.is(Kind::ImportDeclaration));
         let imports = imports.map(|node| node.parts().map(|part| part.text()).collect::<Vec<_>>().join("."));

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::declarations::{Class, Member, MemberKind};
+use super::declarations::Class;
+use super::member::{Member, MemberKind};
 use super::types::Type;
 
 /// Compiled classes, such as those on a build's classpath.

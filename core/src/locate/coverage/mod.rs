@@ -81,6 +81,10 @@ fn plain_name(path: &str) -> String {
 }
 
 impl<'a> CoverageFile<'a> {
+    pub fn of_bytes(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.into(), size: bytes.len() as u64, reader: Box::new(Cursor::new(bytes)) }
+    }
+
     fn unpacked(self, limit: SizeLimit) -> Result<Box<dyn Read + 'a>> {
         limit.check(self.size)?;
         Ok(if self.name.to_lowercase().ends_with(".gz") {
@@ -111,17 +115,8 @@ impl<'a> CoverageFile<'a> {
         let name = self.name.clone();
         let is_wanted = |entry: &str| is_coverage_file(entry) && !plain_name(entry).ends_with(".zip");
         let entries = self.bytes().and_then(|bytes| archive::unzip(&bytes, is_wanted, limits::ZIPPED_COVERAGE));
-        let open = |(entry, bytes): (String, Vec<u8>)| CoverageFile {
-            name: format!("{name}/{}", entry),
-            size: bytes.len() as u64,
-            reader: Box::new(Cursor::new(bytes)),
-        };
-        Ok(entries
-            .map_err(|error| error.within(&name))?
-            .into_iter()
-            .map(|entry| (entry.name, entry.bytes))
-            .map(open)
-            .collect())
+        let entries = entries.map_err(|error| error.within(&name))?;
+        Ok(entries.into_iter().map(|entry| Self::of_bytes(&format!("{name}/{}", entry.name), entry.bytes)).collect())
     }
 }
 

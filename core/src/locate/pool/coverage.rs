@@ -1,8 +1,8 @@
 //! Which tests ran a line. Without coverage, all of these are 0.
 
-use super::{Evidence, Signal};
+use super::{Observations, Signal};
 use crate::java::{Kind, Node, Role};
-use crate::locate::candidates::{Candidate, normalised};
+use crate::locate::candidates::{CandidateLine, normalised};
 use crate::locate::spectra::Spectrum;
 
 pub(super) const SIGNALS: &[Signal] = &[
@@ -17,17 +17,17 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("check_that_did_not_throw", |evidence| not_entered(evidence, is_throwing_check)),
 ];
 
-fn each(evidence: &Evidence, value: &dyn Fn(usize, &Spectrum) -> f64) -> Vec<f64> {
+fn each(evidence: &Observations, value: &dyn Fn(usize, &Spectrum) -> f64) -> Vec<f64> {
     evidence.program.each_line(&|index| evidence.spectra.get(index).map_or(0.0, |own| value(index, own)))
 }
 
-fn formula_over_similar_tests(evidence: &Evidence) -> Vec<f64> {
+fn formula_over_similar_tests(evidence: &Observations) -> Vec<f64> {
     let scores = normalised(each(evidence, &|_, own| own.similar_score));
     each(evidence, &|index, _| (scores[index] + 0.001).ln())
 }
 
 /// `value` is given the number of lines that score higher, and of those that score the same.
-fn by_place(evidence: &Evidence, value: fn(f64, f64) -> f64) -> Vec<f64> {
+fn by_place(evidence: &Observations, value: fn(f64, f64) -> f64) -> Vec<f64> {
     let mut sorted = Vec::from_iter(evidence.spectra.iter().map(|own| own.score));
     sorted.sort_unstable_by(|a, b| b.total_cmp(a));
     each(evidence, &|_, own| {
@@ -38,14 +38,14 @@ fn by_place(evidence: &Evidence, value: fn(f64, f64) -> f64) -> Vec<f64> {
 }
 
 /// Its passing tests, against those of its method's busiest line.
-fn share_of_methods_tests(evidence: &Evidence) -> Vec<f64> {
+fn share_of_methods_tests(evidence: &Observations) -> Vec<f64> {
     let methods = &evidence.program.methods;
     let busiest = methods.highest(&each(evidence, &|_, own| own.passing));
     each(evidence, &|index, own| ((1.0 + own.passing) / (1.0 + busiest[methods.of[index]])).ln())
 }
 
 /// The statements of a kind that the failing tests reach and do not enter.
-fn not_entered(evidence: &Evidence, is_of_kind: fn(&Candidate) -> bool) -> Vec<f64> {
+fn not_entered(evidence: &Observations, is_of_kind: fn(&CandidateLine) -> bool) -> Vec<f64> {
     let program = &evidence.program;
     let mut values = program.statements.each(&|line| f64::from(is_of_kind(line)));
     for parent in (0..values.len()).filter_map(|index| program.parent(index)) {
@@ -54,11 +54,11 @@ fn not_entered(evidence: &Evidence, is_of_kind: fn(&Candidate) -> bool) -> Vec<f
     each(evidence, &|index, _| values[program.statements.starts[program.statements.of[index]]])
 }
 
-fn is_branch(line: &Candidate) -> bool {
+fn is_branch(line: &CandidateLine) -> bool {
     matches!(line.kind(), Kind::IfStatement | Kind::SwitchExpression) || line.statement.is_some_and(Node::is_loop)
 }
 
-fn is_throwing_check(line: &Candidate) -> bool {
+fn is_throwing_check(line: &CandidateLine) -> bool {
     let throws = |branch: Node| branch.is(Kind::ThrowStatement) || branch.child(Kind::ThrowStatement).is_some();
     line.statement.and_then(|statement| statement.field(Role::Consequence)).is_some_and(throws)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Evidence, Signal};
-use crate::locate::candidates::{Candidate, NodeKey};
+use super::{Observations, Signal};
+use crate::locate::candidates::{CandidateLine, NodeKey};
 use crate::locate::program::Shape;
 
 pub(super) const SIGNALS: &[Signal] = &[
@@ -13,7 +13,7 @@ pub(super) const SIGNALS: &[Signal] = &[
 ];
 
 #[derive(PartialEq, Eq, Hash)]
-enum Link<'s> {
+enum Dependence<'s> {
     Statement(NodeKey),
     ChildOf(NodeKey),
     Defines(NodeKey, &'s str),
@@ -24,44 +24,47 @@ enum Link<'s> {
 /// What a statement is, and which statements it takes suspicion from.
 #[derive(Default)]
 struct Links<'s> {
-    is: Vec<Link<'s>>,
-    takes_from: Vec<Link<'s>>,
+    is: Vec<Dependence<'s>>,
+    takes_from: Vec<Dependence<'s>>,
 }
 
-fn control<'s>(line: &Candidate<'s>, shape: &Shape<'s>) -> Links<'s> {
+fn control<'s>(line: &CandidateLine<'s>, shape: &Shape<'s>) -> Links<'s> {
     if line.statement.is_none() {
         return Links::default();
     }
     let (own, parent) = (line.statement_key(), (line.file, shape.parent));
     Links {
-        is: vec![Link::Statement(own), Link::ChildOf(parent)],
-        takes_from: vec![Link::Statement(parent), Link::ChildOf(own)],
+        is: vec![Dependence::Statement(own), Dependence::ChildOf(parent)],
+        takes_from: vec![Dependence::Statement(parent), Dependence::ChildOf(own)],
     }
 }
 
-fn data<'s>(line: &Candidate<'s>, shape: &Shape<'s>) -> Links<'s> {
+fn data<'s>(line: &CandidateLine<'s>, shape: &Shape<'s>) -> Links<'s> {
     let (mut links, method) = (Links::default(), line.method_key());
     for name in &shape.defines {
-        links.is.push(Link::Defines(method, name));
-        links.takes_from.push(Link::Uses(method, name));
+        links.is.push(Dependence::Defines(method, name));
+        links.takes_from.push(Dependence::Uses(method, name));
     }
     for name in &shape.uses {
-        links.is.push(Link::Uses(method, name));
-        links.takes_from.push(Link::Defines(method, name));
+        links.is.push(Dependence::Uses(method, name));
+        links.takes_from.push(Dependence::Defines(method, name));
     }
     links
 }
 
-fn calls<'s>(line: &Candidate<'s>, shape: &Shape<'s>) -> Links<'s> {
+fn calls<'s>(line: &CandidateLine<'s>, shape: &Shape<'s>) -> Links<'s> {
     let others = shape.calls.iter().filter(|&&name| name != line.method_name());
-    Links { is: others.map(|name| Link::Calls(name)).collect(), takes_from: vec![Link::Calls(line.method_name())] }
+    Links {
+        is: others.map(|name| Dependence::Calls(name)).collect(),
+        takes_from: vec![Dependence::Calls(line.method_name())],
+    }
 }
 
 /// For each candidate, the highest suspicion among the statements that it is linked to.
-fn spread<'s>(evidence: &Evidence<'s>, links_of: fn(&Candidate<'s>, &Shape<'s>) -> Links<'s>) -> Vec<f64> {
+fn spread<'s>(evidence: &Observations<'s>, links_of: fn(&CandidateLine<'s>, &Shape<'s>) -> Links<'s>) -> Vec<f64> {
     let program = &evidence.program;
     let links = |index: usize| links_of(&program.candidates[index], program.shape(index));
-    let mut highest: HashMap<Link, f64> = HashMap::new();
+    let mut highest: HashMap<Dependence, f64> = HashMap::new();
     for (&index, own) in program.statements.starts.iter().zip(program.statements.highest(&evidence.suspicion)) {
         if own > 0.0 {
             for link in links(index).is {

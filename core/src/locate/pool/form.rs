@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Evidence, Signal};
+use super::{Observations, Signal};
 use crate::java::{Kind, Node, Role};
-use crate::locate::candidates::Candidate;
+use crate::locate::candidates::CandidateLine;
 
 pub(super) const SIGNALS: &[Signal] = &[
     ("is_if", |evidence| statements(evidence, |line| line.kind() == Kind::IfStatement)),
@@ -22,17 +22,21 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("has_bit_operator", |evidence| {
         statements(evidence, |line| has_operator(line, &["&", "|", "^", "<<", ">>", ">>>", "|=", "&="]))
     }),
-    ("has_number", |Evidence { program, .. }| program.each_line(&|index| f64::from(program.shape(index).has_number))),
-    ("calls", |Evidence { program, .. }| program.each_line(&|index| (program.shape(index).calls.len() as f64).ln_1p())),
-    ("variables_read", |Evidence { program, .. }| {
+    ("has_number", |Observations { program, .. }| {
+        program.each_line(&|index| f64::from(program.shape(index).has_number))
+    }),
+    ("calls", |Observations { program, .. }| {
+        program.each_line(&|index| (program.shape(index).calls.len() as f64).ln_1p())
+    }),
+    ("variables_read", |Observations { program, .. }| {
         program.each_line(&|index| (program.shape(index).uses.len() as f64).ln_1p())
     }),
-    ("reads_field", |Evidence { program, .. }| {
+    ("reads_field", |Observations { program, .. }| {
         program.each_statement(&|index| {
             f64::from(program.shape(index).uses.iter().any(|name| program.is_field(index, name)))
         })
     }),
-    ("continues_statement", |Evidence { program, .. }| {
+    ("continues_statement", |Observations { program, .. }| {
         program
             .candidates
             .iter()
@@ -40,47 +44,47 @@ pub(super) const SIGNALS: &[Signal] = &[
             .collect()
     }),
     // A missing check most often belongs here.
-    ("starts_method", |Evidence { program, .. }| {
+    ("starts_method", |Observations { program, .. }| {
         program.each_line(&|index| f64::from(program.methods.starts[program.methods.of[index]] == index))
     }),
     ("copies", copies),
     ("in_accessor", in_accessor),
     ("in_public_method", |evidence| methods(evidence, |method| method.has_modifier("public"))),
     ("in_predicate", |evidence| methods(evidence, |method| method.field_text(Role::Type) == "boolean")),
-    ("method_size", |Evidence { program, .. }| {
+    ("method_size", |Observations { program, .. }| {
         program.methods.spread(&Vec::from_iter(program.methods.sizes().into_iter().map(f64::ln)))
     }),
-    ("file_size", |Evidence { program, files, .. }| {
+    ("file_size", |Observations { program, files, .. }| {
         program.files.each(&|line| (files[line.file].text.len() as f64).ln())
     }),
 ];
 
-fn statements(evidence: &Evidence, holds: fn(&Candidate) -> bool) -> Vec<f64> {
+fn statements(evidence: &Observations, holds: fn(&CandidateLine) -> bool) -> Vec<f64> {
     evidence.program.statements.each(&|line| f64::from(holds(line)))
 }
 
-fn methods(evidence: &Evidence, holds: fn(Node) -> bool) -> Vec<f64> {
+fn methods(evidence: &Observations, holds: fn(Node) -> bool) -> Vec<f64> {
     evidence.program.methods.each(&|line| f64::from(line.method.is_some_and(holds)))
 }
 
-fn is_in_loop(line: &Candidate) -> bool {
+fn is_in_loop(line: &CandidateLine) -> bool {
     line.statement.into_iter().flat_map(Node::ancestors).any(Node::is_loop)
 }
 
-fn has_operator(line: &Candidate, operators: &[&str]) -> bool {
+fn has_operator(line: &CandidateLine, operators: &[&str]) -> bool {
     line.tokens().any(|token| token.role() == Role::Operator && operators.contains(&token.text()))
 }
 
 /// How often the same statement stands among the candidates: boilerplate is seldom wrong.
-fn copies(Evidence { program, .. }: &Evidence) -> Vec<f64> {
-    let codes = Vec::from_iter(program.statements.firsts.iter().map(Candidate::code));
+fn copies(Observations { program, .. }: &Observations) -> Vec<f64> {
+    let codes = Vec::from_iter(program.statements.firsts.iter().map(CandidateLine::code));
     let mut counts: HashMap<&String, f64> = HashMap::new();
     codes.iter().for_each(|code| *counts.entry(code).or_default() += 1.0);
     program.statements.spread(&Vec::from_iter(codes.iter().map(|code| counts[code].ln())))
 }
 
 /// It only moves a value, in a method of one or two statements or in none.
-fn in_accessor(Evidence { program, .. }: &Evidence) -> Vec<f64> {
+fn in_accessor(Observations { program, .. }: &Observations) -> Vec<f64> {
     const COMPUTING: [Kind; 4] =
         [Kind::BinaryExpression, Kind::UnaryExpression, Kind::TernaryExpression, Kind::CastExpression];
     let is_short = program.methods.each(&|line| {

@@ -20,7 +20,7 @@ use crate::failure::Failure;
 use crate::java::SourceFile;
 
 /// All that the signals are read from.
-pub(super) struct Evidence<'s> {
+pub(super) struct Observations<'s> {
     pub files: &'s [SourceFile],
     pub failures: &'s [Failure],
     pub report: &'s str,
@@ -36,7 +36,7 @@ pub(super) struct Evidence<'s> {
 }
 
 /// Its name, and how each candidate's value is worked out.
-pub(super) type Signal = (&'static str, fn(&Evidence) -> Vec<f64>);
+pub(super) type Signal = (&'static str, fn(&Observations) -> Vec<f64>);
 
 /// The families of the execution, structure and meaning streams.
 const STREAMS: [&[&[Signal]]; 3] = [
@@ -68,7 +68,7 @@ pub(super) const fn count(streams: usize) -> usize {
 }
 
 /// Each candidate's value of every signal.
-pub(super) fn rows(evidence: &Evidence) -> Vec<[f64; SIGNALS]> {
+pub(super) fn rows(evidence: &Observations) -> Vec<[f64; SIGNALS]> {
     let mut rows = vec![[0.0; SIGNALS]; evidence.program.candidates.len()];
     for (column, (_, values)) in all().enumerate() {
         rows.iter_mut().zip(values(evidence)).for_each(|(row, value)| row[column] = value);
@@ -77,6 +77,6 @@ pub(super) fn rows(evidence: &Evidence) -> Vec<[f64; SIGNALS]> {
 }
 
 /// Whether a word of the report or the failures is in some statement, method or class name.
-pub(super) fn shares_a_word(evidence: &Evidence) -> bool {
+pub(super) fn shares_a_word(evidence: &Observations) -> bool {
     overlap::SIGNALS.iter().any(|(_, values)| values(evidence).iter().any(|&value| value > 0.0))
 }

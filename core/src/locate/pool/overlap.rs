@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Evidence, Signal};
-use crate::locate::candidates::{Candidate, normalised, stem};
+use super::{Observations, Signal};
+use crate::locate::candidates::{CandidateLine, normalised, stem};
 use crate::locate::wording::own_name;
 use crate::words::{identifiers, without_whitespace};
 
@@ -13,24 +13,26 @@ const SHORTEST_QUOTE: usize = 12;
 const SEARCHED_REPORT: usize = 20_000;
 
 pub(super) const SIGNALS: &[Signal] = &[
-    ("statement_words", |Evidence { written, asked, .. }| written.statements.relevance(&asked.everything)),
-    ("method_name_words", |Evidence { written, asked, .. }| written.method_names.relevance(&asked.everything)),
-    ("method_words", |Evidence { written, asked, .. }| written.methods.relevance(&asked.everything)),
-    ("class_name_words", |Evidence { written, asked, .. }| written.class_names.relevance(&asked.everything)),
-    ("method_name_like_test", |Evidence { written, asked, .. }| written.method_names.relevance(&asked.test_methods)),
-    ("method_like_test", |Evidence { written, asked, .. }| written.methods.relevance(&asked.test_methods)),
-    ("class_name_like_test", |Evidence { written, asked, .. }| written.class_names.relevance(&asked.test_classes)),
-    ("method_like_title", |Evidence { written, asked, .. }| written.methods.relevance(&asked.title)),
+    ("statement_words", |Observations { written, asked, .. }| written.statements.relevance(&asked.everything)),
+    ("method_name_words", |Observations { written, asked, .. }| written.method_names.relevance(&asked.everything)),
+    ("method_words", |Observations { written, asked, .. }| written.methods.relevance(&asked.everything)),
+    ("class_name_words", |Observations { written, asked, .. }| written.class_names.relevance(&asked.everything)),
+    ("method_name_like_test", |Observations { written, asked, .. }| {
+        written.method_names.relevance(&asked.test_methods)
+    }),
+    ("method_like_test", |Observations { written, asked, .. }| written.methods.relevance(&asked.test_methods)),
+    ("class_name_like_test", |Observations { written, asked, .. }| written.class_names.relevance(&asked.test_classes)),
+    ("method_like_title", |Observations { written, asked, .. }| written.methods.relevance(&asked.title)),
     ("identifiers_in_report", identifiers_in_report),
     ("statement_in_report", statement_in_report),
     ("method_in_report", method_in_report),
-    ("class_in_report", |Evidence { program, files, asked, .. }| {
+    ("class_in_report", |Observations { program, files, asked, .. }| {
         program.files.each(&|line| f64::from(asked.names.contains(stem(&files[line.file]))))
     }),
 ];
 
 /// Whole identifiers that the report has too, the rarer among the candidates the better.
-fn identifiers_in_report(Evidence { program, asked, .. }: &Evidence) -> Vec<f64> {
+fn identifiers_in_report(Observations { program, asked, .. }: &Observations) -> Vec<f64> {
     let shared = Vec::from_iter(program.statements.firsts.iter().map(|line| {
         let names = line.tokens().flat_map(|token| identifiers(token.text()));
         BTreeSet::from_iter(names.filter(|name| asked.names.contains(name)))
@@ -43,9 +45,9 @@ fn identifiers_in_report(Evidence { program, asked, .. }: &Evidence) -> Vec<f64>
     program.statements.spread(&normalised(shared.iter().map(|names| names.iter().map(rarity).sum()).collect()))
 }
 
-fn statement_in_report(Evidence { program, report, .. }: &Evidence) -> Vec<f64> {
+fn statement_in_report(Observations { program, report, .. }: &Observations) -> Vec<f64> {
     let flat_report = without_whitespace(&report[..report.floor_char_boundary(SEARCHED_REPORT)]);
-    program.statements.each(&|line: &Candidate| {
+    program.statements.each(&|line: &CandidateLine| {
         let flat = without_whitespace(&line.code());
         let flat = flat.trim_matches(['{', '}', ';']);
         f64::from(flat.len() >= SHORTEST_QUOTE && flat_report.contains(flat))
@@ -53,7 +55,7 @@ fn statement_in_report(Evidence { program, report, .. }: &Evidence) -> Vec<f64> 
 }
 
 /// Named as code is: in camel case, before a bracket, or after a dot or a hash.
-fn method_in_report(Evidence { program, report, asked, .. }: &Evidence) -> Vec<f64> {
+fn method_in_report(Observations { program, report, asked, .. }: &Observations) -> Vec<f64> {
     let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
     let called = report.split('(').rev().skip(1).filter_map(|before| before.rsplit(is_outside_name).next());
     let members = report.split(['.', '#']).skip(1).filter_map(|after| after.split(is_outside_name).next());

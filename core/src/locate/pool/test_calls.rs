@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Evidence, Signal};
+use super::{Observations, Signal};
 use crate::java::{Kind, Node};
 use crate::locate::calls::calls_in;
 
@@ -15,7 +15,7 @@ pub(super) const SIGNALS: &[Signal] = &[
 ];
 
 /// How few calls lead from the statements to each candidate's method.
-fn nearness<'s>(Evidence { program, .. }: &Evidence<'s>, statements: &[Node<'s>]) -> Vec<f64> {
+fn nearness<'s>(Observations { program, .. }: &Observations<'s>, statements: &[Node<'s>]) -> Vec<f64> {
     program.methods.spread(&program.calls.nearness(statements.iter().copied().flat_map(calls_in)))
 }
 
@@ -23,7 +23,7 @@ fn is_reached(nearness: Vec<f64>) -> Vec<f64> {
     nearness.into_iter().map(f64::ceil).collect()
 }
 
-fn sets_field_that_check_reads(evidence: &Evidence) -> Vec<f64> {
+fn sets_field_that_check_reads(evidence: &Observations) -> Vec<f64> {
     let program = &evidence.program;
     let nearness = nearness(evidence, &evidence.test.checks);
     let mut read = HashSet::new();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Evidence, Signal};
+use super::{Observations, Signal};
 
 /// A faulty line is often just above the line that threw.
 const LINES_ABOVE_A_FRAME: usize = 5;
@@ -10,7 +10,7 @@ const LINES_ABOVE_A_FRAME: usize = 5;
 pub(super) const SIGNALS: &[Signal] = &[
     ("at_frame", at_frame),
     ("near_frame", near_frame),
-    ("frame_in_method", |Evidence { program, stack, .. }| {
+    ("frame_in_method", |Observations { program, stack, .. }| {
         program.methods.each(&|line| f64::from(stack.methods.contains(&line.method_key())))
     }),
     ("frame_in_file", |evidence| evidence.program.files.spread(&evidence.program.files.highest(&at_frame(evidence)))),
@@ -19,11 +19,11 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("after_frame", after_frame),
 ];
 
-fn at_frame(Evidence { program, stack, .. }: &Evidence) -> Vec<f64> {
+fn at_frame(Observations { program, stack, .. }: &Observations) -> Vec<f64> {
     program.candidates.iter().map(|line| stack.lines.get(&(line.file, line.line)).copied().unwrap_or(0.0)).collect()
 }
 
-fn near_frame(Evidence { program, stack, .. }: &Evidence) -> Vec<f64> {
+fn near_frame(Observations { program, stack, .. }: &Observations) -> Vec<f64> {
     program.each_line(&|index| {
         let own = &program.candidates[index];
         let below = (0..=LINES_ABOVE_A_FRAME)
@@ -33,7 +33,7 @@ fn near_frame(Evidence { program, stack, .. }: &Evidence) -> Vec<f64> {
 }
 
 /// The statement around a frame's.
-fn guards_frame(evidence: &Evidence) -> Vec<f64> {
+fn guards_frame(evidence: &Observations) -> Vec<f64> {
     let mut values = vec![0.0; evidence.program.candidates.len()];
     for (index, nearness) in at_frame(evidence).into_iter().enumerate() {
         if let Some(parent) = evidence.program.parent(index) {
@@ -44,7 +44,7 @@ fn guards_frame(evidence: &Evidence) -> Vec<f64> {
 }
 
 /// It sets a variable that a later frame of its method reads, or the statement around that frame.
-fn feeds_frame(evidence: &Evidence) -> Vec<f64> {
+fn feeds_frame(evidence: &Observations) -> Vec<f64> {
     let program = &evidence.program;
     let (at, guards) = (at_frame(evidence), guards_frame(evidence));
     let at_statement = program.statements.highest(&at);
@@ -66,7 +66,7 @@ fn feeds_frame(evidence: &Evidence) -> Vec<f64> {
 }
 
 /// Below a frame of its method: that run did not get here.
-fn after_frame(evidence: &Evidence) -> Vec<f64> {
+fn after_frame(evidence: &Observations) -> Vec<f64> {
     let methods = &evidence.program.methods;
     let mut has_passed_frame = vec![false; methods.starts.len()];
     let value = |(nearness, &method): (f64, &usize)| {

@@ -1,5 +1,6 @@
 //! Finds the code among an answer's reasoning and prose.
 
+use super::hunks::SEARCH;
 use crate::java::tokens;
 use crate::text::lines;
 
@@ -104,7 +105,7 @@ pub(super) fn file_in(line: &str) -> Option<String> {
 
 /// Outside braces, a line stays only if it looks like code, or goes on with a declaration.
 fn without_prose(answer: &str) -> String {
-    if super::hunks::is_diff(answer) {
+    if is_diff(answer) {
         return answer.into();
     }
     let (mut depth, mut is_unfinished, mut code) = (0_usize, false, Vec::new());
@@ -129,4 +130,12 @@ fn is_code(line: &str, words: &[&str]) -> bool {
     CODE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
         || line.trim_end().ends_with("*/")
         || (!line.contains('`') && (ends_with(&[";", "{", "}"]) || is_open_code))
+}
+
+pub(super) fn is_diff(code: &str) -> bool {
+    let is_edit = |line: &str| line.starts_with(['+', '-']) && !line.starts_with("++") && !line.starts_with("--");
+    // A line of a long sum, or of a list in prose, may start with a sign too.
+    let is_edited_code =
+        |line: &str| is_edit(line) && line.trim_end().ends_with([';', '{', '}']) && !line.starts_with("+ \"");
+    code.lines().any(|line| line.starts_with("@@") || line.starts_with(SEARCH) || is_edited_code(line))
 }

@@ -2,10 +2,10 @@
 
 use super::blocks::{Block, file_in};
 
-const SEARCH: &str = "<<<<<<<";
+pub(super) const SEARCH: &str = "<<<<<<<";
 
 #[derive(Default)]
-pub(super) struct Hunk<'a> {
+pub(super) struct LooseHunk<'a> {
     pub file: Option<String>,
     /// Where its header says that it starts.
     pub line: Option<usize>,
@@ -17,35 +17,27 @@ pub(super) struct Hunk<'a> {
     pub after: Vec<&'a str>,
 }
 
-pub(super) fn is_diff(code: &str) -> bool {
-    let is_edit = |line: &str| line.starts_with(['+', '-']) && !line.starts_with("++") && !line.starts_with("--");
-    // A line of a long sum, or of a list in prose, may start with a sign too.
-    let is_edited_code =
-        |line: &str| is_edit(line) && line.trim_end().ends_with([';', '{', '}']) && !line.starts_with("+ \"");
-    code.lines().any(|line| line.starts_with("@@") || line.starts_with(SEARCH) || is_edited_code(line))
-}
-
-pub(super) fn hunks(block: &Block) -> Vec<Hunk<'_>> {
+pub(super) fn hunks(block: &Block) -> Vec<LooseHunk<'_>> {
     if block.code.contains(SEARCH) { searches(block) } else { edits(block) }
 }
 
-fn searches(block: &Block) -> Vec<Hunk<'_>> {
+fn searches(block: &Block) -> Vec<LooseHunk<'_>> {
     let (mut hunks, mut file, mut lines) = (Vec::new(), block.file.clone(), block.code.lines());
     while let Some(line) = lines.next() {
         file = file_in(line).or(file);
         if line.starts_with(SEARCH) {
             let removed = lines.by_ref().take_while(|line| !line.starts_with("=======")).collect();
             let added = lines.by_ref().take_while(|line| !line.starts_with(">>>>>>>")).collect();
-            hunks.push(Hunk { file: file.clone(), removed, added, ..Hunk::default() });
+            hunks.push(LooseHunk { file: file.clone(), removed, added, ..LooseHunk::default() });
         }
     }
     hunks
 }
 
 /// One hunk for each run of changed lines, with the unchanged lines on both sides.
-fn edits(block: &Block) -> Vec<Hunk<'_>> {
+fn edits(block: &Block) -> Vec<LooseHunk<'_>> {
     let mut hunks = Vec::new();
-    let mut open = Hunk { file: block.file.clone(), ..Hunk::default() };
+    let mut open = LooseHunk { file: block.file.clone(), ..LooseHunk::default() };
     for line in block.code.lines().filter(|line| !line.starts_with('\\')) {
         let is_header = ["--- ", "+++ ", "diff ", "index ", "@@", "*** "].iter().any(|start| line.starts_with(start));
         if is_header {
@@ -55,13 +47,18 @@ fn edits(block: &Block) -> Vec<Hunk<'_>> {
             let number = line.strip_prefix("@@ -").and_then(|rest| rest.split([',', ' ']).next()?.parse().ok());
             let heading =
                 if line.starts_with("@@ -") || !line.starts_with("@@") { "" } else { line.trim_matches(['@', ' ']) };
-            hunks.push(std::mem::replace(&mut open, Hunk { file, line: number, heading, ..Hunk::default() }));
+            hunks.push(std::mem::replace(&mut open, LooseHunk { file, line: number, heading, ..LooseHunk::default() }));
             continue;
         }
         if line.starts_with(['+', '-']) && !open.after.is_empty() {
             let before = [&open.before[..], &open.removed, &open.after].concat();
-            let next =
-                Hunk { file: open.file.clone(), line: open.line, heading: open.heading, before, ..Hunk::default() };
+            let next = LooseHunk {
+                file: open.file.clone(),
+                line: open.line,
+                heading: open.heading,
+                before,
+                ..LooseHunk::default()
+            };
             hunks.push(std::mem::replace(&mut open, next));
         }
         match line.split_at_checked(1) {

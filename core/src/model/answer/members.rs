@@ -8,7 +8,7 @@ const NO_METHOD_NAMES: [&str; 8] = ["if", "for", "while", "switch", "catch", "tr
 const DEEPEST_CLASS: usize = 8;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum MemberKind {
+pub(super) enum MemberForm {
     Import,
     Class,
     /// With its parameters' types.
@@ -19,8 +19,8 @@ pub(super) enum MemberKind {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Member<'a> {
-    pub kind: MemberKind,
+pub(super) struct WrittenMember<'a> {
+    pub kind: MemberForm,
     pub name: &'a str,
     /// From the start of its line, if nothing else stands there.
     pub text: &'a str,
@@ -30,13 +30,13 @@ pub(super) struct Member<'a> {
 }
 
 /// Each class is followed by its members.
-pub(super) fn members(code: &str) -> Vec<Member<'_>> {
+pub(super) fn members(code: &str) -> Vec<WrittenMember<'_>> {
     let mut found = Vec::new();
     add_members(code, &located_tokens(code), &[], &mut found);
     found
 }
 
-fn add_members<'a>(code: &'a str, mut tokens: &[Token<'a>], owners: &[&'a str], found: &mut Vec<Member<'a>>) {
+fn add_members<'a>(code: &'a str, mut tokens: &[Token<'a>], owners: &[&'a str], found: &mut Vec<WrittenMember<'a>>) {
     while !tokens.is_empty() {
         let (length, body) = extent(tokens);
         let own;
@@ -44,8 +44,14 @@ fn add_members<'a>(code: &'a str, mut tokens: &[Token<'a>], owners: &[&'a str], 
         let header = without_annotations(&own[..body.unwrap_or(own.len())]);
         let (kind, name) = kind_of(&header, body.is_some(), !owners.is_empty());
         let text = &code[super::code::with_indentation(code, own[0].start)..own[own.len() - 1].end()];
-        found.push(Member { kind: kind.clone(), name, text, owners: owners.to_vec(), is_whole: length.is_some() });
-        if let (MemberKind::Class, Some(body), true) = (kind, body, owners.len() < DEEPEST_CLASS) {
+        found.push(WrittenMember {
+            kind: kind.clone(),
+            name,
+            text,
+            owners: owners.to_vec(),
+            is_whole: length.is_some(),
+        });
+        if let (MemberForm::Class, Some(body), true) = (kind, body, owners.len() < DEEPEST_CLASS) {
             let inside = &own[body + 1..own.len() - usize::from(length.is_some())];
             add_members(code, inside, &[owners, &[name]].concat(), found);
         }
@@ -95,23 +101,23 @@ fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
 }
 
-fn kind_of<'a>(header: &[&'a str], has_body: bool, is_in_class: bool) -> (MemberKind, &'a str) {
+fn kind_of<'a>(header: &[&'a str], has_body: bool, is_in_class: bool) -> (MemberForm, &'a str) {
     let before_value = header.split(|word| ["=", ";"].contains(word)).next().unwrap_or_default();
     let class = header.windows(2).find(|pair| TYPE_WORDS.contains(&pair[0]) && is_name(pair[1]));
     let start = before_value.split(|word| *word == "(").next().unwrap_or_default();
     let name = start.last().copied().unwrap_or_default();
     let is_called = start.len() < before_value.len();
     match (header.first(), class) {
-        (Some(&"import"), _) => (MemberKind::Import, name),
-        (_, Some(pair)) if has_body && start.contains(&pair[0]) => (MemberKind::Class, pair[1]),
-        _ if !is_name(name) || NO_METHOD_NAMES.contains(&name) || start.contains(&"new") => (MemberKind::Other, ""),
-        _ if has_body && is_called => (MemberKind::Method(parameter_types(&header[start.len() + 1..])), name),
+        (Some(&"import"), _) => (MemberForm::Import, name),
+        (_, Some(pair)) if has_body && start.contains(&pair[0]) => (MemberForm::Class, pair[1]),
+        _ if !is_name(name) || NO_METHOD_NAMES.contains(&name) || start.contains(&"new") => (MemberForm::Other, ""),
+        _ if has_body && is_called => (MemberForm::Method(parameter_types(&header[start.len() + 1..])), name),
         (Some(first), _)
             if !has_body && !is_called && start.len() > 1 && (is_in_class || MODIFIERS.contains(first)) =>
         {
-            (MemberKind::Field, name)
+            (MemberForm::Field, name)
         }
-        _ => (MemberKind::Other, ""),
+        _ => (MemberForm::Other, ""),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Reader;
 use super::code::{indentation, is_same, likeness, with_indentation, with_rest_of_line};
-use super::members::{Member, MemberKind, members};
+use super::members::{MemberForm, WrittenMember, members};
 use super::places::{brace_balance, lines_like};
 use crate::error::{Result, bail};
 use crate::java::{Kind, Node, Source, tokens};
@@ -30,12 +30,12 @@ fn is_elision(line: &str, original: &str) -> bool {
     is_remark && ELISIONS.iter().any(|words| lower.contains(words)) && !original.contains(line)
 }
 
-fn has_gaps(member: &Member, old: Node) -> bool {
+fn has_gaps(member: &WrittenMember, old: Node) -> bool {
     member.text.lines().any(|line| is_elision(line, old.text())) && tokens(member.text).count() < old.tokens().count()
 }
 
 /// Whether its body is only a remark or dots, as in `{ /* unchanged */ }`.
-fn is_stub(member: &Member) -> bool {
+fn is_stub(member: &WrittenMember) -> bool {
     let inside =
         member.text.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}')).map_or("", |(inside, _)| inside);
     !inside.trim().is_empty() && tokens(inside).all(|token| [".", "…"].contains(&token))
@@ -62,18 +62,18 @@ impl Reader<'_> {
     /// The declaration that a member of the answer is a new version of. `siblings` are the others of its block.
     pub(super) fn namesake<'s>(
         &self,
-        member: &Member,
-        siblings: &[Member],
+        member: &WrittenMember,
+        siblings: &[WrittenMember],
         sources: &[(usize, &'s Source)],
     ) -> Option<(usize, Node<'s>)> {
         let mut best = None;
         for &(file, source) in sources {
             let is_of_kind = |node: &Node| {
-                if member.kind == MemberKind::Field { node.is_field_declaration() } else { node.is_callable() }
+                if member.kind == MemberForm::Field { node.is_field_declaration() } else { node.is_callable() }
             };
             for node in source.root().subtree().filter(is_of_kind).filter(|node| name_of(*node) == member.name) {
                 let kind = members(node.text()).first().map(|own| own.kind.clone());
-                let is_alike = member.kind == MemberKind::Field || kind.as_ref() == Some(&member.kind);
+                let is_alike = member.kind == MemberForm::Field || kind.as_ref() == Some(&member.kind);
                 let is_suspicious = self.is_suspicious(file, node.range().start);
                 let has_other_version =
                     siblings.iter().any(|other| other.name == member.name && Some(&other.kind) == kind.as_ref());
@@ -94,7 +94,7 @@ impl Reader<'_> {
         best.map(|(_, found)| found)
     }
 
-    pub(super) fn replace_member(&mut self, member: &Member, file: usize, old: Node) -> Result<()> {
+    pub(super) fn replace_member(&mut self, member: &WrittenMember, file: usize, old: Node) -> Result<()> {
         let text = old.source().text();
         let keeps_annotations = !member.text.trim_start().starts_with('@');
         let start = if keeps_annotations { after_annotations(old) } else { old.range().start };
@@ -105,14 +105,14 @@ impl Reader<'_> {
             return self.replace_parts(member, file, old);
         }
         // A field without its value is only there to show the class.
-        if member.kind != MemberKind::Field || member.text.contains('=') || !old.text().contains('=') {
+        if member.kind != MemberForm::Field || member.text.contains('=') || !old.text().contains('=') {
             self.draft.replace(file, with_indentation(text, start)..old.range().end, member.text);
         }
         Ok(())
     }
 
     /// For a method with gaps, each part replaces the lines that are like it.
-    fn replace_parts(&mut self, member: &Member, file: usize, old: Node) -> Result<()> {
+    fn replace_parts(&mut self, member: &WrittenMember, file: usize, old: Node) -> Result<()> {
         let lines = Vec::from_iter(member.text.lines());
         let suspicious = self.pieces.iter().find(|piece| piece.file == file && piece.node.range() == old.range());
         let centre = suspicious.map_or(old.line(), |piece| piece.lines[0]);
@@ -129,7 +129,7 @@ impl Reader<'_> {
     }
 
     /// Adds the new members and imports that a file's changed code names. The others are examples.
-    pub(super) fn add_needed(&mut self, file: usize, source: &Source, mut new: Vec<&Member>) {
+    pub(super) fn add_needed(&mut self, file: usize, source: &Source, mut new: Vec<&WrittenMember>) {
         let Some(changed) = self.draft.written(file).map(|edit| edit.range.end).next() else { return };
         let around = source
             .root()
@@ -138,14 +138,14 @@ impl Reader<'_> {
         let written = self.draft.written(file).flat_map(|edit| tokens(&edit.replacement));
         let mut names: HashSet<String> = written.map(String::from).collect();
         let is_version_of =
-            |a: &Member, b: &Member| a.kind == b.kind && a.name == b.name && a.kind != MemberKind::Import;
+            |a: &WrittenMember, b: &WrittenMember| a.kind == b.kind && a.name == b.name && a.kind != MemberForm::Import;
         while let Some(at) = new.iter().position(|member| names.contains(member.name) || member.name == "*") {
             let member = new.remove(at);
             if new.iter().any(|later| is_version_of(later, member) || is_same(later.text, member.text)) {
                 continue;
             }
             match (&member.kind, around) {
-                (MemberKind::Import, _) => self.add_import(file, source, member.text),
+                (MemberForm::Import, _) => self.add_import(file, source, member.text),
                 (_, Some(around)) => {
                     names.extend(tokens(member.text).map(String::from));
                     self.add_beside(file, around, member);
@@ -165,9 +165,9 @@ impl Reader<'_> {
         }
     }
 
-    fn add_beside(&mut self, file: usize, neighbour: Node, member: &Member) {
+    fn add_beside(&mut self, file: usize, neighbour: Node, member: &WrittenMember) {
         let margin = indentation(neighbour.source().line_text(neighbour.line()));
-        let is_top_level_class = member.kind == MemberKind::Class && member.owners.is_empty();
+        let is_top_level_class = member.kind == MemberForm::Class && member.owners.is_empty();
         let mut text = member.text.to_string();
         if is_top_level_class && !tokens(&text).take_while(|token| *token != "{").any(|token| token == "static") {
             text = text.replacen("class ", "static class ", 1);
@@ -175,7 +175,7 @@ impl Reader<'_> {
         let last_field =
             neighbour.parent().and_then(|body| body.parts().filter(|node| node.is_field_declaration()).last());
         let (after, gap) = match last_field {
-            Some(field) if member.kind == MemberKind::Field => (field, ""),
+            Some(field) if member.kind == MemberForm::Field => (field, ""),
             _ => (neighbour, "\n"),
         };
         let offset = with_rest_of_line(neighbour.source().text(), after.range().end);

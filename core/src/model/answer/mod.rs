@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use blocks::Block;
 use draft::Draft;
-use members::{Member, MemberKind, members};
+use members::{MemberForm, WrittenMember, members};
 
 use super::Question;
 use super::focus::{Focus, Piece};
@@ -52,7 +52,7 @@ pub(super) fn read(question: &Question, answer: &str, bytes_of: &dyn Fn(&str) ->
 
 fn draft_of<'a>(blocks: &[&Block], question: &'a Question, focus: &'a Focus) -> Result<Draft<'a>> {
     let mut reader = Reader { question, pieces: focus.pieces(), draft: Draft::new(question.files), doubt: None };
-    let (diffs, code): (Vec<_>, Vec<_>) = blocks.iter().partition(|block| hunks::is_diff(&block.code));
+    let (diffs, code): (Vec<_>, Vec<_>) = blocks.iter().partition(|block| blocks::is_diff(&block.code));
     reader.read_members(&code, focus)?;
     // Beside a whole method, a diff or a few lines may be another change, or only explain that one.
     let has_members = !reader.draft.is_empty();
@@ -112,7 +112,7 @@ impl Reader<'_> {
     }
 
     /// The files in which a member's namesake is looked for. Prose may name a file for any reason, so it only adds one.
-    fn homes_of(&self, member: &Member, block: &Block) -> Vec<usize> {
+    fn homes_of(&self, member: &WrittenMember, block: &Block) -> Vec<usize> {
         let of_class = member.owners.first().map(|class| format!("{class}.java"));
         match of_class {
             _ if ["@Test", "@org.junit"].iter().any(|mark| member.text.contains(mark)) => Vec::new(),
@@ -128,9 +128,9 @@ impl Reader<'_> {
             bail!("the answer has over {MOST_MEMBERS} declarations");
         }
         let mut parsed: BTreeMap<usize, Source> = BTreeMap::new();
-        let mut new: Vec<&Member> = Vec::new();
+        let mut new: Vec<&WrittenMember> = Vec::new();
         for (block, siblings) in blocks.iter().zip(&all) {
-            for member in siblings.iter().filter(|member| member.kind != MemberKind::Other) {
+            for member in siblings.iter().filter(|member| member.kind != MemberForm::Other) {
                 let homes = self.homes_of(member, block);
                 for &file in homes.iter().filter(|file| !focus.sources.contains_key(file)) {
                     if let std::collections::btree_map::Entry::Vacant(place) = parsed.entry(file) {
@@ -147,7 +147,7 @@ impl Reader<'_> {
         }
         // A new class brings its own members along.
         let classes =
-            Vec::from_iter(new.iter().filter(|member| member.kind == MemberKind::Class).map(|class| class.name));
+            Vec::from_iter(new.iter().filter(|member| member.kind == MemberForm::Class).map(|class| class.name));
         new.retain(|member| !member.owners.iter().any(|owner| classes.contains(owner)));
         for (&file, source) in focus.sources.iter().chain(&parsed) {
             self.add_needed(file, source, new.clone());
@@ -156,15 +156,20 @@ impl Reader<'_> {
     }
 
     /// Returns whether the project has nothing of its kind and name.
-    fn read_member(&mut self, member: &Member, siblings: &[Member], sources: &[(usize, &Source)]) -> Result<bool> {
+    fn read_member(
+        &mut self,
+        member: &WrittenMember,
+        siblings: &[WrittenMember],
+        sources: &[(usize, &Source)],
+    ) -> Result<bool> {
         match member.kind {
             _ if sources.is_empty() => {
                 self.doubt = self.doubt.or(Some("the answer changes only tests, which must stay as they are"))
             }
-            MemberKind::Import => return Ok(member.is_whole),
-            MemberKind::Class => {
+            MemberForm::Import => return Ok(member.is_whole),
+            MemberForm::Class => {
                 let own = siblings.iter().filter(|other| {
-                    other.owners.last() == Some(&member.name) && matches!(other.kind, MemberKind::Method(_))
+                    other.owners.last() == Some(&member.name) && matches!(other.kind, MemberForm::Method(_))
                 });
                 let is_wrapper = own.into_iter().any(|method| {
                     self.namesake(method, siblings, sources)
@@ -203,8 +208,8 @@ impl Reader<'_> {
     /// Loose lines replace the ones that were quoted just before them. If the answer changes nothing else, they may
     /// also replace those that are most like them.
     fn read_fragments(&mut self, blocks: &[&Block]) {
-        let is_declaration = |member: &Member| {
-            matches!(member.kind, MemberKind::Method(_) | MemberKind::Class) && member.text.lines().count() > 1
+        let is_declaration = |member: &WrittenMember| {
+            matches!(member.kind, MemberForm::Method(_) | MemberForm::Class) && member.text.lines().count() > 1
         };
         let (may_guess, mut quoted) = (self.draft.is_empty(), None);
         for block in blocks {

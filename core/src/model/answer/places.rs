@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Reader;
 use super::blocks::Block;
 use super::code::{Token, indentation, likeness, located_tokens, with_indentation, with_rest_of_line};
-use super::hunks::Hunk;
+use super::hunks::LooseHunk;
 use crate::error::{Result, bail};
 use crate::java::{Node, tokens};
 use crate::model::focus::Piece;
@@ -52,7 +52,7 @@ fn runs_of<'a>(wanted: &'a [&str], all: &'a [Token]) -> impl Iterator<Item = usi
 }
 
 impl Reader<'_> {
-    pub(super) fn apply_hunk(&mut self, hunk: &Hunk) -> Result<()> {
+    pub(super) fn apply_hunk(&mut self, hunk: &LooseHunk) -> Result<()> {
         let files = self.files_meant(hunk.file.as_deref());
         let (before, after) = (code_lines(&hunk.before), code_lines(&hunk.after));
         let (removed_text, added) = (hunk.removed.join("\n"), hunk.added.join("\n"));
@@ -83,7 +83,7 @@ impl Reader<'_> {
 
     /// The file and the first token of the one place that has these tokens. Of several, the hunk's heading chooses, or
     /// else lying in suspicious code, and then its line number.
-    fn find(&self, files: &[usize], wanted: &[&str], hunk: &Hunk) -> Option<(usize, usize)> {
+    fn find(&self, files: &[usize], wanted: &[&str], hunk: &LooseHunk) -> Option<(usize, usize)> {
         let (mut found, heading) = (Vec::new(), Vec::from_iter(tokens(hunk.heading)));
         for &file in files {
             let text = &self.question.files[file].text;
@@ -107,7 +107,7 @@ impl Reader<'_> {
     /// The one place that has exactly this code.
     pub(super) fn quoted_in(&self, block: &Block) -> Option<(usize, Range<usize>)> {
         let wanted = Vec::from_iter(tokens(&block.code));
-        let (file, at) = self.find(&self.files_meant(block.file.as_deref()), &wanted, &Hunk::default())?;
+        let (file, at) = self.find(&self.files_meant(block.file.as_deref()), &wanted, &LooseHunk::default())?;
         let text = &self.question.files[file].text;
         Some((file, lines_of(text, &located_tokens(text)[at..at + wanted.len()])))
     }

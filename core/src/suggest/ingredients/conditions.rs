@@ -1,6 +1,6 @@
 //! The conditions that could be tested at a site.
 
-use super::{Evidence, Ingredient, keep_best};
+use super::{Hints, Ingredient, keep_best};
 use crate::java::typing::{Fit, Type};
 use crate::java::{Kind, Node};
 use crate::suggest::moves::{Tag, Tags};
@@ -25,7 +25,7 @@ struct Tests<'s, 'a> {
 pub(super) fn conditions(
     site: &Site,
     context: &Context,
-    evidence: &Evidence,
+    evidence: &Hints,
     values: &[Ingredient],
     mut borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {
@@ -128,7 +128,7 @@ impl Tests<'_, '_> {
     }
 
     /// Against what the failing test uses, and against the constants of an enum.
-    fn with_literals(&self, evidence: &Evidence) -> Vec<Ingredient> {
+    fn with_literals(&self, evidence: &Hints) -> Vec<Ingredient> {
         let mut tests = Vec::new();
         let of_type = |name: &'static str| {
             evidence.literals.iter().filter(move |literal| literal.1 == name).take(6).map(|literal| &literal.0)

@@ -24,16 +24,16 @@ const NAMES_PER_VARIABLE: usize = 2;
 const REACH: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Loan {
+enum DonorKind {
     Value,
     Condition,
     Exit,
     Statement,
 }
 
-struct Piece<'a> {
+struct DonorCode<'a> {
     node: Node<'a>,
-    kind: Loan,
+    kind: DonorKind,
     /// Counted through all the sources.
     line: usize,
 }
@@ -41,7 +41,7 @@ struct Piece<'a> {
 type Locals<'a> = FxHashMap<&'a str, Type>;
 
 pub(in crate::suggest) struct Donors<'a> {
-    pieces: Vec<Piece<'a>>,
+    pieces: Vec<DonorCode<'a>>,
     /// The lines that each name is on.
     lines_of: FxHashMap<&'a str, Vec<usize>>,
     line_count: usize,
@@ -74,24 +74,25 @@ impl<'a> Donors<'a> {
 
     fn add(&mut self, node: Node<'a>) {
         let (first_line, length) = (self.line_count, node.range().len());
-        let mut push = |node: Node<'a>, kind| self.pieces.push(Piece { node, kind, line: first_line + node.line() });
+        let mut push =
+            |node: Node<'a>, kind| self.pieces.push(DonorCode { node, kind, line: first_line + node.line() });
         match node.kind() {
             Kind::Identifier => self.lines_of.entry(node.text()).or_default().push(first_line + node.line()),
             _ if length > LONGEST_STATEMENT => {}
-            Kind::ReturnStatement | Kind::ThrowStatement => push(node, Loan::Exit),
-            Kind::ExpressionStatement | Kind::IfStatement => push(node, Loan::Statement),
+            Kind::ReturnStatement | Kind::ThrowStatement => push(node, DonorKind::Exit),
+            Kind::ExpressionStatement | Kind::IfStatement => push(node, DonorKind::Statement),
             _ if length > LONGEST_EXPRESSION => {}
             _ if node.role() == Role::Condition && node.parent_kind() != Kind::SwitchExpression => {
                 let whole = node.without_parentheses();
-                push(whole, Loan::Condition);
+                push(whole, DonorKind::Condition);
                 for clause in clauses(whole).into_iter().filter(|clause| *clause != whole) {
-                    push(clause.without_parentheses(), Loan::Condition);
+                    push(clause.without_parentheses(), DonorKind::Condition);
                 }
             }
             Kind::MethodInvocation | Kind::ObjectCreationExpression
                 if node.parent_kind() != Kind::ExpressionStatement =>
             {
-                push(node, Loan::Value)
+                push(node, DonorKind::Value)
             }
             _ => {}
         }
@@ -100,8 +101,8 @@ impl<'a> Donors<'a> {
     pub(super) fn adapted_to(&self, site: &Site<'a>, context: &Context) -> Borrowed {
         let likeness = self.likeness_of_lines(site);
         let is_near =
-            |piece: &Piece| std::ptr::eq(piece.node.source(), site.source) && site.body().contains(piece.node);
-        let promise = |piece: &Piece| likeness[piece.line] + 0.3 * f32::from(is_near(piece));
+            |piece: &DonorCode| std::ptr::eq(piece.node.source(), site.source) && site.body().contains(piece.node);
+        let promise = |piece: &DonorCode| likeness[piece.line] + 0.3 * f32::from(is_near(piece));
         let mut pieces =
             Vec::from_iter(self.pieces.iter().map(|piece| (promise(piece), piece)).filter(|pair| pair.0 > 0.0));
         pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -110,10 +111,10 @@ impl<'a> Donors<'a> {
         for piece in others.filter(|piece| known.insert((piece.kind, piece.node.text()))).take(MOST_TRIED) {
             let donor = Donor { likeness: likeness[piece.line], is_near: is_near(piece) };
             let list = match piece.kind {
-                Loan::Value => &mut borrowed.values,
-                Loan::Condition => &mut borrowed.conditions,
-                Loan::Exit => &mut borrowed.exits,
-                Loan::Statement => &mut borrowed.statements,
+                DonorKind::Value => &mut borrowed.values,
+                DonorKind::Condition => &mut borrowed.conditions,
+                DonorKind::Exit => &mut borrowed.exits,
+                DonorKind::Statement => &mut borrowed.statements,
             };
             list.extend(
                 self.adapt(piece, site, context).into_iter().map(|ingredient| Ingredient { donor, ..ingredient }),
@@ -157,7 +158,7 @@ impl<'a> Donors<'a> {
         self.locals.borrow_mut().entry(method.text().as_ptr().addr()).or_insert_with(read).clone()
     }
 
-    fn adapt(&self, piece: &Piece<'a>, site: &Site<'a>, context: &Context) -> Vec<Ingredient> {
+    fn adapt(&self, piece: &DonorCode<'a>, site: &Site<'a>, context: &Context) -> Vec<Ingredient> {
         let (node, locals) = (piece.node, self.locals_around(piece.node));
         let is_unfit = |inner: Node| {
             inner.is_comment()
@@ -165,10 +166,10 @@ impl<'a> Donors<'a> {
                 || inner.is(Kind::ClassBody)
                 || !declared_by(inner).is_empty()
         };
-        let is_expression = matches!(piece.kind, Loan::Value | Loan::Condition);
+        let is_expression = matches!(piece.kind, DonorKind::Value | DonorKind::Condition);
         if node.subtree().any(is_unfit)
             || (is_expression
-                && (node.line() != node.end_line() || piece.kind == Loan::Condition && !is_repeatable(node)))
+                && (node.line() != node.end_line() || piece.kind == DonorKind::Condition && !is_repeatable(node)))
         {
             return Vec::new();
         }
@@ -189,7 +190,7 @@ impl<'a> Donors<'a> {
             Kind::IfStatement => Tags::of(Tag::Comparison),
             _ => Tags::default().with_if(Tag::Call, node.subtree().any(is_call)),
         };
-        let ty = if piece.kind == Loan::Condition { Type::named("boolean") } else { place.type_of(node) };
+        let ty = if piece.kind == DonorKind::Condition { Type::named("boolean") } else { place.type_of(node) };
         let adapted = |renaming: Vec<(&str, &str)>| {
             let new_name = |name: &Node<'a>| Some((*name, renaming.iter().find(|pair| pair.0 == name.text())?.1));
             let code = unindented(&rewritten(node, uses.iter().filter_map(new_name)), indentation(node));

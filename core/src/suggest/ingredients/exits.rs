@@ -1,6 +1,6 @@
 //! The ways to leave a method or a loop from a site.
 
-use super::{Evidence, Ingredient};
+use super::{Hints, Ingredient};
 use crate::java::typing::{Fit, Type};
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
@@ -11,7 +11,7 @@ const MOST_BORROWED: usize = 3;
 pub(super) fn exits(
     site: &Site,
     context: &Context,
-    evidence: &Evidence,
+    evidence: &Hints,
     values: &[Ingredient],
     borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {

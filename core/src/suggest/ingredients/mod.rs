@@ -2,15 +2,14 @@
 
 mod conditions;
 mod donors;
-mod evidence;
 mod exits;
 mod related;
 mod values;
 
 pub(super) use donors::Donors;
-pub(super) use evidence::{Evidence, escaped};
 pub(super) use related::related_sources;
 
+pub(super) use super::hints::{Hints, escaped};
 use super::moves::{Tag, Tags};
 use super::relevance::{Context, Relevance};
 use super::site::Site;
@@ -87,7 +86,7 @@ pub(super) struct Ingredients {
 }
 
 impl Ingredients {
-    pub fn at<'a>(site: &'a Site<'a>, context: &Context, evidence: &Evidence, donors: &Donors<'a>) -> Self {
+    pub fn at<'a>(site: &'a Site<'a>, context: &Context, evidence: &Hints, donors: &Donors<'a>) -> Self {
         let borrowed = donors.adapted_to(site, context);
         let helpers = values::helpers(site);
         let values = values::values(site, context, evidence, &helpers, borrowed.values);

@@ -1,6 +1,6 @@
 //! Repair expressions: the variables, literals, fields and calls that could be written at a site.
 
-use super::{Evidence, Ingredient, keep_best};
+use super::{Hints, Ingredient, keep_best};
 use crate::java::typing::{Fit, Member, MemberKind, Type};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Tag, Tags};
@@ -61,7 +61,7 @@ fn nearby_nodes<'a>(site: &Site<'a>) -> impl Iterator<Item = Node<'a>> {
 pub(super) fn values(
     site: &Site,
     context: &Context,
-    evidence: &Evidence,
+    evidence: &Hints,
     helpers: &[String],
     borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {

@@ -1,25 +1,12 @@
 //! `(Shape) item` runs only when `item instanceof Shape`.
 
 use super::Editor;
-use super::guard::{self, Guard};
+use super::guard::Guard;
 use crate::java::typing::Type;
 use crate::java::{Kind, Node, Role};
-use crate::suggest::spots::Gap;
 use crate::suggest::syntax::is_repeatable;
 
-pub(super) fn in_statement(editor: &mut Editor, statement: Node) {
-    for guard in guards(editor) {
-        guard::in_statement(editor, statement, &guard);
-    }
-}
-
-pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
-    for guard in guards(editor) {
-        guard::in_gap(editor, gap, &guard);
-    }
-}
-
-fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
+pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let guard = |cast: Node<'a>| {
         let (value, written) = (cast.field(Role::Value)?, cast.field_text(Role::Type));
         let (ty, class) = (Type::parse(written), written.split('<').next()?);

@@ -1,6 +1,6 @@
 //! A condition with a clause less, a clause negated, or another clause or operand.
 
-use super::editor::{Change, Editor};
+use super::editor::{Editor, Exchange};
 use super::operands;
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
@@ -18,7 +18,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         for &clause in &own {
             negate(editor, clause);
             for other in editor.ingredients.conditions.iter().take(MOST_OTHER_CLAUSES / own.len()) {
-                let change = Change { old: clause.text(), ..Change::using(other) };
+                let change = Exchange { old: clause.text(), ..Exchange::using(other) };
                 editor.replace(Move::OtherClause, clause, in_place_of(clause, &other.code, other.strength), change);
             }
         }
@@ -27,7 +27,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 Move::Negate,
                 condition,
                 format!("!({})", condition.text()),
-                Change::default().tagged(Tag::Or, true),
+                Exchange::default().tagged(Tag::Or, true),
             );
         }
         operands::replace_inside(editor, condition);
@@ -43,7 +43,7 @@ fn negate(editor: &mut Editor, clause: Node) {
         None if inner.is(Kind::BinaryExpression) || inner.is_literal() => return,
         None => (format!("!{}", binding(clause, UNARY)), false),
     };
-    editor.replace(Move::Negate, clause, negated, Change::default().tagged(Tag::Negated, was_negated));
+    editor.replace(Move::Negate, clause, negated, Exchange::default().tagged(Tag::Negated, was_negated));
 }
 
 fn drop_clause(editor: &mut Editor, clause: Node) {
@@ -53,7 +53,7 @@ fn drop_clause(editor: &mut Editor, clause: Node) {
         Role::Right => pair.field_text(Role::Left),
         _ => return,
     };
-    let change = Change::removing(clause.text())
+    let change = Exchange::removing(clause.text())
         .tagged(Tag::Or, operator(pair) == "||")
         .tagged(Tag::NullTest, clause.text().ends_with("null"));
     editor.replace(Move::DropClause, pair, kept.into(), change);

@@ -1,6 +1,6 @@
 //! `<` becomes `<=`, `+` becomes `-`, `&&` becomes `||`, `i++` becomes `++i`, `==` becomes `equals`.
 
-use super::editor::{Change, Editor};
+use super::editor::{Editor, Exchange};
 use crate::java::typing::{Fit, Type, arguments};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
@@ -30,7 +30,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                     Move::Operator,
                     node,
                     format!("{} != null", left.text()),
-                    Change::removing(node.field_text(Role::Right)),
+                    Exchange::removing(node.field_text(Role::Right)),
                 );
             }
             (Kind::UpdateExpression, ..) => other_steps(editor, node),
@@ -63,7 +63,7 @@ fn other_operators(editor: &mut Editor, node: Node, sides: [Node; 2]) {
         if is_fine {
             let is_doubtful =
                 !is_always_fine && types.iter().all(Type::is_unknown) && matches!(old, "==" | "!=" | "+" | "=" | "+=");
-            let change = Change { is_doubtful, ..Change::default() }.tagged(Tag::NullTest, types[1].is("null"));
+            let change = Exchange { is_doubtful, ..Exchange::default() }.tagged(Tag::NullTest, types[1].is("null"));
             editor.replace(step, sign, new.into(), change.tagged(Tag::Comparison, FAMILIES[0].contains(&old)));
         }
     }
@@ -73,19 +73,19 @@ fn swap_operands(editor: &mut Editor, node: Node, [left, right]: [Node; 2]) {
     let matters = matches!(operator(node), "-" | "/" | "%" | "&&" | "||") || editor.site.type_of(node).is("String");
     if matters && node.is(Kind::BinaryExpression) && strength(left) > strength(node) {
         let between = &editor.site.source.text()[left.range().end..right.range().start];
-        editor.replace(Move::Reorder, node, [right.text(), between, left.text()].concat(), Change::default());
+        editor.replace(Move::Reorder, node, [right.text(), between, left.text()].concat(), Exchange::default());
     }
 }
 
 fn other_steps(editor: &mut Editor, node: Node) {
     let Some(target) = node.parts().next().map(Node::text) else { return };
     let (sign, opposite) = if node.text().contains("++") { ("++", "--") } else { ("--", "++") };
-    editor.replace(Move::Opposite, node, node.text().replace(sign, opposite), Change::default());
+    editor.replace(Move::Opposite, node, node.text().replace(sign, opposite), Exchange::default());
     if node.parent_kind() != Kind::ExpressionStatement && node.role() != Role::Update {
         let other_side =
             if node.text().starts_with(sign) { format!("{target}{sign}") } else { format!("{sign}{target}") };
-        editor.replace(Move::Boundary, node, other_side, Change::default());
-        editor.replace(Move::DropOperand, node, target.into(), Change::default());
+        editor.replace(Move::Boundary, node, other_side, Exchange::default());
+        editor.replace(Move::DropOperand, node, target.into(), Exchange::default());
     }
 }
 
@@ -97,7 +97,7 @@ fn to_equals(editor: &mut Editor, node: Node, [left, right]: [Node; 2]) {
             Move::Identity,
             node,
             format!("{not}{}.equals({})", binding(left, ATOM), right.text()),
-            Change::default(),
+            Exchange::default(),
         );
     }
 }
@@ -117,7 +117,7 @@ fn from_equals(editor: &mut Editor, call: Node) {
             Move::Identity,
             whole,
             in_place_of(whole, &code, strength_of(sign)),
-            Change::default().fitting(fit).tagged(Tag::OldCall, true),
+            Exchange::default().fitting(fit).tagged(Tag::OldCall, true),
         );
     }
     if types[1].can_be_null() && !types[1].is_unknown() && !left.is(Kind::Super) {
@@ -125,7 +125,7 @@ fn from_equals(editor: &mut Editor, call: Node) {
             Move::Reorder,
             call,
             format!("{}.equals({})", binding(right, ATOM), left.text()),
-            Change::default().tagged(Tag::OldLiteral, right.is_literal()),
+            Exchange::default().tagged(Tag::OldLiteral, right.is_literal()),
         );
     }
 }

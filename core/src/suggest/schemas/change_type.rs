@@ -1,6 +1,6 @@
 //! Another type in a `new`, a cast, an `instanceof` or a method's result, and a cast that goes.
 
-use super::editor::{Change, Editor};
+use super::editor::{Editor, Exchange};
 use super::widen_type::place_allows;
 use crate::java::typing::{Fit, Type, arguments};
 use crate::java::{Kind, Node, Role};
@@ -34,7 +34,7 @@ pub(super) fn of_result(editor: &mut Editor, method: Node) {
         // Its callers may not take a wider type.
         let is_wider = site.project.fit(&Type::named(new), &Type::named(old.text())) == Fit::No;
         if results.iter().all(|result| site.project.fit(result, &Type::named(new)) > Fit::Unknown) {
-            editor.replace(Move::OtherType, old, new.into(), Change { is_doubtful: is_wider, ..Change::default() });
+            editor.replace(Move::OtherType, old, new.into(), Exchange { is_doubtful: is_wider, ..Exchange::default() });
         }
     }
 }
@@ -90,13 +90,13 @@ fn other_class(editor: &mut Editor, creation: Node, written: Node) {
                 Move::OtherType,
                 name,
                 other.clone(),
-                Change { old: &old.name, fits_error, ..Change::adding(&other) }.fitting(fit),
+                Exchange { old: &old.name, fits_error, ..Exchange::adding(&other) }.fitting(fit),
             );
         }
     }
     let is_in_clone = site.callable().is_some_and(|method| method.field_text(Role::Name) == "clone");
     if is_in_clone && old.name == site.this.name && site.may_throw("CloneNotSupportedException") {
-        editor.replace(Move::Cast, creation, format!("({}) super.clone()", written.text()), Change::default());
+        editor.replace(Move::Cast, creation, format!("({}) super.clone()", written.text()), Exchange::default());
     }
 }
 
@@ -119,12 +119,12 @@ fn other_cast(editor: &mut Editor, cast: Node, written: Node) {
             Move::DropCast,
             cast,
             value.text().into(),
-            Change { fits_error, ..Change::removing(written.text()) },
+            Exchange { fits_error, ..Exchange::removing(written.text()) },
         );
     }
     if Type::named(written.text()).numeric_rank().is_some() && ty.is_primitive() {
         for new in Vec::from_iter(NUMBERS.into_iter().filter(|new| place_allows(editor, cast, new))) {
-            editor.replace(Move::OtherType, written, new.into(), Change::default().tagged(Tag::Literal, true));
+            editor.replace(Move::OtherType, written, new.into(), Exchange::default().tagged(Tag::Literal, true));
         }
     }
 }
@@ -135,6 +135,6 @@ fn other_test(editor: &mut Editor, written: Node) {
     for other in
         classes_like(editor, &old).iter().filter(|other| project.extends(&old, other) || project.extends(other, &old))
     {
-        editor.replace(Move::OtherType, written, other.clone(), Change { old: &old, ..Change::adding(other) });
+        editor.replace(Move::OtherType, written, other.clone(), Exchange { old: &old, ..Exchange::adding(other) });
     }
 }

@@ -1,6 +1,6 @@
 //! `x = a` becomes `x = b`, or `y = a`.
 
-use super::editor::{Change, Editor};
+use super::editor::{Editor, Exchange};
 use super::operands;
 use crate::java::typing::Fit;
 use crate::java::{Kind, Node, Role};
@@ -40,11 +40,11 @@ fn other_targets(editor: &mut Editor, target: Node) {
     let fitting =
         editor.fitting(&[ty], 100).into_iter().filter(|(other, fit)| *fit == Fit::Exact && is_variable(&other.code));
     for (other, _) in Vec::from_iter(fitting.take(MOST_TARGETS)) {
-        let change = Change {
+        let change = Exchange {
             old: target.text(),
             purpose,
             tags: tags.with(Tag::Variable).with(Tag::InFront),
-            ..Change::using(other)
+            ..Exchange::using(other)
         };
         editor.replace(Move::UseVariable, target, format!("{prefix}{}", other.code), change);
     }

@@ -1,6 +1,6 @@
 //! `a` becomes `test ? b : a`; and such an expression loses or swaps its branches.
 
-use super::editor::{Change, Editor};
+use super::editor::{Editor, Exchange};
 use super::operands;
 use crate::java::typing::Fit;
 use crate::java::{Kind, Node, Role};
@@ -17,14 +17,14 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 Move::Reorder,
                 node,
                 rewritten(node, [(first, second.text()), (second, first.text())]),
-                Change::default(),
+                Exchange::default(),
             );
             for kept in [first, second] {
                 editor.replace(
                     Move::KeepBranch,
                     node,
                     in_place_of(node, kept.text(), strength(kept)),
-                    Change::removing(node.field_text(Role::Condition)),
+                    Exchange::removing(node.field_text(Role::Condition)),
                 );
                 if !kept.is_token() && !kept.is(Kind::MethodInvocation) {
                     operands::replace_whole(editor, kept);
@@ -55,12 +55,12 @@ fn add_branch(editor: &mut Editor, node: Node) {
     );
     for test in editor.ingredients.conditions.iter().take(MOST_CONDITIONS) {
         for other in &others {
-            editor.replace(Move::Conditional, node, format!("{} ? {other} : {old}", test.code), Change::using(test));
+            editor.replace(Move::Conditional, node, format!("{} ? {other} : {old}", test.code), Exchange::using(test));
             editor.replace(
                 Move::Conditional,
                 node,
                 format!("{} ? {old} : {other}", test.code),
-                Change::using(test).tagged(Tag::InFront, true),
+                Exchange::using(test).tagged(Tag::InFront, true),
             );
         }
     }

@@ -6,14 +6,12 @@ use super::SCHEMAS;
 use super::layout::Layout;
 use crate::java::typing::{Fit, Type};
 use crate::java::{Kind, Node};
-use crate::suggest::candidate::place_of;
-use crate::suggest::ingredients::{Donor, Evidence, Ingredient, Ingredients};
-use crate::suggest::moves::{Clue, Move, Tag, Tags};
+use crate::suggest::ingredients::{Donor, Hints, Ingredient, Ingredients};
+use crate::suggest::moves::{Clue, FEATURES, Move, Tag, Tags, place_of};
 use crate::suggest::naturalness::Naturalness;
 use crate::suggest::relevance::{Context, Relevance, likeness, shared_words};
 use crate::suggest::site::Site;
 use crate::suggest::spots::Gap;
-use crate::suggest::weights::FEATURES;
 use crate::suggest::{Candidate, Edit, Feature};
 use crate::words::identifiers;
 
@@ -22,7 +20,7 @@ const MOST_CANDIDATES_PER_SPOT: usize = 8_000;
 pub(in crate::suggest) struct Editor<'s, 'a> {
     pub(super) site: &'s Site<'a>,
     pub(super) context: &'s Context<'s>,
-    pub(super) evidence: &'s Evidence<'s>,
+    pub(super) evidence: &'s Hints<'s>,
     pub(super) ingredients: &'s Ingredients,
     pub(super) layout: Layout<'a>,
     pub(super) candidates: Vec<Candidate>,
@@ -34,7 +32,7 @@ pub(in crate::suggest) struct Editor<'s, 'a> {
 
 /// What a proposal brings in and takes out, apart from the code that it only keeps.
 #[derive(Default, Clone, Copy)]
-pub(super) struct Change<'c> {
+pub(super) struct Exchange<'c> {
     pub new: &'c str,
     pub old: &'c str,
     /// The name of the parameter or variable that takes the new code.
@@ -47,7 +45,7 @@ pub(super) struct Change<'c> {
     pub fits_error: bool,
 }
 
-impl<'c> Change<'c> {
+impl<'c> Exchange<'c> {
     pub fn adding(new: &'c str) -> Self {
         Self { new, ..Self::default() }
     }
@@ -81,7 +79,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         file: usize,
         site: &'s Site<'a>,
         context: &'s Context<'s>,
-        evidence: &'s Evidence<'s>,
+        evidence: &'s Hints<'s>,
         ingredients: &'s Ingredients,
         naturalness: &'s Naturalness<'s>,
     ) -> Self {
@@ -89,12 +87,12 @@ impl<'s, 'a> Editor<'s, 'a> {
         Self { site, context, evidence, ingredients, layout, candidates: Vec::new(), origin: 0, naturalness, file }
     }
 
-    pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: Change) {
+    pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: Exchange) {
         self.propose(step, node.range(), replacement, change);
     }
 
     /// `code` is a statement whose lines end in `\n`.
-    pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: Change) {
+    pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: Exchange) {
         let (range, replacement) = self.layout.inserted(gap, code);
         let is_first = gap.previous.is_none_or(|previous| previous.is(Kind::ExplicitConstructorInvocation));
         let is_in_method = gap.holder.parent().is_some_and(Node::is_callable);
@@ -102,7 +100,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         self.propose(step, range, replacement, change.tagged(Tag::AtBlockEnd, gap.next.is_none()));
     }
 
-    pub(super) fn propose(&mut self, step: Move, range: Range<usize>, replacement: String, change: Change) {
+    pub(super) fn propose(&mut self, step: Move, range: Range<usize>, replacement: String, change: Exchange) {
         if self.candidates.len() >= MOST_CANDIDATES_PER_SPOT {
             return;
         }

@@ -32,6 +32,7 @@ mod wrap_call;
 mod wrap_statement;
 
 pub(super) use editor::Editor;
+use guard::Guard;
 
 use super::spots::{Gap, Spot};
 use super::{Candidate, Schema};
@@ -41,22 +42,26 @@ use crate::java::Node;
 enum Part {
     Statement(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
     Gap(for<'a> fn(&mut Editor<'_, 'a>, Gap<'a>)),
+    /// Puts each guard into or around a statement.
+    GuardedStatement(for<'a> fn(&Editor<'_, 'a>) -> Vec<Guard<'a>>),
+    /// Puts each guard into a gap.
+    GuardedGap(for<'a> fn(&Editor<'_, 'a>) -> Vec<Guard<'a>>),
     Label(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
     Header(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
 }
 
-pub(super) struct Entry {
+pub(super) struct SchemaRow {
     pub name: &'static str,
     pub nearest: Schema,
     parts: &'static [Part],
 }
 
-const fn schema(name: &'static str, nearest: Schema, parts: &'static [Part]) -> Entry {
-    Entry { name, nearest, parts }
+const fn schema(name: &'static str, nearest: Schema, parts: &'static [Part]) -> SchemaRow {
+    SchemaRow { name, nearest, parts }
 }
 
 /// Those that make few candidates come first: of two equal candidates the first stays, and the bound cuts the last.
-pub(super) const SCHEMAS: &[Entry] = &[
+pub(super) const SCHEMAS: &[SchemaRow] = &[
     schema("widen-type", Schema::WidenType, &[Part::Statement(widen_type::propose)]),
     schema(
         "change-type",
@@ -74,17 +79,17 @@ pub(super) const SCHEMAS: &[Entry] = &[
     schema(
         "null-guard",
         Schema::NullGuard,
-        &[Part::Statement(null_guard::in_statement), Part::Gap(null_guard::in_gap)],
+        &[Part::GuardedStatement(null_guard::guards), Part::Gap(null_guard::in_gap)],
     ),
     schema(
         "range-guard",
         Schema::RangeGuard,
-        &[Part::Statement(range_guard::in_statement), Part::Gap(range_guard::in_gap)],
+        &[Part::GuardedStatement(range_guard::guards), Part::GuardedGap(range_guard::guards)],
     ),
     schema(
         "cast-guard",
         Schema::NullGuard,
-        &[Part::Statement(cast_guard::in_statement), Part::Gap(cast_guard::in_gap)],
+        &[Part::GuardedStatement(cast_guard::guards), Part::GuardedGap(cast_guard::guards)],
     ),
     schema(
         "delete-statement",
@@ -124,6 +129,12 @@ pub(super) fn run(mut editor: Editor) -> Vec<Candidate> {
                 (Part::Statement(propose), Spot::Statement(node))
                 | (Part::Label(propose), Spot::Label(node))
                 | (Part::Header(propose), Spot::Header(node)) => propose(&mut editor, node),
+                (Part::GuardedStatement(guards), Spot::Statement(node)) => {
+                    guards(&editor).iter().for_each(|own| guard::in_statement(&mut editor, node, own))
+                }
+                (Part::GuardedGap(guards), Spot::Gap(gap)) => {
+                    guards(&editor).iter().for_each(|own| guard::in_gap(&mut editor, gap, own))
+                }
                 _ => {}
             }
         }

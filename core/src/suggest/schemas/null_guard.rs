@@ -1,18 +1,13 @@
 //! `name.trim()` becomes `name == null ? null : name.trim()`, the statement gets an `if`, or `name` gets a default.
 
-use super::editor::{Change, Editor};
+use super::editor::{Editor, Exchange};
 use super::guard::{self, Guard};
-use crate::java::{Kind, Node, Role};
+use crate::java::{Kind, Role};
 use crate::suggest::moves::Move;
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::is_repeatable;
 
-pub(super) fn in_statement(editor: &mut Editor, statement: Node) {
-    for guard in guards(editor) {
-        guard::in_statement(editor, statement, &guard);
-    }
-}
-
+/// Each guard, and beside it a default for its variable.
 pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
     for guard in guards(editor) {
         guard::in_gap(editor, gap, &guard);
@@ -28,11 +23,16 @@ pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
             _ => continue,
         };
         let code = editor.layout.guarded(&guard.unsafe_when, &format!("{name} = {default};"));
-        editor.insert(Move::ClampVariable, gap, &code, Change { fits_error: guard.fits_error, ..Change::adding(name) });
+        editor.insert(
+            Move::ClampVariable,
+            gap,
+            &code,
+            Exchange { fits_error: guard.fits_error, ..Exchange::adding(name) },
+        );
     }
 }
 
-fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
+pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let (site, fits_error) = (editor.site, editor.evidence.has_error("NullPointer"));
     let mut guards: Vec<Guard> = Vec::new();
     for node in site.values() {

@@ -1,25 +1,12 @@
 //! `items[i]` and `list.get(i)` run only when the index is in range, and `a / b` only when `b` is not 0.
 
 use super::Editor;
-use super::guard::{self, Guard};
+use super::guard::Guard;
 use crate::java::typing::arguments;
 use crate::java::{Kind, Node, Role};
-use crate::suggest::spots::Gap;
 use crate::suggest::syntax::{SUM, binding, is_repeatable, operator};
 
-pub(super) fn in_statement(editor: &mut Editor, statement: Node) {
-    for guard in guards(editor) {
-        guard::in_statement(editor, statement, &guard);
-    }
-}
-
-pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
-    for guard in guards(editor) {
-        guard::in_gap(editor, gap, &guard);
-    }
-}
-
-fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
+pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let mut guards = Vec::new();
     for &risky in &editor.site.nodes {
         let (tests, error) = match risky.field(Role::Right) {

@@ -43,7 +43,7 @@ pub(super) struct Answer {
 }
 
 /// None of these is the model's failure.
-pub(super) enum Silence {
+pub(super) enum NoAnswer {
     Cancelled,
     OutOfTime,
     TooLong,
@@ -52,7 +52,7 @@ pub(super) enum Silence {
 }
 
 impl Chat {
-    pub fn ask(&self, request: &Request, monitor: &Monitor) -> Result<Answer, Silence> {
+    pub fn ask(&self, request: &Request, monitor: &Monitor) -> Result<Answer, NoAnswer> {
         let (start, mut retries) = (Instant::now(), 0);
         let time_left = || request.time_left.saturating_sub(start.elapsed());
         loop {
@@ -65,27 +65,27 @@ impl Chat {
                     }
                     Ok(reply) => return self.read(&reply),
                     Err(Breakdown::Dropped(cause)) => ("the connection failed".into(), cause, None),
-                    Err(Breakdown::Cancelled) => return Err(Silence::Cancelled),
-                    Err(Breakdown::TimedOut) if limit < self.timeout => return Err(Silence::OutOfTime),
+                    Err(Breakdown::Cancelled) => return Err(NoAnswer::Cancelled),
+                    Err(Breakdown::TimedOut) if limit < self.timeout => return Err(NoAnswer::OutOfTime),
                     Err(Breakdown::TimedOut) => {
-                        return Err(Silence::Outage(
+                        return Err(NoAnswer::Outage(
                             format!("no answer came within {limit:.0?}"),
                             "Raise its timeout".into(),
                         ));
                     }
                     Err(Breakdown::Lasting(cause)) => {
-                        return Err(Silence::Outage("the server cannot be reached".into(), self.without_key(&cause)));
+                        return Err(NoAnswer::Outage("the server cannot be reached".into(), self.without_key(&cause)));
                     }
                 };
             let wait = wait.unwrap_or(FIRST_WAIT * 2_u32.pow(retries));
             if retries == RETRIES || wait > LONGEST_WAIT.min(time_left()) {
-                return Err(Silence::Outage(trouble, complaint));
+                return Err(NoAnswer::Outage(trouble, complaint));
             }
             retries += 1;
             monitor.warn(&format!("{}: {trouble}, so it is asked again.", self.endpoint.host()));
             crate::process::wait_until(wait, || monitor.is_cancelled());
             if monitor.is_cancelled() {
-                return Err(Silence::Cancelled);
+                return Err(NoAnswer::Cancelled);
             }
         }
     }
@@ -112,25 +112,25 @@ impl Chat {
             && !self.needs_newer_limit.swap(true, Ordering::Relaxed)
     }
 
-    fn read(&self, reply: &Reply) -> Result<Answer, Silence> {
+    fn read(&self, reply: &Reply) -> Result<Answer, NoAnswer> {
         let complaint = self.complaint(reply);
         let is_about_length =
             ["context", "too long", "too large"].iter().any(|words| complaint.to_lowercase().contains(words));
         match reply.status {
             200 => {}
             300..400 => {
-                return Err(Silence::Outage(
+                return Err(NoAnswer::Outage(
                     "the server redirects".into(),
                     "Fixpick follows no redirect. Name the final address as the endpoint".into(),
                 ));
             }
-            400 | 413 | 422 if is_about_length => return Err(Silence::TooLong),
-            status => return Err(Silence::Outage(status_words(status), complaint)),
+            400 | 413 | 422 if is_about_length => return Err(NoAnswer::TooLong),
+            status => return Err(NoAnswer::Outage(status_words(status), complaint)),
         }
         let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         let (choice, usage) = (&body["choices"][0], &body["usage"]);
         if !choice["message"].is_object() {
-            return Err(Silence::Outage(
+            return Err(NoAnswer::Outage(
                 "the reply is no chat completion".into(),
                 "An endpoint usually ends in /v1".into(),
             ));

@@ -6,7 +6,7 @@ use fixpick_core::change::Change;
 use fixpick_core::model::{Question, feedback, tokens_in};
 
 use super::Model;
-use super::chat::{Answer, Request, Silence};
+use super::chat::{Answer, NoAnswer, Request};
 use super::context::Context;
 use crate::generate::Generated;
 use crate::{Error, Event, Monitor, Result, Validation, Validator, Verdict, files};
@@ -30,7 +30,7 @@ pub(super) struct Conversation {
 
 /// Why no answer came.
 enum Stop {
-    Silence(Silence),
+    Silence(NoAnswer),
     /// With the most that the next answer could cost.
     OutOfDollars(f64),
 }
@@ -64,7 +64,7 @@ impl Conversation {
             }
             let answer = match self.ask(model, monitor) {
                 Ok(answer) => answer,
-                Err(Stop::Silence(Silence::TooLong)) if self.make_shorter()? => continue,
+                Err(Stop::Silence(NoAnswer::TooLong)) if self.make_shorter()? => continue,
                 Err(stop) => return self.stopped(stop, model),
             };
             let problem = match self.context.change_in(&answer.text, validator) {
@@ -126,7 +126,7 @@ impl Conversation {
         let most_tokens = settings.price.longest_answer(allowance.dollars_left(), input_tokens, settings.answer_tokens);
         let most_tokens = most_tokens.ok_or(Stop::OutOfDollars(price(settings.answer_tokens)))?;
         if allowance.time_left().is_zero() {
-            return Err(Stop::Silence(Silence::OutOfTime));
+            return Err(Stop::Silence(NoAnswer::OutOfTime));
         }
         let most_usd = price(most_tokens);
         if !allowance.reserve(most_usd) {
@@ -159,15 +159,15 @@ impl Conversation {
     /// A budget that ends after some answers is the run that the user asked for. An outage never is.
     fn stopped(&mut self, stop: Stop, model: &Model) -> Result<Generated> {
         let (why, advice, is_outage) = match stop {
-            Stop::Silence(Silence::Cancelled) => return Err(Error::Cancelled),
+            Stop::Silence(NoAnswer::Cancelled) => return Err(Error::Cancelled),
             Stop::OutOfDollars(usd) => {
                 ("too few dollars are left".into(), format!("An answer may cost ${usd:.4}"), false)
             }
-            Stop::Silence(Silence::OutOfTime) => ("the budget of time is spent".into(), String::new(), false),
-            Stop::Silence(Silence::TooLong) => {
+            Stop::Silence(NoAnswer::OutOfTime) => ("the budget of time is spent".into(), String::new(), false),
+            Stop::Silence(NoAnswer::TooLong) => {
                 ("the server's context is too small".into(), "Enlarge it, or lower answer_tokens".into(), true)
             }
-            Stop::Silence(Silence::Outage(why, advice)) => (why, advice, true),
+            Stop::Silence(NoAnswer::Outage(why, advice)) => (why, advice, true),
         };
         self.so_far.has_crashed = is_outage || self.answers == 0;
         self.so_far.note = if advice.is_empty() { why.clone() } else { format!("{why}: {advice}") };

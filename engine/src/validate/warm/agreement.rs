@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use fixpick_core::change::Change;
 use strum::VariantArray;
 
-use super::bench::{Bench, Outcome, PORT_TAKEN};
+use super::bench::{Bench, PORT_TAKEN, WarmResult};
 use super::limits::UNPATCHED;
+use super::test_jvm::{Isolation, Ran};
 use super::{Screen, WarmPool};
 use crate::Monitor;
-use crate::jvm::{Classes, Compiled, Isolation, Ran};
+use crate::jvm::{Classes, Compiled};
 use crate::suite::Status;
-use crate::validate::verdict::listed;
+use crate::test_name::listed;
 
 /// How much of the targets' green neighbours is run to see that their surroundings are right.
 const TIME_FOR_NEIGHBOURS: Duration = Duration::from_secs(1);
@@ -51,7 +52,7 @@ impl Screen {
         let neighbours = bench.outcome(&built, &self.neighbours(), self.isolation, UNPATCHED, monitor)?;
         let start = Instant::now();
         self.check_targets_fail_alike(bench, &built, monitor)?;
-        Ok((start.elapsed(), matches!(neighbours, Outcome::Red(red) if red.is_empty())))
+        Ok((start.elapsed(), matches!(neighbours, WarmResult::Red(red) if red.is_empty())))
     }
 
     fn neighbours(&self) -> Vec<usize> {
@@ -136,7 +137,7 @@ impl Screen {
     ) -> Result<Vec<usize>, String> {
         let unknown = Vec::from_iter(tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)));
         let red = match bench.outcome(&Classes::default(), &unknown, self.isolation, UNPATCHED, monitor)? {
-            Outcome::Red(red) => red,
+            WarmResult::Red(red) => red,
             _ => unknown.clone(),
         };
         let mut memory = self.memory();

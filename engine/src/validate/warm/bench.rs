@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use fixpick_core::text::decode;
 
 use super::order::OrderedClasses;
-use crate::generate::Built;
-use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Isolation, Limits, Ran, TestJvm, Toolkit};
+use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
+use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Toolkit};
 use crate::suite::{LineCoverage, Status, Suite, TestResult};
-use crate::validate::Effect;
-use crate::workspace::{LeftOut, Snapshot, Workspace};
+use crate::validate::TargetEffect;
+use crate::workspace::{Built, LeftOut, Snapshot, Workspace};
 use crate::{Monitor, Result, files};
 
 /// In a large project, undoing what tests wrote may take one part in this many of the time.
@@ -52,7 +52,7 @@ pub(super) struct Bench<'a> {
     pub last_red: Vec<TestResult>,
 }
 
-pub(super) enum Outcome {
+pub(super) enum WarmResult {
     /// The tests that did not pass, if any.
     Red(Vec<usize>),
     TimedOut,
@@ -103,7 +103,7 @@ impl WarmPool {
         let limits = Limits { busy: LONGEST_SECOND_OPINION, total: LONGEST_SECOND_OPINION };
         let outcome =
             self.with_bench(|bench| bench.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
-        matches!(outcome, Ok(Outcome::Red(red)) if red.len() < failed.len())
+        matches!(outcome, Ok(WarmResult::Red(red)) if red.len() < failed.len())
     }
 
     pub fn class_path(&self) -> Option<ClassPath> {
@@ -188,26 +188,31 @@ impl Bench<'_> {
         isolation: Isolation,
         limits: Limits,
         monitor: &Monitor,
-    ) -> Result<Outcome, String> {
+    ) -> Result<WarmResult, String> {
         let ran = self.run(classes, tests, isolation, limits, monitor)?;
         Ok(self.outcome_of(tests, ran, monitor)?.0)
     }
 
     /// With what the run did to those of the tests that failed without a patch.
-    pub fn outcome_of(&mut self, tests: &[usize], ran: Ran, monitor: &Monitor) -> Result<(Outcome, Effect), String> {
+    pub fn outcome_of(
+        &mut self,
+        tests: &[usize],
+        ran: Ran,
+        monitor: &Monitor,
+    ) -> Result<(WarmResult, TargetEffect), String> {
         let results = match ran {
             _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
             Ran::Finished { results, .. } => results,
-            Ran::TimedOut => return Ok((Outcome::TimedOut, Effect::Unknown)),
-            Ran::Exited => return Ok((Outcome::Exited, Effect::Unknown)),
+            Ran::TimedOut => return Ok((WarmResult::TimedOut, TargetEffect::Unknown)),
+            Ran::Exited => return Ok((WarmResult::Exited, TargetEffect::Unknown)),
         };
         let by_id: HashMap<_, _> = results.iter().map(|result| ((result.fork, &result.id), result)).collect();
-        let (mut red, mut effect) = (Vec::new(), Effect::Unknown);
+        let (mut red, mut effect) = (Vec::new(), TargetEffect::Unknown);
         for &test in tests {
             let known = &self.pool.suite.tests[test];
             let result = by_id.get(&(known.fork, &known.id));
             if let (Status::Failed, Some(result)) = (known.status, result) {
-                effect = effect.max(Effect::on_target(known, result));
+                effect = effect.max(TargetEffect::on_target(known, result));
             }
             let is_green = match result {
                 Some(result) => result.status == Status::Passed,
@@ -219,7 +224,7 @@ impl Bench<'_> {
         }
         let is_red = |result: &TestResult| red.iter().any(|&test| self.pool.suite.tests[test].id == result.id);
         self.last_red = results.into_iter().filter(is_red).take(MOST_RED_KEPT).collect();
-        Ok((Outcome::Red(red), effect))
+        Ok((WarmResult::Red(red), effect))
     }
 }
 

@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::model::about_failures;
 
-use super::bench::{Bench, Outcome};
-use super::limits::{self, UNPATCHED};
-use super::{Depth, Screen, selection};
-use crate::jvm::{Classes, Limits};
+use super::bench::{Bench, WarmResult};
+use super::limits::UNPATCHED;
+use super::test_jvm::Limits;
+use super::{Depth, Screen, limits, selection};
+use crate::jvm::Classes;
 use crate::suite::TestResult;
-use crate::validate::Effect;
+use crate::validate::TargetEffect;
 use crate::{Monitor, Validation, Verdict};
 
 pub(super) struct Examination<'a, 'pool> {
@@ -23,7 +24,7 @@ pub(super) struct Examination<'a, 'pool> {
 impl Examination<'_, '_> {
     pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, String> {
         let Self { screen, depth, .. } = *self;
-        let (mut red, mut effect) = (Vec::new(), Effect::Unknown);
+        let (mut red, mut effect) = (Vec::new(), TargetEffect::Unknown);
         let mut targets_run = 0;
         for (tests, are_targets) in [(screen.targets.clone(), true), (affected, false)] {
             for batch in self.batches(tests) {
@@ -32,14 +33,14 @@ impl Examination<'_, '_> {
                     targets_run += batch.len();
                 }
                 match outcome? {
-                    Outcome::Red(tests) => red.extend(tests),
-                    Outcome::TimedOut => {
+                    WarmResult::Red(tests) => red.extend(tests),
+                    WarmResult::TimedOut => {
                         return Ok(Validation {
                             has_timed_out: true,
                             ..Validation::new(Verdict::Fails, "the tests time out")
                         });
                     }
-                    Outcome::Exited => {
+                    WarmResult::Exited => {
                         return Ok(Validation::new(Verdict::Fails, "the tests' JVM ends or runs out of memory"));
                     }
                 }
@@ -63,7 +64,7 @@ impl Examination<'_, '_> {
         }
     }
 
-    fn run_targets(&mut self, targets: &[usize], effect: &mut Effect) -> Result<Outcome, String> {
+    fn run_targets(&mut self, targets: &[usize], effect: &mut TargetEffect) -> Result<WarmResult, String> {
         let limits = self.screen.limits(targets, self.depth);
         let ran = self.bench.run(self.classes, targets, self.screen.isolation, limits, self.monitor)?;
         let (outcome, seen) = self.bench.outcome_of(targets, ran, self.monitor)?;
@@ -72,14 +73,14 @@ impl Examination<'_, '_> {
     }
 
     /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.
-    fn broken(&mut self, tests: &[usize]) -> Result<Outcome, String> {
+    fn broken(&mut self, tests: &[usize]) -> Result<WarmResult, String> {
         let mut outcome = self.run(tests, self.screen.limits(tests, self.depth))?;
-        if !matches!(outcome, Outcome::Red(_)) {
+        if !matches!(outcome, WarmResult::Red(_)) {
             // In the build, another test may have paid for a set-up that these share, such as Spring's context.
-            let Some(time) = self.time_without_a_patch(tests)? else { return Ok(Outcome::Red(Vec::new())) };
+            let Some(time) = self.time_without_a_patch(tests)? else { return Ok(WarmResult::Red(Vec::new())) };
             outcome = self.run(tests, limits::for_usual_time(time, self.depth))?;
         }
-        let Outcome::Red(red) = outcome else { return Ok(outcome) };
+        let WarmResult::Red(red) = outcome else { return Ok(outcome) };
         let trusted = self.screen.trusted_among(self.bench, &red, self.monitor)?;
         self.run(&trusted, self.screen.limits(&trusted, Depth::EveryRedTest))
     }
@@ -88,10 +89,10 @@ impl Examination<'_, '_> {
     fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, String> {
         let start = Instant::now();
         let outcome = self.bench.outcome(&Classes::default(), tests, self.screen.isolation, UNPATCHED, self.monitor)?;
-        Ok(matches!(outcome, Outcome::Red(_)).then(|| start.elapsed()))
+        Ok(matches!(outcome, WarmResult::Red(_)).then(|| start.elapsed()))
     }
 
-    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<Outcome, String> {
+    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<WarmResult, String> {
         self.bench.outcome(self.classes, tests, self.screen.isolation, limits, self.monitor)
     }
 }

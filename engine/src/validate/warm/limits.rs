@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::test_jvm::Limits;
 use super::{Depth, Screen};
-use crate::jvm::Limits;
 
 /// For tests without a patch, whose time here is not known yet.
 pub(super) const UNPATCHED: Limits = Limits { busy: Duration::from_secs(120), total: Duration::from_secs(120) };

@@ -6,6 +6,7 @@ mod examination;
 mod limits;
 mod order;
 mod selection;
+mod test_jvm;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
@@ -16,10 +17,11 @@ use fixpick_core::change::Change;
 pub(crate) use bench::WarmPool;
 use bench::{Bench, PORT_TAKEN};
 use examination::Examination;
+use test_jvm::Isolation;
 
 use super::judge::failure;
 use super::{Validation, Verdict};
-use crate::jvm::{Classes, Compiled, Isolation};
+use crate::jvm::{Classes, Compiled};
 use crate::{Monitor, TestName};
 
 /// How much a failure must tell.

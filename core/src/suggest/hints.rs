@@ -16,7 +16,7 @@ const LONGEST_MESSAGE: usize = 2_000;
 const LONGEST_REPORT: usize = 20_000;
 
 #[derive(Default)]
-pub(in crate::suggest) struct Evidence<'a> {
+pub(in crate::suggest) struct Hints<'a> {
     pub report: &'a str,
     pub report_words: FxHashSet<String>,
     pub report_names: FxHashSet<&'a str>,
@@ -33,7 +33,7 @@ pub(in crate::suggest) struct Evidence<'a> {
     pub literals: Vec<(String, &'static str)>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Hints<'a> {
     pub fn new(files: &'a [SourceFile], failures: &'a [Failure], errors: &'a [String], report: &'a str) -> Self {
         let report = &report[..report.floor_char_boundary(LONGEST_REPORT)];
         let failures = &failures[..failures.len().min(MOST_FAILURES)];

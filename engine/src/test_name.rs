@@ -91,3 +91,10 @@ impl serde::Serialize for TestName {
         serializer.collect_str(self)
     }
 }
+
+/// The first few, for a message.
+pub(crate) fn listed(tests: &[TestName]) -> String {
+    const MOST_LISTED: usize = 3;
+    let names = Vec::from_iter(tests.iter().take(MOST_LISTED).map(TestName::to_string)).join(", ");
+    if tests.len() > MOST_LISTED { format!("{names} and {} more", tests.len() - MOST_LISTED) } else { names }
+}

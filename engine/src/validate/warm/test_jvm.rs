@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::server::{Server, Silence};
-use super::{Classes, Toolkit, fields};
+use crate::jvm::{Classes, Toolkit, fields};
+use crate::jvm::{Server, Silence};
 use crate::suite::{Fork, TestResult};
 use crate::workspace::Workspace;
 use crate::{Monitor, files};

@@ -1,0 +1,72 @@
+//! One group of a case, as a run found it.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use fixpick_core::case::{CaseFile, CaseGroup, CaseLine};
+use fixpick_core::failure::{Failure, error_classes};
+use fixpick_core::features::{Bug, analyse_texts};
+use fixpick_core::text::decode;
+
+use super::origin::CaseOrigin;
+use crate::evidence::next_steps;
+use crate::suspects::{LINES_OF_A_BUG, Suspect};
+
+const LONGEST_CODE: usize = 160;
+
+/// What a run found about one group of failing tests.
+pub struct FoundGroup<'a> {
+    pub group: CaseGroup,
+    /// The files that matter to it, the most telling first.
+    pub paths: Vec<&'a str>,
+}
+
+impl<'a> FoundGroup<'a> {
+    /// `faulty` are the files and lines that stand for the bug.
+    pub fn new(failures: &[Failure], suspects: &'a [Suspect], faulty: Vec<(String, usize)>) -> Self {
+        let line = |Suspect { place, code, .. }: &Suspect| {
+            let mut line = CaseLine::default();
+            (line.file, line.line, line.score) = (place.file.clone(), place.line, place.score);
+            line.code = code.chars().take(LONGEST_CODE).collect();
+            line
+        };
+        let suspicious = || suspects.iter().filter(|suspect| suspect.place.score > 0.0);
+        let mut group = CaseGroup::default();
+        group.failures = failures.iter().map(Into::into).collect();
+        group.lines = suspicious().take(CaseFile::MOST_LINES).map(line).collect();
+        group.faulty = faulty;
+        Self { group, paths: suspicious().map(|suspect| suspect.place.file.as_str()).collect() }
+    }
+
+    /// Of `locate`, whose first lines stand for the bug as they do in `repair`.
+    pub fn located(failures: &[Failure], suspects: &'a [Suspect], origin: &CaseOrigin) -> Result<Self> {
+        let first = suspects.iter().take(LINES_OF_A_BUG);
+        let faulty = first.map(|Suspect { place, .. }| (place.file.clone(), place.line)).collect();
+        let mut found = Self::new(failures, suspects, faulty);
+        found.group.features = features(&found.group.faulty, failures, origin)?;
+        if let Some(bug) = &found.group.features {
+            found.group.plan = next_steps(bug, None, [])?.iter().map(Into::into).collect();
+        }
+        Ok(found)
+    }
+
+    /// For files that matter more than any line's, such as those that a patch changes.
+    pub fn put_first(&mut self, paths: impl Iterator<Item = &'a str>) {
+        self.paths.splice(0..0, paths);
+    }
+}
+
+fn features(faulty: &[(String, usize)], failures: &[Failure], origin: &CaseOrigin) -> Result<Option<Bug>> {
+    if faulty.is_empty() {
+        return Ok(None);
+    }
+    let mut read: Vec<(&str, String, Vec<usize>)> = Vec::new();
+    for (name, _) in faulty {
+        if read.iter().all(|(other, ..)| other != name) {
+            let lines = BTreeSet::from_iter(faulty.iter().filter(|own| own.0 == *name).map(|own| own.1));
+            read.push((name, decode(&origin.read(name).unwrap_or_default()).into(), Vec::from_iter(lines)));
+        }
+    }
+    let files = Vec::from_iter(read.iter().map(|(name, text, lines)| (*name, text.as_str(), &lines[..])));
+    Ok(Some(analyse_texts(&files, error_classes(failures))?.bug))
+}

@@ -1,0 +1,107 @@
+//! What the user does with a case: opening it, and judging and applying its patches.
+
+use std::sync::Arc;
+
+use super::open_case::OpenCase;
+use super::{Brought, Code, Desk, NamedBug, Sources};
+use crate::case::CaseFile;
+use crate::change::{Change, Tree};
+use crate::error::{Result, bail};
+use crate::history::{History, Outcome};
+use crate::line_map::first_difference;
+use crate::text::decode;
+
+impl Desk {
+    /// Opens a case as an entry of its own, in one step. One that was opened before keeps its edits and judgements.
+    pub fn open_case(&mut self, case: &CaseFile, sources: &Sources) -> Result<()> {
+        let id = OpenCase::id_of(case);
+        let is_same = |bug: &NamedBug| bug.case.as_ref().is_some_and(|open| open.id == id);
+        let known = self.shelf.bugs().find(|(_, bug)| is_same(bug)).map(|(entry, _)| entry.clone());
+        if let Some(entry) = known {
+            self.switch_to(&entry);
+            return Ok(());
+        }
+        let brought = Brought { id: id.clone(), label: case.findings.project.clone() };
+        let mut bug = NamedBug::new(Code { report: case.report.clone(), ..Code::default() });
+        if case.coverage.is_some() {
+            bug.coverage = Some(Brought { label: "the case’s".into(), ..brought.clone() });
+        }
+        bug.sources = Some(brought);
+        bug.case = Some(OpenCase { id, findings: Arc::new(case.findings.clone()), shown: 0, judgements: Vec::new() });
+        bug.show_group(0, Some(sources))?;
+        self.open_entry(bug)
+    }
+
+    /// Judges a passing patch of the shown group, or with `None` takes that back, and records its tool's outcome.
+    /// One step.
+    pub fn judge(&mut self, patch: usize, judgement: Option<Outcome>) -> Result<()> {
+        self.step(|desk| {
+            let Some(mut case) = desk.bug().case.clone() else { bail!("this bug did not come from a case.") };
+            let Some(tool) = case.group().patches.get(patch).filter(|own| own.passes()).map(|own| own.tool.clone())
+            else {
+                bail!("only a patch that passes the tests can be judged.")
+            };
+            let before = case.outcome_of(&tool);
+            case.judgements.retain(|judged| (judged.0, judged.1) != (case.shown, patch));
+            case.judgements.extend(judgement.map(|outcome| (case.shown, patch, outcome)));
+            let mut history = History::clone(desk.history());
+            let outcome = case.record(&tool, before, &mut history, desk.own.stamp((desk.clock)()))?;
+            desk.own.set(history);
+            desk.type_in(|bug| bug.case = Some(case));
+            Ok(((), format!("Judged patch {}. {tool} is recorded as {outcome}.", patch + 1)))
+        })
+    }
+}
+
+/// The open files as they are in the editor, and the other sources.
+struct Files<'a> {
+    paths: Vec<String>,
+    bug: &'a NamedBug,
+    sources: Option<&'a Sources>,
+}
+
+impl Tree for Files<'_> {
+    fn paths(&self) -> &[String] {
+        &self.paths
+    }
+
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        let open = self.bug.file_named(path).map(|file| file.open.bytes());
+        open.or_else(|| Some(self.sources?.named(path)?.bytes.clone()))
+    }
+}
+
+impl NamedBug {
+    /// Takes a group's failures and faulty lines for the bug's.
+    pub fn show_group(&mut self, index: usize, sources: Option<&Sources>) -> Result<()> {
+        let Some(case) = self.case.as_mut().filter(|case| index < case.findings.groups.len()) else { return Ok(()) };
+        case.shown = index;
+        let group = case.group().clone();
+        self.test_output = group.test_output();
+        self.errors = group.features.map(|bug| bug.errors.join(", ")).unwrap_or_default();
+        let mut places = Vec::new();
+        for (path, line) in &group.faulty {
+            let id = self.open_source(path, sources)?;
+            places.extend(self.file(id).and_then(|file| file.lines_now(&[*line])[0]).map(|line| (id, line)));
+        }
+        self.mark(&places);
+        Ok(())
+    }
+
+    /// Changes the editor's copies, and opens them first if need be. Returns a file's id and a line that changed.
+    pub fn apply_diff(&mut self, diff: &[u8], sources: Option<&Sources>) -> Result<Option<(u32, usize)>> {
+        let others = sources.into_iter().flat_map(Sources::files).map(|file| &file.name);
+        let paths = std::collections::BTreeSet::from_iter(self.files.iter().map(|file| &file.open.name).chain(others));
+        let files = Files { paths: paths.into_iter().cloned().collect(), bug: self, sources };
+        let mut last = None;
+        for (path, file) in Change::from_diff(diff, &files)?.files() {
+            let (Some(old), Some(new)) = (&file.old, &file.new) else {
+                bail!("it adds or deletes {path}, which the page cannot do. Download it instead.")
+            };
+            let id = self.open_source(path, sources)?;
+            self.file_mut(id).into_iter().for_each(|file| file.rewrite(&decode(new)));
+            last = Some((id, first_difference(&decode(old), &decode(new))));
+        }
+        Ok(last)
+    }
+}
