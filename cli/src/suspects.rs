@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::output;
 
-/// How many located lines stand for the bug in the plan and the history.
+/// How many located lines a model or an outside tool is pointed to.
 pub const LINES_OF_A_BUG: usize = 3;
 const LONGEST_CODE: usize = 70;
 

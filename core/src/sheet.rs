@@ -43,6 +43,13 @@ impl Row<'_> {
         others.map(|(_, title)| excerpt(title.trim())).collect()
     }
 
+    /// A sentence for each of [`Self::columns_besides`].
+    pub fn notes_on_other_columns(&self, known: &[Column]) -> Vec<String> {
+        let read = Vec::from_iter(known.iter().map(|column| column[0])).join(", ");
+        let note = |column| format!("The column \"{column}\" is ignored. Those that are read are {read}.");
+        self.columns_besides(known).into_iter().map(note).collect()
+    }
+
     pub fn number(&self, column: Column) -> Result<Option<f64>> {
         match self.text(column) {
             "" | "-" | "NA" | "N/A" | "n/a" | "null" | "NULL" => Ok(None),

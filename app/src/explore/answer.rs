@@ -3,6 +3,8 @@
 use fixpick_core::rank::{Advice, PatchInHand, Step};
 use leptos::prelude::*;
 
+use super::ask_model::Asking;
+use crate::browser::focus;
 use crate::state::{Pane, State};
 use crate::widgets::{link, percent, tool_name};
 
@@ -59,7 +61,9 @@ pub fn Answer() -> impl IntoView {
     let difference = Memo::new(move |_| {
         let (advice, bug) = (scores.advice.get()?, scores.bug.get()?);
         if scores.planned.get()?.bug != bug {
-            return Some("This is for the case’s bug. The ranking is for the code as you have edited it.".into());
+            return Some(
+                "This is for the case’s bug. The ranking is for the code as you have edited or marked it.".into(),
+            );
         }
         lines.read().as_ref()?.next.as_ref()?;
         Some(advice.against_ranking(next_step(&advice, unjudged.get().is_some())?, &scores.ranking.read(), &bug))
@@ -78,19 +82,39 @@ pub fn Answer() -> impl IntoView {
     let (other, other_chance) =
         (part(|lines| Some(lines.stand_in.clone()?.0)), part(|lines| Some(lines.stand_in.clone()?.1 + ".")));
     let judge = part(|lines| lines.has_patch_to_judge.then(|| "Judge it".into()));
+    let go_to_patch = move || {
+        pane.set(Pane::Case);
+        focus(".patch .judge");
+    };
+    // What the plan cannot weigh: the built-in evidence has neither Fixpick's patches nor models.
+    let is_unrepaired =
+        Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| case.group().attempts.is_empty()));
+    let may_ask_model = Memo::new(move |_| unjudged.get() == Some(0) && tool.read().is_some());
+    let asking: Asking = expect_context();
+    let ask_model = move || {
+        asking.is_open.set(true);
+        pane.set(Pane::Patches);
+    };
     let has_bug = Memo::new(move |_| lines.read().is_some());
     let name = |tool: Memo<Option<String>>| move || tool.get().map(|tool| tool_name(&tool));
     view! {
-        <section class="answer" aria-label="What to try next">
+        <section class="answer" aria-label="What to try next" tabindex="-1">
             <Show when=move || !has_bug.get()>
                 <p class="quiet">"Once the faulty lines are marked, this says what to try next."</p>
             </Show>
             <p class="lead">
                 {lead}
-                {move || judge.get().map(|text| view! { {link(text, "Go to Case", move || pane.set(Pane::Case))} ". " })}
+                {move || judge.get().map(|text| view! { {link(text, "Go to Case", go_to_patch)} ". " })}
                 {verb} {name(tool)} {chance}
             </p>
-            <p>{place} {name(other)} {other_chance}</p>
+            <p>
+                {place} {name(other)} {other_chance}
+                <Show when=move || may_ask_model.get()>
+                    " Before that, "
+                    <Show when=move || is_unrepaired.get()>"run " <code>"fixpick repair"</code> " or "</Show>
+                    {link("ask a language model".into(), "Copy a prompt", ask_model)} "."
+                </Show>
+            </p>
             <p>{difference}</p>
         </section>
     }

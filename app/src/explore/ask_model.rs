@@ -29,17 +29,19 @@ struct Exchange {
 pub struct Asking {
     exchange: RwSignal<Exchange>,
     model: RwSignal<String>,
+    pub is_open: RwSignal<bool>,
 }
 
 impl Asking {
     pub fn new() -> Self {
-        Self { exchange: remembered("model-answer", Exchange::default()), model: remembered("model", String::new()) }
+        let (exchange, model) = (remembered("model-answer", Exchange::default()), remembered("model", String::new()));
+        Self { exchange, model, is_open: RwSignal::new(false) }
     }
 }
 
 #[component]
 pub fn AskModel(input: Memo<SuggestInput>) -> impl IntoView {
-    let (state, Asking { exchange, model }) = (State::get(), expect_context());
+    let (state, Asking { exchange, model, is_open }) = (State::get(), expect_context());
     let own = Memo::new(move |_| {
         Some(exchange.get()).filter(|own| own.bug_id == state.store.bug_id.get()).unwrap_or_default()
     });
@@ -54,7 +56,9 @@ pub fn AskModel(input: Memo<SuggestInput>) -> impl IntoView {
     });
     let analysis =
         Memo::new(move |_| applied.get().map(|(analysis, _)| analysis).or_else(|| state.scores.analysis.get()));
-    let is_open = RwSignal::new(!pasted.get_untracked().is_empty());
+    if !pasted.get_untracked().is_empty() {
+        is_open.set(true);
+    }
     let prompt = RwSignal::new(None::<Result<String, String>>);
     let rewrites = RwSignal::new(None::<Result<Vec<Rewritten>, String>>);
     Effect::new(move || {
@@ -86,7 +90,7 @@ pub fn AskModel(input: Memo<SuggestInput>) -> impl IntoView {
     view! {
         <details
             class="fold"
-            open=is_open.get_untracked()
+            open=is_open
             on:toggle:target=move |event| is_open.set(event.target().has_attribute("open"))
         >
             <summary>"Ask a language model " <span class="quiet">"copy a prompt, and paste the answer"</span></summary>

@@ -6,6 +6,7 @@ use fixpick_core::text::decode;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
+use crate::browser::focus;
 use crate::state::State;
 use crate::widgets::{self, breakable};
 
@@ -23,7 +24,7 @@ pub fn ApplyCommand(diff: &'static str, path: String) -> impl IntoView {
     }
 }
 
-fn diff_of(bug: &NamedBug) -> Result<Vec<u8>, String> {
+pub fn diff_of(bug: &NamedBug) -> Result<Vec<u8>, String> {
     let diffs = bug.files.iter().filter(|file| file.is_edited()).map(|file| file.diff_to(&file.open.bytes()));
     Ok(diffs.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?.concat())
 }
@@ -44,6 +45,8 @@ pub fn Changes() -> impl IntoView {
             Ok(())
         };
         store.act(|desk| desk.change_bug("Discarded your changes.", restore));
+        // The button is gone.
+        focus(".results > .tabs [aria-current]");
     };
     move || {
         let path = first_edited.get()?;
@@ -61,7 +64,7 @@ pub fn Changes() -> impl IntoView {
                 </div>
                 {move || widgets::diff(&ShownChange::of_diff(&decode(&diff.get().unwrap_or_default())))}
                 <ApplyCommand diff=CHANGES_FILE path />
-                <p class="quiet">"Further patches build on these changes, and their downloads include them."</p>
+                <p class="quiet">"Suggestions in Patches build on these changes, and their downloads include them. A case’s patches stay as they were tested."</p>
             </section>
         })
     }

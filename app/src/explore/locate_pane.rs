@@ -25,7 +25,13 @@ fn fusion_title(fusion: Fusion) -> String {
 #[component]
 fn ProjectFiles() -> impl IntoView {
     let State { store, project, .. } = State::get();
-    let missing = |brought: &Brought| format!("{} is no longer loaded: choose it again", brought.label);
+    let missing = |brought: &Brought| {
+        if brought.id.starts_with("case-") {
+            "no longer loaded: open the case again".into()
+        } else {
+            format!("{} is no longer loaded: choose it again", brought.label)
+        }
+    };
     let sources = Memo::new(move |_| {
         if project.is_reading.get() {
             return Some("reading…".to_string());

@@ -37,6 +37,8 @@ pub fn PatchesPane() -> impl IntoView {
         });
     });
     let is_current = Memo::new(move |_| answered.read().as_ref() == Some(&*input.read()));
+    let was_repaired =
+        Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| !case.group().attempts.is_empty()));
     let list = move |suggestions: Vec<Suggestion>| {
         let Some(first) = suggestions.first() else {
             return view! { <p class="empty">"No schema applies to these lines. Pick a line with a statement on it."</p> }
@@ -64,8 +66,11 @@ pub fn PatchesPane() -> impl IntoView {
         .into_any()
     };
     view! {
-        <p class="warning">
+        <p class="warning" hidden=was_repaired>
             "These patches are not tested. " <code>"fixpick repair"</code> " tries them against your tests."
+        </p>
+        <p class="warning" hidden=move || !was_repaired.get()>
+            "The case’s run may have rejected these too. It keeps all that pass, and only the first that do not."
         </p>
         <p class="quiet" hidden=move || project.sources_id.read().is_some()>
             "Sources, test output and a bug report given in Locate sharpen the types and the order."
@@ -84,6 +89,14 @@ fn card(
 ) -> AnyView {
     let State { store, workspace, notices, .. } = state;
     let Patch { span, edit, score, reasons, .. } = patch;
+    let tested = untrack(|| {
+        let bug = store.bug.get();
+        let patches = &bug.case.as_ref()?.group().patches;
+        let same = patches.iter().find(|tested| bytes.as_deref() == Ok(tested.diff.bytes()))?;
+        Some(format!("{} in the case", same.verdict_in_words()))
+    });
+    let label = if tested.is_some() { "Applied the patch." } else { "Applied the patch. It is still untested." };
+    let verdict = tested.unwrap_or("not tested".into());
     let apply = move |_| {
         let patch = |bug: &mut NamedBug| {
             if let Some(file) = bug.file_mut(file) {
@@ -91,7 +104,7 @@ fn card(
             }
             Ok(())
         };
-        store.act(|desk| desk.change_bug("Applied the patch. It is still untested.", patch));
+        store.act(|desk| desk.change_bug(label, patch));
         workspace.reveal(file, span.from.line);
     };
     let save = move |_| _ = notices.check(bytes.as_ref().map(|diff| download(&format!("fixpick-{number}.diff"), diff)));
@@ -100,7 +113,7 @@ fn card(
             <div class="row">
                 <b>{format!("{number}. {}", sentence(&schema.replace('-', " ")))}</b>
                 <span class="quiet grow" title=path.clone()>
-                    {format!("{}:{} · score {} · not tested", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
+                    {format!("{}:{} · score {} · {verdict}", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
                 </span>
                 <button aria-label=format!("Apply patch {number}") on:click=apply>
                     "Apply"

@@ -13,6 +13,8 @@ use crate::state::State;
 /// Rows move at once by their CSS order, which takes half the time of moving their elements. The elements follow
 /// after this pause, for the keyboard and screen readers.
 const PAUSE: Duration = Duration::from_millis(250);
+/// A longer name needs a line of its own.
+const LONGEST_SHORT_NAME: usize = 13;
 
 /// Sizes the layers of `.parts`: the baseline's mark, then each rate's hatching and colour, then the bonus.
 fn bar(tool: &RankedTool, pinned: Option<f64>, highest: f64) -> String {
@@ -58,6 +60,7 @@ pub fn RankingList() -> impl IntoView {
     let top_k = state.setting(|settings| settings.top_k);
     let rows = Memo::new(move |_| rows(state, top_k.get()));
     let names = Memo::new(move |_| Vec::from_iter(rows.read().iter().map(|row| row.name.clone())));
+    let has_long_names = Memo::new(move |_| names.read().iter().any(|name| name.chars().count() > LONGEST_SHORT_NAME));
     let elements = RwSignal::new(names.get_untracked());
     let follow = move || {
         let Some(names) = names.try_get_untracked() else { return };
@@ -80,7 +83,7 @@ pub fn RankingList() -> impl IntoView {
         set_timeout_with_handle(follow, PAUSE).ok()
     });
     view! {
-        <ol class="ranking" aria-label="Ranking">
+        <ol class="ranking" class:long-names=has_long_names aria-label="Ranking">
             <For each=move || elements.get() key=Clone::clone let:name>
                 <ToolRow name rows />
             </For>

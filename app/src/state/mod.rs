@@ -124,6 +124,8 @@ impl State {
         if self.project.open_case(name, bytes) {
             self.page.set(Page::Explore);
             self.pane.set(pane);
+            // On a narrow screen the answer is below the editor.
+            crate::browser::focus(".answer");
         }
     }
 

@@ -25,7 +25,7 @@ pub struct Scores {
     pub ranking: Memo<Ranking>,
     /// Without what only P-EPR reads, and without the tools that a case has tried.
     pub plan_options: Memo<Options>,
-    /// The bug that plans are for. Applying a case's patch changes the faulty lines, and plans stay with its bug.
+    /// The bug that plans are for. Once a case is edited or has an outcome, plans stay with its bug.
     pub planned: Memo<Option<Analysis>>,
     pub advice: Memo<Option<Same<Advice>>>,
     trainer: Trainer,
@@ -94,8 +94,8 @@ impl Scores {
         let planned = Memo::new(move |_| {
             let bug = store.bug.get();
             let is_edited = bug.files.iter().any(|file| file.is_edited());
-            match &bug.case {
-                Some(case) if is_edited => case.group().analysis(),
+            match bug.case.as_ref().and_then(|case| case.group().analysis()) {
+                Some(of_case) if is_edited || own.read().has_own_run(&of_case.bug) => Some(of_case),
                 _ => analysis.get(),
             }
         });

@@ -10,7 +10,7 @@ use fixpick_core::text::decode;
 
 use super::origin::CaseOrigin;
 use crate::evidence::next_steps;
-use crate::suspects::{LINES_OF_A_BUG, Suspect};
+use crate::suspects::Suspect;
 
 const LONGEST_CODE: usize = 160;
 
@@ -38,9 +38,9 @@ impl<'a> FoundGroup<'a> {
         Self { group, paths: suspicious().map(|suspect| suspect.place.file.as_str()).collect() }
     }
 
-    /// Of `locate`, whose first lines stand for the bug as they do in `repair`.
+    /// Of `locate`, whose first line stands for the bug as it does in `repair`.
     pub fn located(failures: &[Failure], suspects: &'a [Suspect], origin: &CaseOrigin) -> Result<Self> {
-        let first = suspects.iter().take(LINES_OF_A_BUG);
+        let first = suspects.iter().take(1);
         let faulty = first.map(|Suspect { place, .. }| (place.file.clone(), place.line)).collect();
         let mut found = Self::new(failures, suspects, faulty);
         found.group.features = features(&found.group.faulty, failures, origin)?;

@@ -119,6 +119,16 @@ impl FailedTest {
         let frames = String::from_iter(self.frames.iter().map(|frame| format!("\tat {frame}\n")));
         format!("{}{separator}{}\n{frames}", self.error, self.message)
     }
+
+    /// A frame's file, as the end of a path, and its line.
+    pub fn place_of(frame: &str) -> Option<(String, usize)> {
+        let (method, place) = frame.strip_suffix(')')?.rsplit_once('(')?;
+        let (file, line) = place.rsplit_once(':')?;
+        let mut parts = Vec::from_iter(method.split('.'));
+        parts.truncate(parts.len().saturating_sub(2));
+        parts.push(file);
+        Some((parts.join("/"), line.parse().ok()?))
+    }
 }
 
 impl CaseGroup {

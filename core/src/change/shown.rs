@@ -109,7 +109,12 @@ impl ShownChange {
     /// Some whole lines, before and after.
     pub fn between(before: &str, after: &str) -> Self {
         let mut shown = Self::default();
-        shown.add_replaced(&Vec::from_iter(lines(before)), &Vec::from_iter(lines(after)));
+        let (old, new) = (Vec::from_iter(lines(before)), Vec::from_iter(lines(after)));
+        let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+        old[..start].iter().for_each(|line| shown.add(LineRole::Kept, line));
+        shown.add_replaced(&old[start..old.len() - end], &new[start..new.len() - end]);
+        old[old.len() - end..].iter().for_each(|line| shown.add(LineRole::Kept, line));
         shown.unindented()
     }
 

@@ -25,7 +25,7 @@ const USUAL_COLUMNS: usize = 7;
 pub(super) fn read(csv: &str, importer: &mut Importer) -> Result<()> {
     let mut ignored = None;
     sheet::read(csv, &[BUG, TOOL, OUTCOME], |row| {
-        ignored.get_or_insert_with(|| row.columns_besides(&COLUMNS));
+        ignored.get_or_insert_with(|| row.notes_on_other_columns(&COLUMNS));
         let attempt = Attempt {
             seconds: row.number(SECONDS)?,
             usd: row.number(USD)?,
@@ -38,10 +38,7 @@ pub(super) fn read(csv: &str, importer: &mut Importer) -> Result<()> {
         let seed = Some(row.text(SEED).to_string()).filter(|seed| !seed.is_empty());
         importer.add_in_full(row.text(ORIGIN), bug, row.text(TOOL), OwnRun { attempt, seed, details })
     })?;
-    for column in ignored.unwrap_or_default() {
-        let read = COLUMNS.map(|column| column[0]).join(", ");
-        importer.note(format!("The column \"{column}\" is ignored. Those that are read are {read}."));
-    }
+    ignored.into_iter().flatten().for_each(|note| importer.note(note));
     Ok(())
 }
 

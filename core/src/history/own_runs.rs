@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::attempt::with_seed;
+use super::table::Stamped;
 use super::{Attempt, AttemptKey, BugRecord, Details, History, OWN_RUNS, Outcome, names};
 use crate::Result;
 use crate::features::Bug;
@@ -128,6 +129,11 @@ impl History {
         self.own_run(bug, tool).map(|(_, attempt)| attempt)
     }
 
+    /// Whether the user has recorded any tool's run on a bug.
+    pub fn has_own_run(&self, bug: &Bug) -> bool {
+        self.own_rows(bug, None).next().is_some()
+    }
+
     /// [`Self::own_attempt`] with its key. Of several, as after a merge, the latest.
     pub fn own_run(&self, bug: &Bug, tool: &str) -> Option<(&AttemptKey, &Attempt)> {
         self.own_repetition(bug, tool, None)
@@ -135,13 +141,20 @@ impl History {
 
     /// [`Self::own_run`] with this seed.
     pub fn own_repetition(&self, bug: &Bug, tool: &str, seed: Option<&str>) -> Option<(&AttemptKey, &Attempt)> {
+        let (key, row) = self.own_rows(bug, seed).filter(|(key, _)| key.tool == tool).max_by_key(|(_, row)| row.at)?;
+        Some((key, row.value.as_ref()?))
+    }
+
+    fn own_rows<'a>(
+        &'a self,
+        bug: &Bug,
+        seed: Option<&str>,
+    ) -> impl Iterator<Item = (&'a AttemptKey, &'a Stamped<Attempt>)> {
         let origin = with_seed(OWN_RUNS, seed.map(str::trim));
         let first = AttemptKey { origin: origin.clone(), bug: bug.fingerprint.clone(), tool: String::new() };
         let rows = self.attempts.rows.range(first..);
-        let rows = rows.take_while(|(key, _)| key.origin == origin && key.bug.starts_with(&bug.fingerprint));
-        let rows = rows.filter(|(key, row)| key.tool == tool && row.value.is_some() && self.is_id_of(&key.bug, bug));
-        let (key, row) = rows.max_by_key(|(_, row)| row.at)?;
-        Some((key, row.value.as_ref()?))
+        let rows = rows.take_while(move |(key, _)| key.origin == origin && key.bug.starts_with(&bug.fingerprint));
+        rows.filter(move |(key, row)| row.value.is_some() && self.is_id_of(&key.bug, bug))
     }
 
     fn is_id_of(&self, id: &str, bug: &Bug) -> bool {

@@ -91,7 +91,7 @@ fn read(csv: &str, evidence: &Evidence) -> Result<(Orders, Vec<String>)> {
     let mut ranked: BTreeMap<String, Vec<(f64, usize)>> = BTreeMap::new();
     let (mut ignored, mut seen) = (None, HashSet::new());
     sheet::read(csv, &[BUG, TOOL], |row| {
-        ignored.get_or_insert_with(|| row.columns_besides(&[BUG, TOOL, RANK]));
+        ignored.get_or_insert_with(|| row.notes_on_other_columns(&[BUG, TOOL, RANK]));
         let (bug, name) = (bug_id(row.filled(BUG)?), row.filled(TOOL)?);
         let Some(tool) = evidence.tool_named(name) else {
             bail!("the history has no tool called \"{}\". fixpick history show lists them.", excerpt(name))
@@ -106,8 +106,7 @@ fn read(csv: &str, evidence: &Evidence) -> Result<(Orders, Vec<String>)> {
         tools.sort_by(|a, b| a.0.total_cmp(&b.0));
         (bug, tools.into_iter().map(|(_, tool)| tool).collect())
     };
-    let note = |column| format!("The column \"{column}\" is ignored. Those that are read are bug, tool and rank.");
-    Ok((ranked.into_iter().map(in_order).collect(), ignored.into_iter().flatten().map(note).collect()))
+    Ok((ranked.into_iter().map(in_order).collect(), ignored.unwrap_or_default()))
 }
 
 fn about_gaps(listed: &[(&Case, &Vec<usize>)], in_file: usize, in_history: usize) -> Vec<String> {

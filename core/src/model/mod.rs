@@ -6,6 +6,7 @@ mod feedback;
 mod focus;
 mod prompt;
 
+pub use answer::after_reasoning;
 pub use feedback::{about_failures, feedback};
 
 use crate::Result;

@@ -11,6 +11,9 @@ use crate::chart::{LineChart, Series};
 use crate::features::Bug;
 use crate::history::{Evidence, Goal, Listing, Outcome, Run, Tool};
 
+/// A warning names these many tools, and counts the rest.
+const MOST_NAMES: usize = 4;
+
 /// A step that adds less than this is past the point of stopping.
 const NEGLIGIBLE_GAIN: f64 = 0.005;
 /// A chance below this reads as 0.0%.
@@ -112,7 +115,11 @@ impl<'a> Planning<'a> {
     fn leave_out(&mut self, tools: &[usize], why: &str) {
         if !tools.is_empty() {
             let names = Vec::from_iter(tools.iter().map(|&tool| self.name(tool)));
-            self.plan.warnings.push(format!("Left out, {why}: {}.", names.join(", ")));
+            let listed = match names.split_at_checked(MOST_NAMES) {
+                Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(", "), rest.len()),
+                _ => names.join(", "),
+            };
+            self.plan.warnings.push(format!("Left out, {why}: {listed}."));
         }
     }
 

@@ -200,6 +200,9 @@ impl NamedBug {
             return Ok(file.id);
         }
         let Some((sources, file)) = sources.and_then(|sources| Some((sources, sources.named(name)?))) else {
+            if self.case.is_some() && sources.is_none() {
+                bail!("{name} is in the case’s file, which a reload does not keep. Open the case again.");
+            }
             bail!("{name} is not among the sources.");
         };
         let file = sources.open(file)?;

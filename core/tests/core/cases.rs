@@ -213,3 +213,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_frame_names_the_end_of_its_path() {
+    let place_of = fixpick_core::case::FailedTest::place_of;
+    assert_eq!(place_of("a.b.Cart$Line.total(Cart.java:12)"), Some(("a/b/Cart.java".into(), 12)));
+    assert_eq!(place_of("Cart.<init>(Cart.java:3)"), Some(("Cart.java".into(), 3)));
+    assert_eq!(place_of("a.Cart.total(Unknown Source)"), None);
+}
+
+#[test]
+fn a_line_that_a_patch_leaves_is_shown_once() {
+    use fixpick_core::change::{LineRole, ShownChange};
+    let shown = ShownChange::between("break;\ncase LTE:\n", "case LTE:\n");
+    assert_eq!(Vec::from_iter(shown.lines.iter().map(|line| line.role)), [LineRole::Removed, LineRole::Kept]);
+}

@@ -8,10 +8,11 @@ use fixpick_core::history::{Evidence, History};
 use fixpick_core::rank::Options;
 use fixpick_core::text::FileNames;
 
-use super::model::{self, Model, Settings};
-use super::placeholders::{self, OF_A_BUILD};
+use super::model::{Model, Settings};
+use super::placeholders::OF_A_BUILD;
 use super::tool_entry::ToolEntry;
-use super::{Allowance, Generator, Job, OutsideTool, ToolsFile};
+use super::tools_file::in_table;
+use super::{Allowance, Generator, Job, OutsideTool, ToolsFile, model, placeholders};
 use crate::error::refuse;
 use crate::secrets::Key;
 use crate::{Bug, Command, Error, Project, Result, seconds};
@@ -25,10 +26,6 @@ pub struct Toolbox<'a> {
 
 fn evidence_of(histories: &[Arc<History>]) -> Evidence {
     Evidence::new(&Vec::from_iter(histories.iter().map(|history| &**history)), &BTreeSet::new())
-}
-
-fn in_table(name: &str) -> impl Fn(Error) -> Error {
-    move |error| Error::Input(format!("[tools.{name}]: {error}"))
 }
 
 impl<'a> Toolbox<'a> {
@@ -98,14 +95,6 @@ impl<'a> Toolbox<'a> {
         }
         let settings = Settings::new(name, entry, job.allowance.dollars_left().is_some()).map_err(in_table(name))?;
         Ok(Box::new(Model::new(name, settings, job, self.log_of(name, &job.logs))))
-    }
-
-    /// Every program by its name, set up for a bug. Their logs go to `logs`, where `unpatched.log` is left free.
-    pub fn tools_for(&self, bug: &Bug, logs: &Path) -> Result<BTreeMap<String, OutsideTool>> {
-        let commands = self.entries.iter().filter_map(|(name, entry)| Some((name, entry.command.as_ref()?)));
-        commands
-            .map(|(name, command)| Ok((name.clone(), self.outside_tool(name, command, bug, &Job::new(logs))?)))
-            .collect()
     }
 
     fn log_of(&self, name: &str, logs: &Path) -> PathBuf {

@@ -64,7 +64,7 @@ impl ToolsFile {
             refuse!("it lists no tool. Add a [tools.NAME] table with a command or an endpoint.");
         }
         for (name, tool) in &self.tools {
-            tool.check().map_err(|error| Error::Input(format!("[tools.{name}]: {error}")))?;
+            tool.check().map_err(in_table(name))?;
         }
         for amount in self.tools.values().filter_map(|tool| tool.timeout).chain([self.timeout, self.test_timeout]) {
             seconds(amount)?;
@@ -121,4 +121,8 @@ impl ToolsFile {
         tests.timeout = Some(seconds(self.test_timeout)?);
         Ok(tests)
     }
+}
+
+pub(super) fn in_table(name: &str) -> impl Fn(Error) -> Error {
+    move |error| Error::Input(format!("[tools.{name}]: {error}"))
 }

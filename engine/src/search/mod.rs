@@ -54,6 +54,8 @@ pub struct Search<'a> {
     pub output: Option<PathBuf>,
     /// Each trial is recorded as it ends, so an interruption loses none.
     pub recording: Option<Recording>,
+    /// The bug that trials are recorded for. By default, the one that generators get.
+    pub recorded_as: &'a Bug,
 }
 
 impl<'a> Search<'a> {
@@ -67,6 +69,7 @@ impl<'a> Search<'a> {
             tests_all: false,
             output: None,
             recording: None,
+            recorded_as: bug,
         }
     }
 
@@ -114,7 +117,7 @@ impl<'a> Search<'a> {
         if trial.verdict == Some(Verdict::Inconclusive) {
             return Ok(());
         }
-        let (bug, mut run) = (self.bug.analyse()?.bug, OwnRun::from(trial.attempt.clone()));
+        let (bug, mut run) = (self.recorded_as.analyse()?.bug, OwnRun::from(trial.attempt.clone()));
         (run.seed, run.details) = (seed.map(|seed| seed.to_string()), trial.details.clone());
         let stands =
             store.update(|history| Ok(history.record_run_in_full(&bug, name.clone(), &trial.tool, run, now())?))?;

@@ -3,7 +3,7 @@
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
-use super::short_test_name;
+use super::failures::short_name;
 use crate::state::State;
 use crate::widgets::breakable;
 
@@ -38,7 +38,7 @@ pub fn TestsOfLine() -> impl IntoView {
     let list = move || {
         let (_, tests) = ran.get().unwrap_or_default();
         let row = |(test, fails): &(String, bool)| {
-            view! { <li class:fails=*fails title=test.clone()>{if *fails { "✕ " } else { "✓ " }} {breakable(short_test_name(test))}</li> }
+            view! { <li class:fails=*fails title=test.clone()>{if *fails { "✕ " } else { "✓ " }} {breakable(short_name(test))}</li> }
         };
         let rest = (tests.len() > MOST_LISTED)
             .then(|| view! { <li>{format!("… and {} more", tests.len() - MOST_LISTED)}</li> });

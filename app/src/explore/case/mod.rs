@@ -1,11 +1,11 @@
 //! What the command line found: a case's failures, patches, lines and plan.
 
+mod failures;
 mod line_tests;
 mod patches;
 mod tree;
 
-use fixpick_core::case::{CaseGroup, CaseLine, CaseStep, FailedTest};
-use fixpick_core::failure::simple_name;
+use fixpick_core::case::{CaseGroup, CaseLine, CaseStep};
 use fixpick_core::session::Desk;
 use fixpick_core::text::{counted, file_name};
 use leptos::prelude::*;
@@ -14,6 +14,7 @@ pub use line_tests::TestsOfLine;
 
 use super::record::RecordButtons;
 use crate::browser::files::Picked;
+use crate::browser::focus;
 use crate::state::{Pane, Same, State, examples};
 use crate::widgets::{FileButton, Warnings, breakable, percent, tool_name};
 
@@ -34,7 +35,7 @@ pub fn CasePane() -> impl IntoView {
             {(findings.groups.len() > 1).then(|| group_choice(state, &findings.groups, shown))}
             <section class="stack" aria-label="Failing tests">
                 <h2>{format!("{} in {}", counted(group.failures.len(), "failing test"), findings.project)}</h2>
-                {group.failures.iter().map(failed_test).collect_view()}
+                {failures::list(state, &group.failures)}
                 {already_red}
             </section>
             {patches::tested_patches(state, group)}
@@ -51,6 +52,22 @@ pub fn CasePane() -> impl IntoView {
 pub fn case_button(state: State) -> AnyView {
     view! { <FileButton label="Open a case" take={move |files: Vec<Picked>| state.open_case(files[0].clone())} /> }
         .into_any()
+}
+
+/// A reload keeps only part of a case.
+#[component]
+pub fn ReopenNotice() -> impl IntoView {
+    let state = State::get();
+    let is_partial =
+        Memo::new(move |_| state.store.bug.read().case.is_some() && state.project.case_id.read().is_none());
+    view! {
+        <Show when=move || is_partial.get() && !matches!(state.pane.get(), Pane::Ranking | Pane::Plan)>
+            <div class="banner link">
+                <span class="grow">"Since the reload, this case lacks its other files and its coverage. Open it again: your work stays."</span>
+                {case_button(state)}
+            </div>
+        </Show>
+    }
 }
 
 fn no_case(state: State) -> AnyView {
@@ -70,15 +87,9 @@ fn no_case(state: State) -> AnyView {
     .into_any()
 }
 
-/// As `CartTest#total`.
-fn short_test_name(test: &str) -> &str {
-    let class = test.split('#').next().unwrap_or(test);
-    &test[class.rfind('.').map_or(0, |dot| dot + 1)..]
-}
-
 fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
     let option = |(index, group): (usize, &CaseGroup)| {
-        let first = group.failures.first().map_or("", |failure| short_test_name(&failure.test));
+        let first = group.failures.first().map_or("", |failure| failures::short_name(&failure.test));
         let title = format!("{}. {first} ({})", index + 1, counted(group.failures.len(), "test"));
         view! { <option value=index selected=index == shown>{title}</option> }
     };
@@ -94,12 +105,7 @@ fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
             None => list.set_selected_index(shown as i32),
         }
         // The pane is drawn anew.
-        request_animation_frame(|| {
-            let list = document()
-                .get_element_by_id("case-group")
-                .map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>);
-            _ = list.map(|list| list.focus());
-        });
+        focus("#case-group");
     };
     view! {
         <label class="field">
@@ -108,18 +114,6 @@ fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
                 {groups.iter().enumerate().map(option).collect_view()}
             </select>
         </label>
-    }
-    .into_any()
-}
-
-fn failed_test(failure: &FailedTest) -> AnyView {
-    view! {
-        <details class="fold failed-test">
-            <summary title=failure.test.clone()>
-                {breakable(short_test_name(&failure.test))} " " <span class="quiet">{simple_name(&failure.error).to_string()}</span>
-            </summary>
-            <pre class="diff prompt" tabindex="0">{failure.trace()}</pre>
-        </details>
     }
     .into_any()
 }

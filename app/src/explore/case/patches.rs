@@ -8,7 +8,7 @@ use fixpick_core::text::decode;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
-use crate::explore::changes::Changes;
+use crate::explore::changes::{Changes, diff_of};
 use crate::state::State;
 use crate::widgets::{breakable, diff, link, patch_group, sentence};
 
@@ -18,10 +18,11 @@ pub fn tested_patches(state: State, group: &CaseGroup) -> AnyView {
             .into_any();
     }
     let (passing, others): (Vec<_>, Vec<_>) = group.patches.iter().enumerate().partition(|(_, patch)| patch.passes());
+    let is_whole = group.attempts.iter().map(|attempt| attempt.tried).sum::<usize>() <= group.patches.len();
     let rejected = (!others.is_empty()).then(|| {
         view! {
             <details class="fold">
-                <summary>{format!("The first {} that do not pass", others.len())}</summary>
+                <summary>{format!("{} {} that do not pass", if is_whole { "The" } else { "The first" }, others.len())}</summary>
                 {list(state, "Patches that do not pass", others)}
             </details>
         }
@@ -64,13 +65,20 @@ fn list(state: State, label: &'static str, patches: Vec<(usize, &TestedPatch)>) 
 
 fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) -> AnyView {
     let (number, bytes) = (index + 1, StoredValue::new(patch.diff.clone()));
+    let is_applied =
+        Memo::new(move |_| diff_of(&state.store.bug.get()).is_ok_and(|own| own == bytes.read_value().bytes()));
     let apply = move |_| {
+        if is_applied.get_untracked() {
+            return;
+        }
         let sources = untrack(|| state.project.sources());
         let apply = |bug: &mut NamedBug| bug.apply_diff(bytes.read_value().bytes(), sources.as_deref());
         let label = format!("Applied patch {number} to the editor’s copy.");
         let applied = state.store.act(|desk| {
+            let is_edited = desk.bug().files.iter().any(|file| file.is_edited());
+            let advice = if is_edited { ". Discard your changes first" } else { "" };
             desk.change_bug(&label, apply)
-                .map_err(|error| error.within(format!("Patch {number} does not apply to the editor’s copy")))
+                .map_err(|error| error.within(format!("Patch {number} does not apply to the editor’s copy{advice}")))
         });
         if let Some(Some((file, line))) = applied {
             state.workspace.reveal(file, line);
@@ -91,7 +99,9 @@ fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) ->
                 <span class="quiet grow">{format!("by {} ", patch.tool)} {place}</span>
                 <span class="row">
                     {judgements}
-                    <button aria-label=format!("Apply patch {number}") on:click=apply>"Apply"</button>
+                    <button aria-label=format!("Apply patch {number}") aria-disabled=move || is_applied.get().to_string() on:click=apply>
+                        {move || if is_applied.get() { "Applied" } else { "Apply" }}
+                    </button>
                     <button aria-label=format!("Download patch {number}") on:click=save>"Download"</button>
                 </span>
             </div>
@@ -114,6 +124,7 @@ fn judge(state: State, patch: usize, (outcome, word): (Outcome, &'static str)) -
     };
     view! {
         <button
+            class="judge"
             aria-label=format!("Judge patch {} {}", patch + 1, word.to_lowercase())
             title=format!("Record it as {outcome}")
             aria-pressed=move || is_chosen.get().to_string()

@@ -95,5 +95,10 @@ fn on_benchmark(benchmark: Benchmark, part: Option<PeprPart>) -> AnyView {
     let label =
         format!("Open the Lab with {}", part.map_or("all parts".into(), |part| part.to_string().to_lowercase()));
     let side = if part.is_some() { Side::After } else { Side::Before };
-    view! { <td>{benchmark.link(contrast, side, label, text)}</td> }.into_any()
+    // These two are measured on other bugs than the first column.
+    let base = move || {
+        let effect = benchmark.answer(contrast)?.ok()?;
+        matches!(part?, PeprPart::History | PeprPart::Update).then(|| format!("on {}", bugs(effect.before.fixed)))
+    };
+    view! { <td>{benchmark.link(contrast, side, label, text)} <small class="quiet">{base}</small></td> }.into_any()
 }

@@ -32,9 +32,9 @@ fn differences(old: &Settings, new: &Settings) -> Vec<String> {
     found
 }
 
-fn on_the_benchmark(effect: &LabEffect, k: usize, has_changed: bool) -> String {
+fn on_the_benchmark(effect: &LabEffect, k: usize, has_changed: bool, lead: &str) -> String {
     let LabEffect { before, after, interval, .. } = effect;
-    let mut text = format!("On the benchmark, the top {k} fix {} of {} bugs", bugs(after.fixed), bugs(after.bugs));
+    let mut text = format!("{lead}, the top {k} fix {} of {} bugs", bugs(after.fixed), bugs(after.bugs));
     if has_changed && before.bugs != after.bugs {
         text += &format!(" (baseline: {} of {})", bugs(before.fixed), bugs(before.bugs));
     } else if has_changed {
@@ -56,9 +56,19 @@ pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
         (true, false) => format!("Against the baseline: {}.", changes.read()),
         (true, true) => format!("Against the baseline: {}, and your history.", changes.read()),
     });
+    let lead = move || {
+        let is_whole = |settings: &Settings| settings.use_built_in && settings.dynamic_update;
+        if !is_whole(&store.settings.read()) || !is_whole(&baseline.settings.read()) {
+            "On a held-out half of the benchmark, on average"
+        } else if store.settings.read().uses(&store.history.get()) {
+            "On the benchmark and your history"
+        } else {
+            "On the benchmark"
+        }
+    };
     let effect = move || match benchmark.answer(Contrast::Change) {
         None => "Replaying the benchmark… ".to_string(),
-        Some(Ok(effect)) => untrack(|| on_the_benchmark(&effect, benchmark.k(), has_changed.get())),
+        Some(Ok(effect)) => untrack(|| on_the_benchmark(&effect, benchmark.k(), has_changed.get(), lead())),
         Some(Err(message)) => format!("No benchmark: {message} "),
     };
     view! {

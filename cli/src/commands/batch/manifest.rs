@@ -36,7 +36,7 @@ pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<Listed>> {
     let sources = sources.map(std::path::absolute).transpose()?;
     let (mut bugs, mut places, mut ignored) = (Vec::new(), HashMap::new(), None);
     let read = sheet::read(&files::read_text(path, limits::HISTORY)?, &[BUG, FILE, LINES], |row| {
-        ignored.get_or_insert_with(|| row.columns_besides(&COLUMNS));
+        ignored.get_or_insert_with(|| row.notes_on_other_columns(&COLUMNS));
         let name = row.filled(BUG)?;
         let project = match (&sources, row.text(PROJECT)) {
             (Some(sources), "") => sources.join(name),
@@ -53,10 +53,7 @@ pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<Listed>> {
         Ok(())
     });
     read.with_context(|| files::name(path))?;
-    let known = COLUMNS.map(|column| column[0]).join(", ");
-    for column in ignored.unwrap_or_default() {
-        output::note(format!("warning: The column \"{column}\" is ignored. Those that are read are {known}."));
-    }
+    ignored.into_iter().flatten().for_each(|note| output::note(format!("warning: {note}")));
     Ok(bugs)
 }
 

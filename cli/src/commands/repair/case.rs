@@ -23,7 +23,8 @@ fn attempt(trial: &Trial) -> CaseAttempt {
     let mut attempt = CaseAttempt::default();
     (attempt.tool, attempt.tried) = (trial.tool.clone(), trial.tried);
     attempt.outcome = (trial.verdict != Some(Verdict::Inconclusive)).then_some(trial.attempt.outcome);
-    (attempt.seconds, attempt.usd) = (trial.attempt.seconds, trial.attempt.usd);
+    (attempt.seconds, attempt.usd) =
+        (trial.attempt.seconds.map(|seconds| (seconds * 10.0).round() / 10.0), trial.attempt.usd);
     attempt
 }
 
@@ -39,13 +40,13 @@ impl Summary {
 
     fn found<'a>(&'a self, request: &Request, effort: &'a Effort) -> anyhow::Result<FoundGroup<'a>> {
         let mut faulty = Vec::new();
-        for file in &effort.bug.files {
+        for file in &effort.planned.files {
             let path = path_in(request.project, &file.path)?;
             faulty.extend(file.lines.iter().map(|&line| (path.clone(), line)));
         }
         let mut found = FoundGroup::new(&effort.bug.failures, &effort.suspects, faulty);
         if !effort.suspects.is_empty() {
-            found.group.features = Some(effort.bug.analyse()?.bug);
+            found.group.features = Some(effort.planned.analyse()?.bug);
             found.group.plan =
                 effort.next_steps(request.arguments.history.as_deref())?.iter().map(Into::into).collect();
         }

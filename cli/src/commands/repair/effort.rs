@@ -19,7 +19,11 @@ pub struct Effort {
     pub targets: BTreeSet<TestName>,
     /// Named relative to the project.
     pub suspects: Vec<Suspect>,
+    /// What generators are pointed to.
     pub bug: Bug,
+    /// The bug in the plan, the history and a case. Located lines are alternatives, not one bug in several places, so
+    /// the first stands alone.
+    pub planned: Bug,
     /// Fixpick's own, and then the models'. One that was not begun, or was interrupted, is not among them.
     pub trials: Vec<Trial>,
     /// The first patches that did not pass, for a case.
@@ -37,14 +41,18 @@ impl Effort {
         if let Some(bug) = &request.given_bug {
             let (suspects, mut bug) = (given_lines(request, bug)?, bug.clone());
             bug.failures.extend_from_slice(failures);
-            return Ok(Self { targets, suspects, bug, trials: Vec::new(), rejected: Vec::new() });
+            return Ok(Self { targets, suspects, planned: bug.clone(), bug, trials: Vec::new(), rejected: Vec::new() });
         }
         let suspects = located()?;
-        let first = suspects.iter().take(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG));
-        let mut bug =
-            locate::bug_at(request.project, &Vec::from_iter(first.map(|suspect| suspect.place.clone())), failures)?;
-        bug.errors.splice(0..0, request.arguments.bug.typed_errors()?);
-        Ok(Self { targets, suspects, bug, trials: Vec::new(), rejected: Vec::new() })
+        let bug_at_first = |count: usize| -> Result<Bug> {
+            let places = Vec::from_iter(suspects.iter().take(count).map(|suspect| suspect.place.clone()));
+            let mut bug = locate::bug_at(request.project, &places, failures)?;
+            bug.errors.splice(0..0, request.arguments.bug.typed_errors()?);
+            Ok(bug)
+        };
+        let (bug, planned) =
+            (bug_at_first(request.arguments.located_lines.unwrap_or(LINES_OF_A_BUG))?, bug_at_first(1)?);
+        Ok(Self { targets, suspects, bug, planned, trials: Vec::new(), rejected: Vec::new() })
     }
 
     /// Best first.
@@ -55,7 +63,7 @@ impl Effort {
     /// The plan for the tools that are left.
     pub fn next_steps(&self, history: Option<&Path>) -> Result<Vec<Step>> {
         let tried = self.trials.iter().map(|trial| trial.tool.clone()).chain([Schemas::default().name().into()]);
-        next_steps(&self.bug.analyse()?.bug, history, tried)
+        next_steps(&self.planned.analyse()?.bug, history, tried)
     }
 
     /// Patches for all its lines, by their joint chance.
@@ -84,6 +92,7 @@ impl Effort {
         let mut search = Search::new(&self.bug, validator);
         search.tests_all = request.arguments.all;
         search.output = request.arguments.output.clone();
+        search.recorded_as = &self.planned;
         search.recording = request.recording.clone();
         search
     }

@@ -32,7 +32,7 @@ impl Block {
 }
 
 /// `None` if the answer ends before its reasoning does.
-pub(super) fn after_reasoning(mut answer: &str) -> Option<&str> {
+pub fn after_reasoning(mut answer: &str) -> Option<&str> {
     for (opening, closing) in THOUGHTS {
         // Some servers put the opening tag into the prompt.
         answer = answer.rsplit_once(closing).map_or(answer, |(_, rest)| rest);

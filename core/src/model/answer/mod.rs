@@ -11,6 +11,7 @@ mod places;
 use std::collections::BTreeMap;
 
 use blocks::Block;
+pub use blocks::after_reasoning;
 use draft::Draft;
 use members::{MemberForm, WrittenMember, members};
 

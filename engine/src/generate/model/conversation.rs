@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use fixpick_core::change::Change;
-use fixpick_core::model::{Question, feedback, tokens_in};
+use fixpick_core::model::{Question, after_reasoning, feedback, tokens_in};
 
 use super::Model;
 use super::chat::{Answer, NoAnswer, Request};
@@ -187,7 +187,7 @@ impl Conversation {
 /// An answer is paid for again in each later round, so that goes without its reasoning, and within bounds.
 fn as_repeated(answer: &str) -> String {
     const LONGEST: usize = 20_000;
-    match answer.rsplit("</think>").next().unwrap_or_default().trim() {
+    match after_reasoning(answer).unwrap_or_default().trim() {
         "" => "(no answer)".into(),
         said => said[..said.floor_char_boundary(LONGEST)].into(),
     }
