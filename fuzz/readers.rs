@@ -4,15 +4,19 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use fixpick_core::case::{CaseFile, file_tree};
+use fixpick_core::change::{Change, ShownChange, Tree};
 use fixpick_core::features::{FaultyFile, analyse};
 use fixpick_core::history::{Evidence, History, Import, ImportContext, InputFile};
 use fixpick_core::java::{Detail, Parser, SourceFile, line_count};
 use fixpick_core::locate::{Coverage, CoverageFile, Inputs, Signals, SpectrumFormula, locate};
+use fixpick_core::model::Question;
 use fixpick_core::rank::{Options, plan, rank};
-use fixpick_core::session::{Code, Link, SharedHistory, from_stored};
+use fixpick_core::session::{Code, Link, SharedHistory, Sources, from_stored};
 use fixpick_core::{Result, failure, line_ranges, suggest, text};
 
 static READER: LazyLock<String> = LazyLock::new(|| std::env::var("FIXPICK_READER").expect("run scripts/fuzz.sh"));
+const CART: &str = include_str!("../public/examples/Cart.java");
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = text::decode(bytes);
@@ -25,6 +29,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "coverage" => coverage(bytes),
         "links" => links(&text),
         "java" => java(&text),
+        "diffs" => diffs(bytes),
+        "answers" => answers(&text),
+        "cases" => cases(bytes),
         other => panic!("there is no reader called {other}"),
     };
 });
@@ -89,4 +96,52 @@ fn java(text: &str) -> Result<()> {
     analyse(&[FaultyFile { name: "", source: &source, lines: &lines }], Vec::new())?;
     let (files, middle) = ([SourceFile { name: String::new(), text: text.into() }], vec![lines.len() / 2 + 1]);
     suggest::suggest(&suggest::Request { files: &files, faulty: &[(0, middle)], report: "", errors: &[] }, 2).map(drop)
+}
+
+/// Each of its files is the cart.
+struct Carts([String; 2]);
+
+impl Tree for Carts {
+    fn paths(&self) -> &[String] {
+        &self.0
+    }
+
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        self.0.iter().any(|own| own == path).then(|| CART.into())
+    }
+}
+
+fn diffs(bytes: &[u8]) -> Result<()> {
+    ShownChange::of_diff(&text::decode(bytes));
+    let change = Change::from_diff(bytes, &Carts(["old/Cart.java".into(), "src/Cart.java".into()]))?;
+    ShownChange::of_diff(&text::decode(&change.to_diff()));
+    Ok(())
+}
+
+fn answers(answer: &str) -> Result<()> {
+    let files = [SourceFile { name: "src/Cart.java".into(), text: CART.into() }];
+    let change = Question::new(&files, &[(0, 15)]).read_answer(answer, &|_| Some(CART.into()))?;
+    assert!(change.files().all(|(path, _)| path == "src/Cart.java"));
+    Ok(())
+}
+
+fn cases(bytes: &[u8]) -> Result<()> {
+    let case = CaseFile::from_file("input", bytes)?;
+    let sources = Sources::of_case(&case);
+    let paths = Vec::from_iter(sources.files().iter().map(|file| file.name.as_str()));
+    for group in &case.findings.groups {
+        file_tree(&paths, &group.lines);
+        drop(failure::parse(&group.test_output()));
+        for patch in &group.patches {
+            ShownChange::of_diff(&text::decode(patch.diff.bytes()));
+        }
+        let Some(coverage) = &case.coverage else { continue };
+        for path in &paths {
+            for (line, _) in coverage.lines_of(path) {
+                assert!(coverage.ran_by(path, line).is_some());
+            }
+        }
+        coverage.spectrum(group)?;
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 # Sourced by the other scripts: the project's own helper programs come first on the PATH.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 export FIXPICK_TOOLS="${FIXPICK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/fixpick-tools}"
-export PATH="$FIXPICK_TOOLS/bin:$FIXPICK_TOOLS/rust/bin:$FIXPICK_TOOLS/trunk/bin:$FIXPICK_TOOLS/llvm/bin:$FIXPICK_TOOLS/gradle/bin:$PATH:$HOME/.cargo/bin"
+export PATH="$FIXPICK_TOOLS/bin:$FIXPICK_TOOLS/rust/bin:$FIXPICK_TOOLS/trunk/bin:$FIXPICK_TOOLS/llvm/bin:$FIXPICK_TOOLS/gradle/bin:$FIXPICK_TOOLS/time/bin:$PATH:$HOME/.cargo/bin"
 for llvm in /opt/homebrew/opt/llvm/bin /usr/local/opt/llvm/bin; do
   # Apple's own clang has no wasm target.
   if [ -d "$llvm" ]; then export CC_wasm32_unknown_unknown="$llvm/clang" AR_wasm32_unknown_unknown="$llvm/llvm-ar"; fi

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what building the page needs, and with --tests, what the tests need too.
+# Installs what building the page needs, with --tests what the tests need too, and with --bench all.
 # It uses a package where one exists, and never needs root: what it cannot install, it names.
 set -euo pipefail
 . "$(dirname "$0")/env.sh"
@@ -69,7 +69,7 @@ clang_targets_wasm || from_system "clang llvm" "clang llvm" "clang llvm" llvm ||
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 cargo fetch --locked
 
-[ "${1:-}" = --tests ] || exit 0
+[ -n "${1:-}" ] || exit 0
 { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
 has git || require "git" git git git git
 javac -version >/dev/null 2>&1 || require "a JDK" default-jdk-headless java-latest-openjdk-devel jdk-openjdk openjdk
@@ -86,3 +86,7 @@ scripts/junit-classpath.sh >/dev/null || from_system junit4 junit junit "" 2>/de
   require "Chromium" chromium chromium chromium "--cask chromium"
 [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || [ -d /Applications/Firefox.app ] ||
   require "Firefox" firefox-esr firefox firefox "--cask firefox"
+
+[ "$1" = --bench ] || exit 0
+env time --version 2>&1 | grep GNU >/dev/null || from_system time time time "" || from_conda time time ||
+  missing "GNU time" "$(system_command time time time gnu-time)"

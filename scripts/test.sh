@@ -9,6 +9,8 @@ export JUNIT_CLASSPATH
 cargo fmt --all --check
 cargo clippy --locked --all-targets -- -D warnings
 cargo clippy --locked --target wasm32-unknown-unknown -p fixpick-core -p fixpick-app -- -D warnings
+cargo fmt --manifest-path fuzz/Cargo.toml --check
+cargo clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
 npx eslint .
 npx tsc
 scripts/lint-java.sh

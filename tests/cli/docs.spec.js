@@ -26,6 +26,7 @@ function prepare(folder, page) {
   blocks(page, "toml").forEach((toml) => folder.write({ "tools.toml": toml }));
   const bin = fs.mkdtempSync(path.join(folder.temporary, "bin-"));
   fs.symlinkSync(FIXPICK, path.join(bin, "fixpick"));
+  folder.options.env.FIXPICK_CACHE = path.join(root, "target/tmp/fixpick-cache");
   folder.options.env.PATH = `${bin}${path.delimiter}${process.env.PATH}`;
 }
 
@@ -36,6 +37,8 @@ test("no page's commands go unchecked", () => {
 
 for (const page of PAGES_WITH_COMMANDS) {
   test(`every command in ${page} succeeds, and prints what is shown`, ({ folder }) => {
+    // The README's example runs Maven.
+    test.setTimeout(600_000);
     prepare(folder, page);
     for (const [command, ...shown] of commandsOf(page)) {
       const printed = folder.exec("sh", ["-c", command]).stdout.split("\n");

@@ -18,6 +18,10 @@ test("a dropped case shows what repair found, and judging a patch records it", a
   await expect(region(app, "Remaining steps").locator("li > p b")).toHaveText(group.plan.map(({ tool }) => tool));
   await expect(answer(app)).toContainText("A patch passes the tests");
 
+  expect(group.faulty, "located lines are alternatives, so one stands for the bug").toHaveLength(1);
+  await button(app, "Judge it").click();
+  await expect(button(app, "Judge patch 1 right")).toBeFocused();
+
   await button(app, "Show the line").first().click();
   await app.getByText(/^Line \d+ was run by \d+ failing and \d+ passing/).click();
   await expect(field(app, "Tests that ran this line").locator(".fails")).toHaveCount(group.failures.length);
@@ -28,6 +32,7 @@ test("a dropped case shows what repair found, and judging a patch records it", a
   expect(await handedOver(button(app, "Download patch 1"))).toBe(best.diff.text);
   await button(app, "Apply patch 1").click();
   await expect(editor(app)).toContainText(best.diff.text.match(/^\+ +(.*)/m)[1].trim());
+  await expect(button(app, "Apply patch 1")).toHaveText("Applied");
   await button(app, "Judge patch 1 right").click();
   await expect(notice(app)).toContainText("Fixpick is recorded as correct");
   await expect(answer(app)).toContainText("Fixpick has a correct patch");
@@ -55,4 +60,28 @@ test("a gzipped case of locate opens, and Locate finds its first line again", as
 
   await drop(app.locator(".code"), "cut.json", read("repair.json").slice(0, 3_000));
   await expect(notice(app)).toContainText("cut.json: the case is empty or cut short");
+});
+
+test("Patches knows a case's verdicts, and its outcomes stay with it when the marks change", async ({ app }) => {
+  await drop(app.locator("header"), "case.json", read("repair.json"));
+  await region(app, "Failing tests").locator("summary").first().click();
+  await region(app, "Failing tests").getByRole("button", { name: /Test\.java:\d+/ }).first().click();
+  await expect(app.locator(".file.current")).toContainText("Test.java");
+
+  await button(app, "Show the line").first().click();
+  await field(app, "Faulty lines").fill("14");
+  await go(app, "Patches");
+  await expect(app.locator(".patch", { hasText: "passes in the case" })).toContainText("daysLate <= graceDays");
+
+  await go(app, "Case");
+  await button(app, "Judge patch 1 right").click();
+  await field(app, "Faulty lines").fill("8");
+  await expect(answer(app)).toContainText("Fixpick has a correct patch");
+});
+
+test("a case without patches points to repair and to a model", async ({ app }) => {
+  await field(app, "Open files").setInputFiles(written("locate.json.gz"));
+  await expect(answer(app)).toContainText("run fixpick repair or ask a language model");
+  await button(app, "ask a language model").click();
+  await expect(field(app, "Prompt")).toContainText("ReceiptTest");
 });

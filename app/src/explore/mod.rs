@@ -50,7 +50,6 @@ pub fn Explore() -> impl IntoView {
             <answer::Answer />
             <Tabs label="Results" current=state.pane />
             <link_notice::LinkNotice />
-            <case::ReopenNotice />
             <div class="pane" class:split=is_split aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
                 {move || {
                     shown

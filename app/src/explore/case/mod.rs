@@ -54,22 +54,6 @@ pub fn case_button(state: State) -> AnyView {
         .into_any()
 }
 
-/// A reload keeps only part of a case.
-#[component]
-pub fn ReopenNotice() -> impl IntoView {
-    let state = State::get();
-    let is_partial =
-        Memo::new(move |_| state.store.bug.read().case.is_some() && state.project.case_id.read().is_none());
-    view! {
-        <Show when=move || is_partial.get() && !matches!(state.pane.get(), Pane::Ranking | Pane::Plan)>
-            <div class="banner link">
-                <span class="grow">"Since the reload, this case lacks its other files and its coverage. Open it again: your work stays."</span>
-                {case_button(state)}
-            </div>
-        </Show>
-    }
-}
-
 fn no_case(state: State) -> AnyView {
     let example = move |_| {
         examples()
