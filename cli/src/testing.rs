@@ -21,7 +21,8 @@ pub struct TestArguments {
     /// A failing test that the patch must mend: Class, Class#method or pkg.Class#method [default: all that fail]
     #[arg(long, value_name = "TEST")]
     pub target: Vec<String>,
-    /// Seconds for each build or command [default: until it is silent for five times the unpatched run, and at least 20]
+    /// Seconds for each build or command [default: until it is silent for five times the unpatched run, and at least 20;
+    /// an hour for the first run of Maven or Gradle]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
     /// Test every patch with Maven or Gradle itself, and not in a warm JVM

@@ -111,6 +111,7 @@ test("two tabs on one bug see each other's typing", async ({ app, context }) => 
   await pasteOwn(app);
   await app.reload();
   const other = await open(await context.newPage());
+  await editor(other).press("ControlOrMeta+Home");
   await editor(other).pressSequentially("// from the other tab\n");
   await expect(editor(app)).toContainText("// from the other tab");
   await expect(lines(app)).toHaveValue("8");

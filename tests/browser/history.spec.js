@@ -62,7 +62,7 @@ test("an outcome is recorded, judged later, kept and exported without source", a
 
 test("attempts are searched, deleted and brought back", async ({ app }) => {
   await go(app, "History");
-  await expect(tableRows(app, "Tools by feature")).toHaveCount(21);
+  await expect(tableRows(app, "By kind of faulty line")).toHaveCount(21);
   await merge(app, csv("Shop_1,TBar,correct", "Shop_2,ACS,failed"));
   await app.getByLabel("Search by").fill("shop acs");
   await expect(attempts(app)).toHaveText([/Shop_2/]);
@@ -112,7 +112,7 @@ test("a custom pattern gives a custom tool the bonus", async ({ app }) => {
   await go(app, "Explore");
   await expect(app.locator(".inspected li", { hasText: "Fix a bound" })).toContainText("BoundFix");
   await record(app, "BoundFix", "correct").click();
-  await expect(tool(app, "BoundFix").locator(".score")).toHaveText("3.000");
+  await expect(tool(app, "BoundFix").locator(".score")).toHaveText("~3.000");
   await tool(app, "BoundFix").locator(".opener").click();
   await expect(tool(app, "BoundFix")).toContainText("Thin evidence");
 });

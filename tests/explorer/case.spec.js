@@ -11,7 +11,7 @@ test("a dropped case shows what repair found, and judging a patch records it", a
   await merge(app, written("history.json"));
   await drop(app.locator("header"), "any name.txt", read("repair.json"));
 
-  await expect(region(app, "Failing tests").locator("summary")).toHaveCount(group.failures.length);
+  await expect(region(app, "Failing tests").locator(".failed-test")).toHaveCount(group.failures.length);
   await expect(region(app, "Failing tests")).toContainText(group.failures[0].test.split(".").at(-1));
   await expect(region(app, "Suspicious lines").locator("li").first()).toContainText(`Fines.java:${group.lines[0].line}`);
   await expect(region(app, "Files").getByRole("button", { name: /^Fines.java \d+%/ })).toBeVisible();

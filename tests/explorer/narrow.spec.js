@@ -7,6 +7,8 @@ function faults() {
   while (texts.nextNode()) {
     const { currentNode: node } = texts;
     if (!node.parentElement.checkVisibility() || node.parentElement.closest(".cm-editor, .unseen, script")) continue;
+    // An axis places each of its digits itself.
+    if (node.parentElement.y?.baseVal.length > 1) continue;
     for (const { 0: word, index } of node.data.matchAll(/[A-Za-z\d]{2,}/g)) {
       const range = new Range();
       range.setStart(node, index);

@@ -112,7 +112,7 @@ impl History {
             let (Some(our_attempt), Some(their_attempt)) = (&ours.value, &theirs.value) else { continue };
             if our_attempt.outcome.is_judgement() && !their_attempt.outcome.is_judgement() {
                 theirs.at = theirs.at.min(ours.at);
-            } else if their_attempt.outcome.is_judgement() && our_attempt.outcome == Outcome::Plausible {
+            } else if their_attempt.outcome.is_judgement() && !our_attempt.outcome.is_judgement() {
                 theirs.at = theirs.at.max(ours.at);
             }
         }

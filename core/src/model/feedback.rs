@@ -1,7 +1,9 @@
 //! What a model is told of failing tests, at first and after its patch.
 
+use std::collections::HashSet;
+
 use super::shortened;
-use crate::failure::Failure;
+use crate::failure::{Failure, without_parameters};
 
 const MOST_FAILURES: usize = 3;
 const MOST_FRAMES: usize = 5;
@@ -11,7 +13,7 @@ const LONGEST_OUTPUT: usize = 2_500;
 /// The first few, each with its message and the project's own frames.
 pub fn about_failures(failures: &[Failure]) -> String {
     let mut lines = Vec::new();
-    for failure in failures.iter().take(MOST_FAILURES) {
+    for failure in varied(failures).take(MOST_FAILURES) {
         lines.extend(failure.test.iter().map(|test| format!("{} fails with:", shortened(test, LONGEST_MESSAGE))));
         let message = shortened(failure.message.trim(), LONGEST_MESSAGE);
         lines.push(if message.is_empty() { failure.error.clone() } else { format!("{}: {message}", failure.error) });
@@ -39,4 +41,13 @@ pub fn feedback(problem: &str, output: &str) -> String {
          method in full, in a ```java block.",
         problem.trim().trim_end_matches('.')
     )
+}
+
+/// Each test method's first failure, and then the further runs of parameterised ones.
+pub(super) fn varied(failures: &[Failure]) -> impl Iterator<Item = &Failure> {
+    let mut seen = HashSet::new();
+    let (first, further): (Vec<_>, Vec<_>) = failures
+        .iter()
+        .partition(|failure| failure.test.as_deref().is_none_or(|test| seen.insert(without_parameters(test))));
+    first.into_iter().chain(further)
 }

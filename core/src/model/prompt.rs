@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::declarations::{self, Declaration, name_of};
+use super::declarations::{Declaration, name_of};
+use super::feedback::varied;
 use super::focus::{Focus, Piece, owner_of, piece_at};
-use super::{BYTES_PER_TOKEN, Question, about_failures, shortened};
+use super::{BYTES_PER_TOKEN, Question, about_failures, declarations, shortened};
 use crate::error::{Result, bail};
 use crate::failure::{Failure, outer_class, simple_name, split_test_name, without_parameters};
 use crate::java::{Detail, Node, Parser, Role, Source, SourceFile};
@@ -123,7 +124,7 @@ fn piece_text(piece: &Piece, question: &Question, lines: RangeInclusive<usize>) 
 
 fn failing_tests(question: &Question, room: &mut Room) -> String {
     let mut texts: Vec<String> = Vec::new();
-    for failure in question.failures.iter().take(MOST_TESTS) {
+    for failure in varied(question.failures).take(MOST_TESTS) {
         if let Some(text) = test_text(failure, question.files, room.0 / 2).filter(|text| !texts.contains(text)) {
             texts.extend(room.take(text));
         }

@@ -54,3 +54,11 @@ fn a_long_method_is_cut_around_the_line_and_the_limit_holds() {
         );
     }
 }
+
+#[test]
+fn runs_of_one_parameterised_test_leave_room_for_other_tests() {
+    let block = |test: &str| format!("--- a.CartTest::{test}\njava.lang.AssertionError: no\n");
+    let output = ["sums[1]", "sums[2]", "sums[3]", "isEmpty"].map(block).concat();
+    let text = fixpick_core::model::about_failures(&fixpick_core::failure::parse(&output).unwrap());
+    assert!(text.contains("isEmpty fails") && !text.contains("sums[3]"), "{text}");
+}

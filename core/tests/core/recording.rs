@@ -144,6 +144,11 @@ fn no_machine_verdict_replaces_a_judgement_by_a_rerun_or_an_import() {
     let mut unjudged = with(Outcome::Plausible, 2);
     unjudged.merge_keeping_judgements(with(Outcome::Overfit, 1));
     assert_eq!(filed(&unjudged), ["A overfit "]);
+    for (judgement, expected) in [(Outcome::Correct, "A correct "), (Outcome::Overfit, "A overfit ")] {
+        let mut failed_later = with(Outcome::Failed, 9);
+        failed_later.merge_keeping_judgements(with(judgement, 1));
+        assert_eq!(filed(&failed_later), [expected]);
+    }
     assert_eq!(
         with(Outcome::Failed, 1).record_run(&bug, None, "A", Outcome::Plausible.into(), 2).unwrap(),
         Outcome::Plausible

@@ -65,7 +65,7 @@ pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {
     let root = build_around(project).map_or(String::new(), |root| format!(" ({root})"));
     refuse!(
         "{}: there is no Maven or Gradle build file (pom.xml, build.gradle) in it. Run this in the project's root{root}, \
-         name that with --project, or give the command that runs its tests with --test.",
+         name that with --project, or give repair or check its test command with --test.",
         files::name(&project.canonicalize().unwrap_or(project.into()))
     )
 }

@@ -59,8 +59,7 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, disco
     }
     let has_run_tests = run.count.unwrap_or(0) > 0;
     if run.ending == Ending::Exited(0) {
-        let advice =
-            "the build ran no test. Check that it does not skip them, or give the command that runs them with --test.";
+        let advice = "the build ran no test. Check that it does not skip them, or give repair or check their command with --test.";
         return (!has_run_tests).then(|| advice.to_string());
     }
     let complaint = complaint(&run.output);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use fixpick_core::line_ranges;
 use fixpick_core::rank::Step;
 use fixpick_engine::generate::{Candidate, Generator, Schemas};
 use fixpick_engine::{TestName, Trial, Verdict};
@@ -180,8 +181,9 @@ impl Summary {
         let Counts { tried, fails, no_compile, inconclusive, .. } = self.counts;
         let Seconds { build, coverage, patches, confirm } = self.seconds;
         let mut work = format!(
-            "Tried {tried} patches: {fails} fail, {no_compile} do not compile, {inconclusive} are inconclusive.\n\
+            "Tried {tried} {}: {fails} fail, {no_compile} do not compile, {inconclusive} are inconclusive.\n\
              Seconds: {:.0} for the build, {:.0} for locating, {:.0} for patches, {:.0} for confirming.",
+            if tried == 1 { "patch" } else { "patches" },
             build.as_secs_f64(),
             coverage.as_secs_f64(),
             patches.as_secs_f64(),
@@ -220,9 +222,15 @@ impl Summary {
     fn advice(&self, effort: &Effort, next: &[Step]) -> String {
         let steps =
             next.iter().take(STEPS_SHOWN).map(|step| format!("{} ({})", step.tool, output::percent(step.chance)));
-        let place = &effort.suspects[0].place;
-        let command =
-            ["fixpick".into(), "plan".into(), format!("{}:{}", place.file, place.line), "--any-project".into()];
+        let mut command = vec!["fixpick".to_string(), "plan".into()];
+        for file in &effort.planned.files {
+            let path = files::name(file.path.strip_prefix(".").unwrap_or(&file.path));
+            command.push(format!("{path}:{}", line_ranges::format(&file.lines)));
+        }
+        for error in BTreeSet::from_iter(&effort.planned.errors) {
+            command.extend(["--error".into(), error.clone()]);
+        }
+        command.push("--any-project".into());
         format!(
             "Next{}: {}{}. For a line's whole plan:\n  {}",
             if self.is_mended(effort) { ", if the patch is wrong" } else { "" },
