@@ -14,7 +14,10 @@ cargo clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
 npx eslint .
 npx tsc
 scripts/lint-java.sh
+# Much of the page's build uses one core.
+scripts/build.sh &
+page=$!
 cargo test --locked
 cargo build --locked -p fixpick
-scripts/build.sh
+wait $page
 npx playwright test

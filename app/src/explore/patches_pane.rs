@@ -115,12 +115,10 @@ fn card(
                 <span class="quiet grow" title=path.clone()>
                     {format!("{}:{} · score {} · {verdict}", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
                 </span>
-                <button aria-label=format!("Apply patch {number}") on:click=apply>
-                    "Apply"
-                </button>
-                <button aria-label=format!("Download patch {number}") on:click=save>
-                    "Download"
-                </button>
+                <span class="row">
+                    <button aria-label=format!("Apply patch {number}") on:click=apply>"Apply"</button>
+                    <button aria-label=format!("Download patch {number}") on:click=save>"Download"</button>
+                </span>
             </div>
             {diff}
             <p class="quiet">{sentence(&reasons.join("; "))} ". " {cautions.join(" ")}</p>

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::view::Pane;
 
 macro_rules! sources {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../public/examples/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!(env!("FIXPICK_EXAMPLES"), "/", $name)))),*] };
 }
 
 const SOURCES: &[(&str, &str)] = &sources![
@@ -24,7 +24,7 @@ const SOURCES: &[(&str, &str)] = &sources![
 ];
 
 /// What `fixpick repair --case` wrote for public/examples/timetable.
-pub(super) const PROJECT_CASE: &[u8] = include_bytes!("../../../public/examples/timetable.case.json");
+pub(super) const PROJECT_CASE: &[u8] = include_bytes!(concat!(env!("FIXPICK_EXAMPLES"), "/timetable.case.json"));
 
 pub(super) fn project_case() -> CaseFile {
     CaseFile::from_file("example", PROJECT_CASE).expect("a browser test opens every example")
@@ -58,7 +58,7 @@ struct ExampleFile {
 
 pub fn examples() -> &'static [Example] {
     static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
-        serde_json::from_str(include_str!("../../../public/examples/examples.json"))
+        serde_json::from_str(include_str!(concat!(env!("FIXPICK_EXAMPLES"), "/examples.json")))
             .expect("a browser test opens every example")
     });
     &EXAMPLES
