@@ -8,19 +8,20 @@ const firefox = { browserName: /** @type {const} */ ("firefox"), channel: "moz-f
 
 /** The explorer's tests run in each browser, on the page as a server gives it and as a file. */
 const explorer = Object.entries({ chromium, firefox }).flatMap(([name, use]) =>
-  ["server", "disk"].map((from) => ({ name: `${name} ${from}`, testDir: "tests/explorer", dependencies: ["cases"], use: { ...use, from } })),
+  ["server", "disk"].map((from) => ({ name: `${name} ${from}`, testDir: "tests/explorer", workers: 1, dependencies: ["cases"], use: { ...use, from } })),
 );
 
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: 1,
+  // Two projects run at a time, each one test after another.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: { viewport: { width: 1360, height: 860 } },
   projects: [
-    { name: "cli", testDir: "tests/cli" },
-    { name: "browser", testDir: "tests/browser", use: chromium },
+    { name: "cli", testDir: "tests/cli", workers: 1 },
+    { name: "browser", testDir: "tests/browser", workers: 1, use: chromium },
     { name: "cases", testDir: "tests/explorer", testMatch: "*.setup.js" },
     ...explorer,
   ],
