@@ -141,7 +141,7 @@ fn cases(bytes: &[u8]) -> Result<()> {
                 assert!(coverage.ran_by(path, line).is_some());
             }
         }
-        coverage.spectrum(group)?;
+        case.spectrum(group)?;
     }
     Ok(())
 }
