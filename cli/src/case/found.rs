@@ -1,11 +1,9 @@
 //! One group of a case, as a run found it.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use fixpick_core::case::{CaseFile, CaseGroup, CaseLine};
 use fixpick_core::failure::{Failure, error_classes};
-use fixpick_core::features::{Bug, analyse_texts};
+use fixpick_core::features::analyse_texts;
 use fixpick_core::text::decode;
 
 use super::origin::CaseOrigin;
@@ -40,13 +38,14 @@ impl<'a> FoundGroup<'a> {
 
     /// Of `locate`, whose first line stands for the bug as it does in `repair`.
     pub fn located(failures: &[Failure], suspects: &'a [Suspect], origin: &CaseOrigin) -> Result<Self> {
-        let first = suspects.iter().take(1);
-        let faulty = first.map(|Suspect { place, .. }| (place.file.clone(), place.line)).collect();
-        let mut found = Self::new(failures, suspects, faulty);
-        found.group.features = features(&found.group.faulty, failures, origin)?;
-        if let Some(bug) = &found.group.features {
-            found.group.plan = next_steps(bug, None, [])?.iter().map(Into::into).collect();
-        }
+        let Some(Suspect { place, .. }) = suspects.first() else {
+            return Ok(Self::new(failures, suspects, Vec::new()));
+        };
+        let bytes = origin.read(&place.file).unwrap_or_default();
+        let bug = analyse_texts(&[(&place.file, &decode(&bytes), &[place.line])], error_classes(failures))?.bug;
+        let mut found = Self::new(failures, suspects, vec![(place.file.clone(), place.line)]);
+        found.group.plan = next_steps(&bug, None, [])?.iter().map(Into::into).collect();
+        found.group.features = Some(bug);
         Ok(found)
     }
 
@@ -54,19 +53,4 @@ impl<'a> FoundGroup<'a> {
     pub fn put_first(&mut self, paths: impl Iterator<Item = &'a str>) {
         self.paths.splice(0..0, paths);
     }
-}
-
-fn features(faulty: &[(String, usize)], failures: &[Failure], origin: &CaseOrigin) -> Result<Option<Bug>> {
-    if faulty.is_empty() {
-        return Ok(None);
-    }
-    let mut read: Vec<(&str, String, Vec<usize>)> = Vec::new();
-    for (name, _) in faulty {
-        if read.iter().all(|(other, ..)| other != name) {
-            let lines = BTreeSet::from_iter(faulty.iter().filter(|own| own.0 == *name).map(|own| own.1));
-            read.push((name, decode(&origin.read(name).unwrap_or_default()).into(), Vec::from_iter(lines)));
-        }
-    }
-    let files = Vec::from_iter(read.iter().map(|(name, text, lines)| (*name, text.as_str(), &lines[..])));
-    Ok(Some(analyse_texts(&files, error_classes(failures))?.bug))
 }
