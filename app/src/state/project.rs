@@ -42,12 +42,9 @@ pub struct Project {
 impl Project {
     pub fn new(store: Store, workspace: Workspace, notices: Notices) -> Self {
         let drops = RwSignal::new_local(Vec::<(String, Kept)>::new());
-        let present = move |brought: &Option<Brought>| {
-            brought
-                .as_ref()
-                .map(|brought| brought.id.clone())
-                .filter(|id| drops.read().iter().any(|(own, _)| own == id))
-        };
+        let is_kept = move |id: &String| drops.read().iter().any(|(own, _)| own == id);
+        let present =
+            move |brought: &Option<Brought>| brought.as_ref().map(|brought| brought.id.clone()).filter(is_kept);
         let project = Self {
             store,
             workspace,
@@ -55,15 +52,7 @@ impl Project {
             drops,
             sources_id: Memo::new(move |_| present(&store.bug.read().sources)),
             coverage_id: Memo::new(move |_| present(&store.bug.read().coverage)),
-            case_id: Memo::new(move |_| {
-                store
-                    .bug
-                    .read()
-                    .case
-                    .as_ref()
-                    .map(|case| case.id.clone())
-                    .filter(|id| drops.read().iter().any(|(own, _)| own == id))
-            }),
+            case_id: Memo::new(move |_| store.bug.read().case.as_ref().map(|case| case.id.clone()).filter(is_kept)),
             is_reading: RwSignal::new(false),
         };
         Effect::new(move || project.restore_example());

@@ -57,8 +57,7 @@ pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
         (true, true) => format!("Against the baseline: {}, and your history.", changes.read()),
     });
     let lead = move || {
-        let is_whole = |settings: &Settings| settings.use_built_in && settings.dynamic_update;
-        if !is_whole(&store.settings.read()) || !is_whole(&baseline.settings.read()) {
+        if benchmark.uses_splits(Contrast::Change) {
             "On a held-out half of the benchmark, on average"
         } else if store.settings.read().uses(&store.history.get()) {
             "On the benchmark and your history"

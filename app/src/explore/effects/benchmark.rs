@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fixpick_core::lab::{Effect as LabEffect, Experiment};
+use fixpick_core::lab::{Effect as LabEffect, Experiment, Protocol};
 use fixpick_core::session::Settings;
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -110,6 +110,10 @@ impl Benchmark {
 
     pub fn answer(self, contrast: Contrast) -> Option<Result<LabEffect, String>> {
         self.answers.read().iter().find(|answer| answer.0 == contrast).map(|answer| answer.1.clone())
+    }
+
+    pub fn uses_splits(self, contrast: Contrast) -> bool {
+        self.setups(contrast)[0].experiment.protocol == Protocol::Splits
     }
 
     /// Before and after. The replay leaves the initial history out itself, since it needs those bugs to score.
