@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::statement::Statement;
 use crate::java::{Kind, Node, Role, Variable, declared_by};
 
@@ -51,19 +53,24 @@ fn class_measures(members: &[Node], fields: &[Variable]) -> [f64; 4] {
             && !NOT_USER_DEFINED.contains(&name.split(['<', '[']).next().unwrap_or(name))
     };
     let methods: Vec<_> = members.iter().filter(|member| member.is_callable()).collect();
-    let parameter_types = |method: &&Node<'_>| -> BTreeSet<String> {
-        let parameters = method.field(Role::Parameters).into_iter().flat_map(Node::parts);
-        parameters.map(|parameter| parameter.field_text(Role::Type).to_string()).collect()
-    };
-    let by_method: Vec<_> = methods.iter().map(parameter_types).collect();
-    let distinct = by_method.iter().flatten().collect::<BTreeSet<_>>().len();
+    let by_method: Vec<_> = methods.iter().map(|&&method| parameter_types(method)).collect();
+    let distinct = by_method.iter().flatten().collect::<FxHashSet<_>>().len();
     let lines: usize = methods.iter().map(|method| method.end_line() - method.line() + 1).sum();
     [
         fields.iter().filter(|field| is_user_defined(field.type_text())).count() as f64,
-        by_method.iter().map(BTreeSet::len).sum::<usize>() as f64 / (methods.len() * distinct).max(1) as f64,
+        by_method.iter().map(Vec::len).sum::<usize>() as f64 / (methods.len() * distinct).max(1) as f64,
         lines as f64 / methods.len().max(1) as f64,
         methods.iter().filter(|method| method.has_modifier("private")).count() as f64,
     ]
+}
+
+/// Each once.
+fn parameter_types(method: Node<'_>) -> Vec<&str> {
+    let parameters = method.field(Role::Parameters).into_iter().flat_map(Node::parts);
+    let mut types = Vec::from_iter(parameters.map(|parameter| parameter.field_text(Role::Type)));
+    types.sort_unstable();
+    types.dedup();
+    types
 }
 
 fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {

@@ -21,7 +21,7 @@ pub(super) fn fingerprint(files: &[FaultyFile]) -> String {
             for line in with_code.into_iter().chain(stand_in) {
                 let Some((holder, context)) = tokens_on(line).next().map(holder_of) else { continue };
                 let bytes = by_holder.entry(holder.id()).or_insert_with(|| {
-                    let mut bytes = Vec::new();
+                    let mut bytes = Vec::with_capacity(2 * context.range().len());
                     append(&mut bytes, context.tokens());
                     bytes.push(1);
                     bytes

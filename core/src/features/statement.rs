@@ -1,7 +1,8 @@
 //! A faulty statement: its elements, and the patterns that they match.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::kind_of;
@@ -20,7 +21,7 @@ pub struct PatternMatch {
 pub(super) struct Statement<'s> {
     pub node: Node<'s>,
     pub locals: Vec<Variable<'s>>,
-    pub local_names: HashSet<&'s str>,
+    pub local_names: FxHashSet<&'s str>,
     elements: Vec<Element<'s>>,
     pub kind_counts: BTreeMap<&'static str, usize>,
     pub patterns: Vec<PatternMatch>,
@@ -32,7 +33,7 @@ impl<'s> Statement<'s> {
         let nodes: Vec<_> = node.subtree_without(|inner| inner.is_nested_code() && inner.line() != line).collect();
         let locals = locals_at(node);
         let declared = nodes.iter().filter(|inner| !inner.is_field_declaration()).flat_map(|&inner| declared_by(inner));
-        let local_names: HashSet<_> = locals.iter().copied().chain(declared).map(|local| local.name.text()).collect();
+        let local_names: FxHashSet<_> = locals.iter().copied().chain(declared).map(|local| local.name.text()).collect();
         let written = nodes.into_iter().filter(|inner| inner.is_written() && !inner.is_comment());
         let elements: Vec<_> =
             written.map(|inner| (inner, kind_of(inner, &|name| local_names.contains(name)))).collect();

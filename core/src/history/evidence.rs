@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{CustomPattern, Goal, History, Origin, Outcome, Tally, Tool, catalog, names};
 use crate::features::Bug;
 
@@ -50,7 +52,7 @@ impl Evidence {
     /// Where histories describe the same tool or pattern, the later one holds.
     pub fn new(histories: &[&History], off: &BTreeSet<String>) -> Self {
         let tool_names: BTreeSet<_> = histories.iter().flat_map(|history| history.tool_names()).collect();
-        let tool_index: HashMap<_, _> = tool_names.iter().copied().zip(0..).collect();
+        let tool_index: FxHashMap<_, _> = tool_names.iter().copied().zip(0..).collect();
         let describe = |name: &str| histories.iter().rev().find_map(|history| history.tools.get(name)).cloned();
         let mut evidence = Self {
             tools: tool_names
@@ -73,6 +75,7 @@ impl Evidence {
                 let origin =
                     *origin_index.entry(first.study()).or_insert_with(|| evidence.add_origin(first.study(), histories));
                 let case = *case_index.entry(&first.bug).or_insert_with(|| evidence.add_case(&first.bug, histories));
+                evidence.cases[case].runs.reserve(group.len());
                 for &(key, row) in group {
                     // The same attempt may be in several histories; it counts once, as a merge would have it.
                     let is_beaten = histories.iter().enumerate().any(|(at, other)| {
@@ -157,8 +160,11 @@ impl Evidence {
 
     /// `plausible` where few patches were judged, otherwise `correct`.
     pub fn default_goal(&self) -> Goal {
-        let patches = self.runs().filter(|run| run.outcome.passes_tests()).count();
-        let judged = self.runs().filter(|run| run.outcome > Outcome::Plausible).count();
+        let (mut patches, mut judged) = (0, 0);
+        for run in self.runs() {
+            patches += usize::from(run.outcome.passes_tests());
+            judged += usize::from(run.outcome.is_judgement());
+        }
         let is_telling = patches >= ENOUGH_PATCHES_TO_TELL || (patches > 0 && self.tallies.is_empty());
         if is_telling && (judged as f64) < FEW_JUDGED * patches as f64 { Goal::Plausible } else { Goal::Correct }
     }

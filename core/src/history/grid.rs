@@ -3,30 +3,52 @@
 //! The first line is a history file without attempts. Each other line is an origin, a tool and a cell for each bug,
 //! in the bugs' order: `-` for no attempt, or else the outcome's first letter and any seconds.
 
+use std::str::Split;
+
 use super::table::Stamped;
 use super::{Attempt, AttemptKey, History, Outcome};
 
+struct GridLine<'a> {
+    origin: &'a str,
+    tool: &'a str,
+    cells: Split<'a, char>,
+}
+
 pub(super) fn read(grid: &str) -> Option<History> {
-    let mut lines = grid.lines();
-    let mut history = History::from_json(lines.next()?).ok()?;
+    let (json, lines) = grid.split_once('\n')?;
+    let mut history = History::from_json(json).ok()?;
+    let mut lines = lines.lines().map(read_line).collect::<Option<Vec<_>>>()?;
     let mut attempts = Vec::new();
-    for line in lines {
-        let (origin, rest) = line.split_once('\t')?;
-        let (tool, cells) = rest.split_once('\t')?;
-        for ((bug, _), cell) in history.bugs.iter().zip(cells.split(' ')) {
-            let (outcome, seconds) = match cell.split_at_checked(1)? {
-                ("-", _) => continue,
-                ("c", seconds) => (Outcome::Correct, seconds),
-                ("o", seconds) => (Outcome::Overfit, seconds),
-                ("p", seconds) => (Outcome::Plausible, seconds),
-                ("f", seconds) => (Outcome::Failed, seconds),
-                _ => return None,
-            };
-            let key = AttemptKey { origin: origin.into(), bug: bug.clone(), tool: tool.into() };
-            let value = Some(Attempt { seconds: seconds.parse().ok(), ..outcome.into() });
-            attempts.push((key, Stamped { at: 0, value, details: None }));
+    // Column by column is the order of the keys, so the map is built without sorting.
+    for study in lines.chunk_by_mut(|a, b| a.origin == b.origin) {
+        for (bug, _) in history.bugs.iter() {
+            for line in study.iter_mut() {
+                let cell = line.cells.next()?;
+                if cell != "-" {
+                    let key = AttemptKey { origin: line.origin.into(), bug: bug.clone(), tool: line.tool.into() };
+                    attempts.push((key, Stamped { at: 0, value: Some(read_cell(cell)?), details: None }));
+                }
+            }
         }
     }
     history.attempts.rows = attempts.into_iter().collect();
     Some(history)
+}
+
+fn read_line(line: &str) -> Option<GridLine<'_>> {
+    let (origin, rest) = line.split_once('\t')?;
+    let (tool, cells) = rest.split_once('\t')?;
+    Some(GridLine { origin, tool, cells: cells.split(' ') })
+}
+
+fn read_cell(cell: &str) -> Option<Attempt> {
+    let (letter, seconds) = cell.split_at_checked(1)?;
+    let outcome = match letter {
+        "c" => Outcome::Correct,
+        "o" => Outcome::Overfit,
+        "p" => Outcome::Plausible,
+        "f" => Outcome::Failed,
+        _ => return None,
+    };
+    Some(Attempt { seconds: seconds.parse().ok(), ..outcome.into() })
 }

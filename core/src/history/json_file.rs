@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::attempt::with_seed;
 use super::records::is_default;
@@ -20,7 +20,7 @@ const VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File<'a> {
+struct File<Attempts> {
     format: String,
     version: u32,
     #[serde(default)]
@@ -31,8 +31,7 @@ struct File<'a> {
     patterns: Vec<StoredRow<CustomPattern>>,
     #[serde(default)]
     bugs: Vec<StoredRow<BugRecord>>,
-    #[serde(borrow)]
-    attempts: Vec<AttemptRow<'a>>,
+    attempts: Attempts,
     #[serde(default)]
     tallies: Vec<StoredRow<BTreeMap<String, Tally>>>,
 }
@@ -51,11 +50,8 @@ struct StoredRow<V> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct AttemptRow<'a> {
-    #[serde(borrow)]
     origin: Cow<'a, str>,
-    #[serde(borrow)]
     bug: Cow<'a, str>,
-    #[serde(borrow)]
     tool: Cow<'a, str>,
     #[serde(deserialize_with = "Option::deserialize")]
     outcome: Option<Outcome>,
@@ -75,6 +71,45 @@ struct AttemptRow<'a> {
     output_tokens: Option<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     at: u64,
+}
+
+/// Made from each row as it is read, since a million rows beside their attempts would double the memory.
+#[derive(Deserialize)]
+#[serde(from = "AttemptRow")]
+struct ReadAttempt(AttemptKey, Stamped<Attempt>);
+
+impl From<AttemptRow<'_>> for ReadAttempt {
+    fn from(row: AttemptRow) -> Self {
+        let origin = with_seed(&row.origin, row.seed.as_deref());
+        let key = AttemptKey { origin, bug: row.bug.into(), tool: row.tool.into() };
+        let value =
+            row.outcome.map(|outcome| Attempt { outcome, seconds: row.seconds, usd: row.usd, patch: row.patch });
+        let details = Details { reason: row.reason, input_tokens: row.input_tokens, output_tokens: row.output_tokens };
+        Self(key, Stamped { at: row.at, value, details: details.stored() })
+    }
+}
+
+/// Written row by row, for the same reason.
+struct WrittenAttempts<'a>(&'a Table<AttemptKey, Attempt>);
+
+impl Serialize for WrittenAttempts<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let attempts = self.0.rows.iter().map(|(key, Stamped { at, value, details })| AttemptRow {
+            origin: key.study().into(),
+            bug: key.bug.as_str().into(),
+            tool: key.tool.as_str().into(),
+            outcome: value.as_ref().map(|attempt| attempt.outcome),
+            seconds: value.as_ref().and_then(|attempt| attempt.seconds),
+            usd: value.as_ref().and_then(|attempt| attempt.usd),
+            patch: value.as_ref().and_then(|attempt| attempt.patch.clone()),
+            seed: key.seed().map(String::from),
+            reason: details.as_ref().map(|details| details.reason.clone()).unwrap_or_default(),
+            input_tokens: details.as_ref().and_then(|details| details.input_tokens),
+            output_tokens: details.as_ref().and_then(|details| details.output_tokens),
+            at: *at,
+        });
+        serializer.collect_seq(attempts)
+    }
 }
 
 fn rows<V: Clone>(table: &Table<String, V>) -> Vec<StoredRow<V>> {
@@ -127,7 +162,7 @@ impl History {
     }
 
     pub fn from_json(json: &str) -> Result<Self> {
-        let file = match serde_json::from_str::<File>(json) {
+        let file = match serde_json::from_str::<File<Vec<ReadAttempt>>>(json) {
             Ok(file) if file.format == FORMAT && VERSIONS.contains(&file.version) => file,
             other => check_version(json).and(other.map_err(json_error))?,
         };
@@ -139,19 +174,11 @@ impl History {
             tallies: table(file.tallies),
             ..Self::default()
         };
-        let mut attempts = Vec::with_capacity(file.attempts.len());
-        for (index, row) in file.attempts.into_iter().enumerate() {
+        let mut attempts = Vec::from_iter(file.attempts.into_iter().map(|ReadAttempt(key, row)| (key, row)));
+        for (index, (key, row)) in attempts.iter_mut().enumerate() {
             let place = |error: Error| error.within(format!("attempt {}", index + 1));
-            let value =
-                row.outcome.map(|outcome| Attempt { outcome, seconds: row.seconds, usd: row.usd, patch: row.patch });
-            value.as_ref().map_or(Ok(()), Attempt::check).map_err(place)?;
-            let tool = names::checked("tool", &row.tool).map_err(place)?;
-            let details =
-                Details { reason: row.reason, input_tokens: row.input_tokens, output_tokens: row.output_tokens };
-            attempts.push((
-                AttemptKey { origin: with_seed(&row.origin, row.seed.as_deref()), bug: row.bug.into(), tool },
-                Stamped { at: row.at, value, details: details.stored() },
-            ));
+            row.value.as_ref().map_or(Ok(()), Attempt::check).map_err(place)?;
+            key.tool = names::checked("tool", &key.tool).map_err(place)?;
         }
         // Fixpick writes them sorted, and a sorted list becomes a map in linear time.
         if attempts.is_sorted_by(|a, b| a.0 < b.0) {
@@ -171,20 +198,6 @@ impl History {
     }
 
     pub fn to_json(&self) -> String {
-        let attempts = self.attempts.rows.iter().map(|(key, Stamped { at, value, details })| AttemptRow {
-            origin: key.study().into(),
-            bug: key.bug.as_str().into(),
-            tool: key.tool.as_str().into(),
-            outcome: value.as_ref().map(|attempt| attempt.outcome),
-            seconds: value.as_ref().and_then(|attempt| attempt.seconds),
-            usd: value.as_ref().and_then(|attempt| attempt.usd),
-            patch: value.as_ref().and_then(|attempt| attempt.patch.clone()),
-            seed: key.seed().map(String::from),
-            reason: details.as_ref().map(|details| details.reason.clone()).unwrap_or_default(),
-            input_tokens: details.as_ref().and_then(|details| details.input_tokens),
-            output_tokens: details.as_ref().and_then(|details| details.output_tokens),
-            at: *at,
-        });
         let file = File {
             format: FORMAT.into(),
             version: if self.has_seeds_or_details() { 2 } else { 1 },
@@ -192,7 +205,7 @@ impl History {
             tools: rows(&self.tools),
             patterns: rows(&self.patterns),
             bugs: rows(&self.bugs),
-            attempts: attempts.collect(),
+            attempts: WrittenAttempts(&self.attempts),
             tallies: rows(&self.tallies),
         };
         serde_json::to_string(&file).expect("every key is a string") + "\n"

@@ -1,6 +1,8 @@
 //! A history, and the ways it changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
 
 use super::attempt::check_amount;
 use super::{Attempt, AttemptKey, BugRecord, CustomPattern, Details, Origin, Table, Tally, Tool, names};
@@ -149,9 +151,13 @@ impl History {
     }
 
     /// The name of every tool that is described, was tried or has tallies.
-    pub fn tool_names(&self) -> std::collections::BTreeSet<&str> {
-        let mut names = std::collections::BTreeSet::new();
-        names.extend(self.attempts.iter().map(|(key, _)| key.tool.as_str()));
+    pub fn tool_names(&self) -> BTreeSet<&str> {
+        // Attempts are many and tools few, so each name is sorted in only once.
+        let mut tried = FxHashSet::default();
+        for (key, _) in self.attempts.iter() {
+            tried.insert(key.tool.as_str());
+        }
+        let mut names = BTreeSet::from_iter(tried);
         names.extend(self.tools.iter().map(|(name, _)| name.as_str()));
         names.extend(self.tallies.iter().flat_map(|(_, tallies)| tallies.keys().map(String::as_str)));
         names
