@@ -37,13 +37,13 @@ impl Row<'_> {
     }
 
     /// The titles of the columns that are not read when the `known` ones are.
-    pub fn columns_besides(&self, known: &[Column]) -> Vec<String> {
+    fn columns_besides(&self, known: &[Column]) -> Vec<String> {
         let is_read = |at: usize| known.iter().any(|column| position(self.header, column) == Some(at));
         let others = self.titles.iter().enumerate().filter(|&(at, title)| !is_read(at) && !title.trim().is_empty());
         others.map(|(_, title)| excerpt(title.trim())).collect()
     }
 
-    /// A sentence for each of [`Self::columns_besides`].
+    /// A sentence for each column that is not among the `known`.
     pub fn notes_on_other_columns(&self, known: &[Column]) -> Vec<String> {
         let read = Vec::from_iter(known.iter().map(|column| column[0])).join(", ");
         let note = |column| format!("The column \"{column}\" is ignored. Those that are read are {read}.");

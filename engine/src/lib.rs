@@ -31,6 +31,7 @@
 mod bug;
 mod build;
 mod cache;
+mod candidate;
 mod command;
 mod error;
 pub mod files;

@@ -8,17 +8,19 @@ use crate::browser::focus;
 use crate::state::{Pane, State};
 use crate::widgets::{link, percent, tool_name};
 
-/// As text, so that a change of the ranking that leaves it as it is draws nothing.
+/// The answer's sentences, cut where a tool's name or a link stands. A part that does not apply is empty.
 #[derive(Clone, Default, PartialEq)]
 struct Lines {
     /// What to do before any next try, or in its place.
     lead: String,
     has_patch_to_judge: bool,
-    /// The tool, and its chance and cost.
-    next: Option<(String, String)>,
-    place: &'static str,
-    /// For the user's own project, if the next tool does not run there: another, and its chance.
-    stand_in: Option<(String, String)>,
+    before_tool: String,
+    tool: String,
+    after_tool: String,
+    before_stand_in: String,
+    /// For the user's own project, if the next tool does not run there.
+    stand_in: String,
+    after_stand_in: String,
 }
 
 fn next_step(advice: &Advice, is_case: bool) -> Option<&Step> {
@@ -44,11 +46,14 @@ fn lines(advice: &Advice, unjudged_in_case: Option<usize>) -> Lines {
         lines.lead += &advice.why_none();
         return lines;
     };
-    lines.next = Some((step.tool.clone(), advice.chance_and_cost(step)));
-    lines.place = Advice::where_it_runs(step);
+    lines.before_tool = if lines.lead.is_empty() { "Try " } else { "If it is wrong, try " }.into();
+    lines.tool = step.tool.clone();
+    lines.after_tool = format!(" next: {}.", advice.chance_and_cost(step));
+    lines.before_stand_in = Advice::where_it_runs(step).into();
     if let Some(other) = advice.next_on_own_project().filter(|other| other.tool != step.tool) {
-        let chance = if other.chance > 0.0 { format!(" ({})", percent(other.chance)) } else { String::new() };
-        lines.stand_in = Some((other.tool.clone(), chance));
+        lines.before_stand_in += " On your own project, try ";
+        lines.stand_in = other.tool.clone();
+        lines.after_stand_in = if other.chance > 0.0 { format!(" ({}).", percent(other.chance)) } else { ".".into() };
     }
     lines
 }
@@ -65,50 +70,48 @@ pub fn Answer() -> impl IntoView {
                 "This is for the case’s bug. The ranking is for the code as you have edited or marked it.".into(),
             );
         }
-        lines.read().as_ref()?.next.as_ref()?;
+        if lines.read().as_ref()?.tool.is_empty() {
+            return None;
+        }
         Some(advice.against_ranking(next_step(&advice, unjudged.get().is_some())?, &scores.ranking.read(), &bug))
     });
     // Each part has a memo of its own, so that a new chance redraws one text.
-    let part = move |read: fn(&Lines) -> Option<String>| Memo::new(move |_| lines.read().as_ref().and_then(read));
-    let lead = part(|lines| Some(lines.lead.clone()));
-    let verb = part(|lines| {
-        lines.next.as_ref().map(|_| if lines.lead.is_empty() { "Try " } else { "If it is wrong, try " }.into())
-    });
-    let (tool, chance) =
-        (part(|lines| Some(lines.next.clone()?.0)), part(|lines| Some(format!(" next: {}.", lines.next.clone()?.1))));
-    let place = part(|lines| {
-        Some(lines.place.to_string() + if lines.stand_in.is_some() { " On your own project, try " } else { "" })
-    });
-    let (other, other_chance) =
-        (part(|lines| Some(lines.stand_in.clone()?.0)), part(|lines| Some(lines.stand_in.clone()?.1 + ".")));
-    let judge = part(|lines| lines.has_patch_to_judge.then(|| "Judge it".into()));
+    let text = move |part: fn(&Lines) -> &String| Memo::new(move |_| lines.read().as_ref().map(part).cloned());
+    let name = move |part: fn(&Lines) -> &String| {
+        let tool = text(part);
+        move || tool.get().filter(|tool| !tool.is_empty()).map(|tool| tool_name(&tool))
+    };
+    let holds = move |test: fn(&Lines) -> bool| Memo::new(move |_| lines.read().as_ref().is_some_and(test));
+    let has_bug = holds(|_| true);
+    let has_next = holds(|lines| !lines.tool.is_empty());
+    let has_patch_to_judge = holds(|lines| lines.has_patch_to_judge);
     let go_to_patch = move || {
         pane.set(Pane::Case);
         focus(".patch .judge");
     };
     // What the plan cannot weigh: the built-in evidence has neither Fixpick's patches nor models.
-    let is_unrepaired =
-        Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| case.group().attempts.is_empty()));
-    let may_ask_model = Memo::new(move |_| unjudged.get() == Some(0) && tool.read().is_some());
+    let is_unrepaired = Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| !case.was_repaired()));
+    let may_ask_model = Memo::new(move |_| unjudged.get() == Some(0) && has_next.get());
     let asking: Asking = expect_context();
     let ask_model = move || {
         asking.is_open.set(true);
         pane.set(Pane::Patches);
     };
-    let has_bug = Memo::new(move |_| lines.read().is_some());
-    let name = |tool: Memo<Option<String>>| move || tool.get().map(|tool| tool_name(&tool));
     view! {
         <section class="answer" aria-label="What to try next" tabindex="-1">
             <Show when=move || !has_bug.get()>
                 <p class="quiet">"Once the faulty lines are marked, this says what to try next."</p>
             </Show>
             <p class="lead">
-                {lead}
-                {move || judge.get().map(|text| view! { {link(text, "Go to Case", go_to_patch)} ". " })}
-                {verb} {name(tool)} {chance}
+                {text(|lines| &lines.lead)}
+                <Show when=move || has_patch_to_judge.get()>
+                    {link("Judge it".into(), "Go to Case", go_to_patch)} ". "
+                </Show>
+                {text(|lines| &lines.before_tool)} {name(|lines| &lines.tool)} {text(|lines| &lines.after_tool)}
             </p>
             <p>
-                {place} {name(other)} {other_chance}
+                {text(|lines| &lines.before_stand_in)} {name(|lines| &lines.stand_in)}
+                {text(|lines| &lines.after_stand_in)}
                 <Show when=move || may_ask_model.get()>
                     " Before that, "
                     <Show when=move || is_unrepaired.get()>"run " <code>"fixpick repair"</code> " or "</Show>

@@ -1,7 +1,7 @@
 //! Suggested patches for the faulty lines.
 
 use fixpick_core::change::{ShownChange, grouped_by};
-use fixpick_core::session::NamedBug;
+use fixpick_core::session::{NamedBug, OpenCase};
 use fixpick_core::suggest::Patch;
 use fixpick_core::text::decode;
 use leptos::prelude::*;
@@ -37,8 +37,7 @@ pub fn PatchesPane() -> impl IntoView {
         });
     });
     let is_current = Memo::new(move |_| answered.read().as_ref() == Some(&*input.read()));
-    let was_repaired =
-        Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| !case.group().attempts.is_empty()));
+    let was_repaired = Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(OpenCase::was_repaired));
     let list = move |suggestions: Vec<Suggestion>| {
         let Some(first) = suggestions.first() else {
             return view! { <p class="empty">"No schema applies to these lines. Pick a line with a statement on it."</p> }

@@ -8,7 +8,7 @@ use super::replay::Replay;
 use super::report::{RESAMPLES_FOR_COMPARISONS, play};
 use super::{Experiment, Metric, Protocol, StrategyName};
 use crate::Result;
-use crate::history::Evidence;
+use crate::history::{Ablation, Evidence};
 use crate::rank::Options;
 
 /// P-EPR's result in one replay. Over splits, the counts are means.
@@ -35,12 +35,12 @@ pub struct Effect {
 }
 
 impl Experiment {
-    /// Two settings of P-EPR, each beside the best-first list. Each is its options, and whether it has the initial
-    /// history and the dynamic update. Those two only tell in a history that grows, so they need the splits.
-    pub fn pair(settings: [(Options, bool, bool); 2]) -> [Self; 2] {
-        let is_whole = settings.iter().all(|&(_, initial_history, dynamic_update)| initial_history && dynamic_update);
+    /// Two settings of P-EPR, each beside the best-first list. An ablation only tells in a history that grows, so it
+    /// needs the splits.
+    pub fn pair(settings: [(Options, Ablation); 2]) -> [Self; 2] {
+        let is_whole = settings.iter().all(|(_, ablation)| ablation.initial_history && ablation.dynamic_update);
         let protocol = if is_whole { Protocol::ByProject } else { Protocol::Splits };
-        settings.map(|(options, initial_history, dynamic_update)| Self {
+        settings.map(|(options, Ablation { initial_history, dynamic_update })| Self {
             options: Options { cost: Default::default(), budget: None, ..options },
             initial_history,
             dynamic_update,

@@ -32,6 +32,11 @@ impl OpenCase {
         &self.findings.groups[self.shown]
     }
 
+    /// Whether any tool has had a go at the shown group.
+    pub fn was_repaired(&self) -> bool {
+        !self.group().attempts.is_empty()
+    }
+
     /// Of a patch of the shown group.
     pub fn judgement(&self, patch: usize) -> Option<Outcome> {
         self.judgements.iter().find(|judged| (judged.0, judged.1) == (self.shown, patch)).map(|judged| judged.2)

@@ -50,7 +50,7 @@ impl Settings {
         self.built_in.iter().filter_map(|name| built_in(name)).collect()
     }
 
-    pub(super) fn ablation(&self) -> Ablation {
+    pub fn ablation(&self) -> Ablation {
         Ablation::new(self.use_built_in, self.dynamic_update)
     }
 

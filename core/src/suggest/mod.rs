@@ -13,6 +13,7 @@ mod naturalness;
 mod patch;
 mod ranking;
 mod relevance;
+mod request;
 mod schemas;
 mod scoring;
 mod search;
@@ -27,7 +28,8 @@ pub use canonical::canonical_code;
 pub use cautions::{Caution, cautions};
 pub use kinds::{Action, Feature, Schema};
 pub use patch::{Edit, Patch, Suggestion};
-pub use search::{MOST_LINES, Request, Search, candidates, ranked, suggest};
+pub use request::{Request, Search};
+pub use search::{MOST_LINES, candidates, ranked, suggest};
 pub use weights::Weights;
 
 pub use crate::change::unified_diff;

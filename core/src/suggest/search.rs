@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ingredients::{Donors, Hints, Ingredients, related_sources};
+use super::ingredients::{Donors, Ingredients, related_sources};
 use super::moves::{Clue, place_of};
 use super::naturalness::Naturalness;
 use super::ranking::best;
@@ -10,34 +10,14 @@ use super::relevance::{Context, file_expressions};
 use super::schemas::Editor;
 use super::site::Site;
 use super::spots::{Spot, spots_on};
-use super::{Candidate, Feature, Patch, Suggestion, Weights, schemas};
+use super::{Candidate, Feature, Patch, Request, Search, Suggestion, Weights, schemas};
 use crate::error::{Result, bail};
-use crate::failure::Failure;
 use crate::java::typing::ProjectTypes;
-use crate::java::{Detail, Library, Parser, Source, SourceFile};
+use crate::java::{Detail, Parser, Source, SourceFile};
 
 /// The most faulty lines that one search takes.
 pub const MOST_LINES: usize = 50;
 const MOST_PATCHES: usize = 5_000;
-
-/// A bug to patch.
-pub struct Request<'a> {
-    /// The faulty files, and any others: they declare types, lend code, or hold the failing tests.
-    pub files: &'a [SourceFile],
-    /// Indices into `files`, each with its sorted faulty lines.
-    pub faulty: &'a [(usize, Vec<usize>)],
-    pub report: &'a str,
-    pub errors: &'a [String],
-}
-
-/// A request, with whatever else is known of the bug.
-#[non_exhaustive]
-pub struct Search<'a> {
-    pub request: &'a Request<'a>,
-    pub failures: &'a [Failure],
-    /// For the types that no file declares.
-    pub library: Option<&'a dyn Library>,
-}
 
 /// The best patches, best first.
 pub fn suggest(request: &Request, top: usize) -> Result<Vec<Patch>> {
@@ -58,11 +38,7 @@ fn patches(suggestions: Vec<Suggestion>) -> Vec<Patch> {
     suggestions.into_iter().map(|suggestion| suggestion.patch).collect()
 }
 
-impl<'a> Search<'a> {
-    pub fn new(request: &'a Request<'a>) -> Self {
-        Self { request, failures: &[], library: None }
-    }
-
+impl Search<'_> {
     /// Like [`suggest`].
     pub fn suggestions(&self, top: usize) -> Result<Vec<Suggestion>> {
         if top > MOST_PATCHES {
@@ -80,10 +56,6 @@ impl<'a> Search<'a> {
     /// Like [`ranked`].
     pub fn ranked(&self, candidates: &[Candidate], weights: &Weights, top: usize) -> Result<Vec<Suggestion>> {
         Ok(best(self, &self.sources()?, candidates, weights, top))
-    }
-
-    pub(super) fn evidence(&self) -> Hints<'a> {
-        Hints::new(self.request.files, self.failures, self.request.errors, self.request.report)
     }
 
     /// The faulty files, parsed.

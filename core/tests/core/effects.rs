@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Count, Evidence, Goal, History, Outcome, built_in};
+use fixpick_core::history::{Ablation, Count, Evidence, Goal, History, Outcome, built_in};
 use fixpick_core::lab::{self, Effect, Experiment, Fixes, Metric, Protocol, StrategyName};
 use fixpick_core::rank::{Advice, Cost, Formula, Options, PastRuns, Ranker, Subset, plan, rank};
 
@@ -135,10 +135,10 @@ fn the_advice_says_why_it_is_not_the_rankings_first() {
 #[test]
 fn an_effect_is_what_the_lab_shows() {
     let evidence = published("pepr");
-    let whole = (Options::default(), true, true);
-    let no_patterns = (Options { use_patterns: false, ..Options::default() }, true, true);
-    for (other, protocol) in [(no_patterns, Protocol::ByProject), ((Options::default(), false, true), Protocol::Splits)]
-    {
+    let whole = (Options::default(), Ablation::new(true, true));
+    let no_patterns = (Options { use_patterns: false, ..Options::default() }, whole.1);
+    let no_history = (Options::default(), Ablation::new(false, true));
+    for (other, protocol) in [(no_patterns, Protocol::ByProject), (no_history, Protocol::Splits)] {
         let experiments = Experiment::pair([whole.clone(), other]);
         let [before, after] = experiments.each_ref().map(|experiment| Fixes::new(&evidence, experiment, 3).unwrap());
         let report = lab::run(&evidence, &Experiment { max_k: 3, ..experiments[1].clone() }, &mut |_| {}).unwrap();

@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use super::{Artifact, BuildTool};
-use crate::jvm::Toolkit;
+use super::BuildTool;
+use crate::jvm::{Artifact, Toolkit};
 use crate::{Command, Result, files};
 
 pub(super) struct Gradle;

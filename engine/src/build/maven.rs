@@ -3,8 +3,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Artifact, BuildTool};
-use crate::jvm::Toolkit;
+use super::BuildTool;
+use crate::jvm::{Artifact, Toolkit};
 use crate::{Command, Result, files};
 
 /// These versions open `java.lang` to the tests, and some mocking libraries work only thanks to that.

@@ -7,22 +7,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::error::refuse;
-use crate::jvm::Toolkit;
+use crate::jvm::{Artifact, Toolkit};
 use crate::process::{self, Ending};
 use crate::workspace::Workspace;
 use crate::{Command, Error, Monitor, Result, files};
 
 /// A wrapper may first have to download its tool.
 const LONGEST_START: Duration = Duration::from_secs(180);
-
-/// A library of Maven Central, and the name to save it under.
-pub(crate) struct Artifact {
-    pub group: &'static str,
-    pub name: &'static str,
-    pub version: &'static str,
-    pub classifier: &'static str,
-    pub file: &'static str,
-}
+const LONGEST_DOWNLOAD: Duration = Duration::from_secs(600);
 
 /// What differs from one build tool to the next.
 pub(crate) trait BuildTool: Sync {
@@ -68,6 +60,22 @@ pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {
          name that with --project, or give repair or check its test command with --test.",
         files::name(&project.canonicalize().unwrap_or(project.into()))
     )
+}
+
+/// On first use the project's own tool fetches JaCoCo, so that the user's mirrors and proxies hold.
+pub(crate) fn toolkit_for(
+    tool: &dyn BuildTool,
+    program: &Command,
+    workspace: &Workspace,
+    monitor: &Monitor,
+) -> Result<Toolkit> {
+    let fetch = |artifacts: &[Artifact], folder: &Path| {
+        let download = tool.download(program, artifacts, folder)?;
+        process::run(&download, workspace, LONGEST_DOWNLOAD.into(), None, monitor)
+            .succeeded(&format!("{} cannot fetch JaCoCo from Maven Central.", tool.name()))?;
+        Ok(())
+    };
+    Toolkit::prepare(fetch, workspace, monitor)
 }
 
 /// The project's wrapper if that starts, and otherwise the installed program.

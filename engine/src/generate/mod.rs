@@ -1,6 +1,6 @@
 //! From a bug to changes that may fix it.
 
-mod candidate;
+mod endpoint;
 mod feedback;
 mod handed_back;
 mod job;
@@ -18,7 +18,6 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::history::Details;
 
-pub use candidate::Candidate;
 pub use job::{Allowance, Job};
 pub use likeliest::Likeliest;
 pub use outside_tool::OutsideTool;
@@ -26,6 +25,7 @@ pub use schemas::{Schemas, suggestions};
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;
 
+pub use crate::candidate::Candidate;
 use crate::{Bug, Monitor, Result, Validation, Validator};
 
 /// What a generator came back with.

@@ -7,7 +7,7 @@ use fixpick_core::model::Question;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::model::Endpoint;
+use super::endpoint::Endpoint;
 use crate::error::refuse;
 use crate::{Command, Result};
 

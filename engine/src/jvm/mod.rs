@@ -8,6 +8,6 @@ mod toolkit;
 
 pub use class_path::ClassPath;
 pub(crate) use compiler::{Classes, Compiled, Compiler};
-pub(crate) use toolkit::{Toolkit, jdk_program};
+pub(crate) use toolkit::{Artifact, Toolkit, jdk_program};
 
 pub(crate) use server::{Server, Silence};

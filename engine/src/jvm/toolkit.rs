@@ -4,7 +4,6 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::build::{Artifact, BuildTool};
 use crate::workspace::Workspace;
 use crate::{Command, Error, Event, Monitor, Result, cache, files, process};
 
@@ -49,6 +48,15 @@ const JACOCO: [Artifact; 2] =
     [jacoco("org.jacoco.agent", "runtime", "jacoco-agent.jar"), jacoco("org.jacoco.cli", "nodeps", JACOCO_CORE)];
 const LONGEST_STEP: Duration = Duration::from_secs(600);
 
+/// A library of Maven Central, and the name to save it under.
+pub(crate) struct Artifact {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub version: &'static str,
+    pub classifier: &'static str,
+    pub file: &'static str,
+}
+
 const fn jacoco(name: &'static str, classifier: &'static str, file: &'static str) -> Artifact {
     Artifact { group: "org.jacoco", name, version: JACOCO_VERSION, classifier, file }
 }
@@ -69,7 +77,12 @@ pub(crate) struct Toolkit {
 }
 
 impl Toolkit {
-    pub fn prepare(tool: &dyn BuildTool, program: &Command, workspace: &Workspace, monitor: &Monitor) -> Result<Self> {
+    /// `fetch` saves artifacts in a folder. It is called only if the toolkit is not in the cache yet.
+    pub fn prepare(
+        fetch: impl FnOnce(&[Artifact], &Path) -> Result<()>,
+        workspace: &Workspace,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         let mut hasher = std::hash::DefaultHasher::new();
         (SOURCES, GRADLE_SCRIPT, JACOCO_VERSION).hash(&mut hasher);
         let agents = cache::folder("agents")?;
@@ -79,9 +92,7 @@ impl Toolkit {
         }
         monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent, this once"));
         let making = tempfile::tempdir_in(&agents).map_err(|cause| cache::unusable(&agents, cause))?;
-        let download = tool.download(program, &JACOCO, making.path())?;
-        process::run(&download, workspace, LONGEST_STEP.into(), None, monitor)
-            .succeeded(&format!("{} cannot fetch JaCoCo from Maven Central.", tool.name()))?;
+        fetch(&JACOCO, making.path())?;
         compile(making.path(), workspace, monitor)?;
         match std::fs::rename(making.path(), &toolkit.folder) {
             // Another run may have made it meanwhile, which is as good.

@@ -88,7 +88,7 @@ impl FirstRun {
         let (mut built, main_sources) = (Workspace::new(&snapshot)?, MainSources::of(&snapshot));
         built.prepare(&Change::default())?;
         let program = build::program_for(tool, &built, monitor)?;
-        let mut toolkit = match Toolkit::prepare(tool, &program, &built, monitor) {
+        let mut toolkit = match build::toolkit_for(tool, &program, &built, monitor) {
             Err(Error::Harness(problem)) => {
                 monitor.warn(&format!("there is no coverage, and the real build tests every patch: {problem}"));
                 None

@@ -83,3 +83,13 @@ impl TargetEffect {
         if validation.verdict == Verdict::Passes || breaks_only_others { Self::Mended } else { validation.effect }
     }
 }
+
+#[test]
+fn a_case_words_each_verdict_as_the_command_line_does() {
+    for verdict in [Verdict::Passes, Verdict::Fails, Verdict::NoCompile, Verdict::NotApplied, Verdict::Inconclusive] {
+        let mut patch = fixpick_core::case::TestedPatch::default();
+        patch.verdict = serde_json::json!(verdict).as_str().unwrap().into();
+        assert_eq!(patch.verdict_in_words(), verdict.to_string());
+        assert_eq!(patch.passes(), verdict == Verdict::Passes);
+    }
+}

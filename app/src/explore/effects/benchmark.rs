@@ -127,8 +127,7 @@ impl Benchmark {
                 [now.clone(), now.clone()]
             }
         };
-        let [before, after] =
-            Experiment::pair(pair.clone().map(|own| (own.options, own.use_built_in, own.dynamic_update)));
+        let [before, after] = Experiment::pair(pair.each_ref().map(|own| (own.options.clone(), own.ablation())));
         let sources =
             |own: &Settings| Settings { use_built_in: true, dynamic_update: now.dynamic_update, ..own.sources() };
         [

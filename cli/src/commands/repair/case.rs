@@ -7,9 +7,7 @@ use fixpick_engine::{Trial, Verdict, path_in};
 use super::Request;
 use super::effort::Effort;
 use super::summary::Summary;
-use crate::case::CaseDraft;
-use crate::case::CaseOrigin;
-use crate::case::FoundGroup;
+use crate::case::{CaseDraft, CaseOrigin, FoundGroup};
 
 pub fn tested_patch(tool: &str, candidate: &Candidate, verdict: Verdict, reason: &str) -> TestedPatch {
     let mut patch = TestedPatch::default();

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::endpoint::{Breakdown, Endpoint, Reply};
 use crate::Monitor;
+use crate::generate::endpoint::{Breakdown, Endpoint, Reply};
 use crate::secrets::Key;
 
 const RETRIES: u32 = 4;

@@ -3,7 +3,6 @@
 mod chat;
 mod context;
 mod conversation;
-mod endpoint;
 mod price;
 
 use std::num::NonZeroUsize;
@@ -16,9 +15,9 @@ use fixpick_core::model::{Question, tokens_in};
 use chat::Chat;
 use context::Context;
 use conversation::Conversation;
-pub(super) use endpoint::Endpoint;
 use price::Price;
 
+use super::endpoint::Endpoint;
 use super::tool_entry::ToolEntry;
 use super::{Candidate, Generated, Generator, Job};
 use crate::error::refuse;

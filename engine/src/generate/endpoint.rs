@@ -17,7 +17,7 @@ const LONGEST_CONNECT: Duration = Duration::from_secs(20);
 const LARGEST_REPLY: u64 = 10_000_000;
 
 #[derive(Debug, Clone)]
-pub(in crate::generate) struct Endpoint(Uri);
+pub(super) struct Endpoint(Uri);
 
 pub(super) struct Reply {
     pub status: u16,
