@@ -42,7 +42,7 @@ pub fn read_failures(paths: &[PathBuf], monitor: &Monitor) -> Result<Vec<Failure
     let paths = each_readable(paths, monitor, reports_in)?.concat();
     let reading = Reading::of_files(each_readable(&paths, monitor, outputs_in)?.concat())?;
     reading.warnings.iter().for_each(|warning| monitor.warn(warning));
-    Ok(reading.failures.into_iter().map(Failure::named_by_trace).collect())
+    Ok(reading.failures)
 }
 
 /// A file's name and text, or those of the reports in a zip.

@@ -40,7 +40,13 @@ impl<'a> Clues<'a> {
 
     /// Those of the targets. It fails if there are failures, and a target means none of them.
     pub fn failures(&self) -> Result<Vec<Failure>> {
-        let tests = self.failures.iter().filter_map(|failure| failure.test.as_deref());
+        Ok(with_names(&self.failures_as_given()?))
+    }
+
+    /// Locating trusts a runner's name for a test more than one that is guessed from the trace, so it gets no guesses.
+    fn failures_as_given(&self) -> Result<Vec<Failure>> {
+        let all = with_names(self.failures);
+        let tests = all.iter().filter_map(|failure| failure.test.as_deref());
         let tests = Vec::from_iter(tests.map(TestName::printed));
         let stray = self.targets.iter().find(|typed| !tests.iter().any(|test| test.is_meant_by(typed)));
         if !self.failures.is_empty()
@@ -49,9 +55,18 @@ impl<'a> Clues<'a> {
             let named = if tests.is_empty() { "no test".into() } else { listed(&tests) };
             refuse!("the target {typed} does not fail in that test output, which names {named}.");
         }
-        let is_wanted = |failure: &&Failure| self.is_target(failure.test.as_deref().unwrap_or_default());
-        Ok(self.failures.iter().filter(is_wanted).cloned().collect())
+        let mut wanted = Vec::new();
+        for (given, named) in self.failures.iter().zip(&all) {
+            if self.is_target(named.test.as_deref().unwrap_or_default()) {
+                wanted.push(given.clone());
+            }
+        }
+        Ok(wanted)
     }
+}
+
+fn with_names(failures: &[Failure]) -> Vec<Failure> {
+    failures.iter().cloned().map(Failure::named_by_trace).collect()
 }
 
 /// Opens its file at the first read: there may be a JaCoCo report for each of thousands of tests.
@@ -95,7 +110,7 @@ fn read_coverage(clues: Clues, monitor: &Monitor) -> Result<Coverage> {
         }
         clues.is_target(test)
     };
-    let coverage = Coverage::read_for(files, clues.failures, &is_target, &mut |_| {})?;
+    let coverage = Coverage::read_for(files, &with_names(clues.failures), &is_target, &mut |_| {})?;
     let failing = failing.into_inner();
     let stray = clues.targets.iter().find(|typed| !failing.iter().any(|test| test.is_meant_by(typed)));
     if let (Some(typed), true) = (stray, clues.failures.is_empty() && !failing.is_empty()) {
@@ -107,7 +122,7 @@ fn read_coverage(clues: Clues, monitor: &Monitor) -> Result<Coverage> {
 /// The evidence for each line of the sources. Its warnings go to the monitor too.
 pub fn signals(files: &[SourceFile], clues: Clues, formula: SpectrumFormula, monitor: &Monitor) -> Result<Signals> {
     inputs::check_exist(clues.coverage)?;
-    let (failures, mut coverage) = (&clues.failures()?, None);
+    let (failures, mut coverage) = (&clues.failures_as_given()?, None);
     if !clues.coverage.is_empty() {
         match read_coverage(clues, monitor) {
             Ok(read) => coverage = Some(read),

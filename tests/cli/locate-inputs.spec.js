@@ -45,6 +45,15 @@ test.describe("with a real run's reports", () => {
   });
 });
 
+test("a test's name that is only guessed from a trace serves as a target, and does not outweigh the line that threw", ({ folder }) => {
+  folder.write({
+    "src/shop/Cart.java": "package shop;\nclass Cart {\n int sum(int[] a) {\n  return a[0];\n }\n void clearBasket() {\n  basket.clear();\n }\n}\n",
+    "trace.txt": "java.lang.NullPointerException\n\tat shop.Cart.sum(Cart.java:4)\n\tat shop.CartTest.clearBasket(CartTest.java:5)\n",
+  });
+  const { lines, groups } = folder.json("locate --source src --failure trace.txt --target CartTest#clearBasket");
+  expect([lines[0].line, groups[0].targets]).toEqual([4, ["shop.CartTest#clearBasket"]]);
+});
+
 test("sources come from several folders, and each printed path leads to its file", ({ folder }) => {
   folder.write({ "core/shop/Cart.java": folder.read("Cart.java"), "web/shop/Till.java": TILL });
   folder.write({ "out.txt": `${TRACE}\tat shop.Till.ring(Till.java:4)\n` });

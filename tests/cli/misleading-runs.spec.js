@@ -89,5 +89,8 @@ test("an edit that replaces a link to a source counts, and --retry-failed runs a
 test("a context diff is no evidence against its maker", ({ folder }) => {
   const fixed = folder.read(`shop/${INVOICE}`).replace("return net;", "return gross;");
   folder.write({ "context.diff": folder.exec("diff", ["-c", `shop/${INVOICE}`, "-"], { input: fixed, status: 1 }).stdout });
-  expect(verdicts(folder.json(check("context.diff"), { status: 2 }))).toEqual(["inconclusive"]);
+  folder.write({ "utf-16.diff": Buffer.from(`\ufeff${folder.read("context.diff")}`, "utf16le") });
+  for (const diff of ["context.diff", "utf-16.diff"]) {
+    expect(verdicts(folder.json(check(diff), { status: 2 })), diff).toEqual(["inconclusive"]);
+  }
 });

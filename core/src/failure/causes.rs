@@ -19,20 +19,21 @@ fn cause_of(failure: &Failure) -> Option<(&str, &str)> {
 /// Groups failures by the error and the class that threw it, the largest group first.
 /// A failed assertion joins a group with a test of its class, or else the other assertions.
 pub fn by_cause(failures: &[Failure]) -> Vec<Vec<Failure>> {
+    let named = Vec::from_iter(failures.iter().cloned().map(Failure::named_by_trace));
     let mut cause_in_class = HashMap::new();
-    for failure in failures {
+    for failure in &named {
         if let Some(cause) = cause_of(failure) {
             cause_in_class.entry(outer_class(failure.test_class())).or_insert(cause);
         }
     }
     let (mut groups, mut numbers) = (Vec::<Vec<Failure>>::new(), HashMap::new());
-    for failure in failures {
+    for (given, failure) in failures.iter().zip(&named) {
         let cause = cause_of(failure).or_else(|| cause_in_class.get(outer_class(failure.test_class())).copied());
         let number = *numbers.entry(cause).or_insert(groups.len());
         if number == groups.len() {
             groups.push(Vec::new());
         }
-        groups[number].push(failure.clone());
+        groups[number].push(given.clone());
     }
     groups.sort_by_key(|group| Reverse(group.len()));
     groups

@@ -72,6 +72,16 @@ fn jacoco_reports_are_matched_to_failures_and_regain_the_line_that_threw() {
 }
 
 #[test]
+fn a_jacoco_report_is_matched_when_gzipped_and_not_when_marked_as_passed() {
+    let output = "--- shop.CartTest::sum\njava.lang.AssertionError";
+    for names in [["sum.xml.gz", "empty.xml.gz"], ["CartTest_failed.xml", "CartTest_passed.xml"]] {
+        let reports = [(names[0], &jacoco(&[4, 5])[..]), (names[1], &jacoco(&[4, 6]))];
+        let lines = located(&reports, output, SpectrumFormula::Ochiai).unwrap().lines;
+        assert_eq!((lines[0].line, lines[0].score), (5, 1.0), "{names:?}");
+    }
+}
+
+#[test]
 fn the_formulas_give_their_textbook_values() {
     // Line 6 is run by the one failing test and by one of the two passing ones.
     use SpectrumFormula::*;

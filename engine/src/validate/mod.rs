@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::change::{Change, Tree};
 use fixpick_core::java::SourceFile;
+use fixpick_core::text::decode;
 
 pub use baseline::Baseline;
 pub(crate) use baseline::chosen_targets;
@@ -23,7 +24,7 @@ use judge::Judge;
 pub use verdict::{Validation, Verdict};
 pub(crate) use warm::{Depth, Screen, WarmPool};
 
-use crate::generate::Candidate;
+use crate::candidate::Candidate;
 use crate::workspace::{LeftOut, Snapshot, Workspace, is_backup, objection_to};
 use crate::{Error, Event, Monitor, Result, Tests, files};
 
@@ -151,8 +152,8 @@ impl Validator {
     pub(crate) fn read_diff(&self, diff: &[u8]) -> std::result::Result<Change, Box<Validation>> {
         Change::from_diff(diff, &*self.snapshot).map_err(|error| {
             // It may well be right, so it is no evidence against its maker.
-            let is_context_diff = memchr::memmem::find(diff, b"\n***************").is_some()
-                && memchr::memmem::find(diff, b"\n@@").is_none();
+            let text = decode(diff);
+            let is_context_diff = text.contains("\n***************") && !text.contains("\n@@");
             Validation::new(if is_context_diff { Verdict::Inconclusive } else { Verdict::NotApplied }, error).into()
         })
     }

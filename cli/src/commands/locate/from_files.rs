@@ -14,7 +14,7 @@ use fixpick_engine::{Monitor, inputs};
 use serde_json::json;
 
 use super::Arguments;
-use crate::case::{CaseDraft, CaseOrigin};
+use crate::case::CaseOrigin;
 use crate::progress::{Following, Reporter};
 use crate::suspects::Suspect;
 use crate::{files, output, suspects};
@@ -39,14 +39,7 @@ pub fn run(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
     }
     let case_written = arguments.case.path.as_ref().map_or(Ok(()), |path| {
         let read = |name: &str| bytes_of(name, roots, &sources);
-        let (origin, already_red) = (CaseOrigin::Files(&read), Default::default());
-        let draft = CaseDraft {
-            project: &arguments.project,
-            origin,
-            report: &report,
-            already_red,
-            warnings: reporter.warnings(),
-        };
+        let draft = arguments.draft(CaseOrigin::Files(&read), &report, &reporter);
         draft.write_located(path, groups.iter().map(|(failures, lines)| (failures.clone(), &lines[..])))
     });
     groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));
@@ -113,7 +106,8 @@ fn in_groups(failures: Vec<Failure>, arguments: &Arguments, monitor: &Monitor) -
 
 /// As --target takes it.
 fn as_target(failure: &Failure) -> Option<String> {
-    failure.test.as_ref().map(|_| FailedTest::from(failure).test)
+    let failure = failure.clone().named_by_trace();
+    failure.test.is_some().then(|| FailedTest::from(&failure).test)
 }
 
 fn described(group: &[Failure]) -> String {

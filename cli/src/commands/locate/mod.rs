@@ -1,5 +1,6 @@
 mod from_files;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -61,6 +62,18 @@ pub struct Arguments {
     case: CaseArgument,
 }
 
+impl Arguments {
+    fn draft<'a>(&'a self, origin: CaseOrigin<'a>, report: &'a str, reporter: &Reporter) -> CaseDraft<'a> {
+        CaseDraft {
+            project: &self.project,
+            origin,
+            report,
+            already_red: BTreeSet::new(),
+            warnings: reporter.warnings(),
+        }
+    }
+}
+
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     arguments.case.check()?;
     let top = arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE });
@@ -86,14 +99,8 @@ fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
     let already_red = &project.failing() - &targets;
     // Reported after the lines, which a failed write must not cost.
     let case_written = arguments.case.path.as_ref().map_or(Ok(()), |path| {
-        let (origin, already_red) = (CaseOrigin::Build(&project), already_red.clone());
-        let draft = CaseDraft {
-            project: &arguments.project,
-            origin,
-            report: &report,
-            already_red,
-            warnings: reporter.warnings(),
-        };
+        let mut draft = arguments.draft(CaseOrigin::Build(&project), &report, &reporter);
+        draft.already_red = already_red.clone();
         draft.write_located(path, groups.iter().map(|(targets, lines)| (project.failures(targets), &lines[..])))
     });
     groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));

@@ -96,8 +96,9 @@ impl<'a> FailedTests<'a> {
         let mut name = words(path);
         while name.pop_if(|word| FILLER_WORDS.contains(&word.as_str())).is_some() {}
         let ending_as = |name: &[String]| (0..name.len()).find_map(|start| self.by_ending.get(&name[start..]));
-        let without_mark = || ending_as(name.split_last().filter(|(last, _)| outcome_word(last).is_some())?.1);
-        let as_method = || self.by_method.get(crate::text::file_name(path).strip_suffix(".xml")?);
+        let without_mark = || ending_as(name.split_last().filter(|(last, _)| outcome_word(last) == Some(true))?.1);
+        let as_method =
+            || self.by_method.get(crate::text::file_name(path).trim_end_matches(".gz").strip_suffix(".xml")?);
         ending_as(&name).or_else(without_mark).or_else(as_method).map_or(&[], Vec::as_slice)
     }
 }
