@@ -33,13 +33,17 @@ pub struct HistoryArguments {
     pub names: Vec<String>,
 }
 
+/// A built-in history goes before a file of its name.
+fn is_file(name: &str) -> bool {
+    Path::new(name).exists() && built_in_names().all(|built_in| built_in.0 != name)
+}
+
 pub fn load_histories(names: &[String]) -> Result<Vec<Arc<History>>> {
     if names.is_empty() {
         return load_histories(&["pepr".into()]);
     }
     let load = |name: &String| {
-        let is_file = Path::new(name).exists() && built_in_names().all(|built_in| built_in.0 != name);
-        if is_file {
+        if is_file(name) {
             return Ok(Arc::new(History::from_file(name, &files::read(Path::new(name), limits::HISTORY)?)?));
         }
         let Some(history) = built_in(name) else {
@@ -80,6 +84,10 @@ pub fn evidence_of(histories: &[Arc<History>]) -> Evidence {
 impl HistoryArguments {
     pub fn evidence(&self) -> Result<Evidence> {
         Ok(evidence_of(&load_histories(&self.names)?))
+    }
+
+    pub fn has_only_files(&self) -> bool {
+        !self.names.is_empty() && self.names.iter().all(|name| is_file(name))
     }
 }
 

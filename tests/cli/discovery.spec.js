@@ -11,8 +11,10 @@ const places = (lines) => lines.map(({ file, line }) => `${file}:${line}`);
 test("Maven, two modules, JUnit 5: the failures are grouped, one group is mended, and the tree is untouched", ({ folder, project }) => {
   project.open("library");
   const before = folder.snapshot(".");
-  const result = folder.json("repair --top 60");
+  const { stdout, stderr } = folder.run("repair --top 60 --json");
+  const result = JSON.parse(stdout);
 
+  expect(stderr).toContain("up to 150 s, their share of the 300 s budget");
   expect(result.groups.map(({ targets, mended }) => [targets, mended])).toEqual([[GRACE_TESTS, true], [[UNRELATED_TEST], false]]);
   expect(result.warnings).toEqual([expect.stringContaining("unrelated causes")]);
   expect(addedLines(result.patches[0].diff)).toEqual(["if (daysLate <= graceDays) {"]);

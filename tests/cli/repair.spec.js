@@ -60,3 +60,11 @@ test("it exits 1 and records a failure when no candidate passes", ({ folder }) =
   expect(findings.groups).toMatchObject([{ attempts: [{ outcome: "failed", tried: 2 }], patches: [{ verdict: "fails" }, { verdict: "fails" }] }]);
   expect([files.map(({ path }) => path), coverage]).toEqual([[findings.groups[0].faulty[0][0]], null]);
 });
+
+test("the plan command that it prints gives the same next tool, and has the user's history", ({ folder }) => {
+  const { stderr } = folder.run(repair(`${BUG} --top 1 --history mine.json`, "./check.sh shop.BasketTest"), { status: 1 });
+  const [, next, command] = stderr.match(/, or (\S+) \(.*\n +fixpick (plan .*)/);
+  expect(command).toContain("--history pepr --history ./mine.json");
+  expect(folder.json(command).steps[0].tool).toBe(next);
+  expect(folder.run(`plan ${BUG} --history mine.json`).stderr).toContain("Add --history pepr");
+});

@@ -45,6 +45,9 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let mut plan = plan(&analysis.bug, &evidence, &options);
     plan.warnings.splice(0..0, analysis.warnings);
     output::warn(&plan.warnings);
+    if plan.steps.is_empty() && arguments.history.has_only_files() {
+        output::note("--history replaces the built-in evidence. Add --history pepr to plan its tools too.");
+    }
     match arguments.runner.zip(arguments.id) {
         Some((runner, id)) => {
             let tools: Vec<_> = plan.steps.iter().map(|step| step.tool.as_str()).collect();

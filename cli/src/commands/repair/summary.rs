@@ -16,6 +16,7 @@ use super::tally::Counts;
 use crate::attempts::Row;
 use crate::commands::plan::shell_line;
 use crate::commands::suggest::to_json;
+use crate::evidence::with_own;
 use crate::testing::{failing, named, note_tests};
 use crate::{files, output, signals, suspects};
 
@@ -93,10 +94,10 @@ impl Summary {
         if json {
             output::json(&self.to_json(&flaky, &next));
         } else if self.logs.is_some() {
-            output::line(self.account(&next));
+            output::line(self.account(&next, history));
         } else {
             // Scripts read only diffs here.
-            output::note(self.account(&next));
+            output::note(self.account(&next, history));
         }
         if !json {
             self.print_patches(all);
@@ -173,7 +174,7 @@ impl Summary {
         cautions
     }
 
-    fn account(&self, next: &[Step]) -> String {
+    fn account(&self, next: &[Step], history: Option<&Path>) -> String {
         let mut parts = Vec::from_iter(self.efforts.iter().map(|effort| self.account_of(effort)));
         if !self.already_red.is_empty() && self.logs.is_some() {
             parts.push(format!("Already red, and may stay so: {}", named(&self.already_red)));
@@ -202,7 +203,7 @@ impl Summary {
             work += &format!("\nLogs: {}", files::name(logs));
         }
         parts.push(work);
-        parts.extend(self.open_effort().map(|effort| self.advice(effort, next)));
+        parts.extend(self.open_effort().map(|effort| self.advice(effort, next, history)));
         parts.join("\n\n")
     }
 
@@ -219,7 +220,7 @@ impl Summary {
         format!("{heading}\n{lines}{remark}")
     }
 
-    fn advice(&self, effort: &Effort, next: &[Step]) -> String {
+    fn advice(&self, effort: &Effort, next: &[Step], history: Option<&Path>) -> String {
         let steps =
             next.iter().take(STEPS_SHOWN).map(|step| format!("{} ({})", step.tool, output::percent(step.chance)));
         let mut command = vec!["fixpick".to_string(), "plan".into()];
@@ -229,6 +230,11 @@ impl Summary {
         }
         for error in BTreeSet::from_iter(&effort.planned.errors) {
             command.extend(["--error".into(), error.clone()]);
+        }
+        if history.is_some() {
+            for name in with_own("pepr", history) {
+                command.extend(["--history".into(), name]);
+            }
         }
         command.push("--any-project".into());
         format!(

@@ -73,10 +73,14 @@ impl PatchCounter {
         self.state().log = File::create(path).ok();
     }
 
-    pub fn begin(&self, budget: Duration) {
+    /// `budget` is one group's part of the `whole`.
+    pub fn begin(&self, budget: Duration, whole: Duration) {
+        let seconds = |time: Duration| time.as_secs_f64().ceil();
+        let share =
+            if budget < whole { format!(", their share of the {} s budget", seconds(whole)) } else { String::new() };
         output::note(format!(
-            "Trying patches for up to {:.0} s. Ctrl-C stops, and shows what was found.",
-            budget.as_secs_f64()
+            "Trying patches for up to {} s{share}. Ctrl-C stops, and shows what was found.",
+            seconds(budget)
         ));
         bar::wait("Testing the first patch");
         self.state().spending = Some(Spending { start: Instant::now(), budget, last_note: Instant::now() });

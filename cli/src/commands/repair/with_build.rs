@@ -182,7 +182,7 @@ impl Repair<'_> {
         let start = Instant::now();
         let validator = project.validator(&effort.targets, monitor)?;
         let warm_up = start.elapsed();
-        self.tally.begin(budget);
+        self.tally.begin(budget, request.budget.unwrap_or(BUDGET));
         let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let mut search = effort.search(request, &validator);
         search.budget = Some(budget);
