@@ -1,5 +1,6 @@
 //! Java text to a syntax tree. The only module that knows tree-sitter.
 
+mod comments;
 mod fault;
 mod file;
 mod flow;

@@ -2,6 +2,7 @@
 
 use tree_sitter::{InputEdit, Point, Tree};
 
+use super::comments::Shortened;
 use super::problems;
 use super::tree::{Detail, Source};
 use crate::error::{Result, bail};
@@ -15,6 +16,8 @@ const SURROUNDINGS: [(&str, &str); 4] =
 const LONGEST_FRAGMENT: usize = 100_000;
 /// After a larger change the old tree saves little, and steers error recovery.
 const LARGEST_INCREMENTAL_EDIT: usize = 2_000;
+/// Fewer bytes of comments do not repay the second parse that broken code then takes.
+const LEAST_WORTH_CUTTING: usize = 4_000;
 
 /// Parses one file again and again, reusing what an edit left unchanged.
 pub struct Parser {
@@ -39,6 +42,9 @@ impl Parser {
         }
         let lines = LineIndex::new(text);
         let (code, mut found) = problems::blank_noise(text, &lines);
+        if let Some((tree, shortened)) = self.run_without_comments(&code) {
+            return Ok(Source::new(&tree, 0, shortened.places_in_whole(), text, lines, found, detail));
+        }
         let (mut tree, mut offset) = (self.run(code.clone()), 0);
         if tree.root_node().has_error() {
             let survey = problems::survey(&tree);
@@ -62,7 +68,24 @@ impl Parser {
             let closed_for_the_user = survey.unclosed_braces > 0 && least_damage < survey.damage;
             found.extend(problems::list(&tree, offset, text, &lines, closed_for_the_user)?);
         }
-        Ok(Source::new(&tree, offset, text, lines, found, detail))
+        Ok(Source::new(&tree, offset, |bytes| bytes, text, lines, found, detail))
+    }
+
+    /// Not for edits, which reuse the last tree, nor for broken code, where lengths steer error recovery.
+    fn run_without_comments(&mut self, code: &str) -> Option<(Tree, Shortened)> {
+        if self.previous.is_some() {
+            return None;
+        }
+        let shortened = Shortened::new(code);
+        if code.len() - shortened.code.len() < LEAST_WORTH_CUTTING {
+            return None;
+        }
+        let tree = self.run(shortened.code.clone());
+        if tree.root_node().has_error() {
+            self.previous = None;
+            return None;
+        }
+        Some((tree, shortened))
     }
 
     fn run(&mut self, code: String) -> Tree {

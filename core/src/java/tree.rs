@@ -31,9 +31,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// `offset` is the length of the code put before a fragment. `restore` undoes any shortening of the parsed code.
     pub(super) fn new(
         tree: &tree_sitter::Tree,
         offset: usize,
+        mut restore: impl FnMut(Range<usize>) -> Range<usize>,
         text: &str,
         lines: LineIndex,
         problems: Vec<Problem>,
@@ -46,7 +48,8 @@ impl Source {
         loop {
             let node = cursor.node();
             let index = source.entries.len() as u32;
-            let (start, end) = (in_text(node.start_byte()), in_text(node.end_byte()));
+            let bytes = restore(node.byte_range());
+            let (start, end) = (in_text(bytes.start), in_text(bytes.end));
             // Asking for a field is slow, and operators are the only punctuation that fills one.
             let is_named = node.is_named();
             let may_fill_field = is_named || Node::new(&source, parent).kind().is_expression();
@@ -55,8 +58,8 @@ impl Source {
                 kind: GRAMMAR.kind(node.kind_id()),
                 role: field.map_or(Role::None, |id| GRAMMAR.role(id.into())),
                 is_named,
-                is_written: node.start_byte() >= offset && start < end,
-                is_unclosed: node.end_byte() > offset + text.len(),
+                is_written: bytes.start >= offset && start < end,
+                is_unclosed: bytes.end > offset + text.len(),
                 start,
                 end,
                 parent,
