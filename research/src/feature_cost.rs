@@ -13,7 +13,9 @@ use fixpick_core::session::Settings;
 
 const ROUNDS: usize = 41;
 
-fn milliseconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+/// Times a second run: the allocator tidies up late, and each side should pay for its own garbage.
+fn milliseconds(work: impl Fn() -> Result<()>) -> Result<f64> {
+    work()?;
     let start = Instant::now();
     work().map(|()| start.elapsed().as_secs_f64() * 1e3)
 }

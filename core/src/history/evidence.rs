@@ -69,9 +69,12 @@ impl Evidence {
         let mut case_index: HashMap<&str, usize> = HashMap::new();
         let mut origin_index: HashMap<&str, usize> = HashMap::new();
         for (position, history) in histories.iter().enumerate() {
-            let rows: Vec<_> = history.attempts.rows.iter().filter(|(key, _)| !off.contains(key.study())).collect();
+            let rows: Vec<_> = history.attempts.rows.iter().collect();
             for group in rows.chunk_by(|(a, _), (b, _)| a.bug == b.bug && a.origin == b.origin) {
                 let first = group[0].0;
+                if off.contains(first.study()) {
+                    continue;
+                }
                 let origin =
                     *origin_index.entry(first.study()).or_insert_with(|| evidence.add_origin(first.study(), histories));
                 let case = *case_index.entry(&first.bug).or_insert_with(|| evidence.add_case(&first.bug, histories));
