@@ -14,7 +14,8 @@ test("Maven, two modules, JUnit 5: the failures are grouped, one group is mended
   const { stdout, stderr } = folder.run("repair --top 60 --json");
   const result = JSON.parse(stdout);
 
-  expect(stderr).toContain("up to 150 s, their share of the 300 s budget");
+  // Two groups share the budget, and the first keeps half of its share in case it is taken apart.
+  expect(stderr).toContain("up to 75 s, their share of the 300 s budget");
   expect(result.groups.map(({ targets, mended }) => [targets, mended])).toEqual([[GRACE_TESTS, true], [[UNRELATED_TEST], false]]);
   expect(result.warnings).toEqual([expect.stringContaining("unrelated causes")]);
   expect(addedLines(result.patches[0].diff)).toEqual(["if (daysLate <= graceDays) {"]);
