@@ -17,7 +17,8 @@ scripts/lint-java.sh
 # Much of the page's build uses one core.
 scripts/build.sh &
 page=$!
+# Built alone, the program would get its libraries with other features, and compile them a second time.
+cargo build --locked --tests --bin fixpick
 cargo test --locked
-cargo build --locked -p fixpick
 wait $page
 npx playwright test
