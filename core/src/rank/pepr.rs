@@ -196,8 +196,8 @@ fn row<'a>(counts: &'a mut Counts, feature: &str, tools: usize) -> &'a mut Vec<C
 
 impl Strategy for Pepr {
     fn learn(&mut self, bug: &Arc<Bug>, runs: &[Run]) {
-        let results: Vec<_> =
-            runs.iter().filter_map(|run| Some((run.tool, Count::of(self.goal.is_met(run.outcome)?)))).collect();
+        let mut results = Vec::with_capacity(runs.len());
+        results.extend(runs.iter().filter_map(|run| Some((run.tool, Count::of(self.goal.is_met(run.outcome)?)))));
         let add_to = |row: &mut Vec<Count>, times: usize| {
             results.iter().for_each(|&(tool, count)| row[tool].add(count.times(times as u32)));
         };
