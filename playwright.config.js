@@ -11,6 +11,9 @@ const explorer = Object.entries({ chromium, firefox }).flatMap(([name, use]) =>
   ["server", "disk"].map((from) => ({ name: `${name} ${from}`, testDir: "tests/explorer", workers: 1, dependencies: ["cases"], use: { ...use, from } })),
 );
 
+/** Slow, but on one core and with no Maven cache to share, so they run beside the other command-line tests. */
+const javacSpecs = ["check.spec.js", "copies.spec.js", "repair.spec.js"];
+
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
@@ -20,7 +23,8 @@ export default defineConfig({
   reporter: "list",
   use: { viewport: { width: 1360, height: 860 } },
   projects: [
-    { name: "cli", testDir: "tests/cli", workers: 1 },
+    { name: "cli", testDir: "tests/cli", testIgnore: javacSpecs, workers: 1 },
+    { name: "cli javac", testDir: "tests/cli", testMatch: javacSpecs, workers: 1 },
     { name: "browser", testDir: "tests/browser", workers: 1, use: chromium },
     { name: "cases", testDir: "tests/explorer", testMatch: "*.setup.js" },
     ...explorer,
