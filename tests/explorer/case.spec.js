@@ -48,6 +48,16 @@ test("a dropped case shows what repair found, and judging a patch records it", a
   await expect(attempts(app).filter({ hasText: "Fines.java" }).getByRole("combobox")).toHaveValue("correct");
 });
 
+test("a case's suspicious lines follow edits", async ({ app }) => {
+  const [{ line }] = JSON.parse(read("repair.json")).findings.groups[0].lines;
+  await field(app, "Open files").setInputFiles(written("repair.json"));
+  const first = region(app, "Suspicious lines").locator("li").first();
+  await expect(first).toHaveAttribute("data-place", `Fines.java:${line}`);
+  await editor(app).press("ControlOrMeta+Home");
+  await app.keyboard.press("Enter");
+  await expect(first).toHaveAttribute("data-place", `Fines.java:${line + 1}`);
+});
+
 test("a gzipped case of locate opens, and Locate finds its first line again", async ({ app }) => {
   await field(app, "Open files").setInputFiles(written("locate.json.gz"));
   await expect(app.getByText("No patch was tested")).toBeVisible();

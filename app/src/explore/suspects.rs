@@ -25,7 +25,8 @@ struct Suspect {
 
 fn listed(state: State, found: &Found) -> Vec<Suspect> {
     let (locations, bug) = (&found.located.lines[..found.excerpts.len()], state.store.bug.get());
-    let rows = locations.iter().zip(state.locating.lines_now(locations)).zip(&found.excerpts);
+    let places = Vec::from_iter(locations.iter().map(|location| (location.file.as_str(), location.line)));
+    let rows = locations.iter().zip(state.locating.lines_now(&places)).zip(&found.excerpts);
     let suspects = rows.filter_map(|((location, line), excerpt)| {
         let line = line?;
         let edited = bug.file_named(&location.file).filter(|file| file.is_edited());

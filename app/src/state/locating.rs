@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fixpick_core::java::SourceFile;
-use fixpick_core::locate::{Fusion, Location, Model, SpectrumFormula, Stream};
+use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use leptos::prelude::*;
 
 use super::{Project, Store};
@@ -71,11 +71,11 @@ impl Locating {
     }
 
     /// Lines are located in the files as they were loaded. This follows them through the edits made since.
-    pub fn lines_now(self, locations: &[Location]) -> Vec<Option<usize>> {
-        let mut lines: Vec<_> = locations.iter().map(|location| Some(location.line)).collect();
+    pub fn lines_now(self, places: &[(&str, usize)]) -> Vec<Option<usize>> {
+        let mut lines: Vec<_> = places.iter().map(|&(_, line)| Some(line)).collect();
         for file in self.store.bug.read().files.iter().filter(|file| file.is_edited()) {
-            let own: Vec<_> = (0..locations.len()).filter(|&index| locations[index].file == file.open.name).collect();
-            let now = file.lines_now(&Vec::from_iter(own.iter().map(|&index| locations[index].line)));
+            let own: Vec<_> = (0..places.len()).filter(|&index| places[index].0 == file.open.name).collect();
+            let now = file.lines_now(&Vec::from_iter(own.iter().map(|&index| places[index].1)));
             for (index, line) in own.into_iter().zip(now) {
                 lines[index] = line;
             }

@@ -103,10 +103,16 @@ fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
 }
 
 fn suspicious_lines(state: State, group: &CaseGroup) -> AnyView {
-    let (lines, shown) = (group.lines.clone(), RwSignal::new(FIRST_LINES));
-    let count = lines.len();
-    let row = move |line: &CaseLine| {
-        let (file, number, place) = (line.file.clone(), line.line, format!("{}:{}", file_name(&line.file), line.line));
+    let (lines, shown) = (StoredValue::new(group.lines.clone()), RwSignal::new(FIRST_LINES));
+    let count = group.lines.len();
+    let numbers_now = Memo::new(move |_| {
+        let lines = lines.read_value();
+        let places = Vec::from_iter(lines.iter().take(shown.get()).map(|line| (line.file.as_str(), line.line)));
+        state.locating.lines_now(&places)
+    });
+    let row = move |(line, now): (&CaseLine, Option<usize>)| {
+        let (file, number) = (line.file.clone(), line.line);
+        let place = format!("{}:{}", file_name(&file), now.unwrap_or(number));
         view! {
             <li data-place=place.clone()>
                 <button class="plain grow" title=file.clone() on:click=move |_| state.project.reveal(&file, number)>
@@ -121,7 +127,7 @@ fn suspicious_lines(state: State, group: &CaseGroup) -> AnyView {
         <section class="stack" aria-label="Suspicious lines">
             <h2>"Suspicious lines"</h2>
             {(count == 0).then(|| view! { <p class="quiet">"These tests run no line of the main sources."</p> })}
-            <ol class="suspects">{move || lines.iter().take(shown.get()).map(row).collect_view()}</ol>
+            <ol class="suspects">{move || lines.read_value().iter().zip(numbers_now.get()).map(row).collect_view()}</ol>
             <button data-repeats hidden={move || shown.get() >= count} on:click=move |_| *shown.write() += 20>"Show more lines"</button>
         </section>
     }
