@@ -17,6 +17,13 @@ function buildStudy(folder) {
   folder.run("history build --bugs bugs.csv --outcomes outcomes.csv --sources buggy -o study.json");
 }
 
+test("rank says why it scores no error", ({ folder }) => {
+  const rank = (words) => folder.run(`rank Cart.java:4 ${words}`).stdout;
+  expect(rank("--top 1")).toContain("Error: none. No test error was given.");
+  expect(rank("--error ComparisonFailure")).toContain("Error: none. An assertion failure says nothing");
+  expect(rank(`--error ${NPE} --without error`)).toContain("Error: switched off");
+});
+
 test("rank scores each tool from its kind, error and pattern", ({ folder }) => {
   buildStudy(folder);
   const rank = "rank Cart.java --lines 4 --error NullPointerException --history study.json";

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use fixpick_core::features::Analysis;
-use fixpick_core::rank::{Ranking, rank};
+use fixpick_core::rank::{Formula, Ranking, rank};
 
 use crate::bug::BugArguments;
 use crate::evidence::{HistoryArguments, ScoringArguments, with_bug};
@@ -28,24 +28,33 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let (mut evidence, analysis) = with_bug(&arguments.bug, || arguments.history.evidence())?;
     arguments.scoring.ablate(&mut evidence);
-    let mut ranking = rank(&analysis.bug, &evidence, &arguments.scoring.options(&evidence, None)?);
+    let options = arguments.scoring.options(&evidence, None)?;
+    let mut ranking = rank(&analysis.bug, &evidence, &options);
     ranking.tools.truncate(arguments.top.map_or(usize::MAX, usize::from));
     output::warn(analysis.warnings.iter().chain(&ranking.warnings));
     if json {
         output::json(&ranking.to_json(&analysis));
     } else {
-        print(&ranking, &analysis);
+        print(&ranking, &analysis, options.formula);
     }
     Ok(())
 }
 
-fn print(ranking: &Ranking, analysis: &Analysis) {
+fn scored_error(ranking: &Ranking, errors: &[String], formula: Formula) -> String {
+    match (&ranking.error, formula.error(errors)) {
+        (Some(error), _) => error.clone(),
+        (None, Some(_)) => "switched off".into(),
+        (None, None) => format!("none. {}", formula.error_reason(errors)),
+    }
+}
+
+fn print(ranking: &Ranking, analysis: &Analysis, formula: Formula) {
     let lines = analysis.lines.iter().zip(analysis.bug.lines()).zip(&ranking.lines).map(|((place, line), patterns)| {
         let ids: Vec<_> = patterns.iter().map(|pattern| pattern.id.as_str()).collect();
         vec![format!("{}:{}", place.file, place.line), line.kind.clone().unwrap_or("none".into()), ids.join(" ")]
     });
     output::table(&["Line", "Kind", "Patterns"], lines);
-    output::line(format!("\nError: {}\n", ranking.error.as_deref().unwrap_or("none that says anything about the bug")));
+    output::line(format!("\nError: {}\n", scored_error(ranking, &analysis.bug.errors, formula)));
     let tools = ranking.tools.iter().map(|tool| {
         let mut row = vec![format!("{}{}", if tool.is_tied { "=" } else { "" }, tool.place), tool.name.clone()];
         row.extend([tool.score].into_iter().chain(tool.parts()).map(|part| format!("{part:.3}")));

@@ -88,6 +88,12 @@ impl Effort {
         self.suspects.sort_by(|a, b| b.place.score.total_cmp(&a.place.score));
     }
 
+    /// Whether the list still starts with a line of the planned bug.
+    pub fn is_led_by_planned_line(&self) -> bool {
+        let Some(Suspect { place, .. }) = self.suspects.first() else { return true };
+        self.planned.files.iter().any(|file| file.path.ends_with(&place.file) && file.lines.contains(&place.line))
+    }
+
     pub fn search<'a>(&'a self, request: &Request, validator: &'a Validator) -> Search<'a> {
         let mut search = Search::new(&self.bug, validator);
         search.tests_all = request.arguments.all;

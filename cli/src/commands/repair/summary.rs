@@ -237,8 +237,13 @@ impl Summary {
             }
         }
         command.push("--any-project".into());
+        let subject = if effort.is_led_by_planned_line() {
+            "a line's whole plan"
+        } else {
+            "the whole plan of the line that led before patches were tried"
+        };
         format!(
-            "Next{}: {}{}. For a line's whole plan:\n  {}",
+            "Next{}: {}{}. For {subject}:\n  {}",
             if self.is_mended(effort) { ", if the patch is wrong" } else { "" },
             if self.model_trials().next().is_none() {
                 "a language model (--model, or fixpick prompt), or "
