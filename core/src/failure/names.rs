@@ -40,6 +40,7 @@ pub(super) fn leading_class(name: &str) -> Option<(&str, &str)> {
 
 /// The class and the method of a [`Failure::test`](super::Failure::test). Either may be empty.
 pub fn split_test_name(name: &str) -> (&str, &str) {
+    let name = name.trim_start();
     if let Some(parts) = leading_class(name) {
         return parts;
     }
@@ -74,4 +75,11 @@ pub(super) fn described(description: &str) -> Option<(&str, &str)> {
 /// A class name without its package.
 pub fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
+}
+
+#[test]
+fn an_indented_test_name_splits_as_the_plain_one() {
+    assert_eq!(split_test_name("  shop.CartTest.adds"), ("shop.CartTest", "adds"));
+    assert_eq!(split_test_name("\t\tgröße.zählt[1]"), ("größe", "zählt[1]"));
+    assert_eq!(split_test_name(" é.a"), ("é", "a"));
 }
