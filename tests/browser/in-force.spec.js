@@ -93,6 +93,8 @@ test("both ends of a link say that the sender's outcomes are not in it", async (
 test("one tab does not overwrite another's settings", async ({ app, context }) => {
   const other = await open(await context.newPage());
   await app.getByRole("slider").fill("1.5");
+  // A user's tab saves as they leave it. These are never hidden, so both could save in the same instant.
+  await expect.poll(() => other.evaluate(() => localStorage.getItem("fixpick.settings"))).toContain('"alpha":1.5');
   await box(other, "Patterns").uncheck();
   await other.reload();
   await app.reload();
