@@ -1,5 +1,5 @@
 // What a control shows is what is in force.
-import { CART, button, cli, copied, csv, expect, expectRanking, field, go, merge, notice, open, record, tableRows, test, textFile } from "./helpers.js";
+import { CART, button, cli, copied, csv, expect, expectRanking, field, go, merge, notice, open, record, stored, tableRows, test, textFile } from "./helpers.js";
 import { longClass } from "./long-project.js";
 
 const box = (page, name) => page.getByRole("checkbox", { name, exact: true });
@@ -94,7 +94,7 @@ test("one tab does not overwrite another's settings", async ({ app, context }) =
   const other = await open(await context.newPage());
   await app.getByRole("slider").fill("1.5");
   // A user's tab saves as they leave it. These are never hidden, so both could save in the same instant.
-  await expect.poll(() => other.evaluate(() => localStorage.getItem("fixpick.settings"))).toContain('"alpha":1.5');
+  await expect.poll(() => stored(other, "fixpick.settings")).toContain('"alpha":1.5');
   await box(other, "Patterns").uncheck();
   await other.reload();
   await app.reload();
