@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 
-import { answer, attempts, button, drop, editor, expect, field, go, handedOver, merge, notice, region, test, written } from "./helpers.js";
+import { answer, attempts, button, download, drop, editor, field, go, merge, notice, region } from "./controls.js";
+import { expect, test } from "./fixtures.js";
+import { written } from "./program.js";
 
 const read = (name) => readFileSync(written(name), "utf8");
 
@@ -29,7 +31,7 @@ test("a dropped case shows what repair found, and judging a patch records it", a
 
   const first = field(app, "Patches that pass").locator("article").first();
   await expect(first.locator(".warning")).toHaveText(best.cautions);
-  expect(await handedOver(button(app, "Download patch 1"))).toBe(best.diff.text);
+  expect((await download(button(app, "Download patch 1"))).text).toBe(best.diff.text);
   await button(app, "Apply patch 1").click();
   await expect(editor(app)).toContainText(best.diff.text.match(/^\+ +(.*)/m)[1].trim());
   await expect(button(app, "Apply patch 1")).toHaveText("Applied");
@@ -58,11 +60,15 @@ test("a case's suspicious lines follow edits", async ({ app }) => {
   await expect(first).toHaveAttribute("data-place", `Fines.java:${line + 1}`);
 });
 
-test("a gzipped case of locate opens, and Locate finds its first line again", async ({ app }) => {
+test("a gzipped case of locate points to repair and to a model, and Locate finds its first line again", async ({ app }) => {
   await field(app, "Open files").setInputFiles(written("locate.json.gz"));
   await expect(app.getByText("No patch was tested")).toBeVisible();
   await expect(app.getByText("Already red")).toContainText("OpeningHoursTest");
   const first = await region(app, "Suspicious lines").locator("li").first().getAttribute("data-place");
+  await expect(answer(app)).toContainText("run fixpick repair or ask a language model");
+  await button(app, "ask a language model").click();
+  await expect(field(app, "Prompt")).toContainText("ReceiptTest");
+
   await go(app, "Locate");
   await expect(app.locator(".suspects li").first()).toHaveAttribute("data-place", first);
   await expect(app.getByRole("group", { name: "Coverage" })).toContainText("the case’s");
@@ -87,11 +93,4 @@ test("Patches knows a case's verdicts, and its outcomes stay with it when the ma
   await button(app, "Judge patch 1 right").click();
   await field(app, "Faulty lines").fill("8");
   await expect(answer(app)).toContainText("Fixpick has a correct patch");
-});
-
-test("a case without patches points to repair and to a model", async ({ app }) => {
-  await field(app, "Open files").setInputFiles(written("locate.json.gz"));
-  await expect(answer(app)).toContainText("run fixpick repair or ask a language model");
-  await button(app, "ask a language model").click();
-  await expect(field(app, "Prompt")).toContainText("ReceiptTest");
 });

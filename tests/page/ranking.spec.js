@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 
-import { CART, GREETER, button, cli, copied, editor, errorField, example, expect, expectRanking, field, go, lineNumber, lines, paste, record, scores, test, tool, tools, write } from "./helpers.js";
+import { button, copied, editor, errorField, field, go, lineNumber, lines, paste, record, scores, tool, tools } from "./controls.js";
+import { CART, GREETER, example, expect, test, write } from "./fixtures.js";
+import { cli, expectRanking } from "./program.js";
 
 test("scores equal the command line's through EMα, each ablation and a reload", async ({ app }) => {
   const bug = [`${write("Greeter.java", GREETER)}:3`, "--error", "NullPointerException"];
@@ -33,21 +35,36 @@ test("scores equal the command line's through EMα, each ablation and a reload",
   await expectRanking(app, ...args, "--formula", "toolranker", "--without", "error");
 });
 
-test("every example ranks differently, and as on the command line", async ({ app }) => {
-  const examples = JSON.parse(readFileSync(example("examples.json"), "utf8")).filter(({ files }) => files);
-  const orders = new Set();
-  for (const { title, files, error } of examples) {
+test("each pane has an example that opens on it, and every example ranks differently and as on the command line", async ({ app }) => {
+  const drawn = { Ranking: ".tool", Plan: ".steps li", Locate: ".suspects li", Patches: ".patches li", Case: ".patches li" };
+  const examples = JSON.parse(readFileSync(example("examples.json"), "utf8"));
+  expect(examples.map(({ pane }) => pane)).toEqual(expect.arrayContaining(Object.keys(drawn)));
+  const topFives = [];
+  // The page starts on the first example, so that one is chosen last.
+  for (const { title, pane, guide, files, error } of examples.toReversed()) {
     await field(app, "Examples").selectOption(title);
+    if (pane) {
+      await expect(app.locator(".results [aria-current]")).toHaveText(pane);
+      await expect(app.locator(".guide")).toContainText(guide);
+      await expect(app.locator(drawn[pane]).first()).toBeVisible();
+    }
+    // The example of a whole project is a case, which names no files of its own.
+    if (!files) continue;
     await go(app, "Ranking");
     await expectRanking(app, ...files.map(({ name, lines }) => `${example(name)}:${lines}`), "--error", error);
-    orders.add((await tools(app).locator(".name").allTextContents()).slice(0, 5).join());
+    topFives.push((await tools(app).locator(".name").allTextContents()).slice(0, 5).join());
   }
-  expect(orders.size).toBe(examples.length);
-  expect(orders.size).toBeGreaterThanOrEqual(6);
+  expect(new Set(topFives).size).toBe(topFives.length);
+  expect(topFives.length).toBeGreaterThanOrEqual(6);
 });
 
-test("a ranking shows its arithmetic, ties, top K and what moved", async ({ app }) => {
-  const { fixed, failed } = cli("rank", ...CART).ranking.find(({ tool }) => tool === "TBar").counts[0].kind;
+test("a ranking is copied as JSON and Markdown, and shows its arithmetic, ties, top K and what moved", async ({ app }) => {
+  const { ranking } = cli("rank", ...CART);
+  expect(JSON.parse(await copied(app, "Copy as JSON")).ranking).toEqual(ranking);
+  await button(app, "Dismiss").click();
+  expect(await copied(app, "Copy as Markdown")).toMatch(/\| TBar \|/);
+
+  const { fixed, failed } = ranking.find(({ tool }) => tool === "TBar").counts[0].kind;
   await tool(app, "TBar").locator(".opener").click();
   await expect(tool(app, "TBar")).toContainText(`fixed ${fixed} of ${fixed + failed}`);
   await expect(tool(app, "TBar")).toContainText("Template-based");
@@ -65,10 +82,4 @@ test("the filter keeps only the tools that the user can run", async ({ app }) =>
   await button(app, "None").click();
   for (const name of ["ACS", "TBar"]) await app.getByRole("checkbox", { name, exact: true }).check();
   await expectRanking(app, ...CART, "--only", "ACS,TBar");
-});
-
-test("the ranking is copied as JSON and Markdown", async ({ app }) => {
-  expect(JSON.parse(await copied(app, "Copy as JSON")).ranking).toEqual(cli("rank", ...CART).ranking);
-  await button(app, "Dismiss").click();
-  expect(await copied(app, "Copy as Markdown")).toMatch(/\| TBar \|/);
 });

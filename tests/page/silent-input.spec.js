@@ -1,5 +1,6 @@
 // No input is dropped or changed in silence.
-import { attempts, button, csv, download, errorField, expect, field, go, lines, merge, notice, paste, record, tableRows, test, textFile, upload } from "./helpers.js";
+import { attempts, button, download, errorField, field, go, lines, merge, notice, paste, record, tableRows, upload } from "./controls.js";
+import { csv, expect, test, textFile } from "./fixtures.js";
 import { longClass } from "./long-project.js";
 
 const preview = (page) => page.getByRole("group", { name: "Import preview" });

@@ -1,4 +1,6 @@
-import { CART, GREETER, button, drop, editor, errorField, example, expect, expectRanking, field, lineNumber, lines, notice, paste, switchTo, test, textFile, tools, write } from "./helpers.js";
+import { button, drop, editor, errorField, field, lineNumber, lines, notice, paste, switchTo, tools } from "./controls.js";
+import { CART, GREETER, example, expect, test, write } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
 test("lines are marked by click, shift-click, key and typed range", async ({ app }) => {
   await paste(app, GREETER);
@@ -24,15 +26,7 @@ test("lines are marked by click, shift-click, key and typed range", async ({ app
   await expectRanking(app, `${write("Greeter.java", GREETER)}:3-4,7`);
 });
 
-test("an impossible range is named, and the marks stay", async ({ app }) => {
-  for (const typed of ["0", "7-3", "99"]) {
-    await lines(app).fill(typed);
-    await expect(app.locator(".inputs .problem")).toContainText(typed);
-    await expect(app.locator(".cm-faulty-number")).toHaveText(["15"]);
-  }
-});
-
-test("marks follow edits and undo", async ({ app }) => {
+test("marks follow edits and undo, and stay when an impossible range is typed", async ({ app }) => {
   await editor(app).press("ControlOrMeta+Home");
   await app.keyboard.press("Enter");
   await expect(lines(app)).toHaveValue("16");
@@ -43,6 +37,12 @@ test("marks follow edits and undo", async ({ app }) => {
   await expect(lines(app)).toHaveValue("");
   await app.keyboard.press("ControlOrMeta+z");
   await expect(lines(app)).toHaveValue("16");
+
+  for (const typed of ["0", "7-3", "99"]) {
+    await lines(app).fill(typed);
+    await expect(app.locator(".inputs .problem")).toContainText(typed);
+    await expect(app.locator(".cm-faulty-number")).toHaveText(["16"]);
+  }
 });
 
 test("opened and dropped files make one bug", async ({ app }) => {
@@ -83,14 +83,12 @@ test("hovering lights the right span after emoji and CJK, both ways", async ({ a
   await expect(chip).not.toHaveClass(/\blit\b/);
 });
 
-test("text that is not Java gets a message, not a ranking", async ({ app }) => {
+test("text that is not Java gets a message, while Java with a missing semicolon still ranks", async ({ app }) => {
   await paste(app, "def total(prices):\n    return sum(p for p in prices if p)\n\nprint(total([1, 2]))\n");
   await lines(app).fill("2");
   await expect(app.locator(".results")).toContainText(/not.*Java/);
   await expect(tools(app)).toHaveCount(0);
-});
 
-test("a missing semicolon is marked, and the rest still ranks", async ({ app }) => {
   await paste(app, GREETER.replace("trim();", "trim()"));
   await lines(app).fill("7");
   await expect(app.locator(".cm-line", { has: app.locator(".cm-problem") })).toContainText("name.trim()");
@@ -108,13 +106,18 @@ test("very deep code ranks without overflowing the stack", async ({ app }) => {
   }
 });
 
-test("a source over 5 MB is refused, and the user's code stays", async ({ app }) => {
+test("a source over 5 MB or a compiled class is refused, and the user's code stays", async ({ app }) => {
   const huge = `// ${"x".repeat(996)}\n`.repeat(5_100);
+  const choose = (name, content) => field(app, "Open files").setInputFiles(write(name, content));
   await paste(app, GREETER);
   await lines(app).fill("3");
-  for (const bring of [() => field(app, "Open files").setInputFiles(textFile("Huge.java", huge)), () => paste(app, huge)]) {
+  for (const [bring, message] of [
+    [() => choose("Huge.java", huge), "5 MB"],
+    [() => paste(app, huge), "5 MB"],
+    [() => choose("Ledger.class", Buffer.from("cafebabe0000003d001d0a", "hex")), "compiled class"],
+  ]) {
     await bring();
-    await expect(notice(app)).toContainText("5 MB");
+    await expect(notice(app)).toContainText(message);
     await expect(editor(app)).toContainText("class Greeter");
     await expect(lines(app)).toHaveValue("3");
     await button(app, "Dismiss").click();

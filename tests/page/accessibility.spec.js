@@ -1,6 +1,8 @@
 import AxeBuilder from "@axe-core/playwright";
 
-import { button, editor, errorField, expect, expectRanking, field, go, lines, record, test, tools, write } from "./helpers.js";
+import { button, editor, errorField, field, go, lines, record, tools } from "./controls.js";
+import { expect, test, write } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
 /** The tabs that lead to each view, and what shows that it is drawn. */
 const VIEWS = [
@@ -43,17 +45,20 @@ async function tabTo(target) {
   await expect(target).toBeFocused();
 }
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds nothing serious in any ${colorScheme} view`, async ({ app }) => {
-    await app.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await visitEveryView(app, async (view) => {
+test("axe finds nothing serious in any view, light or dark", async ({ app }) => {
+  await visitEveryView(app, async (view) => {
+    for (const colorScheme of ["dark", "light"]) {
+      await app.emulateMedia({ colorScheme, reducedMotion: "reduce" });
       // The legacy mode differs only for frames, and saves opening a page for each scan.
-      const { violations } = await new AxeBuilder({ page: app }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+      const axe = new AxeBuilder({ page: app }).setLegacyMode().options({ resultTypes: ["violations"] });
+      // The themes differ only in their colours, so the other rules run once.
+      const { violations } = await (colorScheme === "dark" ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect.soft(serious.map(({ id, nodes }) => `${id} ×${nodes.length}: ${nodes[0].target} ${nodes[0].failureSummary}`), view).toEqual([]);
-    });
+      const found = serious.map(({ id, nodes }) => `${id} ×${nodes.length}: ${nodes[0].target} ${nodes[0].failureSummary}`);
+      expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
+    }
   });
-}
+});
 
 test("the main job can be done by keyboard alone", async ({ app }) => {
   const { keyboard } = app;
@@ -79,10 +84,4 @@ test("the main job can be done by keyboard alone", async ({ app }) => {
   await expect(app.getByRole("dialog")).toBeVisible();
   await keyboard.press("Escape");
   await expect(app.getByRole("dialog")).toBeHidden();
-});
-
-test("the chosen theme overrides the system's and is kept", async ({ app }) => {
-  await button(app, "Theme").click();
-  await app.reload();
-  await expect(app.locator("html")).toHaveAttribute("data-theme", "dark");
 });

@@ -1,8 +1,9 @@
 // A click acts only on the row that the user saw.
-import { attempts, button, csv, expect, go, lines, merge, paste, record, test, tools } from "./helpers.js";
+import { attempts, button, field, go, lines, paste, record, tools } from "./controls.js";
+import { expect, test } from "./fixtures.js";
 import { LOOP, locateIn, longClass, markButton, repository } from "./long-project.js";
 
-/** As a hand does it: the page redraws between the two clicks. */
+/** Clicks twice at the pace of a hand, so that the page redraws in between. The two pauses also separate it from the next click. */
 async function doubleClick(control) {
   await control.hover();
   const { mouse } = control.page();
@@ -13,42 +14,37 @@ async function doubleClick(control) {
   }
 }
 
-async function expectAttempts(page, rows) {
-  await go(page, "History");
-  await expect(attempts(page)).toHaveText(rows);
-}
-
 test.beforeEach(async ({ app }) => {
   await paste(app, longClass("Mine"));
   await lines(app).fill("7");
   await expect(tools(app).first()).toBeVisible();
 });
 
-test("a double click in the ranking records one tool", async ({ app }) => {
-  const name = await tools(app).last().getAttribute("data-tool");
-  await doubleClick(record(app, name, "correct"));
-  await expect(tools(app).last()).not.toHaveAttribute("data-tool", name);
-  await expectAttempts(app, [new RegExp(name)]);
-});
-
-test("a double click in the plan records one tool", async ({ app }) => {
+test("a double click in the plan, in the ranking or on Delete acts on one row", async ({ app }) => {
   await go(app, "Plan");
   for (const count of [1, 2]) {
     await doubleClick(app.locator(".steps li").first().getByRole("button", { name: "as failed" }));
     await expect(app.locator(".tried")).toHaveCount(count);
   }
-});
 
-test("a double click on Delete deletes one attempt", async ({ app }) => {
+  await go(app, "Ranking");
+  const name = await tools(app).last().getAttribute("data-tool");
+  await doubleClick(record(app, name, "correct"));
+  await expect(tools(app).last()).not.toHaveAttribute("data-tool", name);
   await go(app, "History");
-  await merge(app, csv("Shop_1,TBar,correct", "Shop_2,ACS,failed", "Shop_3,ACS,failed"));
+  await expect(attempts(app)).toHaveCount(3);
+  await expect(attempts(app).filter({ hasText: name })).toHaveCount(1);
+
+  const [, ...others] = await attempts(app).allTextContents();
   await doubleClick(button(attempts(app).first(), "Delete"));
-  await expectAttempts(app, [/Shop_2/, /Shop_3/]);
+  await expect(attempts(app)).toHaveText(others);
 });
 
 test("a double click on Mark records nothing in the ranking that it leads to", async ({ app }) => {
   await locateIn(app, repository());
   await doubleClick(markButton(app, LOOP));
   await expect(lines(app)).toHaveValue(String(LOOP));
-  await expectAttempts(app, []);
+  await go(app, "History");
+  await expect(field(app, "Tool name")).toBeVisible();
+  await expect(attempts(app)).toHaveCount(0);
 });

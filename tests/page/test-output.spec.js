@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-import { ROOT, button, drop, errorField, example, expect, expectRanking, field, lines, notice, test, write } from "./helpers.js";
+import { button, drop, errorField, field, lines, notice } from "./controls.js";
+import { ROOT, example, expect, test, write } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
 const OUTPUT = `There were 2 failures:
 1) total(shop.CartTest)
@@ -28,10 +30,10 @@ test("pasted output lists the failures, proposes lines and lets the user choose 
 
 test("output can be dropped, and text with no failure gets a message", async ({ app }) => {
   await app.getByText("Paste test output").click();
-  const box = app.getByRole("textbox", { name: "Test output" });
-  await box.fill("BUILD SUCCESSFUL in 2s\n3 actionable tasks: 3 executed");
+  const output = app.getByRole("textbox", { name: "Test output" });
+  await output.fill("BUILD SUCCESSFUL in 2s\n3 actionable tasks: 3 executed");
   await expect(app.locator(".inputs .problem")).toBeVisible();
-  await drop(box, "output.txt", OUTPUT);
+  await drop(output, "output.txt", OUTPUT);
   await expect(app.locator(".failures li")).toHaveCount(2);
 });
 

@@ -1,4 +1,6 @@
-import { GREETER, button, copied, editor, expect, expectRanking, lines, notice, open, paste, test, write } from "./helpers.js";
+import { button, copied, editor, lines, notice, paste, record } from "./controls.js";
+import { GREETER, expect, open, test, write } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
 test("a link carries the bug and its settings in the fragment", async ({ app, site }) => {
   await paste(app, GREETER);
@@ -26,4 +28,21 @@ test("a damaged link is explained, and the user's code stays", async ({ app }) =
   await app.goto(link.slice(0, -40));
   await expect(notice(app)).toContainText("This link cannot be opened");
   await expect(editor(app)).toContainText("class Greeter");
+});
+
+test("a link keeps its settings over a reload, and both ends are told that it holds no outcomes", async ({ app, browser }) => {
+  await paste(app, GREETER);
+  await lines(app).fill("7");
+  await app.getByRole("slider").fill("1.5");
+  await record(app, "ACS", "correct").click();
+  const link = await copied(app, "Share");
+  await expect(notice(app)).toContainText("Your own history is not in it");
+
+  const receiver = await open(await browser.newPage(), link);
+  await expect(receiver.locator(".banner.link")).toContainText("sender’s own history is not in the link");
+  await receiver.reload();
+  await expectRanking(receiver, `${write("Greeter.java", GREETER)}:7`, "--alpha", "1.5");
+  await button(receiver, "Use my settings").click();
+  await expect(receiver.getByRole("slider")).toHaveValue("0.5");
+  await receiver.close();
 });

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { ROOT, attempts, bugTitles, editor, errorField, expect, field, go, lines, test } from "./helpers.js";
+import { attempts, bugTitles, editor, errorField, field, go, lines } from "./controls.js";
+import { ROOT, expect, test } from "./fixtures.js";
 import { report } from "./long-project.js";
 
 const frozen = (name) => readFileSync(join(ROOT, "core/tests/fixtures/formats", name), "utf8").trim();
@@ -20,7 +21,7 @@ async function expectWhole(page) {
   await expect(report(page)).toHaveValue("b is wrong");
 }
 
-test("the first release's code, settings and history", async ({ page }) => {
+test("the code, settings and history that the first release stored are read whole", async ({ page }) => {
   const stored = ["code", "settings", "history"].map((name) => [`fixpick.${name}`, frozen(`stored-${name}-1.json`)]);
   await page.goto("empty");
   await page.evaluate((stored) => stored.forEach(([key, text]) => localStorage.setItem(key, text)), stored);
@@ -33,12 +34,12 @@ test("the first release's code, settings and history", async ({ page }) => {
   await expect(attempts(page)).toHaveText([/Mender/, /TBar/]);
 });
 
-test("the first release's link", async ({ page }) => {
+test("a link of the first release opens whole", async ({ page }) => {
   await page.goto(`./#${frozen("link-1.txt").replace(/^#/, "")}`);
   await expectWhole(page);
 });
 
-test("a tab's view of version 1", async ({ page }) => {
+test("a tab's view that was stored as version 1 is restored", async ({ page }) => {
   await page.goto("empty");
   const stored = Object.entries(JSON.parse(frozen("stored-tab-1.json")));
   await page.evaluate((stored) => stored.forEach(([key, value]) => sessionStorage.setItem(key, JSON.stringify(value))), stored);

@@ -1,6 +1,8 @@
 import { pathToFileURL } from "node:url";
 
-import { GREETER, button, download, expect, expectRanking, lineNumber, open, paste, record, test, write } from "./helpers.js";
+import { button, download, lineNumber, paste, record } from "./controls.js";
+import { GREETER, expect, open, test, write } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
 test("the downloaded page does the main job from disk, with no network", async ({ app, context }) => {
   await button(app, "Help").click();

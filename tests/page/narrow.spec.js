@@ -1,4 +1,5 @@
-import { button, expect, field, go, record, test, tools } from "./helpers.js";
+import { button, field, go, record, tools } from "./controls.js";
+import { expect, test } from "./fixtures.js";
 
 /** Runs in the page. */
 function faults() {

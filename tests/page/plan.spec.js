@@ -1,4 +1,6 @@
-import { CART, button, cli, copied, expect, field, go, record, test } from "./helpers.js";
+import { button, copied, field, go, record } from "./controls.js";
+import { CART, expect, test } from "./fixtures.js";
+import { cli } from "./program.js";
 
 const steps = (page) => page.locator(".steps li");
 const chances = ({ steps }) => steps.map(({ tool, chance }) => `${tool} ${chance.toFixed(5)}`);
@@ -22,13 +24,6 @@ test("the plan equals the command line's, and a failure re-plans", async ({ app 
   await expectPlan(app, "--history", "pepr", "--history", mine);
 });
 
-test("a budget cuts the plan short", async ({ app }) => {
-  await go(app, "Plan");
-  await app.getByLabel("Budget").fill("2");
-  await app.keyboard.press("Enter");
-  await expect(steps(app)).toHaveCount(2);
-});
-
 test("prices are dated, editable and kept", async ({ app }) => {
   const histories = app.getByRole("group", { name: "Evidence" }).getByRole("checkbox");
   await go(app, "Plan");
@@ -49,12 +44,16 @@ test("prices are dated, editable and kept", async ({ app }) => {
   await expect(field(app, "Dollars a run")).toHaveValue("50");
 });
 
-test("each step says where its tool runs, and the tools for benchmarks can be left out", async ({ app }) => {
+test("each step says where its tool runs, and a filter or a budget shortens the plan", async ({ app }) => {
   await go(app, "Plan");
   await expect(app.locator(".steps li[data-tool=TBar]")).toContainText(/Benchmarks only · needs: .*Defects4J/);
   await app.getByText("Tools I can run").click();
   await button(app, "Those for any project").click();
   await expectPlan(app, "--any-project");
+
+  await app.getByLabel("Budget").fill("2");
+  await app.keyboard.press("Enter");
+  await expect(steps(app)).toHaveCount(2);
 });
 
 test("with the evidence switched off there are no percentages", async ({ app }) => {

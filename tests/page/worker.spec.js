@@ -1,4 +1,6 @@
-import { example, expect, expectRanking, lines, open, test } from "./helpers.js";
+import { lines } from "./controls.js";
+import { example, expect, open, test } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
 const cart = (line) => [`${example("Cart.java")}:${line}`, "--error", "ArrayIndexOutOfBoundsException"];
 

@@ -1,6 +1,8 @@
 // The list of bugs: nothing that is opened takes the place of the user's own code.
-import { bugTitles, button, copied, editor, errorField, expect, expectRanking, field, go, lineNumber, lines, notice, open, paste, record, switchTo, test, tools, write } from "./helpers.js";
-import { LOOP, chooseSources, longClass, repository, report, suspects, testOutput, trace } from "./long-project.js";
+import { bugTitles, button, copied, editor, errorField, field, go, lineNumber, lines, notice, paste, record, switchTo, tools } from "./controls.js";
+import { expect, open, test, write } from "./fixtures.js";
+import { LOOP, chooseSources, longClass, report, repository, suspects, testOutput, trace } from "./long-project.js";
+import { expectRanking } from "./program.js";
 
 async function pasteOwn(page, name = "Mine") {
   await paste(page, longClass(name));
@@ -32,18 +34,6 @@ test("an example, and an outcome recorded on it, leave the user's code alone", a
   await switchTo(app, "Mine.java");
   await expect(editor(app)).toContainText("class Mine");
   await expect(record(app, "TBar", "failed")).toHaveAttribute("aria-pressed", "false");
-});
-
-test("a link opened in a fresh profile is still there after a reload, with its settings", async ({ app, browser }) => {
-  await pasteOwn(app);
-  await app.getByRole("slider").fill("1.5");
-  const link = await copied(app, "Share");
-  const fresh = await open(await browser.newPage(), link);
-  await fresh.reload();
-  await expectRanking(fresh, `${write("Mine.java", longClass("Mine"))}:7`, "--alpha", "1.5");
-  await button(fresh, "Use my settings").click();
-  await expect(fresh.getByRole("slider")).toHaveValue("0.5");
-  await fresh.close();
 });
 
 const WAYS_OUT = {

@@ -1,9 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { ROOT, button, cli, editor, expect, expectRanking, field, go, lines, test, textFile, write } from "./helpers.js";
+import { button, editor, field, go, lines } from "./controls.js";
+import { ROOT, expect, test, textFile, write } from "./fixtures.js";
+import { git } from "./long-project.js";
+import { cli, expectRanking } from "./program.js";
 
 const SOURCES = join(ROOT, "tests/fixtures/shop/src");
 const REPORT = "Members are charged the delivery fee on small orders.";
@@ -16,10 +18,9 @@ const places = (...args) => cli("locate", "--source", SOURCES, "--top", "30", ..
 function zipOf(folder) {
   const cwd = test.info().outputPath("project");
   cpSync(folder, cwd, { recursive: true });
-  const git = (...args) => execFileSync("git", args, { cwd, stdio: "pipe" });
-  git("init");
-  git("add", ".");
-  return write("sources.zip", git("archive", "--format=zip", git("write-tree").toString().trim()));
+  git(cwd, "init");
+  git(cwd, "add", ".");
+  return write("sources.zip", git(cwd, "archive", "--format=zip", git(cwd, "write-tree").toString().trim()));
 }
 
 test.beforeEach(async ({ app }) => {

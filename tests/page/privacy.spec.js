@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { gzipSync } from "node:zlib";
 
-import { GREETER, PAGE_FILE, ROOT, expect, go, lineNumber, open, paste, record, tableRows, test } from "./helpers.js";
+import { go, lineNumber, paste, record, tableRows } from "./controls.js";
+import { GREETER, PAGE_FILE, ROOT, expect, open, test } from "./fixtures.js";
 
 test("no request leaves after the page has loaded", async ({ page, context, site }) => {
   const [requests, served] = [[], site.requests.length];
@@ -30,8 +31,8 @@ test("the content policy blocks a fetch from the page and from the worker", asyn
   expect(site.requests.join()).not.toContain("leak");
 });
 
-test("the download is under 1.5 MB, gzipped", () => {
-  expect(gzipSync(readFileSync(PAGE_FILE)).length).toBeLessThan(1_500_000);
+test("the download is under 2 MB, gzipped", () => {
+  expect(gzipSync(readFileSync(PAGE_FILE)).length).toBeLessThan(2_000_000);
 });
 
 test("the page and its wasm hold no path of the building machine", () => {

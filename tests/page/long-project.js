@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 
-import { button, field, go, write } from "./helpers.js";
+import { button, field, go } from "./controls.js";
+import { write } from "./fixtures.js";
 
 export const LEDGER = "src/main/java/bank/Ledger.java";
 export const [BUGGY, FIXED] = ["i <= entries.length", "i < entries.length"];

@@ -1,4 +1,5 @@
-import { attempts, button, csv, download, expect, go, merge, open, record, stored, test } from "./helpers.js";
+import { attempts, button, download, go, merge, record, stored } from "./controls.js";
+import { csv, expect, open, test } from "./fixtures.js";
 
 const HISTORY = "fixpick.history";
 const banner = (page, text) => page.locator(".banner", { hasText: text });

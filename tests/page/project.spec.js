@@ -1,9 +1,9 @@
 // Locate, Patches and the editor work on one copy of each file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 
-import { PAGE_FILE, button, download, editor, expect, field, go, lines, notice, open, paste, test, textFile, write } from "./helpers.js";
+import { button, download, editor, field, go, lines, paste } from "./controls.js";
+import { PAGE_ON_DISK, expect, open, test, textFile } from "./fixtures.js";
 import { BUGGY, FIXED, LEDGER, LOOP, chooseSources, git, ledger, locateIn, longClass, markButton, report, repository, suspects, testOutput, trace, zipWithTopFolder } from "./long-project.js";
 
 const revealed = (page) => page.locator(".cm-revealed");
@@ -16,21 +16,19 @@ async function markLoopAndPatch(page) {
 }
 
 for (const [screen, viewport] of Object.entries({ desktop: { width: 1360, height: 860 }, phone: { width: 400, height: 800 } })) {
-  test(`each located line is shown and highlighted on a ${screen}`, async ({ app }) => {
+  test(`a located line, and the line that Apply or Undo changed, is shown and highlighted on a ${screen}`, async ({ app }) => {
     await app.setViewportSize(viewport);
     await locateIn(app, repository());
     await report(app).fill("The teller's fee and the charge on the balance are wrong.");
     await expect(app.locator(".outcome:enabled .suspects li")).toHaveCount(30);
-    for (const row of (await suspects(app).all()).slice(0, 20)) {
+    // In this order the editor has to open a file, scroll within it, change to another, and come back.
+    const [inLedger, inTeller] = ["Ledger", "Teller"].map((name) => app.locator(`.suspects li[data-place^="${name}.java"]`));
+    for (const row of [inLedger.first(), inLedger.last(), inTeller.first(), inTeller.last(), inLedger.first()]) {
       await row.locator("button.plain").click();
       await expect(revealed(app)).toHaveText(await row.locator("code").textContent());
       await expect(revealed(app)).toBeInViewport();
     }
-  });
 
-  test(`Apply and Undo show the line that changed on a ${screen}`, async ({ app }) => {
-    await app.setViewportSize(viewport);
-    await locateIn(app, repository());
     await markLoopAndPatch(app);
     for (const [control, code] of [[fix(app).getByRole("button", { name: "Apply" }), FIXED], [button(app, "Undo"), BUGGY]]) {
       await app.locator(".cm-scroller").evaluate((scroller) => scroller.scrollTo(0, 0));
@@ -74,13 +72,19 @@ for (const [form, pack] of Object.entries({ folder: (root) => root, "zip with a 
   });
 }
 
-test("an applied patch can be downloaded, and its reverse is not offered", async ({ app }) => {
+test("after Apply the reverse patch is not offered, closing the file asks first, and the change can be downloaded", async ({ app }) => {
   const root = repository();
   await locateIn(app, root);
   await markLoopAndPatch(app);
   await fix(app).getByRole("button", { name: "Apply" }).click();
   await expect(app.locator(".outcome:enabled .patches del").first()).toContainText(FIXED);
   await expect(app.locator(".patches ins", { hasText: `(int i = 0; ${BUGGY}; i++)` })).toHaveCount(0);
+
+  await button(app, "Close Ledger.java").click();
+  await expect(app.getByRole("alertdialog")).toContainText("Your edits to it will go");
+  await button(app.getByRole("alertdialog"), "Cancel").click();
+  await expect(marked(app)).toContainText(FIXED);
+
   await app.reload();
   git(root, "apply", (await download(button(app, "Download your changes"))).path);
   expect(readFileSync(join(root, LEDGER), "utf8")).toBe(ledger().replace(BUGGY, FIXED));
@@ -91,7 +95,7 @@ test("an applied patch can be downloaded, and its reverse is not offered", async
   await expect(app.getByRole("region", { name: "Your changes" }), "the repository has them now").toHaveCount(0);
 });
 
-for (const [place, address] of Object.entries({ disk: pathToFileURL(PAGE_FILE).href, server: "./" })) {
+for (const [place, address] of Object.entries({ disk: PAGE_ON_DISK, server: "./" })) {
   test(`a folder is dropped on a page from ${place}`, async ({ page, context }) => {
     await open(page, address);
     await go(page, "Locate");
@@ -142,12 +146,6 @@ test("two files with one class name have chips of their own", async ({ app }) =>
   }
 });
 
-test("a .class file is refused", async ({ app }) => {
-  await field(app, "Open files").setInputFiles(write("Ledger.class", Buffer.from("cafebabe0000003d001d0a", "hex")));
-  await expect(notice(app)).toContainText("compiled class");
-  await expect(editor(app)).toContainText("class Cart");
-});
-
 test("any file of the sources can be opened by name", async ({ app }) => {
   await field(app, "Open files").setInputFiles(zipWithTopFolder(repository()));
   await field(app, "Go to a file of the sources").fill("teller");
@@ -156,14 +154,4 @@ test("any file of the sources can be opened by name", async ({ app }) => {
   await field(app, "Open files").setInputFiles(textFile("Teller.java", longClass("Teller").replace("int fee", "long fee")));
   await expect(editor(app)).toContainText("long feeTellerRate");
   await expect(app.locator(".file")).toHaveCount(1);
-});
-
-test("closing a file with edits asks first", async ({ app }) => {
-  await locateIn(app, repository());
-  await markLoopAndPatch(app);
-  await fix(app).getByRole("button", { name: "Apply" }).click();
-  await button(app, "Close Ledger.java").click();
-  await expect(app.getByRole("alertdialog")).toContainText("Your edits to it will go");
-  await button(app.getByRole("alertdialog"), "Cancel").click();
-  await expect(marked(app)).toContainText(FIXED);
 });

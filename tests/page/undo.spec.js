@@ -1,5 +1,6 @@
 // Undo is a stack of exact steps.
-import { attempts, button, csv, expect, field, go, lineNumber, lines, merge, record, test, tool, upload } from "./helpers.js";
+import { attempts, button, field, go, lineNumber, lines, merge, record, tool, upload } from "./controls.js";
+import { csv, expect, test } from "./fixtures.js";
 import { LOOP, locateIn, markButton, report, repository } from "./long-project.js";
 
 const undo = (page) => button(page, "Undo the last step").click();
@@ -67,14 +68,6 @@ test("an outcome that was taken back returns with its seconds and dollars", asyn
   await button(app, "Undo").click();
   await expect(field(app, "Seconds")).toHaveValue("840");
   await expect(field(app, "Dollars")).toHaveValue("0.25");
-});
-
-test("a merge that was undone can be made again", async ({ app }) => {
-  await go(app, "History");
-  await merge(app, csv("Shop_1,TBar,correct"));
-  await undo(app);
-  await merge(app, csv("Shop_1,TBar,correct"));
-  await expect(attempts(app)).toHaveCount(1);
 });
 
 test("a click on a line's number is a step too", async ({ app }) => {

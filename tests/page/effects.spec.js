@@ -1,9 +1,12 @@
-import { CART, answer, box, button, cli, expect, field, go, order, record, region, tableRows, test, tool, tools } from "./helpers.js";
+import { answer, box, button, field, go, record, region, tableRows, tool, tools } from "./controls.js";
+import { CART, expect, test } from "./fixtures.js";
+import { cli } from "./program.js";
 
 const places = (...args) => {
   const { ranking } = cli("rank", ...CART, ...args);
   return Object.fromEntries(ranking.map(({ tool, score }) => [tool, 1 + ranking.filter((other) => other.score > score).length]));
 };
+const order = (page) => tools(page).evaluateAll((rows) => rows.map(({ dataset }) => dataset.tool));
 const arrow = (from, to) => (from === to ? "" : `${from > to ? "▲" : "▼"}${Math.abs(from - to)}`);
 const fixedAt3 = (...args) => cli("lab", "--strategy", "pepr", "--max-k", "3", ...args).rows[2].correct;
 const labCell = (page) => tableRows(page, "Results by K").filter({ hasText: /^P-EPR/ }).locator("td").nth(3);
@@ -109,18 +112,18 @@ test("counts open their bugs, and tools their cards, by keyboard too", async ({ 
 });
 
 test("the ranking stays on screen while its controls are used", async ({ app }) => {
+  const countUncovered = (rows) =>
+    rows.filter((row) => {
+      const { left, top } = row.getBoundingClientRect();
+      return row.contains(document.elementFromPoint(left + 40, top + 15));
+    }).length;
   for (const width of [1360, 1000, 400]) {
     await app.setViewportSize({ width, height: 760 });
     await app.getByText("Tools I can run").click();
     for (const control of [app.getByRole("slider"), box(app, "Patterns"), box(app, "My outcomes")]) {
       await control.scrollIntoViewIfNeeded();
       await control.click();
-      const isSeen = (row) => {
-        const { left, top } = row.getBoundingClientRect();
-        return row.contains(document.elementFromPoint(left + 40, top + 15));
-      };
-      const seen = await Promise.all((await tools(app).all()).slice(0, 21).map((row) => row.evaluate(isSeen)));
-      expect(seen.filter(Boolean).length, `at ${width} px`).toBeGreaterThanOrEqual(3);
+      await expect.poll(() => tools(app).evaluateAll(countUncovered), `at ${width} px`).toBeGreaterThanOrEqual(3);
     }
   }
 });

@@ -1,12 +1,18 @@
-import { CART, attempts, button, csv, download, expect, expectRanking, field, go, merge, record, scores, tableRows, test, textFile, tool, upload } from "./helpers.js";
+import { attempts, button, download, field, go, merge, record, scores, tableRows, tool, upload } from "./controls.js";
+import { CART, csv, expect, test, textFile } from "./fixtures.js";
+import { expectRanking } from "./program.js";
 
-test("an upload is previewed, merged or replaces, and can be undone", async ({ app }) => {
+test("an upload is previewed, is merged or replaces the history, and can be undone and merged again", async ({ app }) => {
   const preview = app.getByRole("group", { name: "Import preview" });
   await go(app, "History");
   await upload(app, csv("Shop_1,TBar,correct", "Shop_2,TBar,failed"));
   await expect(preview).toContainText("2 new attempts");
   await expect(attempts(app)).toHaveCount(0);
   await button(app, "Merge").click();
+  await expect(attempts(app)).toHaveCount(2);
+  await button(app, "Undo the last step").click();
+  await expect(attempts(app)).toHaveCount(0);
+  await merge(app, csv("Shop_1,TBar,correct", "Shop_2,TBar,failed"));
   await expect(attempts(app)).toHaveCount(2);
 
   await upload(app, csv("Shop_1,TBar,correct", "Shop_2,TBar,correct", "Shop_3,ACS,failed"));
