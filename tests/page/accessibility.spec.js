@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import axe from "axe-core";
 
 import { button, editor, errorField, field, go, lines, record, tools } from "./controls.js";
 import { expect, test, write } from "./fixtures.js";
@@ -38,6 +38,13 @@ async function visitEveryView(page, check) {
   await check("Help");
 }
 
+/** Runs in the page, into which axe must have been loaded. Returns a line for each rule that is broken. */
+async function seriousViolations(options) {
+  const { violations } = await window.axe.run({ ...options, resultTypes: ["violations"] });
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id} ×${nodes.length}: ${nodes[0].target} ${nodes[0].failureSummary}`);
+}
+
 async function tabTo(target) {
   for (let presses = 0; presses < 80 && !(await target.evaluate((element) => element === document.activeElement)); presses++) {
     await target.page().keyboard.press("Tab");
@@ -46,16 +53,14 @@ async function tabTo(target) {
 }
 
 test("axe finds nothing serious in any view, light or dark", async ({ app }) => {
+  test.slow();
+  // The themes differ only in their colours, so the other rules run in just one of them.
+  const optionsByTheme = { dark: { runOnly: ["color-contrast", "link-in-text-block"] }, light: {} };
+  await app.evaluate(axe.source);
   await visitEveryView(app, async (view) => {
-    for (const colorScheme of ["dark", "light"]) {
+    for (const [colorScheme, options] of Object.entries(optionsByTheme)) {
       await app.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      // The legacy mode differs only for frames, and saves opening a page for each scan.
-      const axe = new AxeBuilder({ page: app }).setLegacyMode().options({ resultTypes: ["violations"] });
-      // The themes differ only in their colours, so the other rules run once.
-      const { violations } = await (colorScheme === "dark" ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe).analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      const found = serious.map(({ id, nodes }) => `${id} ×${nodes.length}: ${nodes[0].target} ${nodes[0].failureSummary}`);
-      expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
+      expect.soft(await app.evaluate(seriousViolations, options), `${view}, ${colorScheme}`).toEqual([]);
     }
   });
 });

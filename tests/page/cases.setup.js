@@ -1,18 +1,11 @@
 // Has the built program write the case files that the page's tests open, from a real Maven run.
-// A change to the case format then fails a test unless the program and the page both follow it.
+// So a test fails if the program and the page disagree about the format.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 import { ROOT, expect, test } from "./fixtures.js";
 import { PROGRAM, written } from "./program.js";
-
-const env = {
-  ...process.env,
-  FIXPICK_CACHE: join(ROOT, "target/tmp/fixpick-cache"),
-  // Maven runs for a few seconds at a time, which is too short for the JVM's optimising compiler to pay off.
-  MAVEN_OPTS: `${process.env.MAVEN_OPTS ?? ""} -XX:TieredStopAtLevel=1`,
-};
 
 test("repair and locate write the cases that the page's tests open", () => {
   // The first run on a machine also downloads Maven's plug-ins.
@@ -22,6 +15,7 @@ test("repair and locate write the cases that the page's tests open", () => {
   rmSync(written(""), { recursive: true, force: true });
   mkdirSync(written(""), { recursive: true });
 
+  const env = { ...process.env, FIXPICK_CACHE: join(ROOT, "target/tmp/fixpick-cache") };
   const run = (...args) => execFileSync(PROGRAM, args, { cwd, env, stdio: "pipe", timeout: test.info().timeout });
   run("repair", "--top", "60", "--jobs", "1", "--case", written("repair.json"), "--history", written("history.json"));
   run("locate", "--target", "ReceiptTest", "--top", "1", "--case", written("locate.json.gz"));

@@ -1,7 +1,7 @@
 import { button, field, go, record, tools } from "./controls.js";
 import { expect, test } from "./fixtures.js";
 
-/** Runs in the page. */
+/** Runs in the page. Lists words that break across lines, chart labels that are too small or cut off, and boxes that overflow. */
 function faults() {
   const found = [];
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
