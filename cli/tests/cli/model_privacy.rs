@@ -1,0 +1,74 @@
+//! Code and API keys go only to the endpoint that the user named.
+
+use crate::support::mock_model::*;
+use crate::support::shop::*;
+use crate::support::*;
+
+const KEY: &str = "sk-not-a-real-key-123";
+
+#[test]
+fn an_endpoint_that_may_be_another_machine_needs_send_code() {
+    let (folder, model) = (fake_shop(), MockModel::serve([Reply::returning("gross")]));
+    // Fixpick goes by how a host is written, and does not know this short form of 127.0.0.1. If it wrongly sent the
+    // code, only the mock would get it.
+    let endpoint = model.endpoint.replace("127.0.0.1", "127.1");
+    assert_contains(
+        &folder.refusal(&folder.set_up_run(&[("Far", json!({ "endpoint": endpoint }))])),
+        "send_code = true",
+    );
+    assert!(model.requests().is_empty());
+}
+
+#[test]
+fn nothing_leaves_the_machine_by_a_redirect_or_through_a_proxy() {
+    let mut folder = fake_shop();
+    let elsewhere = MockModel::serve([Reply::returning("gross")]);
+    let location = format!("location: {}/chat/completions\r\n", elsewhere.endpoint);
+    let model = MockModel::serve([Reply::Http(307, location, String::new())]);
+    for variable in ["ALL_PROXY", "HTTP_PROXY", "http_proxy"] {
+        folder.set_variable(variable, &elsewhere.origin);
+    }
+    folder.set_variable("NO_PROXY", "");
+    folder.set_variable("no_proxy", "");
+    let attempt = folder.attempt_of(json!({ "endpoint": model.endpoint }), "");
+    assert_like(&attempt, json!({ "outcome": "crashed", "note": containing("redirect") }));
+    assert_eq!([model.requests().len(), elsewhere.requests().len()], [1, 0]);
+}
+
+#[test]
+fn the_key_goes_to_the_endpoint_and_not_to_the_tests_another_tool_a_log_or_the_history() {
+    let mut folder = fake_shop();
+    let model = MockModel::serve([
+        Reply::text(&format!("{} {KEY}", answer_returning("tax"))),
+        Reply::error(401, &format!("Incorrect key: {KEY}")),
+    ]);
+    // The tests and the other tool print the variables that hold the key, and one more, which shows that they did.
+    let nosy = r#"echo "$0 sees $HARMLESS $MOCK_KEY $SAME_KEY""#;
+    let tools = [
+        ("Mock", json!({ "endpoint": model.endpoint, "api_key_env": "MOCK_KEY" })),
+        ("Nosy", json!({ "command": ["sh", "-c", nosy, "the tool"] })),
+    ];
+    let run = folder.set_up_run_with(json!({ "test": ["sh", "-c", format!("{nosy}; {CHECK}"), "the test"] }), &tools);
+    assert_contains(&folder.refusal(&run), "MOCK_KEY is not set");
+
+    folder.set_variable("MOCK_KEY", KEY);
+    folder.set_variable("SAME_KEY", KEY);
+    folder.set_variable("HARMLESS", "this");
+    let Output { stdout, stderr, .. } = folder.start(&format!("{run} --json")).wait();
+    assert_eq!(model.requests()[0].headers["authorization"], format!("Bearer {KEY}"));
+    let written = format!("{stdout}{stderr}{:?}", folder.snapshot(""));
+    assert_contains(&written, "the test sees this");
+    assert_contains(&written, "the tool sees this");
+    assert_lacks(&written, KEY);
+}
+
+#[test]
+fn a_key_that_is_written_into_tools_toml_is_refused_and_not_repeated() {
+    let (folder, model) = (fake_shop(), MockModel::serve([Reply::returning("gross")]));
+    for name in ["api_key", "api_key_env"] {
+        assert_lacks(
+            &folder.refusal(&folder.set_up_run(&[("Mock", json!({ "endpoint": model.endpoint, name: KEY }))])),
+            KEY,
+        );
+    }
+}
