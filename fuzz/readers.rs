@@ -95,7 +95,7 @@ fn java(text: &str) -> Result<()> {
     let source = Parser::default().parse(text, Detail::Around(&lines))?;
     analyse(&[FaultyFile { name: "", source: &source, lines: &lines }], Vec::new())?;
     let (files, middle) = ([SourceFile { name: String::new(), text: text.into() }], vec![lines.len() / 2 + 1]);
-    suggest::suggest(&suggest::Request { files: &files, faulty: &[(0, middle)], report: "", errors: &[] }, 2).map(drop)
+    suggest::PatchSearch { files: &files, faulty: &[(0, middle)], ..Default::default() }.patches(2).map(drop)
 }
 
 /// Each of its files is the cart.

@@ -21,7 +21,9 @@ pub mod session;
 pub mod sheet;
 pub mod suggest;
 pub mod text;
+mod verdict;
 mod words;
 mod xml;
 
 pub use error::{Error, Result};
+pub use verdict::Verdict;

@@ -9,26 +9,13 @@ use serde::{Deserialize, Serialize};
 use crate::limits::SizeLimit;
 use crate::{Error, Result};
 
-/// Honours a byte-order mark and replaces bad bytes.
+/// Honours a byte-order mark and replaces bad bytes. Java files go through [`crate::java::decode_source`] instead.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
 pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff])
-}
-
-/// Encodes text that takes the place of `old`. Bytes of `old` that did not decode go back where the text repeats them.
-pub(crate) fn with_lost_bytes(text: &str, old: &[u8]) -> Vec<u8> {
-    let mut lost = old.utf8_chunks().map(|chunk| chunk.invalid());
-    let mut bytes = Vec::new();
-    for (index, part) in text.split(char::REPLACEMENT_CHARACTER).enumerate() {
-        if index > 0 {
-            bytes.extend(lost.next().filter(|bytes| !bytes.is_empty()).unwrap_or("\u{fffd}".as_bytes()));
-        }
-        bytes.extend(part.as_bytes());
-    }
-    bytes
 }
 
 /// Unpacks gzip, and stops as soon as the result passes the limit.

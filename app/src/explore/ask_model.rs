@@ -12,13 +12,13 @@ use crate::browser::files::download;
 use crate::browser::storage::remembered;
 use crate::state::State;
 use crate::widgets::{TextField, answer, diff};
-use crate::worker::{Asked, Request, Rewritten, SuggestInput};
+use crate::worker::{ModelExchange, Request, Rewritten, SuggestInput};
 
 const UNNAMED_MODEL: &str = "Language model";
 
 /// It outlasts the pane and a reload, since the user leaves to test the patch.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Exchange {
+struct PastedAnswer {
     bug_id: String,
     pasted: String,
     /// Applying changes the faulty lines. The outcome is about the bug as it was.
@@ -27,14 +27,15 @@ struct Exchange {
 
 #[derive(Clone, Copy)]
 pub struct Asking {
-    exchange: RwSignal<Exchange>,
+    exchange: RwSignal<PastedAnswer>,
     model: RwSignal<String>,
     pub is_open: RwSignal<bool>,
 }
 
 impl Asking {
     pub fn new() -> Self {
-        let (exchange, model) = (remembered("model-answer", Exchange::default()), remembered("model", String::new()));
+        let (exchange, model) =
+            (remembered("model-answer", PastedAnswer::default()), remembered("model", String::new()));
         Self { exchange, model, is_open: RwSignal::new(false) }
     }
 }
@@ -70,7 +71,7 @@ pub fn AskModel(input: Memo<SuggestInput>) -> impl IntoView {
             state.locating.model_lane.ask(
                 &Request::Model(input, pasted),
                 &files,
-                move |asked: Result<Asked, String>| {
+                move |asked: Result<ModelExchange, String>| {
                     rewrites.try_set(applied.or(asked.as_ref().ok().and_then(|asked| asked.rewrites.clone())));
                     prompt.try_set(Some(asked.map(|asked| asked.prompt)));
                 },
@@ -86,7 +87,7 @@ pub fn AskModel(input: Memo<SuggestInput>) -> impl IntoView {
         .into_any()
     };
     let paste =
-        move |pasted| exchange.set(Exchange { bug_id: state.store.bug_id.get_untracked(), pasted, applied: None });
+        move |pasted| exchange.set(PastedAnswer { bug_id: state.store.bug_id.get_untracked(), pasted, applied: None });
     view! {
         <details
             class="fold"
@@ -132,7 +133,7 @@ fn recording(model: RwSignal<String>, analysis: Memo<Option<Analysis>>) -> AnyVi
     .into_any()
 }
 
-fn patch(state: State, exchange: RwSignal<Exchange>, files: Vec<Rewritten>, is_applied: bool) -> AnyView {
+fn patch(state: State, exchange: RwSignal<PastedAnswer>, files: Vec<Rewritten>, is_applied: bool) -> AnyView {
     let shown = ShownChange::of_diff(&String::from_iter(files.iter().map(|file| file.shown.as_str())));
     let whole = Vec::from_iter(files.iter().flat_map(|file| file.diff.clone()));
     let can_apply = !is_applied && files.iter().all(|file| file.open.is_some());

@@ -1,8 +1,8 @@
 //! What the user has changed in the files, and how to take it to their repository.
 
 use fixpick_core::change::ShownChange;
+use fixpick_core::java::decode_source;
 use fixpick_core::session::NamedBug;
-use fixpick_core::text::decode;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
@@ -62,7 +62,7 @@ pub fn Changes() -> impl IntoView {
                     </button>
                     <button on:click=discard>"Discard them"</button>
                 </div>
-                {move || widgets::diff(&ShownChange::of_diff(&decode(&diff.get().unwrap_or_default())))}
+                {move || widgets::diff(&ShownChange::of_diff(&decode_source(&diff.get().unwrap_or_default())))}
                 <ApplyCommand diff=CHANGES_FILE path />
                 <p class="quiet">"Suggestions in Patches build on these changes, and their downloads include them. A case’s patches stay as they were tested."</p>
             </section>

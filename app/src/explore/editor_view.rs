@@ -1,5 +1,7 @@
 //! Keeps CodeMirror and the open bug in step.
 
+use std::sync::Arc;
+
 use fixpick_core::limits;
 use fixpick_core::text::Position;
 use leptos::html;
@@ -13,13 +15,13 @@ use crate::state::{State, Wish};
 #[derive(Default)]
 struct Shown {
     key: String,
-    text: String,
+    text: Arc<str>,
 }
 
 fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>) -> Editor {
     let workspace = state.workspace;
     let on_change = Closure::<dyn Fn(Option<String>, Vec<usize>)>::new(move |text: Option<String>, lines| {
-        let Some(text) = text else { return workspace.set_marks(lines) };
+        let Some(text) = text.map(Arc::<str>::from) else { return workspace.set_marks(lines) };
         shown.write_value().text = text.clone();
         let file = workspace.active.get_untracked();
         workspace.activate(file);

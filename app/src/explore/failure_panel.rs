@@ -138,8 +138,10 @@ fn Failures(reading: Reading) -> impl IntoView {
         (failures.len() > MOST_FAILURES_LISTED).then(|| format!("The first {MOST_FAILURES_LISTED} are listed. "));
     let places = Memo::new(move |_| {
         let bug = state.store.bug.get();
-        let loaded =
-            bug.files.iter().map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().into() });
+        let loaded = bug
+            .files
+            .iter()
+            .map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().to_string() });
         let place = |(index, line): (usize, usize)| {
             let file = &bug.files[index];
             let line = file.lines_now(&[line])[0]?;

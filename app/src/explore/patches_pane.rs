@@ -1,9 +1,9 @@
 //! Suggested patches for the faulty lines.
 
 use fixpick_core::change::{ShownChange, grouped_by};
+use fixpick_core::java::decode_source;
 use fixpick_core::session::{NamedBug, OpenCase};
 use fixpick_core::suggest::Patch;
-use fixpick_core::text::decode;
 use leptos::prelude::*;
 
 use super::ask_model::AskModel;
@@ -11,7 +11,7 @@ use super::changes::ApplyCommand;
 use crate::browser::files::download;
 use crate::state::State;
 use crate::widgets::{Busy, answer, diff, patch_group, percent, sentence};
-use crate::worker::{Request, SuggestInput, Suggestion};
+use crate::worker::{OfferedPatch, Request, SuggestInput};
 
 #[component]
 pub fn PatchesPane() -> impl IntoView {
@@ -27,7 +27,7 @@ pub fn PatchesPane() -> impl IntoView {
             sources: project.sources_id.get(),
         }
     });
-    let (suggestions, answered) = (RwSignal::new(None::<Result<Vec<Suggestion>, String>>), RwSignal::new(None));
+    let (suggestions, answered) = (RwSignal::new(None::<Result<Vec<OfferedPatch>, String>>), RwSignal::new(None));
     Effect::new(move || {
         let input = input.get();
         let files = project.files_for_worker(&input.sources);
@@ -38,13 +38,13 @@ pub fn PatchesPane() -> impl IntoView {
     });
     let is_current = Memo::new(move |_| answered.read().as_ref() == Some(&*input.read()));
     let was_repaired = Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(OpenCase::was_repaired));
-    let list = move |suggestions: Vec<Suggestion>| {
+    let list = move |suggestions: Vec<OfferedPatch>| {
         let Some(first) = suggestions.first() else {
             return view! { <p class="empty">"No schema applies to these lines. Pick a line with a statement on it."</p> }
                 .into_any();
         };
         let path = first.path.clone();
-        let shown = |own: &Suggestion| ShownChange::between(&own.patch.before, &own.patch.after);
+        let shown = |own: &OfferedPatch| ShownChange::between(&own.patch.before, &own.patch.after);
         let numbered = suggestions.into_iter().zip(1..).map(|(own, number)| (shown(&own), own, number)).collect();
         let groups = grouped_by(numbered, |(shown, own, _)| {
             format!("{} {} {}", own.path, own.patch.span.from.line, shown.shape)
@@ -82,24 +82,25 @@ pub fn PatchesPane() -> impl IntoView {
 
 fn card(
     state: State,
-    Suggestion { patch, schema, cautions, file, path, diff: bytes }: Suggestion,
+    OfferedPatch { patch, file, path, diff: bytes }: OfferedPatch,
     diff: AnyView,
     number: usize,
 ) -> AnyView {
     let State { store, workspace, notices, .. } = state;
-    let Patch { span, edit, score, reasons, .. } = patch;
+    let Patch { schema, span, edit, score, reasons, cautions, .. } = patch;
+    let cautions: Vec<_> = cautions.iter().map(ToString::to_string).collect();
     let tested = untrack(|| {
         let bug = store.bug.get();
         let patches = &bug.case.as_ref()?.group().patches;
         let same = patches.iter().find(|tested| bytes.as_deref() == Ok(tested.diff.bytes()))?;
-        Some(format!("{} in the case", same.verdict_in_words()))
+        Some(format!("{} in the case", same.verdict))
     });
     let label = if tested.is_some() { "Applied the patch." } else { "Applied the patch. It is still untested." };
     let verdict = tested.unwrap_or("not tested".into());
     let apply = move |_| {
         let patch = |bug: &mut NamedBug| {
             if let Some(file) = bug.file_mut(file) {
-                file.rewrite(&edit.applied_to(&decode(&file.open.bytes())));
+                file.rewrite(&edit.applied_to(&decode_source(&file.open.bytes())));
             }
             Ok(())
         };
@@ -110,7 +111,7 @@ fn card(
     view! {
         <article class="stack patch">
             <div class="row">
-                <b>{format!("{number}. {}", sentence(&schema.replace('-', " ")))}</b>
+                <b>{format!("{number}. {}", sentence(&schema.to_string().replace('-', " ")))}</b>
                 <span class="quiet grow" title=path.clone()>
                     {format!("{}:{} · score {} · {verdict}", untrack(|| workspace.name_of(&path)), span.from.line, percent(score))}
                 </span>

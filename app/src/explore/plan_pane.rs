@@ -65,7 +65,7 @@ pub fn PlanPane() -> impl IntoView {
             <EvidencePicker />
             <RunnableTools />
         </div>
-        <Warnings list=Signal::derive(move || plan.read().warnings.clone()) />
+        <Warnings list=Signal::derive(move || plan.read().warning_texts()) />
         <div class="row">{tried}</div>
         <div class="stack" hidden=move || plan.read().steps.is_empty()>
             <div class="heading">

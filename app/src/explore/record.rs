@@ -46,7 +46,8 @@ impl Recorder {
             .map(|first| format!("{}:{}", fixpick_core::text::file_name(&first.file), first.line));
         let attempt = Attempt { outcome, ..self.attempt.get_untracked().unwrap_or(outcome.into()) };
         let label = format!("Recorded {tool} as {outcome}: {}.", meaning(outcome).1);
-        self.state.change_history(&label, |history, now| history.record(&analysis.bug, name, &tool, attempt, now));
+        self.state
+            .change_history(&label, |history, now| history.record(&analysis.bug, name, &tool, attempt.into(), now));
     }
 
     /// Changes the recorded attempt where it is filed, or with `None` takes it back.

@@ -12,7 +12,7 @@ const MARKED_AT_ONCE: usize = 3;
 
 /// A located line, where it is now.
 #[derive(Clone, PartialEq)]
-struct Suspect {
+struct SuspectRow {
     file: String,
     line: usize,
     /// As in `Cart.java:15`.
@@ -23,7 +23,7 @@ struct Suspect {
     baseline: f64,
 }
 
-fn listed(state: State, found: &Found) -> Vec<Suspect> {
+fn listed(state: State, found: &Found) -> Vec<SuspectRow> {
     let (locations, bug) = (&found.located.lines[..found.excerpts.len()], state.store.bug.get());
     let places = Vec::from_iter(locations.iter().map(|location| (location.file.as_str(), location.line)));
     let rows = locations.iter().zip(state.locating.lines_now(&places)).zip(&found.excerpts);
@@ -31,7 +31,7 @@ fn listed(state: State, found: &Found) -> Vec<Suspect> {
         let line = line?;
         let edited = bug.file_named(&location.file).filter(|file| file.is_edited());
         let name = short_name(&location.file, locations.iter().map(|other| other.file.as_str()));
-        Some(Suspect {
+        Some(SuspectRow {
             file: location.file.clone(),
             line,
             place: format!("{name}:{line}"),
@@ -44,7 +44,7 @@ fn listed(state: State, found: &Found) -> Vec<Suspect> {
     suspects.collect()
 }
 
-fn mark(state: State, suspects: &[Suspect]) {
+fn mark(state: State, suspects: &[SuspectRow]) {
     let sources = state.project.sources();
     let find = |bug: &mut NamedBug| {
         suspects.iter().map(|suspect| Ok((bug.open_source(&suspect.file, sources.as_deref())?, suspect.line))).collect()
@@ -55,8 +55,8 @@ fn mark(state: State, suspects: &[Suspect]) {
     }
 }
 
-fn row(state: State, suspect: Suspect, highest: f64) -> impl IntoView {
-    let Suspect { file, line, place, code, score, shares, baseline } = suspect.clone();
+fn row(state: State, suspect: SuspectRow, highest: f64) -> impl IntoView {
+    let SuspectRow { file, line, place, code, score, shares, baseline } = suspect.clone();
     let parts = [0, 1, 2].map(|part| {
         view! { <i class=format!("part-{part}") style:width=format!("{}%", 100.0 * shares[part] * score / highest)></i> }
     });

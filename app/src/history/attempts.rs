@@ -13,7 +13,7 @@ use crate::widgets::{AmountField, Choice, TextField};
 const ROWS_ON_A_PAGE: usize = 50;
 
 #[derive(Clone, PartialEq)]
-struct Listed {
+struct ListedAttempt {
     key: AttemptKey,
     bug: String,
     errors: String,
@@ -52,7 +52,7 @@ pub fn Attempts() -> impl IntoView {
             history.search(&query).map(move |(key, attempt)| (history, key, is_published.then_some(attempt)))
         });
         let on_page = matches.skip(page.get() * ROWS_ON_A_PAGE).take(ROWS_ON_A_PAGE);
-        Vec::from_iter(on_page.map(|(history, key, published)| Listed {
+        Vec::from_iter(on_page.map(|(history, key, published)| ListedAttempt {
             key: key.clone(),
             bug: history.bug_name(&key.bug).into(),
             errors: errors_of(history, key),
@@ -110,7 +110,7 @@ pub fn Attempts() -> impl IntoView {
     }
 }
 
-fn row(state: State, Listed { key, bug, errors, published }: Listed) -> impl IntoView {
+fn row(state: State, ListedAttempt { key, bug, errors, published }: ListedAttempt) -> impl IntoView {
     let names = [bug, errors, key.tool.clone(), key.origin.clone()].map(|name| view! { <td>{name}</td> });
     let amount = |amount: Option<f64>| amount.map(|amount| amount.to_string()).unwrap_or_default();
     let rest = match published {

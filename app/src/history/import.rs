@@ -12,7 +12,7 @@ use crate::browser::now;
 use crate::state::State;
 use crate::widgets::{DropZone, Problem, TextField, Warnings};
 
-type Files = RwSignal<Option<Result<Arc<Vec<InputFile>>, String>>>;
+type ChosenFiles = RwSignal<Option<Result<Arc<Vec<InputFile>>, String>>>;
 
 async fn unpacked(mut picked: Vec<Picked>) -> Result<Vec<InputFile>, String> {
     picked.retain(|file| !file.path.contains('/') || is_history_file(&file.path));
@@ -41,7 +41,7 @@ fn read(files: &[InputFile], current: &History, origin: &str) -> Result<Import, 
 #[component]
 pub fn ImportPanel() -> impl IntoView {
     let state = State::get();
-    let (files, origin): (Files, _) = (RwSignal::new(None), RwSignal::new(String::new()));
+    let (files, origin): (ChosenFiles, _) = (RwSignal::new(None), RwSignal::new(String::new()));
     let take = move |picked| {
         leptos::task::spawn_local(async move { _ = files.try_set(Some(unpacked(picked).await.map(Arc::new))) })
     };
@@ -72,7 +72,7 @@ pub fn ImportPanel() -> impl IntoView {
     }
 }
 
-fn preview(state: State, import: Import, inputs: Arc<Vec<InputFile>>, files: Files, origin: String) -> AnyView {
+fn preview(state: State, import: Import, inputs: Arc<Vec<InputFile>>, files: ChosenFiles, origin: String) -> AnyView {
     let current = state.store.history.get();
     let preview = import.preview(&current, false);
     let incoming = StoredValue::new(import.history);

@@ -1,7 +1,7 @@
 //! Faults of benchmarks: unlike settings, leaked training data and duplicated code.
 
 use fixpick_core::audit::{CodeOverlap, review};
-use fixpick_core::lab::{Experiment, Metric, Report};
+use fixpick_core::lab::{Experiment, LabReport, Metric};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
@@ -124,15 +124,17 @@ fn zone(label: &'static str, hint: &'static str, files: RwSignal<Vec<Picked>, Lo
 fn copies(overlap: CodeOverlap) -> AnyView {
     let (mut rows, csv) = (overlap.copy_rows(), overlap.to_csv());
     let status = match rows.len() {
-        0 if overlap.skipped_files() > 0 => String::new(),
+        0 if !overlap.skipped_files.is_empty() => String::new(),
         0 => "No copy was found.".to_string(),
         count if count > MOST_COPIES_LISTED => format!("The first {MOST_COPIES_LISTED} of {count} copies are listed."),
         count => format!("All {count} are listed."),
     };
     rows.truncate(MOST_COPIES_LISTED);
+    let mut warnings = overlap.warnings();
+    warnings.splice(0..0, overlap.unreadable_side.map(|side| side.to_string()));
     view! {
-        <Warnings list=overlap.warnings.clone() />
-        {(!overlap.compared_nothing()).then(|| table("Copies by level", ["Level", "Exact", "Renamed", "Near"].map(String::from).into(), overlap.count_rows()))}
+        <Warnings list=warnings />
+        {overlap.unreadable_side.is_none().then(|| table("Copies by level", ["Level", "Exact", "Renamed", "Near"].map(String::from).into(), overlap.count_rows()))}
         <div class="row">
             <p class="quiet grow">{status} " " {overlap.caveat()}</p>
             <button hidden=rows.is_empty() on:click=move |_| download("fixpick-copies.csv", csv.as_bytes())>
@@ -147,11 +149,12 @@ fn copies(overlap: CodeOverlap) -> AnyView {
 #[component]
 fn OverlapEffect() -> impl IntoView {
     let lab = LabState::get();
-    let without = live::<Report>(lab.lane, move || Some((Experiment { max_k: 9, ..lab.in_force() }, LabJob::Replay)));
-    let with = live::<Report>(lab.side_lane, move || {
+    let without =
+        live::<LabReport>(lab.lane, move || Some((Experiment { max_k: 9, ..lab.in_force() }, LabJob::Replay)));
+    let with = live::<LabReport>(lab.side_lane, move || {
         Some((Experiment { max_k: 9, dropped_bugs: Default::default(), ..lab.in_force() }, LabJob::Replay))
     });
-    let compared = move |without: Report| {
+    let compared = move |without: LabReport| {
         let Some(Ok(with)) = with.get() else { return ().into_any() };
         let metric = Metric::of(with.goal);
         let rows = with.rows.iter().filter(|row| row.k % 4 == 1).filter_map(|row| {

@@ -6,7 +6,7 @@ use fixpick_core::rank::{Cost, Formula};
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use super::{LabState, Section};
+use super::{LabSection, LabState};
 use crate::explore::{cost_title, formula_title, goal_title};
 use crate::widgets::{AlphaSlider, AmountField, Choice, EvidencePicker, Toggle, ToolFilter};
 
@@ -40,8 +40,8 @@ pub fn Controls() -> impl IntoView {
     let lab = LabState::get();
     let LabState { experiment, evidence, .. } = lab;
     let overrides = Memo::new(move |_| lab.protocol.get().overrides());
-    let is_given = Signal::derive(move || !matches!(lab.section.get(), Section::Replay | Section::Audit));
-    let shows = move |figure| lab.section.get() == Section::Figures && lab.figure.get() == figure;
+    let is_given = Signal::derive(move || !matches!(lab.section.get(), LabSection::Replay | LabSection::Audit));
+    let shows = move |figure| lab.section.get() == LabSection::Figures && lab.figure.get() == figure;
     // Figure 6 takes each part out in turn.
     let all_parts = move || shows(Figure::Ablations).then_some(true);
     let ablation = move |label, forced: Signal<Option<bool>>, part: fn(&mut Experiment) -> &mut bool| {
@@ -54,7 +54,7 @@ pub fn Controls() -> impl IntoView {
             />
         }
     };
-    let is_calibration = move || (lab.section.get() == Section::Calibration).then_some(true);
+    let is_calibration = move || (lab.section.get() == LabSection::Calibration).then_some(true);
     let initial_history = Signal::derive(move || overrides.get().initial_history.or(all_parts()).or(is_calibration()));
     let dynamic_update = Signal::derive(move || overrides.get().dynamic_update.or(all_parts()));
     let strategy = move |&name: &StrategyName| {

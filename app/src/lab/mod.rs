@@ -22,7 +22,7 @@ use crate::widgets::Tabs;
 use crate::worker::{LabJob, Lane, Request};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
-enum Section {
+enum LabSection {
     Replay,
     #[strum(serialize = "Paper’s figures")]
     Figures,
@@ -35,7 +35,7 @@ enum Section {
 /// It outlives the page, so that leaving the Lab loses nothing.
 #[derive(Clone, Copy)]
 pub struct LabState {
-    section: RwSignal<Section>,
+    section: RwSignal<LabSection>,
     /// As the controls were set, before the protocol overrides any.
     experiment: RwSignal<Experiment>,
     figure: RwSignal<Figure>,
@@ -65,7 +65,7 @@ impl LabState {
             StrategyName::Random,
             StrategyName::Optimal,
         ];
-        let section = remembered("lab-section", Section::Replay);
+        let section = remembered("lab-section", LabSection::Replay);
         let experiment =
             remembered("lab-experiment", Experiment { seeds: 10, ..Experiment::new(Protocol::ByProject, &strategies) });
         let figure = remembered("lab-figure", Figure::Ablations);
@@ -73,15 +73,15 @@ impl LabState {
         Effect::new(move || {
             if let Some(wish) = state.lab_wish.get() {
                 experiment.set(wish);
-                section.set(Section::Replay);
+                section.set(LabSection::Replay);
                 metric.set(None);
                 state.page.set(Page::Lab);
             }
         });
         let protocol = Memo::new(move |_| match section.get() {
-            Section::Replay | Section::Audit => experiment.read().protocol,
-            Section::Figures => figure.get().protocol(),
-            Section::Calibration | Section::Overlap => Protocol::ByProject,
+            LabSection::Replay | LabSection::Audit => experiment.read().protocol,
+            LabSection::Figures => figure.get().protocol(),
+            LabSection::Calibration | LabSection::Overlap => Protocol::ByProject,
         });
         let only = Memo::new(move |_| protocol.get().overrides().history);
         let chosen = state.setting(Settings::sources);
@@ -169,11 +169,11 @@ pub fn LabPage() -> impl IntoView {
                 <Tabs label="Lab" current=lab.section />
                 <audit::DroppedBugs />
                 {move || match lab.section.get() {
-                    Section::Replay => results::Results().into_any(),
-                    Section::Figures => figures::PaperFigures().into_any(),
-                    Section::Calibration => figures::Reliability().into_any(),
-                    Section::Overlap => figures::Overlap().into_any(),
-                    Section::Audit => audit::Audit().into_any(),
+                    LabSection::Replay => results::Results().into_any(),
+                    LabSection::Figures => figures::PaperFigures().into_any(),
+                    LabSection::Calibration => figures::Reliability().into_any(),
+                    LabSection::Overlap => figures::Overlap().into_any(),
+                    LabSection::Audit => audit::Audit().into_any(),
                 }}
             </section>
         </div>

@@ -1,7 +1,9 @@
 //! A replay's chart and tables, and the bugs behind any point.
 
 use fixpick_core::archive;
-use fixpick_core::lab::{BugDetail, Metric, PUBLISHED_TABLE_4, Protocol, Report, Row, StrategyName, aslib_scenario};
+use fixpick_core::lab::{
+    BugDetail, LabReport, Metric, PUBLISHED_TABLE_4, Protocol, StrategyName, StrategyRow, aslib_scenario,
+};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
@@ -15,7 +17,7 @@ const LAST_K_IN_TABLES: usize = 9;
 #[component]
 pub fn Results() -> impl IntoView {
     let lab = LabState::get();
-    let report = live::<Report>(lab.lane, move || Some((lab.in_force(), LabJob::Replay)));
+    let report = live::<LabReport>(lab.lane, move || Some((lab.in_force(), LabJob::Replay)));
     let metric = Memo::new(move |_| {
         let goal = report.read().as_ref().and_then(|report| Some(report.as_ref().ok()?.goal));
         lab.metric.get().unwrap_or(Metric::of(goal.unwrap_or_default()))
@@ -26,7 +28,7 @@ pub fn Results() -> impl IntoView {
         let clicked = || Some((data("data-series")?.parse().ok()?, data("data-x")?.parse().ok()?));
         clicked().into_iter().for_each(|clicked| point.set(Some(clicked)));
     };
-    let shown = move |report: Report| {
+    let shown = move |report: LabReport| {
         let (metric, csv) = (metric.get(), report.to_csv());
         let lines = report.chart(metric);
         view! {
@@ -69,7 +71,7 @@ pub fn Results() -> impl IntoView {
 }
 
 /// They are computed for the goal's metric, so they never stand beside another one's table.
-fn comparisons(lab: LabState, report: &Report, shown: Metric) -> AnyView {
+fn comparisons(lab: LabState, report: &LabReport, shown: Metric) -> AnyView {
     let compared = Metric::of(report.goal);
     if shown == compared || report.comparisons.is_empty() {
         let sentences = report.comparison_sentences().into_iter().map(|sentence| view! { <li>{sentence}</li> });
@@ -96,7 +98,7 @@ fn k_header(first: &str, last_k: usize) -> Vec<String> {
     [first.to_string()].into_iter().chain((1..=last_k).map(|k| format!("K = {k}"))).collect()
 }
 
-fn by_k(report: &Report, metric: Metric) -> AnyView {
+fn by_k(report: &LabReport, metric: Metric) -> AnyView {
     let last_k = report.rows.iter().map(|row| row.k).max().unwrap_or(0).min(LAST_K_IN_TABLES);
     let groups = || report.rows.chunk_by(|a, b| a.strategy == b.strategy).map(|rows| &rows[..last_k]);
     let values = groups().map(|rows| {
@@ -105,7 +107,7 @@ fn by_k(report: &Report, metric: Metric) -> AnyView {
             .chain(rows.iter().map(|row| value(metric, row.mean[metric])))
             .collect()
     });
-    let has_gap = |rows: &&[Row]| metric == Metric::of(report.goal) && rows[0].gap_closed.is_some();
+    let has_gap = |rows: &&[StrategyRow]| metric == Metric::of(report.goal) && rows[0].gap_closed.is_some();
     let gaps = groups().take(1).filter(has_gap).map(|rows| {
         let name = format!("Gap from best first to optimal closed by {}", rows[0].strategy.title());
         [name].into_iter().chain(rows.iter().map(|row| row.gap_closed.map(percent).unwrap_or_default())).collect()
@@ -113,7 +115,7 @@ fn by_k(report: &Report, metric: Metric) -> AnyView {
     table("Results by K", k_header(metric.title(), last_k), values.chain(gaps).collect())
 }
 
-fn table_4(report: &Report) -> AnyView {
+fn table_4(report: &LabReport) -> AnyView {
     let rows = PUBLISHED_TABLE_4.iter().map(|&(metric, printed)| {
         let ours = |k| report.row(StrategyName::Pepr, k).map_or("–".into(), |row| value(metric, row.mean[metric]));
         [metric.title().to_string()]

@@ -37,7 +37,7 @@ fn zip_of(bug: &NamedBug) -> Vec<u8> {
     let mut names = fixpick_core::text::FileNames::default();
     let sources = bug.files.iter().map(|file| {
         let stem = fixpick_core::text::file_name(&file.open.name).trim_end_matches(".java");
-        (names.next(stem, "java"), file.open.text.clone())
+        (names.next(stem, "java"), file.open.text.to_string())
     });
     let texts = [("test-output.txt".into(), bug.test_output.clone()), ("report.txt".into(), bug.report.clone())];
     archive::zip(&Vec::from_iter(sources.chain(texts).filter(|(_, text)| !text.is_empty())))

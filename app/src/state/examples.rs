@@ -78,12 +78,12 @@ impl Example {
         if self.is_project() {
             return bug.case.as_ref().is_some_and(is_project_case);
         }
-        bug.files.iter().map(|file| Some(file.as_loaded())).eq(self.files.iter().map(|file| source(&file.name)))
+        bug.files.iter().map(|file| Some(&**file.as_loaded())).eq(self.files.iter().map(|file| source(&file.name)))
     }
 
     pub fn code(&self) -> Code {
         let open = |ExampleFile { name, lines }: &ExampleFile| {
-            let text = source(name)?.to_string();
+            let text = source(name)?.into();
             let mut file = OpenFile { name: name.clone(), text, ..OpenFile::default() };
             file.set_typed_lines(lines).ok().map(|()| file)
         };

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use fixpick_core::java::SourceFile;
 use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use leptos::prelude::*;
 
-use super::{Project, Store};
+use super::{ProjectFiles, Store};
 use crate::browser::storage::remembered;
 use crate::worker::{Found, Lane, LocateInput};
 
@@ -29,7 +28,7 @@ pub struct Locating {
 }
 
 impl Locating {
-    pub fn new(store: Store, project: Project) -> Self {
+    pub fn new(store: Store, project: ProjectFiles) -> Self {
         let formula = remembered("locate-formula", SpectrumFormula::default());
         let fusion = remembered("locate-fusion", Model::shipped().default);
         let off = remembered("locate-off", Vec::new());
@@ -40,9 +39,9 @@ impl Locating {
             }
             // The worker has the sources, so opening or editing one of them changes nothing here.
             let others = bug.files.iter().filter(|file| sources.is_none() || file.from_sources != sources);
-            let files = others.map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().into() });
+            let files = others.map(|file| (file.open.name.clone(), file.as_loaded().clone()));
             Some(Arc::new(LocateInput {
-                files: files.filter(|file| !file.text.trim().is_empty()).collect(),
+                files: files.filter(|(_, text)| !text.trim().is_empty()).collect(),
                 test_output: bug.test_output.clone(),
                 report: bug.report.clone(),
                 sources,

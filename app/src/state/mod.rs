@@ -4,7 +4,7 @@ mod baseline;
 mod examples;
 mod locating;
 mod notice;
-mod project;
+mod project_files;
 mod recent;
 mod scores;
 mod store;
@@ -24,7 +24,7 @@ pub use baseline::Baseline;
 pub use examples::{Example, examples};
 pub use locating::Locating;
 pub use notice::{Notices, Tone};
-pub use project::Project;
+pub use project_files::ProjectFiles;
 pub use recent::Same;
 pub use scores::Scores;
 pub use store::Store;
@@ -42,7 +42,7 @@ pub struct State {
     pub notices: Notices,
     pub store: Store,
     pub workspace: Workspace,
-    pub project: Project,
+    pub project: ProjectFiles,
     pub locating: Locating,
     pub scores: Scores,
     pub baseline: Baseline,
@@ -58,7 +58,7 @@ impl State {
         let notices = Notices::new();
         let store = Store::open(notices);
         let workspace = Workspace::new(store);
-        let project = Project::new(store, workspace, notices);
+        let project = ProjectFiles::new(store, workspace, notices);
         let scores = Scores::new(store, workspace);
         let state = Self {
             page: remembered("page", Page::Explore),

@@ -23,7 +23,7 @@ pub struct Notice {
 }
 
 #[derive(Clone)]
-pub struct Question {
+pub struct Confirmation {
     pub title: String,
     /// What will go.
     pub detail: String,
@@ -34,7 +34,7 @@ pub struct Question {
 #[derive(Clone, Copy)]
 pub struct Notices {
     pub current: RwSignal<Option<Notice>>,
-    pub question: RwSignal<Option<Question>>,
+    pub question: RwSignal<Option<Confirmation>>,
     timer: StoredValue<Option<TimeoutHandle>>,
 }
 
@@ -91,7 +91,7 @@ impl Notices {
         button: &'static str,
         confirmed: impl Fn() + Send + Sync + 'static,
     ) {
-        self.question.set(Some(Question { title, detail, button, confirmed: Arc::new(confirmed) }));
+        self.question.set(Some(Confirmation { title, detail, button, confirmed: Arc::new(confirmed) }));
     }
 
     pub fn copy(self, what: &'static str, text: String) {

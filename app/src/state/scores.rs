@@ -60,7 +60,7 @@ impl Scores {
                 analysed.set(None);
             }
             let request = Request::Analyse(files.iter().map(|file| (file.name.clone(), file.lines.clone())).collect());
-            lane.ask_about_texts(&request, files.iter().map(|file| file.text.as_str()), move |answer| {
+            lane.ask_about_texts(&request, files.iter().map(|file| file.text.clone()).collect(), move |answer| {
                 analysed.set(Some(answer))
             });
             bug

@@ -30,7 +30,7 @@ pub fn EvidencePicker(
         let mut sources = chosen.read().evidence_sources(&own);
         if let Some(only) = only.get() {
             for (index, source) in sources.iter_mut().enumerate() {
-                source.is_on = source.name == only && index < fixpick_core::history::built_in_names().count();
+                source.is_on = source.name == only && index < fixpick_core::history::BUILT_IN.len();
                 source.studies.clear();
             }
         }

@@ -1,5 +1,6 @@
 //! One worker and its queue. Only the latest request matters, and a worker that dies or hangs is replaced.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use js_sys::{Array, Uint8Array};
@@ -27,17 +28,38 @@ type Reply = Box<dyn FnOnce(Result<String, String>)>;
 
 type Listener = Closure<dyn Fn(web_sys::Event)>;
 
-struct Job {
-    message: Array,
+struct WaitingRequest {
+    request: String,
+    attachments: Attachments,
     reply: Reply,
+}
+
+/// What travels beside a request.
+enum Attachments {
+    Files(Array),
+    Texts(Vec<Arc<str>>),
 }
 
 #[derive(Default)]
 struct Inner {
+    /// The texts that the worker was last sent, and still has.
+    sent_texts: Vec<Arc<str>>,
     worker: Option<(Worker, Listener)>,
     running: Option<(Reply, u64)>,
-    waiting: Option<Job>,
+    waiting: Option<WaitingRequest>,
     watchdog: Option<TimeoutHandle>,
+}
+
+impl Inner {
+    /// Each text's bytes, or null if the worker has it.
+    fn changed_among(&mut self, texts: Vec<Arc<str>>) -> Array {
+        let sent = std::mem::replace(&mut self.sent_texts, texts);
+        let attachment = |(index, text): (usize, &Arc<str>)| {
+            let is_sent = sent.get(index).is_some_and(|sent| Arc::ptr_eq(sent, text));
+            if is_sent { JsValue::NULL } else { Uint8Array::from(text.as_bytes()).into() }
+        };
+        self.sent_texts.iter().enumerate().map(attachment).collect()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -74,33 +96,33 @@ impl Lane {
         files: &[Picked],
         reply: impl FnOnce(Result<T, String>) + 'static,
     ) {
-        self.ask_with(request, files.iter().map(Picked::to_pair).collect(), reply);
+        self.ask_with(request, Attachments::Files(files.iter().map(Picked::to_pair).collect()), reply);
     }
 
-    /// Long texts travel as bytes, which takes far less than writing and reading them as JSON.
-    pub fn ask_about_texts<'a, T: DeserializeOwned>(
+    /// Long texts travel as bytes, which takes far less than writing and reading them as JSON. A text that the
+    /// worker already has at the same position is not sent again.
+    pub fn ask_about_texts<T: DeserializeOwned>(
         self,
         request: &Request,
-        texts: impl Iterator<Item = &'a str>,
+        texts: Vec<Arc<str>>,
         reply: impl FnOnce(Result<T, String>) + 'static,
     ) {
-        self.ask_with(request, texts.map(|text| Uint8Array::from(text.as_bytes())).collect(), reply);
+        self.ask_with(request, Attachments::Texts(texts), reply);
     }
 
     fn ask_with<T: DeserializeOwned>(
         self,
         request: &Request,
-        beside: Array,
+        attachments: Attachments,
         reply: impl FnOnce(Result<T, String>) + 'static,
     ) {
         self.again.track();
         self.was_stopped.set(false);
-        let json = serde_json::to_string(request).expect("every key is a string");
-        let message = Array::of2(&json.into(), &beside);
+        let request = serde_json::to_string(request).expect("every key is a string");
         let reply = Box::new(|answer: Result<String, String>| {
             reply(answer.and_then(|json| serde_json::from_str(&json).map_err(|cause| cause.to_string())))
         });
-        self.inner.write_value().waiting = Some(Job { message, reply });
+        self.inner.write_value().waiting = Some(WaitingRequest { request, attachments, reply });
         self.make_way();
     }
 
@@ -142,13 +164,17 @@ impl Lane {
             return;
         }
         let Some(job) = inner.waiting.take() else { return };
+        let attachments = match job.attachments {
+            Attachments::Files(files) => files,
+            Attachments::Texts(texts) => inner.changed_among(texts),
+        };
         let (worker, _) = inner.worker.get_or_insert_with(|| {
             let (worker, listener) = (spawn_worker(), Listener::new(move |event| self.hear(event)));
             worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
             worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
             (worker, listener)
         });
-        worker.post_message(&job.message).unwrap_throw();
+        worker.post_message(&Array::of2(&job.request.into(), &attachments)).unwrap_throw();
         inner.running = Some((job.reply, now()));
         drop(inner);
         self.set_progress(Some(0.0));
@@ -182,6 +208,7 @@ impl Lane {
 
     fn stop_worker(self) -> Option<Reply> {
         let mut inner = self.inner.write_value();
+        inner.sent_texts.clear();
         if let Some((worker, _)) = inner.worker.take() {
             worker.set_onmessage(None);
             worker.set_onerror(None);

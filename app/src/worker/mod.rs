@@ -13,7 +13,7 @@ mod sources;
 
 pub use lane::Lane;
 pub use requests::{
-    Analysed, Asked, Found, LabJob, LocateInput, Request, Rewritten, Setup, SuggestInput, Suggestion, excerpt,
+    Analysed, Found, LabJob, LocateInput, ModelExchange, OfferedPatch, Request, Rewritten, Setup, SuggestInput, excerpt,
 };
 pub use server::serve;
 pub use sources::pack_sources;

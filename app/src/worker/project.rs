@@ -8,13 +8,12 @@ use fixpick_core::failure::{self, Failure, typed_errors};
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
 use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Signals, locate};
-use fixpick_core::suggest::{self, Search};
-use fixpick_core::text::decode;
+use fixpick_core::suggest::PatchSearch;
 
 use super::blob_reader::{BlobReader, read_whole};
 use super::outcome::{JobResult, report_progress};
 use super::sources::unpack_sources;
-use super::{Found, LocateInput, SuggestInput, Suggestion, excerpt};
+use super::{Found, LocateInput, OfferedPatch, SuggestInput, excerpt};
 use crate::browser::files::Picked;
 
 const LINES_WITH_HEAT: usize = 300;
@@ -40,10 +39,6 @@ pub struct Marked {
     pub failures: Vec<Failure>,
 }
 
-fn source(name: &str, bytes: &[u8]) -> SourceFile {
-    SourceFile { name: name.into(), text: decode(bytes).into_owned() }
-}
-
 fn read_coverage(files: &[Picked], failures: &[Failure]) -> fixpick_core::Result<Coverage> {
     let (total, done) = (files.iter().map(Picked::size).sum::<u64>(), Cell::new(0.0));
     let on_read = |bytes: usize| {
@@ -67,7 +62,8 @@ impl LoadedProject {
         packed: &[Picked],
     ) -> JobResult<Vec<SourceFile>> {
         if self.sources_id != *id {
-            self.sources = unpack_sources(packed)?.iter().map(|file| source(&file.name, &file.bytes)).collect();
+            self.sources =
+                unpack_sources(packed)?.iter().map(|file| SourceFile::from_bytes(&file.name, &file.bytes)).collect();
             self.sources_id = id.clone();
         }
         let others = self.sources.iter().filter(|file| open.iter().all(|open| open.name != file.name));
@@ -76,7 +72,8 @@ impl LoadedProject {
     }
 
     pub fn locate(&mut self, input: &LocateInput, sources: &[Picked], coverage: &[Picked]) -> JobResult<Found> {
-        let files = self.files_with(input.files.clone(), &input.sources, sources)?;
+        let open = input.files.iter().map(|(name, text)| SourceFile { name: name.clone(), text: text.to_string() });
+        let files = self.files_with(open.collect(), &input.sources, sources)?;
         if files.is_empty() {
             return Err("There is no code to search yet. Choose the sources, or paste a class in the editor.".into());
         }
@@ -133,29 +130,34 @@ impl LoadedProject {
 
     pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Marked> {
         let bytes: Vec<_> = input.files.iter().map(|file| file.open.bytes()).collect();
-        let open = input.files.iter().zip(&bytes).map(|(file, bytes)| source(&file.open.name, bytes));
+        let open = input.files.iter().zip(&bytes).map(|(file, bytes)| SourceFile::from_bytes(&file.open.name, bytes));
         let files = self.files_with(open.collect(), &input.sources, sources)?;
         // Locate says so if the test output cannot be read.
         Ok(Marked { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
     }
 
-    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Vec<Suggestion>> {
+    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Vec<OfferedPatch>> {
         let Marked { files, bytes, failures } = self.marked(input, sources)?;
         let marks = input.files.iter().map(|file| file.open.lines.clone()).enumerate();
         let faulty: Vec<_> = marks.filter(|(_, lines)| !lines.is_empty()).collect();
         let errors = typed_errors(&input.errors);
-        let request = suggest::Request { files: &files, faulty: &faulty, report: &input.report, errors: &errors };
-        let (mut search, mut suggestions) = (Search::new(&request), Vec::new());
-        search.failures = &failures;
-        for suggest::Suggestion { patch, schema, cautions, .. } in search.suggestions(PATCHES_LISTED)? {
+        let search = PatchSearch {
+            files: &files,
+            faulty: &faulty,
+            report: &input.report,
+            errors: &errors,
+            failures: &failures,
+            library: None,
+        };
+        let mut suggestions = Vec::new();
+        for patch in search.patches(PATCHES_LISTED)? {
             let file = &input.files[patch.file];
             if file.is_edited() && file.would_revert(&patch.edit.applied_to(&files[patch.file].text)) {
                 continue;
             }
             let diff = patch.edit.applied_to_bytes(&bytes[patch.file]).and_then(|patched| file.diff_to(&patched));
             let diff = diff.map_err(|error| error.to_string());
-            let cautions = cautions.iter().map(ToString::to_string).collect();
-            suggestions.push(Suggestion { patch, schema, cautions, file: file.id, path: file.open.name.clone(), diff });
+            suggestions.push(OfferedPatch { patch, file: file.id, path: file.open.name.clone(), diff });
         }
         Ok(suggestions)
     }

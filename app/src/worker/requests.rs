@@ -1,7 +1,9 @@
 //! What the page and its worker say to each other. Files travel beside a request as handles.
 
+use std::sync::Arc;
+
 use fixpick_core::features::Analysis;
-use fixpick_core::java::{Problem, SourceFile};
+use fixpick_core::java::Problem;
 use fixpick_core::lab::{Experiment, Figure, StrategyName};
 use fixpick_core::locate::{Fusion, Located, SpectrumFormula, Stream};
 use fixpick_core::session::{BugFile, Settings};
@@ -10,16 +12,17 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Each open file's name and faulty lines; their texts travel beside it. Answered with [`Analysed`].
+    /// Each open file's name and faulty lines; the texts that have changed travel beside it.
+    /// Answered with [`Analysed`].
     Analyse(Vec<(String, Vec<usize>)>),
     /// Answered with [`Found`]. The first `source_files` files are the sources, and the rest the coverage.
     Locate {
         input: LocateInput,
         source_files: usize,
     },
-    /// Answered with a list of [`Suggestion`]. The files are the sources.
+    /// Answered with a list of [`OfferedPatch`]. The files are the sources.
     Suggest(SuggestInput),
-    /// With a model's answer, which may be blank. Answered with [`Asked`].
+    /// With a model's answer, which may be blank. Answered with [`ModelExchange`].
     Model(SuggestInput, String),
     Lab {
         sources: Settings,
@@ -48,8 +51,8 @@ pub struct Setup {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct LocateInput {
-    /// The open files that are not, or not as they are here, among the sources.
-    pub files: Vec<SourceFile>,
+    /// The open files that are not, or not as they are here, among the sources: each one's name and text.
+    pub files: Vec<(String, Arc<str>)>,
     pub test_output: String,
     pub report: String,
     /// Their ids, so that the worker knows when to read again.
@@ -96,7 +99,7 @@ pub struct Found {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Asked {
+pub struct ModelExchange {
     pub prompt: String,
     /// `None` without an answer.
     pub rewrites: Option<Result<Vec<Rewritten>, String>>,
@@ -120,11 +123,8 @@ pub fn excerpt(text: &str, line: usize) -> String {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Suggestion {
+pub struct OfferedPatch {
     pub patch: Patch,
-    pub schema: String,
-    /// As sentences.
-    pub cautions: Vec<String>,
     /// The id and the name of the file that it changes.
     pub file: u32,
     pub path: String,

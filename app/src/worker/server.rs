@@ -1,5 +1,7 @@
 //! The worker's side: reads a request, calls the core, and posts the answer.
 
+use std::sync::Arc;
+
 use fixpick_core::audit::find_duplicates;
 use fixpick_core::features::{FaultyFile, analyse};
 use fixpick_core::java::{Detail, Parser};
@@ -21,6 +23,8 @@ use crate::browser::files::Picked;
 struct Server {
     /// One for each open file, so that an edit is parsed incrementally.
     parsers: Vec<Parser>,
+    /// The open files' texts. The page sends only those that change.
+    texts: Vec<Arc<str>>,
     project: LoadedProject,
     replays: Replays,
 }
@@ -42,11 +46,12 @@ impl Server {
         let files = &Vec::from_iter(beside.iter().filter(Array::is_array).map(Picked::from_pair))[..];
         Ok(match serde_json::from_str(request)? {
             Request::Analyse(marks) => {
-                let mut open = Vec::new();
-                for ((name, lines), bytes) in marks.into_iter().zip(beside.iter()) {
-                    let text = String::from_utf8(bytes.unchecked_into::<Uint8Array>().to_vec())?;
-                    open.push(OpenFile { name, text, lines, saved_as: None });
+                self.texts.resize(marks.len(), Arc::default());
+                for (text, bytes) in self.texts.iter_mut().zip(beside.iter()).filter(|(_, bytes)| !bytes.is_null()) {
+                    *text = String::from_utf8(bytes.unchecked_into::<Uint8Array>().to_vec())?.into();
                 }
+                let file = |((name, lines), text)| OpenFile { name, text, lines, saved_as: None };
+                let open: Vec<_> = marks.into_iter().zip(self.texts.iter().cloned()).map(file).collect();
                 to_string(&self.analyse(&open)?)?
             }
             Request::Locate { input, source_files } => {

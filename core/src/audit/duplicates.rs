@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 use xxhash_rust::xxh64::xxh64;
 
-use super::units::{CodeFile, Level, Place, Unit, units};
+use super::units::{CodeFile, CodePlace, Level, Unit, units};
 use crate::text::counted;
 
 /// The share of shingles that near-duplicates have in common.
@@ -16,8 +16,6 @@ const FEWEST_SHINGLES: usize = 25;
 /// MinHash bands of three hashes each: a pair at the threshold shares one 99.9% of the time.
 const BANDS: u64 = 16;
 const FULLEST_BUCKET: usize = 20;
-const NOTHING_COMPARED: &str = "could be read as Java, so nothing was compared.";
-const SKIPPED: &str = "Skipped ";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
@@ -36,8 +34,8 @@ pub struct Duplicate {
     pub level: Level,
     pub likeness: Likeness,
     pub similarity: f64,
-    pub place: Place,
-    pub copy: Place,
+    pub place: CodePlace,
+    pub copy: CodePlace,
 }
 
 /// What two sets of code share.
@@ -48,7 +46,18 @@ pub struct CodeOverlap {
     pub overlapping_bugs: BTreeSet<String>,
     /// Packages in both sets: a sign of one project in both training and test data.
     pub shared_packages: BTreeSet<String>,
-    pub warnings: Vec<String>,
+    /// For each file that could not be read, why. Nothing is known of copies in those.
+    pub skipped_files: Vec<String>,
+    /// The side of which every file was skipped, if there is one. Then nothing was compared.
+    pub unreadable_side: Option<UnreadableSide>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Display)]
+pub enum UnreadableSide {
+    #[strum(to_string = "None of the code to check could be read as Java, so nothing was compared.")]
+    ToCheck,
+    #[strum(to_string = "None of the code to compare with could be read as Java, so nothing was compared.")]
+    ToCompareWith,
 }
 
 impl CodeOverlap {
@@ -56,19 +65,17 @@ impl CodeOverlap {
         self.duplicates.iter().filter(|found| found.level == level && found.likeness == likeness).count()
     }
 
-    /// How many files could not be read. Nothing is known of copies in those.
-    pub fn skipped_files(&self) -> usize {
-        self.warnings.iter().filter(|warning| warning.starts_with(SKIPPED)).count()
-    }
-
-    /// Whether every file of one side was skipped. The first warning then says so.
-    pub fn compared_nothing(&self) -> bool {
-        self.warnings.first().is_some_and(|warning| warning.ends_with(NOTHING_COMPARED))
+    /// The skipped files, and a package that both sides hold.
+    pub fn warnings(&self) -> Vec<String> {
+        let shared = self.shared_packages.first().map(|package| {
+            format!("A project is in both training and test data: both sets hold the package {package}.")
+        });
+        self.skipped_files.iter().map(|why| format!("Skipped {why}")).chain(shared).collect()
     }
 
     /// What must be said beside any count of copies.
     pub fn caveat(&self) -> Option<String> {
-        let skipped = self.skipped_files();
+        let skipped = self.skipped_files.len();
         (skipped > 0).then(|| {
             format!("This is incomplete: {} could not be read, and may hold copies.", counted(skipped, "file"))
         })
@@ -131,7 +138,7 @@ pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progres
     for (position, file) in theirs.iter().chain(files).enumerate() {
         progress(position as f64 / (theirs.len() + files.len()) as f64);
         let (package, units) = units(file).unwrap_or_else(|error| {
-            overlap.warnings.push(format!("{SKIPPED}{error}"));
+            overlap.skipped_files.push(error.to_string());
             skipped[usize::from(position < theirs.len())] += 1;
             Default::default()
         });
@@ -147,17 +154,12 @@ pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progres
             units.into_iter().for_each(|unit| index.add(unit));
         }
     }
-    for (skipped, side, name) in [(skipped[1], theirs, "to compare with"), (skipped[0], files, "to check")] {
-        if skipped == side.len() && !side.is_empty() {
-            overlap.warnings.insert(0, format!("None of the code {name} {NOTHING_COMPARED}"));
-        }
+    if skipped[0] == files.len() && !files.is_empty() {
+        overlap.unreadable_side = Some(UnreadableSide::ToCheck);
+    } else if skipped[1] == theirs.len() && !theirs.is_empty() {
+        overlap.unreadable_side = Some(UnreadableSide::ToCompareWith);
     }
     let within_files = overlap.duplicates.iter().filter(|found| found.level != Level::File);
     overlap.overlapping_bugs = within_files.map(|found| found.place.owner.clone()).collect();
-    if let Some(package) = overlap.shared_packages.first() {
-        overlap
-            .warnings
-            .push(format!("A project is in both training and test data: both sets hold the package {package}."));
-    }
     overlap
 }

@@ -5,6 +5,6 @@ mod studies;
 mod tables;
 mod units;
 
-pub use duplicates::{CodeOverlap, Duplicate, Likeness, find_duplicates};
+pub use duplicates::{CodeOverlap, Duplicate, Likeness, UnreadableSide, find_duplicates};
 pub use studies::{Review, StudySummary, review};
-pub use units::{CodeFile, Level, Place, bug_files};
+pub use units::{CodeFile, CodePlace, Level, bug_files};

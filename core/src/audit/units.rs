@@ -62,13 +62,13 @@ impl Level {
 
 /// Where a piece of code is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct CodePlace {
     pub owner: String,
     pub file: String,
     pub line: usize,
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for CodePlace {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.owner == self.file {
             true => write!(f, "{}:{}", self.file, self.line),
@@ -79,7 +79,7 @@ impl std::fmt::Display for Place {
 
 pub(super) struct Unit {
     pub level: Level,
-    pub place: Place,
+    pub place: CodePlace,
     pub exact: u64,
     /// Equal for code that differs only by a consistent change of names.
     pub renamed: u64,
@@ -99,7 +99,7 @@ pub(super) fn units(file: &CodeFile) -> Result<(String, Vec<Unit>)> {
         if tokens.len() >= level.fewest_tokens() && is_faulty(tokens[0].line(), tokens[tokens.len() - 1].line()) {
             units.push(unit(
                 level,
-                Place { owner: file.owner.clone(), file: file.name.clone(), line: tokens[0].line() },
+                CodePlace { owner: file.owner.clone(), file: file.name.clone(), line: tokens[0].line() },
                 &tokens,
             ));
         }
@@ -115,7 +115,7 @@ pub(super) fn units(file: &CodeFile) -> Result<(String, Vec<Unit>)> {
     Ok((source.package().to_string(), units))
 }
 
-fn unit(level: Level, place: Place, tokens: &[Node]) -> Unit {
+fn unit(level: Level, place: CodePlace, tokens: &[Node]) -> Unit {
     let hash = |hashes: &[u64]| hashes.iter().fold(0, |seed, hash| xxh64(&hash.to_le_bytes(), seed));
     let exact: Vec<_> = tokens.iter().map(|token| xxh64(token.text().as_bytes(), 0)).collect();
     let with_names = |name_of: &mut dyn FnMut(u64) -> u64| -> Vec<u64> {

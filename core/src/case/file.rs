@@ -15,7 +15,6 @@ const GZIP_START: [u8; 2] = [0x1f, 0x8b];
 const ADVICE: &str = "Write it again with fixpick repair --case or locate --case.";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseFile {
     format: String,
     version: u32,
@@ -29,7 +28,6 @@ pub struct CaseFile {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseSource {
     /// Relative to the project.
     pub path: String,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Content;
+use crate::Verdict;
 use crate::failure::{Failure, split_test_name};
 use crate::features::{Analysis, Bug, LineReport};
 use crate::history::Outcome;
@@ -12,7 +13,6 @@ const LONGEST_MESSAGE: usize = 2_000;
 const MOST_FRAMES: usize = 50;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Findings {
     /// The name of its folder.
     pub project: String,
@@ -23,7 +23,6 @@ pub struct Findings {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseGroup {
     pub failures: Vec<FailedTest>,
     /// The most suspicious first.
@@ -39,7 +38,6 @@ pub struct CaseGroup {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct FailedTest {
     /// As `pkg.Class#method`. Empty if the output names none.
     pub test: String,
@@ -50,7 +48,6 @@ pub struct FailedTest {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseLine {
     pub file: String,
     pub line: usize,
@@ -60,7 +57,6 @@ pub struct CaseLine {
 
 /// One tool's go at a group.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseAttempt {
     pub tool: String,
     /// `None` if it was inconclusive.
@@ -71,12 +67,10 @@ pub struct CaseAttempt {
     pub usd: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TestedPatch {
     pub tool: String,
-    /// As `check --json` spells it.
-    pub verdict: String,
+    pub verdict: Verdict,
     /// What the verdict rests on.
     pub reason: String,
     pub cautions: Vec<String>,
@@ -84,7 +78,6 @@ pub struct TestedPatch {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseStep {
     pub tool: String,
     /// Given that the steps before it failed. `None` without evidence.
@@ -160,15 +153,6 @@ impl CaseGroup {
 
 impl TestedPatch {
     pub fn passes(&self) -> bool {
-        self.verdict == "passes"
-    }
-
-    /// The verdict for people. One from a later release stands as it is.
-    pub fn verdict_in_words(&self) -> &str {
-        match self.verdict.as_str() {
-            "no_compile" => "does not compile",
-            "not_applied" => "does not apply",
-            other => other,
-        }
+        self.verdict == Verdict::Passes
     }
 }

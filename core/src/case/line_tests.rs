@@ -21,7 +21,6 @@ pub struct LineTests {
 
 /// Which tests reach a line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Reach {
     FailingTest,
     OnlyPassingTests,
@@ -30,7 +29,6 @@ pub enum Reach {
 
 /// The tests that ran one line.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct RanBy<'a> {
     pub failing: Vec<&'a str>,
     pub passing: Vec<&'a str>,

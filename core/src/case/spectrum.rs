@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::line_tests::holds;
 use super::{CaseFile, CaseGroup};
 use crate::error::{Result, bail};
-use crate::java::package_of;
+use crate::java::{decode_source, package_of};
 use crate::limits;
-use crate::locate::{Coverage, CoverageFile};
-use crate::text::{decode, file_name};
+use crate::locate::{CodeLine, Coverage};
+use crate::text::file_name;
 
 impl CaseFile {
     /// The lines that a group's tests ran, for locating anew. Other groups' failing tests are left out.
@@ -21,23 +21,19 @@ impl CaseFile {
         let sets = Vec::from_iter((0..coverage.sets.len()).map(|set| coverage.bits(set)));
         let is_run = Vec::from_iter(sets.iter().map(|bits| failing.iter().any(|&test| holds(bits, test))));
 
-        let (mut spectra, mut columns) = (String::new(), Vec::new());
+        let (mut lines, mut tests_of_lines) = (Vec::new(), Vec::new());
         for file in &self.files {
-            let class = format!("{}.{}", package_of(&decode(file.content.bytes())), file_name(&file.path));
-            let class = class.trim_start_matches('.').trim_end_matches(".java");
+            let package = package_of(&decode_source(file.content.bytes())).to_string();
+            let class = file_name(&file.path).trim_end_matches(".java");
             for &(line, set) in coverage.files.get(&file.path).into_iter().flatten().filter(|line| is_run[line.1]) {
-                spectra += &format!("{class}#{line}\n");
-                columns.push(&sets[set]);
+                lines.push(CodeLine { package: package.clone(), class: class.into(), method: String::new(), line });
+                tests_of_lines.push(&sets[set]);
             }
         }
-        limits::COVERAGE_REPORT.check(2 * columns.len() as u64 * coverage.tests.len() as u64)?;
-        let mut matrix = Vec::new();
-        for &test in passing.iter().chain(&failing) {
-            matrix.extend(columns.iter().flat_map(|bits| if holds(bits, test) { b"1 " } else { b"0 " }));
-            matrix.extend(if coverage.tests[test].1 { b"+\n" } else { b"-\n" });
+        if lines.is_empty() {
+            bail!("the failing tests ran no line of this case's files.");
         }
-        let files =
-            vec![CoverageFile::of_bytes("spectra", spectra.into_bytes()), CoverageFile::of_bytes("matrix", matrix)];
-        Coverage::read(files, &[], &mut |_| {})
+        limits::COVERAGE_REPORT.check(2 * lines.len() as u64 * coverage.tests.len() as u64)?;
+        Coverage::of_tests(lines, &passing, &failing, |test, line| holds(tests_of_lines[line], test))
     }
 }

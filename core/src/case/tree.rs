@@ -4,7 +4,6 @@ use super::CaseLine;
 
 /// A folder or a file. A folder that holds only one other is one row with it.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct TreeRow {
     /// As in `src/main/java`, or `Cart.java`.
     pub name: String,

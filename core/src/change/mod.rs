@@ -16,7 +16,6 @@ use crate::limits;
 
 /// One file before and after. `None` means that it does not exist.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct FileChange {
     pub old: Option<Vec<u8>>,
     pub new: Option<Vec<u8>>,

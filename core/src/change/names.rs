@@ -2,6 +2,7 @@
 
 use super::read::Section;
 use crate::error::{Result, bail};
+use crate::java::is_in_test_folder;
 
 const BACKUP_ENDINGS: [&str; 7] = [".orig", ".bak", ".old", ".new", ".patched", ".fixed", "~"];
 
@@ -62,7 +63,8 @@ pub(super) fn new_file(name: &str, paths: &[String]) -> Result<String> {
     for (folder, file) in tails.iter().filter_map(|tail| tail.rsplit_once('/')) {
         let below = format!("/{folder}");
         let mut folders: Vec<_> = paths.iter().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();
-        folders.retain(|known| known.ends_with(&below) && !crate::java::is_in_test_folder(&format!("{known}/")));
+        let package = format!("package {};", folder.replace('/', "."));
+        folders.retain(|known| known.ends_with(&below) && !is_in_test_folder(&format!("{known}/{file}"), &package));
         folders.dedup();
         if let [only] = folders[..] {
             return Ok(format!("{only}/{file}"));

@@ -8,7 +8,6 @@ use crate::text::lines;
 const MOST_TOKENS: usize = 1_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LineRole {
     /// A file's path and a line, as in `src/Cart.java:12`.
     Place,
@@ -18,7 +17,6 @@ pub enum LineRole {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct ShownLine {
     pub role: LineRole,
     /// Its text in pieces, each with whether it differs from the other side.
@@ -27,7 +25,6 @@ pub struct ShownLine {
 
 /// The lines have lost the indentation that they share.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct ShownChange {
     pub lines: Vec<ShownLine>,
     /// Equal for changes that touch the same tokens, and put in the same but for names, numbers and operators.

@@ -11,7 +11,6 @@ const LETTER: f64 = 6.6;
 
 /// Lines that step between at most nine places, with a mark where two cross.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct PlaceChart {
     pub title: String,
     /// The axis runs from 0 to here.
@@ -22,7 +21,6 @@ pub struct PlaceChart {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Swap {
     pub x: f64,
     /// The upper of the two places, from 1.

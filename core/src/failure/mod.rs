@@ -28,7 +28,7 @@ pub use places::lines_in;
 pub use reading::{Reading, joined_outputs, reports_among};
 pub use thrown::typed_errors;
 pub(crate) use unnamed::traces_in;
-pub use xml_report::tests_in_report;
+pub use xml_report::{TestStatus, tests_in_report};
 
 use crate::error::Result;
 

@@ -15,7 +15,6 @@ const ALL_PASS: &str = "no failed test was found: the tests passed. Bring the ou
 
 /// What test output says.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reading {
     /// Each once, with its fullest trace.
     pub failures: Vec<Failure>,

@@ -15,7 +15,7 @@ const BUILD_TOOL_ERRORS: [&str; 4] =
 
 pattern!(LOG_ENTRY = r"\b(WARN|WARNING|ERROR|SEVERE)\b");
 
-struct Found {
+struct UnnamedTrace {
     failure: Failure,
     is_logged: bool,
 }
@@ -39,14 +39,14 @@ pub(super) fn failures(lines: &[LogLine]) -> Vec<Failure> {
     failures
 }
 
-fn with_frames(mut lines: &[LogLine]) -> Vec<Found> {
+fn with_frames(mut lines: &[LogLine]) -> Vec<UnnamedTrace> {
     let mut traces = Vec::new();
     while let Some(first_frame) = lines.iter().position(|line| Frame::parse(&line.text).is_some()) {
         let (outermost, start) = announcement(&lines[..first_frame], traces.is_empty());
         let (trace, taken) = Trace::read_after(outermost, &lines[start..]);
         let above = lines[..start.saturating_sub(1)].iter().rfind(|line| !line.text.is_empty());
         let is_logged = above.is_some_and(|line| LOG_ENTRY.is_match(&line.text));
-        traces.push(Found { failure: trace.into_failure(None, UNKNOWN_ERROR), is_logged });
+        traces.push(UnnamedTrace { failure: trace.into_failure(None, UNKNOWN_ERROR), is_logged });
         lines = &lines[(start + taken).max(first_frame + 1)..];
     }
     traces

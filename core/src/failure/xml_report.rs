@@ -40,16 +40,27 @@ fn read(xml: &str) -> Result<Vec<Failure>> {
     Ok(document.descendants().filter(|node| node.has_tag_name("testcase")).filter_map(failure_of).collect())
 }
 
-/// Each test of a report that ran: its class, its name, and whether it passed.
-pub fn tests_in_report(xml: &str) -> Result<Vec<(String, String, bool)>> {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TestStatus {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+/// Each test of a report: its class, its name, and how it ended.
+pub fn tests_in_report(xml: &str) -> Result<Vec<(String, String, TestStatus)>> {
     let mut tests = Vec::new();
     for case in crate::xml::parse(xml)?.descendants().filter(|node| node.has_tag_name("testcase")) {
         let has = |tag: &str| case.children().any(|child| child.has_tag_name(tag));
-        let has_failed = has("failure") || has("error");
-        if has_failed || !has("skipped") {
-            let [class, name] = ["classname", "name"].map(|key| case.attribute(key).unwrap_or_default().to_string());
-            tests.push((class, name, !has_failed));
-        }
+        let status = if has("failure") || has("error") {
+            TestStatus::Failed
+        } else if has("skipped") {
+            TestStatus::Skipped
+        } else {
+            TestStatus::Passed
+        };
+        let [class, name] = ["classname", "name"].map(|key| case.attribute(key).unwrap_or_default().to_string());
+        tests.push((class, name, status));
     }
     Ok(tests)
 }

@@ -17,5 +17,4 @@ pub use faulty_file::FaultyFile;
 pub use kinds::KINDS;
 pub(crate) use kinds::kind_of;
 pub use patterns::{PATTERNS, Pattern};
-
-pub use crate::features::statement::PatternMatch;
+pub use statement::PatternMatch;

@@ -4,7 +4,6 @@ use super::{Evidence, OWN_RUNS};
 
 /// Which attempts count. The tools stay either way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Ablation {
     /// All that the user did not record: built-in and imported attempts, and tallies.
     pub initial_history: bool,

@@ -102,7 +102,6 @@ impl AttemptKey {
 
 /// What else is known of an attempt.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd)]
-#[non_exhaustive]
 pub struct Details {
     /// Why it failed or crashed, in a few words.
     pub reason: String,

@@ -5,18 +5,33 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use super::{History, grid, own_study};
 
-/// The name of each built-in history of published studies, and what it holds.
-pub const BUILT_IN: [(&str, &str); 4] = [
-    ("pepr", "The P-EPR paper's 21 tools on Defects4J 1.2"),
-    ("repairbench", "Language models on single-function bugs, with prices"),
-    ("recent", "Neural and language-model tools of 2021 to 2024"),
-    ("repairthemall", "11 classic tools with run times; correctness was not judged"),
-];
-
-/// Those of [`BUILT_IN`], and then Fixpick's own study.
-pub fn built_in_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BUILT_IN.into_iter().chain([(own_study::NAME, "Fixpick's own patches, matched against the developers' fixes")])
+/// A history that ships with Fixpick.
+pub struct BuiltIn {
+    /// As `--history` and the stored settings name it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub about: &'static str,
 }
+
+pub const BUILT_IN: [BuiltIn; 5] = [
+    BuiltIn { name: "pepr", title: "P-EPR paper", about: "The P-EPR paper's 21 tools on Defects4J 1.2" },
+    BuiltIn {
+        name: "repairbench",
+        title: "RepairBench models",
+        about: "Language models on single-function bugs, with prices",
+    },
+    BuiltIn { name: "recent", title: "Recent tools", about: "Neural and language-model tools of 2021 to 2024" },
+    BuiltIn {
+        name: "repairthemall",
+        title: "RepairThemAll",
+        about: "11 classic tools with run times; correctness was not judged",
+    },
+    BuiltIn {
+        name: own_study::NAME,
+        title: "Fixpick's patches",
+        about: "Fixpick's own patches, matched against the developers' fixes",
+    },
+];
 
 static PEPR: LazyLock<Arc<History>> = LazyLock::new(|| load(include_str!("../../data/pepr.grid")));
 /// The later studies share most of their bugs, so they share a file.
@@ -27,7 +42,7 @@ fn load(text: &str) -> Arc<History> {
     Arc::new(History { is_built_in: true, ..history })
 }
 
-/// One of [`built_in_names`], or a single study of `recent` by its origin.
+/// One of [`BUILT_IN`], or a single study of `recent` by its origin.
 pub fn built_in(name: &str) -> Option<Arc<History>> {
     static SELECTED: Mutex<BTreeMap<String, Option<Arc<History>>>> = Mutex::new(BTreeMap::new());
     if name == "pepr" {
@@ -41,7 +56,7 @@ fn select(name: &str) -> Option<Arc<History>> {
         return Some(Arc::new(own_study::own_study(&all_bugs())));
     }
     let is_wanted =
-        |origin: &str| origin == name || (name == "recent" && BUILT_IN.iter().all(|(other, _)| *other != origin));
+        |origin: &str| origin == name || (name == "recent" && BUILT_IN.iter().all(|other| other.name != origin));
     let mut history = History { is_built_in: true, ..History::default() };
     let attempts = STUDIES.attempts.rows.iter().filter(|(key, _)| is_wanted(&key.origin));
     history.attempts.rows = attempts.map(|(key, row)| (key.clone(), row.clone())).collect();

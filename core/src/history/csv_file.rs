@@ -36,7 +36,7 @@ pub(super) fn read(csv: &str, importer: &mut Importer) -> Result<()> {
         let (input_tokens, output_tokens) = (tokens(INPUT_TOKENS)?, tokens(OUTPUT_TOKENS)?);
         let details = Details { reason: row.text(REASON).into(), input_tokens, output_tokens };
         let seed = Some(row.text(SEED).to_string()).filter(|seed| !seed.is_empty());
-        importer.add_in_full(row.text(ORIGIN), bug, row.text(TOOL), OwnRun { attempt, seed, details })
+        importer.add(row.text(ORIGIN), bug, row.text(TOOL), OwnRun { attempt, seed, details })
     })?;
     ignored.into_iter().flatten().for_each(|note| importer.note(note));
     Ok(())

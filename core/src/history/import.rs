@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::importer::{Import, ImportContext, Importer, InputFile};
 use super::json_file::{json_error, unpacked};
-use super::preview::ImportPreview;
+use super::preview::Preview;
 use super::{History, csv_file, toolranker_file};
 use crate::error::{Result, bail};
 use crate::text::decode;
@@ -67,10 +67,10 @@ fn read_file(file: &InputFile, importer: &mut Importer) -> Result<()> {
 
 impl Import {
     /// What merging it into `current` would do; with `overwrites`, the files win.
-    pub fn preview(&self, current: &History, overwrites: bool) -> ImportPreview {
-        let mut preview = current.full_preview(&self.history, overwrites);
-        preview.counts.conflicts.extend(self.conflicts.iter().cloned());
-        let conflicts = &preview.counts.conflicts;
+    pub fn preview(&self, current: &History, overwrites: bool) -> Preview {
+        let mut preview = current.preview(&self.history, overwrites);
+        preview.conflicts.extend(self.conflicts.iter().cloned());
+        let conflicts = &preview.conflicts;
         let mut notes: Vec<_> =
             conflicts.iter().take(MOST_CONFLICTS_NOTED).map(|conflict| format!("conflict: {conflict}.")).collect();
         if conflicts.len() > MOST_CONFLICTS_NOTED {

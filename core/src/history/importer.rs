@@ -8,11 +8,11 @@ use super::names::bug_id;
 use super::origins::is_unnamed;
 use super::spellings::ToolSpellings;
 use super::table::Stamped;
-use super::{Attempt, AttemptKey, BugRecord, Conflict, History, OwnRun, Tally, Tool, names};
+use super::{AttemptKey, BugRecord, Conflict, History, OwnRun, Tally, Tool, names};
 use crate::error::{Result, bail};
 use crate::features::{Bug, analyse_texts};
-use crate::java::line_count;
-use crate::text::{counted, decode, file_name};
+use crate::java::{decode_source, line_count};
+use crate::text::{counted, file_name};
 use crate::{failure, line_ranges};
 
 const MOST_NOTES: usize = 50;
@@ -152,11 +152,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    pub fn add(&mut self, origin: Option<&str>, bug: String, tool: &str, attempt: Attempt) -> Result<()> {
-        self.add_in_full(origin.unwrap_or_default(), bug, tool, attempt.into())
-    }
-
-    pub fn add_in_full(&mut self, origin: &str, bug: String, tool: &str, run: OwnRun) -> Result<()> {
+    pub fn add(&mut self, origin: &str, bug: String, tool: &str, run: OwnRun) -> Result<()> {
         let OwnRun { attempt, seed, details } = run.checked()?;
         let origin = with_seed(&self.origin_for(origin)?, seed.as_deref());
         let key = AttemptKey { origin, bug, tool: self.tools.of(tool)? };
@@ -234,7 +230,7 @@ impl<'a> Importer<'a> {
 pub(super) fn analyse_files(files: &[(&str, &[u8], &str)], errors: Vec<String>) -> Result<Bug> {
     let mut read = Vec::new();
     for &(name, bytes, lines) in files {
-        let text = decode(bytes);
+        let text = decode_source(bytes);
         let lines = line_ranges::parse(lines, line_count(&text)).map_err(|error| error.within(name))?;
         read.push((name, text, lines));
     }

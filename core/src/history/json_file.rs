@@ -49,7 +49,7 @@ struct StoredRow<V> {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct AttemptRow<'a> {
+struct StoredAttempt<'a> {
     origin: Cow<'a, str>,
     bug: Cow<'a, str>,
     tool: Cow<'a, str>,
@@ -75,11 +75,11 @@ struct AttemptRow<'a> {
 
 /// Made from each row as it is read, since a million rows beside their attempts would double the memory.
 #[derive(Deserialize)]
-#[serde(from = "AttemptRow")]
+#[serde(from = "StoredAttempt")]
 struct ReadAttempt(AttemptKey, Stamped<Attempt>);
 
-impl From<AttemptRow<'_>> for ReadAttempt {
-    fn from(row: AttemptRow) -> Self {
+impl From<StoredAttempt<'_>> for ReadAttempt {
+    fn from(row: StoredAttempt) -> Self {
         let origin = with_seed(&row.origin, row.seed.as_deref());
         let key = AttemptKey { origin, bug: row.bug.into(), tool: row.tool.into() };
         let value =
@@ -94,7 +94,7 @@ struct WrittenAttempts<'a>(&'a Table<AttemptKey, Attempt>);
 
 impl Serialize for WrittenAttempts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let attempts = self.0.rows.iter().map(|(key, Stamped { at, value, details })| AttemptRow {
+        let attempts = self.0.rows.iter().map(|(key, Stamped { at, value, details })| StoredAttempt {
             origin: key.study().into(),
             bug: key.bug.as_str().into(),
             tool: key.tool.as_str().into(),

@@ -8,7 +8,6 @@ use strum::{Display, EnumString};
 use crate::sheet;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, EnumString)]
-#[non_exhaustive]
 pub enum RunsOn {
     #[serde(rename = "any project")]
     #[strum(serialize = "any project")]
@@ -29,7 +28,6 @@ pub enum RunsOn {
 
 /// One tool of the catalogue. Its JSON keys are a contract.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Listing {
     pub tool: String,
     pub runs_on: RunsOn,

@@ -10,7 +10,6 @@ use crate::features::Bug;
 
 /// An attempt with all that is known of it.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct OwnRun {
     pub attempt: Attempt,
     /// Runs with different seeds are repetitions, and all stand.
@@ -24,6 +23,12 @@ impl From<Attempt> for OwnRun {
     }
 }
 
+impl From<Outcome> for OwnRun {
+    fn from(outcome: Outcome) -> Self {
+        Attempt::from(outcome).into()
+    }
+}
+
 impl OwnRun {
     pub(super) fn checked(self) -> Result<Self> {
         self.attempt.check()?;
@@ -32,15 +37,10 @@ impl OwnRun {
 }
 
 impl History {
-    /// Records the user's own run of a tool on a bug, in place of that tool's earlier one.
+    /// Records the user's own run of a tool on a bug, in place of that tool's earlier one with the same seed.
     ///
     /// Other tools' runs stay under the errors that they were recorded with. A bug with no errors keeps those on record.
-    pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, attempt: Attempt, now: u64) -> Result<()> {
-        self.record_in_full(bug, name, tool, attempt.into(), now)
-    }
-
-    /// Like [`Self::record`]. It replaces only an earlier run with the same seed.
-    pub fn record_in_full(&mut self, bug: &Bug, name: Option<String>, tool: &str, run: OwnRun, now: u64) -> Result<()> {
+    pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, run: OwnRun, now: u64) -> Result<()> {
         let OwnRun { mut attempt, seed, mut details } = run.checked()?;
         let tool = names::checked("tool", tool)?;
         let name = name.map(|name| names::checked("bug", &name)).transpose()?;
@@ -71,7 +71,7 @@ impl History {
             }
         }
         self.bugs.set(key.bug.clone(), Some(BugRecord { name, features: Some(Arc::new(features)) }), now);
-        self.attempts.set_in_full(key, Some(attempt), details.stored(), now);
+        self.attempts.set_with_details(key, Some(attempt), details.stored(), now);
         Ok(())
     }
 
@@ -82,25 +82,13 @@ impl History {
         bug: &Bug,
         name: Option<String>,
         tool: &str,
-        attempt: Attempt,
-        now: u64,
-    ) -> Result<Outcome> {
-        self.record_run_in_full(bug, name, tool, attempt.into(), now)
-    }
-
-    /// Like [`Self::record_run`], for each seed on its own.
-    pub fn record_run_in_full(
-        &mut self,
-        bug: &Bug,
-        name: Option<String>,
-        tool: &str,
         run: OwnRun,
         now: u64,
     ) -> Result<Outcome> {
         let outcome = run.attempt.outcome;
         match self.own_repetition(bug, tool.trim(), run.seed.as_deref()) {
             Some((_, earlier)) if earlier.outcome > outcome => Ok(earlier.outcome),
-            _ => self.record_in_full(bug, name, tool, run, now).map(|()| outcome),
+            _ => self.record(bug, name, tool, run, now).map(|()| outcome),
         }
     }
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{AttemptKey, History, Outcome};
 use crate::text::counted;
 
-/// What a merge would do.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// What a merge would do. Its JSON keys are a contract.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Preview {
     pub added: usize,
     pub duplicates: usize,
@@ -18,14 +18,6 @@ pub struct Preview {
     /// Tool descriptions and tools' tallies that are new or differ.
     pub tools: usize,
     pub tallies: usize,
-}
-
-/// A [`Preview`] of an import, with everything else that it changes. Its JSON keys are a contract.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ImportPreview {
-    #[serde(flatten)]
-    pub counts: Preview,
     /// Attempts that keep their outcome, and get another time or cost.
     pub corrected: usize,
     /// Patterns that are new or differ.
@@ -54,13 +46,7 @@ impl std::fmt::Display for Conflict {
 
 impl std::fmt::Display for Preview {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        ImportPreview { counts: self.clone(), ..ImportPreview::default() }.fmt(f)
-    }
-}
-
-impl std::fmt::Display for ImportPreview {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Preview { added, duplicates, deleted_here, deleted_there, ref conflicts, tools, tallies } = self.counts;
+        let Preview { added, duplicates, deleted_here, deleted_there, ref conflicts, tools, tallies, .. } = *self;
         write!(
             f,
             "{}, {duplicates} already here, {}",
@@ -87,14 +73,10 @@ impl std::fmt::Display for ImportPreview {
 impl History {
     /// What [`Self::merge`] would do, or with `overwrites`, [`Self::overwrite`].
     pub fn preview(&self, incoming: &Self, overwrites: bool) -> Preview {
-        self.full_preview(incoming, overwrites).counts
-    }
-
-    pub(super) fn full_preview(&self, incoming: &Self, overwrites: bool) -> ImportPreview {
         let mut preview = self.preview_attempts(incoming, overwrites);
         let tools = self.tools.arrivals(&incoming.tools, overwrites);
         let patterns = self.patterns.arrivals(&incoming.patterns, overwrites);
-        (preview.counts.tools, preview.patterns) = (tools.taken, patterns.taken);
+        (preview.tools, preview.patterns) = (tools.taken, patterns.taken);
         for (what, arrivals) in [("tool description", tools), ("pattern", patterns)] {
             preview.keeps_ours |= !arrivals.refused.is_empty();
             let fates = [
@@ -108,13 +90,13 @@ impl History {
         }
         for (origin, tallies) in incoming.tallies.iter() {
             let ours = self.tallies.get(origin);
-            preview.counts.tallies +=
+            preview.tallies +=
                 tallies.iter().filter(|(tool, tally)| ours.and_then(|ours| ours.get(*tool)) != Some(tally)).count();
         }
         preview
     }
 
-    fn preview_attempts(&self, incoming: &Self, overwrites: bool) -> ImportPreview {
+    fn preview_attempts(&self, incoming: &Self, overwrites: bool) -> Preview {
         let (mut counts, mut corrected, mut outdated) = (Preview::default(), 0, 0);
         for (key, theirs) in &incoming.attempts.rows {
             let ours = self.attempts.rows.get(key);
@@ -143,6 +125,6 @@ impl History {
             ));
         }
         let keeps_ours = outdated + counts.deleted_here + counts.conflicts.len() > 0;
-        ImportPreview { counts, corrected, patterns: 0, keeps_ours, notes }
+        Preview { corrected, keeps_ours, notes, ..counts }
     }
 }

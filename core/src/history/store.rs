@@ -31,7 +31,7 @@ impl History {
         if self.attempts.get(&key).is_some_and(|earlier| earlier.outcome != attempt.outcome) {
             details.reason.clear();
         }
-        self.attempts.set_in_full(key, Some(attempt), details.stored(), now);
+        self.attempts.set_with_details(key, Some(attempt), details.stored(), now);
         Ok(())
     }
 

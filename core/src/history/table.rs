@@ -57,10 +57,10 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
     /// Writes or deletes a record. It wins over what was there even if the clock has gone back.
     pub fn set(&mut self, key: K, value: Option<V>, now: u64) {
         let kept = if value.is_some() { self.rows.get(&key).and_then(|row| row.details.clone()) } else { None };
-        self.set_in_full(key, value, kept, now);
+        self.set_with_details(key, value, kept, now);
     }
 
-    pub(super) fn set_in_full(&mut self, key: K, value: Option<V>, details: Option<Box<Details>>, now: u64) {
+    pub(super) fn set_with_details(&mut self, key: K, value: Option<V>, details: Option<Box<Details>>, now: u64) {
         let at = match self.rows.get(&key) {
             Some(row) if row.value == value && row.details == details => return,
             Some(row) => now.max(row.at.saturating_add(1)),
@@ -91,7 +91,7 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
 
     pub(super) fn overwrite(&mut self, other: &Self, now: u64) {
         for (key, row) in other.rows.iter().filter(|(_, row)| row.value.is_some()) {
-            self.set_in_full(key.clone(), row.value.clone(), row.details.clone(), now);
+            self.set_with_details(key.clone(), row.value.clone(), row.details.clone(), now);
         }
     }
 

@@ -107,7 +107,7 @@ pub(super) fn read_samples(json: &str, importer: &mut Importer) -> Result<()> {
         for (index, sample) in samples.iter().enumerate() {
             let mut add = || {
                 let bug = importer.bug_in_file(&sample.file_path, &sample.fault_location, &sample.test_error_type)?;
-                importer.add(None, bug, &tool, sample.repair_result.parse::<Outcome>()?.into())
+                importer.add("", bug, &tool, sample.repair_result.parse::<Outcome>()?.into())
             };
             add().map_err(|error| error.within(format!("{tool}, sample {}", index + 1)))?;
         }
@@ -119,17 +119,17 @@ pub(super) fn read_samples(json: &str, importer: &mut Importer) -> Result<()> {
 pub(super) fn read_fixes(json: &str, importer: &mut Importer) -> Result<()> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
-    struct Fixes {
+    struct FixedBugs {
         correct: Vec<String>,
         #[serde(default)]
         overfit: Vec<String>,
     }
-    let by_tool: BTreeMap<String, Fixes> = serde_json::from_str(json).map_err(json_error)?;
+    let by_tool: BTreeMap<String, FixedBugs> = serde_json::from_str(json).map_err(json_error)?;
     for (tool, fixes) in by_tool {
         for (bugs, outcome) in [(fixes.correct, Outcome::Correct), (fixes.overfit, Outcome::Overfit)] {
             for name in bugs {
                 let bug = importer.named_bug(&name, "")?;
-                importer.add(None, bug, &tool, outcome.into())?;
+                importer.add("", bug, &tool, outcome.into())?;
             }
         }
     }

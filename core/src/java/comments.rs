@@ -5,10 +5,10 @@ use std::ops::Range;
 /// Code with nothing inside its comments, and the way back to the whole code.
 pub(super) struct Shortened {
     pub code: String,
-    cuts: Vec<Cut>,
+    cuts: Vec<CommentCut>,
 }
 
-struct Cut {
+struct CommentCut {
     /// In the shortened code.
     at: usize,
     /// By this cut and those before it.
@@ -22,7 +22,7 @@ impl Shortened {
         while let Some((inside, end)) = next_comment(whole, read_to) {
             shortened.code.push_str(&whole[copied_to..inside.start]);
             let at = shortened.code.len();
-            shortened.cuts.push(Cut { at, bytes_removed: inside.end - at });
+            shortened.cuts.push(CommentCut { at, bytes_removed: inside.end - at });
             (copied_to, read_to) = (inside.end, end);
         }
         shortened.code.push_str(&whole[copied_to..]);

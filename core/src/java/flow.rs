@@ -16,16 +16,16 @@ pub(super) struct Blank<'s> {
 
 /// The sets hold one bit for each blank.
 #[derive(Clone, Copy)]
-struct State {
+struct FlowState {
     is_reached: bool,
     surely_set: u64,
     maybe_set: u64,
 }
 
-const START: State = State { is_reached: true, surely_set: 0, maybe_set: 0 };
-const UNREACHED: State = State { is_reached: false, surely_set: u64::MAX, maybe_set: 0 };
+const START: FlowState = FlowState { is_reached: true, surely_set: 0, maybe_set: 0 };
+const UNREACHED: FlowState = FlowState { is_reached: false, surely_set: u64::MAX, maybe_set: 0 };
 
-impl State {
+impl FlowState {
     fn or(self, other: Self) -> Self {
         Self {
             is_reached: self.is_reached || other.is_reached,
@@ -40,7 +40,7 @@ struct Walk<'w, 's> {
     blanks: &'w [Blank<'s>],
     faults: Vec<Fault>,
     /// Each `break` and `yield` with the statement that it leaves.
-    exits: Vec<(Node<'s>, State)>,
+    exits: Vec<(Node<'s>, FlowState)>,
     depth: usize,
 }
 
@@ -64,7 +64,7 @@ pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[Blank<'s>]) -> Vec<Fault> 
 }
 
 impl<'s> Walk<'_, 's> {
-    fn statement(&mut self, node: Node<'s>, state: State) -> State {
+    fn statement(&mut self, node: Node<'s>, state: FlowState) -> FlowState {
         if self.depth >= DEEPEST_NESTING {
             return state;
         }
@@ -96,21 +96,21 @@ impl<'s> Walk<'_, 's> {
         self.exits.extract_if(.., |exit| exit.0 == node).fold(end, |end, exit| end.or(exit.1))
     }
 
-    fn part(&mut self, node: Node<'s>, role: Role, state: State) -> State {
+    fn part(&mut self, node: Node<'s>, role: Role, state: FlowState) -> FlowState {
         node.children().filter(|part| part.role() == role).fold(state, |state, part| self.statement(part, state))
     }
 
-    fn sequence(&mut self, node: Node<'s>, mut state: State) -> State {
+    fn sequence(&mut self, node: Node<'s>, mut state: FlowState) -> FlowState {
         for statement in node.parts().filter(|part| !part.is(Kind::SwitchLabel)) {
             if !state.is_reached {
                 self.faults.push(Fault::Unreachable);
             }
-            state = self.statement(statement, State { is_reached: true, ..state });
+            state = self.statement(statement, FlowState { is_reached: true, ..state });
         }
         state
     }
 
-    fn repetition(&mut self, node: Node<'s>, state: State) -> State {
+    fn repetition(&mut self, node: Node<'s>, state: FlowState) -> FlowState {
         let condition = node.field(Role::Condition).map(|condition| condition.without_parentheses().text());
         let is_endless = condition == Some("true") || (condition.is_none() && node.is(Kind::ForStatement));
         if condition == Some("false") && !node.is(Kind::DoStatement) {
@@ -123,7 +123,7 @@ impl<'s> Walk<'_, 's> {
             return if is_endless {
                 UNREACHED
             } else {
-                State { is_reached: after.is_reached || may_continue, ..after }
+                FlowState { is_reached: after.is_reached || may_continue, ..after }
             };
         }
         let entry = [Role::Init, Role::Value, Role::Condition]
@@ -139,7 +139,7 @@ impl<'s> Walk<'_, 's> {
         if is_endless { UNREACHED } else { entry.or(after) }
     }
 
-    fn switch(&mut self, node: Node<'s>, state: State) -> State {
+    fn switch(&mut self, node: Node<'s>, state: FlowState) -> FlowState {
         let entry = self.part(node, Role::Condition, state);
         let has_value = !node.is_statement();
         let (mut end, mut fallen, mut is_exhaustive) = (UNREACHED, UNREACHED, has_value);
@@ -163,10 +163,10 @@ impl<'s> Walk<'_, 's> {
         end.or(fallen).or(if is_exhaustive { UNREACHED } else { entry })
     }
 
-    fn attempt(&mut self, node: Node<'s>, state: State) -> State {
+    fn attempt(&mut self, node: Node<'s>, state: FlowState) -> FlowState {
         let entry = self.part(node, Role::Resources, state);
         let mut end = self.part(node, Role::Body, entry);
-        let interrupted = State { maybe_set: entry.maybe_set | end.maybe_set, ..entry };
+        let interrupted = FlowState { maybe_set: entry.maybe_set | end.maybe_set, ..entry };
         for clause in node.parts().filter(|part| part.is(Kind::CatchClause)) {
             end = end.or(self.part(clause, Role::Body, interrupted));
         }
@@ -174,14 +174,14 @@ impl<'s> Walk<'_, 's> {
             return end;
         };
         let last = self.statement(block, interrupted);
-        State {
+        FlowState {
             is_reached: end.is_reached && last.is_reached,
             surely_set: end.surely_set | last.surely_set,
             maybe_set: end.maybe_set | last.maybe_set,
         }
     }
 
-    fn jump(&mut self, node: Node<'s>, state: State) {
+    fn jump(&mut self, node: Node<'s>, state: FlowState) {
         let is_value = |around: Node| around.is(Kind::SwitchExpression) && !around.is_statement();
         let is_border = |around: Node| around.is_callable() || around.is(Kind::LambdaExpression) || is_value(around);
         let label = node.child(Kind::Identifier).map(Node::text);
@@ -206,7 +206,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// A constructor must not end before its final fields are set.
-    fn leave(&mut self, state: State) {
+    fn leave(&mut self, state: FlowState) {
         for (bit, blank) in self.blanks.iter().enumerate() {
             if blank.is_field && state.surely_set >> bit & 1 == 0 {
                 self.faults.push(Fault::Unset(blank.name.into()));
@@ -214,7 +214,7 @@ impl<'s> Walk<'_, 's> {
         }
     }
 
-    fn expression(&mut self, node: Node<'s>, mut state: State) -> State {
+    fn expression(&mut self, node: Node<'s>, mut state: FlowState) -> FlowState {
         let is_apart = |inner: Node| {
             matches!(inner.kind(), Kind::LambdaExpression | Kind::ClassBody)
                 || inner.parent_kind() == Kind::SwitchExpression
@@ -231,7 +231,7 @@ impl<'s> Walk<'_, 's> {
             let Some(bit) = self.blanks.iter().position(|blank| blank.is_meant_by(inner)) else { continue };
             match inner.parent() {
                 Some(parent) if inner.role() == Role::Name && parent.field(Role::Value).is_none() => {
-                    state = State {
+                    state = FlowState {
                         surely_set: state.surely_set & !(1 << bit),
                         maybe_set: state.maybe_set & !(1 << bit),
                         ..state
@@ -249,11 +249,11 @@ impl<'s> Walk<'_, 's> {
         pending.into_iter().fold(state, |state, (_, bit)| self.set(bit, state))
     }
 
-    fn set(&mut self, bit: usize, state: State) -> State {
+    fn set(&mut self, bit: usize, state: FlowState) -> FlowState {
         if self.blanks[bit].is_final && state.maybe_set >> bit & 1 == 1 {
             self.faults.push(Fault::SetsFinal(self.blanks[bit].name.into()));
         }
-        State { surely_set: state.surely_set | 1 << bit, maybe_set: state.maybe_set | 1 << bit, ..state }
+        FlowState { surely_set: state.surely_set | 1 << bit, maybe_set: state.maybe_set | 1 << bit, ..state }
     }
 }
 

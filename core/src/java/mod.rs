@@ -1,11 +1,12 @@
 //! Java text to a syntax tree. The only module that knows tree-sitter.
 
 mod comments;
+mod encoding;
 mod fault;
 mod file;
+mod file_role;
 mod flow;
 mod grammar;
-mod layout;
 pub(crate) mod legality;
 mod node;
 mod parser;
@@ -15,10 +16,11 @@ mod tokens;
 mod tree;
 pub(crate) mod typing;
 
+pub use encoding::{SourceEncoding, decode_source};
 pub use file::{SourceFile, line_count, package_of};
+pub use file_role::{FileRole, is_in_test_folder, role_of, shadows_test_framework};
 pub(crate) use flow::can_complete;
 pub(crate) use grammar::{Kind, Role};
-pub use layout::{is_in_main_folder, is_in_test_folder};
 pub(crate) use node::Node;
 pub use parser::Parser;
 pub use problems::Problem;

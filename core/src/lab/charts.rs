@@ -1,9 +1,9 @@
 //! The lab's results as charts.
 
-use super::{Calibration, CalibrationBin, Metric, Report};
+use super::{Calibration, CalibrationBin, LabReport, Metric};
 use crate::chart::{LineChart, Series};
 
-impl Report {
+impl LabReport {
     /// One metric against K, with a line and a band for each strategy.
     pub fn chart(&self, metric: Metric) -> LineChart {
         let series = self.rows.chunk_by(|a, b| a.strategy == b.strategy).map(|rows| {

@@ -13,7 +13,6 @@ use crate::rank::Options;
 
 /// P-EPR's result in one replay. Over splits, the counts are means.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fixes {
     pub bugs: f64,
     pub fixed: f64,
@@ -26,7 +25,6 @@ pub struct Fixes {
 
 /// Two replays, side by side.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Effect {
     pub before: Fixes,
     pub after: Fixes,

@@ -104,7 +104,6 @@ impl Experiment {
 
 /// The settings that a protocol decides, whatever its experiment says.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Overrides {
     pub formula: Option<Formula>,
     /// For P-EPR alone.

@@ -26,4 +26,4 @@ pub use orders::{OrdersReport, Rival, score_orders};
 pub use overlap::ToolOverlap;
 pub use paper::{Figure, FigureData, PUBLISHED_TABLE_4};
 pub use replay::{BugDetail, RanTool, details};
-pub use report::{Report, Row, run};
+pub use report::{LabReport, StrategyRow, run};

@@ -20,7 +20,6 @@ const RANK: Column = &["rank", "place", "position", "step", "order"];
 
 /// How the orders do on the bugs that they name, beside the lab's strategies on those same bugs.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct OrdersReport {
     pub bugs: usize,
     /// For K = 1, 2, 3, ...
@@ -31,7 +30,6 @@ pub struct OrdersReport {
 
 /// One of the lab's strategies, with each project held out. Its JSON keys are a contract.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Rival {
     pub against: StrategyName,
     /// The bugs on which it meets the goal, for K = 1, 2, 3, ...

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use super::metrics::quantile;
-use super::{Experiment, Metric, Protocol, Report, StrategyName, run};
+use super::{Experiment, LabReport, Metric, Protocol, StrategyName, run};
 use crate::Result;
 use crate::chart::{BoxPlot, LineChart, Series};
 use crate::history::Evidence;
@@ -95,7 +95,7 @@ impl Figure {
     }
 }
 
-fn box_plot(report: &Report, metric: Metric) -> BoxPlot {
+fn box_plot(report: &LabReport, metric: Metric) -> BoxPlot {
     let five_numbers = |strategy: StrategyName| {
         let samples = report.rows.iter().filter(|row| row.strategy == strategy).flat_map(|row| &row.samples);
         let mut values: Vec<_> = samples.map(|sample| sample[metric]).collect();
@@ -124,7 +124,7 @@ fn ablations(evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f6
     let total = (parts.len() + alphas.len()) as f64;
     let (mut charts, mut done) = (Vec::new(), 0.0);
     for variants in [parts, alphas.into()] {
-        let mut panels = SAVINGS.map(|metric| Report::default().chart(metric));
+        let mut panels = SAVINGS.map(|metric| LabReport::default().chart(metric));
         for (colour, (name, experiment)) in variants.into_iter().enumerate() {
             let report = run(evidence, &experiment, &mut |share| progress((done + share) / total))?;
             for (panel, metric) in panels.iter_mut().zip(SAVINGS) {

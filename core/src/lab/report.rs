@@ -25,9 +25,9 @@ const PUBLISHED_ALL_TOOLS_HVT: f64 = 393.0;
 
 /// The result of an [`Experiment`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+pub struct LabReport {
     pub goal: Goal,
-    pub rows: Vec<Row>,
+    pub rows: Vec<StrategyRow>,
     /// The first strategy against each other one, where one pass over the bugs makes that a paired test.
     pub comparisons: Vec<Comparison>,
     /// What the intervals are over.
@@ -37,7 +37,7 @@ pub struct Report {
 
 /// One strategy at one K.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+pub struct StrategyRow {
     pub strategy: StrategyName,
     pub k: usize,
     pub mean: Metrics,
@@ -54,7 +54,7 @@ pub struct Row {
 type Outcomes = Vec<Vec<Metrics>>;
 
 /// Replays the experiment. `progress` is told the share that is done.
-pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<Report> {
+pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<LabReport> {
     let replay = Replay::new(evidence, experiment)?;
     let replicates = replicates(&replay.cases, experiment)?;
     let most_tools = replay.cases.iter().map(|case| tools_of(case).len()).max().unwrap_or(1);
@@ -70,7 +70,7 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
     let resampled_references: Vec<_> =
         resamples.iter().map(|weights| published.unwrap_or_else(|| weighted(&all_tools[0], weights))).collect();
 
-    let mut report = Report { goal: replay.goal, warnings: cautions::about_replay(&replay), ..Report::default() };
+    let mut report = LabReport { goal: replay.goal, warnings: cautions::about_replay(&replay), ..LabReport::default() };
     let mut by_bug = Vec::new();
     for (done, &strategy) in experiment.strategies.iter().enumerate() {
         let mut samples = vec![Vec::new(); ks.len()];
@@ -96,7 +96,15 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
             };
             let total = Metrics::sum(&samples);
             let mean = Metrics::from_fn(|metric| (total[metric] / samples.len() as f64 * 1e9).round() / 1e9);
-            report.rows.push(Row { strategy, k, mean, low: end(0.025), high: end(0.975), gap_closed: None, samples });
+            report.rows.push(StrategyRow {
+                strategy,
+                k,
+                mean,
+                low: end(0.025),
+                high: end(0.975),
+                gap_closed: None,
+                samples,
+            });
         }
         by_bug.push(mean_over_k(&outcomes, Metric::of(replay.goal)));
     }
@@ -166,8 +174,8 @@ pub(super) fn mean_over_k(outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
         .collect()
 }
 
-impl Report {
-    pub fn row(&self, strategy: StrategyName, k: usize) -> Option<&Row> {
+impl LabReport {
+    pub fn row(&self, strategy: StrategyName, k: usize) -> Option<&StrategyRow> {
         self.rows.iter().find(|row| row.strategy == strategy && row.k == k)
     }
 
@@ -197,7 +205,7 @@ impl Report {
 
     fn add_gaps(&mut self) {
         let metric = Metric::of(self.goal);
-        let gap = |row: &Row| {
+        let gap = |row: &StrategyRow| {
             let baseline = self.row(StrategyName::BestFirst, row.k)?.mean;
             let (floor, ceiling) = (baseline[metric], self.row(StrategyName::Optimal, row.k)?.mean[metric]);
             let is_fair =
@@ -215,7 +223,7 @@ impl Report {
             .collect();
         let header: Vec<_> =
             ["strategy", "k", "gap_closed"].into_iter().chain(names.iter().map(String::as_str)).collect();
-        let cells = |row: &Row| {
+        let cells = |row: &StrategyRow| {
             let values =
                 Metric::VARIANTS.iter().flat_map(|&metric| [row.mean[metric], row.low[metric], row.high[metric]]);
             let start = [
@@ -229,7 +237,7 @@ impl Report {
     }
 }
 
-impl Row {
+impl StrategyRow {
     /// The keys are a contract with scripts. Whole numbers print without a fraction.
     pub fn to_json(&self) -> Value {
         let number = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
@@ -243,8 +251,8 @@ impl Row {
 }
 
 /// Running every tie buys a strategy more runs at the same K. This says so, and compares at equal cost where it can.
-fn about_cost(report: &Report) -> Option<String> {
-    let runs = |row: &Row| row.mean[Metric::Tit];
+fn about_cost(report: &LabReport) -> Option<String> {
+    let runs = |row: &StrategyRow| row.mean[Metric::Tit];
     let at_first_k = || report.rows.iter().filter(|row| row.k == 1 && !row.strategy.is_bound());
     let dearest = at_first_k().max_by(|a, b| runs(a).total_cmp(&runs(b)))?;
     let cheapest = at_first_k().min_by(|a, b| runs(a).total_cmp(&runs(b)))?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::candidates::{method_at, stem};
 use super::coverage::{CodeLine, Coverage};
 use crate::failure::{Failure, Frame, outer_class};
-use crate::java::{Detail, Node, Parser, Role, Source, SourceFile, package_of};
+use crate::java::{Detail, FileRole, Node, Parser, Role, Source, SourceFile, package_of};
 use crate::text::counted;
 
 /// Enough to tell two versions of a class apart.
@@ -140,7 +140,7 @@ impl<'a> FileIndex<'a> {
 
 /// For each file, whether it is neither a build's product nor an editor's copy. If all are, all count.
 fn originals(files: &[SourceFile], classes: &[ClassName]) -> Vec<bool> {
-    let is_product = Vec::from_iter(files.iter().map(SourceFile::is_in_output_folder));
+    let is_product = Vec::from_iter(files.iter().map(|file| file.role() == FileRole::Output));
     let elsewhere =
         HashSet::<&ClassName>::from_iter(classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0));
     // A module may be called build or bin.

@@ -63,9 +63,13 @@ impl Streams {
             .map(|(a, b)| beliefs[a].iter().zip(&beliefs[b]).map(|(a, b)| (a * b).sqrt()).sum::<f64>() - 0.5);
         let near_frame = pool::position("near_frame").expect("a signal's name");
         let has_frames = signals.rows.iter().any(|row| row[near_frame] > 0.0);
-        let inputs =
-            [true, signals.case == InputMix::CoverageAndReport, signals.case == InputMix::NoCoverage, has_frames]
-                .map(f64::from);
+        let inputs = [
+            true,
+            signals.input_mix == InputMix::CoverageAndReport,
+            signals.input_mix == InputMix::NoCoverage,
+            has_frames,
+        ]
+        .map(f64::from);
         let state = [&inputs[..], &[size / 6.0 - 1.0], &certainty, &peak, &agreement].concat();
         std::array::from_fn(|input| state[input])
     }
@@ -102,9 +106,9 @@ impl Model {
 
     /// Each line's weighted score in each stream.
     pub fn fuse(&self, signals: &Signals, fusion: Fusion, off: &[Stream]) -> Streams {
-        let separate = || Streams::new(signals, &self.separate[signals.case as usize], off);
+        let separate = || Streams::new(signals, &self.separate[signals.input_mix as usize], off);
         match fusion {
-            Fusion::Supervised => Streams::new(signals, &self.joint[signals.case as usize], off),
+            Fusion::Supervised => Streams::new(signals, &self.joint[signals.input_mix as usize], off),
             Fusion::Fixed => separate(),
             Fusion::Ppo => {
                 let streams = separate();

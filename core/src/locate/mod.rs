@@ -18,10 +18,8 @@ mod stack;
 mod weights;
 mod wording;
 
-pub use coverage::{Coverage, CoverageFile, is_coverage_file};
+pub use coverage::{CodeLine, Coverage, CoverageFile, is_coverage_file};
 pub use formula::SpectrumFormula;
 pub use fusion::{Fusion, Model, POLICY_INPUTS, Streams};
 pub use result::{Located, Location, locate};
-/// Its first name.
-pub use signals::InputMix as Case;
 pub use signals::{InputMix, Inputs, SIGNALS, Signals, Stream};

@@ -55,7 +55,7 @@ pub struct Inputs<'a> {
     pub formula: SpectrumFormula,
 }
 
-/// Which inputs a bug comes with. Each case has weights of its own.
+/// Which inputs a bug comes with. Each mix has weights of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, VariantArray)]
 pub enum InputMix {
     CoverageAndReport,
@@ -66,7 +66,7 @@ pub enum InputMix {
 /// The candidate lines as numbers.
 #[derive(Debug, Clone)]
 pub struct Signals {
-    pub case: InputMix,
+    pub input_mix: InputMix,
     /// An index into the files, and a line.
     pub places: Vec<(usize, usize)>,
     pub rows: Vec<[f64; SIGNALS]>,
@@ -160,12 +160,12 @@ impl Signals {
                 warnings.push(NO_EVIDENCE.into());
             }
         }
-        let case = match (has_coverage, report.trim().is_empty()) {
+        let input_mix = match (has_coverage, report.trim().is_empty()) {
             (true, false) => InputMix::CoverageAndReport,
             (true, true) => InputMix::CoverageAlone,
             (false, _) => InputMix::NoCoverage,
         };
-        Ok(Self { case, places, rows: pool::rows(&evidence), baseline, cleared, statements, warnings })
+        Ok(Self { input_mix, places, rows: pool::rows(&evidence), baseline, cleared, statements, warnings })
     }
 }
 

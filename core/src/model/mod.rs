@@ -19,7 +19,6 @@ const BYTES_PER_TOKEN: usize = 3;
 
 /// A bug, as far as a language model gets to see it.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Question<'a> {
     /// The project's main sources, and the failing tests'.
     pub files: &'a [SourceFile],

@@ -15,7 +15,6 @@ pub struct Advice {
 
 /// A patch that the user has recorded for the bug.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
 pub struct PatchInHand<'a> {
     pub tool: &'a str,
     pub outcome: Outcome,
@@ -74,7 +73,7 @@ impl Advice {
 
     /// Why there is no next try. Empty if there is one.
     pub fn why_none(&self) -> String {
-        if self.next().is_some() { String::new() } else { self.tries.warnings.join(" ") }
+        if self.next().is_some() { String::new() } else { self.tries.warning_texts().join(" ") }
     }
 
     /// How a step stands to the ranking's first tool.

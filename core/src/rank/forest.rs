@@ -62,7 +62,7 @@ impl Votes {
 /// A row, counted as often as the bootstrap drew it.
 type Drawn = (usize, Votes);
 
-struct Cut {
+struct Split {
     purity: f64,
     feature: usize,
     /// The levels on either side of it.
@@ -132,7 +132,7 @@ impl Grower {
         if total.yes == 0 || total.yes == total.all {
             return;
         }
-        let Some(Cut { feature, between, lower, .. }) = self.best_cut(sample, total) else { return };
+        let Some(Split { feature, between, lower, .. }) = self.best_cut(sample, total) else { return };
         let column = &self.columns[feature];
         let threshold = (column.values[between.0] + column.values[between.1]) / 2.0;
         let mut lower_rows = 0;
@@ -147,9 +147,9 @@ impl Grower {
         self.grow(&mut sample[lower_rows..], total.minus(lower));
     }
 
-    fn best_cut(&mut self, sample: &[Drawn], total: Votes) -> Option<Cut> {
+    fn best_cut(&mut self, sample: &[Drawn], total: Votes) -> Option<Split> {
         let tried = self.features.len().isqrt();
-        let mut best: Option<Cut> = None;
+        let mut best: Option<Split> = None;
         for &feature in &*self.features.partial_shuffle(&mut self.random, tried).0 {
             let (mut lowest, mut highest) = (MOST_LEVELS, 0);
             let levels = &self.columns[feature].levels;
@@ -166,7 +166,7 @@ impl Grower {
                 }
                 let purity = lower.purity() + total.minus(lower).purity();
                 if best.as_ref().is_none_or(|best| purity > best.purity) {
-                    best = Some(Cut { purity, feature, between: (last, level), lower });
+                    best = Some(Split { purity, feature, between: (last, level), lower });
                 }
                 (lower, last) = (lower.plus(votes), level);
             }

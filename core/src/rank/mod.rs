@@ -33,7 +33,7 @@ pub use options::{Cost, Formula, Options};
 pub use past_runs::{PastRun, PastRuns, Subset};
 pub use pepr::LineScore;
 pub(crate) use pepr::Pepr;
-pub use plan::{Plan, Step, plan};
+pub use plan::{Plan, PlanWarning, Step, plan};
 pub(crate) use planner::{Planner, Tuning};
 pub(crate) use random::Random;
 pub use ranker::{Ranker, Standing};

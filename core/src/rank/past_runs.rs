@@ -8,7 +8,6 @@ use crate::history::{Case, Count, Evidence, Goal, Outcome, Tally};
 
 /// Which past bugs a count is over.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Subset {
     All,
     /// P-EPR's: those with a faulty line of this kind.
@@ -26,7 +25,6 @@ pub enum Subset {
 
 /// One tool's attempts on a [`Subset`].
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct PastRuns {
     /// The fixes first.
     pub runs: Vec<PastRun>,
@@ -37,7 +35,6 @@ pub struct PastRuns {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct PastRun {
     pub bug: String,
     pub origin: String,

@@ -31,7 +31,19 @@ pub struct Plan {
     pub tried: Vec<(String, Outcome)>,
     pub goal: Goal,
     pub unit: Cost,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<PlanWarning>,
+}
+
+/// What to know before following a plan. Both in JSON and displayed, it is just its sentence.
+#[derive(Debug, Clone, PartialEq, Serialize, strum::Display)]
+#[serde(untagged)]
+pub enum PlanWarning {
+    /// About the bug, the evidence, or which tools are planned.
+    #[strum(to_string = "{0}")]
+    General(String),
+    /// It matters only to someone who is shown the steps' chances.
+    #[strum(to_string = "{0}")]
+    AboutChances(String),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -85,7 +97,7 @@ pub(super) fn first_tries(bug: &Bug, evidence: &Evidence, options: &Options) -> 
 fn planned(bug: &Bug, evidence: &Evidence, options: &Options, only_first_tries: bool) -> Plan {
     let mut bug = notices::with_known_error_names(bug, evidence);
     bug.errors.retain(|_| options.use_error);
-    let warnings = notices::about_evidence(&bug, evidence, options);
+    let warnings = notices::about_evidence(&bug, evidence, options).into_iter().map(PlanWarning::General).collect();
     let plan = Plan { goal: options.goal_for(evidence), unit: options.cost, warnings, ..Plan::default() };
     let mut planner = Planner::untrained(evidence, options);
     let evidence = &*evidence.without_peeking(&bug);
@@ -119,7 +131,7 @@ impl<'a> Planning<'a> {
                 Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(", "), rest.len()),
                 _ => names.join(", "),
             };
-            self.plan.warnings.push(format!("Left out, {why}: {listed}."));
+            self.plan.warnings.push(PlanWarning::General(format!("Left out, {why}: {listed}.")));
         }
     }
 
@@ -130,13 +142,13 @@ impl<'a> Planning<'a> {
         self.leave_out(&unpriced, &format!("with no {what} on record"));
         if priced.is_empty() && self.plan.unit != Cost::Runs {
             let advice = format!("Add the built-in {source} history, which has such costs, or give your tools theirs.");
-            self.plan.warnings.push(advice);
+            self.plan.warnings.push(PlanWarning::General(advice));
         }
         let (fit, unfit): (Vec<_>, Vec<_>) =
             priced.iter().partition(|&&tool| self.evidence.tools[tool].1.applies_to(self.bug));
         self.leave_out(&unfit, "as they apply only to single-function bugs");
         if fit.is_empty() {
-            self.plan.warnings.push("There is no tool left to plan.".into());
+            self.plan.warnings.push(PlanWarning::General("There is no tool left to plan.".into()));
         }
         fit
     }
@@ -155,7 +167,9 @@ impl<'a> Planning<'a> {
         let spent: f64 = self.own.iter().filter_map(cost).sum();
         if spent > 0.0 {
             let (spent, budget) = (unit.format(spent), unit.format(budget));
-            self.plan.warnings.push(format!("Of the budget of {budget}, earlier attempts have spent {spent}."));
+            self.plan
+                .warnings
+                .push(PlanWarning::General(format!("Of the budget of {budget}, earlier attempts have spent {spent}.")));
         }
         budget - spent
     }
@@ -200,7 +214,7 @@ impl<'a> Planning<'a> {
     fn explain_no_step(&mut self, hopeless: &[usize]) {
         self.leave_out(hopeless, "with no chance");
         let why = if hopeless.is_empty() { "No tool fits the budget." } else { "No tool is likely to help." };
-        self.plan.warnings.push(why.into());
+        self.plan.warnings.push(PlanWarning::General(why.into()));
     }
 
     fn add_steps(&mut self, mut left: Vec<usize>, budget: f64) {
@@ -238,7 +252,9 @@ impl<'a> Planning<'a> {
         self.plan.tried = self.real_runs().map(|run| (self.name(run.tool), run.outcome)).collect();
         let goal = self.plan.goal;
         if let Some((tool, outcome)) = self.plan.tried.iter().find(|tried| goal.is_met(tried.1) != Some(false)) {
-            self.plan.warnings.push(format!("{tool} already has a {outcome} patch for this bug."));
+            self.plan
+                .warnings
+                .push(PlanWarning::General(format!("{tool} already has a {outcome} patch for this bug.")));
         }
         if !self.has_evidence() {
             return self.plan.without_chances();
@@ -252,7 +268,8 @@ impl<'a> Planning<'a> {
             plan.steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);
         if let Some(last) = plan.steps.last() {
             let worthwhile = Vec::from_iter(plan.steps[..plan.worthwhile_steps].iter().map(|step| &step.tool));
-            plan.warnings.extend(outlook::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence));
+            let outlook = outlook::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence);
+            plan.warnings.extend(outlook.into_iter().map(PlanWarning::AboutChances));
         }
         plan
     }
@@ -264,6 +281,11 @@ impl Plan {
         self.steps.iter().all(|step| step.chance > 0.0)
     }
 
+    /// The warnings as sentences.
+    pub fn warning_texts(&self) -> Vec<String> {
+        self.warnings.iter().map(PlanWarning::to_string).collect()
+    }
+
     fn without_chances(mut self) -> Self {
         for step in &mut self.steps {
             (step.chance, step.cumulative_chance) = (0.0, 0.0);
@@ -271,7 +293,7 @@ impl Plan {
         self.worthwhile_steps = self.steps.len();
         if !self.steps.is_empty() {
             let warning = "The evidence holds too few other bugs to give chances, so this is only an order.";
-            self.warnings.push(warning.into());
+            self.warnings.push(PlanWarning::AboutChances(warning.into()));
         }
         self
     }

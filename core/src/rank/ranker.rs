@@ -19,7 +19,6 @@ pub struct Ranker {
 
 /// A tool's place and score, without the arithmetic.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Standing {
     pub tool: String,
     /// From 1; equal scores share a place.

@@ -11,7 +11,6 @@ const SAME_SCORE: f64 = 1e-9;
 
 /// The first places, from EMα = 0 on.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Sweep {
     /// Each EMα at which the order changes, with the order from there on.
     pub stretches: Vec<(f64, Vec<String>)>,
@@ -20,7 +19,6 @@ pub struct Sweep {
 
 /// One tool overtakes another.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Crossing {
     pub alpha: f64,
     /// The place that it takes, from 1.

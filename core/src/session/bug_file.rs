@@ -1,35 +1,46 @@
 //! One file of a bug: the editor's text, and the version that it was loaded as.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::OpenFile;
 use super::likeness::is_mostly_same;
 use crate::change::unified_diff;
 use crate::error::{Result, bail};
+use crate::java::SourceEncoding;
 use crate::line_map::LineMap;
-use crate::text::{file_name, is_utf16};
+use crate::text::file_name;
 
 /// An open file. There is no other copy of it: locating, patching and the editor all work from this one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BugFile {
     /// Unique within its bug, and kept when the file is renamed.
     pub id: u32,
     pub open: OpenFile,
     /// The text as loaded, while the editor's differs. Pasted code has one only once a patch is applied.
-    unedited: Option<String>,
+    unedited: Option<Arc<str>>,
     /// The id of the sources that it was opened from.
     pub from_sources: Option<String>,
 }
 
 impl BugFile {
     pub(super) fn new(id: u32, open: OpenFile) -> Self {
-        Self { id, open, unedited: None, from_sources: None }
+        let mut file = Self { id, open, unedited: None, from_sources: None };
+        file.migrate();
+        file
+    }
+
+    /// Brings a file from storage or a link up to date.
+    pub(super) fn migrate(&mut self) {
+        if let Some(saved_as) = &self.open.saved_as {
+            self.unedited.iter_mut().chain([&mut self.open.text]).for_each(|text| saved_as.restore_letters(text));
+        }
     }
 
     /// The text that the user's tests ran on, so the one that traces and coverage count lines in.
-    pub fn as_loaded(&self) -> &str {
-        self.unedited.as_deref().unwrap_or(&self.open.text)
+    pub fn as_loaded(&self) -> &Arc<str> {
+        self.unedited.as_ref().unwrap_or(&self.open.text)
     }
 
     pub fn is_edited(&self) -> bool {
@@ -46,15 +57,15 @@ impl BugFile {
         as_loaded.iter().map(|&line| map.as_ref().map_or(Some(line), |map| map.line(line))).collect()
     }
 
-    fn set_versions(&mut self, as_loaded: String, text: String) {
+    fn set_versions(&mut self, as_loaded: Arc<str>, text: Arc<str>) {
         self.unedited = (as_loaded != text).then_some(as_loaded);
         self.open.text = text;
     }
 
     /// Takes the editor's text. The editor moves the marks itself.
-    pub(super) fn type_text(&mut self, text: String) {
+    pub(super) fn type_text(&mut self, text: Arc<str>) {
         if self.open.saved_as.is_some() || self.is_edited() {
-            self.set_versions(self.as_loaded().to_string(), text.clone());
+            self.set_versions(self.as_loaded().clone(), text.clone());
         }
         self.open.set_text(text);
     }
@@ -71,7 +82,7 @@ impl BugFile {
     pub fn rewrite(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         self.open.lines = LineMap::new(&self.open.text, &text).lines(&self.open.lines);
-        self.set_versions(self.as_loaded().to_string(), text);
+        self.set_versions(self.as_loaded().clone(), text.into());
     }
 
     /// Whether this text would take back some of the edits, as the reverse of an applied patch does.
@@ -82,10 +93,8 @@ impl BugFile {
 
     /// A diff from the file as it is on the user's disk to these bytes.
     pub fn diff_to(&self, bytes: &[u8]) -> Result<Vec<u8>> {
-        let on_disk = OpenFile { text: self.as_loaded().to_string(), ..self.open.clone() }.bytes();
-        if is_utf16(&on_disk) {
-            bail!("patches cannot be made for a UTF-16 file. Save it as UTF-8.");
-        }
+        let on_disk = OpenFile { text: self.as_loaded().clone(), ..self.open.clone() }.bytes();
+        SourceEncoding::for_patching(&on_disk)?;
         Ok(unified_diff(&self.open.name, &on_disk, bytes))
     }
 
@@ -101,7 +110,7 @@ impl BugFile {
         let is_pasted = self.open.saved_as.is_none();
         let merged = match &self.unedited {
             _ if is_pasted && LineMap::new(self.as_loaded().trim(), newer.text.trim()).distance > 0 => None,
-            Some(unedited) => diffy::merge(unedited, &self.open.text, &newer.text).ok(),
+            Some(unedited) => diffy::merge(unedited, &self.open.text, &newer.text).ok().map(Arc::from),
             None => Some(newer.text.clone()),
         };
         let keeps_edits = merged.is_some();
@@ -130,7 +139,7 @@ impl BugFile {
             *self = before.clone();
         }
         self.open.lines = lines;
-        self.set_versions(self.as_loaded().to_string(), text);
+        self.set_versions(self.as_loaded().clone(), text.into());
         Ok(())
     }
 }

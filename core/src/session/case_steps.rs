@@ -8,15 +8,15 @@ use crate::case::CaseFile;
 use crate::change::{Change, Tree};
 use crate::error::{Result, bail};
 use crate::history::{History, Outcome};
+use crate::java::decode_source;
 use crate::line_map::first_difference;
-use crate::text::decode;
 
 impl Desk {
     /// Opens a case as an entry of its own, in one step. One that was opened before keeps its edits and judgements.
     pub fn open_case(&mut self, case: &CaseFile, sources: &Sources) -> Result<()> {
         let id = OpenCase::id_of(case);
         let is_same = |bug: &NamedBug| bug.case.as_ref().is_some_and(|open| open.id == id);
-        let known = self.shelf.bugs().find(|(_, bug)| is_same(bug)).map(|(entry, _)| entry.clone());
+        let known = self.bug_list.bugs().find(|(_, bug)| is_same(bug)).map(|(entry, _)| entry.clone());
         if let Some(entry) = known {
             self.switch_to(&entry);
             return Ok(());
@@ -54,13 +54,13 @@ impl Desk {
 }
 
 /// The open files as they are in the editor, and the other sources.
-struct Files<'a> {
+struct EditedTree<'a> {
     paths: Vec<String>,
     bug: &'a NamedBug,
     sources: Option<&'a Sources>,
 }
 
-impl Tree for Files<'_> {
+impl Tree for EditedTree<'_> {
     fn paths(&self) -> &[String] {
         &self.paths
     }
@@ -92,15 +92,15 @@ impl NamedBug {
     pub fn apply_diff(&mut self, diff: &[u8], sources: Option<&Sources>) -> Result<Option<(u32, usize)>> {
         let others = sources.into_iter().flat_map(Sources::files).map(|file| &file.name);
         let paths = std::collections::BTreeSet::from_iter(self.files.iter().map(|file| &file.open.name).chain(others));
-        let files = Files { paths: paths.into_iter().cloned().collect(), bug: self, sources };
+        let files = EditedTree { paths: paths.into_iter().cloned().collect(), bug: self, sources };
         let mut last = None;
         for (path, file) in Change::from_diff(diff, &files)?.files() {
             let (Some(old), Some(new)) = (&file.old, &file.new) else {
                 bail!("it adds or deletes {path}, which the page cannot do. Download it instead.")
             };
             let id = self.open_source(path, sources)?;
-            self.file_mut(id).into_iter().for_each(|file| file.rewrite(&decode(new)));
-            last = Some((id, first_difference(&decode(old), &decode(new))));
+            self.file_mut(id).into_iter().for_each(|file| file.rewrite(&decode_source(new)));
+            last = Some((id, first_difference(&decode_source(old), &decode_source(new))));
         }
         Ok(last)
     }

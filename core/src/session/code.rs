@@ -1,11 +1,13 @@
 //! The open files and what is known of their failure.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, bail};
-use crate::java::line_count;
+use crate::java::{SourceEncoding, decode_source, line_count};
 use crate::line_map::LineMap;
-use crate::text::{decode, is_utf16, with_lost_bytes};
+use crate::text::{decode, lines};
 use crate::{limits, line_ranges};
 
 const UNTITLED: &str = "Untitled.java";
@@ -25,8 +27,8 @@ pub struct Code {
 #[serde(default)]
 pub struct OpenFile {
     pub name: String,
-    /// With LF line ends, as the editor holds it.
-    pub text: String,
+    /// With LF line ends, as the editor holds it. It is shared, so that a copy of a bug copies no text.
+    pub text: Arc<str>,
     pub lines: Vec<usize>,
     /// How it was saved, if it came from disk.
     pub saved_as: Option<SavedAs>,
@@ -39,27 +41,41 @@ pub struct SavedAs {
     line_end: String,
     has_mark: bool,
     /// Only where the text and the above do not reproduce it: mixed line ends, or another encoding.
-    original: Option<Vec<u8>>,
+    original: Option<Arc<[u8]>>,
 }
 
 fn with_line_feeds(bytes: &[u8]) -> String {
-    decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
+    decode_source(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl SavedAs {
-    /// Edited text as bytes. Each line that was there before keeps its own line end and encoding.
-    fn edited(&self, original: &[u8], text: &str) -> Vec<u8> {
-        let original = original.strip_prefix("\u{feff}".as_bytes()).unwrap_or(original);
+    /// Gives each line of an edited text the line end that it had before, and new lines the file's usual one.
+    fn with_own_line_ends(&self, original: &[u8], text: &str) -> String {
         let is_same_line = |&first: &u8, &second: &u8| first != b'\n' && (first != b'\r' || second == b'\n');
         let old_lines: Vec<_> = original.chunk_by(is_same_line).collect();
         let map = LineMap::new(text, &with_line_feeds(original));
-        let mut bytes = Vec::from(if self.has_mark { "\u{feff}" } else { "" });
-        for (line, number) in text.split_inclusive('\n').zip(1..) {
+        let with_own_end = |(line, number): (&str, usize)| {
             let old = map.line(number).and_then(|old| old_lines.get(old - 1).copied()).unwrap_or_default();
             let own_end = ["\r\n", "\n", "\r"].into_iter().find(|end| old.ends_with(end.as_bytes()));
-            bytes.extend(with_lost_bytes(&line.replace('\n', own_end.unwrap_or(&self.line_end)), old));
-        }
-        bytes
+            line.replace('\n', own_end.unwrap_or(&self.line_end))
+        };
+        text.split_inclusive('\n').zip(1..).map(with_own_end).collect()
+    }
+
+    /// Migrates a text that release 0.1 stored. It has U+FFFD in place of each letter of the file that is not UTF-8.
+    /// The lines that were not edited get their letters back from the original bytes.
+    pub(super) fn restore_letters(&self, text: &mut Arc<str>) {
+        let Some(original) = self.original.as_ref().filter(|_| text.contains(char::REPLACEMENT_CHARACTER)) else {
+            return;
+        };
+        let (lossy, exact) = (decode(original), decode_source(original));
+        let (lossy, exact): (Vec<_>, Vec<_>) = (lines(&lossy).collect(), lines(&exact).collect());
+        let map = LineMap::new(text, &lossy.join("\n"));
+        let restored = |(line, number)| match map.line(number) {
+            Some(old) if lossy.get(old - 1) == Some(&line) => exact[old - 1],
+            _ => line,
+        };
+        *text = text.split('\n').zip(1..).map(restored).collect::<Vec<_>>().join("\n").into();
     }
 }
 
@@ -75,7 +91,7 @@ impl OpenFile {
 
     pub fn from_disk(name: &str, bytes: &[u8]) -> Result<Self> {
         limits::SOURCE.check(bytes.len() as u64).map_err(|error| error.within(name))?;
-        let decoded = decode(bytes);
+        let decoded = decode_source(bytes);
         if bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]) {
             bail!("{name}: this is a compiled class, not source. Open the .java file that it was made from.");
         }
@@ -86,12 +102,12 @@ impl OpenFile {
         let saved_as = SavedAs { line_end, has_mark: bytes.starts_with("\u{feff}".as_bytes()), original: None };
         let mut file = Self {
             name: name.into(),
-            text: with_line_feeds(bytes),
+            text: with_line_feeds(bytes).into(),
             lines: Vec::new(),
             saved_as: Some(saved_as.clone()),
         };
         if file.bytes() != bytes {
-            file.saved_as = Some(SavedAs { original: Some(bytes.to_vec()), ..saved_as });
+            file.saved_as = Some(SavedAs { original: Some(bytes.into()), ..saved_as });
         }
         Ok(file)
     }
@@ -99,21 +115,23 @@ impl OpenFile {
     /// The file's own bytes while it is unedited; after an edit, they differ only in the edited lines.
     pub fn bytes(&self) -> Vec<u8> {
         match &self.saved_as {
-            Some(SavedAs { original: Some(original), .. }) if with_line_feeds(original) == self.text => {
-                original.clone()
+            Some(SavedAs { original: Some(original), .. }) if with_line_feeds(original) == *self.text => {
+                original.to_vec()
             }
-            Some(saved @ SavedAs { original: Some(original), .. }) if !is_utf16(original) => {
-                saved.edited(original, &self.text)
+            Some(saved @ SavedAs { original: Some(original), .. })
+                if let Ok(encoding) = SourceEncoding::for_patching(original) =>
+            {
+                encoding.encode(&saved.with_own_line_ends(original, &self.text))
             }
             Some(saved) => [if saved.has_mark { "\u{feff}" } else { "" }, &self.text.replace('\n', &saved.line_end)]
                 .concat()
                 .into_bytes(),
-            None => self.text.clone().into_bytes(),
+            None => self.text.as_bytes().to_vec(),
         }
     }
 
     /// Pasted code is named after its first class, and is untitled without one.
-    pub fn set_text(&mut self, text: String) {
+    pub fn set_text(&mut self, text: Arc<str>) {
         self.text = text;
         let declared = |line: &str| {
             let mut words = line

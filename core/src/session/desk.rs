@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::bug_list::BugList;
 use super::own_history::OwnHistory;
-use super::shelf::Shelf;
 use super::storage::{Obstacle, Slot, Storage};
 use super::tab::Tab;
 use super::undo::Steps;
@@ -14,7 +14,7 @@ use crate::history::History;
 /// The user's bugs, history and settings. Nothing here removes a bug or an outcome, except when the user deletes it.
 pub struct Desk {
     storage: Arc<dyn Storage>,
-    pub(super) shelf: Shelf,
+    pub(super) bug_list: BugList,
     pub(super) own: OwnHistory,
     pub(super) tab: Tab,
     pub(super) steps: Steps,
@@ -37,7 +37,7 @@ impl Desk {
         seed: u32,
     ) -> Self {
         let mut desk = Self {
-            shelf: Shelf::open(&*shared),
+            bug_list: BugList::open(&*shared),
             own: OwnHistory::open(&*shared),
             tab: Tab::open(&*shared, own),
             storage: shared,
@@ -47,15 +47,15 @@ impl Desk {
             seed,
             last_id_time: 0,
         };
-        let migrated = desk.shelf.migrate(&*desk.storage);
-        if desk.shelf.get(desk.open_id()).is_none() {
+        let migrated = desk.bug_list.migrate(&*desk.storage);
+        if desk.bug_list.get(desk.open_id()).is_none() {
             desk.tab.state.open = migrated.unwrap_or_default();
         }
-        if desk.shelf.bugs().next().is_none()
+        if desk.bug_list.bugs().next().is_none()
             && let Some((_, example)) = desk.examples.first().cloned()
         {
             let id = desk.new_id();
-            desk.shelf.put_unstored(&id, NamedBug::new(example));
+            desk.bug_list.put_unstored(&id, NamedBug::new(example));
         }
         desk.ensure_an_open_bug();
         desk
@@ -68,13 +68,13 @@ impl Desk {
     }
 
     pub(super) fn ensure_an_open_bug(&mut self) {
-        if self.shelf.get(self.open_id()).is_some() {
+        if self.bug_list.get(self.open_id()).is_some() {
             return;
         }
-        let newest = self.shelf.bugs().next_back().map(|(id, _)| id.clone());
+        let newest = self.bug_list.bugs().next_back().map(|(id, _)| id.clone());
         self.tab.state.open = newest.unwrap_or_else(|| {
             let id = self.new_id();
-            self.shelf.put_unstored(&id, NamedBug::new(Code::default()));
+            self.bug_list.put_unstored(&id, NamedBug::new(Code::default()));
             id
         });
     }
@@ -85,7 +85,7 @@ impl Desk {
 
     /// The open bug.
     pub fn bug(&self) -> &Arc<NamedBug> {
-        self.shelf.get(self.open_id()).expect("some bug is always open")
+        self.bug_list.get(self.open_id()).expect("some bug is always open")
     }
 
     pub fn history(&self) -> &Arc<History> {
@@ -142,9 +142,9 @@ impl Desk {
     /// Takes in what other tabs stored. Where both changed one bug, this tab goes on in a copy.
     pub fn take_in(&mut self) {
         self.own.take_in(&*self.storage);
-        for (id, ours) in self.shelf.take_in(&*self.storage) {
+        for (id, ours) in self.bug_list.take_in(&*self.storage) {
             let copy = self.new_id();
-            self.shelf.put(&copy, Some(ours));
+            self.bug_list.put(&copy, Some(ours));
             if self.tab.state.open == id {
                 self.tab.state.open = copy;
             }
@@ -157,24 +157,24 @@ impl Desk {
         self.take_in();
         let storage = &*self.storage;
         if !self.own.save(storage) && self.own.slot.obstacle == Some(Obstacle::Full) {
-            self.shelf.make_room(storage, || self.own.save(storage));
+            self.bug_list.make_room(storage, || self.own.save(storage));
         }
-        self.shelf.save(storage);
+        self.bug_list.save(storage);
         self.tab.save(storage);
     }
 
     /// Whether closing the tab now would lose a bug or an outcome.
     pub fn has_unsaved_work(&self) -> bool {
-        self.own.is_unsaved || self.shelf.places.values().any(|place| place.is_unsaved && place.bug.is_some())
+        self.own.is_unsaved || self.bug_list.places.values().any(|place| place.is_unsaved && place.bug.is_some())
     }
 
     pub fn troubles(&self) -> Vec<Trouble> {
         let mut troubles = vec![
             Trouble::of(&self.own.slot, Subject::History, "history"),
-            Trouble::of(&self.shelf.single_bug, Subject::Code, "code"),
+            Trouble::of(&self.bug_list.single_bug, Subject::Code, "code"),
             Trouble::of(&self.tab.shared_settings, Subject::Settings, "settings"),
         ];
-        for (id, place) in self.shelf.places.iter().filter(|(_, place)| place.slot.obstacle.is_some()) {
+        for (id, place) in self.bug_list.places.iter().filter(|(_, place)| place.slot.obstacle.is_some()) {
             troubles.push(match &place.bug {
                 Some(bug) => Trouble::of(&place.slot, Subject::Bug(id.clone()), &format!("bug “{}”", self.title(bug))),
                 None => Trouble::of(&place.slot, Subject::Code, "bug"),
@@ -184,8 +184,8 @@ impl Desk {
     }
 
     fn slots(&mut self) -> impl Iterator<Item = &mut Slot> {
-        let bugs = self.shelf.places.values_mut().map(|place| &mut place.slot);
-        bugs.chain([&mut self.own.slot, &mut self.shelf.single_bug, &mut self.tab.shared_settings])
+        let bugs = self.bug_list.places.values_mut().map(|place| &mut place.slot);
+        bugs.chain([&mut self.own.slot, &mut self.bug_list.single_bug, &mut self.tab.shared_settings])
     }
 
     /// Deletes stored data that cannot be read, for good.

@@ -4,15 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::Settings;
-use crate::history::{History, OWN_RUNS, built_in, built_in_names};
-
-/// The titles of [`built_in_names`], in its order.
-const BUILT_IN_TITLES: [&str; 5] =
-    ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "Fixpick's patches"];
+use crate::history::{BUILT_IN, BuiltIn, History, OWN_RUNS, built_in};
 
 /// Something that can be switched on and off.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct EvidenceSource {
     pub title: String,
     /// What it holds.
@@ -47,7 +42,7 @@ impl Settings {
     /// The built-in histories, the user's outcomes, and each import.
     pub fn evidence_sources(&self, own: &History) -> Vec<EvidenceSource> {
         let mut sources = Vec::new();
-        for ((name, about), title) in built_in_names().zip(BUILT_IN_TITLES) {
+        for BuiltIn { name, title, about } in BUILT_IN {
             let mut studies = if self.built_in.contains(name) { self.studies(name) } else { Vec::new() };
             let is_on = studies.iter().any(|study| study.is_on);
             if !is_on {

@@ -12,17 +12,11 @@ const PREFIX: &str = "bug=";
 /// Firefox takes no URL over a megabyte.
 const LONGEST: usize = 1_000_000;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub code: Code,
     pub settings: Settings,
-}
-
-/// A [`Link`] with the keys that it may lack, and that earlier releases pass over.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Shared {
-    #[serde(flatten)]
-    pub link: Link,
+    /// The bug's name, if it has one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
     /// Whether the sender's ranking drew on their own history, which a link never holds.
@@ -32,17 +26,6 @@ pub(super) struct Shared {
 
 impl Link {
     pub fn to_fragment(&self) -> Result<String> {
-        Shared { link: self.clone(), name: String::new(), used_own_history: false }.to_fragment()
-    }
-
-    /// `None` for a fragment that is not a link to a bug.
-    pub fn from_fragment(fragment: &str) -> Option<Result<Self>> {
-        Some(Shared::from_fragment(fragment)?.map(|shared| shared.link))
-    }
-}
-
-impl Shared {
-    pub fn to_fragment(&self) -> Result<String> {
         let fragment = format!("{PREFIX}{}", pack(&to_stored(self)));
         if fragment.len() > LONGEST {
             bail!("this is too much code for a link. Close the files that have no faulty line.");
@@ -50,24 +33,25 @@ impl Shared {
         Ok(fragment)
     }
 
+    /// `None` for a fragment that is not a link to a bug.
     pub fn from_fragment(fragment: &str) -> Option<Result<Self>> {
         let packed = fragment.trim_start_matches('#').strip_prefix(PREFIX)?;
         Some(Self::read(packed.trim()).map_err(|error| error.within("This link cannot be opened")))
     }
 
     fn read(packed: &str) -> Result<Self> {
-        let mut shared: Self = from_stored(&unpack(packed, limits::TEXT)?)?;
-        shared.link.settings.options.check()?;
-        if shared.link.code.files.len() > MOST_OPEN_FILES {
+        let mut link: Self = from_stored(&unpack(packed, limits::TEXT)?)?;
+        link.settings.options.check()?;
+        if link.code.files.len() > MOST_OPEN_FILES {
             bail!("it holds more than {MOST_OPEN_FILES} files.");
         }
-        for file in &mut shared.link.code.files {
+        for file in &mut link.code.files {
             limits::SOURCE.check(file.text.len() as u64)?;
             let length = crate::java::line_count(&file.text);
             file.lines.retain(|line| (1..=length).contains(line));
             file.lines.sort_unstable();
             file.lines.dedup();
         }
-        Ok(shared)
+        Ok(link)
     }
 }

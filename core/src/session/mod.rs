@@ -2,6 +2,7 @@
 
 mod bug_file;
 mod bug_list;
+mod bug_steps;
 mod case_steps;
 mod code;
 mod desk;
@@ -13,7 +14,6 @@ mod open_case;
 mod own_history;
 mod settings;
 mod shared_history;
-mod shelf;
 mod sources;
 mod storage;
 mod tab;

@@ -1,5 +1,7 @@
 //! One entry of the page's list of bugs.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::likeness::is_mostly_same;
@@ -12,7 +14,6 @@ pub(super) const MOST_OPEN_FILES: usize = 50;
 
 /// A bug as the user works on it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct NamedBug {
     /// Empty until the user names it.
     pub name: String,
@@ -32,7 +33,6 @@ pub struct NamedBug {
 
 /// Files that are too many to store. Only the tab that they were dropped on has them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Brought {
     pub id: String,
     /// The folder, zip or file, as the user knows it.
@@ -41,7 +41,6 @@ pub struct Brought {
 
 /// What came with the link that a bug was opened from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct FromLink {
     /// They hold for this bug alone, in place of the user's own.
     pub settings: Settings,
@@ -137,7 +136,7 @@ impl NamedBug {
     }
 
     /// Takes the editor's text for a file.
-    pub(super) fn type_text(&mut self, id: u32, text: String) {
+    pub(super) fn type_text(&mut self, id: u32, text: Arc<str>) {
         if let Some(index) = self.files.iter().position(|file| file.id == id) {
             self.files[index].type_text(text);
             self.make_name_unique(index);
@@ -155,8 +154,8 @@ impl NamedBug {
 
     /// Whether the code is still, for the most part, that of an example.
     pub(super) fn resembles(&self, example: &Code) -> bool {
-        let ours = Vec::from_iter(self.files.iter().map(|file| file.open.text.as_str()));
-        let theirs = Vec::from_iter(example.files.iter().map(|file| file.text.as_str()));
+        let ours = Vec::from_iter(self.files.iter().map(|file| &*file.open.text));
+        let theirs = Vec::from_iter(example.files.iter().map(|file| &*file.text));
         let size = |texts: &[&str]| texts.iter().map(|text| text.len()).sum::<usize>();
         let is_from_disk = self.sources.is_some() || self.files.iter().any(|file| file.open.saved_as.is_some());
         !is_from_disk && size(&ours) < 4 * size(&theirs) && is_mostly_same(&ours, &theirs)
@@ -197,6 +196,7 @@ impl NamedBug {
             link.settings.options.check()?;
         }
         self.case.iter().try_for_each(OpenCase::check)?;
+        self.files.iter_mut().for_each(BugFile::migrate);
         self.ensure_a_file();
         Ok(self)
     }

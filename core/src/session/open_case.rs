@@ -12,7 +12,6 @@ use crate::text::file_name;
 
 /// What is stored of a case. Its sources and coverage are too large for that.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct OpenCase {
     /// A hash of the whole case, under which the tab keeps the rest.
     pub id: String,
@@ -75,6 +74,6 @@ impl OpenCase {
             (attempt.seconds, attempt.usd) = (run.seconds, run.usd);
         }
         let name = group.faulty.first().map(|(file, line)| format!("{}:{line}", file_name(file)));
-        history.record(bug, name, tool, attempt, now).map(|()| outcome)
+        history.record(bug, name, tool, attempt.into(), now).map(|()| outcome)
     }
 }

@@ -4,7 +4,6 @@ use super::storage::{Obstacle, Slot};
 
 /// Something that storage does not hold as this tab does.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Trouble {
     pub subject: Subject,
     pub message: String,
@@ -13,7 +12,6 @@ pub struct Trouble {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Subject {
     History,
     Settings,

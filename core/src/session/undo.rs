@@ -33,14 +33,13 @@ pub(super) struct Steps {
 
 /// What an undo or redo did.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Reverted {
     pub label: String,
     /// The file's id and the line that changed in the open bug, if any did.
     pub place: Option<(u32, usize)>,
 }
 
-struct Snapshot {
+struct UndoState {
     bugs: Vec<(String, Arc<NamedBug>)>,
     open: String,
     history: Arc<History>,
@@ -48,18 +47,18 @@ struct Snapshot {
 }
 
 impl Desk {
-    fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            bugs: self.shelf.bugs().map(|(id, bug)| (id.clone(), bug.clone())).collect(),
+    fn snapshot(&self) -> UndoState {
+        UndoState {
+            bugs: self.bug_list.bugs().map(|(id, bug)| (id.clone(), bug.clone())).collect(),
             open: self.tab.state.open.clone(),
             history: self.history().clone(),
             settings: self.tab.state.settings.clone(),
         }
     }
 
-    fn step_since(&self, before: Snapshot, label: String) -> UndoStep {
+    fn step_since(&self, before: UndoState, label: String) -> UndoStep {
         let earlier = |id: &String| before.bugs.iter().find(|(other, _)| other == id).map(|(_, bug)| bug.clone());
-        let versions = self.shelf.places.iter().map(|(id, place)| (id.clone(), (earlier(id), place.bug.clone())));
+        let versions = self.bug_list.places.iter().map(|(id, place)| (id.clone(), (earlier(id), place.bug.clone())));
         let is_same = |(before, after): &Pair<BugVersion>| match (before, after) {
             (Some(before), Some(after)) => Arc::ptr_eq(before, after) || before == after,
             _ => before.is_none() && after.is_none(),
@@ -124,12 +123,12 @@ impl Desk {
     fn take_back(&mut self, step: UndoStep) -> Result<(Reverted, UndoStep)> {
         self.take_in();
         let snapshot = self.snapshot();
-        let restored = step.bugs.iter().map(|(id, (before, after))| restored(self.shelf.get(id), before, after));
+        let restored = step.bugs.iter().map(|(id, (before, after))| restored(self.bug_list.get(id), before, after));
         let restored = restored.collect::<Result<Vec<_>>>()?;
         for ((id, _), bug) in step.bugs.iter().zip(restored) {
-            self.shelf.put(id, bug);
+            self.bug_list.put(id, bug);
         }
-        if (!step.bugs.is_empty() || step.open.0 != step.open.1) && self.shelf.get(&step.open.0).is_some() {
+        if (!step.bugs.is_empty() || step.open.0 != step.open.1) && self.bug_list.get(&step.open.0).is_some() {
             self.tab.state.open = step.open.0.clone();
         }
         self.ensure_an_open_bug();

@@ -1,7 +1,9 @@
 //! A possible patch as the numbers that rank it.
 
-use super::moves::{FEATURES, Move, Tags};
-use super::{Action, Edit, Schema};
+use strum::EnumCount;
+
+use super::moves::{Move, Tags};
+use super::{Edit, Feature, Schema};
 
 /// An edit that is not ranked or checked yet.
 #[derive(Debug, Clone)]
@@ -9,11 +11,8 @@ pub struct Candidate {
     pub file: usize,
     pub edit: Edit,
     pub schema: Schema,
-    pub action: Action,
-    /// An index into the table of schemas.
-    pub(super) origin: usize,
     pub(super) step: Move,
     pub(super) tags: Tags,
-    pub(super) features: [f32; FEATURES],
+    pub(super) features: [f32; Feature::COUNT],
     pub(super) is_doubtful: bool,
 }

@@ -9,7 +9,6 @@ use crate::java::{SourceFile, tokens};
 /// Why a passing patch deserves a closer look. It displays as a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Caution {
     #[strum(to_string = "It removes behaviour, which the tests may just not check.")]
     RemovesBehaviour,

@@ -13,13 +13,15 @@ use crate::java::legality::{Field, faults};
 use crate::java::typing::{MemberKind, Place, ProjectTypes};
 use crate::java::{Detail, Kind, Node, Parser, Source, declared_by, tokens};
 
+/// The patches of a file that were accepted, each as the start and a hash of every member that it changes.
+pub(super) type SeenCode = HashSet<Vec<(usize, u64)>>;
+
 /// It parses only the member that an edit is in, however long the file.
 pub(super) struct Checker<'a> {
     source: &'a Source,
     project: &'a ProjectTypes<'a>,
     parser: Parser,
     members: FxHashMap<Range<usize>, LoneMember>,
-    seen: HashSet<Vec<(usize, u64)>>,
 }
 
 /// A method, field or constant as it was, alone in a class.
@@ -32,15 +34,15 @@ struct LoneMember {
 
 impl<'a> Checker<'a> {
     pub fn new(source: &'a Source, project: &'a ProjectTypes<'a>) -> Self {
-        Self { source, project, parser: Parser::default(), members: FxHashMap::default(), seen: HashSet::new() }
+        Self { source, project, parser: Parser::default(), members: FxHashMap::default() }
     }
 
     /// `places` are the edits of one patch, in order.
-    pub fn accepts(&mut self, places: &[Edit]) -> bool {
+    pub fn accepts(&mut self, places: &[Edit], seen: &mut SeenCode) -> bool {
         let source = self.source;
         let groups = places.chunk_by(|a, b| member_around(source, a) == member_around(source, b));
         let codes: Option<Vec<_>> = groups.map(|edits| self.patched_code(edits)).collect();
-        codes.is_some_and(|codes| self.seen.insert(codes))
+        codes.is_some_and(|codes| seen.insert(codes))
     }
 
     /// Where the member starts, and a hash of its new code. `None` if that is not fit to offer.

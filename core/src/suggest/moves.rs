@@ -1,8 +1,6 @@
-//! What the ranker knows a candidate by: its move, its tags, and numbers beyond the first features.
+//! What a candidate does (its move), and what holds of it (its tags). The ranker weighs both.
 
 use strum::{EnumCount, IntoStaticStr, VariantArray};
-
-use super::{Action, Feature};
 
 /// What a candidate does. Each move has a weight of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumCount, IntoStaticStr, VariantArray)]
@@ -105,33 +103,6 @@ impl Move {
             | Unguard | Relocate => Family::Removal,
         }
     }
-
-    pub fn action(self) -> Action {
-        match self {
-            Self::Widen | Self::OtherType | Self::Modifier | Self::Throws => Action::Widen,
-            Self::Cast | Self::DropCast | Self::RealDivision | Self::Mask => Action::Cast,
-            Self::Boundary | Self::Opposite => Action::Boundary,
-            Self::Negate | Self::Sign => Action::Negate,
-            Self::OffByOne => Action::OffByOne,
-            Self::UseVariable | Self::UseEverywhere | Self::UseUnused => Action::UseVariable,
-            Self::AddArgument => Action::AddArgument,
-            Self::DropArgument => Action::DropArgument,
-            Self::Reorder | Self::Relocate => Action::Reorder,
-            Self::GuardExpression => Action::GuardExpression,
-            Self::LeaveEarly | Self::Leave => Action::LeaveEarly,
-            _ => match self.family() {
-                Family::Tweak => Action::Operator,
-                Family::Literal => Action::UseLiteral,
-                Family::Value => Action::UseExpression,
-                Family::Name => Action::Rename,
-                Family::Extension => Action::CallOnValue,
-                Family::Clause => Action::AddClause,
-                Family::Guard => Action::GuardStatement,
-                Family::Statement => Action::CallStatement,
-                Family::Removal => Action::DropClause,
-            },
-        }
-    }
 }
 
 /// Something that holds of a candidate. Those up to `Modelled` say what its new code is.
@@ -201,43 +172,4 @@ impl Tags {
     pub fn of_new_code(self) -> Self {
         Self(self.0 & ((2 << Tag::Modelled as u32) - 1))
     }
-}
-
-/// The features after those of [`Feature`](super::Feature).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub(super) enum Clue {
-    /// The share of its names that are parameters, that the statement before has, that the failing test has.
-    Parameter,
-    InPrevious,
-    InTest,
-    /// The share of its words in the failures' messages, the tests' names and the report's title.
-    InFailure,
-    /// The share of words that the new and the old code have in common.
-    SharedWords,
-    /// How much better than the old code it matches the name of the parameter or variable that takes it.
-    Purpose,
-    /// How like this place the one is that it was borrowed from, and whether that is in the same method.
-    DonorLikeness,
-    DonorNear,
-    /// How unusual the new tokens are in this file: in all, and on average; and the old ones on average.
-    Surprise,
-    MeanSurprise,
-    OldSurprise,
-    /// The share of the token runs around the change that also stand elsewhere, nearby, or in the report.
-    Echo,
-    OldEcho,
-    NearEcho,
-    Quoted,
-    /// The share of the faulty lines that it touches, and the logarithm of the other lines that it changes.
-    Covers,
-    Overreach,
-    /// The logarithm of the number of candidates with the same move.
-    MoveCrowd,
-}
-
-pub(super) const FEATURES: usize = Feature::COUNT + Clue::COUNT;
-
-pub(super) const fn place_of(clue: Clue) -> usize {
-    Feature::COUNT + clue as usize
 }

@@ -1,57 +1,120 @@
 //! From candidates to the best patches that pass the checks.
 
+use std::collections::VecDeque;
+
 use super::cautions::cautions_between;
-use super::check::Checker;
+use super::check::{Checker, SeenCode};
 use super::ingredients::Hints;
 use super::siblings::{Placement, with_siblings};
-use super::{Candidate, Edit, Patch, Search, Suggestion, Weights};
+use super::{Candidate, Edit, Patch, PatchSearch, Weights};
+use crate::error::{Result, bail};
 use crate::java::Source;
 use crate::java::typing::ProjectTypes;
 
-/// `sources` are the request's faulty files.
-pub(super) fn best(
-    search: &Search,
-    sources: &[Source],
-    candidates: &[Candidate],
-    weights: &Weights,
-    top: usize,
-) -> Vec<Suggestion> {
-    let (request, evidence) = (search.request, search.evidence());
-    let mut plans =
-        Vec::from_iter(candidates.iter().map(|candidate| Placement::alone(candidate, candidate.logit(weights))));
-    plans.sort_by(|a, b| b.logit.total_cmp(&a.logit));
-    let highest = plans.first().map_or(0.0, |plan| plan.logit);
-    let mut total: f64 = plans.iter().map(|plan| (plan.logit - highest).exp()).sum();
-    for ((file, lines), source) in request.faulty.iter().zip(sources) {
-        let joint = with_siblings(&plans, *file, source, lines);
-        total += joint.iter().map(|plan| (plan.logit - highest).exp()).sum::<f64>();
-        plans.extend(joint);
-    }
-    plans.sort_by(|a, b| b.logit.total_cmp(&a.logit));
+const MOST_PATCHES: usize = 5_000;
 
-    let projects =
-        Vec::from_iter(sources.iter().map(|source| ProjectTypes::new(request.files, source, search.library)));
-    let mut checkers =
-        Vec::from_iter(sources.iter().zip(&projects).map(|(source, project)| Checker::new(source, project)));
-    let checked = plans.iter().take(top.saturating_mul(5) + 100).filter_map(|plan| {
-        let index = request.faulty.iter().position(|(file, _)| *file == plan.candidate.file)?;
-        let places = plan.places();
-        if !checkers[index].accepts(&places) {
-            return None;
-        }
-        suggestion(plan.candidate, places, (plan.logit - highest).exp() / total, &sources[index], weights, &evidence)
-    });
-    checked.take(top).collect()
+/// The ranked candidates of one search. Checking a candidate takes far longer than making it, so each is checked only
+/// when [`PatchSearch::next_patches`] reaches it.
+pub struct PatchQueue {
+    /// The best first.
+    waiting: VecDeque<RankedCandidate>,
+    /// How many more patches it may give.
+    patches_left: usize,
+    /// For each faulty file, the code of the patches that were given.
+    seen: Vec<SeenCode>,
 }
 
-fn suggestion(
-    candidate: &Candidate,
+struct RankedCandidate {
+    candidate: Candidate,
     places: Vec<Edit>,
     score: f64,
-    source: &Source,
-    weights: &Weights,
-    evidence: &Hints,
-) -> Option<Suggestion> {
+}
+
+impl PatchQueue {
+    /// No patch that is still to come scores higher than this. `None` if none is to come.
+    pub fn best_score(&self) -> Option<f64> {
+        self.waiting.front().filter(|_| self.patches_left > 0).map(|next| next.score)
+    }
+}
+
+impl PatchSearch<'_> {
+    /// The best patches, best first. They are legal, change something and differ from each other.
+    pub fn patches(&self, top: usize) -> Result<Vec<Patch>> {
+        let (sources, weights) = (self.sources()?, Weights::shipped());
+        let mut queue = self.ranked(&sources, &self.candidates_in(&sources), weights, top)?;
+        Ok(self.checked(&mut queue, &sources, weights, top))
+    }
+
+    /// The best of these candidates under other weights than the shipped ones. Training uses it.
+    pub fn patches_among(&self, candidates: &[Candidate], weights: &Weights, top: usize) -> Result<Vec<Patch>> {
+        let sources = self.sources()?;
+        let mut queue = self.ranked(&sources, candidates, weights, top)?;
+        Ok(self.checked(&mut queue, &sources, weights, top))
+    }
+
+    /// A queue that gives what [`Self::patches`] gives, a few at a time.
+    pub fn queue(&self, top: usize) -> Result<PatchQueue> {
+        let sources = self.sources()?;
+        self.ranked(&sources, &self.candidates_in(&sources), Weights::shipped(), top)
+    }
+
+    /// Takes up to `count` patches from a queue that this search made.
+    pub fn next_patches(&self, queue: &mut PatchQueue, count: usize) -> Result<Vec<Patch>> {
+        Ok(self.checked(queue, &self.sources()?, Weights::shipped(), count))
+    }
+
+    fn ranked(
+        &self,
+        sources: &[Source],
+        candidates: &[Candidate],
+        weights: &Weights,
+        top: usize,
+    ) -> Result<PatchQueue> {
+        if top > MOST_PATCHES {
+            bail!("at most {MOST_PATCHES} patches can be listed, not {top}.");
+        }
+        let mut plans: Vec<_> =
+            candidates.iter().map(|candidate| Placement::alone(candidate, candidate.logit(weights))).collect();
+        plans.sort_by(|a, b| b.logit.total_cmp(&a.logit));
+        let highest = plans.first().map_or(0.0, |plan| plan.logit);
+        let odds = |plan: &Placement| (plan.logit - highest).exp();
+        let mut total: f64 = plans.iter().map(odds).sum();
+        for ((file, lines), source) in self.faulty.iter().zip(sources) {
+            let joint = with_siblings(&plans, *file, source, lines);
+            total += joint.iter().map(odds).sum::<f64>();
+            plans.extend(joint);
+        }
+        plans.sort_by(|a, b| b.logit.total_cmp(&a.logit));
+        // Few candidates fail the checks, so this many are enough for `top` patches.
+        let waiting = plans.iter().take(top * 5 + 100).map(|plan| RankedCandidate {
+            candidate: plan.candidate.clone(),
+            places: plan.places(),
+            score: odds(plan) / total,
+        });
+        Ok(PatchQueue { waiting: waiting.collect(), patches_left: top, seen: vec![SeenCode::new(); sources.len()] })
+    }
+
+    fn checked(&self, queue: &mut PatchQueue, sources: &[Source], weights: &Weights, count: usize) -> Vec<Patch> {
+        let projects: Vec<_> =
+            sources.iter().map(|source| ProjectTypes::new(self.files, source, self.library)).collect();
+        let mut checkers: Vec<_> =
+            sources.iter().zip(&projects).map(|(source, project)| Checker::new(source, project)).collect();
+        let (hints, mut patches) = (self.hints(), Vec::new());
+        while patches.len() < count.min(queue.patches_left)
+            && let Some(next) = queue.waiting.pop_front()
+        {
+            let Some(index) = self.faulty.iter().position(|(file, _)| *file == next.candidate.file) else { continue };
+            if checkers[index].accepts(&next.places, &mut queue.seen[index]) {
+                patches.extend(patch(next, &sources[index], weights, &hints));
+            }
+        }
+        queue.patches_left -= patches.len();
+        patches
+    }
+}
+
+fn patch(ranked: RankedCandidate, source: &Source, weights: &Weights, hints: &Hints) -> Option<Patch> {
+    let RankedCandidate { candidate, places, score } = ranked;
     let edit = Edit::spanning(&places, source.text())?;
     let (mut before, mut after) = (Vec::new(), Vec::new());
     let lines_of = |edit: &Edit| source.span(edit.range.clone());
@@ -65,20 +128,17 @@ fn suggestion(
     if places.len() > 1 {
         reasons.insert(0, format!("the same change at {} places", places.len()));
     }
-    Some(Suggestion {
-        cautions: cautions_between(&before, &after, source.text(), evidence),
-        patch: Patch {
-            schema: candidate.schema,
-            score,
-            reasons,
-            file: candidate.file,
-            span: lines_of(&edit),
-            edit,
-            before,
-            after,
-        },
-        schema: candidate.schema_name().into(),
+    Some(Patch {
+        schema: candidate.schema,
+        score,
+        reasons,
+        cautions: cautions_between(&before, &after, source.text(), hints),
+        file: candidate.file,
+        span: lines_of(&edit),
+        edit,
         places,
+        before,
+        after,
     })
 }
 

@@ -3,8 +3,7 @@
 use strum::VariantArray;
 
 use super::candidate::Candidate;
-use super::moves::{Clue, Tag, place_of};
-use super::schemas::SCHEMAS;
+use super::moves::Tag;
 use super::weights::{FIRST_MOVE, FIRST_SCHEMA, INPUTS, first_of};
 use super::{Feature, Schema, Weights};
 
@@ -15,22 +14,22 @@ const DOUBT_PENALTY: f64 = 2.5;
 const GUARD_BONUS: f64 = 3.0;
 
 /// The features that can be given as a reason.
-const PHRASES: [(usize, &str); 15] = [
-    (Feature::Distance as usize, "uses names from nearby lines"),
-    (Feature::Context as usize, "shares words with the code around it"),
-    (Feature::Frequency as usize, "uses names that the method uses often"),
-    (Feature::Report as usize, "shares words with the report"),
-    (Feature::Likeness as usize, "resembles what it replaces"),
-    (Feature::InStatement as usize, "reuses the statement's own names"),
-    (Feature::Unused as usize, "reads a variable that nothing else reads"),
-    (Feature::Seen as usize, "the same code stands elsewhere in the file"),
-    (Feature::ErrorMatch as usize, "fits the test's error"),
-    (place_of(Clue::InTest), "the failing test uses it"),
-    (place_of(Clue::InFailure), "shares words with the failure"),
-    (place_of(Clue::Purpose), "its name fits where it goes"),
-    (place_of(Clue::DonorLikeness), "similar code elsewhere does this"),
-    (place_of(Clue::NearEcho), "follows the pattern of nearby code"),
-    (place_of(Clue::Quoted), "the report quotes such code"),
+const PHRASES: [(Feature, &str); 15] = [
+    (Feature::Distance, "uses names from nearby lines"),
+    (Feature::Context, "shares words with the code around it"),
+    (Feature::Frequency, "uses names that the method uses often"),
+    (Feature::Report, "shares words with the report"),
+    (Feature::Likeness, "resembles what it replaces"),
+    (Feature::InStatement, "reuses the statement's own names"),
+    (Feature::Unused, "reads a variable that nothing else reads"),
+    (Feature::Seen, "the same code stands elsewhere in the file"),
+    (Feature::ErrorMatch, "fits the test's error"),
+    (Feature::InTest, "the failing test uses it"),
+    (Feature::InFailure, "shares words with the failure"),
+    (Feature::Purpose, "its name fits where it goes"),
+    (Feature::DonorLikeness, "similar code elsewhere does this"),
+    (Feature::NearEcho, "follows the pattern of nearby code"),
+    (Feature::Quoted, "the report quotes such code"),
 ];
 
 impl Candidate {
@@ -43,7 +42,7 @@ impl Candidate {
 
     /// The part of its score that is not learned.
     pub fn offset(&self) -> f64 {
-        let is_guard = matches!(self.schema, Schema::NullGuard | Schema::RangeGuard);
+        let is_guard = matches!(self.schema, Schema::NullGuard | Schema::RangeGuard | Schema::CastGuard);
         let prevents_error = is_guard && self.features[Feature::ErrorMatch as usize] > 0.0;
         GUARD_BONUS * f64::from(prevents_error) - DOUBT_PENALTY * f64::from(self.is_doubtful)
     }
@@ -55,10 +54,6 @@ impl Candidate {
         sum
     }
 
-    pub(super) fn schema_name(&self) -> &'static str {
-        SCHEMAS[self.origin].name
-    }
-
     /// Leaves out those that are 0.
     fn each_input(&self, mut visit: impl FnMut(usize, f64)) {
         let family = first_of(self.step.family());
@@ -68,14 +63,15 @@ impl Candidate {
             visit(family + place, value.into());
         }
         visit(FIRST_MOVE + self.step as usize, 1.0);
-        visit(FIRST_SCHEMA + self.origin, 1.0);
+        visit(FIRST_SCHEMA + self.schema as usize, 1.0);
     }
 
     /// The features that speak most for it, in words.
     pub(super) fn reasons(&self, weights: &Weights) -> Vec<String> {
         let weight = |place: usize| weights.0.get(place).unwrap_or(&0.0);
         let family = first_of(self.step.family());
-        let mut gains = PHRASES.map(|(place, phrase)| {
+        let mut gains = PHRASES.map(|(feature, phrase)| {
+            let place = feature as usize;
             (f64::from(self.features[place]) * (weight(place) + weight(family + place)), phrase)
         });
         gains.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -5,20 +5,19 @@ use std::sync::LazyLock;
 
 use strum::{EnumCount, VariantArray};
 
-use super::Feature;
-use super::moves::{Clue, FEATURES, Family, Move, Tag};
-use super::schemas::SCHEMAS;
+use super::moves::{Family, Move, Tag};
+use super::{Feature, Schema};
 use crate::error::{Result, bail};
 
 /// The features and the tags have a weight for all moves, and another for each family.
-const SHARED: usize = FEATURES + Tag::COUNT;
+const SHARED: usize = Feature::COUNT + Tag::COUNT;
 pub(super) const FIRST_MOVE: usize = SHARED;
 pub(super) const FIRST_SCHEMA: usize = FIRST_MOVE + Move::COUNT;
-pub(super) const INPUTS: usize = FIRST_SCHEMA + SCHEMAS.len() + Family::COUNT * SHARED;
+pub(super) const INPUTS: usize = FIRST_SCHEMA + Schema::COUNT + Family::COUNT * SHARED;
 
 /// Where a family's own weights start.
 pub(super) fn first_of(family: Family) -> usize {
-    FIRST_SCHEMA + SCHEMAS.len() + family as usize * SHARED
+    FIRST_SCHEMA + Schema::COUNT + family as usize * SHARED
 }
 
 /// The weights of the logistic regression, in the order of [`Candidate::inputs`](super::Candidate::inputs).
@@ -30,11 +29,10 @@ impl Weights {
     /// `guard:distance`.
     pub fn names() -> impl Iterator<Item = String> {
         let mut shared = Vec::from_iter(Feature::VARIANTS.iter().map(Feature::to_string));
-        shared.extend(Clue::VARIANTS.iter().map(|clue| <&str>::from(clue).to_string()));
         shared.extend(Tag::VARIANTS.iter().map(|tag| format!("is_{}", <&str>::from(tag))));
         let mut names = shared.clone();
         names.extend(Move::VARIANTS.iter().map(|step| format!("move.{}", <&str>::from(step))));
-        names.extend(SCHEMAS.iter().map(|schema| format!("schema.{}", schema.name)));
+        names.extend(Schema::VARIANTS.iter().map(|schema| format!("schema.{schema}")));
         for family in Family::VARIANTS {
             names.extend(shared.iter().map(|name| format!("{}:{name}", <&str>::from(family))));
         }

@@ -32,7 +32,7 @@ fn planted_copies_are_found_and_unrelated_methods_pass() {
 fn within_one_set_the_later_bug_overlaps_and_a_shared_project_warns() {
     let files = [file("a_1", ORIGINAL), file("b_1", UNRELATED), file("a_2", ORIGINAL)];
     assert_eq!(Vec::from_iter(find_duplicates(&files, None, &mut |_| {}).overlapping_bugs), ["a_2"]);
-    let warnings = |against: &[CodeFile]| find_duplicates(&files[..1], Some(against), &mut |_| {}).warnings;
+    let warnings = |against: &[CodeFile]| find_duplicates(&files[..1], Some(against), &mut |_| {}).warnings();
     assert!(warnings(&files[2..])[0].contains("package shop") && warnings(&files[1..2]).is_empty());
 }
 

@@ -89,7 +89,7 @@ pub fn class(name: &str) -> String {
 }
 
 pub fn code_of(name: &str) -> Code {
-    let file = OpenFile { name: format!("{name}.java"), text: class(name), lines: vec![4], saved_as: None };
+    let file = OpenFile { name: format!("{name}.java"), text: class(name).into(), lines: vec![4], saved_as: None };
     Code { files: vec![file], ..Code::default() }
 }
 
@@ -114,7 +114,7 @@ impl Tab {
     /// Edits the first file, and leaves its marks.
     pub fn type_over(&mut self, old: &str, new: &str) {
         let file = self.desk.bug().files[0].clone();
-        self.desk.edit(file.id, file.open.text.replacen(old, new, 1), file.open.lines).unwrap();
+        self.desk.edit(file.id, file.open.text.replacen(old, new, 1).into(), file.open.lines).unwrap();
     }
 
     pub fn mark(&mut self, line: usize) {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use fixpick_core::change::{Change, Tree};
-use fixpick_core::java::{SourceFile, is_in_main_folder, is_in_test_folder};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -147,33 +146,6 @@ fn a_diff_that_does_not_apply_says_why() {
     assert_refused(applied("--- /dev/null\n+++ b/../Out.java\n@@ -0,0 +1 @@\n+x\n", &cart), &["not inside"]);
     assert_refused(applied(format!("{header}@@ @@\n-x\n+y\n"), &[("Cart.java", b"x\nx\n")]), &["2 places"]);
     assert_refused(applied(CART, &cart), &["not a unified diff"]);
-}
-
-#[test]
-fn a_test_is_known_by_where_it_lives() {
-    for path in [
-        "src/test/java/A.java",
-        "m/src/integrationTest/java/A.java",
-        "test/shop/A.java",
-        "m/tests/A.java",
-        "src/test/resources/p/src/main/A.java",
-    ] {
-        assert!(is_in_test_folder(path) && !is_in_main_folder(path), "{path}");
-    }
-    for path in [
-        "src/main/java/org/test/A.java",
-        "test-utils/src/main/java/A.java",
-        "src/org/test/A.java",
-        "latest/A.java",
-        "src/it/unimi/A.java",
-    ] {
-        assert!(!is_in_test_folder(path), "{path}");
-    }
-    let is_test = |name: &str| SourceFile { name: name.into(), text: "import org.junit.Rule;\n".into() }.is_test();
-    assert_eq!(
-        ["/home/tests/p/src/main/java/A.java", "src/test/java/A.java", "Pasted.java"].map(is_test),
-        [false, true, true]
-    );
 }
 
 fn texts() -> impl Strategy<Value = Option<Vec<u8>>> {

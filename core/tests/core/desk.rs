@@ -63,7 +63,7 @@ fn no_two_files_share_a_name() {
     tab.paste(&class("Util"));
     for text in [class("Util").replace("shop", "till.core"), class("Util")] {
         let id = tab.desk.type_in(|bug| bug.add(OpenFile::blank())).unwrap();
-        tab.desk.edit(id, text, Vec::new()).unwrap();
+        tab.desk.edit(id, text.into(), Vec::new()).unwrap();
     }
     let names = Vec::from_iter(tab.desk.bug().files.iter().map(|file| file.open.name.as_str()));
     assert_eq!(names, ["Util.java", "till/core/Util.java", "Util (2).java"]);
@@ -211,7 +211,7 @@ fn what_the_first_release_stored_opens_whole_once() {
     for name in ["code", "settings", "history"] {
         browser.storage.set(&format!("fixpick.{name}"), &fixture(&format!("formats/stored-{name}-1.json")));
     }
-    let Link { code, settings } = Link::from_fragment(&fixture("formats/link-1.txt")).unwrap().unwrap();
+    let Link { code, settings, .. } = Link::from_fragment(&fixture("formats/link-1.txt")).unwrap().unwrap();
     let mut tab = browser.tab();
     browser.reload(&mut tab);
     assert_eq!(
@@ -304,10 +304,32 @@ fn a_stored_bug_a_tab_and_a_named_link_of_version_1() {
     );
     assert_eq!((&bug.name[..], &bug.sources.as_ref().unwrap().label[..]), ("Fees", "bank"));
     assert_eq!(
-        (file.as_loaded(), file.open.bytes(), &file.open.lines[..]),
+        (&**file.as_loaded(), file.open.bytes(), &file.open.lines[..]),
         ("int a;\n", b"long a;\r\n".to_vec(), &[1][..])
     );
 
     tab.desk.open_link(&fixture("formats/link-1-named.txt")).unwrap().unwrap();
     assert!(tab.desk.bug().name == "Fees" && tab.desk.bug().link.as_ref().unwrap().used_own_history);
+}
+
+#[test]
+fn a_stored_latin_1_file_of_version_1_gets_its_letters_back() {
+    let browser = Browser::new();
+    browser.storage.set("fixpick.bug.1", &fixture("formats/stored-bug-1-latin-1.json"));
+    let tab = browser.tab();
+    let file = &tab.desk.bug().files[0];
+    assert_eq!(&**file.as_loaded(), "String a = \"ä\";\nint n;\nString o = \"ö\";\n");
+    assert_eq!(file.open.bytes(), b"String a = \"\xe4\";\nlong n;\nString o = \"\xf6\";\n");
+}
+
+#[test]
+fn typing_copies_no_other_file() {
+    let mut tab = Browser::new().tab();
+    let files = ["A", "B"].map(|name| OpenFile::from_disk(&format!("{name}.java"), class(name).as_bytes()).unwrap());
+    tab.desk.open_files(files.into(), None).unwrap();
+    let before = tab.desk.bug().clone();
+    tab.type_over("C90;", "typed;");
+    let (old, new) = (&before.files, &tab.desk.bug().files);
+    assert!(std::sync::Arc::ptr_eq(&old[1].open.text, &new[1].open.text));
+    assert!(std::sync::Arc::ptr_eq(&old[0].open.text, new[0].as_loaded()));
 }

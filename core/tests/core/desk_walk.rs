@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fixpick_core::history::History;
-use fixpick_core::session::{Code, Link, NamedBug, Settings};
+use fixpick_core::session::{Code, Link, NamedBug};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,13 +17,13 @@ type Words = BTreeSet<String>;
 fn small_class(word: &str) -> Code {
     let text = format!("class {word} {{\n  int of{word};\n  int to{word};\n}}\n// {word} \n");
     Code {
-        files: vec![fixpick_core::session::OpenFile { name: "A.java".into(), text, ..Default::default() }],
+        files: vec![fixpick_core::session::OpenFile { name: "A.java".into(), text: text.into(), ..Default::default() }],
         ..Code::default()
     }
 }
 
 fn words_in(bug: &NamedBug) -> Words {
-    let texts = bug.files.iter().map(|file| &file.open.text).chain([&bug.report]);
+    let texts = bug.files.iter().map(|file| &*file.open.text).chain([&*bug.report]);
     texts.flat_map(|text| text.split_whitespace()).filter(|word| word.starts_with("Work")).map(String::from).collect()
 }
 
@@ -88,7 +88,7 @@ impl Walk {
             "type" => tab.paste(&format!("{}// {word} \n", tab.text())),
             "report" => tab.desk.type_in(|bug| bug.report += &format!(" {word} ")),
             "link" => {
-                let link = Link { code: small_class(&word), settings: Settings::default() }.to_fragment().unwrap();
+                let link = Link { code: small_class(&word), ..Link::default() }.to_fragment().unwrap();
                 tab.desk.open_link(&link).unwrap().unwrap();
             }
             "example" => tab.desk.open_code(example()).unwrap(),

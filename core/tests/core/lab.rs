@@ -2,7 +2,7 @@
 
 use fixpick_core::history::{Evidence, Goal, Outcome};
 use fixpick_core::lab::{
-    self, Experiment, Metric, PUBLISHED_TABLE_4, Protocol, Report,
+    self, Experiment, LabReport, Metric, PUBLISHED_TABLE_4, Protocol,
     StrategyName::{self, *},
     Ties,
 };
@@ -10,7 +10,7 @@ use fixpick_core::rank::{Cost, Options};
 
 use crate::support::*;
 
-fn replay(evidence: &Evidence, experiment: Experiment) -> Report {
+fn replay(evidence: &Evidence, experiment: Experiment) -> LabReport {
     lab::run(evidence, &experiment, &mut |_| {}).unwrap()
 }
 
@@ -18,7 +18,7 @@ fn up_to_9(protocol: Protocol, strategies: &[StrategyName]) -> Experiment {
     Experiment { max_k: 9, ..Experiment::new(protocol, strategies) }
 }
 
-fn values(report: &Report, strategy: StrategyName, metric: Metric) -> Vec<f64> {
+fn values(report: &LabReport, strategy: StrategyName, metric: Metric) -> Vec<f64> {
     report.rows.iter().filter(|row| row.strategy == strategy).map(|row| row.mean[metric]).collect()
 }
 

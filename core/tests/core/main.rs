@@ -12,6 +12,7 @@ mod desk;
 mod desk_walk;
 mod effects;
 mod failures;
+mod file_roles;
 mod histories;
 mod java_inputs;
 mod lab;

@@ -1,5 +1,5 @@
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Goal, History, Listing, Outcome, Tool, built_in_names};
+use fixpick_core::history::{BUILT_IN, Goal, History, Listing, Outcome, Tool};
 use fixpick_core::rank::{Cost, Options, Plan, Runner, plan};
 
 use crate::support::*;
@@ -25,7 +25,7 @@ fn planned(history: &History, options: Options) -> Plan {
 }
 
 fn warns(plan: &Plan, words: &str) -> bool {
-    plan.warnings.iter().any(|warning| warning.contains(words))
+    plan.warning_texts().iter().any(|warning| warning.contains(words))
 }
 
 fn order(plan: &Plan) -> Vec<&str> {
@@ -59,7 +59,7 @@ fn prices_reorder_and_a_budget_cuts() {
     }
     let within = |budget| planned(&history, Options { cost: Cost::Usd, budget, ..Options::default() });
     assert_eq!((order(&within(None)), order(&within(Some(0.5)))), (vec!["Twin", "Best"], vec!["Twin"]));
-    assert!(within(None).warnings[0].contains("no price on record: Other"));
+    assert!(within(None).warning_texts()[0].contains("no price on record: Other"));
 }
 
 #[test]
@@ -113,7 +113,8 @@ fn without_evidence_there_is_an_order_and_no_chance() {
     let plan = planned(&history, Options::default());
     assert_eq!((order(&plan), plan.has_chances()), (vec!["New", "Old"], false));
     assert!(
-        serde_json::to_value(&plan).unwrap()["steps"][0]["chance"].is_null() && !plan.warnings.concat().contains('%')
+        serde_json::to_value(&plan).unwrap()["steps"][0]["chance"].is_null()
+            && !plan.warning_texts().concat().contains('%')
     );
 }
 
@@ -168,7 +169,7 @@ fn unjudged_patches_get_a_warning_under_the_goal_correct() {
 
 #[test]
 fn every_built_in_tool_is_in_the_catalogue() {
-    for (name, _) in built_in_names() {
+    for name in BUILT_IN.map(|built_in| built_in.name) {
         for (tool, _) in published(name).tools {
             assert!(Listing::of(&tool).is_some_and(|listing| !listing.needs.is_empty()), "{tool}");
         }

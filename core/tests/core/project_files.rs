@@ -50,7 +50,7 @@ fn newer_sources_update_the_open_file_with_its_marks_and_edits() {
     let newer = class("Till").replace("class Till {\n", "class Till {\n    int a;\n    int b;\n");
     tab.desk.load_sources(&sources(&[(PATH, &newer)])).unwrap();
     assert_eq!((tab.text(), marked_code(&tab)), (&newer.replace("C90;", "edited;")[..], "return n + Till.C49;"));
-    assert_eq!((tab.desk.bug().files[0].as_loaded(), tab.titles().len()), (&newer[..], 1));
+    assert_eq!((&**tab.desk.bug().files[0].as_loaded(), tab.titles().len()), (&newer[..], 1));
     tab.undo();
     assert_eq!(
         (tab.text(), marked_code(&tab)),

@@ -30,7 +30,9 @@ fn histories() -> impl Strategy<Value = History> {
         let mut history = History::default();
         for (bug, tool, outcome, seconds, now) in edits {
             match outcome {
-                Some(outcome) => history.record(&bug, None, tool, Attempt { seconds, ..outcome.into() }, now).unwrap(),
+                Some(outcome) => {
+                    history.record(&bug, None, tool, Attempt { seconds, ..outcome.into() }.into(), now).unwrap()
+                }
                 None if seconds.is_some() => {
                     history.describe_tool(tool, Tool { seconds, ..Tool::default() }, now).unwrap()
                 }
@@ -99,8 +101,8 @@ proptest! {
 
     #[test]
     fn links_go_round(text in "\\PC{1,80}", alpha in 0.0..2.0) {
-        let code = Code { files: vec![OpenFile { name: text.clone(), text, lines: vec![1], saved_as: None }], ..Code::default() };
-        let link = Link { code, settings: Settings { options: Options { alpha, ..Options::default() }, ..Settings::default() } };
+        let code = Code { files: vec![OpenFile { name: text.clone(), text: text.into(), lines: vec![1], saved_as: None }], ..Code::default() };
+        let link = Link { code, settings: Settings { options: Options { alpha, ..Options::default() }, ..Settings::default() }, ..Link::default() };
         prop_assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()).unwrap().unwrap(), link);
     }
 

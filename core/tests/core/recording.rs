@@ -50,7 +50,9 @@ fn equal_text_in_two_places_is_two_bugs_even_after_a_merge() {
     for (bug, seconds) in places.iter().zip(0..) {
         assert_eq!((&bug.fingerprint, merged.own_attempt(bug, "A")), (&places[0].fingerprint, None));
         let mut alone = History::default();
-        alone.record(bug, None, "A", Attempt { seconds: Some(seconds.into()), ..Outcome::Failed.into() }, 1).unwrap();
+        alone
+            .record(bug, None, "A", Attempt { seconds: Some(seconds.into()), ..Outcome::Failed.into() }.into(), 1)
+            .unwrap();
         merged.merge(alone);
     }
     let moved = bug_at(&INVOICE.replace("class Invoice {", "// Moved.\nclass Invoice {\nint other;"), 9, "");
@@ -64,7 +66,7 @@ fn a_record_without_a_place_is_still_found_and_judged() {
     let mut coarse = bug.clone();
     coarse.measures.retain(|name, _| !name.starts_with("place"));
     let mut history = History::default();
-    history.record(&coarse, None, "A", Attempt { seconds: Some(7.0), ..Outcome::Plausible.into() }, 1).unwrap();
+    history.record(&coarse, None, "A", Attempt { seconds: Some(7.0), ..Outcome::Plausible.into() }.into(), 1).unwrap();
     assert_eq!(history.attempts.iter().next().unwrap().0.bug, bug.fingerprint);
     assert_eq!(evidence(&[&history]).runs_on(&bug).count(), 1);
     history.record(&bug, None, "A", Outcome::Correct.into(), 2).unwrap();
@@ -82,7 +84,7 @@ fn a_corrected_time_or_cost_is_taken_and_counted() {
     {
         let import = import_into(&history, &[("b.csv", &format!("bug,tool,outcome,{table}"))]).unwrap();
         let preview = import.preview(&history, false);
-        assert_eq!((preview.corrected, preview.counts.duplicates), (corrected, 1 - corrected));
+        assert_eq!((preview.corrected, preview.duplicates), (corrected, 1 - corrected));
         history.merge(import.history);
         let attempt = history.attempts.iter().next().unwrap().1;
         assert_eq!((attempt.seconds, attempt.usd), (Some(90.0), Some(2.0)));

@@ -55,7 +55,7 @@ fn an_own_run_replaces_only_its_seed_and_a_judgement_keeps_its_tokens() {
     {
         let mut run = OwnRun::from(Attempt::from(outcome));
         (run.seed, run.details.input_tokens) = (Some(seed.into()), tokens);
-        history.record_in_full(&bug, None, "Model", run, 1).unwrap();
+        history.record(&bug, None, "Model", run, 1).unwrap();
     }
     let kept =
         history.attempts.iter().map(|(key, attempt)| (attempt.outcome, history.details(key).unwrap().input_tokens));

@@ -1,7 +1,7 @@
 //! Each published family of small fixes is proposed, with ingredients from the project and the failing test.
 
 use fixpick_core::java::{Library, SourceFile};
-use fixpick_core::suggest::{Request, Search, canonical_code};
+use fixpick_core::suggest::{PatchSearch, canonical_code};
 
 use crate::support::*;
 
@@ -135,10 +135,9 @@ fn one_patch_mends_sibling_places_whether_or_not_they_are_marked() {
     }
     let twins = text.replace("SECOND", "if (n < most) return 1; //!");
     let files = [SourceFile { name: "A.java".into(), text: twins.clone() }];
-    let request = Request { files: &files, faulty: &[(0, vec![3])], report: "", errors: &[] };
-    let found = Search::new(&request).suggestions(100).unwrap();
-    let both = found.iter().find(|found| found.patch.edit.applied_to(&twins) == twins.replace(" < ", " <= ")).unwrap();
-    assert_eq!((both.places.len(), both.patch.before.lines().count()), (2, 2));
+    let found = PatchSearch { files: &files, faulty: &[(0, vec![3])], ..Default::default() }.patches(100).unwrap();
+    let both = found.iter().find(|found| found.edit.applied_to(&twins) == twins.replace(" < ", " <= ")).unwrap();
+    assert_eq!((both.places.len(), both.before.lines().count()), (2, 2));
 }
 
 #[test]
@@ -171,10 +170,8 @@ fn a_library_tells_of_the_types_that_no_file_declares() {
     }
     let text = "import lib.Shop;\nclass A {\n int f(Shop shop) {\n  return shop.till().gross();\n }\n}";
     let files = [SourceFile { name: "A.java".into(), text: text.into() }];
-    let request = Request { files: &files, faulty: &[(0, vec![4])], report: "", errors: &[] };
-    let has_net =
-        |search: &Search| search.suggestions(20).unwrap().iter().any(|found| found.patch.after.contains(".net()"));
-    let mut search = Search::new(&request);
+    let has_net = |search: &PatchSearch| search.patches(20).unwrap().iter().any(|found| found.after.contains(".net()"));
+    let mut search = PatchSearch { files: &files, faulty: &[(0, vec![4])], ..Default::default() };
     assert!(!has_net(&search));
     search.library = Some(&Jar);
     assert!(has_net(&search));

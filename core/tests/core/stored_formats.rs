@@ -52,7 +52,10 @@ fn code_settings_and_link_version_1() {
         (settings.options.alpha, settings.top_k, settings.options.budget, settings.dynamic_update),
         (0.7, 5, Some(2.0), false)
     );
-    assert_eq!(Link::from_fragment(&fixture("formats/link-1.txt")).unwrap().unwrap(), Link { code, settings });
+    assert_eq!(
+        Link::from_fragment(&fixture("formats/link-1.txt")).unwrap().unwrap(),
+        Link { code, settings, ..Link::default() }
+    );
 }
 
 #[test]

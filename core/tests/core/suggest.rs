@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fixpick_core::java::{Detail, Parser, SourceFile};
-use fixpick_core::suggest::{Edit, Patch, Request, Schema, canonical_code, suggest};
+use fixpick_core::suggest::{Edit, Patch, PatchSearch, Schema, canonical_code};
 
 use crate::support::*;
 
@@ -14,7 +14,7 @@ const BASE: &str =
 fn patches(text: &str) -> Vec<Patch> {
     let files =
         [("A.java", text), ("Base.java", BASE)].map(|(name, text)| SourceFile { name: name.into(), text: text.into() });
-    suggest(&Request { files: &files, faulty: &[(0, marked_lines(text))], report: "", errors: &[] }, 400).unwrap()
+    PatchSearch { files: &files, faulty: &[(0, marked_lines(text))], ..Default::default() }.patches(400).unwrap()
 }
 
 fn class(body: &str) -> String {
@@ -37,7 +37,7 @@ fn each_schema_proposes_its_fix_and_all_patches_parse_and_differ() {
         (Schema::ChangeCall, "n = name.length() + 2;", "n = inherited.length() + 2;"),
         (Schema::ChangeCall, "n = Math.max(n, 1);", "n = Math.max(n, all.size());"),
         (Schema::InsertCall, "size = n;", "reset(); size = n;"),
-        (Schema::InsertCall, "name = name + n;", "name = (name + n).trim();"),
+        (Schema::WrapCall, "name = name + n;", "name = (name + n).trim();"),
         (Schema::ChangeValue, "size = n;", "size = n - 1;"),
     ];
     for (schema, buggy, fixed) in cases {
@@ -90,11 +90,36 @@ fn new_lines_keep_the_files_indentation_and_line_ends() {
 #[test]
 fn an_edit_leaves_every_other_byte_alone() {
     let original = b"\xef\xbb\xbf// caf\xe9\r\nf(\"\xe9\", a);";
-    let text = fixpick_core::text::decode(original);
+    let text = fixpick_core::java::decode_source(original);
     let start = text.find("f(").unwrap();
     let edit = Edit { range: start..text.len(), replacement: format!("if (b) {}", &text[start..]) };
     assert_eq!(edit.applied_to_bytes(original).unwrap(), b"\xef\xbb\xbf// caf\xe9\r\nif (b) f(\"\xe9\", a);");
     assert_refused(edit.applied_to_bytes(b"\xff\xfea\0"), &["UTF-16"]);
+}
+
+#[test]
+fn a_latin_1_file_gets_the_patches_of_its_utf_8_twin() {
+    let text = class("done = name.startsWith(\"ä\") || name.endsWith(\"ö\");");
+    let to_latin_1 = |text: &str| text.chars().map(|letter| u8::try_from(letter).unwrap()).collect::<Vec<_>>();
+    let latin_1 = to_latin_1(&text);
+    let of_latin_1 = patches(&SourceFile::from_bytes("A.java", &latin_1).text);
+    let patched: Vec<_> = of_latin_1.iter().map(|patch| patch.edit.applied_to_bytes(&latin_1).unwrap()).collect();
+    let expected: Vec<_> = patches(&text).iter().map(|patch| to_latin_1(&patch.edit.applied_to(&text))).collect();
+    assert!(expected.contains(&to_latin_1(&class("done = name.endsWith(\"ö\");"))));
+    assert_eq!(patched, expected);
+}
+
+#[test]
+fn a_queue_gives_the_same_patches_a_few_at_a_time() {
+    let files = [SourceFile::from_bytes("A.java", class("if (n > 0 && done) size = a[n];").as_bytes())];
+    let search = PatchSearch { files: &files, faulty: &[(0, marked_lines(&files[0].text))], ..Default::default() };
+    let (mut queue, mut taken) = (search.queue(100).unwrap(), Vec::new());
+    while let Some(bound) = queue.best_score() {
+        let batch = search.next_patches(&mut queue, 30).unwrap();
+        assert!(batch.iter().all(|patch| patch.score <= bound));
+        taken.extend(batch);
+    }
+    assert_eq!((taken.len(), &taken), (100, &search.patches(100).unwrap()));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use fixpick_core::features::{Analysis, Bug, FaultyFile, Line, analyse};
 use fixpick_core::history::{Evidence, History, Import, ImportContext, InputFile, built_in};
 use fixpick_core::java::{Detail, Parser, SourceFile};
-use fixpick_core::suggest::{Request, Search};
+use fixpick_core::suggest::PatchSearch;
 
 /// The lines that end in `//!` are the faulty ones.
 pub fn marked_lines(text: &str) -> Vec<usize> {
@@ -73,9 +73,8 @@ pub fn assert_refused<T>(result: fixpick_core::Result<T>, parts: &[&str]) {
 /// The patches for the marked lines of the first file, each as its schema and the whole patched text.
 pub fn patched(files: &[(&str, &str)], test_output: &str, top: usize) -> Vec<(String, String)> {
     let files = Vec::from_iter(files.iter().map(|&(name, text)| SourceFile { name: name.into(), text: text.into() }));
-    let request = Request { files: &files, faulty: &[(0, marked_lines(&files[0].text))], report: "", errors: &[] };
-    let (mut search, failures) = (Search::new(&request), fixpick_core::failure::parse(test_output).unwrap_or_default());
-    search.failures = &failures;
-    let found = search.suggestions(top).unwrap().into_iter();
-    found.map(|suggestion| (suggestion.schema, suggestion.patch.edit.applied_to(&files[0].text))).collect()
+    let failures = fixpick_core::failure::parse(test_output).unwrap_or_default();
+    let faulty = [(0, marked_lines(&files[0].text))];
+    let found = PatchSearch { files: &files, faulty: &faulty, failures: &failures, ..Default::default() }.patches(top);
+    found.unwrap().iter().map(|patch| (patch.schema.to_string(), patch.edit.applied_to(&files[0].text))).collect()
 }

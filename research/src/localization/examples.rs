@@ -27,7 +27,7 @@ impl Examples {
         for view in views {
             let Some(lines) = bug.lines(view, SpectrumFormula::Ochiai) else { continue };
             if lines.is_right.contains(&true) {
-                examples.lists.push((lines.signals.case, sample(&lines)));
+                examples.lists.push((lines.signals.input_mix, sample(&lines)));
                 if lines.is_right.len() <= LONGEST_EPISODE && (view.test_code || !view.coverage) {
                     examples.episodes.push(lines);
                 }

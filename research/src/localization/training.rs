@@ -59,7 +59,7 @@ fn spread_within(lists: &[&List]) -> Array1<f64> {
 
 pub fn with_policy(model: &Model, bugs: &[&Examples], seed: u64) -> Model {
     let episodes = bugs.iter().flat_map(|bug| &bug.episodes).map(|lines| {
-        let streams = Streams::new(&lines.signals, &model.separate[lines.signals.case as usize], &[]);
+        let streams = Streams::new(&lines.signals, &model.separate[lines.signals.input_mix as usize], &[]);
         Episode { state: streams.state(&lines.signals), streams, is_right: &lines.is_right }
     });
     Model { policy: ppo::train(&Vec::from_iter(episodes), seed), ..model.clone() }

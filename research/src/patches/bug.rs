@@ -6,7 +6,7 @@ use anyhow::Result;
 use fixpick_core::failure::{self, Failure};
 use fixpick_core::java::SourceFile;
 use fixpick_core::line_ranges;
-use fixpick_core::suggest::{Edit, MOST_LINES, Request, Search, canonical_code};
+use fixpick_core::suggest::{Edit, MOST_LINES, PatchSearch, canonical_code};
 
 use crate::data::{Folders, read_table, read_text, read_tree};
 
@@ -62,11 +62,14 @@ impl Entry {
 }
 
 impl Bug {
-    pub fn search<T>(&self, work: impl FnOnce(&Search) -> fixpick_core::Result<T>) -> Result<T> {
-        let request =
-            Request { files: &self.files, faulty: &[(0, self.lines.clone())], report: &self.report, errors: &[] };
-        let mut search = Search::new(&request);
-        search.failures = &self.failures;
+    pub fn search<T>(&self, work: impl FnOnce(&PatchSearch) -> fixpick_core::Result<T>) -> Result<T> {
+        let search = PatchSearch {
+            files: &self.files,
+            faulty: &[(0, self.lines.clone())],
+            report: &self.report,
+            failures: &self.failures,
+            ..PatchSearch::default()
+        };
         Ok(work(&search)?)
     }
 

@@ -23,8 +23,8 @@ pub fn places(bug: &Bug, weights: &[&Weights]) -> Result<Places> {
         let candidates = search.candidates()?;
         let is_right = Vec::from_iter(candidates.iter().map(|candidate| judge(&candidate.edit)));
         let place = |weights: &&Weights| {
-            let suggestions = search.ranked(&candidates, weights, TOPS[2])?;
-            Ok(suggestions.iter().position(|suggestion| judge(&suggestion.patch.edit)).map(|place| place + 1))
+            let patches = search.patches_among(&candidates, weights, TOPS[2])?;
+            Ok(patches.iter().position(|patch| judge(&patch.edit)).map(|place| place + 1))
         };
         Ok(Places {
             by_weights: weights.iter().map(place).collect::<fixpick_core::Result<_>>()?,

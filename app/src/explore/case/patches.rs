@@ -3,8 +3,8 @@
 use fixpick_core::case::{CaseAttempt, CaseGroup, TestedPatch};
 use fixpick_core::change::{ShownChange, grouped_by};
 use fixpick_core::history::Outcome;
+use fixpick_core::java::decode_source;
 use fixpick_core::session::NamedBug;
-use fixpick_core::text::decode;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
@@ -54,7 +54,7 @@ fn work(attempt: &CaseAttempt) -> String {
 }
 
 fn list(state: State, label: &'static str, patches: Vec<(usize, &TestedPatch)>) -> AnyView {
-    let shown = |patch: &TestedPatch| ShownChange::of_diff(&decode(patch.diff.bytes()));
+    let shown = |patch: &TestedPatch| ShownChange::of_diff(&decode_source(patch.diff.bytes()));
     let patches = patches.into_iter().map(|(index, patch)| (index, patch, shown(patch))).collect();
     let groups = grouped_by(patches, |(_, patch, shown)| format!("{} {} {}", patch.tool, patch.verdict, shown.shape));
     let cards = |group: Vec<(usize, &TestedPatch, ShownChange)>| {
@@ -95,7 +95,7 @@ fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) ->
     view! {
         <article class="stack patch">
             <div class="row">
-                <b class="verdict" class:passes=patch.passes()>{format!("{number}. {}", sentence(patch.verdict_in_words()))}</b>
+                <b class="verdict" class:passes=patch.passes()>{format!("{number}. {}", sentence(&patch.verdict.to_string()))}</b>
                 <span class="quiet grow">{format!("by {} ", patch.tool)} {place}</span>
                 <span class="row">
                     {judgements}

@@ -8,6 +8,8 @@ mod rankings;
 
 use std::io::{Cursor, Read};
 
+use matrix::Matrix;
+
 use crate::archive;
 use crate::error::{Error, Result};
 use crate::failure::Failure;
@@ -26,7 +28,7 @@ pub struct CoverageFile<'a> {
 
 /// A line as coverage tools name it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct CodeLine {
+pub struct CodeLine {
     pub package: String,
     /// With any nested class after a `$`; or the file's name without its ending.
     pub class: String,
@@ -128,6 +130,26 @@ fn unreadable(cause: std::io::Error) -> Error {
 type IsTarget<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Coverage {
+    /// From coverage that is in memory. `has_run` is given one of the tests, and an index into `lines`.
+    pub fn of_tests(
+        lines: Vec<CodeLine>,
+        passing: &[usize],
+        failing: &[usize],
+        has_run: impl Fn(usize, usize) -> bool,
+    ) -> Result<Self> {
+        let mut matrix = Matrix::new(lines.len());
+        for (tests, are_failing) in [(passing, false), (failing, true)] {
+            for &test in tests {
+                let mut bits = vec![0; lines.len().div_ceil(64)];
+                (0..lines.len())
+                    .filter(|&line| has_run(test, line))
+                    .for_each(|line| bits[line / 64] |= 1 << (line % 64));
+                matrix.push(bits, are_failing)?;
+            }
+        }
+        Ok(Self::new(lines, matrix.summary()))
+    }
+
     /// Takes the richest format among the files. `failures` tells which JaCoCo reports are of failing tests.
     pub fn read(files: Vec<CoverageFile>, failures: &[Failure], progress: &mut dyn FnMut(usize)) -> Result<Self> {
         Self::read_for(files, failures, &|_| true, progress)

@@ -23,12 +23,12 @@ pub(super) fn read(text: &str) -> Result<Coverage> {
 fn read_json(text: &str) -> Result<Vec<(CodeLine, f64)>> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Row {
+    struct RankedLine {
         class_name: String,
         line_number: usize,
         suspiciousness: f64,
     }
-    let rows: Vec<Row> = serde_json::from_str(text)
+    let rows: Vec<RankedLine> = serde_json::from_str(text)
         .map_err(|cause| Error::new(format!("{cause}. Bring flacoco's whole JSON export.")))?;
     Ok(rows
         .into_iter()

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use super::SCHEMAS;
+use strum::EnumCount;
+
 use super::layout::Layout;
 use crate::java::typing::{Fit, Type};
 use crate::java::{Kind, Node};
 use crate::suggest::ingredients::{Donor, Hints, Ingredient, Ingredients};
-use crate::suggest::moves::{Clue, FEATURES, Move, Tag, Tags, place_of};
+use crate::suggest::moves::{Move, Tag, Tags};
 use crate::suggest::naturalness::Naturalness;
 use crate::suggest::relevance::{Context, Relevance, likeness, shared_words};
 use crate::suggest::site::Site;
 use crate::suggest::spots::Gap;
-use crate::suggest::{Candidate, Edit, Feature};
+use crate::suggest::{Candidate, Edit, Feature, Schema};
 use crate::words::identifiers;
 
 const MOST_CANDIDATES_PER_SPOT: usize = 8_000;
@@ -25,7 +26,7 @@ pub(in crate::suggest) struct Editor<'s, 'a> {
     pub(super) layout: Layout<'a>,
     pub(super) candidates: Vec<Candidate>,
     /// The schema at work.
-    pub(super) origin: usize,
+    pub(super) schema: Schema,
     naturalness: &'s Naturalness<'s>,
     file: usize,
 }
@@ -84,7 +85,17 @@ impl<'s, 'a> Editor<'s, 'a> {
         naturalness: &'s Naturalness<'s>,
     ) -> Self {
         let layout = Layout::new(site.statement, site.spot);
-        Self { site, context, evidence, ingredients, layout, candidates: Vec::new(), origin: 0, naturalness, file }
+        Self {
+            site,
+            context,
+            evidence,
+            ingredients,
+            layout,
+            candidates: Vec::new(),
+            schema: Schema::WidenType,
+            naturalness,
+            file,
+        }
     }
 
     pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: Exchange) {
@@ -111,48 +122,46 @@ impl<'s, 'a> Editor<'s, 'a> {
             None => self.context.relevance(change.new),
         };
         let names = |code: &str| (identifiers(code).count().max(1) as f32).ln();
-        let mut features = [0.0; FEATURES];
-        for (place, value) in [
-            (Feature::Distance as usize, relevance.distance),
-            (Feature::Context as usize, relevance.context),
-            (Feature::Frequency as usize, relevance.frequency),
-            (Feature::Report as usize, relevance.report),
-            (Feature::Likeness as usize, likeness(change.old, change.new)),
-            (Feature::InStatement as usize, relevance.in_statement),
-            (Feature::Unused as usize, relevance.unused),
-            (Feature::Local as usize, relevance.local),
-            (Feature::Seen as usize, relevance.seen.max(f32::from(self.makes_seen_code(&range, &replacement)))),
-            (Feature::Added as usize, names(change.new)),
-            (Feature::Removed as usize, names(change.old)),
-            (Feature::ErrorMatch as usize, f32::from(change.fits_error)),
-            (Feature::TypeChange as usize, f32::from(change.changes_type)),
-            (place_of(Clue::Parameter), relevance.parameter),
-            (place_of(Clue::InPrevious), relevance.in_previous),
-            (place_of(Clue::InTest), relevance.in_test),
-            (place_of(Clue::InFailure), relevance.in_failure),
-            (place_of(Clue::SharedWords), shared_words(change.old, change.new)),
-            (place_of(Clue::Purpose), likeness(change.new, change.purpose) - likeness(change.old, change.purpose)),
-            (place_of(Clue::DonorLikeness), change.donor.likeness),
-            (place_of(Clue::DonorNear), f32::from(change.donor.is_near)),
+        let mut features = [0.0; Feature::COUNT];
+        for (feature, value) in [
+            (Feature::Distance, relevance.distance),
+            (Feature::Context, relevance.context),
+            (Feature::Frequency, relevance.frequency),
+            (Feature::Report, relevance.report),
+            (Feature::Likeness, likeness(change.old, change.new)),
+            (Feature::InStatement, relevance.in_statement),
+            (Feature::Unused, relevance.unused),
+            (Feature::Local, relevance.local),
+            (Feature::Seen, relevance.seen.max(f32::from(self.makes_seen_code(&range, &replacement)))),
+            (Feature::Added, names(change.new)),
+            (Feature::Removed, names(change.old)),
+            (Feature::ErrorMatch, f32::from(change.fits_error)),
+            (Feature::TypeChange, f32::from(change.changes_type)),
+            (Feature::Parameter, relevance.parameter),
+            (Feature::InPrevious, relevance.in_previous),
+            (Feature::InTest, relevance.in_test),
+            (Feature::InFailure, relevance.in_failure),
+            (Feature::SharedWords, shared_words(change.old, change.new)),
+            (Feature::Purpose, likeness(change.new, change.purpose) - likeness(change.old, change.purpose)),
+            (Feature::DonorLikeness, change.donor.likeness),
+            (Feature::DonorNear, f32::from(change.donor.is_near)),
             // Scaled to about 1, since training holds all weights back alike.
-            (place_of(Clue::Surprise), tokens.surprise / 20.0),
-            (place_of(Clue::MeanSurprise), tokens.mean_surprise / 4.0),
-            (place_of(Clue::OldSurprise), tokens.old_surprise / 4.0),
-            (place_of(Clue::Echo), tokens.echo),
-            (place_of(Clue::OldEcho), tokens.old_echo),
-            (place_of(Clue::NearEcho), tokens.near_echo),
-            (place_of(Clue::Quoted), tokens.quoted),
-            (place_of(Clue::Covers), tokens.covers),
-            (place_of(Clue::Overreach), tokens.other_lines.ln_1p()),
+            (Feature::Surprise, tokens.surprise / 20.0),
+            (Feature::MeanSurprise, tokens.mean_surprise / 4.0),
+            (Feature::OldSurprise, tokens.old_surprise / 4.0),
+            (Feature::Echo, tokens.echo),
+            (Feature::OldEcho, tokens.old_echo),
+            (Feature::NearEcho, tokens.near_echo),
+            (Feature::Quoted, tokens.quoted),
+            (Feature::Covers, tokens.covers),
+            (Feature::Overreach, tokens.other_lines.ln_1p()),
         ] {
-            features[place] = value;
+            features[feature as usize] = value;
         }
         self.candidates.push(Candidate {
             file: self.file,
             edit: Edit { range, replacement },
-            schema: SCHEMAS[self.origin].nearest,
-            action: step.action(),
-            origin: self.origin,
+            schema: self.schema,
             step,
             tags: change.tags,
             features,

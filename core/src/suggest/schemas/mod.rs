@@ -31,6 +31,8 @@ mod widen_type;
 mod wrap_call;
 mod wrap_statement;
 
+use strum::VariantArray;
+
 pub(super) use editor::Editor;
 use guard::Guard;
 
@@ -39,7 +41,7 @@ use super::{Candidate, Schema};
 use crate::java::Node;
 
 /// What a schema does at one kind of spot.
-enum Part {
+enum SchemaPart {
     Statement(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
     Gap(for<'a> fn(&mut Editor<'_, 'a>, Gap<'a>)),
     /// Puts each guard into or around a statement.
@@ -50,89 +52,62 @@ enum Part {
     Header(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
 }
 
-pub(super) struct SchemaRow {
-    pub name: &'static str,
-    pub nearest: Schema,
-    parts: &'static [Part],
+fn parts_of(schema: Schema) -> &'static [SchemaPart] {
+    match schema {
+        Schema::WidenType => &[SchemaPart::Statement(widen_type::propose)],
+        Schema::ChangeType => {
+            &[SchemaPart::Statement(change_type::propose), SchemaPart::Header(change_type::of_result)]
+        }
+        Schema::ChangeModifier => {
+            &[SchemaPart::Statement(change_modifier::of_field), SchemaPart::Header(change_modifier::of_method)]
+        }
+        Schema::ChangeOperator => &[SchemaPart::Statement(change_operator::propose)],
+        Schema::ChangeArithmetic => &[SchemaPart::Statement(change_arithmetic::propose)],
+        Schema::ChangeLiteral => &[SchemaPart::Statement(change_literal::propose)],
+        Schema::NullGuard => &[SchemaPart::GuardedStatement(null_guard::guards), SchemaPart::Gap(null_guard::in_gap)],
+        Schema::RangeGuard => {
+            &[SchemaPart::GuardedStatement(range_guard::guards), SchemaPart::GuardedGap(range_guard::guards)]
+        }
+        Schema::CastGuard => {
+            &[SchemaPart::GuardedStatement(cast_guard::guards), SchemaPart::GuardedGap(cast_guard::guards)]
+        }
+        Schema::DeleteStatement => {
+            &[SchemaPart::Statement(delete_statement::propose), SchemaPart::Header(delete_statement::of_override)]
+        }
+        Schema::MoveStatement => &[SchemaPart::Statement(move_statement::propose)],
+        Schema::UnwrapCall => &[SchemaPart::Statement(unwrap_call::propose)],
+        Schema::ChangeCase => &[SchemaPart::Label(change_case::propose)],
+        Schema::ChangeCall => {
+            &[SchemaPart::Statement(change_call::propose), SchemaPart::Statement(change_arguments::propose)]
+        }
+        Schema::ChangeReturn => &[SchemaPart::Statement(change_return::propose)],
+        Schema::ChangeCondition => {
+            &[SchemaPart::Statement(change_condition::propose), SchemaPart::Statement(add_clause::propose)]
+        }
+        Schema::ChangeValue => &[SchemaPart::Statement(change_value::propose)],
+        Schema::WrapCall => &[SchemaPart::Statement(wrap_call::propose)],
+        Schema::ReplaceStatement => &[SchemaPart::Statement(replace_statement::propose)],
+        Schema::WrapStatement => &[SchemaPart::Statement(wrap_statement::propose)],
+        Schema::Conditional => &[SchemaPart::Statement(conditional::propose)],
+        Schema::InsertStatement => &[SchemaPart::Gap(insert_statement::propose)],
+        Schema::InsertCall => &[SchemaPart::Gap(insert_call::propose)],
+        Schema::InsertGuard => &[SchemaPart::Gap(insert_guard::propose)],
+    }
 }
-
-const fn schema(name: &'static str, nearest: Schema, parts: &'static [Part]) -> SchemaRow {
-    SchemaRow { name, nearest, parts }
-}
-
-/// Those that make few candidates come first: of two equal candidates the first stays, and the bound cuts the last.
-pub(super) const SCHEMAS: &[SchemaRow] = &[
-    schema("widen-type", Schema::WidenType, &[Part::Statement(widen_type::propose)]),
-    schema(
-        "change-type",
-        Schema::WidenType,
-        &[Part::Statement(change_type::propose), Part::Header(change_type::of_result)],
-    ),
-    schema(
-        "change-modifier",
-        Schema::WidenType,
-        &[Part::Statement(change_modifier::of_field), Part::Header(change_modifier::of_method)],
-    ),
-    schema("change-operator", Schema::ChangeOperator, &[Part::Statement(change_operator::propose)]),
-    schema("change-arithmetic", Schema::ChangeOperator, &[Part::Statement(change_arithmetic::propose)]),
-    schema("change-literal", Schema::ChangeValue, &[Part::Statement(change_literal::propose)]),
-    schema(
-        "null-guard",
-        Schema::NullGuard,
-        &[Part::GuardedStatement(null_guard::guards), Part::Gap(null_guard::in_gap)],
-    ),
-    schema(
-        "range-guard",
-        Schema::RangeGuard,
-        &[Part::GuardedStatement(range_guard::guards), Part::GuardedGap(range_guard::guards)],
-    ),
-    schema(
-        "cast-guard",
-        Schema::NullGuard,
-        &[Part::GuardedStatement(cast_guard::guards), Part::GuardedGap(cast_guard::guards)],
-    ),
-    schema(
-        "delete-statement",
-        Schema::ChangeCondition,
-        &[Part::Statement(delete_statement::propose), Part::Header(delete_statement::of_override)],
-    ),
-    schema("move-statement", Schema::InsertCall, &[Part::Statement(move_statement::propose)]),
-    schema("unwrap-call", Schema::ChangeCall, &[Part::Statement(unwrap_call::propose)]),
-    schema("change-case", Schema::ChangeCondition, &[Part::Label(change_case::propose)]),
-    schema(
-        "change-call",
-        Schema::ChangeCall,
-        &[Part::Statement(change_call::propose), Part::Statement(change_arguments::propose)],
-    ),
-    schema("change-return", Schema::ChangeReturn, &[Part::Statement(change_return::propose)]),
-    schema(
-        "change-condition",
-        Schema::ChangeCondition,
-        &[Part::Statement(change_condition::propose), Part::Statement(add_clause::propose)],
-    ),
-    schema("change-value", Schema::ChangeValue, &[Part::Statement(change_value::propose)]),
-    schema("wrap-call", Schema::InsertCall, &[Part::Statement(wrap_call::propose)]),
-    schema("replace-statement", Schema::ChangeCall, &[Part::Statement(replace_statement::propose)]),
-    schema("wrap-statement", Schema::ChangeCondition, &[Part::Statement(wrap_statement::propose)]),
-    schema("conditional", Schema::ChangeValue, &[Part::Statement(conditional::propose)]),
-    schema("insert-statement", Schema::InsertCall, &[Part::Gap(insert_statement::propose)]),
-    schema("insert-call", Schema::InsertCall, &[Part::Gap(insert_call::propose)]),
-    schema("insert-guard", Schema::ChangeCondition, &[Part::Gap(insert_guard::propose)]),
-];
 
 pub(super) fn run(mut editor: Editor) -> Vec<Candidate> {
-    for (origin, schema) in SCHEMAS.iter().enumerate() {
-        editor.origin = origin;
-        for part in schema.parts {
+    for &schema in Schema::VARIANTS {
+        editor.schema = schema;
+        for part in parts_of(schema) {
             match (part, editor.site.spot) {
-                (Part::Gap(propose), Spot::Gap(gap)) => propose(&mut editor, gap),
-                (Part::Statement(propose), Spot::Statement(node))
-                | (Part::Label(propose), Spot::Label(node))
-                | (Part::Header(propose), Spot::Header(node)) => propose(&mut editor, node),
-                (Part::GuardedStatement(guards), Spot::Statement(node)) => {
+                (SchemaPart::Gap(propose), Spot::Gap(gap)) => propose(&mut editor, gap),
+                (SchemaPart::Statement(propose), Spot::Statement(node))
+                | (SchemaPart::Label(propose), Spot::Label(node))
+                | (SchemaPart::Header(propose), Spot::Header(node)) => propose(&mut editor, node),
+                (SchemaPart::GuardedStatement(guards), Spot::Statement(node)) => {
                     guards(&editor).iter().for_each(|own| guard::in_statement(&mut editor, node, own))
                 }
-                (Part::GuardedGap(guards), Spot::Gap(gap)) => {
+                (SchemaPart::GuardedGap(guards), Spot::Gap(gap)) => {
                     guards(&editor).iter().for_each(|own| guard::in_gap(&mut editor, gap, own))
                 }
                 _ => {}

@@ -26,7 +26,7 @@ struct Kept {
 }
 
 #[derive(Clone, Copy)]
-pub struct Project {
+pub struct ProjectFiles {
     store: Store,
     workspace: Workspace,
     notices: Notices,
@@ -39,7 +39,7 @@ pub struct Project {
     pub is_reading: RwSignal<bool>,
 }
 
-impl Project {
+impl ProjectFiles {
     pub fn new(store: Store, workspace: Workspace, notices: Notices) -> Self {
         let drops = RwSignal::new_local(Vec::<(String, Kept)>::new());
         let is_kept = move |id: &String| drops.read().iter().any(|(own, _)| own == id);
