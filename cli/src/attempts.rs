@@ -5,32 +5,31 @@ use fixpick_engine::{TestName, Trial, Verdict};
 use serde::Serialize;
 
 use crate::output;
-use crate::progress::outcome_word;
 
 /// One tool's result. Its JSON keys are a contract.
 #[derive(Serialize)]
-pub struct Row {
-    pub tool: String,
+pub struct AttemptRow {
+    tool: String,
     outcome: Outcome,
     seconds: Option<f64>,
     usd: Option<f64>,
     input_tokens: Option<u64>,
     output_tokens: Option<u64>,
-    pub patch: Option<String>,
+    patch: Option<String>,
     note: String,
     /// Why its patch fails or does not compile. For an earlier run, what the history keeps of that.
     reason: String,
     /// `None` with no patch, and for an earlier run.
     verdict: Option<Verdict>,
-    pub flaky: Vec<TestName>,
+    flaky: Vec<TestName>,
     #[serde(skip)]
     shown_outcome: String,
 }
 
-impl Row {
-    pub fn earlier(tool: &str, attempt: &Attempt, details: Option<&Details>) -> Self {
+impl AttemptRow {
+    pub fn earlier(tool: &str, attempt: &Attempt, details: &Details) -> Self {
         let Attempt { outcome, seconds, usd, patch } = attempt.clone();
-        let Details { reason, input_tokens, output_tokens, .. } = details.cloned().unwrap_or_default();
+        let Details { reason, input_tokens, output_tokens, .. } = details.clone();
         Self {
             tool: tool.into(),
             note: "from an earlier run".into(),
@@ -54,12 +53,8 @@ impl Row {
             verdict: trial.verdict,
             flaky: trial.flaky.clone(),
             shown_outcome: outcome_word(trial),
-            ..Self::earlier(&trial.tool, &trial.attempt, Some(&trial.details))
+            ..Self::earlier(&trial.tool, &trial.attempt, &trial.details)
         }
-    }
-
-    pub fn is_fix(&self) -> bool {
-        matches!(self.outcome, Outcome::Plausible | Outcome::Correct)
     }
 
     /// Empty if nothing is known.
@@ -71,8 +66,12 @@ impl Row {
     }
 }
 
-pub fn table(rows: &[Row]) -> String {
-    let cells = |row: &Row| {
+pub fn outcome_word(trial: &Trial) -> String {
+    if trial.verdict == Some(Verdict::Inconclusive) { "not recorded".into() } else { trial.attempt.outcome.to_string() }
+}
+
+pub fn table(rows: &[AttemptRow]) -> String {
+    let cells = |row: &AttemptRow| {
         let note = row.note.lines().next().unwrap_or_default();
         let note = if row.reason.is_empty() { note.into() } else { format!("{note} ({})", row.reason) };
         let seconds = format!("{:.1}", row.seconds.unwrap_or(0.0));

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use fixpick_core::failure::{self, Failure};
-use fixpick_core::java::line_count;
+use fixpick_core::java::{SourceFile, line_count};
 use fixpick_core::line_ranges;
-use fixpick_engine::locate::Clues;
-use fixpick_engine::{Bug, BugFile, inputs};
+use fixpick_engine::{MarkedBug, MarkedFile, failures_of_targets, inputs};
 
 use crate::output;
-use crate::progress::{Following, Reporter};
+use crate::progress::{Following, monitor};
 
 #[derive(clap::Args, Default)]
 pub struct BugArguments {
@@ -30,7 +29,7 @@ pub struct BugArguments {
 
 impl BugArguments {
     /// The Java files, and the test output. A shell turns `--failure *.xml` into one flag and further files.
-    pub fn sorted_files(&self) -> (Vec<&String>, Vec<PathBuf>) {
+    fn sorted_files(&self) -> (Vec<&String>, Vec<PathBuf>) {
         let has_java = self.files.iter().any(|file| file.contains(".java"));
         let is_output = |file: &&String| {
             let is_log = has_java && [".txt", ".log"].iter().any(|ending| file.ends_with(ending));
@@ -41,16 +40,21 @@ impl BugArguments {
     }
 
     pub fn failures(&self) -> Result<Vec<Failure>> {
-        Ok(inputs::read_failures(&self.sorted_files().1, &Reporter::new(Following::Patches).monitor)?)
+        Ok(inputs::read_failures(&self.sorted_files().1, &monitor(Following::Patches))?)
+    }
+
+    /// Whether the user named a file or lines, so that they need not be located.
+    pub fn is_given(&self) -> bool {
+        !self.sorted_files().0.is_empty() || self.lines.is_some()
     }
 
     /// With no lines given, they come from the failure's frames.
-    pub fn open(&self) -> Result<Bug> {
+    pub fn open(&self) -> Result<MarkedBug> {
         self.open_for(&[])
     }
 
     /// Of the failures, only the targets count.
-    pub fn open_for(&self, targets: &[String]) -> Result<Bug> {
+    pub fn open_for(&self, targets: &[String]) -> Result<MarkedBug> {
         let (arguments, _) = self.sorted_files();
         if arguments.is_empty() {
             bail!("name the faulty file and its lines, as in Cart.java:15 or Cart.java --lines 15.");
@@ -58,31 +62,35 @@ impl BugArguments {
         if self.lines.is_some() && arguments.len() > 1 {
             bail!("--lines goes with one file. For several, write each as FILE:3-4,7.");
         }
-        let mut files: Vec<BugFile> = Vec::new();
+        let mut files: Vec<MarkedFile> = Vec::new();
         for argument in arguments {
             let split = argument
                 .rsplit_once(':')
                 .filter(|(_, lines)| !lines.contains(['/', '\\']) && !Path::new(argument).exists());
             let (path, lines) = split.unwrap_or((argument, ""));
-            let is_same = |file: &BugFile| {
+            let is_same = |file: &MarkedFile| {
                 file.path == Path::new(path)
                     || std::fs::canonicalize(path)
                         .is_ok_and(|path| file.path.canonicalize().is_ok_and(|other| other == path))
             };
             let index = files.iter().position(is_same).unwrap_or(files.len());
             if index == files.len() {
-                files.push(BugFile::read(Path::new(path))?);
+                files.push(MarkedFile::read(Path::new(path))?);
             }
             let file = &mut files[index];
             let typed = [&line_ranges::format(&file.lines), lines, self.lines.as_deref().unwrap_or("")].join(",");
             file.lines =
                 line_ranges::parse(&typed, line_count(&file.source.text)).with_context(|| file.source.name.clone())?;
         }
-        let failures = Clues::new(&[], &self.failures()?, "").about(targets).failures()?;
+        let failures = failures_of_targets(&self.failures()?, targets)?;
         if files.iter().all(|file| file.lines.is_empty()) {
-            for (file, line) in
-                failure::lines_in(&failures, &Vec::from_iter(files.iter().map(|file| file.source.clone())))
-            {
+            // A whole path shows that its first folders lie above the project, whatever they are called.
+            let with_whole_path = |file: &MarkedFile| {
+                let name = crate::files::name(&std::path::absolute(&file.path).unwrap_or_default());
+                SourceFile { name, ..file.source.clone() }
+            };
+            let sources: Vec<_> = files.iter().map(with_whole_path).collect();
+            for (file, line) in failure::lines_in(&failures, &sources) {
                 output::note(format!(
                     "Taking {}:{line} from the stack trace as a faulty line.",
                     files[file].source.name
@@ -92,15 +100,14 @@ impl BugArguments {
             }
         }
         if files.iter().all(|file| file.lines.is_empty()) {
-            output::warn(&failure::about_trimmed_traces(&failures));
+            output::warn(failure::about_trimmed_traces(&failures));
             bail!(
                 "{0}: no faulty line is given. Write {0}:3-4,7, or find the lines with fixpick locate.",
                 files[0].source.name
             );
         }
-        let mut bug = Bug::new(files, [self.typed_errors()?, failure::error_classes(&failures)].concat());
-        bug.failures = failures;
-        Ok(bug)
+        let errors = [self.typed_errors()?, failure::error_classes(&failures)].concat();
+        Ok(MarkedBug { files, errors, failures })
     }
 
     /// The classes that --error names.

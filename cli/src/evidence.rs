@@ -2,18 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fixpick_core::features::{Analysis, Bug};
-use fixpick_core::history::{Ablation, Evidence, Goal, History, Listing, built_in, built_in_names};
-use fixpick_core::limits;
-use fixpick_core::rank::{Cost, Formula, Options, Step, plan};
-use fixpick_engine::generate::{Toolbox, ToolsFile};
+use fixpick_core::features::Analysis;
+use fixpick_core::history::{Ablation, Evidence, Goal};
+use fixpick_core::rank::{Cost, Formula, Options};
+use fixpick_engine::histories::{self, benchmark_tools, evidence_of};
+use fixpick_engine::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
-use crate::files;
 
 /// Parses an enum of the core by its names, and lists them in the help.
 pub fn choice<T>() -> impl TypedValueParser<Value = T>
@@ -33,61 +31,13 @@ pub struct HistoryArguments {
     pub names: Vec<String>,
 }
 
-/// A built-in history goes before a file of its name.
-fn is_file(name: &str) -> bool {
-    Path::new(name).exists() && built_in_names().all(|built_in| built_in.0 != name)
-}
-
-pub fn load_histories(names: &[String]) -> Result<Vec<Arc<History>>> {
-    if names.is_empty() {
-        return load_histories(&["pepr".into()]);
-    }
-    let load = |name: &String| {
-        if is_file(name) {
-            return Ok(Arc::new(History::from_file(name, &files::read(Path::new(name), limits::HISTORY)?)?));
-        }
-        let Some(history) = built_in(name) else {
-            bail!(
-                "{name}: there is no such file or built-in history. The built-in ones are {}.",
-                Vec::from_iter(built_in_names().map(|built_in| built_in.0)).join(", ")
-            );
-        };
-        Ok(history)
-    };
-    names.iter().filter(|name| *name != "none").map(load).collect()
-}
-
-/// With language models among the tools, the default evidence has their family's record too.
-pub fn histories_for(tools: &ToolsFile, names: &[String]) -> Result<Vec<Arc<History>>> {
-    if names.is_empty() && tools.has_models() {
-        load_histories(&["pepr".into(), "repairbench".into()])
-    } else {
-        load_histories(names)
-    }
-}
-
-/// A built-in history's name, and the user's file if that exists yet.
-pub fn with_own(built_in: &str, own: Option<&Path>) -> Vec<String> {
-    let own = own.filter(|path| path.exists()).map(|path| files::name(&Path::new(".").join(path)));
-    [built_in.to_string()].into_iter().chain(own).collect()
-}
-
-/// The tools that cannot be run on the user's own project.
-pub fn benchmark_tools(evidence: &Evidence) -> impl Iterator<Item = String> {
-    evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| Listing::is_for_benchmarks(name))
-}
-
-pub fn evidence_of(histories: &[Arc<History>]) -> Evidence {
-    Evidence::new(&Vec::from_iter(histories.iter().map(|history| &**history)), &BTreeSet::new())
-}
-
 impl HistoryArguments {
     pub fn evidence(&self) -> Result<Evidence> {
-        Ok(evidence_of(&load_histories(&self.names)?))
+        Ok(evidence_of(&histories::load(&self.names)?))
     }
 
     pub fn has_only_files(&self) -> bool {
-        !self.names.is_empty() && self.names.iter().all(|name| is_file(name))
+        !self.names.is_empty() && self.names.iter().all(|name| histories::is_file(name))
     }
 }
 
@@ -114,7 +64,7 @@ pub fn for_planning(
         return Ok((evidence, options));
     };
     let tools = ToolsFile::read(path)?;
-    let mut toolbox = Toolbox::new(&tools, histories_for(&tools, &history.names)?)?;
+    let mut toolbox = Toolbox::new(&tools, tools.histories(&history.names)?)?;
     scoring.ablate(&mut toolbox.evidence);
     let options = toolbox.restricted(scoring.options(&toolbox.evidence, Some(cost))?);
     Ok((toolbox.evidence, options))
@@ -194,13 +144,4 @@ impl ScoringArguments {
     pub fn ablate(&self, evidence: &mut Evidence) {
         Ablation::new(!self.without.contains(&Part::History), !self.without.contains(&Part::Update)).apply(evidence);
     }
-}
-
-/// The steps worth running on the user's own project, without the tools that were tried.
-pub fn next_steps(bug: &Bug, history: Option<&Path>, tried: impl IntoIterator<Item = String>) -> Result<Vec<Step>> {
-    let evidence = evidence_of(&load_histories(&with_own("pepr", history))?);
-    let options = Options { excluded_tools: benchmark_tools(&evidence).chain(tried).collect(), ..Options::default() };
-    let mut plan = plan(bug, &evidence, &options);
-    plan.steps.truncate(plan.worthwhile_steps.max(1));
-    Ok(plan.steps)
 }

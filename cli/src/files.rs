@@ -6,7 +6,7 @@ use anyhow::Result;
 use fixpick_core::history::InputFile;
 use fixpick_core::limits;
 pub use fixpick_engine::files::{expand, name, read, read_sources, read_text};
-use fixpick_engine::{files, store};
+use fixpick_engine::{files, history_file};
 
 pub fn read_input(path: &Path) -> Result<InputFile> {
     Ok(InputFile { name: name(path), bytes: read(path, limits::HISTORY)? })
@@ -23,12 +23,12 @@ pub fn study_file(root: &Path, bug: &str, file: &str) -> Result<Vec<u8>, String>
 
 /// For an output that is no history: it must be writable, and must not take the place of one.
 pub fn check_output(path: &Path) -> Result<()> {
-    store::check_is_no_history(path)?;
+    history_file::check_is_no_history(path)?;
     Ok(files::check_writable(path)?)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    store::check_is_no_history(path)?;
+    history_file::check_is_no_history(path)?;
     Ok(files::write(path, bytes)?)
 }
 

@@ -37,14 +37,14 @@ Examples:
 )]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Subcommand,
     /// Print JSON instead of a table
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum Subcommand {
     Rank(rank::Arguments),
     Plan(plan::Arguments),
     Tools(tools::Arguments),
@@ -52,7 +52,7 @@ enum Command {
     Batch(batch::Arguments),
     /// Build, import, export, record to and show histories
     #[command(subcommand)]
-    History(history::Command),
+    History(history::HistoryCommand),
     Lab(lab::Arguments),
     Audit(audit::Arguments),
     Locate(locate::Arguments),
@@ -70,21 +70,21 @@ enum Command {
 
 fn dispatch(Arguments { command, json }: Arguments) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Run(arguments) => return run::run(arguments, json),
-        Command::Repair(arguments) => return repair::run(arguments, json),
-        Command::Check(arguments) => return check::run(arguments, json),
-        Command::Rank(arguments) => rank::run(arguments, json)?,
-        Command::Plan(arguments) => plan::run(arguments, json)?,
-        Command::Tools(arguments) => tools::run(arguments, json)?,
-        Command::Prompt(arguments) => prompt::run(arguments, json)?,
-        Command::Batch(arguments) => batch::run(arguments, json)?,
-        Command::History(command) => history::run(command, json)?,
-        Command::Lab(arguments) => lab::run(arguments, json)?,
-        Command::Audit(arguments) => audit::run(arguments, json)?,
-        Command::Locate(arguments) => locate::run(arguments, json)?,
-        Command::Cover(arguments) => cover::run(arguments, json)?,
-        Command::Suggest(arguments) => suggest::run(arguments, json)?,
-        Command::Completions { shell } => {
+        Subcommand::Run(arguments) => return run::run(arguments, json),
+        Subcommand::Repair(arguments) => return repair::run(arguments, json),
+        Subcommand::Check(arguments) => return check::run(arguments, json),
+        Subcommand::Rank(arguments) => rank::run(arguments, json)?,
+        Subcommand::Plan(arguments) => plan::run(arguments, json)?,
+        Subcommand::Tools(arguments) => tools::run(arguments, json)?,
+        Subcommand::Prompt(arguments) => prompt::run(arguments, json)?,
+        Subcommand::Batch(arguments) => batch::run(arguments, json)?,
+        Subcommand::History(command) => history::run(command, json)?,
+        Subcommand::Lab(arguments) => lab::run(arguments, json)?,
+        Subcommand::Audit(arguments) => audit::run(arguments, json)?,
+        Subcommand::Locate(arguments) => locate::run(arguments, json)?,
+        Subcommand::Cover(arguments) => cover::run(arguments, json)?,
+        Subcommand::Suggest(arguments) => suggest::run(arguments, json)?,
+        Subcommand::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "fixpick", &mut script);
             output::bytes(&script);

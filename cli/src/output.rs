@@ -59,6 +59,6 @@ pub fn chance(chance: f64) -> String {
     if chance > 0.0 { percent(chance) } else { "-".into() }
 }
 
-pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
+pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
 }

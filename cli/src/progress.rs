@@ -1,13 +1,17 @@
 //! The engine's events, on standard error.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use fixpick_engine::generate::Candidate;
-use fixpick_engine::{Event, Monitor, Validation, Verdict};
+use fixpick_core::text::{counted, file_name};
+use fixpick_engine::{Event, Monitor, Proposal, Trial, Validation, Verdict};
 
-use crate::{bar, output, signals};
+use crate::attempts::outcome_word;
+use crate::testing::note_tests;
+use crate::{bar, files, output, signals};
 
-const LONGEST_CODE: usize = 120;
+/// Where there is no bar, a line this often shows that the work goes on.
+const BETWEEN_NOTES: Duration = Duration::from_secs(30);
 
 /// What the user follows: tools that run for long, each patch, or a budget that goes to thousands of patches.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,52 +21,54 @@ pub enum Following {
     Budget,
 }
 
-pub struct Reporter {
-    pub monitor: Monitor,
-    warnings: Arc<Mutex<Vec<String>>>,
+/// It shows progress, and is cancelled by Ctrl-C once signals are caught.
+pub fn monitor(following: Following) -> Monitor {
+    let budget = Mutex::new(BudgetBar::default());
+    Monitor::new(signals::interruption(), move |event| {
+        show(event, following);
+        if following == Following::Budget {
+            budget.lock().expect("no holder panics").follow(event);
+        }
+    })
 }
 
-impl Reporter {
-    pub fn new(following: Following) -> Self {
-        Self::also_telling(following, |_| {})
-    }
-
-    pub fn also_telling(following: Following, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        let warnings = Arc::<Mutex<Vec<String>>>::default();
-        let heard = warnings.clone();
-        let show = move |event: Event| match (event, following) {
-            (Event::CheckingUnpatched, _) => output::note("Checking that the tests fail without a patch."),
-            (Event::Stage(stage), _) => begin(stage),
-            (Event::Building { has_passed_once: true }, _) => begin("Confirming a patch with the real build"),
-            (Event::Building { .. }, _) => bar::wait("Testing a patch with the real build"),
-            (Event::Progress { task, done }, _) => bar::show(task, done),
-            (Event::Located { file, line }, _) => output::note(format!("Located {file}:{line}")),
-            (Event::Generating { tool }, Following::Tools) => output::note(format!("Running {tool}.")),
-            (Event::Finished(trial), Following::Tools) => {
-                output::note(format!("{}: {} ({}).", trial.tool, outcome_word(trial), trial.note.trim_end_matches('.')))
+fn show(event: Event, following: Following) {
+    match (event, following) {
+        (Event::CheckingUnpatched, _) => output::note("Checking that the tests fail without a patch."),
+        (Event::Stage(stage), _) => begin(stage),
+        (Event::Progress { task, done }, _) => bar::show(task, done),
+        (Event::FirstRun { passed, failed }, _) => {
+            output::note(format!("{} passed, and {failed} failed.", counted(passed, "test")))
+        }
+        (Event::Targets { targets, already_red }, _) => {
+            note_tests("Must pass", targets);
+            if following != Following::Budget {
+                note_tests("Already red, and may stay so", already_red);
             }
-            (Event::Tested { number, total, candidate, validation }, Following::Patches) => {
-                output::note(format!("[{number}/{total}] {}", tested(candidate, validation)))
-            }
-            (Event::Warning(warning), _) => {
-                let mut heard = heard.lock().expect("no holder panics");
-                if !heard.iter().any(|earlier| earlier == warning) {
-                    output::note(format!("warning: {warning}"));
-                    heard.push(warning.to_string());
-                }
-            }
-            _ => {}
-        };
-        let tell_both = move |event: Event| {
-            show(event);
-            listener(event);
-        };
-        Self { monitor: Monitor::new(signals::interruption(), tell_both), warnings }
-    }
-
-    /// All that were shown.
-    pub fn warnings(&self) -> Vec<String> {
-        self.warnings.lock().expect("no holder panics").clone()
+        }
+        (Event::Located(place), Following::Patches) => output::note(format!("Located {}:{}", place.file, place.line)),
+        (Event::SplittingGroup, _) => output::note("No patch passes them all, so they are taken apart."),
+        (Event::Combining(count), _) => output::note(format!("Testing the {count} patches together.")),
+        (Event::AskingModels(logs), Following::Patches) => {
+            output::note(format!("What is sent and received is kept in {}.", files::name(logs)))
+        }
+        (Event::NotPlanned(tools), _) => {
+            output::note(format!("Not in the plan: {}. --tool NAME runs a tool all the same.", tools.join(", ")))
+        }
+        (Event::Generating { tool }, Following::Tools) => output::note(format!("Running {tool}.")),
+        (Event::Tested { number, most, proposal, validation }, Following::Patches) => {
+            output::note(format!("[{number}/{}] {}", most.unwrap_or(number), tested(proposal, validation)))
+        }
+        (Event::Building { has_passed_once: true }, _) => begin("Confirming a patch with the real build"),
+        (Event::Building { .. }, _) => bar::wait("Testing a patch with the real build"),
+        (Event::Finished(trial), Following::Tools) => {
+            output::note(format!("{}: {} ({}).", trial.tool, outcome_word(trial), trial.note.trim_end_matches('.')))
+        }
+        (Event::Finished(trial), _) if trial.tool != Trial::OWN_TOOL => {
+            output::note(format!("{}: {}.", trial.tool, trial.note.trim_end_matches('.')))
+        }
+        (Event::Warning(warning), _) => output::warn([warning]),
+        _ => {}
     }
 }
 
@@ -70,28 +76,64 @@ fn begin(stage: &str) {
     if bar::is_drawn() { bar::wait(stage) } else { output::note(format!("{stage}.")) }
 }
 
-pub fn outcome_word(trial: &fixpick_engine::Trial) -> String {
-    if trial.verdict == Some(Verdict::Inconclusive) { "not recorded".into() } else { trial.attempt.outcome.to_string() }
-}
-
-/// On one line.
-pub fn patched_code(candidate: &Candidate) -> String {
-    let added = || {
-        let diff = String::from_utf8_lossy(&candidate.change.to_diff()).into_owned();
-        let lines = diff.lines().filter(|line| !line.starts_with("+++")).filter_map(|line| line.strip_prefix('+'));
-        Vec::from_iter(lines).join(" ").replace(char::is_control, " ").chars().take(LONGEST_CODE).collect()
-    };
-    let code = candidate.parts.last().map_or_else(added, |part| part.patch.after.clone());
-    Vec::from_iter(code.split_whitespace()).join(" ")
-}
-
-fn tested(candidate: &Candidate, validation: &Validation) -> String {
-    let code = patched_code(candidate);
+fn tested(proposal: &Proposal, validation: &Validation) -> String {
+    let code = proposal.code();
     match validation.verdict {
         Verdict::Fails if validation.has_timed_out => format!("timed out: {code}"),
         Verdict::Inconclusive | Verdict::NotApplied => {
             format!("{}: {code}\n  {}", validation.verdict, validation.reason)
         }
         verdict => format!("{verdict}: {code}"),
+    }
+}
+
+/// Shows how much of a group's share of the budget is spent.
+#[derive(Default)]
+struct BudgetBar {
+    tried: usize,
+    /// `None` unless Fixpick's own patches are being tried.
+    search: Option<RunningSearch>,
+}
+
+struct RunningSearch {
+    start: Instant,
+    share: Duration,
+    last_note: Instant,
+}
+
+impl BudgetBar {
+    fn follow(&mut self, event: Event) {
+        match event {
+            Event::Searching { share, budget } => self.begin(share, budget),
+            Event::Tested { proposal, .. } => self.advance(proposal),
+            Event::Finished(_) => self.search = None,
+            _ => {}
+        }
+    }
+
+    fn begin(&mut self, share: Duration, budget: Duration) {
+        let seconds = |time: Duration| time.as_secs_f64().ceil();
+        let of_budget =
+            if share < budget { format!(", their share of the {} s budget", seconds(budget)) } else { String::new() };
+        output::note(format!(
+            "Trying patches for up to {} s{of_budget}. Ctrl-C stops, and shows what was found.",
+            seconds(share)
+        ));
+        bar::wait("Testing the first patch");
+        self.search = Some(RunningSearch { start: Instant::now(), share, last_note: Instant::now() });
+    }
+
+    fn advance(&mut self, proposal: &Proposal) {
+        self.tried += 1;
+        let Some(RunningSearch { start, share, last_note }) = &mut self.search else { return };
+        let progress = format!("{} of {} s, {} patches tried", start.elapsed().as_secs(), share.as_secs(), self.tried);
+        bar::show(
+            &format!("{progress}, at {}", file_name(&proposal.place())),
+            start.elapsed().div_duration_f64(*share),
+        );
+        if !bar::is_drawn() && last_note.elapsed() >= BETWEEN_NOTES {
+            *last_note = Instant::now();
+            output::note(progress);
+        }
     }
 }

@@ -3,9 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use fixpick_engine::{Baseline, Command, Discovery, TestName, Tests, Verdict, seconds};
+use fixpick_engine::{Command, Conclusion, ProjectOptions, TestCommands, TestName, listed_up_to, seconds};
 
 use crate::output;
+
+const MOST_TESTS_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct TestArguments {
@@ -31,49 +33,30 @@ pub struct TestArguments {
 }
 
 impl TestArguments {
-    /// `None` if the build is to be discovered.
-    pub fn commands(&self) -> Result<Option<Tests>> {
-        let Some(all) = &self.test else { return Ok(None) };
-        let mut tests = Tests::new(Command::shell(all));
-        tests.compile = self.compile.as_deref().map(Command::shell);
-        tests.failing = self.failing_test.as_deref().map(Command::shell);
-        tests.targets = self.target.clone();
-        tests.timeout = self.timeout.map(seconds).transpose()?;
-        Ok(Some(tests))
-    }
-
-    pub fn discovery(&self) -> Result<Discovery> {
-        let mut discovery = discovery(self.timeout)?;
-        discovery.uses_warm_jvm = !self.real_build;
-        Ok(discovery)
+    pub fn options(&self) -> Result<ProjectOptions> {
+        let commands = self.test.as_deref().map(|all| TestCommands {
+            compile: self.compile.as_deref().map(Command::shell),
+            failing: self.failing_test.as_deref().map(Command::shell),
+            all: Command::shell(all),
+        });
+        Ok(ProjectOptions { commands, without_warm_jvm: self.real_build, ..discovered(&self.target, self.timeout)? })
     }
 }
 
-pub fn discovery(timeout: Option<f64>) -> Result<Discovery> {
-    let mut discovery = Discovery::default();
-    discovery.timeout = timeout.map(seconds).transpose()?;
-    discovery.longest_test = discovery.timeout.unwrap_or(discovery.longest_test);
-    Ok(discovery)
+/// For a Maven or Gradle build. `timeout` is in seconds.
+pub fn discovered(targets: &[String], timeout: Option<f64>) -> Result<ProjectOptions> {
+    let timeout = timeout.map(seconds).transpose()?;
+    Ok(ProjectOptions { targets: targets.to_vec(), timeout, ..ProjectOptions::default() })
 }
 
 /// The first few.
 pub fn named<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
-    joined(tests, ", ")
+    listed_up_to(MOST_TESTS_NAMED, ", ", tests)
 }
 
 /// A heading for the lines behind these tests.
 pub fn failing<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
-    format!("Failing: {}", joined(tests, "\n         "))
-}
-
-fn joined<'a>(tests: impl IntoIterator<Item = &'a TestName>, separator: &str) -> String {
-    const MOST_NAMED: usize = 5;
-    let names: Vec<_> = tests.into_iter().map(TestName::to_string).collect();
-    if names.len() > MOST_NAMED {
-        format!("{} and {} more", names[..MOST_NAMED].join(separator), names.len() - MOST_NAMED)
-    } else {
-        names.join(separator)
-    }
+    format!("Failing: {}", listed_up_to(MOST_TESTS_NAMED, "\n         ", tests))
 }
 
 pub fn note_tests<'a>(title: &str, tests: impl IntoIterator<Item = &'a TestName>) {
@@ -83,18 +66,10 @@ pub fn note_tests<'a>(title: &str, tests: impl IntoIterator<Item = &'a TestName>
     }
 }
 
-pub fn note_baseline(baseline: &Baseline) {
-    note_tests("Must pass", &baseline.targets);
-    note_tests("Already red, and may stay so", &baseline.already_red);
-}
-
-/// 0 if something passes, 2 if nothing could be judged, and otherwise 1. `None` stands for a tool with no patch.
-pub fn exit_code(verdicts: &[Option<Verdict>]) -> ExitCode {
-    if verdicts.contains(&Some(Verdict::Passes)) {
-        ExitCode::SUCCESS
-    } else if !verdicts.is_empty() && verdicts.iter().all(|verdict| *verdict == Some(Verdict::Inconclusive)) {
-        ExitCode::from(crate::output::BAD_INPUT)
-    } else {
-        ExitCode::FAILURE
+pub fn exit_code(conclusion: Conclusion) -> ExitCode {
+    match conclusion {
+        Conclusion::PatchPasses => ExitCode::SUCCESS,
+        Conclusion::NoPatchPasses => ExitCode::FAILURE,
+        Conclusion::NothingJudged => ExitCode::from(output::BAD_INPUT),
     }
 }

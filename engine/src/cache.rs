@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, files, store};
+use crate::{Error, Result, files, history_file};
 
 const RUNS_KEPT: usize = 30;
 
@@ -22,13 +22,13 @@ pub(crate) fn unusable(folder: &Path, cause: std::io::Error) -> Error {
 }
 
 /// A new folder for one run's logs. The oldest make way.
-pub fn new_log_folder() -> Result<PathBuf> {
+pub(crate) fn new_log_folder() -> Result<PathBuf> {
     let logs = folder("logs")?;
     let mut earlier: Vec<_> = fs::read_dir(&logs).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     earlier.sort();
     for old in earlier.iter().rev().skip(RUNS_KEPT) {
         _ = fs::remove_dir_all(old);
     }
-    let made = tempfile::Builder::new().prefix(&format!("{}-", store::now())).tempdir_in(&logs);
+    let made = tempfile::Builder::new().prefix(&format!("{}-", history_file::now())).tempdir_in(&logs);
     Ok(made.map_err(|cause| unusable(&logs, cause))?.keep())
 }

@@ -3,10 +3,7 @@
 use serde::Deserialize;
 
 use crate::files;
-use crate::workspace::Workspace;
-
-/// Those of the first release.
-pub(crate) const FIRST_PLACEHOLDERS: [&str; 7] = ["project", "tools", "patch", "bug", "file", "lines", "error"];
+use crate::workspace::WorkingCopy;
 
 /// A placeholder's name, and its values.
 pub(crate) type Values = Vec<(&'static str, Vec<String>)>;
@@ -76,39 +73,39 @@ impl Command {
     pub(crate) fn uses(&self, placeholder: &str) -> bool {
         let mut texts = self.arguments.iter().chain(self.environment.iter().map(|(_, value)| value));
         texts.any(|text| {
-            text.match_indices(&format!("{{{placeholder}}}")).any(|(at, _)| is_placeholder(placeholder, &text[..at]))
+            text.match_indices(&format!("{{{placeholder}}}")).any(|(at, _)| may_start_placeholder(&text[..at]))
         })
     }
 
     /// Its own variables, and each variable with its option before what the user's environment holds.
-    pub(crate) fn variables(&self, workspace: &Workspace) -> Vec<(String, String)> {
+    pub(crate) fn variables(&self, copy: &WorkingCopy) -> Vec<(String, String)> {
         let with_value = |(variable, option): &(&'static str, String)| {
-            let option = option.replace("{notes}", &files::name(&workspace.notes_folder()));
+            let option = option.replace("{notes}", &files::name(&copy.notes_folder()));
             let value = format!("{option} {}", std::env::var(variable).unwrap_or_default());
             (variable.to_string(), value.trim_end().to_string())
         };
-        let values = self.values_in(workspace);
+        let values = self.values_in(copy);
         let own = self.environment.iter().map(|(variable, value)| (variable.clone(), fill(value, &values).join(" ")));
         self.options.iter().map(with_value).chain(own).collect()
     }
 
-    pub(crate) fn filled(&self, workspace: &Workspace) -> Vec<String> {
-        let values = self.values_in(workspace);
+    pub(crate) fn filled(&self, copy: &WorkingCopy) -> Vec<String> {
+        let values = self.values_in(copy);
         self.arguments.iter().flat_map(|argument| fill(argument, &values)).collect()
     }
 
-    fn values_in(&self, workspace: &Workspace) -> Values {
+    fn values_in(&self, copy: &WorkingCopy) -> Values {
         let Some(mut values) = self.values.clone() else { return Values::new() };
-        values.push(("project", vec![files::name(workspace.folder())]));
-        values.push(("patch", vec![files::name(&workspace.patch_file())]));
-        values.push(("notes", vec![files::name(&workspace.notes_folder())]));
+        values.push(("project", vec![files::name(copy.folder())]));
+        values.push(("patch", vec![files::name(&copy.patch_file())]));
+        values.push(("notes", vec![files::name(&copy.notes_folder())]));
         values
     }
 }
 
-/// `${name}` is a shell's variable, as it was before there was a placeholder of that name.
-fn is_placeholder(name: &str, before: &str) -> bool {
-    !before.ends_with('$') || FIRST_PLACEHOLDERS.contains(&name)
+/// `${name}` is a shell's variable, whatever the name.
+fn may_start_placeholder(before: &str) -> bool {
+    !before.ends_with('$')
 }
 
 /// Fills in each `{name}` in one pass, so that a value is never read as a placeholder.
@@ -116,7 +113,7 @@ fn is_placeholder(name: &str, before: &str) -> bool {
 fn fill(argument: &str, values: &Values) -> Vec<String> {
     let at = |offset: usize| {
         let (before, rest) = argument.split_at(offset);
-        values.iter().find(|(name, _)| rest.starts_with(&format!("{{{name}}}")) && is_placeholder(name, before))
+        values.iter().find(|(name, _)| rest.starts_with(&format!("{{{name}}}")) && may_start_placeholder(before))
     };
     if let Some((_, all)) = at(0).filter(|(name, _)| name.len() + 2 == argument.len()) {
         return all.clone();
@@ -129,4 +126,17 @@ fn fill(argument: &str, values: &Values) -> Vec<String> {
         offset += length;
     }
     vec![filled]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn placeholders_are_filled_in_once_and_a_shells_variables_are_left_alone() {
+        let values = vec![("file", vec!["{bug}.java".into()]), ("bug", vec!["A:1".into(), "B:2".into()])];
+        assert_eq!(fill("{bug}", &values), ["A:1", "B:2"]);
+        assert_eq!(fill("--at={bug}", &values), ["--at=A:1 B:2"]);
+        assert_eq!(fill("file={file}; echo ${file} {other}", &values), ["file={bug}.java; echo ${file} {other}"]);
+    }
 }

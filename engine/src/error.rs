@@ -2,7 +2,6 @@ use std::path::Path;
 
 /// Why the engine could not go on. Each message says what to mend.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A file, a path or a setting that the user gave.
     #[error("{0}")]

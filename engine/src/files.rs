@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits::SizeLimit;
 use fixpick_core::{archive, limits, text};
+use tempfile::NamedTempFile;
 
 use crate::error::{InFile, refuse};
 pub use crate::path_name::name;
@@ -62,18 +63,18 @@ pub(crate) fn is_archive(path: &Path) -> bool {
 /// The Java files of a folder or zip, named relative to it.
 pub fn read_sources(root: &Path) -> Result<Vec<SourceFile>> {
     let is_java = |name: &str| name.ends_with(".java");
-    let source = |name: String, bytes: &[u8]| SourceFile { name, text: text::decode(bytes).into_owned() };
     let sources: Vec<_> = if is_archive(root) {
         let is_java =
             |name: &str| is_java(name) && !name.split(['/', '\\']).any(|part| part.starts_with('.') && part != ".");
         let files = archive::unzip(&read(root, limits::PROJECT)?, is_java, limits::PROJECT).in_file(root)?;
-        files.into_iter().map(|file| source(file.name, &file.bytes)).collect()
+        files.into_iter().map(|file| SourceFile::from_bytes(&file.name, &file.bytes)).collect()
     } else {
         let paths = expand(root, is_java)?;
         limits::PROJECT.check(paths.iter().flat_map(fs::metadata).map(|file| file.len()).sum()).in_file(root)?;
         let base = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
-        let read_one =
-            |path: &PathBuf| Ok(source(name(path.strip_prefix(base).unwrap_or(path)), &read(path, limits::PROJECT)?));
+        let read_one = |path: &PathBuf| {
+            Ok(SourceFile::from_bytes(&name(path.strip_prefix(base).unwrap_or(path)), &read(path, limits::PROJECT)?))
+        };
         paths.iter().map(read_one).collect::<Result<_>>()?
     };
     if sources.is_empty() {
@@ -101,20 +102,26 @@ pub(crate) fn prepared(path: &Path) -> Result<PathBuf> {
     Ok(target)
 }
 
-fn temporary_for(path: &Path) -> PathBuf {
-    beside(path, &format!("{}.tmp", std::process::id()))
+fn folder_of(path: &Path) -> PathBuf {
+    Path::new(".").join(path.parent().unwrap_or(Path::new("")))
+}
+
+/// How the names of a file's temporary files start.
+fn temporary_prefix(path: &Path) -> String {
+    format!(".{}.fixpick-", path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// A new file beside `path`, with the permissions that any new file gets. It is removed unless it is persisted.
+fn temporary_for(path: &Path) -> std::io::Result<NamedTempFile> {
+    let create = |path: &Path| File::create_new(path);
+    tempfile::Builder::new().prefix(&temporary_prefix(path)).suffix(".tmp").make_in(folder_of(path), create)
 }
 
 /// Removes what killed writers of this file left. The caller must hold its lock.
 pub(crate) fn remove_temporaries(path: &Path) {
-    let start = beside(path, "");
-    let start = start.file_name().unwrap_or_default().to_string_lossy();
-    let is_temporary = |name: &str| {
-        name.strip_prefix(&*start).and_then(|rest| rest.strip_suffix(".tmp")?.parse::<u32>().ok()).is_some()
-    };
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if is_temporary(&entry.file_name().to_string_lossy()) {
+    for entry in fs::read_dir(folder_of(path)).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with(&temporary_prefix(path)) && name.ends_with(".tmp") {
             _ = fs::remove_file(entry.path());
         }
     }
@@ -129,11 +136,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
         Ok(_) => File::options().append(true).open(&target).map(drop),
         Err(_) => Ok(()),
     };
-    let temporary = temporary_for(&target);
-    tried
-        .and_then(|()| File::create(&temporary))
-        .and_then(|_| fs::remove_file(&temporary))
-        .map_err(|cause| unwritable(path, cause))
+    tried.and_then(|()| temporary_for(&target)).map(drop).map_err(|cause| unwritable(path, cause))
 }
 
 /// The file has its old contents or its new ones, whenever the process dies.
@@ -144,13 +147,47 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return fs::write(&target, bytes);
         }
-        let temporary = temporary_for(&target);
-        let mut file = File::create(&temporary)?;
-        let written = old
-            .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-            .and_then(|()| file.write_all(bytes))
-            .and_then(|()| file.sync_all());
-        written.and_then(|()| fs::rename(&temporary, &target)).inspect_err(|_| _ = fs::remove_file(&temporary))
+        let mut file = temporary_for(&target)?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(&target)?;
+        Ok(())
     };
     replace().map_err(|cause| unwritable(path, cause))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    fn mode_of(path: &Path) -> u32 {
+        fs::metadata(path).unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn a_written_file_has_the_permissions_that_it_had_or_those_of_any_new_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (plain, written) = (folder.path().join("plain"), folder.path().join("written"));
+        fs::write(&plain, "").unwrap();
+        write(&written, b"first").unwrap();
+        assert_eq!(mode_of(&written), mode_of(&plain));
+        fs::set_permissions(&written, fs::Permissions::from_mode(0o750)).unwrap();
+        write(&written, b"second").unwrap();
+        assert_eq!((mode_of(&written), fs::read(&written).unwrap()), (0o750, b"second".to_vec()));
+    }
+
+    #[test]
+    fn only_what_a_killed_writer_left_is_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (history, users_own) = (folder.path().join("mine.json"), folder.path().join(".mine.json.1.tmp"));
+        fs::write(&users_own, "").unwrap();
+        let (_, left) = temporary_for(&history).unwrap().keep().unwrap();
+        remove_temporaries(&history);
+        assert_eq!((left.exists(), users_own.exists()), (false, true));
+    }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use fixpick_core::history::{History, Import, ImportContext, InputFile, built_in_names};
+use fixpick_core::history::{BUILT_IN, History, Import, ImportContext, InputFile};
 use fixpick_core::limits;
 
 use crate::error::{InFile, refuse};
@@ -25,23 +25,27 @@ pub fn read_or_new(path: &Path) -> Result<History> {
 
 /// A history file that many processes may write.
 #[derive(Debug, Clone)]
-pub struct Store {
+pub struct HistoryFile {
     path: PathBuf,
 }
 
-impl Store {
+impl HistoryFile {
     /// Checks that it can be written. The file itself is made by the first update.
     pub fn open(path: &Path) -> Result<Self> {
-        if path == "none" || built_in_names().any(|(name, _)| path == name) {
+        if path == "none" || BUILT_IN.iter().any(|built_in| path == built_in.name) {
             refuse!(
                 "{}: a built-in history cannot be changed. Name a file of your own, such as mine.json.",
                 files::name(path)
             );
         }
-        let store = Self { path: path.to_path_buf() };
-        let _lock = store.lock()?;
+        let file = Self { path: path.to_path_buf() };
+        let _lock = file.lock()?;
         files::check_writable(path)?;
-        Ok(store)
+        Ok(file)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn read(&self) -> Result<History> {

@@ -7,9 +7,9 @@ use fixpick_core::java::SourceFile;
 use fixpick_core::{archive, limits, text};
 
 use crate::error::{InFile, refuse};
-use crate::{Monitor, Result, files};
+use crate::{Monitor, Result, Warning, files};
 
-/// A wrong path is a slip to mend at once, and no file to do without.
+/// Fails if a path does not exist. That is probably a typo, so it is not skipped like an unreadable file.
 pub fn check_exist(paths: &[PathBuf]) -> Result<()> {
     match paths.iter().find(|path| *path != "-" && !path.exists()) {
         Some(path) => refuse!("{}: there is no such file. Check the path.", files::name(path)),
@@ -30,7 +30,7 @@ fn each_readable<T>(paths: &[PathBuf], monitor: &Monitor, read: impl Fn(&Path) -
     if values.is_empty() && !errors.is_empty() {
         return Err(errors.remove(0));
     }
-    errors.iter().for_each(|error| monitor.warn(&format!("Skipped {error}")));
+    errors.into_iter().for_each(|error| monitor.warn(Warning::SkippedInput(error)));
     Ok(values)
 }
 
@@ -41,7 +41,7 @@ pub fn read_failures(paths: &[PathBuf], monitor: &Monitor) -> Result<Vec<Failure
     }
     let paths = each_readable(paths, monitor, reports_in)?.concat();
     let reading = Reading::of_files(each_readable(&paths, monitor, outputs_in)?.concat())?;
-    reading.warnings.iter().for_each(|warning| monitor.warn(warning));
+    monitor.warn_about_evidence(&reading.warnings);
     Ok(reading.failures)
 }
 

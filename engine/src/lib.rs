@@ -1,8 +1,9 @@
 //! All of Fixpick that touches a real project: private copies, test runs, verdicts and history files.
 //!
-//! A [`Generator`](generate::Generator) proposes changes for a [`Bug`]. The [`Validator`] tests each on its own code,
-//! and is the only place that decides a [`Verdict`]. A [`Search`] is the loop over both, and records the outcomes.
-//! For Maven and Gradle, a [`Project`] finds the build, measures coverage and makes a validator with a warm JVM.
+//! A red build goes through the engine in one direction. [`Project::open`] takes a snapshot and runs the tests once.
+//! [`locate`] groups the failures and finds the suspicious lines. [`repair`] does that too, and then searches for a
+//! patch. Both end in a [`Report`]. [`check`] judges anyone's diffs, and [`run_tools`] runs the user's own tools.
+//!
 //! Nothing here prints: progress goes to a [`Monitor`], which also carries the wish to cancel.
 //!
 //! This repairs the shop project of Fixpick's own tests, with javac and JUnit:
@@ -10,58 +11,82 @@
 //! ```
 //! use std::path::Path;
 //!
-//! use fixpick_engine::generate::Schemas;
-//! use fixpick_engine::{Bug, BugFile, Command, Monitor, Search, Tests, Validator};
+//! use fixpick_engine::{Command, MarkedBug, MarkedFile, Monitor, Project, ProjectOptions, RepairOptions, TestCommands};
 //!
 //! let shop = Path::new("../tests/fixtures/shop");
-//! let mut file = BugFile::read(&shop.join("src/shop/Invoice.java"))?;
+//! let mut file = MarkedFile::read(&shop.join("src/shop/Invoice.java"))?;
 //! file.lines = vec![16];
-//! let bug = Bug::new(vec![file], Vec::new());
 //!
 //! let monitor = Monitor::silent();
-//! let tests = Tests::new(Command::shell("./check.sh shop.InvoiceTest"));
-//! let validator = Validator::new(shop, tests, &monitor)?;
-//! let trials = Search::new(&bug, &validator).run(&[&Schemas::new(50)], &monitor)?;
+//! let commands = Some(TestCommands::new(Command::shell("./check.sh shop.InvoiceTest")));
+//! let bug = Some(MarkedBug { files: vec![file], ..MarkedBug::default() });
+//! let project = Project::open(shop, ProjectOptions { commands, bug, ..ProjectOptions::default() }, &monitor)?;
+//! let options = RepairOptions { most_patches: Some(3), ..RepairOptions::default() };
+//! let report = fixpick_engine::repair(&project, &options, &monitor)?;
 //!
-//! let diff = trials[0].passing[0].change.to_diff();
+//! let diff = report.patches[0].proposal.change.to_diff();
 //! assert!(String::from_utf8_lossy(&diff).contains("+        return gross;"));
 //! # Ok::<(), fixpick_engine::Error>(())
 //! ```
 
-mod bug;
+mod advice;
 mod build;
 mod cache;
-mod candidate;
+mod case;
+mod check;
 mod command;
 mod error;
+mod explain;
 pub mod files;
-pub mod generate;
+mod generate;
+pub mod histories;
+pub mod history_file;
 pub mod inputs;
 mod jvm;
-pub mod locate;
+mod located_bug;
+mod marked_bug;
 mod monitor;
 mod output;
 mod path_name;
 mod process;
 mod project;
+mod prompt;
+mod proposal;
+mod repair;
+mod report;
+mod run_tools;
 mod runner;
 mod search;
 mod secrets;
-pub mod store;
+mod suggest;
 mod suite;
 mod test_name;
+#[cfg(all(test, unix))]
+mod tests;
 mod validate;
+mod warning;
 mod workspace;
 
-pub use bug::{Bug, BugFile};
-pub use cache::new_log_folder;
+pub use check::{CheckReport, check};
 pub use command::Command;
 pub use error::{Error, Result};
+pub use explain::{BroughtSources, LocateOptions, described, failures_of_targets, locate, locate_in_files};
+pub use fixpick_core::Verdict;
+pub use generate::{Toolbox, ToolsFile};
+pub use located_bug::{LocatedBug, Suspect};
+pub use marked_bug::{FaultyLines, MarkedBug, MarkedFile};
 pub use monitor::{Cancel, Event, Monitor};
 pub use process::seconds;
-pub use project::{Discovery, Project};
-pub use runner::Tests;
-pub use search::{Recording, Search, Trial};
-pub use test_name::TestName;
-pub use validate::{Baseline, Validation, Validator, Verdict};
+pub use project::{Project, ProjectOptions};
+pub use prompt::PromptMaterial;
+pub use proposal::Proposal;
+pub use repair::{Models, RepairOptions, repair};
+pub use report::{Conclusion, Group, PassingPatch, Report, TimeSpent};
+pub use run_tools::{EarlierRun, ToolOrder, ToolsOptions, ToolsReport, run_tools};
+pub use runner::TestCommands;
+pub use search::{Recording, Trial, VerdictCounts};
+pub use suggest::suggest;
+pub use test_name::{TestName, listed_up_to};
+pub use validate::Validation;
+pub use warning::Warning;
 pub use workspace::{apply_to_project, path_in};

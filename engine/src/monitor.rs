@@ -1,17 +1,19 @@
 //! Progress going out, and cancellation coming in.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use crate::generate::Candidate;
-use crate::{Trial, Validation};
+use fixpick_core::locate::Location;
 
-/// Something that the user may want to see while they wait.
+use crate::{Proposal, TestName, Trial, Validation, Warning};
+
+/// Something that the user may want to see while they wait. The report holds all results, so events may be ignored.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Event<'a> {
-    /// The tests are about to run without a patch.
+    /// The user's own commands are about to run without a patch.
     CheckingUnpatched,
     /// A step of unknown length begins.
     Stage(&'a str),
@@ -20,26 +22,48 @@ pub enum Event<'a> {
         task: &'a str,
         done: f64,
     },
-    Located {
-        file: &'a str,
-        line: usize,
+    /// How many tests of a Maven or Gradle build passed and failed without a patch.
+    FirstRun {
+        passed: usize,
+        failed: usize,
     },
+    /// One of the first lines that patches are about to be made for.
+    Located(&'a Location),
+    /// The patches that follow must make `targets` pass.
+    Targets {
+        targets: &'a BTreeSet<TestName>,
+        already_red: &'a BTreeSet<TestName>,
+    },
+    /// Fixpick's own patches are tried for this `share` of the whole `budget`.
+    Searching {
+        share: Duration,
+        budget: Duration,
+    },
+    /// No patch passes all tests of a group, so smaller groups are tried.
+    SplittingGroup,
+    /// The best patches of so many groups are tested as one.
+    Combining(usize),
+    /// The models are about to be asked. What is sent and received is kept in this folder.
+    AskingModels(&'a Path),
+    /// The plan leaves out these tools of tools.toml.
+    NotPlanned(&'a [String]),
     Generating {
         tool: &'a str,
     },
-    /// `number` counts from 1. `total` grows with it where changes are made as they are needed.
+    /// `number` counts a tool's patches from 1. `most` is how many it offers at most, if that is known.
     Tested {
         number: usize,
-        total: usize,
-        candidate: &'a Candidate,
+        most: Option<usize>,
+        proposal: &'a Proposal,
         validation: &'a Validation,
     },
-    /// The project's own build is about to test a change, which may have passed in the warm JVM.
+    /// A Maven or Gradle build is about to test a change, which may have passed in the warm JVM.
     Building {
         has_passed_once: bool,
     },
     Finished(&'a Trial),
-    Warning(&'a str),
+    /// Each warning is told once.
+    Warning(&'a Warning),
 }
 
 /// A wish to stop. Clones share it, and any thread or signal handler may set it.
@@ -68,12 +92,13 @@ pub struct Monitor {
     cancels: Vec<Cancel>,
     deadline: Option<Instant>,
     on_event: Arc<dyn Fn(Event) + Send + Sync>,
+    warnings: Arc<Mutex<Vec<Warning>>>,
 }
 
 impl Monitor {
     /// `on_event` may be called from several threads.
     pub fn new(cancel: Cancel, on_event: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self { cancels: vec![cancel], deadline: None, on_event: Arc::new(on_event) }
+        Self { cancels: vec![cancel], deadline: None, on_event: Arc::new(on_event), warnings: Arc::default() }
     }
 
     /// It shows nothing, and never cancels.
@@ -102,7 +127,21 @@ impl Monitor {
         (self.on_event)(event);
     }
 
-    pub fn warn(&self, warning: &str) {
-        self.tell(Event::Warning(warning));
+    pub(crate) fn warn(&self, warning: Warning) {
+        let mut warnings = self.warnings.lock().expect("no holder panics");
+        if !warnings.contains(&warning) {
+            self.tell(Event::Warning(&warning));
+            warnings.push(warning);
+        }
+    }
+
+    /// Passes on what the core's readers and its locating have remarked.
+    pub(crate) fn warn_about_evidence(&self, remarks: &[String]) {
+        remarks.iter().for_each(|remark| self.warn(Warning::AboutEvidence(remark.clone())));
+    }
+
+    /// The warnings of all calls that were given this monitor.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.warnings.lock().expect("no holder panics").clone()
     }
 }

@@ -11,7 +11,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::error::refuse;
 use crate::output::{Output, tail};
-use crate::workspace::Workspace;
+use crate::workspace::WorkingCopy;
 use crate::{Command, Error, Monitor, Result};
 
 const POLL: Duration = Duration::from_millis(5);
@@ -65,7 +65,7 @@ pub(crate) struct Finished {
 /// Runs a command in the workspace's folder. Its output is appended to `log`.
 pub(crate) fn run(
     command: &Command,
-    workspace: &Workspace,
+    copy: &WorkingCopy,
     limit: TimeLimit,
     log: Option<&Path>,
     monitor: &Monitor,
@@ -73,8 +73,8 @@ pub(crate) fn run(
     let start = Instant::now();
     let log = log.and_then(|log| File::options().create(true).append(true).open(log).ok());
     let output = Arc::new(Mutex::new(Output::new(log)));
-    let arguments = command.filled(workspace);
-    let ending = match spawn(&arguments, command.variables(workspace), workspace) {
+    let arguments = command.filled(copy);
+    let ending = match spawn(&arguments, command.variables(copy), copy) {
         Ok((mut child, pipe)) => {
             let reader = std::thread::spawn({
                 let output = output.clone();
@@ -116,13 +116,13 @@ impl Ending {
 fn spawn(
     arguments: &[String],
     variables: Vec<(String, String)>,
-    workspace: &Workspace,
+    copy: &WorkingCopy,
 ) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
-    let (program, folder) = (&arguments[0], workspace.folder());
+    let (program, folder) = (&arguments[0], copy.folder());
     let (pipe, writer) = std::io::pipe()?;
     let mut command =
         std::process::Command::new(if program.contains('/') { folder.join(program) } else { program.into() });
-    command.args(&arguments[1..]).current_dir(folder).envs(workspace.environment());
+    command.args(&arguments[1..]).current_dir(folder).envs(copy.environment());
     command.envs(variables);
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     Ok((spawn_group(command)?, pipe))

@@ -1,58 +1,123 @@
-//! The project as a model gets to see it.
+//! A bug as a language model gets to see it, and the change that its answer describes.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use fixpick_core::change::{Change, Tree};
 use fixpick_core::failure::Failure;
 use fixpick_core::java::SourceFile;
-use fixpick_core::locate::Location;
 use fixpick_core::model::Question;
-use fixpick_core::text::decode;
+use fixpick_core::text::file_name;
 
-use crate::workspace::objection_to;
-use crate::{Bug, Result, Validator, path_in};
+use crate::explain::{explain, target_groups};
+use crate::inputs::read_sources;
+use crate::workspace::Snapshot;
+use crate::{LocateOptions, LocatedBug, MarkedBug, Monitor, Project, Result, files, path_in};
 
-pub(super) struct Context {
-    files: Vec<SourceFile>,
+pub struct PromptMaterial<'a> {
+    files: Cow<'a, [SourceFile]>,
+    /// Each with the index of its file, the most suspicious first.
     lines: Vec<(usize, usize)>,
     failures: Vec<Failure>,
-    report: String,
+    bug_report: String,
+    bytes: FileBytes<'a>,
 }
 
-impl Context {
-    pub fn new(bug: &Bug, located: &[Location], report: String, validator: &Validator) -> Result<Self> {
-        let mut places = Vec::from_iter(located.iter().map(|place| (place.file.clone(), place.line)));
-        if located.is_empty() {
-            for file in &bug.files {
-                let path = path_in(validator.project(), &file.path)?;
-                places.extend(file.lines.iter().map(|&line| (path.clone(), line)));
+/// Where the files' own bytes are, which a diff must keep.
+enum FileBytes<'a> {
+    Snapshot(&'a Snapshot),
+    /// The path for each file's name.
+    Disk(HashMap<String, PathBuf>),
+}
+
+impl<'a> PromptMaterial<'a> {
+    /// For the most promising group of a project's failing tests.
+    pub fn of_project(project: &'a Project, bug_report: String, monitor: &Monitor) -> Result<Self> {
+        let targets = target_groups(project, monitor)?.into_iter().next().unwrap_or_default();
+        let options = LocateOptions { bug_report, ..LocateOptions::default() };
+        let bug = explain(project, targets, &options, monitor)?;
+        Ok(Self::of_located(project, &bug, options.bug_report))
+    }
+
+    pub(crate) fn of_located(project: &'a Project, bug: &LocatedBug, bug_report: String) -> Self {
+        let files = project.snapshot().sources();
+        let index: HashMap<_, _> = files.iter().enumerate().map(|(index, file)| (&file.name, index)).collect();
+        let lines = bug.lines.iter().filter_map(|suspect| Some((*index.get(&suspect.place.file)?, suspect.place.line)));
+        // What the tests have just said is fresher than any output that the user brought.
+        let seen = project.failures(&bug.targets);
+        let failures = if seen.is_empty() { bug.failures.clone() } else { seen };
+        Self {
+            files: files.into(),
+            lines: lines.collect(),
+            failures,
+            bug_report,
+            bytes: FileBytes::Snapshot(project.snapshot()),
+        }
+    }
+
+    /// For lines that the user named, with no test run. Further sources come from `roots`, or without any, from the
+    /// folders around the first file.
+    pub fn of_marked(
+        bug: &MarkedBug,
+        project: &Path,
+        roots: &[PathBuf],
+        bug_report: String,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let (mut files, mut lines, mut paths) = (Vec::new(), Vec::new(), HashMap::new());
+        // The prompt may be pasted anywhere, so it does not hold the folders above the project.
+        let mut add = |path: PathBuf, name_outside_project: &str, text: String| {
+            let name = path_in(project, &path).unwrap_or_else(|_| name_outside_project.into());
+            paths.entry(name.clone()).or_insert(path);
+            files.push(SourceFile { name, text });
+        };
+        for (index, file) in bug.files.iter().enumerate() {
+            add(file.path.clone(), file_name(&file.source.name), file.source.text.clone());
+            lines.extend(file.lines.iter().map(|&line| (index, line)));
+        }
+        for root in if roots.is_empty() { folders_around(&bug.files[0].path) } else { roots.to_vec() } {
+            for SourceFile { name, text } in read_sources(std::slice::from_ref(&root), monitor)? {
+                if bug.files.iter().all(|file| file.source.text != text) {
+                    add(root.join(&name), &name, text);
+                }
             }
         }
-        let snapshot = &validator.snapshot;
-        let read = |path: &String| Some(SourceFile { name: path.clone(), text: decode(&snapshot.read(path)?).into() });
-        let mut files = Vec::from_iter(snapshot.paths().iter().filter(|path| path.ends_with(".java")).filter_map(read));
-        files.retain(|file| {
-            objection_to(&file.name, false).is_none()
-                || file.is_test()
-                || places.iter().any(|place| place.0 == file.name)
-        });
-        let index = |path: &String| files.binary_search_by(|file| file.name.cmp(path)).ok();
-        let lines = places.iter().filter_map(|(path, line)| Some((index(path)?, *line))).collect();
-        let seen = &validator.baseline().failures;
-        Ok(Self { files, lines, failures: if seen.is_empty() { &bug.failures } else { seen }.clone(), report })
+        let mut failures = bug.failures.clone();
+        if failures.is_empty() {
+            failures.extend(bug.errors.iter().map(|error| Failure { error: error.clone(), ..Failure::default() }));
+        }
+        Ok(Self { files: files.into(), lines, failures, bug_report, bytes: FileBytes::Disk(paths) })
+    }
+
+    /// Whether there is a failure or a report. Otherwise a model can only guess what is wrong with the code.
+    pub fn says_what_goes_wrong(&self) -> bool {
+        !self.failures.is_empty() || !self.bug_report.is_empty()
     }
 
     fn question(&self) -> Question<'_> {
-        let mut question = Question::new(&self.files, &self.lines);
-        (question.failures, question.report) = (&self.failures, &self.report);
-        question
+        Question { failures: &self.failures, report: &self.bug_report, ..Question::new(&self.files, &self.lines) }
     }
 
     pub fn prompt(&self, most_tokens: usize) -> Result<String> {
-        let mut question = self.question();
-        question.most_tokens = most_tokens;
-        Ok(question.prompt()?)
+        Ok(Question { most_tokens, ..self.question() }.prompt()?)
     }
 
-    pub fn change_in(&self, answer: &str, validator: &Validator) -> fixpick_core::Result<Change> {
-        self.question().read_answer(answer, &|path| validator.snapshot.read(path))
+    /// The error says why the answer holds no change, in words for the model.
+    pub fn change_in(&self, answer: &str) -> Result<Change> {
+        let bytes_of = |name: &str| match &self.bytes {
+            FileBytes::Snapshot(snapshot) => snapshot.read(name),
+            FileBytes::Disk(paths) => std::fs::read(paths.get(name)?).ok(),
+        };
+        Ok(self.question().read_answer(answer, &bytes_of)?)
     }
+}
+
+/// The src folder that holds a file, and any folder of tests beside that.
+fn folders_around(file: &Path) -> Vec<PathBuf> {
+    let Some(src) = file.ancestors().find(|folder| folder.ends_with("src")) else { return Vec::new() };
+    let has_java = |folder: &PathBuf| {
+        files::expand(folder, |name| name.ends_with(".java")).is_ok_and(|paths| folder.is_dir() && !paths.is_empty())
+    };
+    ["src", "test", "tests"].into_iter().map(|name| src.with_file_name(name)).filter(has_java).collect()
 }

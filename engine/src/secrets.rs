@@ -26,9 +26,9 @@ pub(crate) fn keep_from(command: &mut std::process::Command) {
 
 /// It has no `Debug` or `Display` that shows it.
 #[derive(Clone)]
-pub(crate) struct Key(String);
+pub(crate) struct ApiKey(String);
 
-impl Key {
+impl ApiKey {
     pub fn from_variable(variable: &str) -> Result<Self> {
         match std::env::var(variable).unwrap_or_default().trim() {
             "" => refuse!("the variable {variable} is not set. Export the key under that name."),
@@ -51,8 +51,8 @@ impl Key {
     }
 }
 
-impl std::fmt::Debug for Key {
+impl std::fmt::Debug for ApiKey {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("Key")
+        formatter.write_str("ApiKey")
     }
 }

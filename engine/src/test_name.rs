@@ -1,3 +1,5 @@
+//! The name of one test, and how names from different runners and runs are matched.
+
 use std::fmt;
 
 use fixpick_core::failure::{split_test_name, without_parameters as bare};
@@ -59,6 +61,12 @@ impl TestName {
         format!("/{}.java", self.class.split('$').next().unwrap_or_default().replace('.', "/"))
     }
 
+    /// Whether the file at this path may be its source.
+    pub(crate) fn is_in_file(&self, path: &str) -> bool {
+        let ending = self.source_ending();
+        path.ends_with(&ending) || path == &ending[1..]
+    }
+
     /// Whether both are runs of one parameterised or repeated test.
     pub(crate) fn is_run_of_same_method(&self, other: &Self) -> bool {
         self.class == other.class && bare(&self.method) == bare(&other.method)
@@ -72,6 +80,23 @@ impl TestName {
 
     pub(crate) fn is_of_same_class(&self, other: &Self) -> bool {
         self.class == other.class
+    }
+
+    /// Whether it stands for a failure of its whole class, as when the class's set-up throws.
+    pub(crate) fn stands_for_class(&self) -> bool {
+        self.is_set_up_error()
+            || ["", "classMethod", "executionError", self.class.as_str()].contains(&self.method.as_str())
+    }
+
+    pub(crate) fn whole_class(&self) -> Self {
+        Self::new(&self.class, "")
+    }
+
+    /// The name without what may differ from run to run: its parameters, and any word with a digit, such as a hash.
+    pub(crate) fn without_varying_parts(&self) -> Self {
+        let words = bare(&self.method).split(|c: char| !c.is_alphanumeric());
+        let steady: Vec<_> = words.filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect();
+        Self::new(&self.class, &steady.join(" "))
     }
 
     /// JUnit reports a class that it cannot load as a failed test.
@@ -93,8 +118,39 @@ impl serde::Serialize for TestName {
 }
 
 /// The first few, for a message.
-pub(crate) fn listed(tests: &[TestName]) -> String {
-    const MOST_LISTED: usize = 3;
-    let names = Vec::from_iter(tests.iter().take(MOST_LISTED).map(TestName::to_string)).join(", ");
-    if tests.len() > MOST_LISTED { format!("{names} and {} more", tests.len() - MOST_LISTED) } else { names }
+pub(crate) fn listed<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
+    listed_up_to(3, ", ", tests)
+}
+
+/// At most so many names, and then how many more there are.
+pub fn listed_up_to<'a>(most: usize, separator: &str, tests: impl IntoIterator<Item = &'a TestName>) -> String {
+    let mut tests = tests.into_iter();
+    let names: Vec<_> = tests.by_ref().take(most).map(TestName::to_string).collect();
+    match tests.count() {
+        0 => names.join(separator),
+        more => format!("{} and {more} more", names.join(separator)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_may_be_typed_more_or_less_fully() {
+        let test = TestName::new("shop.CartTest$WhenEmpty", "totals(int)[2]");
+        for typed in ["CartTest", "shop.CartTest#totals", "CartTest.WhenEmpty", "CartTest$WhenEmpty::totals(int)[2]"] {
+            assert!(test.is_meant_by(typed), "{typed}");
+        }
+        for typed in ["Test", "other.CartTest", "CartTest#total", "CartTest#totals(int)[1]"] {
+            assert!(!test.is_meant_by(typed), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_long_list_is_cut_and_counted() {
+        let tests = ["a", "b", "c"].map(|method| TestName::new("T", method));
+        assert_eq!(listed_up_to(3, ", ", &tests), "T#a, T#b, T#c");
+        assert_eq!(listed_up_to(1, ", ", &tests), "T#a and 2 more");
+    }
 }

@@ -51,18 +51,18 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         .as_ref()
         .map(|ours| find_duplicates(ours, theirs.as_deref(), &mut crate::bar::progress_of("Comparing")))
         .unwrap_or_default();
-    if overlap.compared_nothing() {
-        output::warn(overlap.warnings.iter().skip(1));
-        anyhow::bail!("{}", overlap.warnings[0]);
+    if let Some(side) = overlap.unreadable_side {
+        output::warn(overlap.warnings());
+        anyhow::bail!(side);
     }
     overlap.overlapping_bugs.extend(review.repeated_bugs());
-    let warnings = [&review.warnings[..], &overlap.warnings].concat();
+    let warnings = [&review.warnings[..], &overlap.warnings()].concat();
     output::warn(&warnings);
     if json {
         output::json(&json!({
             "studies": review.studies, "same_bugs": review.same_bugs, "undisclosed_training": review.undisclosed_training,
             "later_training": review.later_training, "duplicates": overlap.duplicates, "overlapping_bugs": overlap.overlapping_bugs,
-            "shared_packages": overlap.shared_packages, "skipped_files": overlap.skipped_files(), "warnings": warnings,
+            "shared_packages": overlap.shared_packages, "skipped_files": overlap.skipped_files.len(), "warnings": warnings,
         }));
         return Ok(());
     }

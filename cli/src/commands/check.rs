@@ -1,15 +1,16 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use fixpick_core::limits;
-use fixpick_engine::{Error, Project, Validation, Validator};
+use fixpick_engine::{Project, Validation, check};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::progress::{Following, Reporter};
-use crate::testing::{TestArguments, exit_code, note_baseline, note_tests};
-use crate::{bar, files, output, signals};
+use crate::progress::{Following, monitor};
+use crate::testing::{TestArguments, exit_code, note_tests};
+use crate::{files, output, signals};
 
 /// Test anyone's patches, each in a copy of the project. Exits 1 if none passes
 #[derive(clap::Args)]
@@ -30,10 +31,10 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Checked {
-    file: String,
+struct Checked<'a> {
+    file: &'a str,
     #[serde(flatten)]
-    validation: Validation,
+    validation: &'a Validation,
 }
 
 fn read_diffs(given: &[PathBuf]) -> Result<Vec<(String, Vec<u8>)>> {
@@ -54,43 +55,22 @@ fn read_diffs(given: &[PathBuf]) -> Result<Vec<(String, Vec<u8>)>> {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
-    let diffs = read_diffs(&arguments.patches)?;
+    let (names, diffs): (Vec<_>, Vec<_>) = read_diffs(&arguments.patches)?.into_iter().unzip();
     signals::catch()?;
-    let reporter = Reporter::new(Following::Patches);
-    let (testing, monitor) = (&arguments.testing, &reporter.monitor);
-    let validator = match testing.commands()? {
-        Some(tests) => Validator::new(&arguments.project, tests, monitor)?,
-        None => {
-            let project = Project::test(&arguments.project, &testing.discovery()?, monitor)?;
-            let targets = project.targets(&testing.target)?;
-            if testing.target.is_empty() && project.by_cause(&targets).len() > 1 {
-                monitor.warn("the failing tests seem to have unrelated causes, and a patch must mend them all. --target picks some.");
-            }
-            project.validator(&targets, monitor)?
-        }
-    };
-    note_baseline(validator.baseline());
-    let mut checked = Vec::new();
-    for ((file, diff), number) in diffs.iter().zip(1..) {
-        bar::show(&format!("Testing patch {number} of {}", diffs.len()), (number - 1) as f64 / diffs.len() as f64);
-        match validator.validate_diff(diff, &reporter.monitor) {
-            Err(Error::Cancelled) => break,
-            validation => checked.push(Checked { file: file.clone(), validation: validation? }),
-        }
-    }
-    note_tests(
-        "Flaky",
-        std::collections::BTreeSet::from_iter(checked.iter().flat_map(|checked| &checked.validation.flaky)),
-    );
+    let monitor = &monitor(Following::Patches);
+    let project = Project::open(&arguments.project, arguments.testing.options()?, monitor)?;
+    let report = check(&project, &diffs, monitor)?;
+    note_tests("Flaky", report.validations.iter().flat_map(|validation| &validation.flaky).collect::<BTreeSet<_>>());
+    let checked: Vec<_> =
+        names.iter().zip(&report.validations).map(|(file, validation)| Checked { file, validation }).collect();
     if json {
-        let (baseline, warnings) = (validator.baseline(), reporter.warnings());
-        output::json(
-            &json!({ "patches": checked, "targets": baseline.targets, "already_red": baseline.already_red, "warnings": warnings }),
-        );
+        output::json(&json!({
+            "patches": checked, "targets": report.targets, "already_red": report.already_red, "warnings": report.warnings,
+        }));
     } else {
         print(&checked);
     }
-    Ok(exit_code(&Vec::from_iter(checked.iter().map(|checked| Some(checked.validation.verdict)))))
+    Ok(exit_code(report.conclusion()))
 }
 
 /// A reason's first line goes in the table, and the output that follows it to standard error.
@@ -101,7 +81,7 @@ fn print(checked: &[Checked]) {
             output::note(format!("{file}: {}", validation.reason));
         }
         rows.push(vec![
-            file.clone(),
+            file.to_string(),
             validation.verdict.to_string(),
             validation.reason.lines().next().unwrap_or_default().into(),
         ]);

@@ -5,8 +5,8 @@ use fixpick_core::text::counted;
 use fixpick_engine::Project;
 use serde_json::json;
 
-use crate::progress::{Following, Reporter};
-use crate::testing::discovery;
+use crate::progress::{Following, monitor};
+use crate::testing::discovered;
 use crate::{files, output, signals};
 
 /// Run a Maven or Gradle project's tests, and write which lines each one ran, as GZoltar's files
@@ -30,14 +30,14 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let paths = Project::coverage_files().map(|name| arguments.output.join(name));
     paths.iter().try_for_each(|path| files::check_output(path))?;
     signals::catch()?;
-    let reporter = Reporter::new(Following::Patches);
-    let project = Project::test(&arguments.project, &discovery(arguments.timeout)?, &reporter.monitor)?;
+    let monitor = &monitor(Following::Patches);
+    let project = Project::open(&arguments.project, discovered(&[], arguments.timeout)?, monitor)?;
     let (tests, lines) = project.write_coverage(&arguments.output)?;
     if json {
         output::json(&json!({
             "files": paths.map(|path| files::name(&path)), "tests": tests, "lines": lines, "failing": project.failing(),
-            "seconds": { "build": project.build_time.as_secs_f64(), "coverage": project.coverage_time.as_secs_f64() },
-            "warnings": reporter.warnings(),
+            "seconds": { "build": project.build_time.as_secs_f64(), "coverage": project.coverage_time().as_secs_f64() },
+            "warnings": monitor.warnings(),
         }));
     } else {
         output::line(format!(

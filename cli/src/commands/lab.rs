@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use fixpick_core::history::Evidence;
 use fixpick_core::lab::{
-    self, Experiment, Figure, Metric, PUBLISHED_TABLE_4, Protocol, Report, Row, StrategyName, Ties,
+    self, Experiment, Figure, LabReport, Metric, PUBLISHED_TABLE_4, Protocol, StrategyName, StrategyRow, Ties,
 };
 use fixpick_core::limits;
 use fixpick_core::rank::Cost;
@@ -94,9 +94,13 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     if let Some(folder) = &arguments.export {
         export(folder, &report, &evidence, &experiment, &arguments.figure)?;
     }
-    let rows = |report: &Report, is_asked: bool| {
+    let rows = |report: &LabReport, is_asked: bool| {
         Vec::from_iter(
-            report.rows.iter().filter(|row| arguments.strategy.contains(&row.strategy) == is_asked).map(Row::to_json),
+            report
+                .rows
+                .iter()
+                .filter(|row| arguments.strategy.contains(&row.strategy) == is_asked)
+                .map(StrategyRow::to_json),
         )
     };
     if json {
@@ -145,14 +149,14 @@ fn overlapping_bugs(audit: &Path) -> Result<BTreeSet<String>> {
         .overlapping_bugs)
 }
 
-type Column<'a> = (&'static str, Box<dyn Fn(&Row) -> String + 'a>);
+type TableColumn<'a> = (&'static str, Box<dyn Fn(&StrategyRow) -> String + 'a>);
 
-fn print(report: &Report, strategy: StrategyName, experiment: &Experiment, with_overlap: Option<&Report>) {
+fn print(report: &LabReport, strategy: StrategyName, experiment: &Experiment, with_overlap: Option<&LabReport>) {
     let goal = Metric::of(report.goal);
     let count = |value: f64| ((value * 10.0).round() / 10.0).to_string();
     let fixed_by =
-        |report: &Report, strategy, k| report.row(strategy, k).map_or(String::new(), |row| count(row.mean[goal]));
-    let mut columns: Vec<Column> = vec![
+        |report: &LabReport, strategy, k| report.row(strategy, k).map_or(String::new(), |row| count(row.mean[goal]));
+    let mut columns: Vec<TableColumn> = vec![
         (">K", Box::new(|row| row.k.to_string())),
         (">Correct", Box::new(|row| count(row.mean[Metric::Correct]))),
         (">Plausible", Box::new(|row| count(row.mean[Metric::Plausible]))),
@@ -197,7 +201,7 @@ fn print(report: &Report, strategy: StrategyName, experiment: &Experiment, with_
 
 fn export(
     folder: &Path,
-    report: &Report,
+    report: &LabReport,
     evidence: &Evidence,
     experiment: &Experiment,
     figures: &[Figure],

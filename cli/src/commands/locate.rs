@@ -1,19 +1,17 @@
-mod from_files;
-
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
-use fixpick_engine::Project;
-use serde_json::json;
+use fixpick_engine::{
+    BroughtSources, Group, LocateOptions, Monitor, Project, Report, described, locate, locate_in_files,
+};
+use serde_json::{Value, json};
 
-use crate::case::{CaseArgument, CaseDraft, CaseOrigin};
+use crate::case::CaseArgument;
 use crate::evidence::choice;
-use crate::progress::{Following, Reporter};
-use crate::suspects::Method;
-use crate::testing::{discovery, failing};
-use crate::{files, output, suspects};
+use crate::progress::{Following, monitor};
+use crate::testing::{discovered, failing};
+use crate::{files, output, signals, suspects};
 
 const LINES_IN_TABLE: usize = 20;
 
@@ -62,58 +60,78 @@ pub struct Arguments {
     case: CaseArgument,
 }
 
-impl Arguments {
-    fn draft<'a>(&'a self, origin: CaseOrigin<'a>, report: &'a str, reporter: &Reporter) -> CaseDraft<'a> {
-        CaseDraft {
-            project: &self.project,
-            origin,
-            report,
-            already_red: BTreeSet::new(),
-            warnings: reporter.warnings(),
-        }
-    }
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     arguments.case.check()?;
     let top = arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE });
+    let options = LocateOptions {
+        coverage: arguments.coverage.clone(),
+        bug_report: files::read_report(arguments.report.as_deref())?,
+        formula: arguments.formula,
+        fusion: arguments.fusion,
+        without: arguments.without.clone(),
+        ..LocateOptions::default()
+    };
+    let monitor = &monitor(Following::Patches);
     if arguments.source.is_empty() && arguments.coverage.is_empty() && arguments.failure.is_empty() {
-        from_build(&arguments, top, json)
+        from_build(&arguments, &options, top, json, monitor)
     } else {
-        from_files::run(&arguments, top, json)
+        from_files(&arguments, options, top, json, monitor)
     }
 }
 
-fn from_build(arguments: &Arguments, top: usize, json: bool) -> Result<()> {
-    let report = files::read_report(arguments.report.as_deref())?;
-    let method = Method { formula: arguments.formula, fusion: arguments.fusion, without: arguments.without.clone() };
-    crate::signals::catch()?;
-    let reporter = Reporter::new(Following::Patches);
-    let project = Project::test(&arguments.project, &discovery(arguments.timeout)?, &reporter.monitor)?;
-    let mut groups = Vec::new();
-    for targets in suspects::groups(&project, &arguments.target, &reporter.monitor)? {
-        let lines = suspects::of_targets(&project, &targets, &report, &method, &reporter.monitor)?;
-        groups.push((targets, lines));
+fn from_build(arguments: &Arguments, options: &LocateOptions, top: usize, json: bool, monitor: &Monitor) -> Result<()> {
+    signals::catch()?;
+    let project = Project::open(&arguments.project, discovered(&arguments.target, arguments.timeout)?, monitor)?;
+    let report = locate(&project, options, monitor)?;
+    let case_written = arguments.case.write(|| report.to_case(&project));
+    if json {
+        let mut value = to_json(&report, arguments.fusion, top);
+        (value["targets"], value["already_red"]) = (json!(report.targets()), json!(report.already_red));
+        output::json(&value);
+    } else {
+        print_groups(&report, |Group { bug, .. }| {
+            format!("{}\n{}", failing(&bug.targets), suspects::table(suspects::first(&bug.lines, top)))
+        });
     }
-    let targets = project.targets(&arguments.target)?;
-    let already_red = &project.failing() - &targets;
-    // Reported after the lines, which a failed write must not cost.
-    let case_written = arguments.case.path.as_ref().map_or(Ok(()), |path| {
-        let mut draft = arguments.draft(CaseOrigin::Build(&project), &report, &reporter);
-        draft.already_red = already_red.clone();
-        draft.write_located(path, groups.iter().map(|(targets, lines)| (project.failures(targets), &lines[..])))
-    });
-    groups.iter_mut().for_each(|(_, lines)| lines.truncate(top));
-    if !json {
-        let shown = groups.iter().map(|(targets, lines)| format!("{}\n{}", failing(targets), suspects::table(lines)));
-        output::line(Vec::from_iter(shown).join("\n\n"));
-        return case_written;
-    }
-    output::json(&json!({
-        "lines": Vec::from_iter(suspects::merged(groups.iter().map(|(_, lines)| lines)).into_iter().take(top)),
-        "groups": Vec::from_iter(groups.iter().map(|(targets, lines)| json!({ "targets": targets, "lines": lines }))),
-        "already_red": already_red, "targets": targets,
-        "fusion": arguments.fusion.unwrap_or(Model::shipped().default), "warnings": reporter.warnings(),
-    }));
     case_written
+}
+
+fn from_files(
+    arguments: &Arguments,
+    mut options: LocateOptions,
+    top: usize,
+    json: bool,
+    monitor: &Monitor,
+) -> Result<()> {
+    let roots = if arguments.source.is_empty() { std::slice::from_ref(&arguments.project) } else { &arguments.source };
+    let sources = BroughtSources::read(roots, monitor)?;
+    options.read_failures(&arguments.failure, monitor)?;
+    let report = locate_in_files(&sources, &options, &arguments.target, monitor)?;
+    let case_written = arguments.case.write(|| report.to_case_of_files(&arguments.project, &sources));
+    if json {
+        output::json(&to_json(&report, arguments.fusion, top));
+    } else {
+        let baseline =
+            if arguments.coverage.is_empty() { ">Trace alone".into() } else { format!(">Plain {}", arguments.formula) };
+        print_groups(&report, |Group { bug, .. }| {
+            let table = suspects::table_with_shares(suspects::first(&bug.lines, top), &baseline);
+            if report.groups.len() > 1 { format!("Failing: {}\n{table}", described(&bug.failures)) } else { table }
+        });
+    }
+    case_written
+}
+
+fn print_groups(report: &Report, text_of: impl Fn(&Group) -> String) {
+    output::line(report.groups.iter().map(text_of).collect::<Vec<_>>().join("\n\n"));
+}
+
+fn to_json(report: &Report, fusion: Option<Fusion>, top: usize) -> Value {
+    let group =
+        |Group { bug, .. }: &Group| json!({ "targets": bug.targets, "lines": suspects::first(&bug.lines, top) });
+    json!({
+        "lines": report.lines(top),
+        "groups": report.groups.iter().map(group).collect::<Value>(),
+        "fusion": fusion.unwrap_or(Model::shipped().default),
+        "warnings": report.warnings,
+    })
 }

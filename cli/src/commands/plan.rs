@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fixpick_core::history::Listing;
-use fixpick_core::rank::{Plan, Runner, plan};
+use fixpick_core::rank::{Plan, PlanWarning, Runner, plan};
 
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, for_planning, with_bug};
@@ -43,7 +43,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let load = || for_planning(arguments.tools.as_deref(), &arguments.history, &arguments.scoring, &arguments.cost);
     let ((evidence, options), analysis) = with_bug(&arguments.bug, load)?;
     let mut plan = plan(&analysis.bug, &evidence, &options);
-    plan.warnings.splice(0..0, analysis.warnings);
+    plan.warnings.splice(0..0, analysis.warnings.into_iter().map(PlanWarning::General));
     output::warn(&plan.warnings);
     if plan.steps.is_empty() && arguments.history.has_only_files() {
         output::note("--history replaces the built-in evidence. Add --history pepr to plan its tools too.");
@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
             let tools: Vec<_> = plan.steps.iter().map(|step| step.tool.as_str()).collect();
             let runnable = runner.commands(&tools, &arguments.benchmark, &id)?;
             output::warn(
-                &(!runnable.missing_tools.is_empty())
+                (!runnable.missing_tools.is_empty())
                     .then(|| format!("{runner} lacks {}.", runnable.missing_tools.join(", "))),
             );
             if json {

@@ -1,22 +1,18 @@
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use fixpick_core::features;
+use anyhow::Result;
 use fixpick_core::history::Outcome;
-use fixpick_core::rank::{Cost, plan, rank};
-use fixpick_engine::generate::{Allowance, Job, Toolbox, ToolsFile};
-use fixpick_engine::store::Store;
-use fixpick_engine::{Bug, Command, Monitor, Project, Recording, Search, Trial, Validator};
+use fixpick_engine::history_file::read_or_new;
+use fixpick_engine::{Command, Recording, ToolOrder, Toolbox, ToolsFile, ToolsOptions, ToolsReport, run_tools};
 
-use crate::attempts::{self, Row};
+use crate::attempts::{self, AttemptRow};
 use crate::bug::BugArguments;
-use crate::evidence::{CostArguments, ScoringArguments, histories_for};
-use crate::progress::{Following, Reporter};
-use crate::testing::{discovery, exit_code, note_baseline, note_tests};
+use crate::evidence::{CostArguments, ScoringArguments};
+use crate::progress::{Following, monitor};
+use crate::testing::{exit_code, note_tests};
 use crate::{files, output, signals};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -91,145 +87,53 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     let mut tools = ToolsFile::read(&arguments.tools)?;
-    tools.project = arguments.project.clone().unwrap_or(tools.project);
+    tools.project = arguments.project.unwrap_or(tools.project);
     let bug = arguments.bug.open()?;
-    let features = bug.analyse()?.bug;
-    let store = Store::open(&arguments.history)?;
-    let own = Arc::new(store.read()?);
-    let toolbox = Toolbox::new(&tools, [histories_for(&tools, &arguments.evidence)?, vec![own.clone()]].concat())?;
-    let seed = arguments.seed.map(|seed| seed.to_string());
-    let on_record = || toolbox.names().filter_map(|tool| own.own_repetition(&features, tool, seed.as_deref()));
-    let standing = on_record().filter(|(_, attempt)| match attempt.outcome {
-        Outcome::Crashed => !arguments.retry_crashed,
-        Outcome::Failed => !arguments.retry_failed,
-        _ => true,
-    });
-    let mut rows = Vec::from_iter(standing.map(|(key, attempt)| Row::earlier(&key.tool, attempt, own.details(key))));
-    let mut queue = ordered(&arguments, &toolbox, &features, &rows)?;
-    queue.retain(|tool| rows.iter().all(|row| row.tool != *tool));
-
-    let mut trials = Vec::new();
-    if !queue.is_empty() && !rows.iter().any(Row::is_fix) {
-        let logs = arguments.out.clone().unwrap_or_else(|| arguments.history.with_extension("runs"));
-        let repetition = seed.as_ref().map(|seed| format!("-seed{seed}")).unwrap_or_default();
-        let mut job = Job::new(&logs.join(features.record_id().replace('@', "_") + &repetition));
-        (job.name, job.seed, job.report) =
-            (arguments.name.clone().unwrap_or_default(), arguments.seed, arguments.report.clone());
-        if let (Cost::Usd, Some(budget)) = (arguments.cost.cost, arguments.cost.budget) {
-            job.allowance =
-                Allowance::of_dollars(budget - on_record().filter_map(|(_, attempt)| attempt.usd).sum::<f64>());
-        }
-        let recording = Recording::new(store, arguments.name.clone())?.with_seed(arguments.seed);
-        trials =
-            Work { arguments: &arguments, tools: &tools, toolbox: &toolbox, bug: &bug }.run(&queue, job, recording)?;
-    }
-    rows.extend(trials.iter().map(Row::of));
-    print(&rows, json);
-    match trials.iter().find_map(|trial| trial.problem.clone()) {
+    let recording = Recording::new(&arguments.history, arguments.name, arguments.seed)?;
+    let mut histories = tools.histories(&arguments.evidence)?;
+    histories.push(read_or_new(&arguments.history)?.into());
+    let mut toolbox = Toolbox::new(&tools, histories)?;
+    arguments.scoring.ablate(&mut toolbox.evidence);
+    let retried =
+        [arguments.retry_crashed.then_some(Outcome::Crashed), arguments.retry_failed.then_some(Outcome::Failed)];
+    let options = ToolsOptions {
+        toolbox: &toolbox,
+        bug: &bug,
+        recording: &recording,
+        retried: retried.into_iter().flatten().collect(),
+        order: match arguments.order {
+            _ if !arguments.tool.is_empty() => ToolOrder::Named(arguments.tool),
+            Order::Plan => ToolOrder::Plan,
+            Order::Ranking => ToolOrder::Ranking,
+        },
+        scoring: arguments.scoring.options(&toolbox.evidence, Some(&arguments.cost))?,
+        jobs: arguments.jobs,
+        targets: arguments.target,
+        test: arguments.test.as_deref().map(Command::shell),
+        bug_report: arguments.report.as_deref(),
+        logs: arguments.out.unwrap_or_else(|| arguments.history.with_extension("runs")),
+    };
+    signals::catch()?;
+    let report = run_tools(&options, &monitor(Following::Tools))?;
+    print(&report, json);
+    match report.trials.iter().find_map(|trial| trial.problem.clone()) {
         Some(problem) => Err(problem.into()),
-        None if rows.iter().any(Row::is_fix) => Ok(ExitCode::SUCCESS),
-        None => Ok(exit_code(&Vec::from_iter(trials.iter().map(|trial| trial.verdict)))),
+        None => Ok(exit_code(report.conclusion())),
     }
 }
 
-struct Work<'a> {
-    arguments: &'a Arguments,
-    tools: &'a ToolsFile,
-    toolbox: &'a Toolbox<'a>,
-    bug: &'a Bug,
-}
-
-impl Work<'_> {
-    fn run(&self, queue: &[String], job: Job, recording: Recording) -> Result<Vec<Trial>> {
-        let Self { arguments, tools, toolbox, bug } = *self;
-        files::read_report(arguments.report.as_deref())?;
-        for tool in queue {
-            toolbox.check_ready(tool, &job.allowance).with_context(|| files::name(&arguments.tools))?;
-        }
-        // The bug's files must lie in the project, and a build takes long to find that out.
-        bug.files.iter().try_for_each(|file| fixpick_engine::path_in(&tools.project, &file.path).map(drop))?;
-        signals::catch()?;
-        let monitor = &Reporter::new(Following::Tools).monitor;
-        let discovers = arguments.test.is_none() && !tools.has_test_command();
-        let build =
-            discovers.then(|| anyhow::Ok(Project::test(&tools.project, &discovery(None)?, monitor)?)).transpose()?;
-        let mut job = job;
-        job.build = build.as_ref();
-        let validator = self.validator(&mut job, monitor)?;
-        note_baseline(validator.baseline());
-        if let (Cost::Seconds, Some(budget)) = (arguments.cost.cost, arguments.cost.budget) {
-            job.allowance = job.allowance.within(Duration::try_from_secs_f64(budget).unwrap_or(Duration::MAX));
-        }
-        let generators = queue.iter().map(|tool| toolbox.generator(tool, bug, &job)).collect::<Result<Vec<_>, _>>()?;
-        let mut search = Search::new(bug, &validator);
-        (search.jobs, search.recording) = (arguments.jobs, Some(recording));
-        let trials = search.run(&Vec::from_iter(generators.iter().map(|generator| &**generator)), monitor)?;
-        if monitor.is_cancelled() {
-            output::note("Interrupted. A tool that was running is not recorded, and the same command resumes.");
-        }
-        output::note(format!("Logs: {}", files::name(&job.logs)));
-        Ok(trials)
+fn print(report: &ToolsReport, json: bool) {
+    if report.was_interrupted {
+        output::note("Interrupted. A tool that was running is not recorded, and the same command resumes.");
     }
-
-    /// It also tells the job where the tests' output is.
-    fn validator(&self, job: &mut Job, monitor: &Monitor) -> Result<Validator> {
-        let Self { arguments, tools, bug, .. } = *self;
-        if let Some(build) = job.build {
-            job.test_output = Some(build.logs.join("build.log"));
-            return Ok(build.validator(&build.targets(&arguments.target)?, monitor)?);
-        }
-        let mut tests =
-            arguments.test.as_deref().map_or_else(|| tools.tests(bug), |test| tools.tests_by(Command::shell(test)))?;
-        job.test_output = Some(job.logs.join("unpatched.log"));
-        (tests.targets, tests.unpatched_log) = (arguments.target.clone(), job.test_output.clone());
-        Ok(Validator::new(&tools.project, tests, monitor)?)
-    }
-}
-
-fn print(rows: &[Row], json: bool) {
-    note_tests("Flaky", std::collections::BTreeSet::from_iter(rows.iter().flat_map(|row| &row.flaky)));
+    report.logs.iter().for_each(|logs| output::note(format!("Logs: {}", files::name(logs))));
+    note_tests("Flaky", report.trials.iter().flat_map(|trial| &trial.flaky).collect::<BTreeSet<_>>());
+    let earlier = report.earlier.iter().map(|run| AttemptRow::earlier(&run.tool, &run.attempt, &run.details));
+    let rows: Vec<_> = earlier.chain(report.trials.iter().map(AttemptRow::of)).collect();
     if json {
-        let fix = rows.iter().find(|row| row.is_fix());
-        let (fixed_by, patch) = (fix.map(|fix| &fix.tool), fix.map(|fix| &fix.patch));
+        let (fixed_by, patch) = report.fix().map(|(tool, attempt)| (tool, &attempt.patch)).unzip();
         output::json(&serde_json::json!({ "attempts": rows, "fixed_by": fixed_by, "patch": patch }));
-    } else if !rows.is_empty() || !signals::interruption().is_cancelled() {
-        output::line(attempts::table(rows));
-    }
-}
-
-/// `standing` are the earlier runs that are not to be repeated.
-fn ordered(arguments: &Arguments, toolbox: &Toolbox, bug: &features::Bug, standing: &[Row]) -> Result<Vec<String>> {
-    let named =
-        arguments.tool.iter().map(|name| toolbox.named(name).cloned().with_context(|| files::name(&arguments.tools)));
-    let mut evidence = toolbox.evidence.clone();
-    arguments.scoring.ablate(&mut evidence);
-    let options = toolbox.restricted(arguments.scoring.options(&evidence, Some(&arguments.cost))?);
-    // A plan would leave out the tools that are to run again, or under another seed.
-    evidence.forget_own_runs(bug, |tool| toolbox.named(tool).is_ok() && standing.iter().all(|row| row.tool != tool));
-    match arguments.order {
-        _ if !arguments.tool.is_empty() => named.collect(),
-        _ if standing.iter().any(Row::is_fix) => Ok(Vec::new()),
-        Order::Ranking => {
-            let ranked = rank(bug, &evidence, &options).tools.into_iter().map(|tool| tool.name);
-            if options.budget.is_some() && options.cost != Cost::Runs {
-                bail!("a ranking knows nothing of cost. Use --order plan, or a budget of runs.");
-            }
-            Ok(ranked.take(options.budget.map_or(usize::MAX, |runs| runs as usize)).collect())
-        }
-        Order::Plan => {
-            let plan = plan(bug, &evidence, &options);
-            // No chance is shown here.
-            output::warn(plan.warnings.iter().filter(|warning| !warning.contains("chance")));
-            let planned = Vec::from_iter(plan.steps.into_iter().map(|step| step.tool));
-            let is_left_out = |tool: &&String| !planned.contains(tool) && standing.iter().all(|row| row.tool != **tool);
-            let left_out = Vec::from_iter(toolbox.names().filter(is_left_out).map(String::as_str));
-            if !left_out.is_empty() {
-                output::note(format!(
-                    "Not in the plan: {}. --tool NAME runs a tool all the same.",
-                    left_out.join(", ")
-                ));
-            }
-            Ok(planned)
-        }
+    } else if !rows.is_empty() || !report.was_interrupted {
+        output::line(attempts::table(&rows));
     }
 }

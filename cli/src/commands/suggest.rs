@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fixpick_core::suggest::{Patch, Suggestion};
-use fixpick_engine::generate::{Candidate, Schemas, suggestions};
+use fixpick_core::suggest::Patch;
 use fixpick_engine::inputs::read_sources;
+use fixpick_engine::{Proposal, suggest};
 use serde_json::{Value, json};
 
 use crate::bug::BugArguments;
-use crate::progress::{Following, Reporter};
+use crate::progress::{Following, monitor};
 use crate::{files, output};
 
 /// Propose patches for the faulty lines. They are not tested; `repair` tests them
@@ -33,30 +33,29 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn to_json(candidate: &Candidate) -> Value {
+pub fn to_json(proposal: &Proposal) -> Value {
     static WARNED: std::sync::Once = std::sync::Once::new();
-    let diff = candidate.change.to_diff();
+    let diff = proposal.change.to_diff();
     if str::from_utf8(&diff).is_err() {
         let warning = "warning: JSON cannot hold this file's bytes, which are not UTF-8. Use -o for diffs that apply.";
         WARNED.call_once(|| output::note(warning));
     }
-    let (file, first) = (candidate.change.files().next().map(|(path, _)| path), candidate.parts.first());
-    let patch = first.map(|first| &first.patch);
-    let cautions = Vec::from_iter(candidate.cautions().iter().map(ToString::to_string));
+    let (file, patch) = (proposal.change.files().next().map(|(path, _)| path), proposal.parts.first());
+    let cautions = Vec::from_iter(proposal.cautions().iter().map(ToString::to_string));
     json!({
-        "schema": first.map(|first| &first.schema), "score": patch.map(|patch| patch.score), "diff": String::from_utf8_lossy(&diff),
+        "schema": patch.map(|patch| patch.schema), "score": patch.map(|patch| patch.score), "diff": String::from_utf8_lossy(&diff),
         "file": file, "line": patch.map(|patch| patch.span.from.line), "reasons": patch.map(|patch| &patch.reasons),
         "cautions": cautions,
     })
 }
 
 /// Writes 1.diff, 2.diff and so on, and removes the higher numbers of an earlier run.
-fn write_diffs(folder: &Path, candidates: &[Candidate]) -> Result<()> {
+fn write_diffs(folder: &Path, proposals: &[Proposal]) -> Result<()> {
     let numbered = |number: usize| folder.join(format!("{number}.diff"));
-    for (candidate, number) in candidates.iter().zip(1..) {
-        files::write(&numbered(number), &candidate.change.to_diff())?;
+    for (proposal, number) in proposals.iter().zip(1..) {
+        files::write(&numbered(number), &proposal.change.to_diff())?;
     }
-    for stale in (candidates.len() + 1..).map(numbered).take_while(|path| path.is_file()) {
+    for stale in (proposals.len() + 1..).map(numbered).take_while(|path| path.is_file()) {
         std::fs::remove_file(stale)?;
     }
     Ok(())
@@ -64,25 +63,25 @@ fn write_diffs(folder: &Path, candidates: &[Candidate]) -> Result<()> {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let bug = arguments.bug.open()?;
-    let mut schemas = Schemas::new(arguments.top.unwrap_or(if json { 50 } else { 10 }));
-    schemas.sources = read_sources(&arguments.source, &Reporter::new(Following::Patches).monitor)?;
-    schemas.report = files::read_report(arguments.report.as_deref())?;
+    let top = arguments.top.unwrap_or(if json { 50 } else { 10 });
+    let others = read_sources(&arguments.source, &monitor(Following::Patches))?;
+    let report = files::read_report(arguments.report.as_deref())?;
     let roots: Vec<_> = [Path::new(".")].into_iter().chain(arguments.source.iter().map(PathBuf::as_path)).collect();
-    let candidates = suggestions(&schemas, &bug, &roots)?;
-    if candidates.is_empty() {
+    let proposals = suggest(&bug, others, &report, top, &roots)?;
+    if proposals.is_empty() {
         output::note("warning: No schema applies to these lines. Pick a line with a statement on it.");
     }
-    arguments.output.iter().try_for_each(|folder| write_diffs(folder, &candidates))?;
+    arguments.output.iter().try_for_each(|folder| write_diffs(folder, &proposals))?;
     if json {
-        output::json(&json!({ "patches": Vec::from_iter(candidates.iter().map(to_json)) }));
+        output::json(&json!({ "patches": Vec::from_iter(proposals.iter().map(to_json)) }));
         return Ok(());
     }
-    for (candidate, number) in candidates.iter().zip(1..) {
-        if let Some(Suggestion { schema, patch: Patch { score, reasons, .. }, .. }) = candidate.parts.first() {
+    for (proposal, number) in proposals.iter().zip(1..) {
+        if let Some(Patch { schema, score, reasons, .. }) = proposal.parts.first() {
             output::line(format!("# {number}. {schema}, score {score:.3}, not tested: {}", reasons.join("; ")));
         }
-        candidate.cautions().iter().for_each(|caution| output::line(format!("# Caution: {caution}")));
-        output::bytes(&[&candidate.change.to_diff()[..], b"\n"].concat());
+        proposal.cautions().iter().for_each(|caution| output::line(format!("# Caution: {caution}")));
+        output::bytes(&[&proposal.change.to_diff()[..], b"\n"].concat());
     }
     Ok(())
 }

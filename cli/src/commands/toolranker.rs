@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use fixpick_core::history::{Goal, History, Import};
 use fixpick_core::rank::{Formula, Options, rank, toolranker_files};
+use fixpick_engine::histories::evidence_of;
 
 use super::history::find_source;
 use crate::bug::BugArguments;
-use crate::evidence::evidence_of;
 use crate::{files, output};
 
 #[derive(clap::ValueEnum, Clone, Copy)]

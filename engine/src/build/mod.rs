@@ -9,8 +9,8 @@ use std::time::Duration;
 use crate::error::refuse;
 use crate::jvm::{Artifact, Toolkit};
 use crate::process::{self, Ending};
-use crate::workspace::Workspace;
-use crate::{Command, Error, Monitor, Result, files};
+use crate::workspace::WorkingCopy;
+use crate::{Command, Error, Monitor, Result, Warning, files};
 
 /// A wrapper may first have to download its tool.
 const LONGEST_START: Duration = Duration::from_secs(180);
@@ -66,26 +66,26 @@ pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {
 pub(crate) fn toolkit_for(
     tool: &dyn BuildTool,
     program: &Command,
-    workspace: &Workspace,
+    copy: &WorkingCopy,
     monitor: &Monitor,
 ) -> Result<Toolkit> {
     let fetch = |artifacts: &[Artifact], folder: &Path| {
         let download = tool.download(program, artifacts, folder)?;
-        process::run(&download, workspace, LONGEST_DOWNLOAD.into(), None, monitor)
+        process::run(&download, copy, LONGEST_DOWNLOAD.into(), None, monitor)
             .succeeded(&format!("{} cannot fetch JaCoCo from Maven Central.", tool.name()))?;
         Ok(())
     };
-    Toolkit::prepare(fetch, workspace, monitor)
+    Toolkit::prepare(fetch, copy, monitor)
 }
 
 /// The project's wrapper if that starts, and otherwise the installed program.
-pub(crate) fn program_for(tool: &dyn BuildTool, workspace: &Workspace, monitor: &Monitor) -> Result<Command> {
+pub(crate) fn program_for(tool: &dyn BuildTool, copy: &WorkingCopy, monitor: &Monitor) -> Result<Command> {
     let (name, installed, wrapper) = (tool.name(), tool.program(), tool.wrapper());
     let installed = which::which(installed).map(|program| Command::of([files::name(&program)]));
     let script = format!("./{wrapper}");
     // A checkout from a zip has lost the right to execute.
     let own = if cfg!(windows) { Command::of([script]) } else { Command::of(["bash".into(), script]) };
-    if !workspace.folder().join(wrapper).is_file() {
+    if !copy.folder().join(wrapper).is_file() {
         return installed.map_err(|_| {
             Error::Harness(format!(
                 "the project builds with {name}, and {} is not installed. Install it.",
@@ -93,14 +93,14 @@ pub(crate) fn program_for(tool: &dyn BuildTool, workspace: &Workspace, monitor: 
             ))
         });
     }
-    let start = process::run(&own.with_arguments(&["--version"]), workspace, LONGEST_START.into(), None, monitor);
+    let start = process::run(&own.with_arguments(&["--version"]), copy, LONGEST_START.into(), None, monitor);
     match (&start.ending, installed) {
         (Ending::Exited(0) | Ending::Cancelled, _) | (_, Err(_)) => {
             start.succeeded(&format!("{wrapper} does not start, and {name} is not installed."))?;
             Ok(own)
         }
         (_, Ok(installed)) => {
-            monitor.warn(&format!("the project's {wrapper} does not start, so the installed {name} is used."));
+            monitor.warn(Warning::WrapperDoesNotStart { wrapper, tool: name });
             Ok(installed)
         }
     }

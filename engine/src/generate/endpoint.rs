@@ -8,7 +8,7 @@ use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::error::refuse;
-use crate::secrets::Key;
+use crate::secrets::ApiKey;
 use crate::{Monitor, Result};
 
 const PATH: &str = "/chat/completions";
@@ -19,7 +19,7 @@ const LARGEST_REPLY: u64 = 10_000_000;
 #[derive(Debug, Clone)]
 pub(super) struct Endpoint(Uri);
 
-pub(super) struct Reply {
+pub(super) struct HttpReply {
     pub status: u16,
     pub retry_after: Option<Duration>,
     pub body: String,
@@ -65,10 +65,10 @@ impl Endpoint {
     pub(super) fn post(
         &self,
         json: String,
-        key: Option<&Key>,
+        key: Option<&ApiKey>,
         limit: Duration,
         monitor: &Monitor,
-    ) -> Result<Reply, Breakdown> {
+    ) -> Result<HttpReply, Breakdown> {
         let agent = ureq::Agent::config_builder()
             .max_redirects(0)
             .proxy(if self.is_on_this_machine() { None } else { ureq::Proxy::try_from_env() })
@@ -97,10 +97,10 @@ impl Endpoint {
     }
 }
 
-fn read(mut response: ureq::http::Response<ureq::Body>) -> Result<Reply, ureq::Error> {
+fn read(mut response: ureq::http::Response<ureq::Body>) -> Result<HttpReply, ureq::Error> {
     let seconds = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
     let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
-    Ok(Reply {
+    Ok(HttpReply {
         status: response.status().as_u16(),
         retry_after: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
         body: String::from_utf8_lossy(&bytes).into_owned(),

@@ -10,12 +10,12 @@ const IF_IDLE: f64 = 0.5;
 const IDLE_AFTER: usize = 5;
 
 #[derive(Default)]
-pub(super) struct Feedback {
+pub(super) struct LineFeedback {
     strongest: TargetEffect,
     unnoticed: usize,
 }
 
-impl Feedback {
+impl LineFeedback {
     pub fn add(&mut self, effect: TargetEffect) {
         self.strongest = self.strongest.max(effect);
         self.unnoticed += usize::from(effect == TargetEffect::Same);

@@ -1,14 +1,14 @@
 //! From a bug to changes that may fix it.
 
+mod allowance;
 mod endpoint;
-mod feedback;
 mod handed_back;
 mod job;
-mod likeliest;
+mod line_feedback;
 mod model;
 mod outside_tool;
+mod own_patches;
 mod placeholders;
-mod schemas;
 mod stacking;
 mod tool_entry;
 mod toolbox;
@@ -18,39 +18,16 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::history::Details;
 
-pub use job::{Allowance, Job};
-pub use likeliest::Likeliest;
-pub use outside_tool::OutsideTool;
-pub use schemas::{Schemas, suggestions};
+pub(crate) use allowance::Allowance;
+pub(crate) use job::Job;
+pub(crate) use own_patches::{OwnPatches, PatchSources};
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;
 
-pub use crate::candidate::Candidate;
-use crate::{Bug, Monitor, Result, Validation, Validator};
+use crate::{Monitor, Proposal, Result, Validation};
 
-/// What a generator came back with.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Generated {
-    /// The likeliest first.
-    pub candidates: Vec<Candidate>,
-    /// Why there is none, or what was left out of them.
-    pub note: String,
-    /// It never really ran, which is no evidence against it.
-    pub has_crashed: bool,
-    /// The verdict on a diff that did not become a candidate.
-    pub refused: Option<Validation>,
-    /// Its own time and price. Without a time, that of the whole trial is recorded.
-    pub seconds: Option<f64>,
-    pub usd: Option<f64>,
-    /// Where it saved its patch.
-    pub patch_file: Option<PathBuf>,
-    /// Its tokens, and if it has words of its own for that, why it gave no patch.
-    pub details: Details,
-}
-
-/// A repair tool: Fixpick's schemas, a language model, or another program.
-pub trait Generator: Sync {
+/// A repair tool: Fixpick's schemas, a language model, or another program. One thread drives it, so it needs no locks.
+pub(crate) trait Generator {
     /// The tool's name in a history.
     fn name(&self) -> &str;
 
@@ -59,19 +36,36 @@ pub trait Generator: Sync {
         None
     }
 
-    /// Paths in the changes are relative to the validator's project.
-    fn generate(&self, bug: &Bug, validator: &Validator, monitor: &Monitor) -> Result<Generated>;
-
-    /// One more change, after those that it listed. This is for a generator that has too many to list.
-    fn next(&self, _bug: &Bug, _validator: &Validator) -> Option<Candidate> {
+    /// How many changes it offers at most, if that is known.
+    fn most(&self) -> Option<usize> {
         None
     }
 
-    /// Another round, after none of its changes has passed. Its costs are those of all rounds so far.
-    fn again(&self, _validator: &Validator, _monitor: &Monitor) -> Result<Option<Generated>> {
-        Ok(None)
-    }
+    /// Its likeliest change that it has not offered yet. After `None`, it is asked again once a verdict has come in.
+    fn next(&mut self, monitor: &Monitor) -> Result<Option<Proposal>>;
 
     /// Hears what testing one of its changes showed.
-    fn learn(&self, _candidate: &Candidate, _validation: &Validation) {}
+    fn learn(&mut self, _proposal: &Proposal, _validation: &Validation) {}
+
+    fn account(&self) -> Account {
+        Account::default()
+    }
+}
+
+/// What a generator has to say of its own run, besides its changes.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Account {
+    /// Why it has no change, or what was left out of them.
+    pub note: String,
+    /// It never really ran, which is no evidence against it.
+    pub has_crashed: bool,
+    /// The verdict on a diff that could not be read as a change.
+    pub refused: Option<Validation>,
+    /// Its own time and price. Without a time, that of the whole trial is recorded.
+    pub seconds: Option<f64>,
+    pub usd: Option<f64>,
+    /// Where it saved its patch.
+    pub patch_file: Option<PathBuf>,
+    /// Its tokens, and if it has words of its own for that, why it gave no patch.
+    pub details: Details,
 }

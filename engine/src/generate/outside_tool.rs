@@ -4,32 +4,39 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fixpick_core::change::Change;
+use fixpick_core::history::Details;
 use fixpick_core::limits;
 use serde::Deserialize;
 
 use super::handed_back::written_diffs;
-use super::{Allowance, Generated, Generator, handed_back, placeholders};
+use super::{Account, Generator, Job, handed_back, placeholders};
 use crate::process::Ending;
-use crate::secrets::Key;
-use crate::workspace::Built;
-use crate::workspace::Workspace;
-use crate::{Bug, Command, Error, Monitor, Result, Validator, files, process};
+use crate::secrets::ApiKey;
+use crate::workspace::{Built, WorkingCopy};
+use crate::{Command, Error, Monitor, Proposal, Result, Warning, files, process};
 
 /// A tool of tools.toml, set up for one bug.
-#[derive(Debug, Clone)]
-pub struct OutsideTool {
-    pub(super) name: String,
-    pub(super) command: Command,
-    pub(super) timeout: Duration,
-    pub(super) usd: Option<f64>,
-    pub(super) failed_exit_codes: Vec<i32>,
+pub(super) struct OutsideTool<'a> {
+    pub name: String,
+    pub job: Job<'a>,
+    pub command: Command,
+    pub timeout: Duration,
+    pub usd: Option<f64>,
+    pub failed_exit_codes: Vec<i32>,
     /// Its patches are saved beside this.
-    pub(super) log: PathBuf,
+    pub log: PathBuf,
     /// With the variable that it gets it in.
-    pub(super) key: Option<(String, Key)>,
+    pub key: Option<(String, ApiKey)>,
     /// `Some` if it needs the compiled classes.
-    pub(super) built: Option<Built>,
-    pub(super) allowance: Allowance,
+    pub built: Option<Built>,
+    /// `None` until it has run.
+    pub result: Option<ToolResult>,
+}
+
+pub(super) struct ToolResult {
+    account: Account,
+    count: usize,
+    untested: std::vec::IntoIter<Change>,
 }
 
 /// What a tool says that its run cost.
@@ -40,7 +47,7 @@ struct ReportedCost {
     output_tokens: Option<u64>,
 }
 
-impl Generator for OutsideTool {
+impl Generator for OutsideTool<'_> {
     fn name(&self) -> &str {
         &self.name
     }
@@ -49,57 +56,75 @@ impl Generator for OutsideTool {
         Some(&self.log)
     }
 
-    fn generate(&self, _: &Bug, validator: &Validator, monitor: &Monitor) -> Result<Generated> {
-        let workspace = self.copy(validator)?;
-        files::write(&self.log, b"")?;
-        let run = process::run(
-            &self.command_in(&workspace, validator),
-            &workspace,
-            self.timeout.into(),
-            Some(&self.log),
-            monitor,
-        );
-        self.remove_key_from_log()?;
+    fn most(&self) -> Option<usize> {
+        Some(self.result.as_ref()?.count)
+    }
 
-        let cost = self.reported_cost(&workspace, monitor);
-        let seconds = Some((run.time.as_secs_f64() * 100.0).round() / 100.0);
-        let mut spent = Generated { seconds, usd: cost.usd, ..Generated::default() };
-        (spent.details.input_tokens, spent.details.output_tokens) = (cost.input_tokens, cost.output_tokens);
-        self.allowance.pay(cost.usd.or(self.usd).unwrap_or(0.0));
-        let ran = |note: &str| Generated { note: note.into(), usd: cost.usd.or(self.usd), ..spent.clone() };
-        let crashed = |note: &str| Generated { has_crashed: true, usd: cost.usd, ..ran(note) };
-        let diffs = written_diffs(&workspace);
-        let finished = |note: &str| handed_back::patches(ran(note), &diffs, &workspace, validator, &self.log);
-        // A diff is the tool's own word. Its edits to the copy may be a candidate that it gave up on.
-        let gave_up = |note: &str| if diffs.is_empty() { Ok(ran(note)) } else { finished(note) };
-        Ok(match run.ending {
-            Ending::Exited(0) => finished("")?,
-            Ending::Exited(code) if self.failed_exit_codes.contains(&code) => gave_up("")?,
-            Ending::Exited(code) => crashed(&format!("exit code {code}")),
-            Ending::TimedOut => gave_up("timed out")?,
-            Ending::Killed => crashed("killed by a signal"),
-            Ending::NotStarted(reason) => crashed(&reason),
-            Ending::Cancelled => return Err(Error::Cancelled),
-        })
+    fn next(&mut self, monitor: &Monitor) -> Result<Option<Proposal>> {
+        if self.result.is_none() {
+            self.result = Some(self.run(monitor)?);
+        }
+        Ok(self.result.as_mut().and_then(|result| result.untested.next()).map(Proposal::from))
+    }
+
+    fn account(&self) -> Account {
+        self.result.as_ref().map(|result| result.account.clone()).unwrap_or_default()
     }
 }
 
-impl OutsideTool {
-    fn copy(&self, validator: &Validator) -> Result<Workspace> {
-        let mut workspace = Workspace::new(self.built.as_ref().map_or(&validator.snapshot, |built| &built.snapshot))?;
-        if self.built.is_some() {
-            workspace.reset()?
-        } else {
-            workspace.prepare(&Change::default())?
+impl OutsideTool<'_> {
+    fn run(&self, monitor: &Monitor) -> Result<ToolResult> {
+        let copy = self.copy()?;
+        files::write(&self.log, b"")?;
+        let run = process::run(&self.command_in(&copy), &copy, self.timeout.into(), Some(&self.log), monitor);
+        self.remove_key_from_log()?;
+
+        let cost = self.reported_cost(&copy, monitor);
+        self.job.allowance.pay(cost.usd.or(self.usd).unwrap_or(0.0));
+        let (note, has_crashed) = match &run.ending {
+            Ending::Exited(code) if *code == 0 || self.failed_exit_codes.contains(code) => (String::new(), false),
+            Ending::Exited(code) => (format!("exit code {code}"), true),
+            Ending::TimedOut => ("timed out".into(), false),
+            Ending::Killed => ("killed by a signal".into(), true),
+            Ending::NotStarted(reason) => (reason.clone(), true),
+            Ending::Cancelled => return Err(Error::Cancelled),
+        };
+        let mut account = Account {
+            note,
+            has_crashed,
+            seconds: Some((run.time.as_secs_f64() * 100.0).round() / 100.0),
+            usd: if has_crashed { cost.usd } else { cost.usd.or(self.usd) },
+            details: Details {
+                input_tokens: cost.input_tokens,
+                output_tokens: cost.output_tokens,
+                ..Details::default()
+            },
+            ..Account::default()
+        };
+        // A diff is the tool's own word. Its edits to the copy may be a candidate that it gave up on.
+        let (diffs, mut changes) = (written_diffs(&copy), Vec::new());
+        if run.ending == Ending::Exited(0) || (!has_crashed && !diffs.is_empty()) {
+            changes = handed_back::changes(&diffs, &copy, self.job.project.snapshot(), &self.log, &mut account)?;
         }
-        let patches = workspace.patches_folder();
-        std::fs::create_dir_all(&patches).map_err(|cause| files::unwritable(&patches, cause))?;
-        Ok(workspace)
+        Ok(ToolResult { account, count: changes.len(), untested: changes.into_iter() })
     }
 
-    fn command_in(&self, workspace: &Workspace, validator: &Validator) -> Command {
+    fn copy(&self) -> Result<WorkingCopy> {
+        let mut copy =
+            WorkingCopy::new(self.built.as_ref().map_or(self.job.project.snapshot(), |built| &built.snapshot))?;
+        if self.built.is_some() {
+            copy.reset()?
+        } else {
+            copy.prepare(&Change::default())?
+        }
+        let patches = copy.patches_folder();
+        std::fs::create_dir_all(&patches).map_err(|cause| files::unwritable(&patches, cause))?;
+        Ok(copy)
+    }
+
+    fn command_in(&self, copy: &WorkingCopy) -> Command {
         let class_path = self.built.as_ref().map_or(&[][..], |built| &built.class_path);
-        let mut command = self.command.with_values(placeholders::of_copy(workspace, class_path, validator));
+        let mut command = self.command.with_values(placeholders::of_copy(copy, class_path, &self.job));
         command.environment.extend(self.key.iter().map(|(variable, key)| (variable.clone(), key.reveal().into())));
         command
     }
@@ -110,13 +135,13 @@ impl OutsideTool {
     }
 
     /// A number of dollars, or an object.
-    fn reported_cost(&self, workspace: &Workspace, monitor: &Monitor) -> ReportedCost {
-        let Ok(text) = files::read_text(&workspace.cost_file(), limits::TEXT) else { return ReportedCost::default() };
+    fn reported_cost(&self, copy: &WorkingCopy, monitor: &Monitor) -> ReportedCost {
+        let Ok(text) = files::read_text(&copy.cost_file(), limits::TEXT) else { return ReportedCost::default() };
         let plain = fixpick_core::sheet::parse_amount(&text)
             .map(|usd| ReportedCost { usd: Some(usd), ..ReportedCost::default() });
         let cost = plain.ok().or_else(|| serde_json::from_str(&text).ok());
         cost.filter(|cost| cost.usd.is_none_or(|usd| (0.0..=1e12).contains(&usd))).unwrap_or_else(|| {
-            monitor.warn(&format!("{}'s cost is left out. Have it write 0.25, or {{\"usd\": 0.25}}.", self.name));
+            monitor.warn(Warning::UnreadableCost { tool: self.name.clone() });
             ReportedCost::default()
         })
     }

@@ -1,188 +1,239 @@
-//! Fixpick's patches for many lines, by their joint chance: the line's, times the patch's on that line.
+//! Fixpick's own patches for a bug's lines, in the order of their joint chance: the line's, times the patch's on that line.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
-use std::sync::Mutex;
 
-use fixpick_core::locate::Location;
-use fixpick_core::suggest::{MOST_LINES, Suggestion};
+use fixpick_core::java::{Library, SourceFile};
+use fixpick_core::suggest::{MOST_LINES, Patch, PatchQueue, PatchSearch, Schema};
 
-use super::feedback::Feedback;
+use super::Generator;
+use super::line_feedback::LineFeedback;
 use super::stacking::Stacking;
-use super::{Candidate, Generated, Generator, Schemas};
+use crate::jvm::ClassPath;
 use crate::validate::TargetEffect;
-use crate::{Bug, Monitor, Result, Validation, Validator};
+use crate::{Error, LocatedBug, Monitor, Project, Proposal, Result, Trial, Validation};
 
 const MOST_PATCHES_FOR_A_LINE: usize = 1_000;
-/// A line's patches are made in steps, since checking them takes time and few are ever needed.
-const FIRST_STEP: usize = 30;
-const STEP_GROWTH: usize = 4;
-
+/// A line's candidates are checked in batches of this size, since few of them are ever needed.
+const BATCH: usize = 30;
 /// Stands in for a line whose patches are not made yet. With 1, thousands of lines would be parsed before any test.
 const USUAL_BEST_SCORE: f64 = 0.2;
 /// The lines' chances are revised after each so many patches. Up to then, their order does not depend on the jobs.
 const ROUND: usize = 100;
 
+/// What patches are made from. All groups of a repair share it.
+pub(crate) struct PatchSources<'a> {
+    project: &'a Project,
+    /// The main sources, and the failing tests'.
+    pub files: Vec<SourceFile>,
+    class_path: Option<ClassPath>,
+    bug_report: &'a str,
+}
+
+impl<'a> PatchSources<'a> {
+    pub fn of(project: &'a Project, bug_report: &'a str) -> Self {
+        let snapshot = project.snapshot();
+        let files = snapshot.main_sources().iter().chain(snapshot.sources_of(&project.failing())).cloned().collect();
+        Self { project, files, class_path: project.class_path(), bug_report }
+    }
+}
+
 type PatchKey = (usize, std::ops::Range<usize>, String);
 
-fn key_of(Suggestion { patch, .. }: &Suggestion) -> PatchKey {
+fn key_of(patch: &Patch) -> PatchKey {
     (patch.file, patch.edit.range.clone(), patch.edit.replacement.clone())
 }
 
 /// New code beside any line can change a result, and so can cutting the code short.
-fn speaks_of_its_line(Suggestion { patch, schema, cautions, .. }: &Suggestion) -> bool {
-    cautions.is_empty() && patch.after.lines().count() == patch.before.lines().count() && schema != "move-statement"
+fn speaks_of_its_line(patch: &Patch) -> bool {
+    patch.cautions.is_empty()
+        && patch.after.lines().count() == patch.before.lines().count()
+        && patch.schema != Schema::MoveStatement
 }
 
-/// Fixpick's schemas on located lines, as the tool `Fixpick`. It makes each patch when it is asked for.
-pub struct Likeliest<'a> {
-    schemas: &'a Schemas,
-    state: Mutex<Frontier>,
-}
-
-#[derive(Default)]
-struct Frontier {
+pub(crate) struct OwnPatches<'a> {
+    sources: &'a PatchSources<'a>,
+    bug: &'a LocatedBug,
+    most: Option<usize>,
     lines: Vec<LineQueue>,
-    /// Each with the index of its line. Two lines of one statement have the same patches.
+    /// Each single patch with the index of its line. Two lines of one statement have the same patches.
     offered: HashMap<PatchKey, usize>,
     stacking: Stacking,
-    stacked: usize,
+    /// How many proposals it has made.
+    proposed: usize,
+    /// Why the first file could not be patched, as when it is too large to parse. The other files still get their turn.
+    first_error: Option<Error>,
 }
 
+/// The patches for one line, or for all lines that the user named in one file.
 struct LineQueue {
-    /// An index into the sources.
-    file: usize,
-    /// One, or all that the user gave in this file.
-    numbers: Vec<usize>,
+    /// The index of the file among the sources, and the lines.
+    place: (usize, Vec<usize>),
     located_chance: f64,
-    feedback: Feedback,
+    feedback: LineFeedback,
     /// From those two, as of the last round.
     chance: f64,
-    waiting: VecDeque<Suggestion>,
-    /// How many patches have been made.
-    made: usize,
-    /// What the next patch to be made may score. It is 0 if there is none.
-    estimate: f64,
+    checked: VecDeque<Patch>,
+    unchecked: Candidates,
+}
+
+enum Candidates {
+    NotMade,
+    Waiting(PatchQueue),
+    Exhausted,
 }
 
 impl LineQueue {
     fn new(file: usize, numbers: Vec<usize>, chance: f64) -> Self {
-        let (feedback, waiting, made) = Default::default();
-        Self { file, numbers, located_chance: chance, feedback, chance, waiting, made, estimate: USUAL_BEST_SCORE }
+        let (feedback, checked) = Default::default();
+        Self {
+            place: (file, numbers),
+            located_chance: chance,
+            feedback,
+            chance,
+            checked,
+            unchecked: Candidates::NotMade,
+        }
     }
 
     fn best_joint_chance(&self) -> f64 {
-        self.chance * self.waiting.front().map_or(self.estimate, |next| next.patch.score)
+        let score = match (self.checked.front(), &self.unchecked) {
+            (Some(next), _) => next.score,
+            (None, Candidates::NotMade) => USUAL_BEST_SCORE,
+            (None, Candidates::Waiting(queue)) => queue.best_score().unwrap_or(0.0),
+            (None, Candidates::Exhausted) => 0.0,
+        };
+        self.chance * score
+    }
+
+    /// The first call makes the line's candidates. After an error, it has none.
+    fn check_next_batch(&mut self, sources: &PatchSources, bug: &LocatedBug) -> Result<()> {
+        let search = PatchSearch {
+            files: &sources.files,
+            faulty: std::slice::from_ref(&self.place),
+            report: sources.bug_report,
+            errors: &bug.errors,
+            failures: &bug.failures,
+            library: sources.class_path.as_ref().map(|class_path| class_path as &dyn Library),
+        };
+        let mut queue = match std::mem::replace(&mut self.unchecked, Candidates::Exhausted) {
+            Candidates::NotMade => search.queue(MOST_PATCHES_FOR_A_LINE)?,
+            Candidates::Waiting(queue) => queue,
+            Candidates::Exhausted => return Ok(()),
+        };
+        self.checked = search.next_patches(&mut queue, BATCH)?.into();
+        if queue.best_score().is_some() {
+            self.unchecked = Candidates::Waiting(queue);
+        }
+        Ok(())
     }
 }
 
-impl<'a> Likeliest<'a> {
-    /// The lines name files among `schemas.sources`, whose names must be relative to the project. It offers at most
-    /// `schemas.top` patches.
-    pub fn new(schemas: &'a Schemas, lines: &[Location]) -> Self {
-        let line = |place: &Location| {
-            let file = schemas.sources.iter().position(|source| source.name == place.file)?;
-            Some(LineQueue::new(file, vec![place.line], place.score))
-        };
-        let state = Frontier { lines: lines.iter().filter_map(line).collect(), ..Frontier::default() };
-        Self { schemas, state: state.into() }
-    }
-
-    /// For lines that the user gave: a patch may also mend several of one file together.
-    pub fn taking_lines_together(mut self) -> Self {
-        let lines = &mut self.state.get_mut().expect("no holder panics").lines;
-        let together = |of_file: &[LineQueue]| {
-            let numbers = of_file.iter().flat_map(|line| line.numbers.clone()).collect();
-            LineQueue::new(of_file[0].file, numbers, of_file.iter().map(|line| line.chance).sum())
-        };
-        let several =
-            lines.chunk_by(|a, b| a.file == b.file).filter(|of_file| (2..=MOST_LINES).contains(&of_file.len()));
-        lines.extend(Vec::from_iter(several.map(together)));
-        self
+impl<'a> OwnPatches<'a> {
+    /// For the bug's first `most_lines` lines. It offers at most `most` patches.
+    pub fn new(sources: &'a PatchSources, bug: &'a LocatedBug, most_lines: Option<usize>, most: Option<usize>) -> Self {
+        let is_marked = sources.project.marked_bug().is_some();
+        let index: HashMap<_, _> = sources.files.iter().enumerate().map(|(index, file)| (&file.name, index)).collect();
+        let places = bug.lines.iter().map(|suspect| &suspect.place);
+        let mut lines: Vec<_> = places
+            .take(most_lines.filter(|_| !is_marked).unwrap_or(usize::MAX))
+            .filter_map(|place| Some(LineQueue::new(*index.get(&place.file)?, vec![place.line], place.score)))
+            .collect();
+        if is_marked {
+            lines.extend(taken_together(&lines));
+        }
+        let (offered, stacking) = Default::default();
+        Self { sources, bug, most, lines, offered, stacking, proposed: 0, first_error: None }
     }
 
     /// For each file and line, the factor by which the tested patches have changed its chance.
     pub fn revisions(&self) -> HashMap<(String, usize), f64> {
-        let state = self.state.lock().expect("no holder panics");
-        let place = |line: &LineQueue| (self.schemas.sources[line.file].name.clone(), line.numbers[0]);
-        state
-            .lines
-            .iter()
-            .filter(|line| line.numbers.len() == 1)
-            .map(|line| (place(line), line.feedback.factor()))
-            .collect()
-    }
-
-    fn make_more(&self, line: &mut LineQueue, bug: &Bug) {
-        let wanted = (line.made * STEP_GROWTH).clamp(FIRST_STEP, MOST_PATCHES_FOR_A_LINE);
-        let faulty = &[(line.file, line.numbers.clone())];
-        // A file that is too large to parse has no patches.
-        let patches = self.schemas.suggest(bug, &self.schemas.sources, faulty, wanted).unwrap_or_default();
-        let may_have_more = patches.len() == wanted && wanted < MOST_PATCHES_FOR_A_LINE;
-        line.estimate = if may_have_more { patches[wanted - 1].patch.score } else { 0.0 };
-        line.waiting = patches.into_iter().skip(line.made).collect();
-        line.made = wanted;
+        let revision = |line: &LineQueue| match &line.place {
+            (file, numbers) if numbers.len() == 1 => {
+                Some(((self.sources.files[*file].name.clone(), numbers[0]), line.feedback.factor()))
+            }
+            _ => None,
+        };
+        self.lines.iter().filter_map(revision).collect()
     }
 
     /// One patch, or several to be tested together.
-    fn next_parts(&self, bug: &Bug) -> Option<Vec<Suggestion>> {
-        let state = &mut *self.state.lock().expect("no holder panics");
-        if state.offered.len() + state.stacked >= self.schemas.top {
-            return None;
-        }
-        let mut parts = if state.stacking.is_due() { state.stacking.next() } else { None };
-        parts = parts.or_else(|| Some(vec![self.next_single(state, bug)?])).or_else(|| state.stacking.next());
-        state.stacked += usize::from(parts.as_ref()?.len() > 1);
-        parts
+    fn next_parts(&mut self) -> Option<Vec<Patch>> {
+        let stacked = if self.stacking.is_due() { self.stacking.next() } else { None };
+        stacked.or_else(|| Some(vec![self.next_single()?])).or_else(|| self.stacking.next())
     }
 
-    fn next_single(&self, Frontier { lines, offered, stacking, .. }: &mut Frontier, bug: &Bug) -> Option<Suggestion> {
-        if offered.len().is_multiple_of(ROUND) {
-            lines.iter_mut().for_each(|line| line.chance = line.located_chance * line.feedback.factor());
+    fn next_single(&mut self) -> Option<Patch> {
+        if self.offered.len().is_multiple_of(ROUND) {
+            self.lines.iter_mut().for_each(|line| line.chance = line.located_chance * line.feedback.factor());
         }
         loop {
             // Of equals, the first.
-            let from_last = lines.iter_mut().enumerate().rev();
+            let from_last = self.lines.iter_mut().enumerate().rev();
             let (index, line) = from_last.max_by(|a, b| a.1.best_joint_chance().total_cmp(&b.1.best_joint_chance()))?;
             if line.best_joint_chance() == 0.0 {
                 return None;
             }
-            let Some(mut single) = line.waiting.pop_front() else {
-                self.make_more(line, bug);
+            let Some(mut single) = line.checked.pop_front() else {
+                if let Err(error) = line.check_next_batch(self.sources, self.bug) {
+                    self.first_error.get_or_insert(error);
+                }
                 continue;
             };
-            if let Entry::Vacant(entry) = offered.entry(key_of(&single)) {
+            if let Entry::Vacant(entry) = self.offered.entry(key_of(&single)) {
                 entry.insert(index);
-                single.patch.score *= line.located_chance;
-                stacking.add_single(&single);
+                single.score *= line.located_chance;
+                self.stacking.add_single(&single);
                 return Some(single);
             }
         }
     }
 }
 
-impl Generator for Likeliest<'_> {
+/// For lines that the user named: one more queue for each file, whose patches may mend several of its lines at once.
+fn taken_together(lines: &[LineQueue]) -> Vec<LineQueue> {
+    let together = |of_file: &[LineQueue]| {
+        let numbers = of_file.iter().flat_map(|line| line.place.1.clone()).collect();
+        LineQueue::new(of_file[0].place.0, numbers, of_file.iter().map(|line| line.chance).sum())
+    };
+    let by_file = lines.chunk_by(|a, b| a.place.0 == b.place.0);
+    by_file.filter(|of_file| (2..=MOST_LINES).contains(&of_file.len())).map(together).collect()
+}
+
+impl Generator for OwnPatches<'_> {
     fn name(&self) -> &str {
-        self.schemas.name()
+        Trial::OWN_TOOL
     }
 
-    fn generate(&self, _: &Bug, _: &Validator, _: &Monitor) -> Result<Generated> {
-        Ok(Generated::default())
+    fn most(&self) -> Option<usize> {
+        self.most
     }
 
-    fn next(&self, bug: &Bug, validator: &Validator) -> Option<Candidate> {
-        let as_candidate = |parts| Candidate::of(parts, &self.schemas.sources, &*validator.snapshot);
-        std::iter::from_fn(|| self.next_parts(bug)).find_map(as_candidate)
-    }
-
-    fn learn(&self, candidate: &Candidate, validation: &Validation) {
-        let Frontier { lines, offered, stacking, .. } = &mut *self.state.lock().expect("no holder panics");
-        stacking.learn(&candidate.parts, validation.passing_targets);
-        if let [single] = &candidate.parts[..]
-            && speaks_of_its_line(single)
-            && let Some(&index) = offered.get(&key_of(single))
+    fn next(&mut self, monitor: &Monitor) -> Result<Option<Proposal>> {
+        while self.most.is_none_or(|most| self.proposed < most)
+            && !monitor.is_cancelled()
+            && let Some(parts) = self.next_parts()
         {
-            lines[index].feedback.add(TargetEffect::of(validation));
+            match Proposal::of(parts, &self.sources.files, &**self.sources.project.snapshot()) {
+                Ok(Some(proposal)) => {
+                    self.proposed += 1;
+                    return Ok(Some(proposal));
+                }
+                Ok(None) => {}
+                Err(error) => _ = self.first_error.get_or_insert(error),
+            }
+        }
+        // With no patch at all, the error is the cause, and must not be recorded as a failure to find one.
+        self.first_error.take().filter(|_| self.proposed == 0).map_or(Ok(None), Err)
+    }
+
+    fn learn(&mut self, proposal: &Proposal, validation: &Validation) {
+        self.stacking.learn(&proposal.parts, validation.passing_targets);
+        if let [single] = &proposal.parts[..]
+            && speaks_of_its_line(single)
+            && let Some(&index) = self.offered.get(&key_of(single))
+        {
+            self.lines[index].feedback.add(TargetEffect::of(validation));
         }
     }
 }

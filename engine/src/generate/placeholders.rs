@@ -3,17 +3,23 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use fixpick_core::change::Tree;
 use fixpick_core::java::{SourceFile, package_of};
-use fixpick_core::text::decode;
+use fixpick_core::line_ranges;
+use fixpick_core::rank::Formula;
 
 use super::Job;
 use crate::command::Values;
-use crate::workspace::{Snapshot, Workspace, objection_to};
-use crate::{TestName, Validator, files};
+use crate::workspace::WorkingCopy;
+use crate::{FaultyLines, TestName, files};
 
-/// Those that depend on the job or on the tool's copy.
-pub(super) const OF_A_JOB: [&str; 13] = [
+pub(super) const ALL: [&str; 20] = [
+    "project",
+    "tools",
+    "patch",
+    "bug",
+    "file",
+    "lines",
+    "error",
     "sources",
     "tests",
     "classpath",
@@ -33,30 +39,49 @@ pub(super) const OF_A_BUILD: [&str; 3] = ["classpath", "classes", "test_classes"
 
 const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
-/// Those that are known before the tool has a copy.
-pub(super) fn of_job(job: &Job) -> Values {
-    let absolute = |path: &Option<PathBuf>| {
-        let absolute = path.as_deref().and_then(|path| std::path::absolute(path).ok());
-        vec![absolute.as_deref().map(files::name).unwrap_or_default()]
-    };
+/// Those that the test command gets too. `tools` is the folder of tools.toml.
+pub(super) fn of_bug(faulty: &[FaultyLines], errors: &[String], tools: &Path) -> Values {
+    let (mut paths, mut lines) = (Vec::new(), Vec::new());
+    for FaultyLines { file, lines: numbers } in faulty {
+        // A name that starts with a dash would be read as a flag.
+        paths.push(if file.starts_with('-') { format!("./{file}") } else { file.clone() });
+        lines.push(line_ranges::format(numbers));
+    }
+    let error = Formula::Paper.error(errors).or(errors.first().map(String::as_str));
     vec![
-        ("name", vec![job.name.clone()]),
-        ("seed", vec![job.seed.unwrap_or(0).to_string()]),
-        ("report", absolute(&job.report)),
-        ("test_output", absolute(&job.test_output)),
+        ("tools", vec![files::name(tools)]),
+        ("bug", paths.iter().zip(&lines).map(|(path, lines)| format!("{path}:{lines}")).collect()),
+        ("file", vec![paths.first().cloned().unwrap_or_default()]),
+        ("lines", vec![lines.first().cloned().unwrap_or_default()]),
+        ("error", vec![error.unwrap_or_default().to_string()]),
     ]
 }
 
-pub(super) fn of_copy(workspace: &Workspace, class_path: &[PathBuf], validator: &Validator) -> Values {
+/// The others that are known before the tool has a copy.
+pub(super) fn of_job(job: &Job) -> Values {
+    let absolute = |path: Option<&Path>| {
+        let absolute = path.and_then(|path| std::path::absolute(path).ok());
+        vec![absolute.as_deref().map(files::name).unwrap_or_default()]
+    };
+    vec![
+        ("name", vec![job.name.unwrap_or_default().into()]),
+        ("seed", vec![job.seed.unwrap_or(0).to_string()]),
+        ("report", absolute(job.bug_report_file)),
+        ("test_output", absolute(job.project.unpatched_log().as_deref())),
+    ]
+}
+
+pub(super) fn of_copy(copy: &WorkingCopy, class_path: &[PathBuf], job: &Job) -> Values {
     let listed = |paths: Vec<&PathBuf>| {
-        let absolute = paths.into_iter().map(|path| files::name(&workspace.folder().join(path)));
+        let absolute = paths.into_iter().map(|path| files::name(&copy.folder().join(path)));
         vec![Vec::from_iter(absolute).join(LIST_SEPARATOR)]
     };
-    let own_classes = class_path.iter().filter(|entry| entry.is_relative() && workspace.folder().join(entry).is_dir());
+    let own_classes = class_path.iter().filter(|entry| entry.is_relative() && copy.folder().join(entry).is_dir());
     let (test_classes, classes) = own_classes
         .partition(|folder| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("test")));
-    let (sources, tests) = source_folders(&validator.snapshot);
-    let targets = &validator.baseline().targets;
+    let snapshot = job.project.snapshot();
+    let (sources, tests) = (package_roots(snapshot.main_sources()), package_roots(snapshot.test_sources()));
+    let targets = &job.bug.targets;
     vec![
         ("sources", listed(sources.iter().collect())),
         ("tests", listed(tests.iter().collect())),
@@ -65,23 +90,16 @@ pub(super) fn of_copy(workspace: &Workspace, class_path: &[PathBuf], validator: 
         ("test_classes", listed(test_classes)),
         ("targets", targets.iter().map(TestName::to_string).collect()),
         ("target_classes", Vec::from_iter(BTreeSet::from_iter(targets.iter().map(|test| test.class().to_string())))),
-        ("patches", vec![files::name(&workspace.patches_folder())]),
-        ("cost", vec![files::name(&workspace.cost_file())]),
+        ("patches", vec![files::name(&copy.patches_folder())]),
+        ("cost", vec![files::name(&copy.cost_file())]),
     ]
 }
 
-/// The folders in which the packages of main sources start, and those of tests.
-fn source_folders(snapshot: &Snapshot) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
-    let (mut main, mut tests) = (BTreeSet::new(), BTreeSet::new());
-    for path in snapshot.paths().iter().filter(|path| path.ends_with(".java")) {
-        let file = SourceFile { name: path.clone(), text: decode(&snapshot.read(path).unwrap_or_default()).into() };
-        let depth = package_of(&file.text).split('.').filter(|part| !part.is_empty()).count();
-        let root = Path::new(path).ancestors().nth(depth + 1).map(Path::to_path_buf);
-        if file.is_test() {
-            tests.extend(root);
-        } else if objection_to(path, false).is_none() {
-            main.extend(root);
-        }
-    }
-    (main, tests)
+/// The folders in which these files' packages start.
+fn package_roots(sources: &[SourceFile]) -> BTreeSet<PathBuf> {
+    let root = |source: &SourceFile| {
+        let depth = package_of(&source.text).split('.').filter(|part| !part.is_empty()).count();
+        Path::new(&source.name).ancestors().nth(depth + 1).map(Path::to_path_buf)
+    };
+    sources.iter().filter_map(root).collect()
 }

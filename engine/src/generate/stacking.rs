@@ -1,6 +1,6 @@
 //! Combines edits: once one turns some targets green, the others are tried again on top of it.
 
-use fixpick_core::suggest::Suggestion;
+use fixpick_core::suggest::Patch;
 
 /// A patch may mend a target by chance, so the search for single patches keeps most of the turns.
 const ONE_TURN_IN: usize = 3;
@@ -9,9 +9,9 @@ const MOST_TRIED_ON_ONE_BASE: usize = 400;
 #[derive(Default)]
 pub(super) struct Stacking {
     /// The single patches, in the order in which they were offered.
-    singles: Vec<Suggestion>,
+    singles: Vec<Patch>,
     /// The edits that mend the most targets so far, and how many.
-    base: Vec<Suggestion>,
+    base: Vec<Patch>,
     mended: u32,
     /// An index into `singles`.
     next: usize,
@@ -19,15 +19,15 @@ pub(super) struct Stacking {
 }
 
 impl Stacking {
-    pub fn add_single(&mut self, single: &Suggestion) {
+    pub fn add_single(&mut self, single: &Patch) {
         if self.singles.len() < MOST_TRIED_ON_ONE_BASE {
             self.singles.push(single.clone());
         }
     }
 
     /// Of two bases that mend as many targets, the earlier stays, unless only it has a caution.
-    pub fn learn(&mut self, parts: &[Suggestion], passing_targets: u32) {
-        let is_cautioned = |parts: &[Suggestion]| parts.iter().any(|part| !part.cautions.is_empty());
+    pub fn learn(&mut self, parts: &[Patch], passing_targets: u32) {
+        let is_cautioned = |parts: &[Patch]| parts.iter().any(|part| !part.cautions.is_empty());
         let is_sounder = passing_targets == self.mended && is_cautioned(&self.base) && !is_cautioned(parts);
         if passing_targets > self.mended || is_sounder {
             (self.base, self.mended, self.next) = (parts.to_vec(), passing_targets, 0);
@@ -40,13 +40,13 @@ impl Stacking {
     }
 
     /// The base with one more edit, on lines of its own.
-    pub fn next(&mut self) -> Option<Vec<Suggestion>> {
+    pub fn next(&mut self) -> Option<Vec<Patch>> {
         if self.base.is_empty() {
             return None;
         }
-        let is_apart = |single: &Suggestion| {
-            let (file, span) = (single.patch.file, &single.patch.span);
-            let mut in_file = self.base.iter().map(|part| &part.patch).filter(|part| part.file == file);
+        let is_apart = |single: &Patch| {
+            let (file, span) = (single.file, &single.span);
+            let mut in_file = self.base.iter().filter(|part| part.file == file);
             in_file.all(|part| part.span.to.line < span.from.line || span.to.line < part.span.from.line)
         };
         let found = self.next + self.singles[self.next..].iter().position(is_apart)?;

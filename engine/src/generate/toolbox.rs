@@ -1,6 +1,6 @@
 //! The user's tools, by the names that histories know them under.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,24 +8,22 @@ use fixpick_core::history::{Evidence, History};
 use fixpick_core::rank::Options;
 use fixpick_core::text::FileNames;
 
-use super::model::{Model, Settings};
+use super::model::{LanguageModel, ModelSettings};
+use super::outside_tool::OutsideTool;
 use super::placeholders::OF_A_BUILD;
 use super::tool_entry::ToolEntry;
 use super::tools_file::in_table;
-use super::{Allowance, Generator, Job, OutsideTool, ToolsFile, model, placeholders};
-use crate::error::refuse;
-use crate::secrets::Key;
-use crate::{Bug, Command, Error, Project, Result, seconds};
+use super::{Allowance, Generator, Job, ToolsFile, model, placeholders};
+use crate::error::{InFile, refuse};
+use crate::histories::evidence_of;
+use crate::secrets::ApiKey;
+use crate::{Command, Error, Result, files, seconds};
 
 pub struct Toolbox<'a> {
-    file: &'a ToolsFile,
+    pub(crate) file: &'a ToolsFile,
     entries: BTreeMap<String, &'a ToolEntry>,
     /// The histories, with every one of these tools and its price.
     pub evidence: Evidence,
-}
-
-fn evidence_of(histories: &[Arc<History>]) -> Evidence {
-    Evidence::new(&Vec::from_iter(histories.iter().map(|history| &**history)), &BTreeSet::new())
 }
 
 impl<'a> Toolbox<'a> {
@@ -53,19 +51,21 @@ impl<'a> Toolbox<'a> {
         Ok(Self { file, entries, evidence: evidence_of(&histories) })
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         self.entries.keys()
     }
 
     /// The tool that the user means by a name in any case.
-    pub fn named(&self, typed: &str) -> Result<&String> {
+    pub(crate) fn named(&self, typed: &str) -> Result<&String> {
         match self.names().find(|name| name.eq_ignore_ascii_case(typed)) {
             Some(name) => Ok(name),
-            None => refuse!("it has no tool called {typed}. Add a [tools.{typed}] table."),
+            None => {
+                refuse!("{}: it has no tool called {typed}. Add a [tools.{typed}] table.", files::name(&self.file.path))
+            }
         }
     }
 
-    pub fn is_model(&self, name: &str) -> bool {
+    pub(crate) fn is_model(&self, name: &str) -> bool {
         self.entries.get(name).is_some_and(|entry| entry.endpoint.is_some())
     }
 
@@ -77,24 +77,25 @@ impl<'a> Toolbox<'a> {
     }
 
     /// Fails for what would otherwise stop a tool only after the build: a missing key or price, or no leave to send code.
-    pub fn check_ready(&self, name: &str, allowance: &Allowance) -> Result<()> {
+    pub(crate) fn check_ready(&self, name: &str, allowance: &Allowance) -> Result<()> {
         let entry = self.entries[self.named(name)?];
         let checked = match entry.command {
-            Some(_) => entry.api_key_env.as_deref().map(Key::from_variable).transpose().map(drop),
-            None => Settings::new(name, entry, allowance.dollars_left().is_some()).map(drop),
+            Some(_) => entry.api_key_env.as_deref().map(ApiKey::from_variable).transpose().map(drop),
+            None => ModelSettings::new(name, entry, allowance.dollars_left().is_some()).map(drop),
         };
-        checked.map_err(in_table(name))
+        checked.map_err(in_table(name)).in_file(&self.file.path)
     }
 
     /// A program or a model, set up for a bug.
-    pub fn generator<'j>(&self, name: &str, bug: &Bug, job: &Job<'j>) -> Result<Box<dyn Generator + 'j>> {
+    pub(crate) fn generator<'j>(&self, name: &str, job: &Job<'j>) -> Result<Box<dyn Generator + Send + 'j>> {
         let name = self.named(name)?;
         let entry = self.entries[name];
         if let Some(command) = &entry.command {
-            return Ok(Box::new(self.outside_tool(name, command, bug, job)?));
+            return Ok(Box::new(self.outside_tool(name, command, job)?));
         }
-        let settings = Settings::new(name, entry, job.allowance.dollars_left().is_some()).map_err(in_table(name))?;
-        Ok(Box::new(Model::new(name, settings, job, self.log_of(name, &job.logs))))
+        let settings =
+            ModelSettings::new(name, entry, job.allowance.dollars_left().is_some()).map_err(in_table(name))?;
+        Ok(Box::new(LanguageModel::new(name, settings, job, self.log_of(name, &job.logs))))
     }
 
     fn log_of(&self, name: &str, logs: &Path) -> PathBuf {
@@ -104,12 +105,13 @@ impl<'a> Toolbox<'a> {
         logs.join(up_to_it.fold(String::new(), |_, name| file_names.next(name, "log")))
     }
 
-    fn outside_tool(&self, name: &str, command: &Command, bug: &Bug, job: &Job) -> Result<OutsideTool> {
+    fn outside_tool<'j>(&self, name: &str, command: &Command, job: &Job<'j>) -> Result<OutsideTool<'j>> {
         let entry = self.entries[name];
-        let mut command = command.with_values([self.file.values(bug)?, placeholders::of_job(job)].concat());
+        let of_bug = placeholders::of_bug(&job.bug.faulty, &job.bug.errors, &self.file.folder);
+        let mut command = command.with_values([of_bug, placeholders::of_job(job)].concat());
         command.environment.extend(entry.env.clone());
         let built = match OF_A_BUILD.iter().find(|placeholder| command.uses(placeholder)) {
-            Some(placeholder) => Some(job.build.and_then(Project::built).ok_or_else(|| {
+            Some(placeholder) => Some(job.project.built().ok_or_else(|| {
                 Error::Input(format!(
                     "[tools.{name}]: {{{placeholder}}} is known only for a Maven or Gradle build that Fixpick runs \
                      itself. Leave the test command out, or write the paths."
@@ -117,7 +119,7 @@ impl<'a> Toolbox<'a> {
             })?),
             None => None,
         };
-        let key = |variable: &String| Ok((variable.clone(), Key::from_variable(variable)?));
+        let key = |variable: &String| Ok((variable.clone(), ApiKey::from_variable(variable)?));
         Ok(OutsideTool {
             name: name.into(),
             timeout: seconds(entry.timeout.unwrap_or(self.file.timeout))?,
@@ -125,7 +127,8 @@ impl<'a> Toolbox<'a> {
             failed_exit_codes: entry.failed_exit_codes.clone(),
             log: self.log_of(name, &job.logs),
             key: entry.api_key_env.as_ref().map(key).transpose().map_err(in_table(name))?,
-            allowance: job.allowance.clone(),
+            job: job.clone(),
+            result: None,
             command,
             built,
         })

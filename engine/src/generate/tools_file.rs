@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use fixpick_core::rank::Formula;
-use fixpick_core::{limits, line_ranges};
+use fixpick_core::history::History;
+use fixpick_core::limits;
 use serde::Deserialize;
 
-use super::placeholders::OF_A_JOB;
+use super::placeholders;
 use super::tool_entry::ToolEntry;
-use crate::command::{FIRST_PLACEHOLDERS, Values};
 use crate::error::{InFile, refuse};
-use crate::{Bug, Command, Error, Result, Tests, files, path_in, seconds, secrets};
+use crate::{Command, Error, MarkedBug, ProjectOptions, Result, TestCommands, files, histories, seconds, secrets};
 
 const VERSION: u32 = 1;
 
@@ -30,8 +30,12 @@ pub struct ToolsFile {
     #[serde(default = "ten_minutes")]
     test_timeout: f64,
     pub(super) tools: BTreeMap<String, ToolEntry>,
+    /// The file itself, as the user named it.
     #[serde(skip)]
-    folder: PathBuf,
+    pub(crate) path: PathBuf,
+    /// The absolute path of its folder.
+    #[serde(skip)]
+    pub(super) folder: PathBuf,
 }
 
 fn first_version() -> u32 {
@@ -52,6 +56,7 @@ impl ToolsFile {
         file.check().in_file(path)?;
         file.tools.values().flat_map(|tool| &tool.api_key_env).for_each(|variable| secrets::hide(variable));
         file.folder = std::path::absolute(path).in_file(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
+        file.path = path.into();
         file.project = file.folder.join(&file.project);
         Ok(file)
     }
@@ -70,56 +75,29 @@ impl ToolsFile {
             seconds(amount)?;
         }
         let commands = self.tools.values().flat_map(|tool| &tool.command).chain(&self.test);
-        let placeholders = [&FIRST_PLACEHOLDERS[..], &OF_A_JOB].concat();
         for argument in commands.flat_map(|command| &command.arguments) {
             let word = argument.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
-            if !word.is_empty() && word.chars().all(char::is_alphabetic) && !placeholders.contains(&word) {
-                refuse!("{argument} is no placeholder. They are {}.", placeholders.join(", "));
+            if !word.is_empty() && word.chars().all(char::is_alphabetic) && !placeholders::ALL.contains(&word) {
+                refuse!("{argument} is no placeholder. They are {}.", placeholders::ALL.join(", "));
             }
         }
         Ok(())
     }
 
-    /// The placeholders that do not depend on the copy.
-    pub(super) fn values(&self, bug: &Bug) -> Result<Values> {
-        let (mut paths, mut lines) = (Vec::new(), Vec::new());
-        for file in &bug.files {
-            let path = path_in(&self.project, &file.path)?;
-            // A name that starts with a dash would be read as a flag.
-            paths.push(if path.starts_with('-') { format!("./{path}") } else { path });
-            lines.push(line_ranges::format(&file.lines));
+    /// The named histories. With language models among the tools, the default has their family's record too.
+    pub fn histories(&self, names: &[String]) -> Result<Vec<Arc<History>>> {
+        if names.is_empty() && self.tools.values().any(|tool| tool.endpoint.is_some()) {
+            return histories::load(&["pepr".into(), "repairbench".into()]);
         }
-        let error = Formula::Paper.error(&bug.errors).or(bug.errors.first().map(String::as_str));
-        Ok(vec![
-            ("tools", vec![files::name(&self.folder)]),
-            ("bug", paths.iter().zip(&lines).map(|(path, lines)| format!("{path}:{lines}")).collect()),
-            ("file", vec![paths.first().cloned().unwrap_or_default()]),
-            ("lines", vec![lines.first().cloned().unwrap_or_default()]),
-            ("error", vec![error.unwrap_or_default().to_string()]),
-        ])
+        histories::load(names)
     }
 
-    pub fn has_models(&self) -> bool {
-        self.tools.values().any(|tool| tool.endpoint.is_some())
-    }
-
-    pub fn has_test_command(&self) -> bool {
-        self.test.is_some()
-    }
-
-    /// How the file says that this bug's project is tested.
-    pub fn tests(&self, bug: &Bug) -> Result<Tests> {
-        let Some(test) = &self.test else {
-            refuse!("tools.toml has no test command. Add one, as in test = \"ant test\".")
-        };
-        self.tests_by(test.with_values(self.values(bug)?))
-    }
-
-    /// Another test command, under the file's time-out.
-    pub fn tests_by(&self, command: Command) -> Result<Tests> {
-        let mut tests = Tests::new(command);
-        tests.timeout = Some(seconds(self.test_timeout)?);
-        Ok(tests)
+    /// How this bug's project is tested: by `test`, or else as the file says, or else by the discovered build.
+    pub(crate) fn project_options(&self, bug: &MarkedBug, test: Option<Command>) -> Result<ProjectOptions> {
+        let values = placeholders::of_bug(&bug.lines_in(&self.project)?, &bug.errors, &self.folder);
+        let commands = test.or_else(|| Some(self.test.as_ref()?.with_values(values))).map(TestCommands::new);
+        let timeout = commands.is_some().then(|| seconds(self.test_timeout)).transpose()?;
+        Ok(ProjectOptions { commands, timeout, bug: Some(bug.clone()), ..ProjectOptions::default() })
     }
 }
 

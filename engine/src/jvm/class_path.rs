@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use fixpick_core::java::Library;
 
 use super::Toolkit;
-use super::server::{Server, Silence};
+use super::server::{JvmServer, NoReply};
 use crate::{Monitor, files};
 
 const LONGEST_ANSWER: Duration = Duration::from_secs(30);
@@ -17,7 +17,7 @@ const LONGEST_ANSWER: Duration = Duration::from_secs(30);
 pub struct ClassPath(Mutex<Lookup>);
 
 struct Lookup {
-    server: Option<Server>,
+    server: Option<JvmServer>,
     known: HashMap<String, Option<String>>,
 }
 
@@ -26,7 +26,7 @@ impl ClassPath {
         let mut command = std::process::Command::new(java);
         command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolkit.agent());
         command.arg("fixpick.SignatureServer");
-        let mut server = Server::start(command).ok();
+        let mut server = JvmServer::start(command).ok();
         if let Some(server) = &mut server {
             server.send("look-in", entries.iter().map(|entry| files::name(entry)));
         }
@@ -41,7 +41,7 @@ impl Lookup {
         match server.receive(Instant::now() + LONGEST_ANSWER, &Monitor::silent()) {
             Ok(reply) => Some(reply.text(0)).filter(|rows| !rows.is_empty()),
             // One class may lack what it refers to, and the others still be fine.
-            Err(Silence::Broken(_)) => None,
+            Err(NoReply::Broken(_)) => None,
             Err(_) => {
                 self.server = None;
                 None

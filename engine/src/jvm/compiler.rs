@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Toolkit;
-use super::server::{Server, Silence};
-use crate::workspace::Workspace;
+use super::server::{JvmServer, NoReply};
+use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
 
 const LONGEST_COMPILE: Duration = Duration::from_secs(120);
@@ -26,20 +26,15 @@ pub(crate) enum Compiled {
     Rejected(String),
 }
 
-pub(crate) struct Compiler(Server);
+pub(crate) struct Compiler(JvmServer);
 
 impl Compiler {
     /// Here and below, an error is a reason to use the real build instead.
-    pub fn start(
-        java: &Path,
-        class_path: &[PathBuf],
-        toolkit: &Toolkit,
-        workspace: &Workspace,
-    ) -> Result<Self, String> {
+    pub fn start(java: &Path, class_path: &[PathBuf], toolkit: &Toolkit, copy: &WorkingCopy) -> Result<Self, String> {
         let mut command = std::process::Command::new(java);
         command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(toolkit.agent());
-        command.arg("fixpick.CompileServer").current_dir(workspace.folder()).envs(workspace.environment());
-        let mut server = Server::start(command)?;
+        command.arg("fixpick.CompileServer").current_dir(copy.folder()).envs(copy.environment());
+        let mut server = JvmServer::start(command)?;
         server.send("compile-against", class_path.iter().map(|entry| files::name(entry)));
         Ok(Self(server))
     }
@@ -50,7 +45,7 @@ impl Compiler {
         let (mut files, deadline) = (Vec::new(), Instant::now() + LONGEST_COMPILE);
         loop {
             let reply = self.0.receive(deadline, monitor).map_err(|silence| match silence {
-                Silence::Broken(cause) => cause,
+                NoReply::Broken(cause) => cause,
                 _ => "its compiler does not answer".to_string(),
             })?;
             match reply.word.as_str() {

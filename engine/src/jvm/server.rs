@@ -14,7 +14,7 @@ const REPLY_MARK: char = '\u{1}';
 const POLL: Duration = Duration::from_millis(50);
 
 /// Why there is no reply. The JVM is of no more use.
-pub(crate) enum Silence {
+pub(crate) enum NoReply {
     /// The time is up, or the user has cancelled.
     Unanswered,
     /// With its exit code, unless a signal ended it.
@@ -23,13 +23,13 @@ pub(crate) enum Silence {
     Broken(String),
 }
 
-pub(crate) struct Server {
+pub(crate) struct JvmServer {
     child: Box<dyn ChildWrapper>,
     requests: ChildStdin,
     replies: Receiver<Fields>,
 }
 
-impl Server {
+impl JvmServer {
     pub fn start(mut command: std::process::Command) -> Result<Self, String> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = process::spawn_group(command).map_err(|cause| format!("java cannot be started ({cause})"))?;
@@ -50,19 +50,19 @@ impl Server {
         _ = self.requests.write_all(fields::line(word, fields).as_bytes());
     }
 
-    pub fn receive(&mut self, deadline: Instant, monitor: &Monitor) -> Result<Fields, Silence> {
+    pub fn receive(&mut self, deadline: Instant, monitor: &Monitor) -> Result<Fields, NoReply> {
         while Instant::now() < deadline && !monitor.is_cancelled() {
             match self.replies.recv_timeout(POLL) {
-                Ok(reply) if reply.word == "broken" => return Err(Silence::Broken(innermost_cause(&reply.text(0)))),
+                Ok(reply) if reply.word == "broken" => return Err(NoReply::Broken(innermost_cause(&reply.text(0)))),
                 Ok(reply) => return Ok(reply),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     let code = self.child.wait().ok().and_then(|status| status.code());
-                    return Err(Silence::Ended(code.filter(|code| !process::Ending::Exited(*code).may_be_by_signal())));
+                    return Err(NoReply::Ended(code.filter(|code| !process::Ending::Exited(*code).may_be_by_signal())));
                 }
             }
         }
-        Err(Silence::Unanswered)
+        Err(NoReply::Unanswered)
     }
 }
 
@@ -70,7 +70,7 @@ fn innermost_cause(trace: &str) -> String {
     trace.rsplit("Caused by: ").next().and_then(|cause| cause.lines().next()).unwrap_or_default().to_string()
 }
 
-impl Drop for Server {
+impl Drop for JvmServer {
     fn drop(&mut self) {
         _ = self.child.start_kill();
         _ = self.child.wait();

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::workspace::Workspace;
+use crate::workspace::WorkingCopy;
 use crate::{Command, Error, Event, Monitor, Result, cache, files, process};
 
 macro_rules! sources {
@@ -80,7 +80,7 @@ impl Toolkit {
     /// `fetch` saves artifacts in a folder. It is called only if the toolkit is not in the cache yet.
     pub fn prepare(
         fetch: impl FnOnce(&[Artifact], &Path) -> Result<()>,
-        workspace: &Workspace,
+        copy: &WorkingCopy,
         monitor: &Monitor,
     ) -> Result<Self> {
         let mut hasher = std::hash::DefaultHasher::new();
@@ -93,7 +93,7 @@ impl Toolkit {
         monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent, this once"));
         let making = tempfile::tempdir_in(&agents).map_err(|cause| cache::unusable(&agents, cause))?;
         fetch(&JACOCO, making.path())?;
-        compile(making.path(), workspace, monitor)?;
+        compile(making.path(), copy, monitor)?;
         match std::fs::rename(making.path(), &toolkit.folder) {
             // Another run may have made it meanwhile, which is as good.
             Err(cause) if !toolkit.agent().is_file() => Err(cache::unusable(&toolkit.folder, cause)),
@@ -110,7 +110,7 @@ impl Toolkit {
     }
 }
 
-fn compile(folder: &Path, workspace: &Workspace, monitor: &Monitor) -> Result<()> {
+fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {
     let inside = |name: &str| files::name(&folder.join(name));
     let (classes, manifest) = (inside("classes"), inside("manifest"));
     let mut javac = Command::of([jdk_program("javac")?]);
@@ -126,7 +126,7 @@ fn compile(folder: &Path, workspace: &Workspace, monitor: &Monitor) -> Result<()
     files::write(manifest.as_ref(), format!("Premain-Class: fixpick.Agent\nClass-Path: {JACOCO_CORE}\n").as_bytes())?;
     let jar = Command::of([jdk_program("jar")?]);
     for command in [javac, jar.with_arguments(&["cfm", &inside("fixpick-agent.jar"), &manifest, "-C", &classes, "."])] {
-        process::run(&command, workspace, LONGEST_STEP.into(), None, monitor)
+        process::run(&command, copy, LONGEST_STEP.into(), None, monitor)
             .succeeded("the JDK cannot compile Fixpick's agent, which needs version 8 or later.")?;
     }
     Ok(())

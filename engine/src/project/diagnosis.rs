@@ -1,9 +1,10 @@
 //! Why a build's first run is of no use, in words that say what to mend.
 
+use std::time::Duration;
+
 use fixpick_core::failure;
 use fixpick_core::text::file_name;
 
-use super::Discovery;
 use crate::output::tail;
 use crate::process::Ending;
 use crate::runner::{TestRun, signs};
@@ -50,9 +51,9 @@ pub(super) fn misses_git(run: &TestRun) -> bool {
 }
 
 /// `None` if the tests ran to their end, whether red or green.
-pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discovery) -> Option<String> {
+pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Duration) -> Option<String> {
     if suite.has_hung || run.ending == Ending::TimedOut {
-        return Some(hang(run, suite, sources, discovery));
+        return Some(hang(run, suite, sources, longest_test));
     }
     if let Some(failure) = run.failures.iter().find(|failure| failure.error.ends_with("TestSuiteExecutionException")) {
         return Some(format!("Gradle cannot start the tests. Mend that first: {}", failure.message));
@@ -84,8 +85,8 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, disco
     })
 }
 
-fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, discovery: &Discovery) -> String {
-    let seconds = if suite.has_hung { discovery.longest_test } else { run.time }.as_secs();
+fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Duration) -> String {
+    let seconds = if suite.has_hung { longest_test } else { run.time }.as_secs();
     let what = match suite.unfinished.first() {
         Some(test) => format!("{test} was still running"),
         None if suite.has_hung => "no test had begun or ended".to_string(),

@@ -1,108 +1,160 @@
-//! The one run of the whole suite, with the agent watching.
+//! The first run of a Maven or Gradle build: the whole suite, with Fixpick's agent watching.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fixpick_core::change::{Change, Tree};
+use fixpick_core::failure::Failure;
 
-use super::{Discovery, diagnosis};
+use super::first_run::{FirstRun, snapshot_of};
+use super::{ProjectOptions, diagnosis};
 use crate::build::{self, BuildTool};
-use crate::jvm::Toolkit;
+use crate::jvm::{Toolkit, jdk_program};
 use crate::process::{self, Ending};
 use crate::runner::TestRun;
-use crate::suite::{MainSources, Suite};
-use crate::workspace::{LeftOut, Snapshot, Workspace};
-use crate::{Command, Error, Event, Monitor, Result, TestName, files};
+use crate::suite::{LineCoverage, MainSources, Suite};
+use crate::validate::{Harness, WarmPool};
+use crate::workspace::{LeftOut, Snapshot, WorkingCopy};
+use crate::{Command, Error, Event, Monitor, Result, TestCommands, TestName, Warning, cache, files};
 
-pub(super) const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
+const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
+/// In the folder of logs, it gets the build's output without a patch.
+pub(super) const BUILD_LOG: &str = "build.log";
 
-pub(super) struct FirstRun {
+/// Finds the build, and runs its tests in a private copy. It fails unless they run to their end.
+pub(super) fn first_run(folder: &Path, options: &ProjectOptions, monitor: &Monitor) -> Result<FirstRun> {
+    let tool = build::tool_of(folder)?;
+    jdk_program("javac")?;
+    let logs = cache::new_log_folder()?;
+    let log = &logs.join(BUILD_LOG);
+    let WatchedRun { command, run, suite, toolkit, main_sources, built, snapshot, .. } =
+        WatchedRun::checked(folder, tool, options, log, monitor)?;
+
+    let (start, mut warm) = (Instant::now(), None);
+    if let Some(toolkit) = toolkit {
+        monitor.tell(Event::Stage("Reading each test's coverage"));
+        let coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
+        warm = Some(Arc::new(WarmPool::new(suite, coverage, toolkit, built, monitor)?));
+    }
+    let coverage_time = start.elapsed();
+
+    let patched_log = Some(logs.join("patched-builds.log"));
+    let harness = Harness::new(snapshot, TestCommands::new(command), options.timeout, patched_log);
+    let mut flaky = BTreeSet::new();
+    if warm.as_ref().is_some_and(|warm| run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor)) {
+        flaky = passing_in_second_run(&run.failed, &harness, log, monitor)?;
+    }
+    let (time, default_targets) = (Some(run.time), &run.failed - &flaky);
+    Ok(FirstRun { harness, run, time, default_targets, flaky, warm, coverage_time, logs: Some(logs) })
+}
+
+fn is_time_out(failure: &Failure) -> bool {
+    ["TimeoutException", "TimedOutException"].iter().any(|name| failure.error.ends_with(name))
+}
+
+/// A test may fail by chance, be slowed by JaCoCo, or count the members that JaCoCo adds. No patch can mend that.
+fn passing_in_second_run(
+    failed: &BTreeSet<TestName>,
+    harness: &Harness,
+    log: &Path,
+    monitor: &Monitor,
+) -> Result<BTreeSet<TestName>> {
+    monitor.tell(Event::Stage("Running the tests again, without coverage"));
+    let limit = harness.timeout.unwrap_or(LONGEST_BUILD).into();
+    let run = |copy: &WorkingCopy| TestRun::of(&harness.commands.all, copy, limit, Some(log), monitor);
+    let flaky = failed & &harness.in_copy(&Change::default(), run)?.passed.unwrap_or_default();
+    if !flaky.is_empty() {
+        monitor.warn(Warning::Flaky(flaky.iter().cloned().collect()));
+    }
+    if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(flaky) }
+}
+
+/// One run of the build with the agent.
+struct WatchedRun {
     /// What runs the tests again.
-    pub command: Command,
-    pub run: TestRun,
+    command: Command,
+    run: TestRun,
+    suite: Suite,
     /// `None` if the agent did not hear of every test.
-    pub noted: Option<(Suite, Toolkit)>,
-    pub main_sources: MainSources,
-    pub built: Workspace,
-    pub snapshot: Arc<Snapshot>,
+    toolkit: Option<Toolkit>,
+    main_sources: MainSources,
+    built: WorkingCopy,
+    snapshot: Arc<Snapshot>,
     /// The build counts these as errors, but no test of theirs has failed.
     crashed_classes: Vec<String>,
 }
 
-impl FirstRun {
-    pub fn of(
-        project: &Path,
+impl WatchedRun {
+    /// Runs the build again where Fixpick's own set-up broke it. The error says what the user has to mend.
+    fn checked(
+        folder: &Path,
         tool: &dyn BuildTool,
-        discovery: &Discovery,
+        options: &ProjectOptions,
         log: &Path,
         monitor: &Monitor,
     ) -> Result<Self> {
         let mut left_out = LeftOut::for_arguments([tool.program().to_string()].iter());
-        let (mut first, mut suite) = Self::attempt(project, &left_out, tool, discovery, log, monitor)?;
+        let attempt = |left_out: &LeftOut, tool| {
+            Self::new(snapshot_of(folder, left_out, options, monitor)?, tool, options, log, monitor)
+        };
+        let mut watched = attempt(&left_out, tool)?;
         // Some builds ask git for their version.
-        if diagnosis::misses_git(&first.run) && project.join(".git").is_dir() {
+        if diagnosis::misses_git(&watched.run) && folder.join(".git").is_dir() {
             left_out.keeps_git = true;
-            (first, suite) = Self::attempt(project, &left_out, tool, discovery, log, monitor)?;
+            watched = attempt(&left_out, tool)?;
         }
         if !monitor.is_cancelled()
-            && let Some(mended) = tool.mended_for(&first.run.output)
+            && let Some(mended) = tool.mended_for(&watched.run.output)
         {
-            (first, suite) = Self::attempt(project, &left_out, mended, discovery, log, monitor)?;
+            watched = attempt(&left_out, mended)?;
         }
-        if first.run.ending == Ending::Cancelled {
+        let Self { run, suite, main_sources, built, crashed_classes, .. } = &watched;
+        if run.ending == Ending::Cancelled {
             return Err(Error::Cancelled);
         }
-        if !first.crashed_classes.is_empty() {
-            let classes = first.crashed_classes.join(", ");
-            monitor.warn(&format!("the test runner itself crashed on {classes}. That is left out; the log has why."));
+        if !crashed_classes.is_empty() {
+            monitor.warn(Warning::RunnerCrashed(crashed_classes.clone()));
         }
-        if let Some(problem) = diagnosis::problem(&first.run, &suite, &first.main_sources, discovery) {
-            let problem = problem.replace(&format!("{}/", files::name(first.built.folder())), "");
-            let around = if suite.tests.is_empty() { build::build_around(project) } else { None };
+        if let Some(problem) = diagnosis::problem(run, suite, main_sources, options.test_limit()) {
+            let problem = problem.replace(&format!("{}/", files::name(built.folder())), "");
+            let around = if suite.tests.is_empty() { build::build_around(folder) } else { None };
             let advice = around.map_or(String::new(), |root| {
                 format!("this may be one module of {root}: if so, run Fixpick there. By itself, ")
             });
-            return Err(Error::Harness(format!(
-                "{advice}{problem}\n{}'s whole output is in {}",
-                tool.name(),
-                files::name(log)
-            )));
+            let (tool, log) = (tool.name(), files::name(log));
+            return Err(Error::Harness(format!("{advice}{problem}\n{tool}'s whole output is in {log}")));
         }
-        if !suite.unfinished.is_empty() {
-            monitor.warn(&format!("{} ended its JVM, so the tests after it did not run.", suite.unfinished[0]));
+        if let Some(test) = suite.unfinished.first() {
+            monitor.warn(Warning::JvmEnded(test.clone()));
         }
-        Ok(first)
+        Ok(watched)
     }
 
-    fn attempt(
-        project: &Path,
-        left_out: &LeftOut,
+    fn new(
+        snapshot: Arc<Snapshot>,
         tool: &dyn BuildTool,
-        discovery: &Discovery,
+        options: &ProjectOptions,
         log: &Path,
         monitor: &Monitor,
-    ) -> Result<(Self, Suite)> {
-        let snapshot = Arc::new(Snapshot::take(project, left_out, monitor)?);
-        let (mut built, main_sources) = (Workspace::new(&snapshot)?, MainSources::of(&snapshot));
+    ) -> Result<Self> {
+        let (mut built, main_sources) = (WorkingCopy::new(&snapshot)?, MainSources::of(&snapshot));
         built.prepare(&Change::default())?;
         let program = build::program_for(tool, &built, monitor)?;
         let mut toolkit = match build::toolkit_for(tool, &program, &built, monitor) {
             Err(Error::Harness(problem)) => {
-                monitor.warn(&format!("there is no coverage, and the real build tests every patch: {problem}"));
+                monitor.warn(Warning::NoAgent(problem));
                 None
             }
             other => Some(other?),
         };
         files::write(&built.notes_folder().join("includes"), main_sources.jacoco_includes().as_bytes())?;
-        files::write(
-            &built.notes_folder().join("patience"),
-            discovery.longest_test.as_secs().max(1).to_string().as_bytes(),
-        )?;
+        let patience = options.test_limit().as_secs().max(1).to_string();
+        files::write(&built.notes_folder().join("patience"), patience.as_bytes())?;
 
         monitor.tell(Event::Stage(&format!("Running the tests with {}, in a copy of the project", tool.name())));
-        let limit = discovery.timeout.unwrap_or(LONGEST_BUILD);
+        let limit = options.timeout.unwrap_or(LONGEST_BUILD);
         let finished = process::run(&tool.test(&program, toolkit.as_ref()), &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());
         let mut run = TestRun::from_reports(finished, &built);
@@ -110,14 +162,10 @@ impl FirstRun {
         if has_followed(&suite, &run, &snapshot) {
             run = run.with_results_of(&suite);
         } else if toolkit.take().is_some() && run.passed.as_ref().is_some_and(|passed| !passed.is_empty()) {
-            monitor.warn(
-                "Fixpick's agent could not follow the tests, as when the build starts no JVM for them. So there is no \
-                 coverage, and the real build tests every patch.",
-            );
+            monitor.warn(Warning::TestsNotFollowed);
         }
         let command = tool.test(&program, toolkit.as_ref());
-        let noted = toolkit.map(|toolkit| (suite.clone(), toolkit));
-        Ok((Self { command, run, noted, main_sources, built, snapshot, crashed_classes }, suite))
+        Ok(Self { command, run, suite, toolkit, main_sources, built, snapshot, crashed_classes })
     }
 }
 

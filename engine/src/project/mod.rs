@@ -1,216 +1,160 @@
-//! A Maven or Gradle project whose tests have run once, with each test's coverage.
+//! A project whose tests have run once without a patch.
 
 mod coverage;
 mod diagnosis;
+mod discovered;
 mod first_run;
+mod options;
+mod own_commands;
+mod targets;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use fixpick_core::change::Tree;
 use fixpick_core::failure::Failure;
-use fixpick_core::java::SourceFile;
-use fixpick_core::text::decode;
 
 use first_run::FirstRun;
+pub use options::ProjectOptions;
 
-use crate::generate::Schemas;
-use crate::runner::TestRun;
-use crate::suite::{Kinship, LineCoverage, MainSources, Status};
-use crate::test_name::listed;
-use crate::validate::{Baseline, Screen, WarmPool, chosen_targets};
-use crate::workspace::{Built, Snapshot, Workspace};
-use crate::{Error, Event, Monitor, Result, TestName, Tests, Validator, cache, suite};
+use crate::error::refuse;
+use crate::jvm::ClassPath;
+use crate::suite::{self, Similarity, TestStatus};
+use crate::validate::{Unpatched, Validator, WarmJudge, WarmPool};
+use crate::workspace::{Built, Snapshot};
+use crate::{Event, MarkedBug, Monitor, Result, TestName};
 
-/// How a build is run.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Discovery {
-    /// For each run of the build.
-    pub timeout: Option<Duration>,
-    /// Without a patch, a test that takes longer is taken to hang.
-    pub longest_test: Duration,
-    /// Otherwise the real build tests every patch.
-    pub uses_warm_jvm: bool,
-}
-
-impl Default for Discovery {
-    fn default() -> Self {
-        Self { timeout: None, longest_test: Duration::from_secs(300), uses_warm_jvm: true }
-    }
-}
-
-/// What one run of a project's own build showed.
-#[non_exhaustive]
+/// It owns the snapshot, the results without a patch, and whatever makes testing faster. Every source is read from the
+/// snapshot, so the user may go on editing their own files.
 pub struct Project {
-    /// Holds build.log, the output of that run.
-    pub logs: PathBuf,
+    /// The user's folder, as they named it.
+    folder: PathBuf,
+    options: ProjectOptions,
+    first: FirstRun,
+    /// How long the run without a patch took, with the copying and without reading the coverage.
     pub build_time: Duration,
-    /// For turning JaCoCo's data into lines.
-    pub coverage_time: Duration,
-    /// The tests that failed under coverage, and then passed in a run without it.
-    pub flaky: BTreeSet<TestName>,
-    tests: Tests,
-    run: TestRun,
-    /// `None` if the agent could not follow the tests.
-    warm: Option<Arc<WarmPool>>,
-    uses_warm_jvm: bool,
-    main_sources: MainSources,
-    snapshot: Arc<Snapshot>,
 }
 
 impl Project {
-    /// Finds the build, and runs its tests in a private copy. It fails unless they run to their end.
-    pub fn test(folder: &Path, discovery: &Discovery, monitor: &Monitor) -> Result<Self> {
+    /// Takes a snapshot of the folder, and runs the tests in a private copy. It fails unless they run to their end.
+    pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         let start = Instant::now();
-        let tool = crate::build::tool_of(folder)?;
-        crate::jvm::jdk_program("javac")?;
-        let logs = cache::new_log_folder()?;
-        let FirstRun { snapshot, built, main_sources, command, run, noted, .. } =
-            FirstRun::of(folder, tool, discovery, &logs.join("build.log"), monitor)?;
-        let (build_time, start) = (start.elapsed(), Instant::now());
-        let mut warm = None;
-        if let Some((suite, toolkit)) = noted {
-            monitor.tell(Event::Stage("Reading each test's coverage"));
-            let coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
-            warm = Some(Arc::new(WarmPool::new(suite, coverage, toolkit, built, monitor)?));
-        }
-        let mut project = Self {
-            logs,
-            build_time,
-            coverage_time: start.elapsed(),
-            flaky: BTreeSet::new(),
-            tests: Tests { timeout: discovery.timeout, ..Tests::new(command) },
-            run,
-            warm,
-            uses_warm_jvm: discovery.uses_warm_jvm,
-            main_sources,
-            snapshot,
+        let first = match &options.commands {
+            Some(commands) => own_commands::first_run(folder, commands.clone(), &options, monitor)?,
+            None => discovered::first_run(folder, &options, monitor)?,
         };
-        let start = Instant::now();
-        project.find_flaky(monitor)?;
-        project.build_time += start.elapsed();
-        Ok(project)
+        Ok(Self { folder: folder.into(), options, build_time: start.elapsed() - first.coverage_time, first })
     }
 
-    /// A test may fail by chance, be slowed by JaCoCo, or count the members that it adds. No patch can mend that.
-    fn find_flaky(&mut self, monitor: &Monitor) -> Result<()> {
-        let is_time_out = |failure: &Failure| {
-            ["TimeoutException", "TimedOutException"].iter().any(|name| failure.error.ends_with(name))
-        };
-        let is_doubtful =
-            |warm: &Arc<WarmPool>| self.run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor);
-        if !self.warm.as_ref().is_some_and(is_doubtful) {
-            return Ok(());
-        }
-        monitor.tell(Event::Stage("Running the tests again, without coverage"));
-        let mut workspace = Workspace::new(&self.snapshot)?;
-        workspace.prepare(&Default::default())?;
-        let limit = self.tests.timeout.unwrap_or(first_run::LONGEST_BUILD);
-        let again = TestRun::of(&self.tests.all, &workspace, limit.into(), Some(&self.logs.join("build.log")), monitor);
-        self.flaky = &self.run.failed & &again.passed.unwrap_or_default();
-        if !self.flaky.is_empty() {
-            monitor.warn(&format!(
-                "flaky, or disturbed by coverage: {} failed and then passed without a patch, and is left out.",
-                listed(&Vec::from_iter(self.flaky.iter().cloned()))
-            ));
-        }
-        if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
-    /// Every test that fails without a patch.
+    /// Whether Fixpick found the build, and so runs Maven or Gradle itself.
+    pub fn is_discovered(&self) -> bool {
+        self.options.commands.is_none()
+    }
+
+    /// How long turning JaCoCo's data into lines took.
+    pub fn coverage_time(&self) -> Duration {
+        self.first.coverage_time
+    }
+
+    /// The folder of a discovered build's logs.
+    pub(crate) fn logs(&self) -> Option<&Path> {
+        self.first.logs.as_deref()
+    }
+
+    /// The file with the tests' output without a patch, if it was kept.
+    pub(crate) fn unpatched_log(&self) -> Option<PathBuf> {
+        self.logs().map(|logs| logs.join(discovered::BUILD_LOG)).or_else(|| self.options.unpatched_log.clone())
+    }
+
+    pub(crate) fn snapshot(&self) -> &Arc<Snapshot> {
+        &self.first.harness.snapshot
+    }
+
+    pub(crate) fn marked_bug(&self) -> Option<&MarkedBug> {
+        self.options.bug.as_ref()
+    }
+
+    fn warm(&self) -> Option<&Arc<WarmPool>> {
+        self.first.warm.as_ref()
+    }
+
+    /// The tests that failed under coverage, and then passed in a run without it.
+    pub(crate) fn flaky(&self) -> &BTreeSet<TestName> {
+        &self.first.flaky
+    }
+
+    /// Every test that fails without a patch, apart from the flaky ones.
     pub fn failing(&self) -> BTreeSet<TestName> {
-        &self.run.failed - &self.flaky
+        &self.first.run.failed - &self.first.flaky
     }
 
-    /// The failing tests that the user means, or else all of them. It fails if there is none.
-    pub fn targets(&self, typed: &[String]) -> Result<BTreeSet<TestName>> {
-        let failing = self.failing();
-        if failing.is_empty() {
-            return Err(Error::Input(format!(
-                "the tests pass without any patch ({} ran), so there is nothing to repair. Add a test that shows the bug.",
-                self.run.count.unwrap_or(0)
-            )));
+    pub(crate) fn passed_count(&self) -> usize {
+        match self.warm() {
+            Some(warm) => warm.suite.with_status(TestStatus::Passed).count(),
+            None => self.first.run.passed.as_ref().map_or(0, BTreeSet::len),
         }
-        if typed.is_empty() { Ok(failing) } else { chosen_targets(typed, &failing) }
     }
 
-    /// Splits failing tests into those that are likely to share a cause. The most promising group comes first.
-    pub fn by_cause(&self, failing: &BTreeSet<TestName>) -> Vec<BTreeSet<TestName>> {
-        self.grouped(failing, Kinship::Loose)
+    /// The targets as the user typed them. Empty if they named none.
+    pub(crate) fn typed_targets(&self) -> &[String] {
+        &self.options.targets
     }
 
-    /// Splits a group further, into tests that run much the same lines.
-    pub fn by_close_likeness(&self, group: &BTreeSet<TestName>) -> Vec<BTreeSet<TestName>> {
-        self.grouped(group, Kinship::Close)
+    /// The failing tests that a patch must mend. It is empty only if the user's own command fails without naming a test.
+    pub(crate) fn targets(&self) -> Result<BTreeSet<TestName>> {
+        if self.is_discovered() && self.failing().is_empty() {
+            refuse!(
+                "the tests pass without any patch ({} ran), so there is nothing to repair. Add a test that shows the bug.",
+                self.first.run.count.unwrap_or(0)
+            );
+        }
+        match self.typed_targets() {
+            [] => Ok(self.first.default_targets.clone()),
+            typed => targets::chosen(typed, &self.failing()),
+        }
     }
 
-    fn grouped(&self, failing: &BTreeSet<TestName>, kinship: Kinship) -> Vec<BTreeSet<TestName>> {
-        let Some(warm) = &self.warm else { return vec![failing.clone()] };
-        let groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(failing), kinship);
+    /// Splits targets into those that are likely to share a cause, the most promising group first. They stay together if
+    /// the user chose them, or there is no coverage.
+    pub(crate) fn groups_of(&self, targets: &BTreeSet<TestName>, similarity: Similarity) -> Vec<BTreeSet<TestName>> {
+        let (Some(warm), []) = (self.warm(), self.typed_targets()) else { return vec![targets.clone()] };
+        let groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(targets), similarity);
         groups.into_iter().map(|group| warm.suite.names(group)).collect()
     }
 
-    /// Whether one of these tests runs a line of the main sources, as far as is known.
-    pub fn runs_main_code(&self, targets: &BTreeSet<TestName>) -> bool {
-        self.warm.as_ref().is_none_or(|warm| !coverage::lines_run_by(warm, targets).is_empty())
+    pub(crate) fn failures(&self, targets: &BTreeSet<TestName>) -> Vec<Failure> {
+        let Some(warm) = self.warm() else { return self.first.run.failures_of(targets) };
+        warm.suite.failing_among(targets).into_iter().map(|test| warm.suite.tests[test].failure()).collect()
     }
 
-    pub fn failures(&self, targets: &BTreeSet<TestName>) -> Vec<Failure> {
-        match &self.warm {
-            Some(warm) => {
-                warm.suite.failing_among(targets).into_iter().map(|test| warm.suite.tests[test].failure()).collect()
-            }
-            None => self.run.failures_of(targets),
-        }
-    }
-
-    /// The main sources as they were at the start, named relative to the project.
-    pub fn sources(&self) -> Vec<SourceFile> {
-        self.main_sources.paths().into_iter().filter_map(|path| self.source(path)).collect()
-    }
-
-    fn source(&self, path: &str) -> Option<SourceFile> {
-        Some(SourceFile { name: path.into(), text: decode(&self.read(path)?).into() })
-    }
-
-    /// A file as it was at the start.
-    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
-        self.snapshot.read(path)
-    }
-
-    /// Fixpick's schemas, with the main sources, the failing tests' and the types that the build compiles against.
-    pub fn schemas(&self, top: usize) -> Schemas {
-        let mut schemas = Schemas::new(top);
-        schemas.sources = [self.sources(), self.sources_of_tests(&self.failing())].concat();
-        schemas.class_path = self.warm.as_ref().and_then(|warm| warm.class_path()).map(Arc::new);
-        schemas
+    /// Starts a JVM that describes the types which the build compiles against.
+    pub(crate) fn class_path(&self) -> Option<ClassPath> {
+        self.warm()?.class_path()
     }
 
     pub(crate) fn built(&self) -> Option<Built> {
-        self.warm.as_ref().map(|warm| warm.built())
+        Some(self.warm()?.built())
     }
 
     /// Judges patches by these targets. The other failing tests may stay red.
-    pub fn validator(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Result<Validator> {
-        let baseline = Baseline::of_build(&self.run, targets.clone(), self.failures(targets));
-        baseline.check_needs_nothing_outside(&self.snapshot.project)?;
-        let mut screen = None;
-        if let (true, Some(warm)) = (self.uses_warm_jvm, &self.warm) {
+    pub(crate) fn validator(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Result<Validator<'_>> {
+        targets::check_need_nothing_outside(&self.failures(targets), &self.snapshot().project)?;
+        let FirstRun { harness, run, time, .. } = &self.first;
+        let are_chosen = self.is_discovered() || !self.typed_targets().is_empty() || harness.commands.failing.is_some();
+        let warm = self.warm().filter(|_| !self.options.without_warm_jvm).and_then(|pool| {
             monitor.tell(Event::Stage("Warming a JVM up"));
-            screen = Screen::for_targets(warm, warm.suite.failing_among(targets), monitor);
-        }
-        let tests = Tests { targets: targets.iter().map(TestName::to_string).collect(), ..self.tests.clone() };
-        Ok(Validator::of_build(self.snapshot.clone(), tests, baseline, screen, self.logs.join("patched-builds.log")))
+            WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
+        });
+        Ok(Validator::new(harness, Unpatched::new(run, *time, targets.clone(), are_chosen), warm))
     }
 
-    /// How many tests passed.
-    pub fn green_count(&self) -> usize {
-        match &self.warm {
-            Some(warm) => warm.suite.with_status(Status::Passed).count(),
-            None => self.run.passed.as_ref().map_or(0, BTreeSet::len),
-        }
+    /// How long a discovered build has run with patches.
+    pub(crate) fn confirming_time(&self) -> Duration {
+        self.first.harness.build_time()
     }
 }

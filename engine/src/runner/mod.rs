@@ -1,53 +1,22 @@
 //! Runs the user's commands, and reads what they say of each test.
 
+mod commands;
 mod reports;
 pub(crate) mod signs;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use fixpick_core::failure;
-use fixpick_core::failure::Failure;
+use fixpick_core::failure::{Failure, TestStatus};
+
+pub use commands::TestCommands;
 
 use crate::process::{Ending, Finished, TimeLimit};
-use crate::suite::{Status, Suite};
-pub use crate::test_name::TestName;
-use crate::workspace::Workspace;
-use crate::{Command, Monitor, process};
-
-/// How a project is built and tested.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Tests {
-    /// Runs every test.
-    pub all: Command,
-    /// Runs first. If it fails, the code does not compile.
-    pub compile: Option<Command>,
-    /// Runs only the target tests, before all of them.
-    pub failing: Option<Command>,
-    /// As `Class`, `Class#method` or `pkg.Class#method`. Without any, the targets are the tests that fail.
-    pub targets: Vec<String>,
-    /// For each command. `None` takes one from how long they run without a patch.
-    pub timeout: Option<Duration>,
-    /// Gets the output of the run without a patch.
-    pub unpatched_log: Option<PathBuf>,
-}
-
-impl Tests {
-    pub fn new(all: Command) -> Self {
-        Self { all, compile: None, failing: None, targets: Vec::new(), timeout: None, unpatched_log: None }
-    }
-
-    /// Whether other tests than the targets may stay red.
-    pub(crate) fn are_targets_chosen(&self) -> bool {
-        !self.targets.is_empty() || self.failing.is_some()
-    }
-
-    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.compile.iter().chain(&self.failing).chain([&self.all])
-    }
-}
+use crate::suite::Suite;
+use crate::workspace::WorkingCopy;
+use crate::{Command, Monitor, TestName, process};
 
 /// What one command showed.
 pub(crate) struct TestRun {
@@ -59,6 +28,8 @@ pub(crate) struct TestRun {
     pub failed: BTreeSet<TestName>,
     /// Only report files name the tests that passed.
     pub passed: Option<BTreeSet<TestName>>,
+    /// The tests that a report names as skipped.
+    pub skipped: BTreeSet<TestName>,
     /// How many tests ran, if the runner says.
     pub count: Option<usize>,
     /// Whether `failed` may lack some.
@@ -68,29 +39,45 @@ pub(crate) struct TestRun {
 }
 
 impl TestRun {
-    pub fn of(
-        command: &Command,
-        workspace: &Workspace,
-        limit: TimeLimit,
-        log: Option<&Path>,
-        monitor: &Monitor,
-    ) -> Self {
-        reports::remove(workspace);
-        let run = Self::from_reports(process::run(command, workspace, limit, log, monitor), workspace);
-        let suite = Suite::read(&workspace.notes_folder());
+    pub fn of(command: &Command, copy: &WorkingCopy, limit: TimeLimit, log: Option<&Path>, monitor: &Monitor) -> Self {
+        reports::remove(copy);
+        let run = Self::from_reports(process::run(command, copy, limit, log, monitor), copy);
+        let suite = Suite::read(&copy.notes_folder());
         if suite.tests.is_empty() { run } else { run.with_results_of(&suite) }
     }
 
     /// The agent's notes are fuller than any report, and name a test as the warm JVM does.
     pub fn with_results_of(self, suite: &Suite) -> Self {
-        let failed = suite.names(suite.with_status(Status::Failed));
-        let passed = &suite.names(suite.with_status(Status::Passed)) - &failed;
-        let failures = suite.with_status(Status::Failed).map(|test| suite.tests[test].failure()).collect();
-        let count = Some(failed.len() + passed.len());
-        Self { failures, failed, passed: Some(passed), count, is_partial: false, counts_failures: false, ..self }
+        let failures = suite.with_status(TestStatus::Failed).map(|test| suite.tests[test].failure()).collect();
+        self.with_results(suite.tests.iter().map(|test| (test.name.clone(), test.status)), failures)
     }
 
-    /// Those of these tests, and those that no failed test is known for.
+    /// Takes a list of every test in place of what the console says.
+    pub fn with_results(self, tests: impl IntoIterator<Item = (TestName, TestStatus)>, failures: Vec<Failure>) -> Self {
+        let [mut passed, mut failed, mut skipped] = [const { BTreeSet::new() }; 3];
+        for (name, status) in tests {
+            match status {
+                TestStatus::Passed => passed.insert(name),
+                TestStatus::Failed => failed.insert(name),
+                TestStatus::Skipped => skipped.insert(name),
+            };
+        }
+        // Several runs of one method may share a name.
+        passed.retain(|name| !failed.contains(name));
+        let count = Some(failed.len() + passed.len());
+        Self {
+            failures,
+            failed,
+            passed: Some(passed),
+            skipped,
+            count,
+            is_partial: false,
+            counts_failures: false,
+            ..self
+        }
+    }
+
+    /// The failures of the given tests, plus any failure that cannot be tied to a test.
     pub fn failures_of(&self, tests: &BTreeSet<TestName>) -> Vec<Failure> {
         let is_wanted = |failure: &&Failure| {
             let name = failure.test.as_deref().map(TestName::printed);
@@ -100,22 +87,16 @@ impl TestRun {
     }
 
     /// From the XML reports that the command wrote, or else from its output.
-    pub fn from_reports(finished: Finished, workspace: &Workspace) -> Self {
-        let Finished { ending, output, is_output_cut, time } = finished;
-        if let Some(reports::Reports { failures, failed, passed }) = reports::read(workspace) {
-            let count = Some(failed.len() + passed.len());
-            return Self {
-                ending,
-                output,
-                time,
-                failures,
-                failed,
-                passed: Some(passed),
-                count,
-                is_partial: false,
-                counts_failures: false,
-            };
-        }
+    pub fn from_reports(finished: Finished, copy: &WorkingCopy) -> Self {
+        let Some(reports::Reports { tests, failures }) = reports::read(copy) else {
+            return Self::from_output(finished);
+        };
+        let without_output = Self::from_output(Finished { output: String::new(), ..finished });
+        Self { output: finished.output, ..without_output }.with_results(tests, failures)
+    }
+
+    /// From what the command printed.
+    pub fn from_output(Finished { ending, output, is_output_cut, time }: Finished) -> Self {
         let summary = signs::summary(&output);
         let counts_failures = summary.is_some_and(|summary| summary.failed > 0);
         // A passing test may log a trace, so on exit code 0 only the runner's own count makes it a failure.
@@ -131,6 +112,7 @@ impl TestRun {
             failures,
             failed,
             passed: None,
+            skipped: BTreeSet::new(),
             count: summary.map(|summary| summary.run),
             is_partial,
             counts_failures,

@@ -34,7 +34,7 @@ const BROKEN_HARNESS: [&str; 24] = [
 
 /// A runner's closing count.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Summary {
+pub(super) struct ClosingCount {
     pub run: usize,
     pub failed: usize,
 }
@@ -69,7 +69,7 @@ pub(crate) fn compile_error(output: &str) -> Option<&str> {
 }
 
 /// The sum of all closing counts. Surefire's lines for single classes are left out, since it sums them itself.
-pub(super) fn summary(output: &str) -> Option<Summary> {
+pub(super) fn summary(output: &str) -> Option<ClosingCount> {
     static COUNTS: LazyLock<Regex> = LazyLock::new(|| {
         let runners = [
             r"[Tt]ests run: (\d+),(?: Passes: \d+,)? +Failures: (\d+)(?:, Errors: (\d+))?",
@@ -87,7 +87,7 @@ pub(super) fn summary(output: &str) -> Option<Summary> {
     let summaries = counted.filter_map(|line| {
         let found = COUNTS.captures(line)?;
         let mut numbers = found.iter().skip(1).flatten().filter_map(|number| number.as_str().parse::<u32>().ok());
-        Some(Summary { run: numbers.next()? as usize, failed: numbers.map(|number| number as usize).sum() })
+        Some(ClosingCount { run: numbers.next()? as usize, failed: numbers.map(|number| number as usize).sum() })
     });
-    summaries.reduce(|sum, next| Summary { run: sum.run + next.run, failed: sum.failed + next.failed })
+    summaries.reduce(|sum, next| ClosingCount { run: sum.run + next.run, failed: sum.failed + next.failed })
 }

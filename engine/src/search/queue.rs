@@ -1,147 +1,139 @@
 //! Tests one generator's changes, several at a time, for as long as that is worth it.
+//!
+//! The calling thread makes the changes and takes in the verdicts. The testers only test, so none of them waits for a lock
+//! while a change is being made.
 
-use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
 use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use super::Search;
-use crate::generate::{Candidate, Generator};
+use super::tested::Tested;
+use crate::generate::Generator;
 use crate::validate::Depth;
-use crate::{Cancel, Error, Event, Monitor, Result, Validation, Verdict};
+use crate::{Cancel, Error, Event, Monitor, Proposal, Result, Validation, Verdict};
 
-/// After this many in a row, the harness is taken for broken.
-const MOST_INCONCLUSIVE: usize = 3;
 /// For a change that is in the warm JVM when the budget ends. One that has passed there is still confirmed.
 const OVERTIME: Duration = Duration::from_secs(10);
 
-/// How many more patches are tested after the first that passes, and for how long.
-const AFTER_A_PASS: (usize, Duration) = (30, Duration::from_secs(15));
-/// The same for as long as every passing patch has a caution.
-const AFTER_A_DOUBTFUL_PASS: (usize, Duration) = (500, Duration::from_secs(90));
-/// Each pass costs a run of all tests.
-const MOST_PASSES: usize = 3;
-const MOST_DOUBTFUL_PASSES: usize = 8;
-
-/// Each by its place among the generator's changes.
-#[derive(Default)]
-pub(super) struct Tested {
-    pub validations: BTreeMap<usize, Validation>,
-    pub passing: BTreeMap<usize, Candidate>,
-}
-
-#[derive(Default)]
-struct QueueState {
-    tested: Tested,
-    /// What stops the test of each change that has been handed out.
-    cancels: Vec<Cancel>,
-    first_pass: Option<Instant>,
-    inconclusive_in_a_row: usize,
-    has_failed: bool,
+struct Task {
+    /// Its position among the generator's changes.
+    place: usize,
+    proposal: Proposal,
+    cancel: Cancel,
 }
 
 struct Queue<'a> {
     search: &'a Search<'a>,
-    generator: &'a dyn Generator,
-    listed: &'a [Candidate],
+    monitor: &'a Monitor,
     start: Instant,
-    state: Mutex<QueueState>,
 }
 
-pub(super) fn test_each(
-    search: &Search,
-    generator: &dyn Generator,
-    listed: &[Candidate],
-    monitor: &Monitor,
-) -> Result<Tested> {
-    let queue = Queue { search, generator, listed, start: Instant::now(), state: Mutex::default() };
+pub(super) fn test_each(search: &Search, generator: &mut dyn Generator, monitor: &Monitor) -> Result<Tested> {
+    let queue = &Queue { search, monitor, start: Instant::now() };
+    let log = generator.log().map(Path::to_path_buf);
+    let ((hand_out, tasks), (hand_in, results)) = (channel(), channel());
+    let tasks = Mutex::new(tasks);
+    let next_task = || tasks.lock().expect("no tester panics while it waits").recv().ok();
     std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..search.testers.get()).map(|_| scope.spawn(|| queue.work(monitor))).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panics"))
-    })?;
-    let tested = queue.state.into_inner().expect("no worker panics").tested;
-    if monitor.is_cancelled() && tested.passing.is_empty() {
-        return Err(Error::Cancelled);
-    }
-    Ok(tested)
-}
-
-impl QueueState {
-    /// Passing is not being right, so Fixpick's own search goes on a little. Another tool's ends at its first pass.
-    fn has_enough(&self) -> bool {
-        let passing = &self.tested.passing;
-        let (Some((first, patch)), Some(since)) = (passing.first_key_value(), self.first_pass) else { return false };
-        let is_doubtful = passing.values().all(|patch| !patch.cautions().is_empty());
-        let ((patches, time), passes) =
-            if is_doubtful { (AFTER_A_DOUBTFUL_PASS, MOST_DOUBTFUL_PASSES) } else { (AFTER_A_PASS, MOST_PASSES) };
-        patch.parts.is_empty()
-            || passing.len() >= passes
-            || self.cancels.len() > first + patches
-            || since.elapsed() >= time
-    }
+        for hand_in in std::iter::repeat_n(hand_in, search.testers.get()) {
+            let (log, next_task) = (log.as_deref(), &next_task);
+            scope.spawn(move || {
+                while let Some(task) = next_task() {
+                    // A panic has to reach the thread that waits for this result.
+                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| queue.test(&task, log)));
+                    _ = hand_in.send((task, result));
+                }
+            });
+        }
+        let mut cancels = Vec::new();
+        let tested = queue.drive(generator, hand_out, &results, &mut cancels);
+        // After an error, tests may still be running.
+        cancels.iter().for_each(Cancel::cancel);
+        tested
+    })
 }
 
 impl Queue<'_> {
-    fn state(&self) -> std::sync::MutexGuard<'_, QueueState> {
-        self.state.lock().expect("no worker panics")
+    fn is_out_of_time(&self) -> bool {
+        self.search.budget.is_some_and(|budget| self.start.elapsed() >= budget)
     }
 
-    fn work(&self, monitor: &Monitor) -> Result<()> {
-        let budget = if self.search.validator.has_warm_jvm() { self.search.budget } else { None };
+    fn test(&self, task: &Task, log: Option<&Path>) -> Result<Validation> {
+        let Search { validator, budget, .. } = self.search;
+        let budget = budget.filter(|_| validator.has_warm_jvm());
         let deadline = budget.and_then(|budget| self.start.checked_add(budget.saturating_add(OVERTIME)));
-        while let (false, Some((place, candidate, cancel))) = (monitor.is_cancelled(), self.next()) {
-            let own_monitor = monitor.also_cancelled_by(&cancel).until(deadline);
-            match self.search.validator.validate_to(
-                Depth::FirstRedTest,
-                &candidate.change,
-                self.generator.log(),
-                &own_monitor,
-            ) {
-                Ok(validation) => self.keep(place, candidate, validation, monitor),
-                Err(Error::Cancelled) => {}
-                Err(error) => {
-                    self.state().has_failed = true;
-                    return Err(error);
-                }
-            }
+        let monitor = self.monitor.also_cancelled_by(&task.cancel).until(deadline);
+        if monitor.is_cancelled() || self.is_out_of_time() {
+            return Err(Error::Cancelled);
         }
-        Ok(())
+        validator.validate(&task.proposal.change, Depth::FirstRedTest, log, &monitor)
     }
 
-    fn next(&self) -> Option<(usize, Candidate, Cancel)> {
-        let Search { bug, validator, tests_all, budget, .. } = self.search;
-        let mut state = self.state();
-        let has_enough = !tests_all && state.has_enough();
+    /// `cancels` gets what stops the test of each change that is handed out.
+    fn drive(
+        &self,
+        generator: &mut dyn Generator,
+        hand_out: Sender<Task>,
+        results: &Receiver<(Task, std::thread::Result<Result<Validation>>)>,
+        cancels: &mut Vec<Cancel>,
+    ) -> Result<Tested> {
+        let Search { validator, testers, patch_log, .. } = self.search;
+        // A warm JVM tests about as fast as changes are made, so several testers get a few in reserve.
+        let most_open = if validator.has_warm_jvm() { 2 * testers.get() - 1 } else { testers.get() };
+        // A log that cannot be written must not stop a repair.
+        let mut patch_log =
+            patch_log.as_ref().and_then(|path| File::options().create(true).append(true).open(path).ok());
+        let (mut tested, mut open) = (Tested::default(), 0);
+        loop {
+            while open < most_open && !self.is_over(&tested, cancels.len()) {
+                let proposal = match generator.next(self.monitor) {
+                    Ok(Some(proposal)) => proposal,
+                    Ok(None) | Err(Error::Cancelled) => break,
+                    Err(error) => return Err(error),
+                };
+                let task = Task { place: cancels.len(), proposal, cancel: Cancel::default() };
+                cancels.push(task.cancel.clone());
+                hand_out.send(task).expect("the testers wait until there are no more tasks");
+                open += 1;
+            }
+            if open == 0 {
+                return Ok(tested);
+            }
+            let (Task { place, proposal, .. }, result) = results.recv().expect("every task gets a result");
+            open -= 1;
+            let validation = match result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+                Err(Error::Cancelled) => continue,
+                validation => validation?,
+            };
+            generator.learn(&proposal, &validation);
+            patch_log.iter_mut().for_each(|log| write_line(log, &proposal, &validation));
+            let (number, most) = (tested.verdicts.total() + 1, generator.most());
+            self.monitor.tell(Event::Tested { number, most, proposal: &proposal, validation: &validation });
+            let passes = validation.verdict == Verdict::Passes;
+            tested.add(generator.name(), place, proposal, validation, self.start.elapsed());
+            if passes && self.has_enough(&tested, cancels.len()) {
+                cancels[place + 1..].iter().for_each(Cancel::cancel);
+            }
+        }
+    }
+
+    fn has_enough(&self, tested: &Tested, offered: usize) -> bool {
+        !self.search.tests_all && tested.has_enough(offered, self.start.elapsed())
+    }
+
+    fn is_over(&self, tested: &Tested, offered: usize) -> bool {
         // Where the bug is an endless loop, wrong patches time out too.
-        let is_broken = state.inconclusive_in_a_row >= MOST_INCONCLUSIVE && validator.can_show_failure();
-        let is_out_of_time = budget.is_some_and(|budget| self.start.elapsed() >= budget);
-        if has_enough || is_broken || is_out_of_time || state.has_failed {
-            return None;
-        }
-        let (place, cancel) = (state.cancels.len(), Cancel::default());
-        let candidate = self.listed.get(place).cloned().or_else(|| self.generator.next(bug, validator))?;
-        state.cancels.push(cancel.clone());
-        Some((place, candidate, cancel))
+        let is_broken = tested.shows_broken_harness() && self.search.validator.unpatched.can_show_failure();
+        self.monitor.is_cancelled() || self.is_out_of_time() || is_broken || self.has_enough(tested, offered)
     }
+}
 
-    fn keep(&self, place: usize, candidate: Candidate, validation: Validation, monitor: &Monitor) {
-        self.generator.learn(&candidate, &validation);
-        let mut state = self.state();
-        let number = state.tested.validations.len() + 1;
-        monitor.tell(Event::Tested {
-            number,
-            total: self.listed.len().max(number),
-            candidate: &candidate,
-            validation: &validation,
-        });
-        state.inconclusive_in_a_row =
-            if validation.verdict == Verdict::Inconclusive { state.inconclusive_in_a_row + 1 } else { 0 };
-        if validation.verdict == Verdict::Passes {
-            state.tested.passing.insert(place, candidate);
-            state.first_pass.get_or_insert_with(Instant::now);
-            if !self.search.tests_all && state.has_enough() {
-                state.cancels[place + 1..].iter().for_each(Cancel::cancel);
-            }
-        }
-        state.tested.validations.insert(place, validation);
-    }
+fn write_line(log: &mut File, proposal: &Proposal, validation: &Validation) {
+    let reason = validation.reason.lines().next().unwrap_or_default();
+    _ = log
+        .write_all(format!("{}\t{}\t{}\t{reason}\n", validation.verdict, proposal.place(), proposal.code()).as_bytes());
 }

@@ -1,19 +1,15 @@
-//! One generator's changes, tested round by round, and the outcome that follows.
+//! The outcome that follows from testing one generator's changes.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use fixpick_core::history::{Attempt, Details, Outcome};
 
-use super::{Search, queue};
-use crate::generate::{Candidate, Generated, Generator};
-use crate::{Error, Event, Monitor, Result, TestName, Validation, Verdict, files};
-
-const BEST_FIRST: [Verdict; 5] =
-    [Verdict::Passes, Verdict::Inconclusive, Verdict::Fails, Verdict::NoCompile, Verdict::NotApplied];
+use super::tested::{Tested, rank_of};
+use crate::generate::Account;
+use crate::{Error, Proposal, TestName, Validation, Verdict, files};
 
 /// One generator's go at the bug.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Trial {
     pub tool: String,
     /// An inconclusive trial has the outcome `crashed`, which is no evidence, and is not recorded.
@@ -27,100 +23,73 @@ pub struct Trial {
     /// Why its best change fails or does not compile.
     pub reason: String,
     /// In the generator's order, but those with a caution last.
-    pub passing: Vec<Candidate>,
+    pub passing: Vec<Proposal>,
     pub tried: usize,
     pub flaky: Vec<TestName>,
-    /// The already red tests that its first passing change turns green too.
+    /// The already red tests that its best passing change turns green too.
     pub also_mended: Vec<TestName>,
     /// Why it could not be saved or recorded. The result itself stands.
     pub problem: Option<Error>,
 }
 
-struct Rounds {
-    last: Generated,
-    validations: Vec<Validation>,
-    passing: Vec<Candidate>,
-}
-
-impl Rounds {
-    fn of(generator: &dyn Generator, search: &Search, monitor: &Monitor) -> Result<Self> {
-        let mut last = generator.generate(search.bug, search.validator, monitor)?;
-        let mut validations = Vec::new();
-        loop {
-            let tested = queue::test_each(search, generator, &last.candidates, monitor)?;
-            validations.extend(tested.validations.into_values());
-            let passing = Vec::from_iter(tested.passing.into_values());
-            let next = if passing.is_empty() { generator.again(search.validator, monitor)? } else { None };
-            match next {
-                Some(next) => last = next,
-                None => return Ok(Self { last, validations, passing }),
-            }
-        }
-    }
-}
-
 impl Trial {
-    pub(super) fn of(generator: &dyn Generator, search: &Search, monitor: &Monitor) -> Result<Self> {
-        let start = Instant::now();
-        monitor.tell(Event::Generating { tool: generator.name() });
-        let Rounds { last: generated, validations, mut passing } = Rounds::of(generator, search, monitor)?;
-        passing.sort_by_key(|patch| !patch.cautions().is_empty());
-        if let (Some(path), Some(best)) = (&generated.patch_file, passing.first()) {
-            files::write(path, &best.change.to_diff())?;
-        }
-        let mut flaky: Vec<_> = validations.iter().flat_map(|validation| validation.flaky.clone()).collect();
-        flaky.sort();
-        flaky.dedup();
+    /// The name under which Fixpick's own patches are recorded.
+    pub const OWN_TOOL: &str = "Fixpick";
 
-        let all = validations.iter().chain(&generated.refused);
-        let best = all.min_by_key(|validation| BEST_FIRST.iter().position(|verdict| *verdict == validation.verdict));
-        let (mut verdict, mut note) = (best.map(|best| best.verdict), note(&generated, best));
+    /// `can_show_failure` is false if the tests never finished without a patch. `time` is that of the whole trial.
+    pub(super) fn of(tool: &str, account: &Account, tested: Tested, can_show_failure: bool, time: Duration) -> Self {
+        let mut passing: Vec<_> = tested.passing.into_values().collect();
+        passing.sort_by_key(|(proposal, _)| !proposal.cautions().is_empty());
+        let (passing, passes): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
+        let rejection = tested.best_rejection.as_ref().map(|(_, validation)| validation);
+        let best = passes.iter().chain(rejection).chain(&account.refused).min_by_key(|best| rank_of(best.verdict));
+        let (mut verdict, mut note) = (best.map(|best| best.verdict), note(account, best));
         let failure = best.filter(|best| matches!(best.verdict, Verdict::Fails | Verdict::NoCompile));
-        if passing.is_empty() && !generated.has_crashed && !search.validator.can_show_failure() {
+        if passing.is_empty() && !account.has_crashed && !can_show_failure {
             verdict = Some(Verdict::Inconclusive);
             note += "; not recorded, since the tests time out without a patch";
         }
         let outcome = match verdict {
             Some(Verdict::Passes) => Outcome::Plausible,
             Some(Verdict::Inconclusive) => Outcome::Crashed,
-            _ if generated.has_crashed => Outcome::Crashed,
+            _ if account.has_crashed => Outcome::Crashed,
             _ => Outcome::Failed,
         };
         let attempt = Attempt {
             outcome,
-            seconds: generated.seconds.or(Some(start.elapsed().as_secs_f64())),
-            usd: generated.usd,
-            patch: generated.patch_file.as_deref().map(files::name),
+            seconds: account.seconds.or(Some(time.as_secs_f64())),
+            usd: account.usd,
+            patch: account.patch_file.as_deref().map(files::name),
         };
-        let mut details = generated.details.clone();
-        details.reason = reason_to_keep(&generated, best);
-        Ok(Self {
-            tool: generator.name().into(),
+        let mut details = account.details.clone();
+        details.reason = reason_to_keep(account, best);
+        Self {
+            tool: tool.into(),
             attempt,
             details,
             verdict,
             note,
             reason: failure.map(|failure| failure.reason.clone()).unwrap_or_default(),
             passing,
-            tried: validations.len(),
-            flaky,
+            tried: tested.verdicts.total(),
+            flaky: tested.flaky.into_iter().collect(),
             also_mended: best.map(|best| best.also_mended.to_vec()).unwrap_or_default(),
             problem: None,
-        })
+        }
     }
 }
 
 /// A history holds no source text, so this never quotes a compiler or a test.
-fn reason_to_keep(generated: &Generated, best: Option<&Validation>) -> String {
+fn reason_to_keep(account: &Account, best: Option<&Validation>) -> String {
     match best {
         Some(best) if best.verdict == Verdict::Passes => String::new(),
-        _ if !generated.details.reason.is_empty() => generated.details.reason.clone(),
+        _ if !account.details.reason.is_empty() => account.details.reason.clone(),
         Some(best) if best.has_timed_out => "the tests time out with its patch".into(),
         Some(best) if best.failing_targets.is_empty() && !best.broken_tests.is_empty() => {
             "its patch breaks other tests".into()
         }
         Some(best) => ending(best.verdict).into(),
-        None => note(generated, None),
+        None => note(account, None),
     }
 }
 
@@ -134,14 +103,62 @@ fn ending(verdict: Verdict) -> &'static str {
     }
 }
 
-fn note(generated: &Generated, best: Option<&Validation>) -> String {
+fn note(account: &Account, best: Option<&Validation>) -> String {
     let ending = match best {
-        None if generated.note.is_empty() => "found no patch".to_string(),
-        None => return generated.note.clone(),
+        None if account.note.is_empty() => "found no patch".to_string(),
+        None => return account.note.clone(),
         Some(Validation { verdict: verdict @ (Verdict::NotApplied | Verdict::Inconclusive), reason, .. }) => {
             format!("{}: {reason}", ending(*verdict))
         }
         Some(best) => ending(best.verdict).to_string(),
     };
-    if generated.note.is_empty() { ending } else { format!("{ending}; {}", generated.note) }
+    if account.note.is_empty() { ending } else { format!("{ending}; {}", account.note) }
+}
+
+#[cfg(test)]
+mod tests {
+    use fixpick_core::change::Change;
+
+    use super::*;
+    use crate::search::tested::tests::{own_patch, tested};
+
+    fn trial(verdicts: &[Verdict], account: &Account, can_show_failure: bool) -> Trial {
+        let tested = tested(verdicts.iter().map(|&verdict| (Change::default().into(), verdict)));
+        Trial::of("Tool", account, tested, can_show_failure, Duration::ZERO)
+    }
+
+    #[test]
+    fn a_tool_has_failed_only_if_it_had_its_chance() {
+        use Verdict::*;
+        // The verdicts, whether the tool crashed, whether the tests finish without a patch, and what follows.
+        let table: [(&[Verdict], _, _, _, _); 9] = [
+            (&[Fails, Inconclusive, Passes], false, true, Outcome::Plausible, Some(Passes)),
+            (&[NotApplied, Fails, NoCompile], false, true, Outcome::Failed, Some(Fails)),
+            (&[], false, true, Outcome::Failed, None),
+            (&[Fails, Inconclusive], false, true, Outcome::Crashed, Some(Inconclusive)),
+            (&[], true, true, Outcome::Crashed, None),
+            (&[Fails], true, true, Outcome::Crashed, Some(Fails)),
+            (&[], false, false, Outcome::Crashed, Some(Inconclusive)),
+            (&[Fails], false, false, Outcome::Crashed, Some(Inconclusive)),
+            (&[Passes], false, false, Outcome::Plausible, Some(Passes)),
+        ];
+        for (verdicts, has_crashed, can_show_failure, outcome, verdict) in table {
+            let trial = trial(verdicts, &Account { has_crashed, ..Account::default() }, can_show_failure);
+            assert_eq!((trial.attempt.outcome, trial.verdict), (outcome, verdict), "{verdicts:?} {has_crashed}");
+            assert_eq!(trial.tried, verdicts.len());
+        }
+    }
+
+    #[test]
+    fn the_user_hears_why_the_first_patch_failed_but_the_history_quotes_nothing() {
+        let trial = trial(&[Verdict::NoCompile, Verdict::Fails, Verdict::Fails], &Account::default(), true);
+        assert_eq!((&*trial.reason, &*trial.details.reason), ("1", "its patch does not pass the tests"));
+    }
+
+    #[test]
+    fn a_passing_patch_with_a_caution_comes_last() {
+        let tested = tested([true, false].map(|has_caution| (own_patch(has_caution), Verdict::Passes)));
+        let trial = Trial::of("Tool", &Account::default(), tested, true, Duration::ZERO);
+        assert_eq!(trial.passing.iter().map(|patch| patch.cautions().is_empty()).collect::<Vec<_>>(), [true, false]);
+    }
 }

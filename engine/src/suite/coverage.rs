@@ -6,12 +6,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
+use fixpick_core::locate::CodeLine;
 
-use super::{MainSources, Status, Suite};
+use super::{MainSources, Suite, TestStatus};
 use crate::error::InFile;
 use crate::jvm::Toolkit;
 use crate::jvm::fields::{self, Fields};
-use crate::workspace::Workspace;
+use crate::workspace::WorkingCopy;
 use crate::{Command, Monitor, Result, files, process};
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(1_800);
@@ -27,6 +28,13 @@ pub(crate) struct CoveredLine {
 }
 
 impl CoveredLine {
+    /// The line with this number, as the core's locating takes it.
+    pub fn as_code_line(&self, number: usize) -> CodeLine {
+        let (package, class) = self.class.rsplit_once('/').unwrap_or(("", &self.class));
+        let method = self.method.split('(').next().unwrap_or_default().replace("<init>", class);
+        CodeLine { package: package.replace('/', "."), class: class.into(), method, line: number }
+    }
+
     pub fn is_static_set_up(&self) -> bool {
         self.method.starts_with("<clinit>")
     }
@@ -43,7 +51,7 @@ impl LineCoverage {
     pub fn measure(
         suite: &Suite,
         sources: &MainSources,
-        built: &Workspace,
+        built: &WorkingCopy,
         toolkit: &Toolkit,
         monitor: &Monitor,
     ) -> Result<Self> {
@@ -109,7 +117,7 @@ impl LineCoverage {
         for (path, _, line) in self.lines() {
             files_by_class.insert(line.class.replace('/', "."), path.clone());
         }
-        for test in suite.with_status(Status::Failed) {
+        for test in suite.with_status(TestStatus::Failed) {
             for frame in suite.tests[test].failure().frames {
                 let lines = files_by_class.get(&frame.class).and_then(|path| self.files.get_mut(path));
                 if let Some(line) = lines.and_then(|lines| lines.get_mut(&frame.line)) {

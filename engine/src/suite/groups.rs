@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
 
-use super::{LineCoverage, Status, Suite};
+use super::{LineCoverage, Suite, TestStatus};
 
 /// How many of a test's lines stand for it: those that the fewest passing tests run.
 const TELLING_LINES: usize = 10;
@@ -13,7 +13,7 @@ const MANY_GROUPS: usize = 3;
 
 /// How much two tests must share. One fault lies on the path of every test that it fails.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kinship {
+pub(crate) enum Similarity {
     /// One of them runs most of the other's telling lines.
     Loose,
     /// Each does.
@@ -29,8 +29,13 @@ fn runs_most_of(test: usize, lines: &[WeightedLine]) -> bool {
 }
 
 /// Groups of indices into the suite's tests. The largest comes first, and tests that run no line come last.
-pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize], kinship: Kinship) -> Vec<Vec<usize>> {
-    let passing: FixedBitSet = suite.with_status(Status::Passed).collect();
+pub(crate) fn by_cause(
+    suite: &Suite,
+    coverage: &LineCoverage,
+    failing: &[usize],
+    similarity: Similarity,
+) -> Vec<Vec<usize>> {
+    let passing: FixedBitSet = suite.with_status(TestStatus::Passed).collect();
     let weight = |tests: &FixedBitSet| (1.0 + tests.intersection_count(&passing) as f64).powi(-2);
     let mut lines: Vec<WeightedLine> = coverage.lines().map(|(.., line)| (&line.tests, weight(&line.tests))).collect();
     lines.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -39,9 +44,9 @@ pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize]
     for &test in failing {
         let own = Vec::from_iter(lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES));
         let is_related = |(theirs, tests): &&mut (Vec<WeightedLine>, Vec<usize>)| {
-            let shares_lines = match kinship {
-                Kinship::Loose => runs_most_of(test, theirs) || runs_most_of(tests[0], &own),
-                Kinship::Close => runs_most_of(test, theirs) && runs_most_of(tests[0], &own),
+            let shares_lines = match similarity {
+                Similarity::Loose => runs_most_of(test, theirs) || runs_most_of(tests[0], &own),
+                Similarity::Close => runs_most_of(test, theirs) && runs_most_of(tests[0], &own),
             };
             let is_same_method = suite.tests[tests[0]].name.is_run_of_same_method(&suite.tests[test].name);
             shares_lines || is_same_method || (own.is_empty() && theirs.is_empty())
@@ -58,7 +63,7 @@ pub(crate) fn by_cause(suite: &Suite, coverage: &LineCoverage, failing: &[usize]
     let is_common_cause = |(tests, _): &WeightedLine| {
         together.iter().all(|&test| tests[test]) && 2 * tests.intersection_count(&passing) <= passing.count_ones(..)
     };
-    if kinship == Kinship::Loose && with_lines >= MANY_GROUPS && lines.iter().any(is_common_cause) {
+    if similarity == Similarity::Loose && with_lines >= MANY_GROUPS && lines.iter().any(is_common_cause) {
         groups.splice(..with_lines, [together]);
     }
     groups
@@ -74,7 +79,7 @@ mod tests {
     use crate::suite::{CoveredLine, TestResult};
 
     /// A test is a row such as `-110`: it fails, and runs the first two of three lines.
-    fn groups(rows: &[&str], kinship: Kinship) -> Vec<Vec<usize>> {
+    fn groups(rows: &[&str], similarity: Similarity) -> Vec<Vec<usize>> {
         let (mut suite, mut coverage) = (Suite::default(), LineCoverage::default());
         let lines = coverage.files.entry("Cart.java".into()).or_default();
         for (test, row) in rows.iter().enumerate() {
@@ -87,32 +92,32 @@ mod tests {
                 line.tests.set(test, cell == '1');
             }
         }
-        by_cause(&suite, &coverage, &Vec::from_iter(suite.with_status(Status::Failed)), kinship)
+        by_cause(&suite, &coverage, &Vec::from_iter(suite.with_status(TestStatus::Failed)), similarity)
     }
 
     #[test]
     fn a_set_up_that_every_test_runs_does_not_join_two_failures() {
         let rows = ["-111110", "-111101", "+111100", "+111100", "+111100"];
-        assert_eq!(groups(&rows, Kinship::Loose), [[0], [1]]);
+        assert_eq!(groups(&rows, Similarity::Loose), [[0], [1]]);
     }
 
     #[test]
     fn a_test_whose_lines_lie_within_another_s_is_only_loosely_related() {
         let rows = ["-1111", "-1100", "+1100"];
-        assert_eq!(groups(&rows, Kinship::Loose), [[0, 1]]);
-        assert_eq!(groups(&rows, Kinship::Close), [[0], [1]]);
+        assert_eq!(groups(&rows, Similarity::Loose), [[0, 1]]);
+        assert_eq!(groups(&rows, Similarity::Close), [[0], [1]]);
     }
 
     #[test]
     fn many_failures_that_share_a_line_which_most_passing_tests_miss_are_one_group() {
         let failing = ["-1110000", "-1001100", "-1000011"];
-        assert_eq!(groups(&[&failing[..], &["+1000000", "+0000000"]].concat(), Kinship::Loose), [[0, 1, 2]]);
-        assert_eq!(groups(&[&failing[..], &["+1000000", "+1000000"]].concat(), Kinship::Loose), [[0], [1], [2]]);
+        assert_eq!(groups(&[&failing[..], &["+1000000", "+0000000"]].concat(), Similarity::Loose), [[0, 1, 2]]);
+        assert_eq!(groups(&[&failing[..], &["+1000000", "+1000000"]].concat(), Similarity::Loose), [[0], [1], [2]]);
     }
 
     #[test]
     fn tests_that_run_no_line_come_last() {
-        assert_eq!(groups(&["-00", "-00", "-11"], Kinship::Loose), [vec![2], vec![0, 1]]);
+        assert_eq!(groups(&["-00", "-00", "-11"], Similarity::Loose), [vec![2], vec![0, 1]]);
     }
 
     proptest! {
@@ -122,8 +127,8 @@ mod tests {
         fn each_failing_test_is_in_one_group(rows in prop::collection::vec(prop::collection::vec(any::<bool>(), 14), 0..12)) {
             let row = |cells: &Vec<bool>| String::from_iter(cells.iter().enumerate().map(|(at, &cell)| if at == 0 { ['+', '-'] } else { ['0', '1'] }[cell as usize]));
             let texts = Vec::from_iter(rows.iter().map(row));
-            for kinship in [Kinship::Loose, Kinship::Close] {
-                let mut grouped = groups(&Vec::from_iter(texts.iter().map(String::as_str)), kinship).concat();
+            for similarity in [Similarity::Loose, Similarity::Close] {
+                let mut grouped = groups(&Vec::from_iter(texts.iter().map(String::as_str)), similarity).concat();
                 grouped.sort_unstable();
                 prop_assert_eq!(grouped, Vec::from_iter((0..rows.len()).filter(|&test| rows[test][0])));
             }

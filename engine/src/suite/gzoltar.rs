@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use super::{CoveredLine, Status, Suite};
+use super::{CoveredLine, Suite, TestStatus};
 
 pub(crate) struct Gzoltar<'a> {
     pub suite: &'a Suite,
@@ -12,8 +12,17 @@ pub(crate) struct Gzoltar<'a> {
     pub lines: Vec<(usize, &'a CoveredLine)>,
 }
 
+type FileWriter = fn(&Gzoltar, &mut dyn Write) -> Result<()>;
+
 impl Gzoltar<'_> {
-    pub fn write_spectra(&self, file: &mut dyn Write) -> Result<()> {
+    /// Each file's name, and what writes it.
+    pub const FILES: [(&'static str, FileWriter); 3] = [
+        ("spectra.csv", |coverage, file| coverage.write_spectra(file)),
+        ("matrix.txt", |coverage, file| coverage.write_matrix(file)),
+        ("tests.csv", |coverage, file| coverage.write_tests(file)),
+    ];
+
+    fn write_spectra(&self, file: &mut dyn Write) -> Result<()> {
         writeln!(file, "name")?;
         for (number, line) in &self.lines {
             let (package, class) = line.class.rsplit_once('/').unwrap_or(("", &line.class));
@@ -22,20 +31,20 @@ impl Gzoltar<'_> {
         Ok(())
     }
 
-    pub fn write_matrix(&self, file: &mut dyn Write) -> Result<()> {
+    fn write_matrix(&self, file: &mut dyn Write) -> Result<()> {
         for &test in &self.tests {
             let cells = self.lines.iter().flat_map(|(_, line)| if line.tests[test] { *b"1 " } else { *b"0 " });
-            let verdict = if self.suite.tests[test].status == Status::Failed { b'-' } else { b'+' };
+            let verdict = if self.suite.tests[test].status == TestStatus::Failed { b'-' } else { b'+' };
             file.write_all(&Vec::from_iter(cells.chain([verdict, b'\n'])))?;
         }
         Ok(())
     }
 
-    pub fn write_tests(&self, file: &mut dyn Write) -> Result<()> {
+    fn write_tests(&self, file: &mut dyn Write) -> Result<()> {
         let on_one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
         writeln!(file, "name,outcome,runtime,stacktrace")?;
         for test in self.tests.iter().map(|&test| &self.suite.tests[test]) {
-            let outcome = if test.status == Status::Failed { "FAIL" } else { "PASS" };
+            let outcome = if test.status == TestStatus::Failed { "FAIL" } else { "PASS" };
             let (name, trace) = (on_one_line(&test.name.to_string()), on_one_line(&test.trace));
             writeln!(file, "{name},{outcome},{},{trace}", test.time.as_nanos())?;
         }

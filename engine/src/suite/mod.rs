@@ -12,11 +12,12 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 pub(crate) use coverage::{CoveredLine, LineCoverage};
+pub(crate) use fixpick_core::failure::TestStatus;
 pub(crate) use fork::Fork;
-pub(crate) use groups::{Kinship, by_cause};
+pub(crate) use groups::{Similarity, by_cause};
 pub(crate) use gzoltar::Gzoltar;
 pub(crate) use sources::MainSources;
-pub(crate) use test_result::{Status, TestResult};
+pub(crate) use test_result::TestResult;
 
 use crate::TestName;
 use crate::jvm::fields::Fields;
@@ -83,7 +84,7 @@ impl Suite {
         }
         self.hanging_trace = stands.or(self.hanging_trace.take());
         for line in running.into_values() {
-            let result = TestResult::with_status(line, Status::Failed);
+            let result = TestResult::with_status(line, TestStatus::Failed);
             self.unfinished.push(result.name.clone());
             results.push(result);
         }
@@ -98,7 +99,7 @@ impl Suite {
     }
 
     /// Their indices.
-    pub fn with_status(&self, status: Status) -> impl Iterator<Item = usize> {
+    pub fn with_status(&self, status: TestStatus) -> impl Iterator<Item = usize> {
         (0..self.tests.len()).filter(move |&test| self.tests[test].status == status)
     }
 
@@ -107,6 +108,6 @@ impl Suite {
     }
 
     pub fn failing_among(&self, names: &BTreeSet<TestName>) -> Vec<usize> {
-        self.with_status(Status::Failed).filter(|&test| names.contains(&self.tests[test].name)).collect()
+        self.with_status(TestStatus::Failed).filter(|&test| names.contains(&self.tests[test].name)).collect()
     }
 }

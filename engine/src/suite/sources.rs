@@ -2,28 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fixpick_core::change::Tree;
 use fixpick_core::java::package_of;
-use fixpick_core::text::{decode, file_name};
+use fixpick_core::text::file_name;
 
-use crate::workspace::{Snapshot, objection_to};
+use crate::workspace::Snapshot;
 
 /// The paths for each package and file name.
 pub(crate) struct MainSources(BTreeMap<(String, String), Vec<String>>);
 
-/// The build writes such a file again, so a patch to it would be lost.
-fn is_generated(path: &str) -> bool {
-    ["/target/generated", "/build/generated"].iter().any(|folder| format!("/{path}").contains(folder))
-}
-
 impl MainSources {
     pub fn of(snapshot: &Snapshot) -> Self {
         let mut paths: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for path in snapshot.paths().iter().filter(|path| path.ends_with(".java")) {
-            if objection_to(path, false).is_none() && !is_generated(path) && file_name(path) != "module-info.java" {
-                let package = package_of(&decode(&snapshot.read(path).unwrap_or_default())).to_string();
-                paths.entry((package, file_name(path).to_string())).or_default().push(path.clone());
-            }
+        for source in snapshot.main_sources() {
+            let class = (package_of(&source.text).to_string(), file_name(&source.name).to_string());
+            paths.entry(class).or_default().push(source.name.clone());
         }
         Self(paths)
     }

@@ -2,24 +2,17 @@
 
 use std::time::Duration;
 
-use fixpick_core::failure::{self, Failure};
+use fixpick_core::failure::{self, Failure, TestStatus};
 
 use crate::TestName;
 use crate::jvm::fields::Fields;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Status {
-    Passed,
-    Failed,
-    Skipped,
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct TestResult {
     /// What runs it again.
     pub id: String,
     pub name: TestName,
-    pub status: Status,
+    pub status: TestStatus,
     /// With its set-up.
     pub time: Duration,
     pub trace: String,
@@ -33,15 +26,15 @@ impl TestResult {
     /// `None` for a line that is no result.
     pub fn of(line: &Fields) -> Option<Self> {
         let status = match line.word.as_str() {
-            "passed" => Status::Passed,
-            "failed" => Status::Failed,
-            "skipped" => Status::Skipped,
+            "passed" => TestStatus::Passed,
+            "failed" => TestStatus::Failed,
+            "skipped" => TestStatus::Skipped,
             _ => return None,
         };
         Some(Self::with_status(line, status))
     }
 
-    pub(super) fn with_status(line: &Fields, status: Status) -> Self {
+    pub(super) fn with_status(line: &Fields, status: TestStatus) -> Self {
         let (name, time) = (TestName::new(&line.text(1), &line.text(2)), Duration::from_millis(line.number(3) as u64));
         Self { id: line.text(0), name, status, time, trace: line.text(4), is_set_up: false, fork: 0 }
     }
@@ -63,6 +56,6 @@ impl TestResult {
                 message.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c == '/'));
             Vec::from_iter(words.map(String::from))
         };
-        other.status == Status::Failed && steady_words(self) == steady_words(other)
+        other.status == TestStatus::Failed && steady_words(self) == steady_words(other)
     }
 }

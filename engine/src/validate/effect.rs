@@ -2,7 +2,7 @@
 
 use fixpick_core::failure::{Failure, is_assertion, split_test_name};
 
-use crate::suite::{Status, TestResult};
+use crate::suite::{TestResult, TestStatus};
 
 /// Rising with what it says for the changed line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +20,7 @@ pub(crate) enum TargetEffect {
 
 impl TargetEffect {
     pub(super) fn on_target(before: &TestResult, after: &TestResult) -> Self {
-        if after.status == Status::Passed {
+        if after.status == TestStatus::Passed {
             return Self::Changed;
         }
         let (before, after) = (before.failure(), after.failure());

@@ -2,17 +2,16 @@
 
 use fixpick_core::change::{Change, Tree};
 
-use super::{Validation, Validator, Verdict, old_classes};
+use super::{Validation, Validator};
 use crate::test_name::listed;
-use crate::workspace::objection_to;
-use crate::{Monitor, Result, TestName};
+use crate::{Monitor, Result, TestName, Verdict};
 
 fn flaky(tests: Vec<TestName>, what: &str) -> Validation {
     let names = if tests.is_empty() { "the tests".to_string() } else { listed(&tests) };
     Validation { flaky: tests, ..Validation::new(Verdict::Inconclusive, format!("flaky: {names} {what}.")) }
 }
 
-impl Validator {
+impl Validator<'_> {
     /// The verdict that stands, given that of the first run. `run` tests the change again.
     pub(super) fn rechecked(
         &self,
@@ -21,7 +20,7 @@ impl Validator {
         run: impl Fn() -> Result<Validation>,
         monitor: &Monitor,
     ) -> Result<Validation> {
-        let mends_a_target = first.failing_targets.len() < self.baseline.targets.len();
+        let mends_a_target = first.failing_targets.len() < self.unpatched.targets.len();
         let breaks_others_only = first.failing_targets.is_empty() && !first.broken_tests.is_empty();
         match first.verdict {
             Verdict::Passes => self.confirmed(run()?, monitor),
@@ -51,13 +50,13 @@ impl Validator {
             Verdict::Inconclusive => return Ok(second),
             _ => return Ok(flaky(second.red_tests(), "passed with the patch, and then failed with it")),
         }
-        if self.is_baseline_steady.get().is_none() && self.can_show_failure() {
+        if self.fails_steadily.get().is_none() && self.unpatched.can_show_failure() {
             let unpatched = self.run_once(&Change::default(), None, monitor)?;
-            _ = self.is_baseline_steady.set(unpatched.verdict != Verdict::Passes);
+            _ = self.fails_steadily.set(unpatched.verdict != Verdict::Passes);
         }
-        if self.is_baseline_steady.get() == Some(&false) {
+        if self.fails_steadily.get() == Some(&false) {
             return Ok(flaky(
-                Vec::from_iter(self.baseline.targets.iter().cloned()),
+                Vec::from_iter(self.unpatched.targets.iter().cloned()),
                 "failed without a patch, and then passed without one",
             ));
         }
@@ -81,7 +80,7 @@ impl Validator {
     fn builds_sources(&self, change: &Change, monitor: &Monitor) -> Result<bool> {
         let patched = change.files().find(|(path, file)| path.ends_with(".java") && file.old.is_some());
         let Some((path, _)) = patched else { return Ok(true) };
-        if self.baseline.targets.is_empty() {
+        if self.unpatched.targets.is_empty() {
             return Ok(true);
         }
         let module = path.rfind("src/").map_or("", |start| &path[..start + "src/".len()]);
@@ -89,13 +88,12 @@ impl Validator {
             return Ok(known);
         }
         let mut is_built = true;
-        if self.build.is_none() && old_classes::may_exist(path, self.project(), &self.tests) {
-            let is_in_module = |other: &&String| {
-                other.starts_with(module) && other.ends_with(".java") && objection_to(other, false).is_none()
-            };
+        if self.harness.may_find_old_class(path) {
+            let snapshot = &self.harness.snapshot;
+            let sources = snapshot.main_sources().iter().map(|source| source.name.as_str());
             let mut broken = Change::default();
-            for source in self.snapshot.paths().iter().filter(is_in_module).map(String::as_str).chain([path]) {
-                broken.set(source, self.snapshot.read(source), Some(b"this is not Java\n".to_vec()));
+            for source in sources.filter(|source| source.starts_with(module)).chain([path]) {
+                broken.set(source, snapshot.read(source), Some(b"this is not Java\n".to_vec()));
             }
             is_built = self.run_once(&broken, None, monitor)?.failing_targets.is_empty();
         }

@@ -1,30 +1,12 @@
+//! A verdict on a change, and what it rests on.
+
 use serde::Serialize;
 
 use super::TargetEffect;
-use crate::TestName;
+use crate::{TestName, Verdict};
 
-/// What testing a change showed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The targets pass and no green test turned red, twice.
-    #[strum(to_string = "passes")]
-    Passes,
-    #[strum(to_string = "fails")]
-    Fails,
-    #[strum(to_string = "does not compile")]
-    NoCompile,
-    #[strum(to_string = "does not apply")]
-    NotApplied,
-    /// The harness broke, was stopped or is flaky. This is never evidence against a change.
-    #[strum(to_string = "inconclusive")]
-    Inconclusive,
-}
-
-/// A verdict, and what it rests on.
+/// Its JSON keys are a contract.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Validation {
     pub verdict: Verdict,
     /// In words. It is empty where the verdict says all.
@@ -52,7 +34,7 @@ pub struct Validation {
 }
 
 impl Validation {
-    pub(super) fn new(verdict: Verdict, reason: impl ToString) -> Self {
+    pub(crate) fn new(verdict: Verdict, reason: impl ToString) -> Self {
         let (failing_targets, broken_tests, flaky, also_mended) = Default::default();
         Self {
             verdict,
@@ -81,15 +63,5 @@ impl TargetEffect {
     pub(crate) fn of(validation: &Validation) -> Self {
         let breaks_only_others = validation.failing_targets.is_empty() && !validation.broken_tests.is_empty();
         if validation.verdict == Verdict::Passes || breaks_only_others { Self::Mended } else { validation.effect }
-    }
-}
-
-#[test]
-fn a_case_words_each_verdict_as_the_command_line_does() {
-    for verdict in [Verdict::Passes, Verdict::Fails, Verdict::NoCompile, Verdict::NotApplied, Verdict::Inconclusive] {
-        let mut patch = fixpick_core::case::TestedPatch::default();
-        patch.verdict = serde_json::json!(verdict).as_str().unwrap().into();
-        assert_eq!(patch.verdict_in_words(), verdict.to_string());
-        assert_eq!(patch.passes(), verdict == Verdict::Passes);
     }
 }

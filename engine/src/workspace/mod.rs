@@ -2,8 +2,8 @@
 
 mod built;
 mod copy;
-mod editable;
 mod left_out;
+mod roles;
 mod scratch;
 mod snapshot;
 mod working_copy;
@@ -13,10 +13,9 @@ use std::path::{Path, PathBuf};
 use fixpick_core::change::Change;
 
 pub(crate) use built::Built;
-pub(crate) use editable::{is_backup, objection_to};
 pub(crate) use left_out::LeftOut;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use working_copy::Workspace;
+pub(crate) use working_copy::WorkingCopy;
 
 use crate::error::{InFile, refuse};
 use crate::{Result, files};

@@ -1,53 +1,105 @@
-//! A change may touch main sources only. Anything else could make the tests pass without mending the code.
+//! The snapshot's files by their roles, and which of them a change may touch.
 
-use fixpick_core::change::{Change, Tree};
-use fixpick_core::java::{is_in_main_folder, is_in_test_folder, package_of};
-use fixpick_core::text::{decode, file_name};
+use std::collections::BTreeSet;
 
-const BUILD_FOLDERS: [&str; 5] = ["buildSrc", "build-logic", "gradle", "scripts", "target"];
-const OTHER_JVM_SOURCES: [&str; 3] = [".kt", ".groovy", ".scala"];
-/// A main class in one of these packages would take the place of the test framework's own.
-const TEST_FRAMEWORKS: [&str; 6] =
-    ["org/junit/", "junit/framework/", "org/opentest4j/", "org/testng/", "org/hamcrest/", "org/assertj/"];
+use fixpick_core::change::{Change, FileChange, Tree};
+use fixpick_core::java::{
+    FileRole, SourceFile, decode_source, is_in_test_folder, package_of, role_of, shadows_test_framework,
+};
+use fixpick_core::text::file_name;
 
-/// Where tests lie beside the code, only their names tell.
-fn is_named_as_test(path: &str) -> bool {
-    let class = file_name(path).trim_end_matches(".java");
-    let starts_as_test = class.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    starts_as_test || ["Test", "Tests", "TestCase", "_TEST"].iter().any(|ending| class.ends_with(ending))
+use super::Snapshot;
+use crate::TestName;
+
+/// The main sources and then the tests' sources, each sorted by name.
+pub(super) struct JavaFiles {
+    all: Vec<SourceFile>,
+    main_count: usize,
 }
 
-/// Why a change may not touch this path, as in "is a test". `None` if it may.
-pub(crate) fn objection_to(path: &str, is_new: bool) -> Option<&'static str> {
-    let mut outer_folders =
-        path.split('/').rev().skip(1).collect::<Vec<_>>().into_iter().rev().take_while(|folder| *folder != "src");
-    let is_in_build_folder = outer_folders.next().is_some_and(|first| BUILD_FOLDERS.contains(&first))
-        || path.split('/').any(|part| part.starts_with('.'));
-    let is_main = is_in_main_folder(path);
-    let configures_tests = ["junit", "testng"].iter().any(|word| file_name(path).to_lowercase().contains(word));
-    let is_main_resource = is_main && path.contains("src/main/resources/") && !configures_tests;
-    let is_source =
-        path.ends_with(".java") || (is_main && OTHER_JVM_SOURCES.iter().any(|ending| path.ends_with(ending)));
-    if is_in_test_folder(path) || (is_source && !is_main && is_named_as_test(path)) {
-        Some("belongs to the tests")
-    } else if is_in_build_folder || !(is_source || is_main_resource) {
-        Some("is not a main source")
-    } else if is_new && TEST_FRAMEWORKS.iter().any(|package| format!("/{path}").contains(&format!("/{package}"))) {
-        Some("would replace a class of the test framework")
-    } else {
-        None
-    }
+/// Why a change may not touch a file. It displays as the end of a sentence about that file.
+#[derive(Debug, Clone, Copy, PartialEq, strum::Display)]
+pub(crate) enum Objection {
+    #[strum(to_string = "belongs to the tests")]
+    BelongsToTests,
+    #[strum(to_string = "is not a main source")]
+    NotMainSource,
+    #[strum(to_string = "would replace a class of the test framework")]
+    ShadowsTestFramework,
+    #[strum(to_string = "is a copy of a class")]
+    CopyOfClass,
 }
 
-/// Whether a file that the change adds declares a class of the project again, outside its package's folder.
-pub(crate) fn is_backup(path: &str, change: &Change, tree: &dyn Tree) -> bool {
-    let new = |wanted: &str| change.files().find(|(path, _)| *path == wanted).map(|(_, file)| file.new.as_deref());
-    let source = decode(new(path).flatten().unwrap_or_default());
-    let package = package_of(&source);
-    if package.is_empty() {
-        return false;
+impl Snapshot {
+    fn role(&self, path: &str, text: &str) -> FileRole {
+        let is_named_faulty = self.named_faulty.iter().any(|faulty| faulty == path) && !is_in_test_folder(path, text);
+        if is_named_faulty { FileRole::MainSource } else { role_of(path, text) }
     }
-    let place = format!("{}/{}", package.replace('.', "/"), file_name(path));
-    let is_kept = |other: &String| other.ends_with(&place) && new(other) != Some(None);
-    !path.ends_with(&place) && tree.paths().iter().any(is_kept)
+
+    fn java_files(&self) -> &JavaFiles {
+        self.java_files.get_or_init(|| {
+            let (mut all, mut tests) = (Vec::new(), Vec::new());
+            let is_java = |path: &&String| path.ends_with(".java") && file_name(path) != "module-info.java";
+            for path in self.paths().iter().filter(is_java) {
+                let source = SourceFile::from_bytes(path, &self.read(path).unwrap_or_default());
+                match self.role(path, &source.text) {
+                    FileRole::MainSource => all.push(source),
+                    FileRole::Test | FileRole::TestSupport => tests.push(source),
+                    FileRole::Resource | FileRole::BuildFile | FileRole::Output => {}
+                }
+            }
+            let main_count = all.len();
+            all.extend(tests);
+            JavaFiles { all, main_count }
+        })
+    }
+
+    /// The main sources, and then the tests and their support. Here and below, names are relative to the project.
+    pub fn sources(&self) -> &[SourceFile] {
+        &self.java_files().all
+    }
+
+    pub fn main_sources(&self) -> &[SourceFile] {
+        &self.sources()[..self.java_files().main_count]
+    }
+
+    pub fn test_sources(&self) -> &[SourceFile] {
+        &self.sources()[self.java_files().main_count..]
+    }
+
+    /// The files that hold these tests.
+    pub fn sources_of<'a>(&self, tests: impl IntoIterator<Item = &'a TestName>) -> Vec<&SourceFile> {
+        let classes: BTreeSet<_> = tests.into_iter().map(TestName::whole_class).collect();
+        self.test_sources().iter().filter(|source| classes.iter().any(|class| class.is_in_file(&source.name))).collect()
+    }
+
+    /// Each file of a change that it may not touch, with the reason.
+    pub fn objections(&self, change: &Change) -> Vec<(String, Objection)> {
+        change
+            .files()
+            .filter_map(|(path, file)| Some((path.to_string(), self.objection(path, file, change)?)))
+            .collect()
+    }
+
+    fn objection(&self, path: &str, file: &FileChange, change: &Change) -> Option<Objection> {
+        // The old text decides, so that a patch cannot turn a test into a main source.
+        let text = decode_source(file.old.as_deref().or(file.new.as_deref()).unwrap_or_default());
+        let (real_path, is_new) = (self.real_path(path), file.old.is_none());
+        match self.role(&real_path, &text) {
+            role if role.belongs_to_tests() => Some(Objection::BelongsToTests),
+            role if !role.may_be_patched() => Some(Objection::NotMainSource),
+            _ if is_new && shadows_test_framework(&real_path) => Some(Objection::ShadowsTestFramework),
+            _ if is_new && self.is_copy_of_class(path, &text, change) => Some(Objection::CopyOfClass),
+            _ => None,
+        }
+    }
+
+    /// Whether a file that the change adds declares a class of the project again, outside its package's folder.
+    fn is_copy_of_class(&self, path: &str, text: &str, change: &Change) -> bool {
+        let package = package_of(text);
+        let place = format!("{}/{}", package.replace('.', "/"), file_name(path));
+        let is_deleted = |wanted: &str| change.files().any(|(path, file)| path == wanted && file.new.is_none());
+        let is_original = |other: &String| other.ends_with(&place) && !is_deleted(other);
+        !package.is_empty() && !path.ends_with(&place) && self.paths().iter().any(is_original)
+    }
 }

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use fixpick_core::change::Tree;
 
+use super::roles::JavaFiles;
 use super::scratch::{PREFIX, Scratch};
 use super::{LeftOut, copy};
 use crate::error::{InFile, refuse};
 use crate::{Error, Monitor, Result, files};
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Entry {
+pub(super) enum SnapshotEntry {
     Folder,
     File {
         length: u64,
@@ -28,11 +30,15 @@ pub(crate) struct Snapshot {
     /// The user's folder.
     pub project: PathBuf,
     /// By their paths below the project. A folder comes before what it holds.
-    pub(super) entries: BTreeMap<PathBuf, Entry>,
+    pub(super) entries: BTreeMap<PathBuf, SnapshotEntry>,
     /// The names of the files among them.
     paths: Vec<String>,
     /// Whether some ignored folder was not copied.
     pub is_partial: bool,
+    /// The files that the user named as faulty. Such a file is a main source although it looks like a test.
+    pub named_faulty: Vec<String>,
+    /// They are read when they are first needed.
+    pub(super) java_files: OnceLock<JavaFiles>,
 }
 
 impl Snapshot {
@@ -41,8 +47,15 @@ impl Snapshot {
             refuse!("{}: there is no such folder. Name the project's folder.", files::name(project));
         }
         let project = project.canonicalize().in_file(project)?;
-        let mut snapshot =
-            Self { scratch: Scratch::new()?, project, entries: BTreeMap::new(), paths: Vec::new(), is_partial: false };
+        let mut snapshot = Self {
+            scratch: Scratch::new()?,
+            project,
+            entries: BTreeMap::new(),
+            paths: Vec::new(),
+            is_partial: false,
+            named_faulty: Vec::new(),
+            java_files: OnceLock::new(),
+        };
         // Each is a real folder, its path in the copy, and the real folders that links led through to it.
         let mut waiting = vec![(snapshot.project.clone(), PathBuf::new(), Vec::new())];
         while let Some((folder, below, mut through)) = waiting.pop() {
@@ -50,7 +63,7 @@ impl Snapshot {
                 return Err(Error::Cancelled);
             }
             fs::create_dir_all(snapshot.folder().join(&below)).in_file(&folder)?;
-            snapshot.entries.insert(below.clone(), Entry::Folder);
+            snapshot.entries.insert(below.clone(), SnapshotEntry::Folder);
             through.push(folder.clone());
             // A folder that the user cannot read is none that their build reads.
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
@@ -66,7 +79,7 @@ impl Snapshot {
                 }
             }
         }
-        let files = snapshot.entries.iter().filter(|(_, entry)| matches!(entry, Entry::File { .. }));
+        let files = snapshot.entries.iter().filter(|(_, entry)| matches!(entry, SnapshotEntry::File { .. }));
         snapshot.paths = files.map(|(path, _)| files::name(path)).collect();
         snapshot.paths.sort_unstable();
         Ok(snapshot)
@@ -82,14 +95,14 @@ impl Snapshot {
             let up = below.components().skip(1).map(|_| Path::new(".."));
             let target = PathBuf::from_iter(up.chain([Path::new("."), inside]));
             copy::link(&target, &copied).in_file(path)?;
-            self.entries.insert(below, Entry::Link(target));
+            self.entries.insert(below, SnapshotEntry::Link(target));
         } else if found.is_dir() {
             return Ok(Some(real));
         } else if found.is_file() {
             // Build output from the future would look newer than any patch.
             let modified = found.modified().in_file(path)?.min(SystemTime::now());
             match copy::file(path, &copied, modified) {
-                Ok(()) => _ = self.entries.insert(below, Entry::File { length: found.len(), modified }),
+                Ok(()) => _ = self.entries.insert(below, SnapshotEntry::File { length: found.len(), modified }),
                 Err(cause)
                     if matches!(cause.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::PermissionDenied) => {}
                 Err(cause) => refuse!("{}: it cannot be copied ({cause}).", files::name(path)),

@@ -12,7 +12,7 @@ use fixpick_core::limits;
 use fixpick_core::text::file_name;
 
 use super::scratch::{MARKER, Scratch};
-use super::snapshot::Entry;
+use super::snapshot::SnapshotEntry;
 use super::{Snapshot, copy};
 use crate::error::InFile;
 use crate::{Result, files};
@@ -20,7 +20,7 @@ use crate::{Result, files};
 /// Ant takes a source for unchanged unless it is a second newer than its class, and on FAT two.
 const AHEAD_OF_ANY_CLASS: Duration = Duration::from_secs(3);
 
-pub(crate) struct Workspace {
+pub(crate) struct WorkingCopy {
     scratch: Scratch,
     folder: PathBuf,
     snapshot: Arc<Snapshot>,
@@ -33,7 +33,7 @@ fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
     Some((found.len(), found.modified().ok()?))
 }
 
-impl Workspace {
+impl WorkingCopy {
     pub fn new(snapshot: &Arc<Snapshot>) -> Result<Self> {
         let scratch = Scratch::new()?;
         // Gradle names a project after its folder.
@@ -108,13 +108,13 @@ impl Workspace {
         for (below, entry) in &self.snapshot.clone().entries {
             let path = self.folder.join(below);
             match entry {
-                Entry::Folder => fs::create_dir_all(&path),
-                Entry::Link(_) if path.is_symlink() => Ok(()),
-                Entry::Link(target) => copy::link(target, &path),
-                Entry::File { modified, .. } if below.extension().is_some_and(|ending| ending == "java") => {
+                SnapshotEntry::Folder => fs::create_dir_all(&path),
+                SnapshotEntry::Link(_) if path.is_symlink() => Ok(()),
+                SnapshotEntry::Link(target) => copy::link(target, &path),
+                SnapshotEntry::File { modified, .. } if below.extension().is_some_and(|ending| ending == "java") => {
                     self.restore(below, time_of_sources.unwrap_or(*modified))
                 }
-                Entry::File { modified, .. } => self.restore(below, *modified),
+                SnapshotEntry::File { modified, .. } => self.restore(below, *modified),
             }
             .in_file(&path)?;
         }
@@ -141,9 +141,9 @@ impl Workspace {
             let Ok(entry) = entry else { continue };
             let below = entry.path().strip_prefix(&self.folder).unwrap_or(entry.path());
             let is_intact = match self.snapshot.entries.get(below) {
-                Some(Entry::Folder) => entry.file_type().is_dir(),
-                Some(Entry::Link(target)) => fs::read_link(entry.path()).is_ok_and(|found| found == *target),
-                Some(Entry::File { .. }) => {
+                Some(SnapshotEntry::Folder) => entry.file_type().is_dir(),
+                Some(SnapshotEntry::Link(target)) => fs::read_link(entry.path()).is_ok_and(|found| found == *target),
+                Some(SnapshotEntry::File { .. }) => {
                     stamp_of(entry.path()).is_some_and(|stamp| self.intact.get(below) == Some(&stamp))
                 }
                 None => false,
@@ -192,7 +192,8 @@ impl Workspace {
                 .is_some_and(|(module, _)| self.snapshot.folder().join(module).join("src/main").is_dir());
             path.ends_with(".java") && (source_folders.contains(&folder) || is_below_sources || is_below_main)
         };
-        let is_link = |path: &String| matches!(self.snapshot.entries.get(Path::new(path)), Some(Entry::Link(_)));
+        let is_link =
+            |path: &String| matches!(self.snapshot.entries.get(Path::new(path)), Some(SnapshotEntry::Link(_)));
         let read = |path: &str| files::read(&self.folder.join(path), limits::PROJECT).ok();
         let (links, others): (Vec<_>, Vec<_>) = self.written_files().partition(is_link);
         let mut change = Change::default();

@@ -21,7 +21,7 @@ const TARGETS: Column = &["targets", "target"];
 const REPORT: Column = &["report"];
 const COLUMNS: [Column; 8] = [BUG, FILE, LINES, ERRORS, PROJECT, TEST, TARGETS, REPORT];
 
-pub struct Listed {
+pub struct ListedBug {
     pub name: String,
     pub project: PathBuf,
     pub bug: BugArguments,
@@ -31,7 +31,7 @@ pub struct Listed {
 }
 
 /// Without a project column, a bug's project is below `sources`.
-pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<Listed>> {
+pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<ListedBug>> {
     let folder = std::path::absolute(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
     let sources = sources.map(std::path::absolute).transpose()?;
     let (mut bugs, mut places, mut ignored) = (Vec::new(), HashMap::new(), None);
@@ -46,7 +46,7 @@ pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<Listed>> {
         let place = *places.entry(bug_id(name)).or_insert(bugs.len());
         if place == bugs.len() {
             let (bug, test, targets, report) = Default::default();
-            bugs.push(Listed { name: name.into(), project, bug, test, targets, report });
+            bugs.push(ListedBug { name: name.into(), project, bug, test, targets, report });
         }
         bugs[place].bug.files.push(file);
         bugs[place].complete_from(&row, &folder);
@@ -57,7 +57,7 @@ pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<Listed>> {
     Ok(bugs)
 }
 
-impl Listed {
+impl ListedBug {
     /// Of a bug's rows, the first that fills a cell counts.
     fn complete_from(&mut self, row: &Row, folder: &Path) {
         let filled = |column| row.filled(column).ok();

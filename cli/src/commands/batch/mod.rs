@@ -9,7 +9,7 @@ use fixpick_core::rank::plan;
 use fixpick_core::text::FileNames;
 use serde_json::json;
 
-use manifest::Listed;
+use manifest::ListedBug;
 
 use super::plan::shell_line;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, for_planning};
@@ -79,7 +79,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
                 }
             }
             if jobs.is_empty() {
-                output::note(format!("warning: {} gets no job. {}", listed.name, plan.warnings.join(" ")));
+                output::note(format!("warning: {} gets no job. {}", listed.name, plan.warning_texts().join(" ")));
             }
         }
         planned.push((listed.name, plan, jobs));
@@ -115,7 +115,7 @@ fn history_name(bug: &str, tool: Option<&str>, seed: Option<u64>) -> String {
 }
 
 /// Paths are absolute, since a cluster may start the job anywhere.
-fn job(arguments: &Arguments, listed: &Listed, tools: &[&str], seed: Option<u64>, history: &str) -> Result<String> {
+fn job(arguments: &Arguments, listed: &ListedBug, tools: &[&str], seed: Option<u64>, history: &str) -> Result<String> {
     let absolute = |path: &Path| std::path::absolute(path).map(|path| files::name(&path));
     let mut words = vec![files::name(&std::env::current_exe()?), "run".into()];
     words.extend(listed.bug.files.iter().cloned());

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fixpick_core::history::{self, Study};
 use fixpick_core::text::counted;
-use fixpick_engine::store::Store;
+use fixpick_engine::history_file::HistoryFile;
 use serde_json::json;
 
 use crate::{files, output};
@@ -31,7 +31,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let store = Store::open(&arguments.output)?;
+    let file = HistoryFile::open(&arguments.output)?;
     let (bugs, outcomes) = (files::read_input(&arguments.bugs)?, files::read_input(&arguments.outcomes)?);
     let read_source = |bug: &str, file: &str| files::study_file(&arguments.sources, bug, file);
     let built = history::build(&Study {
@@ -43,7 +43,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     output::warn(&built.preview(&Default::default(), false).notes);
     let [bugs, tools, attempts] =
         [built.history.bugs.iter().count(), built.history.tools.iter().count(), built.history.attempts.iter().count()];
-    store.replace(built.history, Some(&arguments.origin))?;
+    file.replace(built.history, Some(&arguments.origin))?;
     match json {
         true => output::json(&json!({ "bugs": bugs, "tools": tools, "attempts": attempts })),
         false => output::line(format!(

@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use fixpick_core::rank::toolranker_files;
-use fixpick_engine::store::{self, Store};
+use fixpick_engine::histories::evidence_of;
+use fixpick_engine::history_file::{self, HistoryFile};
 use serde_json::json;
 
 use super::Chosen;
-use crate::evidence::evidence_of;
 use crate::{files, output};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -47,8 +47,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
             written = tools.iter().map(|(name, _)| folder.join(name)).collect();
             files::write_all(&folder, &tools)?
         }
-        (Format::Json, Some(path), _) => Store::open(path)?.replace(history, None)?,
-        (Format::Csv, Some(path), _) => store::export_csv(&history, path)?,
+        (Format::Json, Some(path), _) => HistoryFile::open(path)?.replace(history, None)?,
+        (Format::Csv, Some(path), _) => history_file::export_csv(&history, path)?,
         (Format::Json, None, output) => files::write_or_print(output.as_deref(), &history.to_file(&name))?,
         (Format::Csv, None, output) => files::write_or_print(output.as_deref(), history.to_csv().as_bytes())?,
     }

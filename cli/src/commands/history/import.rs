@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use fixpick_core::history::{History, Import, ImportContext, is_history_file};
 use fixpick_core::limits;
-use fixpick_engine::store::{self, Store, now};
+use fixpick_engine::history_file::{self, HistoryFile, now};
 
 use crate::{files, output};
 
@@ -71,8 +71,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         Ok(preview)
     };
     let preview = match arguments.dry_run {
-        true => apply(&mut store::read_or_new(&arguments.output)?)?,
-        false => Store::open(&arguments.output)?.update(apply)?,
+        true => apply(&mut history_file::read_or_new(&arguments.output)?)?,
+        false => HistoryFile::open(&arguments.output)?.update(apply)?,
     };
     match json {
         true => output::json(&preview),

@@ -8,13 +8,14 @@ mod show;
 
 use anyhow::Result;
 use fixpick_core::history::History;
+use fixpick_engine::histories;
 
 pub use import::find_source;
 
-use crate::evidence::{HistoryArguments, load_histories};
+use crate::evidence::HistoryArguments;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum HistoryCommand {
     Build(build::Arguments),
     Import(import::Arguments),
     Export(export::Arguments),
@@ -31,20 +32,20 @@ struct Chosen {
     history: HistoryArguments,
 }
 
-pub fn run(command: Command, json: bool) -> Result<()> {
+pub fn run(command: HistoryCommand, json: bool) -> Result<()> {
     match command {
-        Command::Build(arguments) => build::run(arguments, json),
-        Command::Import(arguments) => import::run(arguments, json),
-        Command::Export(arguments) => export::run(arguments, json),
-        Command::Record(arguments) => record::run(arguments, json),
-        Command::Show(arguments) => show::run(arguments, json),
+        HistoryCommand::Build(arguments) => build::run(arguments, json),
+        HistoryCommand::Import(arguments) => import::run(arguments, json),
+        HistoryCommand::Export(arguments) => export::run(arguments, json),
+        HistoryCommand::Record(arguments) => record::run(arguments, json),
+        HistoryCommand::Show(arguments) => show::run(arguments, json),
     }
 }
 
 impl Chosen {
     fn merged(self) -> Result<History> {
         let mut merged = History::default();
-        load_histories(&[self.positional, self.history.names].concat())?
+        histories::load(&[self.positional, self.history.names].concat())?
             .into_iter()
             .for_each(|history| merged.merge_keeping_judgements(std::sync::Arc::unwrap_or_clone(history)));
         Ok(merged)

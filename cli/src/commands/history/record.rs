@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fixpick_core::history::{Attempt, Outcome, OwnRun};
+use fixpick_core::history::{Attempt, Details, Outcome, OwnRun};
 use fixpick_core::sheet;
-use fixpick_engine::store::{Store, now};
+use fixpick_engine::history_file::{HistoryFile, now};
 use serde_json::json;
 
 use crate::bug::BugArguments;
@@ -41,15 +41,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let store = Store::open(&arguments.history)?;
+    let file = HistoryFile::open(&arguments.history)?;
     let analysis = arguments.bug.open()?.analyse()?;
     output::warn(&analysis.warnings);
     let Arguments { outcome, seconds, usd, name, .. } = arguments;
-    let mut run = OwnRun::from(Attempt { outcome, seconds, usd, patch: None });
-    (run.seed, run.details.reason) = (arguments.seed, arguments.reason.unwrap_or_default());
-    let tool = store.update(|history| {
+    let details = Details { reason: arguments.reason.unwrap_or_default(), ..Details::default() };
+    let run = OwnRun { attempt: Attempt { outcome, seconds, usd, patch: None }, seed: arguments.seed, details };
+    let tool = file.update(|history| {
         let tool = history.spelling_of_tool(&arguments.tool)?;
-        history.record_in_full(&analysis.bug, name, &tool, run, now())?;
+        history.record(&analysis.bug, name, &tool, run, now())?;
         Ok(tool)
     })?;
     match json {

@@ -1,27 +1,22 @@
-mod case;
-mod effort;
-mod models;
-mod summary;
-mod tally;
-mod with_build;
-mod with_command;
+mod json;
+mod text;
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use fixpick_core::failure::Failure;
-use fixpick_engine::store::Store;
-use fixpick_engine::{Bug, Recording, apply_to_project, path_in, seconds};
-
-use models::{ModelArguments, Models};
+use fixpick_engine::{
+    LocateOptions, Models, Project, ProjectOptions, Recording, RepairOptions, apply_to_project, path_in, repair,
+    seconds,
+};
 
 use crate::bug::BugArguments;
 use crate::case::CaseArgument;
+use crate::progress::{Following, monitor};
 use crate::testing::{TestArguments, exit_code};
-use crate::{files, signals};
+use crate::{files, output, signals};
 
 /// Take a red build to a tested patch, in a copy of the project. Exits 1 if no patch passes
 #[derive(clap::Args)]
@@ -38,8 +33,15 @@ pub struct Arguments {
     bug: BugArguments,
     #[command(flatten)]
     testing: TestArguments,
-    #[command(flatten)]
-    models: ModelArguments,
+    /// A language model of tools.toml to ask if Fixpick's own patches fail; once for each. Your code is sent to it
+    #[arg(long = "model", value_name = "NAME")]
+    models: Vec<String>,
+    /// The file that describes the models [default: tools.toml in the project, or else in the current folder]
+    #[arg(long, value_name = "FILE")]
+    tools: Option<PathBuf>,
+    /// The most that the models may cost together
+    #[arg(long, alias = "usd", requires = "models", value_name = "N", value_parser = fixpick_core::sheet::parse_amount)]
+    dollars: Option<f64>,
     /// The project's root [default: the current folder, or --source if that is elsewhere]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
@@ -80,93 +82,82 @@ pub struct Arguments {
     case: CaseArgument,
 }
 
-/// The arguments, with every file read and every output checked before the work.
-struct Request<'a> {
-    arguments: &'a Arguments,
-    project: &'a Path,
-    /// At least one.
-    source_roots: Vec<PathBuf>,
-    /// `None` if the lines are to be located.
-    given_bug: Option<Bug>,
-    given_failures: Vec<Failure>,
-    report: String,
-    budget: Option<Duration>,
-    recording: Option<Recording>,
-    models: Option<Models>,
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
-    let request = Request::of(&arguments)?;
-    let (summary, case_written) = match arguments.testing.commands()? {
-        Some(tests) => with_command::repair(&request, tests)?,
-        None => with_build::repair(&request)?,
-    };
-    summary.print(arguments.history.as_deref(), arguments.all, json)?;
-    if let (true, Some(best)) = (arguments.apply, summary.best()) {
-        apply_to_project(&best.change, request.project)?;
+    let folder = arguments.project_folder()?;
+    let bug = arguments.bug.is_given().then(|| arguments.bug.open_for(&arguments.testing.target)).transpose()?;
+    let options = arguments.options(folder)?;
+    let testing = ProjectOptions { bug, longest_test: options.longest_test(), ..arguments.testing.options()? };
+    signals::catch()?;
+    let monitor = &monitor(if testing.commands.is_some() { Following::Patches } else { Following::Budget });
+    let project = Project::open(folder, testing, monitor)?;
+    let report = repair(&project, &options, monitor)?;
+
+    let case_written = arguments.case.write(|| report.to_case(&project));
+    if json {
+        output::json(&json::of(&report));
+    }
+    let (history, is_discovered) = (arguments.history.as_deref(), project.is_discovered());
+    text::ReportText { report: &report, folder, history, is_discovered }.print(arguments.all, json);
+    if let (true, Some(best)) = (arguments.apply, report.patches.first()) {
+        apply_to_project(&best.proposal.change, folder)?;
     }
     case_written?;
-    if let Some(problem) = summary.trials().find_map(|trial| trial.problem.clone()) {
+    if let Some(problem) = report.trials().find_map(|trial| trial.problem.clone()) {
         bail!(problem);
     }
-    let verdicts = Vec::from_iter(summary.trials().map(|trial| trial.verdict));
-    Ok(exit_code(&verdicts))
+    Ok(exit_code(report.conclusion()))
 }
 
-impl<'a> Request<'a> {
-    fn of(arguments: &'a Arguments) -> Result<Self> {
+impl Arguments {
+    fn project_folder(&self) -> Result<&Path> {
         let here = Path::new(".");
-        let elsewhere = arguments.source.first().map(PathBuf::as_path).filter(|source| path_in(here, source).is_err());
-        let project = arguments.project.as_deref().or(elsewhere).unwrap_or(here);
-        if !project.is_dir() {
-            bail!("{}: there is no such folder. Name the project's folder.", files::name(project));
+        let elsewhere = self.source.first().map(PathBuf::as_path).filter(|source| path_in(here, source).is_err());
+        let folder = self.project.as_deref().or(elsewhere).unwrap_or(here);
+        if !folder.is_dir() {
+            bail!("{}: there is no such folder. Name the project's folder.", files::name(folder));
         }
-        let source_roots = if arguments.source.is_empty() { vec![project.into()] } else { arguments.source.clone() };
-        let given_bug = given_bug(arguments, project)?;
-        let given_failures = if given_bug.is_none() { arguments.bug.failures()? } else { Vec::new() };
-        source_roots.iter().try_for_each(|root| path_in(project, root).map(drop))?;
-        let budget = arguments.budget.map(seconds).transpose().context("--budget")?;
-        let (recording, report) = (recording(arguments)?, files::read_report(arguments.report.as_deref())?);
-        let models = Models::of(&arguments.models, project)?;
-        signals::catch()?;
-        Ok(Self { arguments, project, source_roots, given_bug, given_failures, report, budget, recording, models })
+        Ok(folder)
     }
 
-    /// The part of a budget that goes to Fixpick's own patches.
-    fn own_share_of(&self, budget: Duration) -> Duration {
-        if self.models.is_some() { budget / 3 } else { budget }
+    /// Every file is read, and every output checked, before the work.
+    fn options(&self, folder: &Path) -> Result<RepairOptions> {
+        fixpick_engine::inputs::check_exist(&self.source)?;
+        self.source.iter().try_for_each(|source| path_in(folder, source).map(drop))?;
+        self.check_outputs()?;
+        let locate = LocateOptions {
+            source_folders: self.source.clone(),
+            coverage: self.coverage.clone(),
+            failures: if self.bug.is_given() { Vec::new() } else { self.bug.failures()? },
+            errors: self.bug.typed_errors()?,
+            bug_report: files::read_report(self.report.as_deref())?,
+            ..LocateOptions::default()
+        };
+        Ok(RepairOptions {
+            locate,
+            budget: self.budget.map(seconds).transpose().context("--budget")?,
+            jobs: self.jobs,
+            most_lines: self.located_lines,
+            most_patches: self.top,
+            tests_all: self.all,
+            models: Models::named(&self.models, self.tools.as_deref(), folder, self.dollars)?,
+            output: self.output.clone(),
+            recording: self.history.as_deref().map(|history| Recording::new(history, None, None)).transpose()?,
+        })
     }
 
-    /// The rest of the budget. The models keep their share even if Fixpick's own patches overran theirs.
-    fn time_for_models(&self, spent: Duration) -> Option<Duration> {
-        self.budget.map(|budget| budget - spent.min(self.own_share_of(budget)))
-    }
-}
-
-fn given_bug(Arguments { bug, testing, .. }: &Arguments, project: &Path) -> Result<Option<Bug>> {
-    if bug.sorted_files().0.is_empty() && bug.lines.is_none() {
-        bug.typed_errors()?;
-        return Ok(None);
-    }
-    let bug = bug.open_for(&testing.target)?;
-    bug.files.iter().try_for_each(|file| path_in(project, &file.path).map(drop))?;
-    Ok(Some(bug))
-}
-
-fn recording(arguments: &Arguments) -> Result<Option<Recording>> {
-    arguments.output.iter().try_for_each(|path| files::check_output(path))?;
-    arguments.case.check()?;
-    let outputs = [("patch", &arguments.output), ("history", &arguments.history), ("case", &arguments.case.path)];
-    let mut named = std::collections::HashMap::new();
-    for (what, path) in outputs {
-        let Some(path) = path else { continue };
-        if let Some(other) = named.insert(std::path::absolute(path).ok(), what) {
-            bail!(
-                "{}: it is named for both the {other} and the {what}. Give each a file of its own.",
-                files::name(path)
-            );
+    fn check_outputs(&self) -> Result<()> {
+        self.output.iter().try_for_each(|path| files::check_output(path))?;
+        self.case.check()?;
+        let mut named = HashMap::new();
+        for (what, path) in [("patch", &self.output), ("history", &self.history), ("case", &self.case.path)] {
+            let Some(path) = path else { continue };
+            if let Some(other) = named.insert(std::path::absolute(path).ok(), what) {
+                bail!(
+                    "{}: it is named for both the {other} and the {what}. Give each a file of its own.",
+                    files::name(path)
+                );
+            }
         }
+        Ok(())
     }
-    let Some(path) = &arguments.history else { return Ok(None) };
-    Ok(Some(Recording::new(Store::open(path)?, None)?))
 }

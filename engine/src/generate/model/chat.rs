@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::Monitor;
-use crate::generate::endpoint::{Breakdown, Endpoint, Reply};
-use crate::secrets::Key;
+use crate::generate::endpoint::{Breakdown, Endpoint, HttpReply};
+use crate::secrets::ApiKey;
+use crate::{Monitor, Warning};
 
 const RETRIES: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_secs(1);
@@ -16,7 +16,7 @@ const LONGEST_COMPLAINT: usize = 300;
 
 pub(super) struct Chat {
     pub endpoint: Endpoint,
-    pub key: Option<Key>,
+    pub key: Option<ApiKey>,
     pub model: String,
     pub temperature: Option<f64>,
     /// For one request.
@@ -25,7 +25,7 @@ pub(super) struct Chat {
     pub needs_newer_limit: AtomicBool,
 }
 
-pub(super) struct Request<'a> {
+pub(super) struct ChatRequest<'a> {
     /// The user's and the model's by turns.
     pub messages: &'a [String],
     pub most_tokens: usize,
@@ -52,7 +52,7 @@ pub(super) enum NoAnswer {
 }
 
 impl Chat {
-    pub fn ask(&self, request: &Request, monitor: &Monitor) -> Result<Answer, NoAnswer> {
+    pub fn ask(&self, request: &ChatRequest, monitor: &Monitor) -> Result<Answer, NoAnswer> {
         let (start, mut retries) = (Instant::now(), 0);
         let time_left = || request.time_left.saturating_sub(start.elapsed());
         loop {
@@ -82,7 +82,7 @@ impl Chat {
                 return Err(NoAnswer::Outage(trouble, complaint));
             }
             retries += 1;
-            monitor.warn(&format!("{}: {trouble}, so it is asked again.", self.endpoint.host()));
+            monitor.warn(Warning::AskingAgain { host: self.endpoint.host().into(), trouble });
             crate::process::wait_until(wait, || monitor.is_cancelled());
             if monitor.is_cancelled() {
                 return Err(NoAnswer::Cancelled);
@@ -90,7 +90,7 @@ impl Chat {
         }
     }
 
-    fn body(&self, request: &Request) -> String {
+    fn body(&self, request: &ChatRequest) -> String {
         let roles = ["user", "assistant"].into_iter().cycle();
         let messages =
             Vec::from_iter(roles.zip(request.messages).map(|(role, text)| json!({ "role": role, "content": text })));
@@ -106,13 +106,13 @@ impl Chat {
         body.to_string()
     }
 
-    fn asks_for_newer_limit(&self, reply: &Reply) -> bool {
+    fn asks_for_newer_limit(&self, reply: &HttpReply) -> bool {
         reply.status == 400
             && reply.body.contains("'max_completion_tokens' instead")
             && !self.needs_newer_limit.swap(true, Ordering::Relaxed)
     }
 
-    fn read(&self, reply: &Reply) -> Result<Answer, NoAnswer> {
+    fn read(&self, reply: &HttpReply) -> Result<Answer, NoAnswer> {
         let complaint = self.complaint(reply);
         let is_about_length =
             ["context", "too long", "too large"].iter().any(|words| complaint.to_lowercase().contains(words));
@@ -149,7 +149,7 @@ impl Chat {
     }
 
     /// The server's own words, fit for a terminal.
-    fn complaint(&self, reply: &Reply) -> String {
+    fn complaint(&self, reply: &HttpReply) -> String {
         let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         let said = [&body["error"]["message"], &body["error"], &body["message"]].into_iter().find_map(Value::as_str);
         let words = self.without_key(said.unwrap_or(&reply.body)).replace(char::is_control, " ");
@@ -162,7 +162,7 @@ impl Chat {
 }
 
 /// Some gateways report an error of the model's host with status 200.
-fn is_passing_trouble(reply: &Reply) -> bool {
+fn is_passing_trouble(reply: &HttpReply) -> bool {
     let has_error = || serde_json::from_str::<Value>(&reply.body).is_ok_and(|body| !body["error"].is_null());
     matches!(reply.status, 408 | 429 | 500..) || (reply.status == 200 && has_error())
 }

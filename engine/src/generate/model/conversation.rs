@@ -5,17 +5,16 @@ use std::io::Write;
 use fixpick_core::change::Change;
 use fixpick_core::model::{Question, after_reasoning, feedback, tokens_in};
 
-use super::Model;
-use super::chat::{Answer, NoAnswer, Request};
-use super::context::Context;
-use crate::generate::Generated;
-use crate::{Error, Event, Monitor, Result, Validation, Validator, Verdict, files};
+use super::ModelSetup;
+use super::chat::{Answer, ChatRequest, NoAnswer};
+use crate::generate::Account;
+use crate::{Error, Event, Monitor, PromptMaterial, Result, Validation, Verdict, files};
 
 /// Each seed of the user's stands for this many of the server's, so that samples differ.
 const SEEDS_IN_A_RUN: u64 = 1_000;
 
-pub(super) struct Conversation {
-    context: Context,
+pub(super) struct Conversation<'a> {
+    material: PromptMaterial<'a>,
     /// The prompt, and then answers and feedback by turns.
     messages: Vec<String>,
     prompt_tokens: usize,
@@ -24,21 +23,21 @@ pub(super) struct Conversation {
     /// Each change that was tested, with what the model was told of it.
     tested: Vec<(Change, String)>,
     /// What it has spent so far, and how it ended.
-    so_far: Generated,
-    pub is_over: bool,
+    pub account: Account,
+    is_over: bool,
 }
 
 /// Why no answer came.
-enum Stop {
-    Silence(NoAnswer),
+enum Interruption {
+    NoAnswer(NoAnswer),
     /// With the most that the next answer could cost.
     OutOfDollars(f64),
 }
 
-impl Conversation {
-    pub fn new(context: Context, prompt: String, prompt_tokens: usize) -> Self {
-        let (finished_samples, answers, tested, so_far, is_over) = Default::default();
-        Self { context, messages: vec![prompt], prompt_tokens, finished_samples, answers, tested, so_far, is_over }
+impl<'a> Conversation<'a> {
+    pub fn new(material: PromptMaterial<'a>, prompt: String, prompt_tokens: usize) -> Self {
+        let (finished_samples, answers, tested, account, is_over) = Default::default();
+        Self { material, messages: vec![prompt], prompt_tokens, finished_samples, answers, tested, account, is_over }
     }
 
     pub fn hear(&mut self, change: &Change, validation: &Validation) {
@@ -53,26 +52,27 @@ impl Conversation {
     }
 
     /// The next change that has not been tested. Without one, the conversation is over.
-    pub fn next_patch(&mut self, model: &Model, validator: &Validator, monitor: &Monitor) -> Result<Generated> {
-        loop {
+    pub fn next_change(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<Option<Change>> {
+        while !self.is_over {
             // A message that was not answered by feedback is one whose test was cut short.
             if self.messages.len() > 2 * model.settings.rounds || self.messages.len().is_multiple_of(2) {
                 self.start_over();
             }
             if self.finished_samples >= model.settings.samples {
-                return Ok(self.end());
+                break;
             }
             let answer = match self.ask(model, monitor) {
                 Ok(answer) => answer,
-                Err(Stop::Silence(NoAnswer::TooLong)) if self.make_shorter()? => continue,
-                Err(stop) => return self.stopped(stop, model),
+                Err(Interruption::NoAnswer(NoAnswer::TooLong)) if self.make_shorter()? => continue,
+                Err(stop) => return self.stop(stop, model).map(|()| None),
             };
-            let problem = match self.context.change_in(&answer.text, validator) {
+            let problem = match self.material.change_in(&answer.text) {
                 Ok(change) => match self.tested.iter().find(|(tested, _)| *tested == change) {
                     Some((_, told)) => format!("You gave this patch before. {told}"),
                     None => {
                         self.messages.push(as_repeated(&answer.text));
-                        return self.offer(change, model);
+                        self.save(&change, model)?;
+                        return Ok(Some(change));
                     }
                 },
                 Err(_) if answer.is_cut_off => self.unreadable("the answer is cut off at the limit of answer_tokens"),
@@ -80,23 +80,25 @@ impl Conversation {
             };
             self.messages.extend([as_repeated(&answer.text), problem]);
         }
+        self.is_over = true;
+        Ok(None)
     }
 
     fn unreadable(&mut self, why: &str) -> String {
         if self.tested.is_empty() {
-            self.so_far.note = format!("gave no patch: {why}");
-            self.so_far.details.reason = "no answer held a patch".into();
+            self.account.note = format!("gave no patch: {why}");
+            self.account.details.reason = "no answer held a patch".into();
         }
         feedback(why, "")
     }
 
-    fn offer(&mut self, change: Change, model: &Model) -> Result<Generated> {
+    fn save(&mut self, change: &Change, model: &ModelSetup) -> Result<()> {
         let patch_file = model.log.with_extension("diff");
         files::write(&patch_file, &change.to_diff())?;
-        self.so_far.patch_file = Some(patch_file);
-        self.so_far.note.clear();
-        self.so_far.details.reason.clear();
-        Ok(Generated { candidates: vec![change.into()], ..self.so_far.clone() })
+        self.account.patch_file = Some(patch_file);
+        self.account.note.clear();
+        self.account.details.reason.clear();
+        Ok(())
     }
 
     fn start_over(&mut self) {
@@ -114,32 +116,32 @@ impl Conversation {
             return Ok(false);
         }
         self.prompt_tokens = (self.prompt_tokens / 2).max(Question::FEWEST_TOKENS);
-        self.messages = vec![self.context.prompt(self.prompt_tokens)?];
+        self.messages = vec![self.material.prompt(self.prompt_tokens)?];
         Ok(true)
     }
 
-    fn ask(&mut self, model: &Model, monitor: &Monitor) -> Result<Answer, Stop> {
+    fn ask(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<Answer, Interruption> {
         let (settings, allowance, is_first) = (&model.settings, &model.job.allowance, self.answers == 0);
         let input_tokens: usize = self.messages.iter().map(|message| tokens_in(message)).sum();
         let price =
             |tokens: usize| settings.price.of_answer(input_tokens as u64, tokens as u64, is_first).unwrap_or(0.0);
         let most_tokens = settings.price.longest_answer(allowance.dollars_left(), input_tokens, settings.answer_tokens);
-        let most_tokens = most_tokens.ok_or(Stop::OutOfDollars(price(settings.answer_tokens)))?;
+        let most_tokens = most_tokens.ok_or(Interruption::OutOfDollars(price(settings.answer_tokens)))?;
         if allowance.time_left().is_zero() {
-            return Err(Stop::Silence(NoAnswer::OutOfTime));
+            return Err(Interruption::NoAnswer(NoAnswer::OutOfTime));
         }
         let most_usd = price(most_tokens);
         if !allowance.reserve(most_usd) {
-            return Err(Stop::OutOfDollars(most_usd));
+            return Err(Interruption::OutOfDollars(most_usd));
         }
         let turn = format!("sample {}, round {}", self.finished_samples + 1, self.messages.len().div_ceil(2));
         monitor.tell(Event::Stage(&format!("Asking {} at {} ({turn})", model.name, settings.chat.endpoint.host())));
         log(model, &format!("Sent, {turn}"), self.messages.last().map_or("", String::as_str));
         let seed = model.job.seed.map(|seed| seed.wrapping_mul(SEEDS_IN_A_RUN).wrapping_add(self.answers) % (1 << 31));
-        let request = Request { messages: &self.messages, most_tokens, seed, time_left: allowance.time_left() };
+        let request = ChatRequest { messages: &self.messages, most_tokens, seed, time_left: allowance.time_left() };
         let answer = settings.chat.ask(&request, monitor);
         allowance.pay(-most_usd);
-        let answer = answer.map_err(Stop::Silence)?;
+        let answer = answer.map_err(Interruption::NoAnswer)?;
         log(model, "Received", &answer.text);
 
         let read = answer.input_tokens.unwrap_or(input_tokens as u64);
@@ -149,38 +151,34 @@ impl Conversation {
         let add = |sum: &mut Option<u64>, more: Option<u64>| {
             *sum = more.map(|more| more.saturating_add(sum.unwrap_or(0))).or(*sum)
         };
-        add(&mut self.so_far.details.input_tokens, answer.input_tokens);
-        add(&mut self.so_far.details.output_tokens, answer.output_tokens);
-        self.so_far.usd = usd.map(|usd| (usd + self.so_far.usd.unwrap_or(0.0)).min(1e12)).or(self.so_far.usd);
+        add(&mut self.account.details.input_tokens, answer.input_tokens);
+        add(&mut self.account.details.output_tokens, answer.output_tokens);
+        self.account.usd = usd.map(|usd| (usd + self.account.usd.unwrap_or(0.0)).min(1e12)).or(self.account.usd);
         self.answers += 1;
         Ok(answer)
     }
 
     /// A budget that ends after some answers is the run that the user asked for. An outage never is.
-    fn stopped(&mut self, stop: Stop, model: &Model) -> Result<Generated> {
+    fn stop(&mut self, stop: Interruption, model: &ModelSetup) -> Result<()> {
         let (why, advice, is_outage) = match stop {
-            Stop::Silence(NoAnswer::Cancelled) => return Err(Error::Cancelled),
-            Stop::OutOfDollars(usd) => {
+            Interruption::NoAnswer(NoAnswer::Cancelled) => return Err(Error::Cancelled),
+            Interruption::OutOfDollars(usd) => {
                 ("too few dollars are left".into(), format!("An answer may cost ${usd:.4}"), false)
             }
-            Stop::Silence(NoAnswer::OutOfTime) => ("the budget of time is spent".into(), String::new(), false),
-            Stop::Silence(NoAnswer::TooLong) => {
+            Interruption::NoAnswer(NoAnswer::OutOfTime) => ("the budget of time is spent".into(), String::new(), false),
+            Interruption::NoAnswer(NoAnswer::TooLong) => {
                 ("the server's context is too small".into(), "Enlarge it, or lower answer_tokens".into(), true)
             }
-            Stop::Silence(NoAnswer::Outage(why, advice)) => (why, advice, true),
+            Interruption::NoAnswer(NoAnswer::Outage(why, advice)) => (why, advice, true),
         };
-        self.so_far.has_crashed = is_outage || self.answers == 0;
-        self.so_far.note = if advice.is_empty() { why.clone() } else { format!("{why}: {advice}") };
-        log(model, "Stopped", &self.so_far.note);
-        if self.so_far.has_crashed {
-            self.so_far.details.reason = why;
+        self.account.has_crashed = is_outage || self.answers == 0;
+        self.account.note = if advice.is_empty() { why.clone() } else { format!("{why}: {advice}") };
+        log(model, "Stopped", &self.account.note);
+        if self.account.has_crashed {
+            self.account.details.reason = why;
         }
-        Ok(self.end())
-    }
-
-    fn end(&mut self) -> Generated {
         self.is_over = true;
-        self.so_far.clone()
+        Ok(())
     }
 }
 
@@ -194,7 +192,7 @@ fn as_repeated(answer: &str) -> String {
 }
 
 /// A log that cannot be written must not stop a repair.
-fn log(model: &Model, title: &str, text: &str) {
+fn log(model: &ModelSetup, title: &str, text: &str) {
     if let Ok(mut file) = std::fs::File::options().append(true).open(&model.log) {
         _ = writeln!(file, "\n===== {title}\n{text}");
     }

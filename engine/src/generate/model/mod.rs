@@ -1,28 +1,24 @@
 //! A language model as a repair tool. Each sample is a conversation, in which it hears how its patch did.
 
 mod chat;
-mod context;
 mod conversation;
 mod price;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use fixpick_core::limits;
 use fixpick_core::model::{Question, tokens_in};
 
 use chat::Chat;
-use context::Context;
 use conversation::Conversation;
 use price::Price;
 
 use super::endpoint::Endpoint;
 use super::tool_entry::ToolEntry;
-use super::{Candidate, Generated, Generator, Job};
+use super::{Account, Generator, Job};
 use crate::error::refuse;
-use crate::secrets::Key;
-use crate::{Bug, Monitor, Result, Validation, Validator, files, seconds};
+use crate::secrets::ApiKey;
+use crate::{Monitor, PromptMaterial, Proposal, Result, Validation, files, seconds};
 
 /// RepairBench's models are of this family, so a new one starts from their record.
 pub(super) const FAMILY: &str = "LLM, one prompt";
@@ -34,7 +30,7 @@ const TIMEOUT: f64 = 600.0;
 const USUAL_ANSWER_TOKENS: u64 = 600;
 
 /// What tools.toml says of a model.
-pub(super) struct Settings {
+pub(super) struct ModelSettings {
     chat: Chat,
     price: Price,
     samples: usize,
@@ -43,7 +39,7 @@ pub(super) struct Settings {
     answer_tokens: usize,
 }
 
-impl Settings {
+impl ModelSettings {
     /// It fails unless the user lets code go there, and the key and any needed price are at hand.
     pub fn new(name: &str, entry: &ToolEntry, has_dollar_limit: bool) -> Result<Self> {
         let endpoint = Endpoint::parse(entry.endpoint.as_deref().unwrap_or_default())?;
@@ -56,7 +52,7 @@ impl Settings {
         }
         let chat = Chat {
             endpoint,
-            key: entry.api_key_env.as_deref().map(Key::from_variable).transpose()?,
+            key: entry.api_key_env.as_deref().map(ApiKey::from_variable).transpose()?,
             model: entry.model.as_deref().unwrap_or(name).into(),
             temperature: entry.temperature,
             timeout: seconds(entry.timeout.unwrap_or(TIMEOUT))?,
@@ -80,54 +76,58 @@ pub(super) fn estimated_price(entry: &ToolEntry) -> Option<f64> {
     Price::of(entry, is_on_this_machine).of_answer(prompt_tokens, USUAL_ANSWER_TOKENS, true)
 }
 
-pub(super) struct Model<'a> {
+pub(super) struct LanguageModel<'a> {
+    setup: ModelSetup<'a>,
+    /// `None` until it is first asked.
+    conversation: Option<Conversation<'a>>,
+}
+
+/// What stays the same during a conversation.
+struct ModelSetup<'a> {
     name: String,
-    settings: Settings,
+    settings: ModelSettings,
     job: Job<'a>,
     /// It gets every prompt and answer. The patch is saved beside it.
     log: PathBuf,
-    conversation: Mutex<Option<Conversation>>,
 }
 
-impl<'a> Model<'a> {
-    pub fn new(name: &str, settings: Settings, job: &Job<'a>, log: PathBuf) -> Self {
-        Self { name: name.into(), settings, job: job.clone(), log, conversation: Mutex::default() }
-    }
-
-    fn conversation(&self) -> std::sync::MutexGuard<'_, Option<Conversation>> {
-        self.conversation.lock().expect("no holder panics")
+impl<'a> LanguageModel<'a> {
+    pub fn new(name: &str, settings: ModelSettings, job: &Job<'a>, log: PathBuf) -> Self {
+        Self { setup: ModelSetup { name: name.into(), settings, job: job.clone(), log }, conversation: None }
     }
 }
 
-impl Generator for Model<'_> {
+impl Generator for LanguageModel<'_> {
     fn name(&self) -> &str {
-        &self.name
+        &self.setup.name
     }
 
     fn log(&self) -> Option<&Path> {
-        Some(&self.log)
+        Some(&self.setup.log)
     }
 
-    fn generate(&self, bug: &Bug, validator: &Validator, monitor: &Monitor) -> Result<Generated> {
-        let report = self.job.report.as_deref().map(|path| files::read_text(path, limits::TEXT)).transpose()?;
-        let context = Context::new(bug, &self.job.lines, report.unwrap_or_default(), validator)?;
-        files::write(&self.log, b"")?;
-        let prompt = context.prompt(self.settings.prompt_tokens)?;
-        let prompt_tokens = tokens_in(&prompt);
-        self.conversation()
-            .insert(Conversation::new(context, prompt, prompt_tokens))
-            .next_patch(self, validator, monitor)
+    fn next(&mut self, monitor: &Monitor) -> Result<Option<Proposal>> {
+        let ModelSetup { settings, job, log, .. } = &self.setup;
+        let conversation = match &mut self.conversation {
+            Some(conversation) => conversation,
+            None => {
+                let material = PromptMaterial::of_located(job.project, job.bug, job.bug_report.into());
+                files::write(log, b"")?;
+                let prompt = material.prompt(settings.prompt_tokens)?;
+                let prompt_tokens = tokens_in(&prompt);
+                self.conversation.insert(Conversation::new(material, prompt, prompt_tokens))
+            }
+        };
+        Ok(conversation.next_change(&self.setup, monitor)?.map(Proposal::from))
     }
 
-    fn again(&self, validator: &Validator, monitor: &Monitor) -> Result<Option<Generated>> {
-        let mut conversation = self.conversation();
-        let open = conversation.as_mut().filter(|conversation| !conversation.is_over);
-        open.map(|conversation| conversation.next_patch(self, validator, monitor)).transpose()
-    }
-
-    fn learn(&self, candidate: &Candidate, validation: &Validation) {
-        if let Some(conversation) = self.conversation().as_mut() {
-            conversation.hear(&candidate.change, validation);
+    fn learn(&mut self, proposal: &Proposal, validation: &Validation) {
+        if let Some(conversation) = &mut self.conversation {
+            conversation.hear(&proposal.change, validation);
         }
+    }
+
+    fn account(&self) -> Account {
+        self.conversation.as_ref().map(|conversation| conversation.account.clone()).unwrap_or_default()
     }
 }

@@ -1,175 +1,153 @@
-//! From one run of the commands to a verdict.
+//! The judge: from the unpatched results and one patched run to a verdict. It runs nothing and reads no file.
+
+mod missing;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use fixpick_core::change::Change;
 use fixpick_core::model::about_failures;
 
-use super::baseline::LONGEST_RUN;
-use super::{Baseline, Validation, Verdict};
+use super::{Unpatched, Validation};
 use crate::output::tail;
-use crate::process::{Ending, TimeLimit};
+use crate::process::{Ending, Finished, TimeLimit};
 use crate::runner::{TestRun, signs};
 use crate::test_name::listed;
-use crate::workspace::Workspace;
-use crate::{Monitor, TestName, Tests, process};
+use crate::{TestName, Verdict};
 
 const ENDS_THE_JVM: [&str; 2] = ["exit(", "halt("];
 /// On the console, JUnit 4 counts a test that these skip as passed.
 const SKIPS_A_TEST: [&str; 4] =
     ["junit.Assume", "AssumptionViolatedException", "api.Assumptions", "TestAbortedException"];
 
-pub(super) struct Judge<'a> {
-    pub tests: &'a Tests,
-    pub baseline: &'a Baseline,
-    pub change: &'a Change,
-    pub log: Option<&'a Path>,
-    pub monitor: &'a Monitor,
+/// One of the commands, run with the change. A run of tests comes with the limit that it had.
+#[derive(Clone, Copy)]
+pub(super) enum PatchedRun<'a> {
+    Compile(&'a Finished),
+    Targets(&'a TestRun, TimeLimit),
+    AllTests(&'a TestRun, TimeLimit),
 }
 
-impl Judge<'_> {
-    /// The workspace must hold the change.
-    pub fn run(&self, workspace: &Workspace) -> Validation {
-        let mut limit = self.baseline.time_limit(self.tests);
-        if let Some(compile) = &self.tests.compile {
-            let run = process::run(compile, workspace, limit, self.log, self.monitor);
-            match run.ending {
-                Ending::Exited(0) => {}
-                Ending::Exited(code) if code < 126 => {
-                    return Validation::new(Verdict::NoCompile, "").with_output(tail(&run.output));
-                }
-                _ => {
-                    return Validation::new(
-                        Verdict::Inconclusive,
-                        format!("the compile command did not finish.{}", tail(&run.output)),
-                    );
-                }
-            }
+/// For the commands before the last, `Passes` means that the next one may run.
+pub(super) fn judge(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Validation {
+    let passes = Validation::new(Verdict::Passes, "");
+    match run {
+        PatchedRun::Compile(run) => compile_failure(run).unwrap_or(passes),
+        PatchedRun::Targets(run, limit) => {
+            unfinished(unpatched, run, limit).or_else(|| red_tests(unpatched, run)).unwrap_or(passes)
         }
-        if let Some(failing) = &self.tests.failing {
-            let run = TestRun::of(failing, workspace, limit, self.log, self.monitor);
-            if let Some(validation) = self.unfinished(&run, limit).or_else(|| self.red_tests(&run)) {
-                return validation;
-            }
+        PatchedRun::AllTests(run, limit) => {
+            let objection = unfinished(unpatched, run, limit)
+                .or_else(|| newly_reached(unpatched, run))
+                .or_else(|| red_tests(unpatched, run))
+                .or_else(|| missing_tests(unpatched, change, run));
+            let also_mended = run.passed.iter().flat_map(|passed| passed & &unpatched.already_red).collect();
+            objection.unwrap_or(Validation { also_mended, ..passes })
         }
-        let mut run = TestRun::of(&self.tests.all, workspace, limit, self.log, self.monitor);
-        if self.has_outrun_the_limit(&run) {
-            limit.silence = limit.silence.max(LONGEST_RUN);
-            run = TestRun::of(&self.tests.all, workspace, limit, self.log, self.monitor);
-        }
-        let objection = self
-            .unfinished(&run, limit)
-            .or_else(|| self.newly_reached(&run))
-            .or_else(|| self.red_tests(&run))
-            .or_else(|| self.missing_tests(&run));
-        let also_mended =
-            run.passed.iter().flatten().filter(|test| self.baseline.already_red.contains(test)).cloned().collect();
-        objection.unwrap_or(Validation { also_mended, ..Validation::new(Verdict::Passes, "") })
-    }
-
-    /// The default limit comes from the unpatched run, and says nothing of the tests that this run never reached.
-    fn has_outrun_the_limit(&self, run: &TestRun) -> bool {
-        let is_past_the_old_end = self.baseline.count.is_some() && run.count >= self.baseline.count;
-        run.ending == Ending::TimedOut
-            && self.tests.timeout.is_none()
-            && is_past_the_old_end
-            && run.failed.is_disjoint(&self.baseline.targets)
-    }
-
-    /// A command that stops at a red test gets further with the fix. What fails there may have been red all along.
-    fn newly_reached(&self, run: &TestRun) -> Option<Validation> {
-        let Baseline { targets, already_red, passed, count, exits_red, .. } = self.baseline;
-        let has_got_further = *exits_red && count.is_some() && run.count > *count;
-        if !self.tests.are_targets_chosen() || !has_got_further || !run.failed.is_disjoint(targets) {
-            return None;
-        }
-        let red = Vec::from_iter(&run.failed - already_red);
-        let has_run_before = |test: &TestName| {
-            passed.iter().flatten().chain(targets).chain(already_red).any(|earlier| earlier.is_of_same_class(test))
-        };
-        (!red.is_empty() && !red.iter().any(has_run_before)).then(|| {
-            let reason = format!(
-                "the targets pass, and then tests fail that may not have run without the patch: {}. Make the command go \
-                 on after a red test.",
-                listed(&red)
-            );
-            Validation::new(Verdict::Inconclusive, reason)
-        })
-    }
-
-    /// The verdict on a run that did not get through its tests.
-    fn unfinished(&self, run: &TestRun, limit: TimeLimit) -> Option<Validation> {
-        if let Some(breakdown) = run.breakdown() {
-            let reason = format!("the test command {}.{}", breakdown.trim_end_matches('.'), tail(&run.output));
-            return Some(Validation::new(Verdict::Inconclusive, reason));
-        }
-        if run.ending == Ending::TimedOut {
-            // Only a limit with room to spare shows that the change is what hangs.
-            let mut validation = match self.baseline.time {
-                Some(time) if time * 2 <= limit.silence => Validation::new(
-                    Verdict::Fails,
-                    format!("the tests time out ({:.0} s)", limit.silence.as_secs_f64()),
-                ),
-                _ => Validation::new(
-                    Verdict::Inconclusive,
-                    "the tests time out, but need about as long without a patch. Raise the time-out.",
-                ),
-            };
-            validation.has_timed_out = true;
-            return Some(validation);
-        }
-        run.compile_error().map(|error| Validation::new(Verdict::NoCompile, error).with_output(complaints(&run.output)))
-    }
-
-    fn red_tests(&self, run: &TestRun) -> Option<Validation> {
-        if run.is_green() {
-            return None;
-        }
-        let Baseline { targets, already_red, exits_red, .. } = self.baseline;
-        let broken = &(&run.failed - targets) - already_red;
-        let is_explained = !run.failed.is_empty() && !run.is_partial && (*exits_red || run.ending == Ending::Exited(0));
-        if is_explained && run.failed.is_subset(already_red) {
-            return None;
-        }
-        let mut validation = failure(&run.failed & targets, broken, "fail");
-        if is_explained && !validation.failing_targets.is_empty() && validation.broken_tests.is_empty() {
-            validation.passing_targets = (targets.len() - validation.failing_targets.len()) as u32;
-        }
-        if let (true, Ending::Exited(code)) = (validation.reason.is_empty(), &run.ending) {
-            validation.reason = format!("the test command ends with exit code {code}");
-        }
-        let output = about_failures(&run.failures_of(&(&run.failed - already_red)));
-        Some(validation.with_output(if output.is_empty() { tail(&run.output) } else { output }))
-    }
-
-    /// A test that did not run has not passed: the change may have ended the JVM, or made the runner skip it.
-    fn missing_tests(&self, run: &TestRun) -> Option<Validation> {
-        if let (Some(before), Some(now)) = (&self.baseline.passed, &run.passed) {
-            // Names with a parameter's hash or the time in them differ from run to run, so the count decides.
-            if now.len() < before.len() + self.baseline.targets.len() {
-                return Some(failure(&self.baseline.targets - now, before - now, "did not run"));
-            }
-            return None;
-        }
-        if adds_any(self.change, &SKIPS_A_TEST) {
-            return Some(Validation::new(Verdict::Fails, "the patch makes the test framework skip tests"));
-        }
-        let has_run_fewer = match (self.baseline.count, run.count) {
-            (Some(before), Some(now)) => now < before,
-            // Some commands print nothing when all passes, so silence counts only if the change could be the cause.
-            (Some(_), None) => {
-                !run.is_green() || self.baseline.passed.is_some() || adds_any(self.change, &ENDS_THE_JVM)
-            }
-            (None, _) => false,
-        };
-        has_run_fewer.then(|| Validation::new(Verdict::Fails, "fewer tests ran than without the patch"))
     }
 }
 
+fn compile_failure(run: &Finished) -> Option<Validation> {
+    match run.ending {
+        Ending::Exited(0) => None,
+        Ending::Exited(code) if code < 126 => {
+            Some(Validation::new(Verdict::NoCompile, "").with_output(tail(&run.output)))
+        }
+        _ => Some(Validation::new(
+            Verdict::Inconclusive,
+            format!("the compile command did not finish.{}", tail(&run.output)),
+        )),
+    }
+}
+
+/// The verdict on a run that did not get through its tests.
+fn unfinished(unpatched: &Unpatched, run: &TestRun, limit: TimeLimit) -> Option<Validation> {
+    if let Some(breakdown) = run.breakdown() {
+        let reason = format!("the test command {}.{}", breakdown.trim_end_matches('.'), tail(&run.output));
+        return Some(Validation::new(Verdict::Inconclusive, reason));
+    }
+    if run.ending == Ending::TimedOut {
+        // Only a limit with room to spare shows that the change is what hangs.
+        let validation = match unpatched.time {
+            Some(time) if time * 2 <= limit.silence => {
+                Validation::new(Verdict::Fails, format!("the tests time out ({:.0} s)", limit.silence.as_secs_f64()))
+            }
+            _ => Validation::new(
+                Verdict::Inconclusive,
+                "the tests time out, but need about as long without a patch. Raise the time-out.",
+            ),
+        };
+        return Some(Validation { has_timed_out: true, ..validation });
+    }
+    run.compile_error().map(|error| Validation::new(Verdict::NoCompile, error).with_output(complaints(&run.output)))
+}
+
+/// A command that stops at a red test gets further with the fix. What fails there may have been red all along.
+fn newly_reached(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
+    let Unpatched { targets, already_red, passed, count, exits_red, .. } = unpatched;
+    let has_got_further = *exits_red && count.is_some() && run.count > *count;
+    if !unpatched.are_targets_chosen || !has_got_further || !run.failed.is_disjoint(targets) {
+        return None;
+    }
+    let red = &run.failed - already_red;
+    let has_run_before = |test: &TestName| {
+        passed.iter().flatten().chain(targets).chain(already_red).any(|earlier| earlier.is_of_same_class(test))
+    };
+    (!red.is_empty() && !red.iter().any(has_run_before)).then(|| {
+        let reason = format!(
+            "the targets pass, and then tests fail that may not have run without the patch: {}. Make the command go \
+             on after a red test.",
+            listed(&red)
+        );
+        Validation::new(Verdict::Inconclusive, reason)
+    })
+}
+
+fn red_tests(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
+    if run.is_green() {
+        return None;
+    }
+    let Unpatched { targets, already_red, exits_red, .. } = unpatched;
+    let broken = &(&run.failed - targets) - already_red;
+    let is_explained = !run.failed.is_empty() && !run.is_partial && (*exits_red || run.ending == Ending::Exited(0));
+    if is_explained && run.failed.is_subset(already_red) {
+        return None;
+    }
+    let mut validation = failure(&run.failed & targets, broken, "fail");
+    if is_explained && !validation.failing_targets.is_empty() && validation.broken_tests.is_empty() {
+        validation.passing_targets = (targets.len() - validation.failing_targets.len()) as u32;
+    }
+    if let (true, Ending::Exited(code)) = (validation.reason.is_empty(), &run.ending) {
+        validation.reason = format!("the test command ends with exit code {code}");
+    }
+    let output = about_failures(&run.failures_of(&(&run.failed - already_red)));
+    Some(validation.with_output(if output.is_empty() { tail(&run.output) } else { output }))
+}
+
+/// A test that did not run has not passed: the change may have ended the JVM, or made the runner skip it.
+fn missing_tests(unpatched: &Unpatched, change: &Change, run: &TestRun) -> Option<Validation> {
+    if let Some(missing) = missing::required_tests(unpatched, run) {
+        let (targets, others) = missing.into_iter().partition(|test| unpatched.targets.contains(test));
+        return Some(failure(targets, others, "did not run")).filter(|failure| !failure.red_tests().is_empty());
+    }
+    // The console names only the tests that fail, so its count has to do.
+    if adds_any(change, &SKIPS_A_TEST) {
+        return Some(Validation::new(Verdict::Fails, "the patch makes the test framework skip tests"));
+    }
+    let has_run_fewer = match (unpatched.count, run.count) {
+        (Some(before), Some(now)) => now < before,
+        // Some commands print nothing when all passes, so silence counts only if the change could be the cause.
+        (Some(_), None) => !run.is_green() || unpatched.passed.is_some() || adds_any(change, &ENDS_THE_JVM),
+        (None, _) => false,
+    };
+    has_run_fewer.then(|| Validation::new(Verdict::Fails, "fewer tests ran than without the patch"))
+}
+
+/// `what` ends the words "tests that".
 pub(super) fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, what: &str) -> Validation {
-    let mut validation = Validation::new(Verdict::Fails, "");
-    (validation.failing_targets, validation.broken_tests) = (Vec::from_iter(targets), Vec::from_iter(broken));
+    let (failing_targets, broken_tests) = (targets.into_iter().collect(), broken.into_iter().collect());
+    let mut validation = Validation { failing_targets, broken_tests, ..Validation::new(Verdict::Fails, "") };
     let red = validation.red_tests();
     if !red.is_empty() {
         validation.reason = format!("tests that {what}: {}", listed(&red));

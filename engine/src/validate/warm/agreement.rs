@@ -6,52 +6,48 @@ use std::time::{Duration, Instant};
 use fixpick_core::change::Change;
 use strum::VariantArray;
 
-use super::bench::{Bench, PORT_TAKEN, WarmResult};
 use super::limits::UNPATCHED;
 use super::test_jvm::{Isolation, Ran};
-use super::{Screen, WarmPool};
-use crate::Monitor;
+use super::worker::{WarmResult, WarmWorker};
+use super::{Fallback, WarmJudge, WarmPool};
 use crate::jvm::{Classes, Compiled};
-use crate::suite::Status;
-use crate::test_name::listed;
+use crate::suite::TestStatus;
+use crate::{Monitor, Warning};
 
 /// How much of the targets' green neighbours is run to see that their surroundings are right.
 const TIME_FOR_NEIGHBOURS: Duration = Duration::from_secs(1);
 const MOST_NEIGHBOURS: usize = 10;
 
-impl Screen {
+impl WarmJudge {
     /// With the least isolation under which the targets fail as they do in the build. `None`, with a warning, if none.
     pub fn for_targets(pool: &Arc<WarmPool>, targets: Vec<usize>, monitor: &Monitor) -> Option<Self> {
         let (isolation, overhead, memory) = (Isolation::Project, Duration::ZERO, Default::default());
-        let mut screen = Self { pool: pool.clone(), targets, isolation, overhead, memory };
+        let mut judge = Self { pool: pool.clone(), targets, isolation, overhead, memory };
         let (mut objection, mut second_best) = (String::new(), None);
         for &isolation in Isolation::VARIANTS {
-            screen.isolation = isolation;
-            match pool.with_bench(|bench| screen.try_out(bench, monitor)) {
-                Ok((overhead, true)) => return Some(Self { overhead, ..screen }),
+            judge.isolation = isolation;
+            match pool.with_worker(|worker| judge.try_out(worker, monitor)) {
+                Ok((overhead, true)) => return Some(Self { overhead, ..judge }),
                 Ok((overhead, false)) => second_best = second_best.or(Some((isolation, overhead))),
-                Err(reason) => objection = reason,
+                Err(reason) => objection = reason.to_string(),
             }
             if monitor.is_cancelled() {
                 return None;
             }
         }
         if second_best.is_none() {
-            monitor.warn(&format!(
-                "the warm JVM disagrees with the real build without a patch ({objection}), so the real build tests every \
-                 patch. That is much slower."
-            ));
+            monitor.warn(Warning::WarmJvmDisagrees(objection));
         }
-        second_best.map(|(isolation, overhead)| Self { isolation, overhead, ..screen })
+        second_best.map(|(isolation, overhead)| Self { isolation, overhead, ..judge })
     }
 
     /// The time of a run, and whether the targets' neighbours pass. A second run shows what the first left behind.
-    fn try_out(&self, bench: &mut Bench, monitor: &Monitor) -> Result<(Duration, bool), String> {
+    fn try_out(&self, worker: &mut WarmWorker, monitor: &Monitor) -> Result<(Duration, bool), Fallback> {
         let built = Classes::default();
-        self.check_targets_fail_alike(bench, &built, monitor)?;
-        let neighbours = bench.outcome(&built, &self.neighbours(), self.isolation, UNPATCHED, monitor)?;
+        self.check_targets_fail_alike(worker, &built, monitor)?;
+        let neighbours = worker.outcome(&built, &self.neighbours(), self.isolation, UNPATCHED, monitor)?;
         let start = Instant::now();
-        self.check_targets_fail_alike(bench, &built, monitor)?;
+        self.check_targets_fail_alike(worker, &built, monitor)?;
         Ok((start.elapsed(), matches!(neighbours, WarmResult::Red(red) if red.is_empty())))
     }
 
@@ -61,12 +57,17 @@ impl Screen {
             all[test].time < TIME_FOR_NEIGHBOURS
                 && self.targets.iter().any(|&target| all[target].name.is_of_same_class(&all[test].name))
         };
-        self.pool.suite.with_status(Status::Passed).filter(is_neighbour).take(MOST_NEIGHBOURS).collect()
+        self.pool.suite.with_status(TestStatus::Passed).filter(is_neighbour).take(MOST_NEIGHBOURS).collect()
     }
 
-    fn check_targets_fail_alike(&self, bench: &mut Bench, classes: &Classes, monitor: &Monitor) -> Result<(), String> {
+    fn check_targets_fail_alike(
+        &self,
+        worker: &mut WarmWorker,
+        classes: &Classes,
+        monitor: &Monitor,
+    ) -> Result<(), Fallback> {
         let Ran::Finished { results, has_loaded_patch } =
-            bench.run(classes, &self.targets, self.isolation, UNPATCHED, monitor)?
+            worker.run(classes, &self.targets, self.isolation, UNPATCHED, monitor)?
         else {
             return Err("the targets do not finish in it".into());
         };
@@ -76,15 +77,16 @@ impl Screen {
         for target in self.targets.iter().map(|&target| &self.pool.suite.tests[target]) {
             match results.iter().find(|result| (result.fork, &result.id) == (target.fork, &target.id)) {
                 Some(result) if target.fails_like(result) => {}
-                Some(result) if result.status == Status::Failed => {
+                Some(result) if result.status == TestStatus::Failed => {
                     return Err(format!(
                         "{} fails there with {}",
                         target.name,
                         result.trace.lines().next().unwrap_or_default()
-                    ));
+                    )
+                    .into());
                 }
-                Some(_) => return Err(format!("{} does not fail there", target.name)),
-                None => return Err(format!("{} does not run there", target.name)),
+                Some(_) => return Err(format!("{} does not fail there", target.name).into()),
+                None => return Err(format!("{} does not run there", target.name).into()),
             }
         }
         Ok(())
@@ -93,35 +95,32 @@ impl Screen {
     /// The changed files as they were, compiled here. The build may compile them otherwise, or rewrite their classes.
     pub(super) fn unpatched_classes(
         &self,
-        bench: &mut Bench,
+        worker: &mut WarmWorker,
         change: &Change,
         monitor: &Monitor,
-    ) -> Result<Option<Arc<Classes>>, String> {
+    ) -> Result<Option<Arc<Classes>>, Fallback> {
         let paths = Vec::from_iter(change.files().map(|(path, _)| path.to_string()));
         if let Some(known) = self.memory().unpatched.get(&paths) {
             return Ok(known.clone());
         }
-        let mut compile_and_check = || match bench
+        let mut compile_and_check = || match worker
             .compile(change.files().map(|(path, file)| (path, &file.old)), monitor)?
         {
-            Compiled::Rejected(complaint) => Err(complaint),
+            Compiled::Rejected(complaint) => Err(complaint.into()),
             Compiled::Classes(classes) if has_lost_bytes(&classes) => Err("it has strings that are not UTF-8".into()),
             Compiled::Classes(classes) => {
-                self.check_targets_fail_alike(bench, &classes, monitor).map(|()| Arc::new(classes))
+                self.check_targets_fail_alike(worker, &classes, monitor).map(|()| Arc::new(classes))
             }
         };
         let classes = match compile_and_check() {
             // Neither says anything about the files.
-            Err(reason) if reason == PORT_TAKEN || monitor.is_cancelled() => return Err(reason),
+            Err(reason) if reason == Fallback::PortTaken || monitor.is_cancelled() => return Err(reason),
             classes => classes,
         };
         let mut memory = self.memory();
         let first_finding = memory.unpatched.entry(paths.clone()).or_insert_with(|| {
-            let warn = |reason: &String| {
-                monitor.warn(&format!(
-                    "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests its patches.",
-                    paths.join(" and ")
-                ))
+            let warn = |reason: &Fallback| {
+                monitor.warn(Warning::WarmJvmDisagreesOnFiles { files: paths.clone(), reason: reason.to_string() })
             };
             classes.inspect_err(warn).ok()
         });
@@ -131,22 +130,19 @@ impl Screen {
     /// Those of these green tests that pass here without a patch. The others are left to the real build.
     pub(super) fn trusted_among(
         &self,
-        bench: &mut Bench,
+        worker: &mut WarmWorker,
         tests: &[usize],
         monitor: &Monitor,
-    ) -> Result<Vec<usize>, String> {
+    ) -> Result<Vec<usize>, Fallback> {
         let unknown = Vec::from_iter(tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)));
-        let red = match bench.outcome(&Classes::default(), &unknown, self.isolation, UNPATCHED, monitor)? {
+        let red = match worker.outcome(&Classes::default(), &unknown, self.isolation, UNPATCHED, monitor)? {
             WarmResult::Red(red) => red,
             _ => unknown.clone(),
         };
         let mut memory = self.memory();
         let news = Vec::from_iter(red.iter().copied().filter(|&test| memory.distrusted.insert(test)));
         if !news.is_empty() {
-            monitor.warn(&format!(
-                "the warm JVM disagrees with the real build on {}, so only the real build judges by that.",
-                listed(&Vec::from_iter(self.names(news)))
-            ));
+            monitor.warn(Warning::WarmJvmDisagreesOnTests(self.names(news).into_iter().collect()));
         }
         memory.trusted.extend(unknown.iter().filter(|test| !red.contains(test)));
         Ok(tests.iter().copied().filter(|test| memory.trusted.contains(test)).collect())

@@ -4,29 +4,29 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::model::about_failures;
 
-use super::bench::{Bench, WarmResult};
 use super::limits::UNPATCHED;
 use super::test_jvm::Limits;
-use super::{Depth, Screen, limits, selection};
+use super::worker::{WarmResult, WarmWorker};
+use super::{Depth, Fallback, WarmJudge, limits, selection};
 use crate::jvm::Classes;
 use crate::suite::TestResult;
 use crate::validate::TargetEffect;
 use crate::{Monitor, Validation, Verdict};
 
 pub(super) struct Examination<'a, 'pool> {
-    pub screen: &'a Screen,
-    pub bench: &'a mut Bench<'pool>,
+    pub judge: &'a WarmJudge,
+    pub worker: &'a mut WarmWorker<'pool>,
     pub classes: &'a Classes,
     pub depth: Depth,
     pub monitor: &'a Monitor,
 }
 
 impl Examination<'_, '_> {
-    pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, String> {
-        let Self { screen, depth, .. } = *self;
+    pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, Fallback> {
+        let Self { judge, depth, .. } = *self;
         let (mut red, mut effect) = (Vec::new(), TargetEffect::Unknown);
         let mut targets_run = 0;
-        for (tests, are_targets) in [(screen.targets.clone(), true), (affected, false)] {
+        for (tests, are_targets) in [(judge.targets.clone(), true), (affected, false)] {
             for batch in self.batches(tests) {
                 let outcome = if are_targets { self.run_targets(&batch, &mut effect) } else { self.broken(&batch) };
                 if are_targets {
@@ -46,53 +46,53 @@ impl Examination<'_, '_> {
                 }
                 if !red.is_empty() && depth == Depth::FirstRedTest {
                     let passing_targets = if are_targets { targets_run.saturating_sub(red.len()) as u32 } else { 0 };
-                    let output = about_failures(&Vec::from_iter(self.bench.last_red.iter().map(TestResult::failure)));
-                    return Ok(Validation { effect, passing_targets, ..screen.rejection_by(&red).with_output(output) });
+                    let output = about_failures(&Vec::from_iter(self.worker.last_red.iter().map(TestResult::failure)));
+                    return Ok(Validation { effect, passing_targets, ..judge.rejection_by(&red).with_output(output) });
                 }
             }
         }
-        Ok(if red.is_empty() { Validation::new(Verdict::Passes, "") } else { screen.rejection_by(&red) })
+        Ok(if red.is_empty() { Validation::new(Verdict::Passes, "") } else { judge.rejection_by(&red) })
     }
 
     fn batches(&self, tests: Vec<usize>) -> Vec<Vec<usize>> {
-        let Screen { pool, targets, .. } = self.screen;
+        let WarmJudge { pool, targets, .. } = self.judge;
         match self.depth {
             Depth::EveryRedTest => vec![tests],
             Depth::FirstRedTest => {
-                selection::likely_failures_first(tests, &pool.suite, targets, &self.screen.memory().rejections)
+                selection::likely_failures_first(tests, &pool.suite, targets, &self.judge.memory().rejections)
             }
         }
     }
 
-    fn run_targets(&mut self, targets: &[usize], effect: &mut TargetEffect) -> Result<WarmResult, String> {
-        let limits = self.screen.limits(targets, self.depth);
-        let ran = self.bench.run(self.classes, targets, self.screen.isolation, limits, self.monitor)?;
-        let (outcome, seen) = self.bench.outcome_of(targets, ran, self.monitor)?;
+    fn run_targets(&mut self, targets: &[usize], effect: &mut TargetEffect) -> Result<WarmResult, Fallback> {
+        let limits = self.judge.limits(targets, self.depth);
+        let ran = self.worker.run(self.classes, targets, self.judge.isolation, limits, self.monitor)?;
+        let (outcome, seen) = self.worker.outcome_of(targets, ran, self.monitor)?;
         *effect = seen.max(*effect);
         Ok(outcome)
     }
 
     /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.
-    fn broken(&mut self, tests: &[usize]) -> Result<WarmResult, String> {
-        let mut outcome = self.run(tests, self.screen.limits(tests, self.depth))?;
+    fn broken(&mut self, tests: &[usize]) -> Result<WarmResult, Fallback> {
+        let mut outcome = self.run(tests, self.judge.limits(tests, self.depth))?;
         if !matches!(outcome, WarmResult::Red(_)) {
             // In the build, another test may have paid for a set-up that these share, such as Spring's context.
             let Some(time) = self.time_without_a_patch(tests)? else { return Ok(WarmResult::Red(Vec::new())) };
             outcome = self.run(tests, limits::for_usual_time(time, self.depth))?;
         }
         let WarmResult::Red(red) = outcome else { return Ok(outcome) };
-        let trusted = self.screen.trusted_among(self.bench, &red, self.monitor)?;
-        self.run(&trusted, self.screen.limits(&trusted, Depth::EveryRedTest))
+        let trusted = self.judge.trusted_among(self.worker, &red, self.monitor)?;
+        self.run(&trusted, self.judge.limits(&trusted, Depth::EveryRedTest))
     }
 
     /// `None` if they do not finish.
-    fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, String> {
+    fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, Fallback> {
         let start = Instant::now();
-        let outcome = self.bench.outcome(&Classes::default(), tests, self.screen.isolation, UNPATCHED, self.monitor)?;
+        let outcome = self.worker.outcome(&Classes::default(), tests, self.judge.isolation, UNPATCHED, self.monitor)?;
         Ok(matches!(outcome, WarmResult::Red(_)).then(|| start.elapsed()))
     }
 
-    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<WarmResult, String> {
-        self.bench.outcome(self.classes, tests, self.screen.isolation, limits, self.monitor)
+    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<WarmResult, Fallback> {
+        self.worker.outcome(self.classes, tests, self.judge.isolation, limits, self.monitor)
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::test_jvm::Limits;
-use super::{Depth, Screen};
+use super::{Depth, WarmJudge};
 
 /// For tests without a patch, whose time here is not known yet.
 pub(super) const UNPATCHED: Limits = Limits { busy: Duration::from_secs(120), total: Duration::from_secs(120) };
@@ -17,7 +17,7 @@ pub(super) fn for_usual_time(usual: Duration, depth: Depth) -> Limits {
     }
 }
 
-impl Screen {
+impl WarmJudge {
     pub(super) fn limits(&self, tests: &[usize], depth: Depth) -> Limits {
         let all = &self.pool.suite.tests;
         let time_of = |&test: &usize| {

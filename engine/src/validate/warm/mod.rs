@@ -1,12 +1,13 @@
 //! Quick verdicts from warm JVMs. They can reject a change, but only the project's own build can pass one.
 
 mod agreement;
-mod bench;
 mod examination;
+mod fallback;
 mod limits;
 mod order;
 mod selection;
 mod test_jvm;
+mod worker;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
@@ -14,15 +15,16 @@ use std::time::Duration;
 
 use fixpick_core::change::Change;
 
-pub(crate) use bench::WarmPool;
-use bench::{Bench, PORT_TAKEN};
 use examination::Examination;
+use fallback::Fallback;
 use test_jvm::Isolation;
+pub(crate) use worker::WarmPool;
+use worker::WarmWorker;
 
+use super::Validation;
 use super::judge::failure;
-use super::{Validation, Verdict};
 use crate::jvm::{Classes, Compiled};
-use crate::{Monitor, TestName};
+use crate::{Monitor, TestName, Verdict, Warning};
 
 /// How much a failure must tell.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,7 +34,7 @@ pub(crate) enum Depth {
 }
 
 /// Judges changes for one set of targets. An error inside it is a reason to use the real build instead.
-pub(crate) struct Screen {
+pub(crate) struct WarmJudge {
     pool: Arc<WarmPool>,
     /// Indices into the suite's tests, as everywhere here.
     targets: Vec<usize>,
@@ -55,11 +57,9 @@ struct Memory {
     distrusted: HashSet<usize>,
     /// Once jobs have clashed over one, they take turns.
     needs_a_port: bool,
-    /// Those that the user has been told of.
-    breakdowns: HashSet<String>,
 }
 
-impl Screen {
+impl WarmJudge {
     fn memory(&self) -> std::sync::MutexGuard<'_, Memory> {
         self.memory.lock().expect("no holder panics")
     }
@@ -71,20 +71,20 @@ impl Screen {
 
     /// `None` if only the real build can tell.
     pub fn judge(&self, change: &Change, depth: Depth, monitor: &Monitor) -> Option<Validation> {
-        let attempt = || self.pool.with_bench(|bench| self.judge_on(bench, change, depth, monitor));
-        let mut first = Err(PORT_TAKEN.to_string());
+        let attempt = || self.pool.with_worker(|worker| self.judge_on(worker, change, depth, monitor));
+        let mut first = Err(Fallback::PortTaken);
         if !self.memory().needs_a_port {
             let _side_by_side = self.pool.turns.read().expect("no holder panics");
             first = attempt();
         }
         let second = first.or_else(|reason| {
-            self.memory().needs_a_port |= reason == PORT_TAKEN;
+            self.memory().needs_a_port |= reason == Fallback::PortTaken;
             let _alone = self.pause();
             if monitor.is_cancelled() { Err(reason) } else { attempt() }
         });
         second.unwrap_or_else(|reason| {
-            if !monitor.is_cancelled() && self.memory().breakdowns.insert(reason.clone()) {
-                monitor.warn(&format!("the warm JVM cannot judge some patches ({reason}), so the real build does."));
+            if !monitor.is_cancelled() {
+                monitor.warn(Warning::WarmJvmCannotJudge(reason.to_string()));
             }
             None
         })
@@ -92,19 +92,19 @@ impl Screen {
 
     fn judge_on(
         &self,
-        bench: &mut Bench,
+        worker: &mut WarmWorker,
         change: &Change,
         depth: Depth,
         monitor: &Monitor,
-    ) -> Result<Option<Validation>, String> {
+    ) -> Result<Option<Validation>, Fallback> {
         // What the targets do not run can still reach them, through what another test left.
         if !selection::is_plain_edit(change, &self.pool.coverage)
             || !selection::is_run_by(&self.targets, change, &self.pool.coverage)
         {
             return Ok(None);
         }
-        let Some(unpatched) = self.unpatched_classes(bench, change, monitor)? else { return Ok(None) };
-        let classes = match bench.compile(change.files().map(|(path, file)| (path, &file.new)), monitor)? {
+        let Some(unpatched) = self.unpatched_classes(worker, change, monitor)? else { return Ok(None) };
+        let classes = match worker.compile(change.files().map(|(path, file)| (path, &file.new)), monitor)? {
             Compiled::Classes(classes) => classes,
             Compiled::Rejected(complaint) => return Ok(Some(Validation::new(Verdict::NoCompile, complaint))),
         };
@@ -121,7 +121,7 @@ impl Screen {
         }
         let mut affected = selection::affected_tests(change, &self.pool, depth);
         affected.retain(|test| !self.memory().distrusted.contains(test));
-        let validation = Examination { screen: self, bench, classes: &classes, depth, monitor }.verdict(affected)?;
+        let validation = Examination { judge: self, worker, classes: &classes, depth, monitor }.verdict(affected)?;
         if validation.verdict == Verdict::Fails && !monitor.is_cancelled() {
             self.memory().failures.insert(classes.code, validation.clone());
         }

@@ -7,7 +7,7 @@ use fixpick_core::change::Tree;
 use fixpick_core::text::decode;
 use regex_lite::Regex;
 
-use crate::suite::{Status, Suite};
+use crate::suite::{Suite, TestStatus};
 use crate::workspace::Snapshot;
 
 /// How the paths of their sources end.
@@ -47,7 +47,9 @@ impl OrderedClasses {
             if self.0.contains(&ending) && begun.insert((fork, ending.clone())) {
                 all.extend((0..test).filter(|&earlier| {
                     let earlier = &suite.tests[earlier];
-                    earlier.fork == fork && earlier.status != Status::Skipped && earlier.name.source_ending() == ending
+                    earlier.fork == fork
+                        && earlier.status != TestStatus::Skipped
+                        && earlier.name.source_ending() == ending
                 }));
             }
         }

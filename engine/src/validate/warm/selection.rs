@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use fixpick_core::change::{Change, FileChange};
 
 use super::{Depth, WarmPool};
-use crate::suite::{CoveredLine, LineCoverage, Status, Suite};
+use crate::suite::{CoveredLine, LineCoverage, Suite, TestStatus};
 
 /// Each batch loads the project's classes anew, so they grow fast.
 const BATCH_GROWTH: usize = 8;
@@ -64,7 +64,7 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
             }
         }
     }
-    pool.suite.with_status(Status::Passed).filter(|&test| tests[test]).collect()
+    pool.suite.with_status(TestStatus::Passed).filter(|&test| tests[test]).collect()
 }
 
 /// First the tests that rejected most changes, then the targets' neighbours, then the quick ones.

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use crate::jvm::{Classes, Toolkit, fields};
-use crate::jvm::{Server, Silence};
+use crate::jvm::{JvmServer, NoReply};
 use crate::suite::{Fork, TestResult};
-use crate::workspace::Workspace;
+use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
 
 /// Beyond a run's own limit: the JVM may be starting, or collecting garbage.
@@ -40,7 +40,7 @@ pub(crate) enum Ran {
 }
 
 pub(crate) struct TestJvm {
-    server: Server,
+    server: JvmServer,
     pub isolation: Isolation,
     runs: usize,
     /// Whether it must make way for a new one.
@@ -49,10 +49,10 @@ pub(crate) struct TestJvm {
 
 impl TestJvm {
     /// `fork`'s paths must be those of the workspace. Errors are reasons to use the real build instead.
-    pub fn start(fork: &Fork, isolation: Isolation, toolkit: &Toolkit, workspace: &Workspace) -> Result<Self, String> {
+    pub fn start(fork: &Fork, isolation: Isolation, toolkit: &Toolkit, copy: &WorkingCopy) -> Result<Self, String> {
         let (mut afresh, mut kept) = (Vec::new(), Vec::new());
         for entry in &fork.class_path {
-            if isolation != Isolation::Project || entry.starts_with(workspace.folder()) {
+            if isolation != Isolation::Project || entry.starts_with(copy.folder()) {
                 afresh.push(entry.clone());
             } else {
                 kept.push(entry.clone());
@@ -69,12 +69,12 @@ impl TestJvm {
             .args(&fork.arguments)
             .arg(format!("-javaagent:{}", files::name(&toolkit.agent())))
             .arg("fixpick.TestServer");
-        command.current_dir(&fork.folder).env_clear().envs(fork.variables.clone()).envs(workspace.environment());
+        command.current_dir(&fork.folder).env_clear().envs(fork.variables.clone()).envs(copy.environment());
         // The variable has room for a longer class path than an argument has on Windows.
         command
             .env("CLASSPATH", std::env::join_paths(kept).map_err(|cause| cause.to_string())?)
             .env("PWD", &fork.folder);
-        let mut server = Server::start(command)?;
+        let mut server = JvmServer::start(command)?;
         for (key, value) in &fork.properties {
             server.send("property", [key, value]);
         }
@@ -103,12 +103,12 @@ impl TestJvm {
                     Some(result) => results.push(result),
                     None => break reply,
                 },
-                Err(Silence::Unanswered) => return Ok(Ran::TimedOut),
-                Err(Silence::Ended(Some(_))) => return Ok(Ran::Exited),
-                Err(Silence::Ended(None)) => return Err("it was stopped by a signal".into()),
+                Err(NoReply::Unanswered) => return Ok(Ran::TimedOut),
+                Err(NoReply::Ended(Some(_))) => return Ok(Ran::Exited),
+                Err(NoReply::Ended(None)) => return Err("it was stopped by a signal".into()),
                 // JUnit 5 does not report this as a test's failure, but gives up.
-                Err(Silence::Broken(cause)) if cause.contains("OutOfMemoryError") => return Ok(Ran::Exited),
-                Err(Silence::Broken(cause)) => return Err(cause),
+                Err(NoReply::Broken(cause)) if cause.contains("OutOfMemoryError") => return Ok(Ran::Exited),
+                Err(NoReply::Broken(cause)) => return Err(cause),
             }
         };
         self.is_spent = ending.word == "stuck"

@@ -7,18 +7,17 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::text::decode;
 
+use super::Fallback;
 use super::order::OrderedClasses;
 use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
 use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Toolkit};
-use crate::suite::{LineCoverage, Status, Suite, TestResult};
+use crate::suite::{LineCoverage, Suite, TestResult, TestStatus};
 use crate::validate::TargetEffect;
-use crate::workspace::{Built, LeftOut, Snapshot, Workspace};
+use crate::workspace::{Built, LeftOut, Snapshot, WorkingCopy};
 use crate::{Monitor, Result, files};
 
 /// In a large project, undoing what tests wrote may take one part in this many of the time.
 const RESET_SHARE: u32 = 10;
-/// The error for tests that could not open their port.
-pub(super) const PORT_TAKEN: &str = "a port that the tests need is taken";
 const MOST_RED_KEPT: usize = 3;
 const LONGEST_SECOND_OPINION: Duration = Duration::from_secs(20);
 
@@ -30,24 +29,24 @@ pub(crate) struct WarmPool {
     pub turns: RwLock<()>,
     ordered: OrderedClasses,
     toolkit: Toolkit,
-    idle: Mutex<Vec<Parts>>,
+    idle: Mutex<Vec<WorkerState>>,
     /// The copy that the suite ran in, as that left it.
     built: Arc<Snapshot>,
     /// That copy itself: built files may name its paths, and Gradle's daemon ends with it.
-    _original: Workspace,
+    _original: WorkingCopy,
 }
 
-struct Parts {
+struct WorkerState {
     compiler: Option<Compiler>,
     /// By their fork.
     jvms: HashMap<usize, TestJvm>,
     next_reset: Instant,
-    workspace: Workspace,
+    copy: WorkingCopy,
 }
 
-pub(super) struct Bench<'a> {
+pub(super) struct WarmWorker<'a> {
     pool: &'a WarmPool,
-    parts: Parts,
+    state: WorkerState,
     /// The tests that failed in the last run.
     pub last_red: Vec<TestResult>,
 }
@@ -64,7 +63,7 @@ impl WarmPool {
         suite: Suite,
         coverage: LineCoverage,
         toolkit: Toolkit,
-        original: Workspace,
+        original: WorkingCopy,
         monitor: &Monitor,
     ) -> Result<Self> {
         let built = Arc::new(Snapshot::take(original.folder(), &LeftOut::default(), monitor)?);
@@ -80,29 +79,37 @@ impl WarmPool {
         })
     }
 
-    pub(super) fn with_bench<T>(&self, work: impl FnOnce(&mut Bench) -> Result<T, String>) -> Result<T, String> {
-        let new_parts = || {
-            let mut workspace = Workspace::new(&self.built)?;
-            workspace.reset()?;
-            Ok::<_, crate::Error>(Parts { compiler: None, jvms: HashMap::new(), next_reset: Instant::now(), workspace })
+    pub(super) fn with_worker<T>(
+        &self,
+        work: impl FnOnce(&mut WarmWorker) -> Result<T, Fallback>,
+    ) -> Result<T, Fallback> {
+        let new_state = || {
+            let mut copy = WorkingCopy::new(&self.built)?;
+            copy.reset()?;
+            Ok::<_, crate::Error>(WorkerState {
+                compiler: None,
+                jvms: HashMap::new(),
+                next_reset: Instant::now(),
+                copy,
+            })
         };
         let idle = self.idle.lock().expect("no holder panics").pop();
-        let mut bench = Bench {
+        let mut worker = WarmWorker {
             pool: self,
             last_red: Vec::new(),
-            parts: idle.map_or_else(new_parts, Ok).map_err(|error| error.to_string())?,
+            state: idle.map_or_else(new_state, Ok).map_err(|error| error.to_string())?,
         };
-        let result = work(&mut bench);
-        self.idle.lock().expect("no holder panics").push(bench.parts);
+        let result = work(&mut worker);
+        self.idle.lock().expect("no holder panics").push(worker.state);
         result
     }
 
     /// Whether one of the failed tests passes in a warm JVM, which has no coverage agent.
     pub fn passes_a_failed_test(&self, monitor: &Monitor) -> bool {
-        let failed = Vec::from_iter(self.suite.with_status(Status::Failed));
+        let failed = Vec::from_iter(self.suite.with_status(TestStatus::Failed));
         let limits = Limits { busy: LONGEST_SECOND_OPINION, total: LONGEST_SECOND_OPINION };
-        let outcome =
-            self.with_bench(|bench| bench.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
+        let outcome = self
+            .with_worker(|worker| worker.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
         matches!(outcome, Ok(WarmResult::Red(red)) if red.len() < failed.len())
     }
 
@@ -123,26 +130,26 @@ impl WarmPool {
     }
 }
 
-impl Bench<'_> {
+impl WarmWorker<'_> {
     /// Each file must be in the coverage.
     pub fn compile<'a>(
         &mut self,
         sources: impl Iterator<Item = (&'a str, &'a Option<Vec<u8>>)>,
         monitor: &Monitor,
-    ) -> Result<Compiled, String> {
-        let (Self { pool, parts, .. }, mut class, mut texts) = (self, "", Vec::new());
+    ) -> Result<Compiled, Fallback> {
+        let (Self { pool, state, .. }, mut class, mut texts) = (self, "", Vec::new());
         for (path, bytes) in sources {
             class = pool.coverage.files[path].values().next().map_or("", |line| &line.class);
             texts.push([
-                files::name(&parts.workspace.folder().join(path)),
+                files::name(&state.copy.folder().join(path)),
                 decode(bytes.as_deref().unwrap_or_default()).into(),
             ]);
         }
         let start =
-            || Compiler::start(&pool.suite.forks[0].java, &pool.compile_class_path(), &pool.toolkit, &parts.workspace);
-        let mut compiler = parts.compiler.take().map_or_else(start, Ok)?;
+            || Compiler::start(&pool.suite.forks[0].java, &pool.compile_class_path(), &pool.toolkit, &state.copy);
+        let mut compiler = state.compiler.take().map_or_else(start, Ok)?;
         let compiled = compiler.compile(class, &texts, monitor)?;
-        parts.compiler = Some(compiler);
+        state.compiler = Some(compiler);
         Ok(compiled)
     }
 
@@ -153,30 +160,30 @@ impl Bench<'_> {
         isolation: Isolation,
         limits: Limits,
         monitor: &Monitor,
-    ) -> Result<Ran, String> {
-        let Self { pool, parts, .. } = self;
+    ) -> Result<Ran, Fallback> {
+        let Self { pool, state, .. } = self;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for test in pool.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
         }
         let (mut all, mut has_any_loaded_patch) = (Vec::new(), false);
         for (fork, ids) in ids_by_fork {
-            parts.undo_what_tests_wrote()?;
+            state.undo_what_tests_wrote()?;
             let start = || {
-                let moved = pool.suite.forks[fork].moved(&pool.built.project, parts.workspace.folder());
-                TestJvm::start(&moved, isolation, &pool.toolkit, &parts.workspace)
+                let moved = pool.suite.forks[fork].moved(&pool.built.project, state.copy.folder());
+                TestJvm::start(&moved, isolation, &pool.toolkit, &state.copy)
             };
-            let mut jvm = parts.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
+            let mut jvm = state.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
             let ran = jvm.run(classes, &ids, limits, monitor)?;
             if !jvm.is_spent {
-                parts.jvms.insert(fork, jvm);
+                state.jvms.insert(fork, jvm);
             }
             let Ran::Finished { results, has_loaded_patch } = ran else { return Ok(ran) };
             has_any_loaded_patch |= has_loaded_patch;
             all.extend(results.into_iter().map(|result| TestResult { fork, ..result }));
         }
         if all.iter().any(lacks_its_port) && !tests.iter().any(|&test| lacks_its_port(&pool.suite.tests[test])) {
-            return Err(PORT_TAKEN.into());
+            return Err(Fallback::PortTaken);
         }
         Ok(Ran::Finished { results: all, has_loaded_patch: has_any_loaded_patch })
     }
@@ -188,7 +195,7 @@ impl Bench<'_> {
         isolation: Isolation,
         limits: Limits,
         monitor: &Monitor,
-    ) -> Result<WarmResult, String> {
+    ) -> Result<WarmResult, Fallback> {
         let ran = self.run(classes, tests, isolation, limits, monitor)?;
         Ok(self.outcome_of(tests, ran, monitor)?.0)
     }
@@ -199,7 +206,7 @@ impl Bench<'_> {
         tests: &[usize],
         ran: Ran,
         monitor: &Monitor,
-    ) -> Result<(WarmResult, TargetEffect), String> {
+    ) -> Result<(WarmResult, TargetEffect), Fallback> {
         let results = match ran {
             _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
             Ran::Finished { results, .. } => results,
@@ -211,11 +218,11 @@ impl Bench<'_> {
         for &test in tests {
             let known = &self.pool.suite.tests[test];
             let result = by_id.get(&(known.fork, &known.id));
-            if let (Status::Failed, Some(result)) = (known.status, result) {
+            if let (TestStatus::Failed, Some(result)) = (known.status, result) {
                 effect = effect.max(TargetEffect::on_target(known, result));
             }
             let is_green = match result {
-                Some(result) => result.status == Status::Passed,
+                Some(result) => result.status == TestStatus::Passed,
                 None => known.is_set_up && passes_once_set_up(known, &results),
             };
             if !is_green {
@@ -235,14 +242,14 @@ fn lacks_its_port(result: &TestResult) -> bool {
 fn passes_once_set_up(set_up: &TestResult, results: &[TestResult]) -> bool {
     let statuses =
         Vec::from_iter(results.iter().filter(|result| result.name.is_under(&set_up.name)).map(|result| result.status));
-    statuses.contains(&Status::Passed) && !statuses.contains(&Status::Failed)
+    statuses.contains(&TestStatus::Passed) && !statuses.contains(&TestStatus::Failed)
 }
 
-impl Parts {
-    fn undo_what_tests_wrote(&mut self) -> Result<(), String> {
+impl WorkerState {
+    fn undo_what_tests_wrote(&mut self) -> Result<(), Fallback> {
         let start = Instant::now();
         if start >= self.next_reset {
-            self.workspace.reset().map_err(|error| error.to_string())?;
+            self.copy.reset().map_err(|error| error.to_string())?;
             self.next_reset = start + start.elapsed() * RESET_SHARE;
         }
         Ok(())

@@ -1,0 +1,43 @@
+//! Verdicts on anyone's diffs.
+
+use std::collections::BTreeSet;
+
+use crate::suite::Similarity;
+use crate::{Conclusion, Error, Event, Monitor, Project, Result, TestName, Validation, Warning};
+
+#[derive(Debug)]
+pub struct CheckReport {
+    /// In the order of the diffs. After an interruption, the last ones are missing.
+    pub validations: Vec<Validation>,
+    pub targets: BTreeSet<TestName>,
+    /// The other failing tests, which may stay red.
+    pub already_red: BTreeSet<TestName>,
+    pub warnings: Vec<Warning>,
+}
+
+impl CheckReport {
+    pub fn conclusion(&self) -> Conclusion {
+        Conclusion::of(self.validations.iter().map(|validation| Some(validation.verdict)))
+    }
+}
+
+/// Tests each unified diff by itself. A diff passes only if it mends all targets.
+pub fn check(project: &Project, diffs: &[Vec<u8>], monitor: &Monitor) -> Result<CheckReport> {
+    let targets = project.targets()?;
+    if project.groups_of(&targets, Similarity::Loose).len() > 1 {
+        monitor.warn(Warning::UnrelatedTargets);
+    }
+    let validator = project.validator(&targets, monitor)?;
+    let already_red = validator.unpatched.already_red.clone();
+    monitor.tell(Event::Targets { targets: &targets, already_red: &already_red });
+    let mut validations = Vec::new();
+    for (index, diff) in diffs.iter().enumerate() {
+        let task = &format!("Testing patch {} of {}", index + 1, diffs.len());
+        monitor.tell(Event::Progress { task, done: index as f64 / diffs.len() as f64 });
+        match validator.validate_diff(diff, monitor) {
+            Err(Error::Cancelled) => break,
+            validation => validations.push(validation?),
+        }
+    }
+    Ok(CheckReport { validations, targets, already_red, warnings: monitor.warnings() })
+}

@@ -1,0 +1,84 @@
+//! Locating from files that the user brings, without running anything.
+
+use std::path::PathBuf;
+
+use fixpick_core::failure::{Failure, by_cause, simple_name};
+use fixpick_core::java::SourceFile;
+use fixpick_core::limits;
+use fixpick_core::text::counted;
+
+use super::LocateOptions;
+use super::clues::{Clues, tests_of, with_names};
+use crate::{Group, LocatedBug, Monitor, Report, Result, Warning, advice, files, inputs};
+
+/// The sources are weighed anew for each group.
+const MOST_GROUPS: usize = 5;
+
+/// The Java files of folders and zips that the user named.
+pub struct BroughtSources {
+    roots: Vec<PathBuf>,
+    files: Vec<SourceFile>,
+}
+
+impl BroughtSources {
+    pub fn read(roots: &[PathBuf], monitor: &Monitor) -> Result<Self> {
+        Ok(Self { roots: roots.to_vec(), files: inputs::read_sources(roots, monitor)? })
+    }
+
+    /// A file's own bytes. One from a zip has only its text.
+    pub(crate) fn bytes_of(&self, name: &str) -> Option<Vec<u8>> {
+        let path = if let [only] = &self.roots[..] { only.join(name) } else { name.into() };
+        let text =
+            || self.files.iter().find(|source| source.name == name).map(|source| source.text.clone().into_bytes());
+        files::read(&path, limits::SOURCE).ok().or_else(text)
+    }
+}
+
+/// The suspicious lines of `sources`, by the coverage, failures and report in `options`. `targets` picks failing tests.
+pub fn locate_in_files(
+    sources: &BroughtSources,
+    options: &LocateOptions,
+    targets: &[String],
+    monitor: &Monitor,
+) -> Result<Report> {
+    let mut groups = Vec::new();
+    let failure_groups = if targets.is_empty() { in_groups(options, monitor) } else { vec![options.failures.clone()] };
+    for failures in &failure_groups {
+        let clues = Clues { coverage: &options.coverage, failures, targets };
+        let (failures, coverage) = (clues.wanted_failures()?, clues.readable_coverage(&options.bug_report, monitor)?);
+        let lines = options.rank_lines(&sources.files, coverage.as_ref(), &failures, monitor)?;
+        let failures = with_names(&failures);
+        let tests = tests_of(&failures).collect();
+        groups.push(Group::from(LocatedBug::new(tests, failures, &options.errors, lines, &sources.files)));
+    }
+    advice::add_plans(&mut groups, None)?;
+    Ok(Report { groups, bug_report: options.bug_report.clone(), warnings: monitor.warnings(), ..Report::default() })
+}
+
+/// Coverage ties failures together better than traces do, so with it they stay one group.
+fn in_groups(options: &LocateOptions, monitor: &Monitor) -> Vec<Vec<Failure>> {
+    let mut groups = by_cause(&options.failures);
+    if groups.len() > 1 {
+        let mut largest: Vec<_> = groups.iter().take(MOST_GROUPS).map(|group| described(group)).collect();
+        largest.extend((groups.len() > MOST_GROUPS).then(|| "and smaller ones".to_string()));
+        monitor.warn(Warning::FailuresGrouped { groups: groups.len(), largest: largest.join("; ") });
+    }
+    if groups.len() < 2 || !options.coverage.is_empty() {
+        return vec![options.failures.clone()];
+    }
+    if groups.len() > MOST_GROUPS {
+        let rest = groups.split_off(MOST_GROUPS - 1).concat();
+        groups.push(rest);
+    }
+    groups
+}
+
+/// A group of failures in a few words: its first test and error, and how many more there are. It must not be empty.
+pub fn described(group: &[Failure]) -> String {
+    let name = tests_of(&with_names(&group[..1])).next().map_or("a trace".into(), |test| test.to_string());
+    let error = simple_name(&group[0].error);
+    match group.len() - 1 {
+        0 => format!("{name} ({error})"),
+        more => format!("{name} ({error}) and {}", counted(more, "more test")),
+    }
+}

@@ -1,0 +1,58 @@
+//! What locating goes by, and how it weighs that.
+
+use std::path::PathBuf;
+
+use fixpick_core::failure::Failure;
+use fixpick_core::java::SourceFile;
+use fixpick_core::locate::{Coverage, Fusion, Inputs, Location, Signals, SpectrumFormula, Stream, locate};
+
+use crate::{Event, Monitor, Result, Warning, inputs};
+
+/// The default goes by the project's own run alone.
+#[derive(Debug, Clone, Default)]
+pub struct LocateOptions {
+    /// The folders in which to look for the fault. Without any, all main sources count.
+    pub source_folders: Vec<PathBuf>,
+    /// Coverage files, or folders of them. They count if the project has no coverage of its own.
+    pub coverage: Vec<PathBuf>,
+    /// They take the place of the run's own failures if the project has no coverage of its own.
+    pub failures: Vec<Failure>,
+    /// Error classes that the user typed. They come before those of the failures.
+    pub errors: Vec<String>,
+    pub bug_report: String,
+    pub formula: SpectrumFormula,
+    /// `None` takes the one that won on held-out projects.
+    pub fusion: Option<Fusion>,
+    /// The streams of evidence to leave out.
+    pub without: Vec<Stream>,
+}
+
+impl LocateOptions {
+    /// Takes the failures in these files of test output. If there is coverage or a bug report, output that cannot be read
+    /// is skipped with a warning.
+    pub fn read_failures(&mut self, paths: &[PathBuf], monitor: &Monitor) -> Result<()> {
+        inputs::check_exist(paths)?;
+        match inputs::read_failures(paths, monitor) {
+            Err(error) if !self.coverage.is_empty() || !self.bug_report.trim().is_empty() => {
+                monitor.warn(Warning::SkippedInput(error))
+            }
+            read => self.failures = read?,
+        }
+        Ok(())
+    }
+
+    /// The lines of `files`, the most suspicious first.
+    pub(super) fn rank_lines(
+        &self,
+        files: &[SourceFile],
+        coverage: Option<&Coverage>,
+        failures: &[Failure],
+        monitor: &Monitor,
+    ) -> Result<Vec<Location>> {
+        let inputs = Inputs { files, coverage, failures, report: &self.bug_report, formula: self.formula };
+        let signals = Signals::gather(&inputs, &mut |done| monitor.tell(Event::Progress { task: "Parsing", done }))?;
+        let located = locate(&signals, files, self.fusion, &self.without);
+        monitor.warn_about_evidence(&located.warnings);
+        Ok(located.lines)
+    }
+}

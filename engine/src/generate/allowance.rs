@@ -1,0 +1,62 @@
+//! What tools may spend on one bug.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// What language models may spend together. Clones share it. The default has no limit.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Allowance {
+    dollars: Option<Arc<Mutex<f64>>>,
+    deadline: Option<Instant>,
+}
+
+impl Allowance {
+    pub fn of_dollars(dollars: f64) -> Self {
+        Self { dollars: Some(Arc::new(dollars.into())), deadline: None }
+    }
+
+    /// The same dollars, to be spent within this time from now.
+    pub fn within(&self, time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), ..self.clone() }
+    }
+
+    pub(super) fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub(super) fn dollars_left(&self) -> Option<f64> {
+        self.dollars.as_ref().map(|dollars| *dollars.lock().expect("no holder panics"))
+    }
+
+    /// Sets dollars aside if that many are left. [`Self::pay`] with a negative amount gives them back.
+    pub(super) fn reserve(&self, amount: f64) -> bool {
+        let Some(dollars) = &self.dollars else { return true };
+        let mut dollars = dollars.lock().expect("no holder panics");
+        let is_enough = amount <= *dollars + 1e-12;
+        if is_enough {
+            *dollars -= amount;
+        }
+        is_enough
+    }
+
+    pub(super) fn pay(&self, amount: f64) {
+        if let Some(dollars) = &self.dollars {
+            *dollars.lock().expect("no holder panics") -= amount;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dollars_are_shared_and_never_reserved_beyond_what_is_left() {
+        let first = Allowance::of_dollars(1.0);
+        let second = first.within(Duration::ZERO);
+        assert!(first.reserve(0.75) && !second.reserve(0.5));
+        first.pay(-0.5);
+        assert!(second.reserve(0.5));
+        assert_eq!((first.dollars_left(), second.time_left()), (Some(0.25), Duration::ZERO));
+    }
+}

@@ -1,0 +1,50 @@
+//! Histories by the names that users give them: built-in ones, and files.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use fixpick_core::history::{BUILT_IN, Evidence, History, Listing, built_in};
+use fixpick_core::limits;
+
+use crate::error::refuse;
+use crate::{Result, files};
+
+/// A built-in history goes before a file of its name.
+pub fn is_file(name: &str) -> bool {
+    Path::new(name).exists() && BUILT_IN.iter().all(|built_in| built_in.name != name)
+}
+
+/// No name at all means `pepr`, and the name `none` means no history.
+pub fn load(names: &[String]) -> Result<Vec<Arc<History>>> {
+    if names.is_empty() {
+        return load(&["pepr".into()]);
+    }
+    let load_one = |name: &String| {
+        if is_file(name) {
+            return Ok(Arc::new(History::from_file(name, &files::read(Path::new(name), limits::HISTORY)?)?));
+        }
+        let Some(history) = built_in(name) else {
+            let built_in = BUILT_IN.map(|built_in| built_in.name).join(", ");
+            refuse!("{name}: there is no such file or built-in history. The built-in ones are {built_in}.");
+        };
+        Ok(history)
+    };
+    names.iter().filter(|name| *name != "none").map(load_one).collect()
+}
+
+/// A built-in history's name, and the user's file if that exists yet.
+pub fn with_own(built_in: &str, own: Option<&Path>) -> Vec<String> {
+    let own = own.filter(|path| path.exists()).map(|path| files::name(&Path::new(".").join(path)));
+    [built_in.to_string()].into_iter().chain(own).collect()
+}
+
+pub fn evidence_of(histories: &[Arc<History>]) -> Evidence {
+    let histories: Vec<_> = histories.iter().map(|history| &**history).collect();
+    Evidence::new(&histories, &BTreeSet::new())
+}
+
+/// The tools that cannot be run on the user's own project.
+pub fn benchmark_tools(evidence: &Evidence) -> impl Iterator<Item = String> {
+    evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| Listing::is_for_benchmarks(name))
+}

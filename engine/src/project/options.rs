@@ -1,0 +1,33 @@
+//! How a project is to be tested.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::{MarkedBug, TestCommands};
+
+const LONGEST_TEST: Duration = Duration::from_secs(300);
+
+/// The default finds the Maven or Gradle build, and takes every failing test as a target.
+#[derive(Debug, Clone, Default)]
+pub struct ProjectOptions {
+    /// The user's own commands. With them, there is no coverage and no warm JVM.
+    pub commands: Option<TestCommands>,
+    /// The failing tests that a patch must mend, as `Class`, `Class#method` or `pkg.Class#method`.
+    pub targets: Vec<String>,
+    /// The faulty lines, if the user knows them. Otherwise they are located.
+    pub bug: Option<MarkedBug>,
+    /// For each run of the build or of a command. `None` takes a limit from how long the unpatched run takes.
+    pub timeout: Option<Duration>,
+    /// In the first run of a discovered build, a test that takes longer than this is taken to hang. A `timeout` replaces it.
+    pub longest_test: Option<Duration>,
+    /// Whether the real build tests every patch, although a warm JVM could reject most of them first.
+    pub without_warm_jvm: bool,
+    /// Gets the output of the user's own commands without a patch.
+    pub unpatched_log: Option<PathBuf>,
+}
+
+impl ProjectOptions {
+    pub(super) fn test_limit(&self) -> Duration {
+        self.timeout.or(self.longest_test).unwrap_or(LONGEST_TEST)
+    }
+}

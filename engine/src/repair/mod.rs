@@ -1,0 +1,117 @@
+//! Takes a red build to a tested patch: Fixpick's own patches for each group of targets, then the models', and then the
+//! best patches of all groups together.
+
+mod budget;
+mod models;
+mod models_turn;
+mod options;
+mod own_turn;
+mod passing;
+
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::time::Instant;
+
+use budget::Budget;
+pub use models::Models;
+pub use options::RepairOptions;
+use options::SearchLimits;
+
+use crate::explain::target_groups;
+use crate::generate::PatchSources;
+use crate::search::{Search, SearchResult};
+use crate::validate::Validator;
+use crate::{Group, LocatedBug, Monitor, Project, Report, Result, TestName, advice};
+
+/// One repair while it runs.
+struct Repair<'a> {
+    project: &'a Project,
+    options: &'a RepairOptions,
+    monitor: &'a Monitor,
+    limits: SearchLimits,
+    sources: PatchSources<'a>,
+    /// Its counts and times grow as the work goes on. It gets its groups and patches at the end.
+    report: Report,
+    /// How much of the budget Fixpick's own patches have used.
+    spent: std::time::Duration,
+    /// The tests that the patches so far turn green. `None` until a patch passes.
+    mended: Option<BTreeSet<TestName>>,
+}
+
+/// An interruption ends the search early, and the report then holds what was found. The user's files are not changed.
+pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> Result<Report> {
+    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let mut repair = Repair {
+        project,
+        options,
+        monitor,
+        limits: options.limits(project.is_discovered(), cores),
+        report: Report::of_first_run(project, &options.locate.bug_report)?,
+        sources: PatchSources::of(project, &options.locate.bug_report),
+        spent: Default::default(),
+        mended: None,
+    };
+    let own_budget = Budget(repair.limits.budget).for_own_patches(options.models.is_some());
+    let mut groups = repair.try_own_patches(target_groups(project, monitor)?, own_budget)?;
+    repair.ask_models(&mut groups)?;
+    let patches = repair.passing_patches(&groups)?;
+
+    for group in &mut groups {
+        group.is_mended = group.passing_trial().is_some() || repair.has_mended(&group.bug);
+    }
+    advice::add_plans(&mut groups, repair.own_history())?;
+    let mut report = Report {
+        groups,
+        patches,
+        warnings: monitor.warnings(),
+        was_interrupted: monitor.is_cancelled(),
+        ..repair.report
+    };
+    report.flaky.extend(report.groups.iter().flat_map(|group| &group.trials).flat_map(|trial| trial.flaky.clone()));
+    Ok(report)
+}
+
+impl<'a> Repair<'a> {
+    fn own_history(&self) -> Option<&'a Path> {
+        self.options.recording.as_ref().map(|recording| recording.history.path())
+    }
+
+    /// Whether a patch that was found for another group makes these targets pass too.
+    fn has_mended(&self, bug: &LocatedBug) -> bool {
+        self.mended.as_ref().is_some_and(|mended| bug.targets.is_subset(mended))
+    }
+
+    /// A search with the user's settings. Only the first patch that passes goes to the output file.
+    fn search<'s>(&self, validator: &'s Validator, bug: &'s LocatedBug) -> Search<'s>
+    where
+        'a: 's,
+    {
+        Search {
+            tests_all: self.options.tests_all,
+            output: self.options.output.as_deref().filter(|_| self.mended.is_none()),
+            patch_log: self.project.logs().map(|logs| logs.join("patches.log")),
+            recording: self.options.recording.as_ref().zip(bug.features.as_ref()),
+            ..Search::new(validator)
+        }
+    }
+
+    fn take_in(&mut self, group: &mut Group, result: SearchResult) {
+        self.report.verdicts += result.verdicts;
+        group.rejected.extend(result.rejected);
+        group.trials.extend(result.trial);
+        if let Some(trial) = group.passing_trial() {
+            self.mended.get_or_insert_default().extend(group.bug.targets.iter().chain(&trial.also_mended).cloned());
+        }
+    }
+
+    /// Books the time of `work` as time for patches, apart from what the real build takes of it.
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (start, confirmed_before) = (Instant::now(), self.project.confirming_time());
+        let result = work(self);
+        let confirming = self.project.confirming_time() - confirmed_before;
+        self.report.time.confirm += confirming;
+        self.report.time.patches += start.elapsed().saturating_sub(confirming);
+        result
+    }
+}

@@ -1,0 +1,80 @@
+//! Fixpick's own patches get their turn at each group of targets.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use super::{Budget, Repair};
+use crate::explain::explain;
+use crate::generate::OwnPatches;
+use crate::search::Search;
+use crate::suite::Similarity;
+use crate::{Event, Group, Result, TestName};
+
+/// So many located lines are announced, unless the user says how many to patch.
+const LINES_ANNOUNCED: usize = 3;
+
+impl Repair<'_> {
+    /// The groups share the budget, and what one leaves goes to the others.
+    pub(super) fn try_own_patches(&mut self, targets: Vec<BTreeSet<TestName>>, budget: Budget) -> Result<Vec<Group>> {
+        let start = Instant::now();
+        let explained = |targets| explain(self.project, targets, &self.options.locate, self.monitor);
+        let bugs = targets.into_iter().map(explained).collect::<Result<Vec<_>>>()?;
+        self.report.time.coverage += start.elapsed();
+
+        let mut waiting = bugs.iter().filter(|bug| !bug.lines.is_empty()).count();
+        let (mut groups, spent_before) = (Vec::new(), self.spent);
+        for group in bugs.into_iter().map(Group::from) {
+            if group.bug.lines.is_empty() {
+                groups.push(group);
+                continue;
+            }
+            groups.extend(self.try_group(group, budget.less(self.spent - spent_before).shared_by(waiting))?);
+            waiting -= 1;
+        }
+        Ok(groups)
+    }
+
+    /// Coverage cannot show that two tests share a cause. So if no patch passes a loose group, its parts get a turn.
+    fn try_group(&mut self, mut group: Group, budget: Budget) -> Result<Vec<Group>> {
+        let parts = self.project.groups_of(&group.bug.targets, Similarity::Close);
+        let (has_parts, spent_before) = (parts.len() > 1, self.spent);
+        let share = if has_parts { budget.shared_by(2) } else { budget };
+        if !self.monitor.is_cancelled() && !share.is_spent() && !self.has_mended(&group.bug) {
+            self.timed(|repair| repair.search_group(&mut group, share))?;
+        }
+        if !has_parts || group.trials.is_empty() || group.passing_trial().is_some() {
+            return Ok(vec![group]);
+        }
+        self.monitor.tell(Event::SplittingGroup);
+        let parts = self.try_own_patches(parts, budget.less(self.spent - spent_before))?;
+        let has_mended_a_part = self.mended.as_ref().is_some_and(|mended| !mended.is_disjoint(&group.bug.targets));
+        Ok(if has_mended_a_part { parts } else { vec![group] })
+    }
+
+    fn search_group(&mut self, group: &mut Group, share: Budget) -> Result<()> {
+        let Self { project, monitor, limits, .. } = *self;
+        monitor.tell(Event::Targets { targets: &group.bug.targets, already_red: &self.report.already_red });
+        if project.marked_bug().is_none() {
+            let announced = group.bug.lines.iter().take(limits.most_lines.unwrap_or(LINES_ANNOUNCED));
+            announced.for_each(|suspect| monitor.tell(Event::Located(&suspect.place)));
+        }
+        let validator = project.validator(&group.bug.targets, monitor)?;
+        if let (Some(share), Some(budget)) = (share.0, limits.budget) {
+            monitor.tell(Event::Searching { share, budget });
+        }
+
+        let (start, confirmed_before) = (Instant::now(), project.confirming_time());
+        let mut patches = OwnPatches::new(&self.sources, &group.bug, limits.most_lines, limits.most_patches);
+        let search = Search { budget: share.0, testers: limits.jobs, ..self.search(&validator, &group.bug) };
+        let (result, factors) = (search.run(&mut patches, monitor)?, patches.revisions());
+        self.take_in(group, result);
+        group.bug.revise(|place| factors.get(&(place.file.clone(), place.line)).copied().unwrap_or(1.0));
+
+        self.spent += start.elapsed();
+        if group.passing_trial().is_some() {
+            // Confirming one group's patch must not use up the next group's turn.
+            self.spent -= project.confirming_time() - confirmed_before;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! The patches that pass: each group's own, and the one that joins them.
+
+use std::collections::BTreeSet;
+
+use super::Repair;
+use crate::validate::Depth;
+use crate::{Error, Event, Group, PassingPatch, Proposal, Result, TestName, Verdict, files};
+
+impl Repair<'_> {
+    /// The best first.
+    pub(super) fn passing_patches(&mut self, groups: &[Group]) -> Result<Vec<PassingPatch>> {
+        let all_targets: BTreeSet<_> = groups.iter().flat_map(|group| &group.bug.targets).cloned().collect();
+        let mut patches = Vec::new();
+        let mended = &self.mended.clone().unwrap_or_default() & &self.project.failing();
+        if let Some(proposal) = self.timed(|repair| repair.joined(groups, &mended))? {
+            patches.push(PassingPatch {
+                proposal,
+                origin: None,
+                still_failing: &all_targets - &mended,
+                targets: mended,
+            });
+        }
+        for (index, group) in groups.iter().enumerate() {
+            let Some(trial) = group.passing_trial() else { continue };
+            let also_mended = trial.also_mended.iter().cloned().collect();
+            patches.extend(trial.passing.iter().map(|proposal| PassingPatch {
+                proposal: proposal.clone(),
+                origin: Some((trial.tool.clone(), index)),
+                targets: group.bug.targets.clone(),
+                still_failing: &(&all_targets - &group.bug.targets) - &also_mended,
+            }));
+        }
+        Ok(patches)
+    }
+
+    /// The best patch of each mended group as one, if there are several and that passes all of `targets`.
+    fn joined(&self, groups: &[Group], targets: &BTreeSet<TestName>) -> Result<Option<Proposal>> {
+        let Self { project, monitor, .. } = *self;
+        let best: Vec<_> = groups.iter().filter_map(|group| group.passing_trial()?.passing.first()).collect();
+        if best.len() < 2 || monitor.is_cancelled() {
+            return Ok(None);
+        }
+        let Some(joined) = Proposal::joined(&best, &self.sources.files, &**project.snapshot())? else {
+            return Ok(None);
+        };
+        monitor.tell(Event::Combining(best.len()));
+        match project.validator(targets, monitor)?.validate(&joined.change, Depth::EveryRedTest, None, monitor) {
+            Ok(validation) if validation.verdict == Verdict::Passes => {}
+            Ok(_) | Err(Error::Cancelled) => return Ok(None),
+            Err(error) => return Err(error),
+        }
+        if let Some(path) = &self.options.output {
+            files::write(path, &joined.change.to_diff())?;
+        }
+        Ok(Some(joined))
+    }
+}

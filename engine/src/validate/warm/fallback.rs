@@ -1,0 +1,22 @@
+//! Why a warm JVM gives no answer, so that the real build has to.
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum Fallback {
+    /// Another job's tests may hold it, so the jobs should take turns.
+    #[error("a port that the tests need is taken")]
+    PortTaken,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<String> for Fallback {
+    fn from(reason: String) -> Self {
+        Self::Other(reason)
+    }
+}
+
+impl From<&str> for Fallback {
+    fn from(reason: &str) -> Self {
+        Self::Other(reason.into())
+    }
+}

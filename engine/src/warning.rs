@@ -1,0 +1,88 @@
+//! What the user should know about a result, although the work went on.
+
+use std::time::Duration;
+
+use fixpick_core::history::Outcome;
+use fixpick_core::rank::PlanWarning;
+
+use crate::test_name::listed;
+use crate::{Error, TestName};
+
+/// Both displayed and in JSON, a warning is its sentence.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Warning {
+    #[error("Skipped {0}")]
+    SkippedInput(Error),
+    #[error("Skipped the coverage: {0}")]
+    SkippedCoverage(Error),
+    /// From reading test output or coverage, or from locating with them.
+    #[error("{0}")]
+    AboutEvidence(String),
+    #[error("{0}")]
+    AboutPlan(PlanWarning),
+
+    #[error(
+        "the failing tests seem to have unrelated causes, so they are taken in {0} groups. --target picks tests yourself."
+    )]
+    TargetsGrouped(usize),
+    #[error(
+        "the failing tests seem to have unrelated causes, in {groups} groups: {largest}. --target picks tests yourself."
+    )]
+    FailuresGrouped { groups: usize, largest: String },
+    #[error("the failing tests seem to have unrelated causes, and a patch must mend them all. --target picks some.")]
+    UnrelatedTargets,
+
+    #[error("the project's {wrapper} does not start, so the installed {tool} is used.")]
+    WrapperDoesNotStart { wrapper: &'static str, tool: &'static str },
+    #[error("there is no coverage, and the real build tests every patch: {0}")]
+    NoAgent(String),
+    #[error(
+        "Fixpick's agent could not follow the tests, as when the build starts no JVM for them. So there is no coverage, \
+         and the real build tests every patch."
+    )]
+    TestsNotFollowed,
+    #[error("the test runner itself crashed on {}. That is left out; the log has why.", .0.join(", "))]
+    RunnerCrashed(Vec<String>),
+    #[error("{0} ended its JVM, so the tests after it did not run.")]
+    JvmEnded(TestName),
+    #[error("flaky, or disturbed by coverage: {} failed and then passed without a patch, and is left out.", listed(.0))]
+    Flaky(Vec<TestName>),
+    #[error(
+        "the tests time out after {} s without a patch. Unless the bug is an endless loop, raise the time-out. A patch can \
+         still pass, but nothing is recorded as failed.",
+        .0.as_secs_f64()
+    )]
+    UnpatchedTimeOut(Duration),
+    #[error("the test command fails, but names no failed test. Check that it runs the tests:{output}")]
+    NoFailedTestNamed { output: String },
+
+    #[error(
+        "the warm JVM disagrees with the real build without a patch ({0}), so the real build tests every patch. That is \
+         much slower."
+    )]
+    WarmJvmDisagrees(String),
+    #[error(
+        "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests its patches.",
+        .files.join(" and ")
+    )]
+    WarmJvmDisagreesOnFiles { files: Vec<String>, reason: String },
+    #[error("the warm JVM disagrees with the real build on {}, so only the real build judges by that.", listed(.0))]
+    WarmJvmDisagreesOnTests(Vec<TestName>),
+    #[error("the warm JVM cannot judge some patches ({0}), so the real build does.")]
+    WarmJvmCannotJudge(String),
+    #[error("a patch passed in the warm JVM, but not in the real build: {0}")]
+    OnlyWarmJvmPassed(String),
+
+    #[error("the history keeps its earlier outcome for {tool} on this bug: {outcome}.")]
+    EarlierOutcomeKept { tool: String, outcome: Outcome },
+    #[error("{tool}'s cost is left out. Have it write 0.25, or {{\"usd\": 0.25}}.")]
+    UnreadableCost { tool: String },
+    #[error("{host}: {trouble}, so it is asked again.")]
+    AskingAgain { host: String, trouble: String },
+}
+
+impl serde::Serialize for Warning {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
