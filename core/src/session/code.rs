@@ -62,8 +62,7 @@ impl SavedAs {
         text.split_inclusive('\n').zip(1..).map(with_own_end).collect()
     }
 
-    /// Migrates a text that release 0.1 stored. It has U+FFFD in place of each letter of the file that is not UTF-8.
-    /// The lines that were not edited get their letters back from the original bytes.
+    /// Migrates a text that an earlier release stored, with U+FFFD in place of each letter that is not UTF-8.
     pub(super) fn restore_letters(&self, text: &mut Arc<str>) {
         let Some(original) = self.original.as_ref().filter(|_| text.contains(char::REPLACEMENT_CHARACTER)) else {
             return;
@@ -71,12 +70,26 @@ impl SavedAs {
         let (lossy, exact) = (decode(original), decode_source(original));
         let (lossy, exact): (Vec<_>, Vec<_>) = (lines(&lossy).collect(), lines(&exact).collect());
         let map = LineMap::new(text, &lossy.join("\n"));
-        let restored = |(line, number)| match map.line(number) {
-            Some(old) if lossy.get(old - 1) == Some(&line) => exact[old - 1],
-            _ => line,
+        let restored = |(line, number): (&str, usize)| match map.line(number).filter(|old| *old <= lossy.len()) {
+            Some(old) => with_exact_letters(line, lossy[old - 1], exact[old - 1]),
+            None => line.into(),
         };
         *text = text.split('\n').zip(1..).map(restored).collect::<Vec<_>>().join("\n").into();
     }
+}
+
+/// `line` was `lossy` before any edit, and should have been `exact`. The letters before and after the edit are put right.
+fn with_exact_letters(line: &str, lossy: &str, exact: &str) -> String {
+    let [mut line, lossy, exact] = [line, lossy, exact].map(|text| text.chars().collect::<Vec<_>>());
+    if line == lossy {
+        line = exact;
+    } else if lossy.len() == exact.len() {
+        let restore =
+            |(letter, (lossy, exact)): (&mut char, (&char, &char))| (letter == lossy).then(|| *letter = *exact);
+        line.iter_mut().zip(lossy.iter().zip(&exact)).try_for_each(restore);
+        line.iter_mut().rev().zip(lossy.iter().zip(&exact).rev()).try_for_each(restore);
+    }
+    line.into_iter().collect()
 }
 
 impl OpenFile {

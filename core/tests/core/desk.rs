@@ -318,8 +318,8 @@ fn a_stored_latin_1_file_of_version_1_gets_its_letters_back() {
     browser.storage.set("fixpick.bug.1", &fixture("formats/stored-bug-1-latin-1.json"));
     let tab = browser.tab();
     let file = &tab.desk.bug().files[0];
-    assert_eq!(&**file.as_loaded(), "String a = \"ä\";\nint n;\nString o = \"ö\";\n");
-    assert_eq!(file.open.bytes(), b"String a = \"\xe4\";\nlong n;\nString o = \"\xf6\";\n");
+    assert_eq!(&**file.as_loaded(), "String a = \"ä\";\nf(\"ü\", n, \"ö\");\n");
+    assert_eq!(file.open.bytes(), b"String a = \"\xe4\";\nf(\"\xfc\", n + 1, \"\xf6\");\n");
 }
 
 #[test]
