@@ -106,7 +106,7 @@ fn with_no_lines_given_it_locates_them_from_the_failing_run_however_much_that_pr
     );
     let flags = "--source shop/src --located-lines 1 --error IllegalStateException --history mine.json";
     let output = folder.run(&repair(flags, &test));
-    assert_contains(&output.stderr, "Located shop/Receipt.java:10");
+    assert_contains(&output.stderr, "Located src/shop/Receipt.java:10");
     assert_contains(&added_lines(&output.stdout).join("\n"), "note != null");
     assert_eq!(
         folder.read_json("mine.json")["bugs"][0]["value"]["features"]["errors"],
@@ -126,7 +126,8 @@ fn it_exits_1_and_records_a_failure_when_no_candidate_passes() {
         groups,
         json!([{ "attempts": [{ "outcome": "failed", "tried": 2 }], "patches": [{ "verdict": "fails" }, { "verdict": "fails" }] }]),
     );
-    assert_like(&case, json!({ "files": [{ "path": groups[0]["faulty"][0][0].text() }], "coverage": null }));
+    let files = json!([{ "path": groups[0]["faulty"][0][0].text() }, { "path": "test/shop/BasketTest.java" }]);
+    assert_like(&case, json!({ "files": files, "coverage": null }));
 }
 
 #[test]
