@@ -73,8 +73,14 @@ fn cover_writes_the_lines_of_each_test_across_modules_as_files_that_locate_reads
 }
 
 #[test]
-fn under_testng_each_run_of_a_data_provider_is_a_test() {
-    let result = maven_project("parking").json("repair --top 10 --jobs 1");
+fn under_testng_each_run_of_a_data_provider_is_a_test_and_an_edit_during_the_first_build_changes_no_verdict() {
+    let folder = maven_project("parking");
+    folder.write("mvnw", "touch \"$TMPDIR/build-started\"\nexec mvn \"$@\"\n");
+    let mut repair = folder.start("repair --top 10 --jobs 1 --json");
+    repair.wait_until(|| folder.exists("../tmp/build-started"));
+    folder.edit("src/main/java/parking/Garage.java", "package parking;", "// A new first line.\npackage parking;");
+
+    let result = parse(&repair.exits_with(0).stdout);
     assert_like(&result, json!({ "targets": GARAGE_TESTS, "warnings": [] }));
     assert_eq!(best_patch(&result), ["return spaces - parked;"]);
 }
