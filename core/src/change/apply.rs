@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::read::{Hunk, Sign, without_line_end};
 use crate::error::{Result, bail};
+use crate::java::SourceEncoding;
 use crate::text::excerpt;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -62,6 +63,7 @@ fn place(file: &[&[u8]], from: usize, hunk: &Hunk, number: usize, drift: isize) 
 pub(super) fn hunks(original: &[u8], hunks: &[Hunk]) -> Result<Vec<u8>> {
     let file: Vec<_> = original.split_inclusive(|&byte| byte == b'\n').collect();
     let mut patched: Vec<Cow<[u8]>> = Vec::new();
+    let old_encoding = old_encoding_of(&file);
     let (mut next, mut drift) = (0, 0);
     for (hunk, number) in hunks.iter().zip(1..) {
         let start = place(&file, next, hunk, number, drift)?;
@@ -76,12 +78,17 @@ pub(super) fn hunks(original: &[u8], hunks: &[Hunk]) -> Result<Vec<u8>> {
         let is_exact = old_lines.clone().zip(&file[start..]).all(|(line, own)| line.text == *own)
             && (file.is_empty() || old_lines.count() > 0);
         let own_end = line_end(&file, start);
+        let is_utf8 = hunk.lines.iter().all(|line| str::from_utf8(&line.text).is_ok());
+        let encoded = |text: &[u8]| match old_encoding {
+            Some(encoding) if is_utf8 => encoding.encode(&String::from_utf8_lossy(text)),
+            _ => text.to_vec(),
+        };
         for line in &hunk.lines {
             match line.sign {
                 Sign::Kept => patched.push(file[next].into()),
                 Sign::Removed => {}
-                Sign::Added if is_exact || !line.text.ends_with(b"\n") => patched.push(line.text[..].into()),
-                Sign::Added => patched.push([without_line_end(&line.text), own_end].concat().into()),
+                Sign::Added if is_exact || !line.text.ends_with(b"\n") => patched.push(encoded(&line.text).into()),
+                Sign::Added => patched.push([&encoded(without_line_end(&line.text)), own_end].concat().into()),
             }
             next += usize::from(line.sign != Sign::Added);
         }
@@ -92,6 +99,13 @@ pub(super) fn hunks(original: &[u8], hunks: &[Hunk]) -> Result<Vec<u8>> {
         line.to_mut().extend(line_end(&file, 0));
     }
     Ok(patched.concat())
+}
+
+/// The encoding of a file that has letters beyond ASCII, and none of them in UTF-8.
+fn old_encoding_of(file: &[&[u8]]) -> Option<SourceEncoding> {
+    let mut beyond_ascii = file.iter().filter(|line| !line.is_ascii());
+    let first = beyond_ascii.clone().next()?;
+    beyond_ascii.all(|line| str::from_utf8(line).is_err()).then(|| SourceEncoding::for_patching(first).ok())?
 }
 
 /// The line end that the file uses at a line, or before it.

@@ -99,6 +99,16 @@ fn the_files_own_line_ends_and_encoding_stay() {
 }
 
 #[test]
+fn added_letters_get_the_files_encoding_however_the_diff_was_saved() {
+    let diff = "--- A.java\n+++ A.java\n@@ -2 +2 @@\n-int a;\n+int größe;\n";
+    let in_latin_1 = Vec::from_iter(diff.chars().map(|letter| letter as u8));
+    for diff in [diff.as_bytes(), &in_latin_1] {
+        let patched = applied(diff, &[("A.java", b"// caf\xe9\nint a;\n")]).unwrap();
+        assert_eq!(patched, [("A.java".into(), Some("// café\nint größe;\n".into()))]);
+    }
+}
+
+#[test]
 fn files_are_added_deleted_and_renamed() {
     let cart = [(PATH, CART.as_bytes())];
     let tax = PATH.replace("Cart", "Tax");
