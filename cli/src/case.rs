@@ -17,7 +17,7 @@ pub struct CaseArgument {
 impl CaseArgument {
     /// Call this before the work, so that none is lost to a path that cannot be written.
     pub fn check(&self) -> Result<()> {
-        self.path.iter().try_for_each(|path| files::check_output(path))
+        self.path.iter().try_for_each(|path| files::check_output_of_kind(path, "case", CaseFile::starts_like_one))
     }
 
     /// Does nothing without `--case`. Report its error after the results, which a failed write must not cost.

@@ -1,8 +1,9 @@
 //! The files that only the command line reads and writes. The engine does the reading and writing itself.
 
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use fixpick_core::history::InputFile;
 use fixpick_core::limits;
 pub use fixpick_engine::files::{expand, name, read, read_sources, read_text};
@@ -25,6 +26,28 @@ pub fn study_file(root: &Path, bug: &str, file: &str) -> Result<Vec<u8>, String>
 pub fn check_output(path: &Path) -> Result<()> {
     history_file::check_is_no_history(path)?;
     Ok(files::check_writable(path)?)
+}
+
+/// For a diff that Fixpick is about to write. It replaces only another diff.
+pub fn check_diff_output(path: &Path) -> Result<()> {
+    check_output_of_kind(path, "diff", |start| start.starts_with(b"--- ") || start.starts_with(b"diff "))
+}
+
+/// `is_of_kind` gets the first bytes of a file that is already there, and is not empty.
+pub fn check_output_of_kind(path: &Path, kind: &str, is_of_kind: impl Fn(&[u8]) -> bool) -> Result<()> {
+    const START: u64 = 65_536;
+    check_output(path)?;
+    let mut start = Vec::new();
+    if path.is_file() {
+        std::fs::File::open(path).and_then(|file| file.take(START).read_to_end(&mut start)).context(name(path))?;
+    }
+    if !start.is_empty() && !is_of_kind(&start) {
+        bail!(
+            "{}: it exists and is no {kind}, so it is left alone. Name another place, or delete it first.",
+            name(path)
+        );
+    }
+    Ok(())
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

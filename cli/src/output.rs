@@ -19,13 +19,28 @@ pub fn bytes(bytes: &[u8]) {
     }
 }
 
+/// Test names, messages and output may hold a terminal's escape sequences. So each control character other than a tab or a
+/// line end is written as JSON and Java write it, such as `\u001b`.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (offset, character) in text.char_indices() {
+        let is_layout = matches!(character, '\t' | '\n') || text[offset..].starts_with("\r\n");
+        if character.is_control() && !is_layout {
+            shown += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
 pub fn line(text: impl std::fmt::Display) {
-    bytes(format!("{text}\n").as_bytes());
+    bytes(printable(&format!("{text}\n")).as_bytes());
 }
 
 /// A line on standard error. If nobody reads that any more, the work still goes on.
 pub fn note(text: impl std::fmt::Display) {
-    bar::above(|| _ = writeln!(std::io::stderr(), "{text}"));
+    bar::above(|| _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string())));
 }
 
 pub fn json(value: &impl serde::Serialize) {
@@ -61,4 +76,17 @@ pub fn chance(chance: f64) -> String {
 
 pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped_and_json_keeps_its_value() {
+        let text = "größe\t\u{1b}]0;title\u{7}\r\nover\rwritten \u{9b}2J\u{7f}\n";
+        assert_eq!(printable(text), "größe\t\\u001b]0;title\\u0007\r\nover\\u000dwritten \\u009b2J\\u007f\n");
+        let json = printable(&serde_json::to_string(text).unwrap());
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+    }
 }

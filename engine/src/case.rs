@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use fixpick_core::case::{CaseAttempt, CaseFile, CaseGroup, CaseLine, Findings, TestedPatch};
+use fixpick_core::case::{CaseAttempt, CaseFile, CaseGroup, CaseLine, FailedTest, Findings, TestedPatch};
 use fixpick_core::change::Tree;
+use fixpick_core::failure::Failure;
 
-use crate::{BroughtSources, Group, PassingPatch, Project, Report, Suspect, TestName, Trial, Verdict};
+use crate::secrets::{bytes_without_keys, without_keys};
+use crate::{BroughtSources, Group, PassingPatch, Project, Report, Suspect, TestName, ToolsFile, Trial, Verdict};
 
 const LONGEST_CODE: usize = 160;
 const MOST_TEST_FILES: usize = 100;
@@ -23,6 +25,7 @@ impl Report {
 
     /// For a report of `locate_in_files`. The case is named after `folder`.
     pub fn to_case_of_files(&self, folder: &Path, sources: &BroughtSources) -> CaseFile {
+        ToolsFile::hide_keys_around(folder);
         self.case(folder, Vec::new(), &|name| sources.bytes_of(name))
     }
 
@@ -42,8 +45,8 @@ impl Report {
             already_red: self.already_red.iter().map(TestName::to_string).collect(),
             warnings: self.warnings.iter().map(ToString::to_string).collect(),
         };
-        let mut case = CaseFile::new(findings, &paths, read);
-        case.report = self.bug_report.clone();
+        let mut case = CaseFile::new(findings, &paths, &|path| Some(bytes_without_keys(&read(path)?)));
+        case.report = without_keys(&self.bug_report);
         case
     }
 
@@ -55,9 +58,13 @@ impl Report {
             let joined = self.patches.iter().filter(|patch| patch.origin.is_none());
             patches.extend(own.chain(joined).map(|patch| passing_patch(tool, patch)));
         }
-        patches.extend(rejected.iter().cloned());
+        patches.extend(
+            rejected
+                .iter()
+                .map(|patch| TestedPatch { diff: bytes_without_keys(patch.diff.bytes()).into(), ..patch.clone() }),
+        );
         CaseGroup {
-            failures: bug.failures.iter().map(Into::into).collect(),
+            failures: bug.failures.iter().map(failed_test).collect(),
             lines: suspicious_lines(group).take(CaseFile::MOST_LINES).map(line).collect(),
             faulty: bug
                 .faulty
@@ -76,8 +83,12 @@ fn suspicious_lines(group: &Group) -> impl Iterator<Item = &Suspect> {
     group.bug.lines.iter().filter(|suspect| suspect.place.score > 0.0)
 }
 
+fn failed_test(failure: &Failure) -> FailedTest {
+    FailedTest::from(&Failure { message: without_keys(&failure.message), ..failure.clone() })
+}
+
 fn line(Suspect { place, code, .. }: &Suspect) -> CaseLine {
-    let code = code.chars().take(LONGEST_CODE).collect();
+    let code = without_keys(code).chars().take(LONGEST_CODE).collect();
     CaseLine { file: place.file.clone(), line: place.line, score: place.score, code }
 }
 
@@ -97,6 +108,6 @@ fn passing_patch(tool: &str, patch: &PassingPatch) -> TestedPatch {
         verdict: Verdict::Passes,
         reason: if patch.origin.is_none() { "It joins the best patches of all groups." } else { "" }.into(),
         cautions: patch.cautions(),
-        diff: patch.proposal.change.to_diff().into(),
+        diff: bytes_without_keys(&patch.proposal.change.to_diff()).into(),
     }
 }

@@ -19,6 +19,8 @@ pub struct Command {
     pub(crate) options: Vec<(&'static str, String)>,
     /// Variables that are set outright. Their values may hold placeholders.
     pub(crate) environment: Vec<(String, String)>,
+    /// Variables that each get the path of a file in the copy's folder of notes.
+    pub(crate) files_in_notes: Vec<(&'static str, &'static str)>,
 }
 
 /// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
@@ -46,7 +48,8 @@ impl Command {
     }
 
     pub(crate) fn of(arguments: impl Into<Vec<String>>) -> Self {
-        Self { arguments: arguments.into(), values: None, options: Vec::new(), environment: Vec::new() }
+        let (options, environment, files_in_notes) = Default::default();
+        Self { arguments: arguments.into(), values: None, options, environment, files_in_notes }
     }
 
     pub(crate) fn with_arguments(&self, more: &[&str]) -> Self {
@@ -80,13 +83,14 @@ impl Command {
     /// Its own variables, and each variable with its option before what the user's environment holds.
     pub(crate) fn variables(&self, copy: &WorkingCopy) -> Vec<(String, String)> {
         let with_value = |(variable, option): &(&'static str, String)| {
-            let option = option.replace("{notes}", &files::name(&copy.notes_folder()));
             let value = format!("{option} {}", std::env::var(variable).unwrap_or_default());
             (variable.to_string(), value.trim_end().to_string())
         };
         let values = self.values_in(copy);
         let own = self.environment.iter().map(|(variable, value)| (variable.clone(), fill(value, &values).join(" ")));
-        self.options.iter().map(with_value).chain(own).collect()
+        let paths = self.files_in_notes.iter();
+        let paths = paths.map(|(variable, file)| (variable.to_string(), files::name(&copy.notes_folder().join(file))));
+        self.options.iter().map(with_value).chain(own).chain(paths).collect()
     }
 
     pub(crate) fn filled(&self, copy: &WorkingCopy) -> Vec<String> {

@@ -8,11 +8,14 @@ use std::path::{Path, PathBuf};
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits::SizeLimit;
 use fixpick_core::{archive, limits, text};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::error::{InFile, refuse};
 pub use crate::path_name::name;
 use crate::{Error, Result};
+
+#[cfg(unix)]
+const PRIVATE: u32 = 0o700;
 
 pub(crate) fn open(path: &Path) -> Result<File> {
     match File::open(path) {
@@ -86,6 +89,22 @@ pub fn read_sources(root: &Path) -> Result<Vec<SourceFile>> {
     Ok(sources)
 }
 
+/// Only the user may enter it, and the folders above it that do not exist yet.
+pub(crate) fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, PRIVATE);
+    builder.recursive(true).create(path)
+}
+
+/// A new folder in `parent` that only the user may enter.
+pub(crate) fn private_temporary_folder(prefix: &str, parent: &Path) -> std::io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(PRIVATE));
+    builder.prefix(prefix).tempdir_in(parent)
+}
+
 /// A hidden file that belongs to another.
 pub(crate) fn beside(path: &Path, ending: &str) -> PathBuf {
     path.with_file_name(format!(".{}.{ending}", path.file_name().unwrap_or_default().to_string_lossy()))
@@ -139,6 +158,14 @@ pub fn check_writable(path: &Path) -> Result<()> {
     tried.and_then(|()| temporary_for(&target)).map(drop).map_err(|cause| unwritable(path, cause))
 }
 
+/// As far as the system allows: only the superuser may give a file away, and others only to a group that they are in.
+#[cfg(unix)]
+fn copy_owner(old: &fs::Metadata, new: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    _ = fchown(new, None, Some(old.gid()));
+    _ = fchown(new, Some(old.uid()), None);
+}
+
 /// The file has its old contents or its new ones, whenever the process dies.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = prepared(path)?;
@@ -149,6 +176,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         let mut file = temporary_for(&target)?;
         if let Some(old) = old {
+            #[cfg(unix)]
+            copy_owner(&old, file.as_file());
             file.as_file().set_permissions(old.permissions())?;
         }
         file.write_all(bytes)?;
@@ -179,6 +208,29 @@ mod tests {
         fs::set_permissions(&written, fs::Permissions::from_mode(0o750)).unwrap();
         write(&written, b"second").unwrap();
         assert_eq!((mode_of(&written), fs::read(&written).unwrap()), (0o750, b"second".to_vec()));
+    }
+
+    #[test]
+    fn a_written_file_keeps_its_owner() {
+        use std::os::unix::fs::MetadataExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("theirs");
+        fs::write(&path, "").unwrap();
+        // This works for the superuser, as whom containers often run.
+        _ = std::os::unix::fs::chown(&path, Some(1234), Some(5678));
+        let owner = || fs::metadata(&path).map(|file| (file.uid(), file.gid())).unwrap();
+        let before = owner();
+        write(&path, b"new").unwrap();
+        assert_eq!(owner(), before);
+    }
+
+    #[test]
+    fn private_folders_are_closed_to_other_users() {
+        let holder = tempfile::tempdir().unwrap();
+        let (cache, logs) = (holder.path().join("cache"), holder.path().join("cache/logs"));
+        create_private_folder(&logs).unwrap();
+        let run = private_temporary_folder("run-", &logs).unwrap();
+        assert_eq!([&cache, &logs, run.path()].map(mode_of), [0o700; 3]);
     }
 
     #[test]

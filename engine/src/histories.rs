@@ -35,7 +35,9 @@ pub fn load(names: &[String]) -> Result<Vec<Arc<History>>> {
 
 /// A built-in history's name, and the user's file if that exists yet.
 pub fn with_own(built_in: &str, own: Option<&Path>) -> Vec<String> {
-    let own = own.filter(|path| path.exists()).map(|path| files::name(&Path::new(".").join(path)));
+    // A bare name could be taken for that of a built-in history.
+    let with_folder = |path: &Path| if path.components().count() > 1 { path.into() } else { Path::new(".").join(path) };
+    let own = own.filter(|path| path.exists()).map(|path| files::name(&with_folder(path)));
     [built_in.to_string()].into_iter().chain(own).collect()
 }
 

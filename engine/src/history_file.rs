@@ -1,7 +1,7 @@
 //! History files: locked, written atomically, and never replaced by less than they held.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use fixpick_core::history::{BUILT_IN, History, Import, ImportContext, InputFile};
@@ -17,10 +17,11 @@ pub fn now() -> u64 {
 
 /// A file that is absent or empty is an empty history.
 pub fn read_or_new(path: &Path) -> Result<History> {
-    if fs::metadata(path).map_or(true, |file| file.is_file() && file.len() == 0) {
-        return Ok(History::default());
+    match fs::metadata(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(History::default()),
+        Ok(file) if file.is_file() && file.len() == 0 => Ok(History::default()),
+        _ => Ok(History::from_file(&files::name(path), &files::read(path, limits::HISTORY)?)?),
     }
-    Ok(History::from_file(&files::name(path), &files::read(path, limits::HISTORY)?)?)
 }
 
 /// A history file that many processes may write.
@@ -118,4 +119,18 @@ pub fn export_csv(history: &History, path: &Path) -> Result<()> {
         }
     }
     files::write(path, history.to_csv().as_bytes())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_that_is_absent_or_empty_is_an_empty_history() {
+        let folder = tempfile::tempdir().unwrap();
+        let [absent, empty, endless_link] = ["absent", "empty", "link"].map(|name| folder.path().join(name));
+        fs::write(&empty, "").unwrap();
+        std::os::unix::fs::symlink(&endless_link, &endless_link).unwrap();
+        assert_eq!([absent, empty, endless_link].map(|path| read_or_new(&path).is_ok()), [true, true, false]);
+    }
 }

@@ -30,6 +30,7 @@
 //! ```
 
 mod advice;
+mod apply;
 mod build;
 mod cache;
 mod case;
@@ -67,6 +68,7 @@ mod validate;
 mod warning;
 mod workspace;
 
+pub use apply::{Applied, apply};
 pub use check::{CheckReport, check};
 pub use command::Command;
 pub use error::{Error, Result};
@@ -89,4 +91,4 @@ pub use suggest::suggest;
 pub use test_name::{TestName, listed_up_to};
 pub use validate::Validation;
 pub use warning::Warning;
-pub use workspace::{apply_to_project, path_in};
+pub use workspace::path_in;

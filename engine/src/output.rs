@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::Write;
 use std::time::Instant;
 
+use crate::secrets::KeyFilter;
+
 /// Together they stay under the limit for test output. Runners print their summary last.
 const HEAD_BYTES: usize = 4_000_000;
 const TAIL_BYTES: usize = 12_000_000;
@@ -16,11 +18,13 @@ pub(crate) struct Output {
     /// It gets the head as that comes, so that a long run can be watched.
     log: Option<File>,
     pub last_heard: Instant,
+    key_filter: KeyFilter,
 }
 
 impl Output {
     pub fn new(log: Option<File>) -> Self {
-        Self { head: Vec::new(), tail: VecDeque::new(), left_out: 0, log, last_heard: Instant::now() }
+        let (head, tail, key_filter) = Default::default();
+        Self { head, tail, left_out: 0, log, last_heard: Instant::now(), key_filter }
     }
 
     /// A log that cannot be written must not change a verdict, so that error is dropped.
@@ -31,6 +35,11 @@ impl Output {
     }
 
     pub fn add(&mut self, bytes: &[u8]) {
+        let without_keys = self.key_filter.pass(bytes);
+        self.keep(&without_keys);
+    }
+
+    fn keep(&mut self, bytes: &[u8]) {
         let (head, tail) = bytes.split_at(bytes.len().min(HEAD_BYTES - self.head.len()));
         self.write_to_log(head);
         self.head.extend(head);
@@ -49,6 +58,8 @@ impl Output {
 
     /// Ends the log, and returns all that was kept.
     pub fn finish(&mut self) -> String {
+        let held_back = self.key_filter.finish();
+        self.keep(&held_back);
         let mut rest = Vec::new();
         if self.is_cut() {
             rest.extend(format!("\n[Fixpick left out {} bytes here.]\n", self.left_out).bytes());

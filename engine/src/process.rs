@@ -22,11 +22,11 @@ const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
 /// A daemon that the command started may hold the pipe open for good.
 const LAST_OUTPUT: Duration = Duration::from_millis(500);
 
-/// A time-out from a number that the user gave.
+/// A time-out or a budget from a number that the user gave.
 pub fn seconds(amount: f64) -> Result<Duration> {
     match Duration::try_from_secs_f64(amount) {
         Ok(time) if !time.is_zero() => Ok(time),
-        _ => refuse!("a time-out must be above 0 seconds, not {amount}."),
+        _ => refuse!("the time must be above 0 seconds, not {amount}."),
     }
 }
 

@@ -12,8 +12,9 @@ use fixpick_core::text::file_name;
 
 use crate::explain::{explain, target_groups};
 use crate::inputs::read_sources;
+use crate::secrets::without_keys;
 use crate::workspace::Snapshot;
-use crate::{LocateOptions, LocatedBug, MarkedBug, Monitor, Project, Result, files, path_in};
+use crate::{LocateOptions, LocatedBug, MarkedBug, Monitor, Project, Result, ToolsFile, files, path_in};
 
 pub struct PromptMaterial<'a> {
     files: Cow<'a, [SourceFile]>,
@@ -65,6 +66,7 @@ impl<'a> PromptMaterial<'a> {
         bug_report: String,
         monitor: &Monitor,
     ) -> Result<Self> {
+        ToolsFile::hide_keys_around(project);
         let (mut files, mut lines, mut paths) = (Vec::new(), Vec::new(), HashMap::new());
         // The prompt may be pasted anywhere, so it does not hold the folders above the project.
         let mut add = |path: PathBuf, name_outside_project: &str, text: String| {
@@ -100,7 +102,7 @@ impl<'a> PromptMaterial<'a> {
     }
 
     pub fn prompt(&self, most_tokens: usize) -> Result<String> {
-        Ok(Question { most_tokens, ..self.question() }.prompt()?)
+        Ok(without_keys(&Question { most_tokens, ..self.question() }.prompt()?))
     }
 
     /// The error says why the answer holds no change, in words for the model.

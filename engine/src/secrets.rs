@@ -1,27 +1,107 @@
-//! API keys. They are read from the environment, and no child process inherits them.
+//! API keys. They are read from the environment, no child process inherits them, and they are cut from what is kept or sent.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::path::Path;
+use std::sync::{LazyLock, Mutex};
 
-use crate::Result;
+use fixpick_core::limits;
+use regex_lite::Regex;
+
 use crate::error::refuse;
+use crate::{Result, files};
+
+/// A shorter key is a stand-in for a local server, such as "none", and may be a word of the code.
+const SHORTEST_SECRET: usize = 8;
+const STAND_IN: &str = "[key]";
 
 /// The environment belongs to the whole process, and so does this list of its variables.
 static HIDDEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-pub(crate) fn hide(variable: &str) {
-    HIDDEN.lock().expect("no holder panics").insert(variable.into());
+/// Hides the keys that a tools.toml names, also if the file has a typo and cannot be used.
+pub(crate) fn hide_keys_named_in(tools_file: &Path) {
+    if tools_file.is_file() {
+        hide_keys_named_by(&files::read_text(tools_file, limits::TEXT).unwrap_or_default());
+    }
+}
+
+pub(crate) fn hide_keys_named_by(tools_text: &str) {
+    HIDDEN.lock().expect("no holder panics").extend(key_variables(tools_text).map(String::from));
+}
+
+fn key_variables(tools_text: &str) -> impl Iterator<Item = &str> {
+    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)\b(?:api[ _-]?k|key)[\w-]*["']?[ \t]*[=:][^\w\n]*(\w+)"#).expect("a fixed pattern")
+    });
+    SETTING.captures_iter(tools_text).filter_map(|setting| Some(setting.get(1)?.as_str()))
+}
+
+fn keys() -> Vec<String> {
+    let variables = HIDDEN.lock().expect("no holder panics");
+    let values = variables.iter().filter_map(|variable| std::env::var(variable).ok());
+    values.map(|value| value.trim().to_string()).filter(|key| !key.is_empty()).collect()
 }
 
 /// A key goes under any name that it has. One that the command was given on purpose stays.
 pub(crate) fn keep_from(command: &mut std::process::Command) {
-    let keys = Vec::from_iter(HIDDEN.lock().expect("no holder panics").iter().filter_map(std::env::var_os));
+    let keys = keys();
     for (variable, value) in std::env::vars_os() {
         let is_given = command.get_envs().any(|(given, _)| given == variable);
-        if !value.is_empty() && keys.contains(&value) && !is_given {
+        if keys.iter().any(|key| key == value.to_string_lossy().trim()) && !is_given {
             command.env_remove(variable);
         }
     }
+}
+
+/// A test may find a key in a file of the project and print it, and servers quote a key that they refuse.
+pub(crate) fn without_keys(text: &str) -> String {
+    String::from_utf8_lossy(&bytes_without_keys(text.as_bytes())).into_owned()
+}
+
+pub(crate) fn bytes_without_keys(bytes: &[u8]) -> Vec<u8> {
+    let mut filter = KeyFilter::default();
+    [filter.pass(bytes), filter.finish()].concat()
+}
+
+/// Cuts the keys from output that comes in pieces.
+pub(crate) struct KeyFilter {
+    keys: Vec<String>,
+    /// The end of the last piece, if a key may start there.
+    held_back: Vec<u8>,
+}
+
+impl Default for KeyFilter {
+    fn default() -> Self {
+        Self { keys: keys().into_iter().filter(|key| key.len() >= SHORTEST_SECRET).collect(), held_back: Vec::new() }
+    }
+}
+
+impl KeyFilter {
+    pub fn pass(&mut self, piece: &[u8]) -> Vec<u8> {
+        let mut bytes = [&self.held_back, piece].concat();
+        for key in &self.keys {
+            bytes = with_stand_in(&bytes, key);
+        }
+        let starts_of_keys = self.keys.iter().flat_map(|key| (1..key.len()).map(|length| &key.as_bytes()[..length]));
+        let held = starts_of_keys.filter(|start| bytes.ends_with(start)).map(<[u8]>::len).max().unwrap_or(0);
+        self.held_back = bytes.split_off(bytes.len() - held);
+        bytes
+    }
+
+    /// What is left once the output has ended.
+    pub fn finish(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.held_back)
+    }
+}
+
+fn with_stand_in(bytes: &[u8], key: &str) -> Vec<u8> {
+    let (mut replaced, mut copied) = (Vec::with_capacity(bytes.len()), 0);
+    for start in memchr::memmem::find_iter(bytes, key) {
+        replaced.extend(&bytes[copied..start]);
+        replaced.extend(STAND_IN.as_bytes());
+        copied = start + key.len();
+    }
+    replaced.extend(&bytes[copied..]);
+    replaced
 }
 
 /// It has no `Debug` or `Display` that shows it.
@@ -42,17 +122,42 @@ impl ApiKey {
     pub fn reveal(&self) -> &str {
         &self.0
     }
-
-    /// Servers quote a key that they refuse.
-    pub fn removed_from(&self, text: &str) -> String {
-        /// A shorter one is a stand-in for a local server, such as "none", and may be a word of the code.
-        const SHORTEST_SECRET: usize = 8;
-        if self.0.len() < SHORTEST_SECRET { text.into() } else { text.replace(&self.0, "[key]") }
-    }
 }
 
 impl std::fmt::Debug for ApiKey {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("ApiKey")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_keys_variable_is_found_although_the_file_has_a_typo() {
+        let typed = [
+            "api_key_env = \"MY_KEY\"",
+            "[tools.Hosted\napi_key_env = \"MY_KEY",
+            "api_key_evn = 'MY_KEY'",
+            "apiKeyEnv: MY_KEY",
+            "api-key-env = “MY_KEY”",
+            "Hosted = { \"api_key_env\" = \"${MY_KEY}\" }",
+        ];
+        for text in typed {
+            assert_eq!(Vec::from_iter(key_variables(text)), ["MY_KEY"], "{text}");
+        }
+        assert_eq!(key_variables("model = \"HOME\"\nenv = { SORT_KEY = \"PATH\" }").count(), 0);
+    }
+
+    #[test]
+    fn a_key_is_cut_wherever_the_output_is_split() {
+        let output = b"made-made-up-key-1 \xff made-up-key-1, made-up";
+        for size in 1..=output.len() {
+            let mut filter = KeyFilter { keys: vec!["made-up-key-1".into()], held_back: Vec::new() };
+            let mut passed: Vec<_> = output.chunks(size).flat_map(|piece| filter.pass(piece)).collect();
+            passed.extend(filter.finish());
+            assert_eq!(passed, b"made-[key] \xff [key], made-up", "in pieces of {size}");
+        }
     }
 }

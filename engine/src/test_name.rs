@@ -118,14 +118,14 @@ impl serde::Serialize for TestName {
 }
 
 /// The first few, for a message.
-pub(crate) fn listed<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
+pub(crate) fn listed(tests: impl IntoIterator<Item = impl fmt::Display>) -> String {
     listed_up_to(3, ", ", tests)
 }
 
 /// At most so many names, and then how many more there are.
-pub fn listed_up_to<'a>(most: usize, separator: &str, tests: impl IntoIterator<Item = &'a TestName>) -> String {
+pub fn listed_up_to(most: usize, separator: &str, tests: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let mut tests = tests.into_iter();
-    let names: Vec<_> = tests.by_ref().take(most).map(TestName::to_string).collect();
+    let names: Vec<_> = tests.by_ref().take(most).map(|name| name.to_string()).collect();
     match tests.count() {
         0 => names.join(separator),
         more => format!("{} and {more} more", names.join(separator)),

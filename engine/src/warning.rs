@@ -43,6 +43,18 @@ pub enum Warning {
     TestsNotFollowed,
     #[error("the test runner itself crashed on {}. That is left out; the log has why.", .0.join(", "))]
     RunnerCrashed(Vec<String>),
+    #[error(
+        "the build's `test` does not run its integration tests ({}), so no verdict covers them. To include them, give \
+         repair or check --test '{command}'.",
+        listed(.classes)
+    )]
+    IntegrationTestsNotRun { classes: Vec<String>, command: &'static str },
+    #[error(
+        "the build rewrites sources before it compiles them, which moves their lines, so these have no coverage: {}. Run \
+         the build once yourself, so that it has nothing left to rewrite.",
+        listed(.0)
+    )]
+    SourcesRewritten(Vec<String>),
     #[error("{0} ended its JVM, so the tests after it did not run.")]
     JvmEnded(TestName),
     #[error("flaky, or disturbed by coverage: {} failed and then passed without a patch, and is left out.", listed(.0))]

@@ -68,7 +68,7 @@ fn print_prompt(material: &PromptMaterial, most_tokens: usize, json: bool) -> Re
     }
     match json {
         true => output::json(&json!({ "prompt": prompt, "tokens": tokens_in(&prompt) })),
-        false => output::bytes(prompt.as_bytes()),
+        false => output::bytes(output::printable(&prompt).as_bytes()),
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Tests of the built `fixpick` program. They only run it, as a user or a script would, and use none of its libraries.
 //!
 //! The tests below `builds` run real Maven and Gradle.
-//! `cargo test -p fixpick --test cli -- --skip builds::` leaves them out.
+//! `cargo test --test cli -- --skip builds::` leaves them out.
 
 // The tests use `sh`, signals and symbolic links.
 #![cfg(unix)]
@@ -32,4 +32,6 @@ mod run;
 mod signals;
 mod studies;
 mod support;
+mod terminal;
 mod toolranker;
+mod users_files;

@@ -72,3 +72,55 @@ fn a_key_that_is_written_into_tools_toml_is_refused_and_not_repeated() {
         );
     }
 }
+
+#[test]
+fn a_key_reaches_no_test_under_check_although_tools_toml_has_a_typo() {
+    let mut folder = fake_shop();
+    folder.write("shop/tools.toml", "[tools.Hosted\napi_key_env = \"MOCK_KEY\"\n");
+    folder.set_variable("MOCK_KEY", KEY);
+    folder.set_variable("HARMLESS", "this");
+    folder.run(&check("fix.diff", &format!("echo \"$HARMLESS$MOCK_KEY\" > \"$TMPDIR/seen\"; {CHECK}")));
+    assert_eq!(folder.read("../tmp/seen"), "this\n");
+}
+
+#[test]
+fn a_key_that_a_test_finds_in_the_project_is_in_no_prompt_log_or_case() {
+    let (mut folder, model) = (fake_shop(), MockModel::serve([Reply::returning("gross")]));
+    folder.set_variable("MOCK_KEY", KEY);
+    let endpoint = &model.endpoint;
+    folder.write(
+        "tools.toml",
+        format!(
+            "[tools.Local]\nendpoint = '{endpoint}'\n[tools.Hosted]\nendpoint = '{endpoint}'\napi_key_env = 'MOCK_KEY'"
+        ),
+    );
+    folder.edit("shop/check.sh", "expected:<1200> but was:<1000>", &format!("401 for {KEY}"));
+    folder.append(SHOP_INVOICE, &format!("// {KEY}\n"));
+    folder.run(&repair("shop/src/shop/Invoice.java:15 --top 1 --model Local --case case.json", CHECK));
+    let kept = [
+        model.requests()[0].last_message().to_string(),
+        folder.read("case.json"),
+        folder.sh("cat ../cache/logs/*/*.log").stdout,
+    ];
+    for text in kept {
+        assert_contains(&text, "401 for [key]");
+        assert_lacks(&text, KEY);
+    }
+}
+
+#[test]
+fn a_tools_toml_that_came_with_the_project_is_used_only_when_it_is_named() {
+    let folder = fake_shop();
+    let [theirs, own] = [(); 2].map(|()| MockModel::serve([Reply::returning("gross")]));
+    let tools = |model: &MockModel| format!("[tools.Local]\nendpoint = '{}'\n", model.endpoint);
+    let command = repair("shop/src/shop/Invoice.java:15 --top 1 --model Local", CHECK);
+    folder.write("shop/tools.toml", tools(&theirs));
+    folder.sh("cd shop && git init --quiet && git add tools.toml");
+    assert_contains(&folder.refusal(&command), "--tools shop/tools.toml");
+
+    folder.write("tools.toml", tools(&own));
+    folder.run(&command);
+    assert_eq!([theirs.requests().len(), own.requests().len()], [0, 1]);
+    folder.run(&format!("{command} --tools shop/tools.toml"));
+    assert_eq!([theirs.requests().len(), own.requests().len()], [1, 1]);
+}

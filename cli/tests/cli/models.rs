@@ -120,7 +120,7 @@ fn repair_asks_the_cheaper_model_first_keeps_to_its_dollars_and_asks_none_that_i
 
     let poor = folder.json_exiting(1, &format!("{command} --dollars 0.02"));
     assert_eq!(poor["attempts"].texts_of("tool"), ["Fixpick", "Thrifty", "Dear"]);
-    assert_eq!(poor["attempts"].texts_of("outcome"), ["failed", "failed", "crashed"]);
+    assert_eq!(poor["attempts"].texts_of("outcome"), ["crashed", "failed", "crashed"]);
     assert!(dear.requests().is_empty());
     assert!(cheap.requests()[0].body["max_tokens"].number() < 2000.0);
 

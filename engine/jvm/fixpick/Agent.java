@@ -19,9 +19,12 @@ public final class Agent {
         String command = System.getProperty("sun.java.command", "");
         if (command.startsWith("fixpick.TestServer")) {
             instrumentation.addTransformer(new HookWeaver());
+            // A transformer must not set off the loading of a class that it needs itself.
+            Class.forName(ProjectLoader.class.getName());
+            instrumentation.addTransformer(new OtherLoaders());
             return;
         }
-        // Maven itself, and programs that the tests start, get the agent through their environment too.
+        // A test may start a program with its own JVM's arguments.
         if (!command.matches("(?s).*(surefirebooter|ForkedBooter|GradleWorkerMain).*")) {
             return;
         }

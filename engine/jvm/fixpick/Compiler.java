@@ -66,7 +66,8 @@ final class Compiler {
         boolean usesLombok = classPath.findResource("lombok/Data.class") != null
             && sources.values().stream().anyMatch(text -> text.contains("lombok"));
         List<String> options = options(builtClasses.get(builtClass), usesLombok);
-        JavaCompiler.CompilationTask task = javac.getTask(new StringWriter(), files, complaints, options, null, units);
+        StringWriter printed = new StringWriter();
+        JavaCompiler.CompilationTask task = javac.getTask(printed, files, complaints, options, null, units);
         if (usesLombok) {
             task.setProcessors(Collections.singleton((Processor) classPath.loadClass(LOMBOK).getConstructor().newInstance()));
         }
@@ -84,7 +85,8 @@ final class Compiler {
                 throw new Rejected(file + ":" + complaint.getLineNumber() + ": " + complaint.getMessage(null).split("\n")[0]);
             }
         }
-        throw new Rejected("javac gave no reason");
+        // No error in the code was named, so the compiler has crashed. That is not the patch's fault.
+        throw new IOException("javac crashed: " + printed.toString().trim().replaceAll("\\s+", " "));
     }
 
     private static List<String> options(ClassShape built, boolean usesLombok) {

@@ -1,6 +1,9 @@
 package fixpick;
 
+import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.net.JarURLConnection;
+import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,6 +36,7 @@ final class HookWeaver implements ClassFileTransformer {
         if (methods == null) {
             return null;
         }
+        noteJarOf("org/opentest4j/TestAbortedException.class", loader);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         new ClassReader(bytes).accept(new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
@@ -42,6 +46,20 @@ final class HookWeaver implements ClassFileTransformer {
             }
         }, 0);
         return writer.toByteArray();
+    }
+
+    /** Surefire adds JUnit's own libraries too, and the first test may end before any class of theirs is loaded. */
+    private static void noteJarOf(String resource, ClassLoader loader) {
+        URL found = loader == null ? null : loader.getResource(resource);
+        if (found == null || !found.getProtocol().equals("jar")) {
+            return;
+        }
+        try {
+            Hooks.FRAMEWORK_JARS.add(((JarURLConnection) found.openConnection()).getJarFileURL());
+        } catch (IOException unreadable) {
+            // The warm JVM then disagrees with the build, and the real build takes over.
+            unreadable.printStackTrace();
+        }
     }
 
     /** The woven code names only classes of the JDK, since Gradle hides all others from JUnit's launcher. */

@@ -15,12 +15,17 @@ final class ProjectLoader extends URLClassLoader {
     /** By their place. They are the same for every run. */
     private static final Map<String, byte[]> GUARDED = new ConcurrentHashMap<>();
     private final Map<String, byte[]> patched;
-    volatile boolean hasLoadedPatchedClass;
+    private volatile boolean hasLoadedPatchedClass;
 
     /** All else is the parent's, and so stays loaded and compiled. */
     ProjectLoader(URL[] project, Map<String, byte[]> patched) {
         super(project, ClassLoader.getSystemClassLoader());
         this.patched = patched;
+    }
+
+    /** Whether the tests got the patched classes, and no unpatched ones of the same names. */
+    boolean hasPatchTakenEffect() {
+        return hasLoadedPatchedClass && !OtherLoaders.haveDefinedAny(patched.keySet());
     }
 
     static byte[] bytesOf(URL file) throws IOException {

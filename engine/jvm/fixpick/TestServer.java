@@ -47,7 +47,7 @@ public final class TestServer extends Server implements Listener {
         try (ProjectLoader loader = new ProjectLoader(loadedAfresh.toArray(new URL[0]), patched)) {
             patched = new HashMap<>();
             String ending = new Run(loader, ids).within(busyMilliseconds, milliseconds);
-            reply(ending, Thread.activeCount(), loader.hasLoadedPatchedClass);
+            reply(ending, Thread.activeCount(), loader.hasPatchTakenEffect());
         }
     }
 

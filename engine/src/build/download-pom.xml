@@ -10,7 +10,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <outputDirectory>${project.basedir}</outputDirectory>
+          <outputDirectory>${fixpick.output}</outputDirectory>
           <artifactItems><!--ARTIFACTS--></artifactItems>
         </configuration>
       </plugin>

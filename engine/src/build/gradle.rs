@@ -20,7 +20,11 @@ impl BuildTool for Gradle {
     }
 
     fn wrapper(&self) -> &'static str {
-        if cfg!(windows) { "gradlew.bat" } else { "gradlew" }
+        "gradlew"
+    }
+
+    fn all_tests_command(&self) -> &'static str {
+        "gradle check"
     }
 
     fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
@@ -34,10 +38,13 @@ impl BuildTool for Gradle {
             // A cached configuration would not run the script.
             "-Dorg.gradle.configuration-cache=false",
             "-Dorg.gradle.unsafe.configuration-cache=false",
+            // Isolated Projects needs that cache.
+            "-Dorg.gradle.isolated-projects=false",
+            "-Dorg.gradle.unsafe.isolated-projects=false",
         ])
     }
 
-    fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command> {
+    fn download(&self, program: &Command, artifacts: &[Artifact], _scratch: &Path, folder: &Path) -> Result<Command> {
         let wanted = artifacts.iter().map(|Artifact { group, name, version, classifier, file }| {
             format!("'{file}': '{group}:{name}:{version}:{classifier}@jar',")
         });

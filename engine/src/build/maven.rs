@@ -11,6 +11,20 @@ use crate::{Command, Result, files};
 static OPENING_JACOCO: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"jacoco(-maven-plugin)?:0\.8\.[3-8]:prepare-agent").expect("the pattern is valid"));
 
+/// Formatters and style checks, by the start of the property that skips each. A check would stop the tests of a patch for its
+/// spacing, and a formatter would move the lines that coverage is measured on.
+const STYLE_PLUG_INS: [&str; 9] = [
+    "checkstyle",
+    "fmt",
+    "formatter",
+    "impsort",
+    "prettier",
+    "spotless",
+    "spotless.apply",
+    "spotless.check",
+    "spring-javaformat",
+];
+
 pub(super) struct Maven {
     pub opens_java_lang: bool,
 }
@@ -29,7 +43,11 @@ impl BuildTool for Maven {
     }
 
     fn wrapper(&self) -> &'static str {
-        if cfg!(windows) { "mvnw.cmd" } else { "mvnw" }
+        "mvnw"
+    }
+
+    fn all_tests_command(&self) -> &'static str {
+        "mvn verify"
     }
 
     fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
@@ -50,9 +68,10 @@ impl BuildTool for Maven {
         let opening = self.opens_java_lang.then(|| "--add-opens=java.base/java.lang=ALL-UNNAMED".to_string());
         let arguments = Vec::from_iter(agent.into_iter().chain(opening));
         if !arguments.is_empty() {
-            // A pom's own argLine would displace an argument, but every JVM reads this variable.
-            command.options.push(("JAVA_TOOL_OPTIONS", arguments.join(" ")));
+            // Surefire adds these to the pom's own argLine. JAVA_TOOL_OPTIONS would also reach JVMs that tests start.
+            command.arguments.push(format!("-Dmaven.surefire.debug={}", arguments.join(" ")));
         }
+        command.arguments.extend(STYLE_PLUG_INS.map(|plug_in| format!("-D{plug_in}.skip=true")));
         command
     }
 
@@ -61,16 +80,18 @@ impl BuildTool for Maven {
         misses_jacoco.then_some(&Maven { opens_java_lang: true })
     }
 
-    fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command> {
+    fn download(&self, program: &Command, artifacts: &[Artifact], scratch: &Path, folder: &Path) -> Result<Command> {
         let copies = artifacts.iter().map(|Artifact { group, name, version, classifier, file }| {
             format!(
                 "<artifactItem><groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version>\
                  <classifier>{classifier}</classifier><destFileName>{file}</destFileName></artifactItem>"
             )
         });
-        let pom = folder.join("pom.xml");
+        // Maven looks for the project's `.mvn` folder from where the pom is.
+        let pom = scratch.join("pom.xml");
         let text = include_str!("download-pom.xml").replace("<!--ARTIFACTS-->", &String::from_iter(copies));
         files::write(&pom, text.as_bytes())?;
-        Ok(program.with_arguments(&["--batch-mode", "--file", &files::name(&pom), "dependency:copy"]))
+        let output = format!("-Dfixpick.output={}", files::name(folder));
+        Ok(program.with_arguments(&["--batch-mode", "--file", &files::name(&pom), &output, "dependency:copy"]))
     }
 }

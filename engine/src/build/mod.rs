@@ -6,7 +6,7 @@ mod maven;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::error::refuse;
+use crate::error::{InFile, refuse};
 use crate::jvm::{Artifact, Toolkit};
 use crate::process::{self, Ending};
 use crate::workspace::WorkingCopy;
@@ -24,14 +24,17 @@ pub(crate) trait BuildTool: Sync {
     fn program(&self) -> &'static str;
     /// The script by which a project brings its own version.
     fn wrapper(&self) -> &'static str;
+    /// What a user types to run the integration tests too.
+    fn all_tests_command(&self) -> &'static str;
     /// Runs every test of every module, whatever fails, with the agent in each test JVM. `{notes}` is its folder.
     fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command;
     /// The tool set up otherwise, if this output of `test` shows that Fixpick's own options broke tests.
     fn mended_for(&self, _output: &str) -> Option<&'static dyn BuildTool> {
         None
     }
-    /// A command that saves artifacts in `folder`, from where the user's settings say.
-    fn download(&self, program: &Command, artifacts: &[Artifact], folder: &Path) -> Result<Command>;
+    /// A command that saves artifacts in `folder`, from where the user's settings say. `scratch` is an empty folder within
+    /// the copy of the project.
+    fn download(&self, program: &Command, artifacts: &[Artifact], scratch: &Path, folder: &Path) -> Result<Command>;
 }
 
 const TOOLS: [&dyn BuildTool; 2] = [&maven::Maven { opens_java_lang: false }, &gradle::Gradle];
@@ -50,6 +53,12 @@ pub(crate) fn build_around(project: &Path) -> Option<String> {
 pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {
     if !project.is_dir() {
         refuse!("{}: there is no such folder. Name the project's folder.", files::name(project));
+    }
+    if cfg!(windows) {
+        refuse!(
+            "Fixpick cannot run a Maven or Gradle build on native Windows. Run it in WSL, or give repair or check the test \
+             command with --test."
+        );
     }
     if let Some(tool) = tool_in(project) {
         return Ok(tool);
@@ -70,7 +79,8 @@ pub(crate) fn toolkit_for(
     monitor: &Monitor,
 ) -> Result<Toolkit> {
     let fetch = |artifacts: &[Artifact], folder: &Path| {
-        let download = tool.download(program, artifacts, folder)?;
+        let scratch = files::private_temporary_folder("fixpick-download-", copy.folder()).in_file(copy.folder())?;
+        let download = tool.download(program, artifacts, scratch.path(), folder)?;
         process::run(&download, copy, LONGEST_DOWNLOAD.into(), None, monitor)
             .succeeded(&format!("{} cannot fetch JaCoCo from Maven Central.", tool.name()))?;
         Ok(())
@@ -84,7 +94,7 @@ pub(crate) fn program_for(tool: &dyn BuildTool, copy: &WorkingCopy, monitor: &Mo
     let installed = which::which(installed).map(|program| Command::of([files::name(&program)]));
     let script = format!("./{wrapper}");
     // A checkout from a zip has lost the right to execute.
-    let own = if cfg!(windows) { Command::of([script]) } else { Command::of(["bash".into(), script]) };
+    let own = Command::of(["bash".into(), script]);
     if !copy.folder().join(wrapper).is_file() {
         return installed.map_err(|_| {
             Error::Harness(format!(

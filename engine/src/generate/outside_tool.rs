@@ -77,7 +77,6 @@ impl OutsideTool<'_> {
         let copy = self.copy()?;
         files::write(&self.log, b"")?;
         let run = process::run(&self.command_in(&copy), &copy, self.timeout.into(), Some(&self.log), monitor);
-        self.remove_key_from_log()?;
 
         let cost = self.reported_cost(&copy, monitor);
         self.job.allowance.pay(cost.usd.or(self.usd).unwrap_or(0.0));
@@ -127,11 +126,6 @@ impl OutsideTool<'_> {
         let mut command = self.command.with_values(placeholders::of_copy(copy, class_path, &self.job));
         command.environment.extend(self.key.iter().map(|(variable, key)| (variable.clone(), key.reveal().into())));
         command
-    }
-
-    fn remove_key_from_log(&self) -> Result<()> {
-        let Some((_, key)) = &self.key else { return Ok(()) };
-        files::write(&self.log, key.removed_from(&files::read_text(&self.log, limits::TEXT)?).as_bytes())
     }
 
     /// A number of dollars, or an object.

@@ -14,6 +14,7 @@ use crate::error::{InFile, refuse};
 use crate::{Command, Error, MarkedBug, ProjectOptions, Result, TestCommands, files, histories, seconds, secrets};
 
 const VERSION: u32 = 1;
+const USUAL_NAME: &str = "tools.toml";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -52,13 +53,33 @@ fn ten_minutes() -> f64 {
 
 impl ToolsFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut file: Self = toml::from_str(&files::read_text(path, limits::TEXT)?).in_file(path)?;
+        let text = files::read_text(path, limits::TEXT)?;
+        secrets::hide_keys_named_by(&text);
+        let mut file: Self = toml::from_str(&text).in_file(path)?;
         file.check().in_file(path)?;
-        file.tools.values().flat_map(|tool| &tool.api_key_env).for_each(|variable| secrets::hide(variable));
         file.folder = std::path::absolute(path).in_file(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
         file.path = path.into();
         file.project = file.folder.join(&file.project);
         Ok(file)
+    }
+
+    /// Hides the keys that the tools.toml of the current folder and that of the project name, whether or not they are used.
+    pub(crate) fn hide_keys_around(project: &Path) {
+        usual_paths(project).iter().for_each(|path| secrets::hide_keys_named_in(path));
+    }
+
+    /// The tools.toml of the current folder, or else of the project. It says where code and keys are sent, so one that
+    /// may have come with a clone has to be named by the user.
+    pub(crate) fn find(project: &Path) -> Result<Option<PathBuf>> {
+        let Some(path) = usual_paths(project).into_iter().find(|path| path.is_file()) else { return Ok(None) };
+        if is_tracked_by_git(&path) {
+            let name = files::name(&path);
+            refuse!(
+                "{name}: git tracks this file, so it may have come with the project, and it says where your code and your \
+                 key are sent. Read it, and then name it with --tools {name}."
+            );
+        }
+        Ok(Some(path))
     }
 
     fn check(&self) -> Result<()> {
@@ -99,6 +120,19 @@ impl ToolsFile {
         let timeout = commands.is_some().then(|| seconds(self.test_timeout)).transpose()?;
         Ok(ProjectOptions { commands, timeout, bug: Some(bug.clone()), ..ProjectOptions::default() })
     }
+}
+
+fn usual_paths(project: &Path) -> [PathBuf; 2] {
+    [USUAL_NAME.into(), project.join(USUAL_NAME)]
+}
+
+/// Of a file with the usual name.
+fn is_tracked_by_git(path: &Path) -> bool {
+    let mut git = std::process::Command::new("git");
+    git.current_dir(Path::new(".").join(path.parent().unwrap_or(path)));
+    // A repository's own settings could name a program for `fsmonitor`, and one of another owner must still be read.
+    git.args(["-c", "core.fsmonitor=false", "-c", "safe.directory=*", "ls-files", "--error-unmatch", USUAL_NAME]);
+    git.output().is_ok_and(|output| output.status.success())
 }
 
 pub(super) fn in_table(name: &str) -> impl Fn(Error) -> Error {

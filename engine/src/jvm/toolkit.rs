@@ -28,6 +28,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "Listener",
     "MemoryFiles",
     "Notes",
+    "OtherLoaders",
     "Platform",
     "ProjectLoader",
     "Run",
@@ -46,6 +47,9 @@ const JACOCO_VERSION: &str = "0.8.14";
 const JACOCO_CORE: &str = "jacoco-core.jar";
 const JACOCO: [Artifact; 2] =
     [jacoco("org.jacoco.agent", "runtime", "jacoco-agent.jar"), jacoco("org.jacoco.cli", "nodeps", JACOCO_CORE)];
+const AGENT: &str = "fixpick-agent.jar";
+const GRADLE_SCRIPT_FILE: &str = "init.gradle";
+const CHECKSUM: &str = "checksum";
 const LONGEST_STEP: Duration = Duration::from_secs(600);
 
 /// A library of Maven Central, and the name to save it under.
@@ -87,27 +91,46 @@ impl Toolkit {
         (SOURCES, GRADLE_SCRIPT, JACOCO_VERSION).hash(&mut hasher);
         let agents = cache::folder("agents")?;
         let toolkit = Self { folder: agents.join(format!("{:016x}", hasher.finish())) };
-        if toolkit.agent().is_file() {
+        if toolkit.is_intact() {
             return Ok(toolkit);
         }
         monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent, this once"));
-        let making = tempfile::tempdir_in(&agents).map_err(|cause| cache::unusable(&agents, cause))?;
+        let making =
+            files::private_temporary_folder("unfinished-", &agents).map_err(|cause| cache::unusable(&agents, cause))?;
         fetch(&JACOCO, making.path())?;
         compile(making.path(), copy, monitor)?;
+        files::write(&making.path().join(CHECKSUM), checksum_of(making.path()).as_bytes())?;
+        if !toolkit.is_intact() {
+            _ = std::fs::remove_dir_all(&toolkit.folder);
+        }
         match std::fs::rename(making.path(), &toolkit.folder) {
             // Another run may have made it meanwhile, which is as good.
-            Err(cause) if !toolkit.agent().is_file() => Err(cache::unusable(&toolkit.folder, cause)),
+            Err(cause) if !toolkit.is_intact() => Err(cache::unusable(&toolkit.folder, cause)),
             _ => Ok(toolkit),
         }
     }
 
+    /// A crash, a full disk or a clean-up tool may have damaged the cache.
+    fn is_intact(&self) -> bool {
+        std::fs::read_to_string(self.folder.join(CHECKSUM)).is_ok_and(|noted| noted == checksum_of(&self.folder))
+    }
+
     pub fn agent(&self) -> PathBuf {
-        self.folder.join("fixpick-agent.jar")
+        self.folder.join(AGENT)
     }
 
     pub fn gradle_script(&self) -> PathBuf {
-        self.folder.join("init.gradle")
+        self.folder.join(GRADLE_SCRIPT_FILE)
     }
+}
+
+/// Of the files that a run needs.
+fn checksum_of(folder: &Path) -> String {
+    let mut hasher = std::hash::DefaultHasher::new();
+    for name in JACOCO.iter().map(|artifact| artifact.file).chain([AGENT, GRADLE_SCRIPT_FILE]) {
+        std::fs::read(folder.join(name)).ok().hash(&mut hasher);
+    }
+    format!("{:016x}", hasher.finish())
 }
 
 fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {
@@ -122,10 +145,10 @@ fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {
         javac.arguments.push(source);
     }
     std::fs::create_dir(&classes).map_err(|cause| cache::unusable(folder, cause))?;
-    files::write(&folder.join("init.gradle"), GRADLE_SCRIPT.as_bytes())?;
+    files::write(&folder.join(GRADLE_SCRIPT_FILE), GRADLE_SCRIPT.as_bytes())?;
     files::write(manifest.as_ref(), format!("Premain-Class: fixpick.Agent\nClass-Path: {JACOCO_CORE}\n").as_bytes())?;
     let jar = Command::of([jdk_program("jar")?]);
-    for command in [javac, jar.with_arguments(&["cfm", &inside("fixpick-agent.jar"), &manifest, "-C", &classes, "."])] {
+    for command in [javac, jar.with_arguments(&["cfm", &inside(AGENT), &manifest, "-C", &classes, "."])] {
         process::run(&command, copy, LONGEST_STEP.into(), None, monitor)
             .succeeded("the JDK cannot compile Fixpick's agent, which needs version 8 or later.")?;
     }
@@ -134,10 +157,31 @@ fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[test]
+    fn a_toolkit_with_a_file_cut_short_or_missing_is_not_intact() {
+        let folder = tempfile::tempdir().unwrap();
+        let toolkit = Toolkit { folder: folder.path().into() };
+        let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        let names = [AGENT, GRADLE_SCRIPT_FILE, JACOCO[0].file, JACOCO[1].file];
+        names.iter().for_each(|name| write(name, "whole"));
+        assert!(!toolkit.is_intact());
+        write(CHECKSUM, &checksum_of(folder.path()));
+        for name in names {
+            assert!(toolkit.is_intact());
+            write(name, "who");
+            assert!(!toolkit.is_intact(), "{name}");
+            std::fs::remove_file(folder.path().join(name)).unwrap();
+            assert!(!toolkit.is_intact(), "{name}");
+            write(name, "whole");
+        }
+    }
+
     #[test]
     fn every_java_source_is_built_in() {
         let on_disk = std::fs::read_dir("jvm/fixpick").unwrap().map(|entry| entry.unwrap().file_name());
-        let built_in = super::SOURCES.iter().map(|(class, _)| format!("{class}.java").into());
+        let built_in = SOURCES.iter().map(|(class, _)| format!("{class}.java").into());
         assert_eq!(std::collections::BTreeSet::from_iter(on_disk), built_in.collect());
     }
 }

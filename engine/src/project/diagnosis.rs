@@ -5,7 +5,6 @@ use std::time::Duration;
 use fixpick_core::failure;
 use fixpick_core::text::file_name;
 
-use crate::output::tail;
 use crate::process::Ending;
 use crate::runner::{TestRun, signs};
 use crate::suite::{MainSources, Suite};
@@ -29,25 +28,10 @@ const WRONG_JDK: [&str; 7] = [
     "Cannot find a Java installation",
 ];
 
-/// The lines in which Maven or Gradle says why it gave up.
-fn complaint(output: &str) -> String {
-    const MOST_LINES: usize = 10;
-    let lines = output.lines().rev().take(2_000).collect::<Vec<_>>().into_iter().rev();
-    let is_start = |line: &str| line.starts_with("* What went wrong") || line.starts_with("[ERROR] Failed to execute");
-    let is_end = |line: &str| line.starts_with("* Try:") || line.contains("[Help 1]") && !is_start(line);
-    let mut own: Vec<_> = lines.clone().skip_while(|line| !is_start(line)).take_while(|line| !is_end(line)).collect();
-    if own.is_empty() {
-        own = lines.filter(|line| line.starts_with("[ERROR]") || line.starts_with("[FATAL]")).collect();
-    }
-    own.retain(|line| line.trim() != "[ERROR]" && !line.to_lowercase().contains("re-run maven"));
-    own.truncate(MOST_LINES);
-    if own.is_empty() { tail(output) } else { tail(&own.join("\n")) }
-}
-
 pub(super) fn misses_git(run: &TestRun) -> bool {
-    let complaint = complaint(&run.output).to_lowercase();
+    let complaint = signs::complaint(&run.output).to_lowercase();
     let is_about_git = complaint.split(|c: char| !c.is_alphanumeric()).any(|word| word.ends_with("git"));
-    run.ending != Ending::Exited(0) && run.count.is_none() && is_about_git
+    matches!(run.ending, Ending::Exited(1..)) && is_about_git
 }
 
 /// `None` if the tests ran to their end, whether red or green.
@@ -63,12 +47,14 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
         let advice = "the build ran no test. Check that it does not skip them, or give repair or check their command with --test.";
         return (!has_run_tests).then(|| advice.to_string());
     }
-    let complaint = complaint(&run.output);
+    let complaint = signs::complaint(&run.output);
     let says_any = |signs: &[&str]| signs.iter().any(|sign| complaint.contains(sign));
     Some(if let Ending::NotStarted(reason) = &run.ending {
         reason.clone()
     } else if run.ending.may_be_by_signal() {
         "the build was stopped by a signal.".into()
+    } else if let Some(trouble) = signs::machine_trouble(&run.output).filter(|_| run.failed.is_empty()) {
+        format!("the build broke down, and not because of the project's code: {trouble}")
     } else if says_any(&WRONG_JDK) {
         format!("the project does not compile with this JDK. Set JAVA_HOME to the one that it needs.{complaint}")
     } else if says_any(&UNREACHABLE) {

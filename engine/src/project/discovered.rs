@@ -9,14 +9,14 @@ use fixpick_core::change::{Change, Tree};
 use fixpick_core::failure::Failure;
 
 use super::first_run::{FirstRun, snapshot_of};
-use super::{ProjectOptions, diagnosis};
+use super::{ProjectOptions, diagnosis, integration_tests};
 use crate::build::{self, BuildTool};
 use crate::jvm::{Toolkit, jdk_program};
 use crate::process::{self, Ending};
 use crate::runner::TestRun;
 use crate::suite::{LineCoverage, MainSources, Suite};
 use crate::validate::{Harness, WarmPool};
-use crate::workspace::{LeftOut, Snapshot, WorkingCopy};
+use crate::workspace::{GitRepository, LeftOut, Snapshot, WorkingCopy};
 use crate::{Command, Error, Event, Monitor, Result, TestCommands, TestName, Warning, cache, files};
 
 const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
@@ -32,10 +32,16 @@ pub(super) fn first_run(folder: &Path, options: &ProjectOptions, monitor: &Monit
     let WatchedRun { command, run, suite, toolkit, main_sources, built, snapshot, .. } =
         WatchedRun::checked(folder, tool, options, log, monitor)?;
 
+    let integration_tests = integration_tests::not_run(&snapshot, &run);
+    if !integration_tests.is_empty() {
+        monitor.warn(Warning::IntegrationTestsNotRun { classes: integration_tests, command: tool.all_tests_command() });
+    }
+
     let (start, mut warm) = (Instant::now(), None);
     if let Some(toolkit) = toolkit {
         monitor.tell(Event::Stage("Reading each test's coverage"));
-        let coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
+        let mut coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
+        forget_rewritten_sources(&mut coverage, &built, &snapshot, monitor);
         warm = Some(Arc::new(WarmPool::new(suite, coverage, toolkit, built, monitor)?));
     }
     let coverage_time = start.elapsed();
@@ -48,6 +54,20 @@ pub(super) fn first_run(folder: &Path, options: &ProjectOptions, monitor: &Monit
     }
     let (time, default_targets) = (Some(run.time), &run.failed - &flaky);
     Ok(FirstRun { harness, run, time, default_targets, flaky, warm, coverage_time, logs: Some(logs) })
+}
+
+/// Coverage is of the lines that were compiled. If the build has moved those, it says nothing about the user's lines.
+fn forget_rewritten_sources(coverage: &mut LineCoverage, built: &WorkingCopy, snapshot: &Snapshot, monitor: &Monitor) {
+    let line_count = |bytes: Vec<u8>| bytes.trim_ascii_end().split(|&byte| byte == b'\n').count();
+    let has_moved_lines = |path: &String| {
+        std::fs::read(built.folder().join(path)).ok().map(line_count) != snapshot.read(path).map(line_count)
+    };
+    let covered = built.written_files().filter(|path| coverage.files.contains_key(path));
+    let rewritten: Vec<_> = covered.filter(has_moved_lines).collect();
+    coverage.files.retain(|path, _| !rewritten.contains(path));
+    if !rewritten.is_empty() {
+        monitor.warn(Warning::SourcesRewritten(rewritten));
+    }
 }
 
 fn is_time_out(failure: &Failure) -> bool {
@@ -95,20 +115,22 @@ impl WatchedRun {
         log: &Path,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let mut left_out = LeftOut::for_arguments([tool.program().to_string()].iter());
-        let attempt = |left_out: &LeftOut, tool| {
-            Self::new(snapshot_of(folder, left_out, options, monitor)?, tool, options, log, monitor)
+        let left_out = LeftOut::for_arguments([tool.program().to_string()].iter());
+        let attempt = |git: Option<&GitRepository>, tool| {
+            let mut snapshot = snapshot_of(folder, &left_out, options, monitor)?;
+            git.map(|git| snapshot.add_git(git)).transpose()?;
+            Self::new(Arc::new(snapshot), tool, options, log, monitor)
         };
-        let mut watched = attempt(&left_out, tool)?;
+        let mut watched = attempt(None, tool)?;
         // Some builds ask git for their version.
-        if diagnosis::misses_git(&watched.run) && folder.join(".git").is_dir() {
-            left_out.keeps_git = true;
-            watched = attempt(&left_out, tool)?;
+        let git = GitRepository::around(folder).filter(|_| diagnosis::misses_git(&watched.run));
+        if git.is_some() {
+            watched = attempt(git.as_ref(), tool)?;
         }
         if !monitor.is_cancelled()
             && let Some(mended) = tool.mended_for(&watched.run.output)
         {
-            watched = attempt(&left_out, mended)?;
+            watched = attempt(git.as_ref(), mended)?;
         }
         let Self { run, suite, main_sources, built, crashed_classes, .. } = &watched;
         if run.ending == Ending::Cancelled {
@@ -169,11 +191,14 @@ impl WatchedRun {
     }
 }
 
-/// Whether the agent heard of every class that the build's reports name. These may also hold made-up names.
+/// Whether the agent heard of every class that the build's reports name. These may also leave a class's package out,
+/// or give a display name or a Cucumber feature in its place.
 fn has_followed(suite: &Suite, reported: &TestRun, snapshot: &Snapshot) -> bool {
     let noted: BTreeSet<_> = suite.tests.iter().map(|test| test.name.source_ending()).collect();
     let reported: BTreeSet<_> =
         reported.passed.iter().flatten().chain(&reported.failed).map(TestName::source_ending).collect();
-    let mut unheard = reported.difference(&noted);
-    !noted.is_empty() && !unheard.any(|ending| snapshot.paths().iter().any(|path| path.ends_with(ending)))
+    let mut unheard = reported.difference(&noted).filter(|ending| !noted.iter().any(|known| known.ends_with(*ending)));
+    let is_main_source = |path: &String| snapshot.main_sources().iter().any(|source| source.name == *path);
+    let is_test_class = |ending| snapshot.paths().iter().any(|path| path.ends_with(ending) && !is_main_source(path));
+    !noted.is_empty() && !unheard.any(|ending| is_test_class(ending.as_str()))
 }

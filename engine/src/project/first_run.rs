@@ -34,9 +34,10 @@ pub(super) fn snapshot_of(
     left_out: &LeftOut,
     options: &ProjectOptions,
     monitor: &Monitor,
-) -> Result<Arc<Snapshot>> {
+) -> Result<Snapshot> {
     let faulty = options.bug.as_ref().map(|bug| bug.lines_in(folder)).transpose()?;
     let mut snapshot = Snapshot::take(folder, left_out, monitor)?;
     snapshot.named_faulty = faulty.into_iter().flatten().map(|faulty| faulty.file).collect();
-    Ok(Arc::new(snapshot))
+    snapshot.check_faulty_may_be_patched()?;
+    Ok(snapshot)
 }

@@ -4,6 +4,7 @@ mod coverage;
 mod diagnosis;
 mod discovered;
 mod first_run;
+mod integration_tests;
 mod options;
 mod own_commands;
 mod targets;
@@ -23,7 +24,7 @@ use crate::jvm::ClassPath;
 use crate::suite::{self, Similarity, TestStatus};
 use crate::validate::{Unpatched, Validator, WarmJudge, WarmPool};
 use crate::workspace::{Built, Snapshot};
-use crate::{Event, MarkedBug, Monitor, Result, TestName};
+use crate::{Event, MarkedBug, Monitor, Result, TestName, ToolsFile};
 
 /// It owns the snapshot, the results without a patch, and whatever makes testing faster. Every source is read from the
 /// snapshot, so the user may go on editing their own files.
@@ -39,6 +40,7 @@ pub struct Project {
 impl Project {
     /// Takes a snapshot of the folder, and runs the tests in a private copy. It fails unless they run to their end.
     pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
+        ToolsFile::hide_keys_around(folder);
         let start = Instant::now();
         let first = match &options.commands {
             Some(commands) => own_commands::first_run(folder, commands.clone(), &options, monitor)?,
@@ -150,7 +152,9 @@ impl Project {
             monitor.tell(Event::Stage("Warming a JVM up"));
             WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
         });
-        Ok(Validator::new(harness, Unpatched::new(run, *time, targets.clone(), are_chosen), warm))
+        let mut unpatched = Unpatched::new(run, *time, targets.clone(), are_chosen);
+        unpatched.is_discovered = self.is_discovered();
+        Ok(Validator::new(harness, unpatched, warm))
     }
 
     /// How long a discovered build has run with patches.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use fixpick_core::change::Change;
@@ -11,7 +12,7 @@ use super::{ProjectOptions, targets};
 use crate::error::refuse;
 use crate::output::tail;
 use crate::process::{self, Ending};
-use crate::runner::TestRun;
+use crate::runner::{TestRun, chain};
 use crate::validate::{Harness, LONGEST_RUN};
 use crate::workspace::{LeftOut, WorkingCopy};
 use crate::{Error, Event, Monitor, Result, TestCommands, Warning, files};
@@ -25,9 +26,11 @@ pub(super) fn first_run(
 ) -> Result<FirstRun> {
     if !options.targets.is_empty() || commands.failing.is_some() {
         commands.all.keep_going();
+        chain::watch_last_step(&mut commands.all);
     }
     options.unpatched_log.iter().try_for_each(|log| files::check_writable(log))?;
-    let run_on = |snapshot| run_in(Harness::new(snapshot, commands.clone(), options.timeout, None), options, monitor);
+    let run_on =
+        |snapshot| run_in(Harness::new(Arc::new(snapshot), commands.clone(), options.timeout, None), options, monitor);
     let snapshot = snapshot_of(folder, &LeftOut::for_arguments(commands.arguments()), options, monitor)?;
     let is_partial = snapshot.is_partial;
     monitor.tell(Event::CheckingUnpatched);

@@ -1,6 +1,6 @@
 //! The language models that the user names for a repair.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use fixpick_core::features::Bug;
 use fixpick_core::history::Goal;
@@ -8,7 +8,7 @@ use fixpick_core::rank::{Cost, Options, plan};
 
 use crate::error::refuse;
 use crate::generate::Allowance;
-use crate::{Result, Toolbox, ToolsFile, files, histories};
+use crate::{Result, Toolbox, ToolsFile, files, histories, secrets};
 
 pub struct Models {
     file: ToolsFile,
@@ -17,17 +17,12 @@ pub struct Models {
 }
 
 impl Models {
-    /// The named models of `tools`, or else of the tools.toml in the project or the current folder. Together they may
+    /// The named models of `tools`, or else of the tools.toml in the current folder or the project. Together they may
     /// cost `dollars`. `None` if none is named. All that could stop a model is checked now, before the build.
     pub fn named(typed: &[String], tools: Option<&Path>, project: &Path, dollars: Option<f64>) -> Result<Option<Self>> {
-        let usual = [project.join("tools.toml"), "tools.toml".into()].into_iter().find(|path| path.is_file());
-        let paths: Vec<_> = tools.map(PathBuf::from).into_iter().chain(usual).collect();
-        let Some(first) = typed.first() else {
-            // Reading the file hides its keys from the tests.
-            paths.iter().for_each(|path| drop(ToolsFile::read(path)));
-            return Ok(None);
-        };
-        let Some(path) = paths.first() else {
+        tools.iter().for_each(|path| secrets::hide_keys_named_in(path));
+        let Some(first) = typed.first() else { return Ok(None) };
+        let Some(path) = &tools.map_or_else(|| ToolsFile::find(project), |path| Ok(Some(path.into())))? else {
             refuse!(
                 "--model needs a tools.toml that says where the model listens. Write one, or name it with --tools:\n  \
                  [tools.{first}]\n  endpoint = \"http://127.0.0.1:8080/v1\""

@@ -1,5 +1,6 @@
 //! Runs the user's commands, and reads what they say of each test.
 
+pub(crate) mod chain;
 mod commands;
 mod reports;
 pub(crate) mod signs;
@@ -34,6 +35,8 @@ pub(crate) struct TestRun {
     pub count: Option<usize>,
     /// Whether `failed` may lack some.
     pub is_partial: bool,
+    /// Whether the command is a chain such as `a && b`, and did not get to its last step.
+    pub has_skipped_last_step: bool,
     /// Whether the console's closing count has failures. Ant, and Maven when told to, then still exit 0.
     counts_failures: bool,
 }
@@ -41,7 +44,8 @@ pub(crate) struct TestRun {
 impl TestRun {
     pub fn of(command: &Command, copy: &WorkingCopy, limit: TimeLimit, log: Option<&Path>, monitor: &Monitor) -> Self {
         reports::remove(copy);
-        let run = Self::from_reports(process::run(command, copy, limit, log, monitor), copy);
+        let mut run = Self::from_reports(process::run(command, copy, limit, log, monitor), copy);
+        run.has_skipped_last_step = chain::has_skipped_last_step(command, copy);
         let suite = Suite::read(&copy.notes_folder());
         if suite.tests.is_empty() { run } else { run.with_results_of(&suite) }
     }
@@ -115,6 +119,7 @@ impl TestRun {
             skipped: BTreeSet::new(),
             count: summary.map(|summary| summary.run),
             is_partial,
+            has_skipped_last_step: false,
             counts_failures,
         }
     }
@@ -128,6 +133,12 @@ impl TestRun {
         // Tests of compilers print such lines too.
         let has_run_tests = self.count.is_some() && self.is_green() || !self.failed.is_empty();
         if has_run_tests { None } else { signs::compile_error(&self.output) }
+    }
+
+    /// A line of the output or a failure's message that shows a fault of the machine or the compiler.
+    pub fn machine_trouble(&self) -> Option<&str> {
+        let messages = self.failures.iter().map(|failure| &failure.message);
+        messages.chain([&self.output]).find_map(|text| signs::machine_trouble(text))
     }
 
     /// Why the command says nothing about the code, as in "was stopped by a signal".

@@ -7,6 +7,7 @@ use fixpick_core::text::file_name;
 use fixpick_core::{failure, limits};
 
 use crate::files;
+use crate::secrets::without_keys;
 use crate::test_name::TestName;
 use crate::workspace::WorkingCopy;
 
@@ -36,7 +37,7 @@ pub(super) fn remove(copy: &WorkingCopy) {
 pub(super) fn read(copy: &WorkingCopy) -> Option<Reports> {
     let mut reports = Reports::default();
     for path in paths(copy) {
-        let xml = files::read_text(&path, limits::COVERAGE_REPORT).ok()?;
+        let xml = without_keys(&files::read_text(&path, limits::COVERAGE_REPORT).ok()?);
         let tests = failure::tests_in_report(&xml).ok()?;
         if tests.iter().any(|(.., status)| *status == TestStatus::Failed) {
             reports.failures.extend(failure::parse(&xml).unwrap_or_default());

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::output::tail;
+
 /// Lines with which a command fails before any test could run.
 const BROKEN_HARNESS: [&str; 24] = [
     "Could not find or load main class",
@@ -32,6 +34,15 @@ const BROKEN_HARNESS: [&str; 24] = [
     "No space left on device",
 ];
 
+/// Lines that show a fault of the machine or the compiler, wherever in a run they come.
+const MACHINE_TROUBLE: [&str; 5] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "There is insufficient memory for the Java Runtime Environment",
+    "An exception has occurred in the compiler",
+    "The system is out of resources",
+];
+
 /// A runner's closing count.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ClosingCount {
@@ -52,6 +63,32 @@ pub(super) fn broken_harness(output: &str) -> Option<&str> {
         .filter(|line| !line.contains("NotFoundException") && !line.contains("IOException"))
         .find(is_sign)
         .map(short)
+}
+
+/// The first line that tells of a full disk, a lack of memory or a crash of the compiler.
+pub(crate) fn machine_trouble(output: &str) -> Option<&str> {
+    output.lines().find(|line| MACHINE_TROUBLE.iter().any(|sign| line.contains(sign))).map(short)
+}
+
+/// Whether Maven or Gradle says that the tests' JVM ended before they did.
+pub(crate) fn has_test_jvm_ended(output: &str) -> bool {
+    let is_gradles = |line: &str| line.contains("Gradle Test Executor") && line.contains("non-zero exit value");
+    output.lines().any(|line| line.contains("forked VM terminated") || is_gradles(line))
+}
+
+/// The lines in which Maven or Gradle says why it gave up.
+pub(crate) fn complaint(output: &str) -> String {
+    const MOST_LINES: usize = 10;
+    let lines = output.lines().rev().take(2_000).collect::<Vec<_>>().into_iter().rev();
+    let is_start = |line: &str| line.starts_with("* What went wrong") || line.starts_with("[ERROR] Failed to execute");
+    let is_end = |line: &str| line.starts_with("* Try:") || line.contains("[Help 1]") && !is_start(line);
+    let mut own: Vec<_> = lines.clone().skip_while(|line| !is_start(line)).take_while(|line| !is_end(line)).collect();
+    if own.is_empty() {
+        own = lines.filter(|line| line.starts_with("[ERROR]") || line.starts_with("[FATAL]")).collect();
+    }
+    own.retain(|line| line.trim() != "[ERROR]" && !line.to_lowercase().contains("re-run maven"));
+    own.truncate(MOST_LINES);
+    if own.is_empty() { tail(output) } else { tail(&own.join("\n")) }
 }
 
 /// javac's word for an error depends on the locale.

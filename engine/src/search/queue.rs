@@ -70,7 +70,13 @@ impl Queue<'_> {
         if monitor.is_cancelled() || self.is_out_of_time() {
             return Err(Error::Cancelled);
         }
-        validator.validate(&task.proposal.change, Depth::FirstRedTest, log, &monitor)
+        let Proposal { change, parts } = &task.proposal;
+        let validation = validator.validate(change, Depth::FirstRedTest, log, &monitor)?;
+        // The warm JVM's tight limit suits thousands of cheap patches. A model's or a tool's patch is worth a real build.
+        if validation.has_timed_out && parts.is_empty() && validator.has_warm_jvm() {
+            return validator.validate_by_real_build(change, log, &monitor);
+        }
+        Ok(validation)
     }
 
     /// `cancels` gets what stops the test of each change that is handed out.
@@ -106,7 +112,10 @@ impl Queue<'_> {
             let (Task { place, proposal, .. }, result) = results.recv().expect("every task gets a result");
             open -= 1;
             let validation = match result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-                Err(Error::Cancelled) => continue,
+                Err(Error::Cancelled) => {
+                    tested.has_untested = true;
+                    continue;
+                }
                 validation => validation?,
             };
             generator.learn(&proposal, &validation);

@@ -82,6 +82,8 @@ pub(super) struct Tested {
     /// The first changes that did not pass.
     pub rejected: Vec<TestedPatch>,
     pub flaky: BTreeSet<TestName>,
+    /// Whether the budget ended before some change that was offered had a verdict.
+    pub has_untested: bool,
     /// How long the search had run when the first change passed.
     first_pass: Option<Duration>,
     inconclusive_in_a_row: usize,

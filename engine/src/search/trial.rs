@@ -38,6 +38,8 @@ impl Trial {
 
     /// `can_show_failure` is false if the tests never finished without a patch. `time` is that of the whole trial.
     pub(super) fn of(tool: &str, account: &Account, tested: Tested, can_show_failure: bool, time: Duration) -> Self {
+        // Another tool's search may rightly end without a patch. Fixpick's own has had no chance until one is tested.
+        let had_no_chance = tested.verdicts.total() == 0 && (tool == Self::OWN_TOOL || tested.has_untested);
         let mut passing: Vec<_> = tested.passing.into_values().collect();
         passing.sort_by_key(|(proposal, _)| !proposal.cautions().is_empty());
         let (passing, passes): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
@@ -52,7 +54,7 @@ impl Trial {
         let outcome = match verdict {
             Some(Verdict::Passes) => Outcome::Plausible,
             Some(Verdict::Inconclusive) => Outcome::Crashed,
-            _ if account.has_crashed => Outcome::Crashed,
+            _ if account.has_crashed || had_no_chance => Outcome::Crashed,
             _ => Outcome::Failed,
         };
         let attempt = Attempt {
@@ -147,6 +149,15 @@ mod tests {
             assert_eq!((trial.attempt.outcome, trial.verdict), (outcome, verdict), "{verdicts:?} {has_crashed}");
             assert_eq!(trial.tried, verdicts.len());
         }
+    }
+
+    #[test]
+    fn a_search_that_tested_nothing_has_not_failed() {
+        let outcome = |tool, tested| Trial::of(tool, &Account::default(), tested, true, Duration::ZERO).attempt.outcome;
+        assert_eq!(outcome(Trial::OWN_TOOL, Tested::default()), Outcome::Crashed);
+        let mut out_of_time = Tested::default();
+        out_of_time.has_untested = true;
+        assert_eq!(outcome("Tool", out_of_time), Outcome::Crashed);
     }
 
     #[test]

@@ -83,6 +83,11 @@ impl Fork {
         (&self.folder, self.class_path.first()) == (&other.folder, other.class_path.first())
     }
 
+    pub(super) fn has_settings_of(&self, other: &Self) -> bool {
+        (&self.java, &self.arguments, &self.class_path) == (&other.java, &other.arguments, &other.class_path)
+            && (&self.properties, &self.variables) == (&other.properties, &other.variables)
+    }
+
     /// The same for a copy of the built project in another folder.
     pub fn moved(&self, from: &Path, to: &Path) -> Self {
         let (from, to) = (from.to_string_lossy(), to.to_string_lossy());

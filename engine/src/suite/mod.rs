@@ -56,14 +56,20 @@ impl Suite {
         suite
     }
 
-    /// `places` holds each test's index by its fork and id. Of a test that the build ran again, the last run counts.
+    /// `places` holds each test's index by its fork and id. Of a test that the build reran, the last run counts.
     fn add_jvm(&mut self, path: PathBuf, places: &mut HashMap<(usize, String), usize>) {
         let Ok(file) = std::fs::File::open(&path) else { return };
         let lines = std::io::BufReader::new(file).lines().map_while(Result::ok);
         let lines: Vec<_> =
             lines.filter(|line| !line.starts_with("coverage")).filter_map(|line| Fields::read(&line)).collect();
         let described = Fork::of(&lines);
-        let fork = self.forks.iter().position(|known| known.is_like(&described)).unwrap_or(self.forks.len());
+        let ids: Vec<_> = lines.iter().filter(|line| line.word == "started").map(|line| line.text(0)).collect();
+        let is_its_fork = |(index, known): (usize, &Fork)| {
+            // Running a test again with other settings is another execution, and no rerun.
+            let repeats_a_test = || ids.iter().any(|id| places.contains_key(&(index, id.clone())));
+            known.is_like(&described) && (known.has_settings_of(&described) || !repeats_a_test())
+        };
+        let fork = self.forks.iter().enumerate().position(is_its_fork).unwrap_or(self.forks.len());
         if fork == self.forks.len() {
             self.forks.push(described);
         }
@@ -109,5 +115,29 @@ impl Suite {
 
     pub fn failing_among(&self, names: &BTreeSet<TestName>) -> Vec<usize> {
         self.with_status(TestStatus::Failed).filter(|&test| names.contains(&self.tests[test].name)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jvm::fields::line;
+
+    /// Each JVM has a value for one system property, and the result of one test.
+    fn statuses_of(jvms: &[(&str, &str, &str)]) -> Vec<(usize, TestStatus)> {
+        let folder = tempfile::tempdir().unwrap();
+        for (number, &(value, test, status)) in jvms.iter().enumerate() {
+            let notes = [line("property", ["small", value]), line("started", [test]), line(status, [test, "A", test])];
+            std::fs::write(folder.path().join(format!("{number}.notes")), notes.concat()).unwrap();
+        }
+        Suite::read(folder.path()).tests.iter().map(|test| (test.fork, test.status)).collect()
+    }
+
+    #[test]
+    fn a_rerun_replaces_a_result_but_an_execution_with_other_settings_does_not() {
+        use TestStatus::*;
+        assert_eq!(statuses_of(&[("49", "a", "failed"), ("49", "a", "passed")]), [(0, Passed)]);
+        assert_eq!(statuses_of(&[("49", "a", "failed"), ("10", "a", "passed")]), [(0, Failed), (1, Passed)]);
+        assert_eq!(statuses_of(&[("49", "a", "failed"), ("10", "b", "passed")]), [(0, Failed), (0, Passed)]);
     }
 }

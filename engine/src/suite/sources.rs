@@ -39,13 +39,32 @@ impl MainSources {
         shortest.join("*:") + "*"
     }
 
-    /// The source of a class such as `shop/Cart`. Of several, the one in the module that holds the class file.
+    /// The source of a class such as `shop/Cart`. Of several, the one of the class file's module and Java release.
     pub(super) fn find(&self, class: &str, source_file: &str, class_file: &str) -> Option<&String> {
         let package = class.rsplit_once('/').map_or("", |(package, _)| package).replace('/', ".");
         let module_length = |path: &&String| {
             let module = format!("/{}", path.split_once("src/")?.0);
             class_file.contains(&module).then_some(module.len())
         };
-        self.0.get(&(package, source_file.into()))?.iter().max_by_key(module_length)
+        // A multi-release build compiles a folder such as src/main/java11 into META-INF/versions/11.
+        let release = class_file.split_once("META-INF/versions/").and_then(|(_, rest)| rest.split('/').next());
+        let source_folder = format!("/java{}/", release.unwrap_or_default());
+        let paths = self.0.get(&(package, source_file.into()))?;
+        paths.iter().max_by_key(|path| (module_length(path), path.contains(&source_folder)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_belongs_to_the_source_of_its_module_and_release() {
+        let paths = ["a/src/main/java/post/A.java", "a/src/main/java11/post/A.java", "b/src/main/java/post/A.java"];
+        let sources = MainSources([(("post".into(), "A.java".into()), paths.map(String::from).into())].into());
+        let class_folders = ["a/target/classes", "a/target/classes/META-INF/versions/11", "b/target/classes"];
+        let source_of =
+            |folder| sources.find("post/A", "A.java", &format!("file:/copy/{folder}/post/A.class")).unwrap();
+        assert_eq!(class_folders.map(source_of), paths);
     }
 }

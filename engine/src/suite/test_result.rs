@@ -6,6 +6,7 @@ use fixpick_core::failure::{self, Failure, TestStatus};
 
 use crate::TestName;
 use crate::jvm::fields::Fields;
+use crate::secrets::without_keys;
 
 #[derive(Debug, Clone)]
 pub(crate) struct TestResult {
@@ -35,8 +36,9 @@ impl TestResult {
     }
 
     pub(super) fn with_status(line: &Fields, status: TestStatus) -> Self {
-        let (name, time) = (TestName::new(&line.text(1), &line.text(2)), Duration::from_millis(line.number(3) as u64));
-        Self { id: line.text(0), name, status, time, trace: line.text(4), is_set_up: false, fork: 0 }
+        let (name, time) =
+            (TestName::new(&line.text(1), &without_keys(&line.text(2))), Duration::from_millis(line.number(3) as u64));
+        Self { id: line.text(0), name, status, time, trace: without_keys(&line.text(4)), is_set_up: false, fork: 0 }
     }
 
     pub fn failure(&self) -> Failure {

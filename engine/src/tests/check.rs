@@ -46,3 +46,20 @@ fn a_diff_may_touch_main_sources_only() {
     });
     assert_eq!(found, expected);
 }
+
+#[test]
+fn a_patch_does_not_pass_while_a_test_that_was_already_red_stops_a_chain_of_commands() {
+    let folder = shop();
+    let unit_tests = "sh -c 'printf \"1) old(OldTest)\\njava.lang.Error\\n\"; grep -q \"return gross\" src/shop/Cart.java || \
+        printf \"2) due(CartTest)\\njava.lang.Error\\n\"; exit 1'";
+    let mut fix = Change::default();
+    fix.set("src/shop/Cart.java", Some(CART.into()), Some(CART.replace("return net;", "return gross;").into()));
+    let verdict_under = |test: String| {
+        let commands = Some(TestCommands::new(Command::shell(&test)));
+        let options = ProjectOptions { commands, targets: vec!["CartTest".into()], ..ProjectOptions::default() };
+        let project = Project::open(folder.path(), options, &Monitor::silent()).unwrap();
+        check(&project, &[fix.to_diff()], &Monitor::silent()).unwrap().validations[0].verdict
+    };
+    assert_eq!(verdict_under(format!("{unit_tests} && echo more tests")), Verdict::Inconclusive);
+    assert_eq!(verdict_under(format!("echo compiling && {unit_tests}")), Verdict::Passes);
+}

@@ -1,5 +1,6 @@
 //! The whole pipeline on small projects whose test command is a shell script, so that no JVM has to start.
 
+mod apply;
 mod check;
 mod repair;
 

@@ -5,7 +5,7 @@ use fixpick_core::history::Outcome;
 
 use super::*;
 use crate::history_file::read_or_new;
-use crate::{Cancel, Conclusion, Event, Recording, RepairOptions, Report, VerdictCounts, apply_to_project, repair};
+use crate::{Cancel, Conclusion, Event, Recording, RepairOptions, Report, VerdictCounts, apply, repair};
 
 const FAULTY_LINE: Option<(&str, usize)> = Some(("src/shop/Cart.java", 5));
 
@@ -56,7 +56,7 @@ fn an_edit_during_the_first_run_changes_no_verdict() {
 
         assert_eq!((report.verdicts.not_applied, &*report.patches[0].proposal.code()), (0, "return gross;"));
         assert_eq!(report.to_case(&project).files[0].content.bytes(), CART.as_bytes());
-        let applied = apply_to_project(&report.patches[0].proposal.change, folder.path());
+        let applied = apply(&project, &report, &Monitor::silent());
         assert!(applied.unwrap_err().to_string().contains("it changed while the patches were tried"));
     }
 }
@@ -121,7 +121,7 @@ fn a_latin_1_file_keeps_its_letters_and_a_utf_16_file_is_refused() {
     let latin_1 = |text: &str| [b"// Gr\xf6\xdfe\n", text.as_bytes()].concat();
     let folder = folder_with(&[("src/shop/Cart.java", &latin_1(CART))]);
     let project = open(folder.path(), &cart_test(), Some(("src/shop/Cart.java", 6)));
-    apply_to_project(&repaired(&project, &with_most(5)).patches[0].proposal.change, folder.path()).unwrap();
+    apply(&project, &repaired(&project, &with_most(5)), &Monitor::silent()).unwrap();
     let patched = fs::read(folder.path().join("src/shop/Cart.java")).unwrap();
     assert_eq!(patched, latin_1(&CART.replace("return net;", "return gross;")));
     assert_eq!(project.snapshot().read("src/shop/Cart.java"), Some(latin_1(CART)));
@@ -130,4 +130,16 @@ fn a_latin_1_file_keeps_its_letters_and_a_utf_16_file_is_refused() {
     let folder = folder_with(&[("src/shop/Cart.java", &utf_16)]);
     let refusal = repair(&open(folder.path(), &cart_test(), FAULTY_LINE), &with_most(5), &Monitor::silent());
     assert!(refusal.unwrap_err().to_string().contains("Cart.java: patches cannot be made for a UTF-16 file"));
+}
+
+#[test]
+fn a_test_that_is_named_as_the_faulty_file_is_refused_before_any_run() {
+    let folder = folder_with(&[("test/shop/CartTest.java", CART.as_bytes())]);
+    let file =
+        MarkedFile { lines: vec![5], ..MarkedFile::read(&folder.path().join("test/shop/CartTest.java")).unwrap() };
+    let bug = Some(MarkedBug { files: vec![file], ..MarkedBug::default() });
+    let options =
+        ProjectOptions { commands: Some(TestCommands::new(Command::shell("true"))), bug, ..Default::default() };
+    let refusal = Project::open(folder.path(), options, &Monitor::silent()).err().unwrap();
+    assert!(refusal.to_string().starts_with("test/shop/CartTest.java belongs to the tests"), "{refusal}");
 }

@@ -61,8 +61,20 @@ impl<'a> Validator<'a> {
         if let Some(reason) = self.why_not_applied(change) {
             return Ok(Validation::new(Verdict::NotApplied, reason));
         }
+        // The warm JVM may reject a change. A pass there counts as the first of the two runs that a pass needs.
+        let quick = self.warm.as_ref().and_then(|warm| warm.judge(change, depth, monitor));
+        match (quick, &self.harness.build) {
+            _ if monitor.is_cancelled() => Err(Error::Cancelled),
+            (Some(validation), _) if validation.verdict != Verdict::Passes => Ok(validation),
+            (Some(_), Some(build)) => self.validate_with(build, change, true, monitor),
+            _ => self.validate_by_real_build(change, log, monitor),
+        }
+    }
+
+    /// For a change that applies. It does not ask the warm JVM.
+    pub fn validate_by_real_build(&self, change: &Change, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {
         if let Some(build) = &self.harness.build {
-            return self.validate_with(build, depth, change, monitor);
+            return self.validate_with(build, change, false, monitor);
         }
         let run = || self.run_once(change, log, monitor);
         self.rechecked(run()?, change, run, monitor)
@@ -79,22 +91,13 @@ impl<'a> Validator<'a> {
         change.is_empty().then(|| "it changes nothing.".into())
     }
 
-    /// The warm JVM may reject a change. A pass there counts as the first of the two runs that a pass needs.
     fn validate_with(
         &self,
         build: &DiscoveredBuild,
-        depth: Depth,
         change: &Change,
+        has_passed_once: bool,
         monitor: &Monitor,
     ) -> Result<Validation> {
-        let quick = self.warm.as_ref().and_then(|warm| warm.judge(change, depth, monitor));
-        if monitor.is_cancelled() {
-            return Err(Error::Cancelled);
-        }
-        let has_passed_once = match quick {
-            Some(validation) if validation.verdict != Verdict::Passes => return Ok(validation),
-            pass => pass.is_some(),
-        };
         let monitor = &monitor.until(None);
         let mut time_spent = build.time_spent.lock().expect("no holder panics");
         let _alone = self.warm.as_ref().map(WarmJudge::pause);

@@ -28,6 +28,10 @@ pub(crate) struct Unpatched {
     pub(super) time: Option<Duration>,
     /// Whether the command's exit code shows that tests failed.
     pub(super) exits_red: bool,
+    /// Whether this is a Maven or Gradle build that Fixpick has told not to fail for a red test.
+    pub is_discovered: bool,
+    /// Whether the tests speak of a full disk or the like without a patch too, as a test of error handling does.
+    pub(super) mentions_machine_trouble: bool,
 }
 
 impl Unpatched {
@@ -42,6 +46,8 @@ impl Unpatched {
             count: run.count,
             time,
             exits_red: run.ending != Ending::Exited(0),
+            is_discovered: false,
+            mentions_machine_trouble: run.machine_trouble().is_some(),
         }
     }
 

@@ -13,18 +13,21 @@ const BUILD_TOOLS: [(&str, &[&str], &[&str]); 3] = [
     ("ant", &["build.xml"], &["build", "dist", "classes"]),
 ];
 
+pub(super) fn is_build_file(name: &str) -> bool {
+    BUILD_TOOLS.iter().any(|(_, build_files, _)| build_files.contains(&name))
+}
+
 /// The rule for one project's commands.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct LeftOut {
     /// Of the commands. `None` leaves nothing out.
     words: Option<Vec<String>>,
-    pub keeps_git: bool,
 }
 
 impl LeftOut {
     pub fn for_arguments<'a>(arguments: impl Iterator<Item = &'a String>) -> Self {
         let words = arguments.flat_map(|argument| argument.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        Self { words: Some(words.map(String::from).collect()), keeps_git: false }
+        Self { words: Some(words.map(String::from).collect()) }
     }
 
     pub(super) fn holds_for(&self, folder: &Path, project: &Path) -> bool {

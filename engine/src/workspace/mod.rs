@@ -1,18 +1,20 @@
 //! Private copies of the user's project, and which of its files a change may touch.
 
 mod built;
+mod changes_since;
 mod copy;
+mod git;
 mod left_out;
 mod roles;
 mod scratch;
 mod snapshot;
+mod support_modules;
 mod working_copy;
 
 use std::path::{Path, PathBuf};
 
-use fixpick_core::change::Change;
-
 pub(crate) use built::Built;
+pub(crate) use git::GitRepository;
 pub(crate) use left_out::LeftOut;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use working_copy::WorkingCopy;
@@ -39,23 +41,4 @@ pub fn path_in(project: &Path, file: &Path) -> Result<String> {
             files::name(&root)
         ),
     }
-}
-
-/// Writes a change into the user's own files, unless one of them is no longer what the change was made for.
-pub fn apply_to_project(change: &Change, project: &Path) -> Result<()> {
-    for (path, file) in change.files() {
-        if std::fs::read(project.join(path)).ok() != file.old {
-            refuse!(
-                "{path}: it changed while the patches were tried, so it is left alone. Apply the printed patch yourself."
-            );
-        }
-    }
-    for (path, file) in change.files() {
-        let path = project.join(path);
-        match &file.new {
-            Some(bytes) => files::write(&path, bytes)?,
-            None => std::fs::remove_file(&path).in_file(&path)?,
-        }
-    }
-    Ok(())
 }

@@ -8,8 +8,9 @@ use fixpick_core::java::{
 };
 use fixpick_core::text::file_name;
 
-use super::Snapshot;
-use crate::TestName;
+use super::{Snapshot, support_modules};
+use crate::error::refuse;
+use crate::{Result, TestName};
 
 /// The main sources and then the tests' sources, each sorted by name.
 pub(super) struct JavaFiles {
@@ -33,7 +34,15 @@ pub(crate) enum Objection {
 impl Snapshot {
     fn role(&self, path: &str, text: &str) -> FileRole {
         let is_named_faulty = self.named_faulty.iter().any(|faulty| faulty == path) && !is_in_test_folder(path, text);
-        if is_named_faulty { FileRole::MainSource } else { role_of(path, text) }
+        let support_modules = self.support_modules.get_or_init(|| support_modules::find(self));
+        let is_test_support = support_modules.iter().any(|module| path.starts_with(&format!("{module}src/main/")));
+        if is_named_faulty {
+            FileRole::MainSource
+        } else if is_test_support {
+            FileRole::TestSupport
+        } else {
+            role_of(path, text)
+        }
     }
 
     fn java_files(&self) -> &JavaFiles {
@@ -71,6 +80,19 @@ impl Snapshot {
     pub fn sources_of<'a>(&self, tests: impl IntoIterator<Item = &'a TestName>) -> Vec<&SourceFile> {
         let classes: BTreeSet<_> = tests.into_iter().map(TestName::whole_class).collect();
         self.test_sources().iter().filter(|source| classes.iter().any(|class| class.is_in_file(&source.name))).collect()
+    }
+
+    /// Fails if the user named faulty files, and a patch may change none of them.
+    pub fn check_faulty_may_be_patched(&self) -> Result<()> {
+        let may_be_patched =
+            |path: &String| self.role(path, &decode_source(&self.read(path).unwrap_or_default())).may_be_patched();
+        match self.named_faulty.first() {
+            Some(path) if !self.named_faulty.iter().any(may_be_patched) => refuse!(
+                "{path} belongs to the tests, and a patch may change main sources only. Name the lines of the code that it \
+                 tests."
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// Each file of a change that it may not touch, with the reason.

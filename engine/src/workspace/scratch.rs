@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crate::Result;
 use crate::error::InFile;
+use crate::{Result, files};
 
 pub(super) const PREFIX: &str = "fixpick-copy-";
 /// Every process that is started in the folder has this variable, and hands it on. Its value lists the folder.
@@ -22,7 +22,7 @@ impl Scratch {
         let temporary = std::env::temp_dir();
         remove_abandoned(&temporary);
         let make = || {
-            let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(temporary.canonicalize()?)?;
+            let folder = files::private_temporary_folder(PREFIX, &temporary.canonicalize()?)?;
             // It gets its name only once it is locked, so that no other run takes the folder for abandoned.
             let unnamed = folder.path().join("locking");
             let in_use = File::create(&unnamed)?;

@@ -10,7 +10,7 @@ use fixpick_core::change::Tree;
 
 use super::roles::JavaFiles;
 use super::scratch::{PREFIX, Scratch};
-use super::{LeftOut, copy};
+use super::{GitRepository, LeftOut, copy};
 use crate::error::{InFile, refuse};
 use crate::{Error, Monitor, Result, files};
 
@@ -21,7 +21,7 @@ pub(super) enum SnapshotEntry {
         length: u64,
         modified: SystemTime,
     },
-    /// With a relative target inside the copy.
+    /// With a relative target inside the copy. Only `.git` has another.
     Link(PathBuf),
 }
 
@@ -37,6 +37,8 @@ pub(crate) struct Snapshot {
     pub is_partial: bool,
     /// The files that the user named as faulty. Such a file is a main source although it looks like a test.
     pub named_faulty: Vec<String>,
+    /// The folders of the modules that only help other modules' tests. They are found when they are first needed.
+    pub(super) support_modules: OnceLock<Vec<String>>,
     /// They are read when they are first needed.
     pub(super) java_files: OnceLock<JavaFiles>,
 }
@@ -54,6 +56,7 @@ impl Snapshot {
             paths: Vec::new(),
             is_partial: false,
             named_faulty: Vec::new(),
+            support_modules: OnceLock::new(),
             java_files: OnceLock::new(),
         };
         // Each is a real folder, its path in the copy, and the real folders that links led through to it.
@@ -68,7 +71,7 @@ impl Snapshot {
             // A folder that the user cannot read is none that their build reads.
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
                 let (name, path) = (entry.file_name(), entry.path());
-                if (name == ".git" && !left_out.keeps_git) || name.to_string_lossy().starts_with(PREFIX) {
+                if name == ".git" || name.to_string_lossy().starts_with(PREFIX) {
                     continue;
                 }
                 let Some(inner) = snapshot.add(&path, below.join(&name))? else { continue };
@@ -109,6 +112,14 @@ impl Snapshot {
             }
         }
         Ok(None)
+    }
+
+    /// Gives each working copy a `.git`. They all share one copy of the repository, which may be large.
+    pub fn add_git(&mut self, repository: &GitRepository) -> Result<()> {
+        let copy = self.scratch.path().join("git");
+        repository.copy_to(&copy).in_file(&copy)?;
+        self.entries.insert(".git".into(), SnapshotEntry::Link(copy));
+        Ok(())
     }
 
     pub(super) fn folder(&self) -> PathBuf {

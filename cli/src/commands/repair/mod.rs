@@ -8,8 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use fixpick_engine::{
-    LocateOptions, Models, Project, ProjectOptions, Recording, RepairOptions, apply_to_project, path_in, repair,
-    seconds,
+    LocateOptions, Models, Project, ProjectOptions, Recording, RepairOptions, apply, path_in, repair, seconds,
 };
 
 use crate::bug::BugArguments;
@@ -36,7 +35,7 @@ pub struct Arguments {
     /// A language model of tools.toml to ask if Fixpick's own patches fail; once for each. Your code is sent to it
     #[arg(long = "model", value_name = "NAME")]
     models: Vec<String>,
-    /// The file that describes the models [default: tools.toml in the project, or else in the current folder]
+    /// The file that describes the models [default: tools.toml in the current folder or else the project, unless git tracks it]
     #[arg(long, value_name = "FILE")]
     tools: Option<PathBuf>,
     /// The most that the models may cost together
@@ -69,7 +68,7 @@ pub struct Arguments {
     /// Test and print every patch, not just a few more after the first that passes
     #[arg(long)]
     all: bool,
-    /// Apply the best passing patch to your own files
+    /// Apply the best passing patch to your own files, unless it has a caution. Exits 1 if targets stay red
     #[arg(long)]
     apply: bool,
     /// Write the best passing patch here
@@ -98,14 +97,17 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     }
     let (history, is_discovered) = (arguments.history.as_deref(), project.is_discovered());
     text::ReportText { report: &report, folder, history, is_discovered }.print(arguments.all, json);
-    if let (true, Some(best)) = (arguments.apply, report.patches.first()) {
-        apply_to_project(&best.proposal.change, folder)?;
+    let mut conclusion = report.conclusion();
+    if arguments.apply {
+        let applied = apply(&project, &report, monitor)?;
+        text::print_applied(applied);
+        conclusion = applied.conclusion(&report);
     }
     case_written?;
     if let Some(problem) = report.trials().find_map(|trial| trial.problem.clone()) {
         bail!(problem);
     }
-    Ok(exit_code(report.conclusion()))
+    Ok(exit_code(conclusion))
 }
 
 impl Arguments {
@@ -146,7 +148,7 @@ impl Arguments {
     }
 
     fn check_outputs(&self) -> Result<()> {
-        self.output.iter().try_for_each(|path| files::check_output(path))?;
+        self.output.iter().try_for_each(|path| files::check_diff_output(path))?;
         self.case.check()?;
         let mut named = HashMap::new();
         for (what, path) in [("patch", &self.output), ("history", &self.history), ("case", &self.case.path)] {

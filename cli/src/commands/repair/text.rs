@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use fixpick_core::line_ranges;
-use fixpick_engine::{Group, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories};
+use fixpick_engine::{Applied, Group, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories};
 
 use crate::attempts::AttemptRow;
 use crate::commands::plan::shell_line;
@@ -36,6 +36,10 @@ impl ReportText<'_> {
             self.print_patches(all);
         }
         note_tests("Flaky", &self.report.flaky);
+        note_tests(
+            "Still failing with the best patch",
+            self.report.patches.iter().take(1).flat_map(|best| &best.still_failing),
+        );
         output::note(self.closing_line());
     }
 
@@ -48,11 +52,15 @@ impl ReportText<'_> {
             shown.truncate(if patches.first().is_some_and(|best| best.origin.is_none()) { 1 } else { usize::MAX });
         }
         for patch in shown {
+            let cautions = patch.cautions().into_iter().map(|caution| format!("Caution: {caution}"));
             if self.is_discovered {
-                output::line(format!("\nPasses {}, and breaks no other test:\n", named(&patch.targets)));
+                output::line(format!("\nPasses {}, and breaks no other test that ran.", named(&patch.targets)));
+                cautions.for_each(output::line);
+                output::line("");
+            } else {
+                cautions.for_each(output::note);
             }
             output::bytes(&patch.proposal.change.to_diff());
-            patch.proposal.cautions().iter().for_each(|caution| output::note(format!("Caution: {caution}")));
         }
         if !all && groups.iter().filter_map(Group::passing_trial).any(|trial| trial.passing.len() > 1) {
             output::note("Other patches pass too. --json lists them, and --all looks for more.");
@@ -63,7 +71,7 @@ impl ReportText<'_> {
         let report = self.report;
         let passes: usize = report.trials().map(|trial| trial.passing.len()).sum();
         let advice = if passes > 0 {
-            " A patch that passes can still be wrong: read it."
+            " A patch that passes is unreviewed, and can still be wrong: read it."
         } else if report.trials().any(|trial| trial.verdict == Some(Verdict::Inconclusive)) {
             " Some could not be judged, so this is inconclusive, and no outcome is recorded."
         } else {
@@ -89,11 +97,12 @@ impl ReportText<'_> {
     }
 
     fn work(&self) -> String {
-        let (tried, VerdictCounts { fails, no_compile, inconclusive, .. }) =
+        let (tried, VerdictCounts { fails, no_compile, not_applied, inconclusive, .. }) =
             (self.report.verdicts.total(), self.report.verdicts);
         let TimeSpent { build, coverage, patches, confirm } = self.report.time;
+        let not_applied = if not_applied > 0 { format!(", {not_applied} do not apply") } else { String::new() };
         let mut work = format!(
-            "Tried {tried} {}: {fails} fail, {no_compile} do not compile, {inconclusive} are inconclusive.\n\
+            "Tried {tried} {}: {fails} fail, {no_compile} do not compile{not_applied}, {inconclusive} are inconclusive.\n\
              Seconds: {:.0} for the build, {:.0} for locating, {:.0} for patches, {:.0} for confirming.",
             if tried == 1 { "patch" } else { "patches" },
             build.as_secs_f64(),
@@ -147,6 +156,17 @@ impl ReportText<'_> {
         }
         command.push("--any-project".into());
         command
+    }
+}
+
+pub fn print_applied(applied: Applied) {
+    match applied {
+        Applied::Fully => output::note("Applied the patch to your files."),
+        Applied::Partly => output::note("Applied the patch to your files. Some targets still fail."),
+        Applied::HeldBack => output::note(
+            "The patch has a caution, so it is not applied. Read it, and apply it yourself if it is right.",
+        ),
+        Applied::NoPatch => {}
     }
 }
 

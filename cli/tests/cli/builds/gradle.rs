@@ -22,7 +22,7 @@ fn with_kotlin_scripts_and_two_modules_a_chosen_target_is_fixed_and_what_is_prin
 }
 
 #[test]
-fn each_run_of_a_testng_data_provider_is_a_test_and_the_warm_jvm_compiles_through_lombok() {
+fn with_isolated_projects_each_run_of_a_testng_data_provider_is_a_test_and_the_warm_jvm_compiles_through_lombok() {
     let folder = gradle_project("parking");
     let garage = "src/main/java/parking/Garage.java";
     // Lombok is not on the tests' class path here, so the warm JVM must learn of it from the compile task.
@@ -31,6 +31,7 @@ fn each_run_of_a_testng_data_provider_is_a_test_and_the_warm_jvm_compiles_throug
         "build.gradle",
         &format!("dependencies {{\n    compileOnly {lombok}\n    annotationProcessor {lombok}\n}}\n"),
     );
+    folder.write("gradle.properties", "org.gradle.unsafe.isolated-projects=true\n");
     folder.edit(garage, "private final int spaces;", "@lombok.Getter private final int spaces;");
     folder.edit(garage, "return spaces +", "return getSpaces() +");
 

@@ -86,10 +86,18 @@ fn under_testng_each_run_of_a_data_provider_is_a_test_and_an_edit_during_the_fir
 }
 
 #[test]
-fn locate_uses_the_wrapper_makes_up_for_an_old_jacoco_names_a_runner_crash_and_writes_a_gzipped_case() {
+fn locate_uses_the_wrapper_makes_up_for_an_old_jacoco_names_a_runner_crash_and_a_rewritten_source_and_writes_a_gzipped_case()
+ {
     let folder = maven_project("meter");
     // The wrapper is not executable, as in a project that was unpacked from a zip.
-    folder.write("mvnw", "echo \"$@\" >> \"$TMPDIR/wrapper-calls\"\nexec mvn \"$@\"\n");
+    // It also stands in for a formatter that adds a header.
+    folder.write(
+        "mvnw",
+        r#"echo "$@" >> "$TMPDIR/wrapper-calls"
+        tickets=src/main/java/meter/Tickets.java
+        printf '// A header.\n%s\n' "$(cat $tickets)" > $tickets
+        exec mvn "$@""#,
+    );
     folder.edit("pom.xml", OLD_JACOCO.0, OLD_JACOCO.1);
     folder.edit(METER_TEST, "class MeterTest {", MOCKING_METER_TEST);
     folder.write(
@@ -108,7 +116,7 @@ fn locate_uses_the_wrapper_makes_up_for_an_old_jacoco_names_a_runner_crash_and_w
     let result = folder.json("locate --top 1 --case ../case.json.gz");
     assert_like(
         &result,
-        json!({ "targets": ["meter.MeterTest#findsThePeak"], "warnings": [containing("crashed on meter.MockedTest")] }),
+        json!({ "targets": ["meter.MeterTest#findsThePeak"], "warnings": [containing("crashed on meter.MockedTest"), matching("rewrites sources.*Tickets.java")] }),
     );
     assert_contains(&folder.read("../tmp/wrapper-calls"), "--batch-mode test");
     let case = parse(&folder.sh("gzip -dc ../case.json.gz").stdout);

@@ -107,8 +107,9 @@ fn a_target_runs_after_the_test_that_it_builds_on_and_a_class_whose_set_up_fails
 }
 
 #[test]
-fn jobs_whose_tests_need_the_same_port_take_turns() {
+fn it_runs_junit_4_as_surefire_3_6_does_and_jobs_whose_tests_need_the_same_port_take_turns() {
     let folder = maven_project("meter");
+    folder.edit("pom.xml", NEW_SUREFIRE.0, NEW_SUREFIRE.1);
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let holds_the_port = format!(
         "public class MeterTest {{
@@ -124,4 +125,33 @@ fn jobs_whose_tests_need_the_same_port_take_turns() {
     assert_eq!(result["warnings"], json!([]));
     let log = folder.read(&format!("{}/patches.log", result["logs"].text()));
     assert!(!is_match(&log, "(?m)^fails.*day < readings.length;"), "{log}");
+}
+
+#[test]
+fn it_does_not_judge_a_class_that_a_framework_loads_from_the_disk_and_its_agent_reaches_no_jvm_that_a_test_starts() {
+    let folder = maven_project("meter");
+    // As under Quarkus, the class is loaded in the usual way too, but that copy is not the one that is tested.
+    let through_own_loader = r#"
+        java.net.URL[] classes = {new java.io.File("target/classes").toURI().toURL()};
+        Class<?> own = new java.net.URLClassLoader(classes, null).loadClass(Meter.class.getName());
+        assertEquals(7, own.getMethod("peak", int[].class).invoke(null, new int[] {0, 2, 3, 10}));"#;
+    folder.edit(METER_TEST, "assertEquals(7, Meter.peak(new int[] {0, 2, 3, 10}));", through_own_loader);
+    folder.edit(METER_TEST, "findsThePeak() {", "findsThePeak() throws Exception {");
+    let starts_a_jvm = r#"
+        Process java = new ProcessBuilder(System.getProperty("java.home") + "/bin/java", "-version").start();
+        assertFalse(new java.util.Scanner(java.getErrorStream()).useDelimiter("\\A").next().contains("javaagent"));"#;
+    folder.edit(METER_TEST, "hasFourDigits() {", &format!("hasFourDigits() throws Exception {{ {starts_a_jvm}"));
+    folder.write(
+        "src/test/java/meter/MeterIT.java",
+        "package meter; public class MeterIT { @org.junit.Test public void runs() {} }",
+    );
+
+    assert_like(
+        &folder.json(&format!("check {}", folder.write_diff("fix", METER, &[METER_FIX]))),
+        json!({
+            "targets": ["meter.MeterTest#findsThePeak"],
+            "patches": [{ "verdict": "passes" }],
+            "warnings": [matching(r"integration tests \(MeterIT\).*mvn verify"), containing("loads it from the disk")],
+        }),
+    );
 }

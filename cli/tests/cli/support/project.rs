@@ -20,6 +20,9 @@ pub const OLD_JACOCO: (&str, &str) = (
     </plugin></plugins>",
 );
 
+/// An edit to the meter's pom. This Surefire runs JUnit 4 on the JUnit Platform, with libraries of its own.
+pub const NEW_SUREFIRE: (&str, &str) = ("2.22.2", "3.6.0");
+
 /// A folder that is this project, without its Gradle files.
 pub fn maven_project(name: &str) -> Folder {
     project_without(name, &[".gradle", ".gradle.kts"])
@@ -89,7 +92,7 @@ fn download_for_maven() {
         let repository = std::env::home_dir().unwrap_or_default().join(".m2/repository");
         let poms = PROJECTS.map(|project| read_in_repository(&format!("{project}/pom.xml")));
         format!(
-            "{:?}\n{OLD_JACOCO:?}\n{}",
+            "{:?}\n{OLD_JACOCO:?}{NEW_SUREFIRE:?}\n{}",
             fs::metadata(repository).and_then(|folder| folder.created()).ok(),
             poms.concat()
         )
@@ -111,5 +114,7 @@ fn download_for_maven() {
         }
         folder.run(&format!("cover --project {project} -o coverage"));
     }
+    folder.edit(&format!("{}/pom.xml", PROJECTS[0]), NEW_SUREFIRE.0, NEW_SUREFIRE.1);
+    folder.run(&format!("cover --project {} -o coverage", PROJECTS[0]));
     fs::write(stamp, state()).unwrap();
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::generate::endpoint::{Breakdown, Endpoint, HttpReply};
-use crate::secrets::ApiKey;
+use crate::secrets::{ApiKey, without_keys};
 use crate::{Monitor, Warning};
 
 const RETRIES: u32 = 4;
@@ -74,7 +74,7 @@ impl Chat {
                         ));
                     }
                     Err(Breakdown::Lasting(cause)) => {
-                        return Err(NoAnswer::Outage("the server cannot be reached".into(), self.without_key(&cause)));
+                        return Err(NoAnswer::Outage("the server cannot be reached".into(), without_keys(&cause)));
                     }
                 };
             let wait = wait.unwrap_or(FIRST_WAIT * 2_u32.pow(retries));
@@ -140,7 +140,7 @@ impl Chat {
             content => content.as_str().unwrap_or_default().to_string(),
         };
         Ok(Answer {
-            text: self.without_key(&text),
+            text: without_keys(&text),
             is_cut_off: choice["finish_reason"] == "length",
             input_tokens: usage["prompt_tokens"].as_u64(),
             output_tokens: usage["completion_tokens"].as_u64(),
@@ -152,12 +152,8 @@ impl Chat {
     fn complaint(&self, reply: &HttpReply) -> String {
         let body: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         let said = [&body["error"]["message"], &body["error"], &body["message"]].into_iter().find_map(Value::as_str);
-        let words = self.without_key(said.unwrap_or(&reply.body)).replace(char::is_control, " ");
+        let words = without_keys(said.unwrap_or(&reply.body)).replace(char::is_control, " ");
         words.trim().chars().take(LONGEST_COMPLAINT).collect()
-    }
-
-    fn without_key(&self, text: &str) -> String {
-        self.key.as_ref().map_or_else(|| text.to_string(), |key| key.removed_from(text))
     }
 }
 

@@ -40,8 +40,10 @@ pub(super) fn judge(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> 
         PatchedRun::AllTests(run, limit) => {
             let objection = unfinished(unpatched, run, limit)
                 .or_else(|| newly_reached(unpatched, run))
+                .or_else(|| broken_build(unpatched, run))
                 .or_else(|| red_tests(unpatched, run))
-                .or_else(|| missing_tests(unpatched, change, run));
+                .or_else(|| missing_tests(unpatched, change, run))
+                .or_else(|| stopped_early(change, run));
             let also_mended = run.passed.iter().flat_map(|passed| passed & &unpatched.already_red).collect();
             objection.unwrap_or(Validation { also_mended, ..passes })
         }
@@ -51,7 +53,7 @@ pub(super) fn judge(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> 
 fn compile_failure(run: &Finished) -> Option<Validation> {
     match run.ending {
         Ending::Exited(0) => None,
-        Ending::Exited(code) if code < 126 => {
+        Ending::Exited(code) if code < 126 && signs::machine_trouble(&run.output).is_none() => {
             Some(Validation::new(Verdict::NoCompile, "").with_output(tail(&run.output)))
         }
         _ => Some(Validation::new(
@@ -66,6 +68,15 @@ fn unfinished(unpatched: &Unpatched, run: &TestRun, limit: TimeLimit) -> Option<
     if let Some(breakdown) = run.breakdown() {
         let reason = format!("the test command {}.{}", breakdown.trim_end_matches('.'), tail(&run.output));
         return Some(Validation::new(Verdict::Inconclusive, reason));
+    }
+    if !run.is_green()
+        && !unpatched.mentions_machine_trouble
+        && let Some(trouble) = run.machine_trouble()
+    {
+        return Some(Validation::new(
+            Verdict::Inconclusive,
+            format!("the machine or the compiler broke down: {trouble}"),
+        ));
     }
     if run.ending == Ending::TimedOut {
         // Only a limit with room to spare shows that the change is what hangs.
@@ -100,6 +111,19 @@ fn newly_reached(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
              on after a red test.",
             listed(&red)
         );
+        Validation::new(Verdict::Inconclusive, reason)
+    })
+}
+
+/// A plug-in or a later module may stop a build although no test objects to the patch.
+fn broken_build(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
+    let has_broken = unpatched.is_discovered
+        && run.ending != Ending::Exited(0)
+        && run.failed.is_subset(&unpatched.already_red)
+        && (run.failed.is_empty() || !unpatched.exits_red)
+        && !signs::has_test_jvm_ended(&run.output);
+    has_broken.then(|| {
+        let reason = format!("the build fails, and not because of a test.{}", signs::complaint(&run.output));
         Validation::new(Verdict::Inconclusive, reason)
     })
 }
@@ -142,6 +166,19 @@ fn missing_tests(unpatched: &Unpatched, change: &Change, run: &TestRun) -> Optio
         (None, _) => false,
     };
     has_run_fewer.then(|| Validation::new(Verdict::Fails, "fewer tests ran than without the patch"))
+}
+
+/// A run without an objection is still no pass if some tests may not have run, and nothing tells which.
+fn stopped_early(change: &Change, run: &TestRun) -> Option<Validation> {
+    let reason = if run.has_skipped_last_step {
+        "the targets pass, but a test that was already red stops the command before its last step. Make the command go \
+         on after a red test."
+    } else if run.count.is_none() && adds_any(change, &ENDS_THE_JVM) {
+        "the patch can end the JVM, and the command does not say how many tests ran."
+    } else {
+        return None;
+    };
+    Some(Validation::new(Verdict::Inconclusive, reason))
 }
 
 /// `what` ends the words "tests that".

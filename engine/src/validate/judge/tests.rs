@@ -45,7 +45,7 @@ fn judged(before: &TestRun, after: &TestRun, added_code: &str) -> Validation {
 fn assert_verdicts(table: &[(&str, &str, Verdict, &str)]) {
     for &(before, after, verdict, named) in table {
         let validation = judged(&reported(before), &reported(after), "");
-        assert_eq!((validation.verdict, &*listed(&validation.red_tests())), (verdict, named), "{before}, then {after}");
+        assert_eq!((validation.verdict, &*listed(validation.red_tests())), (verdict, named), "{before}, then {after}");
     }
 }
 
@@ -161,4 +161,53 @@ fn the_earlier_commands_let_the_next_one_run_unless_they_object() {
     );
     let of_targets = ["+A#a", "-A#a"].map(reported);
     assert_eq!(of_targets.each_ref().map(|run| verdict(PatchedRun::Targets(run, TIME.into()))), [Passes, Fails]);
+}
+
+#[test]
+fn a_full_disk_or_a_crash_of_the_compiler_is_no_evidence_unless_the_tests_always_speak_of_one() {
+    let troubles = [
+        "A.java:1: error: error while writing A: No space left on device",
+        "1) a(A)\njava.io.IOException: Disk quota exceeded\n\tat A.a(A.java:3)",
+        "warning: [options]\nAn exception has occurred in the compiler (17.0.1).\nCOMPILATION ERROR",
+    ];
+    for trouble in troubles {
+        assert_eq!(judged(&reported("-A#a"), &printed(1, trouble), "").verdict, Inconclusive, "{trouble}");
+        let compiled = finished(Ending::Exited(1), trouble);
+        let validation = judge(&unpatched(&reported("-A#a")), &Change::default(), PatchedRun::Compile(&compiled));
+        assert_eq!(validation.verdict, Inconclusive, "{trouble}");
+    }
+    assert_eq!(judged(&printed(1, troubles[1]), &printed(1, troubles[1]), "").verdict, Fails);
+}
+
+#[test]
+fn a_discovered_build_that_stops_without_a_red_test_is_no_evidence() {
+    let stopped = |tests: &str, output: &str| {
+        TestRun::from_output(finished(Ending::Exited(1), output)).with_results(
+            tests.split_whitespace().map(|test| {
+                (
+                    TestName::printed(&test[1..]),
+                    if test.starts_with('+') { TestStatus::Passed } else { TestStatus::Failed },
+                )
+            }),
+            Vec::new(),
+        )
+    };
+    let before = Unpatched { is_discovered: true, ..unpatched(&reported("-A#a")) };
+    let judged = |run: TestRun| judge(&before, &Change::default(), PatchedRun::AllTests(&run, TIME.into()));
+    let plug_in = "[ERROR] Failed to execute goal maven-dependency-plugin:unpack on project app";
+    let validation = judged(stopped("+A.a", plug_in));
+    assert_eq!((validation.verdict, validation.reason.ends_with(plug_in)), (Inconclusive, true));
+    assert_eq!(judged(stopped("-A.a", plug_in)).verdict, Fails);
+    assert_eq!(judged(printed(1, "[ERROR] The forked VM terminated without properly saying goodbye.")).verdict, Fails);
+}
+
+#[test]
+fn a_run_that_may_have_ended_before_some_tests_is_no_pass() {
+    let uncounted = printed(1, "java.lang.AssertionError");
+    assert_eq!(judged(&uncounted, &printed(0, "ok"), "").verdict, Passes);
+    assert_eq!(judged(&uncounted, &printed(0, ""), "System.exit(0);").verdict, Inconclusive);
+
+    let mut stopped = reported("+A#a -Red#b");
+    stopped.has_skipped_last_step = true;
+    assert_eq!(judged(&reported("-A#a -Red#b"), &stopped, "").verdict, Inconclusive);
 }

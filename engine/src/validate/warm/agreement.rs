@@ -66,13 +66,13 @@ impl WarmJudge {
         classes: &Classes,
         monitor: &Monitor,
     ) -> Result<(), Fallback> {
-        let Ran::Finished { results, has_loaded_patch } =
+        let Ran::Finished { results, has_patch_taken_effect } =
             worker.run(classes, &self.targets, self.isolation, UNPATCHED, monitor)?
         else {
             return Err("the targets do not finish in it".into());
         };
-        if !has_loaded_patch && !classes.files.is_empty() {
-            return Err("the targets do not reach it when they run alone".into());
+        if !has_patch_taken_effect && !classes.files.is_empty() {
+            return Err("the targets do not reach it when they run alone, or a framework loads it from the disk".into());
         }
         for target in self.targets.iter().map(|&target| &self.pool.suite.tests[target]) {
             match results.iter().find(|result| (result.fork, &result.id) == (target.fork, &target.id)) {

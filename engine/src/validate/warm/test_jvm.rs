@@ -32,7 +32,7 @@ pub(crate) struct Limits {
 pub(crate) enum Ran {
     Finished {
         results: Vec<TestResult>,
-        has_loaded_patch: bool,
+        has_patch_taken_effect: bool,
     },
     TimedOut,
     /// The code ended the JVM.
@@ -116,7 +116,7 @@ impl TestJvm {
             || self.runs >= MOST_RUNS
             || ending.number(0) > MOST_THREADS
             || results.iter().any(|result| result.trace.contains("OutOfMemoryError"));
-        let has_loaded_patch = ending.text(1) == "true";
-        Ok(if ending.word == "done" { Ran::Finished { results, has_loaded_patch } } else { Ran::TimedOut })
+        let has_patch_taken_effect = ending.text(1) == "true";
+        Ok(if ending.word == "done" { Ran::Finished { results, has_patch_taken_effect } } else { Ran::TimedOut })
     }
 }

@@ -11,6 +11,7 @@ use super::Fallback;
 use super::order::OrderedClasses;
 use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
 use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Toolkit};
+use crate::runner::signs;
 use crate::suite::{LineCoverage, Suite, TestResult, TestStatus};
 use crate::validate::TargetEffect;
 use crate::workspace::{Built, LeftOut, Snapshot, WorkingCopy};
@@ -166,7 +167,7 @@ impl WarmWorker<'_> {
         for test in pool.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
         }
-        let (mut all, mut has_any_loaded_patch) = (Vec::new(), false);
+        let (mut all, mut has_any_taken_effect) = (Vec::new(), false);
         for (fork, ids) in ids_by_fork {
             state.undo_what_tests_wrote()?;
             let start = || {
@@ -178,14 +179,18 @@ impl WarmWorker<'_> {
             if !jvm.is_spent {
                 state.jvms.insert(fork, jvm);
             }
-            let Ran::Finished { results, has_loaded_patch } = ran else { return Ok(ran) };
-            has_any_loaded_patch |= has_loaded_patch;
+            let Ran::Finished { results, has_patch_taken_effect } = ran else { return Ok(ran) };
+            has_any_taken_effect |= has_patch_taken_effect;
             all.extend(results.into_iter().map(|result| TestResult { fork, ..result }));
         }
         if all.iter().any(lacks_its_port) && !tests.iter().any(|&test| lacks_its_port(&pool.suite.tests[test])) {
             return Err(Fallback::PortTaken);
         }
-        Ok(Ran::Finished { results: all, has_loaded_patch: has_any_loaded_patch })
+        let has_trouble = |result: &TestResult| signs::machine_trouble(&result.trace).is_some();
+        if all.iter().any(has_trouble) && !tests.iter().any(|&test| has_trouble(&pool.suite.tests[test])) {
+            return Err("the disk or the memory is full".into());
+        }
+        Ok(Ran::Finished { results: all, has_patch_taken_effect: has_any_taken_effect })
     }
 
     pub fn outcome(

@@ -1,0 +1,59 @@
+//! Writes a repair's best patch into the user's own files.
+
+use fixpick_core::change::Tree;
+
+use crate::error::{InFile, refuse};
+use crate::{Conclusion, Error, Monitor, Project, Report, Result, files};
+
+/// What [`apply`] did.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Applied {
+    /// The patch is in the files, and all targets pass with it.
+    Fully,
+    /// The patch is in the files, but some targets still fail with it.
+    Partly,
+    /// The files are unchanged, because the best patch has a caution.
+    HeldBack,
+    NoPatch,
+}
+
+impl Applied {
+    /// A script that goes on after `--apply` counts on the targets being green.
+    pub fn conclusion(self, report: &Report) -> Conclusion {
+        match self {
+            Self::Fully | Self::NoPatch => report.conclusion(),
+            Self::Partly | Self::HeldBack => Conclusion::NoPatchPasses,
+        }
+    }
+}
+
+/// It fails, and writes nothing, after an interruption or if the project is no longer what the patch was tested in.
+pub fn apply(project: &Project, report: &Report, monitor: &Monitor) -> Result<Applied> {
+    let Some(best) = report.patches.first() else { return Ok(Applied::NoPatch) };
+    if !best.proposal.cautions().is_empty() {
+        return Ok(Applied::HeldBack);
+    }
+    let (snapshot, change) = (project.snapshot(), &best.proposal.change);
+    let in_project = |path: &str| snapshot.project.join(path);
+    let mut patched = change.files().map(|(path, _)| path.to_string());
+    let changed = patched.find(|path| std::fs::read(in_project(path)).ok() != snapshot.read(path));
+    if let Some(path) = changed.or_else(|| snapshot.first_change_in_project()) {
+        refuse!(
+            "{path}: it changed while the patches were tried, so the patch is not applied. Test the printed patch again \
+             with fixpick check, and apply it yourself."
+        );
+    }
+    // A patch of several files must not stop halfway.
+    change.files().try_for_each(|(path, _)| files::check_writable(&in_project(path)))?;
+    if monitor.is_cancelled() {
+        return Err(Error::Cancelled);
+    }
+    for (path, file) in change.files() {
+        let path = in_project(path);
+        match &file.new {
+            Some(bytes) => files::write(&path, bytes)?,
+            None => std::fs::remove_file(&path).in_file(&path)?,
+        }
+    }
+    Ok(if best.still_failing.is_empty() { Applied::Fully } else { Applied::Partly })
+}

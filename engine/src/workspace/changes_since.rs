@@ -1,0 +1,33 @@
+//! What the user has changed in their project since the snapshot was taken.
+
+use fixpick_core::change::Tree;
+use fixpick_core::java::{FileRole, role_of};
+use fixpick_core::text::file_name;
+
+use super::Snapshot;
+use super::left_out::is_build_file;
+use crate::files;
+
+impl Snapshot {
+    /// The first source, resource or build file that is no longer as in the snapshot, or else a new Java source.
+    pub fn first_change_in_project(&self) -> Option<String> {
+        let has_changed = |path: &&String| std::fs::read(self.project.join(path)).ok() != self.read(path);
+        let changed = self.paths().iter().filter(|path| affects_tests(path)).find(has_changed);
+        changed.cloned().or_else(|| self.first_new_source())
+    }
+
+    fn first_new_source(&self) -> Option<String> {
+        let entries = ignore::WalkBuilder::new(&self.project).require_git(false).build().flatten();
+        let paths = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        let mut paths = paths.filter_map(|entry| Some(files::name(entry.path().strip_prefix(&self.project).ok()?)));
+        paths.find(|path| path.ends_with(".java") && affects_tests(path) && self.paths().binary_search(path).is_err())
+    }
+}
+
+fn affects_tests(path: &str) -> bool {
+    match role_of(path, "") {
+        FileRole::MainSource | FileRole::Resource | FileRole::Test | FileRole::TestSupport => true,
+        FileRole::BuildFile => is_build_file(file_name(path)),
+        FileRole::Output => false,
+    }
+}

@@ -1,0 +1,175 @@
+//! Modules that exist only to help other modules' tests. Their `src/main` is test code.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use fixpick_core::change::Tree;
+use fixpick_core::text::{decode, file_name};
+use regex_lite::Regex;
+use roxmltree::{Document, Node};
+
+/// One module's use of another. Here a module is its folder with a closing `/`, and the root module is empty.
+struct Dependency {
+    user: String,
+    used: String,
+    is_for_tests: bool,
+}
+
+/// The folders of the modules that others use in test scope alone.
+///
+/// A library is used in that way too, by a module of integration tests. So one of the users must have main code, and the
+/// module must either have no tests of its own or say "test" in its name.
+pub(super) fn find(project: &dyn Tree) -> Vec<String> {
+    let dependencies: Vec<_> = of_maven(project).into_iter().chain(of_gradle(project)).collect();
+    let has_code_in = |module: &str, source_set: &str| {
+        let folder = format!("{module}src/{source_set}/");
+        let is_code = |path: &str| [".java", ".kt", ".groovy", ".scala"].iter().any(|ending| path.ends_with(ending));
+        let is_descriptor = |path: &str| path.ends_with("-info.java");
+        project.paths().iter().any(|path| path.starts_with(&folder) && is_code(path) && !is_descriptor(path))
+    };
+    let mut uses: BTreeMap<&str, Vec<&Dependency>> = BTreeMap::new();
+    for dependency in dependencies.iter().filter(|found| !found.used.is_empty() && found.used != found.user) {
+        uses.entry(&dependency.used).or_default().push(dependency);
+    }
+    uses.retain(|module, uses| {
+        let is_named_for_tests = module.split(['/', '-', '_']).any(|word| word.starts_with("test"));
+        uses.iter().all(|dependency| dependency.is_for_tests || !has_code_in(&dependency.user, "main"))
+            && uses.iter().any(|dependency| has_code_in(&dependency.user, "main"))
+            && (is_named_for_tests || !has_code_in(module, "test"))
+    });
+    uses.into_keys().map(String::from).collect()
+}
+
+/// Each module that has a build file with one of these names, and that file's text.
+fn build_files(project: &dyn Tree, names: &[&str]) -> Vec<(String, String)> {
+    let paths = project.paths().iter().filter(|path| names.contains(&file_name(path)));
+    let with_text = |path: &String| {
+        let module = path.strip_suffix(file_name(path))?;
+        Some((module.to_string(), decode(&project.read(path)?).into_owned()))
+    };
+    paths.filter_map(with_text).collect()
+}
+
+fn child_text<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    node.children().find(|child| child.has_tag_name(name))?.text().map(str::trim)
+}
+
+/// The `dependency` elements in the `dependencies` of an element with this name.
+fn dependencies_of<'a, 'text>(pom: &'a Document<'text>, holder: &'a str) -> impl Iterator<Item = Node<'a, 'text>> {
+    let is_held = move |node: &Node| node.ancestors().nth(2).is_some_and(|above| above.has_tag_name(holder));
+    pom.descendants().filter(|node| node.has_tag_name("dependency")).filter(is_held)
+}
+
+fn of_maven(project: &dyn Tree) -> Vec<Dependency> {
+    let texts = build_files(project, &["pom.xml"]);
+    let poms: Vec<_> = texts.iter().filter_map(|(module, text)| Some((module, Document::parse(text).ok()?))).collect();
+    let modules: BTreeMap<_, _> = poms
+        .iter()
+        .filter_map(|(module, pom)| Some((child_text(pom.root_element(), "artifactId")?, *module)))
+        .collect();
+    let managed = poms.iter().flat_map(|(_, pom)| dependencies_of(pom, "dependencyManagement"));
+    let managed_scopes: BTreeMap<_, _> =
+        managed.filter_map(|node| child_text(node, "artifactId").zip(child_text(node, "scope"))).collect();
+
+    let mut found = Vec::new();
+    for (user, pom) in &poms {
+        for node in dependencies_of(pom, "project").chain(dependencies_of(pom, "profile")) {
+            let Some((artifact, used)) = child_text(node, "artifactId").and_then(|id| modules.get_key_value(id)) else {
+                continue;
+            };
+            // Such a dependency is on the module's tests, and not on its main code.
+            if child_text(node, "type") == Some("test-jar") || child_text(node, "classifier") == Some("tests") {
+                continue;
+            }
+            let is_for_tests = child_text(node, "scope").or(managed_scopes.get(artifact).copied()) == Some("test");
+            found.push(Dependency { user: user.to_string(), used: used.to_string(), is_for_tests });
+        }
+    }
+    found
+}
+
+fn of_gradle(project: &dyn Tree) -> Vec<Dependency> {
+    /// As in `testImplementation(project(":support"))`.
+    static DEPENDENCY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(\w+)[ \t(]+project\( *(?:path *[:=] *)?['"]:([^'"]+)['"]"#).expect("a fixed pattern")
+    });
+    let mut found = Vec::new();
+    for (user, text) in build_files(project, &["build.gradle", "build.gradle.kts"]) {
+        for (_, [configuration, path]) in DEPENDENCY.captures_iter(&text).map(|found| found.extract()) {
+            // `testFixtures(project(":a"))` is a dependency on the module's fixtures, and not on its main code.
+            if configuration != "testFixtures" {
+                let is_for_tests = configuration.starts_with("test") || configuration.contains("Test");
+                found.push(Dependency {
+                    user: user.clone(),
+                    used: format!("{}/", path.replace(':', "/")),
+                    is_for_tests,
+                });
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Files(Vec<String>, BTreeMap<String, String>);
+
+    impl Tree for Files {
+        fn paths(&self) -> &[String] {
+            &self.0
+        }
+
+        fn read(&self, path: &str) -> Option<Vec<u8>> {
+            self.1.get(path).map(|text| text.clone().into())
+        }
+    }
+
+    /// A module's name, its source sets, and the modules that it uses, each with `+` for test scope.
+    type Module<'a> = (&'a str, &'a str, &'a str);
+
+    fn build_file(tool: &str, (name, _, uses): Module) -> String {
+        let declared = uses.split_whitespace().map(|used| match (tool, used.strip_prefix('+')) {
+            ("pom.xml", Some(used)) => {
+                format!("<dependency><artifactId>{used}</artifactId><scope>test</scope></dependency>")
+            }
+            ("pom.xml", None) => format!("<dependency><artifactId>{used}</artifactId></dependency>"),
+            (_, Some(used)) => format!("testImplementation(project(\":{used}\"))\n"),
+            (_, None) => format!("api project(':{used}')\n"),
+        });
+        let declared = String::from_iter(declared);
+        match tool {
+            "pom.xml" => format!(
+                "<project xmlns='http://maven.apache.org/POM/4.0.0'><parent><artifactId>all</artifactId></parent>\
+                 <artifactId>{name}</artifactId><dependencies>{declared}</dependencies></project>"
+            ),
+            _ => format!("dependencies {{\n{declared}}}"),
+        }
+    }
+
+    #[test]
+    fn a_module_is_test_support_only_if_it_serves_the_tests_of_other_code() {
+        let table: [(&[Module], &[&str]); 7] = [
+            (&[("checks", "main", ""), ("till", "main test", "+checks")], &["checks/"]),
+            (&[("test-util", "main test", ""), ("till", "main test", "+test-util")], &["test-util/"]),
+            (&[("checks", "main", ""), ("till", "main test", "+checks"), ("it", "test", "checks")], &["checks/"]),
+            (&[("core", "main", ""), ("it", "test", "+core")], &[]),
+            (&[("core", "main test", ""), ("till", "main test", "+core")], &[]),
+            (&[("core", "main", ""), ("till", "main test", "core")], &[]),
+            (&[("core", "main", ""), ("till", "main test", "+core"), ("app", "main", "core")], &[]),
+        ];
+        for (modules, expected) in table {
+            for tool in ["pom.xml", "build.gradle"] {
+                let mut files = BTreeMap::new();
+                for &module @ (name, source_sets, _) in modules {
+                    files.insert(format!("{name}/{tool}"), build_file(tool, module));
+                    files.extend(
+                        source_sets.split(' ').map(|set| (format!("{name}/src/{set}/java/A.java"), String::new())),
+                    );
+                }
+                assert_eq!(find(&Files(files.keys().cloned().collect(), files)), expected, "{tool}: {modules:?}");
+            }
+        }
+    }
+}
