@@ -42,7 +42,7 @@ const SOURCES: &[(&str, &str)] = &sources![
 ];
 const GRADLE_SCRIPT: &str = include_str!("../../jvm/init.gradle");
 /// scripts/lint-java.sh reads this line.
-const JACOCO_VERSION: &str = "0.8.14";
+const JACOCO_VERSION: &str = "0.8.16";
 /// It has its own copy of ASM, under a name that cannot clash with a project's.
 const JACOCO_CORE: &str = "jacoco-core.jar";
 const JACOCO: [Artifact; 2] =

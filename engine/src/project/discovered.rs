@@ -9,6 +9,7 @@ use fixpick_core::change::{Change, Tree};
 use fixpick_core::failure::Failure;
 
 use super::first_run::{FirstRun, snapshot_of};
+use super::followed::has_followed;
 use super::{ProjectOptions, diagnosis, integration_tests};
 use crate::build::{self, BuildTool};
 use crate::jvm::{Toolkit, jdk_program};
@@ -181,7 +182,9 @@ impl WatchedRun {
         let suite = Suite::read(&built.notes_folder());
         let mut run = TestRun::from_reports(finished, &built);
         let crashed_classes = run.failed.iter().filter_map(TestName::crashed_class).map(String::from).collect();
-        if has_followed(&suite, &run, &snapshot) {
+        let noted = suite.tests.iter().map(|test| &test.name);
+        if has_followed(noted, run.passed.iter().flatten().chain(&run.failed), snapshot.paths(), &main_sources.paths())
+        {
             run = run.with_results_of(&suite);
         } else if toolkit.take().is_some() && run.passed.as_ref().is_some_and(|passed| !passed.is_empty()) {
             monitor.warn(Warning::TestsNotFollowed);
@@ -189,16 +192,4 @@ impl WatchedRun {
         let command = tool.test(&program, toolkit.as_ref());
         Ok(Self { command, run, suite, toolkit, main_sources, built, snapshot, crashed_classes })
     }
-}
-
-/// Whether the agent heard of every class that the build's reports name. These may also leave a class's package out,
-/// or give a display name or a Cucumber feature in its place.
-fn has_followed(suite: &Suite, reported: &TestRun, snapshot: &Snapshot) -> bool {
-    let noted: BTreeSet<_> = suite.tests.iter().map(|test| test.name.source_ending()).collect();
-    let reported: BTreeSet<_> =
-        reported.passed.iter().flatten().chain(&reported.failed).map(TestName::source_ending).collect();
-    let mut unheard = reported.difference(&noted).filter(|ending| !noted.iter().any(|known| known.ends_with(*ending)));
-    let is_main_source = |path: &String| snapshot.main_sources().iter().any(|source| source.name == *path);
-    let is_test_class = |ending| snapshot.paths().iter().any(|path| path.ends_with(ending) && !is_main_source(path));
-    !noted.is_empty() && !unheard.any(|ending| is_test_class(ending.as_str()))
 }

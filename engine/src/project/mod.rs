@@ -4,6 +4,7 @@ mod coverage;
 mod diagnosis;
 mod discovered;
 mod first_run;
+mod followed;
 mod integration_tests;
 mod options;
 mod own_commands;
