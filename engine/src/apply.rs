@@ -1,9 +1,11 @@
 //! Writes a repair's best patch into the user's own files.
 
+use std::path::Path;
+
 use fixpick_core::change::Tree;
 
 use crate::error::{InFile, refuse};
-use crate::{Conclusion, Error, Monitor, Project, Report, Result, files};
+use crate::{Conclusion, Error, Monitor, Project, Report, Result, files, path_in};
 
 /// What [`apply`] did.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,16 +30,18 @@ impl Applied {
 }
 
 /// It fails, and writes nothing, after an interruption or if the project is no longer what the patch was tested in.
-pub fn apply(project: &Project, report: &Report, monitor: &Monitor) -> Result<Applied> {
+/// `outputs` are the files that this run has written itself, such as its history.
+pub fn apply(project: &Project, report: &Report, outputs: &[&Path], monitor: &Monitor) -> Result<Applied> {
     let Some(best) = report.patches.first() else { return Ok(Applied::NoPatch) };
     if !best.proposal.cautions().is_empty() {
         return Ok(Applied::HeldBack);
     }
     let (snapshot, change) = (project.snapshot(), &best.proposal.change);
     let in_project = |path: &str| snapshot.project.join(path);
+    let outputs: Vec<_> = outputs.iter().filter_map(|path| path_in(&snapshot.project, path).ok()).collect();
     let mut patched = change.files().map(|(path, _)| path.to_string());
     let changed = patched.find(|path| std::fs::read(in_project(path)).ok() != snapshot.read(path));
-    if let Some(path) = changed.or_else(|| snapshot.first_change_in_project()) {
+    if let Some(path) = changed.or_else(|| snapshot.first_change_in_project(&outputs)) {
         refuse!(
             "{path}: it changed while the patches were tried, so the patch is not applied. Test the printed patch again \
              with fixpick check, and apply it yourself."

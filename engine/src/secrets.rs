@@ -30,7 +30,10 @@ pub(crate) fn hide_keys_named_by(tools_text: &str) {
 
 fn key_variables(tools_text: &str) -> impl Iterator<Item = &str> {
     static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?i)\b(?:api[ _-]?k|key)[\w-]*["']?[ \t]*[=:][^\w\n]*(\w+)"#).expect("a fixed pattern")
+        // `api_key_env` or a misspelling of it, where TOML has a key, and then a word that starts no path.
+        let name = r"api[\w-]*e[nv]+|api[_-]?key|key[_-]?env";
+        let pattern = format!(r#"(?im)(?:^|[{{,.])[ \t"']*(?:{name})[ \t"']*[=:][^\w\n/]*(\w+)(?:[^\w/]|$)"#);
+        Regex::new(&pattern).expect("a fixed pattern")
     });
     SETTING.captures_iter(tools_text).filter_map(|setting| Some(setting.get(1)?.as_str()))
 }
@@ -147,7 +150,14 @@ mod tests {
         for text in typed {
             assert_eq!(Vec::from_iter(key_variables(text)), ["MY_KEY"], "{text}");
         }
-        assert_eq!(key_variables("model = \"HOME\"\nenv = { SORT_KEY = \"PATH\" }").count(), 0);
+        let no_keys = [
+            "model = \"HOME\"\nenv = { SORT_KEY = \"PATH\", API_KEY_FILE = \"$HOME\" }",
+            "command = [\"sh\", \"-c\", \"mytool --key-file=$HOME/.key --keystore=$JAVA_HOME\"]",
+            "command = [\"env\", \"API_KEY=$HOME/key\", \"mytool\"]",
+        ];
+        for text in no_keys {
+            assert_eq!(key_variables(text).next(), None, "{text}");
+        }
     }
 
     #[test]

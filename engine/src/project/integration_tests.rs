@@ -1,5 +1,7 @@
 //! The tests that a build's `test` goal or task leaves to another one, such as Failsafe's.
 
+use std::collections::BTreeSet;
+
 use fixpick_core::text::file_name;
 
 use crate::runner::TestRun;
@@ -7,9 +9,10 @@ use crate::workspace::Snapshot;
 
 /// The classes that are named or placed as integration tests, and of which no test was in this run.
 pub(super) fn not_run(snapshot: &Snapshot, run: &TestRun) -> Vec<String> {
-    let ran: Vec<_> = run.passed.iter().flatten().chain(&run.failed).chain(&run.skipped).collect();
+    let ran = run.passed.iter().flatten().chain(&run.failed).chain(&run.skipped);
+    let files_that_ran: BTreeSet<_> = ran.map(|test| file_name(&test.source_ending()).to_string()).collect();
     let paths = snapshot.test_sources().iter().map(|source| source.name.as_str());
-    let paths = paths.filter(|path| is_integration_test(path) && !ran.iter().any(|test| test.is_in_file(path)));
+    let paths = paths.filter(|path| is_integration_test(path) && !files_that_ran.contains(file_name(path)));
     paths.map(|path| class_of(path).to_string()).collect()
 }
 

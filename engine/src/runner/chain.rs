@@ -23,10 +23,10 @@ pub(super) fn has_skipped_last_step(command: &Command, copy: &WorkingCopy) -> bo
     command.files_in_notes.contains(&(VARIABLE, FILE)) && !copy.notes_folder().join(FILE).exists()
 }
 
-/// The offset just after the last `&&` outside quotes and brackets, if nothing but one step follows it.
+/// The offset just after the last `&&` outside quotes and brackets, unless another command comes after its chain.
 fn last_step_of(line: &str) -> Option<usize> {
     let (mut quote, mut depth, mut found) = (None, 0, None);
-    let mut characters = line.trim_end().char_indices().peekable();
+    let mut characters = line.trim_end_matches([' ', '\t', '\n', ';']).char_indices().peekable();
     while let Some((offset, character)) = characters.next() {
         match (quote, character) {
             (Some('\''), '\'') => quote = None,
@@ -34,13 +34,15 @@ fn last_step_of(line: &str) -> Option<usize> {
             (_, '\\') => _ = characters.next(),
             (Some(open), _) => quote = (character != open).then_some(open),
             (None, '\'' | '"' | '`') => quote = Some(character),
+            (None, '#') if offset == 0 || line[..offset].ends_with(char::is_whitespace) => {
+                while characters.next_if(|next| next.1 != '\n').is_some() {}
+            }
             (None, '(' | '[' | '{') => depth += 1,
             (None, ')' | ']' | '}') => depth -= 1,
             _ if depth != 0 => {}
-            (None, '&' | '|') if characters.next_if(|next| next.1 == character).is_some() => {
-                found = (character == '&').then_some(offset + "&&".len());
-            }
-            (None, ';' | '\n') => found = None,
+            (None, '&') if characters.next_if(|next| next.1 == '&').is_some() => found = Some(offset + "&&".len()),
+            // Another command follows, unless the step only begins on the next line.
+            (None, ';' | '\n') => found = found.filter(|&step| line[step..offset].trim().is_empty()),
             _ => {}
         }
     }
@@ -58,11 +60,13 @@ mod tests {
             ("cd a; b&&c && d 2>&1 | tee log\n", Some(" d 2>&1 | tee log\n")),
             ("a && (b && c; d)", Some(" (b && c; d)")),
             ("a && grep 'x && y;' \"it's && \\\"\"", Some(" grep 'x && y;' \"it's && \\\"\"")),
+            ("a &&\n  b;", Some("\n  b;")),
+            ("a && b || exit 1", Some(" b || exit 1")),
             ("./unit.sh", None),
             ("grep 'a && b' x", None),
             ("[[ a && b ]]", None),
             ("test -f x && rm x; ./unit.sh", None),
-            ("a && b || c", None),
+            ("./unit.sh # was: make && make test", None),
         ];
         for (line, last_step) in table {
             assert_eq!(last_step_of(line).map(|offset| &line[offset..]), last_step, "{line}");

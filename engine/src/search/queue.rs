@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use super::Search;
 use super::tested::Tested;
 use crate::generate::Generator;
+use crate::secrets::without_keys;
 use crate::validate::Depth;
 use crate::{Cancel, Error, Event, Monitor, Proposal, Result, Validation, Verdict};
 
@@ -143,6 +144,6 @@ impl Queue<'_> {
 
 fn write_line(log: &mut File, proposal: &Proposal, validation: &Validation) {
     let reason = validation.reason.lines().next().unwrap_or_default();
-    _ = log
-        .write_all(format!("{}\t{}\t{}\t{reason}\n", validation.verdict, proposal.place(), proposal.code()).as_bytes());
+    let line = format!("{}\t{}\t{}\t{reason}\n", validation.verdict, proposal.place(), proposal.code());
+    _ = log.write_all(without_keys(&line).as_bytes());
 }

@@ -10,13 +10,13 @@ fn repaired(project: &Project) -> Report {
 #[test]
 fn nothing_is_written_once_a_file_that_the_tests_depend_on_has_changed() {
     let existing = ["src/shop/Till.java", "test/shop/CartTest.java", "src/main/resources/rates.txt", "pom.xml"];
-    let mut all = vec![(FAULTY, CART.as_bytes()), ("README.md", b"")];
+    let mut all = vec![(FAULTY, CART.as_bytes()), ("README.md", b""), ("test/mine.json", b"")];
     all.extend(existing.map(|name| (name, &b""[..])));
     let folder = folder_with(&all);
     let project = open(folder.path(), &cart_test(), Some((FAULTY, 5)));
     let report = repaired(&project);
     let assert_refused_for = |name: &str| {
-        let refusal = apply(&project, &report, &Monitor::silent()).unwrap_err().to_string();
+        let refusal = apply(&project, &report, &[], &Monitor::silent()).unwrap_err().to_string();
         assert!(refusal.starts_with(&format!("{name}: it changed")), "{refusal}");
         assert_eq!(read(&folder, FAULTY), CART);
     };
@@ -34,7 +34,9 @@ fn nothing_is_written_once_a_file_that_the_tests_depend_on_has_changed() {
     remove("test/shop/NewTest.java");
 
     ["README.md", "fix.diff", "target/generated-sources/Version.java"].iter().for_each(|name| write(name, "new"));
-    assert_eq!(apply(&project, &report, &Monitor::silent()), Ok(Applied::Fully));
+    write("test/mine.json", "new");
+    let history = folder.path().join("test/mine.json");
+    assert_eq!(apply(&project, &report, &[&history], &Monitor::silent()), Ok(Applied::Fully));
     assert_eq!(read(&folder, FAULTY), CART.replace("return net;", "return gross;"));
 }
 
@@ -44,7 +46,7 @@ fn nothing_is_written_after_an_interruption() {
     let project = open(folder.path(), &cart_test(), Some((FAULTY, 5)));
     let (report, cancel) = (repaired(&project), Cancel::default());
     cancel.cancel();
-    assert_eq!(apply(&project, &report, &Monitor::new(cancel, |_| {})), Err(Error::Cancelled));
+    assert_eq!(apply(&project, &report, &[], &Monitor::new(cancel, |_| {})), Err(Error::Cancelled));
     assert_eq!(read(&folder, FAULTY), CART);
 }
 
@@ -54,6 +56,6 @@ fn a_patch_with_a_caution_is_not_applied() {
     let folder = folder_with(&[(FAULTY, cart.as_bytes())]);
     let only_deleting_passes = format!("test $(grep -c ';' {FAULTY}) = 2 || {{ {JUNIT_FAILURE}; }}");
     let project = open(folder.path(), &only_deleting_passes, Some((FAULTY, 4)));
-    assert_eq!(apply(&project, &repaired(&project), &Monitor::silent()), Ok(Applied::HeldBack));
+    assert_eq!(apply(&project, &repaired(&project), &[], &Monitor::silent()), Ok(Applied::HeldBack));
     assert_eq!(read(&folder, FAULTY), cart);
 }

@@ -56,7 +56,7 @@ fn an_edit_during_the_first_run_changes_no_verdict() {
 
         assert_eq!((report.verdicts.not_applied, &*report.patches[0].proposal.code()), (0, "return gross;"));
         assert_eq!(report.to_case(&project).files[0].content.bytes(), CART.as_bytes());
-        let applied = apply(&project, &report, &Monitor::silent());
+        let applied = apply(&project, &report, &[], &Monitor::silent());
         assert!(applied.unwrap_err().to_string().contains("it changed while the patches were tried"));
     }
 }
@@ -121,7 +121,7 @@ fn a_latin_1_file_keeps_its_letters_and_a_utf_16_file_is_refused() {
     let latin_1 = |text: &str| [b"// Gr\xf6\xdfe\n", text.as_bytes()].concat();
     let folder = folder_with(&[("src/shop/Cart.java", &latin_1(CART))]);
     let project = open(folder.path(), &cart_test(), Some(("src/shop/Cart.java", 6)));
-    apply(&project, &repaired(&project, &with_most(5)), &Monitor::silent()).unwrap();
+    apply(&project, &repaired(&project, &with_most(5)), &[], &Monitor::silent()).unwrap();
     let patched = fs::read(folder.path().join("src/shop/Cart.java")).unwrap();
     assert_eq!(patched, latin_1(&CART.replace("return net;", "return gross;")));
     assert_eq!(project.snapshot().read("src/shop/Cart.java"), Some(latin_1(CART)));

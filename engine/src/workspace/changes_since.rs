@@ -10,9 +10,11 @@ use crate::files;
 
 impl Snapshot {
     /// The first source, resource or build file that is no longer as in the snapshot, or else a new Java source.
-    pub fn first_change_in_project(&self) -> Option<String> {
+    /// The `ignored` paths do not count.
+    pub fn first_change_in_project(&self, ignored: &[String]) -> Option<String> {
         let has_changed = |path: &&String| std::fs::read(self.project.join(path)).ok() != self.read(path);
-        let changed = self.paths().iter().filter(|path| affects_tests(path)).find(has_changed);
+        let changed =
+            self.paths().iter().filter(|path| affects_tests(path) && !ignored.contains(path)).find(has_changed);
         changed.cloned().or_else(|| self.first_new_source())
     }
 

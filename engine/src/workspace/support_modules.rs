@@ -18,7 +18,7 @@ struct Dependency {
 /// The folders of the modules that others use in test scope alone.
 ///
 /// A library is used in that way too, by a module of integration tests. So one of the users must have main code, and the
-/// module must either have no tests of its own or say "test" in its name.
+/// module must either say "test" in its name, or make assertions and have no tests of its own.
 pub(super) fn find(project: &dyn Tree) -> Vec<String> {
     let dependencies: Vec<_> = of_maven(project).into_iter().chain(of_gradle(project)).collect();
     let has_code_in = |module: &str, source_set: &str| {
@@ -35,9 +35,20 @@ pub(super) fn find(project: &dyn Tree) -> Vec<String> {
         let is_named_for_tests = module.split(['/', '-', '_']).any(|word| word.starts_with("test"));
         uses.iter().all(|dependency| dependency.is_for_tests || !has_code_in(&dependency.user, "main"))
             && uses.iter().any(|dependency| has_code_in(&dependency.user, "main"))
-            && (is_named_for_tests || !has_code_in(module, "test"))
+            && (is_named_for_tests || !has_code_in(module, "test") && makes_assertions(project, module))
     });
     uses.into_keys().map(String::from).collect()
+}
+
+fn makes_assertions(project: &dyn Tree, module: &str) -> bool {
+    const SIGNS: [&str; 6] =
+        ["org.junit.", "junit.framework.", "org.testng.", "org.assertj.", "org.hamcrest.", "AssertionError"];
+    let folder = format!("{module}src/main/");
+    let mut sources = project.paths().iter().filter(|path| path.starts_with(&folder) && path.ends_with(".java"));
+    sources.any(|path| {
+        let bytes = project.read(path).unwrap_or_default();
+        SIGNS.iter().any(|sign| memchr::memmem::find(&bytes, sign.as_bytes()).is_some())
+    })
 }
 
 /// Each module that has a build file with one of these names, and that file's text.
@@ -89,21 +100,22 @@ fn of_maven(project: &dyn Tree) -> Vec<Dependency> {
 }
 
 fn of_gradle(project: &dyn Tree) -> Vec<Dependency> {
-    /// As in `testImplementation(project(":support"))`.
+    /// As in `testImplementation(project(":test-util"))` or `api(projects.testUtil)`.
     static DEPENDENCY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(\w+)[ \t(]+project\( *(?:path *[:=] *)?['"]:([^'"]+)['"]"#).expect("a fixed pattern")
+        let pattern = r#"(\w+)[ \t(]+(?:project\( *(?:path *[:=] *)?['"]|projects\.)([\w:.-]+)"#;
+        Regex::new(pattern).expect("a fixed pattern")
     });
+    // A module's folder, its path and its accessor differ only in case and punctuation.
+    let letters_of = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let files = build_files(project, &["build.gradle", "build.gradle.kts"]);
+    let modules: BTreeMap<_, _> = files.iter().map(|(module, _)| (letters_of(module), module)).collect();
     let mut found = Vec::new();
-    for (user, text) in build_files(project, &["build.gradle", "build.gradle.kts"]) {
-        for (_, [configuration, path]) in DEPENDENCY.captures_iter(&text).map(|found| found.extract()) {
+    for (user, text) in &files {
+        for (_, [configuration, name]) in DEPENDENCY.captures_iter(text).map(|found| found.extract()) {
             // `testFixtures(project(":a"))` is a dependency on the module's fixtures, and not on its main code.
-            if configuration != "testFixtures" {
+            if let Some(used) = modules.get(&letters_of(name)).filter(|_| configuration != "testFixtures") {
                 let is_for_tests = configuration.starts_with("test") || configuration.contains("Test");
-                found.push(Dependency {
-                    user: user.clone(),
-                    used: format!("{}/", path.replace(':', "/")),
-                    is_for_tests,
-                });
+                found.push(Dependency { user: user.clone(), used: used.to_string(), is_for_tests });
             }
         }
     }
@@ -136,7 +148,7 @@ mod tests {
             }
             ("pom.xml", None) => format!("<dependency><artifactId>{used}</artifactId></dependency>"),
             (_, Some(used)) => format!("testImplementation(project(\":{used}\"))\n"),
-            (_, None) => format!("api project(':{used}')\n"),
+            (_, None) => format!("api projects.{used}\n"),
         });
         let declared = String::from_iter(declared);
         match tool {
@@ -150,10 +162,11 @@ mod tests {
 
     #[test]
     fn a_module_is_test_support_only_if_it_serves_the_tests_of_other_code() {
-        let table: [(&[Module], &[&str]); 7] = [
+        let table: [(&[Module], &[&str]); 8] = [
             (&[("checks", "main", ""), ("till", "main test", "+checks")], &["checks/"]),
             (&[("test-util", "main test", ""), ("till", "main test", "+test-util")], &["test-util/"]),
             (&[("checks", "main", ""), ("till", "main test", "+checks"), ("it", "test", "checks")], &["checks/"]),
+            (&[("plain", "main", ""), ("till", "main test", "+plain")], &[]),
             (&[("core", "main", ""), ("it", "test", "+core")], &[]),
             (&[("core", "main test", ""), ("till", "main test", "+core")], &[]),
             (&[("core", "main", ""), ("till", "main test", "core")], &[]),
@@ -163,9 +176,10 @@ mod tests {
             for tool in ["pom.xml", "build.gradle"] {
                 let mut files = BTreeMap::new();
                 for &module @ (name, source_sets, _) in modules {
+                    let code = if name == "plain" { "" } else { "throw new AssertionError();" };
                     files.insert(format!("{name}/{tool}"), build_file(tool, module));
                     files.extend(
-                        source_sets.split(' ').map(|set| (format!("{name}/src/{set}/java/A.java"), String::new())),
+                        source_sets.split(' ').map(|set| (format!("{name}/src/{set}/java/A.java"), code.to_string())),
                     );
                 }
                 assert_eq!(find(&Files(files.keys().cloned().collect(), files)), expected, "{tool}: {modules:?}");

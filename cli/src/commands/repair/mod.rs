@@ -99,7 +99,9 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     text::ReportText { report: &report, folder, history, is_discovered }.print(arguments.all, json);
     let mut conclusion = report.conclusion();
     if arguments.apply {
-        let applied = apply(&project, &report, monitor)?;
+        let outputs = [&arguments.output, &arguments.history, &arguments.case.path];
+        let outputs: Vec<_> = outputs.into_iter().filter_map(Option::as_deref).collect();
+        let applied = apply(&project, &report, &outputs, monitor)?;
         text::print_applied(applied);
         conclusion = applied.conclusion(&report);
     }

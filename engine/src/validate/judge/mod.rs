@@ -170,7 +170,7 @@ fn missing_tests(unpatched: &Unpatched, change: &Change, run: &TestRun) -> Optio
 
 /// A run without an objection is still no pass if some tests may not have run, and nothing tells which.
 fn stopped_early(change: &Change, run: &TestRun) -> Option<Validation> {
-    let reason = if run.has_skipped_last_step {
+    let reason = if run.has_skipped_last_step && !run.failed.is_empty() {
         "the targets pass, but a test that was already red stops the command before its last step. Make the command go \
          on after a red test."
     } else if run.count.is_none() && adds_any(change, &ENDS_THE_JVM) {
