@@ -1,4 +1,4 @@
-//! The folder for what Fixpick can make again: its agent, and the logs of recent runs.
+//! The folder for what Fixpick can do without: its agent, the logs of recent runs, and hashes of the diffs that it wrote.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

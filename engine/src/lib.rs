@@ -67,6 +67,7 @@ mod tests;
 mod validate;
 mod warning;
 mod workspace;
+pub mod written_files;
 
 pub use apply::{Applied, apply};
 pub use check::{CheckReport, check};

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use fixpick_core::suggest::Patch;
 use fixpick_engine::inputs::read_sources;
-use fixpick_engine::{Proposal, listed_up_to, suggest};
+use fixpick_engine::{Proposal, suggest, written_files};
 use serde_json::{Value, json};
 
 use crate::bug::BugArguments;
@@ -49,28 +49,24 @@ pub fn to_json(proposal: &Proposal) -> Value {
     })
 }
 
-/// Writes 1.diff, 2.diff and so on. A higher number may be the user's own file, so it is deleted only if it holds the
-/// very patch that `best` has at that rank.
-fn write_diffs(folder: &Path, proposals: &[Proposal], best: impl Fn(usize) -> Result<Vec<Proposal>>) -> Result<()> {
+/// Writes 1.diff, 2.diff and so on, and removes the higher numbers of an earlier run.
+fn write_diffs(folder: &Path, proposals: &[Proposal]) -> Result<()> {
     let numbered = |number: usize| folder.join(format!("{number}.diff"));
-    (1..=proposals.len()).try_for_each(|number| files::check_diff_output(&numbered(number)))?;
-    for (proposal, number) in proposals.iter().zip(1..) {
-        files::write(&numbered(number), &proposal.change.to_diff())?;
+    let paths: Vec<_> = (1..=proposals.len()).map(numbered).collect();
+    paths.iter().try_for_each(|path| files::check_diff_output(path))?;
+    let higher: Vec<_> = (paths.len() + 1..).map(numbered).take_while(|path| path.is_file()).collect();
+    if let Some(foreign) = written_files::first_foreign(folder, &higher) {
+        bail!(
+            "{}: it would be taken for one of the new patches, and Fixpick deletes only what it wrote. Name another \
+             folder, or delete it first.",
+            files::name(foreign)
+        );
     }
-    let higher: Vec<_> = (proposals.len() + 1..).map(numbered).take_while(|path| path.is_file()).collect();
-    if higher.is_empty() {
-        return Ok(());
+    higher.iter().try_for_each(std::fs::remove_file)?;
+    for (path, proposal) in paths.iter().zip(proposals) {
+        files::write(path, &proposal.change.to_diff())?;
     }
-    let more = best(proposals.len() + higher.len()).unwrap_or_default();
-    for (path, proposal) in higher.iter().zip(more.iter().skip(proposals.len())) {
-        if std::fs::read(path)? == proposal.change.to_diff() {
-            std::fs::remove_file(path)?;
-        }
-    }
-    let left = listed_up_to(3, ", ", higher.iter().filter(|path| path.exists()).map(|path| files::name(path)));
-    if !left.is_empty() {
-        output::warn([format!("these files are not from this run, and are left alone: {left}.")]);
-    }
+    written_files::remember(folder, &paths);
     Ok(())
 }
 
@@ -80,12 +76,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let others = read_sources(&arguments.source, &monitor(Following::Patches))?;
     let report = files::read_report(arguments.report.as_deref())?;
     let roots: Vec<_> = [Path::new(".")].into_iter().chain(arguments.source.iter().map(PathBuf::as_path)).collect();
-    let best = |count| Ok(suggest(&bug, others.clone(), &report, count, &roots)?);
-    let proposals = best(top)?;
+    let proposals = suggest(&bug, others, &report, top, &roots)?;
     if proposals.is_empty() {
         output::note("warning: No schema applies to these lines. Pick a line with a statement on it.");
     }
-    arguments.output.iter().try_for_each(|folder| write_diffs(folder, &proposals, best))?;
+    arguments.output.iter().try_for_each(|folder| write_diffs(folder, &proposals))?;
     if json {
         output::json(&json!({ "patches": Vec::from_iter(proposals.iter().map(to_json)) }));
         return Ok(());

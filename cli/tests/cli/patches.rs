@@ -57,6 +57,6 @@ fn no_diff_of_an_earlier_run_is_left_beside_them() {
     let folder = Folder::new();
     folder.write("patches/notes.diff", "");
     folder.run("suggest Cart.java:6 --top 5 -o patches");
-    folder.run("suggest Cart.java:6 --top 2 -o patches");
+    folder.run("suggest Cart.java:5 --top 2 -o patches");
     assert_eq!(folder.list("patches"), ["1.diff", "2.diff", "notes.diff"]);
 }

@@ -25,13 +25,13 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
 }
 
 #[test]
-fn suggest_leaves_a_higher_number_that_it_did_not_write() {
+fn suggest_refuses_a_folder_with_a_higher_number_that_it_did_not_write() {
     let folder = fake_shop();
     folder.run("suggest Cart.java:6 --top 4 -o patches");
-    folder.write("patches/3.diff", folder.read("fix.diff"));
-    assert_contains(&folder.run("suggest Cart.java:6 --top 2 -o patches").stderr, "left alone: patches/3.diff.");
-    assert_eq!(folder.list("patches"), ["1.diff", "2.diff", "3.diff"]);
-    assert_eq!(folder.read("patches/3.diff"), folder.read("fix.diff"));
+    folder.write("patches/4.diff", folder.read("fix.diff"));
+    let before = folder.snapshot("patches");
+    assert_contains(&folder.refusal("suggest Cart.java:5 --top 2 -o patches"), "patches/4.diff: it would be taken for");
+    assert_eq!(folder.snapshot("patches"), before);
 }
 
 #[test]
