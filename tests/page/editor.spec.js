@@ -74,8 +74,11 @@ test("hovering lights the right span after emoji and CJK, both ways", async ({ a
   await paste(app, "class A {\n  Object f(Object o) {\n    /* 🐛🐛 漢字 */ return (String) o;\n  }\n}");
   await lines(app).fill("3");
   const chip = app.locator(".inspected li .chip", { hasText: /cast/i });
-  await chip.hover();
-  await expect.poll(async () => (await app.locator(".cm-lit").allTextContents()).join("")).toBe("(String) o");
+  // Results that arrive later can move the chip away from under the pointer.
+  await expect(async () => {
+    await chip.hover();
+    expect((await app.locator(".cm-lit").allTextContents()).join("")).toBe("(String) o");
+  }).toPass({ timeout: 20_000 });
   await editor(app).getByText("String", { exact: true }).hover();
   await expect(chip).toHaveClass(/\blit\b/);
   await expect(app.locator(".cm-lit")).toHaveCount(0);
