@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use fixpick_core::change::Tree;
-
 use crate::error::{InFile, refuse};
 use crate::{Conclusion, Error, Monitor, Project, Report, Result, files, path_in};
 
@@ -40,7 +38,7 @@ pub fn apply(project: &Project, report: &Report, outputs: &[&Path], monitor: &Mo
     let in_project = |path: &str| snapshot.project.join(path);
     let outputs: Vec<_> = outputs.iter().filter_map(|path| path_in(&snapshot.project, path).ok()).collect();
     let mut patched = change.files().map(|(path, _)| path.to_string());
-    let changed = patched.find(|path| std::fs::read(in_project(path)).ok() != snapshot.read(path));
+    let changed = patched.find(|path| snapshot.has_changed(path));
     if let Some(path) = changed.or_else(|| snapshot.first_change_in_project(&outputs)) {
         refuse!(
             "{path}: it changed while the patches were tried, so the patch is not applied. Test the printed patch again \

@@ -1,6 +1,7 @@
 //! The folder for what Fixpick can do without: its agent, the logs of recent runs, and hashes of the diffs that it wrote.
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result, files, history_file};
@@ -17,6 +18,13 @@ pub(crate) fn folder(name: &str) -> Result<PathBuf> {
     let folder = named.map_or_else(standard, PathBuf::from).join(name);
     let made = files::create_private_folder(&folder);
     made.and_then(|()| std::path::absolute(&folder)).map_err(|cause| unusable(&folder, cause))
+}
+
+/// For naming and checking what the cache holds. Another Rust version may give another hash.
+pub(crate) fn hash_of(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }
 
 pub(crate) fn unusable(folder: &Path, cause: std::io::Error) -> Error {

@@ -2,23 +2,16 @@
 //!
 //! The cache holds a hash of each file. Without the cache, no file counts as Fixpick's.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::{cache, files};
 
-fn hash_of(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
-}
-
 fn list_of(folder: &Path) -> Option<PathBuf> {
-    Some(cache::folder("written").ok()?.join(hash_of(folder.canonicalize().ok()?)))
+    Some(cache::folder("written").ok()?.join(cache::hash_of(folder.canonicalize().ok()?)))
 }
 
 fn entry_of(path: &Path) -> String {
-    hash_of((path.file_name(), std::fs::read(path).ok()))
+    cache::hash_of((path.file_name(), std::fs::read(path).ok()))
 }
 
 /// Replaces what was remembered of this folder.

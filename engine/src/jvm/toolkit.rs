@@ -1,6 +1,5 @@
 //! The agent's jar, with JaCoCo beside it.
 
-use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -87,10 +86,8 @@ impl Toolkit {
         copy: &WorkingCopy,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let mut hasher = std::hash::DefaultHasher::new();
-        (SOURCES, GRADLE_SCRIPT, JACOCO_VERSION).hash(&mut hasher);
         let agents = cache::folder("agents")?;
-        let toolkit = Self { folder: agents.join(format!("{:016x}", hasher.finish())) };
+        let toolkit = Self { folder: agents.join(cache::hash_of((SOURCES, GRADLE_SCRIPT, JACOCO_VERSION))) };
         if toolkit.is_intact() {
             return Ok(toolkit);
         }
@@ -126,11 +123,8 @@ impl Toolkit {
 
 /// Of the files that a run needs.
 fn checksum_of(folder: &Path) -> String {
-    let mut hasher = std::hash::DefaultHasher::new();
-    for name in JACOCO.iter().map(|artifact| artifact.file).chain([AGENT, GRADLE_SCRIPT_FILE]) {
-        std::fs::read(folder.join(name)).ok().hash(&mut hasher);
-    }
-    format!("{:016x}", hasher.finish())
+    let names = JACOCO.iter().map(|artifact| artifact.file).chain([AGENT, GRADLE_SCRIPT_FILE]);
+    cache::hash_of(Vec::from_iter(names.map(|name| std::fs::read(folder.join(name)).ok())))
 }
 
 fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {

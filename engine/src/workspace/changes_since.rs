@@ -9,12 +9,19 @@ use super::left_out::is_build_file;
 use crate::files;
 
 impl Snapshot {
+    /// Whether the user's own file at this path is no longer as in the snapshot.
+    pub fn has_changed(&self, path: &str) -> bool {
+        std::fs::read(self.project.join(path)).ok() != self.read(path)
+    }
+
     /// The first source, resource or build file that is no longer as in the snapshot, or else a new Java source.
     /// The `ignored` paths do not count.
     pub fn first_change_in_project(&self, ignored: &[String]) -> Option<String> {
-        let has_changed = |path: &&String| std::fs::read(self.project.join(path)).ok() != self.read(path);
-        let changed =
-            self.paths().iter().filter(|path| affects_tests(path) && !ignored.contains(path)).find(has_changed);
+        let changed = self
+            .paths()
+            .iter()
+            .filter(|path| affects_tests(path) && !ignored.contains(path))
+            .find(|path| self.has_changed(path));
         changed.cloned().or_else(|| self.first_new_source())
     }
 

@@ -182,22 +182,16 @@ fn a_full_disk_or_a_crash_of_the_compiler_is_no_evidence_unless_the_tests_always
 #[test]
 fn a_discovered_build_that_stops_without_a_red_test_is_no_evidence() {
     let stopped = |tests: &str, output: &str| {
-        TestRun::from_output(finished(Ending::Exited(1), output)).with_results(
-            tests.split_whitespace().map(|test| {
-                (
-                    TestName::printed(&test[1..]),
-                    if test.starts_with('+') { TestStatus::Passed } else { TestStatus::Failed },
-                )
-            }),
-            Vec::new(),
-        )
+        let mut run = reported(tests);
+        (run.ending, run.output) = (Ending::Exited(1), output.into());
+        run
     };
     let before = Unpatched { is_discovered: true, ..unpatched(&reported("-A#a")) };
     let judged = |run: TestRun| judge(&before, &Change::default(), PatchedRun::AllTests(&run, TIME.into()));
     let plug_in = "[ERROR] Failed to execute goal maven-dependency-plugin:unpack on project app";
-    let validation = judged(stopped("+A.a", plug_in));
+    let validation = judged(stopped("+A#a", plug_in));
     assert_eq!((validation.verdict, validation.reason.ends_with(plug_in)), (Inconclusive, true));
-    assert_eq!(judged(stopped("-A.a", plug_in)).verdict, Fails);
+    assert_eq!(judged(stopped("-A#a", plug_in)).verdict, Fails);
     assert_eq!(judged(printed(1, "[ERROR] The forked VM terminated without properly saying goodbye.")).verdict, Fails);
 }
 

@@ -183,11 +183,13 @@ impl WarmWorker<'_> {
             has_any_taken_effect |= has_patch_taken_effect;
             all.extend(results.into_iter().map(|result| TestResult { fork, ..result }));
         }
-        if all.iter().any(lacks_its_port) && !tests.iter().any(|&test| lacks_its_port(&pool.suite.tests[test])) {
+        let is_new_here = |has_sign: fn(&TestResult) -> bool| {
+            all.iter().any(has_sign) && !tests.iter().any(|&test| has_sign(&pool.suite.tests[test]))
+        };
+        if is_new_here(lacks_its_port) {
             return Err(Fallback::PortTaken);
         }
-        let has_trouble = |result: &TestResult| signs::machine_trouble(&result.trace).is_some();
-        if all.iter().any(has_trouble) && !tests.iter().any(|&test| has_trouble(&pool.suite.tests[test])) {
+        if is_new_here(|result| signs::machine_trouble(&result.trace).is_some()) {
             return Err("the disk or the memory is full".into());
         }
         Ok(Ran::Finished { results: all, has_patch_taken_effect: has_any_taken_effect })
