@@ -1,5 +1,6 @@
 //! The arguments that say how a project is tested, and the exit code that follows from its verdicts.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -30,6 +31,15 @@ pub struct TestArguments {
     /// Test every patch with Maven or Gradle itself, and not in a warm JVM
     #[arg(long, conflicts_with = "test")]
     real_build: bool,
+    #[command(flatten)]
+    writable: AllowWrite,
+}
+
+#[derive(clap::Args)]
+pub struct AllowWrite {
+    /// A folder in which patched code may write, besides its copy of the project and the temporary folder. / lifts the limit
+    #[arg(long = "allow-write", value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
 }
 
 impl TestArguments {
@@ -39,14 +49,23 @@ impl TestArguments {
             failing: self.failing_test.as_deref().map(Command::shell),
             all: Command::shell(all),
         });
-        Ok(ProjectOptions { commands, without_warm_jvm: self.real_build, ..discovered(&self.target, self.timeout)? })
+        Ok(ProjectOptions {
+            commands,
+            without_warm_jvm: self.real_build,
+            ..discovered(&self.target, self.timeout, &self.writable)?
+        })
     }
 }
 
 /// For a Maven or Gradle build. `timeout` is in seconds.
-pub fn discovered(targets: &[String], timeout: Option<f64>) -> Result<ProjectOptions> {
+pub fn discovered(targets: &[String], timeout: Option<f64>, writable: &AllowWrite) -> Result<ProjectOptions> {
     let timeout = timeout.map(seconds).transpose()?;
-    Ok(ProjectOptions { targets: targets.to_vec(), timeout, ..ProjectOptions::default() })
+    Ok(ProjectOptions {
+        targets: targets.to_vec(),
+        timeout,
+        writable: writable.folders.clone(),
+        ..ProjectOptions::default()
+    })
 }
 
 /// The first few.

@@ -23,7 +23,7 @@ pub mod suggest;
 pub mod text;
 mod verdict;
 mod words;
-mod xml;
+pub mod xml;
 
 pub use error::{Error, Result};
 pub use verdict::Verdict;

@@ -4,7 +4,7 @@ use crate::error::{Result, bail};
 
 const DEEPEST_NESTING: usize = 200;
 
-pub(crate) fn parse(xml: &str) -> Result<roxmltree::Document<'_>> {
+pub fn parse(xml: &str) -> Result<roxmltree::Document<'_>> {
     let mut depth = 0_usize;
     // Traces inside CDATA hold `<init>` and `expected:<1>`, which open nothing.
     let markup = xml.split("<![CDATA[").enumerate().map(|(at, part)| match at {

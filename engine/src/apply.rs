@@ -31,7 +31,7 @@ impl Applied {
 /// `outputs` are the files that this run has written itself, such as its history.
 pub fn apply(project: &Project, report: &Report, outputs: &[&Path], monitor: &Monitor) -> Result<Applied> {
     let Some(best) = report.patches.first() else { return Ok(Applied::NoPatch) };
-    if !best.proposal.cautions().is_empty() {
+    if !best.proposal.cautions.is_empty() {
         return Ok(Applied::HeldBack);
     }
     let (snapshot, change) = (project.snapshot(), &best.proposal.change);

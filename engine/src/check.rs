@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::suite::Similarity;
-use crate::{Conclusion, Error, Event, Monitor, Project, Result, TestName, Validation, Warning};
+use crate::test_name::listed;
+use crate::{Conclusion, Error, Event, Monitor, Project, Result, TestName, Validation, Verdict, Warning};
 
 #[derive(Debug)]
 pub struct CheckReport {
@@ -37,6 +38,11 @@ pub fn check(project: &Project, diffs: &[Vec<u8>], monitor: &Monitor) -> Result<
         match validator.validate_diff(diff, monitor) {
             Err(Error::Cancelled) => break,
             validation => validations.push(validation?),
+        }
+    }
+    if !project.tests_not_run().is_empty() {
+        for pass in validations.iter_mut().filter(|validation| validation.verdict == Verdict::Passes) {
+            pass.reason = format!("the integration tests did not run: {}", listed(project.tests_not_run()));
         }
     }
     Ok(CheckReport { validations, targets, already_red, warnings: monitor.warnings() })

@@ -1,7 +1,10 @@
 //! A command that the user gave, and the placeholders in it.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
+use crate::confinement::WriteAccess;
 use crate::files;
 use crate::workspace::WorkingCopy;
 
@@ -21,6 +24,7 @@ pub struct Command {
     pub(crate) environment: Vec<(String, String)>,
     /// Variables that each get the path of a file in the copy's folder of notes.
     pub(crate) files_in_notes: Vec<(&'static str, &'static str)>,
+    pub(crate) access: WriteAccess,
 }
 
 /// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
@@ -48,8 +52,8 @@ impl Command {
     }
 
     pub(crate) fn of(arguments: impl Into<Vec<String>>) -> Self {
-        let (options, environment, files_in_notes) = Default::default();
-        Self { arguments: arguments.into(), values: None, options, environment, files_in_notes }
+        let (options, environment, files_in_notes, access) = Default::default();
+        Self { arguments: arguments.into(), values: None, options, environment, files_in_notes, access }
     }
 
     pub(crate) fn with_arguments(&self, more: &[&str]) -> Self {
@@ -73,6 +77,14 @@ impl Command {
         }
     }
 
+    /// For a run that is not confined. A daemon that it started would be offered to the user's own builds, and then be
+    /// killed in the middle of one when Fixpick ends.
+    pub(crate) fn without_gradle_daemon(&self) -> Self {
+        let mut command = self.clone();
+        command.options.push(("GRADLE_OPTS", "-Dorg.gradle.daemon=false".into()));
+        command
+    }
+
     pub(crate) fn uses(&self, placeholder: &str) -> bool {
         let mut texts = self.arguments.iter().chain(self.environment.iter().map(|(_, value)| value));
         texts.any(|text| {
@@ -80,17 +92,19 @@ impl Command {
         })
     }
 
-    /// Its own variables, and each variable with its option before what the user's environment holds.
+    /// Its own variables, and those that it adds options to. An option comes after the user's own, so that it wins.
     pub(crate) fn variables(&self, copy: &WorkingCopy) -> Vec<(String, String)> {
-        let with_value = |(variable, option): &(&'static str, String)| {
-            let value = format!("{option} {}", std::env::var(variable).unwrap_or_default());
-            (variable.to_string(), value.trim_end().to_string())
-        };
+        let mut with_options = BTreeMap::new();
+        for (variable, option) in &self.options {
+            let users_own = || std::env::var(variable).unwrap_or_default();
+            let value = with_options.entry(variable.to_string()).or_insert_with(users_own);
+            *value = format!("{value} {option}").trim_start().to_string();
+        }
         let values = self.values_in(copy);
         let own = self.environment.iter().map(|(variable, value)| (variable.clone(), fill(value, &values).join(" ")));
         let paths = self.files_in_notes.iter();
         let paths = paths.map(|(variable, file)| (variable.to_string(), files::name(&copy.notes_folder().join(file))));
-        self.options.iter().map(with_value).chain(own).chain(paths).collect()
+        with_options.into_iter().chain(own).chain(paths).collect()
     }
 
     pub(crate) fn filled(&self, copy: &WorkingCopy) -> Vec<String> {

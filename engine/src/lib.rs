@@ -36,6 +36,7 @@ mod cache;
 mod case;
 mod check;
 mod command;
+mod confinement;
 mod error;
 mod explain;
 pub mod files;

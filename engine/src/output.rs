@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Write;
+use std::sync::LazyLock;
 use std::time::Instant;
+
+use regex_lite::Regex;
 
 use crate::secrets::KeyFilter;
 
@@ -75,9 +78,15 @@ impl Output {
 pub(crate) fn tail(output: &str) -> String {
     const LINES: usize = 15;
     const LONGEST_LINE: usize = 600;
+    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("a fixed pattern"));
     // Ant remarks on each source, since the copy dates them ahead.
-    let says_something = |line: &&str| !line.trim().is_empty() && !line.ends_with("modified in the future.");
-    let lines = output.lines().rev().filter(says_something).take(LINES);
+    let says_something = |line: &str| !line.trim().is_empty() && !line.ends_with("modified in the future.");
+    let lines = output
+        .lines()
+        .rev()
+        .map(|line| COLOUR_CODE.replace_all(line, ""))
+        .filter(|line| says_something(line))
+        .take(LINES);
     // Maven names the cause at the end of a long line.
     let shortened = |line: &str| {
         if line.len() <= LONGEST_LINE {
@@ -87,7 +96,7 @@ pub(crate) fn tail(output: &str) -> String {
             (line.floor_char_boundary(LONGEST_LINE / 2), line.ceil_char_boundary(line.len() - LONGEST_LINE / 2));
         format!("\n  {} ... {}", &line[..head], &line[tail..])
     };
-    let mut lines: Vec<_> = lines.map(shortened).collect();
+    let mut lines: Vec<_> = lines.map(|line| shortened(&line)).collect();
     lines.reverse();
     lines.concat()
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use crate::confinement::WriteAccess;
 use crate::error::refuse;
 use crate::output::{Output, tail};
 use crate::workspace::WorkingCopy;
@@ -74,7 +75,7 @@ pub(crate) fn run(
     let log = log.and_then(|log| File::options().create(true).append(true).open(log).ok());
     let output = Arc::new(Mutex::new(Output::new(log)));
     let arguments = command.filled(copy);
-    let ending = match spawn(&arguments, command.variables(copy), copy) {
+    let ending = match spawn(&arguments, command.variables(copy), &command.access, copy) {
         Ok((mut child, pipe)) => {
             let reader = std::thread::spawn({
                 let output = output.clone();
@@ -116,27 +117,31 @@ impl Ending {
 fn spawn(
     arguments: &[String],
     variables: Vec<(String, String)>,
+    access: &WriteAccess,
     copy: &WorkingCopy,
 ) -> std::io::Result<(Box<dyn ChildWrapper>, std::io::PipeReader)> {
     let (program, folder) = (&arguments[0], copy.folder());
     let (pipe, writer) = std::io::pipe()?;
-    let mut command =
-        std::process::Command::new(if program.contains('/') { folder.join(program) } else { program.into() });
+    let mut command = access.command(if program.contains('/') { folder.join(program) } else { program.into() });
     command.args(&arguments[1..]).current_dir(folder).envs(copy.environment());
     command.envs(variables);
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    Ok((spawn_group(command)?, pipe))
+    Ok((spawn_group(command, access)?, pipe))
 }
 
-/// So that its children can be stopped with it.
-pub(crate) fn spawn_group(mut command: std::process::Command) -> std::io::Result<Box<dyn ChildWrapper>> {
+/// Starts a command that `access` has made, in a process group of its own so that its children can be stopped with it.
+pub(crate) fn spawn_group(
+    mut command: std::process::Command,
+    access: &WriteAccess,
+) -> std::io::Result<Box<dyn ChildWrapper>> {
     crate::secrets::keep_from(&mut command);
+    command.envs(access.variable());
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
-    command.spawn()
+    access.start(move || command.spawn())
 }
 
 fn read_all(mut pipe: impl Read, output: &Mutex<Output>) {

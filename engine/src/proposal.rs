@@ -1,29 +1,39 @@
 //! A change that a generator proposes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fixpick_core::change::{Change, Tree};
+use fixpick_core::failure::Failure;
 use fixpick_core::java::{SourceFile, decode_source};
-use fixpick_core::suggest::{Caution, Edit, Patch};
+use fixpick_core::suggest::{Caution, Edit, Patch, cautions};
 
-use crate::Result;
+use crate::workspace::Snapshot;
+use crate::{Result, TestName};
 
 const LONGEST_CODE: usize = 120;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Proposal {
     pub change: Change,
     /// Fixpick's own patches that it is made of: one, or several that each mend some targets. Empty for another tool's.
     pub parts: Vec<Patch>,
-}
-
-impl From<Change> for Proposal {
-    fn from(change: Change) -> Self {
-        Self { change, parts: Vec::new() }
-    }
+    /// Each once.
+    pub cautions: Vec<Caution>,
 }
 
 impl Proposal {
+    /// A model's or a tool's change to a project, for these failures.
+    pub(crate) fn of_change(change: Change, failures: &[Failure], snapshot: &Snapshot) -> Self {
+        let names: Vec<_> =
+            failures.iter().filter_map(|failure| failure.test.as_deref()).map(TestName::printed).collect();
+        let tests: Vec<_> = snapshot.sources_of(&names).into_iter().cloned().collect();
+        let text = |bytes: &Option<Vec<u8>>| decode_source(bytes.as_deref().unwrap_or_default()).into_owned();
+        let sources = change.files().filter(|(path, _)| path.ends_with(".java"));
+        let cautions =
+            each_once(sources.flat_map(|(_, file)| cautions(&text(&file.old), &text(&file.new), failures, &tests)));
+        Self { change, parts: Vec::new(), cautions }
+    }
+
     /// The parts name files among `sources`, which are named as in `project`. `None` if two of them overlap.
     pub(crate) fn of(parts: Vec<Patch>, sources: &[SourceFile], project: &dyn Tree) -> Result<Option<Self>> {
         let mut edits: BTreeMap<usize, Vec<Edit>> = BTreeMap::new();
@@ -38,27 +48,22 @@ impl Proposal {
             let new = edit.applied_to_bytes(&old).map_err(|error| error.within(path))?;
             change.set(path, Some(old), Some(new));
         }
-        Ok(Some(Self { change, parts }))
+        let cautions = each_once(parts.iter().flat_map(|part| part.cautions.clone()));
+        Ok(Some(Self { change, parts, cautions }))
     }
 
     /// One proposal with the edits of several. `None` if two of them overlap.
     pub(crate) fn joined(proposals: &[&Self], sources: &[SourceFile], project: &dyn Tree) -> Result<Option<Self>> {
         if proposals.iter().any(|proposal| proposal.parts.is_empty()) {
             let diffs: Vec<_> = proposals.iter().flat_map(|proposal| proposal.change.to_diff()).collect();
-            return Ok(Change::from_diff(&diffs, project).ok().map(Self::from));
+            let cautions = each_once(proposals.iter().flat_map(|proposal| proposal.cautions.clone()));
+            return Ok(Change::from_diff(&diffs, project).ok().map(|change| Self {
+                change,
+                parts: Vec::new(),
+                cautions,
+            }));
         }
         Self::of(proposals.iter().flat_map(|proposal| proposal.parts.clone()).collect(), sources, project)
-    }
-
-    /// The cautions of its parts, each once.
-    pub fn cautions(&self) -> Vec<Caution> {
-        let mut cautions = Vec::new();
-        for caution in self.parts.iter().flat_map(|part| &part.cautions) {
-            if !cautions.contains(caution) {
-                cautions.push(*caution);
-            }
-        }
-        cautions
     }
 
     /// The first file that it changes and the line there, as in `src/Cart.java:15`. The line is 0 if it is not known.
@@ -77,4 +82,8 @@ impl Proposal {
         let code = self.parts.last().map_or_else(added, |part| part.after.clone());
         code.split_whitespace().collect::<Vec<_>>().join(" ")
     }
+}
+
+fn each_once(cautions: impl Iterator<Item = Caution>) -> Vec<Caution> {
+    cautions.collect::<BTreeSet<_>>().into_iter().collect()
 }

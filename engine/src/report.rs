@@ -104,7 +104,7 @@ impl Group {
 impl PassingPatch {
     /// As sentences.
     pub fn cautions(&self) -> Vec<String> {
-        let mut cautions: Vec<_> = self.proposal.cautions().iter().map(ToString::to_string).collect();
+        let mut cautions: Vec<_> = self.proposal.cautions.iter().map(ToString::to_string).collect();
         if !self.still_failing.is_empty() {
             cautions.push(format!("It leaves these failing: {}.", listed_up_to(5, ", ", &self.still_failing)));
         }
@@ -149,7 +149,11 @@ impl Report {
         self.groups.iter().filter(|group| !group.bug.lines.is_empty()).min_by_key(|group| group.is_mended)
     }
 
+    /// A patch that leaves some targets red is not enough.
     pub fn conclusion(&self) -> Conclusion {
+        if self.patches.first().is_some_and(|best| !best.still_failing.is_empty()) {
+            return Conclusion::NoPatchPasses;
+        }
         Conclusion::of(self.trials().map(|trial| trial.verdict))
     }
 }

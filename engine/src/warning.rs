@@ -55,6 +55,21 @@ pub enum Warning {
         listed(.0)
     )]
     SourcesRewritten(Vec<String>),
+    #[error(
+        "some or all coverage is lost for {}, so a faulty line there may be missed. That happens when a mocking library or \
+         an agent rewrites a class, when a method is too long for JaCoCo, or without debug information.",
+        listed(.0)
+    )]
+    CoverageLost(Vec<String>),
+    #[error(
+        "no verdict covers the tests that fail only because they cannot write outside the project's copy and the temporary \
+         folder: {} ({sign}). To let them write in a folder, add --allow-write DIR.",
+        listed(.tests)
+    )]
+    TestsNeedToWrite { tests: Vec<TestName>, sign: String },
+    /// With the reason for the first such verdict.
+    #[error("not every patch can be judged: {0}")]
+    WriteRefused(String),
     #[error("{0} ended its JVM, so the tests after it did not run.")]
     JvmEnded(TestName),
     #[error("flaky, or disturbed by coverage: {} failed and then passed without a patch, and is left out.", listed(.0))]

@@ -76,7 +76,13 @@ fn print_shares(patches: &[&Judged]) {
     println!("| Patches | Correct | Overfit |\n|---|--:|--:|");
     row("All", &|_| true);
     row("With any caution", &|patch| !patch.cautions.is_empty());
-    for caution in [Caution::RemovesBehaviour, Caution::ConstantCondition, Caution::SpecialCasesTest] {
+    for caution in [
+        Caution::RemovesBehaviour,
+        Caution::ConstantCondition,
+        Caution::SpecialCasesTest,
+        Caution::PastesExpectedText,
+        Caution::AddsDeadCode,
+    ] {
         row(&caution.to_string(), &|patch| patch.cautions.contains(&caution));
     }
 }

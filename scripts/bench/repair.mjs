@@ -1,6 +1,7 @@
 // Measures `fixpick repair` on red Maven projects of your choice.
 //   speed PROJECT...        a tested patch and coverage, beside Maven's own times
 //   agreement N PROJECT...  the verdicts on the first N patches, in the warm JVM and in the real build (Gradle too)
+//   fixes FOLDER PROJECT... the verdict on each project's known fix, which is FOLDER/NAME.diff (Gradle too)
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -68,6 +69,17 @@ function agreement(project, count) {
   return [warm.rows.length, ...counts, warm.rows.length - differing.length - overruled, wronglyShown].join(" | ");
 }
 
+/** @param {string} project @param {string} folder */
+function knownFix(project, folder) {
+  const diff = path.join(folder, `${path.basename(project)}.diff`);
+  const run = spawnSync(FIXPICK, ["check", diff, "--project", project, "--json"], { encoding: "utf8", maxBuffer: Infinity });
+  if (!run.stdout) return `no verdict: ${run.stderr.match(/^error: .*/m)} | | `;
+  const { patches, warnings } = JSON.parse(run.stdout);
+  [patches[0].reason, ...warnings].filter(Boolean).forEach((text) => console.error(`${path.basename(project)}: ${text}`));
+  // The real build "confirms" only what has passed in the warm JVM.
+  return [patches[0].verdict, run.stderr.includes("Confirming") ? "yes" : "no", warnings.length].join(" | ");
+}
+
 const [measure, ...rest] = process.argv.slice(2);
 if (measure === "speed") {
   console.log("| Project | A patch | Maven, one class | Share | `cover` | Maven, all tests |");
@@ -75,7 +87,10 @@ if (measure === "speed") {
 } else if (measure === "agreement") {
   console.log("| Project | Patches | Pass | Fail | Do not compile | Same verdict | Wrongly shown as passing |");
   rest.slice(1).forEach((project) => console.log(`| ${path.basename(project)} | ${agreement(project, rest[0])} |`));
+} else if (measure === "fixes") {
+  console.log("| Project | Verdict | Passed in the warm JVM | Warnings |");
+  rest.slice(1).forEach((project) => console.log(`| ${path.basename(project)} | ${knownFix(project, rest[0])} |`));
 } else {
-  console.error("Usage: node scripts/bench/repair.mjs speed PROJECT... | agreement N PROJECT...");
+  console.error("Usage: node scripts/bench/repair.mjs speed PROJECT... | agreement N PROJECT... | fixes FOLDER PROJECT...");
   process.exitCode = 2;
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::case::CaseArgument;
 use crate::evidence::choice;
 use crate::progress::{Following, monitor};
-use crate::testing::{discovered, failing};
+use crate::testing::{AllowWrite, discovered, failing};
 use crate::{files, output, signals, suspects};
 
 const LINES_IN_TABLE: usize = 20;
@@ -33,6 +33,8 @@ pub struct Arguments {
     /// Seconds for the build [default: an hour, and five minutes for one test]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
+    #[command(flatten)]
+    writable: AllowWrite,
     /// A folder or zip of Java files, or several
     #[arg(long, value_name = "DIR", num_args = 1..)]
     source: Vec<PathBuf>,
@@ -81,7 +83,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
 
 fn from_build(arguments: &Arguments, options: &LocateOptions, top: usize, json: bool, monitor: &Monitor) -> Result<()> {
     signals::catch()?;
-    let project = Project::open(&arguments.project, discovered(&arguments.target, arguments.timeout)?, monitor)?;
+    let project = Project::open(
+        &arguments.project,
+        discovered(&arguments.target, arguments.timeout, &arguments.writable)?,
+        monitor,
+    )?;
     let report = locate(&project, options, monitor)?;
     let case_written = arguments.case.write(|| report.to_case(&project));
     if json {

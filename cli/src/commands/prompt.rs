@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::bug::BugArguments;
 use crate::progress::{Following, monitor};
-use crate::testing::discovered;
+use crate::testing::{AllowWrite, discovered};
 use crate::{files, output, signals};
 
 /// Print what a language model needs to fix a bug, or turn its answer into a diff. Nothing is sent
@@ -40,6 +40,8 @@ pub struct Arguments {
     /// A model's answer to the prompt; - is standard input. Its change is printed as a diff, untested
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    #[command(flatten)]
+    writable: AllowWrite,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
@@ -52,7 +54,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         PromptMaterial::of_marked(&bug, &arguments.project, &arguments.source, report, monitor)?
     } else {
         signals::catch()?;
-        project = Project::open(&arguments.project, discovered(&arguments.target, None)?, monitor)?;
+        project =
+            Project::open(&arguments.project, discovered(&arguments.target, None, &arguments.writable)?, monitor)?;
         PromptMaterial::of_project(&project, report, monitor)?
     };
     match answer {

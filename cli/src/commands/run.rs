@@ -12,7 +12,7 @@ use crate::attempts::{self, AttemptRow};
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, ScoringArguments};
 use crate::progress::{Following, monitor};
-use crate::testing::{exit_code, note_tests};
+use crate::testing::{AllowWrite, exit_code, note_tests};
 use crate::{files, output, signals};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -80,6 +80,8 @@ pub struct Arguments {
     #[arg(long)]
     retry_failed: bool,
     #[command(flatten)]
+    writable: AllowWrite,
+    #[command(flatten)]
     scoring: ScoringArguments,
     #[command(flatten)]
     cost: CostArguments,
@@ -110,6 +112,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
         jobs: arguments.jobs,
         targets: arguments.target,
         test: arguments.test.as_deref().map(Command::shell),
+        writable: arguments.writable.folders,
         bug_report: arguments.report.as_deref(),
         logs: arguments.out.unwrap_or_else(|| arguments.history.with_extension("runs")),
     };

@@ -41,7 +41,7 @@ pub fn to_json(proposal: &Proposal) -> Value {
         WARNED.call_once(|| output::note(warning));
     }
     let (file, patch) = (proposal.change.files().next().map(|(path, _)| path), proposal.parts.first());
-    let cautions = Vec::from_iter(proposal.cautions().iter().map(ToString::to_string));
+    let cautions = Vec::from_iter(proposal.cautions.iter().map(ToString::to_string));
     json!({
         "schema": patch.map(|patch| patch.schema), "score": patch.map(|patch| patch.score), "diff": String::from_utf8_lossy(&diff),
         "file": file, "line": patch.map(|patch| patch.span.from.line), "reasons": patch.map(|patch| &patch.reasons),
@@ -89,7 +89,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         if let Some(Patch { schema, score, reasons, .. }) = proposal.parts.first() {
             output::line(format!("# {number}. {schema}, score {score:.3}, not tested: {}", reasons.join("; ")));
         }
-        proposal.cautions().iter().for_each(|caution| output::line(format!("# Caution: {caution}")));
+        proposal.cautions.iter().for_each(|caution| output::line(format!("# Caution: {caution}")));
         output::bytes(&[&proposal.change.to_diff()[..], b"\n"].concat());
     }
     Ok(())

@@ -10,6 +10,7 @@ mod bad_input;
 mod batch;
 mod builds;
 mod check;
+mod confinement;
 mod copies;
 mod docs;
 mod flaky_tests;

@@ -1,13 +1,21 @@
-//! Signs that a patch passes the tests without mending the bug. They are read from tokens, so any diff can be judged.
+//! Signs that a patch passes the tests without mending the bug. They are read from the code alone, so any diff can be judged.
 
 use serde::{Deserialize, Serialize};
 
+use super::hints::escaped;
 use super::ingredients::Hints;
+use super::settled_conditions::has_settled_condition;
 use crate::failure::Failure;
-use crate::java::{SourceFile, tokens};
+use crate::java::{Detail, Parser, SourceFile, tokens};
+
+/// Methods whose string argument is searched for, and does not become part of the result.
+const LOOKS_FOR_TEXT: [&str; 9] =
+    ["equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "matches", "split"];
+/// In letters and digits. A shorter text, such as a separator or a unit, may well be the fix.
+const SHORTEST_PASTE: usize = 3;
 
 /// Why a passing patch deserves a closer look. It displays as a sentence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Caution {
     #[strum(to_string = "It removes behaviour, which the tests may just not check.")]
@@ -16,6 +24,10 @@ pub enum Caution {
     ConstantCondition,
     #[strum(to_string = "It treats a value of the failing test as a special case.")]
     SpecialCasesTest,
+    #[strum(to_string = "It pastes text that the failing test expects, in place of computing it.")]
+    PastesExpectedText,
+    #[strum(to_string = "It adds a condition whose result is already known there, so some code can never run.")]
+    AddsDeadCode,
 }
 
 /// For any change to a file. `files` may hold the failing tests.
@@ -40,7 +52,15 @@ pub fn cautions(old: &str, new: &str, failures: &[Failure], files: &[SourceFile]
             }
         }
     }
+    if settled_conditions(new) > settled_conditions(old) {
+        cautions.push(Caution::AddsDeadCode);
+    }
     cautions
+}
+
+fn settled_conditions(code: &str) -> usize {
+    let source = Parser::default().parse(code, Detail::Everything);
+    source.map_or(0, |source| source.root().subtree().filter(|&node| has_settled_condition(node)).count())
 }
 
 /// Some lines of code, cut where they differ.
@@ -73,6 +93,7 @@ pub(super) fn cautions_between(before: &str, after: &str, file: &str, evidence: 
             difference.fixes_a_flag() || count(&new, is_constant_test) > count(&old, is_constant_test),
         ),
         (Caution::SpecialCasesTest, difference.names_test_value(file, evidence)),
+        (Caution::PastesExpectedText, difference.pastes_expected_text(file, evidence)),
     ];
     signs.into_iter().filter(|sign| sign.1).map(|sign| sign.0).collect()
 }
@@ -97,6 +118,19 @@ fn is_constant_test(code: &[&str]) -> bool {
 fn is_literal(token: &str) -> bool {
     matches!(token, "true" | "false" | "null")
         || token.starts_with(|c: char| c.is_ascii_digit() || c == '"' || c == '\'')
+}
+
+/// What stands between the quotes, if the token is a string literal.
+fn content_of(token: &str) -> Option<&str> {
+    token.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// Whether two texts begin and end alike in at least half of the longer one.
+fn is_similar(a: &str, b: &str) -> bool {
+    let alike = |pair: &(u8, u8)| pair.0.eq_ignore_ascii_case(&pair.1);
+    let start = a.bytes().zip(b.bytes()).take_while(alike).count();
+    let end = a.bytes().rev().zip(b.bytes().rev()).take_while(alike).count();
+    2 * (start + end).min(a.len()).min(b.len()) >= a.len().max(b.len())
 }
 
 impl Difference<'_> {
@@ -131,6 +165,26 @@ impl Difference<'_> {
         let is_whole_value = matches!(self.left.last(), Some(&("=" | "return"))) && self.right.first() == Some(&";");
         let is_overridden = self.old.is_empty() && matches!(self.new, [.., "=", "true" | "false", ";"]);
         is_overridden || is_whole_value && matches!(self.new, ["true" | "false"]) && self.is_now_literal()
+    }
+
+    /// A new string that the file had not, and that the failing test has or expects. It is no paste if the code only
+    /// looks for it, if it is an exception's message, or if it mends the spelling of the string that it replaces.
+    fn pastes_expected_text(&self, file: &str, evidence: &Hints) -> bool {
+        let is_expected = |text: &str| {
+            evidence.test_tokens.iter().copied().filter_map(content_of).any(|of_test| of_test == text)
+                || evidence.differences.iter().any(|(expected, _)| escaped(expected) == text)
+        };
+        let is_respelled =
+            |text: &str| self.old.iter().copied().filter_map(content_of).any(|old| is_similar(old, text));
+        let code = [self.left, self.new].concat();
+        (self.left.len()..code.len()).any(|at| {
+            let Some(text) = content_of(code[at]) else { return false };
+            let is_no_result = matches!(code[..at], [.., call, "("] if LOOKS_FOR_TEXT.contains(&call) || call.ends_with("Exception"))
+                || matches!(code[..at], [.., "case"] | [.., "=" | "!", "="])
+                || matches!(code[at..], [_, ".", call, ..] if LOOKS_FOR_TEXT.contains(&call));
+            let has_words = text.chars().filter(|c| c.is_alphanumeric()).count() >= SHORTEST_PASTE;
+            has_words && !is_no_result && !file.contains(code[at]) && is_expected(text) && !is_respelled(text)
+        })
     }
 
     /// A new test for equality with a literal that the failing test has and the file had not.

@@ -1,11 +1,12 @@
 //! Code that is legal, and that nobody would write: it does nothing, or its result is known beforehand.
 
+use super::settled_conditions::has_settled_condition;
 use super::syntax::{clauses, is_repeatable, joins_clauses, operator};
 use crate::java::{Kind, Node, Role, Source};
 
 /// How many such pieces there are.
 pub(super) fn idle_code(source: &Source) -> usize {
-    source.root().subtree().filter(|&node| is_idle(node)).count()
+    source.root().subtree().filter(|&node| is_idle(node) || has_settled_condition(node)).count()
 }
 
 fn is_idle(node: Node) -> bool {

@@ -17,6 +17,7 @@ mod schema;
 mod schemas;
 mod scoring;
 mod search;
+mod settled_conditions;
 mod siblings;
 mod site;
 mod spots;

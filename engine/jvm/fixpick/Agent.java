@@ -22,6 +22,7 @@ public final class Agent {
             // A transformer must not set off the loading of a class that it needs itself.
             Class.forName(ProjectLoader.class.getName());
             instrumentation.addTransformer(new OtherLoaders());
+            RefusedWrites.watch(instrumentation);
             return;
         }
         // A test may start a program with its own JVM's arguments.
@@ -37,6 +38,7 @@ public final class Agent {
         }
         Hooks.listener = notes;
         instrumentation.addTransformer(new HookWeaver());
+        RefusedWrites.watch(instrumentation);
     }
 
     private static String setting(Path folder, String name) throws IOException {

@@ -1,6 +1,7 @@
 package fixpick;
 
 import java.io.IOException;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,28 +15,42 @@ import org.jacoco.cli.internal.core.analysis.ICoverageVisitor;
 import org.jacoco.cli.internal.core.analysis.IMethodCoverage;
 import org.jacoco.cli.internal.core.data.ExecutionData;
 import org.jacoco.cli.internal.core.data.ExecutionDataStore;
+import org.jacoco.cli.internal.core.instr.Instrumenter;
+import org.jacoco.cli.internal.core.internal.data.CRC64;
+import org.jacoco.cli.internal.core.runtime.OfflineInstrumentationAccessGenerator;
 
 /** Which tests hit each of JaCoCo's probes in one class. */
 final class ClassProbes {
+    private static final int LONGEST_METHOD = 65_535;
     final String name;
     /** Known once the lines are. It stays null for a class without debug information. */
     String sourceFile;
-    private long id;
+    final URL file;
+    /** Whether some test's coverage of the class is not known. */
+    boolean hasLostCoverage;
+    /** The method that each line belongs to. They are known once the lines are. */
+    final Map<Integer, String> methods = new HashMap<>();
+    final byte[] classFile;
+    private final long id;
     private BitSet[] testsByProbe = {};
     private final Map<BitSet, BitSet> testsByProbes = new HashMap<>();
 
-    ClassProbes(String name) {
+    ClassProbes(String name, URL file) throws IOException {
         this.name = name;
+        this.file = file;
+        classFile = ProjectLoader.bytesOf(file);
+        id = CRC64.classId(classFile);
     }
 
     void add(int test, ExecutionData data) {
+        // Another agent or a class loader changed the class before JaCoCo saw it.
+        if (data.getId() != id) {
+            hasLostCoverage = true;
+            return;
+        }
         if (testsByProbes.isEmpty()) {
-            id = data.getId();
             testsByProbe = new BitSet[data.getProbes().length];
             Arrays.setAll(testsByProbe, probe -> new BitSet());
-        }
-        if (data.getId() != id) {
-            return;
         }
         BitSet hit = new BitSet();
         for (int probe = 0; probe < testsByProbe.length; probe++) {
@@ -51,7 +66,7 @@ final class ClassProbes {
      * JaCoCo analyses one set of probes at a time, which is slow for each of thousands of tests. So tests that hit the
      * same probes go together, or probes that the same tests hit, whichever gives fewer sets.
      */
-    Map<Integer, BitSet> testsByLine(byte[] classFile, Map<Integer, String> methods) {
+    Map<Integer, BitSet> testsByLine() {
         Map<BitSet, BitSet> probesByTests = new HashMap<>();
         for (int probe = 0; probe < testsByProbe.length; probe++) {
             probesByTests.computeIfAbsent(testsByProbe[probe], same -> new BitSet()).set(probe);
@@ -59,22 +74,34 @@ final class ClassProbes {
         Map<Integer, BitSet> testsByLine = new TreeMap<>();
         try {
             if (testsByProbes.isEmpty()) {
-                analyse(classFile, new ExecutionDataStore(), coverage -> addLines(coverage, new BitSet(), testsByLine, methods));
+                analyse(new ExecutionDataStore(), coverage -> addLines(coverage, new BitSet(), testsByLine));
+                hasLostCoverage |= !canTakeProbes();
             }
             boolean isByTests = probesByTests.size() < testsByProbes.size();
             for (Map.Entry<BitSet, BitSet> set : (isByTests ? probesByTests : testsByProbes).entrySet()) {
                 BitSet tests = isByTests ? set.getKey() : set.getValue();
                 ExecutionDataStore store = storeOf(isByTests ? set.getValue() : set.getKey());
-                analyse(classFile, store, coverage -> addLines(coverage, tests, testsByLine, methods));
+                analyse(store, coverage -> addLines(coverage, tests, testsByLine));
             }
         } catch (IOException unreadable) {
-            // A test's resource may only be named like a class.
-            System.err.println(unreadable.getMessage());
+            hasLostCoverage = true;
         }
         return testsByLine;
     }
 
-    private void analyse(byte[] classFile, ExecutionDataStore store, ICoverageVisitor visitor) throws IOException {
+    /** JaCoCo leaves a class out if its probes would make a method longer than the JVM allows. */
+    private boolean canTakeProbes() {
+        try {
+            if (classFile.length > LONGEST_METHOD / 4) {
+                new Instrumenter(new OfflineInstrumentationAccessGenerator()).instrument(classFile, name);
+            }
+            return true;
+        } catch (IOException tooLong) {
+            return false;
+        }
+    }
+
+    private void analyse(ExecutionDataStore store, ICoverageVisitor visitor) throws IOException {
         new Analyzer(store, visitor).analyzeClass(classFile, name);
     }
 
@@ -86,8 +113,10 @@ final class ClassProbes {
         return store;
     }
 
-    private void addLines(IClassCoverage coverage, BitSet tests, Map<Integer, BitSet> testsByLine, Map<Integer, String> methods) {
+    private void addLines(IClassCoverage coverage, BitSet tests, Map<Integer, BitSet> testsByLine) {
         sourceFile = coverage.getSourceFileName();
+        // It was compiled without line numbers.
+        hasLostCoverage |= coverage.getInstructionCounter().getCoveredCount() > 0 && coverage.getLineCounter().getTotalCount() == 0;
         for (IMethodCoverage method : coverage.getMethods()) {
             for (int line = Math.max(method.getFirstLine(), 1); line <= method.getLastLine(); line++) {
                 if (method.getLine(line).getInstructionCounter().getTotalCount() == 0) {

@@ -62,17 +62,24 @@ final class HookWeaver implements ClassFileTransformer {
         }
     }
 
-    /** The woven code names only classes of the JDK, since Gradle hides all others from JUnit's launcher. */
     private static MethodVisitor callingHook(MethodVisitor next, int access, String name, String descriptor) {
         int first = (access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
         int second = Type.getArgumentTypes(descriptor).length > 1 ? first + 1 : first;
+        return calling(Hooks.class, next, name, first, second);
+    }
+
+    /**
+     * Makes a method begin by giving `hook` its name and two of its local variables. The woven code names only classes of
+     * the JDK, since Gradle hides all others from JUnit's launcher.
+     */
+    static MethodVisitor calling(Class<?> hook, MethodVisitor next, String name, int first, int second) {
         return new MethodVisitor(Opcodes.ASM9, next) {
             /** As in `systemClassLoader.loadClass("fixpick.Hooks").newInstance().accept(name, singletonMap(first, second))`. */
             @Override
             public void visitCode() {
                 super.visitCode();
                 call(Opcodes.INVOKESTATIC, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
-                super.visitLdcInsn(Hooks.class.getName());
+                super.visitLdcInsn(hook.getName());
                 call(Opcodes.INVOKEVIRTUAL, "java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
                 call(Opcodes.INVOKEVIRTUAL, "java/lang/Class", "newInstance", "()Ljava/lang/Object;");
                 super.visitLdcInsn(name);

@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -17,6 +18,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jacoco.cli.internal.core.data.ExecutionDataReader;
@@ -27,24 +30,49 @@ import org.jacoco.cli.internal.core.data.ExecutionDataReader;
  */
 public final class Lines {
     private final List<String> tests = new ArrayList<>();
-    private final List<URL> classPath = new ArrayList<>();
+    private final URLClassLoader project;
+    /** The value is null for a class that is not the project's. */
     private final Map<String, ClassProbes> classes = new TreeMap<>();
 
-    private Lines() {}
+    private Lines(URLClassLoader project) {
+        this.project = project;
+    }
 
     public static void main(String[] lists) throws IOException {
         for (String list : lists) {
-            Lines lines = new Lines();
+            List<Path> notes = new ArrayList<>();
+            List<Path> classPath = new ArrayList<>();
+            List<URL> urls = new ArrayList<>();
             for (String row : Files.readAllLines(Paths.get(list))) {
                 String[] fields = Fields.read(row);
-                if (fields[0].equals("notes")) {
-                    lines.readNotes(Paths.get(fields[1]));
-                } else {
-                    lines.addToClassPath(Paths.get(fields[1]));
-                }
+                (fields[0].equals("notes") ? notes : classPath).add(Paths.get(fields[1]));
             }
-            lines.write(Paths.get(list + ".lines"));
+            for (Path entry : classPath) {
+                urls.add(entry.toUri().toURL());
+            }
+            try (URLClassLoader project = new URLClassLoader(urls.toArray(new URL[0]), null)) {
+                Lines lines = new Lines(project);
+                for (Path entry : classPath) {
+                    lines.addClassesIn(entry);
+                }
+                for (Path file : notes) {
+                    lines.readNotes(file);
+                }
+                lines.write(Paths.get(list + ".lines"));
+            }
         }
+    }
+
+    private Optional<ClassProbes> probesOf(String name) {
+        if (!classes.containsKey(name)) {
+            URL file = project.findResource(name + ".class");
+            try {
+                classes.put(name, file == null ? null : new ClassProbes(name, file));
+            } catch (IOException unreadable) {
+                throw new UncheckedIOException(unreadable);
+            }
+        }
+        return Optional.ofNullable(classes.get(name));
     }
 
     private void readNotes(Path notes) throws IOException {
@@ -64,7 +92,7 @@ public final class Lines {
         try {
             ExecutionDataReader reader = new ExecutionDataReader(new ByteArrayInputStream(Base64.getDecoder().decode(executionData)));
             reader.setSessionInfoVisitor(session -> {});
-            reader.setExecutionDataVisitor(data -> classes.computeIfAbsent(data.getName(), ClassProbes::new).add(test, data));
+            reader.setExecutionDataVisitor(data -> probesOf(data.getName()).ifPresent(probes -> probes.add(test, data)));
             reader.read();
         } catch (IOException | IllegalArgumentException cutShortByACrash) {
             System.err.println("The coverage of " + id + " is not whole.");
@@ -72,42 +100,47 @@ public final class Lines {
     }
 
     /** Classes that no test ran have lines too. */
-    private void addToClassPath(Path entry) throws IOException {
-        classPath.add(entry.toUri().toURL());
+    private void addClassesIn(Path entry) throws IOException {
         if (!Files.isDirectory(entry)) {
             return;
         }
         try (Stream<Path> files = Files.walk(entry)) {
             files.map(file -> entry.relativize(file).toString().replace(File.separatorChar, '/'))
                 .filter(name -> name.endsWith(".class"))
-                .forEach(name -> classes.computeIfAbsent(name.replaceAll("\\.class$", ""), ClassProbes::new));
+                .forEach(name -> probesOf(name.replaceAll("\\.class$", "")));
         }
     }
 
     private void write(Path output) throws IOException {
-        try (URLClassLoader project = new URLClassLoader(classPath.toArray(new URL[0]), null);
-                Writer rows = Files.newBufferedWriter(output, StandardCharsets.UTF_8)) {
+        classes.values().removeIf(Objects::isNull);
+        Map<String, Map<Integer, BitSet>> coverage = new HashMap<>();
+        FieldUses uses = new FieldUses();
+        for (ClassProbes probes : classes.values()) {
+            coverage.put(probes.name, probes.testsByLine());
+            if (probes.sourceFile != null) {
+                uses.add(probes.name, probes.classFile);
+            }
+        }
+        SharedState.addDependentTests(coverage, uses);
+        try (Writer rows = Files.newBufferedWriter(output, StandardCharsets.UTF_8)) {
             for (String test : tests) {
                 rows.write(Fields.line("test", test) + "\n");
             }
             for (ClassProbes probes : classes.values()) {
-                URL file = project.findResource(probes.name + ".class");
-                if (file != null) {
-                    writeClass(probes, file, rows);
-                }
+                writeClass(probes, coverage.get(probes.name), rows);
             }
         }
     }
 
-    private static void writeClass(ClassProbes probes, URL file, Writer rows) throws IOException {
-        Map<Integer, String> methods = new HashMap<>();
-        Map<Integer, BitSet> testsByLine = probes.testsByLine(ProjectLoader.bytesOf(file), methods);
-        if (probes.sourceFile == null) {
-            return;
+    private static void writeClass(ClassProbes probes, Map<Integer, BitSet> testsByLine, Writer rows) throws IOException {
+        // Without debug information, a class's source is known only by its name.
+        String sourceFile = probes.sourceFile != null ? probes.sourceFile : probes.name.replaceAll(".*/|\\$.*", "") + ".java";
+        rows.write(Fields.line("class", probes.name, sourceFile, probes.file) + "\n");
+        if (probes.hasLostCoverage) {
+            rows.write(Fields.line("lost") + "\n");
         }
-        rows.write(Fields.line("class", probes.name, probes.sourceFile, file) + "\n");
         for (Map.Entry<Integer, BitSet> line : testsByLine.entrySet()) {
-            rows.write(Fields.line("line", line.getKey(), methods.get(line.getKey()), line.getValue().toByteArray()) + "\n");
+            rows.write(Fields.line("line", line.getKey(), probes.methods.get(line.getKey()), line.getValue().toByteArray()) + "\n");
         }
     }
 }

@@ -17,7 +17,9 @@ final class Test {
         this.method = method;
     }
 
+    /** For a test that has just ended. `thrown` is null if it passed. */
     static String trace(Throwable thrown) {
+        String refusal = RefusedWrites.take();
         if (thrown == null) {
             return "";
         }
@@ -27,6 +29,6 @@ final class Test {
         } catch (RuntimeException | Error brokenMessage) {
             return thrown.getClass().getName();
         }
-        return trace.getBuffer().substring(0, Math.min(trace.getBuffer().length(), 30_000));
+        return trace.getBuffer().substring(0, Math.min(trace.getBuffer().length(), 30_000)) + refusal;
     }
 }

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use fixpick_core::change::Change;
+
 use super::Allowance;
-use crate::{LocatedBug, Project};
+use crate::{LocatedBug, Project, Proposal};
 
 #[derive(Clone)]
 pub(crate) struct Job<'a> {
@@ -18,4 +20,10 @@ pub(crate) struct Job<'a> {
     /// The file that the bug report was read from.
     pub bug_report_file: Option<&'a Path>,
     pub allowance: Allowance,
+}
+
+impl Job<'_> {
+    pub(super) fn proposal_of(&self, change: Change) -> Proposal {
+        Proposal::of_change(change, &self.bug.failures, self.project.snapshot())
+    }
 }

@@ -64,7 +64,7 @@ impl Generator for OutsideTool<'_> {
         if self.result.is_none() {
             self.result = Some(self.run(monitor)?);
         }
-        Ok(self.result.as_mut().and_then(|result| result.untested.next()).map(Proposal::from))
+        Ok(self.result.as_mut().and_then(|result| result.untested.next()).map(|change| self.job.proposal_of(change)))
     }
 
     fn account(&self) -> Account {

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
 use fixpick_core::java::{Library, SourceFile};
-use fixpick_core::suggest::{MOST_LINES, Patch, PatchQueue, PatchSearch, Schema};
+use fixpick_core::suggest::{Caution, MOST_LINES, Patch, PatchQueue, PatchSearch, Schema};
 
 use super::Generator;
 use super::line_feedback::LineFeedback;
@@ -122,6 +122,8 @@ impl LineQueue {
             Candidates::Exhausted => return Ok(()),
         };
         self.checked = search.next_patches(&mut queue, BATCH)?.into();
+        // It would pass, and mend nothing.
+        self.checked.retain(|patch| !patch.cautions.contains(&Caution::PastesExpectedText));
         if queue.best_score().is_some() {
             self.unchecked = Candidates::Waiting(queue);
         }

@@ -26,7 +26,7 @@ impl ClassPath {
         let mut command = std::process::Command::new(java);
         command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolkit.agent());
         command.arg("fixpick.SignatureServer");
-        let mut server = JvmServer::start(command).ok();
+        let mut server = JvmServer::start(command, &Default::default()).ok();
         if let Some(server) = &mut server {
             server.send("look-in", entries.iter().map(|entry| files::name(entry)));
         }

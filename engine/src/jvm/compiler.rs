@@ -34,7 +34,7 @@ impl Compiler {
         let mut command = std::process::Command::new(java);
         command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(toolkit.agent());
         command.arg("fixpick.CompileServer").current_dir(copy.folder()).envs(copy.environment());
-        let mut server = JvmServer::start(command)?;
+        let mut server = JvmServer::start(command, &Default::default())?;
         server.send("compile-against", class_path.iter().map(|entry| files::name(entry)));
         Ok(Self(server))
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use process_wrap::std::ChildWrapper;
 
 use super::fields::{self, Fields};
+use crate::confinement::WriteAccess;
 use crate::{Monitor, process};
 
 const REPLY_MARK: char = '\u{1}';
@@ -30,9 +31,10 @@ pub(crate) struct JvmServer {
 }
 
 impl JvmServer {
-    pub fn start(mut command: std::process::Command) -> Result<Self, String> {
+    pub fn start(mut command: std::process::Command, access: &WriteAccess) -> Result<Self, String> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = process::spawn_group(command).map_err(|cause| format!("java cannot be started ({cause})"))?;
+        let mut child =
+            process::spawn_group(command, access).map_err(|cause| format!("java cannot be started ({cause})"))?;
         let requests = child.stdin().take().expect("it is piped");
         let output = child.stdout().take().expect("it is piped");
         let (sender, replies) = channel();

@@ -18,6 +18,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "CompileServer",
     "Compiler",
     "Coverage",
+    "FieldUses",
     "Fields",
     "Guard",
     "HookWeaver",
@@ -30,8 +31,10 @@ const SOURCES: &[(&str, &str)] = &sources![
     "OtherLoaders",
     "Platform",
     "ProjectLoader",
+    "RefusedWrites",
     "Run",
     "Server",
+    "SharedState",
     "SignatureServer",
     "Signatures",
     "Test",
@@ -140,7 +143,9 @@ fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {
     }
     std::fs::create_dir(&classes).map_err(|cause| cache::unusable(folder, cause))?;
     files::write(&folder.join(GRADLE_SCRIPT_FILE), GRADLE_SCRIPT.as_bytes())?;
-    files::write(manifest.as_ref(), format!("Premain-Class: fixpick.Agent\nClass-Path: {JACOCO_CORE}\n").as_bytes())?;
+    let attributes =
+        format!("Premain-Class: fixpick.Agent\nCan-Retransform-Classes: true\nClass-Path: {JACOCO_CORE}\n");
+    files::write(manifest.as_ref(), attributes.as_bytes())?;
     let jar = Command::of([jdk_program("jar")?]);
     for command in [javac, jar.with_arguments(&["cfm", &inside(AGENT), &manifest, "-C", &classes, "."])] {
         process::run(&command, copy, LONGEST_STEP.into(), None, monitor)

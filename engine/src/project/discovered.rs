@@ -12,6 +12,7 @@ use super::first_run::{FirstRun, snapshot_of};
 use super::followed::has_followed;
 use super::{ProjectOptions, diagnosis, integration_tests};
 use crate::build::{self, BuildTool};
+use crate::confinement::{Confinement, MavenRepository};
 use crate::jvm::{Toolkit, jdk_program};
 use crate::process::{self, Ending};
 use crate::runner::TestRun;
@@ -25,7 +26,12 @@ const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
 pub(super) const BUILD_LOG: &str = "build.log";
 
 /// Finds the build, and runs its tests in a private copy. It fails unless they run to their end.
-pub(super) fn first_run(folder: &Path, options: &ProjectOptions, monitor: &Monitor) -> Result<FirstRun> {
+pub(super) fn first_run(
+    folder: &Path,
+    options: &ProjectOptions,
+    confinement: Option<Arc<Confinement>>,
+    monitor: &Monitor,
+) -> Result<FirstRun> {
     let tool = build::tool_of(folder)?;
     jdk_program("javac")?;
     let logs = cache::new_log_folder()?;
@@ -33,28 +39,32 @@ pub(super) fn first_run(folder: &Path, options: &ProjectOptions, monitor: &Monit
     let WatchedRun { command, run, suite, toolkit, main_sources, built, snapshot, .. } =
         WatchedRun::checked(folder, tool, options, log, monitor)?;
 
-    let integration_tests = integration_tests::not_run(&snapshot, &run);
-    if !integration_tests.is_empty() {
-        monitor.warn(Warning::IntegrationTestsNotRun { classes: integration_tests, command: tool.all_tests_command() });
+    let not_run = integration_tests::not_run(&snapshot, &run);
+    if !not_run.is_empty() {
+        monitor.warn(Warning::IntegrationTestsNotRun { classes: not_run.clone(), command: tool.all_tests_command() });
     }
+
+    let (commands, patched_log) = (TestCommands::new(command), Some(logs.join("patched-builds.log")));
+    let maven_repository = MavenRepository::used_by(&commands, &built, &*snapshot);
+    let access = confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default();
 
     let (start, mut warm) = (Instant::now(), None);
     if let Some(toolkit) = toolkit {
         monitor.tell(Event::Stage("Reading each test's coverage"));
         let mut coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
         forget_rewritten_sources(&mut coverage, &built, &snapshot, monitor);
-        warm = Some(Arc::new(WarmPool::new(suite, coverage, toolkit, built, monitor)?));
+        warm = Some(Arc::new(WarmPool::new(suite, coverage, toolkit, built, access, monitor)?));
     }
     let coverage_time = start.elapsed();
 
-    let patched_log = Some(logs.join("patched-builds.log"));
-    let harness = Harness::new(snapshot, TestCommands::new(command), options.timeout, patched_log);
+    let mut harness = Harness::new(snapshot, commands, options.timeout, patched_log, confinement);
+    harness.maven_repository = maven_repository;
     let mut flaky = BTreeSet::new();
     if warm.as_ref().is_some_and(|warm| run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor)) {
-        flaky = passing_in_second_run(&run.failed, &harness, log, monitor)?;
+        flaky = passing_in_second_run(&run.failed, &harness, monitor)?;
     }
     let (time, default_targets) = (Some(run.time), &run.failed - &flaky);
-    Ok(FirstRun { harness, run, time, default_targets, flaky, warm, coverage_time, logs: Some(logs) })
+    Ok(FirstRun { harness, run, time, default_targets, flaky, not_run, warm, coverage_time, logs: Some(logs) })
 }
 
 /// Coverage is of the lines that were compiled. If the build has moved those, it says nothing about the user's lines.
@@ -79,17 +89,15 @@ fn is_time_out(failure: &Failure) -> bool {
 fn passing_in_second_run(
     failed: &BTreeSet<TestName>,
     harness: &Harness,
-    log: &Path,
     monitor: &Monitor,
 ) -> Result<BTreeSet<TestName>> {
     monitor.tell(Event::Stage("Running the tests again, without coverage"));
     let limit = harness.timeout.unwrap_or(LONGEST_BUILD).into();
-    let run = |copy: &WorkingCopy| TestRun::of(&harness.commands.all, copy, limit, Some(log), monitor);
-    let flaky = failed & &harness.in_copy(&Change::default(), run)?.passed.unwrap_or_default();
+    let flaky = failed & &harness.run_unpatched(false, limit, monitor)?.passed.unwrap_or_default();
     if !flaky.is_empty() {
         monitor.warn(Warning::Flaky(flaky.iter().cloned().collect()));
     }
-    if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(flaky) }
+    Ok(flaky)
 }
 
 /// One run of the build with the agent.
@@ -165,7 +173,7 @@ impl WatchedRun {
         let (mut built, main_sources) = (WorkingCopy::new(&snapshot)?, MainSources::of(&snapshot));
         built.prepare(&Change::default())?;
         let program = build::program_for(tool, &built, monitor)?;
-        let mut toolkit = match build::toolkit_for(tool, &program, &built, monitor) {
+        let mut toolkit = match build::toolkit_for(tool, &program.without_gradle_daemon(), &built, monitor) {
             Err(Error::Harness(problem)) => {
                 monitor.warn(Warning::NoAgent(problem));
                 None
@@ -178,7 +186,8 @@ impl WatchedRun {
 
         monitor.tell(Event::Stage(&format!("Running the tests with {}, in a copy of the project", tool.name())));
         let limit = options.timeout.unwrap_or(LONGEST_BUILD);
-        let finished = process::run(&tool.test(&program, toolkit.as_ref()), &built, limit.into(), Some(log), monitor);
+        let watched = tool.test(&program, toolkit.as_ref()).without_gradle_daemon();
+        let finished = process::run(&watched, &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());
         let mut run = TestRun::from_reports(finished, &built);
         let crashed_classes = run.failed.iter().filter_map(TestName::crashed_class).map(String::from).collect();

@@ -21,6 +21,8 @@ pub(super) struct FirstRun {
     pub default_targets: BTreeSet<TestName>,
     /// The tests that failed under coverage, and then passed in a run without it.
     pub flaky: BTreeSet<TestName>,
+    /// The classes of integration tests that the build's `test` leaves out.
+    pub not_run: Vec<String>,
     /// `None` for the user's own commands, and if the agent could not follow the tests.
     pub warm: Option<Arc<WarmPool>>,
     /// How long turning JaCoCo's data into lines took.

@@ -20,6 +20,7 @@ use fixpick_core::failure::Failure;
 use first_run::FirstRun;
 pub use options::ProjectOptions;
 
+use crate::confinement::Confinement;
 use crate::error::refuse;
 use crate::jvm::ClassPath;
 use crate::suite::{self, Similarity, TestStatus};
@@ -43,9 +44,10 @@ impl Project {
     pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         ToolsFile::hide_keys_around(folder);
         let start = Instant::now();
+        let confinement = Confinement::new(&options.writable)?.map(Arc::new);
         let first = match &options.commands {
-            Some(commands) => own_commands::first_run(folder, commands.clone(), &options, monitor)?,
-            None => discovered::first_run(folder, &options, monitor)?,
+            Some(commands) => own_commands::first_run(folder, commands.clone(), &options, confinement, monitor)?,
+            None => discovered::first_run(folder, &options, confinement, monitor)?,
         };
         Ok(Self { folder: folder.into(), options, build_time: start.elapsed() - first.coverage_time, first })
     }
@@ -89,6 +91,11 @@ impl Project {
     /// The tests that failed under coverage, and then passed in a run without it.
     pub(crate) fn flaky(&self) -> &BTreeSet<TestName> {
         &self.first.flaky
+    }
+
+    /// The classes of integration tests that no verdict covers.
+    pub(crate) fn tests_not_run(&self) -> &[String] {
+        &self.first.not_run
     }
 
     /// Every test that fails without a patch, apart from the flaky ones.
@@ -153,9 +160,7 @@ impl Project {
             monitor.tell(Event::Stage("Warming a JVM up"));
             WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
         });
-        let mut unpatched = Unpatched::new(run, *time, targets.clone(), are_chosen);
-        unpatched.is_discovered = self.is_discovered();
-        Ok(Validator::new(harness, unpatched, warm))
+        Ok(Validator::new(harness, Unpatched::new(run, *time, targets.clone(), are_chosen), warm))
     }
 
     /// How long a discovered build has run with patches.

@@ -22,6 +22,8 @@ pub struct ProjectOptions {
     pub longest_test: Option<Duration>,
     /// Whether the real build tests every patch, although a warm JVM could reject most of them first.
     pub without_warm_jvm: bool,
+    /// Folders in which patched code may write, besides its copy and the temporary folder. The root lifts the limit.
+    pub writable: Vec<PathBuf>,
     /// Gets the output of the user's own commands without a patch.
     pub unpatched_log: Option<PathBuf>,
 }

@@ -9,6 +9,7 @@ use fixpick_core::change::Change;
 
 use super::first_run::{FirstRun, snapshot_of};
 use super::{ProjectOptions, targets};
+use crate::confinement::{Confinement, MavenRepository};
 use crate::error::refuse;
 use crate::output::tail;
 use crate::process::{self, Ending};
@@ -22,15 +23,18 @@ pub(super) fn first_run(
     folder: &Path,
     mut commands: TestCommands,
     options: &ProjectOptions,
+    confinement: Option<Arc<Confinement>>,
     monitor: &Monitor,
 ) -> Result<FirstRun> {
     if !options.targets.is_empty() || commands.failing.is_some() {
         commands.all.keep_going();
-        chain::watch_last_step(&mut commands.all);
     }
+    chain::watch_last_step(&mut commands.all);
     options.unpatched_log.iter().try_for_each(|log| files::check_writable(log))?;
-    let run_on =
-        |snapshot| run_in(Harness::new(Arc::new(snapshot), commands.clone(), options.timeout, None), options, monitor);
+    let run_on = |snapshot| {
+        let harness = Harness::new(Arc::new(snapshot), commands.clone(), options.timeout, None, confinement.clone());
+        run_in(harness, options, monitor)
+    };
     let snapshot = snapshot_of(folder, &LeftOut::for_arguments(commands.arguments()), options, monitor)?;
     let is_partial = snapshot.is_partial;
     monitor.tell(Event::CheckingUnpatched);
@@ -53,12 +57,15 @@ pub(super) fn first_run(
     Ok(first)
 }
 
-fn run_in(harness: Harness, options: &ProjectOptions, monitor: &Monitor) -> Result<FirstRun> {
+fn run_in(mut harness: Harness, options: &ProjectOptions, monitor: &Monitor) -> Result<FirstRun> {
     if let Some(log) = &options.unpatched_log {
         files::write(log, b"")?;
     }
-    let Runs { compile_time, of_targets, all } =
-        harness.in_copy(&Change::default(), |copy| Runs::of(&harness.commands, copy, options, monitor))??;
+    let (Runs { compile_time, of_targets, all }, maven_repository) = harness.in_copy(&Change::default(), |copy| {
+        let runs = Runs::of(&harness.unconfined_commands(), copy, options, monitor)?;
+        Ok((runs, MavenRepository::used_by(&harness.commands, copy, &*harness.snapshot)))
+    })?;
+    harness.maven_repository = maven_repository;
     let runs = || of_targets.iter().chain([&all]);
     let has_finished = runs().all(|run| run.ending != Ending::TimedOut);
     let time = has_finished.then(|| runs().map(|run| run.time).fold(compile_time, Duration::max));
@@ -67,7 +74,17 @@ fn run_in(harness: Harness, options: &ProjectOptions, monitor: &Monitor) -> Resu
         _ => all.failed.clone(),
     };
     let (flaky, coverage_time) = (BTreeSet::new(), Duration::ZERO);
-    Ok(FirstRun { harness, run: all, time, default_targets, flaky, warm: None, coverage_time, logs: None })
+    Ok(FirstRun {
+        harness,
+        run: all,
+        time,
+        default_targets,
+        flaky,
+        not_run: Vec::new(),
+        warm: None,
+        coverage_time,
+        logs: None,
+    })
 }
 
 /// One run of each command.

@@ -39,6 +39,8 @@ pub struct ToolsOptions<'a> {
     pub targets: Vec<String>,
     /// It takes the place of the test command in tools.toml.
     pub test: Option<Command>,
+    /// Folders in which patched code may write. The tools themselves may write everywhere.
+    pub writable: Vec<PathBuf>,
     pub bug_report: Option<&'a Path>,
     /// It gets a folder of logs and patches for each bug and seed.
     pub logs: PathBuf,
@@ -127,6 +129,7 @@ fn run_in_order(
     tools.iter().try_for_each(|tool| toolbox.check_ready(tool, &allowance))?;
     let project_options = ProjectOptions {
         targets: options.targets.clone(),
+        writable: options.writable.clone(),
         unpatched_log: Some(logs.join("unpatched.log")),
         ..toolbox.file.project_options(options.bug, options.test.clone())?
     };

@@ -17,6 +17,10 @@ impl TestCommands {
         Self { compile: None, failing: None, all }
     }
 
+    pub(crate) fn each_mut(&mut self) -> impl Iterator<Item = &mut Command> {
+        self.compile.iter_mut().chain(&mut self.failing).chain([&mut self.all])
+    }
+
     /// Every argument of every command.
     pub(crate) fn arguments(&self) -> impl Iterator<Item = &String> {
         self.compile.iter().chain(&self.failing).chain([&self.all]).flat_map(|command| &command.arguments)

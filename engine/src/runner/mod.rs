@@ -2,10 +2,10 @@
 
 pub(crate) mod chain;
 mod commands;
-mod reports;
+pub(crate) mod reports;
 pub(crate) mod signs;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use fixpick_core::failure::{Failure, TestStatus};
 pub use commands::TestCommands;
 
 use crate::process::{Ending, Finished, TimeLimit};
-use crate::suite::Suite;
+use crate::suite::{Suite, TestResult};
 use crate::workspace::WorkingCopy;
 use crate::{Command, Monitor, TestName, process};
 
@@ -31,6 +31,8 @@ pub(crate) struct TestRun {
     pub passed: Option<BTreeSet<TestName>>,
     /// The tests that a report names as skipped.
     pub skipped: BTreeSet<TestName>,
+    /// The red tests whose trace shows a write that the system refused, each with that line. Only the agent has whole traces.
+    refusals_in_traces: BTreeMap<TestName, String>,
     /// How many tests ran, if the runner says.
     pub count: Option<usize>,
     /// Whether `failed` may lack some.
@@ -52,8 +54,11 @@ impl TestRun {
 
     /// The agent's notes are fuller than any report, and name a test as the warm JVM does.
     pub fn with_results_of(self, suite: &Suite) -> Self {
-        let failures = suite.with_status(TestStatus::Failed).map(|test| suite.tests[test].failure()).collect();
-        self.with_results(suite.tests.iter().map(|test| (test.name.clone(), test.status)), failures)
+        let red = || suite.with_status(TestStatus::Failed).map(|test| &suite.tests[test]);
+        let refusals = red().filter_map(|test| Some((test.name.clone(), signs::refused_write(&test.trace)?.into())));
+        let (tests, failures) =
+            (suite.tests.iter().map(|test| (test.name.clone(), test.status)), red().map(TestResult::failure));
+        Self { refusals_in_traces: refusals.collect(), ..self.with_results(tests, failures.collect()) }
     }
 
     /// Takes a list of every test in place of what the console says.
@@ -117,6 +122,7 @@ impl TestRun {
             failed,
             passed: None,
             skipped: BTreeSet::new(),
+            refusals_in_traces: BTreeMap::new(),
             count: summary.map(|summary| summary.run),
             is_partial,
             has_skipped_last_step: false,
@@ -139,6 +145,20 @@ impl TestRun {
     pub fn machine_trouble(&self) -> Option<&str> {
         let messages = self.failures.iter().map(|failure| &failure.message);
         messages.chain([&self.output]).find_map(|text| signs::machine_trouble(text))
+    }
+
+    /// Each red test that failed after the system refused it a write, with the line that shows that.
+    pub fn refusals(&self) -> BTreeMap<TestName, String> {
+        let thrown = self.failures.iter().filter_map(|failure| {
+            let sign = signs::refused_write(&format!("{}: {}", failure.error, failure.message))?.to_string();
+            Some((TestName::printed(failure.test.as_ref()?), sign))
+        });
+        thrown.chain(self.refusals_in_traces.clone()).collect()
+    }
+
+    /// A line of a failure or of the output that shows a write which the system refused.
+    pub fn refused_write(&self) -> Option<String> {
+        self.refusals().into_values().next().or_else(|| signs::refused_write(&self.output).map(String::from))
     }
 
     /// Why the command says nothing about the code, as in "was stopped by a signal".

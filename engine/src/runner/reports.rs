@@ -46,3 +46,11 @@ pub(super) fn read(copy: &WorkingCopy) -> Option<Reports> {
     }
     (!reports.tests.is_empty()).then_some(reports)
 }
+
+/// The local Maven repository that the build used. Surefire notes it in each report, among the tests' properties.
+pub(crate) fn maven_repository(copy: &WorkingCopy) -> Option<PathBuf> {
+    let text = files::read_text(paths(copy).first()?, limits::COVERAGE_REPORT).ok()?;
+    let report = fixpick_core::xml::parse(&text).ok()?;
+    let property = report.descendants().find(|node| node.attribute("name") == Some("localRepository"))?;
+    property.attribute("value").map(PathBuf::from)
+}

@@ -70,6 +70,21 @@ pub(crate) fn machine_trouble(output: &str) -> Option<&str> {
     output.lines().find(|line| MACHINE_TROUBLE.iter().any(|sign| line.contains(sign))).map(short)
 }
 
+/// The first line in which the JVM, javac or a shell's program says that the system refused it a write.
+pub(crate) fn refused_write(output: &str) -> Option<&str> {
+    let is_sign = |line: &&str| {
+        // Linux says the first, and macOS the second. A test's own message may hold these words too, but not in this form.
+        let has_systems_words = ["Permission denied", "Operation not permitted"].iter().any(|words| {
+            let is_about_a_file = line.contains('/') || line.contains("java.io.IOException");
+            is_about_a_file && (line.contains(&format!(": {words}")) || line.contains(&format!("({words})")))
+        });
+        has_systems_words
+            || line.contains("java.nio.file.AccessDeniedException")
+            || line.contains("error while writing")
+    };
+    output.lines().find(is_sign).map(|line| short(line).trim_start_matches("Suppressed: "))
+}
+
 /// Whether Maven or Gradle says that the tests' JVM ended before they did.
 pub(crate) fn has_test_jvm_ended(output: &str) -> bool {
     let is_gradles = |line: &str| line.contains("Gradle Test Executor") && line.contains("non-zero exit value");

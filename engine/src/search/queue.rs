@@ -71,7 +71,7 @@ impl Queue<'_> {
         if monitor.is_cancelled() || self.is_out_of_time() {
             return Err(Error::Cancelled);
         }
-        let Proposal { change, parts } = &task.proposal;
+        let Proposal { change, parts, .. } = &task.proposal;
         let validation = validator.validate(change, Depth::FirstRedTest, log, &monitor)?;
         // The warm JVM's tight limit suits thousands of cheap patches. A model's or a tool's patch is worth a real build.
         if validation.has_timed_out && parts.is_empty() && validator.has_warm_jvm() {

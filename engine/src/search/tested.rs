@@ -120,7 +120,7 @@ impl Tested {
         let (Some((place, (first, _))), Some(since)) = (self.passing.first_key_value(), self.first_pass) else {
             return false;
         };
-        let is_doubtful = self.passing.values().all(|(proposal, _)| !proposal.cautions().is_empty());
+        let is_doubtful = self.passing.values().all(|(proposal, _)| !proposal.cautions.is_empty());
         let limit = if is_doubtful { AFTER_A_DOUBTFUL_PASS } else { AFTER_A_PASS };
         first.parts.is_empty()
             || self.passing.len() >= limit.passes
@@ -135,7 +135,6 @@ impl Tested {
 
 #[cfg(test)]
 pub(super) mod tests {
-    use fixpick_core::change::Change;
     use fixpick_core::java::SourceFile;
     use fixpick_core::suggest::PatchSearch;
 
@@ -146,7 +145,7 @@ pub(super) mod tests {
         let files = [SourceFile::from_bytes("A.java", b"class A {\n int f(int n) {\n  n *= 2;\n  return n;\n }\n}\n")];
         let patches = PatchSearch { files: &files, faulty: &[(0, vec![3])], ..Default::default() }.patches(50).unwrap();
         let patch = patches.into_iter().find(|patch| patch.cautions.is_empty() != has_caution).unwrap();
-        Proposal { change: Change::default(), parts: vec![patch] }
+        Proposal { cautions: patch.cautions.clone(), parts: vec![patch], ..Proposal::default() }
     }
 
     /// The changes come in order, one a second.
@@ -164,7 +163,7 @@ pub(super) mod tests {
 
     #[test]
     fn another_tools_search_ends_at_its_first_pass() {
-        let theirs = |verdict| (Change::default().into(), verdict);
+        let theirs = |verdict| (Proposal::default(), verdict);
         assert!(!tested([theirs(Verdict::Fails)]).has_enough(1_000, seconds(1_000)));
         assert!(tested([theirs(Verdict::Fails), theirs(Verdict::Passes)]).has_enough(2, seconds(1)));
     }
@@ -196,7 +195,7 @@ pub(super) mod tests {
     #[test]
     fn only_three_inconclusive_verdicts_in_a_row_show_a_broken_harness() {
         let is_broken = |verdicts: &[Verdict]| {
-            tested(verdicts.iter().map(|&verdict| (Change::default().into(), verdict))).shows_broken_harness()
+            tested(verdicts.iter().map(|&verdict| (Proposal::default(), verdict))).shows_broken_harness()
         };
         let (fails, inconclusive) = (Verdict::Fails, Verdict::Inconclusive);
         assert!(!is_broken(&[inconclusive, inconclusive, fails, inconclusive]));

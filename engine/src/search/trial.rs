@@ -41,7 +41,7 @@ impl Trial {
         // Another tool's search may rightly end without a patch. Fixpick's own has had no chance until one is tested.
         let had_no_chance = tested.verdicts.total() == 0 && (tool == Self::OWN_TOOL || tested.has_untested);
         let mut passing: Vec<_> = tested.passing.into_values().collect();
-        passing.sort_by_key(|(proposal, _)| !proposal.cautions().is_empty());
+        passing.sort_by_key(|(proposal, _)| !proposal.cautions.is_empty());
         let (passing, passes): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
         let rejection = tested.best_rejection.as_ref().map(|(_, validation)| validation);
         let best = passes.iter().chain(rejection).chain(&account.refused).min_by_key(|best| rank_of(best.verdict));
@@ -119,13 +119,11 @@ fn note(account: &Account, best: Option<&Validation>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use fixpick_core::change::Change;
-
     use super::*;
     use crate::search::tested::tests::{own_patch, tested};
 
     fn trial(verdicts: &[Verdict], account: &Account, can_show_failure: bool) -> Trial {
-        let tested = tested(verdicts.iter().map(|&verdict| (Change::default().into(), verdict)));
+        let tested = tested(verdicts.iter().map(|&verdict| (Proposal::default(), verdict)));
         Trial::of("Tool", account, tested, can_show_failure, Duration::ZERO)
     }
 
@@ -170,6 +168,6 @@ mod tests {
     fn a_passing_patch_with_a_caution_comes_last() {
         let tested = tested([true, false].map(|has_caution| (own_patch(has_caution), Verdict::Passes)));
         let trial = Trial::of("Tool", &Account::default(), tested, true, Duration::ZERO);
-        assert_eq!(trial.passing.iter().map(|patch| patch.cautions().is_empty()).collect::<Vec<_>>(), [true, false]);
+        assert_eq!(trial.passing.iter().map(|patch| patch.cautions.is_empty()).collect::<Vec<_>>(), [true, false]);
     }
 }

@@ -1,6 +1,6 @@
 //! Which tests ran each line of the main sources.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::BufRead;
 use std::path::Path;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::error::InFile;
 use crate::jvm::Toolkit;
 use crate::jvm::fields::{self, Fields};
 use crate::workspace::WorkingCopy;
-use crate::{Command, Monitor, Result, files, process};
+use crate::{Command, Monitor, Result, Warning, files, process};
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(1_800);
 
@@ -44,6 +44,8 @@ impl CoveredLine {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct LineCoverage {
     pub files: BTreeMap<String, BTreeMap<usize, CoveredLine>>,
+    /// The files of which some coverage is not known. Only those of their lines that are known to have run are in `files`.
+    incomplete: BTreeSet<String>,
 }
 
 impl LineCoverage {
@@ -78,6 +80,13 @@ impl LineCoverage {
         }
         coverage.add_lines_that_threw(suite);
         coverage.share_static_set_up();
+        for (_, lines) in coverage.files.iter_mut().filter(|(path, _)| coverage.incomplete.contains(*path)) {
+            lines.retain(|_, line| !line.tests.is_clear());
+        }
+        coverage.files.retain(|_, lines| !lines.is_empty());
+        if !coverage.incomplete.is_empty() {
+            monitor.warn(Warning::CoverageLost(coverage.incomplete.iter().cloned().collect()));
+        }
         Ok(coverage)
     }
 
@@ -93,6 +102,7 @@ impl LineCoverage {
             match (row.word.as_str(), &class) {
                 ("test", _) => tests_by_number.push(by_id.get(&row.text(0)).map_or(&[][..], Vec::as_slice)),
                 ("class", _) => class = sources.find(&row.text(0), &row.text(1), &row.text(2)).zip(Some(row.text(0))),
+                ("lost", Some((path, _))) => _ = self.incomplete.insert(path.to_string()),
                 ("line", Some((path, class))) => {
                     let lines = self.files.entry(path.to_string()).or_default();
                     let line = lines.entry(row.number(0)).or_insert_with(|| CoveredLine {

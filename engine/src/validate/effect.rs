@@ -1,7 +1,10 @@
 //! What a change that was tested did to the targets.
 
+use std::collections::BTreeSet;
+
 use fixpick_core::failure::{Failure, is_assertion, split_test_name};
 
+use crate::TestName;
 use crate::suite::{TestResult, TestStatus};
 
 /// Rising with what it says for the changed line.
@@ -31,6 +34,25 @@ impl TargetEffect {
         } else {
             Self::Changed
         }
+    }
+}
+
+/// What stays the same from run to run about a failure. Its message may hold a time or a path.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct FailureKey {
+    test: Option<TestName>,
+    error: String,
+    line_in_test: Option<usize>,
+}
+
+impl FailureKey {
+    fn of(failure: &Failure) -> Self {
+        let test = failure.test.as_deref().map(|test| TestName::printed(test).without_varying_parts());
+        Self { test, error: failure.error.clone(), line_in_test: line_in_test(failure) }
+    }
+
+    pub fn all_of(failures: &[Failure]) -> BTreeSet<Self> {
+        failures.iter().map(Self::of).collect()
     }
 }
 

@@ -1,15 +1,18 @@
 //! Runs a project's commands on a change, each time in a copy that nothing else is using.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use fixpick_core::change::Change;
 use fixpick_core::text::file_name;
 
+use super::confined_run::ConfinedRun;
 use super::judge::{PatchedRun, judge};
 use super::unpatched::LONGEST_RUN;
 use super::{Unpatched, Validation};
+use crate::confinement::{Confinement, MavenRepository};
+use crate::process::{Ending, TimeLimit};
 use crate::runner::{TestCommands, TestRun};
 use crate::workspace::{Snapshot, WorkingCopy};
 use crate::{Error, Monitor, Result, Verdict, files, process};
@@ -21,6 +24,13 @@ pub(crate) struct Harness {
     pub timeout: Option<Duration>,
     /// `None` if the user gave the commands.
     pub(super) build: Option<DiscoveredBuild>,
+    /// `None` if the user lets patched code write everywhere.
+    confinement: Option<Arc<Confinement>>,
+    /// `None` unless the commands run Maven.
+    pub maven_repository: Option<MavenRepository>,
+    /// It is made when it is first needed, by the thread that holds the lock.
+    pub(super) confined_run: OnceLock<ConfinedRun>,
+    making_confined_run: Mutex<()>,
     /// Copies that no thread is using. They come before the snapshot, which must outlast them.
     idle: Mutex<Vec<WorkingCopy>>,
     pub snapshot: Arc<Snapshot>,
@@ -41,9 +51,69 @@ impl Harness {
         commands: TestCommands,
         timeout: Option<Duration>,
         build_log: Option<PathBuf>,
+        confinement: Option<Arc<Confinement>>,
     ) -> Self {
         let build = build_log.map(|log| DiscoveredBuild { log, time_spent: Mutex::default() });
-        Self { commands, timeout, build, idle: Mutex::default(), snapshot }
+        let (maven_repository, confined_run, making_confined_run, idle) = Default::default();
+        Self {
+            commands,
+            timeout,
+            build,
+            confinement,
+            maven_repository,
+            confined_run,
+            making_confined_run,
+            idle,
+            snapshot,
+        }
+    }
+
+    pub(super) fn is_confined(&self) -> bool {
+        self.confinement.is_some()
+    }
+
+    /// The commands as they run on patched code in this copy.
+    fn confined_commands(&self, copy: &WorkingCopy) -> Result<TestCommands> {
+        let Some(confinement) = &self.confinement else { return Ok(self.commands.clone()) };
+        let mut commands = self.commands.clone();
+        for command in commands.each_mut() {
+            *command = confinement.applied_to(command, copy, self.maven_repository.as_ref())?;
+        }
+        // Otherwise a test that the confinement hinders would hide the tests of later modules.
+        if self.confined_run.get().is_some_and(|run| run.is_hindered) {
+            commands.all.keep_going();
+        }
+        Ok(commands)
+    }
+
+    /// The commands as they run on the user's own code.
+    pub fn unconfined_commands(&self) -> TestCommands {
+        let mut commands = self.commands.clone();
+        commands.each_mut().for_each(|command| *command = command.without_gradle_daemon());
+        commands
+    }
+
+    pub(super) fn confined_run_beside(&self, first: &Unpatched, monitor: &Monitor) -> Result<&ConfinedRun> {
+        let _making = self.making_confined_run.lock().expect("no holder panics");
+        if let Some(run) = self.confined_run.get() {
+            return Ok(run);
+        }
+        let run = ConfinedRun::new(self, first, monitor)?;
+        Ok(self.confined_run.get_or_init(|| run))
+    }
+
+    /// Runs all tests without a patch. If the compile command fails, the result is that command's.
+    pub fn run_unpatched(&self, is_confined: bool, limit: TimeLimit, monitor: &Monitor) -> Result<TestRun> {
+        let log = self.build.as_ref().map(|build| build.log.as_path());
+        let run = self.in_copy(&Change::default(), |copy| {
+            let commands = if is_confined { self.confined_commands(copy)? } else { self.unconfined_commands() };
+            let compiled = commands.compile.map(|compile| process::run(&compile, copy, limit, log, monitor));
+            Ok(match compiled.filter(|compiled| compiled.ending != Ending::Exited(0)) {
+                Some(failed) => TestRun::from_output(failed),
+                None => TestRun::of(&commands.all, copy, limit, log, monitor),
+            })
+        })?;
+        if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(run) }
     }
 
     /// How long a discovered build has run with patches.
@@ -52,13 +122,13 @@ impl Harness {
     }
 
     /// Lends `work` a copy of the snapshot that holds the change.
-    pub fn in_copy<T>(&self, change: &Change, work: impl FnOnce(&WorkingCopy) -> T) -> Result<T> {
+    pub fn in_copy<T>(&self, change: &Change, work: impl FnOnce(&WorkingCopy) -> Result<T>) -> Result<T> {
         let idle = self.idle.lock().expect("no holder panics").pop();
         let mut copy = idle.map_or_else(|| WorkingCopy::new(&self.snapshot), Ok)?;
         copy.prepare(change)?;
         let result = work(&copy);
         self.idle.lock().expect("no holder panics").push(copy);
-        Ok(result)
+        result
     }
 
     /// Runs the commands once, up to the first that the judge objects to. Their output is appended to `log`.
@@ -70,23 +140,22 @@ impl Harness {
         monitor: &Monitor,
     ) -> Result<Validation> {
         let validation = self.in_copy(change, |copy| {
-            let mut limit = unpatched.time_limit(self.timeout);
+            let (commands, mut limit) = (self.confined_commands(copy)?, unpatched.time_limit(self.timeout));
             let objection = |run| Some(judge(unpatched, change, run)).filter(|found| found.verdict != Verdict::Passes);
-            let compiled =
-                self.commands.compile.as_ref().map(|compile| process::run(compile, copy, limit, log, monitor));
+            let compiled = commands.compile.as_ref().map(|compile| process::run(compile, copy, limit, log, monitor));
             if let Some(objection) = compiled.as_ref().and_then(|run| objection(PatchedRun::Compile(run))) {
-                return objection;
+                return Ok(objection);
             }
-            let targets = self.commands.failing.as_ref().map(|failing| TestRun::of(failing, copy, limit, log, monitor));
+            let targets = commands.failing.as_ref().map(|failing| TestRun::of(failing, copy, limit, log, monitor));
             if let Some(objection) = targets.as_ref().and_then(|run| objection(PatchedRun::Targets(run, limit))) {
-                return objection;
+                return Ok(objection);
             }
-            let mut all = TestRun::of(&self.commands.all, copy, limit, log, monitor);
+            let mut all = TestRun::of(&commands.all, copy, limit, log, monitor);
             if self.timeout.is_none() && unpatched.is_outrun_by(&all) {
                 limit.silence = limit.silence.max(LONGEST_RUN);
-                all = TestRun::of(&self.commands.all, copy, limit, log, monitor);
+                all = TestRun::of(&commands.all, copy, limit, log, monitor);
             }
-            judge(unpatched, change, PatchedRun::AllTests(&all, limit))
+            Ok(judge(unpatched, change, PatchedRun::AllTests(&all, limit)))
         })?;
         if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(validation) }
     }

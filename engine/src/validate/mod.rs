@@ -1,5 +1,6 @@
 //! From a change to a verdict. No other place decides one.
 
+mod confined_run;
 mod effect;
 mod harness;
 mod judge;
@@ -10,7 +11,7 @@ mod warm;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, Once, OnceLock};
 use std::time::Instant;
 
 use fixpick_core::change::{Change, Tree};
@@ -35,13 +36,17 @@ pub(crate) struct Validator<'a> {
     fails_steadily: OnceLock<bool>,
     /// Whether the commands build a module's sources. It is asked at the first failure there.
     built_modules: Mutex<HashMap<String, bool>>,
+    /// Only the first refused write gets a warning: the paths may differ from patch to patch.
+    refusal_told: Once,
 }
 
 impl<'a> Validator<'a> {
     pub fn new(harness: &'a Harness, unpatched: Unpatched, warm: Option<WarmJudge>) -> Self {
+        let (is_discovered, is_confined) = (harness.build.is_some(), harness.is_confined());
+        let unpatched = Unpatched { is_discovered, is_confined, ..unpatched };
         // A warm JVM that agrees with the build has seen the targets fail again.
         let fails_steadily = if warm.is_some() { true.into() } else { OnceLock::new() };
-        Self { harness, unpatched, warm, fails_steadily, built_modules: Mutex::default() }
+        Self { harness, unpatched, warm, fails_steadily, built_modules: Mutex::default(), refusal_told: Once::new() }
     }
 
     pub fn has_warm_jvm(&self) -> bool {
@@ -63,12 +68,18 @@ impl<'a> Validator<'a> {
         }
         // The warm JVM may reject a change. A pass there counts as the first of the two runs that a pass needs.
         let quick = self.warm.as_ref().and_then(|warm| warm.judge(change, depth, monitor));
-        match (quick, &self.harness.build) {
-            _ if monitor.is_cancelled() => Err(Error::Cancelled),
-            (Some(validation), _) if validation.verdict != Verdict::Passes => Ok(validation),
-            (Some(_), Some(build)) => self.validate_with(build, change, true, monitor),
-            _ => self.validate_by_real_build(change, log, monitor),
+        let validation = match (quick, &self.harness.build) {
+            _ if monitor.is_cancelled() => return Err(Error::Cancelled),
+            (Some(validation), _) if validation.verdict != Verdict::Passes => validation,
+            (Some(_), Some(build)) => self.validate_with(build, change, true, monitor)?,
+            _ => self.validate_by_real_build(change, log, monitor)?,
+        };
+        // A search shows no reason for each patch.
+        if validation.has_refused_write && depth == Depth::FirstRedTest {
+            let reason = validation.reason.lines().next().unwrap_or_default();
+            self.refusal_told.call_once(|| monitor.warn(Warning::WriteRefused(reason.into())));
         }
+        Ok(validation)
     }
 
     /// For a change that applies. It does not ask the warm JVM.
@@ -77,7 +88,7 @@ impl<'a> Validator<'a> {
             return self.validate_with(build, change, false, monitor);
         }
         let run = || self.run_once(change, log, monitor);
-        self.rechecked(run()?, change, run, monitor)
+        self.unless_confinement_hinders(|| self.rechecked(run()?, change, run, monitor), monitor)
     }
 
     fn why_not_applied(&self, change: &Change) -> Option<String> {
@@ -103,20 +114,25 @@ impl<'a> Validator<'a> {
         let _alone = self.warm.as_ref().map(WarmJudge::pause);
         monitor.tell(Event::Building { has_passed_once });
         let (start, run) = (Instant::now(), || self.run_once(change, Some(&build.log), monitor));
-        let validation = run().and_then(|first| match first.verdict {
-            Verdict::Passes if has_passed_once => Ok(first),
-            _ => self.rechecked(first, change, run, monitor),
-        });
+        let verdict = || match run()? {
+            first if first.verdict == Verdict::Passes && has_passed_once => Ok(first),
+            first => self.rechecked(first, change, run, monitor),
+        };
+        let validation = self.unless_confinement_hinders(verdict, monitor);
         *time_spent += start.elapsed();
         let validation = validation?;
-        if has_passed_once && validation.verdict != Verdict::Passes {
+        if has_passed_once && validation.verdict != Verdict::Passes && !validation.has_refused_write {
             monitor.warn(Warning::OnlyWarmJvmPassed(validation.reason.clone()));
         }
         Ok(validation)
     }
 
     fn run_once(&self, change: &Change, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {
-        self.harness.test(&self.unpatched, change, log, monitor)
+        match self.harness.confined_run.get().map(|confined| confined.as_baseline(&self.unpatched)) {
+            None => self.harness.test(&self.unpatched, change, log, monitor),
+            Some(Ok(baseline)) => self.harness.test(&baseline, change, log, monitor),
+            Some(Err(refusal)) => Ok(*refusal),
+        }
     }
 }
 

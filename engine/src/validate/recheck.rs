@@ -43,6 +43,23 @@ impl Validator<'_> {
         }
     }
 
+    /// The first time that `verdict` objects to a change for a new reason, this finds out what the confinement does to the
+    /// tests. If that matters, the change is judged again.
+    pub(super) fn unless_confinement_hinders(
+        &self,
+        verdict: impl Fn() -> Result<Validation>,
+        monitor: &Monitor,
+    ) -> Result<Validation> {
+        let is_settled = !self.unpatched.is_confined || self.harness.confined_run.get().is_some();
+        let first = verdict()?;
+        if is_settled || first.verdict == Verdict::Passes || first.has_old_failure || !self.unpatched.can_show_failure()
+        {
+            return Ok(first);
+        }
+        let is_hindered = self.harness.confined_run_beside(&self.unpatched, monitor)?.is_hindered;
+        if is_hindered || first.has_refused_write { verdict() } else { Ok(first) }
+    }
+
     /// A pass stands if the second run agrees, and the targets do not pass by themselves.
     fn confirmed(&self, second: Validation, monitor: &Monitor) -> Result<Validation> {
         match second.verdict {

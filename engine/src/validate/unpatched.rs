@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::effect::FailureKey;
 use crate::TestName;
 use crate::process::{Ending, TimeLimit};
 use crate::runner::TestRun;
@@ -29,9 +30,17 @@ pub(crate) struct Unpatched {
     /// Whether the command's exit code shows that tests failed.
     pub(super) exits_red: bool,
     /// Whether this is a Maven or Gradle build that Fixpick has told not to fail for a red test.
-    pub is_discovered: bool,
+    pub(super) is_discovered: bool,
     /// Whether the tests speak of a full disk or the like without a patch too, as a test of error handling does.
     pub(super) mentions_machine_trouble: bool,
+    /// Whether a refused write is in the output without a patch too, as when a log file cannot be opened.
+    pub(super) mentions_refused_write: bool,
+    /// The red tests that are refused a write also without the confinement.
+    pub(super) refused_anyway: BTreeSet<TestName>,
+    /// Whether patched code is confined.
+    pub(super) is_confined: bool,
+    /// How each red test failed.
+    pub(super) failures: BTreeSet<FailureKey>,
 }
 
 impl Unpatched {
@@ -48,6 +57,10 @@ impl Unpatched {
             exits_red: run.ending != Ending::Exited(0),
             is_discovered: false,
             mentions_machine_trouble: run.machine_trouble().is_some(),
+            mentions_refused_write: run.refused_write().is_some(),
+            refused_anyway: run.refusals().into_keys().collect(),
+            is_confined: false,
+            failures: FailureKey::all_of(&run.failures),
         }
     }
 

@@ -1,8 +1,11 @@
 //! A verdict on a change, and what it rests on.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::TargetEffect;
+use crate::test_name::listed;
 use crate::{TestName, Verdict};
 
 /// Its JSON keys are a contract.
@@ -25,6 +28,12 @@ pub struct Validation {
     /// For a change that fails, how many targets were seen to pass with it.
     #[serde(skip)]
     pub(crate) passing_targets: u32,
+    /// Whether a target fails just as it did without a patch, which shows that the confinement is not the cause.
+    #[serde(skip)]
+    pub(super) has_old_failure: bool,
+    /// Whether the verdict is inconclusive because the confinement refused a write.
+    #[serde(skip)]
+    pub(super) has_refused_write: bool,
     /// As far as the warm JVM saw it.
     #[serde(skip)]
     pub(super) effect: TargetEffect,
@@ -45,9 +54,21 @@ impl Validation {
             has_timed_out: false,
             also_mended,
             passing_targets: 0,
+            has_old_failure: false,
+            has_refused_write: false,
             effect: TargetEffect::Unknown,
             output: Box::default(),
         }
+    }
+
+    /// `tests` are those that failed, and are empty if the build itself did. `sign` shows what was refused.
+    pub(super) fn of_refused_write(tests: &BTreeSet<TestName>, sign: &str) -> Self {
+        let subject = if tests.is_empty() { "the build".into() } else { listed(tests) };
+        let reason = format!(
+            "{subject} cannot write outside the project's copy and the temporary folder ({sign}). To allow that in a \
+             folder, add --allow-write DIR."
+        );
+        Self { has_refused_write: true, ..Self::new(Verdict::Inconclusive, reason) }
     }
 
     pub(super) fn with_output(self, output: String) -> Self {

@@ -5,6 +5,15 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
+/// A file's length, and when it was last written.
+pub(super) type Stamp = (u64, SystemTime);
+
+/// `None` unless it is a plain file.
+pub(super) fn stamp_of(path: &Path) -> Option<Stamp> {
+    let found = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((found.len(), found.modified().ok()?))
+}
+
 pub(super) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
     File::options().read(true).write(cfg!(windows)).open(path)?.set_modified(time)
 }
@@ -16,12 +25,12 @@ pub(super) fn file(from: &Path, to: &Path, modified: SystemTime) -> io::Result<(
 }
 
 #[cfg(unix)]
-pub(super) fn link(target: &Path, at: &Path) -> io::Result<()> {
+pub(crate) fn link(target: &Path, at: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, at)
 }
 
 #[cfg(windows)]
-pub(super) fn link(target: &Path, at: &Path) -> io::Result<()> {
+pub(crate) fn link(target: &Path, at: &Path) -> io::Result<()> {
     if at.with_file_name(target).is_dir() {
         std::os::windows::fs::symlink_dir(target, at)
     } else {

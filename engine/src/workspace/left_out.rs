@@ -17,6 +17,10 @@ pub(super) fn is_build_file(name: &str) -> bool {
     BUILD_TOOLS.iter().any(|(_, build_files, _)| build_files.contains(&name))
 }
 
+pub(super) fn is_output_folder(name: &str) -> bool {
+    BUILD_TOOLS.iter().any(|(.., outputs)| outputs.contains(&name))
+}
+
 /// The rule for one project's commands.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct LeftOut {
@@ -53,10 +57,10 @@ fn builds_say(word: &str, folder: &Path, project: &Path) -> bool {
     build_files.any(|file| std::fs::read_to_string(file).is_ok_and(|text| text.to_lowercase().contains(word)))
 }
 
-/// The nearest .gitignore that speaks of the folder decides.
-fn is_ignored(folder: &Path) -> bool {
-    for above in folder.ancestors().skip(1) {
-        let verdict = Gitignore::new(above.join(".gitignore")).0.matched(folder, true).map(|_| ());
+/// The nearest .gitignore that speaks of the file or folder decides.
+pub(super) fn is_ignored(path: &Path) -> bool {
+    for above in path.ancestors().skip(1) {
+        let verdict = Gitignore::new(above.join(".gitignore")).0.matched(path, path.is_dir()).map(|_| ());
         if !verdict.is_none() || above.join(".git").exists() {
             return verdict.is_ignore();
         }

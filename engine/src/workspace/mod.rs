@@ -5,8 +5,10 @@ mod changes_since;
 mod copy;
 mod git;
 mod left_out;
+pub(crate) mod poms;
 mod roles;
 mod scratch;
+mod shared_files;
 mod snapshot;
 mod support_modules;
 mod working_copy;
@@ -14,8 +16,10 @@ mod working_copy;
 use std::path::{Path, PathBuf};
 
 pub(crate) use built::Built;
+pub(crate) use copy::link;
 pub(crate) use git::GitRepository;
 pub(crate) use left_out::LeftOut;
+pub(crate) use scratch::Scratch;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use working_copy::WorkingCopy;
 

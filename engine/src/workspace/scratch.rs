@@ -12,7 +12,7 @@ pub(super) const MARKER: &str = "FIXPICK_COPIES";
 /// Locked for as long as the folder is in use.
 const IN_USE: &str = "in-use";
 
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     folder: tempfile::TempDir,
     _in_use: File,
 }

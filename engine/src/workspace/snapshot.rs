@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use fixpick_core::change::Tree;
 
 use super::roles::JavaFiles;
 use super::scratch::{PREFIX, Scratch};
+use super::shared_files::SharedFiles;
 use super::{GitRepository, LeftOut, copy};
 use crate::error::{InFile, refuse};
 use crate::{Error, Monitor, Result, files};
@@ -33,6 +34,8 @@ pub(crate) struct Snapshot {
     pub(super) entries: BTreeMap<PathBuf, SnapshotEntry>,
     /// The names of the files among them.
     paths: Vec<String>,
+    /// The files that all working copies share. `None` if there are none.
+    shared: Option<Arc<SharedFiles>>,
     /// Whether some ignored folder was not copied.
     pub is_partial: bool,
     /// The files that the user named as faulty. Such a file is a main source although it looks like a test.
@@ -45,6 +48,16 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub fn take(project: &Path, left_out: &LeftOut, monitor: &Monitor) -> Result<Self> {
+        let snapshot = Self::of_folder(project, left_out, None, monitor)?;
+        Ok(Self { shared: SharedFiles::among(&snapshot.entries, &snapshot.project)?.map(Arc::new), ..snapshot })
+    }
+
+    /// A snapshot of one of this snapshot's working copies. The files that have not changed there take no new room.
+    pub(super) fn of_copy(&self, copy: &Path, monitor: &Monitor) -> Result<Self> {
+        Ok(Self { shared: self.shared.clone(), ..Self::of_folder(copy, &LeftOut::default(), Some(self), monitor)? })
+    }
+
+    fn of_folder(project: &Path, left_out: &LeftOut, earlier: Option<&Self>, monitor: &Monitor) -> Result<Self> {
         if !project.is_dir() {
             refuse!("{}: there is no such folder. Name the project's folder.", files::name(project));
         }
@@ -54,6 +67,7 @@ impl Snapshot {
             project,
             entries: BTreeMap::new(),
             paths: Vec::new(),
+            shared: None,
             is_partial: false,
             named_faulty: Vec::new(),
             support_modules: OnceLock::new(),
@@ -74,7 +88,7 @@ impl Snapshot {
                 if name == ".git" || name.to_string_lossy().starts_with(PREFIX) {
                     continue;
                 }
-                let Some(inner) = snapshot.add(&path, below.join(&name))? else { continue };
+                let Some(inner) = snapshot.add(&path, below.join(&name), earlier)? else { continue };
                 if left_out.holds_for(&path, &snapshot.project) {
                     snapshot.is_partial = true;
                 } else if !through.iter().any(|outer| outer.starts_with(&inner)) {
@@ -90,7 +104,7 @@ impl Snapshot {
 
     /// Copies a file or a link, or returns the real folder to copy. A link within the project stays a link. One that
     /// leaves it is copied as what it points to, so that no write in the copy reaches the user's files.
-    fn add(&mut self, path: &Path, below: PathBuf) -> Result<Option<PathBuf>> {
+    fn add(&mut self, path: &Path, below: PathBuf, earlier: Option<&Self>) -> Result<Option<PathBuf>> {
         // It is a dangling link, or another program has just removed it.
         let (Ok(real), Ok(found)) = (path.canonicalize(), fs::metadata(path)) else { return Ok(None) };
         let copied = self.folder().join(&below);
@@ -104,8 +118,13 @@ impl Snapshot {
         } else if found.is_file() {
             // Build output from the future would look newer than any patch.
             let modified = found.modified().in_file(path)?.min(SystemTime::now());
-            match copy::file(path, &copied, modified) {
-                Ok(()) => _ = self.entries.insert(below, SnapshotEntry::File { length: found.len(), modified }),
+            let entry = SnapshotEntry::File { length: found.len(), modified };
+            // Nothing writes in a snapshot, so two of them can hold the same file.
+            let unchanged = earlier.filter(|earlier| earlier.entries.get(&below) == Some(&entry));
+            let is_linked =
+                unchanged.is_some_and(|earlier| fs::hard_link(earlier.folder().join(&below), &copied).is_ok());
+            match if is_linked { Ok(()) } else { copy::file(path, &copied, modified) } {
+                Ok(()) => _ = self.entries.insert(below, entry),
                 Err(cause)
                     if matches!(cause.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::PermissionDenied) => {}
                 Err(cause) => refuse!("{}: it cannot be copied ({cause}).", files::name(path)),
@@ -120,6 +139,15 @@ impl Snapshot {
         repository.copy_to(&copy).in_file(&copy)?;
         self.entries.insert(".git".into(), SnapshotEntry::Link(copy));
         Ok(())
+    }
+
+    /// Puts one of its files into a working copy, with the given time.
+    pub(super) fn copy_file(&self, below: &Path, to: &Path, modified: SystemTime) -> std::io::Result<()> {
+        let original = self.folder().join(below);
+        let is_linked = |shared: &Arc<SharedFiles>| {
+            copy::stamp_of(&original).is_some_and(|stamp| shared.link(below, &original, stamp, to))
+        };
+        if self.shared.as_ref().is_some_and(is_linked) { Ok(()) } else { copy::file(&original, to, modified) }
     }
 
     pub(super) fn folder(&self) -> PathBuf {

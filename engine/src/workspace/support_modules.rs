@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use fixpick_core::change::Tree;
-use fixpick_core::text::{decode, file_name};
 use regex_lite::Regex;
 use roxmltree::{Document, Node};
+
+use super::poms::{self, build_files, child_text};
 
 /// One module's use of another. Here a module is its folder with a closing `/`, and the root module is empty.
 struct Dependency {
@@ -51,20 +52,6 @@ fn makes_assertions(project: &dyn Tree, module: &str) -> bool {
     })
 }
 
-/// Each module that has a build file with one of these names, and that file's text.
-fn build_files(project: &dyn Tree, names: &[&str]) -> Vec<(String, String)> {
-    let paths = project.paths().iter().filter(|path| names.contains(&file_name(path)));
-    let with_text = |path: &String| {
-        let module = path.strip_suffix(file_name(path))?;
-        Some((module.to_string(), decode(&project.read(path)?).into_owned()))
-    };
-    paths.filter_map(with_text).collect()
-}
-
-fn child_text<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.children().find(|child| child.has_tag_name(name))?.text().map(str::trim)
-}
-
 /// The `dependency` elements in the `dependencies` of an element with this name.
 fn dependencies_of<'a, 'text>(pom: &'a Document<'text>, holder: &'a str) -> impl Iterator<Item = Node<'a, 'text>> {
     let is_held = move |node: &Node| node.ancestors().nth(2).is_some_and(|above| above.has_tag_name(holder));
@@ -73,7 +60,7 @@ fn dependencies_of<'a, 'text>(pom: &'a Document<'text>, holder: &'a str) -> impl
 
 fn of_maven(project: &dyn Tree) -> Vec<Dependency> {
     let texts = build_files(project, &["pom.xml"]);
-    let poms: Vec<_> = texts.iter().filter_map(|(module, text)| Some((module, Document::parse(text).ok()?))).collect();
+    let poms: Vec<_> = texts.iter().filter_map(|(module, text)| Some((module, poms::parse(text)?))).collect();
     let modules: BTreeMap<_, _> = poms
         .iter()
         .filter_map(|(module, pom)| Some((child_text(pom.root_element(), "artifactId")?, *module)))

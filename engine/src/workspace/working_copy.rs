@@ -11,11 +11,12 @@ use fixpick_core::change::{Change, Tree};
 use fixpick_core::limits;
 use fixpick_core::text::file_name;
 
+use super::copy::{Stamp, stamp_of};
 use super::scratch::{MARKER, Scratch};
 use super::snapshot::SnapshotEntry;
 use super::{Snapshot, copy};
 use crate::error::InFile;
-use crate::{Result, files};
+use crate::{Monitor, Result, files};
 
 /// Ant takes a source for unchanged unless it is a second newer than its class, and on FAT two.
 const AHEAD_OF_ANY_CLASS: Duration = Duration::from_secs(3);
@@ -25,12 +26,7 @@ pub(crate) struct WorkingCopy {
     folder: PathBuf,
     snapshot: Arc<Snapshot>,
     /// The length and time of each file that is known to be as in the snapshot.
-    intact: HashMap<PathBuf, (u64, SystemTime)>,
-}
-
-fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
-    let found = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
-    Some((found.len(), found.modified().ok()?))
+    intact: HashMap<PathBuf, Stamp>,
 }
 
 impl WorkingCopy {
@@ -65,6 +61,11 @@ impl WorkingCopy {
         self.scratch.path().join("notes")
     }
 
+    /// Where Maven keeps its artifacts when it builds patched code here.
+    pub fn maven_repository(&self) -> PathBuf {
+        self.scratch.path().join("maven-repository")
+    }
+
     pub fn environment(&self) -> [(&'static str, OsString); 3] {
         [
             // Git in the copy must not find a repository around it.
@@ -96,6 +97,11 @@ impl WorkingCopy {
             }
         }
         Ok(())
+    }
+
+    /// A snapshot of this copy, with all that commands have built in it.
+    pub fn snapshot_as_it_is(&self, monitor: &Monitor) -> Result<Snapshot> {
+        self.snapshot.of_copy(&self.folder, monitor)
     }
 
     /// Makes it the snapshot again, for commands that build nothing.
@@ -162,7 +168,7 @@ impl WorkingCopy {
         match stamp_of(&path) {
             Some((_, time)) if time == modified => return Ok(()),
             Some(_) => copy::set_modified(&path, modified)?,
-            None => copy::file(&self.snapshot.folder().join(below), &path, modified)?,
+            None => self.snapshot.copy_file(below, &path, modified)?,
         }
         self.intact.extend(stamp_of(&path).map(|stamp| (below.to_path_buf(), stamp)));
         Ok(())

@@ -13,6 +13,7 @@ use manifest::ListedBug;
 
 use super::plan::shell_line;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, for_planning};
+use crate::testing::AllowWrite;
 use crate::{files, output};
 
 /// Plan many bugs in one call. With --tools, print one job a line for GNU parallel or a Slurm array
@@ -47,6 +48,8 @@ pub struct Arguments {
     /// The cluster's MaxArraySize. With more jobs than that, each task runs several
     #[arg(long, requires = "slurm", default_value = "1000", value_name = "N")]
     max_array_size: NonZeroUsize,
+    #[command(flatten)]
+    writable: AllowWrite,
     #[command(flatten)]
     history: HistoryArguments,
     #[command(flatten)]
@@ -133,6 +136,7 @@ fn job(arguments: &Arguments, listed: &ListedBug, tools: &[&str], seed: Option<u
         .tools
         .iter()
         .map(|tools| ("tools", tools))
+        .chain(arguments.writable.folders.iter().map(|folder| ("allow-write", folder)))
         .chain([("project", &listed.project), ("history", &arguments.out.join(history))])
     {
         words.push(format!("--{flag}={}", absolute(path)?));

@@ -10,7 +10,7 @@ use crate::support::*;
 fn in_two_modules_the_failures_are_grouped_one_group_is_fixed_and_the_project_is_untouched() {
     let folder = maven_project("library");
     let before = folder.snapshot("");
-    let output = folder.run("repair --top 60 --jobs 1 --json --case ../case.json --history ../history.json");
+    let output = folder.run_exiting(1, "repair --top 60 --jobs 1 --json --case ../case.json --history ../history.json");
     let result = parse(&output.stdout);
 
     // Two groups share the budget, and the first keeps half of its share in case it must be split.

@@ -2,6 +2,8 @@
 
 mod best_patch;
 mod broken;
+mod confinement;
+mod coverage;
 mod gradle;
 mod maven;
 mod readme;

@@ -150,7 +150,7 @@ fn it_does_not_judge_a_class_that_a_framework_loads_from_the_disk_and_its_agent_
         &folder.json(&format!("check {}", folder.write_diff("fix", METER, &[METER_FIX]))),
         json!({
             "targets": ["meter.MeterTest#findsThePeak"],
-            "patches": [{ "verdict": "passes" }],
+            "patches": [{ "verdict": "passes", "reason": "the integration tests did not run: MeterIT" }],
             "warnings": [matching(r"integration tests \(MeterIT\).*mvn verify"), containing("loads it from the disk")],
         }),
     );

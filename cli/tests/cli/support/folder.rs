@@ -164,3 +164,10 @@ impl Folder {
 fn files_below(path: &Path) -> Vec<PathBuf> {
     WalkDir::new(path).into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).collect()
 }
+
+/// A folder of the user's, where patched code may not write. It holds `thesis.txt`.
+pub fn users_folder() -> TempDir {
+    let folder = tempfile::Builder::new().prefix("fixpick-test-").tempdir_in("/var/tmp").unwrap();
+    fs::write(folder.path().join("thesis.txt"), "").unwrap();
+    folder
+}

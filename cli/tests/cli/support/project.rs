@@ -30,11 +30,7 @@ pub fn maven_project(name: &str) -> Folder {
 
 /// A folder that is this project, without its Maven files.
 pub fn gradle_project(name: &str) -> Folder {
-    let mut folder = project_without(name, &["pom.xml"]);
-    // Fixpick kills the daemon that it started when it ends, so no other test may have found and borrowed that daemon.
-    let registry = folder.quoted_path("../gradle-daemons");
-    folder.set_variable("GRADLE_OPTS", format!("-Dorg.gradle.daemon.registry.base={registry}"));
-    folder
+    project_without(name, &["pom.xml"])
 }
 
 fn project_without(name: &str, endings: &[&str]) -> Folder {

@@ -118,7 +118,7 @@ impl Generator for LanguageModel<'_> {
                 self.conversation.insert(Conversation::new(material, prompt, prompt_tokens))
             }
         };
-        Ok(conversation.next_change(&self.setup, monitor)?.map(Proposal::from))
+        Ok(conversation.next_change(&self.setup, monitor)?.map(|change| job.proposal_of(change)))
     }
 
     fn learn(&mut self, proposal: &Proposal, validation: &Validation) {

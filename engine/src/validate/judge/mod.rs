@@ -1,6 +1,7 @@
 //! The judge: from the unpatched results and one patched run to a verdict. It runs nothing and reads no file.
 
 mod missing;
+mod refused_write;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +32,14 @@ pub(super) enum PatchedRun<'a> {
 
 /// For the commands before the last, `Passes` means that the next one may run.
 pub(super) fn judge(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Validation {
+    let validation = by_results(unpatched, change, run);
+    if validation.verdict == Verdict::Passes || !unpatched.is_confined {
+        return validation;
+    }
+    refused_write::reviewed(validation, unpatched, run)
+}
+
+fn by_results(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Validation {
     let passes = Validation::new(Verdict::Passes, "");
     match run {
         PatchedRun::Compile(run) => compile_failure(run).unwrap_or(passes),

@@ -33,7 +33,12 @@ impl Examination<'_, '_> {
                     targets_run += batch.len();
                 }
                 match outcome? {
-                    WarmResult::Red(tests) => red.extend(tests),
+                    WarmResult::Red(tests) => match self.worker.refused_write() {
+                        Some(line) if !tests.is_empty() => {
+                            return Ok(Validation::of_refused_write(&judge.names(tests), line));
+                        }
+                        _ => red.extend(tests),
+                    },
                     WarmResult::TimedOut => {
                         return Ok(Validation {
                             has_timed_out: true,

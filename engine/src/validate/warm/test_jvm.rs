@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::confinement::WriteAccess;
 use crate::jvm::{Classes, Toolkit, fields};
 use crate::jvm::{JvmServer, NoReply};
 use crate::suite::{Fork, TestResult};
@@ -49,7 +50,13 @@ pub(crate) struct TestJvm {
 
 impl TestJvm {
     /// `fork`'s paths must be those of the workspace. Errors are reasons to use the real build instead.
-    pub fn start(fork: &Fork, isolation: Isolation, toolkit: &Toolkit, copy: &WorkingCopy) -> Result<Self, String> {
+    pub fn start(
+        fork: &Fork,
+        isolation: Isolation,
+        toolkit: &Toolkit,
+        copy: &WorkingCopy,
+        access: &WriteAccess,
+    ) -> Result<Self, String> {
         let (mut afresh, mut kept) = (Vec::new(), Vec::new());
         for entry in &fork.class_path {
             if isolation != Isolation::Project || entry.starts_with(copy.folder()) {
@@ -59,7 +66,7 @@ impl TestJvm {
             }
         }
         kept.push(toolkit.agent());
-        let mut command = std::process::Command::new(&fork.java);
+        let mut command = access.command(&fork.java);
         // The heap's limit keeps a patch that eats memory from taking the machine's. The build's own comes later, and wins.
         command.args(["-XX:TieredStopAtLevel=1", "-Xmx1g", "-XX:-OmitStackTraceInFastThrow"]);
         if !fork.arguments.iter().any(|argument| argument.ends_with("GC")) {
@@ -74,7 +81,7 @@ impl TestJvm {
         command
             .env("CLASSPATH", std::env::join_paths(kept).map_err(|cause| cause.to_string())?)
             .env("PWD", &fork.folder);
-        let mut server = JvmServer::start(command)?;
+        let mut server = JvmServer::start(command, access)?;
         for (key, value) in &fork.properties {
             server.send("property", [key, value]);
         }

@@ -10,11 +10,12 @@ use fixpick_core::text::decode;
 use super::Fallback;
 use super::order::OrderedClasses;
 use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
+use crate::confinement::WriteAccess;
 use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Toolkit};
 use crate::runner::signs;
 use crate::suite::{LineCoverage, Suite, TestResult, TestStatus};
 use crate::validate::TargetEffect;
-use crate::workspace::{Built, LeftOut, Snapshot, WorkingCopy};
+use crate::workspace::{Built, Snapshot, WorkingCopy};
 use crate::{Monitor, Result, files};
 
 /// In a large project, undoing what tests wrote may take one part in this many of the time.
@@ -30,10 +31,12 @@ pub(crate) struct WarmPool {
     pub turns: RwLock<()>,
     ordered: OrderedClasses,
     toolkit: Toolkit,
+    /// Where the tests may write.
+    access: WriteAccess,
     idle: Mutex<Vec<WorkerState>>,
     /// The copy that the suite ran in, as that left it.
     built: Arc<Snapshot>,
-    /// That copy itself: built files may name its paths, and Gradle's daemon ends with it.
+    /// That copy itself: built files may name its paths.
     _original: WorkingCopy,
 }
 
@@ -65,15 +68,17 @@ impl WarmPool {
         coverage: LineCoverage,
         toolkit: Toolkit,
         original: WorkingCopy,
+        access: WriteAccess,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let built = Arc::new(Snapshot::take(original.folder(), &LeftOut::default(), monitor)?);
+        let built = Arc::new(original.snapshot_as_it_is(monitor)?);
         Ok(Self {
             ordered: OrderedClasses::of(&suite, &built),
             suite,
             coverage,
             turns: RwLock::default(),
             toolkit,
+            access,
             idle: Mutex::default(),
             built,
             _original: original,
@@ -132,6 +137,19 @@ impl WarmPool {
 }
 
 impl WarmWorker<'_> {
+    /// What shows that a test of the last run failed for a write that the confinement refused.
+    pub fn refused_write(&self) -> Option<&str> {
+        let suite = &self.pool.suite;
+        let was_refused_before = |result: &TestResult| {
+            suite.tests.iter().any(|known| known.id == result.id && signs::refused_write(&known.trace).is_some())
+        };
+        let refusals = self.last_red.iter().filter_map(|result| Some((result, signs::refused_write(&result.trace)?)));
+        refusals
+            .filter(|(result, _)| self.pool.access.is_limited() && !was_refused_before(result))
+            .map(|(_, line)| line)
+            .next()
+    }
+
     /// Each file must be in the coverage.
     pub fn compile<'a>(
         &mut self,
@@ -172,7 +190,7 @@ impl WarmWorker<'_> {
             state.undo_what_tests_wrote()?;
             let start = || {
                 let moved = pool.suite.forks[fork].moved(&pool.built.project, state.copy.folder());
-                TestJvm::start(&moved, isolation, &pool.toolkit, &state.copy)
+                TestJvm::start(&moved, isolation, &pool.toolkit, &state.copy, &pool.access)
             };
             let mut jvm = state.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
             let ran = jvm.run(classes, &ids, limits, monitor)?;

@@ -1,0 +1,34 @@
+//! Maven, Gradle and the warm JVM work under the confinement, and leave the user's folders alone.
+
+use crate::support::project::*;
+use crate::support::*;
+
+#[test]
+fn a_delete_that_fails_in_silence_is_no_failure_of_the_patch_in_the_warm_jvm_or_under_gradle() {
+    let (folder, users) = (gradle_project("meter"), users_folder());
+    let thesis = users.path().join("thesis.txt");
+    // The target gets this far only with a fix.
+    let last_check = "{0, 2, 3, 10}));";
+    folder.edit(METER_TEST, last_check, &format!("{last_check} assertTrue(new java.io.File({thesis:?}).delete());"));
+    let plain = folder.write_diff("plain", METER, &[METER_FIX]);
+    // A new method leaves the patch to the real build.
+    let with_method =
+        folder.write_diff("with-method", METER, &[("Meter() {}", "Meter() {} static void f() {}"), METER_FIX]);
+
+    let result = folder.json_exiting(2, &format!("check {plain} {with_method}"));
+    let refused = json!({ "verdict": "inconclusive", "reason": matching("findsThePeak cannot write .*thesis.txt.*--allow-write") });
+    assert_like(&result, json!({ "patches": [refused, refused] }));
+    assert!(thesis.exists());
+}
+
+#[test]
+fn maven_installs_a_patched_jar_only_into_a_private_repository() {
+    let folder = maven_project("meter");
+    let artifact = format!("meter-{}", std::process::id());
+    folder.edit("pom.xml", ">meter<", &format!(">{artifact}<"));
+    let fix = folder.write_diff("fix", METER, &[METER_FIX]);
+    let result = folder.json(&format!("check {fix} --test 'mvn --batch-mode install'"));
+    assert_like(&result, json!({ "patches": [{ "verdict": "passes" }], "warnings": [] }));
+    let repository = std::env::home_dir().unwrap().join(".m2/repository");
+    assert!(repository.join("junit").is_dir() && !repository.join("example").join(artifact).exists());
+}

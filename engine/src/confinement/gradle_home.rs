@@ -1,0 +1,58 @@
+//! A private Gradle user home. It has the user's settings, distributions and downloads, but daemons of its own: a daemon
+//! from outside would run patched code unconfined.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::mirror::{self, Mirrored};
+use crate::error::InFile;
+use crate::workspace::Scratch;
+use crate::{Result, files};
+
+/// What the user has set up. Gradle only reads it.
+const SETTINGS: [&str; 6] =
+    ["gradle.properties", "init.gradle", "init.gradle.kts", "init.d", "develocity", "enterprise"];
+const READ_ONLY_CACHE: &str = "GRADLE_RO_DEP_CACHE";
+
+pub(super) struct GradleHome {
+    scratch: Scratch,
+    users_own: Option<PathBuf>,
+    is_filled: OnceLock<Result<()>>,
+}
+
+impl GradleHome {
+    pub fn new() -> Result<Self> {
+        let named = std::env::var_os("GRADLE_USER_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let users_own = named.or_else(|| Some(dirs::home_dir()?.join(".gradle")));
+        let users_own = users_own.and_then(|home| std::path::absolute(home).ok());
+        Ok(Self { scratch: Scratch::new()?, users_own, is_filled: OnceLock::new() })
+    }
+
+    /// The variables that make Gradle use it. It is filled at the first call, when the unpatched build has done its downloads.
+    pub fn variables(&self) -> Result<Vec<(String, String)>> {
+        let home = self.scratch.path().join("gradle");
+        let mut variables = vec![("GRADLE_USER_HOME".to_string(), files::name(&home))];
+        let Some(users_own) = &self.users_own else { return Ok(variables) };
+        self.is_filled.get_or_init(|| mirror::make(users_own, &home, choice).in_file(&home)).clone()?;
+        // Gradle reads such a cache without locking it. One that the user has named holds what theirs lacks, so it stays.
+        if users_own.join("caches/modules-2").is_dir() && std::env::var_os(READ_ONLY_CACHE).is_none() {
+            variables.push((READ_ONLY_CACHE.into(), files::name(&users_own.join("caches"))));
+        }
+        Ok(variables)
+    }
+}
+
+/// Gradle takes a lock beside each JDK and each distribution, which lie in `jdks` and `wrapper/dists/NAME/HASH`.
+fn choice(entry: &walkdir::DirEntry) -> Mirrored {
+    let name = entry.file_name().to_string_lossy();
+    let is_in_jdks = || entry.path().parent().and_then(Path::file_name).is_some_and(|folder| folder == "jdks");
+    match entry.depth() {
+        1 if SETTINGS.contains(&&*name) => Mirrored::Link,
+        1 if name == "jdks" || name == "wrapper" => Mirrored::Copy,
+        1 => Mirrored::Nothing,
+        _ if name.ends_with(".lck") || name.ends_with(".lock") => Mirrored::Nothing,
+        2 if is_in_jdks() => Mirrored::Link,
+        2..=4 => Mirrored::Copy,
+        _ => Mirrored::Link,
+    }
+}

@@ -1,0 +1,66 @@
+//! A private stand-in for the user's local Maven repository. A patched build can download into it and install into it,
+//! and leaves the user's own as it is.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use fixpick_core::change::Tree;
+
+use super::mirror::{self, Mirrored};
+use crate::error::InFile;
+use crate::runner::{TestCommands, reports};
+use crate::workspace::{WorkingCopy, poms};
+use crate::{Result, files};
+
+/// As in `group/artifact/version/file`. A file above that is no download, so it may be rewritten.
+const DEPTH_OF_ARTIFACTS: usize = 4;
+
+pub(crate) struct MavenRepository {
+    users_own: PathBuf,
+    /// The artifact ids of the project's modules. `install` overwrites their files, so those cannot be links.
+    own_artifacts: BTreeSet<String>,
+}
+
+impl MavenRepository {
+    /// The repository that the commands have just used in this copy. `None` if they do not run Maven.
+    pub fn used_by(commands: &TestCommands, copy: &WorkingCopy, project: &dyn Tree) -> Option<Self> {
+        let mut words = commands.arguments().flat_map(|argument| argument.split(|c: char| !c.is_alphanumeric()));
+        let names_maven = words.any(|word| word == "mvn" || word == "mvnw");
+        let usual = || Some(dirs::home_dir().filter(|_| names_maven)?.join(".m2/repository"));
+        let users_own = reports::maven_repository(copy).or_else(usual)?;
+        Some(Self { users_own, own_artifacts: poms::artifact_ids(project) })
+    }
+
+    /// The JVM option that gives Maven this copy's stand-in, which is made at the first call. `None` if the option cannot
+    /// be written: Maven's script splits its options at every space. Maven then reads the user's repository itself.
+    pub(super) fn stand_in_for(&self, copy: &WorkingCopy) -> Result<Option<String>> {
+        let stand_in = copy.maven_repository();
+        let option = format!("-Dmaven.repo.local={}", files::name(&stand_in));
+        if option.contains(char::is_whitespace) {
+            return Ok(None);
+        }
+        if !stand_in.exists() {
+            mirror::make(&self.users_own, &stand_in, |entry| self.choice(entry)).in_file(&stand_in)?;
+        }
+        Ok(Some(option))
+    }
+
+    /// Maven rewrites its notes on where and when it downloaded a file. Without them, it takes the file as it is.
+    fn choice(&self, entry: &walkdir::DirEntry) -> Mirrored {
+        let name = entry.file_name().to_string_lossy();
+        let artifact_id = entry.path().ancestors().nth(2).and_then(Path::file_name).unwrap_or_default();
+        let is_about_versions = name.starts_with("maven-metadata") || name == "resolver-status.properties";
+        if name == "_remote.repositories" || name == ".locks" || name.ends_with(".sha1") {
+            Mirrored::Nothing
+        } else if entry.file_type().is_dir()
+            || entry.depth() < DEPTH_OF_ARTIFACTS
+            || is_about_versions
+            || name.ends_with(".lastUpdated")
+            || self.own_artifacts.contains(&*artifact_id.to_string_lossy())
+        {
+            Mirrored::Copy
+        } else {
+            Mirrored::Link
+        }
+    }
+}

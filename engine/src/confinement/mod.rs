@@ -1,0 +1,117 @@
+//! Keeps patched code from writing anywhere but in the temporary folder, which holds its copy of the project.
+//!
+//! The operating system enforces that. Maven and Gradle write into the user's home as they work, so they get private
+//! stand-ins for their folders there.
+
+mod gradle_home;
+mod maven_repository;
+mod mirror;
+#[cfg_attr(target_os = "linux", path = "landlock.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "seatbelt.rs")]
+mod system;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gradle_home::GradleHome;
+pub(crate) use maven_repository::MavenRepository;
+
+use crate::error::refuse;
+use crate::workspace::WorkingCopy;
+use crate::{Command, Error, Result, files};
+
+/// The JVM keeps its temporary files in `/tmp` whatever `TMPDIR` says. The rest are shared memory, terminals and devices
+/// that store nothing.
+const ALWAYS_WRITABLE: [&str; 11] = [
+    "/tmp",
+    "/dev/shm",
+    "/dev/fd",
+    "/dev/full",
+    "/dev/null",
+    "/dev/ptmx",
+    "/dev/pts",
+    "/dev/random",
+    "/dev/tty",
+    "/dev/urandom",
+    "/dev/zero",
+];
+
+/// Where a process, and every process that it starts, may write. The default is everywhere.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct WriteAccess(Option<Arc<[PathBuf]>>);
+
+impl WriteAccess {
+    pub fn is_limited(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Only [`Self::start`] may start the command.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> std::process::Command {
+        match &self.0 {
+            Some(writable) => system::command(program.as_ref(), writable),
+            None => std::process::Command::new(program),
+        }
+    }
+
+    /// It tells Fixpick's agent which folders may be written.
+    pub fn variable(&self) -> Option<(&'static str, String)> {
+        let folders: Vec<_> = self.0.as_ref()?.iter().map(|folder| files::name(folder)).collect();
+        Some(("FIXPICK_WRITABLE", folders.join("\n")))
+    }
+
+    /// `spawn` starts a command that [`Self::command`] has made.
+    pub fn start<T: Send>(&self, spawn: impl FnOnce() -> std::io::Result<T> + Send) -> std::io::Result<T> {
+        match &self.0 {
+            Some(writable) => system::start(writable, spawn),
+            None => spawn(),
+        }
+    }
+}
+
+/// How one project's patched code is run.
+pub(crate) struct Confinement {
+    pub access: WriteAccess,
+    gradle_home: GradleHome,
+}
+
+impl Confinement {
+    /// `allowed` are the further folders that the user named. `None` if one of them is the root, which lifts all limits.
+    pub fn new(allowed: &[PathBuf]) -> Result<Option<Self>> {
+        let mut writable = Vec::new();
+        for folder in allowed {
+            match folder.canonicalize() {
+                Ok(real) if real.parent().is_none() => return Ok(None),
+                Ok(real) => writable.push(real),
+                Err(_) => refuse!("--allow-write {}: there is no such folder. Make it first.", files::name(folder)),
+            }
+        }
+        writable.extend(std::env::temp_dir().canonicalize());
+        // Where `/dev/fd` is a link, it leads to Fixpick's own open files.
+        let always = ALWAYS_WRITABLE.iter().filter_map(|path| Path::new(path).canonicalize().ok());
+        writable.extend(always.filter(|path| !path.starts_with("/proc")));
+        if let Err(cause) = system::check_works(&writable) {
+            return Err(Error::Harness(format!(
+                "this system cannot keep patched code from writing outside its copy of the project: {cause}. A wrong \
+                 patch could then change or delete your files. To go on without that protection, add --allow-write /"
+            )));
+        }
+        Ok(Some(Self { access: WriteAccess(Some(writable.into())), gradle_home: GradleHome::new()? }))
+    }
+
+    /// The command as it runs on patched code in this copy. `repository` is given if the command runs Maven.
+    pub fn applied_to(
+        &self,
+        command: &Command,
+        copy: &WorkingCopy,
+        repository: Option<&MavenRepository>,
+    ) -> Result<Command> {
+        let mut command = command.clone();
+        command.access = self.access.clone();
+        command.environment.extend(self.gradle_home.variables()?);
+        if let Some(repository) = repository {
+            command.options.extend(repository.stand_in_for(copy)?.map(|option| ("MAVEN_OPTS", option)));
+        }
+        Ok(command)
+    }
+}

@@ -1,0 +1,103 @@
+//! What the confinement does to the tests without a patch.
+//!
+//! The first run is not confined: it runs only the user's own code, and it may have to download dependencies. So when a
+//! patched run fails in a new way, the cause may be the confinement. One confined run without a patch settles that for all.
+
+use std::collections::BTreeSet;
+
+use super::effect::FailureKey;
+use super::{Harness, Unpatched, Validation};
+use crate::process::Ending;
+use crate::runner::{TestRun, signs};
+use crate::{Monitor, Result, TestName, Warning};
+
+/// Stands in for the line that shows a refused write, if there is none.
+const WITHOUT_SIGN: &str = "without that limit, the same code works";
+
+pub(super) struct ConfinedRun {
+    run: TestRun,
+    /// Whether it differs from the first run, and the confinement is why.
+    pub is_hindered: bool,
+}
+
+impl ConfinedRun {
+    pub fn new(harness: &Harness, first: &Unpatched, monitor: &Monitor) -> Result<Self> {
+        let limit = first.time_limit(harness.timeout);
+        let run = harness.run_unpatched(true, limit, monitor)?;
+        let has_new_sign = run.refused_write().is_some() && !first.mentions_refused_write;
+        // A flaky test makes a difference too, but not one that goes away with the confinement.
+        let is_hindered =
+            !is_like(first, &run) && (has_new_sign || is_like(first, &harness.run_unpatched(false, limit, monitor)?));
+        let confined = Self { run, is_hindered };
+        let tests: Vec<_> = confined.hindered_tests(first).into_iter().collect();
+        if !tests.is_empty() {
+            monitor.warn(Warning::TestsNeedToWrite { sign: confined.sign(), tests });
+        }
+        Ok(confined)
+    }
+
+    /// The results that patched runs are to be compared with. The error is the verdict on every patch, if the targets or the
+    /// build itself are hindered.
+    pub fn as_baseline(&self, first: &Unpatched) -> Result<Unpatched, Box<Validation>> {
+        let Self { run, is_hindered } = self;
+        let mentions_refused_write = first.mentions_refused_write || run.refused_write().is_some();
+        if !is_hindered {
+            return Ok(Unpatched { mentions_refused_write, ..first.clone() });
+        }
+        let refusal = |tests: &BTreeSet<TestName>| Box::new(Validation::of_refused_write(tests, &self.sign()));
+        let hindered = self.hindered_tests(first);
+        if first.targets.is_empty() || has_broken_down(first, run) || self.has_lost_tests(first, &hindered) {
+            let mut refusal = refusal(&BTreeSet::new());
+            refusal.reason += &signs::complaint(&run.output);
+            return Err(refusal);
+        }
+        let fails_as_before = |target: &&TestName| {
+            let failures = FailureKey::all_of(&run.failures_of(&[(*target).clone()].into()));
+            run.failed.contains(target) && failures.is_subset(&first.failures)
+        };
+        let hindered_targets: BTreeSet<_> =
+            first.targets.iter().filter(|test| !fails_as_before(test)).cloned().collect();
+        if !hindered_targets.is_empty() {
+            return Err(refusal(&hindered_targets));
+        }
+        let baseline = Unpatched::new(run, first.time, first.targets.clone(), first.are_targets_chosen);
+        Ok(Unpatched {
+            is_discovered: first.is_discovered,
+            is_confined: true,
+            refused_anyway: first.refused_anyway.clone(),
+            ..baseline
+        })
+    }
+
+    /// The tests that are red only under the confinement.
+    fn hindered_tests(&self, first: &Unpatched) -> BTreeSet<TestName> {
+        if self.is_hindered { &(&self.run.failed - &first.targets) - &first.already_red } else { BTreeSet::new() }
+    }
+
+    /// Whether tests of other classes no longer run, as when a hindered test stops the command.
+    fn has_lost_tests(&self, first: &Unpatched, hindered: &BTreeSet<TestName>) -> bool {
+        let (Some(before), Some(now)) = (&first.passed, &self.run.passed) else { return self.run.count < first.count };
+        let is_explained =
+            |test: &TestName| self.run.skipped.contains(test) || hindered.iter().any(|red| red.is_of_same_class(test));
+        !before.difference(now).all(is_explained)
+    }
+
+    fn sign(&self) -> String {
+        self.run.refused_write().unwrap_or(WITHOUT_SIGN.into())
+    }
+}
+
+fn is_like(first: &Unpatched, run: &TestRun) -> bool {
+    !has_broken_down(first, run)
+        && FailureKey::all_of(&run.failures) == first.failures
+        && (run.count, run.skipped.len()) == (first.count, first.skipped.len())
+}
+
+/// javac may fail to write a class, and the command then go on with the old one.
+fn has_broken_down(first: &Unpatched, run: &TestRun) -> bool {
+    let has_same_exit = matches!(run.ending, Ending::Exited(code) if (code != 0) == first.exits_red);
+    !has_same_exit
+        || run.breakdown().is_some()
+        || run.compile_error().is_some()
+        || run.output.contains("error while writing")
+}

@@ -1,0 +1,32 @@
+//! A write that the confinement refused never counts against a patch.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::PatchedRun;
+use crate::Verdict;
+use crate::runner::signs;
+use crate::validate::effect::FailureKey;
+use crate::validate::{Unpatched, Validation};
+
+/// The verdict that stands in place of an objection to a confined run.
+pub(super) fn reviewed(objection: Validation, unpatched: &Unpatched, run: PatchedRun) -> Validation {
+    let red: BTreeSet<_> = objection.red_tests().into_iter().collect();
+    let (failures, mut refusals, output) = match run {
+        PatchedRun::Compile(run) => (Vec::new(), BTreeMap::new(), &run.output),
+        PatchedRun::Targets(run, _) | PatchedRun::AllTests(run, _) => {
+            (run.failures_of(&red), run.refusals(), &run.output)
+        }
+    };
+    refusals.retain(|test, _| red.contains(test) && !unpatched.refused_anyway.contains(test));
+    if let Some(sign) = refusals.values().next() {
+        return Validation::of_refused_write(&refusals.keys().cloned().collect(), sign);
+    }
+    if let Some(sign) = signs::refused_write(output).filter(|_| !unpatched.mentions_refused_write) {
+        return Validation::of_refused_write(&red, sign);
+    }
+    // If the command names no failure, a confined run without a patch could not be told from the first run either.
+    let names_none = unpatched.failures.is_empty() && failures.is_empty();
+    let has_old_failure = !FailureKey::all_of(&failures).is_disjoint(&unpatched.failures)
+        || names_none && objection.verdict == Verdict::Fails && !objection.has_timed_out;
+    Validation { has_old_failure, ..objection }
+}
