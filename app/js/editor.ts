@@ -1,15 +1,17 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { EditorState, type Extension, type StateEffect, type TransactionSpec } from "@codemirror/state";
+import { EditorState, type Extension, type StateEffect, type Transaction, type TransactionSpec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 import { type Mark, annotations, lit, offsetOf, problems, setRevealed, showHeat } from "./annotations";
 import { faulty, faultyLines, setFaulty } from "./faulty-lines";
 
-/** `text` is absent when only the marks changed. */
-type OnChange = (text: string | undefined, lines: Uint32Array) => void;
+/** `text` is absent when only the marks changed. `pasted` is empty unless the edit was a paste. */
+type OnChange = (text: string | undefined, lines: Uint32Array, replacesMost: boolean, pasted: string) => void;
+/** Asked before the editor undoes or redoes typing. True means that the page had a later step, and took that. */
+type TakesUndo = (isRedo: boolean) => boolean;
 /** Line 0 means that the pointer has left the code. */
 type OnHover = (line: number, column: number) => void;
 type OnCursor = (line: number) => void;
@@ -35,6 +37,24 @@ function difference(old: string, text: string): { from: number; to: number; inse
   return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
 }
 
+/** Whether an edit removes all of the text, or most of it and more than one line. Undo and redo only move between versions. */
+function replacesMost(edit: Transaction): boolean {
+  const { doc } = edit.startState;
+  let [removed, spansLines] = [0, false];
+  edit.changes.iterChangedRanges((from, to) => {
+    removed += to - from;
+    spansLines ||= to > doc.lineAt(from).to;
+  });
+  const isMost = removed > doc.length / 2 && (spansLines || removed === doc.length);
+  return isMost && !edit.isUserEvent("undo") && !edit.isUserEvent("redo");
+}
+
+function pastedText(edit: Transaction): string {
+  let pasted = "";
+  if (edit.isUserEvent("input.paste")) edit.changes.iterChanges((_from, _to, _start, _end, text) => (pasted += text.toString()));
+  return pasted;
+}
+
 /** Scrolls the editor alone: on a narrow screen the page must stay where the reader has it. */
 const centreInEditor = EditorView.scrollHandler.of((view, range, { y }) => {
   if (y !== "center") return false;
@@ -54,11 +74,15 @@ export class Editor {
   private current: string | undefined;
   private isQuiet = false;
 
-  constructor(parent: HTMLElement, onChange: OnChange, onHover: OnHover, onCursor: OnCursor, allowsSize: AllowsSize) {
+  constructor(parent: HTMLElement, onChange: OnChange, onHover: OnHover, onCursor: OnCursor, allowsSize: AllowsSize, takesUndo: TakesUndo) {
     this.extensions = [
       annotations,
       centreInEditor,
       history(),
+      keymap.of([
+        { key: "Mod-z", run: () => takesUndo(false), shift: () => takesUndo(true) },
+        { win: "Ctrl-y", linux: "Ctrl-y", run: () => takesUndo(true) },
+      ]),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       java(),
       indentUnit.of("    "),
@@ -70,9 +94,10 @@ export class Editor {
         const isLong = edit.docChanged && edit.newDoc.length > LONG_TEXT;
         return !isLong || allowsSize(new Blob([edit.newDoc.toString()]).size) ? edit : [];
       }),
-      EditorView.updateListener.of(({ state, startState, docChanged }) => {
+      EditorView.updateListener.of(({ state, startState, docChanged, transactions }) => {
         if (this.isQuiet || (!docChanged && state.field(faulty) === startState.field(faulty))) return;
-        onChange(docChanged ? state.doc.toString() : undefined, Uint32Array.from(state.field(faulty)));
+        const text = docChanged ? state.doc.toString() : undefined;
+        onChange(text, Uint32Array.from(state.field(faulty)), transactions.some(replacesMost), transactions.map(pastedText).join(""));
       }),
       EditorView.updateListener.of(({ state }) => onCursor(state.doc.lineAt(state.selection.main.head).number)),
       EditorView.domEventHandlers({
@@ -101,8 +126,12 @@ export class Editor {
     const kept = this.kept.get(key);
     for (const old of [key, ...[...this.kept.keys()].slice(0, -MOST_KEPT)]) this.kept.delete(old);
     this.current = key;
-    this.view.setState(kept?.state ?? EditorState.create({ doc: text, extensions: [faultyLines([...lines]), this.extensions] }));
+    // Typing that started a new bug goes on where it was.
+    const selection = this.view.hasFocus && this.view.state.doc.toString() === text ? this.view.state.selection : undefined;
+    const extensions = [faultyLines([...lines]), this.extensions];
+    this.view.setState(kept?.state ?? EditorState.create({ doc: text, extensions, ...(selection && { selection }) }));
     if (kept) return this.view.dispatch({ effects: kept.scroll });
+    if (selection) return;
     const line = lines[0] ?? 1;
     this.view.dispatch({ selection: { anchor: offsetOf(this.view.state, { line, column: 0 }) } });
     this.scrollTo(line);

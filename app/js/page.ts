@@ -3,7 +3,9 @@ import init from "fixpick-wasm";
 
 import { droppedFiles } from "./dropped-files";
 import { Editor } from "./editor";
+import { fileStore } from "./file-store";
 import { dropSecondClicks } from "./steady-clicks";
+import { explainTerms } from "./terms";
 import { observeWidth } from "./widths";
 
 async function start(module: WebAssembly.Module): Promise<void> {
@@ -18,7 +20,8 @@ async function start(module: WebAssembly.Module): Promise<void> {
   const waiting = [newWorker()];
   const spawnWorker = (): Worker => waiting.pop() ?? newWorker();
   dropSecondClicks();
-  Object.assign(globalThis, { fixpick: { Editor, droppedFiles, observeWidth, spawnWorker } });
+  explainTerms();
+  Object.assign(globalThis, { fixpick: { Editor, droppedFiles, fileStore, observeWidth, spawnWorker } });
   // The benchmark reads the memory's size from here.
   Object.assign(globalThis, { wasmMemory: (await init({ module_or_path: module })).memory });
 }

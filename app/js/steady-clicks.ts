@@ -1,8 +1,8 @@
 /** Nobody sees a new control and aims at it faster than this. */
 const REACTION_MS = 300;
 const SAME_SPOT_PX = 6;
-/** Controls that change the history, in rows that then move. */
-const IN_MOVING_ROWS = ".record *, .attempts *";
+/** Controls that change the history, and that can come under the pointer through a click. */
+const IN_MOVING_ROWS = ".outcomes *, .attempts *";
 
 /**
  * A click may reorder a list or open a dialog, so the second click of a double-click can land on something that the

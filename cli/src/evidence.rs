@@ -26,7 +26,7 @@ where
 
 #[derive(clap::Args)]
 pub struct HistoryArguments {
-    /// A history file, a built-in one (pepr, repairbench, recent, repairthemall, fixpick) or none. Any replaces the default, pepr
+    /// A history file, a built-in one (pepr, repairbench, recent, repairthemall, fixpick), all of those, or none. Any replaces the default, pepr
     #[arg(long = "history", value_name = "H")]
     pub names: Vec<String>,
 }
@@ -97,9 +97,10 @@ pub struct ScoringArguments {
     /// Only these tools
     #[arg(long, value_delimiter = ',', value_name = "TOOLS")]
     only: Vec<String>,
-    /// Leave out the tools that run only on benchmark bugs
+    /// Leave out the tools that run only on benchmark bugs. plan then draws on all built-in histories, and starts with
+    /// Fixpick's own patches and a language model
     #[arg(long)]
-    any_project: bool,
+    pub any_project: bool,
 }
 
 #[derive(clap::Args)]

@@ -44,6 +44,8 @@ impl Report {
             groups: (0..self.groups.len()).map(|index| self.case_group(index)).collect(),
             already_red: self.already_red.iter().map(TestName::to_string).collect(),
             warnings: self.warnings.iter().map(ToString::to_string).collect(),
+            jdk: self.jdk,
+            failures_left_out: None,
         };
         let mut case = CaseFile::new(findings, &paths, &|path| Some(bytes_without_keys(&read(path)?)));
         case.report = without_keys(&self.bug_report);

@@ -10,9 +10,12 @@ use fixpick_core::limits;
 use crate::error::refuse;
 use crate::{Result, files};
 
+/// The name that stands for every built-in history.
+pub const ALL: &str = "all";
+
 /// A built-in history goes before a file of its name.
 pub fn is_file(name: &str) -> bool {
-    Path::new(name).exists() && BUILT_IN.iter().all(|built_in| built_in.name != name)
+    Path::new(name).exists() && name != ALL && BUILT_IN.iter().all(|built_in| built_in.name != name)
 }
 
 /// No name at all means `pepr`, and the name `none` means no history.
@@ -30,7 +33,12 @@ pub fn load(names: &[String]) -> Result<Vec<Arc<History>>> {
         };
         Ok(history)
     };
-    names.iter().filter(|name| *name != "none").map(load_one).collect()
+    let meant = |name: &String| match name.as_str() {
+        "none" => Vec::new(),
+        ALL => BUILT_IN.map(|built_in| built_in.name.to_string()).into(),
+        _ => vec![name.clone()],
+    };
+    names.iter().flat_map(meant).map(|name| load_one(&name)).collect()
 }
 
 /// A built-in history's name, and the user's file if that exists yet.

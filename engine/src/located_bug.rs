@@ -82,10 +82,4 @@ impl LocatedBug {
         self.lines.iter_mut().for_each(|suspect| suspect.place.score /= total);
         self.lines.sort_by(|a, b| b.place.score.total_cmp(&a.place.score));
     }
-
-    /// Whether the most suspicious line is still one of the `faulty` ones. Trying patches can change the order.
-    pub fn is_led_by_faulty_line(&self) -> bool {
-        let Some(Suspect { place, .. }) = self.lines.first() else { return true };
-        self.faulty.iter().any(|faulty| faulty.file == place.file && faulty.lines.contains(&place.line))
-    }
 }

@@ -20,6 +20,8 @@ pub struct Report {
     pub already_red: BTreeSet<TestName>,
     /// The tests that both passed and failed on the same code.
     pub flaky: BTreeSet<TestName>,
+    /// The version of the JDK that the tests ran on, if that is known.
+    pub jdk: Option<u32>,
     /// Of every patch that was tested, also in a search that was interrupted.
     pub verdicts: VerdictCounts,
     pub time: TimeSpent,
@@ -119,6 +121,7 @@ impl Report {
             already_red: &project.failing() - &project.targets()?,
             flaky: project.flaky().clone(),
             time: TimeSpent { build: project.build_time, coverage: project.coverage_time(), ..TimeSpent::default() },
+            jdk: project.jdk(),
             logs: project.logs().map(PathBuf::from),
             bug_report: bug_report.into(),
             ..Self::default()

@@ -92,30 +92,43 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 /** @type {(page: Page, file: string, line: number) => Promise<void>} */
 async function benchExplore(page, file, line) {
   const watched = ".ranking";
-  // Both views beside the ranking are open, and the benchmark's replay has ended.
-  const settled = () => page.locator(".ablations tfoot:not(.stale)").waitFor();
-  await page.locator(".sweep svg").waitFor();
+  const settled = () => page.waitForFunction(() => document.querySelector(".answer .diff") && !document.querySelector(".stale"));
   /** @type {(what: string, act: (index: number, untilPainted: boolean) => Promise<number>) => Promise<void>} */
   const control = async (what, act) => {
     const time = (/** @type {boolean} */ untilPainted) => settled().then(() => medianOf(20, (index) => act(index, untilPainted)));
     report(`${what} to new ranking`, `${await time(false)}; ${await time(true)} until the next frame is painted`);
   };
-  await control("Slider", (index, untilPainted) =>
-    page.getByRole("slider").evaluate(timeEvent, { watched, action: "input", value: `${1 - (index % 2) / 2}`, untilPainted }));
-  for (const name of ["Patterns", "Test error", "Initial history"]) {
-    await control(`Toggle "${name}"`, (_, untilPainted) => page.getByRole("checkbox", { name }).evaluate(timeEvent, { watched, action: "click", untilPainted }));
-  }
+  const controls = async (/** @type {string} */ view) => {
+    await control(`Slider, ${view},`, (index, untilPainted) =>
+      page.getByRole("slider").evaluate(timeEvent, { watched, action: "input", value: `${1 - (index % 2) / 2}`, untilPainted }));
+    for (const name of ["Patterns", "Test error", "Initial history", "My outcomes"]) {
+      const toggle = page.getByRole("checkbox", { name });
+      await control(`Toggle "${name}", ${view},`, (_, untilPainted) => toggle.evaluate(timeEvent, { watched, action: "click", untilPainted }));
+    }
+  };
+  const record = async (/** @type {string} */ within, /** @type {string} */ outcome) => {
+    await page.locator(`${within} .record`).first().press("Enter");
+    return page.locator(".outcomes button", { hasText: outcome }).evaluate(timeEvent, { watched: within, action: "click" });
+  };
+  // Without an outcome of the user's own, "My outcomes" changes nothing.
+  await record(watched, "Failed");
+  await controls("first screen");
+  const toggleViews = async () => {
+    for (const title of ["Chart:", "Table:"]) await page.locator("summary", { hasText: title }).click();
+  };
+  await toggleViews();
+  await controls("chart and table open");
+  await toggleViews();
   await button(page, "Plan").click();
-  report("Recorded outcome to new plan", await medianOf(9, () => page.locator(".steps .record button:last-child").first().evaluate(timeEvent, { watched: ".steps", action: "click" })));
+  report("Recorded outcome to new plan", await medianOf(5, () => record(".steps", "Failed")));
 
   await page.getByLabel("Open files").setInputFiles(file);
   await page.locator(".file", { hasText: "Large.java" }).waitFor();
   await page.getByRole("textbox", { name: "Faulty lines" }).fill(`${line}`);
-  report("Top 50 patches for a line of the file", await medianOf(5, async () => {
-    await button(page, "Ranking").click();
-    await page.locator(".tool").first().waitFor();
-    return button(page, "Patches").evaluate(timeEvent, { watched: ".pane", action: "click" });
-  }));
+  await button(page, "Patches").click();
+  await page.locator(".outcome:enabled .patches").waitFor();
+  report("Top 50 patches for a line of the file", await medianOf(6, (index) =>
+    page.getByRole("textbox", { name: "Faulty lines" }).evaluate(timeEvent, { watched: ".pane", action: "input", value: index % 2 ? `${line}` : `${line},${line + 1}` })));
 
   await button(page, "Ranking").click();
   await page.locator(".cm-faulty").click({ position: { x: 2, y: 8 } });

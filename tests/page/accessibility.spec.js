@@ -1,6 +1,6 @@
 import axe from "axe-core";
 
-import { button, editor, errorField, field, go, lines, record, tools } from "./controls.js";
+import { button, editor, errorField, expectOutcome, field, go, lines, outcomeButton, record, recordButton, tool, tools, unfold } from "./controls.js";
 import { expect, test, write } from "./fixtures.js";
 import { expectRanking } from "./program.js";
 
@@ -20,7 +20,11 @@ const VIEWS = [
 
 async function visitEveryView(page, check) {
   await tools(page).first().locator(".opener").click();
-  await record(page, "TBar", "failed").click();
+  await record(page, "TBar", "failed");
+  await recordButton(page, "TBar").click();
+  await check("The form for an outcome");
+  await page.keyboard.press("Escape");
+  await unfold(page, "Chart:", "Table:", "Compare with", "More settings");
   for (const [tabs, drawn] of VIEWS) {
     await go(page, ...tabs);
     await expect(page.locator(drawn).first()).toBeVisible();
@@ -79,10 +83,12 @@ test("the main job can be done by keyboard alone", async ({ app }) => {
   await keyboard.press("ArrowRight");
   await expectRanking(app, `${write("A.java", "int size = 0;\nreturn name.length();")}:2`, "--error", "NullPointerException", "--alpha", "0.55");
 
-  await tabTo(record(app, "ACS", "correct"));
+  await tabTo(recordButton(app, "ACS"));
   await keyboard.press("Enter");
-  await expect(record(app, "ACS", "correct")).toHaveAttribute("aria-pressed", "true");
-  await expect.soft(record(app, "ACS", "correct"), "focus follows the tool as it moves up").toBeFocused();
+  await tabTo(outcomeButton(app, "correct"));
+  await keyboard.press("Enter");
+  await expectOutcome(app, "ACS", "correct");
+  await expect(recordButton(tool(app, "ACS"), "ACS"), "focus follows the tool as it moves up").toBeFocused();
   await keyboard.press("Alt+Shift+Digit4");
   await expect(app.getByText("These patches are not tested")).toBeVisible();
   await keyboard.press("F1");

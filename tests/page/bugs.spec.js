@@ -1,5 +1,5 @@
 // The list of bugs: nothing that is opened takes the place of the user's own code.
-import { bugTitles, button, copied, editor, errorField, field, go, lineNumber, lines, notice, paste, record, switchTo, tools } from "./controls.js";
+import { bugTitles, button, copied, editor, errorField, expectOutcome, field, go, lineNumber, lines, notice, paste, record, switchTo, tools } from "./controls.js";
 import { expect, open, test, write } from "./fixtures.js";
 import { LOOP, chooseSources, longClass, report, repository, suspects, testOutput, trace } from "./long-project.js";
 import { expectRanking } from "./program.js";
@@ -27,13 +27,14 @@ test("an example, and an outcome recorded on it, leave the user's code alone", a
   await pasteOwn(app);
   await field(app, "Examples").selectOption("Missing null check");
   await expect(editor(app)).toContainText("class Settings");
-  await record(app, "TBar", "failed").click();
+  await go(app, "Ranking");
+  await record(app, "TBar", "failed");
   await lineNumber(app, 3).click();
   await app.reload();
   await expect(editor(app)).toContainText("class Settings");
   await switchTo(app, "Mine.java");
   await expect(editor(app)).toContainText("class Mine");
-  await expect(record(app, "TBar", "failed")).toHaveAttribute("aria-pressed", "false");
+  await expectOutcome(app, "TBar", null);
 });
 
 const WAYS_OUT = {
@@ -84,6 +85,7 @@ test("bugs are renamed and deleted, with a question and Undo", async ({ app }) =
   await button(app, "Rename this bug").click();
   await field(app, "Name of the bug").fill("<b>Fees</b> are doubled");
   await app.keyboard.press("Enter");
+  await expect(button(app, "Rename this bug")).toBeFocused();
   await button(app, "New bug").click();
   await pasteOwn(app, "Other");
   await switchTo(app, "<b>Fees</b> are doubled");
@@ -106,4 +108,13 @@ test("two tabs on one bug see each other's typing", async ({ app, context }) => 
   await expect(editor(app)).toContainText("// from the other tab");
   await expect(lines(app)).toHaveValue("8");
   await expect(bugTitles(app)).toHaveText(["Mine.java"]);
+});
+
+test("the arrow keys go through the examples, which do not pile up", async ({ app }) => {
+  await field(app, "Examples").focus();
+  for (const code of ["class Cart", "class Settings", "class Download"]) {
+    await app.keyboard.press("ArrowDown");
+    await expect(editor(app)).toContainText(code);
+  }
+  await expect(bugTitles(app)).toHaveCount(1);
 });

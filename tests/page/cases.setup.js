@@ -1,6 +1,6 @@
 // Has the built program write the case files that the page's tests open, from a real Maven run.
 // So a test fails if the program and the page disagree about the format.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
@@ -16,8 +16,12 @@ test("repair and locate write the cases that the page's tests open", () => {
   mkdirSync(written(""), { recursive: true });
 
   const env = { ...process.env, FIXPICK_CACHE: join(ROOT, "target/tmp/fixpick-cache") };
-  const run = (...args) => execFileSync(PROGRAM, args, { cwd, env, stdio: "pipe", timeout: test.info().timeout });
-  run("repair", "--top", "60", "--jobs", "1", "--case", written("repair.json"), "--history", written("history.json"));
-  run("locate", "--target", "ReceiptTest", "--top", "1", "--case", written("locate.json.gz"));
+  const run = (exitCode, ...args) => {
+    const { status, stderr } = spawnSync(PROGRAM, args, { cwd, env, encoding: "utf8", timeout: test.info().timeout });
+    expect(status, stderr).toBe(exitCode);
+  };
+  // One of the fixture's two bugs is beyond Fixpick's patches.
+  run(1, "repair", "--top", "60", "--jobs", "1", "--case", written("repair.json"), "--history", written("history.json"));
+  run(0, "locate", "--target", "ReceiptTest", "--top", "1", "--case", written("locate.json.gz"));
   for (const name of ["repair.json", "history.json", "locate.json.gz"]) expect(existsSync(written(name)), name).toBe(true);
 });

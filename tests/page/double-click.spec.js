@@ -1,5 +1,5 @@
 // A click acts only on the row that the user saw.
-import { attempts, button, field, go, lines, paste, record, tools } from "./controls.js";
+import { attempts, button, expectOutcome, field, go, lines, outcomeButton, paste, recordButton, tools } from "./controls.js";
 import { expect, test } from "./fixtures.js";
 import { LOOP, locateIn, longClass, markButton, repository } from "./long-project.js";
 
@@ -23,14 +23,16 @@ test.beforeEach(async ({ app }) => {
 test("a double click in the plan, in the ranking or on Delete acts on one row", async ({ app }) => {
   await go(app, "Plan");
   for (const count of [1, 2]) {
-    await doubleClick(app.locator(".steps li").first().getByRole("button", { name: "as failed" }));
+    await doubleClick(app.locator(".steps li .record").first());
+    await doubleClick(outcomeButton(app, "failed"));
     await expect(app.locator(".tried")).toHaveCount(count);
   }
 
   await go(app, "Ranking");
-  const name = await tools(app).last().getAttribute("data-tool");
-  await doubleClick(record(app, name, "correct"));
-  await expect(tools(app).last()).not.toHaveAttribute("data-tool", name);
+  const name = "jKali";
+  await doubleClick(recordButton(app, name));
+  await doubleClick(outcomeButton(app, "correct"));
+  await expectOutcome(app, name, "correct");
   await go(app, "History");
   await expect(attempts(app)).toHaveCount(3);
   await expect(attempts(app).filter({ hasText: name })).toHaveCount(1);

@@ -43,6 +43,10 @@ test("marks follow edits and undo, and stay when an impossible range is typed", 
     await expect(app.locator(".inputs .problem")).toContainText(typed);
     await expect(app.locator(".cm-faulty-number")).toHaveText(["16"]);
   }
+  await lines(app).selectText();
+  await app.keyboard.type("94");
+  await expect(lines(app)).toHaveValue("94");
+  await expect(app.locator(".cm-faulty-number"), "line 9 was only on the way").toHaveText(["16"]);
 });
 
 test("opened and dropped files make one bug", async ({ app }) => {

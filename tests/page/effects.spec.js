@@ -1,4 +1,4 @@
-import { answer, box, button, field, go, record, region, tableRows, tool, tools } from "./controls.js";
+import { answer, box, button, field, go, region, tableRows, tool, tools, unfold } from "./controls.js";
 import { CART, expect, test } from "./fixtures.js";
 import { cli } from "./program.js";
 
@@ -11,21 +11,6 @@ const arrow = (from, to) => (from === to ? "" : `${from > to ? "▲" : "▼"}${M
 const fixedAt3 = (...args) => cli("lab", "--strategy", "pepr", "--max-k", "3", ...args).rows[2].correct;
 const labCell = (page) => tableRows(page, "Results by K").filter({ hasText: /^P-EPR/ }).locator("td").nth(3);
 
-test("one answer follows the plan, and says why P-EPR differs", async ({ app }) => {
-  const [first] = cli("plan", ...CART).steps;
-  const [own] = cli("plan", ...CART, "--any-project").steps;
-  await expect(answer(app)).toContainText(`Try ${first.tool} next: ${Math.round(first.chance * 100)}% chance of a correct patch, for 1 run.`);
-  await expect(answer(app)).toContainText(`benchmark bugs only. On your own project, try ${own.tool}`);
-  await expect(answer(app)).toContainText("P-EPR’s first is TBar, by its pattern bonus.");
-  await box(app, "Patterns").uncheck();
-  await expect(answer(app)).toContainText("P-EPR ranks it first too.");
-  await record(app, first.tool, "failed").click();
-  await expect(answer(app)).not.toContainText(`Try ${first.tool}`);
-  await record(app, "ACS", "correct").click();
-  await go(app, "Locate");
-  await expect(answer(app)).toHaveText("ACS has a correct patch. Nothing is left to run.");
-});
-
 test("each tool's move is against the pinned baseline, with the benchmark beside it", async ({ app }) => {
   const expectMoves = async (from, to) => {
     await expect.poll(() => order(app)).toEqual(Object.keys(to));
@@ -33,20 +18,22 @@ test("each tool's move is against the pinned baseline, with the benchmark beside
   };
   const [usual, high, both] = [places(), places("--alpha", "2"), places("--alpha", "2", "--without", "error")];
   const baseline = app.getByRole("group", { name: "Baseline" });
+  await unfold(app, "Compare with", "More settings");
   await app.getByRole("slider").fill("2");
   await expectMoves(usual, high);
   await box(app, "Test error").uncheck();
   await expectMoves(usual, both);
-  await expect(baseline).toContainText("EMα 0.50 → 2.00, test error off.");
+  await expect(baseline).toContainText("pattern bonus 0.50 → 2.00, test error off.");
   const fixed = fixedAt3("--alpha", "2", "--without", "error");
-  await expect(baseline).toContainText(`the top 3 fix ${fixed} of 395 bugs (−${fixedAt3() - fixed}, 95%`);
+  await expect(baseline).toContainText(`ranking fixes ${fixed} of 395 bugs (−${fixedAt3() - fixed}, 95%`);
 
-  await button(app, "Pin as baseline").click();
+  await button(app, "Pin as baseline").press("Enter");
+  await expect(button(app, "Pin as baseline")).toBeFocused();
   await box(app, "Test error").check();
   await expectMoves(both, high);
   await box(app, "Recent tools").check();
   await expect(tool(app, "CURE").locator(".moved")).toHaveText("new");
-  await button(app, "Go back").click();
+  await button(app, "Go back to it").click();
   await expectMoves(both, both);
   await app.getByRole("link", { name: "Open in the Lab" }).click();
   await expect(box(app, "Test error")).not.toBeChecked();
@@ -54,6 +41,7 @@ test("each tool's move is against the pinned baseline, with the benchmark beside
 });
 
 test("the chart marks where tools cross, and the ablations stand side by side", async ({ app }) => {
+  await unfold(app, "Chart:", "Table:");
   const crossing = await app.locator(".sweep circle title", { hasText: "for place 1" }).textContent();
   const [, alpha, riser, passed] = crossing.match(/At ([\d.]+), (\S+) passes (\S+)/);
   expect([places("--alpha", `${alpha - 0.01}`)[passed], places("--alpha", `${+alpha + 0.01}`)[riser]]).toEqual([1, 1]);
@@ -62,10 +50,10 @@ test("the chart marks where tools cross, and the ablations stand side by side", 
   const [whole, ...ablated] = [places(), places("--without", "patterns"), places("--without", "error")];
   const cells = [`${whole.Recoder}`, ...ablated.map(({ Recoder }) => `${Recoder} ${arrow(whole.Recoder, Recoder)}`), "–", `${whole.Recoder}`];
   await expect(tableRows(app, "Ablations").filter({ hasText: "Recoder" }).locator("td")).toHaveText(cells);
-  await expect(app.getByTitle("Open the Lab with no patterns")).toHaveText(`+${fixedAt3("--without", "patterns") - fixedAt3()}`);
+  await expect(app.getByTitle("Open the Lab with patterns off")).toHaveText(`+${fixedAt3("--without", "patterns") - fixedAt3()}`);
 
   await box(app, "Initial history").uncheck();
-  await app.getByTitle("Open the Lab with no initial history").click();
+  await app.getByTitle("Open the Lab with initial history off").click();
   await expect(field(app, "Protocol")).toHaveValue("splits");
   await expect(labCell(app)).toHaveText(`${Math.round(10 * fixedAt3("--protocol", "splits", "--without", "history")) / 10}`);
 });
@@ -79,20 +67,18 @@ test("counts open their bugs, and tools their cards, by keyboard too", async ({ 
     await expect(dialog).toBeHidden();
   };
   const { error } = cli("rank", ...CART).ranking.find(({ tool }) => tool === "TBar").counts[0];
-  await expect(tool(app, "TBar").locator(".score"), "the error has few bugs").toHaveText(/^~/);
   await tool(app, "TBar").locator(".opener").press("Enter");
   const count = button(tool(app, "TBar"), `fixed ${error.fixed} of ${error.fixed + error.failed}`);
   await count.press("Enter");
   await expect(dialog).toContainText("So few attempts say little");
   await expectBugs(error.fixed, error.fixed + error.failed);
   await expect(count).toBeFocused();
-  await box(app, "Test error").uncheck();
-  await expect(tool(app, "TBar").locator(".score")).toHaveText(/^0/);
 
+  await go(app, "Plan");
+  await field(app, "Plan for").selectOption("benchmark");
   await button(answer(app), "Recoder").click();
   await expect(dialog).toContainText(/Runs onBenchmarks only.*NeedsP/s);
   await button(dialog, "Close").click();
-  await go(app, "Plan");
   const second = app.locator(".steps li").nth(1);
   const [, missed] = (await second.textContent()).match(/fixes (\d+) bugs that/);
   await button(second, "Past bugs").click();
@@ -119,7 +105,6 @@ test("the ranking stays on screen while its controls are used", async ({ app }) 
     }).length;
   for (const width of [1360, 1000, 400]) {
     await app.setViewportSize({ width, height: 760 });
-    await app.getByText("Tools I can run").click();
     for (const control of [app.getByRole("slider"), box(app, "Patterns"), box(app, "My outcomes")]) {
       await control.scrollIntoViewIfNeeded();
       await control.click();

@@ -1,4 +1,4 @@
-import { attempts, button, download, field, go, merge, record, scores, tableRows, tool, upload } from "./controls.js";
+import { attempts, button, download, expectOutcome, field, go, merge, outcomeButton, record, recordButton, scores, tableRows, tool, unfold, upload } from "./controls.js";
 import { CART, csv, expect, test, textFile } from "./fixtures.js";
 import { expectRanking } from "./program.js";
 
@@ -42,12 +42,11 @@ test("one bad file stops the whole import, and the message has the place", async
 
 test("an outcome is recorded, judged later, kept and exported without source", async ({ app }) => {
   const before = await scores(app);
-  await tool(app, "ACS").locator(".opener").click();
-  await record(app, "ACS", "plausible").click();
-  await field(app, "Seconds").fill("840");
-  await app.keyboard.press("Enter");
+  await recordButton(app, "ACS").click();
+  await field(app, "Seconds (optional)").fill("840");
+  await outcomeButton(app, "plausible").click();
   await app.reload();
-  await expect(record(app, "ACS", "plausible")).toHaveAttribute("aria-pressed", "true");
+  await expectOutcome(app, "ACS", "plausible");
   expect(await scores(app)).toEqual(before);
 
   await go(app, "History");
@@ -101,7 +100,7 @@ test("tools named like markup or a formula stay text", async ({ app }) => {
   await expect(app.getByRole("group", { name: "Import preview" })).toContainText("0 new attempts, 2 already here");
   for (const tabs of [["Explore"], ["Plan"], ["Lab", "Tool overlap"]]) {
     await go(app, ...tabs);
-    if (tabs[0] === "Plan") await app.getByText("Tools I can run").click();
+    if (tabs[0] === "Plan") await unfold(app, "More settings", "Tools I can run");
     await expectText();
   }
 });
@@ -117,8 +116,8 @@ test("a custom pattern gives a custom tool the bonus", async ({ app }) => {
   await app.reload();
   await go(app, "Explore");
   await expect(app.locator(".inspected li", { hasText: "Fix a bound" })).toContainText("BoundFix");
-  await record(app, "BoundFix", "correct").click();
-  await expect(tool(app, "BoundFix").locator(".score")).toHaveText("~3.000");
+  await record(app, "BoundFix", "correct");
+  await expect(tool(app, "BoundFix").locator(".score")).toHaveText("3.000");
   await tool(app, "BoundFix").locator(".opener").click();
-  await expect(tool(app, "BoundFix")).toContainText("Thin evidence");
+  await expect(tool(app, "BoundFix")).toContainText("fewer than 10 past bugs");
 });

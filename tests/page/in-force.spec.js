@@ -1,5 +1,5 @@
 // What a control shows is what is in force.
-import { box, button, field, go, merge, stored, tableRows } from "./controls.js";
+import { box, button, field, go, merge, tableRows, unfold } from "./controls.js";
 import { CART, csv, expect, open, test } from "./fixtures.js";
 import { cli, expectRanking } from "./program.js";
 
@@ -40,7 +40,7 @@ test("bugs that the audit dropped are shown in every replay, with the way back",
 
 test("the table, the gap and the sentences are of one metric", async ({ app }) => {
   await go(app, "Lab");
-  await field(app, "Aim for").selectOption("plausible");
+  await field(app, "Goal").selectOption("plausible");
   await expect(field(app, "Metric")).toHaveValue("plausible");
   await expect(app.locator(".comparisons li").first()).toContainText("bugs with a test-passing patch");
   await expect(results(app).filter({ hasText: "Gap" })).toHaveCount(1);
@@ -52,9 +52,14 @@ test("the table, the gap and the sentences are of one metric", async ({ app }) =
 test("every screen shows the same evidence and goal, and the ranking follows them", async ({ app }) => {
   const names = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "Fixpick's patches", "My outcomes"];
   await box(app, "Initial history").uncheck();
-  for (const screen of ["Ranking", "Plan", "History", "Lab"]) {
+  await go(app, "Plan");
+  await field(app, "Plan for").selectOption("benchmark");
+  for (const screen of ["Plan", "Ranking", "History", "Lab"]) {
     await go(app, screen);
-    await expect(evidence(app)).toHaveText(names);
+    // The ranking has a switch of its own for the user's outcomes, and the plan always counts them.
+    const isInExplore = ["Plan", "Ranking"].includes(screen);
+    if (isInExplore) await unfold(app, "More settings");
+    await expect(evidence(app)).toHaveText(isInExplore ? names.slice(0, -1) : names);
     await expect(box(app, "P-EPR paper")).not.toBeChecked();
   }
   await box(app, "P-EPR paper").check();
@@ -66,18 +71,15 @@ test("every screen shows the same evidence and goal, and the ranking follows the
   await expectRanking(app, ...CART);
 
   await go(app, "Plan");
-  await field(app, "Aim for").selectOption("plausible");
+  await field(app, "Goal").selectOption("plausible");
   await go(app, "Ranking");
-  await expect(field(app, "Aim for")).toHaveValue("plausible");
+  await expect(field(app, "Goal")).toHaveValue("plausible");
   await expectRanking(app, ...CART, "--goal", "plausible");
 });
 
 test("one tab does not overwrite another's settings", async ({ app, context }) => {
   const other = await open(await context.newPage());
-  await app.getByRole("slider").fill("1.5");
-  // A user's tab saves as they leave it. These are never hidden, so both could save in the same instant.
-  await expect.poll(() => stored(other, "fixpick.settings")).toContain('"alpha":1.5');
-  await box(other, "Patterns").uncheck();
+  await Promise.all([app.getByRole("slider").fill("1.5"), box(other, "Patterns").uncheck()]);
   await other.reload();
   await app.reload();
   await expectRanking(app, ...CART, "--alpha", "1.5");

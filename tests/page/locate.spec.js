@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { button, editor, field, go, lines } from "./controls.js";
+import { button, drop, editor, errorField, field, go, lines, storedFiles } from "./controls.js";
 import { ROOT, expect, test, textFile, write } from "./fixtures.js";
 import { git } from "./long-project.js";
 import { cli, expectRanking } from "./program.js";
@@ -35,7 +35,10 @@ for (const form of ["folder", "zip"]) {
     const args = ["--coverage", dirname(coverage[0]), "--report", write("report.txt", REPORT)];
     if (form === "zip") await field(app, "Choose files: Sources").setInputFiles(zipOf(SOURCES));
     else await field(app, "Choose a folder: Sources").setInputFiles(SOURCES);
-    await field(app, "Choose files: Coverage").setInputFiles(coverage);
+    for (const files of form === "zip" ? [coverage] : coverage.toReversed()) {
+      await field(app, "Choose files: Coverage").setInputFiles(files);
+      await expect(app.getByRole("group", { name: "Coverage" })).toContainText("matrix.gz");
+    }
     await expect(suspects(app)).toHaveText(places(...args));
     await field(app, "Meaning").uncheck();
     await expect(suspects(app)).toHaveText(places(...args, "--without", "meaning"));
@@ -60,4 +63,23 @@ test("a report alone gives a list, and one click accepts its top lines", async (
 test("coverage that does not fit the sources is reported", async ({ app }) => {
   await field(app, "Choose files: Coverage").setInputFiles([textFile("spectra", SPECTRA), textFile("matrix", MATRIX)]);
   await expect(app.locator(".pane").locator(".problem, .warning").first()).toContainText(/cover/i);
+});
+
+test("coverage and a log that are dropped on the editor go where they belong", async ({ app }) => {
+  await field(app, "Choose a folder: Sources").setInputFiles(SOURCES);
+  await expect(app.getByRole("group", { name: "Sources" })).toContainText("8 Java files");
+  await drop(editor(app), "spectra", SPECTRA);
+  await expect(app.getByRole("group", { name: "Coverage" })).toContainText("spectra");
+  await drop(editor(app), "matrix", MATRIX);
+  await drop(editor(app), "build.log", "java.lang.ArithmeticException\n\tat shop.Shipping.fee(Shipping.java:13)\n");
+  await expect(errorField(app)).toHaveValue(/ArithmeticException/);
+  await expect(app.getByRole("group", { name: "Coverage" })).toContainText("matrix, spectra");
+  await expect(suspects(app).first()).toHaveText("Shipping.java:13");
+  await expect(app.locator(".file")).toHaveText([/Untitled/]);
+  await expect(app.getByText("How the three are combined")).toHaveCount(0);
+
+  const before = await suspects(app).allTextContents();
+  await expect.poll(() => storedFiles(app)).toHaveLength(2);
+  await app.reload();
+  await expect(suspects(app), "sources and coverage outlast a reload").toHaveText(before);
 });

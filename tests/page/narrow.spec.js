@@ -1,4 +1,4 @@
-import { button, field, go, record, tools } from "./controls.js";
+import { button, field, go, record, tools, unfold } from "./controls.js";
 import { expect, test } from "./fixtures.js";
 
 /** Runs in the page. Lists words that break across lines, chart labels that are too small or cut off, and boxes that overflow. */
@@ -23,7 +23,7 @@ function faults() {
     const size = parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a;
     if (size < 11 || own.left < chart.left - 1 || own.right > chart.right + 1) found.push(`unreadable: ${label.textContent}`);
   }
-  for (const box of document.querySelectorAll("html, main, .pane, .page, .card, dialog")) {
+  for (const box of document.querySelectorAll("html, main, .pane, .page, .card, .answer, .explanation, dialog")) {
     if (box.scrollWidth > box.clientWidth) found.push(`overflows: ${box.localName}.${box.className}`);
   }
   return found;
@@ -35,8 +35,9 @@ test("at 400 px no word is broken, no chart is unreadable and nothing overflows"
     await expect(app.locator(drawn).first()).toBeVisible();
     await expect.poll(() => app.evaluate(faults), view).toEqual([]);
   };
-  await record(app, "TBar", "failed").click();
+  await record(app, "TBar", "failed");
   await tools(app).first().locator(".opener").click();
+  await unfold(app, "Chart:", "Table:", "Compare with", "More settings");
   await check("Ranking", ".explanation");
   await app.getByTitle("List these bugs").first().click();
   await check("Past bugs", "dialog[open] td");
@@ -44,7 +45,7 @@ test("at 400 px no word is broken, no chart is unreadable and nothing overflows"
   await field(app, "Examples").selectOption("A whole project");
   await app.getByText("that do not pass").click();
   const views = {
-    Case: ".tree li", Plan: ".chart svg", Locate: ".suspects li", Patches: ".patches li", History: "table.heat", Lab: ".chart svg",
+    "CLI results": ".tree li", Plan: ".chart svg", Locate: ".suspects li", Patches: ".patches li", History: "table.heat", Lab: ".chart svg",
     "Paper’s figures": ".pair .chart svg", Calibration: "text=Brier", "Tool overlap": "table.heat", Audit: "[aria-label=Studies]",
   };
   for (const [tab, drawn] of Object.entries(views)) {

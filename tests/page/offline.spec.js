@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 
-import { button, download, lineNumber, paste, record } from "./controls.js";
-import { GREETER, expect, open, test, write } from "./fixtures.js";
+import { button, download, expectOutcome, lineNumber, paste, record } from "./controls.js";
+import { GREETER, open, test, write } from "./fixtures.js";
 import { expectRanking } from "./program.js";
 
 test("the downloaded page does the main job from disk, with no network", async ({ app, context }) => {
@@ -12,7 +12,7 @@ test("the downloaded page does the main job from disk, with no network", async (
   await paste(app, GREETER);
   await lineNumber(app, 3).click();
   await expectRanking(app, `${write("Greeter.java", GREETER)}:3`);
-  await record(app, "TBar", "correct").click();
+  await record(app, "TBar", "correct");
   await app.reload();
-  await expect(record(app, "TBar", "correct")).toHaveAttribute("aria-pressed", "true");
+  await expectOutcome(app, "TBar", "correct");
 });

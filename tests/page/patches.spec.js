@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 
-import { attempts, button, copied, download, editor, field, go, lines, record, region } from "./controls.js";
+import { attempts, button, copied, download, editor, expectOutcome, field, go, lines, record, region, switchTo } from "./controls.js";
 import { example, expect, test, write } from "./fixtures.js";
+import { LEDGER, LOOP, locateIn, markButton, repository } from "./long-project.js";
 
 const [BUGGY, FIXED] = ["while (i <= prices.length)", "while (i < prices.length)"];
 const fix = (page) => page.locator(".patches article", { has: page.locator("ins", { hasText: FIXED }) });
@@ -48,23 +49,55 @@ test("a downloaded patch applies to a Latin-1, CRLF file and changes nothing els
 });
 
 test("a model's answer is applied, downloaded, and recorded for the bug as it was", async ({ app }) => {
-  await go(app, "Patches");
-  await app.getByText("Ask a language model").click();
   expect(await copied(app, "Copy a prompt")).toMatch(/ArrayIndexOutOfBoundsException[^]*while \(i <= prices.length\)/);
-  await field(app, "Its answer").fill("I cannot tell.");
+  await field(app, "The model’s answer").fill("I cannot tell.");
   await expect(app.locator(".pane")).toContainText("holds no Java code");
-  await field(app, "Its answer").fill(`It runs past the end.\n\`\`\`diff\n-${BUGGY} {\n+${FIXED} {\n\`\`\``);
-  await expect(region(app, "The model's patch").locator("mark")).toHaveText(["<=", "<"]);
-  await button(app, "Apply the model's patch").click();
-  await expect(app.locator(".cm-faulty")).toContainText(FIXED);
+  await field(app, "The model’s answer").fill(`It runs past the end.\n\`\`\`diff\n-${BUGGY} {\n+${FIXED} {\n\`\`\``);
+  await expect(region(app, "The model’s patch").locator("mark")).toHaveText(["<=", "<"]);
   expect((await download(button(app, "Download it"))).text).toContain(`+        ${FIXED} {`);
+  await button(app, "Apply the model’s patch").click();
+  await expect(app.locator(".cm-faulty")).toContainText(FIXED);
 
   await go(app, "Ranking", "Patches");
   await field(app, "Which model answered?").fill("My model");
-  await record(app, "My model", "correct").click();
+  await record(app, "My model", "correct");
   await button(app, "Discard them").click();
   await expect(app.locator(".cm-faulty")).toContainText(BUGGY);
-  await expect(record(app, "My model", "correct")).toHaveAttribute("aria-pressed", "true");
+  await expectOutcome(app, "My model", "correct");
   await go(app, "History");
   await expect(attempts(app)).toHaveText([/Cart.java:15.*My model/]);
+});
+
+test("a model's patch is applied only while its lines are there, and each bug keeps its own answer", async ({ app }) => {
+  const [pasted, patch] = [field(app, "The model’s answer"), region(app, "The model’s patch")];
+  await copied(app, "Copy a prompt");
+  await pasted.fill(`\`\`\`diff\n-${BUGGY} {\n+${FIXED} {\n\`\`\``);
+  await button(app, "Apply the model’s patch").click();
+  await expect(patch).toContainText("applied");
+  await button(app, "Undo").click();
+  await editor(app).press("ControlOrMeta+End");
+  await app.keyboard.type("// note");
+  await expect(button(app, "Apply the model’s patch")).toBeEnabled();
+  await expect(patch).not.toContainText("applied");
+
+  await field(app, "Examples").selectOption("Wrong method called");
+  await expect(pasted).toHaveValue("");
+  await pasted.fill("Call add.");
+  await switchTo(app, "Example: One step too far");
+  await expect(pasted).toHaveValue(/prices.length/);
+});
+
+test("a model's patch applies to a file that is not open, and every download has the edits to other files", async ({ app }) => {
+  const root = repository();
+  await locateIn(app, root);
+  await markButton(app, LOOP).click();
+  await copied(app, "Copy a prompt");
+  const teller = readFileSync(join(root, LEDGER.replace("Ledger", "Teller")), "utf8").split("\n");
+  const line = teller.find((text) => text.includes("return"));
+  const hunk = `@@ -${teller.indexOf(line) + 1} +${teller.indexOf(line) + 1} @@\n-${line}\n+${line.replace("return", "return 77 +")}`;
+  await field(app, "The model’s answer").fill(`\`\`\`diff\n--- a/Teller.java\n+++ b/Teller.java\n${hunk}\n\`\`\``);
+  await button(app, "Apply the model’s patch").click();
+  await expect(app.locator(".file.current")).toContainText("Teller.java");
+  const { text } = await download(app.locator(".outcome:enabled .patches").getByRole("button", { name: "Download patch 1", exact: true }));
+  expect(text).toMatch(/Ledger\.java[^]*Teller\.java[^]*return 77 \+/);
 });

@@ -1,4 +1,4 @@
-import { button, copied, field, go, record } from "./controls.js";
+import { button, copied, field, go, record, unfold } from "./controls.js";
 import { CART, expect, test } from "./fixtures.js";
 import { cli } from "./program.js";
 
@@ -8,27 +8,29 @@ const chances = ({ steps }) => steps.map(({ tool, chance }) => `${tool} ${chance
 async function expectPlan(page, ...args) {
   const expected = cli("plan", ...CART, ...args);
   await expect(steps(page).first()).toHaveAttribute("data-tool", expected.steps[0].tool);
+  await expect(page.locator(".pane [aria-busy=true]")).toHaveCount(0);
   expect(chances(JSON.parse(await copied(page, "Copy as JSON")))).toEqual(chances(expected));
   await button(page, "Dismiss").click();
 }
 
 test("the plan equals the command line's, and a failure re-plans", async ({ app }) => {
   await go(app, "Plan");
-  await expectPlan(app);
+  await expectPlan(app, "--any-project");
   await expect(app.locator(".chart svg")).toBeVisible();
   const first = await steps(app).first().getAttribute("data-tool");
-  await record(app, first, "failed").click();
-  await expect(app.locator(".tried")).toContainText(`${first}: failed`);
+  await record(app, first, "failed");
+  await expect(app.locator(".tried")).toContainText(`${first}: it found no patch`);
   const mine = test.info().outputPath("mine.json");
   cli("history", "record", ...CART, "--tool", first, "--outcome", "failed", "--history", mine);
-  await expectPlan(app, "--history", "pepr", "--history", mine);
+  await expectPlan(app, "--any-project", "--history", "all", "--history", mine);
 });
 
 test("prices are dated, editable and kept", async ({ app }) => {
   const histories = app.getByRole("group", { name: "Evidence" }).getByRole("checkbox");
   await go(app, "Plan");
+  await field(app, "Plan for").selectOption("benchmark");
+  await unfold(app, "More settings");
   await histories.nth(1).check();
-  await expect(app.locator(".pane .warning").first()).toBeVisible();
   await histories.first().uncheck();
   await app.locator(".pane select:has(option[value=usd])").selectOption("usd");
   await expectPlan(app, "--history", "repairbench", "--cost", "usd");
@@ -44,13 +46,18 @@ test("prices are dated, editable and kept", async ({ app }) => {
   await expect(field(app, "Dollars a run")).toHaveValue("50");
 });
 
-test("each step says where its tool runs, and a filter or a budget shortens the plan", async ({ app }) => {
+test("each step says where its tool runs, and the JDK or a budget shortens the plan", async ({ app }) => {
   await go(app, "Plan");
-  await expect(app.locator(".steps li[data-tool=TBar]")).toContainText(/Benchmarks only · needs: .*Defects4J/);
-  await app.getByText("Tools I can run").click();
-  await button(app, "Those for any project").click();
-  await expectPlan(app, "--any-project");
+  await expect(app.locator(".steps")).not.toContainText("Benchmarks only");
+  await field(app, "Your JDK, such as 17").fill("17");
+  await app.keyboard.press("Enter");
+  await expect(app.locator(".steps")).not.toContainText("JDK 7");
+  await expectPlan(app, "--any-project", "--jdk", "17");
 
+  await field(app, "Plan for").selectOption("benchmark");
+  await expect(app.locator(".steps li[data-tool=TBar]")).toContainText(/Benchmarks only · needs: .*Defects4J/);
+  await expectPlan(app);
+  await unfold(app, "More settings");
   await app.getByLabel("Budget").fill("2");
   await app.keyboard.press("Enter");
   await expect(steps(app)).toHaveCount(2);
@@ -59,6 +66,7 @@ test("each step says where its tool runs, and a filter or a budget shortens the 
 test("with the evidence switched off there are no percentages", async ({ app }) => {
   await app.getByRole("checkbox", { name: "Initial history" }).uncheck();
   await go(app, "Plan");
+  await field(app, "Plan for").selectOption("benchmark");
   await expect(steps(app).first()).toContainText("has no record");
-  await expect(app.locator(".pane")).not.toContainText("%");
+  await expect(app.locator(".results")).not.toContainText("%");
 });

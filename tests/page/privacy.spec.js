@@ -12,7 +12,7 @@ test("no request leaves after the page has loaded", async ({ page, context, site
   await open(page);
   await paste(page, GREETER);
   await lineNumber(page, 3).click();
-  await record(page, "TBar", "failed").click();
+  await record(page, "TBar", "failed");
   await go(page, "Plan", "Locate", "Patches");
   await expect(page.locator(".patches li").first()).toBeVisible();
   await go(page, "History", "Lab");

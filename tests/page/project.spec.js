@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { button, download, editor, field, go, lines, paste } from "./controls.js";
+import { button, download, editor, field, go, lines, paste, storedFiles } from "./controls.js";
 import { PAGE_ON_DISK, expect, open, test, textFile } from "./fixtures.js";
 import { BUGGY, FIXED, LEDGER, LOOP, chooseSources, git, ledger, locateIn, longClass, markButton, report, repository, suspects, testOutput, trace, zipWithTopFolder } from "./long-project.js";
 
@@ -110,7 +110,7 @@ for (const [place, address] of Object.entries({ disk: PAGE_ON_DISK, server: "./"
 
 test("a cancelled search can be run again", async ({ app }) => {
   await locateIn(app, repository());
-  await app.workers().at(-1).evaluate(() => (self.onmessage = null));
+  for (const worker of app.workers().slice(1)) await worker.evaluate(() => (self.onmessage = null));
   await field(app, "Meaning").uncheck();
   await button(app, "Cancel").click();
   await expect(suspects(app)).toHaveCount(0);
@@ -118,13 +118,27 @@ test("a cancelled search can be run again", async ({ app }) => {
   await expect(suspects(app).first()).toContainText("Ledger.java");
 });
 
-test("a reload says that the sources are gone, and choosing them again keeps the edits", async ({ app }) => {
+test("deleting a bug removes its stored sources, and Undo stores them again", async ({ app }) => {
+  await locateIn(app, repository());
+  await expect.poll(() => storedFiles(app)).toHaveLength(1);
+  await button(app, "Delete this bug").click();
+  await button(app, "Delete the bug").click();
+  await expect.poll(() => storedFiles(app)).toHaveLength(0);
+  await button(app, "Undo").click();
+  await expect.poll(() => storedFiles(app)).toHaveLength(1);
+  await app.reload();
+  await expect(suspects(app).first()).toContainText("Ledger.java");
+});
+
+test("if the browser has lost the sources, the page says so, and choosing them again keeps the edits", async ({ app }) => {
   const root = repository();
   await locateIn(app, root);
   await markButton(app, LOOP).click();
   await editor(app).press("End");
   await app.keyboard.type(" // mine");
-  await app.reload();
+  await app.goto("empty");
+  await app.evaluate(() => new Promise((resolve) => (indexedDB.deleteDatabase("fixpick").onsuccess = () => resolve())));
+  await app.goto("./");
   await expect(app.locator(".banner")).toContainText("sources (bank-app)");
   await button(app, "Choose them again").click();
   await chooseSources(app, root);

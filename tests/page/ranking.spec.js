@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
-import { button, copied, editor, errorField, field, go, lineNumber, lines, paste, record, scores, tool, tools } from "./controls.js";
+import { button, copied, editor, errorField, field, go, lineNumber, lines, paste, record, scores, tool, tools, unfold } from "./controls.js";
 import { CART, GREETER, example, expect, test, write } from "./fixtures.js";
 import { cli, expectRanking } from "./program.js";
 
@@ -12,7 +12,7 @@ test("scores equal the command line's through EMα, each ablation and a reload",
   await expectRanking(app, ...bug);
 
   await app.getByRole("slider").fill("1.25");
-  await record(app, "ACS", "correct").click();
+  await record(app, "ACS", "correct");
   const mine = test.info().outputPath("mine.json");
   cli("history", "record", ...bug, "--tool", "ACS", "--outcome", "correct", "--history", mine);
   const args = [...bug, "--alpha", "1.25", "--history", "pepr", "--history", mine];
@@ -27,6 +27,7 @@ test("scores equal the command line's through EMα, each ablation and a reload",
     await app.getByRole("checkbox", { name }).check();
   }
 
+  await unfold(app, "More settings");
   await field(app, "Formula").selectOption("toolranker");
   await app.getByRole("checkbox", { name: "Test error" }).uncheck();
   await app.reload();
@@ -44,7 +45,7 @@ test("each pane has an example that opens on it, and every example ranks differe
   for (const { title, pane, guide, files, error } of examples.toReversed()) {
     await field(app, "Examples").selectOption(title);
     if (pane) {
-      await expect(app.locator(".results [aria-current]")).toHaveText(pane);
+      await expect(app.locator(".results [aria-current]")).toHaveText(pane === "Case" ? "CLI results" : pane);
       await expect(app.locator(".guide")).toContainText(guide);
       await expect(app.locator(drawn[pane]).first()).toBeVisible();
     }
@@ -69,8 +70,10 @@ test("a ranking is copied as JSON and Markdown, and shows its arithmetic, ties, 
   await expect(tool(app, "TBar")).toContainText(`fixed ${fixed} of ${fixed + failed}`);
   await expect(tool(app, "TBar")).toContainText("Template-based");
   await expect(tool(app, "TBar").getByRole("link")).toHaveAttribute("href", /^https:/);
-  await expect(tool(app, "kPAR").locator(".place")).toHaveText(/^=/);
-  await field(app, "Top K").fill("5");
+  const [before, tied] = ranking.slice(ranking.findIndex(({ score }, index) => score === ranking[index + 1].score));
+  await expect(tool(app, tied.tool).locator(".place")).toHaveText(await tool(app, before.tool).locator(".place").textContent());
+  await unfold(app, "More settings");
+  await field(app, "Tools to highlight (top K)").fill("5");
   await app.keyboard.press("Enter");
   await expect(app.locator("li.tool.top")).toHaveCount(5);
   await app.getByRole("checkbox", { name: "Patterns" }).uncheck();
@@ -78,7 +81,7 @@ test("a ranking is copied as JSON and Markdown, and shows its arithmetic, ties, 
 });
 
 test("the filter keeps only the tools that the user can run", async ({ app }) => {
-  await app.getByText("Tools I can run").click();
+  await unfold(app, "More settings", "Tools I can run");
   await button(app, "None").click();
   for (const name of ["ACS", "TBar"]) await app.getByRole("checkbox", { name, exact: true }).check();
   await expectRanking(app, ...CART, "--only", "ACS,TBar");

@@ -1,4 +1,4 @@
-import { button, copied, editor, lines, notice, paste, record } from "./controls.js";
+import { button, copied, editor, field, lines, notice, paste, record, unfold } from "./controls.js";
 import { GREETER, expect, open, test, write } from "./fixtures.js";
 import { expectRanking } from "./program.js";
 
@@ -34,7 +34,7 @@ test("a link keeps its settings over a reload, and both ends are told that it ho
   await paste(app, GREETER);
   await lines(app).fill("7");
   await app.getByRole("slider").fill("1.5");
-  await record(app, "ACS", "correct").click();
+  await record(app, "ACS", "correct");
   const link = await copied(app, "Share");
   await expect(notice(app)).toContainText("Your own history is not in it");
 
@@ -44,5 +44,17 @@ test("a link keeps its settings over a reload, and both ends are told that it ho
   await expectRanking(receiver, `${write("Greeter.java", GREETER)}:7`, "--alpha", "1.5");
   await button(receiver, "Use my settings").click();
   await expect(receiver.getByRole("slider")).toHaveValue("0.5");
+  await receiver.close();
+});
+
+test("a link holds the failures, as Share says, and not the rest of the log", async ({ app, browser }) => {
+  await paste(app, GREETER);
+  await lines(app).fill("3");
+  await unfold(app, "Paste test output");
+  await field(app, "Test output").fill("Logging in with hunter2\njava.lang.NullPointerException: no name\n\tat Greeter.greet(Greeter.java:3)");
+  const link = await copied(app, "Share");
+  await expect(notice(app)).toContainText("the failed tests’ messages and traces");
+  const receiver = await open(await browser.newPage(), link);
+  await expect(field(receiver, "Test output")).toHaveValue(/^java.lang.NullPointerException: no name\s+at Greeter.greet/);
   await receiver.close();
 });

@@ -1,5 +1,5 @@
 // No input is dropped or changed in silence.
-import { attempts, button, download, errorField, field, go, lines, merge, notice, paste, record, tableRows, upload } from "./controls.js";
+import { attempts, button, download, errorField, field, go, lines, merge, notice, paste, record, tableRows, unfold, upload } from "./controls.js";
 import { csv, expect, test, textFile } from "./fixtures.js";
 import { longClass } from "./long-project.js";
 
@@ -48,7 +48,7 @@ test("recording under another error leaves earlier outcomes where they were", as
   await lines(app).fill("7");
   for (const [error, name] of [["NullPointerException", "ACS"], ["ArithmeticException", "TBar"]]) {
     await errorField(app).fill(error);
-    await record(app, name, "failed").click();
+    await record(app, name, "failed");
   }
   await go(app, "History");
   await expect(attempts(app).filter({ hasText: "ACS" })).toContainText("NullPointerException");
@@ -85,12 +85,13 @@ test("typing a name that passes a known one keeps the other fields", async ({ ap
 
 test("an emptied price goes back to the published one", async ({ app }) => {
   await go(app, "Plan");
-  await app.getByRole("checkbox", { name: "RepairBench models" }).check();
+  await unfold(app, "More settings");
   await field(app, "Count cost in").selectOption("usd");
   const price = field(app, `Price of ${await app.locator(".steps li:has(input)").first().getAttribute("data-tool")}`);
   const published = await price.inputValue();
   await enter(price, String(Number(published) / 2));
   await expect(notice(app)).toContainText("Changed the price");
+  await expect(app.locator(".pane [aria-busy=true]")).toHaveCount(0);
   await enter(price, "");
   await expect(notice(app)).toContainText("published price again");
   await expect(price).toHaveValue(published);
@@ -127,9 +128,11 @@ test("a draft of a tool outlasts another tab, and does not carry over to another
 });
 
 test("a count must be whole, and a budget does not change its unit", async ({ app }) => {
-  await enter(field(app, "Top K"), "2.5");
+  await unfold(app, "More settings");
+  await enter(field(app, "Tools to highlight (top K)"), "2.5");
   await expect(app.locator(".pane .problem")).toHaveText("2.5 is not a whole number.");
   await go(app, "Plan");
+  await unfold(app, "More settings");
   await enter(app.getByLabel("Budget"), "3");
   await field(app, "Count cost in").selectOption("usd");
   await expect(app.getByLabel("Budget")).toHaveValue("");

@@ -1,11 +1,11 @@
-import { attempts, button, download, go, merge, record, stored } from "./controls.js";
+import { attempts, button, download, expectOutcome, go, merge, outcomeButton, record, recordButton, stored } from "./controls.js";
 import { csv, expect, open, test } from "./fixtures.js";
 
 const HISTORY = "fixpick.history";
 const banner = (page, text) => page.locator(".banner", { hasText: text });
 
 async function expectWorkInMemory(page) {
-  await expect(record(page, "TBar", "failed")).toHaveAttribute("aria-pressed", "true");
+  await expectOutcome(page, "TBar", "failed");
   const { text } = await download(button(page, "Download my history"));
   expect(JSON.parse(text).attempts).toMatchObject([{ tool: "TBar", outcome: "failed" }]);
 }
@@ -13,7 +13,8 @@ async function expectWorkInMemory(page) {
 test("two tabs keep each other's records and deletions", async ({ app, context }) => {
   const other = await open(await context.newPage());
   for (const [first, second] of [["TBar", "ACS"], ["kPAR", "SimFix"], ["ARJA", "Recoder"]]) {
-    await Promise.all([record(app, first, "failed").dispatchEvent("click"), record(other, second, "correct").dispatchEvent("click")]);
+    await Promise.all([recordButton(app, first).dispatchEvent("click"), recordButton(other, second).dispatchEvent("click")]);
+    await Promise.all([outcomeButton(app, "failed").dispatchEvent("click"), outcomeButton(other, "overfit").dispatchEvent("click")]);
   }
   for (const tab of [app, other]) {
     await go(tab, "History");
@@ -37,11 +38,11 @@ test("full storage is reported, and saving resumes once there is room", async ({
       }
     }
   });
-  await record(app, "TBar", "failed").click();
+  await record(app, "TBar", "failed");
   await expect(banner(app, /full.*history/)).toBeVisible();
   await expectWorkInMemory(app);
   await app.evaluate(() => localStorage.removeItem("filler"));
-  await record(app, "ACS", "failed").click();
+  await record(app, "ACS", "failed");
   await expect(banner(app, /full.*history/)).toHaveCount(0);
   await app.reload();
   await go(app, "History");
@@ -58,7 +59,7 @@ test("blocked storage is reported, and the page still works", async ({ page }) =
   );
   await open(page);
   await expect(banner(page, "blocks local storage")).toBeVisible();
-  await record(page, "TBar", "failed").click();
+  await record(page, "TBar", "failed");
   await expectWorkInMemory(page);
 });
 
@@ -69,7 +70,7 @@ for (const [kind, data, reason] of [["corrupt", '{"version":1,"val', "damaged"],
     await page.evaluate(([keys, data]) => keys.forEach((key) => localStorage.setItem(key, data)), [keys, data]);
     await open(page);
     await expect(banner(page, reason)).toHaveCount(3);
-    await record(page, "TBar", "failed").click();
+    await record(page, "TBar", "failed");
     await expectWorkInMemory(page);
     await page.getByRole("slider").fill("1");
     await button(page, "New bug").click();
@@ -93,4 +94,12 @@ test("10,000 attempts fit", async ({ app }) => {
   await go(app, "History");
   await expect(app.getByText("1 to 50 of 10000.")).toBeVisible();
   await expect(app.locator(".banner")).toHaveCount(0);
+});
+
+test("the browser is asked to keep the storage once there is work in it", async ({ page }) => {
+  await page.addInitScript(() => (navigator.storage.persist = async () => (window.wasAsked = true)));
+  await open(page);
+  expect(await page.evaluate(() => window.wasAsked)).toBeUndefined();
+  await record(page, "TBar", "failed");
+  expect(await page.evaluate(() => window.wasAsked)).toBe(true);
 });

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { attempts, bugTitles, editor, errorField, field, go, lines } from "./controls.js";
+import { attempts, bugTitles, editor, errorField, field, go, lines, unfold } from "./controls.js";
 import { ROOT, expect, test } from "./fixtures.js";
 import { report } from "./long-project.js";
 
@@ -14,6 +14,7 @@ async function expectWhole(page) {
   await expect(errorField(page)).toHaveValue("NullPointerException");
   await go(page, "Ranking");
   await expect(page.getByRole("slider")).toHaveValue("0.7");
+  await unfold(page, "More settings");
   await expect(field(page, "Formula")).toHaveValue("toolranker");
   await expect(page.getByRole("checkbox", { name: "RepairBench models" })).toBeChecked();
   await expect(page.getByRole("checkbox", { name: "My outcomes" })).not.toBeChecked();
@@ -46,4 +47,23 @@ test("a tab's view that was stored as version 1 is restored", async ({ page }) =
   await page.goto("./");
   await expect(field(page, "Protocol")).toHaveValue("math");
   await expect(field(page, "Metric")).toHaveValue("tit");
+});
+
+test("sources and coverage that were stored as version 1 are read whole", async ({ page }) => {
+  await page.goto("empty");
+  await page.evaluate(async ({ bug, records }) => {
+    localStorage.setItem("fixpick.bug.1", bug);
+    const opening = indexedDB.open("fixpick");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const transaction = opening.result.transaction("files", "readwrite");
+    for (const [id, { version, files }] of Object.entries(records)) {
+      transaction.objectStore("files").put({ version, files: files.map(([path, text]) => [path, new File([text], "")]) }, id);
+    }
+    await new Promise((resolve) => (transaction.oncomplete = resolve));
+  }, { bug: frozen("stored-bug-1-with-files.json"), records: JSON.parse(frozen("stored-files-1.json")) });
+  await page.goto("./");
+  await go(page, "Locate");
+  await expect(page.getByRole("group", { name: "Sources" })).toContainText("shop: 2 Java files");
+  await expect(page.locator(".suspects li").first()).toHaveAttribute("data-place", "B.java:3");
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-import { button, drop, errorField, field, lines, notice } from "./controls.js";
+import { button, drop, errorField, field, lines, notice, unfold } from "./controls.js";
 import { ROOT, example, expect, test, write } from "./fixtures.js";
 import { expectRanking } from "./program.js";
 
@@ -47,4 +47,18 @@ test("a folder of reports gives every failure once, and names the report that is
   await expect(app.locator(".failures li")).toHaveCount(10);
   await expect(notice(app)).toContainText("CutTest");
   await expect(app.locator(".inputs")).toContainText("unrelated causes");
+});
+
+test("the proposed line and the scored error are of one test, and the button is in view", async ({ app }) => {
+  const elsewhere = (n) => `${n + 1}) other${n}(shop.TillTest)\njava.lang.NullPointerException\n\tat shop.Till.open(Till.java:9)\n`;
+  const here = "91) total(shop.CartTest)\njava.lang.ArithmeticException\n\tat shop.Cart.total(Cart.java:16)\n";
+  await app.setViewportSize({ width: 1280, height: 800 });
+  await unfold(app, "Paste test output");
+  await field(app, "Test output").fill(Array.from({ length: 90 }, (_, n) => elsewhere(n)).join("") + here);
+  await expect(errorField(app)).toHaveValue("java.lang.NullPointerException, java.lang.ArithmeticException");
+  await expect(button(app, "Mark Cart.java:16 as faulty")).toBeInViewport({ ratio: 1 });
+  await button(app, "Mark Cart.java:16 as faulty").click();
+  await expectRanking(app, `${example("Cart.java")}:16`, "--error", "ArithmeticException");
+  await field(app, "Test output").fill("");
+  await expect(errorField(app)).toHaveValue("");
 });

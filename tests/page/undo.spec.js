@@ -1,6 +1,6 @@
 // Undo is a stack of exact steps.
-import { attempts, button, field, go, lineNumber, lines, merge, record, tool, upload } from "./controls.js";
-import { csv, expect, test } from "./fixtures.js";
+import { attempts, button, editor, expectOutcome, field, go, lineNumber, lines, merge, outcomeButton, paste, record, recordButton, upload } from "./controls.js";
+import { GREETER, csv, expect, test } from "./fixtures.js";
 import { LOOP, locateIn, markButton, report, repository } from "./long-project.js";
 
 const undo = (page) => button(page, "Undo the last step").click();
@@ -57,24 +57,43 @@ test("deleting a pattern and a tool's description are undone in turn, and redone
 });
 
 test("an outcome that was taken back returns with its seconds and dollars", async ({ app }) => {
-  await tool(app, "ACS").locator(".opener").click();
-  await record(app, "ACS", "failed").click();
-  for (const [name, amount] of [["Seconds", "840"], ["Dollars", "0.25"]]) {
-    await field(app, name).fill(amount);
-    await app.keyboard.press("Enter");
-  }
-  await record(app, "ACS", "failed").click();
-  await expect(field(app, "Seconds")).toHaveCount(0);
+  const costs = Object.entries({ "Seconds (optional)": "840", "Dollars (optional)": "0.25" });
+  await recordButton(app, "ACS").click();
+  for (const [name, amount] of costs) await field(app, name).fill(amount);
+  await outcomeButton(app, "failed").click();
+  await recordButton(app, "ACS").press("Enter");
+  await button(app, "Take the outcome back").click();
+  await expectOutcome(app, "ACS", null);
   await button(app, "Undo").click();
-  await expect(field(app, "Seconds")).toHaveValue("840");
-  await expect(field(app, "Dollars")).toHaveValue("0.25");
+  await recordButton(app, "ACS").click();
+  for (const [name, amount] of costs) await expect(field(app, name)).toHaveValue(amount);
+});
+
+test("Ctrl+Z after a click on the wrong line's number takes back the mark, and leaves the pasted code", async ({ app }) => {
+  await button(app, "New bug").click();
+  await paste(app, GREETER);
+  await lineNumber(app, 4).click();
+  await app.keyboard.press("ControlOrMeta+z");
+  await expect(lines(app)).toHaveValue("");
+  await expect(editor(app)).toContainText("class Greeter");
+  await app.keyboard.press("ControlOrMeta+Shift+Z");
+  await expect(lines(app)).toHaveValue("4");
+});
+
+test("Back and Forward move between the pages", async ({ app }) => {
+  const current = app.getByRole("navigation", { name: "Pages" }).locator("[aria-current]");
+  await go(app, "History", "Lab");
+  for (const [move, page] of [["goBack", "History"], ["goBack", "Explore"], ["goForward", "History"]]) {
+    await app[move]();
+    await expect(current).toHaveText(page);
+  }
 });
 
 test("a click on a line's number is a step too", async ({ app }) => {
-  await record(app, "TBar", "failed").click();
+  await record(app, "TBar", "failed");
   await lineNumber(app, 17).click();
   await expect(button(app, "Undo"), "the notice no longer tells of the last step").toHaveCount(0);
   await undo(app);
   await expect(lines(app)).toHaveValue("15");
-  await expect(record(app, "TBar", "failed")).toHaveAttribute("aria-pressed", "true");
+  await expectOutcome(app, "TBar", "failed");
 });

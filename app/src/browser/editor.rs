@@ -15,6 +15,7 @@ extern "C" {
         on_hover: JsValue,
         on_cursor: JsValue,
         allows_size: JsValue,
+        takes_undo: JsValue,
     ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, key: &str, text: &str, lines: Vec<usize>);

@@ -1,6 +1,7 @@
 //! What the page asks of the browser.
 
 pub mod editor;
+pub mod file_store;
 pub mod files;
 pub mod storage;
 pub mod width;

@@ -68,3 +68,11 @@ where
     Effect::watch(move || to_stored(&*signal.read()), move |stored, _, _| Area::Tab.set(&key, stored), false);
     signal
 }
+
+/// Asks the browser not to clear the storage when the disk runs short. Only secure pages can ask.
+pub fn ask_to_keep() {
+    let storage = window().navigator().storage();
+    if !storage.is_undefined() {
+        _ = storage.persist();
+    }
+}

@@ -1,124 +1,159 @@
-//! The one answer, above the tabs.
+//! The one answer, above the tabs: what to do next about the bug.
 
-use fixpick_core::rank::{Advice, PatchInHand, Step};
+use fixpick_core::change::ShownChange;
+use fixpick_core::history::{Outcome, RunsOn, ToolKind};
+use fixpick_core::rank::Step;
+use fixpick_core::text::counted;
 use leptos::prelude::*;
 
-use super::ask_model::Asking;
+use super::ask_model::copy_prompt_button;
+use super::changes::{discard_changes, download_changes};
+use super::next_steps::{NextStep, NextSteps};
+use super::patches_pane::apply;
+use super::record::{meaning, record_button};
 use crate::browser::focus;
 use crate::state::{Pane, State};
-use crate::widgets::{link, percent, tool_name};
-
-/// The answer's sentences, cut where a tool's name or a link stands. A part that does not apply is empty.
-#[derive(Clone, Default, PartialEq)]
-struct Lines {
-    /// What to do before any next try, or in its place.
-    lead: String,
-    has_patch_to_judge: bool,
-    before_tool: String,
-    tool: String,
-    after_tool: String,
-    before_stand_in: String,
-    /// For the user's own project, if the next tool does not run there.
-    stand_in: String,
-    after_stand_in: String,
-}
-
-fn next_step(advice: &Advice, is_case: bool) -> Option<&Step> {
-    if is_case { advice.next_on_own_project() } else { advice.next() }
-}
-
-fn lines(advice: &Advice, unjudged_in_case: Option<usize>) -> Lines {
-    let mut lines = Lines { has_patch_to_judge: unjudged_in_case > Some(0), ..Lines::default() };
-    match advice.patch_in_hand() {
-        Some(PatchInHand { tool, outcome, meets_goal: true, .. }) => {
-            let article = if outcome.to_string().starts_with('o') { "an" } else { "a" };
-            return Lines {
-                lead: format!("{tool} has {article} {outcome} patch. Nothing is left to run."),
-                ..Lines::default()
-            };
-        }
-        _ if lines.has_patch_to_judge => lines.lead = "A patch passes the tests. ".into(),
-        Some(PatchInHand { tool, .. }) => lines.lead = format!("Judge the patch of {tool} first. "),
-        None => {}
-    }
-    let Some(step) = next_step(advice, unjudged_in_case.is_some()) else {
-        lines.lead += if advice.next().is_some() { "The tools that are left run on benchmark bugs only." } else { "" };
-        lines.lead += &advice.why_none();
-        return lines;
-    };
-    lines.before_tool = if lines.lead.is_empty() { "Try " } else { "If it is wrong, try " }.into();
-    lines.tool = step.tool.clone();
-    lines.after_tool = format!(" next: {}.", advice.chance_and_cost(step));
-    lines.before_stand_in = Advice::where_it_runs(step).into();
-    if let Some(other) = advice.next_on_own_project().filter(|other| other.tool != step.tool) {
-        lines.before_stand_in += " On your own project, try ";
-        lines.stand_in = other.tool.clone();
-        lines.after_stand_in = if other.chance > 0.0 { format!(" ({}).", percent(other.chance)) } else { ".".into() };
-    }
-    lines
-}
+use crate::widgets::{Problem, diff, help, link, terms, tool_name};
+use crate::worker::OfferedPatch;
 
 #[component]
 pub fn Answer() -> impl IntoView {
-    let State { scores, store, pane, .. } = State::get();
-    let unjudged = Memo::new(move |_| store.bug.read().case.as_ref().map(|case| case.unjudged()));
-    let lines = Memo::new(move |_| scores.advice.get().map(|advice| lines(&advice, unjudged.get())));
-    let difference = Memo::new(move |_| {
-        let (advice, bug) = (scores.advice.get()?, scores.bug.get()?);
-        if scores.planned.get()?.bug != bug {
-            return Some(
-                "This is for the case’s bug. The ranking is for the code as you have edited or marked it.".into(),
-            );
-        }
-        if lines.read().as_ref()?.tool.is_empty() {
-            return None;
-        }
-        Some(advice.against_ranking(next_step(&advice, unjudged.get().is_some())?, &scores.ranking.read(), &bug))
+    let state = State::get();
+    let has_bug = Memo::new(move |_| state.scores.bug.read().is_some());
+    let next = Memo::new(move |_| {
+        let advice = state.advising.advice.get()?;
+        Some(advice.map(|advice| NextSteps::new(state, &advice.plan)))
     });
-    // Each part has a memo of its own, so that a new chance redraws one text.
-    let text = move |part: fn(&Lines) -> &String| Memo::new(move |_| lines.read().as_ref().map(part).cloned());
-    let name = move |part: fn(&Lines) -> &String| {
-        let tool = text(part);
-        move || tool.get().filter(|tool| !tool.is_empty()).map(|tool| tool_name(&tool))
-    };
-    let holds = move |test: fn(&Lines) -> bool| Memo::new(move |_| lines.read().as_ref().is_some_and(test));
-    let has_bug = holds(|_| true);
-    let has_next = holds(|lines| !lines.tool.is_empty());
-    let has_patch_to_judge = holds(|lines| lines.has_patch_to_judge);
-    let go_to_patch = move || {
-        pane.set(Pane::Case);
-        focus(".patch .judge");
-    };
-    // What the plan cannot weigh: the built-in evidence has neither Fixpick's patches nor models.
-    let is_unrepaired = Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| !case.was_repaired()));
-    let may_ask_model = Memo::new(move |_| unjudged.get() == Some(0) && has_next.get());
-    let asking: Asking = expect_context();
-    let ask_model = move || {
-        asking.is_open.set(true);
-        pane.set(Pane::Patches);
+    let content = move || match next.get() {
+        _ if !has_bug.get() => {
+            view! { <p class="quiet">"Once a faulty line is marked, this says what to try on it."</p> }.into_any()
+        }
+        None => view! { <p class="quiet">"Working it out…"</p> }.into_any(),
+        Some(Err(message)) => view! { <Problem message=Some(message) /> }.into_any(),
+        Some(Ok(next)) => untrack(|| steps(state, next)),
     };
     view! {
-        <section class="answer" aria-label="What to try next" tabindex="-1">
-            <Show when=move || !has_bug.get()>
-                <p class="quiet">"Once the faulty lines are marked, this says what to try next."</p>
-            </Show>
-            <p class="lead">
-                {text(|lines| &lines.lead)}
-                <Show when=move || has_patch_to_judge.get()>
-                    {link("Judge it".into(), "Go to Case", go_to_patch)} ". "
-                </Show>
-                {text(|lines| &lines.before_tool)} {name(|lines| &lines.tool)} {text(|lines| &lines.after_tool)}
-            </p>
-            <p>
-                {text(|lines| &lines.before_stand_in)} {name(|lines| &lines.stand_in)}
-                {text(|lines| &lines.after_stand_in)}
-                <Show when=move || may_ask_model.get()>
-                    " Before that, "
-                    <Show when=move || is_unrepaired.get()>"run " <code>"fixpick repair"</code> " or "</Show>
-                    {link("ask a language model".into(), "Copy a prompt", ask_model)} "."
-                </Show>
-            </p>
-            <p>{difference}</p>
+        <section class="answer" aria-labelledby="answer-title" tabindex="-1">
+            <h2 id="answer-title">"What to do next"</h2>
+            {content}
         </section>
     }
+}
+
+fn steps(state: State, NextSteps { shown, has_more, why_none, holds_bad_patch }: NextSteps) -> AnyView {
+    let bad_patch = holds_bad_patch.then(|| {
+        let discard = link("Discard your changes".into(), "Go back to the code as you brought it", move || {
+            discard_changes(state)
+        });
+        view! { <p>"The editor still holds the patch that did not work. " {discard}</p> }
+    });
+    let plan = has_more.then(|| {
+        let open = link("See the whole plan".into(), "Open the Plan tab", move || state.pane.set(Pane::Plan));
+        view! { <p class="quiet">"If neither works, there is more to try. " {open}</p> }
+    });
+    view! {
+        {bad_patch}
+        {why_none.map(|reason| view! { <p>{reason}</p> })}
+        <ol>{shown.into_iter().map(|step| row(state, step)).collect_view()}</ol>
+        {plan}
+    }
+    .into_any()
+}
+
+/// `detail` goes below the title and its buttons.
+fn item(title: impl IntoView, buttons: impl IntoView, detail: impl IntoView) -> AnyView {
+    view! {
+        <li>
+            <div class="row"><p class="grow">{title}</p> {buttons}</div>
+            {detail}
+        </li>
+    }
+    .into_any()
+}
+
+fn quiet(text: impl IntoView) -> AnyView {
+    view! { <p class="quiet">{text}</p> }.into_any()
+}
+
+fn bold(text: impl Into<String>) -> AnyView {
+    view! { <b>{text.into()}</b> " " }.into_any()
+}
+
+fn row(state: State, step: NextStep) -> AnyView {
+    match step {
+        NextStep::Done(tool, outcome) => {
+            let download =
+                state.store.bug.read().files.iter().any(|file| file.is_edited()).then(|| download_button(state));
+            let title = if outcome == Outcome::Correct { "This bug is fixed." } else { "A patch passes the tests." };
+            let detail = format!("You recorded {tool} as {outcome}: {}. Nothing is left to run.", meaning(outcome));
+            item(bold(title), (download, record_button(tool)), quiet(detail))
+        }
+        NextStep::JudgeTested => {
+            let show = move |_| {
+                state.pane.set(Pane::Case);
+                focus(".patch .judge");
+            };
+            let button = view! { <button class="primary" on:click=show>"Show the patch"</button> };
+            item(
+                bold("Read the patch that passes your tests."),
+                button,
+                quiet("It can still be wrong, so mark it as right or wrong."),
+            )
+        }
+        NextStep::Judge(tool) => {
+            let title = bold(format!("Read the patch of {tool}."));
+            item(
+                title,
+                record_button(tool),
+                quiet("It passes the tests, but can still be wrong. Record whether it is correct."),
+            )
+        }
+        NextStep::TestApplied(tool) => item(
+            bold("Run your tests on the patch."),
+            (download_button(state), record_button(tool)),
+            quiet(
+                "It is applied only in this editor. Make the same change in your project, then record what happened.",
+            ),
+        ),
+        NextStep::SearchingForPatch => item(quiet("Looking for a patch…"), (), ()),
+        NextStep::StrongPatch(offered) => strong_patch(state, *offered),
+        NextStep::WeakPatches(count) => item(
+            bold(format!("Look through Fixpick’s {} for this code.", counted(count, "suggestion"))),
+            view! { <button on:click=move |_| state.pane.set(Pane::Patches)>"Show the patches"</button> },
+            quiet("They are free and not tested. None stands out, so go on to the next step if none looks right."),
+        ),
+        NextStep::Run(step, chance) => run(state, *step, chance),
+    }
+}
+
+fn download_button(state: State) -> AnyView {
+    view! { <button on:click=move |_| download_changes(state)>"Download the diff"</button> }.into_any()
+}
+
+fn strong_patch(state: State, offered: OfferedPatch) -> AnyView {
+    let place = format!("{}:{}", state.workspace.name_of(&offered.path), offered.patch.span.from.line);
+    let change = diff(&ShownChange::between(&offered.patch.before, &offered.patch.after));
+    let take = move |_| {
+        apply(state, &offered);
+        // The button is gone.
+        focus(".answer");
+    };
+    item(
+        (bold(format!("Try Fixpick’s patch for {place}.")), "It is not tested."),
+        view! { <button class="primary" disabled=move || !state.suggesting.is_current.get() on:click=take>"Apply"</button> },
+        change,
+    )
+}
+
+fn run(state: State, step: Step, chance: String) -> AnyView {
+    let price = step.price_in_words().map(|price| format!(", {price}")).unwrap_or_default();
+    let chance = (chance, step.basis.contains("benchmark").then(|| help(terms::BENCHMARK)));
+    if step.kind == ToolKind::Model {
+        let title = (bold("Ask a language model,"), "such as ", tool_name(&step.tool), price, ".");
+        return item(title, copy_prompt_button(state), quiet(chance));
+    }
+    let limit = (step.runs_on == Some(RunsOn::BenchmarksOnly)).then_some("It runs only on a benchmark’s bugs. ");
+    let needs = step.needs.map(|needs| format!(" It needs: {needs}."));
+    let title = (bold("Run the repair tool"), tool_name(&step.tool), price, ".", needs);
+    item(title, record_button(step.tool), quiet((limit, chance)))
 }

@@ -5,6 +5,7 @@ use fixpick_core::text::counted;
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::browser::focus;
 use crate::state::{Example, State, Wish, examples};
 use crate::widgets::FileButton;
 
@@ -26,10 +27,16 @@ fn example_options(are_worked: bool) -> impl IntoView {
     examples().iter().filter(|example| example.pane.is_some() == are_worked).map(option).collect_view()
 }
 
+/// Opens a blank page, ready for a paste.
+pub fn start_bug(state: State) {
+    state.store.act(|desk| desk.open_code(Code::default()));
+    state.workspace.wish.set(Some(Wish::Focus));
+}
+
 #[component]
 pub fn BugBar() -> impl IntoView {
     let state = State::get();
-    let State { store, workspace, notices, .. } = state;
+    let State { store, notices, .. } = state;
     let bugs = Memo::new(move |_| store.read(|desk| desk.bugs()));
     let title = move || {
         let open = store.bug_id.get();
@@ -43,15 +50,10 @@ pub fn BugBar() -> impl IntoView {
             store.act(|desk| desk.delete_bug(&id));
         });
     };
-    let start = move |_| {
-        store.act(|desk| desk.open_code(Code::default()));
-        workspace.wish.set(Some(Wish::Focus));
-    };
     let open_example = move |list: web_sys::HtmlSelectElement| {
         if let Some(example) = examples().iter().find(|example| example.title == list.value()) {
             state.open_example(example);
         }
-        list.set_value("");
     };
     let option = move |(id, title): (String, String)| {
         view! {
@@ -74,7 +76,7 @@ pub fn BugBar() -> impl IntoView {
                 <Show when=move || is_renaming.get()>
                     <NameField name=untrack(title) is_renaming />
                 </Show>
-                <button aria-label="Rename this bug" on:click=move |_| is_renaming.set(true)>
+                <button class="rename" aria-label="Rename this bug" on:click=move |_| is_renaming.set(true)>
                     "Rename"
                 </button>
                 <button aria-label="Delete this bug" on:click=delete>
@@ -82,8 +84,14 @@ pub fn BugBar() -> impl IntoView {
                 </button>
             </div>
             <div class="row">
-                <button on:click=start>"New bug"</button>
-                <select class="examples" aria-label="Examples" on:change:target=move |event| open_example(event.target())>
+                <button on:click=move |_| start_bug(state)>"New bug"</button>
+                // It keeps its choice while it has the focus, so that the arrow keys go on from there.
+                <select
+                    class="examples"
+                    aria-label="Examples"
+                    on:change:target=move |event| open_example(event.target())
+                    on:blur:target=move |event| event.target().set_value("")
+                >
                     <option value="" disabled selected>
                         "Examples…"
                     </option>
@@ -128,10 +136,13 @@ fn NameField(name: String, is_renaming: RwSignal<bool>) -> impl IntoView {
             node_ref=input
             value=name
             on:blur:target=move |event| finish(Some(event.target().value()))
-            on:keydown:target=move |event| match event.key().as_str() {
-                "Enter" => finish(Some(event.target().value())),
-                "Escape" => finish(None),
-                _ => {}
+            on:keydown:target=move |event| {
+                match event.key().as_str() {
+                    "Enter" => finish(Some(event.target().value())),
+                    "Escape" => finish(None),
+                    _ => return,
+                }
+                focus(".bug .rename");
             }
         />
     }

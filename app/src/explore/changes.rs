@@ -1,8 +1,9 @@
 //! What the user has changed in the files, and how to take it to their repository.
 
 use fixpick_core::change::ShownChange;
+use fixpick_core::history::ToolKind;
 use fixpick_core::java::decode_source;
-use fixpick_core::session::NamedBug;
+use fixpick_core::session::{NamedBug, Rewrite};
 use leptos::prelude::*;
 
 use crate::browser::files::download;
@@ -24,47 +25,58 @@ pub fn ApplyCommand(diff: &'static str, path: String) -> impl IntoView {
     }
 }
 
-pub fn diff_of(bug: &NamedBug) -> Result<Vec<u8>, String> {
-    let diffs = bug.files.iter().filter(|file| file.is_edited()).map(|file| file.diff_to(&file.open.bytes()));
-    Ok(diffs.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?.concat())
+pub fn apply_rewrites(state: State, by: ToolKind, rewrites: &[Rewrite]) {
+    let (sources, marked) = (untrack(|| state.project.sources()), state.scores.analysis.get_untracked());
+    let changed = state.store.act(|desk| desk.apply_patch(by, rewrites, sources.as_deref(), marked.as_ref()));
+    if let Some(Some((file, line))) = changed {
+        state.workspace.reveal(file, line);
+    }
+}
+
+/// Downloads a patch together with the user's changes, so that it applies to their files as they are on disk.
+pub fn download_with(state: State, name: &str, rewrites: &[Rewrite]) {
+    let sources = untrack(|| state.project.sources());
+    let diff = state.store.bug.get_untracked().changes_with(rewrites, sources.as_deref());
+    state.notices.check(diff.map(|diff| download(name, &diff)));
+}
+
+pub fn download_changes(state: State) {
+    download_with(state, CHANGES_FILE, &[]);
+}
+
+pub fn discard_changes(state: State) {
+    let restore = |bug: &mut NamedBug| {
+        for file in &mut bug.files {
+            let loaded = file.as_loaded().to_string();
+            file.rewrite(&loaded);
+        }
+        Ok(())
+    };
+    state.store.act(|desk| desk.change_bug("Discarded your changes.", restore));
+    // The button is gone.
+    focus(".results > .tabs [aria-current]");
 }
 
 #[component]
 pub fn Changes() -> impl IntoView {
-    let State { store, notices, .. } = State::get();
+    let state = State::get();
+    let store = state.store;
     let first_edited = Memo::new(move |_| {
         store.bug.read().files.iter().find(|file| file.is_edited()).map(|file| file.open.name.clone())
     });
-    let diff = Memo::new(move |_| diff_of(&store.bug.get()));
-    let discard = move |_| {
-        let restore = |bug: &mut NamedBug| {
-            for file in &mut bug.files {
-                let loaded = file.as_loaded().to_string();
-                file.rewrite(&loaded);
-            }
-            Ok(())
-        };
-        store.act(|desk| desk.change_bug("Discarded your changes.", restore));
-        // The button is gone.
-        focus(".results > .tabs [aria-current]");
-    };
+    let diff = Memo::new(move |_| store.bug.get().changes().unwrap_or_default());
     move || {
         let path = first_edited.get()?;
         Some(view! {
             <section class="preview changes" aria-label="Your changes">
                 <div class="row">
                     <h2 class="grow">"Your changes"</h2>
-                    <button
-                        class="primary"
-                        on:click=move |_| _ = notices.check(diff.get().map(|diff| download(CHANGES_FILE, &diff)))
-                    >
-                        "Download your changes"
-                    </button>
-                    <button on:click=discard>"Discard them"</button>
+                    <button class="primary" on:click=move |_| download_changes(state)>"Download your changes"</button>
+                    <button on:click=move |_| discard_changes(state)>"Discard them"</button>
                 </div>
-                {move || widgets::diff(&ShownChange::of_diff(&decode_source(&diff.get().unwrap_or_default())))}
+                {move || widgets::diff(&ShownChange::of_diff(&decode_source(&diff.get())))}
                 <ApplyCommand diff=CHANGES_FILE path />
-                <p class="quiet">"Suggestions in Patches build on these changes, and their downloads include them. A case’s patches stay as they were tested."</p>
+                <p class="quiet">"Suggestions in Patches build on these changes, and their downloads include them. Patches from the command line stay as they were tested."</p>
             </section>
         })
     }

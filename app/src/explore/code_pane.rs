@@ -1,6 +1,7 @@
 //! The left half: the bug, its files, the editor, and the faulty lines.
 
 use fixpick_core::line_ranges;
+use fixpick_core::session::Brought;
 use leptos::prelude::*;
 
 use super::bug_bar::BugBar;
@@ -9,6 +10,7 @@ use super::dropped::take_files;
 use super::editor_view::EditorView;
 use super::failure_panel::{ErrorField, FailurePanel};
 use super::file_tabs::FileTabs;
+use super::invitation::Invitation;
 use crate::state::{Pane, State, Wish, examples};
 use crate::widgets::{Problem, on_drop};
 
@@ -19,6 +21,7 @@ pub fn CodePane() -> impl IntoView {
         <section class="code" aria-label="Code" on:drop=on_drop(move |files| take_files(state, files))>
             <BugBar />
             <MissingFiles />
+            <Invitation />
             <FileTabs />
             <EditorView />
             <div class="inputs">
@@ -49,17 +52,20 @@ fn Guide() -> impl IntoView {
 fn MissingFiles() -> impl IntoView {
     let state = State::get();
     let State { store, project, pane, .. } = state;
-    let lacks_case = Memo::new(move |_| store.bug.read().case.is_some() && project.case_id.read().is_none());
+    let lacks_case =
+        Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| project.kept.is_lost(&case.id)));
     let missing = Memo::new(move |_| {
         let bug = store.bug.get();
-        let both = [("sources", &bug.sources, project.sources_id), ("coverage", &bug.coverage, project.coverage_id)];
-        let absent = both.into_iter().filter(|(_, _, present)| present.read().is_none());
-        Vec::from_iter(absent.filter_map(|(what, brought, _)| Some(format!("{what} ({})", brought.as_ref()?.label))))
+        let lost = |(what, brought): (&str, &Option<Brought>)| {
+            let brought = brought.as_ref().filter(|brought| project.kept.is_lost(&brought.id))?;
+            Some(format!("{what} ({})", brought.label))
+        };
+        [("sources", &bug.sources), ("coverage", &bug.coverage)].into_iter().filter_map(lost).collect::<Vec<_>>()
     });
     view! {
         <Show when=move || lacks_case.get()>
             <p class="banner missing">
-                <span class="grow">"This case’s other files and its coverage are not stored. Open it again to get them back."</span>
+                <span class="grow">"This browser does not have the other files and the coverage of these results. Open their file again."</span>
                 {case_button(state)}
             </p>
         </Show>
@@ -68,7 +74,7 @@ fn MissingFiles() -> impl IntoView {
                 <span class="grow">
                     {move || {
                         format!(
-                            "This bug’s {} did not outlast the reload, or came in another tab. Its open files and your edits are here.",
+                            "This browser does not have this bug’s {}. Its open files and your edits are here.",
                             missing.get().join(" and "),
                         )
                     }}
@@ -88,16 +94,28 @@ fn LinesField() -> impl IntoView {
     let marks = Memo::new(move |_| {
         workspace.with_active(|file| (store.bug_id.get(), file.id, file.open.text.len(), file.open.lines.clone()))
     });
+    // The marks from before the user began to type. They hold while the text is wrong, since "34" was "3" on the way.
+    let before = StoredValue::new(Vec::new());
     // The field is rewritten only when the file or its lines change by other means, never under the user's fingers.
+    let set_here = StoredValue::new(None);
     Effect::new(move || {
-        let (.., lines) = marks.get();
+        let marks = marks.get();
+        if set_here.write_value().take().as_ref() == Some(&marks) {
+            return;
+        }
+        let (.., lines) = marks;
         if line_ranges::parse(&typed.get_untracked(), usize::MAX).ok().as_ref() != Some(&lines) {
             typed.set(line_ranges::format(&lines));
             problem.set(None);
         }
+        before.set_value(lines);
     });
     let take = move |text: String| {
-        let taken = workspace.change_active(|file| file.set_typed_lines(&text).map(|()| file.lines.last().copied()));
+        let taken = workspace.change_active(|file| {
+            let taken = file.set_typed_lines(&text).inspect_err(|_| file.lines = before.get_value());
+            taken.map(|()| file.lines.last().copied())
+        });
+        set_here.set_value(Some(marks.get_untracked()));
         if let Some(Ok(Some(last))) = taken {
             workspace.wish.set(Some(Wish::Scroll(last)));
         }
@@ -114,6 +132,7 @@ fn LinesField() -> impl IntoView {
                 prop:value=typed
                 aria-invalid=move || problem.get().is_some().to_string()
                 on:input:target=move |event| take(event.target().value())
+                on:change=move |_| before.set_value(marks.get_untracked().3)
             />
         </label>
         <Problem message=problem />

@@ -1,21 +1,28 @@
 //! What becomes of files that are brought to the editor.
 
-use fixpick_core::session::Sources;
+use fixpick_core::session::DroppedFiles;
 use leptos::prelude::*;
 
+use super::text_boxes::take_test_output;
 use crate::browser::files::Picked;
 use crate::state::{Pane, State};
 
-/// A folder or zip becomes the bug's sources; a case opens as one; other files open in the editor.
+/// Each kind of file goes where it belongs.
 pub fn take_files(state: State, files: Vec<Picked>) {
-    if Sources::is_project(&Vec::from_iter(files.iter().map(|file| file.path.clone()))) {
-        state.project.load_sources(files);
-        state.pane.set(Pane::Locate);
-    } else if let [only] = &files[..]
-        && [".json", ".gz", ".case"].iter().any(|ending| only.path.ends_with(ending))
-    {
-        state.open_case(only.clone());
-    } else {
-        state.project.open_files(files);
-    }
+    leptos::task::spawn_local(async move {
+        let paths: Vec<_> = files.iter().map(|file| file.path.clone()).collect();
+        match DroppedFiles::of(&paths, &files[0].first_bytes().await) {
+            DroppedFiles::Code => state.project.open_files(files),
+            DroppedFiles::Case => state.open_case(files[0].clone()),
+            DroppedFiles::TestOutput => take_test_output(state, files),
+            DroppedFiles::Sources => {
+                state.project.load_sources(files);
+                state.pane.set(Pane::Locate);
+            }
+            DroppedFiles::Coverage => {
+                state.project.load_coverage(files);
+                state.pane.set(Pane::Locate);
+            }
+        }
+    });
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fixpick_core::limits;
+use fixpick_core::session::Typing;
 use fixpick_core::text::Position;
 use leptos::html;
 use leptos::prelude::*;
@@ -20,12 +21,22 @@ struct Shown {
 
 fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>) -> Editor {
     let workspace = state.workspace;
-    let on_change = Closure::<dyn Fn(Option<String>, Vec<usize>)>::new(move |text: Option<String>, lines| {
+    let on_change = move |text: Option<String>, lines, replaces_most, pasted| {
         let Some(text) = text.map(Arc::<str>::from) else { return workspace.set_marks(lines) };
         shown.write_value().text = text.clone();
         let file = workspace.active.get_untracked();
         workspace.activate(file);
-        state.store.act(|desk| desk.edit(file, text, lines));
+        state.store.act(|desk| desk.edit(file, Typing { text, lines, replaces_most, pasted }));
+    };
+    let on_change = Closure::<dyn Fn(Option<String>, Vec<usize>, bool, String)>::new(on_change);
+    let takes_undo = Closure::<dyn Fn(bool) -> bool>::new(move |is_redo| {
+        let is_step_next = untrack(|| state.store.read(|desk| desk.is_step_next(is_redo)));
+        match (is_step_next, is_redo) {
+            (true, true) => state.redo(),
+            (true, false) => state.undo(),
+            (false, _) => {}
+        }
+        is_step_next
     });
     let on_hover = Closure::<dyn Fn(usize, usize)>::new(move |line, column| {
         workspace.pointer.set((line > 0).then_some(Position { line, column }))
@@ -41,6 +52,7 @@ fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>
         on_hover.into_js_value(),
         on_cursor.into_js_value(),
         allows_size.into_js_value(),
+        takes_undo.into_js_value(),
     )
 }
 

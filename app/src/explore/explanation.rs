@@ -1,12 +1,14 @@
 //! The arithmetic behind a tool's score. Each count opens its past bugs.
 
 use fixpick_core::failure::simple_name;
+use fixpick_core::features::kind_in_words;
 use fixpick_core::history::Count;
 use fixpick_core::rank::{Formula, RankedTool, Subset, THIN_EVIDENCE};
+use fixpick_core::text::counted;
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::widgets::{link, table_of_views, tool_card};
+use crate::widgets::{link, pattern_name, tool_card};
 
 const MOST_LINES_EXPLAINED: usize = 100;
 
@@ -19,55 +21,62 @@ fn count_link(state: State, tool: &str, subset: Subset, count: Count) -> AnyView
     })
 }
 
+fn sum_row(what: AnyView, value: String) -> AnyView {
+    view! { <tr><td>{what}</td><td>{value}</td></tr> }.into_any()
+}
+
 pub fn explanation(state: State, tool: RankedTool) -> impl IntoView {
     let (analysis, ranking, options) = (
         state.scores.analysis.get().unwrap_or_default(),
         state.scores.ranking.read(),
         state.store.settings.get().options,
     );
-    let term = |feature: Option<&str>, subset: fn(String) -> Subset, count: Option<Count>, value: f64| {
-        let Some((feature, count)) = feature.zip(count) else { return "none".into_any() };
-        let count = count_link(state, &tool.name, subset(feature.into()), count);
-        view! { {format!("{value:.3}: ")} {simple_name(feature).to_string()} ", " {count} }.into_any()
+    let rate = |what: Option<String>, subset: Option<Subset>, count: Option<Count>, value: f64| {
+        let count = count_link(state, &tool.name, subset?, count?);
+        Some(sum_row(view! { {what} ": " {count} }.into_any(), format!("{value:.3}")))
     };
     let lines =
         analysis.lines.iter().zip(analysis.bug.lines()).zip(&tool.lines).zip(&ranking.lines).take(MOST_LINES_EXPLAINED);
     let rows = lines.map(|(((place, line), score), patterns)| {
-        let gained = Vec::from_iter(
-            patterns.iter().filter(|pattern| pattern.gainers.contains(&tool.name)).map(|pattern| pattern.id.as_str()),
-        );
-        vec![
-            format!("{}:{}", state.workspace.name_of(&place.file), place.line).into_any(),
-            term(line.kind.as_deref(), Subset::Kind, score.kind_count, score.kind),
-            term(ranking.error.as_deref(), Subset::Error, score.error_count, score.error),
-            if gained.is_empty() {
-                "1: no pattern".into_any()
-            } else {
-                format!("{:.2}: {}", 1.0 + options.alpha, gained.join(", ")).into_any()
-            },
-            format!("{:.3}", score.total()).into_any(),
-        ]
+        let (kind, error) = (line.kind.clone(), ranking.error.clone());
+        let same_kind = kind.as_deref().map(|kind| format!("Same kind of line ({})", kind_in_words(kind)));
+        let same_error = error.as_deref().map(|error| format!("Same error ({})", simple_name(error)));
+        let gained = patterns.iter().filter(|pattern| pattern.gainers.contains(&tool.name));
+        let gained: Vec<_> = gained.map(|pattern| pattern_name(&pattern.id)).collect();
+        let bonus = (!gained.is_empty()).then(|| {
+            let what = format!("Pattern bonus, {:.2} of the above, for: {}", options.alpha, gained.join(", "));
+            sum_row(what.into_any(), format!("{:.3}", score.bonus))
+        });
+        view! {
+            <tr><th colspan="2">{format!("{}:{}", state.workspace.name_of(&place.file), place.line)}</th></tr>
+            {rate(same_kind, kind.map(Subset::Kind), score.kind_count, score.kind)}
+            {rate(same_error, error.map(Subset::Error), score.error_count, score.error)}
+            {bonus}
+        }
+    });
+    let rest = tool.lines.get(MOST_LINES_EXPLAINED..).filter(|rest| !rest.is_empty()).map(|rest| {
+        let sum: f64 = rest.iter().map(|line| line.total()).sum();
+        sum_row(counted(rest.len(), "more line").into_any(), format!("{sum:.3}"))
     });
     let mut notes = tool.about.cautions(&analysis.bug);
     if tool.has_thin_evidence() {
-        notes.push(format!("Thin evidence: a rate here rests on fewer than {THIN_EVIDENCE} attempts."));
+        notes.push(format!("A rate here rests on fewer than {THIN_EVIDENCE} past bugs, so it says little."));
     }
     view! {
-        {table_of_views(
-            "Arithmetic",
-            ["Line", "(Kind rate", "+ error rate)", "× bonus", "= score"].map(String::from).into(),
-            rows.collect(),
-        )}
+        <table class="sum" aria-label="Arithmetic">
+            <tbody>{rows.collect_view()} {rest}</tbody>
+            <tfoot>{sum_row("Score".into_any(), format!("{:.3}", tool.score))}</tfoot>
+        </table>
         {(options.formula == Formula::Toolranker)
             .then(|| {
                 view! {
                     <p class="quiet">
-                        "ToolRanker starts both counts at 1, counts each line, and halves the two rates when it has both."
+                        "The authors’ program, ToolRanker, starts both counts at 1, counts each line, and halves the two rates when it has both."
                     </p>
                 }
             })}
         {notes.into_iter().map(|note| view! { <p class="warning">{note}</p> }).collect_view()}
-        <p>"Of all bugs, it " {count_link(state, &tool.name, Subset::All, tool.overall)} "."</p>
+        <p>"Of all past bugs, it " {count_link(state, &tool.name, Subset::All, tool.overall)} "."</p>
         {tool_card(&tool.name, &tool.about)}
     }
 }

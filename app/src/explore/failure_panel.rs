@@ -1,15 +1,17 @@
 //! The test error, typed or read from pasted test output.
 
 use fixpick_core::failure::{
-    Failure, Reading, about_trimmed_traces, by_cause, known_errors, lines_in, simple_name, typed_errors,
+    Failure, Reading, about_trimmed_traces, by_cause, known_errors, lead_failure, simple_name, typed_errors,
 };
 use fixpick_core::java::SourceFile;
+use fixpick_core::session::NamedBug;
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
+use super::case::short_name;
 use super::text_boxes::TestOutputBox;
 use crate::state::{Pane, State};
-use crate::widgets::{Problem, Warnings};
+use crate::widgets::{Problem, Warnings, breakable, help, terms};
 
 const MOST_FAILURES_LISTED: usize = 30;
 /// The list shows the causes of so few at a glance.
@@ -45,12 +47,13 @@ pub fn ErrorField() -> impl IntoView {
         }
     };
     view! {
-        <label class="field grow">
-            <span>"Test error"</span>
+        <div class="field grow">
+            <span>"Test error (optional) " {help(terms::TEST_ERROR)}</span>
             <input
                 type="text"
+                aria-label="Test error"
                 list="error-classes"
-                placeholder="NullPointerException"
+                placeholder="Such as NullPointerException"
                 autocomplete="off"
                 spellcheck="false"
                 prop:value=workspace.errors
@@ -58,7 +61,7 @@ pub fn ErrorField() -> impl IntoView {
                 on:paste=on_paste
                 on:focus=move |_| had_focus.set(true)
             />
-        </label>
+        </div>
         <datalist id="error-classes">
             {move || names.get().into_iter().map(|name| view! { <option value=name></option> }).collect_view()}
         </datalist>
@@ -83,7 +86,8 @@ pub fn FailurePanel() -> impl IntoView {
     });
     view! {
         <details class="fold" node_ref=details>
-            <summary>"Paste test output " <span class="quiet">"to fill in both"</span></summary>
+            <summary>"Paste test output " <span class="quiet">"to find the line and the error"</span></summary>
+            <Proposal />
             <TestOutputBox label="Test output" placeholder="From JUnit, Maven, Gradle, Ant, TestNG or your IDE" />
             {move || {
                 workspace
@@ -105,7 +109,7 @@ fn Failures(reading: Reading) -> impl IntoView {
     let causes = by_cause(&failures).len();
     if causes > 1 && failures.len() > FEW_FAILURES {
         warnings.push(format!(
-            "These tests seem to have {causes} unrelated causes. Keep only the output of the one to mend."
+            "These tests seem to have {causes} unrelated causes. Keep only the output of the tests that you want to fix."
         ));
     }
     let state = State::get();
@@ -136,38 +140,6 @@ fn Failures(reading: Reading) -> impl IntoView {
         (failures.iter().take(MOST_FAILURES_LISTED).map(row).collect_view(), counted(failures.len(), "failed test"));
     let more =
         (failures.len() > MOST_FAILURES_LISTED).then(|| format!("The first {MOST_FAILURES_LISTED} are listed. "));
-    let places = Memo::new(move |_| {
-        let bug = state.store.bug.get();
-        let loaded = bug
-            .files
-            .iter()
-            .map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().to_string() });
-        let place = |(index, line): (usize, usize)| {
-            let file = &bug.files[index];
-            let line = file.lines_now(&[line])[0]?;
-            Some(((file.id, line), format!("{}:{line}", workspace.name_of(&file.open.name))))
-        };
-        Vec::from_iter(lines_in(&failures, &Vec::from_iter(loaded)).into_iter().filter_map(place))
-    });
-    let proposal = move || {
-        let (places, names): (Vec<_>, Vec<_>) = places.get().into_iter().unzip();
-        let (names, found) = (names.join(", "), places.clone());
-        let label = format!("Marked {names} as faulty.");
-        match places.is_empty() {
-            true => view! {
-                <p class="quiet">
-                    "No stack frame falls in the open files. The Locate tab can still weigh the tests’ names."
-                </p>
-            }
-            .into_any(),
-            false => view! {
-                <button class="primary" on:click=move |_| _ = workspace.mark(&label, |_| Ok(found.clone()))>
-                    {format!("Mark {names} as faulty")}
-                </button>
-            }
-            .into_any(),
-        }
-    };
     view! {
         <p class="quiet">
             {count} ". " {more} {move || chosen.get().map(|error| format!("Using {}. ", simple_name(&error)))}
@@ -175,6 +147,65 @@ fn Failures(reading: Reading) -> impl IntoView {
         </p>
         <Warnings list=warnings />
         <ul class="failures">{rows}</ul>
-        {proposal}
+    }
+}
+
+/// One failed test's line and error, which belong together.
+#[derive(Clone, PartialEq)]
+struct Proposed {
+    test: String,
+    error: Option<String>,
+    file: u32,
+    line: usize,
+    /// As in `Cart.java:15`.
+    place: String,
+}
+
+fn proposed(state: State, failures: &[Failure], scored_error: Option<&str>) -> Option<Proposed> {
+    let bug = state.store.bug.get();
+    let loaded =
+        bug.files.iter().map(|file| SourceFile { name: file.open.name.clone(), text: file.as_loaded().to_string() });
+    let (failure, (index, line)) = lead_failure(failures, &loaded.collect::<Vec<_>>(), scored_error)?;
+    let file = &bug.files[index];
+    let line = file.lines_now(&[line])[0]?;
+    Some(Proposed {
+        test: failure.test.as_deref().map_or("The test", short_name).into(),
+        error: failure.has_error().then(|| failure.error.clone()),
+        file: file.id,
+        line,
+        place: format!("{}:{line}", state.workspace.name_of(&file.open.name)),
+    })
+}
+
+#[component]
+fn Proposal() -> impl IntoView {
+    let state = State::get();
+    let workspace = state.workspace;
+    let formula = state.setting(|settings| settings.options.formula);
+    let proposal = Memo::new(move |_| {
+        let (failures, errors) = (workspace.failures.read(), typed_errors(&workspace.errors.read()));
+        Some(proposed(state, &failures.as_ref()?.as_ref().ok()?.failures, formula.get().error(&errors)))
+    });
+    move || {
+        let Some(Proposed { test, error, file, line, place }) = proposal.get()? else {
+            let text =
+                "No line of the stack traces is in the open files. The Locate tab can still go by the tests’ names.";
+            return Some(view! { <p class="quiet">{text}</p> }.into_any());
+        };
+        let text = format!("{test} failed here with {}.", error.as_deref().map_or("an unknown error", simple_name));
+        let label = format!("Marked {place} as faulty.");
+        let mark = move |_| {
+            workspace.mark(&label, |bug: &mut NamedBug| {
+                error.iter().for_each(|error| bug.errors = error.clone());
+                Ok(vec![(file, line)])
+            });
+        };
+        let row = view! {
+            <div class="row proposal">
+                <button class="primary" on:click=mark>{format!("Mark {place} as faulty")}</button>
+                <span class="quiet grow">{breakable(&text)}</span>
+            </div>
+        };
+        Some(row.into_any())
     }
 }

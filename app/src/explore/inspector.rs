@@ -1,14 +1,13 @@
 //! What P-EPR sees in each faulty line. Pointing at a pattern lights its code, and the reverse.
 
-use fixpick_core::features::{Line, LineReport, PATTERNS};
+use fixpick_core::features::{Line, LineReport, PATTERNS, kind_in_words};
 use fixpick_core::rank::{Formula, MatchedPattern};
 use fixpick_core::text::Span;
 use leptos::prelude::*;
 
 use crate::state::State;
+use crate::widgets::{help, pattern_name, terms};
 
-/// More than this start folded, so that the ranking stays in view.
-const MOST_LINES_UNFOLDED: usize = 3;
 const MOST_LINES: usize = 100;
 
 #[component]
@@ -20,11 +19,10 @@ pub fn Inspector() -> impl IntoView {
         let analysis = state.scores.analysis.get().unwrap_or_default();
         Vec::from_iter(analysis.lines.into_iter().zip(analysis.bug.hunks.into_iter().flatten()).take(MOST_LINES))
     });
-    let is_short = Memo::new(move |_| lines.read().len() <= MOST_LINES_UNFOLDED);
     on_cleanup(move || state.workspace.lit.set(None));
     view! {
-        <details class="fold inspector" open=move || is_short.get()>
-            <summary>"What the faulty lines hold " <span class="quiet">"kinds and repair patterns"</span></summary>
+        <section class="inspector" aria-label="Repair patterns">
+            <h2>"Repair patterns that fit " {help(terms::PATTERN)}</h2>
             {move || {
                 lines
                     .get()
@@ -33,7 +31,7 @@ pub fn Inspector() -> impl IntoView {
                     .map(|((place, line), patterns)| inspected(state, place, line, patterns, formula.get()))
                     .collect_view()
             }}
-        </details>
+        </section>
     }
 }
 
@@ -41,43 +39,43 @@ fn inspected(
     state: State,
     place: LineReport,
     line: Line,
-    patterns: Vec<MatchedPattern>,
+    mut patterns: Vec<MatchedPattern>,
     formula: Formula,
 ) -> impl IntoView {
+    patterns.sort_by_key(|matched| matched.gainers.is_empty());
     let spans = if formula == Formula::Paper { &place.paper } else { &place.toolranker };
     let pattern = |matched: MatchedPattern| {
         let known = PATTERNS.iter().find(|pattern| pattern.id == matched.id);
         let effect = match known {
-            Some(pattern) if !pattern.is_scored => "too common to score".to_string(),
-            _ if matched.gainers.is_empty() => "no tool gains".to_string(),
-            _ => matched.gainers.join(", "),
+            Some(pattern) if !pattern.is_scored => "too common for a bonus".to_string(),
+            _ if matched.gainers.is_empty() => "no ranked tool has it".to_string(),
+            _ => format!("bonus for {}", matched.gainers.join(", ")),
         };
         let span = spans.iter().find(|found| found.id == matched.id).map(|found| found.span);
-        let label = known.map_or(matched.id.clone(), |pattern| format!("{} {}", pattern.id, pattern.name));
-        let hint = known.map(|pattern| format!("Needs {}", pattern.needs));
-        view! { <li title=hint>{chip(state, place.file.clone(), span, label)} <span class="quiet">{effect}</span></li> }
+        let meaning = known
+            .map(|pattern| format!("It fits where there is {}. The paper calls it {}.", pattern.needs, pattern.id));
+        let chip = chip(state, place.file.clone(), span, pattern_name(&matched.id).into(), meaning);
+        view! { <li>{chip} <span class="quiet">{effect}</span></li> }
     };
-    let children = (!line.children.is_empty()).then(|| format!("with {}", line.children.join(", ")));
+    let kind = line.kind.as_deref().map_or("no whole statement".into(), kind_in_words);
+    let meaning = line.kind.as_ref().map(|kind| {
+        let children =
+            if line.children.is_empty() { String::new() } else { format!(", with {}", line.children.join(", ")) };
+        format!("The kind of line, by which past bugs are compared. In the paper’s terms: {kind}{children}.")
+    });
+    let none = patterns.is_empty().then(|| view! { <li class="quiet">"No pattern fits."</li> });
     view! {
         <div class="inspected">
             <p>
-                <code>{format!("{}:{}", state.workspace.name_of(&place.file), place.line)}</code>
-                " "
-                {chip(
-                    state,
-                    place.file.clone(),
-                    place.element,
-                    line.kind.unwrap_or("No element starts and ends here".into()),
-                )}
-                " "
-                <span class="quiet">{children}</span>
+                <code>{format!("{}:{}", state.workspace.name_of(&place.file), place.line)}</code> " holds: "
+                {chip(state, place.file.clone(), place.element, kind, meaning)}
             </p>
-            <ul>{patterns.into_iter().map(pattern).collect_view()}</ul>
+            <ul>{none} {patterns.into_iter().map(pattern).collect_view()}</ul>
         </div>
     }
 }
 
-fn chip(state: State, file: String, span: Option<Span>, label: String) -> impl IntoView {
+fn chip(state: State, file: String, span: Option<Span>, label: String, meaning: Option<String>) -> impl IntoView {
     let (workspace, file) = (state.workspace, StoredValue::new(file));
     let light = move || workspace.lit.set(span.map(|span| (file.get_value(), span)));
     let is_under_pointer = move || {
@@ -93,6 +91,7 @@ fn chip(state: State, file: String, span: Option<Span>, label: String) -> impl I
     view! {
         <button
             class="chip"
+            data-term=meaning
             class:lit=is_under_pointer
             on:click=reveal
             on:mouseenter=move |_| light()

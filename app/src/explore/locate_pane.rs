@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::suspects::Suspects;
 use super::text_boxes::{ReportBox, TestOutputBox};
 use crate::state::State;
-use crate::widgets::{Busy, Choice, Dropped, Toggle, answer, sentence};
+use crate::widgets::{Busy, Choice, Dropped, Toggle, answer, fold, sentence};
 use crate::worker::Request;
 
 fn fusion_title(fusion: Fusion) -> String {
@@ -22,15 +22,20 @@ fn fusion_title(fusion: Fusion) -> String {
     .into()
 }
 
+fn stream_meaning(stream: Stream) -> &'static str {
+    match stream {
+        Stream::Execution => "Which lines the failing tests ran, going by their stack traces and the coverage.",
+        Stream::Structure => "How close a line is to other suspicious code, by calls and shared variables.",
+        Stream::Meaning => "How well a line’s words match the tests’ names, their messages and the bug report.",
+    }
+}
+
 #[component]
 fn ProjectFiles() -> impl IntoView {
     let State { store, project, .. } = State::get();
-    let missing = |brought: &Brought| {
-        if brought.id.starts_with("case-") {
-            "no longer loaded: open the case again".into()
-        } else {
-            format!("{} is no longer loaded: choose it again", brought.label)
-        }
+    let missing = move |brought: &Brought| match project.kept.is_lost(&brought.id) {
+        true => format!("this browser does not have {}", brought.label),
+        false => "reading…".to_string(),
     };
     let sources = Memo::new(move |_| {
         if project.is_reading.get() {
@@ -94,11 +99,26 @@ pub fn LocatePane() -> impl IntoView {
             <span class=format!("key part-{}", stream as usize)>
                 <Toggle
                     label=sentence(&stream.to_string())
+                    hint=stream_meaning(stream)
                     on=Signal::derive(move || !locating.off.read().contains(&stream))
                     set
                 />
             </span>
         }
+    };
+    let more_settings = move || {
+        view! {
+            <div class="row fields">
+                <Choice<Fusion> label="How the three are combined (fusion)" title=fusion_title value=locating.fusion set=move |fusion| locating.fusion.set(fusion) />
+                <Choice<SpectrumFormula>
+                    label="How coverage is scored (spectrum formula)"
+                    title=|formula| sentence(&formula.to_string())
+                    value=locating.formula
+                    set=move |formula| locating.formula.set(formula)
+                />
+            </div>
+        }
+        .into_any()
     };
     view! {
         <div class="pair">
@@ -106,20 +126,15 @@ pub fn LocatePane() -> impl IntoView {
             <TestOutputBox label="Failing tests’ output" placeholder="Paste or drop it" />
             <ReportBox />
         </div>
-        <div class="row fields">
-            <Choice<Fusion> label="Fusion" title=fusion_title value=locating.fusion set=move |fusion| locating.fusion.set(fusion) />
-            <Choice<SpectrumFormula>
-                label="Spectrum formula"
-                title=|formula| sentence(&formula.to_string())
-                value=locating.formula
-                set=move |formula| locating.formula.set(formula)
-            />
+        <fieldset class="row">
+            <legend>"What the list goes by"</legend>
             {Stream::VARIANTS.iter().map(toggle).collect_view()}
-        </div>
+        </fieldset>
+        {fold("locate-settings", "More settings", more_settings)}
         <Busy lane=locating.lane />
         <Show when=move || locating.input.read().is_none()>
             <p class="empty">
-                "Bring coverage, test output or a bug report. Any one gives a list; all three give the best."
+                "To get a list of suspicious lines, give test output, a bug report or coverage. Any one will do, and all three are best."
             </p>
         </Show>
         {answer(locating.found, |found| view! { <Suspects found /> }.into_any())}

@@ -14,13 +14,16 @@ mod failure_panel;
 mod file_tabs;
 mod gutter;
 mod inspector;
+mod invitation;
 mod link_notice;
 mod locate_pane;
+mod next_steps;
 mod patches_pane;
 mod plan_pane;
 mod ranking_list;
 mod ranking_pane;
 mod record;
+mod settings;
 mod suspects;
 mod text_boxes;
 mod tool_row;
@@ -28,8 +31,8 @@ mod tool_row;
 use leptos::prelude::*;
 
 pub use dropped::take_files;
-pub use plan_pane::cost_title;
-pub use ranking_pane::{formula_title, goal_title};
+pub use record::record_form;
+pub use settings::{cost_title, formula_title, goal_title};
 
 use crate::state::{Page, Pane, State};
 use crate::widgets::{Problem, Tabs};
@@ -37,9 +40,9 @@ use crate::widgets::{Problem, Tabs};
 #[component]
 pub fn Explore() -> impl IntoView {
     let state = State::get();
-    provide_context(ask_model::Asking::new());
     let shown = Memo::new(move |_| (state.page.get() == Page::Explore).then(|| state.pane.get()));
     let has_bug = Memo::new(move |_| state.scores.bug.read().is_some());
+    let has_model_answer = Memo::new(move |_| !state.store.bug.read().model_answer.is_empty());
     let is_split = Memo::new(move |_| has_bug.get() && shown.get() == Some(Pane::Ranking));
     let needing_bug = move |pane: fn() -> AnyView| {
         (move || if has_bug.get() { untrack(pane) } else { NoBug().into_any() }).into_any()
@@ -61,6 +64,9 @@ pub fn Explore() -> impl IntoView {
                             Pane::Case => case::CasePane().into_any(),
                             Pane::Patches => {
                                 view! {
+                                    <Show when=move || has_bug.get() || has_model_answer.get()>
+                                        <ask_model::AskModel />
+                                    </Show>
                                     <changes::Changes />
                                     {needing_bug(|| patches_pane::PatchesPane().into_any())}
                                 }
@@ -90,8 +96,8 @@ fn NoBug() -> impl IntoView {
         Some(Ok(_)) => view! {
             <div class="empty">
                 <h2>"Which lines are faulty?"</h2>
-                <p>"Click their numbers in the editor, or type them below it."</p>
-                <button on:click=move |_| state.pane.set(Pane::Locate)>"I don’t know: locate them"</button>
+                <p>"Click the numbers of the lines that you suspect, or type them below the editor."</p>
+                <button on:click=move |_| state.pane.set(Pane::Locate)>"I don’t know: help me find them"</button>
             </div>
         }
         .into_any(),

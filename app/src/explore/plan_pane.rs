@@ -1,79 +1,64 @@
 //! What to try first, what next, what it costs and when to stop.
 
-use fixpick_core::features::Analysis;
-use fixpick_core::history::{Listing, Tool};
-use fixpick_core::rank::{Cost, Plan, Step, Subset, plan};
+use std::sync::Arc;
+
+use fixpick_core::history::{Tool, ToolKind};
+use fixpick_core::rank::{Cost, Options, Plan, Step, Subset};
 use leptos::prelude::*;
 
-use super::ranking_pane::{GoalChoice, RunnableTools};
-use super::record::RecordButtons;
+use super::ask_model::copy_prompt_button;
+use super::record::{meaning, record_button};
+use super::settings::{GoalChoice, RunnableTools, cost_title};
 use crate::browser::today;
-use crate::state::State;
-use crate::widgets::{AmountField, Choice, EvidencePicker, Warnings, chart, link, percent, sentence, tool_name};
+use crate::state::{Dialog, Pane, State};
+use crate::widgets::{
+    AmountField, Choice, EvidencePicker, Notes, Warnings, chart, fold, link, percent, sentence, term, terms, tool_name,
+};
 
-pub fn cost_title(cost: Cost) -> String {
-    match cost {
-        Cost::Runs => "Runs",
-        Cost::Usd => "Dollars",
-        Cost::Seconds => "Seconds",
-    }
-    .into()
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum PlanFor {
+    Project,
+    Benchmark,
 }
 
 #[component]
 pub fn PlanPane() -> impl IntoView {
     let state = State::get();
-    let is_case = Memo::new(move |_| state.store.bug.read().case.is_some());
-    let plan = Memo::new(move |_| {
-        let (evidence, mut options) = (state.scores.evidence.get(), state.scores.plan_options.get());
-        if is_case.get() {
-            let tools = evidence.tools.iter().map(|(name, _)| name.clone());
-            options.excluded_tools.extend(tools.filter(|name| Listing::is_for_benchmarks(name)));
-        }
-        state.scores.planned.read().as_ref().map(|planned| plan(&planned.bug, &evidence, &options)).unwrap_or_default()
-    });
+    let advice = Memo::new(move |_| state.advising.advice.get().and_then(Result::ok).unwrap_or_default());
+    let plan = Memo::new(move |_| advice.read().plan.clone());
+    let has_steps = Memo::new(move |_| !plan.read().steps.is_empty());
+    let warnings = move |are_folded: bool| {
+        Signal::derive(move || if has_steps.get() == are_folded { plan.read().warning_texts() } else { Vec::new() })
+    };
     let shows_all = RwSignal::new(false);
     let later = Memo::new(move |_| plan.with(|plan| plan.steps.len().saturating_sub(plan.worthwhile_steps.max(1))));
     let steps = move || {
-        plan.with(|plan| {
-            plan.steps
-                .iter()
-                .take(if shows_all.get() { usize::MAX } else { plan.worthwhile_steps.max(1) })
-                .map(|step| step_row(state, step, plan))
-                .collect_view()
-        })
+        let Plan { steps, worthwhile_steps, .. } = plan.get();
+        let shown = if shows_all.get() { usize::MAX } else { worthwhile_steps.max(1) };
+        steps.iter().take(shown).map(|step| step_row(state, step, plan)).collect_view()
     };
     let tried = move || {
-        plan.get().tried.into_iter().map(|(tool, outcome)| view! { <span class="row tried">{format!("{tool}: {outcome}")} <RecordButtons tool analysis=state.scores.planned /></span> }).collect_view()
+        let row = |(tool, outcome): (String, _)| {
+            view! { <p class="row tried"><span class="grow"><b>{tool.clone()}</b> ": " {meaning(outcome)}</span> {record_button(tool)}</p> }
+        };
+        plan.get().tried.into_iter().map(row).collect_view()
     };
     view! {
-        <div class="tuning">
-            <div class="row fields">
-                <GoalChoice />
-                <Choice<Cost>
-                    label="Count cost in"
-                    title=cost_title
-                    value=state.setting(|settings| settings.options.cost)
-                    set=move |cost| state.set(|settings| (settings.options.cost, settings.options.budget) = (cost, None))
-                />
-                <AmountField
-                    label="Budget, in that unit"
-                    value=state.setting(|settings| settings.options.budget)
-                    set=move |budget| state.set(|settings| settings.options.budget = budget)
-                />
-            </div>
-            <EvidencePicker />
-            <RunnableTools />
-        </div>
-        <Warnings list=Signal::derive(move || plan.read().warning_texts()) />
-        <div class="row">{tried}</div>
-        <div class="stack" hidden=move || plan.read().steps.is_empty()>
+        <PlanSettings plan />
+        <Warnings list=warnings(false) />
+        <div class="stack" hidden=move || plan.read().tried.is_empty()>
             <div class="heading">
-                <h2>"Try these in order"</h2>
-                <span class="quiet" hidden=move || !plan.read().has_chances()>"each chance supposes that the earlier steps failed"</span>
+                <h2>"Already tried"</h2>
+                <button on:click=move |_| _ = state.store.act(|desk| desk.start_another_bug())>"Start another bug in this code"</button>
             </div>
-            <p class="quiet" hidden=move || !is_case.get()>
-                "This case is from your own project, so tools that run on benchmark bugs only are left out."
+            {tried}
+        </div>
+        <div class="stack" hidden=move || !has_steps.get() aria-busy=move || state.advising.is_busy.get().to_string()>
+            <h2>"Try these in order"</h2>
+            <p class="quiet" hidden=move || !plan.read().has_chances()>
+                "Each chance supposes that the steps before it failed. It comes from past results, mostly on a "
+                {term("benchmark", terms::BENCHMARK)} "."
             </p>
             <ol class="steps" aria-label="Plan">
                 {steps}
@@ -81,7 +66,7 @@ pub fn PlanPane() -> impl IntoView {
             <Show when=move || later.get() != 0>
                 <p class="row stop">
                     <span class="grow">
-                        {move || format!("Stop here: each of the other {} tools adds under half a point.", later.get())}
+                        {move || format!("Stop here: none of the other {} tools adds even 0.5% to the chance.", later.get())}
                     </span>
                     <button on:click=move |_| {
                         shows_all.update(|shows_all| *shows_all ^= true)
@@ -91,6 +76,7 @@ pub fn PlanPane() -> impl IntoView {
             <Show when=move || plan.read().has_chances()>
                 {chart(move |width| plan.read().chart().to_svg_at(width))}
             </Show>
+            <Notes about="this plan" list=warnings(true) />
             <button on:click=move |_| {
                 state.notices.copy("the plan as JSON", serde_json::to_string_pretty(&*plan.read()).unwrap_or_default())
             }>"Copy as JSON"</button>
@@ -98,16 +84,76 @@ pub fn PlanPane() -> impl IntoView {
     }
 }
 
+#[component]
+fn PlanSettings(plan: Memo<Plan>) -> impl IntoView {
+    let state = State::get();
+    let plan_for = state.setting(|settings| if settings.for_benchmark { PlanFor::Benchmark } else { PlanFor::Project });
+    let title = |choice| if choice == PlanFor::Project { "My own project" } else { "A benchmark’s bug" }.to_string();
+    let jdk_of_case = Memo::new(move |_| state.store.bug.read().case.as_ref().and_then(|case| case.findings.jdk));
+    let jdk = Signal::derive(move || jdk_of_case.get().or(state.store.settings.read().jdk).map(f64::from));
+    let more = move || {
+        let sources = state.setting(|settings| settings.for_advice().sources());
+        let evidence =
+            Memo::new_with_compare(move |_| Arc::new(sources.get().evidence(&state.store.history.get())), |_, _| true);
+        view! {
+            <div class="stack">
+                <div class="row fields">
+                    <GoalChoice value=Signal::derive(move || state.store.settings.read().options.goal.unwrap_or(plan.read().goal)) />
+                    <Choice<Cost>
+                        label="Count cost in"
+                        title=cost_title
+                        value=state.setting(|settings| settings.options.cost)
+                        set=move |cost| state.set(|settings| (settings.options.cost, settings.options.budget) = (cost, None))
+                    />
+                    <AmountField
+                        label="Budget, in that unit"
+                        value=state.setting(|settings| settings.options.budget)
+                        set=move |budget| state.set(|settings| settings.options.budget = budget)
+                    />
+                </div>
+                <Show
+                    when=move || plan_for.get() == PlanFor::Benchmark
+                    fallback=|| view! { <p class="quiet">"A plan for your own project draws on all built-in evidence, and on your history."</p> }
+                >
+                    <EvidencePicker without_own=true />
+                </Show>
+                <RunnableTools evidence />
+            </div>
+        }
+        .into_any()
+    };
+    view! {
+        <div class="tuning">
+            <div class="row fields">
+                <Choice<PlanFor>
+                    label="Plan for"
+                    title
+                    value=plan_for
+                    set=move |choice: PlanFor| state.set(|settings| settings.for_benchmark = choice == PlanFor::Benchmark)
+                />
+                <AmountField
+                    label="Your JDK, such as 17"
+                    whole=true
+                    value=jdk
+                    disabled=Signal::derive(move || plan_for.get() == PlanFor::Benchmark || jdk_of_case.get().is_some())
+                    set={move |jdk: Option<f64>| state.set(|settings| settings.jdk = jdk.map(|jdk| jdk as u32))}
+                />
+            </div>
+            {fold("plan-settings", "More settings", more)}
+        </div>
+    }
+}
+
 /// An empty price means the published one: with none, the tool would drop out of the plan, and its field with it.
-fn set_price(state: State, name: &str, about: &Tool, usd: Option<f64>) {
-    let published =
-        state.store.settings.get().built_in_histories().iter().find_map(|history| history.tools.get(name).cloned());
+fn set_price(state: State, name: &str, usd: Option<f64>) {
+    let histories = state.store.settings.get().for_advice().built_in_histories();
+    let published = histories.iter().find_map(|history| history.tools.get(name).cloned());
+    let about = state.store.history.get().tools.get(name).cloned().or(published.clone()).unwrap_or_default();
     let (tool, label) = match (usd, &published) {
-        (Some(_), _) => (Tool { usd, priced: today(), ..about.clone() }, format!("Changed the price of {name}.")),
-        (None, Some(Tool { usd: usd @ Some(_), priced, .. })) => (
-            Tool { usd: *usd, priced: priced.clone(), ..about.clone() },
-            format!("{name} has its published price again."),
-        ),
+        (Some(_), _) => (Tool { usd, priced: today(), ..about }, format!("Changed the price of {name}.")),
+        (None, Some(Tool { usd: usd @ Some(_), priced, .. })) => {
+            (Tool { usd: *usd, priced: priced.clone(), ..about }, format!("{name} has its published price again."))
+        }
         (None, _) => return state.notices.error(format!("{name} has no published price to go back to. Enter one.")),
     };
     state.change_history(&label, |history, now| {
@@ -128,62 +174,63 @@ fn so_far(step: &Step, unit: Cost) -> impl IntoView + use<> {
                 <i class="part-0" style:width=format!("{}%", step.cumulative_chance * 100.0)></i>
             </span>
             <span class="quiet sofar">
-                {format!("{} after {}", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
+                {format!("{} in all, after {}", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
             </span>
         </div>
     }
 }
 
-fn where_it_runs(listing: &'static Listing) -> impl IntoView {
-    let source = if listing.model_labelled { "Model-labelled, unchecked" } else { "Model-labelled, from its docs" };
-    view! {
-        <p class="quiet" title=source>
-            <b>{sentence(&listing.runs_on.to_string())}</b>
-            {format!(" · needs: {}", listing.needs)}
-        </p>
-    }
+fn show_past_bugs(state: State, tool: &str, plan: &Plan) {
+    let Some(question) = state.advising.question.get_untracked() else { return };
+    let failed =
+        plan.tried.iter().filter(|(_, outcome)| plan.goal.is_met(*outcome) == Some(false)).map(|(tool, _)| tool);
+    let before = plan.steps.iter().map(|other| &other.tool).take_while(|other| *other != tool);
+    let evidence = state.advising.evidence();
+    state.detail.set(Some(Dialog::PastBugs {
+        tool: tool.into(),
+        subsets: Subset::of_step(&question.bug, &evidence, failed.chain(before).cloned().collect()),
+        evidence: Arc::new(evidence.without_peeking(&question.bug).into_owned()),
+        options: Options { goal: Some(plan.goal), ..question.settings.options },
+    }));
 }
 
-fn step_row(state: State, step: &Step, plan: &Plan) -> AnyView {
-    let Step { tool, about, .. } = step.clone();
-    let price = (plan.unit == Cost::Usd).then(|| {
-        let (name, dated) =
-            (tool.clone(), (!about.priced.is_empty()).then(|| format!("dollars a run, as of {}", about.priced)));
-        let reprice = move |usd| set_price(state, &name, &about, usd);
+fn step_row(state: State, step: &Step, plan: Memo<Plan>) -> AnyView {
+    let (tool, unit) = (StoredValue::new(step.tool.clone()), plan.read_untracked().unit);
+    let price = (unit == Cost::Usd).then(|| {
+        let dated = (!step.priced.is_empty()).then(|| format!("dollars a run, as of {}", step.priced));
+        let reprice = move |usd| set_price(state, &tool.get_value(), usd);
         view! {
             <div class="row">
-                <AmountField label=format!("Price of {tool}") bare=true value=Some(step.cost) set=reprice />
+                <AmountField label=format!("Price of {}", step.tool) bare=true value=Some(step.cost) set=reprice />
                 <span class="quiet">{dated}</span>
             </div>
         }
     });
-    let failed =
-        plan.tried.iter().filter(|(_, outcome)| plan.goal.is_met(*outcome) == Some(false)).map(|(tool, _)| tool);
-    let before = plan.steps.iter().map(|other| &other.tool).take_while(|other| **other != tool);
-    let (name, earlier) = (tool.clone(), Vec::from_iter(failed.chain(before).cloned()));
-    let show_bugs = move || {
-        let Some(Analysis { bug, .. }) = state.scores.planned.get_untracked() else { return };
-        state.show_past_bugs(
-            &bug,
-            name.clone(),
-            Subset::of_step(&bug, &state.scores.evidence.get_untracked(), earlier.clone()),
-        );
+    let mut facts: Vec<_> = step.runs_on.iter().map(|runs_on| sentence(&runs_on.to_string())).collect();
+    facts.extend(step.needs.iter().map(|needs| format!("needs: {needs}")));
+    facts.extend(step.price_in_words().filter(|_| unit != Cost::Usd));
+    let action = match step.kind {
+        ToolKind::Fixpick => {
+            view! { <button on:click=move |_| state.pane.set(Pane::Patches)>"Show the patches"</button> }.into_any()
+        }
+        ToolKind::Model => copy_prompt_button(state),
+        ToolKind::Tool => ().into_any(),
     };
+    let past_bugs = link("Past bugs".into(), "List these bugs", move || {
+        show_past_bugs(state, &tool.get_value(), &plan.get_untracked())
+    });
+    let has_chance = step.chance > 0.0;
     view! {
-        <li data-tool=tool.clone()>
+        <li data-tool=step.tool.clone()>
             <div class="grow">
-                <p>
-                    <b>{tool_name(&tool)}</b>
-                    " "
-                    <span class="quiet">{step.reason.clone()} " " {link("Past bugs".into(), "List these bugs", show_bugs)}</span>
-                </p>
-                {plan.has_chances().then(|| so_far(step, plan.unit))}
-                {Listing::of(&tool).map(where_it_runs)}
+                <p><b>{tool_name(&step.tool)}</b> " " <span class="quiet">{step.reason.clone()} " " {past_bugs}</span></p>
+                {has_chance.then(|| so_far(step, unit))}
+                <p class="quiet">{facts.join(" · ")}</p>
                 {price}
                 {step.cautions.iter().map(|caution| view! { <p class="caution">{caution.clone()}</p> }).collect_view()}
             </div>
-            <b class="chance">{plan.has_chances().then(|| percent(step.chance))}</b>
-            <RecordButtons tool=tool.clone() analysis=state.scores.planned />
+            <b class="chance">{has_chance.then(|| percent(step.chance))}</b>
+            <div class="actions">{action} {record_button(step.tool.clone())}</div>
         </li>
     }
     .into_any()

@@ -42,11 +42,10 @@ fn rows(state: State, top_k: usize) -> Vec<RowData> {
         rows.push(RowData {
             name: tool.name.clone(),
             position,
-            place: format!("{}{}", if tool.is_tied { "=" } else { "" }, tool.place),
+            place: tool.place.to_string(),
             moved: if has_moves { moved(before.map(|before| before.place), tool.place) } else { String::new() },
             score: tool.score,
             bar: bar(tool, before.map(|before| before.score), highest),
-            is_thin: tool.has_thin_evidence(),
             is_top: position < top_k,
             can_apply: bug.as_ref().is_none_or(|bug| tool.about.applies_to(bug)),
         });

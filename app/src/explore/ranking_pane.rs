@@ -1,36 +1,18 @@
 //! P-EPR's ranking, and the controls that tune and ablate it.
 
-use fixpick_core::history::Goal;
+use fixpick_core::history::Listing;
 use fixpick_core::rank::{Formula, Ranking};
 use leptos::prelude::*;
+use strum::VariantArray;
 
-use super::effects::{Ablations, AlphaSweep, BaselineBar, Benchmark};
+use super::effects::{Ablations, AlphaSweep, BaselineBar, Benchmark, PeprPart};
 use super::inspector::Inspector;
 use super::ranking_list::RankingList;
+use super::settings::{GoalChoice, RunnableTools, formula_title};
 use crate::state::State;
-use crate::widgets::{AlphaSlider, AmountField, Choice, EvidencePicker, Toggle, ToolFilter, Warnings, table};
-
-pub fn formula_title(formula: Formula) -> String {
-    if formula == Formula::Paper { "As in the paper" } else { "As in ToolRanker" }.into()
-}
-
-pub fn goal_title(goal: Goal) -> String {
-    if goal == Goal::Correct { "A correct patch" } else { "A test-passing patch" }.into()
-}
-
-/// It decides what counts as a success, in the ranking and in the plan.
-#[component]
-pub fn GoalChoice() -> impl IntoView {
-    let state = State::get();
-    view! {
-        <Choice<Goal>
-            label="Aim for"
-            title=goal_title
-            value=Signal::derive(move || state.scores.ranking.read().goal)
-            set=move |goal| state.set(|settings| settings.options.goal = Some(goal))
-        />
-    }
-}
+use crate::widgets::{
+    AlphaSlider, AmountField, Choice, EvidencePicker, Notes, Toggle, Warnings, fold, table, term, terms,
+};
 
 #[component]
 pub fn RankingPane() -> impl IntoView {
@@ -52,23 +34,14 @@ pub fn RankingPane() -> impl IntoView {
     };
     let benchmark = Benchmark::new(state);
     view! {
-        <Tuning benchmark />
+        <Tuning />
         <div class="ranked">
             <div class="list">
+                <h2>{term("Repair tools", terms::REPAIR_TOOL)} ", ranked by " {term("P-EPR", terms::PEPR)}</h2>
+                <WhyFirst />
                 <Warnings list=warnings />
-                <div class="heading">
-                    <h2>"P-EPR’s scores"</h2>
-                    <span class="quiet record-title">"Record result"</span>
-                </div>
-                <ul class="legend">
-                    <li class="part-0">"Kind of line"</li>
-                    <li class="part-1">"Test error"</li>
-                    <li class="part-2">"Pattern bonus"</li>
-                    <li class="part-0 thin">"Few bugs"</li>
-                    <li class="pinned">"Baseline"</li>
-                </ul>
+                <Legend />
                 <RankingList />
-                <KnownOutcomes />
                 <div class="row">
                     <button on:click=move |_| copy("the ranking as Markdown", Ranking::to_markdown)>"Copy as Markdown"</button>
                     <button on:click=move |_| copy(
@@ -78,79 +51,106 @@ pub fn RankingPane() -> impl IntoView {
                 </div>
             </div>
             <div class="side">
-                <AlphaSweep benchmark />
-                <Ablations benchmark />
                 <Inspector />
+                <div class="more">
+                    <AlphaSweep benchmark />
+                    <Ablations benchmark />
+                    <BaselineBar benchmark />
+                    {fold("ranking-settings", "More settings", move || more_settings(state))}
+                    <KnownOutcomes />
+                    <Notes about="the evidence" list=Signal::derive(move || scores.ranking.read().notes.clone()) />
+                </div>
             </div>
         </div>
     }
 }
 
 #[component]
-fn Tuning(benchmark: Benchmark) -> impl IntoView {
+fn WhyFirst() -> impl IntoView {
+    let State { scores, advising, .. } = State::get();
+    let is_for_own_code =
+        Memo::new(move |_| advising.advice.read().iter().flatten().all(|advice| !advice.is_for_benchmark));
+    let why = Memo::new(move |_| {
+        let (ranking, bug) = (scores.ranking.read(), scores.bug.read());
+        let mut why = ranking.why_first(bug.as_ref()?)?;
+        if is_for_own_code.get() && Listing::is_for_benchmarks(&ranking.tools[0].name) {
+            why += " It runs only on research benchmarks, so it is not among your steps above.";
+        }
+        Some(why)
+    });
+    view! { <p class="why-first">{why}</p> }
+}
+
+#[component]
+fn Legend() -> impl IntoView {
+    let parts = [
+        ("part-0", "Kind of line", "The share of past bugs on the same kind of line that the tool fixed."),
+        ("part-1", "Test error", "The share of past bugs with the same test error that the tool fixed."),
+        ("part-2", "Pattern bonus", "What the tool gains because one of its repair patterns fits the line."),
+        ("part-0 thin", "Few bugs", "A hatched share rests on fewer than 10 past bugs, so it says little."),
+    ];
+    let state = State::get();
+    let has_moves = Memo::new(move |_| {
+        let (ranking, pinned) = (state.scores.ranking.read(), state.baseline.standings.read());
+        !ranking.tools.iter().map(|tool| tool.score).eq(pinned.iter().map(|before| before.score))
+    });
+    let before = "The tick is the score before you changed something. ▲ and ▼ count the places that a tool has moved.";
+    view! {
+        <ul class="legend">
+            {parts.map(|(class, word, meaning)| view! { <li class=class>{term(word, meaning)}</li> })}
+            <li class="pinned" class:unused=move || !has_moves.get()>{term("Was", before)}</li>
+        </ul>
+    }
+}
+
+#[component]
+fn Tuning() -> impl IntoView {
     let state = State::get();
     let set_alpha = move |alpha| state.set(|settings| settings.options.alpha = alpha);
+    let switch = move |&part: &PeprPart| {
+        view! {
+            <Toggle
+                label=part.to_string()
+                hint=part.explanation()
+                on=state.setting(move |settings| *part.switch(&mut settings.clone()))
+                set=move |on| state.set(|settings| *part.switch(settings) = on)
+            />
+        }
+    };
     view! {
         <div class="tuning" role="group" aria-label="Controls">
+            <AlphaSlider value=state.setting(|settings| settings.options.alpha) set=set_alpha />
+            <fieldset class="row switches">
+                <legend>"What the ranking uses"</legend>
+                {PeprPart::VARIANTS.iter().map(switch).collect_view()}
+            </fieldset>
+        </div>
+    }
+}
+
+fn more_settings(state: State) -> AnyView {
+    view! {
+        <div class="stack">
             <div class="row fields">
-                <div class="grow">
-                    <AlphaSlider value=state.setting(|settings| settings.options.alpha) set=set_alpha />
-                </div>
                 <Choice<Formula>
                     label="Formula"
                     title=formula_title
                     value=state.setting(|settings| settings.options.formula)
                     set=move |formula| state.set(|settings| settings.options.formula = formula)
                 />
-                <GoalChoice />
+                <GoalChoice value=Signal::derive(move || state.scores.ranking.read().goal) />
                 <AmountField
-                    label="Top K"
+                    label="Tools to highlight (top K)"
                     whole=true
                     value=state.setting(|settings| Some(settings.top_k as f64))
-                    set={move |k: Option<f64>| {
-                        state.set(|settings| settings.top_k = k.unwrap_or(0.0) as usize)
-                    }}
+                    set={move |k: Option<f64>| state.set(|settings| settings.top_k = k.unwrap_or(0.0) as usize)}
                 />
             </div>
-            <div class="row switches">
-                <Toggle
-                    label="Patterns"
-                    hint="The bonus for tools whose repair patterns match"
-                    on=state.setting(|settings| settings.options.use_patterns)
-                    set=move |on| state.set(|settings| settings.options.use_patterns = on)
-                />
-                <Toggle
-                    label="Test error"
-                    hint="How tools did on bugs with this error (BF4)"
-                    on=state.setting(|settings| settings.options.use_error)
-                    set=move |on| state.set(|settings| settings.options.use_error = on)
-                />
-                <Toggle
-                    label="Initial history"
-                    hint="Built-in and imported outcomes: the paper’s history initialization"
-                    on=state.setting(|settings| settings.use_built_in)
-                    set=move |on| state.set(|settings| settings.use_built_in = on)
-                />
-                <RunnableTools />
-            </div>
-            <EvidencePicker />
-            <BaselineBar benchmark />
+            <EvidencePicker without_own=true />
+            <RunnableTools evidence=state.scores.evidence />
         </div>
     }
-}
-
-#[component]
-pub fn RunnableTools() -> impl IntoView {
-    let state = State::get();
-    let set = move |excluded| state.set(|settings| settings.options.excluded_tools = excluded);
-    view! {
-        <ToolFilter
-            label="Tools I can run"
-            evidence=state.scores.evidence
-            excluded=state.setting(|settings| settings.options.excluded_tools.clone())
-            set
-        />
-    }
+    .into_any()
 }
 
 #[component]

@@ -1,139 +1,102 @@
 //! Recording how a tool did on the open bug.
 
-use fixpick_core::features::Analysis;
 use fixpick_core::history::{Attempt, Outcome};
 use leptos::prelude::*;
-use strum::VariantArray;
 
-use crate::state::State;
-use crate::widgets::AmountField;
+use crate::state::{Dialog, State};
+use crate::widgets::{AmountField, sentence};
 
-#[derive(Clone, Copy)]
-struct Recorder {
-    state: State,
-    tool: StoredValue<String>,
-    analysis: Memo<Option<Analysis>>,
-    attempt: Memo<Option<Attempt>>,
-}
+const OUTCOMES: [Outcome; 5] =
+    [Outcome::Correct, Outcome::Plausible, Outcome::Overfit, Outcome::Failed, Outcome::Crashed];
 
-fn meaning(outcome: Outcome) -> (&'static str, &'static str) {
+pub fn meaning(outcome: Outcome) -> &'static str {
     match outcome {
-        Outcome::Correct => ("✓", "its patch is right"),
-        Outcome::Overfit => ("≠", "its patch passes the tests, and is wrong"),
-        Outcome::Plausible => ("?", "its patch passes the tests; not judged yet"),
-        Outcome::Failed => ("✕", "no patch passed"),
-        Outcome::Crashed => ("!", "it never really ran"),
+        Outcome::Correct => "its patch fixes the bug",
+        Outcome::Plausible => "its patch passes the tests, and nobody has checked it yet",
+        Outcome::Overfit => "its patch passes the tests, but is wrong",
+        Outcome::Failed => "it found no patch that passes the tests",
+        Outcome::Crashed => "it could not run, so this does not count against it",
     }
 }
 
-impl Recorder {
-    fn new(tool: String, analysis: Option<Memo<Option<Analysis>>>) -> Self {
-        let (state, tool) = (State::get(), StoredValue::new(tool));
-        let analysis = analysis.unwrap_or(state.scores.analysis);
-        let attempt = Memo::new(move |_| {
-            state.store.history.get().own_attempt(&analysis.read().as_ref()?.bug, &tool.read_value()).cloned()
-        });
-        Self { state, tool, analysis, attempt }
-    }
+pub fn own_attempt(state: State, tool: &str) -> Option<Attempt> {
+    state.store.history.read().own_attempt(&state.scores.filed.read().as_ref()?.features, tool).cloned()
+}
 
-    fn record(self, outcome: Outcome) {
-        let (Some(analysis), tool) = (self.analysis.get_untracked(), self.tool.get_value()) else {
-            return;
-        };
-        let name = analysis
-            .lines
-            .first()
-            .map(|first| format!("{}:{}", fixpick_core::text::file_name(&first.file), first.line));
-        let attempt = Attempt { outcome, ..self.attempt.get_untracked().unwrap_or(outcome.into()) };
-        let label = format!("Recorded {tool} as {outcome}: {}.", meaning(outcome).1);
-        self.state
-            .change_history(&label, |history, now| history.record(&analysis.bug, name, &tool, attempt.into(), now));
+/// It shows the outcome on record, and opens the form.
+pub fn record_button(tool: String) -> AnyView {
+    let (state, tool) = (State::get(), StoredValue::new(tool));
+    let outcome = Memo::new(move |_| own_attempt(state, &tool.read_value()).map(|attempt| attempt.outcome.to_string()));
+    let label = move || {
+        let recorded = outcome.get().map(|outcome| format!(": {outcome}")).unwrap_or_default();
+        format!("Record how {} did{recorded}", tool.read_value())
+    };
+    view! {
+        <button
+            class="record"
+            aria-label=label
+            aria-haspopup="dialog"
+            data-outcome=outcome
+            on:click=move |_| state.detail.set(Some(Dialog::Record(tool.get_value())))
+        >
+            {move || outcome.get().map_or("Record…".into(), |outcome| sentence(&outcome))}
+        </button>
     }
+    .into_any()
+}
 
-    /// Changes the recorded attempt where it is filed, or with `None` takes it back.
-    fn edit(self, label: &str, change: impl FnOnce(Attempt) -> Option<Attempt>) {
-        let (Some(Analysis { bug, .. }), tool) = (self.analysis.get_untracked(), self.tool.get_value()) else { return };
-        self.state.change_history(&format!("{label} of {tool}."), |history, now| {
-            let Some((key, attempt)) = history.own_run(&bug, &tool) else { return Ok(()) };
-            let key = key.clone();
-            match change(attempt.clone()) {
-                Some(changed) => history.edit_attempt(key, changed, now)?,
-                None => history.attempts.set(key, None, now),
+/// Choosing an outcome records it, and closes the form.
+pub fn record_form(state: State, tool: String, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
+    let earlier = untrack(|| own_attempt(state, &tool));
+    let recorded = earlier.as_ref().map(|attempt| attempt.outcome);
+    let draft = RwSignal::new(earlier.unwrap_or(Outcome::Failed.into()));
+    let (tool, problems) = (StoredValue::new(tool), [RwSignal::new(None), RwSignal::new(None)]);
+    let save = move |label: String, attempt: Option<Attempt>| {
+        let marked = state.scores.analysis.get_untracked();
+        state.store.act(|desk| desk.record(&label, marked.as_ref(), &tool.read_value(), attempt));
+    };
+    let set_cost = move |change: &dyn Fn(&mut Attempt)| {
+        draft.update(change);
+        if recorded.is_some() {
+            save(format!("Changed what the run of {} cost.", tool.read_value()), Some(draft.get_untracked()));
+        }
+    };
+    let choice = move |outcome: Outcome| {
+        let choose = move |_| {
+            if problems.iter().all(|problem| problem.read_untracked().is_none()) {
+                let label = format!("Recorded {} as {outcome}: {}.", tool.read_value(), meaning(outcome));
+                save(label, Some(Attempt { outcome, ..draft.get_untracked() }));
+                close();
             }
-            Ok(())
-        });
-    }
-
-    /// Pressing the recorded outcome again takes it back.
-    fn button(self, outcome: Outcome, has_word: bool) -> impl IntoView {
-        let is_recorded = move || self.attempt.read().as_ref().is_some_and(|attempt| attempt.outcome == outcome);
-        let button = NodeRef::<leptos::html::Button>::new();
-        let press = move |_| {
-            // The row may move, and a moved element loses the focus.
-            request_animation_frame(move || drop(button.try_get_untracked().flatten().map(|button| button.focus())));
-            if is_recorded() { self.edit("Took back the outcome", |_| None) } else { self.record(outcome) }
         };
-        let (sign, hint) = meaning(outcome);
-        let label = format!("Record {} as {outcome}", self.tool.get_value());
         view! {
-            <button
-                node_ref=button
-                aria-label=label
-                title=format!("Record {outcome}: {hint}")
-                aria-pressed=move || is_recorded().to_string()
-                on:click=press
-            >
-                {if has_word { outcome.to_string() } else { sign.into() }}
+            <button aria-pressed=(recorded == Some(outcome)).to_string() on:click=choose>
+                <b>{sentence(&outcome.to_string())}</b> " " <span>{meaning(outcome)}</span>
             </button>
         }
-    }
-}
-
-#[component]
-pub fn RecordButtons(
-    tool: String,
-    /// For another bug than the one that is marked now.
-    #[prop(optional)]
-    analysis: Option<Memo<Option<Analysis>>>,
-) -> impl IntoView {
-    let recorder = Recorder::new(tool, analysis);
+    };
+    let take_back = move |_| {
+        save(format!("Took back the outcome of {}.", tool.read_value()), None);
+        close();
+    };
     view! {
-        <span class="record">
-            {[Outcome::Correct, Outcome::Plausible, Outcome::Failed].map(|outcome| recorder.button(outcome, false))}
-        </span>
-    }
-}
-
-#[component]
-pub fn RecordDetails(
-    tool: String,
-    /// For another bug than the one that is marked now.
-    #[prop(optional)]
-    analysis: Option<Memo<Option<Analysis>>>,
-) -> impl IntoView {
-    let recorder = Recorder::new(tool, analysis);
-    let attempt = recorder.attempt;
-    let is_recorded = Memo::new(move |_| attempt.read().is_some());
-    view! {
+        <p class="quiet">"Once you have tried it on this bug, say what happened. The next steps and later rankings learn from that."</p>
         <div class="row fields">
-            <div class="field">
-                <span>"Record what it did"</span>
-                <span class="row">
-                    {Outcome::VARIANTS.iter().rev().map(|&outcome| recorder.button(outcome, true)).collect_view()}
-                </span>
-            </div>
-            <Show when=move || is_recorded.get()>
-                <AmountField
-                    label="Seconds"
-                    value=Signal::derive(move || attempt.get()?.seconds)
-                    set=move |seconds| recorder.edit("Changed the time", |old| Some(Attempt { seconds, ..old }))
-                />
-                <AmountField
-                    label="Dollars"
-                    value=Signal::derive(move || attempt.get()?.usd)
-                    set=move |usd| recorder.edit("Changed the cost", |old| Some(Attempt { usd, ..old }))
-                />
-            </Show>
+            <AmountField
+                label="Seconds (optional)"
+                value=Signal::derive(move || draft.read().seconds)
+                set=move |seconds| set_cost(&|attempt| attempt.seconds = seconds)
+                problem=problems[0]
+            />
+            <AmountField
+                label="Dollars (optional)"
+                value=Signal::derive(move || draft.read().usd)
+                set=move |usd| set_cost(&|attempt| attempt.usd = usd)
+                problem=problems[1]
+            />
         </div>
+        <div class="outcomes" role="group" aria-label="Outcome">{OUTCOMES.map(choice)}</div>
+        <div class="row" hidden=recorded.is_none()><button on:click=take_back>"Take the outcome back"</button></div>
     }
+    .into_any()
 }

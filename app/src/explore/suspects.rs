@@ -98,6 +98,8 @@ pub fn Suspects(found: Found) -> impl IntoView {
     let highest = found.located.lines.first().map_or(0.0, |first| first.score).max(1e-12);
     let suspects = Memo::new(move |_| listed(state, &found));
     let top = move || suspects.read().len().min(MARKED_AT_ONCE);
+    let is_of_case =
+        Memo::new(move |_| state.locating.answered.read().as_ref().is_some_and(|input| !input.case_lines.is_empty()));
     let has_edits = Memo::new(move |_| state.store.bug.read().files.iter().any(|file| file.is_edited()));
     view! {
         <Warnings list=warnings />
@@ -110,6 +112,7 @@ pub fn Suspects(found: Found) -> impl IntoView {
             </div>
             <p class="quiet">
                 "In the editor, a stronger amber on a line’s number means more suspicion."
+                {move || is_of_case.get().then_some(" This is the command line’s list. Changing anything above makes a new one.")}
                 {move || has_edits.get().then_some(" Lines are located in the files as you loaded them, and follow your edits.")}
             </p>
             <ol class="suspects" aria-label="Suspicious lines">

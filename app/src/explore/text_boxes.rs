@@ -45,20 +45,23 @@ pub fn ReportBox() -> impl IntoView {
     view! { <TextBox label="Bug report" placeholder="Paste or drop it" value=workspace.report set take /> }
 }
 
+pub fn take_test_output(state: State, files: Vec<Picked>) {
+    leptos::task::spawn_local(async move {
+        match read_outputs(files).await {
+            Ok((output, warnings)) => {
+                state.workspace.set_test_output(output);
+                warnings.into_iter().take(1).for_each(|warning| state.notices.error(warning));
+            }
+            Err(message) => state.notices.error(message),
+        }
+    });
+}
+
 #[component]
 pub fn TestOutputBox(label: &'static str, placeholder: &'static str) -> impl IntoView {
-    let State { workspace, notices, .. } = State::get();
-    let take = move |files: Vec<Picked>| {
-        leptos::task::spawn_local(async move {
-            match read_outputs(files).await {
-                Ok((output, warnings)) => {
-                    workspace.set_test_output(output);
-                    warnings.into_iter().take(1).for_each(|warning| notices.error(warning));
-                }
-                Err(message) => notices.error(message),
-            }
-        });
-    };
+    let state = State::get();
+    let workspace = state.workspace;
+    let take = move |files| take_test_output(state, files);
     view! {
         <div class="output-box">
             <TextBox label placeholder value=workspace.test_output set=move |text| workspace.set_test_output(text) take />

@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::explanation::explanation;
-use super::record::{RecordButtons, RecordDetails};
+use super::record::record_button;
 use crate::state::State;
 
 /// All that a closed row shows.
@@ -17,7 +17,6 @@ pub struct RowData {
     pub score: f64,
     /// The bar's style.
     pub bar: String,
-    pub is_thin: bool,
     pub is_top: bool,
     pub can_apply: bool,
 }
@@ -60,9 +59,9 @@ impl Elements {
         if differs(|a, b| a.bar != b.bar) {
             self.bar.get_untracked()?.set_attribute("style", &row.bar).ok()?;
         }
-        if differs(|a, b| (a.score, a.is_thin) != (b.score, b.is_thin)) {
+        if differs(|a, b| a.score != b.score) {
             item.set_attribute("data-score", &row.score.to_string()).ok()?;
-            write(self.score, &format!("{}{:.3}", if row.is_thin { "~" } else { "" }, row.score))?;
+            write(self.score, &format!("{:.3}", row.score))?;
         }
         Some(())
     }
@@ -98,10 +97,10 @@ pub fn ToolRow(name: String, rows: Memo<Vec<RowData>>) -> impl IntoView {
                     <span class="parts" node_ref=elements.bar></span>
                     <span class="score" node_ref=elements.score>" "</span>
                 </button>
-                <RecordButtons tool=name.get_value() />
+                {record_button(name.get_value())}
             </div>
             <Show when=move || is_open.get()>
-                <div class="explanation">{arithmetic} <RecordDetails tool=name.get_value() /></div>
+                <div class="explanation">{arithmetic}</div>
             </Show>
         </li>
     }

@@ -21,6 +21,8 @@ fn protocol_title(protocol: Protocol) -> String {
     .into()
 }
 
+const LEARNING: &str = "Dynamic update";
+
 /// Why some controls are disabled.
 fn what_it_decides(protocol: Protocol) -> &'static str {
     match protocol {
@@ -29,7 +31,7 @@ fn what_it_decides(protocol: Protocol) -> &'static str {
         Protocol::Splits => "It takes up to 20 splits, in place of seeds.",
         Protocol::Math => "It trains on the other projects.",
         Protocol::Published => {
-            "The paper’s own attempts, from no history, with ToolRanker’s formula. P-EPR runs every tool that ties; \
+            "The paper’s own attempts, from no history, with the formula of its authors’ program. P-EPR runs every tool that ties; \
              the others are cut at K."
         }
     }
@@ -48,6 +50,7 @@ pub fn Controls() -> impl IntoView {
         view! {
             <Toggle
                 label
+                hint=(label == LEARNING).then_some("The replay learns from each bug’s outcomes as it goes, as the ranking learns from “My outcomes”.".to_string())
                 on=Signal::derive(move || forced.get().unwrap_or_else(|| *part(&mut experiment.get())))
                 disabled=Signal::derive(move || forced.get().is_some())
                 set=move |on| *part(&mut experiment.write()) = on
@@ -98,7 +101,7 @@ pub fn Controls() -> impl IntoView {
             {ablation("Patterns", Signal::derive(all_parts), |experiment| &mut experiment.options.use_patterns)}
             {ablation("Test error", Signal::derive(all_parts), |experiment| &mut experiment.options.use_error)}
             {ablation("Initial history", initial_history, |experiment| &mut experiment.initial_history)}
-            {ablation("Dynamic update", dynamic_update, |experiment| &mut experiment.dynamic_update)}
+            {ablation(LEARNING, dynamic_update, |experiment| &mut experiment.dynamic_update)}
         </fieldset>
         <AlphaSlider
             value=lab.read(|experiment| experiment.options.alpha)
@@ -119,7 +122,7 @@ pub fn Controls() -> impl IntoView {
                 disabled=Signal::derive(move || overrides.get().ties.is_some())
                 set=move |ties| experiment.write().ties = ties
             />
-            <Choice<Goal> label="Aim for" title=goal_title value=goal set=aim />
+            <Choice<Goal> label="Goal" title=goal_title value=goal set=aim />
             <Choice<Cost>
                 label="The planner saves"
                 title=cost_title

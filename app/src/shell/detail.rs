@@ -1,4 +1,4 @@
-//! The dialog for a tool's card, and for the past bugs behind a count.
+//! The dialog for a tool's card, for the past bugs behind a count, and for recording an outcome.
 
 use fixpick_core::failure::simple_name;
 use fixpick_core::history::Evidence;
@@ -7,6 +7,7 @@ use fixpick_core::text::{counted, percent};
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::explore::record_form;
 use crate::state::{Dialog, State};
 use crate::widgets::{sentence, table, tool_card};
 
@@ -16,34 +17,40 @@ const MOST_ROWS: usize = 1_000;
 pub fn DetailDialog() -> impl IntoView {
     let state = State::get();
     let dialog = NodeRef::<html::Dialog>::new();
+    let close = move || dialog.get_untracked().iter().for_each(|dialog| dialog.close());
+    let is_form = move || matches!(*state.detail.read(), Some(Dialog::Record(_)));
     let content = move || {
         let (title, body) = match state.detail.get()? {
             Dialog::Tool(tool) => (tool.clone(), untrack(|| about(state, &tool))),
+            Dialog::Record(tool) => (format!("How did {tool} do?"), record_form(state, tool, close)),
             Dialog::PastBugs { tool, subsets, evidence, options } => {
                 let lists =
                     subsets.iter().zip(0..).map(|(subset, at)| past_bugs(&tool, subset, &evidence, &options, at == 0));
                 (format!("Past bugs of {tool}"), lists.collect_view().into_any())
             }
         };
-        let close = move |_| dialog.get_untracked().iter().for_each(|dialog| dialog.close());
         dialog.on_load(|dialog| _ = dialog.show_modal());
         Some(view! {
             <div class="row">
                 <h2 id="detail-title" class="grow">{title}</h2>
-                <button on:click=close>"Close"</button>
+                <button on:click=move |_| close()>"Close"</button>
             </div>
             {body}
         })
     };
     view! {
-        <dialog class="detail" node_ref=dialog aria-labelledby="detail-title" on:close=move |_| state.detail.set(None)>
+        <dialog class="detail" class:small=is_form node_ref=dialog aria-labelledby="detail-title" on:close=move |_| state.detail.set(None)>
             {content}
         </dialog>
     }
 }
 
 fn about(state: State, tool: &str) -> AnyView {
-    let (evidence, options) = (state.scores.evidence.get(), state.store.settings.get().options);
+    let (mut evidence, options) = (state.scores.evidence.get(), state.store.settings.get().options);
+    // The next steps name tools that the ranking's evidence lacks.
+    if evidence.tool_named(tool).is_none() {
+        evidence = state.advising.evidence();
+    }
     let about = evidence.tool_named(tool).map(|index| evidence.tools[index].1.clone()).unwrap_or_default();
     view! { {tool_card(tool, &about)} {past_bugs(tool, &Subset::All, &evidence, &options, false)} }.into_any()
 }

@@ -11,10 +11,10 @@ const SHORTCUTS: [[&str; 2]; 8] = [
     ["Ctrl or ⌘ + Enter, F9", "Mark or unmark the selected lines as faulty"],
     ["Shift + click a line number", "Mark a range"],
     ["Alt + Shift + 1 to 4", "Ranking, Plan, Locate, Patches"],
-    ["Alt + Shift + 5, 6, 7", "History, Lab, Case"],
+    ["Alt + Shift + 5, 6, 7", "History, Lab, CLI results"],
     ["Arrow keys, in a heat map", "Move between cells; Enter lists a cell’s bugs"],
     ["Esc", "Close a dialog"],
-    ["Ctrl or ⌘ + Z, outside a text field", "Undo the last step; with Shift, redo it"],
+    ["Ctrl or ⌘ + Z", "Undo the last step; with Shift, redo it"],
     ["F1", "This help"],
 ];
 
@@ -50,9 +50,10 @@ pub fn Help() -> impl IntoView {
             <h2 id="help-title">"How Fixpick works"</h2>
             <ol>
                 <li>"Paste Java and click the faulty lines’ numbers, or let " <b>"Locate"</b> " find them."</li>
+                <li><b>"What to do next"</b> " gives the first steps that you can take on your own code."</li>
                 <li>
                     <b>"Ranking"</b>
-                    " scores each repair tool by how it did on similar bugs (P-EPR). "
+                    " scores each repair tool by how it did on similar bugs, by the published method P-EPR. "
                     <b>"Plan"</b>
                     " says what to try first, what next, and when to stop."
                 </li>
@@ -61,7 +62,7 @@ pub fn Help() -> impl IntoView {
                     " proposes fixes for simple bugs."
                 </li>
                 <li>
-                    <b>"Case"</b>
+                    <b>"CLI results"</b>
                     " shows what "
                     <code>"fixpick repair --case"</code>
                     " found in your project."

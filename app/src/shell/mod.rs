@@ -30,11 +30,11 @@ pub fn App() -> impl IntoView {
     view! {
         <header class="top">
             <h1>"Fixpick"</h1>
-            <p class="tagline">"Which repair tool for this Java bug? Your code stays on this machine."</p>
+            <p class="tagline">"What to try on a Java bug. Your code stays on this machine."</p>
             <Tabs label="Pages" current=state.page />
             <div class="row actions">
                 <messages::UndoButtons />
-                <button title="Copy a link that holds this code and these settings" on:click=move |_| share(state)>
+                <button title="Copy a link to this bug, with its code, failures and settings" on:click=move |_| share(state)>
                     "Share"
                 </button>
                 <button title="Switch between light and dark" on:click=move |_| state.set(switch_theme)>
@@ -70,9 +70,10 @@ fn take_stray_files(state: State, files: Vec<Picked>) {
 fn share(state: State) {
     let address = location().href().unwrap_or_default();
     let what = if state.store.settings.get().uses(&state.store.history.get()) {
-        "a link. Anyone who has it can read your code. Your own history is not in it, so they may see another ranking"
+        "a link. Anyone who has it can read your open files, the failed tests’ messages and traces, and the bug report. \
+         Your own history is not in it, so they may see another ranking"
     } else {
-        "a link. It holds your code, so anyone who has it can read that"
+        "a link. Anyone who has it can read your open files, the failed tests’ messages and traces, and the bug report"
     };
     match state.store.read(|desk| desk.link()) {
         Ok(fragment) => {

@@ -26,12 +26,10 @@ const SOURCES: &[(&str, &str)] = &sources![
 /// What `fixpick repair --case` wrote for public/examples/timetable.
 pub(super) const PROJECT_CASE: &[u8] = include_bytes!(concat!(env!("FIXPICK_EXAMPLES"), "/timetable.case.json"));
 
-pub(super) fn project_case() -> CaseFile {
-    CaseFile::from_file("example", PROJECT_CASE).expect("a browser test opens every example")
-}
-
 pub(super) fn is_project_case(case: &OpenCase) -> bool {
-    static ID: LazyLock<String> = LazyLock::new(|| OpenCase::id_of(&project_case()));
+    static ID: LazyLock<String> = LazyLock::new(|| {
+        OpenCase::id_of(&CaseFile::from_file("example", PROJECT_CASE).expect("a browser test opens every example"))
+    });
     case.id == *ID
 }
 

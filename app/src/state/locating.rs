@@ -21,10 +21,7 @@ pub struct Locating {
     /// What `found` is the answer to.
     pub answered: RwSignal<Option<Arc<LocateInput>>>,
     pub is_current: Memo<bool>,
-    /// Patches share it, and so the worker's copy of the sources.
     pub lane: Lane,
-    /// For a prompt, which is written while patches are.
-    pub model_lane: Lane,
 }
 
 impl Locating {
@@ -40,7 +37,10 @@ impl Locating {
             // The worker has the sources, so opening or editing one of them changes nothing here.
             let others = bug.files.iter().filter(|file| sources.is_none() || file.from_sources != sources);
             let files = others.map(|file| (file.open.name.clone(), file.as_loaded().clone()));
+            let is_default = (formula.get(), fusion.get()) == (SpectrumFormula::default(), Model::shipped().default);
+            let case_lines = bug.case_lines().filter(|_| is_default && off.read().is_empty() && sources.is_some());
             Some(Arc::new(LocateInput {
+                case_lines: case_lines.map(<[_]>::to_vec).unwrap_or_default(),
                 files: files.filter(|(_, text)| !text.trim().is_empty()).collect(),
                 test_output: bug.test_output.clone(),
                 report: bug.report.clone(),
@@ -55,18 +55,7 @@ impl Locating {
         let (found, answered) = (RwSignal::new(None), RwSignal::new(None));
         Effect::watch(move || store.bug_id.track(), move |_, _, _| (found.set(None), answered.set(None)), false);
         let is_current = Memo::new(move |_| answered.get().is_some_and(|answered| Some(answered) == input.get()));
-        Self {
-            store,
-            formula,
-            fusion,
-            off,
-            input,
-            found,
-            answered,
-            is_current,
-            lane: Lane::new(),
-            model_lane: Lane::watched(),
-        }
+        Self { store, formula, fusion, off, input, found, answered, is_current, lane: Lane::new() }
     }
 
     /// Lines are located in the files as they were loaded. This follows them through the edits made since.

@@ -1,13 +1,17 @@
 //! Signals that views share, and how they reach storage and the worker. Little is stored; the rest is derived.
 
+mod advising;
 mod baseline;
 mod examples;
+mod kept_files;
 mod locating;
 mod notice;
+mod pause;
 mod project_files;
 mod recent;
 mod scores;
 mod store;
+mod suggesting;
 mod view;
 mod workspace;
 
@@ -20,14 +24,17 @@ use fixpick_core::rank::{Options, Subset};
 use fixpick_core::session::{Desk, Reverted, Settings};
 use leptos::prelude::*;
 
+pub use advising::Advising;
 pub use baseline::Baseline;
 pub use examples::{Example, examples};
 pub use locating::Locating;
 pub use notice::{Notices, Tone};
+pub use pause::after_pause;
 pub use project_files::ProjectFiles;
 pub use recent::Same;
 pub use scores::Scores;
 pub use store::Store;
+pub use suggesting::Suggesting;
 pub use view::{Dialog, Page, Pane};
 pub use workspace::{Wish, Workspace, short_name};
 
@@ -45,6 +52,8 @@ pub struct State {
     pub project: ProjectFiles,
     pub locating: Locating,
     pub scores: Scores,
+    pub advising: Advising,
+    pub suggesting: Suggesting,
     pub baseline: Baseline,
     pub detail: RwSignal<Option<Dialog>>,
     /// A replay that the Lab is to open on.
@@ -69,6 +78,8 @@ impl State {
             project,
             locating: Locating::new(store, project),
             scores,
+            advising: Advising::new(store, scores),
+            suggesting: Suggesting::new(store, project, scores),
             baseline: Baseline::new(store, scores),
             detail: RwSignal::new(None),
             lab_wish: RwSignal::new(None),
@@ -76,6 +87,7 @@ impl State {
         };
         provide_context(state);
         state.open_link();
+        view::follow_back_button(state.page);
         window_event_listener(leptos::ev::hashchange, move |_| state.open_link());
         state
     }
@@ -102,7 +114,7 @@ impl State {
         self.store.change(|desk| desk.tune(change));
     }
 
-    /// Shows the attempts behind a count of the open bug's ranking or plan.
+    /// Shows the attempts behind a count of the open bug's ranking.
     pub fn show_past_bugs(self, bug: &Bug, tool: String, subsets: Vec<Subset>) {
         let evidence = Arc::new(self.scores.evidence.get_untracked().without_peeking(bug).into_owned());
         let goal = Some(self.scores.ranking.read_untracked().goal);
@@ -114,25 +126,31 @@ impl State {
     pub fn open_case(self, picked: Picked) {
         leptos::task::spawn_local(async move {
             match read_all(&[picked], fixpick_core::limits::CASE).await {
-                Ok(files) => self.show_case(&files[0].name, &files[0].bytes, Pane::Case),
+                Ok(files) if self.show_case(&files[0].name, &files[0].bytes) => {
+                    // On a narrow screen the answer is below the editor.
+                    crate::browser::focus(".answer");
+                }
+                Ok(_) => {}
                 Err(message) => self.notices.error(message),
             }
         });
     }
 
-    fn show_case(self, name: &str, bytes: &[u8], pane: Pane) {
-        if self.project.open_case(name, bytes) {
+    /// Returns whether it opened.
+    fn show_case(self, name: &str, bytes: &[u8]) -> bool {
+        let is_open = self.project.open_case(name, bytes);
+        if is_open {
             self.page.set(Page::Explore);
-            self.pane.set(pane);
-            // On a narrow screen the answer is below the editor.
-            crate::browser::focus(".answer");
+            self.pane.set(Pane::Case);
         }
+        is_open
     }
 
     /// An example that is about one pane opens on it.
     pub fn open_example(self, example: &Example) {
         if example.is_project() {
-            return self.show_case("example", examples::PROJECT_CASE, example.pane.unwrap_or(Pane::Case));
+            self.show_case("example", examples::PROJECT_CASE);
+            return;
         }
         self.store.act(|desk| desk.open_code(example.code()));
         example.pane.into_iter().for_each(|pane| self.pane.set(pane));

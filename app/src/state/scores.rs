@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fixpick_core::failure::typed_errors;
 use fixpick_core::features::{Analysis, Bug};
 use fixpick_core::history::{Evidence, Goal, History};
-use fixpick_core::rank::{Advice, Formula, Options, Ranker, Ranking, Standing};
-use fixpick_core::session::{OpenFile, Settings};
+use fixpick_core::rank::{Formula, Ranker, Ranking, Standing};
+use fixpick_core::session::{FiledBug, OpenFile, Settings};
 use leptos::prelude::*;
 
 use super::recent::{Recent, Same, recall};
@@ -23,11 +23,8 @@ pub struct Scores {
     pub evidence: Memo<Arc<Evidence>>,
     pub ranker: Memo<Option<Same<Ranker>>>,
     pub ranking: Memo<Ranking>,
-    /// Without what only P-EPR reads, and without the tools that a case has tried.
-    pub plan_options: Memo<Options>,
-    /// The bug that plans are for. Once a case is edited or has an outcome, plans stay with its bug.
-    pub planned: Memo<Option<Analysis>>,
-    pub advice: Memo<Option<Same<Advice>>>,
+    /// The bug that outcomes are recorded under. It stays the same when the marks or the code change.
+    pub filed: Memo<Option<FiledBug>>,
     trainer: Trainer,
     pub lane: Lane,
 }
@@ -83,29 +80,17 @@ impl Scores {
         let ranker = Memo::new(move |_| trainer.ranker(in_force.get(), training.get()));
         let ranking =
             Memo::new(move |_| ranker.get().map(|ranker| ranker.ranking(&options.read())).unwrap_or_default());
-        let plan_options = Memo::new(move |_| {
-            let Options { alpha, formula, use_patterns, .. } = Options::default();
-            let mut options = Options { alpha, formula, use_patterns, ..options.get() };
-            if let Some(case) = &store.bug.read().case {
-                options.excluded_tools.extend(case.group().attempts.iter().map(|attempt| attempt.tool.clone()));
+        let filed = Memo::new(move |_| store.bug.read().filed(&own.read(), analysis.read().as_ref()));
+        Effect::new(move || {
+            own.track();
+            let Some(marked) = analysis.get() else { return };
+            let is_current = lane.progress.read_untracked().is_none();
+            if is_current && untrack(|| store.read(|desk| desk.has_unclaimed_outcomes(&marked))) {
+                store.change(|desk| desk.claim_outcomes(&marked));
             }
-            options
-        });
-        let planned = Memo::new(move |_| {
-            let bug = store.bug.get();
-            let is_edited = bug.files.iter().any(|file| file.is_edited());
-            match bug.case.as_ref().and_then(|case| case.group().analysis()) {
-                Some(of_case) if is_edited || own.read().has_own_run(&of_case.bug) => Some(of_case),
-                _ => analysis.get(),
-            }
-        });
-        let advices = Recent::default();
-        let advice = Memo::new(move |_| {
-            let key = (in_force.get(), plan_options.get(), planned.get()?.bug);
-            Some(recall(advices, key, |(evidence, options, bug)| Advice::new(bug, evidence, options)))
         });
         let evidence = Memo::new_with_compare(move |_| in_force.get().0, |_, _| true);
-        Self { analysed, analysis, bug, evidence, ranker, ranking, plan_options, planned, advice, trainer, lane }
+        Self { analysed, analysis, bug, evidence, ranker, ranking, filed, trainer, lane }
     }
 
     /// The open bug's ranking under other settings, or another history of the user's own.

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use super::{Notices, Same, examples};
 use crate::browser::now;
-use crate::browser::storage::Area;
+use crate::browser::storage::{Area, ask_to_keep};
 
 const SAVE_AFTER_TYPING: Duration = Duration::from_millis(400);
 /// Only long enough for the page to draw the change first.
@@ -110,6 +110,10 @@ impl Store {
         self.parts.follow(&desk);
         if desk.steps_taken() > steps_before {
             self.notices.withdraw_undo();
+            // Firefox puts the question to the user, so it waits until they have done some work.
+            if steps_before == 0 {
+                ask_to_keep();
+            }
         }
         result
     }

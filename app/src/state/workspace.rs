@@ -1,6 +1,6 @@
 //! The open bug as the editor and the fields beside it show it.
 
-use fixpick_core::failure::{Reading, error_classes};
+use fixpick_core::failure::Reading;
 use fixpick_core::session::{BugFile, NamedBug, OpenFile};
 use fixpick_core::text::{Position, Span, file_name};
 use leptos::prelude::*;
@@ -129,13 +129,7 @@ impl Workspace {
 
     /// Takes the test output, and fills the error field from it.
     pub fn set_test_output(self, output: String) {
-        let failures = read_failures(&output);
-        self.type_in(|bug| {
-            bug.test_output = output;
-            if let Some(Ok(reading)) = failures {
-                bug.errors = error_classes(&reading.failures).join(", ");
-            }
-        });
+        self.store.act(|desk| desk.set_test_output(output));
     }
 
     /// Makes the lines that `find` gives the only faulty ones, in one step, and shows the first.

@@ -5,6 +5,8 @@ use fixpick_core::history::{Evidence, Listing};
 use leptos::prelude::*;
 use strum::VariantArray;
 
+use super::{help, terms};
+
 #[component]
 pub fn Toggle(
     #[prop(into)] label: String,
@@ -14,10 +16,13 @@ pub fn Toggle(
     #[prop(optional, into)] disabled: Signal<bool>,
 ) -> impl IntoView {
     view! {
-        <label class="toggle" title=move || hint.get()>
-            <input type="checkbox" disabled=disabled prop:checked=on on:change:target=move |event| set.run((event.target().checked(),)) />
-            {label}
-        </label>
+        <span class="toggle">
+            <label>
+                <input type="checkbox" disabled=disabled prop:checked=on on:change:target=move |event| set.run((event.target().checked(),)) />
+                {label}
+            </label>
+            {move || hint.get().map(help)}
+        </span>
     }
 }
 
@@ -99,17 +104,18 @@ where
 #[component]
 pub fn AlphaSlider(#[prop(into)] value: Signal<f64>, #[prop(into)] set: Callback<(f64,)>) -> impl IntoView {
     view! {
-        <label class="field slider">
-            <span>"Pattern bonus (EMα) " <b>{move || format!("{:.2}", value.get())}</b></span>
+        <div class="field slider">
+            <span>"Pattern bonus (EMα) " <b>{move || format!("{:.2}", value.get())}</b> {help(terms::ALPHA)}</span>
             <input
                 type="range"
+                aria-label="Pattern bonus (EMα)"
                 min="0"
                 max="2"
                 step="0.05"
                 prop:value=move || value.get().to_string()
                 on:input:target=move |event| set.run((event.target().value().parse().unwrap_or(0.5),))
             />
-        </label>
+        </div>
     }
 }
 

@@ -1,3 +1,4 @@
+use fixpick_core::text::counted;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};
@@ -20,6 +21,18 @@ pub fn Warnings(#[prop(into)] list: Signal<Vec<String>>) -> impl IntoView {
             .into_iter()
             .map(|warning| view! { <p class="warning">{breakable(&sentence(&warning))}</p> })
             .collect_view()
+    }
+}
+
+/// Warnings that few users need, folded under their count.
+#[component]
+pub fn Notes(about: &'static str, #[prop(into)] list: Signal<Vec<String>>) -> impl IntoView {
+    let count = Memo::new(move |_| list.read().len());
+    view! {
+        <details class="fold notes" hidden=move || count.get() == 0>
+            <summary>{move || format!("{} on {about}", counted(count.get(), "note"))}</summary>
+            <Warnings list />
+        </details>
     }
 }
 
@@ -60,12 +73,7 @@ pub fn answer<T: Clone + Send + Sync + 'static>(
 }
 
 pub fn table(label: &'static str, header: Vec<String>, rows: Vec<Vec<String>>) -> AnyView {
-    let cells = |cells: Vec<String>| cells.into_iter().map(IntoAny::into_any).collect();
-    table_of_views(label, header, rows.into_iter().map(cells).collect())
-}
-
-pub fn table_of_views(label: &'static str, header: Vec<String>, rows: Vec<Vec<AnyView>>) -> AnyView {
-    let row = |cells: Vec<AnyView>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+    let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
         <div class="scroll" role="region" aria-label=label tabindex="0">
             <table>

@@ -1,5 +1,6 @@
 //! The one control for which evidence counts. Every screen shows this one.
 
+use fixpick_core::history::OWN_RUNS;
 use fixpick_core::session::{EvidenceSource, Settings};
 use leptos::prelude::*;
 
@@ -22,12 +23,16 @@ pub fn EvidencePicker(
     /// The one built-in history in force, where something else than the user decides.
     #[prop(optional, into)]
     only: Signal<Option<&'static str>>,
+    /// Where the user's own outcomes have a switch already, or always count.
+    #[prop(optional)]
+    without_own: bool,
 ) -> impl IntoView {
     let state = State::get();
     let chosen = state.setting(Settings::sources);
     let sources = Memo::new(move |_| {
         let own = state.store.history.get();
         let mut sources = chosen.read().evidence_sources(&own);
+        sources.retain(|source| !without_own || source.name != OWN_RUNS);
         if let Some(only) = only.get() {
             for (index, source) in sources.iter_mut().enumerate() {
                 source.is_on = source.name == only && index < fixpick_core::history::BUILT_IN.len();
@@ -47,7 +52,7 @@ pub fn EvidencePicker(
         view! {
             <Toggle
                 label=first.title
-                hint=Signal::derive(move || source.get().map(|source| source.about))
+                hint=Signal::derive(move || source.get().filter(|_| !detailed).map(|source| source.about))
                 on=Signal::derive(move || source.get().is_some_and(|source| source.is_on))
                 disabled=Signal::derive(move || only.get().is_some())
                 set

@@ -7,18 +7,23 @@ use leptos::prelude::*;
 
 use super::{ToolLink, sentence};
 
+/// A pattern of the user's own goes by its id.
+pub fn pattern_name(id: &str) -> &str {
+    PATTERNS.iter().find(|known| known.id == id).map_or(id, |known| known.name)
+}
+
 pub fn tool_card(name: &str, about: &Tool) -> AnyView {
     let listing = Listing::of(name);
-    let pattern =
-        |id: &String| PATTERNS.iter().find(|known| known.id == id).map_or(id.as_str(), |known| known.name).to_string();
     let year = about.year.map(|year| year.to_string()).unwrap_or_default();
     let family = Vec::from_iter([&about.family, &year].into_iter().filter(|part| !part.is_empty()).cloned());
     let costs = [(Cost::Usd, about.usd), (Cost::Seconds, about.seconds)];
     let costs = Vec::from_iter(costs.into_iter().filter_map(|(unit, amount)| Some(unit.format(amount?))));
     let source = match listing {
-        None => "It is not in the catalogue.",
-        Some(listing) if listing.model_labelled => "Where it runs and what it needs are model-labelled, and unchecked.",
-        Some(_) => "Where it runs and what it needs are model-labelled, from its docs.",
+        None => "Fixpick’s catalogue of tools does not have it.",
+        Some(listing) if listing.model_labelled => {
+            "A language model wrote down where it runs and what it needs, and nobody has checked that."
+        }
+        Some(_) => "A language model took where it runs and what it needs from the tool’s docs.",
     };
     let facts = [
         ("Runs on", listing.map(|listing| sentence(&listing.runs_on.to_string())).unwrap_or_default()),
@@ -26,7 +31,7 @@ pub fn tool_card(name: &str, about: &Tool) -> AnyView {
         ("Family", sentence(&family.join(", "))),
         ("Takes", if about.single_function { "Bugs within one function" } else { "" }.to_string()),
         ("A run costs", costs.join(", ")),
-        ("Patterns", Vec::from_iter(about.patterns.iter().map(pattern)).join(", ")),
+        ("Patterns", Vec::from_iter(about.patterns.iter().map(|id| pattern_name(id))).join(", ")),
         ("Trained on", about.training_data.clone()),
     ];
     let fact = |(term, text): (&'static str, String)| view! { <dt>{term}</dt><dd>{text}</dd> };

@@ -144,6 +144,11 @@ impl Lane {
         self.fail("Cancelled.");
     }
 
+    /// For an effect that asks only after a pause, and must still run again at "Run again".
+    pub fn track_run_again(self) {
+        self.again.track();
+    }
+
     pub fn run_again(self) {
         self.again.notify();
     }

@@ -13,7 +13,7 @@ mod sources;
 
 pub use lane::Lane;
 pub use requests::{
-    Analysed, Found, LabJob, LocateInput, ModelExchange, OfferedPatch, Request, Rewritten, Setup, SuggestInput, excerpt,
+    Analysed, Found, LabJob, LocateInput, ModelPatch, OfferedPatch, Request, Setup, SuggestInput, Suggestions, excerpt,
 };
 pub use server::serve;
-pub use sources::pack_sources;
+pub use sources::{pack_sources, unpack_sources};

@@ -3,17 +3,17 @@
 use std::cell::Cell;
 use std::io::BufReader;
 
-use fixpick_core::case::CaseFile;
+use fixpick_core::case::{CaseFile, CaseLine};
 use fixpick_core::failure::{self, Failure, typed_errors};
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
-use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Signals, locate};
+use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Location, Signals, locate};
 use fixpick_core::suggest::PatchSearch;
 
 use super::blob_reader::{BlobReader, read_whole};
 use super::outcome::{JobResult, report_progress};
-use super::sources::unpack_sources;
-use super::{Found, LocateInput, OfferedPatch, SuggestInput, excerpt};
+use super::sources::read_sources;
+use super::{Found, LocateInput, OfferedPatch, SuggestInput, Suggestions, excerpt};
 use crate::browser::files::Picked;
 
 const LINES_WITH_HEAT: usize = 300;
@@ -53,6 +53,13 @@ fn read_coverage(files: &[Picked], failures: &[Failure]) -> fixpick_core::Result
     Coverage::read(streams.collect(), failures, &mut |_| {})
 }
 
+/// A case's line with its score there, and the evidence for it that was found here.
+fn as_in_case(&CaseLine { ref file, line, score, .. }: &CaseLine, located: &[Location]) -> Location {
+    let same = located.iter().find(|found| found.line == line && found.file == *file);
+    let (shares, baseline) = same.map(|found| (found.shares, found.baseline)).unwrap_or_default();
+    Location { file: file.clone(), line, score, shares, baseline }
+}
+
 impl LoadedProject {
     /// The open files first, then every other file of the sources.
     fn files_with(
@@ -63,7 +70,7 @@ impl LoadedProject {
     ) -> JobResult<Vec<SourceFile>> {
         if self.sources_id != *id {
             self.sources =
-                unpack_sources(packed)?.iter().map(|file| SourceFile::from_bytes(&file.name, &file.bytes)).collect();
+                read_sources(packed)?.iter().map(|file| SourceFile::from_bytes(&file.name, &file.bytes)).collect();
             self.sources_id = id.clone();
         }
         let others = self.sources.iter().filter(|file| open.iter().all(|open| open.name != file.name));
@@ -77,7 +84,8 @@ impl LoadedProject {
         if files.is_empty() {
             return Err("There is no code to search yet. Choose the sources, or paste a class in the editor.".into());
         }
-        let gathered_from = LocateInput { fusion: Fusion::Fixed, off: Vec::new(), ..input.clone() };
+        let gathered_from =
+            LocateInput { fusion: Fusion::Fixed, off: Vec::new(), case_lines: Vec::new(), ..input.clone() };
         let signals = match self.signals.take() {
             Some((known, signals)) if known == gathered_from => signals,
             _ => self.gather(&files, input, coverage)?,
@@ -85,6 +93,9 @@ impl LoadedProject {
         let mut located = locate(&signals, &files, Some(input.fusion), &input.off);
         self.signals = Some((gathered_from, signals));
         let candidates = located.lines.len();
+        if !input.case_lines.is_empty() {
+            located.lines = input.case_lines.iter().map(|line| as_in_case(line, &located.lines)).collect();
+        }
         located.lines.truncate(LINES_WITH_HEAT);
         let excerpts = located.lines.iter().take(LINES_LISTED).map(|line| {
             let file = files.iter().find(|file| file.name == line.file);
@@ -136,8 +147,10 @@ impl LoadedProject {
         Ok(Marked { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
     }
 
-    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Vec<OfferedPatch>> {
-        let Marked { files, bytes, failures } = self.marked(input, sources)?;
+    pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Suggestions> {
+        let marked = self.marked(input, sources)?;
+        let prompt = marked.prompt(input).map_err(|error| error.to_string());
+        let Marked { files, bytes, failures } = marked;
         let marks = input.files.iter().map(|file| file.open.lines.clone()).enumerate();
         let faulty: Vec<_> = marks.filter(|(_, lines)| !lines.is_empty()).collect();
         let errors = typed_errors(&input.errors);
@@ -149,16 +162,15 @@ impl LoadedProject {
             failures: &failures,
             library: None,
         };
-        let mut suggestions = Vec::new();
+        let mut patches = Vec::new();
         for patch in search.patches(PATCHES_LISTED)? {
             let file = &input.files[patch.file];
             if file.is_edited() && file.would_revert(&patch.edit.applied_to(&files[patch.file].text)) {
                 continue;
             }
             let diff = patch.edit.applied_to_bytes(&bytes[patch.file]).and_then(|patched| file.diff_to(&patched));
-            let diff = diff.map_err(|error| error.to_string());
-            suggestions.push(OfferedPatch { patch, file: file.id, path: file.open.name.clone(), diff });
+            patches.push(OfferedPatch { patch, file: file.id, path: file.open.name.clone(), diff: diff.ok() });
         }
-        Ok(suggestions)
+        Ok(Suggestions { patches, prompt })
     }
 }

@@ -1,4 +1,4 @@
-//! The Lab's jobs, and what the ranking's controls do on the benchmark.
+//! The jobs that need the evidence: the Lab's, and what the ranking's controls do on the benchmark.
 
 use fixpick_core::history::{Evidence, History};
 use fixpick_core::lab::{self, Effect, Experiment, Fixes};
@@ -28,8 +28,9 @@ impl Replays {
         Ok(self)
     }
 
-    fn evidence(&mut self, sources: &Settings) -> &Evidence {
-        self.evidence.take_if(|(known, _)| known != sources);
+    pub fn evidence(&mut self, settings: &Settings) -> &Evidence {
+        let sources = settings.sources();
+        self.evidence.take_if(|(known, _)| *known != sources);
         &self.evidence.get_or_insert_with(|| (sources.clone(), sources.evidence(&self.own))).1
     }
 

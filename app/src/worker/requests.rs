@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use fixpick_core::case::CaseLine;
 use fixpick_core::features::Analysis;
 use fixpick_core::java::Problem;
 use fixpick_core::lab::{Experiment, Figure, StrategyName};
 use fixpick_core::locate::{Fusion, Located, SpectrumFormula, Stream};
-use fixpick_core::session::{BugFile, Settings};
+use fixpick_core::session::{AdviceQuestion, BugFile, Rewrite, Settings};
 use fixpick_core::suggest::Patch;
 use serde::{Deserialize, Serialize};
 
@@ -20,10 +21,15 @@ pub enum Request {
         input: LocateInput,
         source_files: usize,
     },
-    /// Answered with a list of [`OfferedPatch`]. The files are the sources.
+    /// Answered with [`Suggestions`]. The files are the sources.
     Suggest(SuggestInput),
-    /// With a model's answer, which may be blank. Answered with [`ModelExchange`].
+    /// With a model's answer. Answered with a [`ModelPatch`].
     Model(SuggestInput, String),
+    /// Answered with an `Advice`.
+    Advise {
+        question: Box<AdviceQuestion>,
+        own_history: String,
+    },
     Lab {
         sources: Settings,
         own_history: String,
@@ -60,6 +66,8 @@ pub struct LocateInput {
     pub coverage: Option<String>,
     /// If the coverage is a case's, the group to take from it.
     pub case_group: Option<usize>,
+    /// Unless it is empty, the list is these lines. The command line ranked them with the patches that it tried in mind.
+    pub case_lines: Vec<CaseLine>,
     pub formula: SpectrumFormula,
     pub fusion: Fusion,
     pub off: Vec<Stream>,
@@ -72,6 +80,14 @@ pub struct SuggestInput {
     pub test_output: String,
     pub report: String,
     pub sources: Option<String>,
+}
+
+impl SuggestInput {
+    /// Whether the two differ only in what a click changes, and not in what is typed.
+    pub fn has_text_of(&self, other: &Self) -> bool {
+        self.files.iter().map(|file| &file.open.text).eq(other.files.iter().map(|file| &file.open.text))
+            && (&self.errors, &self.test_output, &self.report) == (&other.errors, &other.test_output, &other.report)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,22 +114,19 @@ pub struct Found {
     pub excerpts: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct ModelExchange {
-    pub prompt: String,
-    /// `None` without an answer.
-    pub rewrites: Option<Result<Vec<Rewritten>, String>>,
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Suggestions {
+    /// The best first.
+    pub patches: Vec<OfferedPatch>,
+    /// For a language model, or why there is none.
+    pub prompt: Result<String, String>,
 }
 
-/// One file that a model's answer changes.
+/// What a model's answer changes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Rewritten {
-    /// With its new text. `None` if the file is not open.
-    pub open: Option<(u32, String)>,
-    /// What the answer changes.
-    pub shown: String,
-    /// From the file on the user's disk, so with their earlier edits.
-    pub diff: Vec<u8>,
+pub struct ModelPatch {
+    pub rewrites: Vec<Rewrite>,
+    pub diff: String,
 }
 
 /// A line of code, short enough for a row of a list.
@@ -128,6 +141,6 @@ pub struct OfferedPatch {
     /// The id and the name of the file that it changes.
     pub file: u32,
     pub path: String,
-    /// From the file on the user's disk, so with their earlier edits.
-    pub diff: Result<Vec<u8>, String>,
+    /// From the file on the user's disk, as a case has its patches.
+    pub diff: Option<Vec<u8>>,
 }

@@ -58,7 +58,12 @@ impl Server {
                 to_string(&self.project.locate(&input, &files[..source_files], &files[source_files..])?)?
             }
             Request::Suggest(input) => to_string(&self.project.suggest(&input, files)?)?,
-            Request::Model(input, answer) => to_string(&self.project.marked(&input, files)?.asked(&input, &answer)?)?,
+            Request::Model(input, answer) => {
+                to_string(&self.project.marked(&input, files)?.read_answer(&input, &answer)?)?
+            }
+            Request::Advise { question, own_history } => {
+                to_string(&question.answer(self.replays.with_history(own_history)?.evidence(&question.settings)))?
+            }
             Request::Audit { ours } => {
                 let theirs = code_to_audit(&files[ours..], "Against")?;
                 let ours = code_to_audit(&files[..ours], "Code to check")?;

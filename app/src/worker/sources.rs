@@ -1,4 +1,4 @@
-//! A project's sources on their way to the worker: two blobs, which cost nothing to post however many files they hold.
+//! A project's sources as the worker and IndexedDB take them: two blobs, which cost nothing to post however many files they hold.
 
 use fixpick_core::history::InputFile;
 use fixpick_core::limits;
@@ -14,15 +14,15 @@ pub fn pack_sources(files: &[InputFile]) -> Vec<Picked> {
     vec![Picked::from_parts([&index[..]].into_iter()), Picked::from_parts(files.iter().map(|file| &file.bytes[..]))]
 }
 
-pub(super) fn unpack_sources(packed: &[Picked]) -> JobResult<Vec<InputFile>> {
+/// From the bytes of the two blobs. `None` if they are damaged.
+pub fn unpack_sources(index: &[u8], mut bytes: &[u8]) -> Option<Vec<InputFile>> {
+    let index: Vec<(String, usize)> = serde_json::from_slice(index).ok()?;
+    let next = |(name, length)| Some(InputFile { name, bytes: bytes.split_off(..length)?.to_vec() });
+    index.into_iter().map(next).collect()
+}
+
+pub(super) fn read_sources(packed: &[Picked]) -> JobResult<Vec<InputFile>> {
     let [index, bytes] = packed else { return Ok(Vec::new()) };
-    let index: Vec<(String, usize)> = serde_json::from_slice(&read_whole(index, limits::PROJECT)?)?;
-    let bytes = read_whole(bytes, limits::PROJECT)?;
-    let mut rest = &bytes[..];
-    let next = |(name, length)| {
-        let own;
-        (own, rest) = rest.split_at(length);
-        InputFile { name, bytes: own.to_vec() }
-    };
-    Ok(index.into_iter().map(next).collect())
+    let sources = unpack_sources(&read_whole(index, limits::PROJECT)?, &read_whole(bytes, limits::PROJECT)?);
+    Ok(sources.ok_or("The sources cannot be read. Choose them again.")?)
 }

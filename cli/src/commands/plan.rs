@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fixpick_core::history::Listing;
-use fixpick_core::rank::{Plan, PlanWarning, Runner, plan};
+use fixpick_core::rank::{Cost, Plan, PlanWarning, Runner, next_steps, plan};
+use fixpick_engine::histories;
 
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, for_planning, with_bug};
@@ -13,7 +14,7 @@ use crate::output::{self, chance};
 #[command(after_help = "\
 Examples:
   fixpick plan Cart.java:15 --error NullPointerException --budget 5
-  fixpick plan Cart.java:15 --any-project
+  fixpick plan Cart.java:15 --any-project --jdk 17
   fixpick plan Cart.java:15 --history repairbench --goal plausible --cost usd --budget 0.05
   fixpick plan XYSeries.java:548 --runner repairthemall --id Chart-5")]
 pub struct Arguments {
@@ -25,6 +26,9 @@ pub struct Arguments {
     scoring: ScoringArguments,
     #[command(flatten)]
     cost: CostArguments,
+    /// With --any-project: the JDK that your project runs on, such as 17. Tools that need an older one are left out
+    #[arg(long, requires = "any_project", value_name = "VERSION")]
+    jdk: Option<u32>,
     /// Plan only the tools and models of this tools.toml
     #[arg(long, value_name = "FILE")]
     tools: Option<PathBuf>,
@@ -39,10 +43,18 @@ pub struct Arguments {
     id: Option<String>,
 }
 
-pub fn run(arguments: Arguments, json: bool) -> Result<()> {
+pub fn run(mut arguments: Arguments, json: bool) -> Result<()> {
+    let is_advice = arguments.scoring.any_project && arguments.tools.is_none();
+    if is_advice && arguments.history.names.is_empty() {
+        arguments.history.names.push(histories::ALL.into());
+    }
     let load = || for_planning(arguments.tools.as_deref(), &arguments.history, &arguments.scoring, &arguments.cost);
     let ((evidence, options), analysis) = with_bug(&arguments.bug, load)?;
-    let mut plan = plan(&analysis.bug, &evidence, &options);
+    let mut plan = if is_advice {
+        next_steps(&analysis.bug, &evidence, &options, arguments.jdk)
+    } else {
+        plan(&analysis.bug, &evidence, &options)
+    };
     plan.warnings.splice(0..0, analysis.warnings.into_iter().map(PlanWarning::General));
     output::warn(&plan.warnings);
     if plan.steps.is_empty() && arguments.history.has_only_files() {
@@ -102,10 +114,14 @@ fn print(plan: &Plan) {
             chance(step.chance),
             chance(step.cumulative_chance),
             spent,
+            step.usd.map(|usd| Cost::Usd.format(usd)).unwrap_or_default(),
             step.reason.clone(),
         ]);
     }
-    output::table(&[">#", "Tool", "Runs on", ">Chance", ">So far", ">Spent", "Why"], rows);
+    output::table(&[">#", "Tool", "Runs on", ">Chance", ">So far", ">Spent", ">Price", "Why"], rows);
+    if plan.steps.iter().any(|step| step.basis.starts_with("a benchmark")) {
+        output::line("\nThe chances are rates on benchmark bugs. Each supposes that the steps before it have failed.");
+    }
     if plan.steps.iter().any(|step| Listing::is_for_benchmarks(&step.tool)) {
         output::line("\n--any-project leaves out the tools for benchmarks only. fixpick tools says what each needs.");
     }

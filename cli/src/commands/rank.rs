@@ -31,7 +31,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let options = arguments.scoring.options(&evidence, None)?;
     let mut ranking = rank(&analysis.bug, &evidence, &options);
     ranking.tools.truncate(arguments.top.map_or(usize::MAX, usize::from));
-    output::warn(analysis.warnings.iter().chain(&ranking.warnings));
+    output::warn(analysis.warnings.iter().chain(&ranking.notes).chain(&ranking.warnings));
     if json {
         output::json(&ranking.to_json(&analysis));
     } else {

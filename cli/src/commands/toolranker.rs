@@ -70,7 +70,7 @@ pub fn run() -> Result<()> {
                     .analyse()?;
             let options = Options { formula: Formula::Toolranker, goal: Some(Goal::Correct), ..Options::default() };
             let ranking = rank(&analysis.bug, &evidence_of(&[history.into()]), &options);
-            output::warn(analysis.warnings.iter().chain(&ranking.warnings));
+            output::warn(analysis.warnings.iter().chain(&ranking.notes).chain(&ranking.warnings));
             let scores: serde_json::Map<_, _> =
                 ranking.tools.into_iter().map(|tool| (tool.name, tool.score.into())).collect();
             files::write_or_print(arguments.result_file.as_deref(), &serde_json::to_vec_pretty(&scores)?)

@@ -136,10 +136,11 @@ fn the_plan_command_that_it_prints_gives_the_same_next_tool_and_has_the_users_hi
     let advice = folder
         .run_exiting(1, &repair(&format!("{BUG} --top 1 --history mine.json"), "./check.sh shop.BasketTest"))
         .stderr;
-    let found = regex_lite::Regex::new(r", or (\S+) \(.*\n +fixpick (plan .*)").unwrap().captures(&advice);
+    let found =
+        regex_lite::Regex::new(r"(?s)--model: ([^,]+), about \$.*\n +fixpick (plan [^\n]*)").unwrap().captures(&advice);
     let (_, [next_tool, command]) =
         found.unwrap_or_else(|| panic!("no next tool and plan command in:\n{advice}")).extract();
-    assert_contains(command, "--history pepr --history ./mine.json");
+    assert_contains(command, "--history all --history ./mine.json");
     assert_eq!(folder.json(command)["steps"][0]["tool"], next_tool);
     assert_contains(&folder.run(&format!("plan {BUG} --history mine.json")).stderr, "Add --history pepr");
 }

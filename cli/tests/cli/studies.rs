@@ -17,7 +17,7 @@ fn the_catalogue_and_a_plan_say_where_each_tool_runs() {
         sorted(plan["steps"].texts_of("runs_on").into_iter().map(String::from).collect::<BTreeSet<_>>())
     };
     assert_eq!(places(""), ["any project", "benchmarks only"]);
-    assert_eq!(places("--any-project"), ["any project"]);
+    assert_eq!(places("--any-project --history pepr"), ["any project"]);
 }
 
 #[test]

@@ -62,6 +62,7 @@ impl CaseFile {
         if left_out > 0 {
             findings.warnings.push(format!("The case has no room for {left_out} less suspicious files."));
         }
+        let all_failures = findings.failure_count();
         if findings.groups.len() > Self::MOST_GROUPS {
             findings.warnings.push(format!("The case has only the first {} groups of tests.", Self::MOST_GROUPS));
             findings.groups.truncate(Self::MOST_GROUPS);
@@ -74,6 +75,7 @@ impl CaseFile {
             group.lines.retain(|line| is_held(&line.file));
             group.faulty.retain(|(file, _)| is_held(file));
         }
+        findings.failures_left_out = Some(all_failures - findings.failure_count()).filter(|&count| count > 0);
         Self { format: FORMAT.into(), version: VERSION, findings, report: String::new(), files, coverage: None }
     }
 

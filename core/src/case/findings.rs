@@ -20,6 +20,12 @@ pub struct Findings {
     pub groups: Vec<CaseGroup>,
     pub already_red: Vec<String>,
     pub warnings: Vec<String>,
+    /// The JDK that the tests ran on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jdk: Option<u32>,
+    /// How many failing tests of the groups the case has no room for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failures_left_out: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -85,6 +91,14 @@ pub struct CaseStep {
     pub reason: String,
 }
 
+impl Findings {
+    /// Of all groups.
+    pub fn failure_count(&self) -> usize {
+        let held: usize = self.groups.iter().map(|group| group.failures.len()).sum();
+        held.saturating_add(self.failures_left_out.unwrap_or(0))
+    }
+}
+
 impl From<&Step> for CaseStep {
     fn from(step: &Step) -> Self {
         let chance = (step.chance > 0.0).then_some(step.chance);
@@ -111,6 +125,14 @@ impl FailedTest {
         let separator = if self.message.is_empty() { "" } else { ": " };
         let frames = String::from_iter(self.frames.iter().map(|frame| format!("\tat {frame}\n")));
         format!("{}{separator}{}\n{frames}", self.error, self.message)
+    }
+
+    /// In Defects4J's form, which has room for any test's name.
+    pub fn as_output(&self) -> String {
+        match self.test.as_str() {
+            "" => self.trace(),
+            test => format!("--- {}\n{}", test.replacen('#', "::", 1), self.trace()),
+        }
     }
 
     /// A frame's file, as the end of a path, and its line.
@@ -141,13 +163,9 @@ impl CaseGroup {
         })
     }
 
-    /// The failures in Defects4J's form, which has room for any test's name.
+    /// The failures as text that can be read again.
     pub fn test_output(&self) -> String {
-        let block = |failure: &FailedTest| match failure.test.as_str() {
-            "" => failure.trace(),
-            test => format!("--- {}\n{}", test.replacen('#', "::", 1), failure.trace()),
-        };
-        self.failures.iter().map(block).collect()
+        self.failures.iter().map(FailedTest::as_output).collect()
     }
 }
 

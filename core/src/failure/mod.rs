@@ -24,7 +24,7 @@ pub use frame::Frame;
 pub(crate) use merge::merged;
 pub(crate) use names::outer_class;
 pub use names::{simple_name, split_test_name, without_parameters};
-pub use places::lines_in;
+pub use places::{lead_failure, lines_in};
 pub use reading::{Reading, joined_outputs, reports_among};
 pub use thrown::typed_errors;
 pub(crate) use unnamed::traces_in;

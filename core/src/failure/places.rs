@@ -8,17 +8,33 @@ use crate::text::file_name;
 
 /// For each failure, its innermost frame in one of the files: the file's index and the line.
 pub fn lines_in(failures: &[Failure], files: &[SourceFile]) -> Vec<(usize, usize)> {
+    let mut seen = HashSet::new();
+    places_of(failures, files).map(|(_, place)| place).filter(|&place| seen.insert(place)).collect()
+}
+
+fn places_of<'a>(failures: &'a [Failure], files: &[SourceFile]) -> impl Iterator<Item = (&'a Failure, (usize, usize))> {
     let lengths: Vec<_> = files.iter().map(|file| line_count(&file.text)).collect();
-    let (mut file_of, mut seen, mut places) = (HashMap::new(), HashSet::new(), Vec::new());
-    for failure in failures {
+    let mut file_of = HashMap::new();
+    failures.iter().filter_map(move |failure| {
         let place = failure.own_frames().find_map(|frame| {
             let find = || files.iter().position(|file| holds(file, frame));
             let file = (*file_of.entry((&frame.class, &frame.file)).or_insert_with(find))?;
             (1..=lengths[file]).contains(&frame.line).then_some((file, frame.line))
         });
-        places.extend(place.filter(|&place| seen.insert(place)));
-    }
-    places
+        Some((failure, place?))
+    })
+}
+
+/// The one failure to start from, with its line as [`lines_in`] gives it. It is one that threw `error`, if any of those has
+/// a frame in the files.
+pub fn lead_failure<'a>(
+    failures: &'a [Failure],
+    files: &[SourceFile],
+    error: Option<&str>,
+) -> Option<(&'a Failure, (usize, usize))> {
+    let mut places = places_of(failures, files).peekable();
+    let first = *places.peek()?;
+    Some(places.find(|(failure, _)| Some(failure.error.as_str()) == error).unwrap_or(first))
 }
 
 fn holds(file: &SourceFile, frame: &Frame) -> bool {

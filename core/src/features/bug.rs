@@ -78,6 +78,11 @@ impl Bug {
         id.split_once('@').map_or(id, |(fingerprint, _)| fingerprint)
     }
 
+    /// False if the faulty lines are blank, or only comments.
+    pub fn has_code(&self) -> bool {
+        self.measure("tokens") > 0.0
+    }
+
     /// Whether all faulty lines are in one method, which tools that rewrite one function need.
     pub fn is_single_function(&self) -> bool {
         self.measure("methods") <= 1.0 && self.measure("lines_outside_methods") == 0.0

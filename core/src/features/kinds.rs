@@ -146,3 +146,27 @@ fn reads_as_type(name: &str) -> bool {
 fn falls_through(label: Node, group: Node) -> bool {
     group.parts().find(|part| part.id() > label.id()).is_some_and(|next| next.is(Kind::SwitchLabel))
 }
+
+/// What a programmer calls a kind of line, as in "method call" for `Invocation`.
+pub fn kind_in_words(kind: &str) -> String {
+    let words = match kind {
+        "Invocation" => "method call",
+        "LocalVariable" => "variable declaration",
+        "OperatorAssignment" => "compound assignment",
+        "BinaryOperator" => "comparison or calculation",
+        "UnaryOperator" => "unary operation",
+        "Conditional" => "?: expression",
+        "If" | "While" | "For" | "Do" | "Return" | "Throw" | "Try" | "Switch" | "Break" | "Continue" | "Assert" => {
+            return format!("{} statement", kind.to_lowercase());
+        }
+        _ => {
+            return kind
+                .chars()
+                .flat_map(|c| [c.is_uppercase().then_some(' '), Some(c.to_ascii_lowercase())])
+                .flatten()
+                .skip(1)
+                .collect();
+        }
+    };
+    words.into()
+}

@@ -14,7 +14,7 @@ pub use bug::{Bug, Line};
 pub(crate) use eapr::EAPR_MEASURES;
 pub use extract::{Analysis, LineReport, analyse, analyse_texts};
 pub use faulty_file::FaultyFile;
-pub use kinds::KINDS;
 pub(crate) use kinds::kind_of;
+pub use kinds::{KINDS, kind_in_words};
 pub use patterns::{PATTERNS, Pattern};
 pub use statement::PatternMatch;

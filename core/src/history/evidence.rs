@@ -141,7 +141,7 @@ impl Evidence {
 
     /// Without what built-in histories know of this very bug. The user's own outcomes stay.
     pub fn without_peeking(&self, bug: &Bug) -> Cow<'_, Self> {
-        if !self.runs_on(bug).any(|(_, run)| run.is_built_in) {
+        if !self.is_from_benchmark(bug) {
             return Cow::Borrowed(self);
         }
         let mut evidence = self.clone();
@@ -159,6 +159,17 @@ impl Evidence {
         {
             case.runs.retain(|run| run.is_built_in || !is_forgotten(&self.tools[run.tool].0));
         }
+    }
+
+    /// Takes the user's own runs on one bug for runs on another, as when they have marked more lines since.
+    pub fn move_own_runs(&mut self, from: &Bug, to: &Bug) {
+        let is_users_own = |case: &Case| case.bug.is_same_place(from) && case.runs.iter().all(|run| !run.is_built_in);
+        self.cases.iter_mut().filter(|case| is_users_own(case)).for_each(|case| case.bug = Arc::new(to.clone()));
+    }
+
+    /// Whether a built-in history has this very bug.
+    pub fn is_from_benchmark(&self, bug: &Bug) -> bool {
+        self.runs_on(bug).any(|(_, run)| run.is_built_in)
     }
 
     /// `plausible` where few patches were judged, otherwise `correct`.

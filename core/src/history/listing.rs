@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use crate::sheet;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 pub enum RunsOn {
     #[serde(rename = "any project")]
     #[strum(serialize = "any project")]
@@ -24,6 +24,32 @@ pub enum RunsOn {
     #[serde(rename = "local weights")]
     #[strum(serialize = "local weights")]
     LocalWeights,
+}
+
+/// How a user gets a tool's patch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ToolKind {
+    /// Fixpick's own patches.
+    Fixpick,
+    /// A language model that takes a prompt.
+    Model,
+    /// A program to install.
+    Tool,
+}
+
+impl ToolKind {
+    /// The name under which the page records a model that the user has not named.
+    pub const UNNAMED_MODEL: &str = "Language model";
+
+    pub fn of(tool: &str) -> Self {
+        match Listing::of(tool).map(|listing| listing.runs_on) {
+            Some(RunsOn::Hosted | RunsOn::LocalWeights) => Self::Model,
+            None if tool == Self::UNNAMED_MODEL => Self::Model,
+            _ if tool == super::OWN_TOOL => Self::Fixpick,
+            _ => Self::Tool,
+        }
+    }
 }
 
 /// One tool of the catalogue. Its JSON keys are a contract.
@@ -60,6 +86,17 @@ impl Listing {
 
     pub fn of(tool: &str) -> Option<&'static Self> {
         LISTINGS.iter().find(|listing| listing.tool.eq_ignore_ascii_case(tool))
+    }
+
+    /// Whether it takes a project of the user's, on this JDK if that is known.
+    pub fn runs_on_project(&self, jdk: Option<u32>) -> bool {
+        self.runs_on != RunsOn::BenchmarksOnly && jdk.zip(self.newest_jdk()).is_none_or(|(own, newest)| own <= newest)
+    }
+
+    /// From needs such as "JDK 7 or 8, Maven".
+    fn newest_jdk(&self) -> Option<u32> {
+        let versions = self.needs.strip_prefix("JDK ")?.split(',').next()?;
+        versions.split(' ').filter_map(|word| word.parse().ok()).max()
     }
 
     /// A tool that is not listed is the user's own, and is taken to run on their project.

@@ -3,7 +3,8 @@
 use super::{AttemptKey, History, Origin, Outcome, Tool};
 
 pub(super) const NAME: &str = "fixpick";
-const TOOL: &str = "Fixpick";
+/// The name under which Fixpick's own patches are recorded.
+pub const OWN_TOOL: &str = "Fixpick";
 /// `fixpick-research train-suggest --set-aside` writes these rows: a bug and its outcome.
 const OUTCOMES: &str = include_str!("../../data/fixpick-study.csv");
 
@@ -13,7 +14,7 @@ pub(super) fn own_study(published: &History) -> History {
     for (bug, outcome) in OUTCOMES.lines().skip(1).filter_map(|row| row.split_once(',')) {
         if published.bugs.get(bug).is_some() {
             let outcome: Outcome = outcome.parse().expect("a test reads every built-in history");
-            let key = AttemptKey { origin: NAME.into(), bug: bug.into(), tool: TOOL.into() };
+            let key = AttemptKey { origin: NAME.into(), bug: bug.into(), tool: OWN_TOOL.into() };
             history.attempts.join_undated(key, outcome.into());
             history.bugs.copy_row(&published.bugs, &bug.to_string());
         }
@@ -26,7 +27,7 @@ pub(super) fn own_study(published: &History) -> History {
         trained_until: Some(2020),
         ..Tool::default()
     };
-    history.tools.join_undated(TOOL.into(), tool);
+    history.tools.join_undated(OWN_TOOL.into(), tool);
     history.origins.join_undated(NAME.into(), settings());
     history
 }

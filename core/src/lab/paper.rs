@@ -115,7 +115,7 @@ fn ablations(evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f6
         variant("P-EPR", &|_| {}),
         variant("No patterns", &|experiment| experiment.options.use_patterns = false),
         variant("No test error", &|experiment| experiment.options.use_error = false),
-        variant("No update", &|experiment| experiment.dynamic_update = false),
+        variant("No dynamic update", &|experiment| experiment.dynamic_update = false),
         variant("No history", &|experiment| experiment.initial_history = false),
         variant("Best first", &|experiment| experiment.strategies = vec![StrategyName::BestFirst]),
     ];

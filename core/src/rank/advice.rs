@@ -1,138 +1,64 @@
-//! The one answer: what to try next, and why that is not P-EPR's first when it is not.
+//! What to do next about a bug in the user's own code. The page's answer, `repair` and `plan --any-project` all come here.
 
-use super::plan::first_tries;
-use super::{Cost, Options, Plan, RankedTool, Ranking, Step};
+use super::planning::{Stage, plan_in_stages};
+use super::{Options, Plan, PlanWarning, Step};
 use crate::features::Bug;
-use crate::history::{Evidence, Goal, Listing, Outcome, RunsOn};
+use crate::history::{Evidence, Goal, Listing, Outcome, ToolKind};
 use crate::text::percent;
 
-/// Each tool as the next try.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Advice {
-    tries: Plan,
-    options: Options,
+const NO_CODE: &str = "The marked lines hold no code. Mark a statement; for missing code, the one next to the gap.";
+
+/// A plan that the user can follow: Fixpick's own patches, then one language model, then the tools that they can install.
+/// `evidence` should hold every built-in history. `jdk` is the version that the user's project runs on, if that is known.
+pub fn next_steps(bug: &Bug, evidence: &Evidence, options: &Options, jdk: Option<u32>) -> Plan {
+    if !bug.has_code() {
+        return Plan { warnings: vec![PlanWarning::General(NO_CODE.into())], ..Plan::default() };
+    }
+    let mut options = options.clone();
+    let names = evidence.tools.iter().map(|(name, _)| name);
+    let cannot_run = |name: &&String| Listing::of(name).is_some_and(|listing| !listing.runs_on_project(jdk));
+    options.excluded_tools.extend(Vec::from_iter(names.filter(cannot_run).cloned()));
+    plan_in_stages(bug, evidence, &options, |tools| {
+        let of_kind =
+            |kind| Vec::from_iter(tools.iter().copied().filter(|&tool| ToolKind::of(&evidence.tools[tool].0) == kind));
+        let mut models = of_kind(ToolKind::Model);
+        let has_price = |tool: &usize| evidence.tools[*tool].1.usd.is_some();
+        if models.iter().any(has_price) {
+            models.retain(has_price);
+        }
+        vec![
+            Stage { tools: of_kind(ToolKind::Fixpick), most_steps: 1 },
+            Stage { tools: models, most_steps: 1 },
+            Stage { tools: of_kind(ToolKind::Tool), most_steps: usize::MAX },
+        ]
+    })
 }
 
-/// A patch that the user has recorded for the bug.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct PatchInHand<'a> {
-    pub tool: &'a str,
-    pub outcome: Outcome,
-    /// If not, it has yet to be judged.
-    pub meets_goal: bool,
-}
-
-impl Advice {
-    pub fn new(bug: &Bug, evidence: &Evidence, options: &Options) -> Self {
-        Self { tries: first_tries(bug, evidence, options), options: options.clone() }
+impl Step {
+    /// As in "about $0.07 a try".
+    pub fn price_in_words(&self) -> Option<String> {
+        self.usd.map(|usd| if usd < 0.01 { "under $0.01 a try".into() } else { format!("about ${usd:.2} a try") })
     }
 
-    /// The plan's first step, without its reason.
-    pub fn next(&self) -> Option<&Step> {
-        self.tries.steps.first()
+    /// As in "o4-mini, about $0.07 a try".
+    pub fn tool_and_price(&self) -> String {
+        self.price_in_words().map_or(self.tool.clone(), |price| format!("{}, {price}", self.tool))
     }
 
-    /// The best next try among the tools that are not tied to a benchmark.
-    pub fn next_on_own_project(&self) -> Option<&Step> {
-        self.tries.steps.iter().find(|step| !Listing::is_for_benchmarks(&step.tool))
-    }
-
-    /// The user's own run that meets the goal, or else one that may once it is judged.
-    pub fn patch_in_hand(&self) -> Option<PatchInHand<'_>> {
-        let runs = self.tries.tried.iter().map(|(tool, outcome)| (tool, *outcome, self.tries.goal.is_met(*outcome)));
-        let (tool, outcome, is_met) = runs.filter(|run| run.2 != Some(false)).max_by_key(|run| run.2)?;
-        Some(PatchInHand { tool, outcome, meets_goal: is_met.is_some() })
-    }
-
-    /// As in "29% chance of a correct patch, for 1 run".
-    pub fn chance_and_cost(&self, step: &Step) -> String {
-        let (unit, about) = (self.tries.unit, &step.about);
-        let mut cost = unit.format(step.cost);
-        for (other, amount) in [(Cost::Usd, about.usd), (Cost::Seconds, about.seconds)] {
-            if let (Cost::Runs, Some(amount)) = (unit, amount) {
-                cost += &format!(" ({})", other.format(amount));
-            }
+    /// As in "29% chance of a correct fix, going by a benchmark, where it fixed 9 of 20 bugs."
+    pub fn chance_in_words(&self, goal: Goal) -> String {
+        if self.chance == 0.0 {
+            return "There are too few past attempts to give a chance.".into();
         }
-        if !self.tries.has_chances() {
-            return format!("{cost}; the evidence is too thin to give a chance");
-        }
-        let patch = if self.tries.goal == Goal::Correct { "correct" } else { "test-passing" };
-        format!("{} chance of a {patch} patch, for {cost}", percent(step.chance))
-    }
-
-    /// Whether the user can run it on their own project.
-    pub fn where_it_runs(step: &Step) -> &'static str {
-        match Listing::of(&step.tool).map(|listing| listing.runs_on) {
-            Some(RunsOn::AnyProject) => "It runs on your own project.",
-            Some(RunsOn::BenchmarksOnly) => "It runs on benchmark bugs only.",
-            Some(RunsOn::Hosted) => "It runs on your own project, if you send the code to its host.",
-            Some(RunsOn::LocalWeights) => "It runs on your own project, from weights that you serve.",
-            None => "The catalogue does not say where it runs.",
-        }
-    }
-
-    /// Why there is no next try. Empty if there is one.
-    pub fn why_none(&self) -> String {
-        if self.next().is_some() { String::new() } else { self.tries.warning_texts().join(" ") }
-    }
-
-    /// How a step stands to the ranking's first tool.
-    pub fn against_ranking(&self, step: &Step, ranking: &Ranking, bug: &Bug) -> String {
-        let mut leaders = ranking.tools.iter().take_while(|tool| tool.place == 1);
-        match (ranking.tools.first(), leaders.find(|tool| tool.name == step.tool)) {
-            (None, _) => String::new(),
-            (Some(first), _) if first.score == 0.0 => "P-EPR has no first: every score is 0.".into(),
-            (_, Some(same)) if same.is_tied => "P-EPR ties it for first.".into(),
-            (_, Some(_)) => "P-EPR ranks it first too.".into(),
-            (Some(first), None) => {
-                format!("P-EPR’s first is {}{}.", first.name, self.objection(first, step, ranking, bug))
-            }
-        }
-    }
-
-    fn objection(&self, first: &RankedTool, step: &Step, ranking: &Ranking, bug: &Bug) -> String {
-        let Plan { steps, tried, unit, .. } = &self.tries;
-        if tried.iter().any(|(tool, _)| *tool == first.name) || self.options.excluded_tools.contains(&first.name) {
-            return ", which you have tried".into();
-        }
-        if !first.about.applies_to(bug) {
-            return ", which takes only bugs within one function".into();
-        }
-        let Some(place) = steps.iter().position(|other| other.tool == first.name) else {
-            let (price, _) = unit.noun_and_source();
-            return match (*unit, self.options.budget.is_some()) {
-                (Cost::Runs, _) => ", which the plan gives no chance".into(),
-                (_, false) => format!(", which has no {price} on record, or no chance"),
-                (_, true) => format!(", which has no {price} within the budget"),
-            };
-        };
-        let (rival, mut chance) = (&steps[place], percent(steps[place].chance));
-        if chance == percent(step.chance) && rival.chance < step.chance {
-            chance = "a little less".into();
-        }
-        if steps[..place].iter().all(|other| other.tool != step.tool) {
-            ", which runs on benchmark bugs only".into()
-        } else if !self.tries.has_chances() {
-            ", but that rests on next to no evidence too".into()
-        } else if rival.chance > step.chance {
-            format!(", which has a better chance ({chance}) but costs {}", unit.format(rival.cost))
-        } else if !tried.is_empty() {
-            format!(". The plan heeds what you have tried, and gives it {chance}")
-        } else {
-            let ground = ground(first, ranking.tools.iter().find(|tool| tool.name == step.tool));
-            format!(", {ground}. The plan weighs all past bugs, and gives it {chance}")
-        }
+        let result = if goal == Goal::Correct { "a correct fix" } else { "passing the tests" };
+        format!("{} chance of {result}, going by {}.", percent(self.chance), self.basis)
     }
 }
 
-/// What lifts one tool over another in P-EPR's score.
-fn ground(first: &RankedTool, other: Option<&RankedTool>) -> &'static str {
-    let ([kind, error, _], [other_kind, other_error, _]) = (first.parts(), other.map_or([0.0; 3], RankedTool::parts));
-    match (error - other_error > kind - other_kind, first.thin_parts()) {
-        _ if kind + error <= other_kind + other_error => "by its pattern bonus",
-        (true, [_, true]) => "by a few bugs with this test error",
-        (true, _) => "by its record on this test error",
-        (false, [true, _]) => "by a few bugs with this kind of line",
-        (false, _) => "by its record on this kind of line",
+impl Plan {
+    /// The user's own run that meets the goal, or else one that may once its patch is judged.
+    pub fn patch_in_hand(&self) -> Option<&(String, Outcome)> {
+        let hopeful = self.tried.iter().filter(|(_, outcome)| self.goal.is_met(*outcome) != Some(false));
+        hopeful.max_by_key(|(_, outcome)| self.goal.is_met(*outcome))
     }
 }

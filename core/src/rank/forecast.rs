@@ -88,8 +88,13 @@ impl<'p> Forecast<'p> {
     }
 
     /// Grows with a tool's chance for each unit of cost.
-    pub fn worth(&self, tool: usize, chances: &[f64]) -> f64 {
+    fn worth(&self, tool: usize, chances: &[f64]) -> f64 {
         rounded(chances[tool].ln() - self.cost(tool).ln())
+    }
+
+    /// The next step is from another kind of tool, so it may well have a better chance than the last.
+    pub fn start_stage(&mut self) {
+        self.last_worth = f64::INFINITY;
     }
 
     /// Removes the best next try from `left` and supposes that it fails. Returns it with the chance it had.

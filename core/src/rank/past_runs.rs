@@ -59,7 +59,7 @@ impl Subset {
     pub fn title(&self) -> String {
         match self {
             Self::All => "all bugs".into(),
-            Self::Kind(kind) => format!("bugs with a faulty {kind}"),
+            Self::Kind(kind) => format!("bugs with a faulty {}", crate::features::kind_in_words(kind)),
             Self::Error(error) | Self::Thrown(error) => format!("{} bugs", simple_name(error)),
             Self::Size(size) => size.to_string(),
             Self::MissedBy(tools) => format!("bugs missed by {}", tools.join(", ")),

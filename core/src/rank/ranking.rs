@@ -23,6 +23,9 @@ pub struct Ranking {
     pub goal: Goal,
     /// What built-in histories know of this very bug. It is left out of the scores.
     pub known: Vec<KnownOutcome>,
+    /// What concerns the evidence as a whole, and so mostly researchers.
+    pub notes: Vec<String>,
+    /// What the user may have to put right, such as a misspelt error.
     pub warnings: Vec<String>,
 }
 
@@ -124,7 +127,8 @@ pub(super) fn ranking_by(pepr: &Pepr, bug: &Bug, evidence: &Evidence, options: &
         error: error.map(String::from),
         goal: options.goal_for(evidence),
         known: known.collect(),
-        warnings: notices::about_evidence(bug, evidence, options),
+        notes: notices::about_evidence(bug, evidence, options),
+        warnings: Vec::new(),
     };
     ranking.warnings.extend(about_ranking(&ranking, bug, evidence));
     ranking
@@ -145,14 +149,14 @@ fn about_ranking(ranking: &Ranking, bug: &Bug, evidence: &Evidence) -> Vec<Strin
         _ => {}
     }
     if ranking.tools.is_empty() {
-        warnings.push("There is no tool to rank. Choose a history, or allow more tools.".into());
+        warnings.push("There is no tool to rank. Add a history to the evidence, or allow more tools.".into());
     } else if ranking.tools.iter().all(|tool| tool.score == 0.0) {
         let reason = if ranking.tools.iter().all(|tool| tool.overall.total() == 0) {
             "there is no history to learn from"
         } else if ranking.error.is_none() && bug.lines().all(|line| line.kind.is_none()) {
-            "no element starts and ends on the faulty lines, and there is no test error to go by. Try a line next to them"
+            "no statement or expression starts and ends on the faulty lines, and there is no test error to go by. Try a line next to them"
         } else {
-            "no tool has fixed a bug with this node kind or error"
+            "no tool has fixed a bug with this kind of line or error"
         };
         warnings.push(format!("Every score is 0: {reason}. Tools are in order of cost, then overall rate, then name."));
     }

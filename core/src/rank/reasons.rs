@@ -3,7 +3,7 @@
 use super::planner::{PastBug, Planner};
 use crate::failure::{is_assertion, simple_name};
 use crate::features::Bug;
-use crate::history::{Evidence, Outcome};
+use crate::history::{Evidence, Outcome, Run};
 use crate::text::counted;
 
 /// A bug's features are named only if they moved the tool's chance by this factor.
@@ -63,6 +63,24 @@ impl<'a> Reasons<'a> {
             Some(particular) => format!("{general}; {particular}"),
             None => general,
         }
+    }
+
+    /// Where a tool's chance comes from. Empty if it has no attempt that counts.
+    pub fn basis(&self, tool: usize) -> String {
+        let (fixed, tried) = record(&self.planner.past, tool);
+        if tried == 0 {
+            return String::new();
+        }
+        let is_from = |is_built_in| self.evidence.runs().any(|run| run.tool == tool && run.is_built_in == is_built_in);
+        let source = match (is_from(true), is_from(false)) {
+            (true, false) => "a benchmark",
+            (true, true) => "a benchmark and your history",
+            _ => "your history",
+        };
+        let is_left_out = |run: &Run| run.tool == tool && self.planner.goal.is_met(run.outcome).is_none();
+        let has_unjudged = self.evidence.runs().any(|run| is_left_out(run) && run.outcome == Outcome::Plausible);
+        let known = if has_unjudged { " with a known result" } else { "" };
+        format!("{source}, where it fixed {fixed:.0} of {}{known}", counted(tried, "bug"))
     }
 
     fn own_record(&self, tool: usize) -> String {

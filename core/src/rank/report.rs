@@ -26,7 +26,7 @@ impl Ranking {
             "goal": self.goal,
             "fingerprint": analysis.bug.fingerprint,
             "known_outcomes": self.known,
-            "warnings": analysis.warnings.iter().chain(&self.warnings).collect::<Vec<_>>(),
+            "warnings": analysis.warnings.iter().chain(&self.notes).chain(&self.warnings).collect::<Vec<_>>(),
         })
     }
 

@@ -85,10 +85,10 @@ impl Sweep {
         let leaders = Vec::from_iter(leaders.map(|crossing| format!("{} from {:.2}", crossing.riser, crossing.alpha)));
         let lead = match leaders.is_empty() {
             true => format!("{first} is first throughout."),
-            false => format!("{first} is first at 0, then {}.", leaders.join(", then ")),
+            false => format!("{first} is first with no bonus, then {}.", leaders.join(", then ")),
         };
         match (shown().count(), self.crossings.len() - shown().count()) {
-            (0, 0) => format!("{lead} No EMα changes these places."),
+            (0, 0) => format!("{lead} No bonus changes these places."),
             (_, 0) => lead,
             (_, later) => format!("{lead} Beyond the chart: {}.", counted(later, "more crossing")),
         }
@@ -98,7 +98,7 @@ impl Sweep {
     pub fn chart(&self, end: f64) -> PlaceChart {
         let swap = |crossing: &Crossing| Swap { x: crossing.alpha, place: crossing.place, title: crossing.to_string() };
         PlaceChart {
-            title: "Places across EMα".into(),
+            title: "Places at each pattern bonus (EMα)".into(),
             end,
             stretches: self.stretches.iter().filter(|(alpha, _)| *alpha <= end).cloned().collect(),
             swaps: self.crossings.iter().filter(|crossing| crossing.alpha <= end).map(swap).collect(),

@@ -9,7 +9,7 @@ use super::likeness::is_mostly_same;
 use crate::change::unified_diff;
 use crate::error::{Result, bail};
 use crate::java::SourceEncoding;
-use crate::line_map::LineMap;
+use crate::line_map::{LineMap, first_difference};
 use crate::text::file_name;
 
 /// An open file. There is no other copy of it: locating, patching and the editor all work from this one.
@@ -78,10 +78,14 @@ impl BugFile {
         kept_by_editor
     }
 
-    /// Changes the text, as a patch does. The marks follow.
+    /// Changes the text, as a patch does. The marks follow. If it removes every marked line, the place where it did is marked.
     pub fn rewrite(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        self.open.lines = LineMap::new(&self.open.text, &text).lines(&self.open.lines);
+        let mut lines = LineMap::new(&self.open.text, &text).lines(&self.open.lines);
+        if lines.is_empty() && !self.open.lines.is_empty() {
+            lines.push(first_difference(&self.open.text, &text).min(text.lines().count().max(1)));
+        }
+        self.open.lines = lines;
         self.set_versions(self.as_loaded().clone(), text.into());
     }
 

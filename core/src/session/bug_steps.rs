@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Link;
-use super::likeness::is_replacement;
 use super::{Brought, Code, Desk, FromLink, NamedBug, OpenFile, Sources};
-use crate::Result;
+use crate::case::FailedTest;
 use crate::text::{counted, excerpt, file_name};
+use crate::{Result, failure};
 
 impl Desk {
     /// Each bug's id and title, the oldest first. No two titles are the same.
@@ -22,6 +22,10 @@ impl Desk {
         self.bug_list.bugs().map(titled).collect()
     }
 
+    pub fn all_bugs(&self) -> impl Iterator<Item = &Arc<NamedBug>> {
+        self.bug_list.bugs().map(|(_, bug)| bug)
+    }
+
     pub fn bug_with_id(&self, id: &str) -> Option<&Arc<NamedBug>> {
         self.bug_list.get(id)
     }
@@ -31,7 +35,7 @@ impl Desk {
         let has_marks = !bug.main_file().open.lines.is_empty();
         let subject = match (&bug.sources, self.example_in(bug)) {
             _ if !bug.name.trim().is_empty() => excerpt(bug.name.trim()),
-            (Some(sources), _) if bug.case.is_some() => format!("Case: {}", excerpt(&sources.label)),
+            (Some(sources), _) if bug.case.is_some() => format!("CLI results: {}", excerpt(&sources.label)),
             (Some(sources), _) if has_marks => format!("{}: {file}", sources.label),
             (Some(sources), _) => sources.label.clone(),
             (None, Some((title, _))) => format!("Example: {title}"),
@@ -45,13 +49,19 @@ impl Desk {
         self.examples.iter().find(|(_, example)| bug.resembles(example))
     }
 
+    /// The example that a bug is, if the user has left its code alone and has no other work in it.
+    pub(super) fn untouched_example(&self, bug: &NamedBug) -> Option<&Code> {
+        let has_no_work = bug.name.is_empty() && bug.model_answer.is_empty() && bug.link.is_none();
+        self.examples.iter().map(|(_, example)| example).find(|example| has_no_work && bug.has_text_of(example))
+    }
+
     pub fn switch_to(&mut self, id: &str) {
         if self.bug_list.get(id).is_some() {
             self.tab.state.open = id.to_string();
         }
     }
 
-    fn put_open(&mut self, bug: NamedBug) {
+    pub(super) fn put_open(&mut self, bug: NamedBug) {
         let id = self.open_id().to_string();
         self.bug_list.put(&id, Some(Arc::new(bug)));
     }
@@ -62,11 +72,29 @@ impl Desk {
         id
     }
 
+    /// Opens a new entry, and leaves the open bug as it is. Returns what to tell the user.
+    pub(super) fn go_on_in(&mut self, bug: NamedBug) -> String {
+        let kept = self.open_id().to_string();
+        self.tab.state.open = self.add_entry(Arc::new(bug));
+        let title = self.bugs().into_iter().find(|(id, _)| *id == kept).map(|(_, title)| title).unwrap_or_default();
+        format!("Started a new entry in your list of bugs. What was here is kept as “{title}”.")
+    }
+
     /// An equal entry that is already there is opened instead.
     pub(super) fn open_entry(&mut self, bug: NamedBug) -> Result<()> {
         self.step(|desk| {
             let label = format!("Opened “{}” beside your other bugs.", desk.title(&bug));
-            let equal = desk.bug_list.bugs().find(|(_, other)| ***other == bug).map(|(id, _)| id.clone());
+            let is_equal = |other: &NamedBug| NamedBug { filed_as: None, ..other.clone() } == bug;
+            let equal = desk.bug_list.bugs().find(|(_, other)| is_equal(other)).map(|(id, _)| id.clone());
+            // Examples that were only looked at do not pile up in the list.
+            let is_looked_at = |(_, example): &(String, Code)| **desk.bug() == NamedBug::new(example.clone());
+            let open = desk.open_id().to_string();
+            if desk.untouched_example(&bug).is_some()
+                && desk.examples.iter().any(is_looked_at)
+                && equal.as_ref() != Some(&open)
+            {
+                desk.bug_list.put(&open, None);
+            }
             desk.tab.state.open = equal.unwrap_or_else(|| desk.add_entry(Arc::new(bug)));
             Ok(((), label))
         })
@@ -92,7 +120,16 @@ impl Desk {
     pub fn link(&self) -> Result<String> {
         let settings = self.settings();
         let used_own_history = settings.uses(self.history());
-        Link { code: self.bug().code(), settings, name: self.bug().name.clone(), used_own_history }.to_fragment()
+        // A log can hold paths, host names and secrets, so only the failures themselves go into the link.
+        let failures = failure::parse(&self.bug().test_output).unwrap_or_default();
+        let test_output = failures.iter().map(|failure| FailedTest::from(failure).as_output()).collect();
+        Link {
+            code: Code { test_output, ..self.bug().code() },
+            settings,
+            name: self.bug().name.clone(),
+            used_own_history,
+        }
+        .to_fragment()
     }
 
     /// One step.
@@ -137,49 +174,16 @@ impl Desk {
         })
     }
 
-    /// Takes the editor's text and marks. Other code pasted over all of the user's own starts a new bug, in one step.
-    pub fn edit(&mut self, file: u32, text: Arc<str>, lines: Vec<usize>) -> Result<()> {
-        let bug = self.bug().clone();
-        let is_pristine = self.examples.iter().any(|(_, example)| bug.has_text_of(example));
-        let is_only_file = bug.files.len() == 1 && bug.sources.is_none();
-        if is_pristine || !is_only_file || !is_replacement(&bug.files[0].open.text, &text) {
-            let lines = bug.file(file).map_or(Vec::new(), |file| file.marks_in(&text, lines));
-            self.type_in(|bug| {
-                bug.type_text(file, text);
-                if let Some(file) = bug.file_mut(file) {
-                    file.open.lines = lines;
-                }
-            });
-            return Ok(());
-        }
-        self.step(|desk| {
-            // Until a line is marked, the failure may have been entered for the code that comes now.
-            let is_finished = !bug.files[0].open.lines.is_empty();
-            let mut new = if is_finished { NamedBug::new(Code::default()) } else { desk.without_example(&bug) };
-            new.type_text(new.files[0].id, text);
-            desk.tab.state.open = desk.add_entry(Arc::new(new));
-            Ok(((), format!("Started a new bug. The code that was here is kept as “{}”.", desk.title(&bug))))
-        })
-    }
-
-    /// A blank page with what the user entered beside the code.
-    fn without_example(&self, bug: &NamedBug) -> NamedBug {
-        let mut blank = bug.without_files();
-        if let Some((_, example)) = self.example_in(bug) {
-            blank.forget(example);
-        }
-        blank
-    }
-
     /// Brings the user's own files into the open bug, in one step. They never join an example. `bring` says whether
     /// all of the user's text was kept; if not, the bug as it was stays in the list.
     fn bring<T>(&mut self, label: String, bring: impl FnOnce(&mut NamedBug) -> Result<(T, bool)>) -> Result<T> {
         self.step(|desk| {
             let before = desk.bug().clone();
-            let example = desk.example_in(&before).map(|(_, example)| before.has_text_of(example));
-            let mut bug = if example.is_some() { desk.without_example(&before) } else { NamedBug::clone(&before) };
+            let example = desk.example_in(&before).map(|(_, example)| example);
+            let is_edited_example = example.is_some_and(|example| !before.has_text_of(example));
+            let mut bug = example.map_or_else(|| NamedBug::clone(&before), |example| before.blank_without(example));
             let (result, keeps_text) = bring(&mut bug)?;
-            if example == Some(false) {
+            if is_edited_example {
                 desk.tab.state.open = desk.add_entry(Arc::new(bug));
                 return Ok((result, label));
             }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::open_case::OpenCase;
+use super::replacing::errors_field;
 use super::{Brought, Code, Desk, NamedBug, Sources};
-use crate::case::CaseFile;
+use crate::case::{CaseFile, CaseLine};
 use crate::change::{Change, Tree};
 use crate::error::{Result, bail};
 use crate::history::{History, Outcome};
@@ -24,10 +25,11 @@ impl Desk {
         let brought = Brought { id: id.clone(), label: case.findings.project.clone() };
         let mut bug = NamedBug::new(Code { report: case.report.clone(), ..Code::default() });
         if case.coverage.is_some() {
-            bug.coverage = Some(Brought { label: "the case’s".into(), ..brought.clone() });
+            bug.coverage = Some(Brought { label: "from the command line".into(), ..brought.clone() });
         }
         bug.sources = Some(brought);
-        bug.case = Some(OpenCase { id, findings: Arc::new(case.findings.clone()), shown: 0, judgements: Vec::new() });
+        let (findings, report) = (Arc::new(case.findings.clone()), case.report.clone());
+        bug.case = Some(OpenCase { id, findings, report, shown: 0, judgements: Vec::new() });
         bug.show_group(0, Some(sources))?;
         self.open_entry(bug)
     }
@@ -78,7 +80,7 @@ impl NamedBug {
         case.shown = index;
         let group = case.group().clone();
         self.test_output = group.test_output();
-        self.errors = group.features.map(|bug| bug.errors.join(", ")).unwrap_or_default();
+        self.errors = group.features.map(|bug| errors_field(&bug.errors)).unwrap_or_default();
         let mut places = Vec::new();
         for (path, line) in &group.faulty {
             let id = self.open_source(path, sources)?;
@@ -86,6 +88,15 @@ impl NamedBug {
         }
         self.mark(&places);
         Ok(())
+    }
+
+    /// The lines that the command line found, while the sources, coverage and failures are still those of its case.
+    pub fn case_lines(&self) -> Option<&[CaseLine]> {
+        let case = self.case.as_ref()?;
+        let is_of_case = |brought: &Brought| brought.id == case.id;
+        let has_its_files = self.sources.as_ref().is_some_and(is_of_case) && self.coverage.iter().all(is_of_case);
+        let has_its_texts = self.test_output == case.group().test_output() && self.report == case.report;
+        (has_its_files && has_its_texts).then_some(&case.group().lines)
     }
 
     /// Changes the editor's copies, and opens them first if need be. Returns a file's id and a line that changed.

@@ -145,20 +145,21 @@ impl OpenFile {
 
     /// Pasted code is named after its first class, and is untitled without one.
     pub fn set_text(&mut self, text: Arc<str>) {
+        if self.saved_as.is_none() {
+            self.name = Self::class_in(&text).map_or(UNTITLED.into(), |class| format!("{class}.java"));
+        }
         self.text = text;
-        let declared = |line: &str| {
+    }
+
+    /// The name of the first class that is not indented.
+    pub(super) fn class_in(text: &str) -> Option<&str> {
+        text.lines().take(500).find_map(|line| {
             let mut words = line
                 .split([' ', '<', '{', '('])
                 .skip_while(|word| matches!(*word, "public" | "final" | "abstract" | "sealed"));
             words.next().filter(|word| matches!(*word, "class" | "interface" | "enum" | "record"))?;
-            words
-                .next()
-                .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-                .map(|name| format!("{name}.java"))
-        };
-        if self.saved_as.is_none() {
-            self.name = self.text.lines().take(500).find_map(declared).unwrap_or_else(|| UNTITLED.into());
-        }
+            words.next().filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        })
     }
 
     pub fn set_typed_lines(&mut self, typed: &str) -> Result<()> {

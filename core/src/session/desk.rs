@@ -58,6 +58,11 @@ impl Desk {
             desk.bug_list.put_unstored(&id, NamedBug::new(example));
         }
         desk.ensure_an_open_bug();
+        if let Some((id, model_answer)) = desk.tab.take_model_answer()
+            && let Some(bug) = desk.bug_list.get(&id).filter(|bug| bug.model_answer.is_empty())
+        {
+            desk.bug_list.put(&id, Some(Arc::new(NamedBug { model_answer, ..NamedBug::clone(bug) })));
+        }
         desk
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::text::shared_ends;
+use super::OpenFile;
 
 /// Braces, comments and imports are alike in any two classes.
 fn telling_lines<'a>(texts: &[&'a str]) -> HashSet<&'a str> {
@@ -17,17 +17,15 @@ pub(super) fn is_mostly_same(ours: &[&str], theirs: &[&str]) -> bool {
     !ours.is_empty() && 2 * ours.intersection(&theirs).count() >= ours.len().max(theirs.len())
 }
 
-/// Whether one edit put other code in place of all that was there.
-pub(super) fn is_replacement(old: &str, new: &str) -> bool {
-    /// Anything shorter is a keystroke or a word.
-    const SHORTEST_CODE: usize = 10;
-    let (start, end) = shared_ends(old.as_bytes(), new.as_bytes());
-    let untouched = start + end;
-    if old.len() - untouched < SHORTEST_CODE || new.len() - untouched < SHORTEST_CODE {
-        return false;
-    }
+/// Whether `new` is the same class with some edits, or a part of it.
+pub(super) fn is_version(old: &str, new: &str) -> bool {
+    let is_same_class = OpenFile::class_in(new).is_none_or(|class| OpenFile::class_in(old) == Some(class));
     let (old, new) = (telling_lines(&[old]), telling_lines(&[new]));
-    let fewest = old.len().min(new.len());
-    let is_one_line_edited = old.len().max(new.len()) == 1 && untouched >= SHORTEST_CODE;
-    fewest > 0 && !is_one_line_edited && 2 * old.intersection(&new).count() < fewest
+    let shared = old.intersection(&new).count();
+    is_same_class && shared > 0 && 2 * shared >= old.len().min(new.len())
+}
+
+pub(super) fn loses_lines(old: &str, new: &str) -> bool {
+    let kept: HashSet<_> = new.lines().map(str::trim).collect();
+    old.lines().map(str::trim).any(|line| !line.is_empty() && !kept.contains(line))
 }

@@ -1,17 +1,22 @@
 //! What the page keeps between visits and puts into links. Each stored shape has a version.
 
+mod advising;
 mod bug_file;
 mod bug_list;
 mod bug_steps;
 mod case_steps;
 mod code;
 mod desk;
+mod dropped;
 mod evidence_picker;
+mod filing;
 mod likeness;
 mod link;
 mod named_bug;
 mod open_case;
 mod own_history;
+mod patching;
+mod replacing;
 mod settings;
 mod shared_history;
 mod sources;
@@ -21,13 +26,18 @@ mod trouble;
 mod undo;
 mod versioned;
 
+pub use advising::{Advice, AdviceQuestion};
 pub use bug_file::BugFile;
 pub use code::{Code, OpenFile};
 pub use desk::Desk;
+pub use dropped::{DroppedFiles, completes_coverage};
 pub use evidence_picker::EvidenceSource;
+pub use filing::FiledBug;
 pub use link::Link;
 pub use named_bug::{Brought, FromLink, NamedBug};
 pub use open_case::OpenCase;
+pub use patching::{AppliedPatch, Rewrite};
+pub use replacing::Typing;
 pub use settings::Settings;
 pub use shared_history::SharedHistory;
 pub use sources::Sources;

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::likeness::is_mostly_same;
-use super::{BugFile, Code, OpenCase, OpenFile, Settings};
+use super::{AppliedPatch, BugFile, Code, FiledBug, OpenCase, OpenFile, Settings};
 use crate::error::{Result, bail};
+use crate::failure::simple_name;
+use crate::history::ToolKind;
 use crate::text::file_name;
 
 /// More than this stay in the sources, from which any file can be opened.
@@ -28,10 +30,18 @@ pub struct NamedBug {
     pub link: Option<FromLink>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<OpenCase>,
-    last_file_id: u32,
+    /// What its outcomes are recorded under, once it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) filed_as: Option<FiledBug>,
+    /// What the user pasted from a language model.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub model_answer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) applied: Option<AppliedPatch>,
+    pub(super) last_file_id: u32,
 }
 
-/// Files that are too many to store. Only the tab that they were dropped on has them.
+/// Files that are too many for local storage. The page keeps them in IndexedDB, under the id.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Brought {
     pub id: String,
@@ -135,9 +145,21 @@ impl NamedBug {
         self.files[index].open.name = free.expect("the numbers never run out");
     }
 
-    /// Takes the editor's text for a file.
-    pub(super) fn type_text(&mut self, id: u32, text: Arc<str>) {
+    /// The ids of its sources, coverage and case.
+    pub fn brought_ids(&self) -> impl Iterator<Item = &String> {
+        let brought = [&self.sources, &self.coverage].into_iter().flatten().map(|brought| &brought.id);
+        brought.chain(self.case.iter().map(|case| &case.id))
+    }
+
+    pub fn set_model_answer(&mut self, answer: String) {
+        self.model_answer = answer;
+        self.applied.take_if(|patch| patch.by == ToolKind::Model);
+    }
+
+    /// Takes the editor's text and marks for a file.
+    pub(super) fn take_typing(&mut self, id: u32, text: Arc<str>, lines: Vec<usize>) {
         if let Some(index) = self.files.iter().position(|file| file.id == id) {
+            self.files[index].open.lines = self.files[index].marks_in(&text, lines);
             self.files[index].type_text(text);
             self.make_name_unique(index);
         }
@@ -165,16 +187,14 @@ impl NamedBug {
         self.files.iter().map(|file| &file.open.text).eq(example.files.iter().map(|file| &file.text))
     }
 
-    /// Takes the example's words out of the fields, since they must not colour the user's own bug.
+    /// Takes the words of an example, or of another bug, out of the fields. They must not colour this bug.
     pub(super) fn forget(&mut self, example: &Code) {
         let had_its_trace = !example.test_output.is_empty() && self.test_output.contains(example.test_output.trim());
-        let mut errors: Vec<_> = self.errors.split(',').map(str::trim).collect();
-        let its_error = errors.iter().position(|error| error.rsplit('.').next() == Some(&example.errors));
-        if (had_its_trace || self.errors == example.errors)
-            && let Some(index) = its_error
-        {
-            errors.remove(index);
-            self.errors = errors.join(", ");
+        if had_its_trace || self.test_output.trim().is_empty() {
+            let simple = |error: &str| simple_name(error.trim()).to_string();
+            let its_errors: Vec<_> = example.errors.split(',').map(simple).collect();
+            let own = self.errors.split(',').filter(|error| !its_errors.contains(&simple(error)));
+            self.errors = own.map(str::trim).collect::<Vec<_>>().join(", ");
         }
         for (field, text) in [(&mut self.test_output, &example.test_output), (&mut self.report, &example.report)] {
             if !text.trim().is_empty() && field.contains(text.trim()) {
@@ -183,10 +203,25 @@ impl NamedBug {
         }
     }
 
-    /// The same bug with a blank page in place of its files.
-    pub(super) fn without_files(&self) -> Self {
-        let mut bug = Self { files: Vec::new(), name: String::new(), link: None, case: None, ..self.clone() };
+    /// A blank page with what the user has entered beside the code, as far as it is not from `original`.
+    pub(super) fn blank_without(&self, original: &Code) -> Self {
+        let mut bug = Self {
+            files: Vec::new(),
+            name: String::new(),
+            link: None,
+            report: self.report.clone(),
+            ..self.as_another_bug()
+        };
         bug.ensure_a_file();
+        bug.forget(original);
+        bug
+    }
+
+    /// The same files and failure, without marks, outcomes or anything else that was about this very bug.
+    pub(super) fn as_another_bug(&self) -> Self {
+        let (report, model_answer, case, filed_as, applied) = Default::default();
+        let mut bug = Self { report, model_answer, case, filed_as, applied, ..self.clone() };
+        bug.mark(&[]);
         bug
     }
 

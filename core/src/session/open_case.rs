@@ -10,12 +10,15 @@ use crate::error::{Result, bail};
 use crate::history::{Attempt, History, Outcome};
 use crate::text::file_name;
 
-/// What is stored of a case. Its sources and coverage are too large for that.
+/// What is stored with the bug. The case's sources and coverage are too large for that.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OpenCase {
-    /// A hash of the whole case, under which the tab keeps the rest.
+    /// A hash of the whole case, under which the page keeps the rest.
     pub id: String,
     pub findings: Arc<Findings>,
+    /// The bug report that came with it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(super) report: String,
     /// The index of the group that is shown.
     pub shown: usize,
     /// Each is a group's index, a patch's index in it, and `correct` or `overfit`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::history::{Ablation, Evidence, History, built_in};
+use crate::history::{Ablation, BUILT_IN, Evidence, History, built_in};
 use crate::rank::Options;
 
 /// The page's controls.
@@ -21,6 +21,10 @@ pub struct Settings {
     pub dynamic_update: bool,
     /// Origins that are switched off one by one.
     pub off: BTreeSet<String>,
+    /// Whether the plan is for a benchmark's bug, on the chosen evidence, and not for the user's own project.
+    pub for_benchmark: bool,
+    /// The JDK that the user's project runs on.
+    pub jdk: Option<u32>,
     /// `light` or `dark`; empty follows the system.
     pub theme: String,
 }
@@ -34,6 +38,8 @@ impl Default for Settings {
             use_built_in: true,
             dynamic_update: true,
             off: BTreeSet::new(),
+            for_benchmark: false,
+            jdk: None,
             theme: String::new(),
         }
     }
@@ -42,12 +48,14 @@ impl Default for Settings {
 impl Settings {
     /// Only the part that [`Self::evidence`] depends on, so that a slider does not rebuild the evidence.
     pub fn sources(&self) -> Self {
-        let Self { options, top_k, theme, .. } = Self::default();
-        Self { options, top_k, theme, ..self.clone() }
+        let Self { options, top_k, for_benchmark, jdk, theme, .. } = Self::default();
+        Self { options, top_k, for_benchmark, jdk, theme, ..self.clone() }
     }
 
     pub fn built_in_histories(&self) -> Vec<Arc<History>> {
-        self.built_in.iter().filter_map(|name| built_in(name)).collect()
+        // Where studies disagree, the first counts, so the order is that of the command line's `--history all`.
+        let names = BUILT_IN.iter().map(|history| history.name);
+        names.filter(|name| self.built_in.contains(*name)).filter_map(built_in).collect()
     }
 
     pub fn ablation(&self) -> Ablation {
@@ -62,19 +70,38 @@ impl Settings {
         evidence
     }
 
-    /// With each setting that differs between `old` and `new` as `new` has it.
-    pub(super) fn with_changes(self, old: &Self, new: &Self) -> Self {
-        fn carry(onto: &mut Value, old: &Value, new: &Value) {
-            match new {
-                Value::Object(fields) => fields.iter().for_each(|(key, new)| carry(&mut onto[key], &old[key], new)),
-                _ if old != new => *onto = new.clone(),
-                _ => {}
+    /// Each single setting by its JSON pointer, such as `/options/alpha`.
+    pub(super) fn each(&self) -> Vec<(String, Value)> {
+        fn add(pointer: String, value: Value, all: &mut Vec<(String, Value)>) {
+            match value {
+                Value::Object(fields) => {
+                    fields.into_iter().for_each(|(key, inner)| add(format!("{pointer}/{key}"), inner, all))
+                }
+                _ => all.push((pointer, value)),
             }
         }
-        let mut merged = json!(self);
-        carry(&mut merged, &json!(old), &json!(new));
+        let mut all = Vec::new();
+        add(String::new(), json!(self), &mut all);
+        all
+    }
+
+    /// It fails if the value does not suit that setting.
+    pub(super) fn with(&self, pointer: &str, value: Value) -> crate::Result<Self> {
+        let mut whole = json!(self);
+        whole.pointer_mut(pointer).into_iter().for_each(|setting| *setting = value.clone());
         // By way of text, since a second reader of settings would add to the page's download.
-        serde_json::from_str(&merged.to_string()).expect("every value came from settings")
+        serde_json::from_str::<Self>(&whole.to_string()).map_err(crate::Error::new)?.checked()
+    }
+
+    /// The single settings in which it differs from `old`.
+    pub(super) fn changes_since(&self, old: &Self) -> Vec<(String, Value)> {
+        self.each().into_iter().zip(old.each()).filter(|(new, old)| new != old).map(|(new, _)| new).collect()
+    }
+
+    /// With each setting that differs between `old` and `new` as `new` has it.
+    pub(super) fn with_changes(self, old: &Self, new: &Self) -> Self {
+        let changes = new.changes_since(old).into_iter();
+        changes.fold(self, |settings, (pointer, value)| settings.with(&pointer, value).unwrap_or(settings))
     }
 
     /// Stored and linked settings come from outside.

@@ -19,11 +19,11 @@ pub struct Sources {
     skipped: Vec<Error>,
 }
 
-fn is_java(path: &str) -> bool {
+pub(super) fn is_java(path: &str) -> bool {
     path.ends_with(".java")
 }
 
-fn is_zip(path: &str) -> bool {
+pub(super) fn is_zip(path: &str) -> bool {
     [".zip", ".jar"].iter().any(|ending| path.to_lowercase().ends_with(ending))
 }
 
@@ -35,11 +35,6 @@ impl Sources {
         } else {
             is_zip
         }
-    }
-
-    /// Whether these paths are a folder or a zip, and not a few files to open.
-    pub fn is_project(paths: &[String]) -> bool {
-        paths.iter().any(|path| path.contains('/') || is_zip(path))
     }
 
     /// `paths` names all that was picked, and `picked` holds the [wanted](Self::wanted) files.
@@ -89,6 +84,11 @@ impl Sources {
         let mut files = Vec::from_iter(case.files.iter().map(file));
         files.sort_by(|a, b| a.name.cmp(&b.name));
         Self { label: case.findings.project.clone(), files, skipped: Vec::new() }
+    }
+
+    /// Sources that were read before, from their label and [`Self::files`].
+    pub fn restored(label: String, files: Vec<InputFile>) -> Self {
+        Self { label, files, skipped: Vec::new() }
     }
 
     /// The zips that could not be read.
@@ -201,7 +201,7 @@ impl NamedBug {
         }
         let Some((sources, file)) = sources.and_then(|sources| Some((sources, sources.named(name)?))) else {
             if self.case.is_some() && sources.is_none() {
-                bail!("{name} is in the case’s file, which a reload does not keep. Open the case again.");
+                bail!("{name} is in the case’s file, which this browser no longer has. Open that file again.");
             }
             bail!("{name} is not among the sources.");
         };

@@ -11,6 +11,9 @@ use super::versioned::{from_stored, to_stored};
 const KEY: &str = "fixpick.tab";
 /// In shared storage: the bug that a new tab opens.
 const LAST_OPEN_KEY: &str = "fixpick.open";
+/// In shared storage, each setting that some tab has changed has a key of its own, which ends in its JSON pointer. So two
+/// tabs that save at the same instant cannot write over each other's change.
+const SETTING_KEY_START: &str = "fixpick.setting";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct TabState {
@@ -22,7 +25,7 @@ pub(super) struct Tab {
     pub state: TabState,
     saved: TabState,
     own_storage: Arc<dyn Storage>,
-    /// The settings that a new tab starts with: each as some tab last changed it.
+    /// All settings under one key, as version 1 of the stored settings has them. They hold until each is changed.
     pub shared_settings: Slot,
 }
 
@@ -33,13 +36,26 @@ fn read_settings(stored: &str) -> crate::Result<Settings> {
 impl Tab {
     pub fn open(shared: &dyn Storage, own_storage: Arc<dyn Storage>) -> Self {
         let mut shared_settings = Slot::new("fixpick.settings");
+        let mut settings = shared_settings.news(shared, read_settings).unwrap_or_default();
+        for (pointer, _) in Settings::default().each() {
+            let value = slot_of(&pointer).news(shared, from_stored);
+            settings = value.and_then(|value| settings.with(&pointer, value).ok()).unwrap_or(settings);
+        }
         let new_tab = TabState {
             open: shared.get(LAST_OPEN_KEY).and_then(|stored| from_stored(&stored).ok()).unwrap_or_default(),
-            settings: shared_settings.news(shared, read_settings).unwrap_or_default(),
+            settings,
         };
         let reloaded = own_storage.get(KEY).and_then(|stored| from_stored::<TabState>(&stored).ok());
         let state = reloaded.filter(|state| state.settings.options.check().is_ok()).unwrap_or(new_tab);
         Self { saved: state.clone(), state, own_storage, shared_settings }
+    }
+
+    /// Version 1 of the stored tab kept one model's answer. Returns it with its bug's id, and removes it.
+    pub fn take_model_answer(&self) -> Option<(String, String)> {
+        const KEY: &str = "fixpick.view.model-answer";
+        let stored: serde_json::Value = from_stored(&self.own_storage.get(KEY)?).ok()?;
+        self.own_storage.remove(KEY);
+        Some((stored["bug_id"].as_str()?.into(), stored["pasted"].as_str()?.into()))
     }
 
     pub fn save(&mut self, shared: &dyn Storage) {
@@ -48,13 +64,22 @@ impl Tab {
             shared.set(LAST_OPEN_KEY, &to_stored(&self.state.open));
             self.saved.open = self.state.open.clone();
         }
-        if self.state.settings != self.saved.settings {
-            self.shared_settings.news(shared, read_settings);
-            let stored = self.shared_settings.seen.as_ref().and_then(|stored| read_settings(stored).ok());
-            let merged = stored.unwrap_or_default().with_changes(&self.saved.settings, &self.state.settings);
-            if self.shared_settings.write(shared, to_stored(&merged)) {
-                self.saved.settings = self.state.settings.clone();
-            }
+        if self.state.settings == self.saved.settings {
+            return;
+        }
+        let mut is_saved = true;
+        for (pointer, value) in self.state.settings.changes_since(&self.saved.settings) {
+            let mut slot = slot_of(&pointer);
+            // A newer release's value is not overwritten.
+            slot.news(shared, from_stored::<serde_json::Value>);
+            is_saved &= slot.write(shared, to_stored(&value));
+        }
+        if is_saved {
+            self.saved.settings = self.state.settings.clone();
         }
     }
+}
+
+fn slot_of(pointer: &str) -> Slot {
+    Slot::new(&format!("{SETTING_KEY_START}{pointer}"))
 }

@@ -29,6 +29,8 @@ pub(super) struct Steps {
     /// Each is the step that took another back.
     undone: Vec<UndoStep>,
     count: usize,
+    /// How many of `done`, and of `undone`, came after the last typing in the editor.
+    since_typing: (usize, usize),
 }
 
 /// What an undo or redo did.
@@ -84,6 +86,7 @@ impl Desk {
             self.steps.done.drain(..self.steps.done.len().saturating_sub(MOST_STEPS));
             self.steps.undone.clear();
             self.steps.count += 1;
+            self.steps.since_typing = (self.steps.since_typing.0 + 1, 0);
         }
         Ok(result)
     }
@@ -91,6 +94,16 @@ impl Desk {
     /// Grows with each new step, so that a caller can tell whether its change made one.
     pub fn steps_taken(&self) -> usize {
         self.steps.count
+    }
+
+    pub(super) fn note_typing(&mut self) {
+        self.steps.since_typing = (0, 0);
+    }
+
+    /// Whether the last thing to undo, or to redo, is a step and not typing. Ctrl+Z in the editor goes by this.
+    pub fn is_step_next(&self, is_redo: bool) -> bool {
+        let (done, undone) = self.steps.since_typing;
+        if is_redo { undone > 0 && self.next_redo().is_some() } else { done > 0 && self.next_undo().is_some() }
     }
 
     pub fn next_undo(&self) -> Option<&str> {
@@ -104,6 +117,8 @@ impl Desk {
     /// `None` with nothing to undo. A step that would wipe out later typing is refused, and dropped.
     pub fn undo(&mut self) -> Option<Result<Reverted>> {
         let step = self.steps.done.pop()?;
+        let (done, undone) = self.steps.since_typing;
+        self.steps.since_typing = (done.saturating_sub(1), undone + 1);
         let result = self.take_back(step).map_err(|error| error.within("That cannot be undone"));
         Some(result.map(|(reverted, inverse)| {
             self.steps.undone.push(inverse);
@@ -113,6 +128,8 @@ impl Desk {
 
     pub fn redo(&mut self) -> Option<Result<Reverted>> {
         let step = self.steps.undone.pop()?;
+        let (done, undone) = self.steps.since_typing;
+        self.steps.since_typing = (done + 1, undone.saturating_sub(1));
         let result = self.take_back(step).map_err(|error| error.within("That cannot be redone"));
         Some(result.map(|(reverted, inverse)| {
             self.steps.done.push(inverse);
@@ -170,6 +187,8 @@ fn without_change(now: &NamedBug, before: &NamedBug, after: &NamedBug) -> Result
     restore(&mut bug.coverage, &before.coverage, &after.coverage);
     restore(&mut bug.link, &before.link, &after.link);
     restore(&mut bug.case, &before.case, &after.case);
+    restore(&mut bug.filed_as, &before.filed_as, &after.filed_as);
+    restore(&mut bug.applied, &before.applied, &after.applied);
     for changed in &after.files {
         match (before.file(changed.id), bug.file_mut(changed.id)) {
             (Some(old), Some(file)) if old != changed => file.take_back(old, changed)?,

@@ -42,7 +42,7 @@ fn is_idle(node: Node) -> bool {
             }
             let compares =
                 ["equals", "equalsIgnoreCase", "compareTo", "min", "max"].contains(&node.field_text(Role::Name));
-            compares && values.len() == 2 && values[0].has_same_tokens(values[1])
+            compares && values.len() == 2 && values[0].has_same_tokens(values[1]) || calls_itself_unchanged(node)
         }
         Kind::IfStatement => {
             let first_inside = node
@@ -58,6 +58,19 @@ fn is_idle(node: Node) -> bool {
         Kind::ExpressionStatement => node.parts().all(|own| operator(own) == "=") && repeats_previous(node),
         _ => false,
     }
+}
+
+/// As `fits(items, room)` within `fits(List<Item> items, int room)`, which would never end.
+fn calls_itself_unchanged(call: Node) -> bool {
+    let Some(method) = call.method().filter(|method| method.field_text(Role::Name) == call.field_text(Role::Name))
+    else {
+        return false;
+    };
+    let parameters = method.field(Role::Parameters).into_iter().flat_map(Node::parts);
+    let names: Vec<_> = parameters.map(|parameter| parameter.field_text(Role::Name)).collect();
+    let arguments: Vec<_> = crate::java::typing::arguments(call).into_iter().map(Node::text).collect();
+    let changes_a_parameter = || method.subtree().any(|node| node.is_assigned() && names.contains(&node.text()));
+    matches!(call.field_text(Role::Object), "" | "this") && arguments == names && !changes_a_parameter()
 }
 
 fn repeats_previous(statement: Node) -> bool {

@@ -34,6 +34,16 @@ pub struct Patch {
     pub after: String,
 }
 
+impl Patch {
+    /// Whether the first of a search's patches stands out enough to be shown as the answer, although it is untested.
+    pub fn is_strong(&self, second: Option<&Self>) -> bool {
+        const LEAST_SCORE: f64 = 0.2;
+        const LEAST_LEAD: f64 = 2.0;
+        let leads = second.is_none_or(|second| self.score >= LEAST_LEAD * second.score);
+        self.cautions.is_empty() && self.score >= LEAST_SCORE && leads
+    }
+}
+
 impl Edit {
     /// One edit that does what all of these do. `None` if there are none, or two overlap.
     pub fn spanning(edits: &[Self], text: &str) -> Option<Self> {

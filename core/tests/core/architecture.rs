@@ -14,7 +14,7 @@ const LAYERS: [(&str, &[&str]); 13] = [
     ("lab", &["rank", "history"]),
     ("audit", &["history", "java"]),
     ("case", &["locate", "rank", "history", "features", "failure", "java"]),
-    ("session", &["case", "rank", "history", "change", "java"]),
+    ("session", &["case", "locate", "rank", "history", "features", "failure", "change", "java"]),
     ("locate", &["failure", "java"]),
     ("model", &["suggest", "change", "failure", "java"]),
     ("suggest", &["change", "failure", "java"]),

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use fixpick_core::failure::typed_errors;
+use fixpick_core::features::Analysis;
 use fixpick_core::history::{InputFile, Outcome};
-use fixpick_core::session::{Code, Desk, OpenFile, Sources, Storage};
+use fixpick_core::session::{Code, Desk, OpenFile, Sources, Storage, Typing};
 
-use crate::support::bug;
+use crate::support::{bug, try_analysis};
 
 pub struct Memory {
     items: Mutex<BTreeMap<String, String>>,
@@ -108,13 +110,35 @@ pub fn sources(files: &[(&str, &str)]) -> Sources {
 impl Tab {
     /// Replaces the first file's text, as select-all and paste do.
     pub fn paste(&mut self, text: &str) {
-        self.desk.edit(self.desk.bug().files[0].id, text.into(), Vec::new()).unwrap();
+        let typing = Typing { text: text.into(), lines: Vec::new(), replaces_most: true, pasted: text.into() };
+        self.desk.edit(self.desk.bug().files[0].id, typing).unwrap();
     }
 
     /// Edits the first file, and leaves its marks.
     pub fn type_over(&mut self, old: &str, new: &str) {
         let file = self.desk.bug().files[0].clone();
-        self.desk.edit(file.id, file.open.text.replacen(old, new, 1).into(), file.open.lines).unwrap();
+        let text = file.open.text.replacen(old, new, 1).into();
+        self.desk.edit(file.id, Typing { text, lines: file.open.lines, ..Typing::default() }).unwrap();
+    }
+
+    /// Of the first file's marks. `None` without any.
+    pub fn marked(&self) -> Option<Analysis> {
+        let bug = self.desk.bug();
+        let file = &bug.files[0].open;
+        let mut analysis = try_analysis(&file.text, &file.lines).ok().filter(|_| !file.lines.is_empty())?;
+        analysis.bug.errors = typed_errors(&bug.errors);
+        Some(analysis)
+    }
+
+    /// Records a failure on the open bug, as the page's form does.
+    pub fn record_on_bug(&mut self, tool: &str) {
+        self.desk.record("Recorded.", self.marked().as_ref(), tool, Some(Outcome::Failed.into())).unwrap();
+    }
+
+    /// Whether the open bug has an outcome of this tool.
+    pub fn has_tried(&self, tool: &str) -> bool {
+        let filed = self.desk.bug().filed(self.desk.history(), self.marked().as_ref());
+        filed.is_some_and(|filed| self.desk.history().own_attempt(&filed.features, tool).is_some())
     }
 
     pub fn mark(&mut self, line: usize) {

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use fixpick_core::history::History;
-use fixpick_core::session::{Code, Link, NamedBug, OpenFile, Settings, Storage, Subject};
+use fixpick_core::session::{Code, Link, NamedBug, OpenFile, Settings, Storage, Subject, Typing};
 
 use crate::browser::*;
 use crate::support::*;
@@ -49,12 +49,12 @@ fn code_pasted_over_ones_own_starts_a_new_bug() {
     tab.mark(4);
     tab.desk.type_in(|bug| bug.errors = "FirstError".into());
     tab.paste(&class("First").replace("C7;", "C8;"));
-    assert_eq!(tab.titles(), ["First.java"]);
-    tab.mark(4);
+    assert_eq!((tab.titles().len(), fields(&tab)[0]), (2, "FirstError"), "a new version takes the failure along");
     tab.paste(&class("Second"));
-    assert_eq!((tab.titles(), fields(&tab)), (vec!["First.java".into(), "Second.java".into()], ["", "", ""]));
+    assert_eq!(tab.titles(), ["First.java", "First.java (2)", "Second.java"]);
+    assert_eq!(fields(&tab), ["", "", ""]);
     tab.undo();
-    assert_eq!((tab.titles(), fields(&tab)[0]), (vec!["First.java".into()], "FirstError"));
+    assert_eq!((tab.titles().len(), fields(&tab)[0]), (2, "FirstError"));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn no_two_files_share_a_name() {
     tab.paste(&class("Util"));
     for text in [class("Util").replace("shop", "till.core"), class("Util")] {
         let id = tab.desk.type_in(|bug| bug.add(OpenFile::blank())).unwrap();
-        tab.desk.edit(id, text.into(), Vec::new()).unwrap();
+        tab.desk.edit(id, Typing { text: text.into(), replaces_most: true, ..Typing::default() }).unwrap();
     }
     let names = Vec::from_iter(tab.desk.bug().files.iter().map(|file| file.open.name.as_str()));
     assert_eq!(names, ["Util.java", "till/core/Util.java", "Util (2).java"]);

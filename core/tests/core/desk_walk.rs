@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::browser::{Browser, Tab, example};
 use crate::support::import_into;
 
-/// Each piece of work carries a word of its own: a class's name, a typed comment, or a tool's name.
+/// Each piece of work carries a word of its own: a class's name, a typed comment, a test's message, or a tool's name.
 type Words = BTreeSet<String>;
 
 fn small_class(word: &str) -> Code {
@@ -23,7 +23,7 @@ fn small_class(word: &str) -> Code {
 }
 
 fn words_in(bug: &NamedBug) -> Words {
-    let texts = bug.files.iter().map(|file| &*file.open.text).chain([&*bug.report]);
+    let texts = bug.files.iter().map(|file| &*file.open.text).chain([&*bug.report, &*bug.test_output]);
     texts.flat_map(|text| text.split_whitespace()).filter(|word| word.starts_with("Work")).map(String::from).collect()
 }
 
@@ -58,6 +58,9 @@ impl Walk {
     fn act(&mut self, word: String) -> &'static str {
         let actions = [
             "paste",
+            "delete all",
+            "output",
+            "record and mark",
             "type",
             "report",
             "link",
@@ -79,13 +82,31 @@ impl Walk {
         let Walker { tab, done } = &mut self.walkers[self.random.random_range(0..2)];
         let steps_before = tab.desk.steps_taken();
         let mut effect = Effect::default();
-        if ["paste", "type", "report", "link", "record", "import"].contains(&action) {
+        if ["paste", "type", "report", "output", "link", "record", "record and mark", "import"].contains(&action) {
             effect.added.insert(word.clone());
         }
         match action {
             "paste" => tab.paste(&small_class(&word).files[0].text),
+            "delete all" => tab.paste(""),
+            // As on the page, output is pasted for some code.
+            "output" if tab.text().is_empty() => effect.added.clear(),
+            "output" => {
+                let output = format!(
+                    "1) test{word}(ShopTest)\njava.lang.AssertionError: {word} \n\tat Shop.of{word}(Shop.java:2)\n"
+                );
+                tab.desk.set_test_output(output).unwrap();
+            }
+            "record and mark" if tab.text().lines().count() < 4 => effect.added.clear(),
+            "record and mark" => {
+                let mark = |tab: &mut Tab, line| tab.desk.type_in(|bug| bug.mark(&[(bug.files[0].id, line)]));
+                tab.desk.take_in();
+                mark(tab, 2);
+                tab.record_on_bug(&word);
+                mark(tab, 3);
+                assert!(tab.has_tried(&word), "another mark lost the outcome");
+            }
             "type" if tab.text().is_empty() => tab.paste(&small_class(&word).files[0].text),
-            "type" => tab.paste(&format!("{}// {word} \n", tab.text())),
+            "type" => tab.type_over("}\n", &format!("}}\n// {word} \n")),
             "report" => tab.desk.type_in(|bug| bug.report += &format!(" {word} ")),
             "link" => {
                 let link = Link { code: small_class(&word), ..Link::default() }.to_fragment().unwrap();
@@ -159,7 +180,7 @@ impl Walk {
             done.push(effect);
         }
         // The page saves a step at once, and typing a little later.
-        if !["type", "report", "paste"].contains(&action) || self.random.random_bool(0.5) {
+        if !["type", "report", "paste", "output"].contains(&action) || self.random.random_bool(0.5) {
             tab.desk.save();
         }
         action

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Ablation, Count, Evidence, Goal, History, Outcome, built_in};
+use fixpick_core::history::{Ablation, Count, Evidence};
 use fixpick_core::lab::{self, Effect, Experiment, Fixes, Metric, Protocol, StrategyName};
-use fixpick_core::rank::{Advice, Cost, Formula, Options, PastRuns, Ranker, Subset, plan, rank};
+use fixpick_core::rank::{Formula, Options, PastRuns, Ranker, Subset, plan, rank};
 
 use crate::support::*;
 
@@ -93,43 +93,6 @@ fn an_interval_is_wilsons() {
     let rounded = |count: Count| <[f64; 2]>::from(count.interval()).map(|end| (end * 1000.0).round() / 1000.0);
     assert_eq!(rounded(Count { fixed: 2, failed: 8 }), [0.057, 0.51]);
     assert_eq!(rounded(Count::default()), [0.0, 1.0]);
-}
-
-#[test]
-fn the_advice_is_the_plans_first_step() {
-    for (name, cost) in [("pepr", Cost::Runs), ("repairbench", Cost::Usd), ("repairthemall", Cost::Seconds)] {
-        let (evidence, options) = (published(name), Options { cost, ..Options::default() });
-        for bug in some_bugs(&evidence).take(8) {
-            let (advice, plan) = (Advice::new(bug, &evidence, &options), plan(bug, &evidence, &options));
-            let parts = |step: &fixpick_core::rank::Step| (step.tool.clone(), step.chance, step.cost);
-            assert_eq!(advice.next().map(parts), plan.steps.first().map(parts));
-        }
-    }
-}
-
-fn difference(bug: &Bug, evidence: &Evidence, options: &Options) -> String {
-    let advice = Advice::new(bug, evidence, options);
-    advice.against_ranking(advice.next().unwrap(), &rank(bug, evidence, options), bug)
-}
-
-#[test]
-fn the_advice_says_why_it_is_not_the_rankings_first() {
-    let (pepr, options) = (built_in("pepr").unwrap(), Options::default());
-    let bug = bug("mine", &["Invocation P10"], NULL_POINTER);
-    assert_eq!(difference(&bug, &evidence(&[&pepr]), &options), "P-EPR ranks it first too.");
-
-    let mut own = History::default();
-    own.record(&bug, None, "TBar", Outcome::Failed.into(), 1).unwrap();
-    assert_eq!(difference(&bug, &evidence(&[&pepr, &own]), &options), "P-EPR’s first is TBar, which you have tried.");
-    own.record(&bug, None, "ACS", Outcome::Plausible.into(), 2).unwrap();
-    let in_hand = |goal| {
-        let advice = Advice::new(&bug, &evidence(&[&pepr, &own]), &Options { goal: Some(goal), ..Options::default() });
-        advice.patch_in_hand().map(|patch| (patch.tool.to_string(), patch.meets_goal))
-    };
-    assert_eq!([in_hand(Goal::Correct), in_hand(Goal::Plausible)], [false, true].map(|met| Some(("ACS".into(), met))));
-
-    let by_price = difference(&bug, &published("repairbench"), &Options { cost: Cost::Usd, ..Options::default() });
-    assert!(by_price.contains("has a better chance") && by_price.contains("but costs $"), "{by_price}");
 }
 
 #[test]

@@ -56,6 +56,18 @@ fn no_jump_leaves_a_switch_expression_and_each_arm_keeps_a_value() {
 }
 
 #[test]
+fn no_patch_is_plainly_absurd() {
+    let members = "boolean fits(int items, int room) {\n return holds(items, room); //!\n}\nboolean holds(int a, int b) { return a < b; }";
+    check(members, "holds(room, items)", &["return fits(items, room)"]);
+    check("String f(String name) {\n return name.trim(); //!\n}", "name.toLowerCase()", &["name.toString()"]);
+    check(
+        "int cents;\nboolean f(Object o, Object p) {\n return ((String) o).isEmpty(); //!\n}",
+        "(String) p",
+        &["(String) cents", "(String) this"],
+    );
+}
+
+#[test]
 fn a_lambda_reads_no_local_that_changes() {
     let members = "void f(List<Integer> all, int fixed, int other) {\n int count = 0;\n count++;\n all.forEach(each -> {\n use(fixed); //!\n });\n}\nvoid use(int n) {}";
     check(members, "use(other);", &["use(count)", "fixed++", "other = 0;"]);

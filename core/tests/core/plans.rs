@@ -132,7 +132,7 @@ fn a_tool_with_no_record_is_not_said_to_miss_bugs_and_starts_from_its_family() {
     }
     let plan = planned(&history, Options { cost: Cost::Usd, ..Options::default() });
     assert_eq!(plan.steps[0].reason, "has no record, so it starts from its family's (strong)");
-    assert!((plan.steps[0].chance - 0.4).abs() < 0.03);
+    assert_eq!(plan.steps[0].chance, 0.0, "a guess gives it a place, but no figure");
     assert_eq!(plan.steps[1].reason, "fixed 16 of 40 bugs");
 }
 

@@ -90,7 +90,7 @@ proptest! {
     fn a_plans_chances_are_chances_and_it_keeps_its_budget(history in histories(), bug in bugs(), budget in 0.0..5.0) {
         let steps = plan(&bug, &evidence(&[&history]), &Options { budget: Some(budget), ..Options::default() }).steps;
         prop_assert!(steps.iter().all(|step| (0.0..=1.0).contains(&step.chance) && step.cumulative_cost <= budget));
-        prop_assert!(steps.is_sorted_by_key(|step| step.cumulative_chance));
+        prop_assert!(steps.iter().filter(|step| step.chance > 0.0).is_sorted_by_key(|step| step.cumulative_chance));
     }
 
     #[test]

@@ -51,7 +51,7 @@ pub fn locate_in_files(
         let tests = tests_of(&failures).collect();
         groups.push(Group::from(LocatedBug::new(tests, failures, &options.errors, lines, &sources.files)));
     }
-    advice::add_plans(&mut groups, None)?;
+    advice::add_plans(&mut groups, None, None)?;
     Ok(Report { groups, bug_report: options.bug_report.clone(), warnings: monitor.warnings(), ..Report::default() })
 }
 

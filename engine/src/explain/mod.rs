@@ -31,7 +31,7 @@ pub fn locate(project: &Project, options: &LocateOptions, monitor: &Monitor) -> 
         report.groups.push(Group::from(explain(project, targets, options, monitor)?));
     }
     report.time.coverage += start.elapsed();
-    advice::add_plans(&mut report.groups, None)?;
+    advice::add_plans(&mut report.groups, None, project.jdk())?;
     report.warnings = monitor.warnings();
     Ok(report)
 }

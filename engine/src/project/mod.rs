@@ -93,6 +93,11 @@ impl Project {
         &self.first.flaky
     }
 
+    /// The version of the JDK that the tests ran on. It is known only of a build that Fixpick's agent could follow.
+    pub(crate) fn jdk(&self) -> Option<u32> {
+        self.warm()?.suite.forks.first()?.jdk
+    }
+
     /// The classes of integration tests that no verdict covers.
     pub(crate) fn tests_not_run(&self) -> &[String] {
         &self.first.not_run

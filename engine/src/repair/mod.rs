@@ -60,7 +60,7 @@ pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> 
     for group in &mut groups {
         group.is_mended = group.passing_trial().is_some() || repair.has_mended(&group.bug);
     }
-    advice::add_plans(&mut groups, repair.own_history())?;
+    advice::add_plans(&mut groups, repair.own_history(), project.jdk())?;
     let mut report = Report {
         groups,
         patches,

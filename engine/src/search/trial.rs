@@ -34,7 +34,7 @@ pub struct Trial {
 
 impl Trial {
     /// The name under which Fixpick's own patches are recorded.
-    pub const OWN_TOOL: &str = "Fixpick";
+    pub const OWN_TOOL: &str = fixpick_core::history::OWN_TOOL;
 
     /// `can_show_failure` is false if the tests never finished without a patch. `time` is that of the whole trial.
     pub(super) fn of(tool: &str, account: &Account, tested: Tested, can_show_failure: bool, time: Duration) -> Self {

@@ -26,6 +26,8 @@ const SETTABLE_PROPERTIES: [&str; 3] = ["java.io.tmpdir", "java.awt.headless", "
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Fork {
     pub java: PathBuf,
+    /// Its version, such as 8 or 17.
+    pub jdk: Option<u32>,
     pub arguments: Vec<String>,
     pub class_path: Vec<PathBuf>,
     pub folder: PathBuf,
@@ -62,6 +64,7 @@ impl Fork {
         let starts_as = |key: &str, starts: &[&str]| starts.iter().any(|start| key.starts_with(start));
         Self {
             java: Path::new(&property("java.home")).join("bin/java"),
+            jdk: property("java.specification.version").trim_start_matches("1.").parse().ok(),
             arguments,
             class_path,
             notes: Vec::new(),
@@ -97,6 +100,7 @@ impl Fork {
             |pairs: &[(String, String)]| pairs.iter().map(|(name, value)| (name.clone(), text(value))).collect();
         Self {
             java: self.java.clone(),
+            jdk: self.jdk,
             arguments: self.arguments.iter().map(text).collect(),
             class_path: self.class_path.iter().map(path).collect(),
             folder: path(&self.folder),

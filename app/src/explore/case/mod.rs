@@ -10,9 +10,10 @@ use fixpick_core::session::Desk;
 use fixpick_core::text::{counted, file_name};
 use leptos::prelude::*;
 
+pub use failures::short_name;
 pub use line_tests::TestsOfLine;
 
-use super::record::RecordButtons;
+use super::record::record_button;
 use crate::browser::files::Picked;
 use crate::browser::focus;
 use crate::state::{Pane, Same, State, examples};
@@ -32,9 +33,9 @@ pub fn CasePane() -> impl IntoView {
             .then(|| view! { <p class="quiet">"Already red, and may stay so: " {breakable(&findings.already_red.join(", "))}</p> });
         view! {
             <Warnings list=findings.warnings.clone() />
-            {(findings.groups.len() > 1).then(|| group_choice(state, &findings.groups, shown))}
             <section class="stack" aria-label="Failing tests">
-                <h2>{format!("{} in {}", counted(group.failures.len(), "failing test"), findings.project)}</h2>
+                <h2>{format!("{} in {}", counted(findings.failure_count(), "failing test"), findings.project)}</h2>
+                {(findings.groups.len() > 1).then(|| group_choice(state, &findings.groups, shown))}
                 {failures::list(state, &group.failures)}
                 {already_red}
             </section>
@@ -50,7 +51,7 @@ pub fn CasePane() -> impl IntoView {
 }
 
 pub fn case_button(state: State) -> AnyView {
-    view! { <FileButton label="Open a case" take={move |files: Vec<Picked>| state.open_case(files[0].clone())} /> }
+    view! { <FileButton label="Open saved results" take={move |files: Vec<Picked>| state.open_case(files[0].clone())} /> }
         .into_any()
 }
 
@@ -64,7 +65,7 @@ fn no_case(state: State) -> AnyView {
     view! {
         <div class="empty">
             <h2>"See what the command line found"</h2>
-            <p>"In a project with a failing test, run " <code>"fixpick repair --case bug.case.json"</code> ". Then drop that file here."</p>
+            <p>"In a project with a failing test, run " <code>"fixpick repair --case bug.case.json"</code> ". It saves its results in that file. Drop the file here."</p>
             <div class="row">{case_button(state)} <button on:click=example>"Open the example"</button></div>
         </div>
     }
@@ -93,7 +94,7 @@ fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
     };
     view! {
         <label class="field">
-            <span>{format!("The failing tests seem to have {} causes", groups.len())}</span>
+            <span>{format!("They seem to have {} causes. This tab shows one at a time", groups.len())}</span>
             <select id="case-group" on:change:target=move |event| choose(event.target())>
                 {groups.iter().enumerate().map(option).collect_view()}
             </select>
@@ -140,23 +141,20 @@ fn remaining_steps(state: State, group: &CaseGroup) -> AnyView {
     if steps.is_empty() {
         return ().into_any();
     }
-    let of_case = group.analysis();
-    let analysis = Memo::new(move |_| of_case.clone());
     let step = move |CaseStep { tool, chance, reason, .. }: CaseStep| {
         let name = tool.clone();
-        let is_done =
-            move || analysis.get().is_some_and(|own| state.store.history.get().own_attempt(&own.bug, &name).is_some());
+        let is_done = move || super::record::own_attempt(state, &name).is_some();
         view! {
             <li data-tool=tool.clone() class:done=is_done>
                 <p class="grow"><b>{tool_name(&tool)}</b> " " <span class="quiet">{reason}</span></p>
                 <b class="chance">{chance.map(percent)}</b>
-                <RecordButtons tool=tool.clone() analysis />
+                {record_button(tool.clone())}
             </li>
         }
     };
     view! {
         <section class="stack" aria-label="Remaining steps">
-            <h2>"Remaining steps " <span class="quiet">"as the command line planned them; Plan follows your evidence"</span></h2>
+            <h2>"Remaining steps " <span class="quiet">"as the command line planned them. The Plan tab is up to date."</span></h2>
             <ol class="steps">{steps.into_iter().map(step).collect_view()}</ol>
         </section>
     }

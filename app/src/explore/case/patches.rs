@@ -8,7 +8,8 @@ use fixpick_core::session::NamedBug;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
-use crate::explore::changes::{Changes, diff_of};
+use crate::explore::changes::Changes;
+use crate::explore::record::meaning;
 use crate::state::State;
 use crate::widgets::{breakable, diff, link, patch_group, sentence};
 
@@ -66,7 +67,7 @@ fn list(state: State, label: &'static str, patches: Vec<(usize, &TestedPatch)>) 
 fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) -> AnyView {
     let (number, bytes) = (index + 1, StoredValue::new(patch.diff.clone()));
     let is_applied =
-        Memo::new(move |_| diff_of(&state.store.bug.get()).is_ok_and(|own| own == bytes.read_value().bytes()));
+        Memo::new(move |_| state.store.bug.get().changes().is_ok_and(|own| own == bytes.read_value().bytes()));
     let apply = move |_| {
         if is_applied.get_untracked() {
             return;
@@ -126,7 +127,7 @@ fn judge(state: State, patch: usize, (outcome, word): (Outcome, &'static str)) -
         <button
             class="judge"
             aria-label=format!("Judge patch {} {}", patch + 1, word.to_lowercase())
-            title=format!("Record it as {outcome}")
+            title=sentence(meaning(outcome))
             aria-pressed=move || is_chosen.get().to_string()
             on:click=press
         >

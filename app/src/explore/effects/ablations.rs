@@ -5,19 +5,23 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::benchmark::{Contrast, PeprPart, Side, bugs, signed};
-use super::{Benchmark, fold, moved};
+use super::{Benchmark, moved};
 use crate::state::{Same, State};
-use crate::widgets::tool_name;
+use crate::widgets::{fold, term, terms, tool_name};
 
 const FIRST_TOOLS: usize = 5;
 
 #[component]
 pub fn Ablations(benchmark: Benchmark) -> impl IntoView {
-    fold("ablations", "Places with each part taken out", move || content(benchmark))
+    fold("ablations", "Table: places with each switch off", move || content(benchmark))
 }
 
 fn columns() -> impl Iterator<Item = Option<PeprPart>> {
     [None].into_iter().chain(PeprPart::VARIANTS.iter().copied().map(Some))
+}
+
+fn title(left_out: Option<PeprPart>) -> String {
+    left_out.map_or("All on".into(), |part| format!("{part} off"))
 }
 
 /// The first tools with all parts, and any that an ablation puts first. Each has its place in each column.
@@ -36,6 +40,7 @@ fn rows(rankings: &[Vec<Standing>]) -> Vec<(String, Vec<String>)> {
 
 fn content(benchmark: Benchmark) -> AnyView {
     let state = State::get();
+    benchmark.follow();
     let whole = state.setting(|settings| PeprPart::all_but(None, settings.clone()));
     let table = Memo::new(move |_| {
         let standings =
@@ -44,7 +49,7 @@ fn content(benchmark: Benchmark) -> AnyView {
     });
     let heading = move |part: Option<PeprPart>| {
         let is_in_force = state.setting(move |settings| PeprPart::all_but(part, settings.clone()) == *settings);
-        view! { <th scope="col" class:in-force=is_in_force>{part.map_or("All parts".into(), |part| part.to_string())}</th> }
+        view! { <th scope="col" class:in-force=is_in_force>{title(part)}</th> }
     };
     let row = move |index: usize| {
         let tool = Memo::new(move |_| table.read().get(index).map(|row| row.0.clone()));
@@ -70,15 +75,15 @@ fn content(benchmark: Benchmark) -> AnyView {
                     <tbody><For each=move || 0..count.get() key=|index| *index children=row /></tbody>
                     <tfoot class="on-benchmark" class:stale=benchmark.is_stale>
                         <tr>
-                            <th scope="row">"Benchmark"</th>
+                            <th scope="row">{term("Benchmark", terms::BENCHMARK)}</th>
                             {columns().map(|part| on_benchmark(benchmark, part)).collect_view()}
                         </tr>
                     </tfoot>
                 </table>
             </div>
             <p class="quiet">
-                "A dash: every score is 0. Benchmark: bugs fixed, with each project held out; "
-                "for the last two, with half of the projects held out."
+                "A dash means that every score is 0. The last row counts the benchmark’s bugs that the highlighted tools fix, and how that changes. "
+                "No bug is scored by its own project’s results. The last two columns are measured on half of the projects."
             </p>
         </div>
     }
@@ -92,13 +97,12 @@ fn on_benchmark(benchmark: Benchmark, part: Option<PeprPart>) -> AnyView {
         Some(Ok(effect)) => bugs(effect.before.fixed),
         _ => "–".into(),
     };
-    let label =
-        format!("Open the Lab with {}", part.map_or("all parts".into(), |part| part.to_string().to_lowercase()));
+    let label = format!("Open the Lab with {}", title(part).to_lowercase());
     let side = if part.is_some() { Side::After } else { Side::Before };
     // These two are measured on other bugs than the first column.
     let base = move || {
         let effect = benchmark.answer(contrast)?.ok()?;
-        matches!(part?, PeprPart::History | PeprPart::Update).then(|| format!("on {}", bugs(effect.before.fixed)))
+        matches!(part?, PeprPart::History | PeprPart::Update).then(|| format!("from {}", bugs(effect.before.fixed)))
     };
     view! { <td>{benchmark.link(contrast, side, label, text)} <small class="quiet">{base}</small></td> }.into_any()
 }

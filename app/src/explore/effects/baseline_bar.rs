@@ -7,11 +7,12 @@ use leptos::prelude::*;
 use super::Benchmark;
 use super::benchmark::{Contrast, Side, bugs, signed};
 use crate::state::State;
+use crate::widgets::fold;
 
 fn differences(old: &Settings, new: &Settings) -> Vec<String> {
     let (before, after, mut found) = (&old.options, &new.options, Vec::new());
     if before.alpha != after.alpha {
-        found.push(format!("EMα {:.2} → {:.2}", before.alpha, after.alpha));
+        found.push(format!("pattern bonus {:.2} → {:.2}", before.alpha, after.alpha));
     }
     let switches = [
         ("patterns", before.use_patterns, after.use_patterns),
@@ -34,27 +35,36 @@ fn differences(old: &Settings, new: &Settings) -> Vec<String> {
 
 fn on_the_benchmark(effect: &LabEffect, k: usize, has_changed: bool, lead: &str) -> String {
     let LabEffect { before, after, interval, .. } = effect;
-    let mut text = format!("{lead}, the top {k} fix {} of {} bugs", bugs(after.fixed), bugs(after.bugs));
+    let mut text = format!(
+        "{lead}, running the first {k} tools of each bug’s ranking fixes {} of {} bugs",
+        bugs(after.fixed),
+        bugs(after.bugs)
+    );
     if has_changed && before.bugs != after.bugs {
         text += &format!(" (baseline: {} of {})", bugs(before.fixed), bugs(before.bugs));
     } else if has_changed {
-        let interval = interval.map(|(low, high)| format!(", 95%: {} to {}", signed(low), signed(high)));
+        let interval = interval.map(|(low, high)| format!(", 95% interval {} to {}", signed(low), signed(high)));
         text += &format!(" ({}{})", signed(effect.gain()), interval.unwrap_or_default());
     }
-    format!("{text}; a fixed list fixes {}. ", bugs(after.fixed_by_list))
+    format!("{text}. Running the same {k} best tools on every bug fixes {}. ", bugs(after.fixed_by_list))
 }
 
 #[component]
 pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
+    fold("baseline-bar", "Compare with your earlier settings", move || content(benchmark))
+}
+
+fn content(benchmark: Benchmark) -> AnyView {
     let State { store, baseline, .. } = State::get();
+    benchmark.follow();
     let changes = Memo::new(move |_| differences(&baseline.settings.read(), &store.settings.read()).join(", "));
     let has_changed = Memo::new(move |_| !changes.read().is_empty());
     let has_other_history = Memo::new(move |_| baseline.has_other_history());
     let status = Memo::new(move |_| match (has_changed.get(), has_other_history.get()) {
-        (false, false) => "At the baseline. Change a control to see what moves.".to_string(),
-        (false, true) => "Against the baseline: your history has changed.".to_string(),
-        (true, false) => format!("Against the baseline: {}.", changes.read()),
-        (true, true) => format!("Against the baseline: {}, and your history.", changes.read()),
+        (false, false) => "The settings are those of the baseline, which ▲ and ▼ are counted from.".to_string(),
+        (false, true) => "Changed since the baseline: your history.".to_string(),
+        (true, false) => format!("Changed since the baseline: {}.", changes.read()),
+        (true, true) => format!("Changed since the baseline: {}, and your history.", changes.read()),
     });
     let lead = move || {
         if benchmark.uses_splits(Contrast::Change) {
@@ -74,14 +84,16 @@ pub fn BaselineBar(benchmark: Benchmark) -> impl IntoView {
         <div class="baseline" role="group" aria-label="Baseline">
             <p class="changed">{status}</p>
             <div class="row">
-                <button disabled=move || !has_changed.get() && !has_other_history.get() on:click=move |_| baseline.pin()>
+                // A disabled button would lose the focus.
+                <button aria-disabled=move || (!has_changed.get() && !has_other_history.get()).to_string() on:click=move |_| baseline.pin()>
                     "Pin as baseline"
                 </button>
-                <button disabled=move || !has_changed.get() on:click=move |_| baseline.go_back()>"Go back"</button>
+                <button aria-disabled=move || (!has_changed.get()).to_string() on:click=move |_| baseline.go_back()>"Go back to it"</button>
             </div>
             <p class="quiet on-benchmark" class:stale=benchmark.is_stale>
                 {effect} {benchmark.link(Contrast::Change, Side::After, "Replay these settings".into(), || "Open in the Lab".into())}
             </p>
         </div>
     }
+    .into_any()
 }

@@ -7,7 +7,7 @@ use fixpick_core::session::Settings;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::state::State;
+use crate::state::{State, after_pause};
 use crate::worker::{Request, Setup};
 
 /// So that a drag of the slider asks once.
@@ -17,17 +17,25 @@ pub const ALPHAS: [f64; 5] = [0.0, 0.5, 1.0, 1.5, 2.0];
 /// A part of P-EPR that can be taken out.
 #[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
 pub enum PeprPart {
-    #[strum(serialize = "No patterns")]
     Patterns,
-    #[strum(serialize = "No test error")]
+    #[strum(serialize = "Test error")]
     Error,
-    #[strum(serialize = "No initial history")]
+    #[strum(serialize = "Initial history")]
     History,
-    #[strum(serialize = "No update")]
+    #[strum(serialize = "My outcomes")]
     Update,
 }
 
 impl PeprPart {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Patterns => "Gives the bonus to tools that have a repair pattern which fits the faulty line.",
+            Self::Error => "Counts how each tool did on past bugs whose test failed with the same exception.",
+            Self::History => "Counts the past results that come with Fixpick, and any that you imported.",
+            Self::Update => "Counts the outcomes that you record. The P-EPR paper calls this the dynamic update.",
+        }
+    }
+
     pub fn switch(self, settings: &mut Settings) -> &mut bool {
         match self {
             Self::Patterns => &mut settings.options.use_patterns,
@@ -66,6 +74,8 @@ pub struct Benchmark {
     answers: RwSignal<Vec<(Contrast, Result<LabEffect, String>)>>,
     /// Whether the answers are still for earlier settings.
     pub is_stale: Memo<bool>,
+    /// How many open views show its figures. With none, nothing is replayed.
+    viewers: RwSignal<usize>,
 }
 
 impl Benchmark {
@@ -73,7 +83,9 @@ impl Benchmark {
         let State { store, baseline, benchmark_lane: lane, .. } = state;
         let (wanted, answered) = (RwSignal::new(0), RwSignal::new(0));
         let is_stale = Memo::new(move |_| wanted.get() != answered.get());
-        let benchmark = Self { state, answers: RwSignal::new(Vec::new()), is_stale };
+        let viewers = RwSignal::new(0);
+        let is_shown = Memo::new(move |_| viewers.get() > 0);
+        let benchmark = Self { state, answers: RwSignal::new(Vec::new()), is_stale, viewers };
         let ask = move |round: usize| {
             let parts = PeprPart::VARIANTS.iter().map(|&part| Contrast::Without(part));
             let contrasts =
@@ -87,21 +99,23 @@ impl Benchmark {
             });
         };
         Effect::new(move || {
+            if !is_shown.get() {
+                return;
+            }
             store.settings.track();
             store.history.track();
             baseline.settings.track();
             let round = wanted.get_untracked() + 1;
             wanted.set(round);
-            set_timeout(
-                move || {
-                    if wanted.try_get_untracked() == Some(round) {
-                        untrack(|| ask(round))
-                    }
-                },
-                PAUSE,
-            );
+            after_pause(PAUSE, move || ask(round));
         });
         benchmark
+    }
+
+    /// Keeps the figures up to date while the view that calls this is drawn.
+    pub fn follow(self) {
+        *self.viewers.write() += 1;
+        on_cleanup(move || _ = self.viewers.try_update(|viewers| *viewers -= 1));
     }
 
     pub fn k(self) -> usize {

@@ -5,21 +5,22 @@ use std::sync::Arc;
 use fixpick_core::rank::Options;
 use leptos::prelude::*;
 
+use super::Benchmark;
 use super::benchmark::{ALPHAS, Contrast, Side, bugs};
-use super::{Benchmark, fold};
 use crate::state::State;
-use crate::widgets::chart_with;
+use crate::widgets::{chart_with, fold, term, terms};
 
 /// Where the slider ends. A link may hold more.
 const END: f64 = 2.0;
 
 #[component]
 pub fn AlphaSweep(benchmark: Benchmark) -> impl IntoView {
-    fold("sweep", "Places across all EMα", move || content(benchmark))
+    fold("sweep", "Chart: places at each pattern bonus", move || content(benchmark))
 }
 
 fn content(benchmark: Benchmark) -> AnyView {
     let state = State::get();
+    benchmark.follow();
     let alpha = state.setting(|settings| settings.options.alpha);
     let end = Memo::new(move |_| alpha.get().ceil().max(END));
     let options = state.setting(|settings| Options { alpha: 0.0, ..settings.options.clone() });
@@ -35,8 +36,7 @@ fn content(benchmark: Benchmark) -> AnyView {
         let fixed = move || {
             benchmark.answer(contrast).and_then(Result::ok).map_or("–".into(), |effect| bugs(effect.after.fixed))
         };
-        let link = benchmark.link(contrast, Side::After, format!("Open the Lab at EMα {alpha}"), fixed);
-        view! { {link} {format!("\u{a0}at\u{a0}{alpha}{} ", if alpha == END { "." } else { "," })} }
+        view! { <td>{benchmark.link(contrast, Side::After, format!("Open the Lab at EMα {alpha}"), fixed)}</td> }
     };
     let crossings = Memo::new(move |_| {
         let shown = Vec::from_iter(places.read().swaps.iter().map(|swap| swap.title.clone()));
@@ -47,12 +47,13 @@ fn content(benchmark: Benchmark) -> AnyView {
             {chart_with(Arc::new(move |width| places.read().to_svg(width)), Box::new(marker))}
             <p>{move || sweep.read().summary(end.get())}</p>
             <details class="fold quiet" hidden=move || crossings.read().is_empty()>
-                <summary>"The crossings (dots)"</summary>
+                <summary>"Where tools change places (the dots)"</summary>
                 <p>{crossings}</p>
             </details>
-            <p class="quiet on-benchmark" class:stale=benchmark.is_stale>
-                "Bugs fixed on the benchmark: " {ALPHAS.map(fixed_at)}
-            </p>
+            <table class="ablations on-benchmark" class:stale=benchmark.is_stale>
+                <thead><tr><th>"Pattern bonus"</th> {ALPHAS.map(|alpha| view! { <th scope="col">{alpha}</th> })}</tr></thead>
+                <tbody><tr><th scope="row">{term("Benchmark", terms::BENCHMARK)} " bugs fixed"</th> {ALPHAS.map(fixed_at)}</tr></tbody>
+            </table>
         </div>
     }
     .into_any()

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use fixpick_core::history::{Goal, ToolKind};
 use fixpick_core::line_ranges;
 use fixpick_engine::{Applied, Group, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories};
 
@@ -122,21 +123,20 @@ impl ReportText<'_> {
     }
 
     fn advice(&self, group: &Group) -> String {
-        let steps = group.plan.iter().take(STEPS_SHOWN);
-        let steps: Vec<_> = steps.map(|step| format!("{} ({})", step.tool, output::percent(step.chance))).collect();
-        let has_asked_models = self.model_trials().next().is_some();
-        let subject = if group.bug.is_led_by_faulty_line() {
-            "a line's whole plan"
-        } else {
-            "the whole plan of the line that led before patches were tried"
-        };
-        format!(
-            "Next{}: {}{}. For {subject}:\n  {}",
-            if group.is_mended { ", if the patch is wrong" } else { "" },
-            if has_asked_models { "" } else { "a language model (--model, or fixpick prompt), or " },
-            steps.join(", then "),
-            shell_line(&self.plan_command(group)).unwrap_or_default()
-        )
+        let heading = if group.is_mended { "Next, if the patch is wrong:" } else { "Next:" };
+        let steps = group.plan.iter().take(STEPS_SHOWN).zip(1..).map(|(step, number)| {
+            let action = match step.kind {
+                ToolKind::Model => {
+                    format!("Ask a language model, with fixpick prompt or --model: {}.", step.tool_and_price())
+                }
+                _ => {
+                    format!("Run {}. Needs: {}.", step.tool_and_price(), step.needs.as_deref().unwrap_or("not listed"))
+                }
+            };
+            format!("\n  {number}. {action}\n     {}", step.chance_in_words(Goal::Correct))
+        });
+        let command = shell_line(&self.plan_command(group)).unwrap_or_default();
+        format!("{heading}{}\nMore tools to try:\n  {command}", steps.collect::<String>())
     }
 
     fn plan_command(&self, Group { bug, .. }: &Group) -> Vec<String> {
@@ -150,11 +150,12 @@ impl ReportText<'_> {
             command.extend(["--error".into(), error.clone()]);
         }
         if self.history.is_some() {
-            for name in histories::with_own("pepr", self.history) {
+            for name in histories::with_own(histories::ALL, self.history) {
                 command.extend(["--history".into(), name]);
             }
         }
         command.push("--any-project".into());
+        command.extend(self.report.jdk.map(|jdk| format!("--jdk={jdk}")));
         command
     }
 }

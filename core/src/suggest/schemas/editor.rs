@@ -43,6 +43,8 @@ pub(super) struct Exchange<'c> {
     pub tags: Tags,
     pub is_doubtful: bool,
     pub changes_type: bool,
+    /// Whether the new code has another type than the one that its place wants, although that fits.
+    pub is_inexact: bool,
     pub fits_error: bool,
 }
 
@@ -67,7 +69,7 @@ impl<'c> Exchange<'c> {
     }
 
     pub fn fitting(self, fit: Fit) -> Self {
-        Self { is_doubtful: self.is_doubtful || fit == Fit::Unknown, ..self }
+        Self { is_doubtful: self.is_doubtful || fit == Fit::Unknown, is_inexact: fit != Fit::Exact, ..self }
     }
 
     pub fn tagged(self, tag: Tag, holds: bool) -> Self {
@@ -99,6 +101,13 @@ impl<'s, 'a> Editor<'s, 'a> {
     }
 
     pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: Exchange) {
+        // In `(Money) other`, a value of another type than Object either cannot be cast or need not be.
+        if (change.changes_type || change.is_inexact)
+            && node.parent_kind() == Kind::CastExpression
+            && self.site.type_of(node).is("Object")
+        {
+            return;
+        }
         self.propose(step, node.range(), replacement, change);
     }
 

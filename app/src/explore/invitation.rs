@@ -1,0 +1,42 @@
+//! The line above the editor, which says what to do in it.
+
+use leptos::prelude::*;
+
+use super::bug_bar::start_bug;
+use crate::state::{State, examples};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Example,
+    Blank,
+    Unmarked,
+    Marked,
+}
+
+#[component]
+pub fn Invitation() -> impl IntoView {
+    let state = State::get();
+    let stage = Memo::new(move |_| match state.store.bug.get() {
+        bug if examples().iter().any(|example| example.is_open_as(&bug)) => Stage::Example,
+        bug if bug.is_blank() => Stage::Blank,
+        bug if bug.main_file().open.lines.is_empty() => Stage::Unmarked,
+        _ => Stage::Marked,
+    });
+    let words = move || {
+        let (lead, rest) = match stage.get() {
+            Stage::Example => ("This is an example.", "Paste your own Java, then click the number of the faulty line."),
+            Stage::Blank => ("Paste your Java below.", "Then click the number of the faulty line."),
+            Stage::Unmarked => {
+                ("Now click the number of the faulty line.", "Your best guess will do, and you can mark several.")
+            }
+            Stage::Marked => ("", "The faulty lines are red. Click a line’s number to mark or unmark it."),
+        };
+        view! { <b>{lead}</b> " " {rest} }
+    };
+    view! {
+        <div class="invitation" class:done=move || stage.get() == Stage::Marked>
+            <p class="grow">{words}</p>
+            <button class="primary" hidden=move || stage.get() != Stage::Example on:click=move |_| start_bug(state)>"Use my own code"</button>
+        </div>
+    }
+}

@@ -1,0 +1,185 @@
+//! The files that bugs know by an id: in memory while they may be needed, and in IndexedDB while some bug has them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fixpick_core::case::CaseFile;
+use fixpick_core::limits;
+use fixpick_core::session::{NamedBug, Sources};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::examples::{PROJECT_CASE, is_project_case};
+use super::{Notices, Store};
+use crate::browser::file_store;
+use crate::browser::files::{Picked, read_all};
+use crate::worker::{pack_sources, unpack_sources};
+
+/// Besides those that a bug has now, these many are kept in memory for Undo.
+const SPARE_DROPS: usize = 4;
+
+/// Sources, coverage, or a case, which holds both.
+#[derive(Clone)]
+pub struct Kept {
+    pub sources: Option<Arc<Sources>>,
+    /// As the worker takes them.
+    pub files: Vec<Picked>,
+    /// With its file, from which the worker takes the coverage.
+    pub case: Option<(Arc<CaseFile>, Picked)>,
+}
+
+impl Kept {
+    pub fn of_sources(sources: Sources) -> Self {
+        Self { files: pack_sources(sources.files()), sources: Some(Arc::new(sources)), case: None }
+    }
+
+    pub fn of_coverage(files: Vec<Picked>) -> Self {
+        Self { sources: None, files, case: None }
+    }
+
+    pub fn of_case(case: CaseFile, bytes: &[u8]) -> Self {
+        let kept = Self::of_sources(Sources::of_case(&case));
+        Self { case: Some((Arc::new(case), Picked::from_parts([bytes].into_iter()))), ..kept }
+    }
+
+    fn to_store(&self) -> Vec<Picked> {
+        self.case.as_ref().map_or_else(|| self.files.clone(), |(_, file)| vec![file.clone()])
+    }
+
+    /// `None` if the browser no longer has them.
+    async fn from_store(id: &str, bug: &NamedBug) -> Option<Self> {
+        let case = bug.case.as_ref().filter(|case| case.id == id);
+        let of_case = |bytes: &[u8]| Some(Self::of_case(CaseFile::from_file("The case", bytes).ok()?, bytes));
+        if case.is_some_and(is_project_case) {
+            return of_case(PROJECT_CASE);
+        }
+        let files = Some(file_store::load(id).await).filter(|files| !files.is_empty())?;
+        // A bug that was started from a case's code has its sources, and not the case itself.
+        if id.starts_with("case-") {
+            return of_case(&read_all(&files, limits::CASE).await.ok()?[0].bytes);
+        }
+        let Some(sources) = bug.sources.as_ref().filter(|sources| sources.id == id) else {
+            return Some(Self::of_coverage(files));
+        };
+        let [index, bytes] = &read_all(&files, limits::PROJECT).await.ok()?[..] else { return None };
+        let sources = Sources::restored(sources.label.clone(), unpack_sources(&index.bytes, &bytes.bytes)?);
+        Some(Self { sources: Some(Arc::new(sources)), files, case: None })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct KeptFiles {
+    store: Store,
+    notices: Notices,
+    /// By id, the newest first.
+    in_memory: RwSignal<Vec<(String, Kept)>, LocalStorage>,
+    /// The ids that the browser was asked for, and did not have.
+    lost: RwSignal<BTreeSet<String>>,
+    being_loaded: StoredValue<BTreeSet<String>>,
+    /// The ids that this tab has stored, or found stored.
+    stored: StoredValue<BTreeSet<String>>,
+}
+
+impl KeptFiles {
+    pub fn new(store: Store, notices: Notices) -> Self {
+        let (in_memory, lost) = (RwSignal::new_local(Vec::new()), RwSignal::default());
+        let files = Self {
+            store,
+            notices,
+            in_memory,
+            lost,
+            being_loaded: StoredValue::default(),
+            stored: StoredValue::default(),
+        };
+        let wanted = Memo::new(move |_| store.bug.read().brought_ids().cloned().collect::<BTreeSet<_>>());
+        Effect::new(move || {
+            // Another tab may still have been storing them.
+            store.saved.track();
+            wanted.get().into_iter().for_each(|id| files.load(id));
+        });
+        Effect::new(move |earlier: Option<BTreeSet<String>>| {
+            store.saved.track();
+            let in_use = files.ids_in_use();
+            if earlier.as_ref() != Some(&in_use) {
+                files.update_store(&in_use);
+            }
+            in_use
+        });
+        files
+    }
+
+    pub fn has(self, id: &str) -> bool {
+        self.in_memory.read().iter().any(|(own, _)| own == id)
+    }
+
+    pub fn is_lost(self, id: &str) -> bool {
+        self.lost.read().contains(id) && !self.has(id)
+    }
+
+    pub fn get(self, id: &str) -> Option<Kept> {
+        self.in_memory.read_untracked().iter().find(|(own, _)| own == id).map(|(_, kept)| kept.clone())
+    }
+
+    /// For files that the open bug has just got.
+    pub fn keep(self, id: String, kept: Kept) {
+        self.save(id.clone(), &kept);
+        self.remember(id, kept);
+    }
+
+    fn ids_in_use(self) -> BTreeSet<String> {
+        untrack(|| self.store.read(|desk| desk.all_bugs().flat_map(|bug| bug.brought_ids().cloned()).collect()))
+    }
+
+    fn remember(self, id: String, kept: Kept) {
+        let (in_use, mut in_memory, mut spare) = (self.ids_in_use(), self.in_memory.write(), 0);
+        in_memory.retain(|(other, _)| *other != id);
+        in_memory.insert(0, (id, kept));
+        in_memory.retain(|(id, _)| {
+            spare += usize::from(!in_use.contains(id));
+            in_use.contains(id) || spare <= SPARE_DROPS
+        });
+    }
+
+    fn load(self, id: String) {
+        if self.get(&id).is_some() || !self.being_loaded.write_value().insert(id.clone()) {
+            return;
+        }
+        let bug = self.store.bug.get_untracked();
+        spawn_local(async move {
+            let kept = Kept::from_store(&id, &bug).await;
+            self.being_loaded.write_value().remove(&id);
+            match kept {
+                Some(kept) => {
+                    self.stored.write_value().insert(id.clone());
+                    self.remember(id, kept);
+                }
+                None => self.lost.maybe_update(|lost| lost.insert(id)),
+            }
+        });
+    }
+
+    fn save(self, id: String, kept: &Kept) {
+        if !self.stored.write_value().insert(id.clone()) {
+            return;
+        }
+        let files = kept.to_store();
+        spawn_local(async move {
+            if !file_store::save(&id, &files).await {
+                self.notices
+                    .error("The browser would not store these files. They are here until you close or reload the tab.");
+            }
+        });
+    }
+
+    fn update_store(self, in_use: &BTreeSet<String>) {
+        self.stored.write_value().retain(|id| in_use.contains(id));
+        // Undo can bring back a bug whose files were removed.
+        for id in in_use {
+            self.get(id).iter().for_each(|kept| self.save(id.clone(), kept));
+        }
+        // A bug that cannot be read may have files too.
+        if untrack(|| self.store.read(|desk| desk.troubles().is_empty())) {
+            spawn_local(file_store::remove_all_but(in_use.iter().cloned().collect()));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Fixpick's patches for the faulty lines and the prompt for a model, which the answer and the Patches pane both offer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fixpick_core::history::{Listing, ToolKind};
+use fixpick_core::session::NamedBug;
+use leptos::prelude::*;
+
+use super::{ProjectFiles, Scores, Store, after_pause};
+use crate::browser::storage::remembered;
+use crate::worker::{Lane, Request, SuggestInput, Suggestions};
+
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy)]
+pub struct Suggesting {
+    /// `None` unless some line is faulty.
+    pub input: Memo<Option<Arc<SuggestInput>>>,
+    /// `None` until the worker first answers about this bug.
+    pub suggestions: RwSignal<Option<Result<Suggestions, String>>>,
+    /// Whether the suggestions are for the code as it is now.
+    pub is_current: Memo<bool>,
+    pub lane: Lane,
+    /// For reading a model's answer, which is done while patches are searched for.
+    pub model_lane: Lane,
+    /// The name of the model that the user asks, as they typed it.
+    pub typed_model: RwSignal<String>,
+    pub is_model_box_open: RwSignal<bool>,
+}
+
+impl Suggesting {
+    pub fn new(store: Store, project: ProjectFiles, scores: Scores) -> Self {
+        let has_bug = Memo::new(move |_| scores.bug.read().is_some());
+        let input = Memo::new(move |_| {
+            let NamedBug { files, errors, report, test_output, .. } = &*store.bug.get();
+            has_bug.get().then(|| {
+                Arc::new(SuggestInput {
+                    files: files.clone(),
+                    errors: errors.clone(),
+                    report: report.clone(),
+                    test_output: test_output.clone(),
+                    sources: project.sources_id.get(),
+                })
+            })
+        });
+        let (suggestions, answered, lane) = (RwSignal::new(None), RwSignal::new(None), Lane::new());
+        Effect::new(move |earlier: Option<Option<Arc<SuggestInput>>>| {
+            lane.track_run_again();
+            let Some(now) = input.get() else {
+                lane.abandon();
+                suggestions.set(None);
+                return None;
+            };
+            let is_typing = earlier.flatten().is_some_and(|earlier| !earlier.has_text_of(&now));
+            let asked = now.clone();
+            after_pause(if is_typing { PAUSE_IN_TYPING } else { Duration::ZERO }, move || {
+                let files = project.files_for_worker(&asked.sources);
+                lane.ask(&Request::Suggest((*asked).clone()), &files, move |answer| {
+                    suggestions.set(Some(answer));
+                    answered.set(Some(asked));
+                });
+            });
+            Some(now)
+        });
+        Self {
+            input,
+            suggestions,
+            is_current: Memo::new(move |_| answered.read().is_some() && *answered.read() == *input.read()),
+            lane,
+            model_lane: Lane::watched(),
+            typed_model: remembered("model", String::new()),
+            is_model_box_open: RwSignal::new(false),
+        }
+    }
+
+    /// The name under which the model's outcome is recorded.
+    pub fn model(self) -> String {
+        match self.typed_model.read().trim() {
+            "" => ToolKind::UNNAMED_MODEL.to_string(),
+            typed => Listing::of(typed).map_or(typed, |listing| &listing.tool).to_string(),
+        }
+    }
+}

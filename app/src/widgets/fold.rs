@@ -1,0 +1,20 @@
+use leptos::prelude::*;
+
+use crate::browser::storage::remembered;
+
+/// A section that starts closed. It is drawn, and so computed, only while it is open. The tab remembers that under `name`.
+pub fn fold(name: &str, title: &'static str, content: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let is_open = remembered(name, false);
+    let shows = Memo::new(move |_| is_open.get());
+    view! {
+        <details
+            class="fold"
+            open=is_open.get_untracked()
+            on:toggle:target=move |event| is_open.set(event.target().has_attribute("open"))
+        >
+            <summary>{title}</summary>
+            {move || shows.get().then(|| untrack(&content))}
+        </details>
+    }
+    .into_any()
+}

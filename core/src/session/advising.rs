@@ -1,0 +1,71 @@
+//! The page's next steps for the open bug. A worker computes them, since they draw on every built-in history.
+
+use serde::{Deserialize, Serialize};
+
+use super::{NamedBug, Settings};
+use crate::features::Bug;
+use crate::history::{BUILT_IN, Evidence, OWN_RUNS};
+use crate::rank::{Options, Plan, next_steps, plan};
+
+/// All that the next steps depend on, besides the user's history.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AdviceQuestion {
+    /// As its lines are marked now.
+    pub bug: Bug,
+    /// The bug that its outcomes are recorded under.
+    filed_as: Bug,
+    /// With the evidence to draw on, and without what only P-EPR reads.
+    pub settings: Settings,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    pub plan: Plan,
+    /// Whether the plan may hold tools that run only on a benchmark's bugs.
+    pub is_for_benchmark: bool,
+}
+
+impl Settings {
+    /// The settings that the next steps follow. The user's own outcomes always count there: a tool that has failed is not
+    /// advised again. For their own code, so does every built-in history.
+    pub fn for_advice(&self) -> Self {
+        let Options { goal, cost, budget, .. } = self.options;
+        let excluded_tools = self.options.excluded_tools.clone();
+        let options = Options { goal, cost, budget, excluded_tools, ..Options::default() };
+        let (jdk, for_benchmark) = (self.jdk, self.for_benchmark);
+        let mut settings = Self { options, jdk, for_benchmark, dynamic_update: true, ..self.sources() };
+        settings.off.remove(OWN_RUNS);
+        if for_benchmark {
+            settings.options.use_error = self.options.use_error;
+        } else {
+            (settings.built_in, settings.use_built_in) =
+                (BUILT_IN.map(|history| history.name.to_string()).into(), true);
+        }
+        settings
+    }
+}
+
+impl AdviceQuestion {
+    pub fn new(entry: &NamedBug, marked: Bug, filed_as: Bug, settings: &Settings) -> Self {
+        let mut settings = settings.for_advice();
+        if let Some(case) = &entry.case {
+            settings.options.excluded_tools.extend(case.group().attempts.iter().map(|attempt| attempt.tool.clone()));
+            settings.jdk = case.findings.jdk.or(settings.jdk);
+        }
+        Self { bug: marked, filed_as, settings }
+    }
+
+    /// `evidence` is that of `self.settings`.
+    pub fn answer(&self, evidence: &Evidence) -> Advice {
+        let Self { bug, filed_as, settings } = self;
+        let mut evidence = evidence.clone();
+        evidence.move_own_runs(filed_as, bug);
+        let is_for_benchmark = bug.has_code() && (settings.for_benchmark || evidence.is_from_benchmark(bug));
+        let plan = if is_for_benchmark {
+            plan(bug, &evidence, &settings.options)
+        } else {
+            next_steps(bug, &evidence, &settings.options, settings.jdk)
+        };
+        Advice { plan, is_for_benchmark }
+    }
+}
