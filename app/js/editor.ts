@@ -88,7 +88,7 @@ export class Editor {
       indentUnit.of("    "),
       bracketMatching(),
       syntaxHighlighting(classHighlighter),
-      placeholder("Paste Java here: a class, a method or a few statements. Or drop .java files."),
+      placeholder("Paste a class or a method, or drop .java files."),
       EditorView.contentAttributes.of({ "aria-label": "Java source", tabindex: "0" }),
       EditorState.transactionFilter.of((edit) => {
         const isLong = edit.docChanged && edit.newDoc.length > LONG_TEXT;

@@ -24,7 +24,10 @@ impl CaseArgument {
     pub fn write(&self, case: impl FnOnce() -> CaseFile) -> Result<()> {
         let Some(path) = &self.path else { return Ok(()) };
         files::write(path, &case().to_file(&files::name(path))?)?;
-        output::note(format!("Wrote the case {}. It holds source code. Drop it on the page.", files::name(path)));
+        output::note(format!(
+            "Wrote the case {}. It holds source code. To explore it, drop it on the editor of Fixpick's web page.",
+            files::name(path)
+        ));
         Ok(())
     }
 }

@@ -28,9 +28,9 @@ pub fn check_output(path: &Path) -> Result<()> {
     Ok(files::check_writable(path)?)
 }
 
-/// For a diff that Fixpick is about to write. It replaces only another diff.
+/// For a diff that Fixpick is about to write. It replaces only a diff that begins as Fixpick's do, and so none of git's.
 pub fn check_diff_output(path: &Path) -> Result<()> {
-    check_output_of_kind(path, "diff", |start| start.starts_with(b"--- ") || start.starts_with(b"diff "))
+    check_output_of_kind(path, "diff of Fixpick's", |start| start.starts_with(b"--- "))
 }
 
 /// `is_of_kind` gets the first bytes of a file that is already there, and is not empty.
@@ -43,7 +43,7 @@ pub fn check_output_of_kind(path: &Path, kind: &str, is_of_kind: impl Fn(&[u8]) 
     }
     if !start.is_empty() && !is_of_kind(&start) {
         bail!(
-            "{}: it exists and is no {kind}, so it is left alone. Name another place, or delete it first.",
+            "{}: it exists and is not a {kind}, so it is left alone. Name another place, or delete it first.",
             name(path)
         );
     }

@@ -4,6 +4,7 @@ mod attempts;
 mod bar;
 mod bug;
 mod case;
+mod causes;
 mod commands;
 mod evidence;
 mod files;

@@ -47,7 +47,9 @@ fn show(event: Event, following: Following) {
             }
         }
         (Event::Located(place), Following::Patches) => output::note(format!("Located {}:{}", place.file, place.line)),
-        (Event::SplittingGroup, _) => output::note("No patch passes them all, so they are taken apart."),
+        (Event::SplittingGroup, _) => {
+            output::note("No single patch fixes all these tests. Trying them in smaller groups.")
+        }
         (Event::Combining(count), _) => output::note(format!("Testing the {count} patches together.")),
         (Event::AskingModels(logs), Following::Patches) => {
             output::note(format!("What is sent and received is kept in {}.", files::name(logs)))
@@ -113,8 +115,7 @@ impl BudgetBar {
 
     fn begin(&mut self, share: Duration, budget: Duration) {
         let seconds = |time: Duration| time.as_secs_f64().ceil();
-        let of_budget =
-            if share < budget { format!(", their share of the {} s budget", seconds(budget)) } else { String::new() };
+        let of_budget = if share < budget { format!(" of the {} s budget", seconds(budget)) } else { String::new() };
         output::note(format!(
             "Trying patches for up to {} s{of_budget}. Ctrl-C stops, and shows what was found.",
             seconds(share)
@@ -126,7 +127,8 @@ impl BudgetBar {
     fn advance(&mut self, proposal: &Proposal) {
         self.tried += 1;
         let Some(RunningSearch { start, share, last_note }) = &mut self.search else { return };
-        let progress = format!("{} of {} s, {} patches tried", start.elapsed().as_secs(), share.as_secs(), self.tried);
+        let progress =
+            format!("{} of {} s, {} tried", start.elapsed().as_secs(), share.as_secs(), counted(self.tried, "patch"));
         bar::show(
             &format!("{progress}, at {}", file_name(&proposal.place())),
             start.elapsed().div_duration_f64(*share),

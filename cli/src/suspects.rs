@@ -26,7 +26,8 @@ pub fn table(suspects: &[Suspect]) -> String {
     }
     let rows = suspects.iter().zip(1..).map(|(suspect, number)| {
         let Location { file, line, score, .. } = &suspect.place;
-        vec![number.to_string(), format!("{file}:{line}"), format!("{score:.3}"), short_code(&suspect.code)]
+        let mark = if suspect.changed { " (changed)" } else { "" };
+        vec![number.to_string(), format!("{file}:{line}{mark}"), format!("{score:.3}"), short_code(&suspect.code)]
     });
     output::table_text(&[">#", "Line", ">Score", "Code"], rows)
 }

@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod audit;
 pub mod case;
+pub mod cause;
 pub mod change;
 pub mod chart;
 mod error;

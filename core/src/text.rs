@@ -35,7 +35,8 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 /// "1 bug", "2 bugs".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural_ending = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural_ending })
 }
 
 /// A share with two digits that tell: "29%", "5.5%".

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use fixpick_core::case::{CaseAttempt, CaseFile, CaseGroup, CaseLine, FailedTest, Findings, TestedPatch};
+use fixpick_core::case::{CaseAttempt, CaseCause, CaseFile, CaseGroup, CaseLine, FailedTest, Findings, TestedPatch};
+use fixpick_core::cause::Hunk;
 use fixpick_core::change::Tree;
 use fixpick_core::failure::Failure;
 
@@ -77,6 +78,10 @@ impl Report {
             attempts: trials.iter().map(attempt).collect(),
             patches,
             plan: plan.iter().map(Into::into).collect(),
+            cause: bug.cause.as_ref().map(|cause| CaseCause {
+                base: cause.base.clone(),
+                hunks: cause.hunks.iter().map(|hunk| Hunk { diff: without_keys(&hunk.diff), ..hunk.clone() }).collect(),
+            }),
         }
     }
 }
@@ -108,7 +113,14 @@ fn passing_patch(tool: &str, patch: &PassingPatch) -> TestedPatch {
     TestedPatch {
         tool: tool.into(),
         verdict: Verdict::Passes,
-        reason: if patch.origin.is_none() { "It joins the best patches of all groups." } else { "" }.into(),
+        reason: match patch.origin {
+            None => "It joins the best patches of all groups.",
+            Some(_) if patch.proposal.undoes_change => {
+                "It only takes back the edit that broke the tests, or a part of it."
+            }
+            Some(_) => "",
+        }
+        .into(),
         cautions: patch.cautions(),
         diff: bytes_without_keys(&patch.proposal.change.to_diff()).into(),
     }

@@ -34,6 +34,7 @@ mod apply;
 mod build;
 mod cache;
 mod case;
+mod cause;
 mod check;
 mod command;
 mod confinement;
@@ -71,6 +72,7 @@ mod workspace;
 pub mod written_files;
 
 pub use apply::{Applied, apply};
+pub use cause::{Cause, Since};
 pub use check::{CheckReport, check};
 pub use command::Command;
 pub use error::{Error, Result};

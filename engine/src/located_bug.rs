@@ -9,7 +9,7 @@ use fixpick_core::locate::Location;
 use fixpick_core::text;
 use serde::Serialize;
 
-use crate::{FaultyLines, TestName};
+use crate::{Cause, FaultyLines, TestName};
 
 /// A line that may hold the fault. Its JSON keys are a contract.
 #[derive(Debug, Clone, Serialize)]
@@ -17,6 +17,8 @@ pub struct Suspect {
     #[serde(flatten)]
     pub place: Location,
     pub code: String,
+    /// Whether it differs from the base commit, or without one, is part of the last change.
+    pub changed: bool,
     /// Its score before any patch was tried. `None` if none was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub located_score: Option<f64>,
@@ -36,6 +38,8 @@ pub struct LocatedBug {
     pub faulty: Vec<FaultyLines>,
     /// The features of the `faulty` lines.
     pub features: Option<Bug>,
+    /// The edits that broke the targets, if an experiment has shown them.
+    pub cause: Option<Cause>,
 }
 
 impl Suspect {
@@ -47,7 +51,7 @@ impl Suspect {
             let text = texts.get(place.file.as_str()).copied().unwrap_or_default();
             let lines = split.entry(place.file.clone()).or_insert_with(|| text::lines(text).collect());
             let code = lines.get(place.line - 1).map_or("", |line| line.trim());
-            Self { code: code.to_string(), place, located_score: None }
+            Self { code: code.to_string(), place, changed: false, located_score: None }
         };
         lines.into_iter().map(suspect).collect()
     }
@@ -69,7 +73,12 @@ impl LocatedBug {
             Some(analyse_texts(&[(file, &source.text, lines)], errors.clone()).ok()?.bug)
         });
         let lines = Suspect::with_code(lines, sources);
-        Self { targets, failures, errors, lines, faulty: first.into_iter().collect(), features }
+        Self { targets, failures, errors, lines, faulty: first.into_iter().collect(), features, cause: None }
+    }
+
+    /// Whether there is a line to patch or an edit to undo.
+    pub(crate) fn can_be_patched(&self) -> bool {
+        !self.lines.is_empty() || self.cause.as_ref().is_some_and(|cause| !cause.is_in_build_file && !cause.is_in_tests)
     }
 
     /// Ranks the lines anew. `factor_of` says by how much the patches that were tried have changed a line's chance.
@@ -80,6 +89,10 @@ impl LocatedBug {
         }
         let total = self.lines.iter().map(|suspect| suspect.place.score).sum::<f64>().max(f64::MIN_POSITIVE);
         self.lines.iter_mut().for_each(|suspect| suspect.place.score /= total);
-        self.lines.sort_by(|a, b| b.place.score.total_cmp(&a.place.score));
+        // No patch that happens to pass elsewhere takes the first place from the edit that broke the tests.
+        let is_cause = |line: &Suspect| {
+            self.cause.as_ref().is_some_and(|cause| cause.lines.has(&line.place.file, line.place.line))
+        };
+        self.lines.sort_by(|a, b| is_cause(b).cmp(&is_cause(a)).then(b.place.score.total_cmp(&a.place.score)));
     }
 }

@@ -10,11 +10,11 @@ use fixpick_core::java::SourceFile;
 use fixpick_core::model::Question;
 use fixpick_core::text::file_name;
 
-use crate::explain::{explain, target_groups};
+use crate::explain::{Explainer, TIME_FOR_CAUSES};
 use crate::inputs::read_sources;
 use crate::secrets::without_keys;
 use crate::workspace::Snapshot;
-use crate::{LocateOptions, LocatedBug, MarkedBug, Monitor, Project, Result, ToolsFile, files, path_in};
+use crate::{LocateOptions, LocatedBug, MarkedBug, Monitor, Project, Report, Result, ToolsFile, files, path_in};
 
 pub struct PromptMaterial<'a> {
     files: Cow<'a, [SourceFile]>,
@@ -22,6 +22,8 @@ pub struct PromptMaterial<'a> {
     lines: Vec<(usize, usize)>,
     failures: Vec<Failure>,
     bug_report: String,
+    /// Empty if none is known.
+    breaking_edit: String,
     bytes: FileBytes<'a>,
 }
 
@@ -34,11 +36,14 @@ enum FileBytes<'a> {
 
 impl<'a> PromptMaterial<'a> {
     /// For the most promising group of a project's failing tests.
-    pub fn of_project(project: &'a Project, bug_report: String, monitor: &Monitor) -> Result<Self> {
-        let targets = target_groups(project, monitor)?.into_iter().next().unwrap_or_default();
-        let options = LocateOptions { bug_report, ..LocateOptions::default() };
-        let bug = explain(project, targets, &options, monitor)?;
-        Ok(Self::of_located(project, &bug, options.bug_report))
+    pub fn of_project(project: &'a Project, options: &LocateOptions, monitor: &Monitor) -> Result<Self> {
+        let explainer = Explainer::new(project, options, TIME_FOR_CAUSES, &mut Report::default(), monitor)?;
+        let groups = explainer.groups()?;
+        if groups.len() > 1 {
+            monitor.warn(crate::Warning::TargetsGrouped(groups.len()));
+        }
+        let bug = explainer.explain(groups.into_iter().next().unwrap_or_default())?;
+        Ok(Self::of_located(project, &bug, options.bug_report.clone()))
     }
 
     pub(crate) fn of_located(project: &'a Project, bug: &LocatedBug, bug_report: String) -> Self {
@@ -53,6 +58,7 @@ impl<'a> PromptMaterial<'a> {
             lines: lines.collect(),
             failures,
             bug_report,
+            breaking_edit: bug.cause.as_ref().map(crate::Cause::diff).unwrap_or_default(),
             bytes: FileBytes::Snapshot(project.snapshot()),
         }
     }
@@ -89,7 +95,14 @@ impl<'a> PromptMaterial<'a> {
         if failures.is_empty() {
             failures.extend(bug.errors.iter().map(|error| Failure { error: error.clone(), ..Failure::default() }));
         }
-        Ok(Self { files: files.into(), lines, failures, bug_report, bytes: FileBytes::Disk(paths) })
+        Ok(Self {
+            files: files.into(),
+            lines,
+            failures,
+            bug_report,
+            breaking_edit: String::new(),
+            bytes: FileBytes::Disk(paths),
+        })
     }
 
     /// Whether there is a failure or a report. Otherwise a model can only guess what is wrong with the code.
@@ -98,7 +111,8 @@ impl<'a> PromptMaterial<'a> {
     }
 
     fn question(&self) -> Question<'_> {
-        Question { failures: &self.failures, report: &self.bug_report, ..Question::new(&self.files, &self.lines) }
+        let Self { files, lines, failures, bug_report, breaking_edit, .. } = self;
+        Question { failures, report: bug_report, breaking_edit, ..Question::new(files, lines) }
     }
 
     pub fn prompt(&self, most_tokens: usize) -> Result<String> {

@@ -19,6 +19,8 @@ pub struct Proposal {
     pub parts: Vec<Patch>,
     /// Each once.
     pub cautions: Vec<Caution>,
+    /// Whether it only takes back some or all of the edit that broke the tests.
+    pub undoes_change: bool,
 }
 
 impl Proposal {
@@ -31,7 +33,7 @@ impl Proposal {
         let sources = change.files().filter(|(path, _)| path.ends_with(".java"));
         let cautions =
             each_once(sources.flat_map(|(_, file)| cautions(&text(&file.old), &text(&file.new), failures, &tests)));
-        Self { change, parts: Vec::new(), cautions }
+        Self { change, cautions, ..Self::default() }
     }
 
     /// The parts name files among `sources`, which are named as in `project`. `None` if two of them overlap.
@@ -49,7 +51,7 @@ impl Proposal {
             change.set(path, Some(old), Some(new));
         }
         let cautions = each_once(parts.iter().flat_map(|part| part.cautions.clone()));
-        Ok(Some(Self { change, parts, cautions }))
+        Ok(Some(Self { change, parts, cautions, undoes_change: false }))
     }
 
     /// One proposal with the edits of several. `None` if two of them overlap.
@@ -57,11 +59,9 @@ impl Proposal {
         if proposals.iter().any(|proposal| proposal.parts.is_empty()) {
             let diffs: Vec<_> = proposals.iter().flat_map(|proposal| proposal.change.to_diff()).collect();
             let cautions = each_once(proposals.iter().flat_map(|proposal| proposal.cautions.clone()));
-            return Ok(Change::from_diff(&diffs, project).ok().map(|change| Self {
-                change,
-                parts: Vec::new(),
-                cautions,
-            }));
+            let undoes_change = proposals.iter().all(|proposal| proposal.undoes_change);
+            let joined = |change| Self { change, parts: Vec::new(), cautions, undoes_change };
+            return Ok(Change::from_diff(&diffs, project).ok().map(joined));
         }
         Self::of(proposals.iter().flat_map(|proposal| proposal.parts.clone()).collect(), sources, project)
     }

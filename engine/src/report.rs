@@ -8,7 +8,7 @@ use fixpick_core::case::TestedPatch;
 use fixpick_core::rank::Step;
 
 use crate::test_name::listed_up_to;
-use crate::{LocatedBug, Project, Proposal, Result, Suspect, TestName, Trial, Verdict, VerdictCounts, Warning};
+use crate::{Cause, LocatedBug, Project, Proposal, Result, Suspect, TestName, Trial, Verdict, VerdictCounts, Warning};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -62,6 +62,8 @@ pub struct TimeSpent {
     pub build: Duration,
     /// For reading the coverage and locating.
     pub coverage: Duration,
+    /// For finding the edits that broke the tests.
+    pub cause: Duration,
     pub patches: Duration,
     /// For a discovered build's runs with patches.
     pub confirm: Duration,
@@ -104,13 +106,15 @@ impl Group {
 }
 
 impl PassingPatch {
-    /// As sentences.
+    /// A sentence that names the other groups' targets that still fail with it, if any do.
+    pub fn tests_left_failing(&self) -> Option<String> {
+        let tests = &self.still_failing;
+        (!tests.is_empty()).then(|| format!("It leaves these failing: {}.", listed_up_to(5, ", ", tests)))
+    }
+
+    /// All that speaks against it, as sentences.
     pub fn cautions(&self) -> Vec<String> {
-        let mut cautions: Vec<_> = self.proposal.cautions.iter().map(ToString::to_string).collect();
-        if !self.still_failing.is_empty() {
-            cautions.push(format!("It leaves these failing: {}.", listed_up_to(5, ", ", &self.still_failing)));
-        }
-        cautions
+        self.proposal.cautions.iter().map(ToString::to_string).chain(self.tests_left_failing()).collect()
     }
 }
 
@@ -131,6 +135,10 @@ impl Report {
     /// The targets of all groups.
     pub fn targets(&self) -> BTreeSet<TestName> {
         self.groups.iter().flat_map(|group| &group.bug.targets).cloned().collect()
+    }
+
+    pub fn causes(&self) -> Vec<&Cause> {
+        self.groups.iter().filter_map(|group| group.bug.cause.as_ref()).collect()
     }
 
     pub fn trials(&self) -> impl Iterator<Item = &Trial> {

@@ -37,7 +37,7 @@ pub fn suggest(
         let mut change = Change::default();
         let patched = patch.edit.applied_to_bytes(&file.bytes).in_file(&file.path)?;
         change.set(&path, Some(file.bytes.clone()), Some(patched));
-        Ok(Proposal { change, cautions: patch.cautions.clone(), parts: vec![patch] })
+        Ok(Proposal { change, cautions: patch.cautions.clone(), parts: vec![patch], undoes_change: false })
     };
     search.patches(top)?.into_iter().map(proposal).collect()
 }

@@ -6,6 +6,7 @@ use fixpick_core::history::Outcome;
 use fixpick_core::rank::PlanWarning;
 
 use crate::test_name::listed;
+use crate::validate::RISK_OF_ALLOWING;
 use crate::{Error, TestName};
 
 /// Both displayed and in JSON, a warning is its sentence.
@@ -62,14 +63,27 @@ pub enum Warning {
     )]
     CoverageLost(Vec<String>),
     #[error(
-        "no verdict covers the tests that fail only because they cannot write outside the project's copy and the temporary \
-         folder: {} ({sign}). To let them write in a folder, add --allow-write DIR.",
+        "these tests write outside the project's copy and the temporary folder, so they are left out of every verdict: {} \
+         (one sign of that: {sign}). To include them, add --allow-write DIR. {RISK_OF_ALLOWING}",
         listed(.tests)
     )]
     TestsNeedToWrite { tests: Vec<TestName>, sign: String },
     /// With the reason for the first such verdict.
     #[error("not every patch can be judged: {0}")]
     WriteRefused(String),
+    #[error(
+        "these tests did not end, so Fixpick stopped them and counts them as failing: {}. If they are only slow, raise --timeout.",
+        listed(.0)
+    )]
+    TestsStopped(Vec<TestName>),
+    #[error(
+        "the search for the edit that broke the tests was stopped after {} s. If you know a commit at which they pass, name it \
+         with --since.",
+        .0.as_secs()
+    )]
+    CauseSearchTimedOut(Duration),
+    #[error("the failing tests were not seen to pass at {0}, so no edit since then is named as their cause.")]
+    NoCauseSince(String),
     #[error("{0} ended its JVM, so the tests after it did not run.")]
     JvmEnded(TestName),
     #[error("flaky, or disturbed by coverage: {} failed and then passed without a patch, and is left out.", listed(.0))]
@@ -93,7 +107,7 @@ pub enum Warning {
         .files.join(" and ")
     )]
     WarmJvmDisagreesOnFiles { files: Vec<String>, reason: String },
-    #[error("the warm JVM disagrees with the real build on {}, so only the real build judges by that.", listed(.0))]
+    #[error("these green tests do not pass in the warm JVM, so only the real build runs them: {}.", listed(.0))]
     WarmJvmDisagreesOnTests(Vec<TestName>),
     #[error("the warm JVM cannot judge some patches ({0}), so the real build does.")]
     WarmJvmCannotJudge(String),

@@ -2,6 +2,8 @@
 // files that the fix changes, under the same paths.
 //   repair SECONDS RED FIXED   with no lines given: whether a patch passes, and whether the first is the fix
 //   compile RED FIXED          with the fix's first line given: how many of the top 50 compile
+//   causes SECONDS RED FIXED   as "repair", for git checkouts whose history does not give the fix away: also whether the
+//                              breaking edit is named, and the faulty line's place with git and without
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -12,11 +14,14 @@ const FIXPICK = path.resolve(process.env.FIXPICK ?? "target/release/fixpick");
 /** @typedef {{ red: string, fixed: string, files: string[] }} Bug */
 
 /** @param {Bug} bug @param {string[]} words */
-function repair({ red }, ...words) {
-  const run = spawnSync(FIXPICK, ["repair", ...words, "--jobs", "1", "--json"], { cwd: red, encoding: "utf8", maxBuffer: Infinity });
+function fixpick({ red }, ...words) {
+  const run = spawnSync(FIXPICK, [...words, "--json"], { cwd: red, encoding: "utf8", maxBuffer: Infinity });
   if (!run.stdout) throw new Error(run.stderr.trim().split("\n").find((line) => line.startsWith("error")) ?? "no result");
   return JSON.parse(run.stdout);
 }
+
+/** A bug that was made by undoing its fix has the answer in its git state. @param {Bug} bug @param {string[]} words */
+const repair = (bug, ...words) => fixpick(bug, "repair", ...words, "--no-git", "--jobs", "1");
 
 /** The lines that the fix changes, and those on both sides of an insertion. @param {Bug} bug */
 function faultyLines({ red, fixed, files }) {
@@ -42,12 +47,35 @@ function isTheFix({ red, fixed, files }, diff) {
   return isEqual;
 }
 
+/** Counted from 1, and Infinity if none is listed. @param {Bug} bug @param {{ file: string, line: number }[]} lines */
+function placeOfFault(bug, lines) {
+  const faulty = faultyLines(bug);
+  return lines.findIndex(({ file, line }) => faulty.includes(`${file}:${line}`)) + 1 || Infinity;
+}
+
+/** @param {Bug} bug @param {{ diff: string }[]} patches */
+const patchScores = (bug, patches) => ({ passes: patches.length > 0, firstIsTheFix: patches.length > 0 && isTheFix(bug, patches[0].diff) });
+
 /** @param {Bug} bug @param {string} seconds */
 function endToEnd(bug, seconds) {
   const { patches, lines, tried } = repair(bug, "--budget", seconds);
-  const faulty = faultyLines(bug);
-  const place = lines.findIndex((/** @type {{ file: string, line: number }} */ { file, line }) => faulty.includes(`${file}:${line}`));
-  return { passes: patches.length > 0, firstIsTheFix: patches.length > 0 && isTheFix(bug, patches[0].diff), faultyLineInTop5: place >= 0 && place < 5, tried };
+  return { ...patchScores(bug, patches), faultyLineInTop5: placeOfFault(bug, lines) <= 5, tried };
+}
+
+/** @param {Bug} bug @param {string} seconds */
+function withAndWithoutGit(bug, seconds) {
+  const { patches, lines, causes, seconds: spent } = fixpick(bug, "repair", "--budget", seconds, "--jobs", "1");
+  const [place, placeWithoutGit] = [lines, fixpick(bug, "locate", "--no-git").lines].map((listed) => placeOfFault(bug, listed));
+  return {
+    hasCause: causes.length > 0,
+    first: place === 1,
+    top5: place <= 5,
+    firstWithoutGit: placeWithoutGit === 1,
+    top5WithoutGit: placeWithoutGit <= 5,
+    ...patchScores(bug, patches),
+    secondsForCause: Math.round(spent.cause),
+    secondsForBuild: Math.round(spent.build),
+  };
 }
 
 /** @param {Bug} bug */
@@ -65,7 +93,7 @@ for (const name of fs.readdirSync(reds)) {
   const files = fs.readdirSync(fixed, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".java"));
   const bug = { red: path.join(reds, name), fixed, files };
   try {
-    const result = mode === "compile" ? compileRate(bug) : endToEnd(bug, rest[0]);
+    const result = mode === "compile" ? compileRate(bug) : (mode === "causes" ? withAndWithoutGit : endToEnd)(bug, rest[0]);
     for (const [key, value] of Object.entries({ bugs: 1, ...result })) totals[key] = (totals[key] ?? 0) + Number(value);
     console.log(name, JSON.stringify(result));
   } catch (error) {

@@ -31,7 +31,7 @@ const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 /** @param {string} project */
 function speed(project) {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "fixpick-bench-"));
-  const repair = fixpick(project, "repair", "--jobs", "1", "--all", "--budget", SECONDS_OF_PATCHES);
+  const repair = fixpick(project, "repair", "--no-git", "--jobs", "1", "--all", "--budget", SECONDS_OF_PATCHES);
   const failingClass = repair.targets[0].split(/[#$]/)[0];
   const rounds = Array.from({ length: ROUNDS }, (_, round) => {
     const cwd = path.join(scratch, String(round));
@@ -52,7 +52,7 @@ function speed(project) {
 function agreement(project, count) {
   /** @param {string[]} more */
   const verdicts = (...more) => {
-    const { logs, warnings } = fixpick(project, "repair", "--jobs", "1", "--all", "--top", count, "--budget", "86400", ...more);
+    const { logs, warnings } = fixpick(project, "repair", "--no-git", "--jobs", "1", "--all", "--top", count, "--budget", "86400", ...more);
     const rows = fs.readFileSync(path.join(logs, "patches.log"), "utf8").trimEnd().split("\n");
     return { warnings, rows: rows.map((row) => row.split("\t")) };
   };

@@ -1,5 +1,5 @@
 // The first screen: an answer that a visitor can understand and follow.
-import { answer, box, button, download, editor, lines, paste, record, region, tool, tools } from "./controls.js";
+import { answer, box, button, copied, download, editor, field, go, lines, paste, record, region, tool, tools } from "./controls.js";
 import { CART, GREETER, expect, open, test } from "./fixtures.js";
 import { cli } from "./program.js";
 
@@ -9,15 +9,20 @@ test("the answer is Fixpick's patch, then a model with its price, and it follows
   const [, model, next] = cli("plan", ...CART, "--any-project").steps;
   await expect(steps(app).first()).toContainText(/Cart.java:15. It is not tested.*while \(i < prices.length\)/s);
   await expect(steps(app).last()).toContainText(`such as ${model.tool}, about $`);
-  await expect(steps(app).last()).toContainText(`${Math.round(model.chance * 100)}% chance of a correct fix, going by a benchmark`);
+  await expect(steps(app).last()).toContainText(`${Math.round(model.chance * 100)}% chance of a correct fix here, estimated from a benchmark`);
 
   await button(answer(app), "Apply").click();
   await expect(app.locator(".cm-faulty")).toContainText("i < prices.length");
   await expect(steps(app).first()).toContainText("Run your tests");
   expect((await download(button(answer(app), "Download the diff"))).text).toContain("+        while (i < prices.length) {");
+  await button(answer(app), "Try another patch").click();
+  await expect(app.locator(".cm-faulty")).toContainText("i <= prices.length");
+  await go(app, "Patches");
+  await expect(app.locator(".outcome:enabled .patches")).not.toContainText("while (i < prices.length)");
+  await button(app, "Apply patch 1").click();
+  await expect(steps(app).first()).toContainText("Run your tests");
   await record(app, "Fixpick", "failed");
   await expect(steps(app)).toContainText([model.tool, next.tool]);
-  await button(answer(app), "Discard your changes").click();
   await expect(app.locator(".cm-faulty")).toContainText("i <= prices.length");
   await record(app, next.tool, "correct");
   await expect(steps(app)).toHaveText([/This bug is fixed.*Nothing is left to run/s]);
@@ -73,4 +78,20 @@ test("a tool's arithmetic adds up to its score, and is never cut off", async ({ 
     await sum.locator("tfoot").scrollIntoViewIfNeeded();
     await expect(sum.locator("tfoot td").last(), `at ${width} px`).toBeInViewport({ ratio: 0.95 });
   }
+});
+
+test("a paste on the opening screen needs no click first, and a named model is not taken for a repair tool", async ({ app }) => {
+  await app.evaluate((text) => navigator.clipboard.writeText(text), GREETER);
+  await app.keyboard.press("ControlOrMeta+v");
+  await expect(editor(app)).toContainText("class Greeter");
+  await lines(app).fill("7");
+  await copied(app, "Copy a prompt");
+  await expect(field(app, "The model’s answer")).toBeFocused();
+  await app.keyboard.insertText("```diff\n-return times + 1;\n+return times;\n```");
+  await expect(steps(app).first()).toContainText("Read the model’s patch");
+  await field(app, "Which model answered?").fill("Oracle");
+  await record(app, "Oracle", "correct");
+  await field(app, "Examples").selectOption("One bug in two files");
+  await expect(answer(app)).toContainText("Ask a language model");
+  await expect(answer(app)).not.toContainText("Run the repair tool Oracle");
 });

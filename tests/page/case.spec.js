@@ -107,3 +107,12 @@ test("Locate lists the lines that the command line found, until an input changes
   await field(app, "Meaning").uncheck();
   await expect(app.getByText("This is the command line’s list")).toBeHidden();
 });
+
+test("a case shows the edit that broke the tests, which leads to its line", async ({ app }) => {
+  const { file, line } = JSON.parse(read("cause.json")).findings.groups[0].cause.hunks[0];
+  await field(app, "Open files").setInputFiles(written("cause.json"));
+  const edit = region(app, "The edit that broke them");
+  await expect(edit).toContainText("daysLate <= graceDays");
+  await edit.getByRole("button", { name: `${file.split("/").at(-1)}:${line}` }).click();
+  await expect(app.locator(".file.current")).toContainText("Fines.java");
+});

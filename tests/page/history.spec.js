@@ -43,7 +43,7 @@ test("one bad file stops the whole import, and the message has the place", async
 test("an outcome is recorded, judged later, kept and exported without source", async ({ app }) => {
   const before = await scores(app);
   await recordButton(app, "ACS").click();
-  await field(app, "Seconds (optional)").fill("840");
+  await field(app, "Time taken, in seconds (optional)").fill("840");
   await outcomeButton(app, "plausible").click();
   await app.reload();
   await expectOutcome(app, "ACS", "plausible");

@@ -83,3 +83,14 @@ test("coverage and a log that are dropped on the editor go where they belong", a
   await app.reload();
   await expect(suspects(app), "sources and coverage outlast a reload").toHaveText(before);
 });
+
+test("a pasted git diff raises the lines that it changes", async ({ app }) => {
+  await field(app, "Choose a folder: Sources").setInputFiles(SOURCES);
+  await expect(suspects(app).first()).toContainText("Shipping.java");
+  const [file, line] = (await suspects(app).nth(4).textContent()).split(":");
+  const box = app.getByRole("textbox", { name: "Your latest changes" });
+  await box.fill(`--- a/src/shop/${file}\n+++ b/src/shop/${file}\n@@ -${line} +${line} @@\n-old\n+new\n`);
+  await expect(suspects(app).first()).toHaveText(`${file}:${line}`);
+  await box.fill("nothing to commit, working tree clean");
+  await expect(app.getByText(/Skipped the diff: it is not a unified diff/)).toBeVisible();
+});

@@ -19,7 +19,7 @@ test("the plan equals the command line's, and a failure re-plans", async ({ app 
   await expect(app.locator(".chart svg")).toBeVisible();
   const first = await steps(app).first().getAttribute("data-tool");
   await record(app, first, "failed");
-  await expect(app.locator(".tried")).toContainText(`${first}: it found no patch`);
+  await expect(app.locator(".tried")).toContainText(`${first}: it gave no patch`);
   const mine = test.info().outputPath("mine.json");
   cli("history", "record", ...CART, "--tool", first, "--outcome", "failed", "--history", mine);
   await expectPlan(app, "--any-project", "--history", "all", "--history", mine);

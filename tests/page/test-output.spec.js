@@ -43,7 +43,7 @@ test("a folder of reports gives every failure once, and names the report that is
   write("reports/shop.CartTest.txt", OUTPUT);
   const broken = write("reports/TEST-shop.CutTest.xml", "<testsuite><testcase");
   await app.getByText("Paste test output").click();
-  await field(app, "Choose their folder: Test output").setInputFiles(dirname(broken));
+  await field(app, "Choose a folder of reports: Test output").setInputFiles(dirname(broken));
   await expect(app.locator(".failures li")).toHaveCount(10);
   await expect(notice(app)).toContainText("CutTest");
   await expect(app.locator(".inputs")).toContainText("unrelated causes");

@@ -57,7 +57,7 @@ test("deleting a pattern and a tool's description are undone in turn, and redone
 });
 
 test("an outcome that was taken back returns with its seconds and dollars", async ({ app }) => {
-  const costs = Object.entries({ "Seconds (optional)": "840", "Dollars (optional)": "0.25" });
+  const costs = Object.entries({ "Time taken, in seconds (optional)": "840", "Cost, in dollars (optional)": "0.25" });
   await recordButton(app, "ACS").click();
   for (const [name, amount] of costs) await field(app, name).fill(amount);
   await outcomeButton(app, "failed").click();

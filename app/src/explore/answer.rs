@@ -1,13 +1,14 @@
 //! The one answer, above the tabs: what to do next about the bug.
 
 use fixpick_core::change::ShownChange;
-use fixpick_core::history::{Outcome, RunsOn, ToolKind};
+use fixpick_core::history::{OWN_TOOL, Outcome, RunsOn, ToolKind};
 use fixpick_core::rank::Step;
+use fixpick_core::session::NamedBug;
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
 use super::ask_model::copy_prompt_button;
-use super::changes::{discard_changes, download_changes};
+use super::changes::download_changes;
 use super::next_steps::{NextStep, NextSteps};
 use super::patches_pane::apply;
 use super::record::{meaning, record_button};
@@ -24,13 +25,18 @@ pub fn Answer() -> impl IntoView {
         let advice = state.advising.advice.get()?;
         Some(advice.map(|advice| NextSteps::new(state, &advice.plan)))
     });
-    let content = move || match next.get() {
+    let content = move || {
+        match next.get() {
         _ if !has_bug.get() => {
-            view! { <p class="quiet">"Once a faulty line is marked, this says what to try on it."</p> }.into_any()
+            view! {
+                <p>"Mark the line that you suspect, by clicking its number in the editor. This box then says what to try on it."</p>
+                <p>"If you do not know the line, " {link("let Locate look for it".into(), "Open the Locate tab", move || state.pane.set(Pane::Locate))} "."</p>
+            }.into_any()
         }
         None => view! { <p class="quiet">"Working it out…"</p> }.into_any(),
         Some(Err(message)) => view! { <Problem message=Some(message) /> }.into_any(),
         Some(Ok(next)) => untrack(|| steps(state, next)),
+    }
     };
     view! {
         <section class="answer" aria-labelledby="answer-title" tabindex="-1">
@@ -40,19 +46,12 @@ pub fn Answer() -> impl IntoView {
     }
 }
 
-fn steps(state: State, NextSteps { shown, has_more, why_none, holds_bad_patch }: NextSteps) -> AnyView {
-    let bad_patch = holds_bad_patch.then(|| {
-        let discard = link("Discard your changes".into(), "Go back to the code as you brought it", move || {
-            discard_changes(state)
-        });
-        view! { <p>"The editor still holds the patch that did not work. " {discard}</p> }
-    });
+fn steps(state: State, NextSteps { shown, has_more, why_none }: NextSteps) -> AnyView {
     let plan = has_more.then(|| {
         let open = link("See the whole plan".into(), "Open the Plan tab", move || state.pane.set(Pane::Plan));
         view! { <p class="quiet">"If neither works, there is more to try. " {open}</p> }
     });
     view! {
-        {bad_patch}
         {why_none.map(|reason| view! { <p>{reason}</p> })}
         <ol>{shown.into_iter().map(|step| row(state, step)).collect_view()}</ol>
         {plan}
@@ -101,26 +100,38 @@ fn row(state: State, step: NextStep) -> AnyView {
             )
         }
         NextStep::Judge(tool) => {
-            let title = bold(format!("Read the patch of {tool}."));
+            let title = bold(format!("Check the patch from {tool}."));
             item(
                 title,
                 record_button(tool),
                 quiet("It passes the tests, but can still be wrong. Record whether it is correct."),
             )
         }
-        NextStep::TestApplied(tool) => item(
-            bold("Run your tests on the patch."),
-            (download_button(state), record_button(tool)),
-            quiet(
-                "It is applied only in this editor. Make the same change in your project, then record what happened.",
-            ),
+        NextStep::TestApplied(tool) => test_applied(state, tool),
+        NextStep::ReadModelAnswer => {
+            let show = move |_| {
+                state.pane.set(Pane::Patches);
+                focus(".ask-model section");
+            };
+            let button = view! { <button class="primary" on:click=show>"Show it"</button> };
+            item(bold("Read the model’s patch, and apply it if it looks right."), button, ())
+        }
+        NextStep::AskAnyModel => item(
+            bold("Ask a language model."),
+            copy_prompt_button(state),
+            quiet("There are no past results to give a chance for such a bug."),
         ),
         NextStep::SearchingForPatch => item(quiet("Looking for a patch…"), (), ()),
         NextStep::StrongPatch(offered) => strong_patch(state, *offered),
         NextStep::WeakPatches(count) => item(
             bold(format!("Look through Fixpick’s {} for this code.", counted(count, "suggestion"))),
-            view! { <button on:click=move |_| state.pane.set(Pane::Patches)>"Show the patches"</button> },
-            quiet("They are free and not tested. None stands out, so go on to the next step if none looks right."),
+            (
+                view! { <button on:click=move |_| state.pane.set(Pane::Patches)>"Show the patches"</button> },
+                record_button(OWN_TOOL.into()),
+            ),
+            quiet(
+                "They are not tested, and none stands out. If none is right, record that, and go on to the next step.",
+            ),
         ),
         NextStep::Run(step, chance) => run(state, *step, chance),
     }
@@ -128,6 +139,26 @@ fn row(state: State, step: NextStep) -> AnyView {
 
 fn download_button(state: State) -> AnyView {
     view! { <button on:click=move |_| download_changes(state)>"Download the diff"</button> }.into_any()
+}
+
+/// One patch that fails says little of Fixpick's others, so it is only set aside. Recording `failed` gives up on them all.
+fn test_applied(state: State, tool: String) -> AnyView {
+    let reject = move |_| {
+        let reject = |bug: &mut NamedBug| {
+            bug.reject_patch();
+            Ok(())
+        };
+        state
+            .store
+            .act(|desk| desk.change_bug("Took the patch out of the editor. It will not be suggested again.", reject));
+        focus(".answer");
+    };
+    let next = (tool == OWN_TOOL).then(|| view! { <button on:click=reject>"Try another patch"</button> });
+    item(
+        bold("Run your tests on the patch."),
+        (download_button(state), next, record_button(tool)),
+        quiet("It is applied only in this editor. Make the same change in your project, then record what happened."),
+    )
 }
 
 fn strong_patch(state: State, offered: OfferedPatch) -> AnyView {
@@ -147,7 +178,7 @@ fn strong_patch(state: State, offered: OfferedPatch) -> AnyView {
 
 fn run(state: State, step: Step, chance: String) -> AnyView {
     let price = step.price_in_words().map(|price| format!(", {price}")).unwrap_or_default();
-    let chance = (chance, step.basis.contains("benchmark").then(|| help(terms::BENCHMARK)));
+    let chance = (chance, step.basis.contains("benchmark").then(|| help(terms::CHANCE)));
     if step.kind == ToolKind::Model {
         let title = (bold("Ask a language model,"), "such as ", tool_name(&step.tool), price, ".");
         return item(title, copy_prompt_button(state), quiet(chance));

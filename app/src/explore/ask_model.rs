@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::changes::{apply_rewrites, download_with};
 use super::record::record_button;
+use crate::browser::focus;
 use crate::state::{Pane, State};
 use crate::widgets::{Problem, TextField, answer, diff};
 use crate::worker::{ModelPatch, Request};
@@ -27,6 +28,7 @@ pub fn copy_prompt_button(state: State) -> AnyView {
         }
         state.suggesting.is_model_box_open.set(true);
         state.pane.set(Pane::Patches);
+        focus(".ask-model textarea");
     };
     view! { <button disabled=move || !state.suggesting.is_current.get() on:click=copy>"Copy a prompt"</button> }
         .into_any()
@@ -58,8 +60,7 @@ pub fn AskModel() -> impl IntoView {
             <summary>"Ask a language model " <span class="quiet">"copy a prompt, and paste the answer"</span></summary>
             <Show when=move || is_open.get()>
                 <div class="stack">
-                    {shown_prompt}
-                    {copy_prompt_button(state)}
+                    <div class="stack" hidden=has_answer>{shown_prompt} {copy_prompt_button(state)}</div>
                     <label class="field wide">
                         <span>"The model’s answer"</span>
                         <textarea
@@ -119,14 +120,14 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
         view! { <p class="quiet">"The model’s patch: applied, not tested"</p> {diff(&ShownChange::of_diff(&change))} }
     };
     view! {
-        <section class="stack" aria-label="The model’s patch">{move || applied.get().map(as_applied)} {answer(read, offer)}</section>
+        <section class="stack" aria-label="The model’s patch" tabindex="-1">{move || applied.get().map(as_applied)} {answer(read, offer)}</section>
     }
     .into_any()
 }
 
 fn recording(state: State) -> AnyView {
     let typed = state.suggesting.typed_model;
-    let models = Listing::all().iter().filter(|listing| ToolKind::of(&listing.tool) == ToolKind::Model);
+    let models = Listing::all().iter().filter(|listing| ToolKind::of(&listing.tool, "") == ToolKind::Model);
     view! {
         <div class="row fields">
             <TextField label="Which model answered?" value=typed set=move |name| typed.set(name) placeholder=ToolKind::UNNAMED_MODEL list="models" />

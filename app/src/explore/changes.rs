@@ -44,7 +44,7 @@ pub fn download_changes(state: State) {
     download_with(state, CHANGES_FILE, &[]);
 }
 
-pub fn discard_changes(state: State) {
+fn discard_changes(state: State) {
     let restore = |bug: &mut NamedBug| {
         for file in &mut bug.files {
             let loaded = file.as_loaded().to_string();

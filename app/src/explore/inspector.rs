@@ -47,13 +47,19 @@ fn inspected(
     let pattern = |matched: MatchedPattern| {
         let known = PATTERNS.iter().find(|pattern| pattern.id == matched.id);
         let effect = match known {
-            Some(pattern) if !pattern.is_scored => "too common for a bonus".to_string(),
+            Some(pattern) if !pattern.is_scored => "no bonus: it fits most lines".to_string(),
             _ if matched.gainers.is_empty() => "no ranked tool has it".to_string(),
             _ => format!("bonus for {}", matched.gainers.join(", ")),
         };
         let span = spans.iter().find(|found| found.id == matched.id).map(|found| found.span);
-        let meaning = known
-            .map(|pattern| format!("It fits where there is {}. The paper calls it {}.", pattern.needs, pattern.id));
+        let meaning = known.map(|pattern| {
+            format!(
+                "{} It fits where there is {}. In the P-EPR paper it is {}.",
+                edit_of(pattern.id),
+                pattern.needs,
+                pattern.id
+            )
+        });
         let chip = chip(state, place.file.clone(), span, pattern_name(&matched.id).into(), meaning);
         view! { <li>{chip} <span class="quiet">{effect}</span></li> }
     };
@@ -61,17 +67,36 @@ fn inspected(
     let meaning = line.kind.as_ref().map(|kind| {
         let children =
             if line.children.is_empty() { String::new() } else { format!(", with {}", line.children.join(", ")) };
-        format!("The kind of line, by which past bugs are compared. In the paper’s terms: {kind}{children}.")
+        format!("The kind of line, by which past bugs are compared. In the P-EPR paper’s terms: {kind}{children}.")
     });
     let none = patterns.is_empty().then(|| view! { <li class="quiet">"No pattern fits."</li> });
     view! {
         <div class="inspected">
             <p>
-                <code>{format!("{}:{}", state.workspace.name_of(&place.file), place.line)}</code> " holds: "
+                <code>{format!("{}:{}", state.workspace.name_of(&place.file), place.line)}</code> " Kind of line: "
                 {chip(state, place.file.clone(), place.element, kind, meaning)}
             </p>
             <ul>{none} {patterns.into_iter().map(pattern).collect_view()}</ul>
         </div>
+    }
+}
+
+/// What a tool that has this pattern does.
+fn edit_of(pattern: &str) -> &'static str {
+    match pattern {
+        "P1" => "It adds an instanceof check before a cast.",
+        "P2" => "It adds a check for null.",
+        "P3" => "It adds a check that an index is in range.",
+        "P4" => "It adds or changes a throw statement.",
+        "P5" => "It changes how an object is made.",
+        "P6" => "It changes a condition.",
+        "P7" => "It changes a type, such as int to long.",
+        "P8" => "It makes a division keep its fraction.",
+        "P9" => "It changes a number, a string or another constant.",
+        "P10" => "It calls another method, or passes other arguments.",
+        "P11" => "It changes an operator, such as <= to <.",
+        "P12" => "It changes what is returned.",
+        _ => "It uses another variable.",
     }
 }
 

@@ -1,9 +1,11 @@
 //! The line above the editor, which says what to do in it.
 
+use fixpick_core::limits;
+use fixpick_core::session::Typing;
 use leptos::prelude::*;
 
 use super::bug_bar::start_bug;
-use crate::state::{State, examples};
+use crate::state::{Page, State, examples};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -21,6 +23,27 @@ pub fn Invitation() -> impl IntoView {
         bug if bug.is_blank() => Stage::Blank,
         bug if bug.main_file().open.lines.is_empty() => Stage::Unmarked,
         _ => Stage::Marked,
+    });
+    // Code that is pasted before anything is clicked is meant for the editor.
+    window_event_listener(leptos::ev::paste, move |event| {
+        let is_stray = document().active_element().is_none_or(|focused| focused.tag_name() == "BODY");
+        let is_free = state.page.get_untracked() == Page::Explore
+            && matches!(stage.get_untracked(), Stage::Example | Stage::Blank);
+        let text = event.clipboard_data().and_then(|data| data.get_data("text").ok()).unwrap_or_default();
+        if is_stray
+            && is_free
+            && !text.trim().is_empty()
+            && state.notices.check(limits::SOURCE.check(text.len() as u64))
+        {
+            event.prevent_default();
+            let typing = Typing {
+                text: text.replace("\r\n", "\n").replace('\r', "\n").into(),
+                replaces_most: true,
+                ..Typing::default()
+            };
+            let file = state.workspace.active.get_untracked();
+            state.store.act(|desk| desk.edit(file, typing));
+        }
     });
     let words = move || {
         let (lead, rest) = match stage.get() {

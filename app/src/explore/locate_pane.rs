@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::suspects::Suspects;
-use super::text_boxes::{ReportBox, TestOutputBox};
+use super::text_boxes::{PlainBox, TestOutputBox};
 use crate::state::State;
 use crate::widgets::{Busy, Choice, Dropped, Toggle, answer, fold, sentence};
 use crate::worker::Request;
@@ -57,14 +57,14 @@ fn ProjectFiles() -> impl IntoView {
     view! {
         <Dropped
             label="Sources"
-            hint="folders or zips; without any, the open files"
+            hint="your project’s folder or zip. Without it, only the open files are searched."
             held=sources
             take=move |files| project.load_sources(files)
             remove=move || remove("Removed the sources.", |bug| &mut bug.sources)
         />
         <Dropped
             label="Coverage"
-            hint="GZoltar, JaCoCo or flacoco; may be zipped"
+            hint="which lines each test ran, from a tool such as JaCoCo or GZoltar"
             held=coverage
             take=move |files| project.load_coverage(files)
             remove=move || remove("Removed the coverage.", |bug| &mut bug.coverage)
@@ -74,7 +74,7 @@ fn ProjectFiles() -> impl IntoView {
 
 #[component]
 pub fn LocatePane() -> impl IntoView {
-    let State { store, project, locating, .. } = State::get();
+    let State { store, project, locating, workspace, .. } = State::get();
     Effect::new(move || {
         store.bug_id.track();
         let Some(input) = locating.input.get() else {
@@ -124,7 +124,15 @@ pub fn LocatePane() -> impl IntoView {
         <div class="pair">
             <ProjectFiles />
             <TestOutputBox label="Failing tests’ output" placeholder="Paste or drop it" />
-            <ReportBox />
+            <div class="stack">
+                <PlainBox label="Bug report" placeholder="Paste or drop it" value=workspace.report part=|bug| &mut bug.report />
+                <PlainBox
+                    label="Your latest changes"
+                    placeholder="Paste the output of git diff"
+                    value=Memo::new(move |_| store.bug.read().recent_diff.clone())
+                    part=|bug| &mut bug.recent_diff
+                />
+            </div>
         </div>
         <fieldset class="row">
             <legend>"What the list goes by"</legend>

@@ -47,13 +47,15 @@ pub fn Explore() -> impl IntoView {
     let needing_bug = move |pane: fn() -> AnyView| {
         (move || if has_bug.get() { untrack(pane) } else { NoBug().into_any() }).into_any()
     };
+    let pane = NodeRef::<leptos::html::Div>::new();
+    Effect::watch(move || shown.get(), move |_, _, _| pane.get_untracked().map(|pane| pane.set_scroll_top(0)), false);
     view! {
         <code_pane::CodePane />
         <section class="results" aria-label="Results">
             <answer::Answer />
             <Tabs label="Results" current=state.pane />
             <link_notice::LinkNotice />
-            <div class="pane" class:split=is_split aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
+            <div class="pane" node_ref=pane class:split=is_split aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
                 {move || {
                     shown
                         .get()

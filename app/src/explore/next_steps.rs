@@ -19,6 +19,10 @@ pub enum NextStep {
     Judge(String),
     /// This tool's patch is in the editor, and has no outcome yet.
     TestApplied(String),
+    /// A model's answer is pasted, and not applied yet.
+    ReadModelAnswer,
+    /// The evidence has no model for such a bug, as when it spans several methods.
+    AskAnyModel,
     SearchingForPatch,
     StrongPatch(Box<OfferedPatch>),
     /// How many there are.
@@ -34,8 +38,6 @@ pub struct NextSteps {
     pub has_more: bool,
     /// Why there is no step.
     pub why_none: Option<String>,
-    /// Whether the editor holds a patch that the user has recorded as no fix.
-    pub holds_bad_patch: bool,
 }
 
 /// `None` if Fixpick has no patch for these lines.
@@ -60,24 +62,36 @@ impl NextSteps {
             None => {}
         }
         let applied = bug.applied_patch().map(|patch| patch.by).filter(|_| steps.is_empty());
-        let author =
-            applied.map(|kind| if kind == ToolKind::Model { state.suggesting.model() } else { OWN_TOOL.into() });
-        let holds_bad_patch = plan.tried.iter().any(|(tool, _)| Some(tool) == author.as_ref());
-        steps.extend(author.filter(|_| !holds_bad_patch).map(NextStep::TestApplied));
+        let model = state.suggesting.model();
+        let is_answer_open = !bug.model_answer.trim().is_empty() && plan.tried.iter().all(|(tool, _)| *tool != model);
+        match applied {
+            Some(ToolKind::Model) => steps.push(NextStep::TestApplied(model.clone())),
+            Some(_) => steps.push(NextStep::TestApplied(OWN_TOOL.into())),
+            None if is_answer_open && steps.is_empty() => steps.push(NextStep::ReadModelAnswer),
+            None => {}
+        }
 
         let is_own_project = state.advising.advice.read().iter().flatten().all(|advice| !advice.is_for_benchmark);
+        let has_asked_model = is_own_project && (is_answer_open || applied == Some(ToolKind::Model));
+        let mut lacks_model =
+            is_own_project && bug.model_answer.is_empty() && plan.steps.iter().all(|step| step.kind != ToolKind::Model);
         for step in plan.steps.iter().take(plan.worthwhile_steps.max(STEPS_SHOWN)) {
             match step.kind {
-                ToolKind::Fixpick if applied.is_some() => {}
-                ToolKind::Model if applied == Some(ToolKind::Model) && is_own_project => {}
+                ToolKind::Fixpick if applied.is_some() || has_asked_model => {}
                 ToolKind::Fixpick => steps.extend(own_patches(state)),
-                _ => steps.push(NextStep::Run(Box::new(step.clone()), step.chance_in_words(plan.goal))),
+                ToolKind::Model if has_asked_model => {}
+                ToolKind::Model if step.tool == ToolKind::UNNAMED_MODEL => steps.push(NextStep::AskAnyModel),
+                _ => {
+                    steps.extend(std::mem::take(&mut lacks_model).then_some(NextStep::AskAnyModel));
+                    steps.push(NextStep::Run(Box::new(step.clone()), step.chance_in_words(plan.goal)));
+                }
             }
         }
+        steps.extend((lacks_model && !plan.steps.is_empty()).then_some(NextStep::AskAnyModel));
         let (has_more, is_empty) = (steps.len() > STEPS_SHOWN, steps.is_empty());
         steps.truncate(STEPS_SHOWN);
         let why_none = plan.warning_texts().pop().filter(|_| plan.steps.is_empty());
         let why_none = is_empty.then(|| why_none.unwrap_or("There is no tool left to try.".into()));
-        Self { shown: steps, has_more, why_none, holds_bad_patch }
+        Self { shown: steps, has_more, why_none }
     }
 }

@@ -56,7 +56,7 @@ pub fn PatchesPane() -> impl IntoView {
     view! {
         <h2>"Fixpick’s patches " <span class="quiet">"the likeliest first"</span></h2>
         <p class="quiet" hidden=was_repaired>
-            "These patches are not tested. On the command line, " <code>"fixpick repair"</code> " tries them against your tests. "
+            "These patches are not tested. Fixpick’s command-line program, " <code>"fixpick repair"</code> ", tries them against your tests. "
             <span hidden=move || project.sources_id.read().is_some()>
                 "They get better if you give your project’s sources and test output under Locate."
             </span>

@@ -12,7 +12,8 @@ use super::settings::{GoalChoice, RunnableTools, cost_title};
 use crate::browser::today;
 use crate::state::{Dialog, Pane, State};
 use crate::widgets::{
-    AmountField, Choice, EvidencePicker, Notes, Warnings, chart, fold, link, percent, sentence, term, terms, tool_name,
+    AmountField, Choice, EvidencePicker, Notes, Warnings, chart, fold, link, percent, runs_on_in_words, term, terms,
+    tool_name,
 };
 
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::VariantArray)]
@@ -66,7 +67,7 @@ pub fn PlanPane() -> impl IntoView {
             <Show when=move || later.get() != 0>
                 <p class="row stop">
                     <span class="grow">
-                        {move || format!("Stop here: none of the other {} tools adds even 0.5% to the chance.", later.get())}
+                        {move || format!("Stop here: none of the {} other tools that you can run adds even 0.5% to the chance.", later.get())}
                     </span>
                     <button on:click=move |_| {
                         shows_all.update(|shows_all| *shows_all ^= true)
@@ -174,7 +175,7 @@ fn so_far(step: &Step, unit: Cost) -> impl IntoView + use<> {
                 <i class="part-0" style:width=format!("{}%", step.cumulative_chance * 100.0)></i>
             </span>
             <span class="quiet sofar">
-                {format!("{} in all, after {}", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
+                {format!("{} up to here ({})", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
             </span>
         </div>
     }
@@ -206,7 +207,8 @@ fn step_row(state: State, step: &Step, plan: Memo<Plan>) -> AnyView {
             </div>
         }
     });
-    let mut facts: Vec<_> = step.runs_on.iter().map(|runs_on| sentence(&runs_on.to_string())).collect();
+    let mut facts: Vec<_> =
+        step.runs_on.iter().map(|runs_on| format!("Runs on: {}", runs_on_in_words(*runs_on))).collect();
     facts.extend(step.needs.iter().map(|needs| format!("needs: {needs}")));
     facts.extend(step.price_in_words().filter(|_| unit != Cost::Usd));
     let action = match step.kind {

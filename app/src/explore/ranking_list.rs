@@ -14,7 +14,7 @@ use crate::state::State;
 /// after this pause, for the keyboard and screen readers.
 const PAUSE: Duration = Duration::from_millis(250);
 /// A longer name needs a line of its own.
-const LONGEST_SHORT_NAME: usize = 13;
+const LONGEST_SHORT_NAME: usize = 14;
 
 /// Sizes the layers of `.parts`: the baseline's mark, then each rate's hatching and colour, then the bonus.
 fn bar(tool: &RankedTool, pinned: Option<f64>, highest: f64) -> String {

@@ -74,7 +74,7 @@ fn WhyFirst() -> impl IntoView {
         let (ranking, bug) = (scores.ranking.read(), scores.bug.read());
         let mut why = ranking.why_first(bug.as_ref()?)?;
         if is_for_own_code.get() && Listing::is_for_benchmarks(&ranking.tools[0].name) {
-            why += " It runs only on research benchmarks, so it is not among your steps above.";
+            why += " It runs only on research benchmarks, so for your own code, follow the steps above.";
         }
         Some(why)
     });
@@ -98,7 +98,7 @@ fn Legend() -> impl IntoView {
     view! {
         <ul class="legend">
             {parts.map(|(class, word, meaning)| view! { <li class=class>{term(word, meaning)}</li> })}
-            <li class="pinned" class:unused=move || !has_moves.get()>{term("Was", before)}</li>
+            <li class="pinned" class:unused=move || !has_moves.get()>{term("Old", before)}</li>
         </ul>
     }
 }

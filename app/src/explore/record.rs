@@ -1,6 +1,6 @@
 //! Recording how a tool did on the open bug.
 
-use fixpick_core::history::{Attempt, Outcome};
+use fixpick_core::history::{Attempt, Outcome, ToolKind};
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};
@@ -14,7 +14,7 @@ pub fn meaning(outcome: Outcome) -> &'static str {
         Outcome::Correct => "its patch fixes the bug",
         Outcome::Plausible => "its patch passes the tests, and nobody has checked it yet",
         Outcome::Overfit => "its patch passes the tests, but is wrong",
-        Outcome::Failed => "it found no patch that passes the tests",
+        Outcome::Failed => "it gave no patch that passes the tests",
         Outcome::Crashed => "it could not run, so this does not count against it",
     }
 }
@@ -39,7 +39,7 @@ pub fn record_button(tool: String) -> AnyView {
             data-outcome=outcome
             on:click=move |_| state.detail.set(Some(Dialog::Record(tool.get_value())))
         >
-            {move || outcome.get().map_or("Record…".into(), |outcome| sentence(&outcome))}
+            {move || sentence(outcome.get().as_deref().unwrap_or("record")) + "…"}
         </button>
     }
     .into_any()
@@ -53,7 +53,9 @@ pub fn record_form(state: State, tool: String, close: impl Fn() + Copy + Send + 
     let (tool, problems) = (StoredValue::new(tool), [RwSignal::new(None), RwSignal::new(None)]);
     let save = move |label: String, attempt: Option<Attempt>| {
         let marked = state.scores.analysis.get_untracked();
-        state.store.act(|desk| desk.record(&label, marked.as_ref(), &tool.read_value(), attempt));
+        let tool = tool.get_value();
+        let kind = if untrack(|| state.suggesting.model()) == tool { ToolKind::Model } else { ToolKind::of(&tool, "") };
+        state.store.act(|desk| desk.record(&label, marked.as_ref(), (&tool, kind), attempt));
     };
     let set_cost = move |change: &dyn Fn(&mut Attempt)| {
         draft.update(change);
@@ -83,13 +85,13 @@ pub fn record_form(state: State, tool: String, close: impl Fn() + Copy + Send + 
         <p class="quiet">"Once you have tried it on this bug, say what happened. The next steps and later rankings learn from that."</p>
         <div class="row fields">
             <AmountField
-                label="Seconds (optional)"
+                label="Time taken, in seconds (optional)"
                 value=Signal::derive(move || draft.read().seconds)
                 set=move |seconds| set_cost(&|attempt| attempt.seconds = seconds)
                 problem=problems[0]
             />
             <AmountField
-                label="Dollars (optional)"
+                label="Cost, in dollars (optional)"
                 value=Signal::derive(move || draft.read().usd)
                 set=move |usd| set_cost(&|attempt| attempt.usd = usd)
                 problem=problems[1]

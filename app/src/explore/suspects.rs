@@ -106,7 +106,7 @@ pub fn Suspects(found: Found) -> impl IntoView {
         <fieldset class="stack outcome" disabled=move || !state.locating.is_current.get()>
             <div class="heading">
                 <h2>"Most suspicious " <span class="quiet">{format!("of {}", counted(candidates, "line"))}</span></h2>
-                <button class="primary" hidden=move || top() == 0 on:click=move |_| mark(state, &suspects.get()[..top()])>
+                <button hidden=move || top() == 0 on:click=move |_| mark(state, &suspects.get()[..top()])>
                     {move || format!("Mark the top {} as faulty", top())}
                 </button>
             </div>

@@ -1,7 +1,8 @@
-//! The boxes for test output and a bug report. Both take dropped files too.
+//! The boxes for test output, a bug report and a diff. All take dropped files too.
 
 use fixpick_core::failure::{joined_outputs, reports_among};
 use fixpick_core::limits;
+use fixpick_core::session::NamedBug;
 use fixpick_core::text::decode;
 use leptos::prelude::*;
 
@@ -32,17 +33,23 @@ fn TextBox(
     }
 }
 
+/// For a text of the bug that is taken as it is.
 #[component]
-pub fn ReportBox() -> impl IntoView {
+pub fn PlainBox(
+    label: &'static str,
+    placeholder: &'static str,
+    value: Memo<String>,
+    part: fn(&mut NamedBug) -> &mut String,
+) -> impl IntoView {
     let State { workspace, notices, .. } = State::get();
-    let set = move |text: String| workspace.type_in(|bug| bug.report = text);
+    let set = move |text: String| workspace.type_in(|bug| *part(bug) = text);
     let take = move |files: Vec<Picked>| {
         leptos::task::spawn_local(async move {
             let read = read_all(&files[..1], limits::TEXT).await;
             notices.check(read.map(|files| set(decode(&files[0].bytes).into_owned())));
         });
     };
-    view! { <TextBox label="Bug report" placeholder="Paste or drop it" value=workspace.report set take /> }
+    view! { <TextBox label placeholder value set take /> }
 }
 
 pub fn take_test_output(state: State, files: Vec<Picked>) {
@@ -67,7 +74,7 @@ pub fn TestOutputBox(label: &'static str, placeholder: &'static str) -> impl Int
             <TextBox label placeholder value=workspace.test_output set=move |text| workspace.set_test_output(text) take />
             <div class="row">
                 <FileButton label="Choose reports" name=format!("Choose reports: {label}") take />
-                <FileButton label="Choose their folder" name=format!("Choose their folder: {label}") take folder=true />
+                <FileButton label="Choose a folder of reports" name=format!("Choose a folder of reports: {label}") take folder=true />
             </div>
         </div>
     }

@@ -44,6 +44,7 @@ impl Locating {
                 files: files.filter(|(_, text)| !text.trim().is_empty()).collect(),
                 test_output: bug.test_output.clone(),
                 report: bug.report.clone(),
+                recent_diff: bug.recent_diff.clone(),
                 sources,
                 case_group: bug.case.as_ref().filter(|case| Some(&case.id) == coverage.as_ref()).map(|case| case.shown),
                 coverage,

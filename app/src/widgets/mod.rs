@@ -23,4 +23,4 @@ pub use fixpick_core::text::percent;
 pub use fold::fold;
 pub use heat_table::{HeatCell, HeatTable};
 pub use terms::{help, term};
-pub use tool_card::{pattern_name, tool_card};
+pub use tool_card::{pattern_name, runs_on_in_words, tool_card};

@@ -7,6 +7,9 @@ pub const PEPR: &str = "P-EPR is a published method for choosing a repair tool. 
 pub const REPAIR_TOOL: &str = "A program that searches for a change to the code which makes the failing tests pass.";
 pub const BENCHMARK: &str = "A public collection of real bugs with known fixes, such as Defects4J. A tool’s rate there is only a \
     guide to how it will do on your bug.";
+pub const CHANCE: &str = "A benchmark is a public collection of real bugs, so this is only a guide to yours. The chance is not the \
+    plain rate there: it allows for the size and error of your bug, and supposes that the steps before have failed. Patches that nobody \
+    checked are not counted.";
 pub const PATTERN: &str = "A kind of edit that some tools can make, such as changing an operator. Where one fits the faulty line, \
     those tools get a bonus.";
 pub const ALPHA: &str = "How much a tool gains if one of its repair patterns fits the line. At 0.5, its score is multiplied by 1.5. \

@@ -1,11 +1,20 @@
 //! What the catalogue and the evidence say of a tool.
 
 use fixpick_core::features::PATTERNS;
-use fixpick_core::history::{Listing, Tool};
+use fixpick_core::history::{Listing, RunsOn, Tool};
 use fixpick_core::rank::Cost;
 use leptos::prelude::*;
 
 use super::{ToolLink, sentence};
+
+pub fn runs_on_in_words(runs_on: RunsOn) -> &'static str {
+    match runs_on {
+        RunsOn::Hosted => "Its maker’s servers",
+        RunsOn::LocalWeights => "Your own machine, with its published weights",
+        RunsOn::BenchmarksOnly => "Benchmarks only",
+        RunsOn::AnyProject => "Any project",
+    }
+}
 
 /// A pattern of the user's own goes by its id.
 pub fn pattern_name(id: &str) -> &str {
@@ -21,12 +30,12 @@ pub fn tool_card(name: &str, about: &Tool) -> AnyView {
     let source = match listing {
         None => "Fixpick’s catalogue of tools does not have it.",
         Some(listing) if listing.model_labelled => {
-            "A language model wrote down where it runs and what it needs, and nobody has checked that."
+            "“Runs on” and “Needs” were filled in by a language model, and are unchecked."
         }
-        Some(_) => "A language model took where it runs and what it needs from the tool’s docs.",
+        Some(_) => "“Runs on” and “Needs” were filled in by a language model, from the tool’s docs.",
     };
     let facts = [
-        ("Runs on", listing.map(|listing| sentence(&listing.runs_on.to_string())).unwrap_or_default()),
+        ("Runs on", listing.map(|listing| runs_on_in_words(listing.runs_on).to_string()).unwrap_or_default()),
         ("Needs", listing.map(|listing| listing.needs.clone()).unwrap_or_default()),
         ("Family", sentence(&family.join(", "))),
         ("Takes", if about.single_function { "Bugs within one function" } else { "" }.to_string()),

@@ -7,7 +7,9 @@ use fixpick_core::case::{CaseFile, CaseLine};
 use fixpick_core::failure::{self, Failure, typed_errors};
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
-use fixpick_core::locate::{Coverage, CoverageFile, Fusion, Inputs, Location, Signals, locate};
+use fixpick_core::locate::{
+    ChangedLines, Coverage, CoverageFile, Fusion, Inputs, Located, Location, Signals, locate, with_data_lines,
+};
 use fixpick_core::suggest::PatchSearch;
 
 use super::blob_reader::{BlobReader, read_whole};
@@ -60,6 +62,15 @@ fn as_in_case(&CaseLine { ref file, line, score, .. }: &CaseLine, located: &[Loc
     Location { file: file.clone(), line, score, shares, baseline }
 }
 
+fn favour_recent(located: &mut Located, diff: &str, files: &[SourceFile]) {
+    match ChangedLines::of_diff(diff, files.iter().map(|file| file.name.as_str())) {
+        _ if diff.trim().is_empty() => {}
+        Ok(changed) if changed.is_empty() => located.warnings.push("The diff changes none of these sources.".into()),
+        Ok(changed) => changed.favour(&mut located.lines, ChangedLines::SHARE_OF_LATEST),
+        Err(error) => located.warnings.push(format!("Skipped the diff: {error}")),
+    }
+}
+
 impl LoadedProject {
     /// The open files first, then every other file of the sources.
     fn files_with(
@@ -84,14 +95,24 @@ impl LoadedProject {
         if files.is_empty() {
             return Err("There is no code to search yet. Choose the sources, or paste a class in the editor.".into());
         }
-        let gathered_from =
-            LocateInput { fusion: Fusion::Fixed, off: Vec::new(), case_lines: Vec::new(), ..input.clone() };
+        let gathered_from = LocateInput {
+            fusion: Fusion::Fixed,
+            off: Vec::new(),
+            case_lines: Vec::new(),
+            recent_diff: String::new(),
+            ..input.clone()
+        };
         let signals = match self.signals.take() {
             Some((known, signals)) if known == gathered_from => signals,
             _ => self.gather(&files, input, coverage)?,
         };
         let mut located = locate(&signals, &files, Some(input.fusion), &input.off);
         self.signals = Some((gathered_from, signals));
+        if input.fusion != Fusion::Spectrum {
+            located.lines =
+                with_data_lines(located.lines, &files, &failure::parse(&input.test_output).unwrap_or_default());
+            favour_recent(&mut located, &input.recent_diff, &files);
+        }
         let candidates = located.lines.len();
         if !input.case_lines.is_empty() {
             located.lines = input.case_lines.iter().map(|line| as_in_case(line, &located.lines)).collect();
@@ -165,7 +186,8 @@ impl LoadedProject {
         let mut patches = Vec::new();
         for patch in search.patches(PATCHES_LISTED)? {
             let file = &input.files[patch.file];
-            if file.is_edited() && file.would_revert(&patch.edit.applied_to(&files[patch.file].text)) {
+            let patched = patch.edit.applied_to(&files[patch.file].text);
+            if (file.is_edited() && file.would_revert(&patched)) || file.has_rejected(&patched) {
                 continue;
             }
             let diff = patch.edit.applied_to_bytes(&bytes[patch.file]).and_then(|patched| file.diff_to(&patched));

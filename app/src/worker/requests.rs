@@ -61,6 +61,7 @@ pub struct LocateInput {
     pub files: Vec<(String, Arc<str>)>,
     pub test_output: String,
     pub report: String,
+    pub recent_diff: String,
     /// Their ids, so that the worker knows when to read again.
     pub sources: Option<String>,
     pub coverage: Option<String>,

@@ -8,9 +8,10 @@ use fixpick_engine::{
 use serde_json::{Value, json};
 
 use crate::case::CaseArgument;
+use crate::causes::{self, GitArguments};
 use crate::evidence::choice;
 use crate::progress::{Following, monitor};
-use crate::testing::{AllowWrite, discovered, failing};
+use crate::testing::{AllowWrite, discovered, failing, note_tests};
 use crate::{files, output, signals, suspects};
 
 const LINES_IN_TABLE: usize = 20;
@@ -35,14 +36,16 @@ pub struct Arguments {
     timeout: Option<f64>,
     #[command(flatten)]
     writable: AllowWrite,
+    #[command(flatten)]
+    git: GitArguments,
     /// A folder or zip of Java files, or several
-    #[arg(long, value_name = "DIR", num_args = 1..)]
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with = "since")]
     source: Vec<PathBuf>,
     /// GZoltar's files, JaCoCo's reports or a ranking, plain, gzipped or zipped
-    #[arg(long, value_name = "DIR_OR_FILE", num_args = 1..)]
+    #[arg(long, value_name = "DIR_OR_FILE", num_args = 1.., conflicts_with = "since")]
     coverage: Vec<PathBuf>,
     /// Test output: files, or a folder of reports
-    #[arg(long, value_name = "FILE_OR_DIR", num_args = 1..)]
+    #[arg(long, value_name = "FILE_OR_DIR", num_args = 1.., conflicts_with = "since")]
     failure: Vec<PathBuf>,
     /// The bug report, as text
     #[arg(long, value_name = "FILE")]
@@ -71,6 +74,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         formula: arguments.formula,
         fusion: arguments.fusion,
         without: arguments.without.clone(),
+        since: arguments.git.since(&arguments.project)?,
         ..LocateOptions::default()
     };
     let monitor = &monitor(Following::Patches);
@@ -93,11 +97,20 @@ fn from_build(arguments: &Arguments, options: &LocateOptions, top: usize, json: 
     if json {
         let mut value = to_json(&report, arguments.fusion, top);
         (value["targets"], value["already_red"]) = (json!(report.targets()), json!(report.already_red));
+        value["causes"] = json!(report.causes());
         output::json(&value);
     } else {
         print_groups(&report, |Group { bug, .. }| {
-            format!("{}\n{}", failing(&bug.targets), suspects::table(suspects::first(&bug.lines, top)))
+            format!(
+                "{}\n{}{}",
+                failing(&bug.targets),
+                causes::text(bug),
+                suspects::table(suspects::first(&bug.lines, top))
+            )
         });
+        if arguments.target.is_empty() {
+            note_tests("Already red before that edit", &report.already_red);
+        }
     }
     case_written
 }

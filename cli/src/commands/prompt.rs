@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use fixpick_core::limits;
 use fixpick_core::model::{Question, tokens_in};
-use fixpick_engine::{Project, PromptMaterial};
+use fixpick_engine::{LocateOptions, Project, PromptMaterial};
 use serde_json::json;
 
 use crate::bug::BugArguments;
+use crate::causes::GitArguments;
 use crate::progress::{Following, monitor};
 use crate::testing::{AllowWrite, discovered};
 use crate::{files, output, signals};
@@ -42,6 +43,8 @@ pub struct Arguments {
     answer: Option<PathBuf>,
     #[command(flatten)]
     writable: AllowWrite,
+    #[command(flatten)]
+    git: GitArguments,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
@@ -53,10 +56,15 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         let bug = arguments.bug.open_for(&arguments.target)?;
         PromptMaterial::of_marked(&bug, &arguments.project, &arguments.source, report, monitor)?
     } else {
+        let since = arguments.git.since(&arguments.project)?;
         signals::catch()?;
         project =
             Project::open(&arguments.project, discovered(&arguments.target, None, &arguments.writable)?, monitor)?;
-        PromptMaterial::of_project(&project, report, monitor)?
+        PromptMaterial::of_project(
+            &project,
+            &LocateOptions { bug_report: report, since, ..LocateOptions::default() },
+            monitor,
+        )?
     };
     match answer {
         Some(answer) => print_change(&material, &answer, json),

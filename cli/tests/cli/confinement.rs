@@ -11,7 +11,7 @@ fn patched_code_changes_no_file_outside_until_the_user_allows_it() {
     {
         let test = format!("{CHECK} && LC_ALL=C sh -c '{}'", harm.replace('@', &format!("{allowed}/")));
         let result = folder.json_exiting(2, &check("fix.diff", &test));
-        assert_matches(result["patches"][0]["reason"].text(), "cannot write outside .* --allow-write DIR");
+        assert_matches(result["patches"][0]["reason"].text(), "tried to write or delete outside .* --allow-write DIR");
         assert_eq!(std::fs::read_dir(users.path()).unwrap().count(), 1, "{harm}");
         assert_eq!(std::fs::read(&thesis).unwrap(), b"", "{harm}");
     }
@@ -38,7 +38,10 @@ fn a_green_test_that_needs_to_write_outside_is_named_and_left_out_of_the_verdict
     assert_like(
         &result,
         json!({
-            "patches": [{ "verdict": "passes" }, { "verdict": "fails", "broken_tests": ["shop.InvoiceTest#isNetWithoutTax"] }],
+            "patches": [
+                { "verdict": "passes", "unchecked_tests": ["shop.ExportTest#holds"], "reason": matching("left out") },
+                { "verdict": "fails", "broken_tests": ["shop.InvoiceTest#isNetWithoutTax"] },
+            ],
             "warnings": [matching("shop.ExportTest#holds .* --allow-write DIR")],
         }),
     );

@@ -10,10 +10,10 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
     folder.write("patches/2.diff", "mine");
     let before = folder.snapshot("");
     let table = [
-        (repair(&format!("{BUG} -o {SHOP_INVOICE}"), CHECK), "is no diff"),
-        (repair(&format!("{BUG} --case notes.txt"), CHECK), "is no case"),
-        (repair(&format!("{BUG} --case fix.diff"), CHECK), "is no case"),
-        (format!("suggest {BUG} --top 2 -o patches"), "2.diff: it exists and is no diff"),
+        (repair(&format!("{BUG} -o {SHOP_INVOICE}"), CHECK), "is not a diff"),
+        (repair(&format!("{BUG} --case notes.txt"), CHECK), "is not a case"),
+        (repair(&format!("{BUG} --case fix.diff"), CHECK), "is not a case"),
+        (format!("suggest {BUG} --top 2 -o patches"), "2.diff: it exists and is not a diff"),
     ];
     for (command, cause) in table {
         assert_contains(&folder.refusal(&command), cause);

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Content;
 use crate::Verdict;
+use crate::cause::Hunk;
 use crate::failure::{Failure, split_test_name};
 use crate::features::{Analysis, Bug, LineReport};
 use crate::history::Outcome;
@@ -41,6 +42,16 @@ pub struct CaseGroup {
     /// All that pass, the best first, and then the first that do not.
     pub patches: Vec<TestedPatch>,
     pub plan: Vec<CaseStep>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<CaseCause>,
+}
+
+/// The edits whose undoing makes a group's tests pass.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseCause {
+    /// The commit at which they pass.
+    pub base: String,
+    pub hunks: Vec<Hunk>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

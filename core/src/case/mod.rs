@@ -9,6 +9,6 @@ mod tree;
 
 pub use content::Content;
 pub use file::{CaseFile, CaseSource};
-pub use findings::{CaseAttempt, CaseGroup, CaseLine, CaseStep, FailedTest, Findings, TestedPatch};
+pub use findings::{CaseAttempt, CaseCause, CaseGroup, CaseLine, CaseStep, FailedTest, Findings, TestedPatch};
 pub use line_tests::{LineTests, RanBy, Reach};
 pub use tree::{TreeRow, file_tree};

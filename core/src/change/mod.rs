@@ -27,6 +27,30 @@ pub struct Change {
     files: BTreeMap<String, FileChange>,
 }
 
+/// For each file that a diff leaves in place, its name and the new lines that the diff adds or that follow a removal.
+pub(crate) fn changed_lines(diff: &[u8]) -> Result<Vec<(String, Vec<usize>)>> {
+    limits::DIFF.check(diff.len() as u64)?;
+    let mut files = Vec::new();
+    for section in read::sections(diff)? {
+        let (mut lines, mut growth) = (Vec::new(), 0_isize);
+        for hunk in &section.hunks {
+            let Some((start, length)) = hunk.old_range else { continue };
+            // A hunk without old lines names the line before it.
+            let mut line = start.saturating_add(usize::from(length == 0)).saturating_add_signed(growth);
+            for sign in hunk.lines.iter().map(|line| line.sign) {
+                lines.extend((sign != read::Sign::Kept).then_some(line));
+                line = line.saturating_add(usize::from(sign != read::Sign::Removed));
+                growth += isize::from(sign == read::Sign::Added) - isize::from(sign == read::Sign::Removed);
+            }
+        }
+        files.extend(section.new_name.map(|name| (name, lines)));
+    }
+    if files.is_empty() {
+        bail!("it is not a unified diff: it has no --- and +++ lines followed by a hunk. Make it with git diff.");
+    }
+    Ok(files)
+}
+
 /// The project that a diff is read against.
 pub trait Tree {
     /// Every file, sorted.

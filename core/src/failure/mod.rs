@@ -1,6 +1,7 @@
 //! Test output to failed tests, error classes and stack frames.
 
 mod causes;
+mod compared;
 mod console;
 mod dialects;
 mod errors;

@@ -41,11 +41,13 @@ pub enum ToolKind {
 impl ToolKind {
     /// The name under which the page records a model that the user has not named.
     pub const UNNAMED_MODEL: &str = "Language model";
+    pub const MODEL_FAMILY: &str = "LLM, one prompt";
 
-    pub fn of(tool: &str) -> Self {
+    /// `family` is the tool's in a history, if it has one.
+    pub fn of(tool: &str, family: &str) -> Self {
         match Listing::of(tool).map(|listing| listing.runs_on) {
             Some(RunsOn::Hosted | RunsOn::LocalWeights) => Self::Model,
-            None if tool == Self::UNNAMED_MODEL => Self::Model,
+            None if family == Self::MODEL_FAMILY => Self::Model,
             _ if tool == super::OWN_TOOL => Self::Fixpick,
             _ => Self::Tool,
         }

@@ -3,6 +3,7 @@
 mod calls;
 mod candidates;
 mod coverage;
+mod data;
 mod documents;
 mod failing_code;
 mod file_index;
@@ -11,6 +12,7 @@ mod fusion;
 mod groups;
 mod pool;
 mod program;
+mod recent;
 mod result;
 mod signals;
 mod spectra;
@@ -19,7 +21,9 @@ mod weights;
 mod wording;
 
 pub use coverage::{CodeLine, Coverage, CoverageFile, is_coverage_file};
+pub use data::with_data_lines;
 pub use formula::SpectrumFormula;
 pub use fusion::{Fusion, Model, POLICY_INPUTS, Streams};
+pub use recent::ChangedLines;
 pub use result::{Located, Location, locate};
 pub use signals::{InputMix, Inputs, SIGNALS, Signals, Stream};

@@ -26,6 +26,8 @@ pub struct Question<'a> {
     pub lines: &'a [(usize, usize)],
     pub failures: &'a [Failure],
     pub report: &'a str,
+    /// The diff whose undoing makes the tests pass. Empty if none is known.
+    pub breaking_edit: &'a str,
     pub most_tokens: usize,
 }
 
@@ -35,7 +37,7 @@ impl<'a> Question<'a> {
     pub const FEWEST_TOKENS: usize = 400;
 
     pub fn new(files: &'a [SourceFile], lines: &'a [(usize, usize)]) -> Self {
-        Self { files, lines, failures: &[], report: "", most_tokens: Self::USUAL_TOKENS }
+        Self { files, lines, failures: &[], report: "", breaking_edit: "", most_tokens: Self::USUAL_TOKENS }
     }
 
     pub fn prompt(&self) -> Result<String> {

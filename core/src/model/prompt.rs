@@ -13,6 +13,8 @@ use crate::java::{Detail, Node, Parser, Role, Source, SourceFile};
 use crate::text::file_name;
 
 const OPENING: &str = "Fix a bug in this Java project.\n";
+const BREAKING_EDIT: &str = "\n# The edit that broke the tests\nThe failing tests pass if this edit is undone. Keep what it was \
+                             meant to do, and mend its mistake. The code further down already has this edit.\n";
 const TASK: &str = "\n# Your answer\nSay in a sentence or two what is wrong. Then give each method that you change, in \
                     full, in a ```java block, with any imports or helpers that it needs. Mend the cause with the \
                     smallest change. Do not change the tests, or treat their values as special cases.\n";
@@ -52,6 +54,8 @@ pub(super) fn write(question: &Question) -> Result<String> {
     let whole = question.most_tokens.saturating_mul(BYTES_PER_TOKEN);
     let mut room = Room(whole - OPENING.len() - TASK.len() - 3 * FRAME_BYTES);
 
+    let edit = shortened(question.breaking_edit.trim_end(), room.0 / 4);
+    let edit = if edit.is_empty() { None } else { room.take(format!("{BREAKING_EDIT}```diff\n{edit}\n```\n")) };
     let failures = room.prose("The failure", &about_failures(question.failures), 5);
     let mut methods =
         piece_within(first, question, room.0 / 3 * 2).and_then(|text| room.take(text)).unwrap_or_default();
@@ -71,7 +75,7 @@ pub(super) fn write(question: &Question) -> Result<String> {
     let titled = |title: &str, text: String| if text.is_empty() { text } else { format!("\n# {title}\n{text}") };
     let code =
         [titled("The failing test", tests), titled("Declarations", declarations), titled("Suspicious code", methods)];
-    Ok([OPENING, &report, &failures, &code.concat(), TASK].concat())
+    Ok([OPENING, &edit.unwrap_or_default(), &report, &failures, &code.concat(), TASK].concat())
 }
 
 /// With the comment above it, which often says what it should do.

@@ -19,8 +19,8 @@ pub fn next_steps(bug: &Bug, evidence: &Evidence, options: &Options, jdk: Option
     let cannot_run = |name: &&String| Listing::of(name).is_some_and(|listing| !listing.runs_on_project(jdk));
     options.excluded_tools.extend(Vec::from_iter(names.filter(cannot_run).cloned()));
     plan_in_stages(bug, evidence, &options, |tools| {
-        let of_kind =
-            |kind| Vec::from_iter(tools.iter().copied().filter(|&tool| ToolKind::of(&evidence.tools[tool].0) == kind));
+        let kind_of = |tool: usize| ToolKind::of(&evidence.tools[tool].0, &evidence.tools[tool].1.family);
+        let of_kind = |kind| tools.iter().copied().filter(|&tool| kind_of(tool) == kind).collect::<Vec<_>>();
         let mut models = of_kind(ToolKind::Model);
         let has_price = |tool: &usize| evidence.tools[*tool].1.usd.is_some();
         if models.iter().any(has_price) {
@@ -45,13 +45,13 @@ impl Step {
         self.price_in_words().map_or(self.tool.clone(), |price| format!("{}, {price}", self.tool))
     }
 
-    /// As in "29% chance of a correct fix, going by a benchmark, where it fixed 9 of 20 bugs."
+    /// As in "29% chance of a correct fix here, estimated from a benchmark, where it fixed 9 of 20 bugs."
     pub fn chance_in_words(&self, goal: Goal) -> String {
         if self.chance == 0.0 {
             return "There are too few past attempts to give a chance.".into();
         }
         let result = if goal == Goal::Correct { "a correct fix" } else { "passing the tests" };
-        format!("{} chance of {result}, going by {}.", percent(self.chance), self.basis)
+        format!("{} chance of {result} here, estimated from {}.", percent(self.chance), self.basis)
     }
 }
 

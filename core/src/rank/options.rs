@@ -33,7 +33,7 @@ impl Formula {
             _ if errors.is_empty() => "No test error was given.",
             (Self::Paper, Some(_)) => "It is the first error that is not an assertion failure.",
             (Self::Toolranker, Some(_)) => "ToolRanker takes the first error.",
-            (_, None) => "An assertion failure says nothing about the bug, so no error is used.",
+            (_, None) => "The ranking does not score assertion failures, because nearly any bug can give one.",
         }
     }
 }

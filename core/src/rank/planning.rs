@@ -146,7 +146,7 @@ impl<'a> Planning<'a> {
             reason: String::new(),
             applies: true,
             cautions: about.cautions(self.bug),
-            kind: ToolKind::of(name),
+            kind: ToolKind::of(name, &about.family),
             runs_on: listing.map(|listing| listing.runs_on),
             needs: listing.map(|listing| listing.needs.clone()),
             home: listing.map(|listing| listing.home.clone()),

@@ -54,11 +54,15 @@ impl RankedTool {
         self.thin_parts().contains(&true)
     }
 
-    /// Whether a kind's rate, and the error's, rests on few attempts.
+    /// Whether what a kind adds to the score, and what the error adds, rests on few attempts.
     pub fn thin_parts(&self) -> [bool; 2] {
-        let is_thin = |count: Option<Count>| count.is_some_and(|count| count.total() < THIN_EVIDENCE);
+        let is_thin =
+            |count: Option<Count>, rate| rate > 0.0 && count.is_some_and(|count| count.total() < THIN_EVIDENCE);
         let lines = || self.lines.iter();
-        [lines().any(|line| is_thin(line.kind_count)), lines().any(|line| is_thin(line.error_count))]
+        [
+            lines().any(|line| is_thin(line.kind_count, line.kind)),
+            lines().any(|line| is_thin(line.error_count, line.error)),
+        ]
     }
 }
 

@@ -3,7 +3,7 @@
 use super::planner::{PastBug, Planner};
 use crate::failure::{is_assertion, simple_name};
 use crate::features::Bug;
-use crate::history::{Evidence, Outcome, Run};
+use crate::history::{Evidence, Outcome};
 use crate::text::counted;
 
 /// A bug's features are named only if they moved the tool's chance by this factor.
@@ -77,10 +77,7 @@ impl<'a> Reasons<'a> {
             (true, true) => "a benchmark and your history",
             _ => "your history",
         };
-        let is_left_out = |run: &Run| run.tool == tool && self.planner.goal.is_met(run.outcome).is_none();
-        let has_unjudged = self.evidence.runs().any(|run| is_left_out(run) && run.outcome == Outcome::Plausible);
-        let known = if has_unjudged { " with a known result" } else { "" };
-        format!("{source}, where it fixed {fixed:.0} of {}{known}", counted(tried, "bug"))
+        format!("{source}, where it fixed {fixed:.0} of {}", counted(tried, "bug"))
     }
 
     fn own_record(&self, tool: usize) -> String {

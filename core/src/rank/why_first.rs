@@ -1,6 +1,6 @@
 //! Why P-EPR ranks a tool first, in one sentence.
 
-use super::{RankedTool, Ranking};
+use super::{RankedTool, Ranking, THIN_EVIDENCE};
 use crate::failure::simple_name;
 use crate::features::{Bug, kind_in_words};
 use crate::history::Count;
@@ -12,7 +12,8 @@ impl Ranking {
         let first = self.tools.first().filter(|first| first.score > 0.0)?;
         let place = if first.is_tied { "shares the first place" } else { "is first" };
         let bonus = if first.parts()[2] > 0.0 { " One of its repair patterns fits, which adds a bonus." } else { "" };
-        Some(format!("{} {place}: it fixed {}.{bonus}", first.name, self.records_of(first, bug).join(", and ")))
+        let doubt = if first.overall.total() < THIN_EVIDENCE { " That is too few bugs to rely on." } else { "" };
+        Some(format!("{} {place}: it fixed {}.{doubt}{bonus}", first.name, self.records_of(first, bug).join(", and ")))
     }
 
     /// Of the line that adds most to its score.

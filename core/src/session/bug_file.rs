@@ -22,11 +22,14 @@ pub struct BugFile {
     unedited: Option<Arc<str>>,
     /// The id of the sources that it was opened from.
     pub from_sources: Option<String>,
+    /// The old and new lines of each patch that the user has tried and rejected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) rejected: Vec<[String; 2]>,
 }
 
 impl BugFile {
     pub(super) fn new(id: u32, open: OpenFile) -> Self {
-        let mut file = Self { id, open, unedited: None, from_sources: None };
+        let mut file = Self { id, open, unedited: None, from_sources: None, rejected: Vec::new() };
         file.migrate();
         file
     }
@@ -141,6 +144,9 @@ impl BugFile {
             != (after.as_loaded(), &after.open.name, &after.from_sources);
         if was_reloaded {
             *self = before.clone();
+        }
+        if self.rejected == after.rejected {
+            self.rejected.clone_from(&before.rejected);
         }
         self.open.lines = lines;
         self.set_versions(self.as_loaded().clone(), text.into());

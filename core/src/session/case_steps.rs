@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::open_case::OpenCase;
 use super::replacing::errors_field;
+use super::source_tree::SourceTree;
 use super::{Brought, Code, Desk, NamedBug, Sources};
 use crate::case::{CaseFile, CaseLine};
-use crate::change::{Change, Tree};
+use crate::change::Change;
 use crate::error::{Result, bail};
 use crate::history::{History, Outcome};
 use crate::java::decode_source;
@@ -36,7 +37,7 @@ impl Desk {
 
     /// Judges a passing patch of the shown group, or with `None` takes that back, and records its tool's outcome.
     /// One step.
-    pub fn judge(&mut self, patch: usize, judgement: Option<Outcome>) -> Result<()> {
+    pub fn judge(&mut self, patch: usize, judgement: Option<Outcome>, sources: Option<&Sources>) -> Result<()> {
         self.step(|desk| {
             let Some(mut case) = desk.bug().case.clone() else { bail!("this bug did not come from a case.") };
             let Some(tool) = case.group().patches.get(patch).filter(|own| own.passes()).map(|own| own.tool.clone())
@@ -46,30 +47,15 @@ impl Desk {
             let before = case.outcome_of(&tool);
             case.judgements.retain(|judged| (judged.0, judged.1) != (case.shown, patch));
             case.judgements.extend(judgement.map(|outcome| (case.shown, patch, outcome)));
-            let mut history = History::clone(desk.history());
-            let outcome = case.record(&tool, before, &mut history, desk.own.stamp((desk.clock)()))?;
+            let (mut history, now) = (History::clone(desk.history()), desk.own.stamp((desk.clock)()));
+            if let (Some(Outcome::Correct), Some(sources)) = (judgement, sources) {
+                case.file_under_patch(patch, sources, &mut history, now)?;
+            }
+            let outcome = case.record(&tool, before, &mut history, now)?;
             desk.own.set(history);
             desk.type_in(|bug| bug.case = Some(case));
             Ok(((), format!("Judged patch {}. {tool} is recorded as {outcome}.", patch + 1)))
         })
-    }
-}
-
-/// The open files as they are in the editor, and the other sources.
-struct EditedTree<'a> {
-    paths: Vec<String>,
-    bug: &'a NamedBug,
-    sources: Option<&'a Sources>,
-}
-
-impl Tree for EditedTree<'_> {
-    fn paths(&self) -> &[String] {
-        &self.paths
-    }
-
-    fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let open = self.bug.file_named(path).map(|file| file.open.bytes());
-        open.or_else(|| Some(self.sources?.named(path)?.bytes.clone()))
     }
 }
 
@@ -95,15 +81,14 @@ impl NamedBug {
         let case = self.case.as_ref()?;
         let is_of_case = |brought: &Brought| brought.id == case.id;
         let has_its_files = self.sources.as_ref().is_some_and(is_of_case) && self.coverage.iter().all(is_of_case);
-        let has_its_texts = self.test_output == case.group().test_output() && self.report == case.report;
+        let has_its_texts =
+            self.test_output == case.group().test_output() && self.report == case.report && self.recent_diff.is_empty();
         (has_its_files && has_its_texts).then_some(&case.group().lines)
     }
 
     /// Changes the editor's copies, and opens them first if need be. Returns a file's id and a line that changed.
     pub fn apply_diff(&mut self, diff: &[u8], sources: Option<&Sources>) -> Result<Option<(u32, usize)>> {
-        let others = sources.into_iter().flat_map(Sources::files).map(|file| &file.name);
-        let paths = std::collections::BTreeSet::from_iter(self.files.iter().map(|file| &file.open.name).chain(others));
-        let files = EditedTree { paths: paths.into_iter().cloned().collect(), bug: self, sources };
+        let files = SourceTree::new(&self.files, sources);
         let mut last = None;
         for (path, file) in Change::from_diff(diff, &files)?.files() {
             let (Some(old), Some(new)) = (&file.old, &file.new) else {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Desk, NamedBug};
 use crate::error::{Result, bail};
 use crate::features::{Analysis, Bug};
-use crate::history::{Attempt, History};
+use crate::history::{Attempt, History, Listing, Outcome, Tool, ToolKind};
 use crate::text::file_name;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,18 +40,24 @@ impl NamedBug {
 }
 
 impl Desk {
-    /// Records a tool's run on the open bug, in one step. `None` takes the run back.
+    /// Records a tool's run on the open bug, in one step. `None` takes the run back. If the run was no fix, its patch is taken
+    /// out of the editor, so that the next prompt or patch starts from the user's own code.
     pub fn record(
         &mut self,
         label: &str,
         marked: Option<&Analysis>,
-        tool: &str,
+        (tool, kind): (&str, ToolKind),
         attempt: Option<Attempt>,
     ) -> Result<()> {
         self.step(|desk| {
             let Some(filed) = desk.bug().filed(desk.history(), marked) else { bail!("mark the faulty lines first.") };
             let (mut history, now) = (History::clone(desk.history()), desk.own.stamp((desk.clock)()));
             let earlier = history.own_run(&filed.features, tool).map(|(key, earlier)| (key.clone(), earlier.outcome));
+            let is_no_fix =
+                attempt.as_ref().is_some_and(|attempt| matches!(attempt.outcome, Outcome::Failed | Outcome::Overfit));
+            if kind == ToolKind::Model && Listing::of(tool).is_none() && history.tools.get(tool).is_none() {
+                history.describe_tool(tool, Tool { family: ToolKind::MODEL_FAMILY.into(), ..Tool::default() }, now)?;
+            }
             match (attempt, earlier) {
                 // Only its time or cost changes, so it stays under the errors that it was recorded with.
                 (Some(attempt), Some((key, outcome))) if attempt.outcome == outcome => {
@@ -62,6 +68,10 @@ impl Desk {
             }
             desk.own.set(history);
             desk.type_in(|bug| bug.filed_as = Some(filed));
+            if is_no_fix && desk.bug().applied_patch().is_some_and(|patch| patch.by == kind) {
+                desk.type_in(NamedBug::reject_patch);
+                return Ok(((), format!("{label} The patch is taken out of the editor.")));
+            }
             Ok(((), label.to_string()))
         })
     }

@@ -19,6 +19,7 @@ mod patching;
 mod replacing;
 mod settings;
 mod shared_history;
+mod source_tree;
 mod sources;
 mod storage;
 mod tab;

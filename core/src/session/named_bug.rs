@@ -25,6 +25,9 @@ pub struct NamedBug {
     pub errors: String,
     pub test_output: String,
     pub report: String,
+    /// The output of `git diff` for the latest changes, as the user pasted it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub recent_diff: String,
     pub sources: Option<Brought>,
     pub coverage: Option<Brought>,
     pub link: Option<FromLink>,
@@ -209,6 +212,7 @@ impl NamedBug {
             files: Vec::new(),
             name: String::new(),
             link: None,
+            recent_diff: String::new(),
             report: self.report.clone(),
             ..self.as_another_bug()
         };

@@ -5,9 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
+use super::Sources;
+use super::source_tree::SourceTree;
 use crate::case::{CaseFile, CaseGroup, Findings};
+use crate::change::Change;
 use crate::error::{Result, bail};
-use crate::history::{Attempt, History, Outcome};
+use crate::features::{Analysis, analyse_texts};
+use crate::history::{Attempt, AttemptKey, History, OWN_RUNS, Outcome};
+use crate::java::decode_source;
+use crate::line_map::first_difference;
 use crate::text::file_name;
 
 /// What is stored with the bug. The case's sources and coverage are too large for that.
@@ -64,6 +70,49 @@ impl OpenCase {
         own.filter_map(|(index, _)| self.judgement(index)).max().unwrap_or(Outcome::Plausible)
     }
 
+    /// A patch that is right shows where the fault was. Unless an experiment has shown that already, the bug is filed under the
+    /// patch's lines from now on, and the case's outcomes move there.
+    pub(super) fn file_under_patch(
+        &mut self,
+        patch: usize,
+        sources: &Sources,
+        history: &mut History,
+        now: u64,
+    ) -> Result<()> {
+        let group = self.group();
+        let (None, Some(located)) = (&group.cause, group.features.clone()) else { return Ok(()) };
+        let Ok(change) = Change::from_diff(group.patches[patch].diff.bytes(), &SourceTree::new(&[], Some(sources)))
+        else {
+            return Ok(());
+        };
+        let mut places = Vec::new();
+        for (path, file) in change.files().filter(|(path, _)| path.ends_with(".java")) {
+            let (Some(old), Some(new)) = (&file.old, &file.new) else { continue };
+            let old = decode_source(old);
+            places.push((path, [first_difference(&old, &decode_source(new))], old));
+        }
+        let faulty: Vec<_> = places.iter().map(|(path, [line], _)| (path.to_string(), *line)).collect();
+        if faulty.is_empty() || faulty.iter().any(|place| group.faulty.contains(place)) {
+            return Ok(());
+        }
+        let texts: Vec<_> = places.iter().map(|(path, lines, text)| (*path, &**text, &lines[..])).collect();
+        let Ok(Analysis { bug, .. }) = analyse_texts(&texts, located.errors.clone()) else { return Ok(()) };
+        let name = name_of(&faulty);
+        for run in &group.attempts {
+            let on_record = history.own_run(&located, &run.tool).map(|(key, attempt)| (key.clone(), attempt.clone()));
+            // The command line's record is deleted even if it is not here yet, so that a later merge does not bring it.
+            let key = AttemptKey { origin: OWN_RUNS.into(), bug: located.record_id(), tool: run.tool.clone() };
+            history.attempts.set(on_record.as_ref().map_or(key, |(key, _)| key.clone()), None, now);
+            let of_case = run.outcome.map(|outcome| Attempt { seconds: run.seconds, usd: run.usd, ..outcome.into() });
+            if let Some(attempt) = on_record.map(|(_, attempt)| attempt).or(of_case) {
+                history.record(&bug, name.clone(), &run.tool, attempt.into(), now)?;
+            }
+        }
+        let group = &mut Arc::make_mut(&mut self.findings).groups[self.shown];
+        (group.faulty, group.features) = (faulty, Some(bug));
+        Ok(())
+    }
+
     /// `before` is what this case said until now. A better outcome on record is about another patch, and stands.
     pub(super) fn record(&self, tool: &str, before: Outcome, history: &mut History, now: u64) -> Result<Outcome> {
         let group = self.group();
@@ -76,7 +125,10 @@ impl OpenCase {
         if let Some(run) = group.attempts.iter().find(|run| run.tool == tool) {
             (attempt.seconds, attempt.usd) = (run.seconds, run.usd);
         }
-        let name = group.faulty.first().map(|(file, line)| format!("{}:{line}", file_name(file)));
-        history.record(bug, name, tool, attempt.into(), now).map(|()| outcome)
+        history.record(bug, name_of(&group.faulty), tool, attempt.into(), now).map(|()| outcome)
     }
+}
+
+fn name_of(faulty: &[(String, usize)]) -> Option<String> {
+    faulty.first().map(|(file, line)| format!("{}:{line}", file_name(file)))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, NamedBug, Sources};
+use super::{BugFile, Desk, NamedBug, Sources};
 use crate::change::unified_diff;
 use crate::error::Result;
 use crate::features::Analysis;
@@ -21,26 +21,57 @@ pub struct Rewrite {
 pub struct AppliedPatch {
     pub by: ToolKind,
     pub diff: String,
-    /// Each file's id with the lines that the patch left there.
-    passages: Vec<(u32, String)>,
+    passages: Vec<Passage>,
 }
 
-/// The lines of `new` from the first that differs from `old` to the last. Where lines were only removed, their neighbours.
-fn changed_passage(old: &str, new: &str) -> String {
-    let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-    let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
-    let end = new.len() - kept;
-    let is_telling = start < end && !old.concat().contains(&new[start..end].concat());
-    if is_telling { new[start..end].concat() } else { new[start.saturating_sub(1)..new.len().min(end + 1)].concat() }
+/// The lines of one file that a patch replaced, and those that it left there.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Passage {
+    file: u32,
+    /// In bytes, when the patch was applied.
+    start: usize,
+    old: String,
+    new: String,
+}
+
+impl Passage {
+    /// From the first line that differs to the last. Where the new lines alone would not show the patch, with their neighbours.
+    fn between(file: u32, old: &str, new: &str) -> Self {
+        let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
+        let mut start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let mut kept =
+            old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+        if old.concat().contains(&new[start..new.len() - kept].concat()) {
+            (start, kept) = (start.saturating_sub(1), kept.saturating_sub(1));
+        }
+        let lines = |all: &[&str]| all[start..all.len() - kept].concat();
+        Self { file, start: new[..start].concat().len(), old: lines(&old), new: lines(&new) }
+    }
+
+    /// Where its new lines are now.
+    fn place_in(&self, bug: &NamedBug) -> Option<usize> {
+        let places = bug.file(self.file)?.open.text.match_indices(&self.new).map(|(place, _)| place);
+        places.min_by_key(|place| place.abs_diff(self.start))
+    }
 }
 
 impl NamedBug {
     /// `None` once the patch's lines are no longer as it left them.
     pub fn applied_patch(&self) -> Option<&AppliedPatch> {
-        let is_there =
-            |(id, passage): &(u32, String)| self.file(*id).is_some_and(|file| file.open.text.contains(passage));
-        self.applied.as_ref().filter(|patch| patch.passages.iter().all(is_there))
+        self.applied.as_ref().filter(|patch| patch.passages.iter().all(|passage| passage.place_in(self).is_some()))
+    }
+
+    /// Takes the applied patch out of the editor's copies, and leaves all other edits. It is not suggested again.
+    pub fn reject_patch(&mut self) {
+        let Some(patch) = self.applied_patch().cloned() else { return };
+        for passage in patch.passages {
+            let Some((start, file)) = passage.place_in(self).zip(self.file_mut(passage.file)) else { continue };
+            let mut text = file.open.text.to_string();
+            text.replace_range(start..start + passage.new.len(), &passage.old);
+            file.rewrite(&text);
+            file.rejected.push([passage.old, passage.new]);
+        }
+        self.applied = None;
     }
 
     /// Opens the files first if need be. Returns a file's id and a line that changed.
@@ -58,7 +89,7 @@ impl NamedBug {
             file.rewrite(text);
             let new = &file.open.text;
             patch.diff += &String::from_utf8_lossy(&unified_diff(path, old.as_bytes(), new.as_bytes()));
-            patch.passages.push((id, changed_passage(&old, new)));
+            patch.passages.push(Passage::between(id, &old, new));
             place = Some((id, first_difference(&old, new)));
         }
         self.applied = Some(patch);
@@ -76,6 +107,17 @@ impl NamedBug {
         let mut patched = self.clone();
         patched.rewrite(ToolKind::Fixpick, rewrites, sources)?;
         patched.changes()
+    }
+}
+
+impl BugFile {
+    /// Whether the user has tried the patch that gives this file the text `patched`, and rejected it.
+    pub fn has_rejected(&self, patched: &str) -> bool {
+        let is_same = |[old, new]: &[String; 2]| {
+            let passage = Passage::between(self.id, &self.open.text, &patched.replace("\r\n", "\n"));
+            (&passage.old, &passage.new) == (old, new)
+        };
+        self.rejected.iter().any(is_same)
     }
 }
 

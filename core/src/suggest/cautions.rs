@@ -28,6 +28,8 @@ pub enum Caution {
     PastesExpectedText,
     #[strum(to_string = "It adds a condition whose result is already known there, so some code can never run.")]
     AddsDeadCode,
+    #[strum(to_string = "It undoes an edit that looks deliberate, so it may be the test that is out of date.")]
+    UndoesDeliberateEdit,
 }
 
 /// For any change to a file. `files` may hold the failing tests.

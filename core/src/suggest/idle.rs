@@ -79,7 +79,8 @@ fn repeats_previous(statement: Node) -> bool {
 
 /// `this.x = x` does so only where no local hides the field.
 fn assigns_itself(assignment: Node) -> bool {
-    let (left, right) = (assignment.field_text(Role::Left), assignment.field_text(Role::Right));
+    let left = assignment.field_text(Role::Left);
+    let right = assignment.field(Role::Right).map_or("", |right| right.without_parentheses().text());
     let bare = |code| str::trim_start_matches(code, "this.");
     let is_hidden = || crate::java::locals_at(assignment).iter().any(|local| local.name.text() == bare(left));
     left == right || bare(left) == bare(right) && !is_hidden()

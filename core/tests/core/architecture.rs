@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// Each module with the others that it may use, besides the small shared ones at the top of `src`.
-const LAYERS: [(&str, &[&str]); 13] = [
+const LAYERS: [(&str, &[&str]); 14] = [
     ("java", &[]),
+    ("cause", &["change", "failure", "java"]),
     ("change", &["java"]),
     ("failure", &["java"]),
     ("features", &["java"]),
@@ -13,9 +14,9 @@ const LAYERS: [(&str, &[&str]); 13] = [
     ("rank", &["history", "features", "failure"]),
     ("lab", &["rank", "history"]),
     ("audit", &["history", "java"]),
-    ("case", &["locate", "rank", "history", "features", "failure", "java"]),
+    ("case", &["cause", "locate", "rank", "history", "features", "failure", "java"]),
     ("session", &["case", "locate", "rank", "history", "features", "failure", "change", "java"]),
-    ("locate", &["failure", "java"]),
+    ("locate", &["change", "failure", "java"]),
     ("model", &["suggest", "change", "failure", "java"]),
     ("suggest", &["change", "failure", "java"]),
 ];

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use fixpick_core::failure::typed_errors;
 use fixpick_core::features::Analysis;
-use fixpick_core::history::{InputFile, Outcome};
+use fixpick_core::history::{InputFile, Outcome, ToolKind};
 use fixpick_core::session::{Code, Desk, OpenFile, Sources, Storage, Typing};
 
 use crate::support::{bug, try_analysis};
@@ -132,7 +132,9 @@ impl Tab {
 
     /// Records a failure on the open bug, as the page's form does.
     pub fn record_on_bug(&mut self, tool: &str) {
-        self.desk.record("Recorded.", self.marked().as_ref(), tool, Some(Outcome::Failed.into())).unwrap();
+        self.desk
+            .record("Recorded.", self.marked().as_ref(), (tool, ToolKind::of(tool, "")), Some(Outcome::Failed.into()))
+            .unwrap();
     }
 
     /// Whether the open bug has an outcome of this tool.

@@ -125,16 +125,16 @@ fn judgements_decide_the_outcome_and_outlast_a_reload() {
         (1, Some(Outcome::Overfit), Outcome::Overfit),
     ];
     for (patch, judgement, outcome) in steps {
-        tab.desk.judge(patch, judgement).unwrap();
+        tab.desk.judge(patch, judgement, None).unwrap();
         assert_eq!(outcomes(&tab), [outcome]);
     }
     let rejected = case().findings.groups[0].patches.len() - 1;
-    assert_refused(tab.desk.judge(rejected, Some(Outcome::Correct)), &["only a patch that passes"]);
+    assert_refused(tab.desk.judge(rejected, Some(Outcome::Correct), None), &["only a patch that passes"]);
     tab.undo();
     let judgement = |tab: &Tab| tab.desk.bug().case.as_ref().unwrap().judgement(1);
     assert_eq!((outcomes(&tab), judgement(&tab)), (vec![Outcome::Plausible], None));
 
-    tab.desk.judge(1, Some(Outcome::Correct)).unwrap();
+    tab.desk.judge(1, Some(Outcome::Correct), None).unwrap();
     browser.reload(&mut tab);
     let titles = tab.titles();
     tab.desk.open_case(&case(), &Sources::of_case(&case())).unwrap();
@@ -142,13 +142,34 @@ fn judgements_decide_the_outcome_and_outlast_a_reload() {
 }
 
 #[test]
+fn a_right_patch_files_the_bug_under_its_own_line() {
+    let (mut tab, mut misled) = (Browser::new().tab(), case());
+    let [right, located] = [0, 1].map(|index| misled.findings.groups[index].clone());
+    let group = &mut misled.findings.groups[0];
+    (group.faulty, group.features) = (located.faulty, located.features.clone());
+    let sources = Sources::of_case(&misled);
+    tab.desk.open_case(&misled, &sources).unwrap();
+    let filed = |tab: &Tab| {
+        let (key, attempt) = tab.desk.history().attempts.iter().next().unwrap();
+        (key.bug.clone(), attempt.outcome, outcomes(tab).len())
+    };
+    tab.desk.judge(0, Some(Outcome::Overfit), Some(&sources)).unwrap();
+    assert_eq!(filed(&tab), (located.features.unwrap().record_id(), Outcome::Overfit, 1));
+
+    tab.desk.judge(2, Some(Outcome::Correct), Some(&sources)).unwrap();
+    let (bug, outcome, count) = filed(&tab);
+    assert!(bug.starts_with(&right.features.unwrap().fingerprint), "{bug}");
+    assert_eq!((outcome, count), (Outcome::Correct, 1));
+}
+
+#[test]
 fn a_wrong_patch_of_a_later_run_leaves_an_earlier_right_one() {
     let (mut tab, mut later) = (opened(&Browser::new()), case());
-    tab.desk.judge(0, Some(Outcome::Correct)).unwrap();
+    tab.desk.judge(0, Some(Outcome::Correct), None).unwrap();
     later.report = "Another run.".into();
     tab.desk.open_case(&later, &Sources::of_case(&later)).unwrap();
     for judgement in [Some(Outcome::Overfit), None] {
-        tab.desk.judge(1, judgement).unwrap();
+        tab.desk.judge(1, judgement, None).unwrap();
         assert_eq!(outcomes(&tab), [Outcome::Correct]);
     }
 }
@@ -162,14 +183,14 @@ fn each_group_has_its_own_lines_and_outcome_even_after_a_patch() {
     let file = tab.desk.bug().file(file).unwrap();
     assert_eq!(file.diff_to(&file.open.bytes()).unwrap(), diff);
     assert!(tab.desk.change_bug("", |bug| bug.apply_diff(diff, Some(&sources))).is_err());
-    tab.desk.judge(0, Some(Outcome::Correct)).unwrap();
+    tab.desk.judge(0, Some(Outcome::Correct), None).unwrap();
 
     tab.desk.change_bug("", |bug| bug.show_group(1, Some(&sources))).unwrap();
     let files = tab.desk.bug().files.iter();
     let marks =
         Vec::from_iter(files.flat_map(|file| file.open.lines.iter().map(|&line| (file.open.name.clone(), line))));
     assert_eq!(marks, groups[1].faulty);
-    tab.desk.judge(0, Some(Outcome::Overfit)).unwrap();
+    tab.desk.judge(0, Some(Outcome::Overfit), None).unwrap();
     let recorded = |group: usize| {
         tab.desk.history().own_attempt(groups[group].features.as_ref()?, "Fixpick").map(|own| own.outcome)
     };

@@ -59,7 +59,12 @@ fn no_jump_leaves_a_switch_expression_and_each_arm_keeps_a_value() {
 fn no_patch_is_plainly_absurd() {
     let members = "boolean fits(int items, int room) {\n return holds(items, room); //!\n}\nboolean holds(int a, int b) { return a < b; }";
     check(members, "holds(room, items)", &["return fits(items, room)"]);
-    check("String f(String name) {\n return name.trim(); //!\n}", "name.toLowerCase()", &["name.toString()"]);
+    check(
+        "String f(String name) {\n return name.trim(); //!\n}",
+        "name.toLowerCase()",
+        &["name.toString()", "trim().toString()", "valueOf(name"],
+    );
+    check("int f(int n) {\n n = (n ^ (n - 1)); //!\n return n;\n}", "n = (n & (n - 1));", &["n = (n);"]);
     check(
         "int cents;\nboolean f(Object o, Object p) {\n return ((String) o).isEmpty(); //!\n}",
         "(String) p",

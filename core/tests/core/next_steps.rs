@@ -32,7 +32,7 @@ fn fixpick_comes_first_then_one_priced_model_then_tools_to_install() {
     assert!(kinds[2..].iter().all(|kind| *kind == ToolKind::Tool));
     assert!(!tools(&plan).into_iter().any(Listing::is_for_benchmarks));
     assert!(plan.steps[1].tool_and_price().contains(", about $"));
-    assert!(plan.steps[1].chance_in_words(plan.goal).contains("going by a benchmark, where it fixed"));
+    assert!(plan.steps[1].chance_in_words(plan.goal).contains("estimated from a benchmark, where it fixed"));
 }
 
 #[test]

@@ -90,6 +90,22 @@ fn a_patch_counts_as_applied_only_while_its_lines_are_there() {
 }
 
 #[test]
+fn a_patch_that_is_recorded_as_failed_leaves_the_editor_and_other_edits_stay() {
+    let mut tab = tab_on(&Browser::new(), "Mine");
+    patch_line_4(&mut tab, ToolKind::Fixpick);
+    tab.type_over("class Mine {", "// A note\nclass Mine {");
+    let patched = tab.text().to_string();
+    tab.record_on_bug("Fixpick");
+    assert_eq!(tab.text(), class("Mine").replace("class Mine {", "// A note\nclass Mine {"));
+    assert_eq!(
+        [&patched, &patched.replace("n - ", "n * ")].map(|text| tab.desk.bug().files[0].has_rejected(text)),
+        [true, false]
+    );
+    tab.undo();
+    assert_eq!(tab.text(), patched);
+}
+
+#[test]
 fn ctrl_z_takes_back_a_mark_before_any_typing() {
     let mut tab = tab_on(&Browser::new(), "Mine");
     tab.type_over("Mine.C1;", "1;");
@@ -153,4 +169,5 @@ fn a_stored_bug_of_version_1_with_a_patch_and_a_models_answer() {
     let bug = tab.desk.bug();
     assert_eq!((bug.applied_patch().unwrap().by, &*bug.model_answer), (ToolKind::Model, "Subtract."));
     assert_eq!(bug.filed(tab.desk.history(), None).unwrap().name.as_deref(), Some("A.java:4"));
+    assert!(bug.files[0].has_rejected(&tab.text().replace("n - 1", "n")) && bug.recent_diff.starts_with("--- a/A"));
 }

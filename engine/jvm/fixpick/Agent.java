@@ -35,6 +35,10 @@ public final class Agent {
         Notes notes = new Notes(folder, includes == null ? null : new Coverage(includes, instrumentation));
         if (patience != null) {
             Watchdog.start(notes, Long.parseLong(patience));
+            // The build's own JaCoCo may come later, and would not know the changed classes again.
+            if (!Coverage.isStartedByTheBuild()) {
+                instrumentation.addTransformer(new LoopStopper(folder.resolveSibling("copy").toRealPath()));
+            }
         }
         Hooks.listener = notes;
         instrumentation.addTransformer(new HookWeaver());

@@ -30,7 +30,7 @@ final class Coverage {
     }
 
     /** A JVM can hold only one JaCoCo. */
-    private static boolean isStartedByTheBuild() {
+    static boolean isStartedByTheBuild() {
         return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
             .anyMatch(argument -> argument.split("=")[0].matches("-javaagent:.*jacoco[^/\\\\]*\\.jar"));
     }

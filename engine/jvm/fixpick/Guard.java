@@ -24,14 +24,14 @@ public final class Guard {
         }
     }
 
-    /** The class with a check before every jump backwards. */
-    static byte[] woven(byte[] classFile) {
+    /** The class with a call of `checker`'s static method `check` before every jump backwards. */
+    static byte[] woven(byte[] classFile, String checker) {
         ClassWriter writer = new ClassWriter(0);
         try {
             new ClassReader(classFile).accept(new ClassVisitor(Opcodes.ASM9, writer) {
                 @Override
                 public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
-                    return checking(super.visitMethod(access, name, descriptor, signature, thrown));
+                    return checking(super.visitMethod(access, name, descriptor, signature, thrown), checker);
                 }
             }, 0);
             return writer.toByteArray();
@@ -40,7 +40,7 @@ public final class Guard {
         }
     }
 
-    private static MethodVisitor checking(MethodVisitor next) {
+    private static MethodVisitor checking(MethodVisitor next, String checker) {
         Set<Label> behind = new HashSet<>();
         return new MethodVisitor(Opcodes.ASM9, next) {
             @Override
@@ -52,7 +52,7 @@ public final class Guard {
             @Override
             public void visitJumpInsn(int opcode, Label target) {
                 if (behind.contains(target)) {
-                    super.visitMethodInsn(Opcodes.INVOKESTATIC, "fixpick/Guard", "check", "()V", false);
+                    super.visitMethodInsn(Opcodes.INVOKESTATIC, checker, "check", "()V", false);
                 }
                 super.visitJumpInsn(opcode, target);
             }

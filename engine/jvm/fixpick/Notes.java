@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +21,8 @@ final class Notes implements Listener {
     private long lastEnd = System.nanoTime();
     volatile String lastClass;
     volatile long lastHeard = System.nanoTime();
+    /** The frame of the loop in which a test was last stopped. */
+    volatile StackTraceElement stoppedIn;
     volatile Thread testThread = Thread.currentThread();
 
     /** `coverage` is null if none is wanted. */
@@ -30,6 +33,7 @@ final class Notes implements Listener {
 
     @Override
     public synchronized void started(Test test) throws Exception {
+        LoopStopper.reason = null;
         testThread = Thread.currentThread();
         lastHeard = System.nanoTime();
         write("started", test.id, test.className, test.method);
@@ -45,6 +49,12 @@ final class Notes implements Listener {
     @Override
     public synchronized void finished(Test test, String status, Throwable thrown) throws Exception {
         long now = System.nanoTime();
+        LoopStopper.reason = null;
+        StackTraceElement[] frames = thrown == null ? new StackTraceElement[0] : thrown.getStackTrace();
+        if (frames.length > 1 && frames[0].getClassName().equals(LoopStopper.class.getName())) {
+            stoppedIn = frames[1];
+            thrown.setStackTrace(Arrays.copyOfRange(frames, 1, frames.length));
+        }
         write(status, test.id, test.className, test.method, (now - lastEnd) / 1_000_000, Test.trace(thrown));
         lastEnd = now;
         lastHeard = now;

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads the project's classes afresh for one run, so that no static state is left from another patch. */
 final class ProjectLoader extends URLClassLoader {
+    private static final String GUARD = "fixpick/Guard";
     /** By their place. They are the same for every run. */
     private static final Map<String, byte[]> GUARDED = new ConcurrentHashMap<>();
     private final Map<String, byte[]> patched;
@@ -69,9 +70,9 @@ final class ProjectLoader extends URLClassLoader {
             hasLoadedPatchedClass = true;
         }
         try {
-            byte[] bytes = patched.containsKey(name) ? Guard.woven(patched.get(name)) : GUARDED.get(file.toString());
+            byte[] bytes = patched.containsKey(name) ? Guard.woven(patched.get(name), GUARD) : GUARDED.get(file.toString());
             if (bytes == null) {
-                bytes = Guard.woven(bytesOf(file));
+                bytes = Guard.woven(bytesOf(file), GUARD);
                 GUARDED.put(file.toString(), bytes);
             }
             return defineClass(name, bytes, 0, bytes.length, new CodeSource(entryOf(file), (Certificate[]) null));

@@ -6,10 +6,15 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jacoco.cli.internal.asm.ClassReader;
 import org.jacoco.cli.internal.asm.ClassVisitor;
@@ -18,13 +23,18 @@ import org.jacoco.cli.internal.asm.MethodVisitor;
 import org.jacoco.cli.internal.asm.Opcodes;
 
 /**
- * Notes the writes that the confinement refuses in silence. Three methods of {@link File} only return false, and a test
- * that then fails would seem to be the patch's fault.
+ * Notes the writes that the confinement refuses in silence: some methods only return false, a clean-up swallows its
+ * exceptions, and a program that a test starts has only its exit code. A test that then fails would seem to be the patch's
+ * fault, and one that passes would hide that the patch deletes the user's files.
  */
-public final class RefusedWrites implements BiConsumer<String, Map<File, File>> {
+public final class RefusedWrites implements BiConsumer<String, Map<Object, Object>> {
     /** The folders that may be written, one on each line. It is null if this JVM is not confined. */
     private static final String WRITABLE = System.getenv("FIXPICK_WRITABLE");
-    private static volatile File refused;
+    private static final List<Class<?>> WATCHED = Arrays.asList(File.class, Files.class, ProcessBuilder.class);
+    private static final int MOST_FILES = 100;
+    /** The files that were not made, and those that were not deleted or renamed, since the last test ended. */
+    private static final Set<File> NOT_MADE = new LinkedHashSet<>();
+    private static final Set<File> NOT_REMOVED = new LinkedHashSet<>();
 
     public RefusedWrites() {}
 
@@ -35,25 +45,52 @@ public final class RefusedWrites implements BiConsumer<String, Map<File, File>> 
         // JNA would unpack its native library in the user's home.
         System.getProperties().putIfAbsent("jna.tmpdir", System.getProperty("java.io.tmpdir"));
         instrumentation.addTransformer(new Weaver(), true);
-        instrumentation.retransformClasses(File.class);
+        instrumentation.retransformClasses(WATCHED.toArray(new Class<?>[0]));
     }
 
-    /** A line for the end of a trace, about the last refusal since the previous call. It is empty if there was none. */
-    static String take() {
-        File file = refused;
-        refused = null;
-        return file == null ? "" : "\n\tSuppressed: " + new AccessDeniedException(file.getAbsolutePath()) + "\n";
+    /** Lines for the end of a test's trace. For a test that passed, only the files that it would have removed matter. */
+    static synchronized String take(boolean hasPassed) {
+        Set<File> files = new LinkedHashSet<>(NOT_REMOVED);
+        if (!hasPassed) {
+            files.addAll(NOT_MADE);
+        }
+        NOT_MADE.clear();
+        NOT_REMOVED.clear();
+        StringBuilder lines = new StringBuilder();
+        for (File file : files) {
+            lines.append("\n\tSuppressed: ").append(new AccessDeniedException(file.getAbsolutePath()));
+        }
+        return lines.toString();
     }
 
-    /** Takes the name of a method that is about to run, and its file with that file's new name. */
+    /** Takes the name of a method that is about to run, and what it works on. The map's value is a renamed file's new name. */
     @Override
-    public void accept(String method, Map<File, File> files) {
-        File file = files.keySet().iterator().next();
-        boolean wouldChangeIt = method.equals("mkdir") ? !file.exists() : file.exists();
-        for (File written : Arrays.asList(file, files.get(file))) {
-            if (wouldChangeIt && written != null && isInReadOnlyFolder(written)) {
-                refused = written;
+    public void accept(String method, Map<Object, Object> operands) {
+        Object subject = operands.keySet().iterator().next();
+        if (subject instanceof ProcessBuilder) {
+            // A path among the arguments that does not exist yet is probably the program's output.
+            for (String word : String.join(" ", ((ProcessBuilder) subject).command()).split("[\\s=>'\";]+")) {
+                if (word.startsWith("/") && !new File(word).exists()) {
+                    noteIfRefused(new File(word), NOT_MADE);
+                }
             }
+            return;
+        }
+        if (subject instanceof Path && ((Path) subject).getFileSystem() != FileSystems.getDefault()) {
+            return;
+        }
+        File file = subject instanceof Path ? ((Path) subject).toFile() : (File) subject;
+        if (method.equals("mkdir") ? !file.exists() : file.exists()) {
+            noteIfRefused(file, method.equals("mkdir") ? NOT_MADE : NOT_REMOVED);
+            if (method.equals("renameTo") && operands.get(subject) != null) {
+                noteIfRefused((File) operands.get(subject), NOT_MADE);
+            }
+        }
+    }
+
+    private static synchronized void noteIfRefused(File file, Set<File> files) {
+        if (files.size() < MOST_FILES && isInReadOnlyFolder(file)) {
+            files.add(file);
         }
     }
 
@@ -74,7 +111,7 @@ public final class RefusedWrites implements BiConsumer<String, Map<File, File>> 
     private static final class Weaver implements ClassFileTransformer {
         @Override
         public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-            if (redefined != File.class) {
+            if (redefined == null || !WATCHED.contains(redefined)) {
                 return null;
             }
             ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
@@ -82,7 +119,7 @@ public final class RefusedWrites implements BiConsumer<String, Map<File, File>> 
                 @Override
                 public MethodVisitor visitMethod(int access, String method, String descriptor, String signature, String[] thrown) {
                     MethodVisitor next = super.visitMethod(access, method, descriptor, signature, thrown);
-                    if (!Arrays.asList("delete", "mkdir", "renameTo").contains(method)) {
+                    if (!Arrays.asList("delete", "deleteIfExists", "mkdir", "renameTo", "start").contains(method)) {
                         return next;
                     }
                     return HookWeaver.calling(RefusedWrites.class, next, method, 0, method.equals("renameTo") ? 1 : 0);

@@ -19,9 +19,9 @@ final class Test {
 
     /** For a test that has just ended. `thrown` is null if it passed. */
     static String trace(Throwable thrown) {
-        String refusal = RefusedWrites.take();
+        String refusal = RefusedWrites.take(thrown == null);
         if (thrown == null) {
-            return "";
+            return refusal;
         }
         StringWriter trace = new StringWriter();
         try {

@@ -12,6 +12,8 @@ import java.util.Map;
 /** Runs tests with one patch after another. */
 public final class TestServer extends Server implements Listener {
     private final List<URL> loadedAfresh = new ArrayList<>();
+    /** A folder of resources that hide the project's own in the next run. */
+    private final List<URL> loadedFirst = new ArrayList<>();
     /** The classes that were sent since the last run. */
     private Map<String, byte[]> patched = new HashMap<>();
 
@@ -32,6 +34,9 @@ public final class TestServer extends Server implements Listener {
             case "load-afresh":
                 loadedAfresh.add(new File(fields.get(0)).toURI().toURL());
                 break;
+            case "load-first":
+                loadedFirst.add(new File(fields.get(0)).toURI().toURL());
+                break;
             case "class":
                 patched.put(fields.get(0), Base64.getDecoder().decode(fields.get(1)));
                 break;
@@ -44,7 +49,9 @@ public final class TestServer extends Server implements Listener {
     }
 
     private void run(long busyMilliseconds, long milliseconds, List<String> ids) throws Exception {
-        try (ProjectLoader loader = new ProjectLoader(loadedAfresh.toArray(new URL[0]), patched)) {
+        loadedFirst.addAll(loadedAfresh);
+        try (ProjectLoader loader = new ProjectLoader(loadedFirst.toArray(new URL[0]), patched)) {
+            loadedFirst.clear();
             patched = new HashMap<>();
             String ending = new Run(loader, ids).within(busyMilliseconds, milliseconds);
             reply(ending, Thread.activeCount(), loader.hasPatchTakenEffect());

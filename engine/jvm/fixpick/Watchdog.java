@@ -1,42 +1,78 @@
 package fixpick;
 
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** Ends a JVM in which a test hangs, and notes where. */
+/** Stops a test that does not end, so that it fails. If that cannot be done, it notes where the test stands, and ends the JVM. */
 final class Watchdog {
-    private static final long POLL_MILLISECONDS = 2_000;
+    private static final long POLL_MILLISECONDS = 1_000;
+    /** For a test that stands in a loop in which another has already had to be stopped. */
+    private static final long SECONDS_IN_A_KNOWN_LOOP = 3;
+    /** For a stopped test to end. */
+    private static final long GRACE_SECONDS = 5;
+    private final Notes notes;
+    private final long patience;
+    /** The methods in which tests were stopped. */
+    private final Set<String> endlessMethods = new HashSet<>();
 
-    private Watchdog() {}
+    private Watchdog(Notes notes, long patience) {
+        this.notes = notes;
+        this.patience = patience;
+    }
 
     static void start(Notes notes, long seconds) {
-        Thread thread = new Thread(() -> watch(notes, TimeUnit.SECONDS.toNanos(seconds)), "Fixpick's watchdog");
+        Thread thread = new Thread(new Watchdog(notes, seconds)::watch, "Fixpick's watchdog");
         thread.setDaemon(true);
         thread.start();
     }
 
-    private static String placeOf(Thread thread) {
+    private static String traceOf(StackTraceElement[] frames) {
         Throwable place = new Error();
-        place.setStackTrace(thread.getStackTrace());
+        place.setStackTrace(frames);
         return Test.trace(place);
     }
 
-    private static void watch(Notes notes, long nanoseconds) {
+    private static String methodOf(StackTraceElement frame) {
+        return frame.getClassName() + "." + frame.getMethodName();
+    }
+
+    private void watch() {
         try {
-            long quiet = 0;
-            while (quiet < nanoseconds) {
+            while (hasTestGotOn()) {
                 Thread.sleep(POLL_MILLISECONDS);
-                quiet = System.nanoTime() - notes.lastHeard;
-                // Fixpick may end the build before this limit is reached.
-                if (TimeUnit.NANOSECONDS.toMillis(quiet) > POLL_MILLISECONDS && notes.lastClass != null) {
-                    notes.write("stands", placeOf(notes.testThread));
-                }
             }
-            notes.write("stands", placeOf(notes.testThread));
             notes.write("hung");
             Runtime.getRuntime().halt(1);
         } catch (Exception stopped) {
             // The limit on the whole build still holds.
             stopped.printStackTrace();
         }
+    }
+
+    /** False if the test has used up its time, and cannot be stopped. */
+    private boolean hasTestGotOn() throws Exception {
+        long heard = notes.lastHeard;
+        long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - heard);
+        if (seconds < Math.min(patience, SECONDS_IN_A_KNOWN_LOOP)) {
+            return true;
+        }
+        StackTraceElement[] frames = notes.testThread.getStackTrace();
+        if (notes.lastClass != null) {
+            // Fixpick may end the build before this limit is reached.
+            notes.write("stands", traceOf(frames));
+        }
+        if (seconds < patience && Arrays.stream(frames).map(Watchdog::methodOf).noneMatch(endlessMethods::contains)) {
+            return true;
+        }
+        LoopStopper.reason = LoopStopper.STOPPED + " after " + seconds + " s, because it did not end";
+        for (long polls = 0; polls < GRACE_SECONDS * 10 && notes.lastHeard == heard; polls++) {
+            Thread.sleep(100);
+        }
+        if (notes.stoppedIn != null) {
+            endlessMethods.add(methodOf(notes.stoppedIn));
+        }
+        return notes.lastHeard != heard;
     }
 }

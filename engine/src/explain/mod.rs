@@ -6,8 +6,9 @@ mod options;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use fixpick_core::failure::Failure;
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
 use fixpick_core::locate::Location;
@@ -17,6 +18,7 @@ use clues::{Clues, tests_of, with_names};
 pub use from_files::{BroughtSources, described, locate_in_files};
 pub use options::LocateOptions;
 
+use crate::cause::GitEvidence;
 use crate::error::refuse;
 use crate::suite::Similarity;
 use crate::{
@@ -24,45 +26,95 @@ use crate::{
     advice, path_in,
 };
 
-/// The suspicious lines behind a project's failing tests. No patch is tried.
+/// For the search for the edit that broke the tests, unless a repair's budget says otherwise.
+pub(crate) const TIME_FOR_CAUSES: Duration = Duration::from_secs(100);
+
+/// The suspicious lines behind a project's failing tests, and the edits that broke them. No patch is tried.
 pub fn locate(project: &Project, options: &LocateOptions, monitor: &Monitor) -> Result<Report> {
-    let (mut report, start) = (Report::of_first_run(project, &options.bug_report)?, Instant::now());
-    for targets in target_groups(project, monitor)? {
-        report.groups.push(Group::from(explain(project, targets, options, monitor)?));
+    let mut report = Report::of_first_run(project, &options.bug_report)?;
+    let (explainer, start) = (Explainer::new(project, options, TIME_FOR_CAUSES, &mut report, monitor)?, Instant::now());
+    for targets in explainer.groups()? {
+        report.groups.push(Group::from(explainer.explain(targets)?));
     }
+    explainer.warn_of_unrelated(&report.groups);
     report.time.coverage += start.elapsed();
     advice::add_plans(&mut report.groups, None, project.jdk())?;
     report.warnings = monitor.warnings();
     Ok(report)
 }
 
-/// The targets in groups by their likely cause, the most promising first.
-pub(crate) fn target_groups(project: &Project, monitor: &Monitor) -> Result<Vec<BTreeSet<TestName>>> {
-    let groups = project.groups_of(&project.targets()?, Similarity::Loose);
-    if project.is_discovered() {
-        monitor.tell(Event::FirstRun { passed: project.passed_count(), failed: project.failing().len() });
-    }
-    if groups.len() > 1 {
-        monitor.warn(Warning::TargetsGrouped(groups.len()));
-    }
-    Ok(groups)
+/// Explains any of one project's targets.
+pub(crate) struct Explainer<'a> {
+    project: &'a Project,
+    options: &'a LocateOptions,
+    monitor: &'a Monitor,
+    git: GitEvidence,
 }
 
-/// The bug behind one group of targets: on the lines that the user named, or else on located ones.
-pub(crate) fn explain(
-    project: &Project,
-    targets: BTreeSet<TestName>,
-    options: &LocateOptions,
-    monitor: &Monitor,
-) -> Result<LocatedBug> {
-    match project.marked_bug() {
-        Some(marked) => on_marked_lines(project, targets, marked),
-        None => on_located_lines(project, targets, options, monitor),
+impl<'a> Explainer<'a> {
+    /// It searches git's history for up to `time`. The report gets the time that took, and the tests that were red before.
+    pub fn new(
+        project: &'a Project,
+        options: &'a LocateOptions,
+        time: Duration,
+        report: &mut Report,
+        monitor: &'a Monitor,
+    ) -> Result<Self> {
+        if project.is_discovered() {
+            monitor.tell(Event::FirstRun { passed: project.passed_count(), failed: project.failing().len() });
+        }
+        let start = Instant::now();
+        let mut git = GitEvidence::gather(project, &options.since, time, monitor)?;
+        if !project.typed_targets().is_empty() {
+            git.red_at_base.clear();
+        }
+        report.time.cause = start.elapsed();
+        report.already_red.extend(git.red_at_base.iter().cloned());
+        Ok(Self { project, options, monitor, git })
+    }
+
+    /// The targets in groups by their known or likely cause, the most promising first.
+    pub fn groups(&self) -> Result<Vec<BTreeSet<TestName>>> {
+        let mut groups: Vec<_> = self.git.causes.iter().map(|cause| cause.targets.clone()).collect();
+        let others = &(&self.project.targets()? - &self.git.explained()) - &self.git.red_at_base;
+        if groups.is_empty() || !others.is_empty() {
+            groups.extend(self.project.groups_of(&others, Similarity::Loose));
+        }
+        Ok(groups)
+    }
+
+    pub fn warn_of_unrelated(&self, groups: &[Group]) {
+        if groups.len() > 1 && groups.iter().any(|group| group.bug.cause.is_none()) {
+            self.monitor.warn(Warning::TargetsGrouped(groups.len()));
+        }
+    }
+
+    /// The bug behind one group of targets: on the lines that the user named, or else on located ones.
+    pub fn explain(&self, targets: BTreeSet<TestName>) -> Result<LocatedBug> {
+        let Self { project, options, monitor, git } = self;
+        if let Some(marked) = project.marked_bug() {
+            return on_marked_lines(project, targets, marked);
+        }
+        let (failures, mut lines) = located_lines(project, &targets, options, monitor)?;
+        if !options.is_plain_formula() {
+            git.weigh(&mut lines, &targets);
+        }
+        let cause = git.cause_of(&targets).cloned();
+        let mut bug = LocatedBug {
+            cause,
+            ..LocatedBug::new(targets, failures, &options.errors, lines, project.snapshot().sources())
+        };
+        bug.lines.iter_mut().for_each(|line| line.changed = git.latest.has(&line.place.file, line.place.line));
+        Ok(bug)
     }
 }
 
 /// Each line is as likely as the next.
-fn on_marked_lines(project: &Project, targets: BTreeSet<TestName>, marked: &MarkedBug) -> Result<LocatedBug> {
+pub(crate) fn on_marked_lines(
+    project: &Project,
+    targets: BTreeSet<TestName>,
+    marked: &MarkedBug,
+) -> Result<LocatedBug> {
     let faulty = marked.lines_in(project.folder())?;
     let score = 1.0 / faulty.iter().map(|faulty| faulty.lines.len()).sum::<usize>() as f64;
     let mut places = Vec::new();
@@ -82,16 +134,18 @@ fn on_marked_lines(project: &Project, targets: BTreeSet<TestName>, marked: &Mark
         lines: Suspect::with_code(places, project.snapshot().sources()),
         faulty,
         features: Some(marked.analyse()?.bug),
+        cause: None,
     })
 }
 
-fn on_located_lines(
+/// The targets' failures, and the lines that those and the coverage point to.
+fn located_lines(
     project: &Project,
-    targets: BTreeSet<TestName>,
+    targets: &BTreeSet<TestName>,
     options: &LocateOptions,
     monitor: &Monitor,
-) -> Result<LocatedBug> {
-    let own_failures = project.failures(&targets);
+) -> Result<(Vec<Failure>, Vec<Location>)> {
+    let own_failures = project.failures(targets);
     let clues = match project.has_coverage() {
         true => Clues { coverage: &[], failures: &own_failures, targets: &[] },
         false if options.failures.is_empty() => {
@@ -102,12 +156,12 @@ fn on_located_lines(
     let failures = clues.wanted_failures()?;
     let named_failures = with_names(&failures);
     // Words alone could still point to a line, but would crowd out the lines of the groups that have coverage.
-    if !project.runs_main_code(&targets) && project.runs_main_code(&project.failing()) {
-        return Ok(LocatedBug::new(targets, named_failures, &options.errors, Vec::new(), &[]));
+    if !project.runs_main_code(targets) && project.runs_main_code(&project.failing()) {
+        return Ok((named_failures, Vec::new()));
     }
 
     let mut files = suspect_sources(project, options)?;
-    let coverage = match project.coverage_of(&targets, &mut files)? {
+    let coverage = match project.coverage_of(targets, &mut files)? {
         Some(own) => Some(own),
         None => clues.readable_coverage(&options.bug_report, monitor)?,
     };
@@ -117,7 +171,7 @@ fn on_located_lines(
     let mut lines = options.rank_lines(&files, coverage.as_ref(), &failures, monitor)?;
     // Locating falls back on the tests' own lines if it takes no file for main code.
     lines.retain(|place| files[main_count..].iter().all(|test| test.name != place.file));
-    Ok(LocatedBug::new(targets, named_failures, &options.errors, lines, &files))
+    Ok((named_failures, lines))
 }
 
 /// The main sources in the folders that the user named.

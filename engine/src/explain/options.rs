@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use fixpick_core::failure::Failure;
 use fixpick_core::java::SourceFile;
-use fixpick_core::locate::{Coverage, Fusion, Inputs, Location, Signals, SpectrumFormula, Stream, locate};
+use fixpick_core::locate::{
+    Coverage, Fusion, Inputs, Location, Signals, SpectrumFormula, Stream, locate, with_data_lines,
+};
 
-use crate::{Event, Monitor, Result, Warning, inputs};
+use crate::{Event, Monitor, Result, Since, Warning, inputs};
 
 /// The default goes by the project's own run alone.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +27,8 @@ pub struct LocateOptions {
     pub fusion: Option<Fusion>,
     /// The streams of evidence to leave out.
     pub without: Vec<Stream>,
+    /// It counts only where Fixpick runs the tests itself.
+    pub since: Since,
 }
 
 impl LocateOptions {
@@ -41,6 +45,11 @@ impl LocateOptions {
         Ok(())
     }
 
+    /// The baseline stays as its formula has it.
+    pub(super) fn is_plain_formula(&self) -> bool {
+        self.fusion == Some(Fusion::Spectrum)
+    }
+
     /// The lines of `files`, the most suspicious first.
     pub(super) fn rank_lines(
         &self,
@@ -53,6 +62,6 @@ impl LocateOptions {
         let signals = Signals::gather(&inputs, &mut |done| monitor.tell(Event::Progress { task: "Parsing", done }))?;
         let located = locate(&signals, files, self.fusion, &self.without);
         monitor.warn_about_evidence(&located.warnings);
-        Ok(located.lines)
+        Ok(if self.is_plain_formula() { located.lines } else { with_data_lines(located.lines, files, failures) })
     }
 }

@@ -13,6 +13,7 @@ mod stacking;
 mod tool_entry;
 mod toolbox;
 mod tools_file;
+mod undos;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,7 @@ pub(crate) use job::Job;
 pub(crate) use own_patches::{OwnPatches, PatchSources};
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;
+pub(crate) use undos::UndosFirst;
 
 use crate::{Monitor, Proposal, Result, Validation};
 

@@ -108,10 +108,16 @@ impl LineQueue {
 
     /// The first call makes the line's candidates. After an error, it has none.
     fn check_next_batch(&mut self, sources: &PatchSources, bug: &LocatedBug) -> Result<()> {
+        // The names and values of the code that the breaking edit removed are likely ingredients, as a report's are.
+        let report = format!(
+            "{}{}",
+            sources.bug_report,
+            bug.cause.as_ref().map(|cause| format!("\n{}", cause.old_code)).unwrap_or_default()
+        );
         let search = PatchSearch {
             files: &sources.files,
             faulty: std::slice::from_ref(&self.place),
-            report: sources.bug_report,
+            report: &report,
             errors: &bug.errors,
             failures: &bug.failures,
             library: sources.class_path.as_ref().map(|class_path| class_path as &dyn Library),

@@ -26,6 +26,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "JUnit4",
     "Lines",
     "Listener",
+    "LoopStopper",
     "MemoryFiles",
     "Notes",
     "OtherLoaders",

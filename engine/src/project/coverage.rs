@@ -33,6 +33,15 @@ impl Project {
         self.warm().is_some_and(|warm| lines_run_by(warm, &warm.suite.failing_among(tests)).next().is_some())
     }
 
+    /// Whether the coverage shows that one of these tests runs one of these lines of a file.
+    pub(crate) fn runs_any(&self, tests: &BTreeSet<TestName>, path: &str, lines: &[usize]) -> bool {
+        let Some((warm, covered)) = self.warm().and_then(|warm| Some((warm, warm.coverage.files.get(path)?))) else {
+            return false;
+        };
+        let tests = warm.suite.failing_among(tests);
+        lines.iter().filter_map(|line| covered.get(line)).any(|line| tests.iter().any(|&test| line.tests[test]))
+    }
+
     /// The coverage of the lines that the targets run in `sources`, without the other red tests. `None` if there is none.
     ///
     /// Locating knows a line by its class. So a source that did not run is removed if one of the same name did.

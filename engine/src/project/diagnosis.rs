@@ -86,7 +86,7 @@ fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Durat
     let place = place.map_or(String::new(), |frame| format!(", at {}:{}", frame.file, frame.line));
     format!(
         "the tests hang or time out without a patch: after {seconds} s, {what}{place}. If they are only slow, raise \
-         --timeout. If the bug is an endless loop, give the test a time limit of its own, so that it fails. \
+         --timeout. Fixpick could not stop the test, so if it never ends, give the test a time limit of its own, so that it fails. \
          JUnit 5's @Timeout needs threadMode = SEPARATE_THREAD for that."
     )
 }

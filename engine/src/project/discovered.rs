@@ -48,6 +48,12 @@ pub(super) fn first_run(
     let maven_repository = MavenRepository::used_by(&commands, &built, &*snapshot);
     let access = confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default();
 
+    let endless: Vec<_> = suite.tests.iter().filter(|test| test.is_endless()).map(|test| test.name.clone()).collect();
+    let patience = (!endless.is_empty()).then(|| options.test_limit());
+    if !endless.is_empty() {
+        monitor.warn(Warning::TestsStopped(endless));
+    }
+
     let (start, mut warm) = (Instant::now(), None);
     if let Some(toolkit) = toolkit {
         monitor.tell(Event::Stage("Reading each test's coverage"));
@@ -58,7 +64,7 @@ pub(super) fn first_run(
     let coverage_time = start.elapsed();
 
     let mut harness = Harness::new(snapshot, commands, options.timeout, patched_log, confinement);
-    harness.maven_repository = maven_repository;
+    (harness.maven_repository, harness.patience) = (maven_repository, patience);
     let mut flaky = BTreeSet::new();
     if warm.as_ref().is_some_and(|warm| run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor)) {
         flaky = passing_in_second_run(&run.failed, &harness, monitor)?;
@@ -181,8 +187,7 @@ impl WatchedRun {
             other => Some(other?),
         };
         files::write(&built.notes_folder().join("includes"), main_sources.jacoco_includes().as_bytes())?;
-        let patience = options.test_limit().as_secs().max(1).to_string();
-        files::write(&built.notes_folder().join("patience"), patience.as_bytes())?;
+        built.set_patience(options.test_limit())?;
 
         monitor.tell(Event::Stage(&format!("Running the tests with {}, in a copy of the project", tool.name())));
         let limit = options.timeout.unwrap_or(LONGEST_BUILD);

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use fixpick_core::change::Change;
 use fixpick_core::failure::Failure;
 
 use first_run::FirstRun;
@@ -24,9 +25,12 @@ use crate::confinement::Confinement;
 use crate::error::refuse;
 use crate::jvm::ClassPath;
 use crate::suite::{self, Similarity, TestStatus};
-use crate::validate::{Unpatched, Validator, WarmJudge, WarmPool};
+use crate::validate::{LONGEST_RUN, Results, Unpatched, Validator, WarmJudge, WarmPool};
 use crate::workspace::{Built, Snapshot};
 use crate::{Event, MarkedBug, Monitor, Result, TestName, ToolsFile};
+
+/// The sources are weighed anew for each group, so the last group takes all tests beyond these many.
+const MOST_GROUPS: usize = 10;
 
 /// It owns the snapshot, the results without a patch, and whatever makes testing faster. Every source is read from the
 /// snapshot, so the user may go on editing their own files.
@@ -138,7 +142,11 @@ impl Project {
     /// the user chose them, or there is no coverage.
     pub(crate) fn groups_of(&self, targets: &BTreeSet<TestName>, similarity: Similarity) -> Vec<BTreeSet<TestName>> {
         let (Some(warm), []) = (self.warm(), self.typed_targets()) else { return vec![targets.clone()] };
-        let groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(targets), similarity);
+        let mut groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(targets), similarity);
+        if groups.len() > MOST_GROUPS {
+            let rest = groups.split_off(MOST_GROUPS - 1).concat();
+            groups.push(rest);
+        }
         groups.into_iter().map(|group| warm.suite.names(group)).collect()
     }
 
@@ -161,11 +169,40 @@ impl Project {
         targets::check_need_nothing_outside(&self.failures(targets), &self.snapshot().project)?;
         let FirstRun { harness, run, time, .. } = &self.first;
         let are_chosen = self.is_discovered() || !self.typed_targets().is_empty() || harness.commands.failing.is_some();
-        let warm = self.warm().filter(|_| !self.options.without_warm_jvm).and_then(|pool| {
+        if self.warm_pool_in_use().is_some() {
             monitor.tell(Event::Stage("Warming a JVM up"));
-            WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
-        });
+        }
+        let warm = self.warm_judge(targets, monitor);
         Ok(Validator::new(harness, Unpatched::new(run, *time, targets.clone(), are_chosen), warm))
+    }
+
+    fn warm_pool_in_use(&self) -> Option<&Arc<WarmPool>> {
+        self.warm().filter(|_| !self.options.without_warm_jvm)
+    }
+
+    /// `None` unless the targets fail in a warm JVM as they do in the build.
+    pub(crate) fn warm_judge(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Option<WarmJudge> {
+        let pool = self.warm_pool_in_use()?;
+        WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
+    }
+
+    /// Runs the real build, or the user's commands, with a change to any files.
+    pub(crate) fn results_of_build_with(
+        &self,
+        change: &Change,
+        tests: &BTreeSet<TestName>,
+        monitor: &Monitor,
+    ) -> Result<Results> {
+        let run =
+            self.first.harness.run_with(change, true, self.options.timeout.unwrap_or(LONGEST_RUN).into(), monitor)?;
+        let failed = tests & &run.failed;
+        // A runner that names only its failures has passed the others, if it got through them all.
+        let has_run_all =
+            run.is_green() || (!run.failed.is_empty() && !run.is_partial && run.count >= self.first.run.count);
+        let passed = run
+            .passed
+            .map_or_else(|| if has_run_all { tests - &failed } else { BTreeSet::new() }, |passed| tests & &passed);
+        Ok(Results { passed, failed })
     }
 
     /// How long a discovered build has run with patches.

@@ -17,6 +17,12 @@ impl Budget {
         self.less(self.for_own_patches(true).0.map_or(spent, |own_share| spent.min(own_share)))
     }
 
+    /// How long the search for the edit that broke the tests may take, besides a whole repair's budget.
+    pub fn for_causes(self) -> Option<Duration> {
+        const LEAST: Duration = Duration::from_secs(30);
+        self.shared_by(3).0.map(|time| time.max(LEAST))
+    }
+
     pub fn shared_by(self, takers: usize) -> Self {
         Self(self.0.map(|time| time / takers as u32))
     }

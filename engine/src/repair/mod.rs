@@ -18,7 +18,7 @@ pub use models::Models;
 pub use options::RepairOptions;
 use options::SearchLimits;
 
-use crate::explain::target_groups;
+use crate::explain::{Explainer, TIME_FOR_CAUSES};
 use crate::generate::PatchSources;
 use crate::search::{Search, SearchResult};
 use crate::validate::Validator;
@@ -30,6 +30,7 @@ struct Repair<'a> {
     options: &'a RepairOptions,
     monitor: &'a Monitor,
     limits: SearchLimits,
+    explainer: Explainer<'a>,
     sources: PatchSources<'a>,
     /// Its counts and times grow as the work goes on. It gets its groups and patches at the end.
     report: Report,
@@ -42,19 +43,27 @@ struct Repair<'a> {
 /// An interruption ends the search early, and the report then holds what was found. The user's files are not changed.
 pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> Result<Report> {
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let (limits, mut report) =
+        (options.limits(project.is_discovered(), cores), Report::of_first_run(project, &options.locate.bug_report)?);
+    let time_for_causes = Budget(limits.budget).for_causes().unwrap_or(TIME_FOR_CAUSES);
+    let explainer = Explainer::new(project, &options.locate, time_for_causes, &mut report, monitor)?;
+    let (targets, sources) = (explainer.groups()?, PatchSources::of(project, &options.locate.bug_report));
     let mut repair = Repair {
         project,
         options,
         monitor,
-        limits: options.limits(project.is_discovered(), cores),
-        report: Report::of_first_run(project, &options.locate.bug_report)?,
-        sources: PatchSources::of(project, &options.locate.bug_report),
+        limits,
+        explainer,
+        report,
+        sources,
         spent: Default::default(),
         mended: None,
     };
-    let own_budget = Budget(repair.limits.budget).for_own_patches(options.models.is_some());
-    let mut groups = repair.try_own_patches(target_groups(project, monitor)?, own_budget)?;
+    let mut groups =
+        repair.try_own_patches(targets, Budget(limits.budget).for_own_patches(options.models.is_some()))?;
     repair.ask_models(&mut groups)?;
+    let mut groups = joined_by_patches(groups);
+    repair.explainer.warn_of_unrelated(&groups);
     let patches = repair.passing_patches(&groups)?;
 
     for group in &mut groups {
@@ -70,6 +79,30 @@ pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> 
     };
     report.flaky.extend(report.groups.iter().flat_map(|group| &group.trials).flat_map(|trial| trial.flaky.clone()));
     Ok(report)
+}
+
+/// Groups that one patch mends were not unrelated after all, and become one.
+fn joined_by_patches(groups: Vec<Group>) -> Vec<Group> {
+    let (mut joined, others): (Vec<_>, Vec<_>) =
+        groups.into_iter().enumerate().partition(|(_, group)| group.passing_trial().is_some());
+    for (place, other) in others {
+        let mends = |(_, group): &&mut (usize, Group)| {
+            group
+                .passing_trial()
+                .is_some_and(|trial| other.bug.targets.iter().all(|test| trial.also_mended.contains(test)))
+        };
+        match joined.iter_mut().find(mends).filter(|_| other.bug.cause.is_none() && other.trials.is_empty()) {
+            Some((_, group)) => {
+                group.bug.targets.extend(other.bug.targets);
+                group.bug.failures.extend(other.bug.failures);
+                // Only the best patch is known to mend those too.
+                group.trials.last_mut().into_iter().for_each(|trial| trial.passing.truncate(1));
+            }
+            None => joined.push((place, other)),
+        }
+    }
+    joined.sort_by_key(|(place, _)| *place);
+    joined.into_iter().map(|(_, group)| group).collect()
 }
 
 impl<'a> Repair<'a> {

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::{Budget, Repair};
-use crate::explain::explain;
-use crate::generate::OwnPatches;
+use crate::generate::{OwnPatches, UndosFirst};
 use crate::search::Search;
 use crate::suite::Similarity;
 use crate::{Event, Group, Result, TestName};
@@ -17,14 +16,13 @@ impl Repair<'_> {
     /// The groups share the budget, and what one leaves goes to the others.
     pub(super) fn try_own_patches(&mut self, targets: Vec<BTreeSet<TestName>>, budget: Budget) -> Result<Vec<Group>> {
         let start = Instant::now();
-        let explained = |targets| explain(self.project, targets, &self.options.locate, self.monitor);
-        let bugs = targets.into_iter().map(explained).collect::<Result<Vec<_>>>()?;
+        let bugs = targets.into_iter().map(|targets| self.explainer.explain(targets)).collect::<Result<Vec<_>>>()?;
         self.report.time.coverage += start.elapsed();
 
-        let mut waiting = bugs.iter().filter(|bug| !bug.lines.is_empty()).count();
+        let mut waiting = bugs.iter().filter(|bug| bug.can_be_patched()).count();
         let (mut groups, spent_before) = (Vec::new(), self.spent);
         for group in bugs.into_iter().map(Group::from) {
-            if group.bug.lines.is_empty() {
+            if !group.bug.can_be_patched() {
                 groups.push(group);
                 continue;
             }
@@ -37,7 +35,7 @@ impl Repair<'_> {
     /// Coverage cannot show that two tests share a cause. So if no patch passes a loose group, its parts get a turn.
     fn try_group(&mut self, mut group: Group, budget: Budget) -> Result<Vec<Group>> {
         let parts = self.project.groups_of(&group.bug.targets, Similarity::Close);
-        let (has_parts, spent_before) = (parts.len() > 1, self.spent);
+        let (has_parts, spent_before) = (parts.len() > 1 && group.bug.cause.is_none(), self.spent);
         let share = if has_parts { budget.shared_by(2) } else { budget };
         if !self.monitor.is_cancelled() && !share.is_spent() && !self.has_mended(&group.bug) {
             self.timed(|repair| repair.search_group(&mut group, share))?;
@@ -46,7 +44,9 @@ impl Repair<'_> {
             return Ok(vec![group]);
         }
         self.monitor.tell(Event::SplittingGroup);
+        let located_before = self.report.time.coverage;
         let parts = self.try_own_patches(parts, budget.less(self.spent - spent_before))?;
+        self.spent += self.report.time.coverage - located_before;
         let has_mended_a_part = self.mended.as_ref().is_some_and(|mended| !mended.is_disjoint(&group.bug.targets));
         Ok(if has_mended_a_part { parts } else { vec![group] })
     }
@@ -64,10 +64,15 @@ impl Repair<'_> {
         }
 
         let (start, confirmed_before) = (Instant::now(), project.confirming_time());
-        let mut patches = OwnPatches::new(&self.sources, &group.bug, limits.most_lines, limits.most_patches);
+        let patches = OwnPatches::new(&self.sources, &group.bug, limits.most_lines, limits.most_patches);
+        let mut patches = UndosFirst::new(patches, group.bug.cause.as_ref(), project);
         let search = Search { budget: share.0, testers: limits.jobs, ..self.search(&validator, &group.bug) };
-        let (result, factors) = (search.run(&mut patches, monitor)?, patches.revisions());
+        let (result, factors) = (search.run(&mut patches, monitor)?, patches.patches.revisions());
+        let is_edit_needed = patches.is_edit_needed;
         self.take_in(group, result);
+        if group.passing_trial().is_none() {
+            group.bug.cause.iter_mut().for_each(|cause| cause.looks_deliberate |= is_edit_needed);
+        }
         group.bug.revise(|place| factors.get(&(place.file.clone(), place.line)).copied().unwrap_or(1.0));
 
         self.spent += start.elapsed();

@@ -30,6 +30,7 @@ impl Repair<'_> {
                 still_failing: &(&all_targets - &group.bug.targets) - &also_mended,
             }));
         }
+        patches.sort_by_key(|patch| patch.still_failing.len());
         Ok(patches)
     }
 

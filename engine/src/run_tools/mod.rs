@@ -14,12 +14,12 @@ use fixpick_core::rank::{Cost, Options};
 
 pub use order::ToolOrder;
 
-use crate::explain::explain;
+use crate::explain::on_marked_lines;
 use crate::generate::{Allowance, Generator, Job};
 use crate::search::Search;
 use crate::{
-    Cancel, Command, Conclusion, Event, LocateOptions, MarkedBug, Monitor, Project, ProjectOptions, Recording, Result,
-    Toolbox, Trial, files,
+    Cancel, Command, Conclusion, Event, MarkedBug, Monitor, Project, ProjectOptions, Recording, Result, Toolbox, Trial,
+    files,
 };
 
 pub struct ToolsOptions<'a> {
@@ -134,7 +134,7 @@ fn run_in_order(
         ..toolbox.file.project_options(options.bug, options.test.clone())?
     };
     let project = &Project::open(&toolbox.file.project, project_options, monitor)?;
-    let bug = &explain(project, project.targets()?, &LocateOptions::default(), monitor)?;
+    let bug = &on_marked_lines(project, project.targets()?, project.marked_bug().expect("it was opened with one"))?;
     let validator = &project.validator(&bug.targets, monitor)?;
     monitor.tell(Event::Targets { targets: &bug.targets, already_red: &validator.unpatched.already_red });
 

@@ -33,6 +33,9 @@ pub(crate) struct TestRun {
     pub skipped: BTreeSet<TestName>,
     /// The red tests whose trace shows a write that the system refused, each with that line. Only the agent has whole traces.
     refusals_in_traces: BTreeMap<TestName, String>,
+    /// The files that a green test would have deleted or renamed, had the confinement let it. Each is a line that names the
+    /// file, with the test.
+    pub refused_removals: BTreeMap<String, TestName>,
     /// How many tests ran, if the runner says.
     pub count: Option<usize>,
     /// Whether `failed` may lack some.
@@ -58,7 +61,17 @@ impl TestRun {
         let refusals = red().filter_map(|test| Some((test.name.clone(), signs::refused_write(&test.trace)?.into())));
         let (tests, failures) =
             (suite.tests.iter().map(|test| (test.name.clone(), test.status)), red().map(TestResult::failure));
-        Self { refusals_in_traces: refusals.collect(), ..self.with_results(tests, failures.collect()) }
+        let green = suite.with_status(TestStatus::Passed).map(|test| &suite.tests[test]);
+        let refused_removals = green
+            .flat_map(|test| {
+                test.trace.lines().filter_map(signs::refused_write).map(|line| (line.into(), test.name.clone()))
+            })
+            .collect();
+        Self {
+            refusals_in_traces: refusals.collect(),
+            refused_removals,
+            ..self.with_results(tests, failures.collect())
+        }
     }
 
     /// Takes a list of every test in place of what the console says.
@@ -123,6 +136,7 @@ impl TestRun {
             passed: None,
             skipped: BTreeSet::new(),
             refusals_in_traces: BTreeMap::new(),
+            refused_removals: BTreeMap::new(),
             count: summary.map(|summary| summary.run),
             is_partial,
             has_skipped_last_step: false,

@@ -38,7 +38,22 @@ impl TestResult {
     pub(super) fn with_status(line: &Fields, status: TestStatus) -> Self {
         let (name, time) =
             (TestName::new(&line.text(1), &without_keys(&line.text(2))), Duration::from_millis(line.number(3) as u64));
-        Self { id: line.text(0), name, status, time, trace: without_keys(&line.text(4)), is_set_up: false, fork: 0 }
+        let result = Self {
+            id: line.text(0),
+            name,
+            status,
+            time,
+            trace: without_keys(&line.text(4)),
+            is_set_up: false,
+            fork: 0,
+        };
+        // How long Fixpick waited says nothing of how long the test needs.
+        if result.is_endless() { Self { time: Duration::ZERO, ..result } } else { result }
+    }
+
+    /// Whether it failed because the agent stopped it. `LoopStopper.java` writes these words.
+    pub fn is_endless(&self) -> bool {
+        self.trace.contains("java.lang.Error: Fixpick stopped this test")
     }
 
     pub fn failure(&self) -> Failure {

@@ -42,9 +42,10 @@ impl ConfinedRun {
         let Self { run, is_hindered } = self;
         let mentions_refused_write = first.mentions_refused_write || run.refused_write().is_some();
         if !is_hindered {
-            return Ok(Unpatched { mentions_refused_write, ..first.clone() });
+            let refused_removals = run.refused_removals.keys().cloned().collect();
+            return Ok(Unpatched { mentions_refused_write, refused_removals, ..first.clone() });
         }
-        let refusal = |tests: &BTreeSet<TestName>| Box::new(Validation::of_refused_write(tests, &self.sign()));
+        let refusal = |tests: &BTreeSet<TestName>| Box::new(Validation::of_needed_write(tests, &self.sign()));
         let hindered = self.hindered_tests(first);
         if first.targets.is_empty() || has_broken_down(first, run) || self.has_lost_tests(first, &hindered) {
             let mut refusal = refusal(&BTreeSet::new());
@@ -64,14 +65,19 @@ impl ConfinedRun {
         Ok(Unpatched {
             is_discovered: first.is_discovered,
             is_confined: true,
+            unchecked: hindered,
             refused_anyway: first.refused_anyway.clone(),
             ..baseline
         })
     }
 
-    /// The tests that are red only under the confinement.
+    /// The tests that fail or skip themselves only under the confinement.
     fn hindered_tests(&self, first: &Unpatched) -> BTreeSet<TestName> {
-        if self.is_hindered { &(&self.run.failed - &first.targets) - &first.already_red } else { BTreeSet::new() }
+        if !self.is_hindered {
+            return BTreeSet::new();
+        }
+        let not_green = &self.run.failed | &(&self.run.skipped - &first.skipped);
+        &(&not_green - &first.targets) - &first.already_red
     }
 
     /// Whether tests of other classes no longer run, as when a hindered test stops the command.

@@ -28,6 +28,8 @@ pub(crate) struct Harness {
     confinement: Option<Arc<Confinement>>,
     /// `None` unless the commands run Maven.
     pub maven_repository: Option<MavenRepository>,
+    /// After how long the agent stops a test. It is set if some test never ends without a patch.
+    pub patience: Option<Duration>,
     /// It is made when it is first needed, by the thread that holds the lock.
     pub(super) confined_run: OnceLock<ConfinedRun>,
     making_confined_run: Mutex<()>,
@@ -54,13 +56,14 @@ impl Harness {
         confinement: Option<Arc<Confinement>>,
     ) -> Self {
         let build = build_log.map(|log| DiscoveredBuild { log, time_spent: Mutex::default() });
-        let (maven_repository, confined_run, making_confined_run, idle) = Default::default();
+        let (maven_repository, patience, confined_run, making_confined_run, idle) = Default::default();
         Self {
             commands,
             timeout,
             build,
             confinement,
             maven_repository,
+            patience,
             confined_run,
             making_confined_run,
             idle,
@@ -104,8 +107,13 @@ impl Harness {
 
     /// Runs all tests without a patch. If the compile command fails, the result is that command's.
     pub fn run_unpatched(&self, is_confined: bool, limit: TimeLimit, monitor: &Monitor) -> Result<TestRun> {
+        self.run_with(&Change::default(), is_confined, limit, monitor)
+    }
+
+    /// The same with any change, which is not judged.
+    pub fn run_with(&self, change: &Change, is_confined: bool, limit: TimeLimit, monitor: &Monitor) -> Result<TestRun> {
         let log = self.build.as_ref().map(|build| build.log.as_path());
-        let run = self.in_copy(&Change::default(), |copy| {
+        let run = self.in_copy(change, |copy| {
             let commands = if is_confined { self.confined_commands(copy)? } else { self.unconfined_commands() };
             let compiled = commands.compile.map(|compile| process::run(&compile, copy, limit, log, monitor));
             Ok(match compiled.filter(|compiled| compiled.ending != Ending::Exited(0)) {
@@ -126,6 +134,7 @@ impl Harness {
         let idle = self.idle.lock().expect("no holder panics").pop();
         let mut copy = idle.map_or_else(|| WorkingCopy::new(&self.snapshot), Ok)?;
         copy.prepare(change)?;
+        self.patience.iter().try_for_each(|&patience| copy.set_patience(patience))?;
         let result = work(&copy);
         self.idle.lock().expect("no holder panics").push(copy);
         result

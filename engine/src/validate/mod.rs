@@ -9,7 +9,7 @@ mod unpatched;
 mod validation;
 mod warm;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Mutex, Once, OnceLock};
 use std::time::Instant;
@@ -21,11 +21,19 @@ pub(crate) use effect::TargetEffect;
 use harness::DiscoveredBuild;
 pub(crate) use harness::Harness;
 pub(crate) use unpatched::{LONGEST_RUN, Unpatched};
+pub(crate) use validation::RISK_OF_ALLOWING;
 pub use validation::Validation;
 pub(crate) use warm::{Depth, WarmJudge, WarmPool};
 
 use crate::workspace::Snapshot;
-use crate::{Error, Event, Monitor, Result, Verdict, Warning};
+use crate::{Error, Event, Monitor, Result, TestName, Verdict, Warning};
+
+/// What an experiment shows of some tests. One that is in neither set did not run.
+#[derive(Debug, Default)]
+pub(crate) struct Results {
+    pub passed: BTreeSet<TestName>,
+    pub failed: BTreeSet<TestName>,
+}
 
 /// Judges changes by one set of targets. Several threads may use it at once.
 pub(crate) struct Validator<'a> {

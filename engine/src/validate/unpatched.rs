@@ -37,6 +37,10 @@ pub(crate) struct Unpatched {
     pub(super) mentions_refused_write: bool,
     /// The red tests that are refused a write also without the confinement.
     pub(super) refused_anyway: BTreeSet<TestName>,
+    /// The files that green tests try to remove without a patch too. They are known only of a confined run.
+    pub(super) refused_removals: BTreeSet<String>,
+    /// The green tests that fail or skip themselves under the confinement, so that no verdict covers them.
+    pub(super) unchecked: BTreeSet<TestName>,
     /// Whether patched code is confined.
     pub(super) is_confined: bool,
     /// How each red test failed.
@@ -59,6 +63,8 @@ impl Unpatched {
             mentions_machine_trouble: run.machine_trouble().is_some(),
             mentions_refused_write: run.refused_write().is_some(),
             refused_anyway: run.refusals().into_keys().collect(),
+            refused_removals: run.refused_removals.keys().cloned().collect(),
+            unchecked: BTreeSet::new(),
             is_confined: false,
             failures: FailureKey::all_of(&run.failures),
         }

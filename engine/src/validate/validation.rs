@@ -8,6 +8,12 @@ use super::TargetEffect;
 use crate::test_name::listed;
 use crate::{TestName, Verdict};
 
+pub(crate) const RISK_OF_ALLOWING: &str = "A wrong patch can then change or delete any file in that folder.";
+
+fn tests_or_build(tests: &BTreeSet<TestName>) -> String {
+    if tests.is_empty() { "the build".into() } else { listed(tests) }
+}
+
 /// Its JSON keys are a contract.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Validation {
@@ -20,6 +26,8 @@ pub struct Validation {
     pub broken_tests: Vec<TestName>,
     /// The tests that both passed and failed on the same code.
     pub flaky: Vec<TestName>,
+    /// For a change that passes, the green tests that the confinement kept from checking it.
+    pub unchecked_tests: Box<[TestName]>,
     #[serde(skip)]
     pub has_timed_out: bool,
     /// For a change that passes, the already red tests that pass with it.
@@ -44,13 +52,14 @@ pub struct Validation {
 
 impl Validation {
     pub(crate) fn new(verdict: Verdict, reason: impl ToString) -> Self {
-        let (failing_targets, broken_tests, flaky, also_mended) = Default::default();
+        let (failing_targets, broken_tests, flaky, unchecked_tests, also_mended) = Default::default();
         Self {
             verdict,
             reason: reason.to_string(),
             failing_targets,
             broken_tests,
             flaky,
+            unchecked_tests,
             has_timed_out: false,
             also_mended,
             passing_targets: 0,
@@ -61,12 +70,23 @@ impl Validation {
         }
     }
 
-    /// `tests` are those that failed, and are empty if the build itself did. `sign` shows what was refused.
-    pub(super) fn of_refused_write(tests: &BTreeSet<TestName>, sign: &str) -> Self {
-        let subject = if tests.is_empty() { "the build".into() } else { listed(tests) };
+    /// For tests that are refused a write without a patch too. `tests` is empty if the build itself is. `sign` shows what
+    /// was refused.
+    pub(super) fn of_needed_write(tests: &BTreeSet<TestName>, sign: &str) -> Self {
         let reason = format!(
-            "{subject} cannot write outside the project's copy and the temporary folder ({sign}). To allow that in a \
-             folder, add --allow-write DIR."
+            "{} cannot write outside the project's copy and the temporary folder ({sign}). To allow that in a folder, \
+             add --allow-write DIR. {RISK_OF_ALLOWING}",
+            tests_or_build(tests)
+        );
+        Self { has_refused_write: true, ..Self::new(Verdict::Inconclusive, reason) }
+    }
+
+    /// The same for a write that was seen only with the patch. It may be the very harm that the confinement is there for.
+    pub(super) fn of_refused_write(tests: &BTreeSet<TestName>, sign: &str) -> Self {
+        let reason = format!(
+            "with a patch, {} tried to write or delete outside the project's copy and the temporary folder, and Fixpick \
+             stopped that ({sign}). Only if the tests are meant to do so, add --allow-write DIR. {RISK_OF_ALLOWING}",
+            tests_or_build(tests)
         );
         Self { has_refused_write: true, ..Self::new(Verdict::Inconclusive, reason) }
     }

@@ -76,6 +76,12 @@ impl Snapshot {
         &self.sources()[self.java_files().main_count..]
     }
 
+    pub fn belongs_to_tests(&self, path: &str) -> bool {
+        let has_source =
+            |sources: &[SourceFile]| sources.binary_search_by(|source| source.name.as_str().cmp(path)).is_ok();
+        has_source(self.test_sources()) || !has_source(self.main_sources()) && self.role(path, "").belongs_to_tests()
+    }
+
     /// The files that hold these tests.
     pub fn sources_of<'a>(&self, tests: impl IntoIterator<Item = &'a TestName>) -> Vec<&SourceFile> {
         let classes: BTreeSet<_> = tests.into_iter().map(TestName::whole_class).collect();

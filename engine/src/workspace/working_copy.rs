@@ -61,6 +61,11 @@ impl WorkingCopy {
         self.scratch.path().join("notes")
     }
 
+    /// Has the agent stop a test that takes longer than this.
+    pub fn set_patience(&self, patience: Duration) -> Result<()> {
+        files::write(&self.notes_folder().join("patience"), patience.as_secs().max(1).to_string().as_bytes())
+    }
+
     /// Where Maven keeps its artifacts when it builds patched code here.
     pub fn maven_repository(&self) -> PathBuf {
         self.scratch.path().join("maven-repository")
@@ -84,6 +89,29 @@ impl WorkingCopy {
         let notes = self.notes_folder();
         copy::remove(&notes).and_then(|()| fs::create_dir(&notes)).in_file(&notes)?;
         self.restore_all(Some(fresh))?;
+        self.write(change, fresh)
+    }
+
+    /// Writes a change into a built copy. Returns a new folder with its resources as a class path has them, if it has any.
+    pub fn lay_over(&mut self, change: &Change) -> Result<Option<PathBuf>> {
+        if change.is_empty() {
+            return Ok(None);
+        }
+        self.write(change, SystemTime::now())?;
+        let folder = self.scratch.path().join("resources");
+        copy::remove(&folder).in_file(&folder)?;
+        for (path, file) in change.files() {
+            if let (Some((_, below)), Some(bytes)) = (path.split_once("/resources/"), &file.new) {
+                let path = folder.join(below);
+                fs::create_dir_all(path.parent().unwrap_or(&folder))
+                    .and_then(|()| fs::write(&path, bytes))
+                    .in_file(&path)?;
+            }
+        }
+        Ok(folder.exists().then_some(folder))
+    }
+
+    fn write(&mut self, change: &Change, fresh: SystemTime) -> Result<()> {
         for (below, file) in change.files() {
             let path = self.folder.join(below);
             self.intact.remove(Path::new(below));

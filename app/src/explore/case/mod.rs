@@ -5,7 +5,9 @@ mod line_tests;
 mod patches;
 mod tree;
 
-use fixpick_core::case::{CaseGroup, CaseLine, CaseStep};
+use fixpick_core::case::{CaseCause, CaseGroup, CaseLine, CaseStep};
+use fixpick_core::cause::Hunk;
+use fixpick_core::change::ShownChange;
 use fixpick_core::session::Desk;
 use fixpick_core::text::{counted, file_name};
 use leptos::prelude::*;
@@ -17,7 +19,7 @@ use super::record::record_button;
 use crate::browser::files::Picked;
 use crate::browser::focus;
 use crate::state::{Pane, Same, State, examples};
-use crate::widgets::{FileButton, Warnings, breakable, percent, tool_name};
+use crate::widgets::{FileButton, Warnings, breakable, diff, link, percent, tool_name};
 
 const FIRST_LINES: usize = 5;
 
@@ -39,6 +41,7 @@ pub fn CasePane() -> impl IntoView {
                 {failures::list(state, &group.failures)}
                 {already_red}
             </section>
+            {group.cause.as_ref().map(|cause| breaking_edit(state, cause))}
             {patches::tested_patches(state, group)}
             <div class="pair">
                 {suspicious_lines(state, group)}
@@ -48,6 +51,28 @@ pub fn CasePane() -> impl IntoView {
         }
         .into_any()
     }
+}
+
+fn breaking_edit(state: State, CaseCause { base, hunks }: &CaseCause) -> AnyView {
+    let hunk = |Hunk { file, line, diff: text }: Hunk| {
+        let place = format!("{}:{line}", file_name(&file));
+        let is_held = untrack(|| state.project.sources())
+            .is_none_or(|sources| sources.files().iter().any(|held| held.name == file));
+        let place = if is_held {
+            link(place, "In the editor", move || state.project.reveal(&file, line))
+        } else {
+            place.into_any()
+        };
+        view! { <p>{place}</p> {diff(&ShownChange::of_diff(&text))} }
+    };
+    view! {
+        <section class="stack" aria-label="The edit that broke them">
+            <h2>"The edit that broke them"</h2>
+            <p class="quiet">{format!("They pass on the code of commit {base:.7}, and they pass again if this is undone.")}</p>
+            {hunks.iter().cloned().map(hunk).collect_view()}
+        </section>
+    }
+    .into_any()
 }
 
 pub fn case_button(state: State) -> AnyView {

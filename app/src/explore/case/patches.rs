@@ -121,7 +121,8 @@ fn judge(state: State, patch: usize, (outcome, word): (Outcome, &'static str)) -
     });
     let press = move |_| {
         let judgement = if is_chosen.get_untracked() { None } else { Some(outcome) };
-        state.store.act(|desk| desk.judge(patch, judgement));
+        let sources = untrack(|| state.project.sources());
+        state.store.act(|desk| desk.judge(patch, judgement, sources.as_deref()));
     };
     view! {
         <button

@@ -13,7 +13,7 @@ const FIRST_TOOLS: usize = 5;
 
 #[component]
 pub fn Ablations(benchmark: Benchmark) -> impl IntoView {
-    fold("ablations", "Table: places with each switch off", move || content(benchmark))
+    fold("ablations", "Table: the ranking without each part", move || content(benchmark))
 }
 
 fn columns() -> impl Iterator<Item = Option<PeprPart>> {

@@ -15,7 +15,7 @@ const END: f64 = 2.0;
 
 #[component]
 pub fn AlphaSweep(benchmark: Benchmark) -> impl IntoView {
-    fold("sweep", "Chart: places at each pattern bonus", move || content(benchmark))
+    fold("sweep", "Chart: the ranking at each bonus", move || content(benchmark))
 }
 
 fn content(benchmark: Benchmark) -> AnyView {

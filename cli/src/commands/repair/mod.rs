@@ -13,6 +13,7 @@ use fixpick_engine::{
 
 use crate::bug::BugArguments;
 use crate::case::CaseArgument;
+use crate::causes::GitArguments;
 use crate::progress::{Following, monitor};
 use crate::testing::{TestArguments, exit_code};
 use crate::{files, output, signals};
@@ -32,6 +33,8 @@ pub struct Arguments {
     bug: BugArguments,
     #[command(flatten)]
     testing: TestArguments,
+    #[command(flatten)]
+    git: GitArguments,
     /// A language model of tools.toml to ask if Fixpick's own patches fail; once for each. Your code is sent to it
     #[arg(long = "model", value_name = "NAME")]
     models: Vec<String>,
@@ -97,6 +100,9 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     }
     let (history, is_discovered) = (arguments.history.as_deref(), project.is_discovered());
     text::ReportText { report: &report, folder, history, is_discovered }.print(arguments.all, json);
+    if let Some(path) = arguments.output.as_deref().filter(|_| !report.patches.is_empty()) {
+        output::note(format!("Wrote the patch to {}.", files::name(path)));
+    }
     let mut conclusion = report.conclusion();
     if arguments.apply {
         let outputs = [&arguments.output, &arguments.history, &arguments.case.path];
@@ -134,6 +140,7 @@ impl Arguments {
             failures: if self.bug.is_given() { Vec::new() } else { self.bug.failures()? },
             errors: self.bug.typed_errors()?,
             bug_report: files::read_report(self.report.as_deref())?,
+            since: self.git.since(folder)?,
             ..LocateOptions::default()
         };
         Ok(RepairOptions {

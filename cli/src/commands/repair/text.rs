@@ -5,16 +5,18 @@ use std::path::Path;
 
 use fixpick_core::history::{Goal, ToolKind};
 use fixpick_core::line_ranges;
-use fixpick_engine::{Applied, Group, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories};
+use fixpick_engine::{Applied, Conclusion, Group, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories};
 
 use crate::attempts::AttemptRow;
 use crate::commands::plan::shell_line;
 use crate::testing::{failing, named, note_tests};
-use crate::{files, output, suspects};
+use crate::{causes, files, output, suspects};
 
 const LINES_SHOWN: usize = 10;
 const LINES_SHOWN_WITH_A_PATCH: usize = 5;
 const STEPS_SHOWN: usize = 3;
+const UNDOES_CHANGE: &str =
+    "It only takes back the edit that broke the tests, or a part of it. The rest of your change stays.";
 
 pub struct ReportText<'a> {
     pub report: &'a Report,
@@ -29,12 +31,9 @@ impl ReportText<'_> {
     /// `all` prints every passing patch. Beside JSON, only the closing lines are printed.
     pub fn print(&self, all: bool, is_beside_json: bool) {
         if !is_beside_json {
-            if self.is_discovered {
-                output::line(self.account())
-            } else {
-                output::note(self.account())
-            }
+            self.tell(self.account());
             self.print_patches(all);
+            self.advice().into_iter().for_each(|advice| self.tell(format!("\n{advice}")));
         }
         note_tests("Flaky", &self.report.flaky);
         note_tests(
@@ -42,6 +41,10 @@ impl ReportText<'_> {
             self.report.patches.iter().take(1).flat_map(|best| &best.still_failing),
         );
         output::note(self.closing_line());
+    }
+
+    fn tell(&self, text: String) {
+        if self.is_discovered { output::line(text) } else { output::note(text) }
     }
 
     fn print_patches(&self, all: bool) {
@@ -53,13 +56,14 @@ impl ReportText<'_> {
             shown.truncate(if patches.first().is_some_and(|best| best.origin.is_none()) { 1 } else { usize::MAX });
         }
         for patch in shown {
-            let cautions = patch.cautions().into_iter().map(|caution| format!("Caution: {caution}"));
             if self.is_discovered {
                 output::line(format!("\nPasses {}, and breaks no other test that ran.", named(&patch.targets)));
-                cautions.for_each(output::line);
+            }
+            let undo = patch.proposal.undoes_change.then(|| UNDOES_CHANGE.to_string());
+            let cautions = patch.proposal.cautions.iter().map(|caution| format!("Caution: {caution}"));
+            undo.into_iter().chain(cautions).chain(patch.tests_left_failing()).for_each(|remark| self.tell(remark));
+            if self.is_discovered {
                 output::line("");
-            } else {
-                cautions.for_each(output::note);
             }
             output::bytes(&patch.proposal.change.to_diff());
         }
@@ -74,7 +78,7 @@ impl ReportText<'_> {
         let advice = if passes > 0 {
             " A patch that passes is unreviewed, and can still be wrong: read it."
         } else if report.trials().any(|trial| trial.verdict == Some(Verdict::Inconclusive)) {
-            " Some could not be judged, so this is inconclusive, and no outcome is recorded."
+            " Some could not be judged, so this run is inconclusive."
         } else {
             ""
         };
@@ -89,7 +93,6 @@ impl ReportText<'_> {
             parts.push(format!("Already red, and may stay so: {}", named(&report.already_red)));
         }
         parts.push(self.work());
-        parts.extend(report.next_group().map(|group| self.advice(group)));
         parts.join("\n\n")
     }
 
@@ -98,16 +101,16 @@ impl ReportText<'_> {
     }
 
     fn work(&self) -> String {
-        let (tried, VerdictCounts { fails, no_compile, not_applied, inconclusive, .. }) =
+        let (tried, VerdictCounts { passes, fails, no_compile, not_applied, inconclusive }) =
             (self.report.verdicts.total(), self.report.verdicts);
-        let TimeSpent { build, coverage, patches, confirm } = self.report.time;
+        let TimeSpent { build, coverage, cause, patches, confirm } = self.report.time;
         let not_applied = if not_applied > 0 { format!(", {not_applied} do not apply") } else { String::new() };
         let mut work = format!(
-            "Tried {tried} {}: {fails} fail, {no_compile} do not compile{not_applied}, {inconclusive} are inconclusive.\n\
+            "Tried {tried} {}: {passes} pass, {fails} fail, {no_compile} do not compile{not_applied}, {inconclusive} are inconclusive.\n\
              Seconds: {:.0} for the build, {:.0} for locating, {:.0} for patches, {:.0} for confirming.",
             if tried == 1 { "patch" } else { "patches" },
             build.as_secs_f64(),
-            coverage.as_secs_f64(),
+            (coverage + cause).as_secs_f64(),
             patches.as_secs_f64(),
             confirm.as_secs_f64()
         );
@@ -122,7 +125,9 @@ impl ReportText<'_> {
         work
     }
 
-    fn advice(&self, group: &Group) -> String {
+    /// `None` if no patch could be judged, since another tool's patch would meet the same obstacle.
+    fn advice(&self) -> Option<String> {
+        let group = self.report.next_group().filter(|_| self.report.conclusion() != Conclusion::NothingJudged)?;
         let heading = if group.is_mended { "Next, if the patch is wrong:" } else { "Next:" };
         let steps = group.plan.iter().take(STEPS_SHOWN).zip(1..).map(|(step, number)| {
             let action = match step.kind {
@@ -136,7 +141,7 @@ impl ReportText<'_> {
             format!("\n  {number}. {action}\n     {}", step.chance_in_words(Goal::Correct))
         });
         let command = shell_line(&self.plan_command(group)).unwrap_or_default();
-        format!("{heading}{}\nMore tools to try:\n  {command}", steps.collect::<String>())
+        Some(format!("{heading}{}\nMore tools to try:\n  {command}", steps.collect::<String>()))
     }
 
     fn plan_command(&self, Group { bug, .. }: &Group) -> Vec<String> {
@@ -177,5 +182,5 @@ fn lines_of(group: &Group) -> String {
     let lines =
         suspects::table(suspects::first(&bug.lines, if *is_mended { LINES_SHOWN_WITH_A_PATCH } else { LINES_SHOWN }));
     let remark = if *is_mended && group.passing_trial().is_none() { "\nThe patch below mends this too." } else { "" };
-    format!("{heading}\n{lines}{remark}")
+    format!("{heading}\n{}{lines}{remark}", causes::text(bug))
 }

@@ -61,12 +61,12 @@ fn a_dependency_that_cannot_be_had_is_named() {
 }
 
 #[test]
-fn a_test_that_hangs_is_named_with_its_line() {
+fn a_test_that_waits_for_ever_is_named_with_its_line() {
     let folder = maven_project("meter");
     folder.edit(
         METER,
         "int peak = 0;",
-        "int peak = 0; while (readings.length > 0) java.util.concurrent.locks.LockSupport.park();",
+        "int peak = 0; if (readings.length > 0) new java.util.concurrent.Semaphore(0).acquireUninterruptibly();",
     );
     // Maven must reach the test within this time, on a busy machine too.
     assert_matches(

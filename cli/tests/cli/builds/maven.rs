@@ -14,7 +14,7 @@ fn in_two_modules_the_failures_are_grouped_one_group_is_fixed_and_the_project_is
     let result = parse(&output.stdout);
 
     // Two groups share the budget, and the first keeps half of its share in case it must be split.
-    assert_contains(&output.stderr, "up to 75 s, their share of the 300 s budget");
+    assert_contains(&output.stderr, "up to 75 s of the 300 s budget");
     assert_like(
         &result,
         json!({

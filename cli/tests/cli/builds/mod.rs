@@ -2,6 +2,7 @@
 
 mod best_patch;
 mod broken;
+mod causes;
 mod confinement;
 mod coverage;
 mod gradle;

@@ -15,7 +15,7 @@ fn a_red_test_that_only_shares_a_set_up_with_the_real_failure_does_not_keep_it_f
         "int net() {\n        return cents;\n    }\n\n    public int total() {\n        net();",
     );
     let output = folder.run_exiting(1, "repair --json --top 30 --jobs 1");
-    assert_contains(&output.stderr, "taken apart");
+    assert_contains(&output.stderr, "in smaller groups");
     assert_eq!(parse(&output.stdout)["patches"][0]["targets"], json!(["orders.OrderTest#takesOffTheDiscount"]));
 }
 

@@ -120,7 +120,7 @@ impl Reader<'_> {
             let part = without_last_braces(part.trim_start_matches('\n'));
             if tokens(part).next().is_some() {
                 let Some((_, range)) = lines_like(part, old, centre) else {
-                    bail!("parts of {} are left out", member.name)
+                    bail!("parts of {} are left out, so ask for the whole method", member.name)
                 };
                 self.draft.replace(file, range, part);
             }

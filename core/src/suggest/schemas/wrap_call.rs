@@ -20,7 +20,10 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         }
         let wanted = if node.role() == Role::Object { vec![ty.clone()] } else { site.wanted_types(node) };
         let suits = |method: &Member| {
+            let does_nothing =
+                ty.is("String") && method.result.is("String") && ["toString", "valueOf"].contains(&&*method.name);
             !method.result.is("void")
+                && !does_nothing
                 && site.may_propose(method)
                 && site.best_fit(&method.result, &wanted) > Fit::Unknown
         };

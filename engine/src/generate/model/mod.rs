@@ -21,7 +21,7 @@ use crate::secrets::ApiKey;
 use crate::{Monitor, PromptMaterial, Proposal, Result, Validation, files, seconds};
 
 /// RepairBench's models are of this family, so a new one starts from their record.
-pub(super) const FAMILY: &str = "LLM, one prompt";
+pub(super) const FAMILY: &str = fixpick_core::history::ToolKind::MODEL_FAMILY;
 const SAMPLES: usize = 3;
 const ROUNDS: usize = 2;
 const ANSWER_TOKENS: usize = 4_096;

@@ -33,10 +33,11 @@ pub(super) enum PatchedRun<'a> {
 /// For the commands before the last, `Passes` means that the next one may run.
 pub(super) fn judge(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Validation {
     let validation = by_results(unpatched, change, run);
-    if validation.verdict == Verdict::Passes || !unpatched.is_confined {
-        return validation;
+    match validation.verdict {
+        _ if !unpatched.is_confined => validation,
+        Verdict::Passes => refused_write::reviewed_pass(validation, unpatched, run),
+        _ => refused_write::reviewed_objection(validation, unpatched, run),
     }
-    refused_write::reviewed(validation, unpatched, run)
 }
 
 fn by_results(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Validation {

@@ -1,15 +1,32 @@
-//! A write that the confinement refused never counts against a patch.
+//! What a refused write means for a verdict. It never counts against a patch, and it never hides harm behind a pass.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::PatchedRun;
 use crate::Verdict;
 use crate::runner::signs;
+use crate::test_name::listed;
 use crate::validate::effect::FailureKey;
 use crate::validate::{Unpatched, Validation};
 
+/// The verdict that stands in place of a confined run's pass.
+pub(super) fn reviewed_pass(pass: Validation, unpatched: &Unpatched, run: PatchedRun) -> Validation {
+    let PatchedRun::AllTests(run, _) = run else { return pass };
+    if let Some((sign, test)) =
+        run.refused_removals.iter().find(|(sign, _)| !unpatched.refused_removals.contains(*sign))
+    {
+        return Validation::of_refused_write(&[test.clone()].into(), sign);
+    }
+    if unpatched.unchecked.is_empty() {
+        return pass;
+    }
+    let reason =
+        format!("tests that were left out because they write outside the project: {}", listed(&unpatched.unchecked));
+    Validation { reason, unchecked_tests: unpatched.unchecked.iter().cloned().collect(), ..pass }
+}
+
 /// The verdict that stands in place of an objection to a confined run.
-pub(super) fn reviewed(objection: Validation, unpatched: &Unpatched, run: PatchedRun) -> Validation {
+pub(super) fn reviewed_objection(objection: Validation, unpatched: &Unpatched, run: PatchedRun) -> Validation {
     let red: BTreeSet<_> = objection.red_tests().into_iter().collect();
     let (failures, mut refusals, output) = match run {
         PatchedRun::Compile(run) => (Vec::new(), BTreeMap::new(), &run.output),

@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::limits::UNPATCHED;
 use super::test_jvm::{Isolation, Ran};
 use super::worker::{WarmResult, WarmWorker};
-use super::{Fallback, WarmJudge, WarmPool};
+use super::{Depth, Fallback, WarmJudge, WarmPool};
 use crate::jvm::{Classes, Compiled};
 use crate::suite::TestStatus;
 use crate::{Monitor, Warning};
@@ -66,15 +66,25 @@ impl WarmJudge {
         classes: &Classes,
         monitor: &Monitor,
     ) -> Result<(), Fallback> {
+        let (endless, ending): (Vec<_>, Vec<_>) =
+            self.targets.iter().partition(|&&test| self.pool.suite.tests[test].is_endless());
+        if let Some(&test) = endless.first()
+            && !matches!(
+                worker.run(classes, &[test], self.isolation, self.limits(&[test], Depth::FirstRedTest), monitor)?,
+                Ran::TimedOut
+            )
+        {
+            return Err(format!("{} does end there", self.pool.suite.tests[test].name).into());
+        }
         let Ran::Finished { results, has_patch_taken_effect } =
-            worker.run(classes, &self.targets, self.isolation, UNPATCHED, monitor)?
+            worker.run(classes, &ending, self.isolation, UNPATCHED, monitor)?
         else {
             return Err("the targets do not finish in it".into());
         };
-        if !has_patch_taken_effect && !classes.files.is_empty() {
+        if !has_patch_taken_effect && !classes.files.is_empty() && endless.is_empty() {
             return Err("the targets do not reach it when they run alone, or a framework loads it from the disk".into());
         }
-        for target in self.targets.iter().map(|&target| &self.pool.suite.tests[target]) {
+        for target in ending.iter().map(|&target| &self.pool.suite.tests[target]) {
             match results.iter().find(|result| (result.fork, &result.id) == (target.fork, &target.id)) {
                 Some(result) if target.fails_like(result) => {}
                 Some(result) if result.status == TestStatus::Failed => {
@@ -104,7 +114,7 @@ impl WarmJudge {
             return Ok(known.clone());
         }
         let mut compile_and_check = || match worker
-            .compile(change.files().map(|(path, file)| (path, &file.old)), monitor)?
+            .compile(change.files().map(|(path, file)| (path, super::text_of(&file.old))), monitor)?
         {
             Compiled::Rejected(complaint) => Err(complaint.into()),
             Compiled::Classes(classes) if has_lost_bytes(&classes) => Err("it has strings that are not UTF-8".into()),

@@ -46,7 +46,10 @@ impl Examination<'_, '_> {
                         });
                     }
                     WarmResult::Exited => {
-                        return Ok(Validation::new(Verdict::Fails, "the tests' JVM ends or runs out of memory"));
+                        return Ok(Validation::new(
+                            Verdict::Fails,
+                            "the tests' JVM ends early, as after System.exit or when its memory is full",
+                        ));
                     }
                 }
                 if !red.is_empty() && depth == Depth::FirstRedTest {

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod examination;
+mod experiment;
 mod fallback;
 mod limits;
 mod order;
@@ -59,6 +60,10 @@ struct Memory {
     needs_a_port: bool,
 }
 
+fn text_of(bytes: &Option<Vec<u8>>) -> String {
+    fixpick_core::text::decode(bytes.as_deref().unwrap_or_default()).into()
+}
+
 impl WarmJudge {
     fn memory(&self) -> std::sync::MutexGuard<'_, Memory> {
         self.memory.lock().expect("no holder panics")
@@ -104,7 +109,7 @@ impl WarmJudge {
             return Ok(None);
         }
         let Some(unpatched) = self.unpatched_classes(worker, change, monitor)? else { return Ok(None) };
-        let classes = match worker.compile(change.files().map(|(path, file)| (path, &file.new)), monitor)? {
+        let classes = match worker.compile(change.files().map(|(path, file)| (path, text_of(&file.new))), monitor)? {
             Compiled::Classes(classes) => classes,
             Compiled::Rejected(complaint) => return Ok(Some(Validation::new(Verdict::NoCompile, complaint))),
         };
@@ -113,7 +118,7 @@ impl WarmJudge {
             return Ok(None);
         }
         if classes.code == unpatched.code {
-            let reason = "it compiles to the same code as without it".to_string();
+            let reason = "the patch does not change the compiled code".to_string();
             return Ok(Some(Validation { reason, ..self.rejection_by(&self.targets) }));
         }
         if let Some(known) = self.memory().failures.get(&classes.code) {

@@ -91,6 +91,11 @@ impl TestJvm {
         Ok(Self { server, isolation, runs: 0, is_spent: false })
     }
 
+    /// In the next run, the resources in this folder hide the project's own.
+    pub fn load_first(&mut self, folder: &std::path::Path) {
+        self.server.send("load-first", [files::name(folder)]);
+    }
+
     /// Runs tests by their ids, with these classes in place of the built ones.
     pub fn run(&mut self, classes: &Classes, ids: &[&str], limits: Limits, monitor: &Monitor) -> Result<Ran, String> {
         // The first run loads the test framework too.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant};
 
-use fixpick_core::text::decode;
+use fixpick_core::change::Change;
 
 use super::Fallback;
 use super::order::OrderedClasses;
@@ -53,6 +53,8 @@ pub(super) struct WarmWorker<'a> {
     state: WorkerState,
     /// The tests that failed in the last run.
     pub last_red: Vec<TestResult>,
+    /// Resources and data that its runs see in place of the project's.
+    changed_files: Change,
 }
 
 pub(super) enum WarmResult {
@@ -103,6 +105,7 @@ impl WarmPool {
         let mut worker = WarmWorker {
             pool: self,
             last_red: Vec::new(),
+            changed_files: Change::default(),
             state: idle.map_or_else(new_state, Ok).map_err(|error| error.to_string())?,
         };
         let result = work(&mut worker);
@@ -112,7 +115,8 @@ impl WarmPool {
 
     /// Whether one of the failed tests passes in a warm JVM, which has no coverage agent.
     pub fn passes_a_failed_test(&self, monitor: &Monitor) -> bool {
-        let failed = Vec::from_iter(self.suite.with_status(TestStatus::Failed));
+        let failed: Vec<_> =
+            self.suite.with_status(TestStatus::Failed).filter(|&test| !self.suite.tests[test].is_endless()).collect();
         let limits = Limits { busy: LONGEST_SECOND_OPINION, total: LONGEST_SECOND_OPINION };
         let outcome = self
             .with_worker(|worker| worker.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
@@ -150,20 +154,33 @@ impl WarmWorker<'_> {
             .next()
     }
 
-    /// Each file must be in the coverage.
+    /// Runs `work` with these resources and data files in place of the project's.
+    pub fn with_files<T>(&mut self, files: Change, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.changed_files = files;
+        let result = work(self);
+        if !std::mem::take(&mut self.changed_files).is_empty() {
+            self.state.next_reset = Instant::now();
+        }
+        result
+    }
+
+    /// Each source is a path and a text.
     pub fn compile<'a>(
         &mut self,
-        sources: impl Iterator<Item = (&'a str, &'a Option<Vec<u8>>)>,
+        sources: impl Iterator<Item = (&'a str, String)>,
         monitor: &Monitor,
     ) -> Result<Compiled, Fallback> {
-        let (Self { pool, state, .. }, mut class, mut texts) = (self, "", Vec::new());
-        for (path, bytes) in sources {
-            class = pool.coverage.files[path].values().next().map_or("", |line| &line.class);
-            texts.push([
-                files::name(&state.copy.folder().join(path)),
-                decode(bytes.as_deref().unwrap_or_default()).into(),
-            ]);
+        let (Self { pool, state, .. }, mut texts) = (self, Vec::new());
+        // They are compiled as the build compiled this line's class.
+        let mut model = pool.coverage.lines().next().map(|(.., line)| line);
+        for (path, text) in sources {
+            model = pool.coverage.files.get(path).and_then(|lines| lines.values().next()).or(model);
+            texts.push([files::name(&state.copy.folder().join(path)), text]);
         }
+        if texts.is_empty() {
+            return Ok(Compiled::Classes(Classes::default()));
+        }
+        let class = model.map_or("", |line| &line.class);
         let start =
             || Compiler::start(&pool.suite.forks[0].java, &pool.compile_class_path(), &pool.toolkit, &state.copy);
         let mut compiler = state.compiler.take().map_or_else(start, Ok)?;
@@ -180,7 +197,7 @@ impl WarmWorker<'_> {
         limits: Limits,
         monitor: &Monitor,
     ) -> Result<Ran, Fallback> {
-        let Self { pool, state, .. } = self;
+        let Self { pool, state, changed_files, .. } = self;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for test in pool.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
@@ -193,6 +210,9 @@ impl WarmWorker<'_> {
                 TestJvm::start(&moved, isolation, &pool.toolkit, &state.copy, &pool.access)
             };
             let mut jvm = state.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
+            if let Some(resources) = state.copy.lay_over(changed_files).map_err(|error| error.to_string())? {
+                jvm.load_first(&resources);
+            }
             let ran = jvm.run(classes, &ids, limits, monitor)?;
             if !jvm.is_spent {
                 state.jvms.insert(fork, jvm);

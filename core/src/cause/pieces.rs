@@ -1,0 +1,197 @@
+//! Cuts the difference between two versions of a file into pieces of about a statement each.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use crate::java::tokens;
+
+/// Two statements with at least this share of their tokens in common are versions of each other.
+const LEAST_LIKENESS: f64 = 0.5;
+/// A statement's other version is looked for among so many.
+const LOOK_AHEAD: usize = 20;
+
+/// Old lines, and the new lines that took their place. Lines count from 0.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Piece {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+/// One version of a file.
+pub(super) struct Version {
+    pub text: String,
+    /// Each line without its spacing and comments, so that only a change of code is an edit.
+    pub code: Vec<String>,
+    /// The lines that have code.
+    coded: Vec<usize>,
+    is_java: bool,
+}
+
+impl Version {
+    pub fn new(text: String, is_java: bool) -> Self {
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let mut code: Vec<_> =
+            lines.iter().map(|line| if is_java { "" } else { line.trim_end() }.to_string()).collect();
+        let mut line = 0;
+        for token in tokens(if is_java { &text } else { "" }) {
+            while !lines[line].as_bytes().as_ptr_range().contains(&token.as_ptr()) {
+                line += 1;
+            }
+            code[line] += token;
+            code[line].push(' ');
+        }
+        let coded = (0..code.len()).filter(|&line| !code[line].is_empty()).collect();
+        Self { text, code, coded, is_java }
+    }
+
+    pub fn tokens(&self, lines: Range<usize>) -> impl Iterator<Item = &str> {
+        self.code[lines].iter().flat_map(|line| tokens(line))
+    }
+
+    /// How many more braces these lines open than they close.
+    pub fn opened_braces(&self, lines: Range<usize>) -> isize {
+        let brace = |token| isize::from(token == "{") - isize::from(token == "}");
+        if self.is_java { self.tokens(lines).map(brace).sum() } else { 0 }
+    }
+
+    /// The lines of these entries of `coded`, with the comments and blank lines before them.
+    fn lines_of(&self, entries: Range<usize>) -> Range<usize> {
+        let after = |entry: usize| entry.checked_sub(1).map_or(0, |last| self.coded[last] + 1);
+        after(entries.start)..after(entries.end)
+    }
+
+    fn code_at(&self, entry: usize) -> &str {
+        &self.code[self.coded[entry]]
+    }
+
+    fn ends_statement(&self, entry: usize) -> bool {
+        !self.is_java || self.code_at(entry).trim_end().ends_with([';', '}'])
+    }
+
+    /// Splits entries of `coded` after each whole statement or block.
+    fn statements(&self, entries: Range<usize>) -> Vec<Range<usize>> {
+        let (mut statements, mut start, mut depth) = (Vec::new(), entries.start, 0);
+        for entry in entries.clone() {
+            depth += self.opened_braces(self.lines_of(entry..entry + 1));
+            if depth <= 0 && self.ends_statement(entry) || entry + 1 == entries.end {
+                statements.push(start..entry + 1);
+                (start, depth) = (entry + 1, 0);
+            }
+        }
+        statements
+    }
+
+    /// By how much a run of added lines has to move up to end where a statement does. A diff may put it a few equal lines
+    /// too low, such as after the `@Test` of the next method.
+    fn shift_to_statement(&self, entries: &Range<usize>, room: usize) -> usize {
+        let can_shift = |by: &usize| *by == 0 || self.code_at(entries.start - by) == self.code_at(entries.end - by);
+        (0..=room).take_while(can_shift).find(|by| self.ends_statement(entries.end - by - 1)).unwrap_or(0)
+    }
+}
+
+/// The runs of lines in which two texts differ.
+pub(super) fn differing_lines(old: &str, new: &str) -> Vec<Piece> {
+    let patch = diffy::DiffOptions::new().set_context_len(old.len() + new.len()).create_patch(old, new);
+    let (mut runs, mut at) = (Vec::<Piece>::new(), (0, 0));
+    for line in patch.hunks().iter().flat_map(|hunk| hunk.lines()) {
+        let next = match line {
+            diffy::Line::Context(_) => (at.0 + 1, at.1 + 1),
+            diffy::Line::Delete(_) => (at.0 + 1, at.1),
+            diffy::Line::Insert(_) => (at.0, at.1 + 1),
+        };
+        match runs.last_mut() {
+            _ if matches!(line, diffy::Line::Context(_)) => {}
+            Some(run) if (run.old.end, run.new.end) == at => (run.old.end, run.new.end) = next,
+            _ => runs.push(Piece { old: at.0..next.0, new: at.1..next.1 }),
+        }
+        at = next;
+    }
+    runs
+}
+
+/// The same for two versions' code, as entries of `coded`.
+fn differing(old: &Version, new: &Version) -> Vec<Piece> {
+    let text = |version: &Version| {
+        (0..version.coded.len()).flat_map(|entry| [version.code_at(entry), "\n"]).collect::<String>()
+    };
+    let (mut runs, mut end_of_last) = (differing_lines(&text(old), &text(new)), 0);
+    for run in &mut runs {
+        let room = run.old.start - end_of_last;
+        let shift = match (run.old.is_empty(), run.new.is_empty()) {
+            (true, _) => new.shift_to_statement(&run.new, room),
+            (_, true) => old.shift_to_statement(&run.old, room),
+            _ => 0,
+        };
+        *run =
+            Piece { old: run.old.start - shift..run.old.end - shift, new: run.new.start - shift..run.new.end - shift };
+        end_of_last = run.old.end;
+    }
+    runs
+}
+
+/// Cuts a run where a statement has another version on the other side, and between statements that were only added or
+/// only removed.
+fn cut(run: &Piece, old: &Version, new: &Version) -> Vec<Piece> {
+    let (old_statements, new_statements) = (old.statements(run.old.clone()), new.statements(run.new.clone()));
+    let are_versions = |ours: &Range<usize>, theirs: &Range<usize>| {
+        let ours: HashSet<_> = old.tokens(old.lines_of(ours.clone())).collect();
+        let theirs: HashSet<_> = new.tokens(new.lines_of(theirs.clone())).collect();
+        ours.intersection(&theirs).count() as f64 >= LEAST_LIKENESS * ours.union(&theirs).count() as f64
+    };
+    let unpaired = |Piece { old: removed, new: added }| match (removed.is_empty(), added.is_empty()) {
+        (true, _) => new.statements(added).into_iter().map(|new| Piece { old: removed.clone(), new }).collect(),
+        (_, true) => old.statements(removed).into_iter().map(|old| Piece { old, new: added.clone() }).collect(),
+        _ => vec![Piece { old: removed, new: added }],
+    };
+    let (mut pieces, mut at, mut next_new) = (Vec::new(), (run.old.start, run.new.start), 0);
+    for ours in old_statements {
+        let Some(skipped) =
+            new_statements[next_new..].iter().take(LOOK_AHEAD).position(|theirs| are_versions(&ours, theirs))
+        else {
+            continue;
+        };
+        let theirs = new_statements[next_new + skipped].clone();
+        pieces.extend(unpaired(Piece { old: at.0..ours.start, new: at.1..theirs.start }));
+        (at, next_new) = ((ours.end, theirs.end), next_new + skipped + 1);
+        pieces.push(Piece { old: ours, new: theirs });
+    }
+    pieces.extend(unpaired(Piece { old: at.0..run.old.end, new: at.1..run.new.end }));
+    pieces
+}
+
+/// Each group is undone as a whole. It is one piece, or the pieces that open and close a block, with the lines between
+/// them that were only indented anew.
+pub(super) fn groups_of_pieces(old: &Version, new: &Version) -> Vec<Vec<Piece>> {
+    let (old_lines, new_lines): (Vec<_>, Vec<_>) =
+        (old.text.split_inclusive('\n').collect(), new.text.split_inclusive('\n').collect());
+    let in_lines = |entries: Piece| {
+        let mut piece = Piece { old: old.lines_of(entries.old), new: new.lines_of(entries.new) };
+        let pairs = piece.old.clone().zip(piece.new.clone());
+        let kept =
+            pairs.take_while(|&(ours, theirs)| old_lines[ours].trim_end() == new_lines[theirs].trim_end()).count();
+        (piece.old.start, piece.new.start) = (piece.old.start + kept, piece.new.start + kept);
+        piece
+    };
+    let pieces: Vec<_> = differing(old, new).iter().flat_map(|run| cut(run, old, new)).map(in_lines).collect();
+    let (mut groups, mut open) = (Vec::new(), None::<(Vec<Piece>, isize)>);
+    for (index, piece) in pieces.iter().enumerate() {
+        if let Some((group, _)) = &mut open {
+            let before = &pieces[index - 1];
+            group.push(Piece { old: before.old.end..piece.old.start, new: before.new.end..piece.new.start });
+        }
+        // A line that was only wrapped anew is no edit.
+        let is_edit = !old.tokens(piece.old.clone()).eq(new.tokens(piece.new.clone())) || !old.is_java;
+        let braces = new.opened_braces(piece.new.clone()) - old.opened_braces(piece.old.clone());
+        match &mut open {
+            _ if braces == 0 => groups.extend(is_edit.then(|| vec![piece.clone()])),
+            Some((group, unclosed)) => {
+                group.push(piece.clone());
+                *unclosed += braces;
+            }
+            None => open = Some((vec![piece.clone()], braces)),
+        }
+        groups.extend(open.take_if(|(_, unclosed)| *unclosed == 0).map(|(group, _)| group));
+    }
+    groups.extend(open.map(|(group, _)| group));
+    groups
+}

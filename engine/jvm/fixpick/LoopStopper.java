@@ -1,0 +1,40 @@
+package fixpick;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.nio.file.Path;
+import java.security.ProtectionDomain;
+
+/** Lets the watchdog end a test that loops for ever, so that it fails and the build goes on to the other tests. */
+public final class LoopStopper implements ClassFileTransformer {
+    /** How the message of a stopped test begins. The engine knows such a test by it. */
+    static final String STOPPED = "Fixpick stopped this test";
+    /** Null unless a test is being stopped. */
+    static volatile String reason;
+    private final String project;
+
+    /** Only the classes below `project` are changed. */
+    LoopStopper(Path project) {
+        this.project = project.toUri().getPath();
+    }
+
+    public static void check() {
+        String message = reason;
+        if (message != null) {
+            throw new Error(message);
+        }
+    }
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+        // Another loader's classes may not be able to see this one.
+        if (loader != ClassLoader.getSystemClassLoader() || domain == null || domain.getCodeSource() == null) {
+            return null;
+        }
+        try {
+            boolean isOfProject = domain.getCodeSource().getLocation().toURI().getPath().startsWith(project);
+            return isOfProject ? Guard.woven(bytes, "fixpick/LoopStopper") : null;
+        } catch (java.net.URISyntaxException notAFile) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Runs failing tests with some edits undone: in a warm JVM where that can show the edits, or else in the real build.
+
+use std::collections::BTreeSet;
+
+use fixpick_core::cause::Edits;
+use fixpick_core::change::Change;
+use fixpick_core::java::{FileRole, SourceFile};
+use fixpick_core::text::file_name;
+
+use crate::validate::{Results, WarmJudge};
+use crate::{Monitor, Project, Result, TestName};
+
+/// Whether a change to this file reaches the tests only through the build.
+pub(super) fn needs_the_build(path: &str) -> bool {
+    let name = file_name(path);
+    let is_compiled_by_others = [".kt", ".groovy", ".scala"].iter().any(|ending| name.ends_with(ending));
+    is_build_setting(path) || is_compiled_by_others
+}
+
+pub(super) fn is_build_setting(path: &str) -> bool {
+    let name = file_name(path);
+    ["pom.xml", "gradle.properties", "maven.config", "jvm.config", "gradle.lockfile"].contains(&name)
+        || [".gradle", ".gradle.kts", ".versions.toml"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether a change to this file could change a test's result.
+pub(super) fn may_matter(path: &str) -> bool {
+    let is_for_people = path.starts_with(".github/") || (!path.contains("src/") && path.ends_with(".md"));
+    let has_no_class = ["module-info.java", "package-info.java"].contains(&file_name(path));
+    is_build_setting(path)
+        || (fixpick_core::java::role_of(path, "") != FileRole::Output && !is_for_people && !has_no_class)
+}
+
+pub(super) struct Experiments<'a> {
+    pub project: &'a Project,
+    pub warm: Option<WarmJudge>,
+    /// It is cancelled when their time is up.
+    pub monitor: Monitor,
+}
+
+impl Experiments<'_> {
+    pub fn run(&self, edits: &Edits, undone: &[usize], tests: &BTreeSet<TestName>) -> Result<Results> {
+        let change = edits.undoing(undone);
+        match &self.warm {
+            Some(warm) if !change.files().any(|(path, _)| needs_the_build(path)) => warm.results_with(
+                &change,
+                &self.users_of(&change, &edits.declared_names(undone), tests),
+                tests,
+                &self.monitor,
+            ),
+            _ => self.project.results_of_build_with(&change, tests, &self.monitor),
+        }
+    }
+
+    /// The sources that may use one of these names, and so have to be compiled with the change. A constant, for one, is copied
+    /// into the classes that use it.
+    fn users_of(&self, change: &Change, names: &BTreeSet<&str>, tests: &BTreeSet<TestName>) -> Vec<&SourceFile> {
+        let snapshot = self.project.snapshot();
+        let classes: Vec<_> = change.files().filter_map(|(path, _)| file_name(path).strip_suffix(".java")).collect();
+        let is_user = |source: &&SourceFile| {
+            let words = || source.text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+            classes.iter().any(|class| source.text.contains(class))
+                && words().any(|word| classes.contains(&word))
+                && words().any(|word| names.contains(word))
+        };
+        if names.is_empty() {
+            Vec::new()
+        } else {
+            snapshot.main_sources().iter().chain(snapshot.sources_of(tests)).filter(is_user).collect()
+        }
+    }
+}

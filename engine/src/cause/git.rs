@@ -1,0 +1,124 @@
+//! Reads the user's repository. Only commands that write nothing are used.
+
+use std::collections::BTreeSet;
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use fixpick_core::change::{Change, Tree};
+
+use crate::error::refuse;
+use crate::workspace::Snapshot;
+use crate::{Result, files};
+
+/// How many commits back a base is looked for.
+const DISTANCES: [usize; 7] = [1, 2, 3, 5, 8, 16, 32];
+/// Where a branch has probably forked from.
+const TRUNKS: [&str; 6] = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "develop"];
+/// With more, a commit is too far back to say anything.
+const MOST_CHANGED_FILES: usize = 500;
+
+/// Which commit the failing tests are compared with.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Since {
+    /// One at which they pass is searched for.
+    #[default]
+    Search,
+    /// A commit's full hash.
+    Commit(String),
+    /// Git is not used.
+    Ignore,
+}
+
+impl Since {
+    /// For a branch, tag or commit that the user named. Of one that has moved on, it takes the commit that HEAD forked from.
+    pub fn named(project: &Path, name: &str) -> Result<Self> {
+        let git = Git { project: project.into() };
+        if git.commit("HEAD").is_none() {
+            refuse!("--since {name}: {} is not in a git repository with a commit.", files::name(project));
+        }
+        let Some(commit) = git.commit(name) else {
+            refuse!("--since {name}: git knows no such commit. In a shallow clone, fetch more of the history first.");
+        };
+        Ok(Self::Commit(git.line(&["merge-base", "HEAD", &commit]).unwrap_or(commit)))
+    }
+}
+
+pub(super) struct Git {
+    pub project: PathBuf,
+}
+
+impl Git {
+    /// `None` if git is missing, or fails.
+    fn output(&self, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+        let mut file = tempfile::tempfile().ok()?;
+        file.write_all(input).and_then(|()| file.rewind()).ok()?;
+        let mut git = Command::new("git");
+        git.args(arguments).current_dir(&self.project).envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
+        let output = git.stdin(file).stderr(Stdio::null()).output().ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+
+    fn line(&self, arguments: &[&str]) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.output(arguments, b"")?).trim().to_string()).filter(|line| !line.is_empty())
+    }
+
+    fn paths(&self, arguments: &[&str]) -> Option<Vec<String>> {
+        let output = String::from_utf8_lossy(&self.output(arguments, b"")?).into_owned();
+        Some(output.split_terminator('\0').map(String::from).collect())
+    }
+
+    fn commit(&self, name: &str) -> Option<String> {
+        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
+    }
+
+    pub fn subject(&self, commit: &str) -> String {
+        self.line(&["show", "--no-patch", "--no-show-signature", "--format=%s", commit]).unwrap_or_default()
+    }
+
+    /// HEAD and then its ancestors, each with how many commits back it is.
+    pub fn recent_commits(&self) -> impl Iterator<Item = (usize, String)> {
+        [0].into_iter().chain(DISTANCES).map_while(|back| Some((back, self.commit(&format!("HEAD~{back}"))?)))
+    }
+
+    /// The commits to try as a base, in order: HEAD, the branch's fork point, and then further back.
+    pub fn bases(&self) -> Vec<String> {
+        let mut bases: Vec<_> = self.recent_commits().map(|(_, commit)| commit).collect();
+        let forks = TRUNKS.iter().filter_map(|trunk| self.line(&["merge-base", "HEAD", trunk]));
+        let distance =
+            |fork: &String| self.line(&["rev-list", "--count", &format!("{fork}..HEAD")])?.parse::<usize>().ok();
+        if let Some(fork) = forks.filter(|fork| distance(fork) > Some(0)).min_by_key(distance) {
+            bases.retain(|base| *base != fork);
+            bases.insert(1.min(bases.len()), fork);
+        }
+        bases
+    }
+
+    /// From a commit to the snapshot, for the files that `is_wanted`. `None` if the commit lacks the project, or is too far back.
+    pub fn change_since(&self, commit: &str, snapshot: &Snapshot, is_wanted: impl Fn(&str) -> bool) -> Option<Change> {
+        self.line(&["ls-tree", "--name-only", commit])?;
+        let tracked = self.paths(&["diff-index", "--name-only", "--relative", "--no-renames", "-z", commit, "--"])?;
+        let untracked = self.paths(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let mut paths: BTreeSet<_> = tracked.into_iter().chain(untracked).collect();
+        // Git holds a link's target, and the snapshot what it points to.
+        paths.retain(|path| is_wanted(path) && !path.contains('\n') && !self.project.join(path).is_symlink());
+        let requests: String = paths.iter().map(|path| format!("{commit}:./{path}\n")).collect();
+        let output = self.output(&["cat-file", "--batch"], requests.as_bytes())?;
+        let (mut rest, mut change) = (&output[..], Change::default());
+        for path in &paths {
+            change.set(path, next_blob(&mut rest)?, snapshot.read(path));
+        }
+        (change.files().count() <= MOST_CHANGED_FILES).then_some(change)
+    }
+}
+
+/// One answer of `git cat-file --batch`, which is `Some(None)` for a file that the commit lacks.
+fn next_blob(output: &mut &[u8]) -> Option<Option<Vec<u8>>> {
+    let mut header = String::new();
+    std::io::BufRead::read_line(output, &mut header).ok()?;
+    let Ok(size) = header.trim_end().rsplit(' ').next()?.parse::<usize>() else { return Some(None) };
+    let mut bytes = vec![0; size + 1];
+    output.read_exact(&mut bytes).ok()?;
+    bytes.pop();
+    Some(header.contains(" blob ").then_some(bytes))
+}

@@ -1,0 +1,78 @@
+//! Runs failing tests on any mixture of old and new code. Unlike a verdict, it may change signatures, tests and resources.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fixpick_core::change::Change;
+use fixpick_core::java::{SourceFile, decode_source};
+
+use super::test_jvm::Ran;
+use super::worker::{WarmResult, WarmWorker};
+use super::{Depth, Fallback, WarmJudge};
+use crate::jvm::{Classes, Compiled};
+use crate::validate::Results;
+use crate::{Error, Monitor, Result, TestName};
+
+impl WarmJudge {
+    /// `users` are further sources to compile with the change. No test has a result if the code does not compile.
+    pub fn results_with(
+        &self,
+        change: &Change,
+        users: &[&SourceFile],
+        tests: &BTreeSet<TestName>,
+        monitor: &Monitor,
+    ) -> Result<Results> {
+        let mut sources: BTreeMap<_, _> = users.iter().map(|user| (user.name.as_str(), user.text.clone())).collect();
+        let mut other_files = Change::default();
+        for (path, file) in change.files() {
+            match &file.new {
+                _ if !path.ends_with(".java") || path.contains("/resources/") => {
+                    other_files.set(path, file.old.clone(), file.new.clone())
+                }
+                Some(bytes) => _ = sources.insert(path, decode_source(bytes).into()),
+                // Its class stays, but no old code uses that.
+                None => _ = sources.remove(path),
+            }
+        }
+        let mut results = Results::default();
+        // An error here only means that this experiment shows nothing.
+        _ = self.pool.with_worker(|worker| {
+            let Compiled::Classes(classes) = worker.compile(sources.into_iter(), monitor)? else { return Ok(()) };
+            worker.with_files(other_files, |worker| {
+                self.add_results(worker, &classes, &self.pool.suite.failing_among(tests), &mut results, monitor)
+            })
+        });
+        // Several runs of one method may share a name.
+        results.passed = &results.passed - &results.failed;
+        if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(results) }
+    }
+
+    fn add_results(
+        &self,
+        worker: &mut WarmWorker,
+        classes: &Classes,
+        tests: &[usize],
+        results: &mut Results,
+        monitor: &Monitor,
+    ) -> Result<(), Fallback> {
+        let ran = worker.run(classes, tests, self.isolation, self.limits(tests, Depth::FirstRedTest), monitor);
+        let Ok(Ran::Finished { results: seen, .. }) = &ran else {
+            // One test that never ends, or that the old code lacks, spoils the run of all.
+            match (tests, ran) {
+                ([_], Ok(_)) => results.failed.extend(self.names(tests.iter().copied())),
+                ([_], Err(_)) | ([], _) => {}
+                _ if monitor.is_cancelled() => {}
+                _ => tests
+                    .chunks(tests.len().div_ceil(2))
+                    .try_for_each(|half| self.add_results(worker, classes, half, results, monitor))?,
+            }
+            return Ok(());
+        };
+        let has_run = |test: &usize| seen.iter().any(|result| result.id == self.pool.suite.tests[*test].id);
+        let that_ran: Vec<_> = tests.iter().copied().filter(has_run).collect();
+        if let (WarmResult::Red(red), _) = worker.outcome_of(tests, ran?, monitor)? {
+            results.passed.extend(self.names(tests.iter().copied().filter(|test| !red.contains(test))));
+            results.failed.extend(self.names(red.into_iter().filter(|test| that_ran.contains(test))));
+        }
+        Ok(())
+    }
+}
