@@ -41,8 +41,9 @@ pub fn text(bug: &LocatedBug) -> String {
     let mut lines: Vec<_> = diff.lines().take(MOST_DIFF_LINES).map(|line| format!("  {line}")).collect();
     let left_out = diff.lines().count() - lines.len();
     lines.extend((left_out > 0).then(|| format!("  ... and {}, which --json has", counted(left_out, "more line"))));
+    let order = if hunks.len() > 1 { ". The most suspicious comes first" } else { "" };
     format!(
-        "\n{tests} on the code of {base:.7} (\"{subject}\"). {edits} broke {them}:\n{}\n{}\n",
+        "\n{tests} on the code of {base:.7} (\"{subject}\"). {edits} broke {them}{order}:\n{}\n{}\n",
         lines.join("\n"),
         remark(cause, bug)
     )

@@ -115,7 +115,11 @@ impl BudgetBar {
 
     fn begin(&mut self, share: Duration, budget: Duration) {
         let seconds = |time: Duration| time.as_secs_f64().ceil();
-        let of_budget = if share < budget { format!(" of the {} s budget", seconds(budget)) } else { String::new() };
+        let of_budget = if seconds(share) < seconds(budget) {
+            format!(" of the {} s budget", seconds(budget))
+        } else {
+            String::new()
+        };
         output::note(format!(
             "Trying patches for up to {} s{of_budget}. Ctrl-C stops, and shows what was found.",
             seconds(share)

@@ -29,7 +29,7 @@ fn rank_says_why_it_scores_no_error() {
     let folder = Folder::new();
     let rank = |flags: &str| folder.run(&format!("rank Cart.java:4 {flags}")).stdout;
     assert_contains(&rank("--top 1"), "Error: none. No test error was given.");
-    assert_contains(&rank("--error ComparisonFailure"), "Error: none. An assertion failure says nothing");
+    assert_contains(&rank("--error ComparisonFailure"), "Error: none. The ranking does not score assertion failures");
     assert_contains(&rank(&format!("--error {NPE} --without error")), "Error: switched off");
 }
 

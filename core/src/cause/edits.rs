@@ -40,6 +40,9 @@ pub struct Hunk {
     pub file: String,
     pub line: usize,
     pub diff: String,
+    /// All its present lines, of which `line` is the first.
+    #[serde(skip)]
+    pub lines: Vec<usize>,
 }
 
 impl EditedFile {
@@ -110,6 +113,11 @@ impl Edits {
         all.into_iter().collect()
     }
 
+    /// These edits, and all that can be undone only with one of them, such as a new method that one of them calls.
+    pub fn with_dependents(&self, edits: &[usize]) -> Vec<usize> {
+        self.all().filter(|&edit| self.with_needs(&[edit]).iter().any(|needed| edits.contains(needed))).collect()
+    }
+
     /// The change to the present files that takes these edits back.
     pub fn undoing(&self, edits: &[usize]) -> Change {
         let mut change = Change::default();
@@ -149,8 +157,8 @@ impl Edits {
         for (path, file) in self.undoing(&[edit]).files() {
             forward.set(path, file.new.clone(), file.old.clone());
         }
-        let line = self.lines(edit).first().copied().unwrap_or(1);
-        Hunk { file: self.path(edit).into(), line, diff: String::from_utf8_lossy(&forward.to_diff()).into() }
+        let (lines, diff) = (self.lines(edit), String::from_utf8_lossy(&forward.to_diff()).into());
+        Hunk { file: self.path(edit).into(), line: lines.first().copied().unwrap_or(1), diff, lines }
     }
 
     /// The code that these edits took away, and the code that they brought.

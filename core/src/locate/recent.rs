@@ -70,20 +70,19 @@ impl ChangedLines {
         lines.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 
-    /// For lines that an experiment has shown to be the cause. They come first with most of the suspicion, also those
-    /// that no test runs, such as a constant or an annotation.
+    /// For lines that an experiment has shown to be the cause. Those that were located come first, with most of the
+    /// suspicion. If none was, as for an annotation, all of them do.
     pub fn put_first(&self, lines: &mut Vec<Location>) {
         const SHARE: f64 = 0.9;
-        let mut first = Vec::new();
-        for (file, numbers) in &self.0 {
-            first.extend(numbers.iter().map(|&line| {
-                let located = lines.iter().find(|place| place.line == line && place.file == *file).cloned();
-                located.unwrap_or(Location { file: file.clone(), line, score: 0.0, shares: [0.0; 3], baseline: 0.0 })
-            }));
+        let mut first: Vec<_> = lines.extract_if(.., |line| self.has(&line.file, line.line)).collect();
+        if first.is_empty() {
+            for (file, numbers) in &self.0 {
+                let place = |&line| Location { file: file.clone(), line, score: 0.0, shares: [0.0; 3], baseline: 0.0 };
+                first.extend(numbers.iter().map(place));
+            }
         }
         let Some(highest) = first.iter().map(|line| line.score).reduce(f64::max) else { return };
         first.iter_mut().for_each(|line| line.score += highest.max(1e-9) / 10.0);
-        lines.retain(|line| !self.has(&line.file, line.line));
         for (part, share) in [(&mut first, SHARE), (&mut *lines, 1.0 - SHARE)] {
             let total = part.iter().map(|line| line.score).sum::<f64>().max(f64::MIN_POSITIVE);
             part.iter_mut().for_each(|line| line.score *= share / total);

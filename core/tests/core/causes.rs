@@ -149,3 +149,10 @@ fn one_edit_among_thirty_takes_at_most_ten_tries() {
         assert!(tries <= 10, "{tries}");
     }
 }
+
+#[test]
+fn edits_that_need_each_other_unknown_to_the_search_do_not_hide_a_single_cause() {
+    let compiles = |set: &[usize]| [0, 8].contains(&set.iter().filter(|&&edit| edit != 4).count());
+    let mut mends = |set: &[usize]| Ok::<_, Infallible>(compiles(set) && set.contains(&4));
+    assert_eq!(minimal_set((0..9).collect(), &|set| set.to_vec(), &mut mends), Ok(vec![4]));
+}

@@ -17,6 +17,7 @@ use git::Git;
 pub use git::Since;
 use search::BaseSearch;
 
+use crate::validate::WarmJudge;
 use crate::{Error, Event, Monitor, Project, Result, TestName, Warning};
 
 /// The change of so many commits counts as recent.
@@ -30,7 +31,7 @@ pub struct Cause {
     pub targets: BTreeSet<TestName>,
     /// A commit on whose code the targets pass.
     pub base: String,
-    /// Undoing all of them makes the targets pass, and undoing fewer does not.
+    /// Undoing all of them makes the targets pass, and undoing fewer does not. The most suspicious comes first.
     pub hunks: Vec<Hunk>,
     /// Whether the test may be what is out of date: the edit wrote the value that it now gets, or other tests need the edit.
     pub looks_deliberate: bool,
@@ -41,7 +42,10 @@ pub struct Cause {
     pub is_in_build_file: bool,
     #[serde(skip)]
     pub is_in_tests: bool,
-    /// Those of the hunks' lines that are in main sources.
+    /// The hunks, as indices into the edits since the base.
+    #[serde(skip)]
+    edits: Vec<usize>,
+    /// The lines of main sources that the hunks wrote, and those of the new code that they bring into use.
     #[serde(skip)]
     pub(crate) lines: ChangedLines,
     #[serde(skip)]
@@ -68,6 +72,16 @@ pub(crate) struct GitEvidence {
 }
 
 impl Cause {
+    /// The same cause, with its hunks in the order of their first located lines.
+    pub(crate) fn ordered_by(&self, located: &[Location]) -> Self {
+        let mut cause = self.clone();
+        cause.hunks.sort_by_cached_key(|hunk| {
+            let is_its_line = |place: &Location| place.file == hunk.file && hunk.lines.contains(&place.line);
+            located.iter().position(is_its_line).unwrap_or(usize::MAX)
+        });
+        cause
+    }
+
     /// All hunks as one text.
     pub fn diff(&self) -> String {
         self.hunks.iter().map(|hunk| hunk.diff.as_str()).collect()
@@ -109,12 +123,14 @@ impl GitEvidence {
         for (index, (base, edits)) in candidates.enumerate() {
             let experiments = experiments.get_or_insert_with(|| {
                 monitor.tell(Event::Stage("Looking for the edit that broke the tests"));
-                let warm = project.warm_judge(&targets, monitor);
-                Experiments { project, warm, monitor: monitor.until(Instant::now().checked_add(time)) }
+                let monitor = monitor.until(Instant::now().checked_add(time));
+                Experiments { project, warm: project.warm_experiments(&targets, &monitor), monitor }
             });
+            let targets = experiments.warm.as_ref().map_or_else(|| targets.clone(), WarmJudge::target_names);
             let (subject, tries_build_files) = (git.subject(base), index < BASES_FOR_BUILD_FILES);
-            let searched = BaseSearch { experiments, edits: &edits, base, subject, tries_build_files }
-                .run(&targets, &mut evidence);
+            let searched =
+                BaseSearch { experiments, edits: &edits, base, subject, tries_build_files, tried: Default::default() }
+                    .run(&targets, &mut evidence);
             match searched {
                 Err(Error::Cancelled) if !monitor.is_cancelled() => monitor.warn(Warning::CauseSearchTimedOut(time)),
                 _ => searched.clone()?,

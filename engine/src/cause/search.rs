@@ -1,12 +1,14 @@
 //! Finds a commit at which the failing tests pass, and then the edits since that broke them.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 
 use fixpick_core::cause::{Edits, minimal_set};
 
 use super::experiment::{Experiments, is_build_setting, needs_the_build};
 use super::{Cause, GitEvidence};
 use crate::suite::Similarity;
+use crate::validate::Results;
 use crate::{Result, TestName};
 
 type Tests = BTreeSet<TestName>;
@@ -22,6 +24,8 @@ pub(super) struct BaseSearch<'a> {
     pub subject: String,
     /// Whether a real build may be spent on the build's own files.
     pub tries_build_files: bool,
+    /// For each set of edits that was undone, the tests that were tried, and their results.
+    pub tried: RefCell<HashMap<Vec<usize>, (Tests, Results)>>,
 }
 
 impl BaseSearch<'_> {
@@ -29,7 +33,25 @@ impl BaseSearch<'_> {
         if undone.is_empty() || tests.is_empty() {
             return Ok(Tests::new());
         }
-        Ok(self.experiments.run(self.edits, undone, tests)?.passed)
+        let (mut tried, mut known) = self.tried.borrow_mut().remove(undone).unwrap_or_default();
+        let untried = tests - &tried;
+        if !untried.is_empty() {
+            let Results { passed, failed } = self.experiments.run(self.edits, undone, &untried)?;
+            known.passed.extend(passed);
+            known.failed.extend(failed);
+            tried.extend(untried);
+        }
+        let passing = tests & &known.passed;
+        self.tried.borrow_mut().insert(undone.to_vec(), (tried, known));
+        Ok(passing)
+    }
+
+    /// The targets that were seen to fail with these edits undone. One that the old code lacks has not failed.
+    fn failing_with(&self, undone: &[usize], targets: &Tests) -> Tests {
+        if undone.is_empty() {
+            return targets.clone();
+        }
+        self.tried.borrow().get(undone).map(|(_, known)| known.failed.clone()).unwrap_or_default()
     }
 
     fn edits_where(&self, holds: impl Fn(usize) -> bool) -> Vec<usize> {
@@ -43,17 +65,16 @@ impl BaseSearch<'_> {
     /// Adds each cause as soon as it is known, so that it is kept if the time runs out.
     pub fn run(&self, targets: &Tests, evidence: &mut GitEvidence) -> Result<()> {
         let is_quick = |edit| self.experiments.warm.is_none() || !needs_the_build(self.edits.path(edit));
-        let all = self.edits_where(is_quick);
-        let at_base = if all.is_empty() { None } else { Some(self.experiments.run(self.edits, &all, targets)?) };
-        let (green, red) = at_base.map_or((Tests::new(), targets.clone()), |results| (results.passed, results.failed));
-        self.isolate(&all, green, targets, evidence)?;
-
-        // A test that is new may still pass on the old code.
+        let unexplained = |evidence: &GitEvidence| targets - &evidence.explained();
+        // The main code comes first, since a test that is new or edited may pass on the old code too.
         let of_main_code = self.edits_where(|edit| is_quick(edit) && !self.is_in_tests(edit));
-        let new = &(targets - &red) - &evidence.explained();
-        if of_main_code.len() < all.len() {
-            self.isolate(&of_main_code, self.passing(&of_main_code, &new)?, targets, evidence)?;
+        let mut compilable = self.edits.with_needs(&of_main_code);
+        compilable.retain(|&edit| is_quick(edit));
+        let all = self.edits_where(is_quick);
+        for undone in [&of_main_code, &compilable, &all] {
+            self.isolate(undone, self.passing(undone, &unexplained(evidence))?, targets, evidence)?;
         }
+        let red = &unexplained(evidence) & &self.failing_with(&all, targets);
         let of_build = self.edits_where(|edit| !is_quick(edit));
         if evidence.causes.is_empty() && self.tries_build_files {
             self.isolate(&of_build, self.passing(&of_build, &red)?, targets, evidence)?;
@@ -71,11 +92,11 @@ impl BaseSearch<'_> {
             let samples: Tests = groups.iter().filter_map(Tests::first).take(MOST_SAMPLES).cloned().collect();
             let Some(first) = groups.iter().find_map(Tests::first) else { break };
             // What mends all samples is likelier the root than what mends only one. It may hold several causes, though.
-            let for_all = self.minimal(self.likeliest_start(undone, &samples)?, &samples)?;
+            let for_all = self.minimal(self.narrowed_to_run(undone, &samples)?, &samples)?;
             let for_first = self.minimal(for_all, &Tests::from([first.clone()]))?;
-            let mended = self.passing(&for_first, &(targets - &evidence.explained()))?;
-            if mended.contains(first) {
-                evidence.causes.push(self.cause(&for_first, mended.clone()));
+            let mended = self.experiments.run(self.edits, &for_first, &(targets - &evidence.explained()))?.passed;
+            if mended.contains(first) && self.fails_as_it_is(first)? {
+                self.add_cause(for_first, mended.clone(), &mut evidence.causes)?;
             }
             // A test that did not pass a second time is flaky there, and has no cause.
             green = &(&green - &mended) - &Tests::from([first.clone()]);
@@ -83,19 +104,33 @@ impl BaseSearch<'_> {
         Ok(())
     }
 
-    /// The smallest of a few likely sets that mends the tests: the edits that they run, those of the main code, or all.
-    fn likeliest_start(&self, undone: &[usize], tests: &Tests) -> Result<Vec<usize>> {
-        let project = self.experiments.project;
-        let of_main_code: Vec<_> = undone.iter().copied().filter(|&edit| !self.is_in_tests(edit)).collect();
-        let is_run = |edit: &usize| project.runs_any(tests, self.edits.path(*edit), &self.edits.lines(*edit));
-        let mut run = self.edits.with_needs(&of_main_code.iter().copied().filter(is_run).collect::<Vec<_>>());
-        run.retain(|edit| of_main_code.contains(edit));
-        for start in [run, of_main_code] {
-            if start.len() < undone.len() && self.passing(&start, tests)? == *tests {
-                return Ok(start);
+    /// What one run leaves in a warm JVM may make a test pass, whatever is undone.
+    fn fails_as_it_is(&self, test: &TestName) -> Result<bool> {
+        let is_cold = self.experiments.warm.is_none();
+        Ok(is_cold || self.experiments.run(self.edits, &[], &Tests::from([test.clone()]))?.failed.contains(test))
+    }
+
+    /// Two causes that share an edit are one, since one patch has to take back both.
+    fn add_cause(&self, undone: Vec<usize>, targets: Tests, causes: &mut Vec<Cause>) -> Result<()> {
+        if let Some(earlier) = causes.iter_mut().find(|cause| cause.edits.iter().any(|edit| undone.contains(edit))) {
+            let both = self.edits_where(|edit| undone.contains(&edit) || earlier.edits.contains(&edit));
+            let all_targets = &earlier.targets | &targets;
+            if self.passing(&both, &all_targets)? == all_targets {
+                *earlier = self.cause(&both, all_targets);
+                return Ok(());
             }
         }
-        Ok(undone.to_vec())
+        causes.push(self.cause(&undone, targets));
+        Ok(())
+    }
+
+    /// The edits that the tests run, if undoing those mends them. Otherwise all of `undone`.
+    fn narrowed_to_run(&self, undone: &[usize], tests: &Tests) -> Result<Vec<usize>> {
+        let is_run =
+            |edit: &usize| self.experiments.project.runs_any(tests, self.edits.path(*edit), &self.edits.lines(*edit));
+        let mut run = self.edits.with_needs(&undone.iter().copied().filter(is_run).collect::<Vec<_>>());
+        run.retain(|edit| undone.contains(edit));
+        Ok(if self.passing(&run, tests)? == *tests { run } else { undone.to_vec() })
     }
 
     fn minimal(&self, undone: Vec<usize>, tests: &Tests) -> Result<Vec<usize>> {
@@ -108,23 +143,22 @@ impl BaseSearch<'_> {
         let (project, edits) = (self.experiments.project, self.edits);
         let (old_code, new_code) = edits.code(undone);
         let failures = project.failures(&targets);
-        let mut cause = Cause {
+        Cause {
             targets,
+            edits: undone.to_vec(),
             base: self.base.into(),
             hunks: undone.iter().map(|&edit| edits.hunk(edit)).collect(),
             subject: self.subject.clone(),
             is_in_build_file: undone.iter().any(|&edit| is_build_setting(edits.path(edit))),
-            is_in_tests: undone.iter().any(|&edit| self.is_in_tests(edit)),
+            is_in_tests: undone.iter().all(|&edit| self.is_in_tests(edit)),
             looks_deliberate: failures
                 .iter()
                 .any(|failure| fixpick_core::cause::looks_deliberate(&old_code, &new_code, failure)),
-            lines: super::main_lines(edits, undone.iter().copied(), project),
+            lines: super::main_lines(edits, edits.with_dependents(undone).into_iter(), project),
             partial_undos: edits.partial_undos(undone),
             undo: edits.undoing(undone),
             old_code,
             new_code,
-        };
-        cause.hunks.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        cause
+        }
     }
 }

@@ -99,7 +99,7 @@ impl<'a> Explainer<'a> {
         if !options.is_plain_formula() {
             git.weigh(&mut lines, &targets);
         }
-        let cause = git.cause_of(&targets).cloned();
+        let cause = git.cause_of(&targets).map(|cause| cause.ordered_by(&lines));
         let mut bug = LocatedBug {
             cause,
             ..LocatedBug::new(targets, failures, &options.errors, lines, project.snapshot().sources())

@@ -1,6 +1,7 @@
 //! Fixpick's patches for a bug whose breaking edit is known. They take back as little of the user's work as they can.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use fixpick_core::change::Change;
 use fixpick_core::suggest::Caution;
@@ -11,6 +12,8 @@ use crate::{Cause, Monitor, Project, Proposal, Result, Validation};
 /// An edit that wrote more code than this, in characters, is work to keep, so patches to it come before its undoing.
 const LONGEST_SMALL_EDIT: usize = 120;
 const PATCHES_BEFORE_A_LARGE_UNDO: usize = 150;
+/// Those patches get only one part in so many of the search's time, so that the undo is always tried.
+const PARTS_OF_THE_TIME: u32 = 3;
 
 /// Offers partial undos, then the whole undo, and then the patches of Fixpick's schemas.
 pub(crate) struct UndosFirst<'a> {
@@ -19,12 +22,14 @@ pub(crate) struct UndosFirst<'a> {
     partial: VecDeque<Change>,
     /// With how many of the schemas' patches come before it.
     whole: Option<(Change, usize)>,
+    /// From then on, no more of them do.
+    time_for_whole: Option<Instant>,
     /// Whether the whole undo mended the targets, and broke other tests, which therefore need the edit.
     pub is_edit_needed: bool,
 }
 
 impl<'a> UndosFirst<'a> {
-    pub fn new(patches: OwnPatches<'a>, cause: Option<&'a Cause>, project: &Project) -> Self {
+    pub fn new(patches: OwnPatches<'a>, cause: Option<&'a Cause>, project: &Project, budget: Option<Duration>) -> Self {
         let may_be_made = |change: &&Change| project.snapshot().objections(change).is_empty();
         let whole = cause.filter(|cause| may_be_made(&&cause.undo)).map(|cause| {
             (
@@ -33,7 +38,8 @@ impl<'a> UndosFirst<'a> {
             )
         });
         let partial = cause.iter().flat_map(|cause| &cause.partial_undos).filter(may_be_made).cloned().collect();
-        Self { patches, cause, partial, whole, is_edit_needed: false }
+        let time_for_whole = budget.and_then(|budget| Instant::now().checked_add(budget / PARTS_OF_THE_TIME));
+        Self { patches, cause, partial, whole, time_for_whole, is_edit_needed: false }
     }
 
     fn undo(&self, change: Change) -> Proposal {
@@ -57,6 +63,7 @@ impl Generator for UndosFirst<'_> {
         }
         let Some((_, patches_before)) = &mut self.whole else { return self.patches.next(monitor) };
         if *patches_before > 0
+            && self.time_for_whole.is_none_or(|time| Instant::now() < time)
             && let Ok(Some(patch)) = self.patches.next(monitor)
         {
             *patches_before -= 1;

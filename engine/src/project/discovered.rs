@@ -21,7 +21,6 @@ use crate::validate::{Harness, WarmPool};
 use crate::workspace::{GitRepository, LeftOut, Snapshot, WorkingCopy};
 use crate::{Command, Error, Event, Monitor, Result, TestCommands, TestName, Warning, cache, files};
 
-const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
 /// In the folder of logs, it gets the build's output without a patch.
 pub(super) const BUILD_LOG: &str = "build.log";
 
@@ -67,7 +66,7 @@ pub(super) fn first_run(
     (harness.maven_repository, harness.patience) = (maven_repository, patience);
     let mut flaky = BTreeSet::new();
     if warm.as_ref().is_some_and(|warm| run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor)) {
-        flaky = passing_in_second_run(&run.failed, &harness, monitor)?;
+        flaky = passing_in_second_run(&run.failed, &harness, options.build_limit(), monitor)?;
     }
     let (time, default_targets) = (Some(run.time), &run.failed - &flaky);
     Ok(FirstRun { harness, run, time, default_targets, flaky, not_run, warm, coverage_time, logs: Some(logs) })
@@ -95,11 +94,11 @@ fn is_time_out(failure: &Failure) -> bool {
 fn passing_in_second_run(
     failed: &BTreeSet<TestName>,
     harness: &Harness,
+    limit: Duration,
     monitor: &Monitor,
 ) -> Result<BTreeSet<TestName>> {
     monitor.tell(Event::Stage("Running the tests again, without coverage"));
-    let limit = harness.timeout.unwrap_or(LONGEST_BUILD).into();
-    let flaky = failed & &harness.run_unpatched(false, limit, monitor)?.passed.unwrap_or_default();
+    let flaky = failed & &harness.run_unpatched(false, limit.into(), monitor)?.passed.unwrap_or_default();
     if !flaky.is_empty() {
         monitor.warn(Warning::Flaky(flaky.iter().cloned().collect()));
     }
@@ -190,7 +189,7 @@ impl WatchedRun {
         built.set_patience(options.test_limit())?;
 
         monitor.tell(Event::Stage(&format!("Running the tests with {}, in a copy of the project", tool.name())));
-        let limit = options.timeout.unwrap_or(LONGEST_BUILD);
+        let limit = options.build_limit();
         let watched = tool.test(&program, toolkit.as_ref()).without_gradle_daemon();
         let finished = process::run(&watched, &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());

@@ -181,9 +181,14 @@ impl Project {
     }
 
     /// `None` unless the targets fail in a warm JVM as they do in the build.
-    pub(crate) fn warm_judge(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Option<WarmJudge> {
+    fn warm_judge(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Option<WarmJudge> {
         let pool = self.warm_pool_in_use()?;
         WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
+    }
+
+    pub(crate) fn warm_experiments(&self, tests: &BTreeSet<TestName>, monitor: &Monitor) -> Option<WarmJudge> {
+        let pool = self.warm_pool_in_use()?;
+        WarmJudge::for_experiments(pool, &pool.suite.failing_among(tests), monitor)
     }
 
     /// Runs the real build, or the user's commands, with a change to any files.

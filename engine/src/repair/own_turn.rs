@@ -65,7 +65,7 @@ impl Repair<'_> {
 
         let (start, confirmed_before) = (Instant::now(), project.confirming_time());
         let patches = OwnPatches::new(&self.sources, &group.bug, limits.most_lines, limits.most_patches);
-        let mut patches = UndosFirst::new(patches, group.bug.cause.as_ref(), project);
+        let mut patches = UndosFirst::new(patches, group.bug.cause.as_ref(), project, share.0);
         let search = Search { budget: share.0, testers: limits.jobs, ..self.search(&validator, &group.bug) };
         let (result, factors) = (search.run(&mut patches, monitor)?, patches.patches.revisions());
         let is_edit_needed = patches.is_edit_needed;

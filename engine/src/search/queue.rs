@@ -65,7 +65,8 @@ impl Queue<'_> {
 
     fn test(&self, task: &Task, log: Option<&Path>) -> Result<Validation> {
         let Search { validator, budget, .. } = self.search;
-        let budget = budget.filter(|_| validator.has_warm_jvm());
+        // An undo is likely to pass, so its test is not cut off.
+        let budget = budget.filter(|_| validator.has_warm_jvm() && !task.proposal.undoes_change);
         let deadline = budget.and_then(|budget| self.start.checked_add(budget.saturating_add(OVERTIME)));
         let monitor = self.monitor.also_cancelled_by(&task.cancel).until(deadline);
         if monitor.is_cancelled() || self.is_out_of_time() {

@@ -54,7 +54,7 @@ pub fn CasePane() -> impl IntoView {
 }
 
 fn breaking_edit(state: State, CaseCause { base, hunks }: &CaseCause) -> AnyView {
-    let hunk = |Hunk { file, line, diff: text }: Hunk| {
+    let hunk = |Hunk { file, line, diff: text, .. }: Hunk| {
         let place = format!("{}:{line}", file_name(&file));
         let is_held = untrack(|| state.project.sources())
             .is_none_or(|sources| sources.files().iter().any(|held| held.name == file));

@@ -123,7 +123,7 @@ fn a_test_that_never_ends_is_a_failing_test_and_is_repaired() {
     let folder = green_meter(maven_project("meter"));
     folder.edit(METER, "int peak = 0;", "int peak = 0;\nwhile (peak >= 0 && readings.length > 0) {\npeak = 0;\n}");
     // Maven must get through the tests within this time, on a busy machine too.
-    let result = folder.json("repair --timeout 40 --top 100");
+    let result = folder.json("repair --timeout 30 --top 100");
     assert_like(&result, json!({ "targets": ["meter.MeterTest#findsThePeak"], "warnings": [matching("did not end")] }));
     assert!(!result["patches"].items().is_empty());
 }

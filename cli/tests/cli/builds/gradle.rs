@@ -14,7 +14,7 @@ fn with_kotlin_scripts_and_two_modules_a_chosen_target_is_fixed_and_what_is_prin
     assert_contains(&stdout, &format!("Failing: {}\n", GRACE_TESTS[0]));
     assert_matches(&stdout, r"Fines\.java:14 .* if \(daysLate < graceDays\)");
     assert_matches(&stdout, "Already red.*opensOnSunday");
-    assert_matches(&stdout, "Logs: .*\n\nNext");
+    assert_matches(&stdout, "(?s)\\+\\+\\+ .*\n\nNext, if the patch is wrong");
     assert_eq!(folder.snapshot(""), before);
     folder.write("../printed.txt", stdout);
     folder.sh("git apply ../printed.txt");

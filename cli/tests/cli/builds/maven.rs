@@ -25,7 +25,7 @@ fn in_two_modules_the_failures_are_grouped_one_group_is_fixed_and_the_project_is
     assert_eq!(best_patch(&result), ["if (daysLate <= graceDays) {"]);
     assert_like(&result["patches"][0]["cautions"], json!([containing(UNRELATED_TEST)]));
     assert!(places(&result["groups"][0]["lines"]).iter().take(3).any(|place| *place == format!("{FINES}:14")));
-    assert_eq!(result["seconds"].keys(), ["build", "confirm", "coverage", "patches"]);
+    assert_eq!(result["seconds"].keys(), ["build", "cause", "confirm", "coverage", "patches"]);
     assert!(result["seconds"]["confirm"].number() > 0.0);
     assert!(result["next"][0]["tool"].is_string());
     assert_eq!(result["tried"], folder.read(&format!("{}/patches.log", result["logs"].text())).lines().count());

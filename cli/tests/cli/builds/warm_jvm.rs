@@ -37,7 +37,7 @@ fn it_survives_what_patches_do_starts_each_with_fresh_static_state_and_passes_no
                 { "file": "../loops.diff", "verdict": "fails", "reason": containing("time out") },
                 { "file": "../exits.diff", "verdict": "fails", "reason": containing("JVM ends") },
                 { "file": "../hoards.diff", "verdict": "fails" },
-                { "file": "../same.diff", "verdict": "fails", "reason": containing("same code") },
+                { "file": "../same.diff", "verdict": "fails", "reason": containing("does not change the compiled code") },
                 { "file": "../typo.diff", "verdict": "no_compile", "reason": containing("Meter.java:10") },
                 { "file": "../breaks.diff", "verdict": "fails", "broken_tests": ["meter.MeterTest#hasNoPeakWithoutReadings"] },
                 { "file": "../constant.diff", "verdict": "fails", "broken_tests": ["meter.MeterTest#hasFourDigits"] },

@@ -60,7 +60,8 @@ fn member(class: &str, line: &str) -> Option<Member> {
             flags.contains('x').then(|| if class.contains("Object") { "Exception" } else { "IOException" }.to_string()),
         ),
         is_shunned: flags.contains('n')
-            || matches!(member.name.as_str(), "wait" | "notify" | "notifyAll" | "hashCode" | "intern"),
+            || matches!(member.name.as_str(), "wait" | "notify" | "notifyAll" | "hashCode" | "intern")
+            || (class, member.name.as_str()) == ("String", "toString"),
         ..member
     })
 }

@@ -70,9 +70,7 @@ fn rename(editor: &mut Editor, call: &Call) {
         ..Exchange::default()
     };
     let may_need_throw = may_leave_catch_idle(editor, call.node);
-    let is_on_a_string = call.node.field(Role::Object).is_some_and(|receiver| site.type_of(receiver).is("String"));
-    let does_nothing = |callee: &Member| is_on_a_string && callee.name == "toString";
-    for callee in callees.iter().filter(|callee| site.may_propose(callee) && !does_nothing(callee)) {
+    for callee in callees.iter().filter(|callee| site.may_propose(callee)) {
         let fit = call.fit(editor, callee, &call.types);
         if fit != Fit::No {
             let is_doubtful = may_need_throw && callee.throws.is_empty();

@@ -1,18 +1,55 @@
 //! Runs failing tests on any mixture of old and new code. Unlike a verdict, it may change signatures, tests and resources.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Instant;
 
 use fixpick_core::change::Change;
 use fixpick_core::java::{SourceFile, decode_source};
+use strum::VariantArray;
 
-use super::test_jvm::Ran;
+use super::limits::UNPATCHED;
+use super::test_jvm::{Isolation, Ran};
 use super::worker::{WarmResult, WarmWorker};
-use super::{Depth, Fallback, WarmJudge};
+use super::{Depth, Fallback, WarmJudge, WarmPool};
 use crate::jvm::{Classes, Compiled};
 use crate::validate::Results;
 use crate::{Error, Monitor, Result, TestName};
 
 impl WarmJudge {
+    /// For as many of these tests as fail in a warm JVM as they do in the build. Some may be red for another reason, such as
+    /// a missing database, and must not cost the others their quick experiments. `None` if none fails alike.
+    pub fn for_experiments(pool: &Arc<WarmPool>, tests: &[usize], monitor: &Monitor) -> Option<Self> {
+        let (endless, ending): (Vec<_>, Vec<_>) = tests.iter().partition(|&&test| pool.suite.tests[test].is_endless());
+        let mut best: Option<Self> = None;
+        for &isolation in Isolation::VARIANTS {
+            let start = Instant::now();
+            let ran =
+                pool.with_worker(|worker| worker.run(&Classes::default(), &ending, isolation, UNPATCHED, monitor));
+            let Ok(Ran::Finished { results, .. }) = ran else { continue };
+            let fails_alike = |test: &usize| {
+                let known = &pool.suite.tests[*test];
+                results
+                    .iter()
+                    .any(|result| (result.fork, &result.id) == (known.fork, &known.id) && known.fails_like(result))
+            };
+            let targets: Vec<_> = ending.iter().copied().filter(fails_alike).chain(endless.iter().copied()).collect();
+            let is_whole = targets.len() == tests.len();
+            if targets.len() > best.as_ref().map_or(0, |best| best.targets.len()) {
+                let (overhead, memory) = (start.elapsed(), Default::default());
+                best = Some(Self { pool: pool.clone(), targets, isolation, overhead, memory });
+            }
+            if is_whole {
+                break;
+            }
+        }
+        best
+    }
+
+    pub fn target_names(&self) -> BTreeSet<TestName> {
+        self.names(self.targets.iter().copied())
+    }
+
     /// `users` are further sources to compile with the change. No test has a result if the code does not compile.
     pub fn results_with(
         &self,
