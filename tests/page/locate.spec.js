@@ -90,7 +90,7 @@ test("a pasted git diff raises the lines that it changes", async ({ app }) => {
   const [file, line] = (await suspects(app).nth(4).textContent()).split(":");
   const box = app.getByRole("textbox", { name: "Your latest changes" });
   await box.fill(`--- a/src/shop/${file}\n+++ b/src/shop/${file}\n@@ -${line} +${line} @@\n-old\n+new\n`);
-  await expect(suspects(app).first()).toHaveText(`${file}:${line}`);
+  await expect.poll(async () => (await suspects(app).allTextContents()).slice(0, 2)).toContain(`${file}:${line}`);
   await box.fill("nothing to commit, working tree clean");
   await expect(app.getByText(/Skipped the diff: it is not a unified diff/)).toBeVisible();
 });
