@@ -1,12 +1,17 @@
 //! Runs failing tests with some edits undone: in a warm JVM where that can show the edits, or else in the real build.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::time::Instant;
 
 use fixpick_core::cause::Edits;
 use fixpick_core::change::Change;
 use fixpick_core::java::{FileRole, SourceFile};
 use fixpick_core::text::file_name;
 
+use crate::secrets::without_keys;
 use crate::validate::{Results, WarmJudge};
 use crate::{Monitor, Project, Result, TestName};
 
@@ -40,15 +45,31 @@ pub(super) struct Experiments<'a> {
 
 impl Experiments<'_> {
     pub fn run(&self, edits: &Edits, undone: &[usize], tests: &BTreeSet<TestName>) -> Result<Results> {
-        let change = edits.undoing(undone);
-        match &self.warm {
-            Some(warm) if !change.files().any(|(path, _)| needs_the_build(path)) => warm.results_with(
-                &change,
-                &self.users_of(&change, &edits.declared_names(undone), tests),
-                tests,
-                &self.monitor,
-            ),
-            _ => self.project.results_of_build_with(&change, tests, &self.monitor),
+        let (start, change) = (Instant::now(), edits.undoing(undone));
+        let results = match &self.warm {
+            Some(warm) if !change.files().any(|(path, _)| needs_the_build(path)) => {
+                let users = self.users_of(&change, &edits.declared_names(undone), tests);
+                warm.results_with(&change, &users, tests, &self.monitor)?
+            }
+            _ => self.project.results_of_build_with(&change, tests, &self.monitor)?,
+        };
+        self.log(&format!(
+            "{:.1} s\t{} of {} edits undone\t{} of {} tests pass\t{}",
+            start.elapsed().as_secs_f64(),
+            undone.len(),
+            edits.all().len(),
+            results.passed.len(),
+            tests.len(),
+            results.obstacle.lines().next().unwrap_or_default()
+        ));
+        Ok(results)
+    }
+
+    /// A log that cannot be written must not stop the search.
+    pub fn log(&self, line: &str) {
+        let open = |logs: &Path| File::options().create(true).append(true).open(logs.join("experiments.log")).ok();
+        if let Some(mut log) = self.project.logs().and_then(open) {
+            _ = writeln!(log, "{}", without_keys(line));
         }
     }
 

@@ -36,7 +36,7 @@ impl BaseSearch<'_> {
         let (mut tried, mut known) = self.tried.borrow_mut().remove(undone).unwrap_or_default();
         let untried = tests - &tried;
         if !untried.is_empty() {
-            let Results { passed, failed } = self.experiments.run(self.edits, undone, &untried)?;
+            let Results { passed, failed, .. } = self.experiments.run(self.edits, undone, &untried)?;
             known.passed.extend(passed);
             known.failed.extend(failed);
             tried.extend(untried);
@@ -64,6 +64,7 @@ impl BaseSearch<'_> {
 
     /// Adds each cause as soon as it is known, so that it is kept if the time runs out.
     pub fn run(&self, targets: &Tests, evidence: &mut GitEvidence) -> Result<()> {
+        self.experiments.log(&format!("Against {}, {}", self.base, self.subject));
         let is_quick = |edit| self.experiments.warm.is_none() || !needs_the_build(self.edits.path(edit));
         let unexplained = |evidence: &GitEvidence| targets - &evidence.explained();
         // The main code comes first, since a test that is new or edited may pass on the old code too.

@@ -52,7 +52,7 @@ pub(crate) struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    /// It searches git's history for up to `time`. The report gets the time that took, and the tests that were red before.
+    /// It searches git's history for up to `time`, or for two builds if that is longer. The report gets the time that took, and the tests that were red before.
     pub fn new(
         project: &'a Project,
         options: &'a LocateOptions,
@@ -64,7 +64,7 @@ impl<'a> Explainer<'a> {
             monitor.tell(Event::FirstRun { passed: project.passed_count(), failed: project.failing().len() });
         }
         let start = Instant::now();
-        let mut git = GitEvidence::gather(project, &options.since, time, monitor)?;
+        let mut git = GitEvidence::gather(project, &options.since, time.max(2 * project.build_time), monitor)?;
         if !project.typed_targets().is_empty() {
             git.red_at_base.clear();
         }

@@ -200,14 +200,14 @@ impl Project {
     ) -> Result<Results> {
         let run =
             self.first.harness.run_with(change, true, self.options.timeout.unwrap_or(LONGEST_RUN).into(), monitor)?;
-        let failed = tests & &run.failed;
+        let (failed, obstacle) = (tests & &run.failed, run.compile_error().unwrap_or_default().into());
         // A runner that names only its failures has passed the others, if it got through them all.
         let has_run_all =
             run.is_green() || (!run.failed.is_empty() && !run.is_partial && run.count >= self.first.run.count);
         let passed = run
             .passed
             .map_or_else(|| if has_run_all { tests - &failed } else { BTreeSet::new() }, |passed| tests & &passed);
-        Ok(Results { passed, failed })
+        Ok(Results { passed, failed, obstacle })
     }
 
     /// How long a discovered build has run with patches.

@@ -33,6 +33,8 @@ use crate::{Error, Event, Monitor, Result, TestName, Verdict, Warning};
 pub(crate) struct Results {
     pub passed: BTreeSet<TestName>,
     pub failed: BTreeSet<TestName>,
+    /// Why some did not run, if that is known.
+    pub obstacle: String,
 }
 
 /// Judges changes by one set of targets. Several threads may use it at once.

@@ -72,12 +72,16 @@ impl WarmJudge {
         }
         let mut results = Results::default();
         // An error here only means that this experiment shows nothing.
-        _ = self.pool.with_worker(|worker| {
-            let Compiled::Classes(classes) = worker.compile(sources.into_iter(), monitor)? else { return Ok(()) };
+        let ran = self.pool.with_worker(|worker| {
+            let classes = match worker.compile(sources.into_iter(), monitor)? {
+                Compiled::Classes(classes) => classes,
+                Compiled::Rejected(complaint) => return Err(complaint.into()),
+            };
             worker.with_files(other_files, |worker| {
                 self.add_results(worker, &classes, &self.pool.suite.failing_among(tests), &mut results, monitor)
             })
         });
+        results.obstacle = ran.err().map(|reason| reason.to_string()).unwrap_or_default();
         // Several runs of one method may share a name.
         results.passed = &results.passed - &results.failed;
         if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(results) }
