@@ -8,7 +8,7 @@ use fixpick_engine::{Event, Monitor, Proposal, Trial, Validation, Verdict};
 
 use crate::attempts::outcome_word;
 use crate::testing::note_tests;
-use crate::{bar, files, output, signals};
+use crate::{bar, causes, files, output, signals};
 
 /// Where there is no bar, a line this often shows that the work goes on.
 const BETWEEN_NOTES: Duration = Duration::from_secs(30);
@@ -47,6 +47,7 @@ fn show(event: Event, following: Following) {
             }
         }
         (Event::Located(place), Following::Patches) => output::note(format!("Located {}:{}", place.file, place.line)),
+        (Event::NoCause { commits_tried, is_shallow }, _) => output::note(causes::why_none(commits_tried, is_shallow)),
         (Event::SplittingGroup, _) => {
             output::note("No single patch fixes all these tests. Trying them in smaller groups.")
         }

@@ -94,5 +94,16 @@ impl LocatedBug {
             self.cause.as_ref().is_some_and(|cause| cause.lines.has(&line.place.file, line.place.line))
         };
         self.lines.sort_by(|a, b| is_cause(b).cmp(&is_cause(a)).then(b.place.score.total_cmp(&a.place.score)));
+        self.order_hunks();
+    }
+
+    /// Puts the cause's hunks in the order of their first suspicious lines.
+    pub(crate) fn order_hunks(&mut self) {
+        let Some(cause) = &mut self.cause else { return };
+        cause.hunks.sort_by_cached_key(|hunk| {
+            let is_its_line =
+                |Suspect { place, .. }: &Suspect| place.file == hunk.file && hunk.lines.contains(&place.line);
+            self.lines.iter().position(is_its_line).unwrap_or(usize::MAX)
+        });
     }
 }

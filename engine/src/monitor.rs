@@ -27,6 +27,11 @@ pub enum Event<'a> {
         passed: usize,
         failed: usize,
     },
+    /// The failing tests did not pass on the code of any commit that was tried.
+    NoCause {
+        commits_tried: usize,
+        is_shallow: bool,
+    },
     /// One of the first lines that patches are about to be made for.
     Located(&'a Location),
     /// The patches that follow must make `targets` pass.

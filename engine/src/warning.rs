@@ -82,7 +82,9 @@ pub enum Warning {
         .0.as_secs()
     )]
     CauseSearchTimedOut(Duration),
-    #[error("the failing tests were not seen to pass at {0}, so no edit since then is named as their cause.")]
+    #[error(
+        "the failing tests do not pass on the code of {0} either, or cannot run there, so no later edit is named as their cause."
+    )]
     NoCauseSince(String),
     #[error("{0} ended its JVM, so the tests after it did not run.")]
     JvmEnded(TestName),

@@ -109,7 +109,7 @@ fn from_build(arguments: &Arguments, options: &LocateOptions, top: usize, json: 
             )
         });
         if arguments.target.is_empty() {
-            note_tests("Already red before that edit", &report.already_red);
+            note_tests("Set aside, since they fail at that commit too (--target picks one)", &report.already_red);
         }
     }
     case_written

@@ -20,7 +20,7 @@ pub(super) struct Piece {
 /// One version of a file.
 pub(super) struct Version {
     pub text: String,
-    /// Each line without its spacing and comments, so that only a change of code is an edit.
+    /// Each line of Java without its spacing and comments, so that only a change of code is an edit.
     pub code: Vec<String>,
     /// The lines that have code.
     coded: Vec<usize>,
@@ -30,8 +30,9 @@ pub(super) struct Version {
 impl Version {
     pub fn new(text: String, is_java: bool) -> Self {
         let lines: Vec<_> = text.split_inclusive('\n').collect();
-        let mut code: Vec<_> =
-            lines.iter().map(|line| if is_java { "" } else { line.trim_end() }.to_string()).collect();
+        // In a resource, spaces and blank lines may be data. Only the kind of line end is not.
+        let as_data = |line: &str| format!("{} ", line.trim_end_matches(['\r', '\n']));
+        let mut code: Vec<_> = lines.iter().map(|line| if is_java { String::new() } else { as_data(line) }).collect();
         let mut line = 0;
         for token in tokens(if is_java { &text } else { "" }) {
             while !lines[line].as_bytes().as_ptr_range().contains(&token.as_ptr()) {
@@ -167,8 +168,7 @@ pub(super) fn groups_of_pieces(old: &Version, new: &Version) -> Vec<Vec<Piece>> 
     let in_lines = |entries: Piece| {
         let mut piece = Piece { old: old.lines_of(entries.old), new: new.lines_of(entries.new) };
         let pairs = piece.old.clone().zip(piece.new.clone());
-        let kept =
-            pairs.take_while(|&(ours, theirs)| old_lines[ours].trim_end() == new_lines[theirs].trim_end()).count();
+        let kept = pairs.take_while(|&(ours, theirs)| old_lines[ours].lines().eq(new_lines[theirs].lines())).count();
         (piece.old.start, piece.new.start) = (piece.old.start + kept, piece.new.start + kept);
         piece
     };

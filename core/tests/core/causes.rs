@@ -42,6 +42,15 @@ fn a_hunk_is_cut_into_statements_and_comments_or_spacing_are_no_edit() {
 }
 
 #[test]
+fn in_a_resource_a_trailing_space_is_an_edit_and_a_line_end_is_not() {
+    let mut change = Change::default();
+    change.set("resources/a.properties", Some("a=1\nb=/\n".into()), Some("a=1\r\nb=/ \r\n".into()));
+    let edits = Edits::of(&change);
+    assert_eq!(lines_of_each(&edits), [[2]]);
+    assert_eq!(text_of(&edits.undoing(&[0])), "a=1\r\nb=/\r\n");
+}
+
+#[test]
 fn both_ends_of_a_lost_if_are_one_edit() {
     let old = method("    if (count > 0) {\n      log(count);\n    }\n    return count;\n");
     let new = method("    log(count);\n    return count;\n");

@@ -75,9 +75,20 @@ final class ProjectLoader extends URLClassLoader {
                 bytes = Guard.woven(bytesOf(file), GUARD);
                 GUARDED.put(file.toString(), bytes);
             }
+            definePackageOf(name);
             return defineClass(name, bytes, 0, bytes.length, new CodeSource(entryOf(file), (Certificate[]) null));
         } catch (IOException unreadable) {
             throw new ClassNotFoundException(name, unreadable);
+        }
+    }
+
+    /** JDK 8 leaves this to the loader, and {@code Class.getPackage} is null without it. */
+    // Its successor, getDefinedPackage, is not in JDK 8.
+    @SuppressWarnings("deprecation")
+    private synchronized void definePackageOf(String className) {
+        String name = className.substring(0, Math.max(0, className.lastIndexOf('.')));
+        if (!name.isEmpty() && getPackage(name) == null) {
+            definePackage(name, null, null, null, null, null, null, null);
         }
     }
 

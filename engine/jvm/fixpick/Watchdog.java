@@ -7,15 +7,18 @@ import java.util.concurrent.TimeUnit;
 
 /** Stops a test that does not end, so that it fails. If that cannot be done, it notes where the test stands, and ends the JVM. */
 final class Watchdog {
-    private static final long POLL_MILLISECONDS = 1_000;
+    private static final long POLL_MILLISECONDS = 250;
     /** For a test that stands in a loop in which another has already had to be stopped. */
-    private static final long SECONDS_IN_A_KNOWN_LOOP = 3;
+    private static final long SECONDS_IN_A_KNOWN_LOOP = 1;
+    /** From then on, where a slow test stands is noted once a second. */
+    private static final long SECONDS_BEFORE_A_NOTE = 3;
     /** For a stopped test to end. */
     private static final long GRACE_SECONDS = 5;
     private final Notes notes;
     private final long patience;
     /** The methods in which tests were stopped. */
     private final Set<String> endlessMethods = new HashSet<>();
+    private long lastNoted;
 
     private Watchdog(Notes notes, long patience) {
         this.notes = notes;
@@ -59,8 +62,9 @@ final class Watchdog {
             return true;
         }
         StackTraceElement[] frames = notes.testThread.getStackTrace();
-        if (notes.lastClass != null) {
+        if (notes.lastClass != null && seconds >= SECONDS_BEFORE_A_NOTE && seconds != lastNoted) {
             // Fixpick may end the build before this limit is reached.
+            lastNoted = seconds;
             notes.write("stands", traceOf(frames));
         }
         if (seconds < patience && Arrays.stream(frames).map(Watchdog::methodOf).noneMatch(endlessMethods::contains)) {

@@ -22,6 +22,11 @@ pub(super) fn needs_the_build(path: &str) -> bool {
     is_build_setting(path) || is_compiled_by_others
 }
 
+/// The build may filter or move such a file, which a warm JVM cannot do.
+pub(super) fn is_resource(path: &str) -> bool {
+    path.contains("resources/")
+}
+
 pub(super) fn is_build_setting(path: &str) -> bool {
     let name = file_name(path);
     ["pom.xml", "gradle.properties", "maven.config", "jvm.config", "gradle.lockfile"].contains(&name)
@@ -44,10 +49,16 @@ pub(super) struct Experiments<'a> {
 }
 
 impl Experiments<'_> {
-    pub fn run(&self, edits: &Edits, undone: &[usize], tests: &BTreeSet<TestName>) -> Result<Results> {
+    pub fn run(
+        &self,
+        edits: &Edits,
+        undone: &[usize],
+        tests: &BTreeSet<TestName>,
+        by_real_build: bool,
+    ) -> Result<Results> {
         let (start, change) = (Instant::now(), edits.undoing(undone));
         let results = match &self.warm {
-            Some(warm) if !change.files().any(|(path, _)| needs_the_build(path)) => {
+            Some(warm) if !by_real_build => {
                 let users = self.users_of(&change, &edits.declared_names(undone), tests);
                 warm.results_with(&change, &users, tests, &self.monitor)?
             }

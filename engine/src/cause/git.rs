@@ -12,7 +12,7 @@ use crate::workspace::Snapshot;
 use crate::{Result, files};
 
 /// How many commits back a base is looked for.
-const DISTANCES: [usize; 7] = [1, 2, 3, 5, 8, 16, 32];
+const DISTANCES: [usize; 8] = [0, 1, 2, 3, 5, 8, 16, 32];
 /// Where a branch has probably forked from.
 const TRUNKS: [&str; 6] = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "develop"];
 /// With more, a commit is too far back to say anything.
@@ -76,14 +76,24 @@ impl Git {
         self.line(&["show", "--no-patch", "--no-show-signature", "--format=%s", commit]).unwrap_or_default()
     }
 
-    /// HEAD and then its ancestors, each with how many commits back it is.
-    pub fn recent_commits(&self) -> impl Iterator<Item = (usize, String)> {
-        [0].into_iter().chain(DISTANCES).map_while(|back| Some((back, self.commit(&format!("HEAD~{back}"))?)))
+    /// HEAD and then its first parents, as far back as a base is looked for.
+    pub fn ancestors(&self) -> Vec<String> {
+        let most = format!("--max-count={}", DISTANCES[DISTANCES.len() - 1] + 1);
+        let listed = self.line(&["rev-list", "--first-parent", &most, "HEAD", "--"]).unwrap_or_default();
+        listed.lines().map(String::from).collect()
     }
 
-    /// The commits to try as a base, in order: HEAD, the branch's fork point, and then further back.
+    pub fn is_shallow(&self) -> bool {
+        self.line(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "true")
+    }
+
+    /// The commits to try as a base, in order: HEAD, the branch's fork point, and then further back. In a short history,
+    /// the oldest commit is the last.
     pub fn bases(&self) -> Vec<String> {
-        let mut bases: Vec<_> = self.recent_commits().map(|(_, commit)| commit).collect();
+        let ancestors = self.ancestors();
+        let mut bases: Vec<_> =
+            DISTANCES.iter().filter_map(|&back| ancestors.get(back).or(ancestors.last())).cloned().collect();
+        bases.dedup();
         let forks = TRUNKS.iter().filter_map(|trunk| self.line(&["merge-base", "HEAD", trunk]));
         let distance =
             |fork: &String| self.line(&["rev-list", "--count", &format!("{fork}..HEAD")])?.parse::<usize>().ok();

@@ -72,16 +72,6 @@ pub(crate) struct GitEvidence {
 }
 
 impl Cause {
-    /// The same cause, with its hunks in the order of their first located lines.
-    pub(crate) fn ordered_by(&self, located: &[Location]) -> Self {
-        let mut cause = self.clone();
-        cause.hunks.sort_by_cached_key(|hunk| {
-            let is_its_line = |place: &Location| place.file == hunk.file && hunk.lines.contains(&place.line);
-            located.iter().position(is_its_line).unwrap_or(usize::MAX)
-        });
-        cause
-    }
-
     /// All hunks as one text.
     pub fn diff(&self) -> String {
         self.hunks.iter().map(|hunk| hunk.diff.as_str()).collect()
@@ -117,7 +107,7 @@ impl GitEvidence {
             edits_since(commit).map(|edits| main_lines(&edits, edits.all(), project)).unwrap_or_default()
         };
 
-        let mut experiments = None;
+        let (mut experiments, mut commits_tried) = (None, 0);
         let candidates =
             bases.iter().filter(|_| !targets.is_empty()).filter_map(|base| Some((base, edits_since(base)?)));
         for (index, (base, edits)) in candidates.enumerate() {
@@ -128,9 +118,11 @@ impl GitEvidence {
             });
             let targets = experiments.warm.as_ref().map_or_else(|| targets.clone(), WarmJudge::target_names);
             let (subject, tries_build_files) = (git.subject(base), index < BASES_FOR_BUILD_FILES);
-            let searched =
-                BaseSearch { experiments, edits: &edits, base, subject, tries_build_files, tried: Default::default() }
-                    .run(&targets, &mut evidence);
+            let (by_real_build, tried) = (experiments.warm.is_none(), Default::default());
+            let search =
+                BaseSearch { experiments, edits: &edits, base, subject, tries_build_files, by_real_build, tried };
+            let searched = search.run(&targets, &mut evidence);
+            commits_tried += 1;
             match searched {
                 Err(Error::Cancelled) if !monitor.is_cancelled() => monitor.warn(Warning::CauseSearchTimedOut(time)),
                 _ => searched.clone()?,
@@ -147,8 +139,11 @@ impl GitEvidence {
             monitor.warn(Warning::NoCauseSince(commit.chars().take(7).collect()));
             return Ok(Self { latest: changed_since(commit), ..evidence });
         }
-        let recent: Vec<_> =
-            git.recent_commits().take_while(|(back, _)| *back <= RECENT_COMMITS).map(|(_, commit)| commit).collect();
+        let recent: Vec<_> = git.ancestors().into_iter().take(RECENT_COMMITS + 1).collect();
+        let is_shallow = git.is_shallow();
+        if !targets.is_empty() && (commits_tried > 0 || is_shallow) {
+            monitor.tell(Event::NoCause { commits_tried, is_shallow });
+        }
         evidence.latest =
             recent.iter().map(|commit| changed_since(commit)).find(|lines| !lines.is_empty()).unwrap_or_default();
         evidence.earlier = recent.last().map(|commit| changed_since(commit)).unwrap_or_default();

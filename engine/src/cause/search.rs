@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use fixpick_core::cause::{Edits, minimal_set};
 
-use super::experiment::{Experiments, is_build_setting, needs_the_build};
+use super::experiment::{Experiments, is_build_setting, is_resource, needs_the_build};
 use super::{Cause, GitEvidence};
 use crate::suite::Similarity;
 use crate::validate::Results;
@@ -22,8 +22,9 @@ pub(super) struct BaseSearch<'a> {
     pub edits: &'a Edits,
     pub base: &'a str,
     pub subject: String,
-    /// Whether a real build may be spent on the build's own files.
+    /// Whether a real build may be spent on the build's own files and on resources.
     pub tries_build_files: bool,
+    pub by_real_build: bool,
     /// For each set of edits that was undone, the tests that were tried, and their results.
     pub tried: RefCell<HashMap<Vec<usize>, (Tests, Results)>>,
 }
@@ -36,7 +37,8 @@ impl BaseSearch<'_> {
         let (mut tried, mut known) = self.tried.borrow_mut().remove(undone).unwrap_or_default();
         let untried = tests - &tried;
         if !untried.is_empty() {
-            let Results { passed, failed, .. } = self.experiments.run(self.edits, undone, &untried)?;
+            let Results { passed, failed, .. } =
+                self.experiments.run(self.edits, undone, &untried, self.by_real_build)?;
             known.passed.extend(passed);
             known.failed.extend(failed);
             tried.extend(untried);
@@ -51,7 +53,12 @@ impl BaseSearch<'_> {
         if undone.is_empty() {
             return targets.clone();
         }
-        self.tried.borrow().get(undone).map(|(_, known)| known.failed.clone()).unwrap_or_default()
+        let mut failed = self.tried.borrow().get(undone).map(|(_, known)| known.failed.clone()).unwrap_or_default();
+        // A warm JVM keeps the class of a test whose source is taken away.
+        let (change, snapshot) = (self.edits.undoing(undone), self.experiments.project.snapshot());
+        let is_new = |path: &str| change.files().any(|(changed, file)| changed == path && file.new.is_none());
+        failed.retain(|test| !snapshot.sources_of([test]).iter().any(|source| is_new(&source.name)));
+        failed
     }
 
     fn edits_where(&self, holds: impl Fn(usize) -> bool) -> Vec<usize> {
@@ -65,7 +72,7 @@ impl BaseSearch<'_> {
     /// Adds each cause as soon as it is known, so that it is kept if the time runs out.
     pub fn run(&self, targets: &Tests, evidence: &mut GitEvidence) -> Result<()> {
         self.experiments.log(&format!("Against {}, {}", self.base, self.subject));
-        let is_quick = |edit| self.experiments.warm.is_none() || !needs_the_build(self.edits.path(edit));
+        let is_quick = |edit| self.by_real_build || !needs_the_build(self.edits.path(edit));
         let unexplained = |evidence: &GitEvidence| targets - &evidence.explained();
         // The main code comes first, since a test that is new or edited may pass on the old code too.
         let of_main_code = self.edits_where(|edit| is_quick(edit) && !self.is_in_tests(edit));
@@ -76,9 +83,10 @@ impl BaseSearch<'_> {
             self.isolate(undone, self.passing(undone, &unexplained(evidence))?, targets, evidence)?;
         }
         let red = &unexplained(evidence) & &self.failing_with(&all, targets);
-        let of_build = self.edits_where(|edit| !is_quick(edit));
-        if evidence.causes.is_empty() && self.tries_build_files {
-            self.isolate(&of_build, self.passing(&of_build, &red)?, targets, evidence)?;
+        if evidence.causes.is_empty() && self.tries_build_files && !self.by_real_build {
+            let of_build = self.edits_where(|edit| !is_quick(edit) || is_resource(self.edits.path(edit)));
+            let slow = Self { by_real_build: true, tried: RefCell::default(), subject: self.subject.clone(), ..*self };
+            slow.isolate(&of_build, slow.passing(&of_build, &red)?, targets, evidence)?;
         }
         if !evidence.causes.is_empty() {
             evidence.red_at_base = &red - &evidence.explained();
@@ -95,7 +103,11 @@ impl BaseSearch<'_> {
             // What mends all samples is likelier the root than what mends only one. It may hold several causes, though.
             let for_all = self.minimal(self.narrowed_to_run(undone, &samples)?, &samples)?;
             let for_first = self.minimal(for_all, &Tests::from([first.clone()]))?;
-            let mended = self.experiments.run(self.edits, &for_first, &(targets - &evidence.explained()))?.passed;
+            // Where a run is cheap, a second one shows that the pass was no luck.
+            if !self.by_real_build {
+                self.tried.borrow_mut().remove(&for_first);
+            }
+            let mended = self.passing(&for_first, &(targets - &evidence.explained()))?;
             if mended.contains(first) && self.fails_as_it_is(first)? {
                 self.add_cause(for_first, mended.clone(), &mut evidence.causes)?;
             }
@@ -107,8 +119,8 @@ impl BaseSearch<'_> {
 
     /// What one run leaves in a warm JVM may make a test pass, whatever is undone.
     fn fails_as_it_is(&self, test: &TestName) -> Result<bool> {
-        let is_cold = self.experiments.warm.is_none();
-        Ok(is_cold || self.experiments.run(self.edits, &[], &Tests::from([test.clone()]))?.failed.contains(test))
+        let tests = Tests::from([test.clone()]);
+        Ok(self.by_real_build || self.experiments.run(self.edits, &[], &tests, false)?.failed.contains(test))
     }
 
     /// Two causes that share an edit are one, since one patch has to take back both.

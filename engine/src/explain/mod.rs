@@ -99,12 +99,13 @@ impl<'a> Explainer<'a> {
         if !options.is_plain_formula() {
             git.weigh(&mut lines, &targets);
         }
-        let cause = git.cause_of(&targets).map(|cause| cause.ordered_by(&lines));
+        let cause = git.cause_of(&targets).cloned();
         let mut bug = LocatedBug {
             cause,
             ..LocatedBug::new(targets, failures, &options.errors, lines, project.snapshot().sources())
         };
         bug.lines.iter_mut().for_each(|line| line.changed = git.latest.has(&line.place.file, line.place.line));
+        bug.order_hunks();
         Ok(bug)
     }
 }

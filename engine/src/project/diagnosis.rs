@@ -85,7 +85,7 @@ fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Durat
     let place = frames.find(|frame| paths.iter().any(|path| file_name(path) == frame.file));
     let place = place.map_or(String::new(), |frame| format!(", at {}:{}", frame.file, frame.line));
     format!(
-        "the tests hang or time out without a patch: after {seconds} s, {what}{place}. If they are only slow, raise \
+        "the tests hang or time out: after {seconds} s, {what}{place}. If they are only slow, raise \
          --timeout. Fixpick could not stop the test, so if it never ends, give the test a time limit of its own, so that it fails. \
          JUnit 5's @Timeout needs threadMode = SEPARATE_THREAD for that."
     )

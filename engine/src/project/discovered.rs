@@ -21,6 +21,7 @@ use crate::validate::{Harness, WarmPool};
 use crate::workspace::{GitRepository, LeftOut, Snapshot, WorkingCopy};
 use crate::{Command, Error, Event, Monitor, Result, TestCommands, TestName, Warning, cache, files};
 
+const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
 /// In the folder of logs, it gets the build's output without a patch.
 pub(super) const BUILD_LOG: &str = "build.log";
 
@@ -66,7 +67,7 @@ pub(super) fn first_run(
     (harness.maven_repository, harness.patience) = (maven_repository, patience);
     let mut flaky = BTreeSet::new();
     if warm.as_ref().is_some_and(|warm| run.failures.iter().any(is_time_out) || warm.passes_a_failed_test(monitor)) {
-        flaky = passing_in_second_run(&run.failed, &harness, options.build_limit(), monitor)?;
+        flaky = passing_in_second_run(&run.failed, &harness, monitor)?;
     }
     let (time, default_targets) = (Some(run.time), &run.failed - &flaky);
     Ok(FirstRun { harness, run, time, default_targets, flaky, not_run, warm, coverage_time, logs: Some(logs) })
@@ -94,10 +95,10 @@ fn is_time_out(failure: &Failure) -> bool {
 fn passing_in_second_run(
     failed: &BTreeSet<TestName>,
     harness: &Harness,
-    limit: Duration,
     monitor: &Monitor,
 ) -> Result<BTreeSet<TestName>> {
     monitor.tell(Event::Stage("Running the tests again, without coverage"));
+    let limit = harness.timeout.filter(|_| harness.patience.is_none()).unwrap_or(LONGEST_BUILD);
     let flaky = failed & &harness.run_unpatched(false, limit.into(), monitor)?.passed.unwrap_or_default();
     if !flaky.is_empty() {
         monitor.warn(Warning::Flaky(flaky.iter().cloned().collect()));
@@ -130,21 +131,30 @@ impl WatchedRun {
         monitor: &Monitor,
     ) -> Result<Self> {
         let left_out = LeftOut::for_arguments([tool.program().to_string()].iter());
-        let attempt = |git: Option<&GitRepository>, tool| {
+        let attempt = |git: Option<&GitRepository>, tool, limit| {
             let mut snapshot = snapshot_of(folder, &left_out, options, monitor)?;
             git.map(|git| snapshot.add_git(git)).transpose()?;
-            Self::new(Arc::new(snapshot), tool, options, log, monitor)
+            Self::new(Arc::new(snapshot), tool, options, limit, log, monitor)
         };
-        let mut watched = attempt(None, tool)?;
+        let mut limit = options.timeout.unwrap_or(LONGEST_BUILD);
+        let mut watched = attempt(None, tool, limit)?;
         // Some builds ask git for their version.
         let git = GitRepository::around(folder).filter(|_| diagnosis::misses_git(&watched.run));
         if git.is_some() {
-            watched = attempt(git.as_ref(), tool)?;
+            watched = attempt(git.as_ref(), tool, limit)?;
+        }
+        // A test that never ends uses up a time-out that is also the whole build's, before the agent can stop it.
+        if watched.run.ending == Ending::TimedOut && limit < LONGEST_BUILD && watched.suite.hanging_trace.is_some() {
+            monitor.tell(Event::Stage(
+                "A test was still running at the time-out. From now on, the time-out is for each test",
+            ));
+            limit = LONGEST_BUILD;
+            watched = attempt(git.as_ref(), tool, limit)?;
         }
         if !monitor.is_cancelled()
             && let Some(mended) = tool.mended_for(&watched.run.output)
         {
-            watched = attempt(git.as_ref(), mended)?;
+            watched = attempt(git.as_ref(), mended, limit)?;
         }
         let Self { run, suite, main_sources, built, crashed_classes, .. } = &watched;
         if run.ending == Ending::Cancelled {
@@ -172,6 +182,7 @@ impl WatchedRun {
         snapshot: Arc<Snapshot>,
         tool: &dyn BuildTool,
         options: &ProjectOptions,
+        limit: Duration,
         log: &Path,
         monitor: &Monitor,
     ) -> Result<Self> {
@@ -189,7 +200,6 @@ impl WatchedRun {
         built.set_patience(options.test_limit())?;
 
         monitor.tell(Event::Stage(&format!("Running the tests with {}, in a copy of the project", tool.name())));
-        let limit = options.build_limit();
         let watched = tool.test(&program, toolkit.as_ref()).without_gradle_daemon();
         let finished = process::run(&watched, &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());

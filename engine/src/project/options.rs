@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use crate::{MarkedBug, TestCommands};
 
-const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
 const LONGEST_TEST: Duration = Duration::from_secs(300);
 
 /// The default finds the Maven or Gradle build, and takes every failing test as a target.
@@ -30,11 +29,6 @@ pub struct ProjectOptions {
 }
 
 impl ProjectOptions {
-    /// For a discovered build without a patch. It has room for one test that uses up its own limit and has to be stopped.
-    pub(super) fn build_limit(&self) -> Duration {
-        self.timeout.map_or(LONGEST_BUILD, |timeout| timeout.saturating_mul(2))
-    }
-
     pub(super) fn test_limit(&self) -> Duration {
         self.timeout.or(self.longest_test).unwrap_or(LONGEST_TEST)
     }

@@ -101,7 +101,7 @@ impl WorkingCopy {
         let folder = self.scratch.path().join("resources");
         copy::remove(&folder).in_file(&folder)?;
         for (path, file) in change.files() {
-            if let (Some((_, below)), Some(bytes)) = (path.split_once("/resources/"), &file.new) {
+            if let (Some((_, below)), Some(bytes)) = (path.split_once("resources/"), &file.new) {
                 let path = folder.join(below);
                 fs::create_dir_all(path.parent().unwrap_or(&folder))
                     .and_then(|()| fs::write(&path, bytes))

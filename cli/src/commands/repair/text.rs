@@ -16,7 +16,7 @@ const LINES_SHOWN: usize = 10;
 const LINES_SHOWN_WITH_A_PATCH: usize = 5;
 const STEPS_SHOWN: usize = 3;
 const UNDOES_CHANGE: &str =
-    "It only takes back the edit that broke the tests, or a part of it. The rest of your change stays.";
+    "It only takes back the edit that broke the tests, or a part of it. Any other edits of yours stay.";
 
 pub struct ReportText<'a> {
     pub report: &'a Report,
@@ -170,7 +170,7 @@ pub fn print_applied(applied: Applied) {
         Applied::Fully => output::note("Applied the patch to your files."),
         Applied::Partly => output::note("Applied the patch to your files. Some targets still fail."),
         Applied::HeldBack => output::note(
-            "The patch has a caution, so it is not applied. Read it, and apply it yourself if it is right.",
+            "The patch has a caution, so it is not applied. Read it, and apply it yourself if it is right. To repair only some of the tests, name them with --target.",
         ),
         Applied::NoPatch => {}
     }

@@ -70,7 +70,7 @@ fn a_test_that_waits_for_ever_is_named_with_its_line() {
     );
     // Maven must reach the test within this time, on a busy machine too.
     assert_matches(
-        &refusal(&folder, "--timeout 25"),
+        &refusal(&folder, "--timeout 20"),
         r"hang.*MeterTest#findsThePeak was still running, at Meter\.java:10",
     );
 }

@@ -63,7 +63,9 @@ fn a_constant_that_an_earlier_commit_changed_on_purpose_is_found_under_gradle_an
     let output = folder.run_exiting(1, "repair --apply --top 0");
     assert_matches(
         &output.stdout,
-        &format!(r"(?s)passes on the code of {base:.7}.*\+ .*= 9998.*It expects 9999, and now gets 9998"),
+        &format!(
+            r"(?s)passes on the older code of commit {base:.7}.*\+ .*= 9998.*hasFourDigits expects <9999>, and now gets <9998>"
+        ),
     );
     assert_contains(&output.stderr, "has a caution, so it is not applied");
 }
@@ -82,6 +84,30 @@ fn tests_of_two_modules_that_one_undo_mends_are_one_group_and_an_old_failure_is_
         json!({ "causes": [{ "targets": GRACE_TESTS }], "groups": [{ "targets": GRACE_TESTS }], "already_red": [UNRELATED_TEST] }),
     );
     assert_contains(&folder.refusal("locate --since no-such-branch"), "git knows no such commit");
+}
+
+#[test]
+fn a_space_in_a_resource_is_found_in_a_shallow_clone_and_a_new_red_test_keeps_its_own_group() {
+    let (folder, units) = (green_meter(maven_project("meter")), "src/main/resources/units.properties");
+    let check = r#"assertEquals("m", java.util.ResourceBundle.getBundle("units").getString("unit"));"#;
+    folder.edit(METER_TEST, "assertTrue(Meter.fits(9999));", check);
+    folder.write(units, "unit=m\n");
+    let base = commit(&folder);
+    folder.write(units, "unit=m \n");
+    for number in 0..4 {
+        folder.write("README.md", number.to_string());
+        commit(&folder);
+    }
+    folder.sh("git clone -q --depth 5 file://$PWD ../clone");
+    let new_test = "package meter;\npublic class NewTest { @org.junit.Test public void fits() { org.junit.Assert.assertTrue(Meter.fits(10_000)); } }";
+    folder.write("../clone/src/test/java/meter/NewTest.java", new_test);
+
+    let result = folder.json("locate --project ../clone");
+    let groups = json!([{ "targets": ["meter.MeterTest#hasFourDigits"] }, { "targets": ["meter.NewTest#fits"] }]);
+    assert_like(
+        &result,
+        json!({ "causes": [{ "base": base, "hunks": [{ "file": units }] }], "groups": groups, "already_red": [] }),
+    );
 }
 
 #[test]
@@ -123,7 +149,7 @@ fn a_test_that_never_ends_is_a_failing_test_and_is_repaired() {
     let folder = green_meter(maven_project("meter"));
     folder.edit(METER, "int peak = 0;", "int peak = 0;\nwhile (peak >= 0 && readings.length > 0) {\npeak = 0;\n}");
     // Maven must get through the tests within this time, on a busy machine too.
-    let result = folder.json("repair --timeout 30 --top 100");
+    let result = folder.json("repair --timeout 25 --top 100");
     assert_like(&result, json!({ "targets": ["meter.MeterTest#findsThePeak"], "warnings": [matching("did not end")] }));
     assert!(!result["patches"].items().is_empty());
 }
