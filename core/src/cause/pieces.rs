@@ -160,19 +160,29 @@ fn cut(run: &Piece, old: &Version, new: &Version) -> Vec<Piece> {
     pieces
 }
 
+/// Turns pieces from entries of `coded` into lines. A piece does not start with lines that both versions have, so a comment
+/// above an added or removed statement is neither lost nor doubled.
+fn in_lines(pieces: impl Iterator<Item = Piece>, old: &Version, new: &Version) -> Vec<Piece> {
+    let (old_lines, new_lines): (Vec<_>, Vec<_>) = (old.text.lines().collect(), new.text.lines().collect());
+    let mut ends = (0, 0);
+    let trimmed = |entries: Piece| {
+        let (removed, added) = (old.lines_of(entries.old), new.lines_of(entries.new));
+        let (mut ours, mut theirs) = (removed.start.max(ends.0), added.start.max(ends.1));
+        while old_lines.get(ours).is_some_and(|line| new_lines.get(theirs) == Some(line))
+            && (ours < removed.end && theirs < added.end || old.code[ours].is_empty() && new.code[theirs].is_empty())
+        {
+            (ours, theirs) = (ours + 1, theirs + 1);
+        }
+        ends = (removed.end.max(ours), added.end.max(theirs));
+        Piece { old: ours..ends.0, new: theirs..ends.1 }
+    };
+    pieces.map(trimmed).collect()
+}
+
 /// Each group is undone as a whole. It is one piece, or the pieces that open and close a block, with the lines between
 /// them that were only indented anew.
 pub(super) fn groups_of_pieces(old: &Version, new: &Version) -> Vec<Vec<Piece>> {
-    let (old_lines, new_lines): (Vec<_>, Vec<_>) =
-        (old.text.split_inclusive('\n').collect(), new.text.split_inclusive('\n').collect());
-    let in_lines = |entries: Piece| {
-        let mut piece = Piece { old: old.lines_of(entries.old), new: new.lines_of(entries.new) };
-        let pairs = piece.old.clone().zip(piece.new.clone());
-        let kept = pairs.take_while(|&(ours, theirs)| old_lines[ours].lines().eq(new_lines[theirs].lines())).count();
-        (piece.old.start, piece.new.start) = (piece.old.start + kept, piece.new.start + kept);
-        piece
-    };
-    let pieces: Vec<_> = differing(old, new).iter().flat_map(|run| cut(run, old, new)).map(in_lines).collect();
+    let pieces = in_lines(differing(old, new).iter().flat_map(|run| cut(run, old, new)), old, new);
     let (mut groups, mut open) = (Vec::new(), None::<(Vec<Piece>, isize)>);
     for (index, piece) in pieces.iter().enumerate() {
         if let Some((group, _)) = &mut open {

@@ -51,6 +51,14 @@ fn in_a_resource_a_trailing_space_is_an_edit_and_a_line_end_is_not() {
 }
 
 #[test]
+fn the_comment_above_an_added_or_removed_statement_stays_as_it_is() {
+    let without = method("    a();\n\n    // Next.\n    c();\n");
+    let with = without.replace("    c();", "    b();\n    c();");
+    assert_eq!(text_of(&edits_between(&with, &without).undoing(&[0])), with);
+    assert_eq!(text_of(&edits_between(&without, &with).undoing(&[0])), without);
+}
+
+#[test]
 fn both_ends_of_a_lost_if_are_one_edit() {
     let old = method("    if (count > 0) {\n      log(count);\n    }\n    return count;\n");
     let new = method("    log(count);\n    return count;\n");
