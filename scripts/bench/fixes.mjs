@@ -30,7 +30,7 @@ function faultyLines({ red, fixed, files }) {
     const source = fs.readFileSync(path.join(red, file), "utf8").split("\n");
     const hunks = [...diff.matchAll(/^@@ -(\d+)(?:,(\d+))?/gm)];
     const lines = hunks.flatMap(([, start, count = "1"]) => Array.from({ length: Number(count) || 2 }, (_, step) => Number(start) + step));
-    return lines.filter((line) => /^\s*(?!import |package )[\w@(.]/.test(source[line - 1] ?? "")).map((line) => `${file}:${line}`);
+    return lines.filter((line) => /^\s*(\} *)?(?!import |package )[\w@(.]/.test(source[line - 1] ?? "")).map((line) => `${file}:${line}`);
   });
 }
 

@@ -22,6 +22,13 @@ fn differences(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
         .collect()
 }
 
+/// Code that leaves another number of brackets open cannot stand in for this.
+fn open_brackets(code: &str) -> isize {
+    tokens(code)
+        .map(|token| isize::from(matches!(token, "(" | "[" | "{")) - isize::from(matches!(token, ")" | "]" | "}")))
+        .sum()
+}
+
 fn bytes_of(lines: &Range<usize>, text: &str) -> Range<usize> {
     let start_of = |line| text.split_inclusive('\n').take(line).map(str::len).sum();
     start_of(lines.start)..start_of(lines.end)
@@ -42,6 +49,9 @@ impl Edits {
                 continue;
             }
             for (removed, added) in differences {
+                if open_brackets(&old[removed.clone()]) != open_brackets(&file.new.text[place.clone()][added.clone()]) {
+                    continue;
+                }
                 let (mut text, mut change) = (file.new.text.clone(), Change::default());
                 text.replace_range(place.start + added.start..place.start + added.end, &old[removed.clone()]);
                 change.set(&file.path, file.bytes.new.clone(), Some(text.into()));

@@ -55,8 +55,9 @@ pub struct Cause {
     pub(crate) partial_undos: Vec<Change>,
     #[serde(skip)]
     pub(crate) old_code: String,
+    /// In characters, with the new code that the hunks bring into use.
     #[serde(skip)]
-    pub(crate) new_code: String,
+    pub(crate) size_of_new_code: usize,
 }
 
 /// What the project's history says of its failing tests.

@@ -123,9 +123,12 @@ impl BaseSearch<'_> {
         Ok(self.by_real_build || self.experiments.run(self.edits, &[], &tests, false)?.failed.contains(test))
     }
 
-    /// Two causes that share an edit are one, since one patch has to take back both.
+    /// Two causes are one if they share an edit, or call the same new code, which may then hold the fault of both.
     fn add_cause(&self, undone: Vec<usize>, targets: Tests, causes: &mut Vec<Cause>) -> Result<()> {
-        if let Some(earlier) = causes.iter_mut().find(|cause| cause.edits.iter().any(|edit| undone.contains(edit))) {
+        let reach = self.edits.with_dependents(&undone);
+        let is_related =
+            |cause: &&mut Cause| self.edits.with_dependents(&cause.edits).iter().any(|edit| reach.contains(edit));
+        if let Some(earlier) = causes.iter_mut().find(is_related) {
             let both = self.edits_where(|edit| undone.contains(&edit) || earlier.edits.contains(&edit));
             let all_targets = &earlier.targets | &targets;
             if self.passing(&both, &all_targets)? == all_targets {
@@ -155,7 +158,7 @@ impl BaseSearch<'_> {
     fn cause(&self, undone: &[usize], targets: Tests) -> Cause {
         let (project, edits) = (self.experiments.project, self.edits);
         let (old_code, new_code) = edits.code(undone);
-        let failures = project.failures(&targets);
+        let (failures, reach) = (project.failures(&targets), edits.with_dependents(undone));
         Cause {
             targets,
             edits: undone.to_vec(),
@@ -167,11 +170,11 @@ impl BaseSearch<'_> {
             looks_deliberate: failures
                 .iter()
                 .any(|failure| fixpick_core::cause::looks_deliberate(&old_code, &new_code, failure)),
-            lines: super::main_lines(edits, edits.with_dependents(undone).into_iter(), project),
+            lines: super::main_lines(edits, reach.iter().copied(), project),
             partial_undos: edits.partial_undos(undone),
             undo: edits.undoing(undone),
             old_code,
-            new_code,
+            size_of_new_code: edits.code(&reach).1.len(),
         }
     }
 }

@@ -34,7 +34,7 @@ impl<'a> UndosFirst<'a> {
         let whole = cause.filter(|cause| may_be_made(&&cause.undo)).map(|cause| {
             (
                 cause.undo.clone(),
-                if cause.new_code.len() > LONGEST_SMALL_EDIT { PATCHES_BEFORE_A_LARGE_UNDO } else { 0 },
+                if cause.size_of_new_code > LONGEST_SMALL_EDIT { PATCHES_BEFORE_A_LARGE_UNDO } else { 0 },
             )
         });
         let partial = cause.iter().flat_map(|cause| &cause.partial_undos).filter(may_be_made).cloned().collect();

@@ -51,6 +51,23 @@ fn an_uncommitted_slip_is_named_and_only_its_wrong_part_is_undone() {
 }
 
 #[test]
+fn two_edits_that_call_one_faulty_new_method_are_one_cause_and_the_method_is_patched() {
+    let folder = green_meter(maven_project("meter"));
+    commit(&folder);
+    folder.edit(METER, "today - readings[day - 1]", "gap(readings[day - 1], today)");
+    folder.edit(METER, "reading <= LARGEST_READING", "gap(reading, LARGEST_READING) >= 0");
+    folder.edit(
+        METER,
+        "private Meter() {}",
+        "private Meter() {}\nstatic int gap(int from, int to) {\nreturn to + from;\n}",
+    );
+
+    let result = folder.json("repair");
+    assert_eq!((result["causes"].items().len(), result["causes"][0]["hunks"].items().len()), (1, 2));
+    assert_eq!(best_patch(&result), ["return to - from;"]);
+}
+
+#[test]
 fn a_constant_that_an_earlier_commit_changed_on_purpose_is_found_under_gradle_and_not_applied() {
     let folder = green_meter(gradle_project("meter"));
     folder.edit(METER_TEST, "assertTrue(Meter.fits(9999));", "assertEquals(9999, Meter.LARGEST_READING);");
