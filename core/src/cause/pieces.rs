@@ -61,6 +61,11 @@ impl Version {
         after(entries.start)..after(entries.end)
     }
 
+    /// The comments and blank lines from this line up to the next code.
+    fn lines_without_code(&self, start: usize) -> Range<usize> {
+        start..start + self.code[start..].iter().take_while(|code| code.is_empty()).count()
+    }
+
     fn code_at(&self, entry: usize) -> &str {
         &self.code[self.coded[entry]]
     }
@@ -168,9 +173,12 @@ fn in_lines(pieces: impl Iterator<Item = Piece>, old: &Version, new: &Version) -
     let trimmed = |entries: Piece| {
         let (removed, added) = (old.lines_of(entries.old), new.lines_of(entries.new));
         let (mut ours, mut theirs) = (removed.start.max(ends.0), added.start.max(ends.1));
-        while old_lines.get(ours).is_some_and(|line| new_lines.get(theirs) == Some(line))
-            && (ours < removed.end && theirs < added.end || old.code[ours].is_empty() && new.code[theirs].is_empty())
-        {
+        // Beyond the piece, only all comments up to the next code are passed, since a block comment must not be split.
+        let (our_comments, their_comments) = (old.lines_without_code(ours), new.lines_without_code(theirs));
+        if old_lines[our_comments.clone()] == new_lines[their_comments.clone()] {
+            (ours, theirs) = (our_comments.end, their_comments.end);
+        }
+        while ours < removed.end && theirs < added.end && old_lines[ours] == new_lines[theirs] {
             (ours, theirs) = (ours + 1, theirs + 1);
         }
         ends = (removed.end.max(ours), added.end.max(theirs));

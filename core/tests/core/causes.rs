@@ -121,8 +121,8 @@ fn bodies() -> impl Strategy<Value = String> {
         "// é\n",
         "d(\n",
         "3);\n",
-        "/*\n",
-        "*/\n",
+        "/**\n * One.\n */\n",
+        "/**\n * Two.\n */\n",
         "e();",
     ];
     prop::collection::vec(select(LINES), 0..14).prop_map(|lines| lines.concat())
@@ -138,11 +138,12 @@ proptest! {
         all.iter().for_each(|&edit| _ = (edits.hunk(edit), edits.partial_undos(&[edit])));
         let undoing = edits.undoing(&all);
         let undone = if undoing.is_empty() { new.clone() } else { text_of(&undoing) };
-        // A block comment that one version lacks takes in other lines than it did.
-        if !old.contains('*') && !new.contains('*') {
-            let bare = |text: &str| text.replace("// é", "").split_whitespace().collect::<String>();
-            prop_assert_eq!(bare(&undone), bare(&old));
-        }
+        let comments = ["// é", "/**\n * One.\n */", "/**\n * Two.\n */"];
+        let bare = |text: &str| {
+            let code = comments.iter().fold(text.replace('\r', ""), |text, comment| text.replace(comment, ""));
+            code.split_whitespace().collect::<String>()
+        };
+        prop_assert_eq!(bare(&undone), bare(&old));
     }
 
     #[test]

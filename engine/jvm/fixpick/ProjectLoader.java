@@ -92,12 +92,13 @@ final class ProjectLoader extends URLClassLoader {
         }
     }
 
+    /** A class that is only in memory counts as part of the first entry, since a code source must have a location. */
     private URL entryOf(URL file) {
         for (URL entry : getURLs()) {
             if (file != null && file.toString().contains(entry.toString())) {
                 return entry;
             }
         }
-        return null;
+        return getURLs()[0];
     }
 }

@@ -33,7 +33,7 @@ use crate::{Error, Event, Monitor, Result, TestName, Verdict, Warning};
 pub(crate) struct Results {
     pub passed: BTreeSet<TestName>,
     pub failed: BTreeSet<TestName>,
-    /// Why some did not run, if that is known.
+    /// The compiler's complaint or one test's failure, for the log.
     pub obstacle: String,
 }
 

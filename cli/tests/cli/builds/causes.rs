@@ -68,6 +68,18 @@ fn two_edits_that_call_one_faulty_new_method_are_one_cause_and_the_method_is_pat
 }
 
 #[test]
+fn a_class_that_the_change_deleted_is_brought_back_for_the_experiment() {
+    let (folder, helper) = (green_meter(maven_project("meter")), "src/main/java/meter/Steps.java");
+    folder.write(helper, "package meter;\nclass Steps { static int of(int from, int to) { return to - from; } }\n");
+    folder.edit(METER, "today - readings[day - 1]", "Steps.of(readings[day - 1], today)");
+    commit(&folder);
+    folder.remove(helper);
+    folder.edit(METER, "Steps.of(readings[day - 1], today)", "readings[day - 1] - today");
+
+    assert_like(&folder.json("locate"), json!({ "causes": [{ "hunks": [{ "file": METER }, { "file": helper }] }] }));
+}
+
+#[test]
 fn a_constant_that_an_earlier_commit_changed_on_purpose_is_found_under_gradle_and_not_applied() {
     let folder = green_meter(gradle_project("meter"));
     folder.edit(METER_TEST, "assertTrue(Meter.fits(9999));", "assertEquals(9999, Meter.LARGEST_READING);");

@@ -81,7 +81,7 @@ impl WarmJudge {
                 self.add_results(worker, &classes, &self.pool.suite.failing_among(tests), &mut results, monitor)
             })
         });
-        results.obstacle = ran.err().map(|reason| reason.to_string()).unwrap_or_default();
+        ran.err().into_iter().for_each(|reason| results.obstacle = reason.to_string());
         // Several runs of one method may share a name.
         results.passed = &results.passed - &results.failed;
         if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(results) }
@@ -111,6 +111,7 @@ impl WarmJudge {
         let has_run = |test: &usize| seen.iter().any(|result| result.id == self.pool.suite.tests[*test].id);
         let that_ran: Vec<_> = tests.iter().copied().filter(has_run).collect();
         if let (WarmResult::Red(red), _) = worker.outcome_of(tests, ran?, monitor)? {
+            worker.last_red.first().into_iter().for_each(|result| results.obstacle.clone_from(&result.trace));
             results.passed.extend(self.names(tests.iter().copied().filter(|test| !red.contains(test))));
             results.failed.extend(self.names(red.into_iter().filter(|test| that_ran.contains(test))));
         }
