@@ -16,7 +16,7 @@ fn differences(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
         [0].into_iter().chain(tokens(text).map(end_of)).collect::<Vec<_>>()
     };
     let (old_ends, new_ends) = (ends(old), ends(new));
-    let [old, new] = [old, new].map(|text| tokens(text).flat_map(|token| [token, "\n"]).collect::<String>());
+    let [old, new] = [old, new].map(|text| tokens(text).map(|token| format!("{token:?}\n")).collect::<String>());
     let runs = super::pieces::differing_lines(&old, &new).into_iter();
     runs.map(|run| (old_ends[run.old.start]..old_ends[run.old.end], new_ends[run.new.start]..new_ends[run.new.end]))
         .collect()

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::java::tokens;
+use crate::java::{is_comment, tokens, tokens_and_comments};
 
 /// Two statements with at least this share of their tokens in common are versions of each other.
 const LEAST_LIKENESS: f64 = 0.5;
@@ -24,6 +24,9 @@ pub(super) struct Version {
     pub code: Vec<String>,
     /// The lines that have code.
     coded: Vec<usize>,
+    /// For each line, whether a block comment or a text block goes on in the next. Such lines are never parted, and the
+    /// first of them holds their code.
+    is_continued: Vec<bool>,
     is_java: bool,
 }
 
@@ -33,16 +36,20 @@ impl Version {
         // In a resource, spaces and blank lines may be data. Only the kind of line end is not.
         let as_data = |line: &str| format!("{} ", line.trim_end_matches(['\r', '\n']));
         let mut code: Vec<_> = lines.iter().map(|line| if is_java { String::new() } else { as_data(line) }).collect();
-        let mut line = 0;
-        for token in tokens(if is_java { &text } else { "" }) {
+        let (mut is_continued, mut line, mut first_line) = (vec![false; lines.len()], 0, 0);
+        for token in tokens_and_comments(if is_java { &text } else { "" }) {
             while !lines[line].as_bytes().as_ptr_range().contains(&token.as_ptr()) {
+                first_line = if is_continued[line] { first_line } else { line + 1 };
                 line += 1;
             }
-            code[line] += token;
-            code[line].push(' ');
+            is_continued[line..line + token.trim_end().matches('\n').count()].fill(true);
+            if !is_comment(token) {
+                code[first_line] += &token.replace('\r', "").replace('\n', "\\n");
+                code[first_line].push(' ');
+            }
         }
         let coded = (0..code.len()).filter(|&line| !code[line].is_empty()).collect();
-        Self { text, code, coded, is_java }
+        Self { text, code, coded, is_continued, is_java }
     }
 
     pub fn tokens(&self, lines: Range<usize>) -> impl Iterator<Item = &str> {
@@ -57,13 +64,13 @@ impl Version {
 
     /// The lines of these entries of `coded`, with the comments and blank lines before them.
     fn lines_of(&self, entries: Range<usize>) -> Range<usize> {
-        let after = |entry: usize| entry.checked_sub(1).map_or(0, |last| self.coded[last] + 1);
+        let after = |entry: usize| entry.checked_sub(1).map_or(0, |last| self.with_continuation(self.coded[last]).end);
         after(entries.start)..after(entries.end)
     }
 
-    /// The comments and blank lines from this line up to the next code.
-    fn lines_without_code(&self, start: usize) -> Range<usize> {
-        start..start + self.code[start..].iter().take_while(|code| code.is_empty()).count()
+    /// This line, and those that a block comment or a text block ties to it.
+    fn with_continuation(&self, line: usize) -> Range<usize> {
+        line..line + 1 + self.is_continued[line..].iter().take_while(|is_continued| **is_continued).count()
     }
 
     fn code_at(&self, entry: usize) -> &str {
@@ -173,13 +180,15 @@ fn in_lines(pieces: impl Iterator<Item = Piece>, old: &Version, new: &Version) -
     let trimmed = |entries: Piece| {
         let (removed, added) = (old.lines_of(entries.old), new.lines_of(entries.new));
         let (mut ours, mut theirs) = (removed.start.max(ends.0), added.start.max(ends.1));
-        // Beyond the piece, only all comments up to the next code are passed, since a block comment must not be split.
-        let (our_comments, their_comments) = (old.lines_without_code(ours), new.lines_without_code(theirs));
-        if old_lines[our_comments.clone()] == new_lines[their_comments.clone()] {
-            (ours, theirs) = (our_comments.end, their_comments.end);
-        }
-        while ours < removed.end && theirs < added.end && old_lines[ours] == new_lines[theirs] {
-            (ours, theirs) = (ours + 1, theirs + 1);
+        while ours < old_lines.len() && theirs < new_lines.len() {
+            let (our_lines, their_lines) = (old.with_continuation(ours), new.with_continuation(theirs));
+            let is_inside = ours < removed.end && theirs < added.end;
+            if old_lines[our_lines.clone()] != new_lines[their_lines.clone()]
+                || !is_inside && !new.code[theirs].is_empty()
+            {
+                break;
+            }
+            (ours, theirs) = (our_lines.end, their_lines.end);
         }
         ends = (removed.end.max(ours), added.end.max(theirs));
         Piece { old: ours..ends.0, new: theirs..ends.1 }

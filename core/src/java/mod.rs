@@ -25,6 +25,6 @@ pub(crate) use node::Node;
 pub use parser::Parser;
 pub use problems::Problem;
 pub(crate) use scope::{Variable, declared_by, locals_at};
-pub(crate) use tokens::tokens;
+pub(crate) use tokens::{is_comment, tokens, tokens_and_comments};
 pub use tree::{Detail, Source};
 pub use typing::Library;

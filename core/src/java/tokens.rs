@@ -1,12 +1,21 @@
 //! Splits any piece of Java text without parsing it.
 
-/// Names, numbers, whole string and character literals, and single signs. Comments and spacing are left out.
-pub(crate) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
+const TEXT_BLOCK_QUOTE: &str = r#"""""#;
+
+/// Names, numbers, whole literals, and single signs. Comments and spacing are left out.
+pub(crate) fn tokens(code: &str) -> impl Iterator<Item = &str> {
+    tokens_and_comments(code).filter(|token| !is_comment(token))
+}
+
+pub(crate) fn tokens_and_comments(mut code: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        code = without_leading_comments(code);
+        code = code.trim_start();
         let first = code.chars().next()?;
         let length = match first {
-            '"' | '\'' => literal_length(code, first),
+            '/' if code.starts_with("//") => code.find(['\n', '\r']).unwrap_or(code.len()),
+            '/' if code.starts_with("/*") => code[2..].find("*/").map_or(code.len(), |at| at + 4),
+            '"' if code.starts_with(TEXT_BLOCK_QUOTE) => literal_length(code, TEXT_BLOCK_QUOTE),
+            '"' | '\'' => literal_length(code, &code[..1]),
             '0'..='9' => code.find(|c: char| !is_name_part(c) && c != '.').unwrap_or(code.len()),
             _ if is_name_part(first) => code.find(|c| !is_name_part(c)).unwrap_or(code.len()),
             _ => first.len_utf8(),
@@ -17,30 +26,21 @@ pub(crate) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+pub(crate) fn is_comment(token: &str) -> bool {
+    token.starts_with("//") || token.starts_with("/*")
+}
+
 fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-fn without_leading_comments(mut code: &str) -> &str {
-    loop {
-        code = code.trim_start();
-        if let Some(comment) = code.strip_prefix("//") {
-            code = comment.split_once(['\n', '\r']).map_or("", |(_, rest)| rest);
-        } else if let Some(comment) = code.strip_prefix("/*") {
-            code = comment.split_once("*/").map_or("", |(_, rest)| rest);
-        } else {
-            return code;
-        }
-    }
-}
-
-/// One that is not closed ends with its line.
-fn literal_length(code: &str, quote: char) -> usize {
+/// A string or character that is not closed ends with its line.
+fn literal_length(code: &str, quote: &str) -> usize {
     let mut is_escaped = false;
-    for (at, c) in code.char_indices().skip(1) {
+    for (at, c) in code.char_indices().skip(quote.len()) {
         match c {
-            '\n' | '\r' => return at,
-            _ if c == quote && !is_escaped => return at + 1,
+            '\n' | '\r' if quote != TEXT_BLOCK_QUOTE => return at,
+            _ if !is_escaped && code[at..].starts_with(quote) => return at + quote.len(),
             _ => is_escaped = c == '\\' && !is_escaped,
         }
     }
@@ -57,6 +57,12 @@ mod tests {
     fn literals_stay_whole_and_comments_go() {
         let found = Vec::from_iter(tokens("a.b(\"x\\\" y\", '\\'') /* c */ >= 1.5e3; // d\nend"));
         assert_eq!(found, ["a", ".", "b", "(", "\"x\\\" y\"", ",", "'\\''", ")", ">", "=", "1.5e3", ";", "end"]);
+    }
+
+    #[test]
+    fn a_text_block_is_one_token() {
+        let block = "\"\"\"\n  http://a \"b\" {\n  \"\"\"";
+        assert_eq!(tokens(&format!("x = {block};")).collect::<Vec<_>>(), ["x", "=", block, ";"]);
     }
 
     proptest! {

@@ -109,6 +109,15 @@ fn an_edit_looks_deliberate_if_it_wrote_the_value_that_the_test_now_gets() {
     assert!(!looks_deliberate("a < b", "a <= b", &failing("expected:<3> but was:<4>")));
 }
 
+#[test]
+fn an_edit_inside_a_text_block_is_undone_though_it_looks_like_a_comment() {
+    let with =
+        |address: &str| method(&format!("    String a = \"\"\"\n      http://{address}\n      \"\"\";\n    b();\n"));
+    let edits = edits_between(&with("one"), &with("two"));
+    assert_eq!(edits.all().len(), 1);
+    assert_eq!(text_of(&edits.undoing(&[0])), with("one"));
+}
+
 fn bodies() -> impl Strategy<Value = String> {
     const LINES: &[&str] = &[
         "a();\n",
@@ -124,6 +133,7 @@ fn bodies() -> impl Strategy<Value = String> {
         "/**\n * One.\n */\n",
         "/**\n * Two.\n */\n",
         "e();",
+        "f(\"\"\"\n }\n \"\"\");\n",
     ];
     prop::collection::vec(select(LINES), 0..14).prop_map(|lines| lines.concat())
 }
