@@ -4,14 +4,14 @@ mod attempts;
 mod bar;
 mod bug;
 mod case;
-mod causes;
 mod commands;
 mod evidence;
 mod files;
+mod git;
 mod output;
 mod progress;
+mod report;
 mod signals;
-mod suspects;
 mod testing;
 
 use std::process::ExitCode;

@@ -40,7 +40,15 @@ pub fn line(text: impl std::fmt::Display) {
 
 /// A line on standard error. If nobody reads that any more, the work still goes on.
 pub fn note(text: impl std::fmt::Display) {
-    bar::above(|| _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string())));
+    let text = without_workflow_commands(&printable(&text.to_string()));
+    bar::above(|| _ = writeln!(std::io::stderr(), "{text}"));
+}
+
+/// GitHub Actions obeys a line that starts with `::`, or holds `##[`. A note may quote such a line from a test.
+fn without_workflow_commands(text: &str) -> String {
+    let inert =
+        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", "\\u003a:", 1) } else { line.into() };
+    text.split_inclusive('\n').map(inert).collect::<String>().replace("##[", "#\\u0023[")
 }
 
 pub fn json(value: &impl serde::Serialize) {
@@ -81,6 +89,14 @@ pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_note_cannot_hold_a_command_for_github_actions() {
+        assert_eq!(
+            without_workflow_commands("a::b\n  ::error::x\nc ##[group]"),
+            "a::b\n  \\u003a:error::x\nc #\\u0023[group]"
+        );
+    }
 
     #[test]
     fn control_characters_are_escaped_and_json_keeps_its_value() {

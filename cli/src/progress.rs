@@ -7,8 +7,9 @@ use fixpick_core::text::{counted, file_name};
 use fixpick_engine::{Event, Monitor, Proposal, Trial, Validation, Verdict};
 
 use crate::attempts::outcome_word;
+use crate::report::words;
 use crate::testing::note_tests;
-use crate::{bar, causes, files, output, signals};
+use crate::{bar, files, git, output, signals};
 
 /// Where there is no bar, a line this often shows that the work goes on.
 const BETWEEN_NOTES: Duration = Duration::from_secs(30);
@@ -23,8 +24,14 @@ pub enum Following {
 
 /// It shows progress, and is cancelled by Ctrl-C once signals are caught.
 pub fn monitor(following: Following) -> Monitor {
+    monitor_with(following, |_| {})
+}
+
+/// The same, and `on_event` hears of every event too.
+pub fn monitor_with(following: Following, on_event: impl Fn(Event) + Send + Sync + 'static) -> Monitor {
     let budget = Mutex::new(BudgetBar::default());
     Monitor::new(signals::interruption(), move |event| {
+        on_event(event);
         show(event, following);
         if following == Following::Budget {
             budget.lock().expect("no holder panics").follow(event);
@@ -37,17 +44,18 @@ fn show(event: Event, following: Following) {
         (Event::CheckingUnpatched, _) => output::note("Checking that the tests fail without a patch."),
         (Event::Stage(stage), _) => begin(stage),
         (Event::Progress { task, done }, _) => bar::show(task, done),
+        (Event::ReusingRun { age }, _) => output::note(format!(
+            "Nothing has changed since the tests ran {}, so their results are reused. --fresh runs them again.",
+            words::ago(age)
+        )),
         (Event::FirstRun { passed, failed }, _) => {
             output::note(format!("{} passed, and {failed} failed.", counted(passed, "test")))
         }
-        (Event::Targets { targets, already_red }, _) => {
+        (Event::Targets { targets, already_red }, Following::Tools | Following::Patches) => {
             note_tests("Must pass", targets);
-            if following != Following::Budget {
-                note_tests("Already red, and may stay so", already_red);
-            }
+            note_tests("Already red, and may stay so", already_red);
         }
-        (Event::Located(place), Following::Patches) => output::note(format!("Located {}:{}", place.file, place.line)),
-        (Event::NoCause { commits_tried, is_shallow }, _) => output::note(causes::why_none(commits_tried, is_shallow)),
+        (Event::NoCause { commits_tried, is_shallow }, _) => output::note(git::why_none(commits_tried, is_shallow)),
         (Event::SplittingGroup, _) => {
             output::note("No single patch fixes all these tests. Trying them in smaller groups.")
         }
@@ -132,8 +140,11 @@ impl BudgetBar {
     fn advance(&mut self, proposal: &Proposal) {
         self.tried += 1;
         let Some(RunningSearch { start, share, last_note }) = &mut self.search else { return };
-        let progress =
-            format!("{} of {} s, {} tried", start.elapsed().as_secs(), share.as_secs(), counted(self.tried, "patch"));
+        let tried = counted(self.tried, "patch");
+        let progress = match start.elapsed() {
+            elapsed if elapsed > *share => format!("The time is up, and the last tests are ending: {tried} tried"),
+            elapsed => format!("{} of {} s, {tried} tried", elapsed.as_secs(), share.as_secs_f64().ceil()),
+        };
         bar::show(
             &format!("{progress}, at {}", file_name(&proposal.place())),
             start.elapsed().div_duration_f64(*share),

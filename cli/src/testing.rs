@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use fixpick_engine::{Command, Conclusion, ProjectOptions, TestCommands, TestName, listed_up_to, seconds};
 
 use crate::output;
@@ -32,7 +32,20 @@ pub struct TestArguments {
     #[arg(long, conflicts_with = "test")]
     real_build: bool,
     #[command(flatten)]
+    build: BuildArguments,
+}
+
+/// What every command takes that runs Maven or Gradle.
+#[derive(clap::Args)]
+pub struct BuildArguments {
+    #[command(flatten)]
     writable: AllowWrite,
+    /// Run the build although the cache has its results
+    #[arg(long)]
+    fresh: bool,
+    /// Further arguments for Maven or Gradle, such as -pl core -am
+    #[arg(last = true, value_name = "BUILD_ARGUMENT")]
+    build_arguments: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -44,6 +57,9 @@ pub struct AllowWrite {
 
 impl TestArguments {
     pub fn options(&self) -> Result<ProjectOptions> {
+        if self.test.is_some() && !self.build.build_arguments.is_empty() {
+            bail!("the arguments after -- go to Maven or Gradle. With --test, write them into that command.");
+        }
         let commands = self.test.as_deref().map(|all| TestCommands {
             compile: self.compile.as_deref().map(Command::shell),
             failing: self.failing_test.as_deref().map(Command::shell),
@@ -52,30 +68,28 @@ impl TestArguments {
         Ok(ProjectOptions {
             commands,
             without_warm_jvm: self.real_build,
-            ..discovered(&self.target, self.timeout, &self.writable)?
+            ..self.build.options(&self.target, self.timeout)?
         })
     }
 }
 
-/// For a Maven or Gradle build. `timeout` is in seconds.
-pub fn discovered(targets: &[String], timeout: Option<f64>, writable: &AllowWrite) -> Result<ProjectOptions> {
-    let timeout = timeout.map(seconds).transpose()?;
-    Ok(ProjectOptions {
-        targets: targets.to_vec(),
-        timeout,
-        writable: writable.folders.clone(),
-        ..ProjectOptions::default()
-    })
+impl BuildArguments {
+    /// `timeout` is in seconds.
+    pub fn options(&self, targets: &[String], timeout: Option<f64>) -> Result<ProjectOptions> {
+        Ok(ProjectOptions {
+            targets: targets.to_vec(),
+            timeout: timeout.map(seconds).transpose()?,
+            writable: self.writable.folders.clone(),
+            is_fresh: self.fresh,
+            build_arguments: self.build_arguments.clone(),
+            ..ProjectOptions::default()
+        })
+    }
 }
 
 /// The first few.
 pub fn named<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
     listed_up_to(MOST_TESTS_NAMED, ", ", tests)
-}
-
-/// A heading for the lines behind these tests.
-pub fn failing<'a>(tests: impl IntoIterator<Item = &'a TestName>) -> String {
-    format!("Failing: {}", listed_up_to(MOST_TESTS_NAMED, "\n         ", tests))
 }
 
 pub fn note_tests<'a>(title: &str, tests: impl IntoIterator<Item = &'a TestName>) {

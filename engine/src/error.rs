@@ -9,6 +9,9 @@ pub enum Error {
     /// The project's tests cannot start, compile or finish, so no verdict is possible.
     #[error("{0}")]
     Harness(String),
+    /// The project does not compile without a patch. `complaint` is the compiler's first error.
+    #[error("{message}")]
+    DoesNotCompile { message: String, complaint: String },
     #[error("the tests pass without any patch, so there is nothing to repair. Check the test command.")]
     NothingToRepair,
     #[error("interrupted.")]

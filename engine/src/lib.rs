@@ -2,7 +2,8 @@
 //!
 //! A red build goes through the engine in one direction. [`Project::open`] takes a snapshot and runs the tests once.
 //! [`locate`] groups the failures and finds the suspicious lines. [`repair`] does that too, and then searches for a
-//! patch. Both end in a [`Report`]. [`check`] judges anyone's diffs, and [`run_tools`] runs the user's own tools.
+//! patch. Both end in a [`Report`]. [`check`] judges anyone's diffs, [`check_working_tree`] the user's own edits, and
+//! [`run_tools`] runs the user's own tools.
 //!
 //! Nothing here prints: progress goes to a [`Monitor`], which also carries the wish to cancel.
 //!
@@ -40,6 +41,7 @@ mod command;
 mod confinement;
 mod error;
 mod explain;
+mod failed_test;
 pub mod files;
 mod generate;
 pub mod histories;
@@ -63,6 +65,7 @@ mod search;
 mod secrets;
 mod suggest;
 mod suite;
+mod suspect;
 mod test_name;
 #[cfg(all(test, unix))]
 mod tests;
@@ -73,13 +76,14 @@ pub mod written_files;
 
 pub use apply::{Applied, apply};
 pub use cause::{Cause, Since};
-pub use check::{CheckReport, check};
+pub use check::{CheckReport, TreeReport, check, check_working_tree};
 pub use command::Command;
 pub use error::{Error, Result};
 pub use explain::{BroughtSources, LocateOptions, described, failures_of_targets, locate, locate_in_files};
+pub use failed_test::FailedTest;
 pub use fixpick_core::Verdict;
 pub use generate::{Toolbox, ToolsFile};
-pub use located_bug::{LocatedBug, Suspect};
+pub use located_bug::{LocatedBug, TestCounts};
 pub use marked_bug::{FaultyLines, MarkedBug, MarkedFile};
 pub use monitor::{Cancel, Event, Monitor};
 pub use process::seconds;
@@ -92,6 +96,7 @@ pub use run_tools::{EarlierRun, ToolOrder, ToolsOptions, ToolsReport, run_tools}
 pub use runner::TestCommands;
 pub use search::{Recording, Trial, VerdictCounts};
 pub use suggest::suggest;
+pub use suspect::Suspect;
 pub use test_name::{TestName, listed_up_to};
 pub use validate::Validation;
 pub use warning::Warning;

@@ -1,27 +1,18 @@
 //! What is known of one bug before any patch is tried: how it fails, and where it may be.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use fixpick_core::failure::{Failure, error_classes};
 use fixpick_core::features::{Bug, analyse_texts};
 use fixpick_core::java::SourceFile;
 use fixpick_core::locate::Location;
-use fixpick_core::text;
-use serde::Serialize;
 
-use crate::{Cause, FaultyLines, TestName};
+use crate::{Cause, FailedTest, FaultyLines, Suspect, TestName};
 
-/// A line that may hold the fault. Its JSON keys are a contract.
-#[derive(Debug, Clone, Serialize)]
-pub struct Suspect {
-    #[serde(flatten)]
-    pub place: Location,
-    pub code: String,
-    /// Whether it differs from the base commit, or without one, is part of the last change.
-    pub changed: bool,
-    /// Its score before any patch was tried. `None` if none was.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub located_score: Option<f64>,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TestCounts {
+    pub failing: usize,
+    pub passing: usize,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -29,6 +20,8 @@ pub struct LocatedBug {
     /// The failing tests that a patch must mend. Empty if the test output names none.
     pub targets: BTreeSet<TestName>,
     pub failures: Vec<Failure>,
+    /// How many green tests there are, and how many runs of the targets, if their coverage is known.
+    pub test_counts: Option<TestCounts>,
     /// The error class of each failing test.
     pub errors: Vec<String>,
     /// The most suspicious first. Empty if the targets run no line of the main sources.
@@ -40,21 +33,6 @@ pub struct LocatedBug {
     pub features: Option<Bug>,
     /// The edits that broke the targets, if an experiment has shown them.
     pub cause: Option<Cause>,
-}
-
-impl Suspect {
-    /// Each line with its code from `sources`.
-    pub(crate) fn with_code(lines: Vec<Location>, sources: &[SourceFile]) -> Vec<Self> {
-        let texts: HashMap<_, _> = sources.iter().map(|source| (source.name.as_str(), source.text.as_str())).collect();
-        let mut split: HashMap<String, Vec<&str>> = HashMap::new();
-        let suspect = |place: Location| {
-            let text = texts.get(place.file.as_str()).copied().unwrap_or_default();
-            let lines = split.entry(place.file.clone()).or_insert_with(|| text::lines(text).collect());
-            let code = lines.get(place.line - 1).map_or("", |line| line.trim());
-            Self { code: code.to_string(), place, changed: false, located_score: None }
-        };
-        lines.into_iter().map(suspect).collect()
-    }
 }
 
 impl LocatedBug {
@@ -72,8 +50,14 @@ impl LocatedBug {
             let source = sources.iter().find(|source| source.name == *file)?;
             Some(analyse_texts(&[(file, &source.text, lines)], errors.clone()).ok()?.bug)
         });
-        let lines = Suspect::with_code(lines, sources);
-        Self { targets, failures, errors, lines, faulty: first.into_iter().collect(), features, cause: None }
+        let lines = Suspect::all_of(lines, sources, &failures);
+        let faulty = first.into_iter().collect();
+        Self { targets, failures, errors, lines, faulty, features, cause: None, test_counts: None }
+    }
+
+    /// Its failures with their messages, sorted by test.
+    pub fn failed_tests(&self) -> Vec<FailedTest> {
+        FailedTest::all_of(&self.failures, &self.targets, &[])
     }
 
     /// Whether there is a line to patch or an edit to undo.

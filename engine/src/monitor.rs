@@ -6,9 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use fixpick_core::locate::Location;
-
-use crate::{Proposal, TestName, Trial, Validation, Warning};
+use crate::{LocatedBug, Proposal, TestName, Trial, Validation, Warning};
 
 /// Something that the user may want to see while they wait. The report holds all results, so events may be ignored.
 #[derive(Debug, Clone, Copy)]
@@ -22,6 +20,10 @@ pub enum Event<'a> {
         task: &'a str,
         done: f64,
     },
+    /// The first run comes from the cache.
+    ReusingRun {
+        age: Duration,
+    },
     /// How many tests of a Maven or Gradle build passed and failed without a patch.
     FirstRun {
         passed: usize,
@@ -32,8 +34,8 @@ pub enum Event<'a> {
         commits_tried: usize,
         is_shallow: bool,
     },
-    /// One of the first lines that patches are about to be made for.
-    Located(&'a Location),
+    /// A repair has found the causes and the suspicious lines, and is about to try patches.
+    Explained(&'a [LocatedBug]),
     /// The patches that follow must make `targets` pass.
     Targets {
         targets: &'a BTreeSet<TestName>,

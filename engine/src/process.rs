@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
+use serde::{Deserialize, Serialize};
 
 use crate::confinement::WriteAccess;
 use crate::error::refuse;
@@ -31,7 +32,7 @@ pub fn seconds(amount: f64) -> Result<Duration> {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     Exited(i32),
     /// By a signal that did not come from Fixpick.

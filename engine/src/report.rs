@@ -8,7 +8,9 @@ use fixpick_core::case::TestedPatch;
 use fixpick_core::rank::Step;
 
 use crate::test_name::listed_up_to;
-use crate::{Cause, LocatedBug, Project, Proposal, Result, Suspect, TestName, Trial, Verdict, VerdictCounts, Warning};
+use crate::{
+    Cause, FailedTest, LocatedBug, Project, Proposal, Result, Suspect, TestName, Trial, Verdict, VerdictCounts, Warning,
+};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -99,6 +101,16 @@ impl From<LocatedBug> for Group {
 }
 
 impl Group {
+    /// How many patches were tested for it.
+    pub fn patches_tried(&self) -> usize {
+        self.trials.iter().map(|trial| trial.tried).sum()
+    }
+
+    /// Whether it could have been patched, and no patch for it was tested.
+    pub fn had_no_try(&self) -> bool {
+        self.bug.can_be_patched() && !self.is_mended && self.patches_tried() == 0
+    }
+
     /// The trial whose patch passes. It is the last, because no tool gets a turn after that.
     pub fn passing_trial(&self) -> Option<&Trial> {
         self.trials.last().filter(|trial| !trial.passing.is_empty())
@@ -135,6 +147,11 @@ impl Report {
     /// The targets of all groups.
     pub fn targets(&self) -> BTreeSet<TestName> {
         self.groups.iter().flat_map(|group| &group.bug.targets).cloned().collect()
+    }
+
+    /// The failures of all groups.
+    pub fn failed_tests(&self) -> Vec<FailedTest> {
+        self.groups.iter().flat_map(|group| group.bug.failed_tests()).collect()
     }
 
     pub fn causes(&self) -> Vec<&Cause> {

@@ -65,6 +65,10 @@ pub(crate) fn bytes_without_keys(bytes: &[u8]) -> Vec<u8> {
     [filter.pass(bytes), filter.finish()].concat()
 }
 
+pub(crate) fn holds_key(bytes: &[u8]) -> bool {
+    KeyFilter::default().keys.iter().any(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some())
+}
+
 /// Cuts the keys from output that comes in pieces.
 pub(crate) struct KeyFilter {
     keys: Vec<String>,

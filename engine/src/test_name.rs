@@ -5,7 +5,7 @@ use std::fmt;
 use fixpick_core::failure::{split_test_name, without_parameters as bare};
 
 /// One test. It prints as `pkg.Class#method`, as fully as the runner names it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 pub struct TestName {
     class: String,
     /// With its parameters or index, if it has any. Empty for a failure of the whole class.
@@ -113,7 +113,11 @@ impl fmt::Display for TestName {
 
 impl serde::Serialize for TestName {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        // The cache keeps the two parts apart, since either may hold a `#`.
+        match serializer.is_human_readable() {
+            true => serializer.collect_str(self),
+            false => (&self.class, &self.method).serialize(serializer),
+        }
     }
 }
 

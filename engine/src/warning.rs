@@ -21,6 +21,9 @@ pub enum Warning {
     AboutEvidence(String),
     #[error("{0}")]
     AboutPlan(PlanWarning),
+    /// It was given when the first run was made, which now comes from the cache.
+    #[error("{0}")]
+    OfCachedRun(String),
 
     #[error(
         "the failing tests seem to have unrelated causes, so they are taken in {0} groups. --target picks tests yourself."

@@ -4,30 +4,34 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use fixpick_core::limits;
-use fixpick_engine::{Project, Validation, check};
+use fixpick_engine::{Monitor, Project, Validation, check, check_working_tree};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::progress::{Following, monitor};
+use crate::report::{Format, FormatArguments, github, json, markdown, text, words};
 use crate::testing::{TestArguments, exit_code, note_tests};
 use crate::{files, output, signals};
 
-/// Test anyone's patches, each in a copy of the project. Exits 1 if none passes
+/// Test your edits as they are now, or anyone's patches, in a copy of the project. Exits 1 unless the tests pass
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  fixpick check
   fixpick check fix.diff
   fixpick check patches/ --target CartTest#total --json
   fixpick check fix.diff --test 'ant test'")]
 pub struct Arguments {
-    /// Unified diffs, or folders of .diff and .patch files; - is standard input
-    #[arg(required = true, value_name = "PATCH")]
+    /// Unified diffs, or folders of .diff and .patch files; - is standard input [default: your files as they are now]
+    #[arg(value_name = "PATCH")]
     patches: Vec<PathBuf>,
     /// The folder to copy
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
     #[command(flatten)]
     testing: TestArguments,
+    #[command(flatten)]
+    output: FormatArguments,
 }
 
 #[derive(Serialize)]
@@ -55,20 +59,44 @@ fn read_diffs(given: &[PathBuf]) -> Result<Vec<(String, Vec<u8>)>> {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
+    let (format, monitor) = (arguments.output.chosen(json)?, &monitor(Following::Patches));
+    match arguments.patches.is_empty() {
+        true => of_working_tree(&arguments, format, monitor),
+        false => of_patches(&arguments, format, monitor),
+    }
+}
+
+fn of_working_tree(arguments: &Arguments, format: Format, monitor: &Monitor) -> Result<ExitCode> {
+    signals::catch()?;
+    let report = check_working_tree(&arguments.project, arguments.testing.options()?, monitor)?;
+    if let Some(age) = report.age_of_earlier_run {
+        output::note(format!("Compared with the tests' run of {}.", words::ago(age)));
+    }
+    match format {
+        Format::Text => output::line(text::checked_tree(&report)),
+        Format::Json if arguments.output.full => output::json(&report),
+        Format::Json => output::json(&json::bounded(json!(report), 0)),
+        Format::Markdown => output::line(markdown::checked_tree(&report)),
+        Format::Github => output::line(github::checked_tree(&report, &arguments.project)),
+    }
+    Ok(exit_code(report.conclusion()))
+}
+
+fn of_patches(arguments: &Arguments, format: Format, monitor: &Monitor) -> Result<ExitCode> {
     let (names, diffs): (Vec<_>, Vec<_>) = read_diffs(&arguments.patches)?.into_iter().unzip();
     signals::catch()?;
-    let monitor = &monitor(Following::Patches);
     let project = Project::open(&arguments.project, arguments.testing.options()?, monitor)?;
     let report = check(&project, &diffs, monitor)?;
     note_tests("Flaky", report.validations.iter().flat_map(|validation| &validation.flaky).collect::<BTreeSet<_>>());
-    let checked: Vec<_> =
-        names.iter().zip(&report.validations).map(|(file, validation)| Checked { file, validation }).collect();
-    if json {
-        output::json(&json!({
+    let named = || names.iter().zip(&report.validations);
+    let checked: Vec<_> = named().map(|(file, validation)| Checked { file, validation }).collect();
+    match format {
+        Format::Text => print(&checked),
+        Format::Json => output::json(&json!({
             "patches": checked, "targets": report.targets, "already_red": report.already_red, "warnings": report.warnings,
-        }));
-    } else {
-        print(&checked);
+        })),
+        Format::Markdown => output::line(markdown::checked_patches(named())),
+        Format::Github => output::line(github::checked_patches(named())),
     }
     Ok(exit_code(report.conclusion()))
 }

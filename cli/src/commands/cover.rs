@@ -6,7 +6,7 @@ use fixpick_engine::Project;
 use serde_json::json;
 
 use crate::progress::{Following, monitor};
-use crate::testing::{AllowWrite, discovered};
+use crate::testing::BuildArguments;
 use crate::{files, output, signals};
 
 /// Run a Maven or Gradle project's tests, and write which lines each one ran, as GZoltar's files
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
     #[command(flatten)]
-    writable: AllowWrite,
+    build: BuildArguments,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
@@ -33,7 +33,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     paths.iter().try_for_each(|path| files::check_output(path))?;
     signals::catch()?;
     let monitor = &monitor(Following::Patches);
-    let project = Project::open(&arguments.project, discovered(&[], arguments.timeout, &arguments.writable)?, monitor)?;
+    let project = Project::open(&arguments.project, arguments.build.options(&[], arguments.timeout)?, monitor)?;
     let (tests, lines) = project.write_coverage(&arguments.output)?;
     if json {
         output::json(&json!({

@@ -3,16 +3,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use fixpick_engine::{
-    BroughtSources, Group, LocateOptions, Monitor, Project, Report, described, locate, locate_in_files,
+    BroughtSources, Group, LocateOptions, Monitor, Project, ProjectOptions, Report, described, locate, locate_in_files,
 };
 use serde_json::{Value, json};
 
 use crate::case::CaseArgument;
-use crate::causes::{self, GitArguments};
 use crate::evidence::choice;
+use crate::git::GitArguments;
 use crate::progress::{Following, monitor};
-use crate::testing::{AllowWrite, discovered, failing, note_tests};
-use crate::{files, output, signals, suspects};
+use crate::report::{Format, FormatArguments, github, json, markdown, tables, text, words};
+use crate::testing::{BuildArguments, named};
+use crate::{files, output, signals};
 
 const LINES_IN_TABLE: usize = 20;
 
@@ -21,6 +22,7 @@ const LINES_IN_TABLE: usize = 20;
 #[command(after_help = "\
 Examples:
   fixpick locate
+  fixpick locate --since origin/main --format markdown -- -pl core -am
   fixpick locate --target CartTest#total --report issue.txt --case bug.case.json
   fixpick locate --source src/main/java --failure target/surefire-reports
   fixpick locate --source src/main/java --coverage target/site/gzoltar/sfl/txt --json")]
@@ -35,7 +37,7 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
     #[command(flatten)]
-    writable: AllowWrite,
+    build: BuildArguments,
     #[command(flatten)]
     git: GitArguments,
     /// A folder or zip of Java files, or several
@@ -58,16 +60,18 @@ pub struct Arguments {
     /// Streams to leave out
     #[arg(long, value_delimiter = ',', value_name = "STREAMS", value_parser = choice::<Stream>())]
     without: Vec<Stream>,
-    /// Only the first N lines [default: 20 in the table, all in JSON]
+    /// The first N lines of each group, as a table or in JSON [default: as many as fit on a screen, or in 20 KB of JSON]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     #[command(flatten)]
     case: CaseArgument,
+    #[command(flatten)]
+    output: FormatArguments,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     arguments.case.check()?;
-    let top = arguments.top.unwrap_or(if json { usize::MAX } else { LINES_IN_TABLE });
+    let format = arguments.output.chosen(json)?;
     let options = LocateOptions {
         coverage: arguments.coverage.clone(),
         bug_report: files::read_report(arguments.report.as_deref())?,
@@ -79,78 +83,72 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     };
     let monitor = &monitor(Following::Patches);
     if arguments.source.is_empty() && arguments.coverage.is_empty() && arguments.failure.is_empty() {
-        from_build(&arguments, &options, top, json, monitor)
+        from_build(&arguments, &options, format, monitor)
     } else {
-        from_files(&arguments, options, top, json, monitor)
+        from_files(&arguments, options, format, monitor)
     }
 }
 
-fn from_build(arguments: &Arguments, options: &LocateOptions, top: usize, json: bool, monitor: &Monitor) -> Result<()> {
+fn from_build(arguments: &Arguments, options: &LocateOptions, format: Format, monitor: &Monitor) -> Result<()> {
     signals::catch()?;
-    let project = Project::open(
-        &arguments.project,
-        discovered(&arguments.target, arguments.timeout, &arguments.writable)?,
-        monitor,
-    )?;
+    let build =
+        ProjectOptions { runs_only_targets: true, ..arguments.build.options(&arguments.target, arguments.timeout)? };
+    let project = Project::open(&arguments.project, build, monitor)?;
     let report = locate(&project, options, monitor)?;
     let case_written = arguments.case.write(|| report.to_case(&project));
-    if json {
-        let mut value = to_json(&report, arguments.fusion, top);
-        (value["targets"], value["already_red"]) = (json!(report.targets()), json!(report.already_red));
-        value["causes"] = json!(report.causes());
-        output::json(&value);
-    } else {
-        print_groups(&report, |Group { bug, .. }| {
-            format!(
-                "{}\n{}{}",
-                failing(&bug.targets),
-                causes::text(bug),
-                suspects::table(suspects::first(&bug.lines, top))
-            )
-        });
-        if arguments.target.is_empty() {
-            note_tests("Set aside, since they fail at that commit too (--target picks one)", &report.already_red);
+    let of_the_run =
+        json!({ "targets": report.targets(), "already_red": report.already_red, "causes": report.causes() });
+    arguments.print(&report, format, of_the_run, || {
+        let bugs: Vec<_> = report.groups.iter().map(|group| &group.bug).collect();
+        let mut parts = vec![text::diagnosis(&bugs, arguments.top)];
+        if arguments.target.is_empty() && !report.already_red.is_empty() {
+            parts.push(format!("Set aside, since they fail at that commit too: {}", named(&report.already_red)));
         }
-    }
+        let step = bugs.first().and_then(|bug| words::step_for_cause(bug, words::PLAIN));
+        let usual_step = "edit the code and run fixpick check, or let fixpick repair look for a patch.";
+        parts.push(format!("Next: {}", step.as_deref().unwrap_or(usual_step)));
+        parts.join("\n\n")
+    });
     case_written
 }
 
-fn from_files(
-    arguments: &Arguments,
-    mut options: LocateOptions,
-    top: usize,
-    json: bool,
-    monitor: &Monitor,
-) -> Result<()> {
+fn from_files(arguments: &Arguments, mut options: LocateOptions, format: Format, monitor: &Monitor) -> Result<()> {
     let roots = if arguments.source.is_empty() { std::slice::from_ref(&arguments.project) } else { &arguments.source };
     let sources = BroughtSources::read(roots, monitor)?;
     options.read_failures(&arguments.failure, monitor)?;
     let report = locate_in_files(&sources, &options, &arguments.target, monitor)?;
     let case_written = arguments.case.write(|| report.to_case_of_files(&arguments.project, &sources));
-    if json {
-        output::json(&to_json(&report, arguments.fusion, top));
-    } else {
+    arguments.print(&report, format, json!({}), || {
         let baseline =
             if arguments.coverage.is_empty() { ">Trace alone".into() } else { format!(">Plain {}", arguments.formula) };
-        print_groups(&report, |Group { bug, .. }| {
-            let table = suspects::table_with_shares(suspects::first(&bug.lines, top), &baseline);
+        let table = |Group { bug, .. }: &Group| {
+            let lines = tables::first(&bug.lines, arguments.top.unwrap_or(LINES_IN_TABLE));
+            let table = tables::table_with_shares(lines, &baseline);
             if report.groups.len() > 1 { format!("Failing: {}\n{table}", described(&bug.failures)) } else { table }
-        });
-    }
+        };
+        report.groups.iter().map(table).collect::<Vec<_>>().join("\n\n")
+    });
     case_written
 }
 
-fn print_groups(report: &Report, text_of: impl Fn(&Group) -> String) {
-    output::line(report.groups.iter().map(text_of).collect::<Vec<_>>().join("\n\n"));
-}
+impl Arguments {
+    /// `more` has further keys for the JSON.
+    fn print(&self, report: &Report, format: Format, more: Value, text: impl FnOnce() -> String) {
+        // The names of sources that were brought start below their folder.
+        let root = if let [only] = &self.source[..] { only } else { &self.project };
+        match format {
+            Format::Text => output::line(text()),
+            Format::Markdown => output::line(markdown::report(report)),
+            Format::Github => output::line(github::report(report, root)),
+            Format::Json => output::json(&self.to_json(report, more)),
+        }
+    }
 
-fn to_json(report: &Report, fusion: Option<Fusion>, top: usize) -> Value {
-    let group =
-        |Group { bug, .. }: &Group| json!({ "targets": bug.targets, "lines": suspects::first(&bug.lines, top) });
-    json!({
-        "lines": report.lines(top),
-        "groups": report.groups.iter().map(group).collect::<Value>(),
-        "fusion": fusion.unwrap_or(Model::shipped().default),
-        "warnings": report.warnings,
-    })
+    fn to_json(&self, report: &Report, more: Value) -> Value {
+        let asked_for = self.top.or(self.output.full.then_some(usize::MAX));
+        let mut value = json::of_diagnosis(report, asked_for.unwrap_or(json::MOST_LINES), |_| json!({}));
+        value["fusion"] = json!(self.fusion.unwrap_or(Model::shipped().default));
+        more.as_object().into_iter().flatten().for_each(|(key, entry)| value[key] = entry.clone());
+        if asked_for.is_some() { value } else { json::bounded(value, report.lines(usize::MAX).len()) }
+    }
 }

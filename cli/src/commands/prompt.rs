@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use fixpick_core::limits;
 use fixpick_core::model::{Question, tokens_in};
-use fixpick_engine::{LocateOptions, Project, PromptMaterial};
+use fixpick_engine::{LocateOptions, Project, ProjectOptions, PromptMaterial};
 use serde_json::json;
 
 use crate::bug::BugArguments;
-use crate::causes::GitArguments;
+use crate::git::GitArguments;
 use crate::progress::{Following, monitor};
-use crate::testing::{AllowWrite, discovered};
+use crate::testing::BuildArguments;
 use crate::{files, output, signals};
 
 /// Print what a language model needs to fix a bug, or turn its answer into a diff. Nothing is sent
@@ -42,7 +42,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
     #[command(flatten)]
-    writable: AllowWrite,
+    build: BuildArguments,
     #[command(flatten)]
     git: GitArguments,
 }
@@ -58,8 +58,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     } else {
         let since = arguments.git.since(&arguments.project)?;
         signals::catch()?;
-        project =
-            Project::open(&arguments.project, discovered(&arguments.target, None, &arguments.writable)?, monitor)?;
+        let options = ProjectOptions { runs_only_targets: true, ..arguments.build.options(&arguments.target, None)? };
+        project = Project::open(&arguments.project, options, monitor)?;
         PromptMaterial::of_project(
             &project,
             &LocateOptions { bug_report: report, since, ..LocateOptions::default() },

@@ -152,3 +152,15 @@ fn a_context_diff_is_no_evidence_against_its_maker() {
         assert_eq!(verdicts(&folder.json_exiting(2, &check(diff, CHECK))), ["inconclusive"], "{diff}");
     }
 }
+
+#[test]
+fn with_no_patch_the_users_own_command_runs_on_the_files_as_they_are() {
+    let folder = fake_shop();
+    let check = |code, test: &str| folder.json_exiting(code, &format!("check --project shop --test {}", quote(test)));
+    assert_like(
+        &check(1, "./check.sh shop.InvoiceTest"),
+        json!({ "verdict": "fails", "failures": [{ "test": containing("shop.InvoiceTest#") }] }),
+    );
+    assert_like(&check(0, "true"), json!({ "verdict": "passes", "failures": [] }));
+    assert_like(&check(1, "echo lost; false"), json!({ "verdict": "fails", "reason": containing("lost") }));
+}

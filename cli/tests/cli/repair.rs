@@ -106,7 +106,7 @@ fn with_no_lines_given_it_locates_them_from_the_failing_run_however_much_that_pr
     );
     let flags = "--source shop/src --located-lines 1 --error IllegalStateException --history mine.json";
     let output = folder.run(&repair(flags, &test));
-    assert_contains(&output.stderr, "Located src/shop/Receipt.java:10");
+    assert_contains(&output.stderr, "--> src/shop/Receipt.java:10:");
     assert_contains(&added_lines(&output.stdout).join("\n"), "note != null");
     assert_eq!(
         folder.read_json("mine.json")["bugs"][0]["value"]["features"]["errors"],

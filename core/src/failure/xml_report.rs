@@ -40,7 +40,7 @@ fn read(xml: &str) -> Result<Vec<Failure>> {
     Ok(document.descendants().filter(|node| node.has_tag_name("testcase")).filter_map(failure_of).collect())
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum TestStatus {
     Passed,
     Failed,

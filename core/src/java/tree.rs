@@ -108,6 +108,15 @@ impl Source {
         &self.problems
     }
 
+    /// The method or constructor around a line, with its class, as in `Cart.total`.
+    pub fn method_name_at(&self, line: usize) -> Option<String> {
+        let method = self.nodes_on(line).find_map(Node::method)?;
+        let class = method.ancestors().find(|node| node.is_type_declaration()).filter(|class| class.is_written());
+        let name = method.field_text(Role::Name);
+        Some(class.map_or(name.into(), |class| format!("{}.{name}", class.field_text(Role::Name))))
+            .filter(|_| method.is_written())
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.text
     }

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::BuildTool;
 use crate::jvm::{Artifact, Toolkit};
@@ -42,6 +42,16 @@ impl BuildTool for Gradle {
             "-Dorg.gradle.isolated-projects=false",
             "-Dorg.gradle.unsafe.isolated-projects=false",
         ])
+    }
+
+    fn only_classes(&self, classes: &[String]) -> Vec<String> {
+        vec![format!("-Pfixpick.classes={}", classes.join(","))]
+    }
+
+    fn settings_files(&self) -> Vec<PathBuf> {
+        let usual = || dirs::home_dir().unwrap_or_default().join(".gradle");
+        let home = std::env::var_os("GRADLE_USER_HOME").map_or_else(usual, PathBuf::from);
+        ["gradle.properties", "init.gradle", "init.gradle.kts", "init.d"].map(|file| home.join(file)).into()
     }
 
     fn download(&self, program: &Command, artifacts: &[Artifact], _scratch: &Path, folder: &Path) -> Result<Command> {

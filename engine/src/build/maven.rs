@@ -1,6 +1,7 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use fixpick_core::failure::simple_name;
 use regex_lite::Regex;
 
 use super::BuildTool;
@@ -73,6 +74,19 @@ impl BuildTool for Maven {
         }
         command.arguments.extend(STYLE_PLUG_INS.map(|plug_in| format!("-D{plug_in}.skip=true")));
         command
+    }
+
+    fn only_classes(&self, classes: &[String]) -> Vec<String> {
+        let names = classes.iter().map(|class| simple_name(class));
+        let with_nested: Vec<_> = names.map(|name| format!("{name},{name}$*")).collect();
+        // Most modules have none of them.
+        let lenient = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"].map(String::from);
+        [format!("-Dtest={}", with_nested.join(","))].into_iter().chain(lenient).collect()
+    }
+
+    fn settings_files(&self) -> Vec<PathBuf> {
+        let home = dirs::home_dir().unwrap_or_default();
+        [".m2/settings.xml", ".m2/toolchains.xml", ".mavenrc"].map(|file| home.join(file)).into()
     }
 
     fn mended_for(&self, output: &str) -> Option<&'static dyn BuildTool> {

@@ -3,7 +3,7 @@
 mod gradle;
 mod maven;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{InFile, refuse};
@@ -28,6 +28,10 @@ pub(crate) trait BuildTool: Sync {
     fn all_tests_command(&self) -> &'static str;
     /// Runs every test of every module, whatever fails, with the agent in each test JVM. `{notes}` is its folder.
     fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command;
+    /// Arguments for `test` that leave out all but these test classes, which have their packages.
+    fn only_classes(&self, classes: &[String]) -> Vec<String>;
+    /// The user's own settings for the tool, outside any project.
+    fn settings_files(&self) -> Vec<PathBuf>;
     /// The tool set up otherwise, if this output of `test` shows that Fixpick's own options broke tests.
     fn mended_for(&self, _output: &str) -> Option<&'static dyn BuildTool> {
         None

@@ -5,8 +5,10 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use fixpick_core::cause::{Edits, without_renames};
 use fixpick_core::change::{Change, Tree};
 
+use super::experiment::may_matter;
 use crate::error::refuse;
 use crate::workspace::Snapshot;
 use crate::{Result, files};
@@ -104,14 +106,20 @@ impl Git {
         bases
     }
 
-    /// From a commit to the snapshot, for the files that `is_wanted`. `None` if the commit lacks the project, or is too far back.
-    pub fn change_since(&self, commit: &str, snapshot: &Snapshot, is_wanted: impl Fn(&str) -> bool) -> Option<Change> {
+    /// The edits from a commit to the snapshot that could change a test's result. `None` if there is none.
+    pub fn edits_since(&self, commit: &str, snapshot: &Snapshot) -> Option<Edits> {
+        let edits = Edits::of(&without_renames(&self.change_since(commit, snapshot)?));
+        (!edits.all().is_empty()).then_some(edits)
+    }
+
+    /// `None` if the commit lacks the project, or is too far back.
+    fn change_since(&self, commit: &str, snapshot: &Snapshot) -> Option<Change> {
         self.line(&["ls-tree", "--name-only", commit])?;
         let tracked = self.paths(&["diff-index", "--name-only", "--relative", "--no-renames", "-z", commit, "--"])?;
         let untracked = self.paths(&["ls-files", "--others", "--exclude-standard", "-z"])?;
         let mut paths: BTreeSet<_> = tracked.into_iter().chain(untracked).collect();
         // Git holds a link's target, and the snapshot what it points to.
-        paths.retain(|path| is_wanted(path) && !path.contains('\n') && !self.project.join(path).is_symlink());
+        paths.retain(|path| may_matter(path) && !path.contains('\n') && !self.project.join(path).is_symlink());
         let requests: String = paths.iter().map(|path| format!("{commit}:./{path}\n")).collect();
         let output = self.output(&["cat-file", "--batch"], requests.as_bytes())?;
         let (mut rest, mut change) = (&output[..], Change::default());

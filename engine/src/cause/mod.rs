@@ -1,29 +1,27 @@
 //! Names the change that broke the build, by undoing edits since a green commit and running the failing tests.
 
 mod experiment;
+mod findings;
 mod git;
 mod search;
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use fixpick_core::cause::{Edits, Hunk, without_renames};
+use fixpick_core::cause::{Edits, Hunk, looks_deliberate};
 use fixpick_core::change::Change;
 use fixpick_core::locate::{ChangedLines, Location};
 use serde::Serialize;
 
-use experiment::{Experiments, may_matter};
+use experiment::is_build_setting;
+use findings::Findings;
 use git::Git;
 pub use git::Since;
-use search::BaseSearch;
 
-use crate::validate::WarmJudge;
-use crate::{Error, Event, Monitor, Project, Result, TestName, Warning};
+use crate::{Event, Monitor, Project, Result, TestName, Warning};
 
 /// The change of so many commits counts as recent.
 const RECENT_COMMITS: usize = 5;
-/// Only at so many bases are the build's own files tried, since each try takes a real build.
-const BASES_FOR_BUILD_FILES: usize = 2;
 
 /// Edits that were shown by experiment to break some tests. Its JSON keys are a contract.
 #[derive(Debug, Clone, Serialize)]
@@ -42,9 +40,6 @@ pub struct Cause {
     pub is_in_build_file: bool,
     #[serde(skip)]
     pub is_in_tests: bool,
-    /// The hunks, as indices into the edits since the base.
-    #[serde(skip)]
-    edits: Vec<usize>,
     /// The lines of main sources that the hunks wrote, and those of the new code that they bring into use.
     #[serde(skip)]
     pub(crate) lines: ChangedLines,
@@ -73,6 +68,33 @@ pub(crate) struct GitEvidence {
 }
 
 impl Cause {
+    /// `undone` are indices into the `edits` since the commit `base`.
+    fn new(
+        project: &Project,
+        git: &Git,
+        base: &str,
+        edits: &Edits,
+        undone: &[usize],
+        targets: BTreeSet<TestName>,
+    ) -> Self {
+        let (old_code, new_code) = edits.code(undone);
+        let (failures, reach) = (project.failures(&targets), edits.with_dependents(undone));
+        Self {
+            targets,
+            base: base.into(),
+            hunks: undone.iter().map(|&edit| edits.hunk(edit)).collect(),
+            subject: git.subject(base),
+            is_in_build_file: undone.iter().any(|&edit| is_build_setting(edits.path(edit))),
+            is_in_tests: undone.iter().all(|&edit| project.snapshot().belongs_to_tests(edits.path(edit))),
+            looks_deliberate: failures.iter().any(|failure| looks_deliberate(&old_code, &new_code, failure)),
+            lines: main_lines(edits, reach.iter().copied(), project),
+            partial_undos: edits.partial_undos(undone),
+            undo: edits.undoing(undone),
+            old_code,
+            size_of_new_code: edits.code(&reach).1.len(),
+        }
+    }
+
     /// All hunks as one text.
     pub fn diff(&self) -> String {
         self.hunks.iter().map(|hunk| hunk.diff.as_str()).collect()
@@ -92,63 +114,51 @@ fn main_lines(edits: &Edits, chosen: impl Iterator<Item = usize>, project: &Proj
 impl GitEvidence {
     /// The experiments end after `time`. Without a repository, or for lines that the user named, it is empty.
     pub fn gather(project: &Project, since: &Since, time: Duration, monitor: &Monitor) -> Result<Self> {
-        let (git, targets, mut evidence) =
-            (Git { project: project.snapshot().project.clone() }, project.targets()?, Self::default());
+        let git = Git { project: project.snapshot().project.clone() };
         let bases = match since {
-            _ if project.marked_bug().is_some() => return Ok(evidence),
-            Since::Ignore => return Ok(evidence),
+            _ if project.marked_bug().is_some() => return Ok(Self::default()),
+            Since::Ignore => return Ok(Self::default()),
             Since::Search => git.bases(),
             Since::Commit(commit) => vec![commit.clone()],
         };
-        let edits_since = |commit: &str| {
-            let edits = Edits::of(&without_renames(&git.change_since(commit, project.snapshot(), may_matter)?));
-            (!edits.all().is_empty()).then_some(edits)
-        };
+        let edits_since = |commit: &str| git.edits_since(commit, project.snapshot());
         let changed_since = |commit: &str| {
             edits_since(commit).map(|edits| main_lines(&edits, edits.all(), project)).unwrap_or_default()
         };
 
-        let (mut experiments, mut commits_tried) = (None, 0);
-        let candidates =
-            bases.iter().filter(|_| !targets.is_empty()).filter_map(|base| Some((base, edits_since(base)?)));
-        for (index, (base, edits)) in candidates.enumerate() {
-            let experiments = experiments.get_or_insert_with(|| {
-                monitor.tell(Event::Stage("Looking for the edit that broke the tests"));
-                let monitor = monitor.until(Instant::now().checked_add(time));
-                Experiments { project, warm: project.warm_experiments(&targets, &monitor), monitor }
+        let Findings { base, causes, red_at_base, commits_tried, stopped_after, .. } =
+            Findings::of(project, &git, &bases, time, monitor)?;
+        stopped_after.into_iter().for_each(|time| monitor.warn(Warning::CauseSearchTimedOut(time)));
+        if !causes.is_empty()
+            && let Some(edits) = edits_since(&base)
+        {
+            let cause = |(undone, targets): (Vec<_>, _)| Cause::new(project, &git, &base, &edits, &undone, targets);
+            let latest = main_lines(&edits, edits.all(), project);
+            return Ok(Self {
+                causes: causes.into_iter().map(cause).collect(),
+                red_at_base,
+                latest,
+                ..Self::default()
             });
-            let targets = experiments.warm.as_ref().map_or_else(|| targets.clone(), WarmJudge::target_names);
-            let (subject, tries_build_files) = (git.subject(base), index < BASES_FOR_BUILD_FILES);
-            let (by_real_build, tried) = (experiments.warm.is_none(), Default::default());
-            let search =
-                BaseSearch { experiments, edits: &edits, base, subject, tries_build_files, by_real_build, tried };
-            let searched = search.run(&targets, &mut evidence);
-            commits_tried += 1;
-            match searched {
-                Err(Error::Cancelled) if !monitor.is_cancelled() => monitor.warn(Warning::CauseSearchTimedOut(time)),
-                _ => searched.clone()?,
-            }
-            if !evidence.causes.is_empty() {
-                evidence.latest = main_lines(&edits, edits.all(), project);
-                return Ok(evidence);
-            }
-            if searched.is_err() {
-                break;
-            }
         }
         if let Since::Commit(commit) = since {
             monitor.warn(Warning::NoCauseSince(commit.chars().take(7).collect()));
-            return Ok(Self { latest: changed_since(commit), ..evidence });
+            return Ok(Self { latest: changed_since(commit), ..Self::default() });
         }
         let recent: Vec<_> = git.ancestors().into_iter().take(RECENT_COMMITS + 1).collect();
         let is_shallow = git.is_shallow();
-        if !targets.is_empty() && (commits_tried > 0 || is_shallow) {
+        if !project.targets()?.is_empty() && (commits_tried > 0 || is_shallow) {
             monitor.tell(Event::NoCause { commits_tried, is_shallow });
         }
-        evidence.latest =
-            recent.iter().map(|commit| changed_since(commit)).find(|lines| !lines.is_empty()).unwrap_or_default();
-        evidence.earlier = recent.last().map(|commit| changed_since(commit)).unwrap_or_default();
-        Ok(evidence)
+        Ok(Self {
+            latest: recent
+                .iter()
+                .map(|commit| changed_since(commit))
+                .find(|lines| !lines.is_empty())
+                .unwrap_or_default(),
+            earlier: recent.last().map(|commit| changed_since(commit)).unwrap_or_default(),
+            ..Self::default()
+        })
     }
 
     /// The targets that have a cause.

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use fixpick_core::cause::{Edits, minimal_set};
 
-use super::experiment::{Experiments, is_build_setting, is_resource, needs_the_build};
-use super::{Cause, GitEvidence};
+use super::experiment::{Experiments, is_resource, needs_the_build};
+use super::findings::Findings;
 use crate::suite::Similarity;
 use crate::validate::Results;
 use crate::{Result, TestName};
@@ -20,8 +20,6 @@ const MOST_SAMPLES: usize = 8;
 pub(super) struct BaseSearch<'a> {
     pub experiments: &'a Experiments<'a>,
     pub edits: &'a Edits,
-    pub base: &'a str,
-    pub subject: String,
     /// Whether a real build may be spent on the build's own files and on resources.
     pub tries_build_files: bool,
     pub by_real_build: bool,
@@ -70,32 +68,31 @@ impl BaseSearch<'_> {
     }
 
     /// Adds each cause as soon as it is known, so that it is kept if the time runs out.
-    pub fn run(&self, targets: &Tests, evidence: &mut GitEvidence) -> Result<()> {
-        self.experiments.log(&format!("Against {}, {}", self.base, self.subject));
+    pub fn run(&self, targets: &Tests, findings: &mut Findings) -> Result<()> {
         let is_quick = |edit| self.by_real_build || !needs_the_build(self.edits.path(edit));
-        let unexplained = |evidence: &GitEvidence| targets - &evidence.explained();
+        let unexplained = |findings: &Findings| targets - &findings.explained();
         // The main code comes first, since a test that is new or edited may pass on the old code too.
         let of_main_code = self.edits_where(|edit| is_quick(edit) && !self.is_in_tests(edit));
         let mut compilable = self.edits.with_needs(&of_main_code);
         compilable.retain(|&edit| is_quick(edit));
         let all = self.edits_where(is_quick);
         for undone in [&of_main_code, &compilable, &all] {
-            self.isolate(undone, self.passing(undone, &unexplained(evidence))?, targets, evidence)?;
+            self.isolate(undone, self.passing(undone, &unexplained(findings))?, targets, findings)?;
         }
-        let red = &unexplained(evidence) & &self.failing_with(&all, targets);
-        if evidence.causes.is_empty() && self.tries_build_files && !self.by_real_build {
+        let red = &unexplained(findings) & &self.failing_with(&all, targets);
+        if findings.causes.is_empty() && self.tries_build_files && !self.by_real_build {
             let of_build = self.edits_where(|edit| !is_quick(edit) || is_resource(self.edits.path(edit)));
-            let slow = Self { by_real_build: true, tried: RefCell::default(), subject: self.subject.clone(), ..*self };
-            slow.isolate(&of_build, slow.passing(&of_build, &red)?, targets, evidence)?;
+            let slow = Self { by_real_build: true, tried: RefCell::default(), ..*self };
+            slow.isolate(&of_build, slow.passing(&of_build, &red)?, targets, findings)?;
         }
-        if !evidence.causes.is_empty() {
-            evidence.red_at_base = &red - &evidence.explained();
+        if !findings.causes.is_empty() {
+            findings.red_at_base = &red - &findings.explained();
         }
         Ok(())
     }
 
     /// `green` pass with all of `undone` undone. Any of the `targets` that a cause mends belongs to it.
-    fn isolate(&self, undone: &[usize], mut green: Tests, targets: &Tests, evidence: &mut GitEvidence) -> Result<()> {
+    fn isolate(&self, undone: &[usize], mut green: Tests, targets: &Tests, findings: &mut Findings) -> Result<()> {
         while !green.is_empty() {
             let groups = self.experiments.project.groups_of(&green, Similarity::Close);
             let samples: Tests = groups.iter().filter_map(Tests::first).take(MOST_SAMPLES).cloned().collect();
@@ -107,9 +104,9 @@ impl BaseSearch<'_> {
             if !self.by_real_build {
                 self.tried.borrow_mut().remove(&for_first);
             }
-            let mended = self.passing(&for_first, &(targets - &evidence.explained()))?;
+            let mended = self.passing(&for_first, &(targets - &findings.explained()))?;
             if mended.contains(first) && self.fails_as_it_is(first)? {
-                self.add_cause(for_first, mended.clone(), &mut evidence.causes)?;
+                self.add_cause(for_first, mended.clone(), &mut findings.causes)?;
             }
             // A test that did not pass a second time is flaky there, and has no cause.
             green = &(&green - &mended) - &Tests::from([first.clone()]);
@@ -124,19 +121,21 @@ impl BaseSearch<'_> {
     }
 
     /// Two causes are one if they share an edit, or call the same new code, which may then hold the fault of both.
-    fn add_cause(&self, undone: Vec<usize>, targets: Tests, causes: &mut Vec<Cause>) -> Result<()> {
+    fn add_cause(&self, undone: Vec<usize>, targets: Tests, causes: &mut Vec<(Vec<usize>, Tests)>) -> Result<()> {
         let reach = self.edits.with_dependents(&undone);
-        let is_related =
-            |cause: &&mut Cause| self.edits.with_dependents(&cause.edits).iter().any(|edit| reach.contains(edit));
+        let is_related = |(edits, _): &&mut (Vec<usize>, _)| {
+            self.edits.with_dependents(edits).iter().any(|edit| reach.contains(edit))
+        };
         if let Some(earlier) = causes.iter_mut().find(is_related) {
-            let both = self.edits_where(|edit| undone.contains(&edit) || earlier.edits.contains(&edit));
-            let all_targets = &earlier.targets | &targets;
+            let (earlier_edits, earlier_targets) = &*earlier;
+            let both = self.edits_where(|edit| undone.contains(&edit) || earlier_edits.contains(&edit));
+            let all_targets = earlier_targets | &targets;
             if self.passing(&both, &all_targets)? == all_targets {
-                *earlier = self.cause(&both, all_targets);
+                *earlier = (both, all_targets);
                 return Ok(());
             }
         }
-        causes.push(self.cause(&undone, targets));
+        causes.push((undone, targets));
         Ok(())
     }
 
@@ -153,28 +152,5 @@ impl BaseSearch<'_> {
         minimal_set(undone, &|edits| self.edits.with_needs(edits), &mut |edits| {
             Ok(self.passing(edits, tests)? == *tests)
         })
-    }
-
-    fn cause(&self, undone: &[usize], targets: Tests) -> Cause {
-        let (project, edits) = (self.experiments.project, self.edits);
-        let (old_code, new_code) = edits.code(undone);
-        let (failures, reach) = (project.failures(&targets), edits.with_dependents(undone));
-        Cause {
-            targets,
-            edits: undone.to_vec(),
-            base: self.base.into(),
-            hunks: undone.iter().map(|&edit| edits.hunk(edit)).collect(),
-            subject: self.subject.clone(),
-            is_in_build_file: undone.iter().any(|&edit| is_build_setting(edits.path(edit))),
-            is_in_tests: undone.iter().all(|&edit| self.is_in_tests(edit)),
-            looks_deliberate: failures
-                .iter()
-                .any(|failure| fixpick_core::cause::looks_deliberate(&old_code, &new_code, failure)),
-            lines: super::main_lines(edits, reach.iter().copied(), project),
-            partial_undos: edits.partial_undos(undone),
-            undo: edits.undoing(undone),
-            old_code,
-            size_of_new_code: edits.code(&reach).1.len(),
-        }
     }
 }

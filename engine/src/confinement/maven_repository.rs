@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use fixpick_core::change::Tree;
+use serde::{Deserialize, Serialize};
 
 use super::mirror::{self, Mirrored};
 use crate::error::InFile;
@@ -15,6 +16,7 @@ use crate::{Result, files};
 /// As in `group/artifact/version/file`. A file above that is no download, so it may be rewritten.
 const DEPTH_OF_ARTIFACTS: usize = 4;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct MavenRepository {
     users_own: PathBuf,
     /// The artifact ids of the project's modules. `install` overwrites their files, so those cannot be links.

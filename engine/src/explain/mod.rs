@@ -64,7 +64,7 @@ impl<'a> Explainer<'a> {
             monitor.tell(Event::FirstRun { passed: project.passed_count(), failed: project.failing().len() });
         }
         let start = Instant::now();
-        let mut git = GitEvidence::gather(project, &options.since, time.max(2 * project.build_time), monitor)?;
+        let mut git = GitEvidence::gather(project, &options.since, time.max(2 * project.time_of_tests()), monitor)?;
         if !project.typed_targets().is_empty() {
             git.red_at_base.clear();
         }
@@ -105,6 +105,7 @@ impl<'a> Explainer<'a> {
             ..LocatedBug::new(targets, failures, &options.errors, lines, project.snapshot().sources())
         };
         bug.lines.iter_mut().for_each(|line| line.changed = git.latest.has(&line.place.file, line.place.line));
+        project.count_tests_of_lines(&mut bug);
         bug.order_hunks();
         Ok(bug)
     }
@@ -128,14 +129,16 @@ pub(crate) fn on_marked_lines(
             baseline: 0.0,
         }));
     }
+    let failures = [marked.failures.clone(), with_names(&project.failures(&targets))].concat();
     Ok(LocatedBug {
-        failures: [marked.failures.clone(), with_names(&project.failures(&targets))].concat(),
+        lines: Suspect::all_of(places, project.snapshot().sources(), &failures),
+        failures,
         targets,
         errors: marked.errors.clone(),
-        lines: Suspect::with_code(places, project.snapshot().sources()),
         faulty,
         features: Some(marked.analyse()?.bug),
         cause: None,
+        test_counts: None,
     })
 }
 

@@ -91,7 +91,7 @@ impl Toolkit {
         monitor: &Monitor,
     ) -> Result<Self> {
         let agents = cache::folder("agents")?;
-        let toolkit = Self { folder: agents.join(cache::hash_of((SOURCES, GRADLE_SCRIPT, JACOCO_VERSION))) };
+        let toolkit = Self::among(&agents);
         if toolkit.is_intact() {
             return Ok(toolkit);
         }
@@ -109,6 +109,15 @@ impl Toolkit {
             Err(cause) if !toolkit.is_intact() => Err(cache::unusable(&toolkit.folder, cause)),
             _ => Ok(toolkit),
         }
+    }
+
+    /// `None` unless it is in the cache, and whole.
+    pub fn cached() -> Option<Self> {
+        Some(Self::among(&cache::folder("agents").ok()?)).filter(Self::is_intact)
+    }
+
+    fn among(agents: &Path) -> Self {
+        Self { folder: agents.join(cache::hash_of((SOURCES, GRADLE_SCRIPT, JACOCO_VERSION))) }
     }
 
     /// A crash, a full disk or a clean-up tool may have damaged the cache.

@@ -34,22 +34,34 @@ pub(super) fn misses_git(run: &TestRun) -> bool {
     matches!(run.ending, Ending::Exited(1..)) && is_about_git
 }
 
+pub(super) struct Problem {
+    pub message: String,
+    /// The compiler's first complaint, if that is the problem.
+    pub compile_error: Option<String>,
+}
+
+impl From<String> for Problem {
+    fn from(message: String) -> Self {
+        Self { message, compile_error: None }
+    }
+}
+
 /// `None` if the tests ran to their end, whether red or green.
-pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Duration) -> Option<String> {
+pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Duration) -> Option<Problem> {
     if suite.has_hung || run.ending == Ending::TimedOut {
-        return Some(hang(run, suite, sources, longest_test));
+        return Some(hang(run, suite, sources, longest_test).into());
     }
     if let Some(failure) = run.failures.iter().find(|failure| failure.error.ends_with("TestSuiteExecutionException")) {
-        return Some(format!("Gradle cannot start the tests. Mend that first: {}", failure.message));
+        return Some(format!("Gradle cannot start the tests. Mend that first: {}", failure.message).into());
     }
     let has_run_tests = run.count.unwrap_or(0) > 0;
     if run.ending == Ending::Exited(0) {
         let advice = "the build ran no test. Check that it does not skip them, or give repair or check their command with --test.";
-        return (!has_run_tests).then(|| advice.to_string());
+        return (!has_run_tests).then(|| advice.to_string().into());
     }
     let complaint = signs::complaint(&run.output);
     let says_any = |signs: &[&str]| signs.iter().any(|sign| complaint.contains(sign));
-    Some(if let Ending::NotStarted(reason) = &run.ending {
+    let message = if let Ending::NotStarted(reason) = &run.ending {
         reason.clone()
     } else if run.ending.may_be_by_signal() {
         "the build was stopped by a signal.".into()
@@ -63,12 +75,14 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
         )
     } else if complaint.to_lowercase().contains("compilation") {
         let first = signs::compile_error(&run.output).unwrap_or_default();
-        format!("the project does not compile, so no test can run. Mend this first: {first}{complaint}")
+        let message = format!("the project does not compile, so no test can run. Mend this first: {first}{complaint}");
+        return Some(Problem { message, compile_error: Some(if first.is_empty() { complaint } else { first.into() }) });
     } else if run.failed.is_empty() {
         format!("the build fails, and not because of a test. Mend that first.{complaint}")
     } else {
         return None;
-    })
+    };
+    Some(message.into())
 }
 
 fn hang(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Duration) -> String {

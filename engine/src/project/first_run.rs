@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::ProjectOptions;
 use crate::runner::TestRun;
@@ -29,6 +29,8 @@ pub(super) struct FirstRun {
     pub coverage_time: Duration,
     /// The folder of a discovered build's logs.
     pub logs: Option<PathBuf>,
+    /// When a discovered build ran. That may be before this process began.
+    pub made: Option<SystemTime>,
 }
 
 pub(super) fn snapshot_of(

@@ -1,14 +1,18 @@
 //! A project whose tests have run once without a patch.
 
+mod cached_run;
 mod coverage;
 mod diagnosis;
 mod discovered;
+mod fingerprint;
 mod first_run;
 mod followed;
 mod integration_tests;
 mod options;
 mod own_commands;
+mod rerun;
 mod targets;
+mod watched_run;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -20,6 +24,7 @@ use fixpick_core::failure::Failure;
 
 use first_run::FirstRun;
 pub use options::ProjectOptions;
+pub(crate) use rerun::{EarlierResults, Rerun};
 
 use crate::confinement::Confinement;
 use crate::error::refuse;
@@ -27,7 +32,7 @@ use crate::jvm::ClassPath;
 use crate::suite::{self, Similarity, TestStatus};
 use crate::validate::{LONGEST_RUN, Results, Unpatched, Validator, WarmJudge, WarmPool};
 use crate::workspace::{Built, Snapshot};
-use crate::{Event, MarkedBug, Monitor, Result, TestName, ToolsFile};
+use crate::{Event, MarkedBug, Monitor, Result, TestName, ToolsFile, cache};
 
 /// The sources are weighed anew for each group, so the last group takes all tests beyond these many.
 const MOST_GROUPS: usize = 10;
@@ -47,8 +52,17 @@ impl Project {
     /// Takes a snapshot of the folder, and runs the tests in a private copy. It fails unless they run to their end.
     pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         ToolsFile::hide_keys_around(folder);
-        let start = Instant::now();
         let confinement = Confinement::new(&options.writable)?.map(Arc::new);
+        Self::open_with(folder, options, confinement, monitor)
+    }
+
+    fn open_with(
+        folder: &Path,
+        options: ProjectOptions,
+        confinement: Option<Arc<Confinement>>,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let start = Instant::now();
         let first = match &options.commands {
             Some(commands) => own_commands::first_run(folder, commands.clone(), &options, confinement, monitor)?,
             None => discovered::first_run(folder, &options, confinement, monitor)?,
@@ -70,6 +84,17 @@ impl Project {
         self.first.coverage_time
     }
 
+    /// How long the tests' slowest command takes without a patch, also if their results came from the cache.
+    pub(crate) fn time_of_tests(&self) -> Duration {
+        self.first.run.time
+    }
+
+    /// A name for the cache that only this first run has, and only with these options. `None` for the user's own commands.
+    pub(crate) fn cache_key(&self) -> Option<String> {
+        let ProjectOptions { without_warm_jvm, writable, timeout, .. } = &self.options;
+        Some(cache::hash_of((self.first.made?, &self.snapshot().project, without_warm_jvm, writable, timeout)))
+    }
+
     /// The folder of a discovered build's logs.
     pub(crate) fn logs(&self) -> Option<&Path> {
         self.first.logs.as_deref()
@@ -77,7 +102,7 @@ impl Project {
 
     /// The file with the tests' output without a patch, if it was kept.
     pub(crate) fn unpatched_log(&self) -> Option<PathBuf> {
-        self.logs().map(|logs| logs.join(discovered::BUILD_LOG)).or_else(|| self.options.unpatched_log.clone())
+        self.logs().map(|logs| logs.join(watched_run::BUILD_LOG)).or_else(|| self.options.unpatched_log.clone())
     }
 
     pub(crate) fn snapshot(&self) -> &Arc<Snapshot> {

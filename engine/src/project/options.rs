@@ -14,6 +14,12 @@ pub struct ProjectOptions {
     pub commands: Option<TestCommands>,
     /// The failing tests that a patch must mend, as `Class`, `Class#method` or `pkg.Class#method`.
     pub targets: Vec<String>,
+    /// Whether a discovered build's first run may leave out the test classes that hold no target. No patch can then be judged.
+    pub runs_only_targets: bool,
+    /// Further arguments for Maven or Gradle.
+    pub build_arguments: Vec<String>,
+    /// Whether the tests run although the cache has their results.
+    pub is_fresh: bool,
     /// The faulty lines, if the user knows them. Otherwise they are located.
     pub bug: Option<MarkedBug>,
     /// For each run of the build or of a command. `None` takes a limit from how long the unpatched run takes.

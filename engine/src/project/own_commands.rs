@@ -13,7 +13,7 @@ use crate::confinement::{Confinement, MavenRepository};
 use crate::error::refuse;
 use crate::output::tail;
 use crate::process::{self, Ending};
-use crate::runner::{TestRun, chain};
+use crate::runner::{TestRun, chain, signs};
 use crate::validate::{Harness, LONGEST_RUN};
 use crate::workspace::{LeftOut, WorkingCopy};
 use crate::{Error, Event, Monitor, Result, TestCommands, Warning, files};
@@ -84,6 +84,7 @@ fn run_in(mut harness: Harness, options: &ProjectOptions, monitor: &Monitor) -> 
         warm: None,
         coverage_time,
         logs: None,
+        made: None,
     })
 }
 
@@ -104,7 +105,7 @@ impl Runs {
                 Ending::Exited(0) => compile_time = run.time,
                 Ending::Cancelled => return Err(Error::Cancelled),
                 Ending::TimedOut => return Err(broken("the compile command times out", &run.output)),
-                _ => return Err(broken("the project does not compile", &run.output)),
+                _ => return Err(does_not_compile(&run.output)),
             }
         }
         let of_targets = commands.failing.as_ref().map(|failing| TestRun::of(failing, copy, limit, log, monitor));
@@ -129,6 +130,13 @@ fn broken(problem: &str, output: &str) -> Error {
     Error::Harness(format!("{problem} without a patch, so no patch can be judged.{}", tail(output)))
 }
 
+fn does_not_compile(output: &str) -> Error {
+    Error::DoesNotCompile {
+        message: broken("the project does not compile", output).to_string(),
+        complaint: signs::compile_error(output).map_or_else(|| tail(output), String::from),
+    }
+}
+
 /// Fails unless the tests really ran, since otherwise no patch would seem to work.
 fn check_has_run(run: &TestRun, command: &str) -> Result<()> {
     if run.ending == Ending::Cancelled {
@@ -139,7 +147,7 @@ fn check_has_run(run: &TestRun, command: &str) -> Result<()> {
         return Err(Error::Harness(format!("{command} {breakdown}. No patch can be judged.{}", tail(&run.output))));
     }
     match run.compile_error() {
-        Some(_) => Err(broken("the project does not compile", &run.output)),
+        Some(_) => Err(does_not_compile(&run.output)),
         None => Ok(()),
     }
 }

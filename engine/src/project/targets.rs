@@ -4,9 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use fixpick_core::failure::Failure;
+use fixpick_core::java::{SourceFile, package_of};
+use fixpick_core::text::file_name;
 
+use super::ProjectOptions;
 use crate::error::refuse;
 use crate::test_name::listed;
+use crate::workspace::Snapshot;
 use crate::{Result, TestName};
 
 /// The failing tests that the user means.
@@ -25,6 +29,28 @@ pub(super) fn chosen(all_typed: &[String], failing: &BTreeSet<TestName>) -> Resu
         targets.extend(meant);
     }
     Ok(targets)
+}
+
+/// The test classes that the first run may be limited to, with their packages. Empty if all tests have to run.
+pub(super) fn classes_to_run(options: &ProjectOptions, snapshot: &Snapshot) -> Vec<String> {
+    let is_filter = |argument: &String| argument.starts_with("-Dtest=") || argument.starts_with("--tests");
+    if !options.runs_only_targets || options.build_arguments.iter().any(is_filter) {
+        return Vec::new();
+    }
+    let mut classes = BTreeSet::new();
+    for typed in &options.targets {
+        let words: Vec<_> = typed.split(['#', ':', '(', '[']).take(1).flat_map(|name| name.split(['.', '$'])).collect();
+        let class_of = |source: &SourceFile| {
+            let name = file_name(&source.name).strip_suffix(".java").filter(|name| words.contains(name))?;
+            Some(format!("{}.{name}", package_of(&source.text)).trim_start_matches('.').to_string())
+        };
+        let meant: Vec<_> = snapshot.test_sources().iter().filter_map(class_of).collect();
+        if meant.is_empty() {
+            return Vec::new();
+        }
+        classes.extend(meant);
+    }
+    classes.into_iter().collect()
 }
 
 /// The tests that fail both under the command for the failing tests and under the one for all. If either command names

@@ -23,6 +23,11 @@ impl Budget {
         self.shared_by(3).0.map(|time| time.max(LEAST))
     }
 
+    /// The share of the likeliest of so many groups: two thirds, or all if it is the only one.
+    pub fn for_first_of(self, groups: usize) -> Self {
+        if groups > 1 { Self(self.0.map(|time| time / 3 * 2)) } else { self }
+    }
+
     pub fn shared_by(self, takers: usize) -> Self {
         Self(self.0.map(|time| time / takers as u32))
     }
@@ -49,6 +54,11 @@ mod tests {
         assert_eq!([false, true].map(|has_models| budget(90).for_own_patches(has_models)), [budget(90), budget(30)]);
         let after = |spent| budget(90).for_models(Duration::from_secs(spent));
         assert_eq!([10, 30, 200].map(after), [budget(80), budget(60), budget(60)]);
+    }
+
+    #[test]
+    fn the_likeliest_group_gets_most_of_the_time_however_many_there_are() {
+        assert_eq!([1, 2, 10].map(|groups| budget(90).for_first_of(groups)), [budget(90), budget(60), budget(60)]);
     }
 
     #[test]

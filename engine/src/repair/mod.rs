@@ -22,7 +22,7 @@ use crate::explain::{Explainer, TIME_FOR_CAUSES};
 use crate::generate::PatchSources;
 use crate::search::{Search, SearchResult};
 use crate::validate::Validator;
-use crate::{Group, LocatedBug, Monitor, Project, Report, Result, TestName, advice};
+use crate::{Event, Group, LocatedBug, Monitor, Project, Report, Result, TestName, advice};
 
 /// One repair while it runs.
 struct Repair<'a> {
@@ -59,8 +59,9 @@ pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> 
         spent: Default::default(),
         mended: None,
     };
-    let mut groups =
-        repair.try_own_patches(targets, Budget(limits.budget).for_own_patches(options.models.is_some()))?;
+    let bugs = repair.explain(targets)?;
+    monitor.tell(Event::Explained(&bugs));
+    let mut groups = repair.try_own_patches(bugs, Budget(limits.budget).for_own_patches(options.models.is_some()))?;
     repair.ask_models(&mut groups)?;
     let mut groups = joined_by_patches(groups);
     repair.explainer.warn_of_unrelated(&groups);

@@ -1,24 +1,27 @@
 //! Fixpick's own patches get their turn at each group of targets.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Budget, Repair};
 use crate::generate::{OwnPatches, UndosFirst};
 use crate::search::Search;
 use crate::suite::Similarity;
-use crate::{Event, Group, Result, TestName};
+use crate::{Event, Group, LocatedBug, Result, TestName};
 
-/// So many located lines are announced, unless the user says how many to patch.
-const LINES_ANNOUNCED: usize = 3;
+/// Warming a JVM up may take as long as a group's share of the budget or a run of the tests, and at least this long.
+const LEAST_TIME_TO_WARM_UP: Duration = Duration::from_secs(30);
 
 impl Repair<'_> {
-    /// The groups share the budget, and what one leaves goes to the others.
-    pub(super) fn try_own_patches(&mut self, targets: Vec<BTreeSet<TestName>>, budget: Budget) -> Result<Vec<Group>> {
+    pub(super) fn explain(&mut self, targets: Vec<BTreeSet<TestName>>) -> Result<Vec<LocatedBug>> {
         let start = Instant::now();
         let bugs = targets.into_iter().map(|targets| self.explainer.explain(targets)).collect::<Result<Vec<_>>>()?;
         self.report.time.coverage += start.elapsed();
+        Ok(bugs)
+    }
 
+    /// The groups share the budget, and what one leaves goes to the others.
+    pub(super) fn try_own_patches(&mut self, bugs: Vec<LocatedBug>, budget: Budget) -> Result<Vec<Group>> {
         let mut waiting = bugs.iter().filter(|bug| bug.can_be_patched()).count();
         let (mut groups, spent_before) = (Vec::new(), self.spent);
         for group in bugs.into_iter().map(Group::from) {
@@ -26,7 +29,7 @@ impl Repair<'_> {
                 groups.push(group);
                 continue;
             }
-            groups.extend(self.try_group(group, budget.less(self.spent - spent_before).shared_by(waiting))?);
+            groups.extend(self.try_group(group, budget.less(self.spent - spent_before).for_first_of(waiting))?);
             waiting -= 1;
         }
         Ok(groups)
@@ -45,6 +48,7 @@ impl Repair<'_> {
         }
         self.monitor.tell(Event::SplittingGroup);
         let located_before = self.report.time.coverage;
+        let parts = self.explain(parts)?;
         let parts = self.try_own_patches(parts, budget.less(self.spent - spent_before))?;
         self.spent += self.report.time.coverage - located_before;
         let has_mended_a_part = self.mended.as_ref().is_some_and(|mended| !mended.is_disjoint(&group.bug.targets));
@@ -54,11 +58,14 @@ impl Repair<'_> {
     fn search_group(&mut self, group: &mut Group, share: Budget) -> Result<()> {
         let Self { project, monitor, limits, .. } = *self;
         monitor.tell(Event::Targets { targets: &group.bug.targets, already_red: &self.report.already_red });
-        if project.marked_bug().is_none() {
-            let announced = group.bug.lines.iter().take(limits.most_lines.unwrap_or(LINES_ANNOUNCED));
-            announced.for_each(|suspect| monitor.tell(Event::Located(&suspect.place)));
+        let warming_start = Instant::now();
+        let time_to_warm_up = share.0.map(|share| share.max(project.time_of_tests()).max(LEAST_TIME_TO_WARM_UP));
+        let warming = monitor.until(time_to_warm_up.and_then(|time| warming_start.checked_add(time)));
+        let validator = project.validator(&group.bug.targets, &warming)?;
+        // Only the first group's warm-up is free: it starts the JVMs.
+        if !self.spent.is_zero() {
+            self.spent += warming_start.elapsed();
         }
-        let validator = project.validator(&group.bug.targets, monitor)?;
         if let (Some(share), Some(budget)) = (share.0, limits.budget) {
             monitor.tell(Event::Searching { share, budget });
         }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use fixpick_core::failure;
 use fixpick_core::failure::{Failure, TestStatus};
+use serde::{Deserialize, Serialize};
 
 pub use commands::TestCommands;
 
@@ -20,6 +21,7 @@ use crate::workspace::WorkingCopy;
 use crate::{Command, Monitor, TestName, process};
 
 /// What one command showed.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct TestRun {
     pub ending: Ending,
     pub output: String,

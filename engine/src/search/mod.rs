@@ -24,7 +24,7 @@ pub(crate) struct Search<'a> {
     pub validator: &'a Validator<'a>,
     /// How many changes are tested at a time.
     pub testers: NonZeroUsize,
-    /// For how long changes are tested. A build or command that has begun is finished.
+    /// For how long changes are tested. A test that has begun gets a little longer, and a pass is always confirmed.
     pub budget: Option<Duration>,
     /// Whether all other changes are still tested after one has passed, and not just a few.
     pub tests_all: bool,

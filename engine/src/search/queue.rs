@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Search;
 use super::tested::Tested;
@@ -16,9 +16,6 @@ use crate::generate::Generator;
 use crate::secrets::without_keys;
 use crate::validate::Depth;
 use crate::{Cancel, Error, Event, Monitor, Proposal, Result, Validation, Verdict};
-
-/// For a change that is in the warm JVM when the budget ends. One that has passed there is still confirmed.
-const OVERTIME: Duration = Duration::from_secs(10);
 
 struct Task {
     /// Its position among the generator's changes.
@@ -66,8 +63,8 @@ impl Queue<'_> {
     fn test(&self, task: &Task, log: Option<&Path>) -> Result<Validation> {
         let Search { validator, budget, .. } = self.search;
         // An undo is likely to pass, so its test is not cut off.
-        let budget = budget.filter(|_| validator.has_warm_jvm() && !task.proposal.undoes_change);
-        let deadline = budget.and_then(|budget| self.start.checked_add(budget.saturating_add(OVERTIME)));
+        let limit = budget.zip(validator.overtime()).filter(|_| !task.proposal.undoes_change);
+        let deadline = limit.and_then(|(budget, overtime)| self.start.checked_add(budget.saturating_add(overtime)));
         let monitor = self.monitor.also_cancelled_by(&task.cancel).until(deadline);
         if monitor.is_cancelled() || self.is_out_of_time() {
             return Err(Error::Cancelled);

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
 use fixpick_core::locate::CodeLine;
+use serde::{Deserialize, Serialize};
 
 use super::{MainSources, Suite, TestStatus};
 use crate::error::InFile;
@@ -17,7 +18,7 @@ use crate::{Command, Monitor, Result, Warning, files, process};
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(1_800);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct CoveredLine {
     /// As in `shop/Cart$Item`.
     pub class: String,
@@ -41,11 +42,11 @@ impl CoveredLine {
 }
 
 /// For each file below the project, each line that has code.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct LineCoverage {
     pub files: BTreeMap<String, BTreeMap<usize, CoveredLine>>,
     /// The files of which some coverage is not known. Only those of their lines that are known to have run are in `files`.
-    incomplete: BTreeSet<String>,
+    pub incomplete: BTreeSet<String>,
 }
 
 impl LineCoverage {

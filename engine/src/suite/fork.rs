@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::files;
 use crate::jvm::fields::Fields;
 
@@ -23,7 +25,10 @@ const OWN_PROPERTIES: [&str; 9] =
 /// A build may set these all the same.
 const SETTABLE_PROPERTIES: [&str; 3] = ["java.io.tmpdir", "java.awt.headless", "java.util.logging"];
 
-#[derive(Debug, Clone, Default)]
+/// In the cache, it stands for a variable's value in Fixpick's own environment. No real value holds a zero byte.
+const INHERITED: &str = "\0";
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fork {
     pub java: PathBuf,
     /// Its version, such as 8 or 17.
@@ -89,6 +94,24 @@ impl Fork {
     pub(super) fn has_settings_of(&self, other: &Self) -> bool {
         (&self.java, &self.arguments, &self.class_path) == (&other.java, &other.arguments, &other.class_path)
             && (&self.properties, &self.variables) == (&other.properties, &other.variables)
+    }
+
+    /// Drops the values of the variables that came from Fixpick's own environment, since they may be secrets.
+    pub fn forget_inherited_values(&mut self) {
+        for (name, value) in &mut self.variables {
+            if std::env::var(name).is_ok_and(|own| own == *value) {
+                *value = INHERITED.into();
+            }
+        }
+    }
+
+    /// Takes those values from Fixpick's environment again.
+    pub fn inherit_values(&mut self) {
+        let filled = |(name, value): (String, String)| {
+            let value = if value == INHERITED { std::env::var(&name).ok()? } else { value };
+            Some((name, value))
+        };
+        self.variables = std::mem::take(&mut self.variables).into_iter().filter_map(filled).collect();
     }
 
     /// The same for a copy of the built project in another folder.

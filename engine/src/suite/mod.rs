@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use coverage::{CoveredLine, LineCoverage};
 pub(crate) use fixpick_core::failure::TestStatus;
 pub(crate) use fork::Fork;
@@ -22,7 +24,7 @@ pub(crate) use test_result::TestResult;
 use crate::TestName;
 use crate::jvm::fields::Fields;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Suite {
     /// JVMs that were set up alike are one fork.
     pub forks: Vec<Fork>,

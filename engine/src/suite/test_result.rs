@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use fixpick_core::failure::{self, Failure, TestStatus};
+use serde::{Deserialize, Serialize};
 
 use crate::TestName;
 use crate::jvm::fields::Fields;
 use crate::secrets::without_keys;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct TestResult {
     /// What runs it again.
     pub id: String,

@@ -12,7 +12,7 @@ mod warm;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Mutex, Once, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fixpick_core::change::{Change, Tree};
 use fixpick_core::text::decode;
@@ -20,10 +20,11 @@ use fixpick_core::text::decode;
 pub(crate) use effect::TargetEffect;
 use harness::DiscoveredBuild;
 pub(crate) use harness::Harness;
+pub(crate) use judge::missing::required_tests;
 pub(crate) use unpatched::{LONGEST_RUN, Unpatched};
 pub(crate) use validation::RISK_OF_ALLOWING;
 pub use validation::Validation;
-pub(crate) use warm::{Depth, WarmJudge, WarmPool};
+pub(crate) use warm::{AfterEdit, Depth, WarmJudge, WarmPool};
 
 use crate::workspace::Snapshot;
 use crate::{Error, Event, Monitor, Result, TestName, Verdict, Warning};
@@ -61,6 +62,12 @@ impl<'a> Validator<'a> {
 
     pub fn has_warm_jvm(&self) -> bool {
         self.warm.is_some()
+    }
+
+    /// How long a change that is being tested when the budget ends may still take. The user's own commands are never cut off.
+    pub fn overtime(&self) -> Option<Duration> {
+        const LEAST: Duration = Duration::from_secs(10);
+        self.harness.build.as_ref().map(|_| LEAST + self.unpatched.time.unwrap_or_default() * 2)
     }
 
     /// The verdict on anyone's unified diff, with every red test named.
@@ -119,14 +126,17 @@ impl<'a> Validator<'a> {
         has_passed_once: bool,
         monitor: &Monitor,
     ) -> Result<Validation> {
-        let monitor = &monitor.until(None);
+        // Once a change has passed, the end of the budget does not stop its confirmation.
+        let unhurried = &monitor.until(None);
+        let monitor = if has_passed_once { unhurried } else { monitor };
         let mut time_spent = build.time_spent.lock().expect("no holder panics");
         let _alone = self.warm.as_ref().map(WarmJudge::pause);
         monitor.tell(Event::Building { has_passed_once });
-        let (start, run) = (Instant::now(), || self.run_once(change, Some(&build.log), monitor));
-        let verdict = || match run()? {
+        let (start, run) = (Instant::now(), |monitor| self.run_once(change, Some(&build.log), monitor));
+        let verdict = || match run(monitor)? {
             first if first.verdict == Verdict::Passes && has_passed_once => Ok(first),
-            first => self.rechecked(first, change, run, monitor),
+            first if first.verdict == Verdict::Passes => self.rechecked(first, change, || run(unhurried), unhurried),
+            first => self.rechecked(first, change, || run(monitor), monitor),
         };
         let validation = self.unless_confinement_hinders(verdict, monitor);
         *time_spent += start.elapsed();

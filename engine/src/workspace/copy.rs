@@ -18,6 +18,13 @@ pub(super) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
     File::options().read(true).write(cfg!(windows)).open(path)?.set_modified(time)
 }
 
+pub(super) fn is_executable(file: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o100 != 0;
+    #[cfg(not(unix))]
+    false
+}
+
 /// With its permissions, and the given time.
 pub(super) fn file(from: &Path, to: &Path, modified: SystemTime) -> io::Result<()> {
     fs::copy(from, to)?;

@@ -1,7 +1,9 @@
 //! Private copies of the user's project, and which of its files a change may touch.
 
+mod build_outputs;
 mod built;
 mod changes_since;
+mod content_hashes;
 mod copy;
 mod git;
 mod left_out;
@@ -15,11 +17,12 @@ mod working_copy;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use build_outputs::BuildOutputs;
 pub(crate) use built::Built;
 pub(crate) use copy::link;
 pub(crate) use git::GitRepository;
 pub(crate) use left_out::LeftOut;
-pub(crate) use scratch::Scratch;
+pub(crate) use scratch::{PREFIX as COPY_PREFIX, Scratch};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use working_copy::WorkingCopy;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::InFile;
 use crate::{Result, files};
 
-pub(super) const PREFIX: &str = "fixpick-copy-";
+pub(crate) const PREFIX: &str = "fixpick-copy-";
 /// Every process that is started in the folder has this variable, and hands it on. Its value lists the folder.
 pub(super) const MARKER: &str = "FIXPICK_COPIES";
 /// Locked for as long as the folder is in use.

@@ -41,6 +41,11 @@ impl WorkingCopy {
         &self.folder
     }
 
+    /// The part of its path that no other copy shares. It has the same length for all.
+    pub fn unique_name(&self) -> String {
+        self.scratch.path().file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// Where a tool may write its diff.
     pub fn patch_file(&self) -> PathBuf {
         self.scratch.path().join("patch.diff")

@@ -5,32 +5,33 @@ use serde_json::{Value, json};
 
 use crate::attempts::AttemptRow;
 use crate::commands::suggest;
-use crate::{files, suspects};
+use crate::files;
+use crate::report::json;
 
-const MOST_LINES: usize = 100;
-
-pub fn of(report: &Report) -> Value {
+pub fn of(report: &Report, is_full: bool) -> Value {
     let TimeSpent { build, coverage, cause, patches, confirm } = report.time;
-    json!({
-        "patches": report.patches.iter().map(patch).collect::<Value>(),
-        "tried": report.verdicts.total(),
-        "verdicts": report.verdicts,
-        "targets": report.targets(),
-        "already_red": report.already_red,
-        "flaky": report.flaky,
-        "causes": report.causes(),
-        "jdk": report.jdk,
-        "groups": report.groups.iter().map(group).collect::<Value>(),
-        "lines": report.lines(MOST_LINES),
-        "seconds": {
-            "build": build.as_secs_f64(), "coverage": coverage.as_secs_f64(), "cause": cause.as_secs_f64(),
-            "patches": patches.as_secs_f64(), "confirm": confirm.as_secs_f64(),
-        },
-        "attempts": report.trials().map(AttemptRow::of).collect::<Vec<_>>(),
-        "next": report.next_group().map_or(&[][..], |group| &group.plan),
-        "logs": report.logs.as_deref().map(files::name),
-        "warnings": report.warnings,
-    })
+    let group = |group: &Group| json!({ "mended": group.is_mended, "tried": group.patches_tried() });
+    let mut value = json::of_diagnosis(report, if is_full { usize::MAX } else { json::MOST_LINES }, group);
+    let seconds = json!({
+        "build": build.as_secs_f64(), "coverage": coverage.as_secs_f64(), "cause": cause.as_secs_f64(),
+        "patches": patches.as_secs_f64(), "confirm": confirm.as_secs_f64(),
+    });
+    let of_the_search = [
+        ("patches", report.patches.iter().map(patch).collect()),
+        ("tried", json!(report.verdicts.total())),
+        ("verdicts", json!(report.verdicts)),
+        ("targets", json!(report.targets())),
+        ("already_red", json!(report.already_red)),
+        ("flaky", json!(report.flaky)),
+        ("causes", json!(report.causes())),
+        ("jdk", json!(report.jdk)),
+        ("seconds", seconds),
+        ("attempts", json!(report.trials().map(AttemptRow::of).collect::<Vec<_>>())),
+        ("next", json!(report.next_group().map_or(&[][..], |group| &group.plan))),
+        ("logs", json!(report.logs.as_deref().map(files::name))),
+    ];
+    of_the_search.into_iter().for_each(|(key, entry)| value[key] = entry);
+    if is_full { value } else { json::bounded(value, report.lines(usize::MAX).len()) }
 }
 
 fn patch(patch: &PassingPatch) -> Value {
@@ -40,8 +41,4 @@ fn patch(patch: &PassingPatch) -> Value {
     value["undoes_change"] = json!(patch.proposal.undoes_change);
     value["cautions"] = json!(patch.cautions());
     value
-}
-
-fn group(Group { bug, is_mended, .. }: &Group) -> Value {
-    json!({ "targets": bug.targets, "lines": suspects::first(&bug.lines, MOST_LINES), "mended": is_mended })
 }

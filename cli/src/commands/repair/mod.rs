@@ -8,13 +8,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use fixpick_engine::{
-    LocateOptions, Models, Project, ProjectOptions, Recording, RepairOptions, apply, path_in, repair, seconds,
+    Event, LocateOptions, Models, Project, ProjectOptions, Recording, RepairOptions, apply, path_in, repair, seconds,
 };
 
 use crate::bug::BugArguments;
 use crate::case::CaseArgument;
-use crate::causes::GitArguments;
-use crate::progress::{Following, monitor};
+use crate::git::GitArguments;
+use crate::progress::{Following, monitor_with};
+use crate::report::{Format, FormatArguments, github, markdown};
 use crate::testing::{TestArguments, exit_code};
 use crate::{files, output, signals};
 
@@ -82,24 +83,35 @@ pub struct Arguments {
     history: Option<PathBuf>,
     #[command(flatten)]
     case: CaseArgument,
+    #[command(flatten)]
+    format: FormatArguments,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
-    let folder = arguments.project_folder()?;
+    let (folder, format) = (arguments.project_folder()?, arguments.format.chosen(json)?);
     let bug = arguments.bug.is_given().then(|| arguments.bug.open_for(&arguments.testing.target)).transpose()?;
     let options = arguments.options(folder)?;
     let testing = ProjectOptions { bug, longest_test: options.longest_test(), ..arguments.testing.options()? };
     signals::catch()?;
-    let monitor = &monitor(if testing.commands.is_some() { Following::Patches } else { Following::Budget });
+    let is_discovered = testing.commands.is_none();
+    let following = if is_discovered { Following::Budget } else { Following::Patches };
+    let monitor = &monitor_with(following, move |event| {
+        if let Event::Explained(bugs) = event {
+            text::print_diagnosis(bugs, is_discovered && format == Format::Text);
+        }
+    });
     let project = Project::open(folder, testing, monitor)?;
     let report = repair(&project, &options, monitor)?;
 
     let case_written = arguments.case.write(|| report.to_case(&project));
-    if json {
-        output::json(&json::of(&report));
+    let text = text::ReportText { report: &report, arguments: &arguments, folder, is_discovered };
+    match format {
+        Format::Text => text.print(),
+        Format::Json => output::json(&json::of(&report, arguments.format.full)),
+        Format::Markdown => output::line(markdown::report(&report)),
+        Format::Github => output::line(github::report(&report, folder)),
     }
-    let (history, is_discovered) = (arguments.history.as_deref(), project.is_discovered());
-    text::ReportText { report: &report, folder, history, is_discovered }.print(arguments.all, json);
+    text.print_closing_notes();
     if let Some(path) = arguments.output.as_deref().filter(|_| !report.patches.is_empty()) {
         output::note(format!("Wrote the patch to {}.", files::name(path)));
     }

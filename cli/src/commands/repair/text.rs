@@ -1,147 +1,158 @@
-//! A repair's report as text, whether or not a patch passes.
+//! A repair's report as text: the diagnosis as soon as it is known, and after the search the patch and one next step.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use fixpick_core::history::{Goal, ToolKind};
 use fixpick_core::line_ranges;
-use fixpick_engine::{Applied, Conclusion, Group, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories};
+use fixpick_core::text::counted;
+use fixpick_engine::{
+    Applied, Conclusion, FaultyLines, Group, LocatedBug, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories,
+    listed_up_to,
+};
 
+use super::Arguments;
 use crate::attempts::AttemptRow;
 use crate::commands::plan::shell_line;
-use crate::testing::{failing, named, note_tests};
-use crate::{causes, files, output, suspects};
-
-const LINES_SHOWN: usize = 10;
-const LINES_SHOWN_WITH_A_PATCH: usize = 5;
-const STEPS_SHOWN: usize = 3;
-const UNDOES_CHANGE: &str =
-    "It only takes back the edit that broke the tests, or a part of it. Any other edits of yours stay.";
+use crate::report::{text, words};
+use crate::testing::{named, note_tests};
+use crate::{files, output};
 
 pub struct ReportText<'a> {
     pub report: &'a Report,
-    /// The project's folder and the history, as the user named them.
+    pub arguments: &'a Arguments,
+    /// The project's folder, as the user named it.
     pub folder: &'a Path,
-    pub history: Option<&'a Path>,
     /// With the user's own test command, standard output gets only the diffs, which scripts read.
     pub is_discovered: bool,
 }
 
+pub fn print_diagnosis(bugs: &[LocatedBug], is_the_result: bool) {
+    let diagnosis = text::diagnosis(&bugs.iter().collect::<Vec<_>>(), None);
+    if is_the_result { output::line(diagnosis) } else { output::note(diagnosis) }
+}
+
 impl ReportText<'_> {
-    /// `all` prints every passing patch. Beside JSON, only the closing lines are printed.
-    pub fn print(&self, all: bool, is_beside_json: bool) {
-        if !is_beside_json {
-            self.tell(self.account());
-            self.print_patches(all);
-            self.advice().into_iter().for_each(|advice| self.tell(format!("\n{advice}")));
+    /// What follows the diagnosis.
+    pub fn print(&self) {
+        let report = self.report;
+        let mut remarks: Vec<_> = report.groups.iter().take(1).filter_map(revised_line).collect();
+        if !report.already_red.is_empty() && self.is_discovered {
+            remarks.push(format!("Already red, and may stay so: {}", named(&report.already_red)));
         }
-        note_tests("Flaky", &self.report.flaky);
-        note_tests(
-            "Still failing with the best patch",
-            self.report.patches.iter().take(1).flat_map(|best| &best.still_failing),
-        );
-        output::note(self.closing_line());
+        remarks.extend(self.groups_without_a_try());
+        remarks.into_iter().for_each(|remark| self.tell(format!("\n{remark}")));
+        self.print_patches();
+        self.next_step().into_iter().for_each(|step| self.tell(format!("\nNext: {step}")));
     }
 
     fn tell(&self, text: String) {
         if self.is_discovered { output::line(text) } else { output::note(text) }
     }
 
-    fn print_patches(&self, all: bool) {
-        let Report { patches, groups, .. } = self.report;
-        let mut shown: Vec<_> = patches.iter().collect();
-        if !all {
-            // The patch that joins all groups' stands for them. Without one, each group's best is shown.
-            shown.dedup_by_key(|patch| &patch.origin);
-            shown.truncate(if patches.first().is_some_and(|best| best.origin.is_none()) { 1 } else { usize::MAX });
-        }
-        for patch in shown {
+    fn groups_without_a_try(&self) -> Option<String> {
+        let untried: Vec<_> = self.report.groups.iter().filter(|group| group.had_no_try()).collect();
+        let first = untried.first()?.bug.targets.first().filter(|_| self.report.groups.len() > 1)?;
+        let groups = counted(untried.len(), "group");
+        Some(format!(
+            "No patch was tried for {groups}, such as that of {first}. Raise --budget, or pick one with --target."
+        ))
+    }
+
+    fn print_patches(&self) {
+        let Self { report, arguments, .. } = *self;
+        for patch in if arguments.all { report.patches.iter().collect() } else { words::best_patches(report) } {
             if self.is_discovered {
-                output::line(format!("\nPasses {}, and breaks no other test that ran.", named(&patch.targets)));
+                let tests = listed_up_to(1, "", &patch.targets);
+                output::line(format!("\nPasses {tests}, and breaks no other test that ran."));
             }
-            let undo = patch.proposal.undoes_change.then(|| UNDOES_CHANGE.to_string());
-            let cautions = patch.proposal.cautions.iter().map(|caution| format!("Caution: {caution}"));
-            undo.into_iter().chain(cautions).chain(patch.tests_left_failing()).for_each(|remark| self.tell(remark));
-            if self.is_discovered {
-                output::line("");
-            }
+            words::remarks_on(patch).into_iter().for_each(|remark| self.tell(remark));
             output::bytes(&patch.proposal.change.to_diff());
         }
-        if !all && groups.iter().filter_map(Group::passing_trial).any(|trial| trial.passing.len() > 1) {
-            output::note("Other patches pass too. --json lists them, and --all looks for more.");
+    }
+
+    /// On standard error, in every format.
+    pub fn print_closing_notes(&self) {
+        let report = self.report;
+        note_tests("Flaky", &report.flaky);
+        note_tests(
+            "Still failing with the best patch",
+            report.patches.iter().take(1).flat_map(|best| &best.still_failing),
+        );
+        for trial in report.trials().filter(|trial| trial.tool != Trial::OWN_TOOL) {
+            let cost = AttemptRow::of(trial).cost();
+            let separator = if cost.is_empty() { "" } else { "; " };
+            output::note(format!("{}: {}{separator}{cost}.", trial.tool, trial.note.trim_end_matches('.')));
         }
+        output::note(self.closing_line());
+        let TimeSpent { build, coverage, cause, patches, confirm } = report.time;
+        let [build, locating, patches, confirm] =
+            [build, coverage + cause, patches, confirm].map(|time| time.as_secs_f64());
+        let logs = report.logs.as_deref().map_or(String::new(), |logs| format!(" Logs: {}", files::name(logs)));
+        output::note(format!(
+            "Seconds: {build:.0} for the build, {locating:.0} for locating, {patches:.0} for patches, {confirm:.0} for confirming.{logs}"
+        ));
     }
 
     fn closing_line(&self) -> String {
         let report = self.report;
         let passes: usize = report.trials().map(|trial| trial.passing.len()).sum();
-        let advice = if passes > 0 {
+        let advice = if passes > 1 && !self.arguments.all {
+            " A patch that passes is unreviewed, and can still be wrong: read it. --json lists the others."
+        } else if passes > 0 {
             " A patch that passes is unreviewed, and can still be wrong: read it."
         } else if report.trials().any(|trial| trial.verdict == Some(Verdict::Inconclusive)) {
             " Some could not be judged, so this run is inconclusive."
         } else {
             ""
         };
+        let VerdictCounts { no_compile, .. } = report.verdicts;
+        let not_compiled = if no_compile > 0 { format!(" ({no_compile} did not compile)") } else { String::new() };
         let ending = if report.was_interrupted { "Interrupted: " } else { "" };
-        format!("{ending}{passes} of {} tried patches passed.{advice}", report.verdicts.total())
-    }
-
-    fn account(&self) -> String {
-        let report = self.report;
-        let mut parts: Vec<_> = report.groups.iter().map(lines_of).collect();
-        if !report.already_red.is_empty() && self.is_discovered {
-            parts.push(format!("Already red, and may stay so: {}", named(&report.already_red)));
-        }
-        parts.push(self.work());
-        parts.join("\n\n")
-    }
-
-    fn model_trials(&self) -> impl Iterator<Item = &Trial> {
-        self.report.trials().filter(|trial| trial.tool != Trial::OWN_TOOL)
-    }
-
-    fn work(&self) -> String {
-        let (tried, VerdictCounts { passes, fails, no_compile, not_applied, inconclusive }) =
-            (self.report.verdicts.total(), self.report.verdicts);
-        let TimeSpent { build, coverage, cause, patches, confirm } = self.report.time;
-        let not_applied = if not_applied > 0 { format!(", {not_applied} do not apply") } else { String::new() };
-        let mut work = format!(
-            "Tried {tried} {}: {passes} pass, {fails} fail, {no_compile} do not compile{not_applied}, {inconclusive} are inconclusive.\n\
-             Seconds: {:.0} for the build, {:.0} for locating, {:.0} for patches, {:.0} for confirming.",
-            if tried == 1 { "patch" } else { "patches" },
-            build.as_secs_f64(),
-            (coverage + cause).as_secs_f64(),
-            patches.as_secs_f64(),
-            confirm.as_secs_f64()
-        );
-        for trial in self.model_trials() {
-            let cost = AttemptRow::of(trial).cost();
-            let separator = if cost.is_empty() { "" } else { "; " };
-            work += &format!("\n{}: {}{separator}{cost}.", trial.tool, trial.note.trim_end_matches('.'));
-        }
-        if let Some(logs) = &self.report.logs {
-            work += &format!("\nLogs: {}", files::name(logs));
-        }
-        work
+        format!("{ending}{passes} of {} tried patches passed{not_compiled}.{advice}", report.verdicts.total())
     }
 
     /// `None` if no patch could be judged, since another tool's patch would meet the same obstacle.
-    fn advice(&self) -> Option<String> {
-        let group = self.report.next_group().filter(|_| self.report.conclusion() != Conclusion::NothingJudged)?;
-        let heading = if group.is_mended { "Next, if the patch is wrong:" } else { "Next:" };
-        let steps = group.plan.iter().take(STEPS_SHOWN).zip(1..).map(|(step, number)| {
-            let action = match step.kind {
-                ToolKind::Model => {
-                    format!("Ask a language model, with fixpick prompt or --model: {}.", step.tool_and_price())
-                }
-                _ => {
-                    format!("Run {}. Needs: {}.", step.tool_and_price(), step.needs.as_deref().unwrap_or("not listed"))
-                }
-            };
-            format!("\n  {number}. {action}\n     {}", step.chance_in_words(Goal::Correct))
-        });
+    fn next_step(&self) -> Option<String> {
+        let report = self.report;
+        let is_mended_well = report.patches.first().is_some_and(|best| best.proposal.cautions.is_empty());
+        let for_cause = report.groups.first().and_then(|group| words::step_for_cause(&group.bug, words::PLAIN));
+        match (for_cause, report.patches.is_empty()) {
+            (Some(step), _) if !is_mended_well => Some(step),
+            (_, false) => self.step_to_take_patch(),
+            _ if report.conclusion() == Conclusion::NothingJudged => None,
+            _ => self.step_with_another_tool(report.next_group()?),
+        }
+    }
+
+    /// The best patch is saved among the logs, unless the user has said where it goes.
+    fn step_to_take_patch(&self) -> Option<String> {
+        let best = self.report.patches.first().filter(|_| !self.arguments.apply)?;
+        let path = match &self.arguments.output {
+            Some(path) => std::path::absolute(path).ok()?,
+            None => self.report.logs.as_ref()?.join("best.diff"),
+        };
+        if self.arguments.output.is_none() {
+            fixpick_engine::files::write(&path, &best.proposal.change.to_diff()).ok()?;
+        }
+        let mut command = vec!["git".to_string()];
+        if self.folder != Path::new(".") {
+            command.extend(["-C".into(), files::name(self.folder)]);
+        }
+        command.extend(["apply".into(), files::name(&path)]);
+        Some(format!("read the patch. If it is right, take it with\n  {}", shell_line(&command).ok()?))
+    }
+
+    fn step_with_another_tool(&self, group: &Group) -> Option<String> {
+        let step = group.plan.first()?;
+        let action = match step.kind {
+            ToolKind::Model => {
+                format!("ask a language model, with fixpick prompt or --model: {}.", step.tool_and_price())
+            }
+            _ => format!("run {}. Needs: {}.", step.tool_and_price(), step.needs.as_deref().unwrap_or("not listed")),
+        };
         let command = shell_line(&self.plan_command(group)).unwrap_or_default();
-        Some(format!("{heading}{}\nMore tools to try:\n  {command}", steps.collect::<String>()))
+        Some(format!("{action}\n  {} For more tools:\n  {command}", step.chance_in_words(Goal::Correct)))
     }
 
     fn plan_command(&self, Group { bug, .. }: &Group) -> Vec<String> {
@@ -154,8 +165,8 @@ impl ReportText<'_> {
         for error in bug.errors.iter().collect::<BTreeSet<_>>() {
             command.extend(["--error".into(), error.clone()]);
         }
-        if self.history.is_some() {
-            for name in histories::with_own(histories::ALL, self.history) {
+        if self.arguments.history.is_some() {
+            for name in histories::with_own(histories::ALL, self.arguments.history.as_deref()) {
                 command.extend(["--history".into(), name]);
             }
         }
@@ -176,11 +187,15 @@ pub fn print_applied(applied: Applied) {
     }
 }
 
-fn lines_of(group: &Group) -> String {
-    let Group { bug, is_mended, .. } = group;
-    let heading = if bug.targets.is_empty() { "The test command fails.".to_string() } else { failing(&bug.targets) };
-    let lines =
-        suspects::table(suspects::first(&bug.lines, if *is_mended { LINES_SHOWN_WITH_A_PATCH } else { LINES_SHOWN }));
-    let remark = if *is_mended && group.passing_trial().is_none() { "\nThe patch below mends this too." } else { "" };
-    format!("{heading}\n{}{lines}{remark}", causes::text(bug))
+/// What the patches did to the tests may have put another line first.
+fn revised_line(group: &Group) -> Option<String> {
+    let (first, FaultyLines { file, lines }) = (group.bug.lines.first()?, group.bug.faulty.first()?);
+    let has_moved = first.located_score.is_some() && (first.place.file != *file || !lines.contains(&first.place.line));
+    (has_moved && !group.is_mended && group.bug.faulty.len() == 1).then(|| {
+        let code = words::cut_to(120, &first.code);
+        format!(
+            "After the patches tried, the most suspicious line is {}:{}:\n  {code}",
+            first.place.file, first.place.line
+        )
+    })
 }

@@ -11,13 +11,14 @@ fn with_kotlin_scripts_and_two_modules_a_chosen_target_is_fixed_and_what_is_prin
     let Output { stdout, stderr, .. } = folder.run("repair --target ReceiptTest --jobs 1");
 
     assert_lacks(&stderr, "warning");
-    assert_contains(&stdout, &format!("Failing: {}\n", GRACE_TESTS[0]));
-    assert_matches(&stdout, r"Fines\.java:14 .* if \(daysLate < graceDays\)");
+    assert_contains(&stdout, &format!("1 test fails.\n  {}\n    AssertionFailedError: expected", GRACE_TESTS[0]));
+    assert_matches(&stdout, r"Fines\.java:14:\d+\n.*\n14 \| +if \(daysLate < graceDays\)");
     assert_matches(&stdout, "Already red.*opensOnSunday");
-    assert_matches(&stdout, "(?s)\\+\\+\\+ .*\n\nNext, if the patch is wrong");
+    assert_matches(&stdout, "(?s)\\+\\+\\+ .*\n\nNext: read the patch");
     assert_eq!(folder.snapshot(""), before);
-    folder.write("../printed.txt", stdout);
-    folder.sh("git apply ../printed.txt");
+    folder.write("../printed.txt", &stdout);
+    folder.sh("git apply --check ../printed.txt");
+    folder.sh(stdout.lines().last().unwrap());
     assert_contains(&folder.read(FINES), "daysLate <= graceDays");
 }
 

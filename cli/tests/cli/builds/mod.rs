@@ -8,7 +8,9 @@ mod coverage;
 mod gradle;
 mod maven;
 mod readme;
+mod reports;
 mod search;
+mod second_run;
 mod tools_and_models;
 mod warm_jvm;
 

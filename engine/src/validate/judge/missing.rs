@@ -7,7 +7,7 @@ use crate::runner::TestRun;
 use crate::validate::Unpatched;
 
 /// The targets and the green tests that did not pass in `run`. `None` unless both runs name the tests that pass.
-pub(super) fn required_tests(unpatched: &Unpatched, run: &TestRun) -> Option<BTreeSet<TestName>> {
+pub(crate) fn required_tests(unpatched: &Unpatched, run: &TestRun) -> Option<BTreeSet<TestName>> {
     let (before, now) = (unpatched.passed.as_ref()?, run.passed.as_ref()?);
     let has_run_before = |test: &TestName| {
         before.contains(test) || unpatched.targets.contains(test) || unpatched.already_red.contains(test)

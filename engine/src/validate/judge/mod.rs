@@ -1,6 +1,6 @@
 //! The judge: from the unpatched results and one patched run to a verdict. It runs nothing and reads no file.
 
-mod missing;
+pub(super) mod missing;
 mod refused_write;
 #[cfg(test)]
 mod tests;

@@ -159,7 +159,7 @@ impl WarmJudge {
     }
 }
 
-fn has_lost_bytes(classes: &Classes) -> bool {
+pub(super) fn has_lost_bytes(classes: &Classes) -> bool {
     let replacement = char::REPLACEMENT_CHARACTER.to_string();
     classes.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, replacement.as_bytes()).is_some())
 }

@@ -1,5 +1,6 @@
 //! Quick verdicts from warm JVMs. They can reject a change, but only the project's own build can pass one.
 
+mod after_edit;
 mod agreement;
 mod examination;
 mod experiment;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 use fixpick_core::change::Change;
 
+pub(crate) use after_edit::AfterEdit;
 use examination::Examination;
 use fallback::Fallback;
 use test_jvm::Isolation;

@@ -1,7 +1,7 @@
 //! Which tests a change can affect, and in what order to run them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
@@ -65,6 +65,35 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
         }
     }
     pool.suite.with_status(TestStatus::Passed).filter(|&test| tests[test]).collect()
+}
+
+/// The green tests whose results a change can alter, as surely as coverage can tell.
+///
+/// JaCoCo does not see that a test entered a method if the method's first line threw. So after an edit to a first line, all
+/// tests count that run the file, or whose sources name its class.
+pub(super) fn reachable_tests(change: &Change, pool: &WarmPool) -> Vec<usize> {
+    let is_in_first_line = |(path, file): &(&str, &FileChange)| {
+        let (lines, span) = (&pool.coverage.files[*path], edited_span(file));
+        let before = lines.range(..=*span.start()).next_back().map(|(_, line)| &line.method);
+        let mut edited = lines.range(span.start() + 1..).take_while(|(number, _)| *number < span.end()).peekable();
+        // An edit between lines of code is judged by the line that follows.
+        let next = edited.peek().copied().or_else(|| lines.range(span.start() + 1..).next());
+        next.into_iter().chain(edited).any(|(_, line)| Some(&line.method) != before)
+    };
+    let classes: Vec<_> = change
+        .files()
+        .filter(is_in_first_line)
+        .map(|(path, _)| fixpick_core::text::file_name(path).trim_end_matches(".java"))
+        .collect();
+    if classes.is_empty() {
+        return affected_tests(change, pool, Depth::FirstRedTest);
+    }
+    let mut naming = pool.built.test_sources().iter().collect::<Vec<_>>();
+    naming.retain(|source| classes.iter().any(|class| source.text.contains(class)));
+    let is_naming = |&test: &usize| naming.iter().any(|source| pool.suite.tests[test].name.is_in_file(&source.name));
+    let mut tests: BTreeSet<_> = affected_tests(change, pool, Depth::EveryRedTest).into_iter().collect();
+    tests.extend(pool.suite.with_status(TestStatus::Passed).filter(is_naming));
+    tests.into_iter().collect()
 }
 
 /// First the tests that rejected most changes, then the targets' neighbours, then the quick ones.

@@ -35,9 +35,9 @@ pub(crate) struct WarmPool {
     access: WriteAccess,
     idle: Mutex<Vec<WorkerState>>,
     /// The copy that the suite ran in, as that left it.
-    built: Arc<Snapshot>,
+    pub(super) built: Arc<Snapshot>,
     /// That copy itself: built files may name its paths.
-    _original: WorkingCopy,
+    pub(super) original: WorkingCopy,
 }
 
 struct WorkerState {
@@ -83,7 +83,7 @@ impl WarmPool {
             access,
             idle: Mutex::default(),
             built,
-            _original: original,
+            original,
         })
     }
 
@@ -121,6 +121,32 @@ impl WarmPool {
         let outcome = self
             .with_worker(|worker| worker.outcome(&Classes::default(), &failed, Isolation::Project, limits, monitor));
         matches!(outcome, Ok(WarmResult::Red(red)) if red.len() < failed.len())
+    }
+
+    /// Each source is a path and a text. `compiler` is started in `copy` if it is not running.
+    pub(super) fn compile<'a>(
+        &self,
+        compiler: &mut Option<Compiler>,
+        copy: &WorkingCopy,
+        sources: impl Iterator<Item = (&'a str, String)>,
+        monitor: &Monitor,
+    ) -> Result<Compiled, Fallback> {
+        let mut texts = Vec::new();
+        // They are compiled as the build compiled this line's class.
+        let mut model = self.coverage.lines().next().map(|(.., line)| line);
+        for (path, text) in sources {
+            model = self.coverage.files.get(path).and_then(|lines| lines.values().next()).or(model);
+            texts.push([files::name(&copy.folder().join(path)), text]);
+        }
+        if texts.is_empty() {
+            return Ok(Compiled::Classes(Classes::default()));
+        }
+        let class = model.map_or("", |line| &line.class);
+        let start = || Compiler::start(&self.suite.forks[0].java, &self.compile_class_path(), &self.toolkit, copy);
+        let mut running = compiler.take().map_or_else(start, Ok)?;
+        let compiled = running.compile(class, &texts, monitor)?;
+        *compiler = Some(running);
+        Ok(compiled)
     }
 
     pub fn class_path(&self) -> Option<ClassPath> {
@@ -170,23 +196,7 @@ impl WarmWorker<'_> {
         sources: impl Iterator<Item = (&'a str, String)>,
         monitor: &Monitor,
     ) -> Result<Compiled, Fallback> {
-        let (Self { pool, state, .. }, mut texts) = (self, Vec::new());
-        // They are compiled as the build compiled this line's class.
-        let mut model = pool.coverage.lines().next().map(|(.., line)| line);
-        for (path, text) in sources {
-            model = pool.coverage.files.get(path).and_then(|lines| lines.values().next()).or(model);
-            texts.push([files::name(&state.copy.folder().join(path)), text]);
-        }
-        if texts.is_empty() {
-            return Ok(Compiled::Classes(Classes::default()));
-        }
-        let class = model.map_or("", |line| &line.class);
-        let start =
-            || Compiler::start(&pool.suite.forks[0].java, &pool.compile_class_path(), &pool.toolkit, &state.copy);
-        let mut compiler = state.compiler.take().map_or_else(start, Ok)?;
-        let compiled = compiler.compile(class, &texts, monitor)?;
-        state.compiler = Some(compiler);
-        Ok(compiled)
+        self.pool.compile(&mut self.state.compiler, &self.state.copy, sources, monitor)
     }
 
     pub fn run(

@@ -1,4 +1,6 @@
-//! The folder for what Fixpick can do without: its agent, the logs of recent runs, and hashes of the diffs that it wrote.
+//! The folder for what Fixpick can do without: its agent, recent runs and their logs, and hashes of the diffs that it wrote.
+
+pub(crate) mod entries;
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -1,6 +1,10 @@
-//! Verdicts on anyone's diffs.
+//! Verdicts on anyone's diffs, and on the user's own edits.
+
+mod working_tree;
 
 use std::collections::BTreeSet;
+
+pub use working_tree::{TreeReport, check_working_tree};
 
 use crate::suite::Similarity;
 use crate::test_name::listed;

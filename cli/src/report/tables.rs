@@ -3,16 +3,10 @@
 use fixpick_core::locate::Location;
 use fixpick_engine::Suspect;
 
+use super::words::cut_to;
 use crate::output;
 
 const LONGEST_CODE: usize = 70;
-
-fn short_code(code: &str) -> String {
-    match code.char_indices().nth(LONGEST_CODE) {
-        Some((end, _)) => format!("{}...", &code[..end]),
-        None => code.into(),
-    }
-}
 
 /// The first `most` lines.
 pub fn first(suspects: &[Suspect], most: usize) -> &[Suspect] {
@@ -20,16 +14,15 @@ pub fn first(suspects: &[Suspect], most: usize) -> &[Suspect] {
 }
 
 pub fn table(suspects: &[Suspect]) -> String {
-    if suspects.is_empty() {
-        return "It runs no line of the main sources, so the fault may be in the test, a resource or an annotation."
-            .into();
-    }
     let rows = suspects.iter().zip(1..).map(|(suspect, number)| {
         let Location { file, line, score, .. } = &suspect.place;
         let mark = if suspect.changed { " (changed)" } else { "" };
-        vec![number.to_string(), format!("{file}:{line}{mark}"), format!("{score:.3}"), short_code(&suspect.code)]
+        let start = [number.to_string(), format!("{file}:{line}{mark}"), format!("{score:.3}")];
+        let counts = [suspect.failing_tests, suspect.passing_tests];
+        let counts = counts.map(|count| count.map_or("-".into(), |count| count.to_string()));
+        start.into_iter().chain(counts).chain([cut_to(LONGEST_CODE, &suspect.code)]).collect()
     });
-    output::table_text(&[">#", "Line", ">Score", "Code"], rows)
+    output::table_text(&[">#", "Line", ">Score", ">Failing", ">Passing", "Code"], rows)
 }
 
 /// With each stream's share of a line's lead, and the simple baseline's score under this heading.
@@ -38,7 +31,11 @@ pub fn table_with_shares(suspects: &[Suspect], baseline: &str) -> String {
         let line = &suspect.place;
         let start = [number.to_string(), format!("{}:{}", line.file, line.line), format!("{:.3}", line.score)];
         let shares = line.shares.map(|share| format!("{:.0}%", share * 100.0));
-        start.into_iter().chain(shares).chain([format!("{:.3}", line.baseline), short_code(&suspect.code)]).collect()
+        start
+            .into_iter()
+            .chain(shares)
+            .chain([format!("{:.3}", line.baseline), cut_to(LONGEST_CODE, &suspect.code)])
+            .collect()
     });
     output::table_text(&[">#", "Line", ">Score", ">Execution", ">Structure", ">Meaning", baseline, "Code"], rows)
 }

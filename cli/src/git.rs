@@ -1,0 +1,41 @@
+//! The arguments that say how git's history is used, and what to say if it shows no cause.
+
+use std::path::Path;
+
+use anyhow::Result;
+use fixpick_core::text::counted;
+use fixpick_engine::Since;
+
+#[derive(clap::Args)]
+pub struct GitArguments {
+    /// A commit, branch or tag at which the failing tests pass. The edit that broke them is sought among those made since
+    /// [default: such a commit is searched for]
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+    /// Do not use git's history
+    #[arg(long, conflicts_with = "since")]
+    no_git: bool,
+}
+
+impl GitArguments {
+    pub fn since(&self, project: &Path) -> Result<Since> {
+        Ok(match &self.since {
+            Some(name) => Since::named(project, name)?,
+            None if self.no_git => Since::Ignore,
+            None => Since::Search,
+        })
+    }
+}
+
+pub fn why_none(commits_tried: usize, is_shallow: bool) -> String {
+    let finding = match commits_tried {
+        0 => "git has no older code to try".into(),
+        count => format!("the failing tests did not pass on the code of the {} tried", counted(count, "older commit")),
+    };
+    let advice = if is_shallow {
+        "This is a shallow clone, so git fetch --deepen=50 may help."
+    } else {
+        "That is usual for a new test. If you know a commit at which they pass, name it with --since."
+    };
+    format!("No breaking edit was found: {finding}. {advice}")
+}

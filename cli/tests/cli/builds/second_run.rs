@@ -1,0 +1,92 @@
+//! The first run is kept in the cache, and `check` with no patch judges the user's files by it.
+
+use super::{FINES, GRACE_TESTS, UNRELATED_TEST};
+use crate::support::project::*;
+use crate::support::*;
+
+const REUSED: &str = "their results are reused";
+const PEAK_TEST: &str = "meter.MeterTest#findsThePeak";
+const EMPTY_TEST: &str = "meter.MeterTest#hasNoPeakWithoutReadings";
+
+/// The answer of `check`, without how it was found.
+fn answer(result: &Value) -> Value {
+    json!(["verdict", "mended", "failures", "broken_tests"].map(|key| &result[key]))
+}
+
+#[test]
+fn a_run_is_reused_until_a_file_the_environment_or_the_cache_changes() {
+    let mut folder = maven_project("meter");
+    folder.set_variable("DATABASE_PASSWORD", "not-for-the-cache");
+    let first = folder.run("locate --json");
+    assert_lacks(&first.stderr, REUSED);
+    let second = folder.run("locate --json");
+    assert_contains(&second.stderr, REUSED);
+    assert_eq!(second.stdout, first.stdout);
+    folder.sh_exiting(1, "grep -rq not-for-the-cache \"$FIXPICK_CACHE/runs\"");
+
+    // The warm JVM works from the cache too, without a warning.
+    let repair = folder.run("repair --json");
+    assert_contains(&repair.stderr, REUSED);
+    assert_like(&parse(&repair.stdout), json!({ "targets": [PEAK_TEST], "warnings": [] }));
+
+    folder.sh("for entry in \"$FIXPICK_CACHE\"/runs/*; do printf x | dd of=\"$entry\" bs=1 seek=99 conv=notrunc; done");
+    assert_lacks(&folder.run("locate").stderr, REUSED);
+    folder.set_variable("DATABASE_PASSWORD", "another");
+    assert_lacks(&folder.run("locate").stderr, REUSED);
+    // The file keeps its length and its time.
+    folder.sh(&format!("cp -p {METER} ../old && sed 's/day <= r/day <  r/' ../old > {METER} && touch -r ../old {METER}"));
+    assert_contains(&folder.refusal("locate"), "nothing to repair");
+}
+
+#[test]
+fn check_names_what_an_edit_mended_and_broke_and_only_the_real_build_passes_it() {
+    let folder = maven_project("meter");
+    let (source, tests) = (folder.read(METER), folder.read(METER_TEST));
+    let first = json!({ "verdict": "fails", "mended": [], "failures": [{ "test": PEAK_TEST, "message": containing("4") }] });
+    assert_like(&folder.json_exiting(1, "check"), first);
+
+    folder.edit(METER, "return peak;", "return peak + 1;");
+    let quick = folder.json_exiting(1, "check");
+    assert_like(&quick, json!({ "verdict": "fails", "mended": [], "broken_tests": [EMPTY_TEST], "by_real_build": false }));
+    let fresh = folder.json_exiting(1, "check --fresh");
+    assert_eq!((answer(&fresh), &fresh["by_real_build"]), (answer(&quick), &json!(true)));
+
+    folder.edit(METER, "return peak + 1;", "return peek;");
+    assert_like(&folder.json_exiting(1, "check"), json!({ "verdict": "no_compile", "reason": containing("Meter.java:15") }));
+
+    // The tests have the constant's old value in their own class.
+    folder.write(METER, source.replace("= 9999", "= 9998").replace(METER_FIX.0, METER_FIX.1));
+    assert_like(
+        &folder.json_exiting(1, "check"),
+        json!({ "mended": [PEAK_TEST], "broken_tests": ["meter.MeterTest#hasFourDigits"], "by_real_build": true }),
+    );
+
+    folder.write(METER, source.replace(METER_FIX.0, METER_FIX.1));
+    assert_matches(&folder.run("check").stdout, "^The build is green: 3 tests passed.\n\nMended \\(1\\): meter.MeterTest#findsThePeak\n$");
+
+    folder.write(METER, source);
+    folder.write(METER_TEST, tests.replacen("@Test", "@Test @org.junit.Ignore", 1));
+    assert_like(&folder.json_exiting(2, "check"), json!({ "verdict": "inconclusive", "mended": [], "reason": containing(PEAK_TEST) }));
+}
+
+#[test]
+fn under_gradle_a_target_runs_only_its_class_and_an_edit_in_one_module_reaches_the_tests_of_another() {
+    let folder = gradle_project("library");
+    let of_target = folder.json("locate --target ReceiptTest");
+    assert_like(&of_target, json!({ "targets": [GRACE_TESTS[0]], "already_red": [] }));
+
+    assert_eq!(folder.json("locate")["targets"].items().len(), 3);
+    folder.edit(FINES, "daysLate < graceDays", "daysLate <= graceDays");
+    assert_like(
+        &folder.json_exiting(1, "check --target FinesTest --target OpeningHoursTest"),
+        json!({ "verdict": "fails", "mended": GRACE_TESTS, "failures": [{ "test": UNRELATED_TEST }], "by_real_build": false }),
+    );
+}
+
+#[test]
+fn under_maven_a_target_runs_only_its_class_and_further_arguments_reach_the_build() {
+    let folder = maven_project("library");
+    assert_like(&folder.json("locate --target ReceiptTest"), json!({ "targets": [GRACE_TESTS[0]], "already_red": [] }));
+    assert_eq!(parse(&folder.run("locate --json -- -pl loans").stdout)["targets"], json!([GRACE_TESTS[1]]));
+    assert_contains(&folder.refusal("check --test true -- -pl loans"), "write them into that command");
+}

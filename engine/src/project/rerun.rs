@@ -1,0 +1,116 @@
+//! Runs a project's tests as the user has now edited it, as quickly as its last cached run allows.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fixpick_core::change::Change;
+
+use super::cached_run::{BuildRecord, CachedRun};
+use super::fingerprint::{Fingerprint, start_of_entry_names};
+use super::watched_run::Build;
+use super::{Project, ProjectOptions};
+use crate::cache::{self, entries};
+use crate::confinement::WriteAccess;
+use crate::runner::TestRun;
+use crate::validate::AfterEdit;
+use crate::workspace::Snapshot;
+use crate::{Error, Event, Monitor, Result, TestName, ToolsFile, Warning};
+
+/// A test may take this long after an edit, or as long as the whole build did before, and then counts as hanging.
+const LEAST_PATIENCE: Duration = Duration::from_secs(30);
+
+pub(crate) struct Rerun {
+    pub run: TestRun,
+    pub snapshot: Arc<Snapshot>,
+    /// The tests that failed under coverage, and then passed without it.
+    pub flaky: BTreeSet<TestName>,
+    /// `None` if the cache has no run of this project.
+    pub earlier: Option<EarlierResults>,
+    /// Whether the results come from a warm JVM. They then have a failure that the user wants mended.
+    pub is_from_warm_jvm: bool,
+}
+
+/// The last first run of a project.
+pub(crate) struct EarlierResults {
+    pub run: TestRun,
+    pub failing: BTreeSet<TestName>,
+    pub age: Duration,
+    /// Whether only main sources have changed since, so that the same tests should run.
+    pub has_same_tests: bool,
+}
+
+impl Rerun {
+    /// The tests are the user's own code, as in a first run, so they are not confined.
+    pub fn of(folder: &Path, mut options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
+        ToolsFile::hide_keys_around(folder);
+        if let Some(commands) = &mut options.commands {
+            commands.failing = None;
+            return Self::first(folder, options, monitor);
+        }
+        let build = Build::find(folder, &options, monitor)?;
+        let snapshot = build.snapshot(None)?;
+        let latest = entries::latest(&start_of_entry_names(&snapshot.project));
+        let Some(cached) = latest.and_then(|name| CachedRun::load(&name, &snapshot)) else {
+            return Self::first(folder, options, monitor);
+        };
+        let (fingerprint, record) = (Fingerprint::of(&snapshot, &build), cached.record.clone());
+        let edit = cached.edit_to(&snapshot, &fingerprint).filter(|_| fingerprint.set_up == record.fingerprint.set_up);
+        let may_use_warm_jvm = record.has_all_tests && !options.is_fresh && !options.without_warm_jvm;
+        let quick = match edit.as_ref().filter(|_| may_use_warm_jvm) {
+            Some(edit) => in_warm_jvm(cached, edit, &options.targets, monitor)?,
+            None => None,
+        };
+        let is_from_warm_jvm = quick.is_some();
+        let run = match quick {
+            Some(run) => run,
+            None => by_real_build(build, &snapshot, &record, edit.is_some())?,
+        };
+        let (failing, age) = (record.failing(), record.age());
+        let earlier = Some(EarlierResults { run: record.run, failing, age, has_same_tests: edit.is_some() });
+        Ok(Self { run, snapshot, flaky: BTreeSet::new(), earlier, is_from_warm_jvm })
+    }
+
+    fn first(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
+        let project = Project::open_with(folder, ProjectOptions { is_fresh: true, ..options }, None, monitor)?;
+        let (snapshot, flaky) = (project.snapshot().clone(), project.flaky().clone());
+        Ok(Self { run: project.first.run, snapshot, flaky, earlier: None, is_from_warm_jvm: false })
+    }
+}
+
+/// `None` if only the real build can tell.
+fn in_warm_jvm(cached: CachedRun, edit: &Change, typed: &[String], monitor: &Monitor) -> Result<Option<TestRun>> {
+    let (failing, earlier) = (cached.record.failing(), cached.record.run.clone());
+    let Ok(Some(pool)) = cached.into_warm_pool(WriteAccess::default(), monitor) else { return Ok(None) };
+    monitor.tell(Event::Stage("Running the failing tests, and those that your edit can affect"));
+    let is_target = |test: &TestName| typed.is_empty() || typed.iter().any(|typed| test.is_meant_by(typed));
+    match pool.after_edit(edit, &failing, &is_target, monitor) {
+        _ if monitor.is_cancelled() => Err(Error::Cancelled),
+        Ok(AfterEdit::Red(suite)) => Ok(Some(earlier.with_results_of(&suite))),
+        Ok(AfterEdit::DoesNotCompile(complaint)) => {
+            Err(Error::DoesNotCompile { message: complaint.clone(), complaint })
+        }
+        Ok(AfterEdit::NoFailure) => Ok(None),
+        Err(doubt) => {
+            monitor.tell(Event::Stage(&format!("The real build has to decide, because {doubt}")));
+            Ok(None)
+        }
+    }
+}
+
+fn by_real_build(
+    build: Build,
+    snapshot: &Arc<Snapshot>,
+    earlier: &BuildRecord,
+    has_same_tests: bool,
+) -> Result<TestRun> {
+    let longest_test = (has_same_tests && earlier.has_all_tests).then(|| earlier.run.time.max(LEAST_PATIENCE));
+    let options = &ProjectOptions { longest_test, ..build.options.clone() };
+    let watched = Build { options, has_coverage: false, ..build }.run(snapshot, &cache::new_log_folder()?)?;
+    if !earlier.not_run.is_empty() {
+        let (classes, command) = (earlier.not_run.clone(), build.tool.all_tests_command());
+        build.monitor.warn(Warning::IntegrationTestsNotRun { classes, command });
+    }
+    Ok(watched.run)
+}

@@ -1,0 +1,176 @@
+//! The whole suite's results after the user's own edit, from running only the tests that the edit can reach.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::Duration;
+
+use fixpick_core::change::Change;
+
+use super::agreement::has_lost_bytes;
+use super::test_jvm::{Isolation, Ran};
+use super::worker::WarmWorker;
+use super::{Depth, Fallback, WarmPool, limits, selection, text_of};
+use crate::jvm::{Classes, Compiled};
+use crate::suite::{Suite, TestResult, TestStatus};
+use crate::{Monitor, TestName};
+
+pub(crate) enum AfterEdit {
+    /// A target still fails, or a green test broke. It has every test's result.
+    Red(Suite),
+    /// With the compiler's first complaint.
+    DoesNotCompile(String),
+    /// The targets pass. Only the real build can say that all tests do.
+    NoFailure,
+}
+
+/// By the tests' indices in the suite.
+type NewResults = BTreeMap<usize, TestResult>;
+
+struct EditRun<'a, 'pool> {
+    pool: &'a WarmPool,
+    worker: &'a mut WarmWorker<'pool>,
+    edit: &'a Change,
+    isolation: Isolation,
+    monitor: &'a Monitor,
+}
+
+impl WarmPool {
+    /// `failing` are the tests that fail without the edit. The error says why only the real build can tell.
+    pub fn after_edit(
+        &self,
+        edit: &Change,
+        failing: &BTreeSet<TestName>,
+        is_target: &dyn Fn(&TestName) -> bool,
+        monitor: &Monitor,
+    ) -> Result<AfterEdit, Fallback> {
+        let failing = self.suite.failing_among(failing);
+        let is_covered = edit.files().all(|(path, _)| !self.coverage.incomplete.contains(path));
+        if !selection::is_plain_edit(edit, &self.coverage) || !is_covered {
+            return Err("an annotation changed, or an edited file's coverage is not known".into());
+        }
+        if failing.iter().any(|&test| self.suite.tests[test].is_endless()) {
+            return Err("a test did not end before".into());
+        }
+        std::thread::scope(|scope| {
+            // Two JVMs that start side by side take half the time.
+            let compiling = scope.spawn(|| self.compile_both_versions(edit, monitor));
+            self.with_worker(|worker| {
+                let mut run = EditRun { pool: self, worker, edit, isolation: Isolation::Project, monitor };
+                let agreement = run.find_isolation(&failing);
+                match compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))? {
+                    (_, Compiled::Rejected(complaint)) => Ok(AfterEdit::DoesNotCompile(complaint)),
+                    (old, Compiled::Classes(new)) => {
+                        agreement.and_then(|()| run.compare(&old, &new, &failing, is_target))
+                    }
+                }
+            })
+        })
+    }
+
+    /// The edited files as they were, and as they are now.
+    fn compile_both_versions(&self, edit: &Change, monitor: &Monitor) -> Result<(Classes, Compiled), Fallback> {
+        let compiler = &mut None;
+        let old = edit.files().map(|(path, file)| (path, text_of(&file.old)));
+        let Compiled::Classes(old) = self.compile(compiler, &self.original, old, monitor)? else {
+            return Err("the edited files need more than javac".into());
+        };
+        let new = edit.files().map(|(path, file)| (path, text_of(&file.new)));
+        match self.compile(compiler, &self.original, new, monitor)? {
+            Compiled::Classes(new) if new.shape != old.shape => Err("a signature or a constant changed".into()),
+            Compiled::Classes(new) if has_lost_bytes(&new) => Err("an edited file is not UTF-8".into()),
+            new => Ok((old, new)),
+        }
+    }
+}
+
+impl EditRun<'_, '_> {
+    /// Takes the least isolation under which the failing tests still fail without the edit.
+    fn find_isolation(&mut self, failing: &[usize]) -> Result<(), Fallback> {
+        self.check_are_as_in_build(&Classes::default(), failing).or_else(|_| {
+            self.isolation = Isolation::ProjectAndLibraries;
+            self.check_are_as_in_build(&Classes::default(), failing)
+        })
+    }
+
+    fn compare(
+        &mut self,
+        old: &Classes,
+        new: &Classes,
+        failing: &[usize],
+        is_target: &dyn Fn(&TestName) -> bool,
+    ) -> Result<AfterEdit, Fallback> {
+        let known = &self.pool.suite.tests;
+        let targets: Vec<_> = failing.iter().copied().filter(|&test| is_target(&known[test].name)).collect();
+        // What the targets do not run can still reach them, as through a program that they start.
+        if !targets.is_empty() && !self.edit.is_empty() && !self.is_run_by(&targets) {
+            return Err("the failing tests do not seem to run the edited files".into());
+        }
+        let mut results = self.run(new, failing)?;
+        let is_red = |result: &TestResult| result.status == TestStatus::Failed;
+        let has_red_target = targets.iter().any(|test| is_red(&results[test]));
+        if !has_red_target && !targets.is_empty() {
+            return Ok(AfterEdit::NoFailure);
+        }
+        let green = selection::reachable_tests(self.edit, self.pool);
+        results.extend(self.run(new, &green)?);
+        if !has_red_target && !green.iter().any(|test| is_red(&results[test])) {
+            return Ok(AfterEdit::NoFailure);
+        }
+
+        // Only a difference that comes and goes with the edit is the edit's doing.
+        let differing: Vec<_> =
+            results.keys().copied().filter(|&test| !is_like(&known[test], &results[&test])).collect();
+        self.check_are_as_in_build(old, &differing)?;
+        if self.run(new, &differing)?.iter().any(|(test, again)| again.status != results[test].status) {
+            return Err("a test both passed and failed with the edit".into());
+        }
+        let mut suite = self.pool.suite.clone();
+        for (index, test) in suite.tests.iter_mut().enumerate() {
+            match results.remove(&index) {
+                Some(result) => *test = result,
+                // It failed only under coverage.
+                None if is_red(test) => test.status = TestStatus::Passed,
+                None => {}
+            }
+        }
+        Ok(AfterEdit::Red(suite))
+    }
+
+    fn is_run_by(&self, tests: &[usize]) -> bool {
+        selection::is_run_by(tests, self.edit, &self.pool.coverage)
+    }
+
+    fn check_are_as_in_build(&mut self, classes: &Classes, tests: &[usize]) -> Result<(), Fallback> {
+        let known = &self.pool.suite.tests;
+        match self.run(classes, tests)?.into_iter().find(|(test, result)| !is_like(&known[*test], result)) {
+            Some((_, result)) => {
+                Err(format!("{} has another result than before, also without the edit", result.name).into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// It fails unless just these tests have a result, besides those that they need before them.
+    fn run(&mut self, classes: &Classes, tests: &[usize]) -> Result<NewResults, Fallback> {
+        let known = &self.pool.suite.tests;
+        let usual: Duration = tests.iter().map(|&test| known[test].time).sum();
+        let limits = limits::for_usual_time(usual, Depth::EveryRedTest);
+        let Ran::Finished { results, has_patch_taken_effect } =
+            self.worker.run(classes, tests, self.isolation, limits, self.monitor)?
+        else {
+            return Err("the tests do not end in the warm JVM".into());
+        };
+        if !has_patch_taken_effect && !classes.files.is_empty() && self.is_run_by(tests) {
+            return Err("a framework loads the edited classes from the disk".into());
+        }
+        let indices: HashMap<_, _> =
+            known.iter().enumerate().map(|(index, test)| ((test.fork, &test.id), index)).collect();
+        let indexed = |result: TestResult| Some((*indices.get(&(result.fork, &result.id))?, result));
+        let all: Option<NewResults> = results.into_iter().map(indexed).collect();
+        let wanted = all.and_then(|mut all| tests.iter().map(|test| all.remove_entry(test)).collect());
+        wanted.ok_or_else(|| "other tests run than before".into())
+    }
+}
+
+fn is_like(before: &TestResult, now: &TestResult) -> bool {
+    if before.status == TestStatus::Failed { before.fails_like(now) } else { before.status == now.status }
+}
