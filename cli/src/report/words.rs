@@ -162,7 +162,7 @@ pub fn tree_verdict(report: &TreeReport) -> String {
         (Verdict::Passes, Some(count)) => format!("The build is green: {} passed.", counted(count, "test")),
         (Verdict::Passes, None) => "The tests pass.".into(),
         (Verdict::NoCompile, _) => "The project does not compile.".into(),
-        (Verdict::Fails, _) => format!("{}.", tests_fail(report.failures.len())),
+        (Verdict::Fails, _) => format!("The build is red: {}.", tests_fail(report.failures.len()).to_lowercase()),
         (Verdict::Inconclusive | Verdict::NotApplied, _) => "The result is inconclusive.".into(),
     }
 }

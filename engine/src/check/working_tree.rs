@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::error::refuse;
 use crate::output::tail;
 use crate::process::Ending;
-use crate::project::{EarlierResults, Rerun};
+use crate::project::{EarlierResults, NewResults, Rerun};
 use crate::runner::TestRun;
 use crate::test_name::listed;
 use crate::validate::{Unpatched, required_tests};
@@ -65,7 +65,10 @@ impl TreeReport {
 pub fn check_working_tree(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<TreeReport> {
     let typed_targets = options.targets.clone();
     let report = match Rerun::of(folder, options, monitor) {
-        Ok(rerun) => judged(&rerun, &typed_targets)?,
+        Ok(Rerun::Finished(results)) => judged(&results, &typed_targets)?,
+        Ok(Rerun::DoesNotCompile(complaint)) => {
+            TreeReport { by_real_build: false, ..TreeReport::new(Verdict::NoCompile, complaint) }
+        }
         Err(Error::NothingToRepair) => TreeReport::new(Verdict::Passes, String::new()),
         Err(Error::DoesNotCompile { complaint, .. }) => TreeReport::new(Verdict::NoCompile, complaint.trim().into()),
         Err(error) => return Err(error),
@@ -73,8 +76,8 @@ pub fn check_working_tree(folder: &Path, options: ProjectOptions, monitor: &Moni
     Ok(TreeReport { warnings: monitor.warnings(), ..report })
 }
 
-fn judged(rerun: &Rerun, typed_targets: &[String]) -> Result<TreeReport> {
-    let Rerun { run, earlier, flaky, .. } = rerun;
+fn judged(results: &NewResults, typed_targets: &[String]) -> Result<TreeReport> {
+    let NewResults { run, earlier, flaky, .. } = results;
     let failing = &run.failed - flaky;
     let failing_before = earlier.as_ref().map_or(&failing, |earlier| &earlier.failing);
     if let Some(passed) = &run.passed {
@@ -112,10 +115,10 @@ fn judged(rerun: &Rerun, typed_targets: &[String]) -> Result<TreeReport> {
     };
     Ok(TreeReport {
         mended: &(failing_before - &failing) - &not_run,
-        failures: FailedTest::all_of(&run.failures_of(&failing), &failing, rerun.snapshot.test_sources()),
+        failures: FailedTest::all_of(&run.failures_of(&failing), &failing, results.snapshot.test_sources()),
         broken_tests: failing.iter().filter(has_passed_before).cloned().collect(),
         already_red: &failing & &set_aside,
-        by_real_build: !rerun.is_from_warm_jvm,
+        by_real_build: !results.is_from_warm_jvm,
         age_of_earlier_run: earlier.as_ref().map(|earlier| earlier.age),
         passed_count: run.passed.as_ref().map(BTreeSet::len),
         ..TreeReport::new(verdict, reason)

@@ -123,10 +123,10 @@ impl CachedRun {
         Some(edit)
     }
 
-    /// Writes the built files out again. `None` if the run has no coverage. It fails if the cache lacks a part, or a library
+    /// `None` if the run has no coverage. It fails if the cache lacks a part, or a library
     /// has changed since.
     pub fn into_warm_pool(self, access: WriteAccess, monitor: &Monitor) -> Result<Option<WarmPool>> {
-        let Self { record, measurements, mut copy } = self;
+        let Self { record, measurements, copy } = self;
         if !record.has_coverage {
             return Ok(None);
         }
@@ -137,7 +137,6 @@ impl CachedRun {
             return Err(Error::Harness("the cached run is out of date".into()));
         };
         suite.forks.iter_mut().for_each(Fork::inherit_values);
-        outputs.restore(&mut copy)?;
-        WarmPool::new(suite, coverage, toolkit, copy, access, monitor).map(Some)
+        Ok(Some(WarmPool::new((suite, coverage), (copy, Some(outputs)), toolkit, access, monitor)))
     }
 }

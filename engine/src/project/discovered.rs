@@ -115,7 +115,7 @@ impl Opening<'_> {
             forget_rewritten_sources(&mut coverage, &built, &snapshot, monitor);
             measurements = Measurements::of(&suite, &coverage, &built, &snapshot);
             let access = self.confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default();
-            warm = Some(Arc::new(WarmPool::new(suite, coverage, toolkit, built, access, monitor)?));
+            warm = Some(Arc::new(WarmPool::new((suite, coverage), (built, None), toolkit, access, monitor)));
         }
         let mut first =
             FirstRun { coverage_time: start.elapsed(), ..self.first_run_of(record.clone(), snapshot, warm) };

@@ -24,7 +24,7 @@ use fixpick_core::failure::Failure;
 
 use first_run::FirstRun;
 pub use options::ProjectOptions;
-pub(crate) use rerun::{EarlierResults, Rerun};
+pub(crate) use rerun::{EarlierResults, NewResults, Rerun};
 
 use crate::confinement::Confinement;
 use crate::error::refuse;
@@ -186,7 +186,7 @@ impl Project {
     }
 
     pub(crate) fn built(&self) -> Option<Built> {
-        Some(self.warm()?.built())
+        self.warm()?.built()
     }
 
     /// Judges patches by these targets. The other failing tests may stay red.

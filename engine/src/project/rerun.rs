@@ -21,7 +21,13 @@ use crate::{Error, Event, Monitor, Result, TestName, ToolsFile, Warning};
 /// A test may take this long after an edit, or as long as the whole build did before, and then counts as hanging.
 const LEAST_PATIENCE: Duration = Duration::from_secs(30);
 
-pub(crate) struct Rerun {
+pub(crate) enum Rerun {
+    Finished(Box<NewResults>),
+    /// With the first complaint of the warm JVM's compiler.
+    DoesNotCompile(String),
+}
+
+pub(crate) struct NewResults {
     pub run: TestRun,
     pub snapshot: Arc<Snapshot>,
     /// The tests that failed under coverage, and then passed without it.
@@ -60,41 +66,40 @@ impl Rerun {
         let may_use_warm_jvm = record.has_all_tests && !options.is_fresh && !options.without_warm_jvm;
         let quick = match edit.as_ref().filter(|_| may_use_warm_jvm) {
             Some(edit) => in_warm_jvm(cached, edit, &options.targets, monitor)?,
-            None => None,
+            None => AfterEdit::NeedsRealBuild,
         };
-        let is_from_warm_jvm = quick.is_some();
+        let is_from_warm_jvm = matches!(quick, AfterEdit::Red(_));
         let run = match quick {
-            Some(run) => run,
-            None => by_real_build(build, &snapshot, &record, edit.is_some())?,
+            AfterEdit::Red(suite) => record.run.clone().with_results_of(&suite),
+            AfterEdit::DoesNotCompile(complaint) => return Ok(Self::DoesNotCompile(complaint)),
+            AfterEdit::NeedsRealBuild => by_real_build(build, &snapshot, &record, edit.is_some())?,
         };
         let (failing, age) = (record.failing(), record.age());
         let earlier = Some(EarlierResults { run: record.run, failing, age, has_same_tests: edit.is_some() });
-        Ok(Self { run, snapshot, flaky: BTreeSet::new(), earlier, is_from_warm_jvm })
+        Ok(Self::Finished(NewResults { run, snapshot, flaky: BTreeSet::new(), earlier, is_from_warm_jvm }.into()))
     }
 
     fn first(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         let project = Project::open_with(folder, ProjectOptions { is_fresh: true, ..options }, None, monitor)?;
         let (snapshot, flaky) = (project.snapshot().clone(), project.flaky().clone());
-        Ok(Self { run: project.first.run, snapshot, flaky, earlier: None, is_from_warm_jvm: false })
+        let results = NewResults { run: project.first.run, snapshot, flaky, earlier: None, is_from_warm_jvm: false };
+        Ok(Self::Finished(results.into()))
     }
 }
 
-/// `None` if only the real build can tell.
-fn in_warm_jvm(cached: CachedRun, edit: &Change, typed: &[String], monitor: &Monitor) -> Result<Option<TestRun>> {
-    let (failing, earlier) = (cached.record.failing(), cached.record.run.clone());
-    let Ok(Some(pool)) = cached.into_warm_pool(WriteAccess::default(), monitor) else { return Ok(None) };
+fn in_warm_jvm(cached: CachedRun, edit: &Change, typed: &[String], monitor: &Monitor) -> Result<AfterEdit> {
+    let failing = cached.record.failing();
+    let Ok(Some(pool)) = cached.into_warm_pool(WriteAccess::default(), monitor) else {
+        return Ok(AfterEdit::NeedsRealBuild);
+    };
     monitor.tell(Event::Stage("Running the failing tests, and those that your edit can affect"));
     let is_target = |test: &TestName| typed.is_empty() || typed.iter().any(|typed| test.is_meant_by(typed));
     match pool.after_edit(edit, &failing, &is_target, monitor) {
         _ if monitor.is_cancelled() => Err(Error::Cancelled),
-        Ok(AfterEdit::Red(suite)) => Ok(Some(earlier.with_results_of(&suite))),
-        Ok(AfterEdit::DoesNotCompile(complaint)) => {
-            Err(Error::DoesNotCompile { message: complaint.clone(), complaint })
-        }
-        Ok(AfterEdit::NoFailure) => Ok(None),
+        Ok(result) => Ok(result),
         Err(doubt) => {
             monitor.tell(Event::Stage(&format!("The real build has to decide, because {doubt}")));
-            Ok(None)
+            Ok(AfterEdit::NeedsRealBuild)
         }
     }
 }

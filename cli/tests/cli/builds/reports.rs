@@ -8,14 +8,23 @@ fn ninety_failures_fit_on_a_screen_and_in_20_kb_and_their_messages_stay_text() {
     let folder = maven_project("meter");
     let test = |number| {
         let message = format!(r#"reading {number} ``` <b>@all</b>\n::error::x"#);
-        format!(r#"@Test public void readsTheMeterOnDayNumber{number}() {{ assertTrue("{message}", Meter.fits(10_000)); }}"#)
+        format!(
+            r#"@Test public void readsTheMeterOnDayNumber{number}() {{ assertTrue("{message}", Meter.fits(10_000)); }}"#
+        )
     };
     folder.edit(METER, METER_FIX.0, METER_FIX.1);
-    folder.edit(METER_TEST, "class MeterTest {", &format!("class MeterTest {{\n{}", (0..90).map(test).collect::<Vec<_>>().join("\n")));
+    folder.edit(
+        METER_TEST,
+        "class MeterTest {",
+        &format!("class MeterTest {{\n{}", (0..90).map(test).collect::<Vec<_>>().join("\n")),
+    );
 
     let text = folder.run("locate").stdout;
     assert!(text.lines().count() < 60, "{text}");
-    assert_matches(&text, r"^90 tests fail.\n  meter.MeterTest#readsTheMeterOnDayNumber0\n    AssertionError: reading 0 ");
+    assert_matches(
+        &text,
+        r"^90 tests fail.\n  meter.MeterTest#readsTheMeterOnDayNumber0\n    AssertionError: reading 0 ",
+    );
     assert_matches(
         &text,
         r"Suspect 1: in Meter.fits\n +--> src/main/java/meter/Meter.java:19:9\n18 .*\n19 \| +return reading <= LARGEST_READING;\n.*\^ run by 90 of 90 failing tests and 1 of 3 passing",
@@ -41,14 +50,23 @@ fn the_action_fetches_the_base_of_a_shallow_checkout_and_annotates_the_breaking_
     folder.set_variable("GIT_CONFIG_GLOBAL", "/dev/null");
     let commit = "git add -A && git -c user.name=Tester -c user.email=tester@example.com commit -q -m Work";
     folder.edit(METER, METER_FIX.0, METER_FIX.1);
-    let base = folder.sh(&format!("mkdir app && mv pom.xml src app && git init -q && {commit} && git rev-parse HEAD")).stdout;
+    let base =
+        folder.sh(&format!("mkdir app && mv pom.xml src app && git init -q && {commit} && git rev-parse HEAD")).stdout;
     folder.edit(&format!("app/{METER}"), "today - readings", "today + readings");
     folder.sh(&format!("{commit} && git clone -q --depth 1 file://$PWD ../checkout"));
 
-    let inputs = format!("INPUT_PROJECT=app INPUT_SINCE={} INPUT_REPAIR_SECONDS=60 INPUT_BUILD_ARGUMENTS='-ntp -Da=b'", base.trim());
+    let inputs = format!(
+        "INPUT_PROJECT=app INPUT_SINCE={} INPUT_REPAIR_SECONDS=60 INPUT_BUILD_ARGUMENTS='-ntp -Da=b'",
+        base.trim()
+    );
     let script = quote(in_repository("scripts/action.sh").to_str().unwrap());
-    let output = folder.sh(&format!("cd ../checkout && {inputs} GITHUB_WORKSPACE=$PWD GITHUB_STEP_SUMMARY=../summary.md bash {script}"));
-    assert_matches(&output.stdout, &format!("^::error file=app/{METER},line=13,title=This edit broke the tests::1 test fails.%0A.*\n$"));
+    let output = folder.sh(&format!(
+        "cd ../checkout && {inputs} GITHUB_WORKSPACE=$PWD GITHUB_STEP_SUMMARY=../summary.md bash {script}"
+    ));
+    assert_matches(
+        &output.stdout,
+        &format!("^::error file=app/{METER},line=13,title=This edit broke the tests::1 test fails.%0A.*\n$"),
+    );
     assert_matches(
         &folder.read("../summary.md"),
         r"(?s)^### Fixpick: 1 test fails.*```diff\n.*\+ .*today \+ readings.*This patch mends 1 failing test.*\+ .*today - readings",

@@ -34,7 +34,8 @@ fn a_run_is_reused_until_a_file_the_environment_or_the_cache_changes() {
     folder.set_variable("DATABASE_PASSWORD", "another");
     assert_lacks(&folder.run("locate").stderr, REUSED);
     // The file keeps its length and its time.
-    folder.sh(&format!("cp -p {METER} ../old && sed 's/day <= r/day <  r/' ../old > {METER} && touch -r ../old {METER}"));
+    folder
+        .sh(&format!("cp -p {METER} ../old && sed 's/day <= r/day <  r/' ../old > {METER} && touch -r ../old {METER}"));
     assert_contains(&folder.refusal("locate"), "nothing to repair");
 }
 
@@ -42,17 +43,24 @@ fn a_run_is_reused_until_a_file_the_environment_or_the_cache_changes() {
 fn check_names_what_an_edit_mended_and_broke_and_only_the_real_build_passes_it() {
     let folder = maven_project("meter");
     let (source, tests) = (folder.read(METER), folder.read(METER_TEST));
-    let first = json!({ "verdict": "fails", "mended": [], "failures": [{ "test": PEAK_TEST, "message": containing("4") }] });
+    let first =
+        json!({ "verdict": "fails", "mended": [], "failures": [{ "test": PEAK_TEST, "message": containing("4") }] });
     assert_like(&folder.json_exiting(1, "check"), first);
 
     folder.edit(METER, "return peak;", "return peak + 1;");
     let quick = folder.json_exiting(1, "check");
-    assert_like(&quick, json!({ "verdict": "fails", "mended": [], "broken_tests": [EMPTY_TEST], "by_real_build": false }));
+    assert_like(
+        &quick,
+        json!({ "verdict": "fails", "mended": [], "broken_tests": [EMPTY_TEST], "by_real_build": false }),
+    );
     let fresh = folder.json_exiting(1, "check --fresh");
     assert_eq!((answer(&fresh), &fresh["by_real_build"]), (answer(&quick), &json!(true)));
 
     folder.edit(METER, "return peak + 1;", "return peek;");
-    assert_like(&folder.json_exiting(1, "check"), json!({ "verdict": "no_compile", "reason": containing("Meter.java:15") }));
+    assert_like(
+        &folder.json_exiting(1, "check"),
+        json!({ "verdict": "no_compile", "reason": containing("Meter.java:15") }),
+    );
 
     // The tests have the constant's old value in their own class.
     folder.write(METER, source.replace("= 9999", "= 9998").replace(METER_FIX.0, METER_FIX.1));
@@ -62,11 +70,17 @@ fn check_names_what_an_edit_mended_and_broke_and_only_the_real_build_passes_it()
     );
 
     folder.write(METER, source.replace(METER_FIX.0, METER_FIX.1));
-    assert_matches(&folder.run("check").stdout, "^The build is green: 3 tests passed.\n\nMended \\(1\\): meter.MeterTest#findsThePeak\n$");
+    assert_matches(
+        &folder.run("check").stdout,
+        "^The build is green: 3 tests passed.\n\nMended \\(1\\): meter.MeterTest#findsThePeak\n$",
+    );
 
     folder.write(METER, source);
     folder.write(METER_TEST, tests.replacen("@Test", "@Test @org.junit.Ignore", 1));
-    assert_like(&folder.json_exiting(2, "check"), json!({ "verdict": "inconclusive", "mended": [], "reason": containing(PEAK_TEST) }));
+    assert_like(
+        &folder.json_exiting(2, "check"),
+        json!({ "verdict": "inconclusive", "mended": [], "reason": containing(PEAK_TEST) }),
+    );
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(crate) enum AfterEdit {
     /// With the compiler's first complaint.
     DoesNotCompile(String),
     /// The targets pass. Only the real build can say that all tests do.
-    NoFailure,
+    NeedsRealBuild,
 }
 
 /// By the tests' indices in the suite.
@@ -68,13 +68,13 @@ impl WarmPool {
 
     /// The edited files as they were, and as they are now.
     fn compile_both_versions(&self, edit: &Change, monitor: &Monitor) -> Result<(Classes, Compiled), Fallback> {
-        let compiler = &mut None;
+        let (compiler, copy) = (&mut None, &self.built_copy()?.original);
         let old = edit.files().map(|(path, file)| (path, text_of(&file.old)));
-        let Compiled::Classes(old) = self.compile(compiler, &self.original, old, monitor)? else {
+        let Compiled::Classes(old) = self.compile(compiler, copy, old, monitor)? else {
             return Err("the edited files need more than javac".into());
         };
         let new = edit.files().map(|(path, file)| (path, text_of(&file.new)));
-        match self.compile(compiler, &self.original, new, monitor)? {
+        match self.compile(compiler, copy, new, monitor)? {
             Compiled::Classes(new) if new.shape != old.shape => Err("a signature or a constant changed".into()),
             Compiled::Classes(new) if has_lost_bytes(&new) => Err("an edited file is not UTF-8".into()),
             new => Ok((old, new)),
@@ -108,12 +108,12 @@ impl EditRun<'_, '_> {
         let is_red = |result: &TestResult| result.status == TestStatus::Failed;
         let has_red_target = targets.iter().any(|test| is_red(&results[test]));
         if !has_red_target && !targets.is_empty() {
-            return Ok(AfterEdit::NoFailure);
+            return Ok(AfterEdit::NeedsRealBuild);
         }
-        let green = selection::reachable_tests(self.edit, self.pool);
+        let green = selection::reachable_tests(self.edit, self.pool, self.pool.built_copy()?.snapshot.test_sources());
         results.extend(self.run(new, &green)?);
         if !has_red_target && !green.iter().any(|test| is_red(&results[test])) {
-            return Ok(AfterEdit::NoFailure);
+            return Ok(AfterEdit::NeedsRealBuild);
         }
 
         // Only a difference that comes and goes with the edit is the edit's doing.

@@ -15,6 +15,12 @@ impl From<String> for Fallback {
     }
 }
 
+impl From<crate::Error> for Fallback {
+    fn from(error: crate::Error) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
 impl From<&str> for Fallback {
     fn from(reason: &str) -> Self {
         Self::Other(reason.into())

@@ -2,6 +2,7 @@
 
 mod after_edit;
 mod agreement;
+mod built_copy;
 mod examination;
 mod experiment;
 mod fallback;

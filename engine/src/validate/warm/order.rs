@@ -29,8 +29,8 @@ fn shares_state(source: &str) -> bool {
 }
 
 impl OrderedClasses {
-    pub fn of(suite: &Suite, project: &Snapshot) -> Self {
-        let mut endings: HashSet<_> = suite.tests.iter().map(|test| test.name.source_ending()).collect();
+    /// `endings` are those of all test classes.
+    pub fn among(mut endings: HashSet<String>, project: &Snapshot) -> Self {
         endings.retain(|ending| {
             let mut sources = project.paths().iter().filter(|path| path.ends_with(ending));
             sources.any(|path| shares_state(&decode(&project.read(path).unwrap_or_default())))

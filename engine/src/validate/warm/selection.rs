@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
 use fixpick_core::change::{Change, FileChange};
+use fixpick_core::java::SourceFile;
 
 use super::{Depth, WarmPool};
 use crate::suite::{CoveredLine, LineCoverage, Suite, TestStatus};
@@ -71,7 +72,7 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
 ///
 /// JaCoCo does not see that a test entered a method if the method's first line threw. So after an edit to a first line, all
 /// tests count that run the file, or whose sources name its class.
-pub(super) fn reachable_tests(change: &Change, pool: &WarmPool) -> Vec<usize> {
+pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[SourceFile]) -> Vec<usize> {
     let is_in_first_line = |(path, file): &(&str, &FileChange)| {
         let (lines, span) = (&pool.coverage.files[*path], edited_span(file));
         let before = lines.range(..=*span.start()).next_back().map(|(_, line)| &line.method);
@@ -88,7 +89,7 @@ pub(super) fn reachable_tests(change: &Change, pool: &WarmPool) -> Vec<usize> {
     if classes.is_empty() {
         return affected_tests(change, pool, Depth::FirstRedTest);
     }
-    let mut naming = pool.built.test_sources().iter().collect::<Vec<_>>();
+    let mut naming: Vec<_> = test_sources.iter().collect();
     naming.retain(|source| classes.iter().any(|class| source.text.contains(class)));
     let is_naming = |&test: &usize| naming.iter().any(|source| pool.suite.tests[test].name.is_in_file(&source.name));
     let mut tests: BTreeSet<_> = affected_tests(change, pool, Depth::EveryRedTest).into_iter().collect();

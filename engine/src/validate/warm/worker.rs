@@ -2,20 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Mutex, RwLock};
 use std::time::{Duration, Instant};
 
 use fixpick_core::change::Change;
 
 use super::Fallback;
-use super::order::OrderedClasses;
+use super::built_copy::{BuiltCopy, LazyBuiltCopy};
 use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
 use crate::confinement::WriteAccess;
 use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Toolkit};
 use crate::runner::signs;
 use crate::suite::{LineCoverage, Suite, TestResult, TestStatus};
 use crate::validate::TargetEffect;
-use crate::workspace::{Built, Snapshot, WorkingCopy};
+use crate::workspace::{BuildOutputs, Built, WorkingCopy};
 use crate::{Monitor, Result, files};
 
 /// In a large project, undoing what tests wrote may take one part in this many of the time.
@@ -29,15 +29,11 @@ pub(crate) struct WarmPool {
     pub coverage: LineCoverage,
     /// Jobs hold it to read. The real build holds it to write, since tests may need a port or a file for themselves.
     pub turns: RwLock<()>,
-    ordered: OrderedClasses,
     toolkit: Toolkit,
     /// Where the tests may write.
     access: WriteAccess,
     idle: Mutex<Vec<WorkerState>>,
-    /// The copy that the suite ran in, as that left it.
-    pub(super) built: Arc<Snapshot>,
-    /// That copy itself: built files may name its paths.
-    pub(super) original: WorkingCopy,
+    built: LazyBuiltCopy,
 }
 
 struct WorkerState {
@@ -65,26 +61,20 @@ pub(super) enum WarmResult {
 }
 
 impl WarmPool {
+    /// The suite ran in `original`. If that was in an earlier process, `outputs` has what the build wrote there.
     pub fn new(
-        suite: Suite,
-        coverage: LineCoverage,
+        (suite, coverage): (Suite, LineCoverage),
+        (original, outputs): (WorkingCopy, Option<BuildOutputs>),
         toolkit: Toolkit,
-        original: WorkingCopy,
         access: WriteAccess,
         monitor: &Monitor,
-    ) -> Result<Self> {
-        let built = Arc::new(original.snapshot_as_it_is(monitor)?);
-        Ok(Self {
-            ordered: OrderedClasses::of(&suite, &built),
-            suite,
-            coverage,
-            turns: RwLock::default(),
-            toolkit,
-            access,
-            idle: Mutex::default(),
-            built,
-            original,
-        })
+    ) -> Self {
+        let built = BuiltCopy::lazy(original, outputs, &suite, monitor);
+        Self { suite, coverage, turns: RwLock::default(), toolkit, access, idle: Mutex::default(), built }
+    }
+
+    pub(super) fn built_copy(&self) -> Result<&BuiltCopy> {
+        self.built.as_ref().map_err(Clone::clone)
     }
 
     pub(super) fn with_worker<T>(
@@ -92,7 +82,7 @@ impl WarmPool {
         work: impl FnOnce(&mut WarmWorker) -> Result<T, Fallback>,
     ) -> Result<T, Fallback> {
         let new_state = || {
-            let mut copy = WorkingCopy::new(&self.built)?;
+            let mut copy = WorkingCopy::new(&self.built_copy()?.snapshot)?;
             copy.reset()?;
             Ok::<_, crate::Error>(WorkerState {
                 compiler: None,
@@ -150,12 +140,14 @@ impl WarmPool {
     }
 
     pub fn class_path(&self) -> Option<ClassPath> {
+        self.built_copy().ok()?;
         Some(ClassPath::new(&self.suite.forks.first()?.java, &self.compile_class_path(), &self.toolkit))
     }
 
-    pub fn built(&self) -> Built {
-        let within = |entry: PathBuf| entry.strip_prefix(&self.built.project).map_or(entry.clone(), Path::to_path_buf);
-        Built { snapshot: self.built.clone(), class_path: self.compile_class_path().into_iter().map(within).collect() }
+    pub fn built(&self) -> Option<Built> {
+        let snapshot = self.built_copy().ok()?.snapshot.clone();
+        let within = |entry: PathBuf| entry.strip_prefix(&snapshot.project).map_or(entry.clone(), Path::to_path_buf);
+        Some(Built { class_path: self.compile_class_path().into_iter().map(within).collect(), snapshot })
     }
 
     /// Every module's. A patch that compiles only because of that is caught by the real build.
@@ -208,15 +200,16 @@ impl WarmWorker<'_> {
         monitor: &Monitor,
     ) -> Result<Ran, Fallback> {
         let Self { pool, state, changed_files, .. } = self;
+        let built = pool.built_copy()?;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
-        for test in pool.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
+        for test in built.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
         }
         let (mut all, mut has_any_taken_effect) = (Vec::new(), false);
         for (fork, ids) in ids_by_fork {
             state.undo_what_tests_wrote()?;
             let start = || {
-                let moved = pool.suite.forks[fork].moved(&pool.built.project, state.copy.folder());
+                let moved = pool.suite.forks[fork].moved(&built.snapshot.project, state.copy.folder());
                 TestJvm::start(&moved, isolation, &pool.toolkit, &state.copy, &pool.access)
             };
             let mut jvm = state.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
