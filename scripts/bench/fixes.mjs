@@ -15,7 +15,7 @@ const FIXPICK = path.resolve(process.env.FIXPICK ?? "target/release/fixpick");
 
 /** @param {Bug} bug @param {string[]} words */
 function fixpick({ red }, ...words) {
-  const run = spawnSync(FIXPICK, [...words, "--json"], { cwd: red, encoding: "utf8", maxBuffer: Infinity });
+  const run = spawnSync(FIXPICK, [...words, "--json", "--full"], { cwd: red, encoding: "utf8", maxBuffer: Infinity });
   if (!run.stdout) throw new Error(run.stderr.trim().split("\n").find((line) => line.startsWith("error")) ?? "no result");
   return JSON.parse(run.stdout);
 }

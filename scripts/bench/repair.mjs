@@ -40,7 +40,7 @@ function speed(project) {
     const maven = (...words) => seconds(() => spawnSync("mvn", ["-o", "test", ...words], { cwd, stdio: "ignore" }));
     // The second run has nothing to compile, which favours Maven.
     const [suite, oneClass] = [maven(), maven(`-Dtest=${failingClass}`)];
-    return { suite, oneClass, cover: seconds(() => fixpick(project, "cover", "-o", path.join(scratch, "coverage"))) };
+    return { suite, oneClass, cover: seconds(() => fixpick(project, "cover", "--fresh", "-o", path.join(scratch, "coverage"))) };
   });
   fs.rmSync(scratch, { recursive: true });
   const [suite, oneClass, cover] = /** @type {const} */ (["suite", "oneClass", "cover"]).map((key) => median(rounds.map((round) => round[key])));
