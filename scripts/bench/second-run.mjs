@@ -57,7 +57,7 @@ function times(project, wrong, right) {
   const pairs = [
     [median(() => timed(ours, FIXPICK, "locate").seconds), unchanged],
     [median(after(ours, wrong, check("fails"))), unchanged],
-    [median(after(ours, right, check("passes"))), median(after(mavens, right, () => timed(mavens, "mvn", "-o", "test").seconds))],
+    [after(ours, right, check("passes"))(), after(mavens, right, () => timed(mavens, "mvn", "-o", "test").seconds)()],
   ];
   const cells = pairs.map(([own, maven]) => `${own.toFixed(1)} s of ${maven.toFixed(1)} s: ${(own / maven).toFixed(2)}`);
   console.log("| Project | First `locate` | Second `locate` | `check`, wrong edit | `check`, right edit |");

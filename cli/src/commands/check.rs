@@ -70,7 +70,7 @@ fn of_working_tree(arguments: &Arguments, format: Format, monitor: &Monitor) -> 
     signals::catch()?;
     let report = check_working_tree(&arguments.project, arguments.testing.options()?, monitor)?;
     if let Some(age) = report.age_of_earlier_run {
-        output::note(format!("Compared with the tests' run of {}.", words::ago(age)));
+        output::note(format!("Mended and broken tests are counted from the project's first run, {}.", words::ago(age)));
     }
     match format {
         Format::Text => output::line(text::checked_tree(&report)),

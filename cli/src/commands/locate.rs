@@ -104,6 +104,9 @@ fn from_build(arguments: &Arguments, options: &LocateOptions, format: Format, mo
         if arguments.target.is_empty() && !report.already_red.is_empty() {
             parts.push(format!("Set aside, since they fail at that commit too: {}", named(&report.already_red)));
         }
+        if arguments.top.is_none() && bugs.iter().any(|bug| bug.cause.is_none() && bug.lines.len() > 3) {
+            parts.push("These lines are estimates. --top 20 lists more.".into());
+        }
         let step = bugs.first().and_then(|bug| words::step_for_cause(bug, words::PLAIN));
         let usual_step = "edit the code and run fixpick check, or let fixpick repair look for a patch.";
         parts.push(format!("Next: {}", step.as_deref().unwrap_or(usual_step)));

@@ -71,8 +71,8 @@ fn of_bug(bug: &LocatedBug) -> Vec<Annotation> {
         let title =
             if cause.hunks.len() == 1 { "This edit broke the tests" } else { "One of the edits that broke the tests" };
         let step = words::step_for_cause(bug, PLAIN).map_or(String::new(), |step| format!("\nNext: {step}"));
-        let message =
-            format!("{failing}\nWith this undone they pass, as on the code of commit {:.7}.{step}", cause.base);
+        let commit = cause.commit.as_ref().map_or(String::new(), |commit| format!(" It is from commit {commit:.7}."));
+        let message = format!("{failing}\nThey pass with this edit undone.{commit}{step}");
         let places = cause.hunks.iter().map(|hunk| Some((hunk.file.clone(), hunk.line)));
         return places
             .map(|place| Annotation { level: "error", place, title: title.into(), message: message.clone() })
@@ -93,7 +93,7 @@ fn of_bug(bug: &LocatedBug) -> Vec<Annotation> {
 pub fn checked_tree(report: &TreeReport, project: &Path) -> String {
     let level = if report.verdict == Verdict::Passes { "notice" } else { "error" };
     let message = format!("{} {}", words::tree_verdict(report), report.reason).trim_end().to_string();
-    let verdict = Annotation { level, place: None, title: "Fixpick".into(), message };
+    let verdict = Annotation { level, place: place_of_compile_error(report), title: "Fixpick".into(), message };
     let failures = words::telling(&report.failures, MOST_ANNOTATIONS - 1).into_iter().map(|failure| Annotation {
         level: if failure.test.as_ref().is_some_and(|test| report.already_red.contains(test)) {
             "warning"
@@ -105,6 +105,13 @@ pub fn checked_tree(report: &TreeReport, project: &Path) -> String {
         message: words::thrown(failure),
     });
     commands([verdict].into_iter().chain(failures), project)
+}
+
+/// javac starts an error with `File.java:12:`, and Maven with `[ERROR] File.java:[12,5]`.
+fn place_of_compile_error(report: &TreeReport) -> Option<(String, usize)> {
+    let (file, rest) = report.reason.split_once(".java:").filter(|_| report.verdict == Verdict::NoCompile)?;
+    let line = rest.trim_start_matches('[').split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+    Some((format!("{}.java", file.trim_start_matches("[ERROR] ")), line))
 }
 
 /// Each patch has the name of its file.

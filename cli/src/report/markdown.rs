@@ -54,7 +54,9 @@ pub fn report(report: &Report) -> String {
     }
     for patch in words::best_patches(report).into_iter().take(GROUPS_SHOWN) {
         let tests = counted(patch.targets.len(), "failing test");
-        parts.push(format!("**This patch mends {tests}, and breaks no other test that ran.** Nobody has reviewed it."));
+        parts.push(format!(
+            "**This patch mends {tests}.** The build ran with it, and no test broke. Nobody has reviewed it."
+        ));
         parts.push(block("diff", &decode(&patch.proposal.change.to_diff())));
         parts.extend(words::remarks_on(patch).iter().map(|remark| format!("- {}", code(remark))));
     }

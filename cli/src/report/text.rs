@@ -70,7 +70,8 @@ fn group(bug: &LocatedBug, room: Room, table_rows: Option<usize>) -> String {
 fn failure_list(failures: &[FailedTest], most: usize) -> String {
     let shown = words::telling(failures, most);
     let entry = |failure: &&FailedTest| format!("\n  {}\n    {}", words::test_name(failure), words::thrown(failure));
-    let more = (failures.len() > shown.len()).then(|| format!("\n  and {} more", failures.len() - shown.len()));
+    let more = (failures.len() > shown.len())
+        .then(|| format!("\n  and {} more, which --json lists", failures.len() - shown.len()));
     shown.iter().map(entry).chain(more).collect()
 }
 

@@ -96,14 +96,19 @@ pub fn reason(suspect: &Suspect, bug: &LocatedBug) -> String {
 }
 
 /// It ends in a colon, before the edits.
-pub fn cause_heading(Cause { targets, base, hunks, subject, .. }: &Cause, quote: Quote) -> String {
+pub fn cause_heading(Cause { targets, base, hunks, commit, subject, .. }: &Cause, quote: Quote) -> String {
     let (tests, them) = if targets.len() == 1 { ("This test passes", "it") } else { ("These tests pass", "them") };
     let edits = match hunks.len() {
         1 => format!("This later edit broke {them}"),
-        count => format!("To mend {them}, {count} later edits must all be undone, the most suspicious first"),
+        count => format!("These {count} later edits together broke {them}"),
     };
     let subject = quote(&format!("\"{}\"", cut_to(LONGEST_VALUE, subject)));
-    format!("{tests} on the older code of commit {base:.7} ({subject}). {edits}:")
+    match commit {
+        Some(commit) => {
+            format!("{tests} on the older code of commit {base:.7}.\n{edits}, in commit {commit:.7} ({subject}):")
+        }
+        None => format!("{tests} on the older code of commit {base:.7} ({subject}).\n{edits}:"),
+    }
 }
 
 /// The first lines of the cause's diff, and then how many more there are.

@@ -82,7 +82,9 @@ final class Compiler {
             }
             if (complaint.getKind() == Diagnostic.Kind.ERROR) {
                 String file = complaint.getSource() == null ? "" : new File(complaint.getSource().getName()).getName();
-                throw new Rejected(file + ":" + complaint.getLineNumber() + ": " + complaint.getMessage(null).split("\n")[0]);
+                // Later lines name the symbol that is missing, or the types that do not fit.
+                String message = complaint.getMessage(null).trim().replaceAll("\\s*\n\\s*", "; ").replaceAll(" +", " ");
+                throw new Rejected(file + ":" + complaint.getLineNumber() + ": " + message);
             }
         }
         // No error in the code was named, so the compiler has crashed. That is not the patch's fault.

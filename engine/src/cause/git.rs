@@ -5,7 +5,7 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use fixpick_core::cause::{Edits, without_renames};
+use fixpick_core::cause::{Edits, Hunk, without_renames};
 use fixpick_core::change::{Change, Tree};
 
 use super::experiment::may_matter;
@@ -19,6 +19,8 @@ const DISTANCES: [usize; 8] = [0, 1, 2, 3, 5, 8, 16, 32];
 const TRUNKS: [&str; 6] = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "develop"];
 /// With more, a commit is too far back to say anything.
 const MOST_CHANGED_FILES: usize = 500;
+/// Each takes a run of git.
+const MOST_HUNKS_BLAMED: usize = 10;
 
 /// Which commit the failing tests are compared with.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,7 +48,7 @@ impl Since {
     }
 }
 
-pub(super) struct Git {
+pub(crate) struct Git {
     pub project: PathBuf,
 }
 
@@ -76,6 +78,38 @@ impl Git {
 
     pub fn subject(&self, commit: &str) -> String {
         self.line(&["show", "--no-patch", "--no-show-signature", "--format=%s", commit]).unwrap_or_default()
+    }
+
+    /// The files directly in the project's folder that git does not track. Empty outside a repository.
+    pub fn untracked_in_root(&self) -> Vec<String> {
+        self.paths(&["ls-files", "--others", "--directory", "-z", "--", ":(glob)*"]).unwrap_or_default()
+    }
+
+    /// The commit since `base` that made all these edits. `None` if there are several, or an edit is not committed.
+    pub fn commit_that_made(&self, hunks: &[Hunk], base: &str) -> Option<String> {
+        let mut commits = hunks.iter().map(|hunk| self.commit_of_hunk(hunk, base));
+        let first = commits.next()??;
+        (hunks.len() <= MOST_HUNKS_BLAMED && commits.all(|commit| commit.as_ref() == Some(&first))).then_some(first)
+    }
+
+    fn commit_of_hunk(&self, Hunk { file, line, diff, lines }: &Hunk, base: &str) -> Option<String> {
+        let adds_lines = diff.lines().skip(2).any(|line| line.starts_with('+'));
+        let mut commits = BTreeSet::new();
+        if adds_lines {
+            let range = format!("-L{line},{}", lines.last().unwrap_or(line));
+            let blame = self.line(&["blame", "--no-textconv", "-l", "-s", &range, &format!("^{base}"), "--", file])?;
+            // A line that is as in the base starts with `^`.
+            commits.extend(blame.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_string())));
+            commits.retain(|commit| !commit.starts_with('^'));
+        } else if self.output(&["cat-file", "blob", &format!("HEAD:./{file}")], b"")
+            == std::fs::read(self.project.join(file)).ok()
+        {
+            // Git cannot blame a line that is gone.
+            let touching = self.line(&["rev-list", "--no-merges", &format!("{base}..HEAD"), "--", file])?;
+            commits.extend(touching.lines().map(String::from));
+        }
+        // The hash of an uncommitted line is all zeros.
+        commits.pop_first().filter(|commit| commits.is_empty() && commit.bytes().any(|digit| digit != b'0'))
     }
 
     /// HEAD and then its first parents, as far back as a base is looked for.

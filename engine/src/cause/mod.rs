@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use experiment::is_build_setting;
 use findings::Findings;
-use git::Git;
+pub(crate) use git::Git;
 pub use git::Since;
 
 use crate::{Event, Monitor, Project, Result, TestName, Warning};
@@ -31,9 +31,11 @@ pub struct Cause {
     pub base: String,
     /// Undoing all of them makes the targets pass, and undoing fewer does not. The most suspicious comes first.
     pub hunks: Vec<Hunk>,
+    /// The commit that made all the hunks, if one did.
+    pub commit: Option<String>,
     /// Whether the test may be what is out of date: the edit wrote the value that it now gets, or other tests need the edit.
     pub looks_deliberate: bool,
-    /// The first line of the base's message.
+    /// The first line of the message of `commit`, or without one, of the base.
     #[serde(skip)]
     pub subject: String,
     #[serde(skip)]
@@ -79,11 +81,14 @@ impl Cause {
     ) -> Self {
         let (old_code, new_code) = edits.code(undone);
         let (failures, reach) = (project.failures(&targets), edits.with_dependents(undone));
+        let hunks: Vec<_> = undone.iter().map(|&edit| edits.hunk(edit)).collect();
+        let commit = git.commit_that_made(&hunks, base);
         Self {
             targets,
             base: base.into(),
-            hunks: undone.iter().map(|&edit| edits.hunk(edit)).collect(),
-            subject: git.subject(base),
+            hunks,
+            subject: git.subject(commit.as_deref().unwrap_or(base)),
+            commit,
             is_in_build_file: undone.iter().any(|&edit| is_build_setting(edits.path(edit))),
             is_in_tests: undone.iter().all(|&edit| project.snapshot().belongs_to_tests(edits.path(edit))),
             looks_deliberate: failures.iter().any(|failure| looks_deliberate(&old_code, &new_code, failure)),

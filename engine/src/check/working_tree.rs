@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::error::refuse;
 use crate::output::tail;
 use crate::process::Ending;
-use crate::project::{EarlierResults, NewResults, Rerun};
+use crate::project::{EarlierResults, NewResults, Rerun, check_targets_exist};
 use crate::runner::TestRun;
 use crate::test_name::listed;
 use crate::validate::{Unpatched, required_tests};
@@ -80,14 +79,9 @@ fn judged(results: &NewResults, typed_targets: &[String]) -> Result<TreeReport> 
     let NewResults { run, earlier, flaky, .. } = results;
     let failing = &run.failed - flaky;
     let failing_before = earlier.as_ref().map_or(&failing, |earlier| &earlier.failing);
-    if let Some(passed) = &run.passed {
-        let is_known = |typed: &&String| {
-            passed.iter().chain(&run.failed).chain(failing_before).any(|test| test.is_meant_by(typed))
-        };
-        if let Some(typed) = typed_targets.iter().find(|typed| !is_known(typed)) {
-            refuse!("the target {typed} is none of the tests that ran. Check its name.");
-        }
-    }
+    // A target that has gone since the earlier run is no typo.
+    let is_new = |typed: &&String| !failing_before.iter().any(|test| test.is_meant_by(typed));
+    check_targets_exist(&typed_targets.iter().filter(is_new).cloned().collect::<Vec<_>>(), run)?;
     let may_stay_red =
         |test: &&TestName| !typed_targets.is_empty() && !typed_targets.iter().any(|typed| test.is_meant_by(typed));
     let set_aside: BTreeSet<_> = failing_before.iter().filter(may_stay_red).cloned().collect();

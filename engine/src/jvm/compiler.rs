@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Toolkit;
-use super::server::{JvmServer, NoReply};
+use super::server::{JvmServer, NoReply, QUICK_START};
 use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
 
@@ -32,7 +32,7 @@ impl Compiler {
     /// Here and below, an error is a reason to use the real build instead.
     pub fn start(java: &Path, class_path: &[PathBuf], toolkit: &Toolkit, copy: &WorkingCopy) -> Result<Self, String> {
         let mut command = std::process::Command::new(java);
-        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(toolkit.agent());
+        command.args(QUICK_START).args(["-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(toolkit.agent());
         command.arg("fixpick.CompileServer").current_dir(copy.folder()).envs(copy.environment());
         let mut server = JvmServer::start(command, &Default::default())?;
         server.send("compile-against", class_path.iter().map(|entry| files::name(entry)));

@@ -10,4 +10,4 @@ pub use class_path::ClassPath;
 pub(crate) use compiler::{Classes, Compiled, Compiler};
 pub(crate) use toolkit::{Artifact, Toolkit, jdk_program};
 
-pub(crate) use server::{JvmServer, NoReply};
+pub(crate) use server::{JvmServer, NoReply, QUICK_START};

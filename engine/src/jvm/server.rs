@@ -12,6 +12,10 @@ use crate::confinement::WriteAccess;
 use crate::{Monitor, process};
 
 const REPLY_MARK: char = '\u{1}';
+/// For a JVM that loads classes again and again, or only for a few seconds. All its classes come from javac, and the real build
+/// has the last word, so they are not verified.
+pub(crate) const QUICK_START: [&str; 3] =
+    ["-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"];
 const POLL: Duration = Duration::from_millis(50);
 
 /// Why there is no reply. The JVM is of no more use.

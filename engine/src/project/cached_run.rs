@@ -9,7 +9,7 @@ use fixpick_core::change::{Change, Tree};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::fingerprint::{Fingerprint, stamps_of};
+use super::fingerprint::{Fingerprint, stamps_of, start_of_entry_names};
 use crate::cache::entries;
 use crate::confinement::{MavenRepository, WriteAccess};
 use crate::jvm::Toolkit;
@@ -96,6 +96,11 @@ impl CachedRun {
         if let Ok(bytes) = postcard::to_stdvec(&(copy_name, record, measurements)) {
             entries::write(name, &bytes);
         }
+    }
+
+    /// The run of this project that was made or used last.
+    pub fn latest(snapshot: &Arc<Snapshot>) -> Option<Self> {
+        Self::load(&entries::latest(&start_of_entry_names(&snapshot.project))?, snapshot)
     }
 
     pub fn load(name: &str, snapshot: &Arc<Snapshot>) -> Option<Self> {

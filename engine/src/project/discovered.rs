@@ -43,6 +43,10 @@ pub(super) fn first_run(
             return Ok(first);
         }
     }
+    let latest = CachedRun::latest(&opening.snapshot).filter(|_| !options.is_fresh);
+    if let Some(change) = latest.and_then(|latest| fingerprint.change_since(&latest.record.fingerprint)) {
+        monitor.tell(Event::Stage(&format!("The last run cannot be reused, because {change} has changed")));
+    }
     if !classes.is_empty() {
         // A target may fail only after the tests of another class, or run only under the build's own filter.
         match (Build { classes: &classes, ..build }).run(&opening.snapshot, &opening.logs) {
@@ -65,6 +69,9 @@ impl Opening<'_> {
         // Whoever asks again after a green run hopes that a test now fails.
         let is_red = !record.failing().is_empty();
         let has_targets = targets::chosen(&options.targets, &record.failing()).is_ok();
+        if record.has_all_tests {
+            targets::check_exist(&options.targets, &record.run)?;
+        }
         if !is_red || !has_targets || record.patience.is_some_and(|patience| patience != options.test_limit()) {
             return Ok(None);
         }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use fixpick_core::change::Tree;
 use serde::{Deserialize, Serialize};
 
 use super::watched_run::Build;
 use crate::cache::hash_of;
+use crate::cause::Git;
 use crate::jvm::jdk_program;
 use crate::workspace::Snapshot;
 
@@ -33,11 +35,14 @@ const VOLATILE_VARIABLES: [&str; 19] = [
     "WINDOWID",
 ];
 
+/// The endings of files that people save a command's output in.
+const OUTPUT_ENDINGS: [&str; 8] = [".diff", ".gz", ".json", ".log", ".md", ".out", ".patch", ".txt"];
+
 #[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub(super) struct Fingerprint {
     /// The user's folder.
     project: PathBuf,
-    /// A hash of each of the project's files, by its path.
+    /// A hash of each of the project's files, by its path. Saved output does not count.
     pub files: BTreeMap<String, u64>,
     /// A hash of what is outside the project: the environment, the JDK, and the build tool with its settings and arguments.
     pub set_up: String,
@@ -56,10 +61,21 @@ impl Fingerprint {
         let outside = stamps_of(programs.chain(build.tool.settings_files()).chain(named));
         // A file that the user names as faulty is a main source whatever it looks like.
         let main_sources: Vec<_> = snapshot.main_sources().iter().map(|source| &source.name).collect();
+        let mut files = snapshot.content_hashes();
+        saved_outputs(snapshot).iter().for_each(|path| _ = files.remove(path));
         Self {
             project: snapshot.project.clone(),
-            files: snapshot.content_hashes(),
+            files,
             set_up: hash_of((variables, outside, &build.options.build_arguments, main_sources)),
+        }
+    }
+
+    /// What differs from an earlier one, in words.
+    pub fn change_since(&self, earlier: &Self) -> Option<String> {
+        let mut paths = self.files.keys().chain(earlier.files.keys());
+        match paths.find(|path| self.files.get(*path) != earlier.files.get(*path)) {
+            Some(path) => Some(path.clone()),
+            None => (self.set_up != earlier.set_up).then(|| "the environment, the JDK or the build's set-up".into()),
         }
     }
 
@@ -67,6 +83,25 @@ impl Fingerprint {
     pub fn entry_name(&self, classes: &[String]) -> String {
         format!("{}{}", start_of_entry_names(&self.project), hash_of((self, classes)))
     }
+}
+
+/// Files such as `out.json` in the project's root, which git does not track and which no source or build file names.
+fn saved_outputs(snapshot: &Snapshot) -> Vec<String> {
+    let mut outputs = Git { project: snapshot.project.clone() }.untracked_in_root();
+    outputs.retain(|name| OUTPUT_ENDINGS.iter().any(|ending| name.ends_with(ending)));
+    let may_name_a_file = |path: &&String| {
+        [".java", ".kt", ".groovy", ".scala", ".xml", ".gradle", ".kts", ".properties", ".yml", ".yaml", ".config"]
+            .iter()
+            .any(|ending| path.ends_with(ending))
+    };
+    for path in snapshot.paths().iter().filter(may_name_a_file) {
+        if outputs.is_empty() {
+            break;
+        }
+        let text = snapshot.read(path).unwrap_or_default();
+        outputs.retain(|name| memchr::memmem::find(&text, name.as_bytes()).is_none());
+    }
+    outputs
 }
 
 /// How the names of all cached runs of a project start.

@@ -25,6 +25,7 @@ use fixpick_core::failure::Failure;
 use first_run::FirstRun;
 pub use options::ProjectOptions;
 pub(crate) use rerun::{EarlierResults, NewResults, Rerun};
+pub(crate) use targets::check_exist as check_targets_exist;
 
 use crate::confinement::Confinement;
 use crate::error::refuse;
@@ -153,10 +154,11 @@ impl Project {
     pub(crate) fn targets(&self) -> Result<BTreeSet<TestName>> {
         if self.is_discovered() && self.failing().is_empty() {
             refuse!(
-                "the tests pass without any patch ({} ran), so there is nothing to repair. Add a test that shows the bug.",
+                "the tests pass without any patch ({} ran), so there is nothing to repair or locate. If there is a bug, add a test that shows it.",
                 self.first.run.count.unwrap_or(0)
             );
         }
+        targets::check_exist(self.typed_targets(), &self.first.run)?;
         match self.typed_targets() {
             [] => Ok(self.first.default_targets.clone()),
             typed => targets::chosen(typed, &self.failing()),

@@ -8,10 +8,10 @@ use std::time::Duration;
 use fixpick_core::change::Change;
 
 use super::cached_run::{BuildRecord, CachedRun};
-use super::fingerprint::{Fingerprint, start_of_entry_names};
+use super::fingerprint::Fingerprint;
 use super::watched_run::Build;
 use super::{Project, ProjectOptions};
-use crate::cache::{self, entries};
+use crate::cache;
 use crate::confinement::WriteAccess;
 use crate::runner::TestRun;
 use crate::validate::AfterEdit;
@@ -57,8 +57,7 @@ impl Rerun {
         }
         let build = Build::find(folder, &options, monitor)?;
         let snapshot = build.snapshot(None)?;
-        let latest = entries::latest(&start_of_entry_names(&snapshot.project));
-        let Some(cached) = latest.and_then(|name| CachedRun::load(&name, &snapshot)) else {
+        let Some(cached) = CachedRun::latest(&snapshot) else {
             return Self::first(folder, options, monitor);
         };
         let (fingerprint, record) = (Fingerprint::of(&snapshot, &build), cached.record.clone());

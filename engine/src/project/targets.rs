@@ -9,7 +9,8 @@ use fixpick_core::text::file_name;
 
 use super::ProjectOptions;
 use crate::error::refuse;
-use crate::test_name::listed;
+use crate::runner::TestRun;
+use crate::test_name::{listed, listed_up_to};
 use crate::workspace::Snapshot;
 use crate::{Result, TestName};
 
@@ -29,6 +30,23 @@ pub(super) fn chosen(all_typed: &[String], failing: &BTreeSet<TestName>) -> Resu
         targets.extend(meant);
     }
     Ok(targets)
+}
+
+/// Fails if a typed target means none of the tests, as after a typo. It cannot tell unless the run names the green tests.
+pub(crate) fn check_exist(all_typed: &[String], run: &TestRun) -> Result<()> {
+    let Some(passed) = &run.passed else { return Ok(()) };
+    let exists =
+        |typed: &&String| passed.iter().chain(&run.failed).chain(&run.skipped).any(|test| test.is_meant_by(typed));
+    match all_typed.iter().find(|typed| !exists(typed)) {
+        Some(typed) if run.failed.is_empty() => {
+            refuse!("the target {typed} is none of the tests that ran. Check its name.")
+        }
+        Some(typed) => refuse!(
+            "the target {typed} is none of the tests that ran. Check its name. These fail: {}.",
+            listed_up_to(10, ", ", &run.failed)
+        ),
+        None => Ok(()),
+    }
 }
 
 /// The test classes that the first run may be limited to, with their packages. Empty if all tests have to run.

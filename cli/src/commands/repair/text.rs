@@ -64,7 +64,7 @@ impl ReportText<'_> {
         for patch in if arguments.all { report.patches.iter().collect() } else { words::best_patches(report) } {
             if self.is_discovered {
                 let tests = listed_up_to(1, "", &patch.targets);
-                output::line(format!("\nPasses {tests}, and breaks no other test that ran."));
+                output::line(format!("\nThis patch mends {tests}. Your own build ran with it, and no test broke."));
             }
             words::remarks_on(patch).into_iter().for_each(|remark| self.tell(remark));
             output::bytes(&patch.proposal.change.to_diff());

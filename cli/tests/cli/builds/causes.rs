@@ -34,7 +34,7 @@ fn an_uncommitted_slip_is_named_and_only_its_wrong_part_is_undone() {
     let result = folder.json("repair --case ../bug.json");
     assert_like(
         &result,
-        json!({ "causes": [{ "base": base, "targets": ["meter.MeterTest#findsThePeak"], "hunks": [{ "file": METER, "line": 13 }] }] }),
+        json!({ "causes": [{ "base": base, "commit": null, "targets": ["meter.MeterTest#findsThePeak"], "hunks": [{ "file": METER, "line": 13 }] }] }),
     );
     assert_like(&result["lines"][0], json!({ "file": METER, "line": 13, "changed": true }));
     assert_eq!(best_patch(&result), ["peak = Math.max(peak, today - readings[day - Steps.BACK]);"]);
@@ -85,7 +85,7 @@ fn a_constant_that_an_earlier_commit_changed_on_purpose_is_found_under_gradle_an
     folder.edit(METER_TEST, "assertTrue(Meter.fits(9999));", "assertEquals(9999, Meter.LARGEST_READING);");
     let base = commit(&folder);
     folder.edit(METER, "= 9999", "= 9998");
-    commit(&folder);
+    let culprit = commit(&folder);
     folder.edit(METER, "int peak = 0;", "int peak = 0 * readings.length;");
     commit(&folder);
 
@@ -93,7 +93,7 @@ fn a_constant_that_an_earlier_commit_changed_on_purpose_is_found_under_gradle_an
     assert_matches(
         &output.stdout,
         &format!(
-            r"(?s)passes on the older code of commit {base:.7}.*\+ .*= 9998.*hasFourDigits expects <9999>, and now gets <9998>"
+            r"(?s)passes on the older code of commit {base:.7}.*in commit {culprit:.7}.*\+ .*= 9998.*hasFourDigits expects <9999>, and now gets <9998>"
         ),
     );
     assert_contains(&output.stderr, "has a caution, so it is not applied");

@@ -17,11 +17,11 @@ fn answer(result: &Value) -> Value {
 fn a_run_is_reused_until_a_file_the_environment_or_the_cache_changes() {
     let mut folder = maven_project("meter");
     folder.set_variable("DATABASE_PASSWORD", "not-for-the-cache");
-    let first = folder.run("locate --json");
-    assert_lacks(&first.stderr, REUSED);
-    let second = folder.run("locate --json");
-    assert_contains(&second.stderr, REUSED);
-    assert_eq!(second.stdout, first.stdout);
+    folder.append(METER_TEST, "// A test might read readings.txt.\n");
+    assert_lacks(&folder.sh("git init -q && git add . && fixpick locate --json > first.json").stderr, REUSED);
+    assert_contains(&folder.sh("fixpick locate --json > second.json").stderr, REUSED);
+    assert_eq!(folder.read("second.json"), folder.read("first.json"));
+    assert_matches(&folder.refusal("locate --target MeterTest#finds"), "^error: .* none of the tests .*#findsThePeak");
     folder.sh_exiting(1, "grep -rq not-for-the-cache \"$FIXPICK_CACHE/runs\"");
 
     // The warm JVM works from the cache too, without a warning.
@@ -32,7 +32,9 @@ fn a_run_is_reused_until_a_file_the_environment_or_the_cache_changes() {
     folder.sh("for entry in \"$FIXPICK_CACHE\"/runs/*; do printf x | dd of=\"$entry\" bs=1 seek=99 conv=notrunc; done");
     assert_lacks(&folder.run("locate").stderr, REUSED);
     folder.set_variable("DATABASE_PASSWORD", "another");
-    assert_lacks(&folder.run("locate").stderr, REUSED);
+    assert_contains(&folder.run("locate").stderr, "cannot be reused, because the environment");
+    folder.write("readings.txt", "1");
+    assert_contains(&folder.run("locate").stderr, "because readings.txt has changed");
     // The file keeps its length and its time.
     folder
         .sh(&format!("cp -p {METER} ../old && sed 's/day <= r/day <  r/' ../old > {METER} && touch -r ../old {METER}"));
@@ -59,8 +61,9 @@ fn check_names_what_an_edit_mended_and_broke_and_only_the_real_build_passes_it()
     folder.edit(METER, "return peak + 1;", "return peek;");
     assert_like(
         &folder.json_exiting(1, "check"),
-        json!({ "verdict": "no_compile", "reason": containing("Meter.java:15") }),
+        json!({ "verdict": "no_compile", "reason": containing("variable peek") }),
     );
+    assert_contains(&folder.run_exiting(1, "check --format github").stdout, &format!("::error file={METER},line=15,"));
 
     // The tests have the constant's old value in their own class.
     folder.write(METER, source.replace("= 9999", "= 9998").replace(METER_FIX.0, METER_FIX.1));

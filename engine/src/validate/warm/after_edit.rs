@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use fixpick_core::change::Change;
+use fixpick_core::text::file_name;
 
 use super::agreement::has_lost_bytes;
 use super::test_jvm::{Isolation, Ran};
@@ -57,7 +58,7 @@ impl WarmPool {
                 let mut run = EditRun { pool: self, worker, edit, isolation: Isolation::Project, monitor };
                 let agreement = run.find_isolation(&failing);
                 match compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))? {
-                    (_, Compiled::Rejected(complaint)) => Ok(AfterEdit::DoesNotCompile(complaint)),
+                    (_, Compiled::Rejected(complaint)) => Ok(AfterEdit::DoesNotCompile(with_path(complaint, edit))),
                     (old, Compiled::Classes(new)) => {
                         agreement.and_then(|()| run.compare(&old, &new, &failing, is_target))
                     }
@@ -173,4 +174,14 @@ impl EditRun<'_, '_> {
 
 fn is_like(before: &TestResult, now: &TestResult) -> bool {
     if before.status == TestStatus::Failed { before.fails_like(now) } else { before.status == now.status }
+}
+
+/// The compiler names a file without its folders.
+fn with_path(complaint: String, edit: &Change) -> String {
+    let Some((name, rest)) = complaint.split_once(':') else { return complaint };
+    let mut paths = edit.files().map(|(path, _)| path).filter(|path| file_name(path) == name);
+    match (paths.next(), paths.next()) {
+        (Some(path), None) => format!("{path}:{rest}"),
+        _ => complaint,
+    }
 }

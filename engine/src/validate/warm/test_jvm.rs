@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::confinement::WriteAccess;
 use crate::jvm::{Classes, Toolkit, fields};
-use crate::jvm::{JvmServer, NoReply};
+use crate::jvm::{JvmServer, NoReply, QUICK_START};
 use crate::suite::{Fork, TestResult};
 use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
@@ -68,7 +68,7 @@ impl TestJvm {
         kept.push(toolkit.agent());
         let mut command = access.command(&fork.java);
         // The heap's limit keeps a patch that eats memory from taking the machine's. The build's own comes later, and wins.
-        command.args(["-XX:TieredStopAtLevel=1", "-Xmx1g", "-XX:-OmitStackTraceInFastThrow"]);
+        command.args(QUICK_START).args(["-Xmx1g", "-XX:-OmitStackTraceInFastThrow"]);
         if !fork.arguments.iter().any(|argument| argument.ends_with("GC")) {
             command.arg("-XX:+UseSerialGC");
         }
