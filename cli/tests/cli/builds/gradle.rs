@@ -12,7 +12,7 @@ fn with_kotlin_scripts_and_two_modules_a_chosen_target_is_fixed_and_what_is_prin
 
     assert_lacks(&stderr, "warning");
     assert_contains(&stdout, &format!("1 test fails.\n  {}\n    AssertionFailedError: expected", GRACE_TESTS[0]));
-    assert_matches(&stdout, r"Fines\.java:14:\d+\n.*\n14 \| +if \(daysLate < graceDays\)");
+    assert_matches(&stdout, r"Suspect \d: in Fines.cents\n +--> loans/src/main/java/library/loans/Fines\.java:");
     assert_matches(&stdout, "Already red.*opensOnSunday");
     assert_matches(&stdout, "(?s)\\+\\+\\+ .*\n\nNext: read the patch");
     assert_eq!(folder.snapshot(""), before);

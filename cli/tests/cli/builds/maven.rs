@@ -13,8 +13,8 @@ fn in_two_modules_the_failures_are_grouped_one_group_is_fixed_and_the_project_is
     let output = folder.run_exiting(1, "repair --top 60 --jobs 1 --json --case ../case.json --history ../history.json");
     let result = parse(&output.stdout);
 
-    // Two groups share the budget, and the first keeps half of its share in case it must be split.
-    assert_contains(&output.stderr, "up to 75 s of the 300 s budget");
+    // The first of two groups gets two thirds of the budget, and keeps half of its share in case it must be split.
+    assert_contains(&output.stderr, "up to 100 s of the 300 s budget");
     assert_like(
         &result,
         json!({

@@ -87,6 +87,28 @@ fn check_names_what_an_edit_mended_and_broke_and_only_the_real_build_passes_it()
 }
 
 #[test]
+fn an_edit_that_coverage_does_not_tie_to_a_test_still_breaks_it() {
+    let folder = maven_project("meter");
+    let members = "int first = 1;\nprivate static final int UNIT = 10;\nint last = 2;\n\
+                   static int unit() { return UNIT; }\n\
+                   static int parse(String text) {\nreturn Integer.parseInt(text);\n}";
+    folder.edit(METER, "private Meter() {}", &format!("{members}\nprivate Meter() {{}}"));
+    let tests = "@Test public void hasAUnit() { assertEquals(10, Meter.unit()); }\n\
+                 @Test(expected = NumberFormatException.class) public void refuses() { Meter.parse(\"f\"); }";
+    folder.edit(METER_TEST, "class MeterTest {", &format!("class MeterTest {{\n{tests}"));
+    let source = folder.read(METER);
+    folder.run("locate");
+
+    for (old, new, broken) in
+        [("UNIT = 10", "UNIT = 11", "hasAUnit"), ("parseInt(text)", "parseInt(text, 16)", "refuses")]
+    {
+        folder.write(METER, source.replace(old, new));
+        let broken = format!("meter.MeterTest#{broken}");
+        assert_like(&folder.json_exiting(1, "check"), json!({ "broken_tests": [broken], "by_real_build": false }));
+    }
+}
+
+#[test]
 fn under_gradle_a_target_runs_only_its_class_and_an_edit_in_one_module_reaches_the_tests_of_another() {
     let folder = gradle_project("library");
     let of_target = folder.json("locate --target ReceiptTest");

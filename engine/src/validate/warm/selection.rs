@@ -70,20 +70,22 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
 
 /// The green tests whose results a change can alter, as surely as coverage can tell.
 ///
-/// JaCoCo does not see that a test entered a method if the method's first line threw. So after an edit to a first line, all
-/// tests count that run the file, or whose sources name its class.
+/// JaCoCo does not see that a test entered a method if the method's first line threw. So after an edit to a first line, or
+/// outside a method, all tests count that run the file, or whose sources name its class.
 pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[SourceFile]) -> Vec<usize> {
-    let is_in_first_line = |(path, file): &(&str, &FileChange)| {
+    let may_reach_more = |(path, file): &(&str, &FileChange)| {
         let (lines, span) = (&pool.coverage.files[*path], edited_span(file));
         let before = lines.range(..=*span.start()).next_back().map(|(_, line)| &line.method);
         let mut edited = lines.range(span.start() + 1..).take_while(|(number, _)| *number < span.end()).peekable();
         // An edit between lines of code is judged by the line that follows.
         let next = edited.peek().copied().or_else(|| lines.range(span.start() + 1..).next());
-        next.into_iter().chain(edited).any(|(_, line)| Some(&line.method) != before)
+        // A constant has no code of its own, and may stand among the fields that a constructor sets.
+        let is_among_fields = before.is_some_and(|method| method.starts_with('<'));
+        is_among_fields || next.into_iter().chain(edited).any(|(_, line)| Some(&line.method) != before)
     };
     let classes: Vec<_> = change
         .files()
-        .filter(is_in_first_line)
+        .filter(may_reach_more)
         .map(|(path, _)| fixpick_core::text::file_name(path).trim_end_matches(".java"))
         .collect();
     if classes.is_empty() {
