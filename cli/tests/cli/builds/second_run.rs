@@ -109,6 +109,20 @@ fn an_edit_that_coverage_does_not_tie_to_a_test_still_breaks_it() {
 }
 
 #[test]
+fn all_runs_of_a_test_are_repeated_if_the_edit_reaches_the_method_that_gives_their_arguments() {
+    let folder = maven_project("library");
+    let test = "package library.loans;\nclass RatesTest {\n\
+                static Object[][] rates() { Fines fines = new Fines(2, 50); return new Object[][] {{0, 0}, {fines.cents(9), 450}}; }\n\
+                @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource(\"rates\")\n\
+                void agree(int cents, int expected) { org.junit.jupiter.api.Assertions.assertEquals(expected, cents); }\n}";
+    folder.write("loans/src/test/java/library/loans/RatesTest.java", test);
+    folder.run("locate");
+    folder.edit(FINES, "daysLate * centsPerDay", "daysLate == 9 ? 0 : daysLate * centsPerDay");
+    let broken = json!({ "broken_tests": ["library.loans.RatesTest#agree[2]"], "by_real_build": false });
+    assert_like(&folder.json_exiting(1, "check"), broken);
+}
+
+#[test]
 fn under_gradle_a_target_runs_only_its_class_and_an_edit_in_one_module_reaches_the_tests_of_another() {
     let folder = gradle_project("library");
     let of_target = folder.json("locate --target ReceiptTest");

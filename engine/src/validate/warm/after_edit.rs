@@ -1,6 +1,6 @@
 //! The whole suite's results after the user's own edit, from running only the tests that the edit can reach.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use fixpick_core::change::Change;
@@ -111,11 +111,11 @@ impl EditRun<'_, '_> {
         if !has_red_target && !targets.is_empty() {
             return Ok(AfterEdit::NeedsRealBuild);
         }
-        let green = selection::reachable_tests(self.edit, self.pool, self.pool.built_copy()?.snapshot.test_sources());
-        results.extend(self.run(new, &green)?);
-        if !has_red_target && !green.iter().any(|test| is_red(&results[test])) {
+        let green = self.results_of_green_tests(new)?;
+        if !has_red_target && !green.values().any(is_red) {
             return Ok(AfterEdit::NeedsRealBuild);
         }
+        results.extend(green);
 
         // Only a difference that comes and goes with the edit is the edit's doing.
         let differing: Vec<_> =
@@ -134,6 +134,23 @@ impl EditRun<'_, '_> {
             }
         }
         Ok(AfterEdit::Red(suite))
+    }
+
+    /// Coverage gives a set-up that several tests share only to the first of them. So all runs of a parameterised test are
+    /// taken together, and once a test breaks, the rest of its class runs too.
+    fn results_of_green_tests(&mut self, new: &Classes) -> Result<NewResults, Fallback> {
+        let (suite, test_sources) = (&self.pool.suite, self.pool.built_copy()?.snapshot.test_sources());
+        let green_like = |tests: Vec<usize>, key: fn(&TestName) -> TestName| -> Vec<usize> {
+            let keys: HashSet<_> = tests.iter().map(|&test| key(&suite.tests[test].name)).collect();
+            suite.with_status(TestStatus::Passed).filter(|&test| keys.contains(&key(&suite.tests[test].name))).collect()
+        };
+        let reached = selection::reachable_tests(self.edit, self.pool, test_sources);
+        let mut results = self.run(new, &green_like(reached, TestName::without_varying_parts))?;
+        let broken = results.iter().filter(|(_, result)| result.status == TestStatus::Failed).map(|(&test, _)| test);
+        let mut classmates = green_like(broken.collect(), TestName::whole_class);
+        classmates.retain(|test| !results.contains_key(test));
+        results.extend(self.run(new, &classmates)?);
+        Ok(results)
     }
 
     fn is_run_by(&self, tests: &[usize]) -> bool {
