@@ -13,9 +13,12 @@ use crate::TestName;
 use crate::secrets::without_keys;
 use crate::workspace::COPY_PREFIX;
 
-/// The path of a private copy of the project, which is another in every run.
-static COPY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!(r"(/[\w.-]+)*/{COPY_PREFIX}\w+/copy/[^/\n]+/")).expect("the pattern is valid")
+/// The parts of a message that tell of Fixpick's own set-up: the path of a private copy of the project, and the class loaders
+/// that the JVM adds to a failed cast.
+static SET_UP: LazyLock<Regex> = LazyLock::new(|| {
+    let (copy, loaders) =
+        (format!(r"(/[\w.-]+)*/{COPY_PREFIX}\w+/copy/[^/\n]+/"), r" \([^()]* module [^()]*of loader [^()]*\)");
+    Regex::new(&format!("{copy}|{loaders}")).expect("the pattern is valid")
 });
 
 /// Its JSON keys are a contract.
@@ -46,7 +49,7 @@ impl FailedTest {
                 let is_its_source = |path: &&&String| test.as_ref().is_some_and(|test| test.is_in_file(path));
                 Some((by_file_name.get(frame.file.as_str())?.iter().find(is_its_source)?.to_string(), frame.line))
             });
-            let message = without_keys(&COPY.replace_all(&failure.message, ""));
+            let message = without_keys(&SET_UP.replace_all(&failure.message, ""));
             Self { test, error: failure.error.clone(), message, place }
         };
         let mut failed: Vec<_> = failures.iter().map(failed_test).collect();
@@ -59,6 +62,15 @@ impl FailedTest {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_failed_cast_has_the_same_message_under_any_class_loader() {
+        for place in ["unnamed module of loader fixpick.ProjectLoader @1f32e575", "module shop@1.0 of loader 'app'"] {
+            let message = format!("class a.B cannot be cast to class a.C (a.B and a.C are in {place})");
+            let failed = FailedTest::all_of(&[Failure { message, ..Failure::default() }], &BTreeSet::new(), &[]);
+            assert_eq!(failed[0].message, "class a.B cannot be cast to class a.C");
+        }
+    }
 
     #[test]
     fn a_failure_gets_its_tests_own_name_and_line_and_loses_the_path_of_the_copy() {
