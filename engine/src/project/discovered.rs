@@ -13,7 +13,7 @@ use super::fingerprint::Fingerprint;
 use super::first_run::FirstRun;
 use super::watched_run::{BUILD_LOG, Build, LONGEST_BUILD, WatchedRun};
 use super::{ProjectOptions, integration_tests, targets};
-use crate::confinement::{Confinement, MavenRepository};
+use crate::confinement::{Confinement, MavenRepository, WriteAccess};
 use crate::suite::LineCoverage;
 use crate::validate::{Harness, WarmPool};
 use crate::workspace::{GitRepository, Snapshot, WorkingCopy};
@@ -24,6 +24,7 @@ struct Opening<'a> {
     build: Build<'a>,
     confinement: Option<Arc<Confinement>>,
     snapshot: Arc<Snapshot>,
+    fingerprint: Fingerprint,
     logs: PathBuf,
 }
 
@@ -35,17 +36,13 @@ pub(super) fn first_run(
     monitor: &Monitor,
 ) -> Result<FirstRun> {
     let build = Build::find(folder, options, monitor)?;
-    let opening = Opening { build, confinement, logs: cache::new_log_folder()?, snapshot: build.snapshot(None)? };
-    let fingerprint = Fingerprint::of(&opening.snapshot, &build);
+    let (logs, snapshot) = (cache::new_log_folder()?, build.snapshot(None)?);
+    let opening = Opening { build, confinement, fingerprint: Fingerprint::of(&snapshot, &build), snapshot, logs };
     let classes = targets::classes_to_run(options, &opening.snapshot);
-    for classes in [&[][..], &classes].into_iter().filter(|_| !options.is_fresh) {
-        if let Some(first) = opening.reuse(&fingerprint, classes)? {
-            return Ok(first);
-        }
-    }
-    let latest = CachedRun::latest(&opening.snapshot).filter(|_| !options.is_fresh);
-    if let Some(change) = latest.and_then(|latest| fingerprint.change_since(&latest.record.fingerprint)) {
-        monitor.tell(Event::Stage(&format!("The last run cannot be reused, because {change} has changed")));
+    if !options.is_fresh
+        && let Some(first) = opening.cached_first_run(&classes)?
+    {
+        return Ok(first);
     }
     if !classes.is_empty() {
         // A target may fail only after the tests of another class, or run only under the build's own filter.
@@ -61,10 +58,32 @@ pub(super) fn first_run(
 }
 
 impl Opening<'_> {
+    /// The cached run of all tests, or else that of these classes. Without either, it tells the user what has changed.
+    fn cached_first_run(&self, classes: &[String]) -> Result<Option<FirstRun>> {
+        let mut first = self.reuse(&[])?;
+        if first.is_none() && !classes.is_empty() {
+            first = self.reuse(classes)?;
+        }
+        if first.is_none()
+            && let Some(latest) = CachedRun::latest(&self.snapshot)
+            && let Some(change) = self.fingerprint.change_since(&latest.record.fingerprint)
+        {
+            let message = format!("The last run cannot be reused, because {change} has changed");
+            self.build.monitor.tell(Event::Stage(&message));
+        }
+        Ok(first)
+    }
+
+    fn write_access(&self) -> WriteAccess {
+        self.confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default()
+    }
+
     /// A run of these classes, or without any of all tests, that the cache has for just this project and set-up.
-    fn reuse(&self, fingerprint: &Fingerprint, classes: &[String]) -> Result<Option<FirstRun>> {
+    fn reuse(&self, classes: &[String]) -> Result<Option<FirstRun>> {
         let Build { folder, options, monitor, .. } = self.build;
-        let Some(cached) = CachedRun::load(&fingerprint.entry_name(classes), &self.snapshot) else { return Ok(None) };
+        let Some(cached) = CachedRun::load(&self.fingerprint.entry_name(classes), &self.snapshot) else {
+            return Ok(None);
+        };
         let record = cached.record.clone();
         // Whoever asks again after a green run hopes that a test now fails.
         let is_red = !record.failing().is_empty();
@@ -75,8 +94,7 @@ impl Opening<'_> {
         if !is_red || !has_targets || record.patience.is_some_and(|patience| patience != options.test_limit()) {
             return Ok(None);
         }
-        let access = self.confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default();
-        let Ok(warm) = cached.into_warm_pool(access, monitor) else { return Ok(None) };
+        let Ok(warm) = cached.into_warm_pool(self.write_access(), monitor) else { return Ok(None) };
         let git = GitRepository::around(folder).filter(|_| record.needs_git);
         let snapshot = if git.is_some() { self.build.snapshot(git.as_ref())? } else { self.snapshot.clone() };
 
@@ -98,7 +116,8 @@ impl Opening<'_> {
         let endless: Vec<_> =
             suite.tests.iter().filter(|test| test.is_endless()).map(|test| test.name.clone()).collect();
         let mut record = BuildRecord {
-            fingerprint: Fingerprint::of(&snapshot, &self.build),
+            // A build that needs git ran on a later snapshot.
+            fingerprint: if needs_git { Fingerprint::of(&snapshot, &self.build) } else { self.fingerprint.clone() },
             made: SystemTime::now(),
             maven_repository: MavenRepository::used_by(&TestCommands::new(command.clone()), &built, &*snapshot),
             arguments: command.arguments,
@@ -121,8 +140,8 @@ impl Opening<'_> {
             let mut coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
             forget_rewritten_sources(&mut coverage, &built, &snapshot, monitor);
             measurements = Measurements::of(&suite, &coverage, &built, &snapshot);
-            let access = self.confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default();
-            warm = Some(Arc::new(WarmPool::new((suite, coverage), (built, None), toolkit, access, monitor)));
+            warm =
+                Some(Arc::new(WarmPool::new((suite, coverage), (built, None), toolkit, self.write_access(), monitor)));
         }
         let mut first =
             FirstRun { coverage_time: start.elapsed(), ..self.first_run_of(record.clone(), snapshot, warm) };
