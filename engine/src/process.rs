@@ -1,8 +1,9 @@
 //! Child processes that never outlive their time, or Fixpick.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::confinement::WriteAccess;
 use crate::error::refuse;
 use crate::output::{Output, tail};
-use crate::workspace::WorkingCopy;
+use crate::workspace::{MARKER, WorkingCopy};
 use crate::{Command, Error, Monitor, Result};
 
 const POLL: Duration = Duration::from_millis(5);
@@ -62,6 +63,8 @@ pub(crate) struct Finished {
     pub output: String,
     pub is_output_cut: bool,
     pub time: Duration,
+    /// The paths that the confinement kept it from writing.
+    pub refused_paths: BTreeSet<PathBuf>,
 }
 
 /// Runs a command in the workspace's folder. Its output is appended to `log`.
@@ -94,7 +97,8 @@ pub(crate) fn run(
     }
     let ending = if monitor.is_cancelled() { Ending::Cancelled } else { ending };
     let mut output = output.lock().expect("the reader does not panic");
-    Finished { ending, is_output_cut: output.is_cut(), output: output.finish(), time: start.elapsed() }
+    let refused_paths = command.access.take_refused(copy);
+    Finished { ending, is_output_cut: output.is_cut(), output: output.finish(), time: start.elapsed(), refused_paths }
 }
 
 impl Finished {
@@ -137,12 +141,14 @@ pub(crate) fn spawn_group(
 ) -> std::io::Result<Box<dyn ChildWrapper>> {
     crate::secrets::keep_from(&mut command);
     command.envs(access.variable());
+    let marker = command.get_envs().find(|(name, _)| *name == MARKER).and_then(|(_, value)| value);
+    let marker = marker.unwrap_or_default().to_owned();
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
-    access.start(move || command.spawn())
+    access.start(marker, move || command.spawn())
 }
 
 fn read_all(mut pipe: impl Read, output: &Mutex<Output>) {

@@ -58,3 +58,26 @@ fn a_build_that_needs_to_write_outside_records_nothing_against_a_patch() {
     assert_eq!(std::fs::read(users.path().join("Invoice.java")).unwrap(), folder.bytes(SHOP_INVOICE));
     assert!(!folder.exists("mine.json"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_only_the_fix_leads_to_is_noticed_without_any_message() {
+    let (folder, users) = (fake_shop(), users_folder());
+    let export = users.path().join("export");
+    let test = format!("{CHECK} && mkdir {} 2> /dev/null", export.display());
+    let result = folder.json_exiting(2, &check("fix.diff", &test));
+    assert_matches(result["patches"][0]["reason"].text(), "tried to write or delete outside .*/export.* --allow-write");
+    assert!(!export.exists());
+}
+
+#[test]
+fn a_project_in_the_temporary_folder_is_read_only_too() {
+    let folder = fake_shop();
+    let (before, original) = (folder.bytes(SHOP_INVOICE), folder.path(SHOP_INVOICE));
+    assert!(original.starts_with(std::env::temp_dir().canonicalize().unwrap()));
+    for harm in ["rm @", "mv @ moved", "echo text >> @", "ln -s @ link && echo text > link"] {
+        let test = format!("{CHECK} && ({}) 2> /dev/null", harm.replace('@', &original.display().to_string()));
+        folder.run_exiting(if cfg!(target_os = "linux") { 2 } else { 1 }, &check("fix.diff", &test));
+        assert_eq!(folder.bytes(SHOP_INVOICE), before, "{harm}");
+    }
+}

@@ -24,13 +24,17 @@ public final class CompileServer extends Server {
             compiler = new Compiler(fields);
             return;
         }
-        // The name of one of the files' classes comes first, and then each file's path and text.
+        // The name of one of the files' classes comes first, then the strictness, and then each file's path and text.
         Map<String, String> sources = new TreeMap<>();
-        for (int at = 1; at < fields.size(); at += 2) {
+        for (int at = 2; at < fields.size(); at += 2) {
             sources.put(fields.get(at), fields.get(at + 1));
         }
         try {
-            send(compiler.compile(sources, fields.get(0)));
+            Map<String, byte[]> classes = compiler.compile(sources, fields.get(0), fields.get(1).equals("Strict"));
+            for (String warning : compiler.lastWarnings) {
+                reply("warning", warning);
+            }
+            send(classes);
         } catch (Compiler.Rejected rejected) {
             reply("rejected", rejected.getMessage());
         }

@@ -28,6 +28,8 @@ final class Compiler {
     private final MemoryFiles files;
     private final URLClassLoader classPath;
     private final Map<String, ClassShape> builtClasses = new HashMap<>();
+    /** The kind of each warning about the last sources that compiled. */
+    final List<String> lastWarnings = new ArrayList<>();
 
     /** The patch does not compile. */
     static final class Rejected extends Exception {
@@ -54,7 +56,7 @@ final class Compiler {
     }
 
     /** `sources` holds each file's text by its path. They are compiled as the build compiled `builtClass`. */
-    Map<String, byte[]> compile(Map<String, String> sources, String builtClass)
+    Map<String, byte[]> compile(Map<String, String> sources, String builtClass, boolean isStrict)
             throws Rejected, IOException, ReflectiveOperationException {
         if (!builtClasses.containsKey(builtClass)) {
             builtClasses.put(builtClass, new ClassShape(ProjectLoader.bytesOf(classPath.findResource(builtClass + ".class"))));
@@ -65,7 +67,7 @@ final class Compiler {
         // Other processors only add classes, which the build has made already. Lombok changes the class itself.
         boolean usesLombok = classPath.findResource("lombok/Data.class") != null
             && sources.values().stream().anyMatch(text -> text.contains("lombok"));
-        List<String> options = options(builtClasses.get(builtClass), usesLombok);
+        List<String> options = options(builtClasses.get(builtClass), usesLombok, isStrict);
         StringWriter printed = new StringWriter();
         JavaCompiler.CompilationTask task = javac.getTask(printed, files, complaints, options, null, units);
         if (usesLombok) {
@@ -74,6 +76,8 @@ final class Compiler {
         boolean hasCompiled = task.call();
         Map<String, byte[]> classes = files.takeClasses();
         if (hasCompiled) {
+            lastWarnings.clear();
+            complaints.getDiagnostics().forEach(warning -> lastWarnings.add(warning.getCode()));
             return classes;
         }
         for (Diagnostic<? extends JavaFileObject> complaint : complaints.getDiagnostics()) {
@@ -91,10 +95,12 @@ final class Compiler {
         throw new IOException("javac crashed: " + printed.toString().trim().replaceAll("\\s+", " "));
     }
 
-    private static List<String> options(ClassShape built, boolean usesLombok) {
+    private static List<String> options(ClassShape built, boolean usesLombok, boolean isStrict) {
         String version = String.valueOf(Math.max(built.javaVersion, 8));
-        List<String> options = new ArrayList<>(Arrays.asList("-g", "-nowarn", "-Xlint:none", "-implicit:none"));
-        options.addAll(Arrays.asList("-source", version, "-target", version));
+        List<String> options = new ArrayList<>(Arrays.asList("-g", "-implicit:none"));
+        options.addAll(isStrict ? Arrays.asList("-Xlint:all", "-Xmaxwarns", "100000") : Arrays.asList("-nowarn", "-Xlint:none"));
+        boolean hasRelease = isStrict && !System.getProperty("java.specification.version").equals("1.8");
+        options.addAll(hasRelease ? Arrays.asList("--release", version) : Arrays.asList("-source", version, "-target", version));
         if (!usesLombok) {
             options.add("-proc:none");
         }

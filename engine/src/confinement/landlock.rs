@@ -1,27 +1,43 @@
 //! Confinement on Linux, by Landlock.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::{Arc, mpsc};
 
 use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
 
-pub(super) fn check_works(writable: &[PathBuf]) -> io::Result<()> {
-    start(writable, || Ok(()))
+use super::rules::WriteRules;
+use super::seccomp;
+
+pub(super) fn check_works(rules: &Arc<WriteRules>) -> io::Result<()> {
+    start(rules, OsString::new(), || Ok(()))
 }
 
-pub(super) fn command(program: &OsStr, _writable: &[PathBuf]) -> Command {
+pub(super) fn command(program: &OsStr, _rules: &WriteRules) -> Command {
     Command::new(program)
 }
 
 /// Landlock binds a thread for good, and the processes that it starts. So each process is started by a new thread.
-pub(super) fn start<T: Send>(writable: &[PathBuf], spawn: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
-    let confined = || match confine_this_thread(writable).map_err(io::Error::other)? {
-        RulesetStatus::NotEnforced => {
-            Err(io::Error::other("Landlock, of Linux 5.13 and later, is missing or switched off"))
+/// Its refused writes are noted under `marker`.
+pub(super) fn start<T: Send>(
+    rules: &Arc<WriteRules>,
+    marker: OsString,
+    spawn: impl FnOnce() -> io::Result<T> + Send,
+) -> io::Result<T> {
+    let ((sender, receiver), shared_rules) = (mpsc::channel(), rules.clone());
+    std::thread::spawn(move || {
+        receiver.recv().map(|listener| seccomp::answer_calls(&listener, &shared_rules, &marker))
+    });
+    let confined = move || {
+        if confine_this_thread(&rules.writable).map_err(io::Error::other)? == RulesetStatus::NotEnforced {
+            return Err(io::Error::other("Landlock, of Linux 5.13 and later, is missing or switched off"));
         }
-        _ => spawn(),
+        if let Some(listener) = seccomp::listen_to_this_thread() {
+            sender.send(listener).map_err(io::Error::other)?;
+        }
+        spawn()
     };
     std::thread::scope(|scope| scope.spawn(confined).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

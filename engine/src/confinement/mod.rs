@@ -6,16 +6,22 @@
 mod gradle_home;
 mod maven_repository;
 mod mirror;
+mod rules;
+#[cfg(target_os = "linux")]
+mod seccomp;
 #[cfg_attr(target_os = "linux", path = "landlock.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "seatbelt.rs")]
 mod system;
 
-use std::ffi::OsStr;
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gradle_home::GradleHome;
 pub(crate) use maven_repository::MavenRepository;
+use rules::WriteRules;
+pub(crate) use rules::new_refusal;
 
 use crate::error::refuse;
 use crate::workspace::WorkingCopy;
@@ -39,7 +45,7 @@ const ALWAYS_WRITABLE: [&str; 11] = [
 
 /// Where a process, and every process that it starts, may write. The default is everywhere.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct WriteAccess(Option<Arc<[PathBuf]>>);
+pub(crate) struct WriteAccess(Option<Arc<WriteRules>>);
 
 impl WriteAccess {
     pub fn is_limited(&self) -> bool {
@@ -49,23 +55,33 @@ impl WriteAccess {
     /// Only [`Self::start`] may start the command.
     pub fn command(&self, program: impl AsRef<OsStr>) -> std::process::Command {
         match &self.0 {
-            Some(writable) => system::command(program.as_ref(), writable),
+            Some(rules) => system::command(program.as_ref(), rules),
             None => std::process::Command::new(program),
         }
     }
 
     /// It tells Fixpick's agent which folders may be written.
     pub fn variable(&self) -> Option<(&'static str, String)> {
-        let folders: Vec<_> = self.0.as_ref()?.iter().map(|folder| files::name(folder)).collect();
+        let folders: Vec<_> = self.0.as_ref()?.writable.iter().map(|folder| files::name(folder)).collect();
         Some(("FIXPICK_WRITABLE", folders.join("\n")))
     }
 
-    /// `spawn` starts a command that [`Self::command`] has made.
-    pub fn start<T: Send>(&self, spawn: impl FnOnce() -> std::io::Result<T> + Send) -> std::io::Result<T> {
+    /// `spawn` starts a command that [`Self::command`] has made. `marker` names the copy that it runs in.
+    pub fn start<T: Send>(
+        &self,
+        marker: OsString,
+        spawn: impl FnOnce() -> std::io::Result<T> + Send,
+    ) -> std::io::Result<T> {
         match &self.0 {
-            Some(writable) => system::start(writable, spawn),
+            Some(rules) => system::start(rules, marker, spawn),
             None => spawn(),
         }
+    }
+
+    /// The paths that code in this copy was refused to write since the last call. Only Linux tells of them.
+    pub fn take_refused(&self, copy: &WorkingCopy) -> BTreeSet<PathBuf> {
+        let take = |rules: &Arc<WriteRules>| rules.refused.lock().expect("no holder panics").remove(&copy.marker());
+        self.0.as_ref().and_then(take).unwrap_or_default()
     }
 }
 
@@ -77,7 +93,7 @@ pub(crate) struct Confinement {
 
 impl Confinement {
     /// `allowed` are the further folders that the user named. `None` if one of them is the root, which lifts all limits.
-    pub fn new(allowed: &[PathBuf]) -> Result<Option<Self>> {
+    pub fn new(project: &Path, allowed: &[PathBuf]) -> Result<Option<Self>> {
         let mut writable = Vec::new();
         for folder in allowed {
             match folder.canonicalize() {
@@ -86,17 +102,20 @@ impl Confinement {
                 Err(_) => refuse!("--allow-write {}: there is no such folder. Make it first.", files::name(folder)),
             }
         }
+        let protected =
+            project.canonicalize().ok().filter(|real| !writable.iter().any(|folder| real.starts_with(folder)));
         writable.extend(std::env::temp_dir().canonicalize());
         // Where `/dev/fd` is a link, it leads to Fixpick's own open files.
         let always = ALWAYS_WRITABLE.iter().filter_map(|path| Path::new(path).canonicalize().ok());
         writable.extend(always.filter(|path| !path.starts_with("/proc")));
-        if let Err(cause) = system::check_works(&writable) {
+        let rules = Arc::new(WriteRules { writable, protected, ..WriteRules::default() });
+        if let Err(cause) = system::check_works(&rules) {
             return Err(Error::Harness(format!(
                 "this system cannot keep patched code from writing outside its copy of the project: {cause}. A wrong \
                  patch could then change or delete your files. To go on without that protection, add --allow-write /"
             )));
         }
-        Ok(Some(Self { access: WriteAccess(Some(writable.into())), gradle_home: GradleHome::new()? }))
+        Ok(Some(Self { access: WriteAccess(Some(rules)), gradle_home: GradleHome::new()? }))
     }
 
     /// The command as it runs on patched code in this copy. `repository` is given if the command runs Maven.

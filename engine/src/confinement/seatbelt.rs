@@ -2,14 +2,15 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::PathBuf;
 use std::process::Command;
+
+use super::rules::WriteRules;
 
 const LAUNCHER: &str = "/usr/bin/sandbox-exec";
 
 /// It does not work within another sandbox.
-pub(super) fn check_works(writable: &[PathBuf]) -> io::Result<()> {
-    match command("/usr/bin/true".as_ref(), writable).output() {
+pub(super) fn check_works(rules: &WriteRules) -> io::Result<()> {
+    match command("/usr/bin/true".as_ref(), rules).output() {
         Ok(output) if output.status.success() => Ok(()),
         Ok(output) => Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim())),
         Err(_) => Err(io::Error::other("it has neither Linux's Landlock nor macOS's Seatbelt")),
@@ -17,13 +18,17 @@ pub(super) fn check_works(writable: &[PathBuf]) -> io::Result<()> {
 }
 
 /// The paths are parameters of the profile, so that none has to be quoted.
-pub(super) fn command(program: &OsStr, writable: &[PathBuf]) -> Command {
+pub(super) fn command(program: &OsStr, rules: &WriteRules) -> Command {
     let mut command = Command::new(LAUNCHER);
     let mut profile =
         r#"(version 1) (allow default) (deny file-write*) (allow file-write* (regex #"^/dev/ttys"))"#.to_string();
-    for (number, path) in writable.iter().enumerate() {
-        profile += &format!(r#" (allow file-write* (subpath (param "WRITABLE_{number}")))"#);
-        let mut parameter = OsString::from(format!("-DWRITABLE_{number}="));
+    // Of the rules that match a path, the last counts.
+    let mut folders: Vec<_> = rules.protected.iter().chain(&rules.writable).collect();
+    folders.sort_by_key(|folder| folder.components().count());
+    for (number, path) in folders.into_iter().enumerate() {
+        let decision = if rules.protects(path) { "deny" } else { "allow" };
+        profile += &format!(r#" ({decision} file-write* (subpath (param "FOLDER_{number}")))"#);
+        let mut parameter = OsString::from(format!("-DFOLDER_{number}="));
         parameter.push(path);
         command.arg(parameter);
     }
@@ -31,6 +36,6 @@ pub(super) fn command(program: &OsStr, writable: &[PathBuf]) -> Command {
     command
 }
 
-pub(super) fn start<T>(_writable: &[PathBuf], spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn start<T>(_rules: &WriteRules, _marker: OsString, spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     spawn()
 }

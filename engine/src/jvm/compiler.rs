@@ -18,6 +18,16 @@ pub(crate) struct Classes {
     pub code: String,
     /// Equal if other files would compile against them in the same way.
     pub shape: String,
+    /// The kind of each of javac's warnings. Only a strict compile has any.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+pub(crate) enum Strictness {
+    /// It accepts all that any build would.
+    Lenient,
+    /// With `--release` and all of `-Xlint`, as the strictest builds have them.
+    Strict,
 }
 
 pub(crate) enum Compiled {
@@ -40,9 +50,18 @@ impl Compiler {
     }
 
     /// `class` is one that the files declare, as in `shop/Cart`. Each source is a path and a text.
-    pub fn compile(&mut self, class: &str, sources: &[[String; 2]], monitor: &Monitor) -> Result<Compiled, String> {
-        self.0.send("compile", [class].into_iter().chain(sources.iter().flatten().map(String::as_str)));
-        let (mut files, deadline) = (Vec::new(), Instant::now() + LONGEST_COMPILE);
+    pub fn compile(
+        &mut self,
+        class: &str,
+        sources: &[[String; 2]],
+        strictness: Strictness,
+        monitor: &Monitor,
+    ) -> Result<Compiled, String> {
+        self.0.send(
+            "compile",
+            [class, strictness.into()].into_iter().chain(sources.iter().flatten().map(String::as_str)),
+        );
+        let (mut files, mut warnings, deadline) = (Vec::new(), Vec::new(), Instant::now() + LONGEST_COMPILE);
         loop {
             let reply = self.0.receive(deadline, monitor).map_err(|silence| match silence {
                 NoReply::Broken(cause) => cause,
@@ -50,8 +69,14 @@ impl Compiler {
             })?;
             match reply.word.as_str() {
                 "class" => files.push((reply.text(0), reply.bytes(1).to_vec())),
+                "warning" => warnings.push(reply.text(0)),
                 "compiled" => {
-                    return Ok(Compiled::Classes(Classes { files, code: reply.text(0), shape: reply.text(1) }));
+                    return Ok(Compiled::Classes(Classes {
+                        files,
+                        code: reply.text(0),
+                        shape: reply.text(1),
+                        warnings,
+                    }));
                 }
                 _ => return Ok(Compiled::Rejected(reply.text(0))),
             }

@@ -7,7 +7,7 @@ mod server;
 mod toolkit;
 
 pub use class_path::ClassPath;
-pub(crate) use compiler::{Classes, Compiled, Compiler};
+pub(crate) use compiler::{Classes, Compiled, Compiler, Strictness};
 pub(crate) use toolkit::{Artifact, Toolkit, jdk_program};
 
 pub(crate) use server::{JvmServer, NoReply, QUICK_START};

@@ -19,6 +19,24 @@ use crate::validate::WarmPool;
 use crate::workspace::{BuildOutputs, Snapshot, WorkingCopy};
 use crate::{Error, Monitor, Result, TestName};
 
+/// For so long, a failure that does not speak of anything outside the project is taken to be still there.
+const TIME_OF_TRUST: Duration = Duration::from_secs(600);
+/// In lower case, words of a failure that may come from a server, a database, a container or a file outside the project.
+const SIGNS_OF_THE_OUTSIDE: [&str; 12] = [
+    "java.net.",
+    "javax.net.",
+    "sql",
+    "connect",
+    "docker",
+    "timeout",
+    "timed out",
+    "unavailable",
+    "ioexception",
+    "filenotfound",
+    "nosuchfile",
+    "applicationcontext",
+];
+
 /// What a run of the build showed, apart from the coverage.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct BuildRecord {
@@ -63,6 +81,14 @@ pub(super) struct CachedRun {
 impl BuildRecord {
     pub fn failing(&self) -> BTreeSet<TestName> {
         &self.run.failed - &self.flaky
+    }
+
+    /// Whether a test may have another result by now, although the fingerprint is the same.
+    pub fn may_be_out_of_date(&self) -> bool {
+        let texts =
+            self.run.failures.iter().map(|failure| format!("{} {}", failure.error, failure.message).to_lowercase());
+        self.age() > TIME_OF_TRUST
+            || texts.into_iter().any(|text| SIGNS_OF_THE_OUTSIDE.iter().any(|sign| text.contains(sign)))
     }
 
     pub fn age(&self) -> Duration {

@@ -95,6 +95,11 @@ impl Opening<'_> {
             return Ok(None);
         }
         let Ok(warm) = cached.into_warm_pool(self.write_access(), monitor) else { return Ok(None) };
+        if record.may_be_out_of_date()
+            && !warm.as_ref().is_some_and(|warm| warm.fails_as_before(&record.failing(), monitor))
+        {
+            return Ok(None);
+        }
         let git = GitRepository::around(folder).filter(|_| record.needs_git);
         let snapshot = if git.is_some() { self.build.snapshot(git.as_ref())? } else { self.snapshot.clone() };
 

@@ -53,7 +53,7 @@ impl Project {
     /// Takes a snapshot of the folder, and runs the tests in a private copy. It fails unless they run to their end.
     pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         ToolsFile::hide_keys_around(folder);
-        let confinement = Confinement::new(&options.writable)?.map(Arc::new);
+        let confinement = Confinement::new(folder, &options.writable)?.map(Arc::new);
         Self::open_with(folder, options, confinement, monitor)
     }
 

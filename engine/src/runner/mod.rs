@@ -6,7 +6,7 @@ pub(crate) mod reports;
 pub(crate) mod signs;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fixpick_core::failure;
@@ -38,6 +38,8 @@ pub(crate) struct TestRun {
     /// The files that a green test would have deleted or renamed, had the confinement let it. Each is a line that names the
     /// file, with the test.
     pub refused_removals: BTreeMap<String, TestName>,
+    /// Every path that the confinement kept the command from writing, as far as the system tells.
+    pub refused_paths: BTreeSet<PathBuf>,
     /// How many tests ran, if the runner says.
     pub count: Option<usize>,
     /// Whether `failed` may lack some.
@@ -120,7 +122,7 @@ impl TestRun {
     }
 
     /// From what the command printed.
-    pub fn from_output(Finished { ending, output, is_output_cut, time }: Finished) -> Self {
+    pub fn from_output(Finished { ending, output, is_output_cut, time, refused_paths }: Finished) -> Self {
         let summary = signs::summary(&output);
         let counts_failures = summary.is_some_and(|summary| summary.failed > 0);
         // A passing test may log a trace, so on exit code 0 only the runner's own count makes it a failure.
@@ -139,6 +141,7 @@ impl TestRun {
             skipped: BTreeSet::new(),
             refusals_in_traces: BTreeMap::new(),
             refused_removals: BTreeMap::new(),
+            refused_paths,
             count: summary.map(|summary| summary.run),
             is_partial,
             has_skipped_last_step: false,

@@ -9,7 +9,7 @@ use super::effect::FailureKey;
 use super::{Harness, Unpatched, Validation};
 use crate::process::Ending;
 use crate::runner::{TestRun, signs};
-use crate::{Monitor, Result, TestName, Warning};
+use crate::{Monitor, Result, TestName, Warning, files};
 
 /// Stands in for the line that shows a refused write, if there is none.
 const WITHOUT_SIGN: &str = "without that limit, the same code works";
@@ -43,7 +43,8 @@ impl ConfinedRun {
         let mentions_refused_write = first.mentions_refused_write || run.refused_write().is_some();
         if !is_hindered {
             let refused_removals = run.refused_removals.keys().cloned().collect();
-            return Ok(Unpatched { mentions_refused_write, refused_removals, ..first.clone() });
+            let refused_paths = run.refused_paths.clone();
+            return Ok(Unpatched { mentions_refused_write, refused_removals, refused_paths, ..first.clone() });
         }
         let refusal = |tests: &BTreeSet<TestName>| Box::new(Validation::of_needed_write(tests, &self.sign()));
         let hindered = self.hindered_tests(first);
@@ -89,7 +90,8 @@ impl ConfinedRun {
     }
 
     fn sign(&self) -> String {
-        self.run.refused_write().unwrap_or(WITHOUT_SIGN.into())
+        let refused_path = || self.run.refused_paths.first().map(|path| files::name(path));
+        self.run.refused_write().or_else(refused_path).unwrap_or(WITHOUT_SIGN.into())
     }
 }
 

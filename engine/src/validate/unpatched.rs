@@ -1,6 +1,7 @@
 //! What the tests do without a patch. Every verdict is a comparison with this.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::effect::FailureKey;
@@ -39,6 +40,8 @@ pub(crate) struct Unpatched {
     pub(super) refused_anyway: BTreeSet<TestName>,
     /// The files that green tests try to remove without a patch too. They are known only of a confined run.
     pub(super) refused_removals: BTreeSet<String>,
+    /// The paths that the tests are refused without a patch too. They are known only of a confined run.
+    pub(super) refused_paths: BTreeSet<PathBuf>,
     /// The green tests that fail or skip themselves under the confinement, so that no verdict covers them.
     pub(super) unchecked: BTreeSet<TestName>,
     /// Whether patched code is confined.
@@ -64,6 +67,7 @@ impl Unpatched {
             mentions_refused_write: run.refused_write().is_some(),
             refused_anyway: run.refusals().into_keys().collect(),
             refused_removals: run.refused_removals.keys().cloned().collect(),
+            refused_paths: run.refused_paths.clone(),
             unchecked: BTreeSet::new(),
             is_confined: false,
             failures: FailureKey::all_of(&run.failures),

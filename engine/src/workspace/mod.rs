@@ -22,7 +22,7 @@ pub(crate) use built::Built;
 pub(crate) use copy::link;
 pub(crate) use git::GitRepository;
 pub(crate) use left_out::LeftOut;
-pub(crate) use scratch::{PREFIX as COPY_PREFIX, Scratch};
+pub(crate) use scratch::{MARKER, PREFIX as COPY_PREFIX, Scratch};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use working_copy::WorkingCopy;
 

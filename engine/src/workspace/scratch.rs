@@ -8,7 +8,7 @@ use crate::{Result, files};
 
 pub(crate) const PREFIX: &str = "fixpick-copy-";
 /// Every process that is started in the folder has this variable, and hands it on. Its value lists the folder.
-pub(super) const MARKER: &str = "FIXPICK_COPIES";
+pub(crate) const MARKER: &str = "FIXPICK_COPIES";
 /// Locked for as long as the folder is in use.
 const IN_USE: &str = "in-use";
 

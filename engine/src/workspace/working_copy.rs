@@ -81,8 +81,13 @@ impl WorkingCopy {
             // Git in the copy must not find a repository around it.
             ("GIT_CEILING_DIRECTORIES", self.scratch.path().into()),
             ("PWD", self.folder.clone().into()),
-            (MARKER, self.scratch.marker().into()),
+            (MARKER, self.marker()),
         ]
+    }
+
+    /// The value of the variable that marks the processes of this copy.
+    pub fn marker(&self) -> OsString {
+        self.scratch.marker().into()
     }
 
     /// Makes it the snapshot with this change, and nothing that an earlier run built or left.

@@ -109,6 +109,35 @@ fn an_edit_that_coverage_does_not_tie_to_a_test_still_breaks_it() {
 }
 
 #[test]
+fn an_edit_that_only_the_builds_compiler_options_reject_does_not_compile() {
+    let folder = maven_project("meter");
+    let options = "<maven.compiler.release>11</maven.compiler.release>\
+                   <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>\
+                   <maven.compiler.showWarnings>true</maven.compiler.showWarnings>\
+                   <maven.compiler.showDeprecation>true</maven.compiler.showDeprecation></properties>";
+    folder.edit("pom.xml", "</properties>", options);
+    let source = folder.read(METER);
+    folder.run("locate");
+    for value in ["java.util.HexFormat.fromHexDigit('0')", "new java.util.Date(0).getSeconds()"] {
+        folder.write(METER, source.replace("return peak;", &format!("return peak + {value};")));
+        assert_like(&folder.json_exiting(1, "check"), json!({ "verdict": "no_compile", "by_real_build": true }));
+    }
+}
+
+#[test]
+fn a_failure_that_may_come_from_outside_the_project_is_reused_only_while_it_lasts() {
+    let (folder, outside) = (maven_project("meter"), users_folder());
+    let socket = outside.path().join("database");
+    let test =
+        format!("@Test public void connects() throws Exception {{ new java.io.FileReader({socket:?}).close(); }}");
+    folder.edit(METER_TEST, "class MeterTest {", &format!("class MeterTest {{\n{test}"));
+    assert_eq!(folder.json("locate")["targets"].items().len(), 2);
+    assert_contains(&folder.run("locate").stderr, REUSED);
+    std::fs::write(socket, "").unwrap();
+    assert_eq!(folder.json("locate")["targets"], json!([PEAK_TEST]));
+}
+
+#[test]
 fn all_runs_of_a_test_are_repeated_if_the_edit_reaches_the_method_that_gives_their_arguments() {
     let folder = maven_project("library");
     let test = "package library.loans;\nclass RatesTest {\n\

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::PatchedRun;
 use crate::Verdict;
+use crate::confinement::new_refusal;
 use crate::runner::signs;
 use crate::test_name::listed;
 use crate::validate::effect::FailureKey;
@@ -41,9 +42,17 @@ pub(super) fn reviewed_objection(objection: Validation, unpatched: &Unpatched, r
     if let Some(sign) = signs::refused_write(output).filter(|_| !unpatched.mentions_refused_write) {
         return Validation::of_refused_write(&red, sign);
     }
+    let fails_as_before = !FailureKey::all_of(&failures).is_disjoint(&unpatched.failures);
+    if let PatchedRun::Targets(run, _) | PatchedRun::AllTests(run, _) = run
+        && objection.verdict == Verdict::Fails
+        && !fails_as_before
+        && let Some(path) = new_refusal(&run.refused_paths, &unpatched.refused_paths)
+    {
+        return Validation::of_refused_write(&red, &path);
+    }
     // If the command names no failure, a confined run without a patch could not be told from the first run either.
     let names_none = unpatched.failures.is_empty() && failures.is_empty();
-    let has_old_failure = !FailureKey::all_of(&failures).is_disjoint(&unpatched.failures)
-        || names_none && objection.verdict == Verdict::Fails && !objection.has_timed_out;
+    let has_old_failure =
+        fails_as_before || names_none && objection.verdict == Verdict::Fails && !objection.has_timed_out;
     Validation { has_old_failure, ..objection }
 }

@@ -8,7 +8,7 @@ use crate::Verdict::*;
 const TIME: Duration = Duration::from_secs(10);
 
 fn finished(ending: Ending, output: &str) -> Finished {
-    Finished { ending, output: output.into(), is_output_cut: false, time: TIME }
+    Finished { ending, output: output.into(), is_output_cut: false, time: TIME, refused_paths: Default::default() }
 }
 
 fn printed(code: i32, output: &str) -> TestRun {

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
-use fixpick_core::change::Change;
+use fixpick_core::change::{Change, FileChange};
 use fixpick_core::text::file_name;
 
 use super::agreement::has_lost_bytes;
 use super::test_jvm::{Isolation, Ran};
 use super::worker::WarmWorker;
 use super::{Depth, Fallback, WarmPool, limits, selection, text_of};
-use crate::jvm::{Classes, Compiled};
+use crate::jvm::{Classes, Compiled, Strictness};
 use crate::suite::{Suite, TestResult, TestStatus};
 use crate::{Monitor, TestName};
 
@@ -67,19 +67,46 @@ impl WarmPool {
         })
     }
 
-    /// The edited files as they were, and as they are now.
+    /// Whether each of these tests fails now just as it did in the build.
+    pub fn fails_as_before(&self, failing: &BTreeSet<TestName>, monitor: &Monitor) -> bool {
+        let (failing, edit) = (self.suite.failing_among(failing), &Change::default());
+        let run = |worker: &mut WarmWorker| {
+            EditRun { pool: self, worker, edit, isolation: Isolation::Project, monitor }.find_isolation(&failing)
+        };
+        self.with_worker(run).is_ok()
+    }
+
+    /// The edited files as they were, and as they are now. The build's own compiler options are not known, so an edit that only
+    /// a strict build would reject is left to that build.
     fn compile_both_versions(&self, edit: &Change, monitor: &Monitor) -> Result<(Classes, Compiled), Fallback> {
-        let (compiler, copy) = (&mut None, &self.built_copy()?.original);
-        let old = edit.files().map(|(path, file)| (path, text_of(&file.old)));
-        let Compiled::Classes(old) = self.compile(compiler, copy, old, monitor)? else {
+        let (compiler, built) = (&mut None, self.built_copy()?);
+        if !edit.is_empty() && built.has_compiler_plug_in() {
+            return Err("the build has a compiler plug-in, such as Error Prone".into());
+        }
+        let mut compile = |version: fn(&FileChange) -> &Option<Vec<u8>>, strictness| {
+            let sources = edit.files().map(|(path, file)| (path, text_of(version(file))));
+            self.compile(compiler, &built.original, sources, strictness, monitor)
+        };
+        let Compiled::Classes(old) = compile(|file| &file.old, Strictness::Strict)? else {
             return Err("the edited files need more than javac".into());
         };
-        let new = edit.files().map(|(path, file)| (path, text_of(&file.new)));
-        match self.compile(compiler, copy, new, monitor)? {
-            Compiled::Classes(new) if new.shape != old.shape => Err("a signature or a constant changed".into()),
-            Compiled::Classes(new) if has_lost_bytes(&new) => Err("an edited file is not UTF-8".into()),
-            new => Ok((old, new)),
+        let Compiled::Classes(new) = compile(|file| &file.new, Strictness::Strict)? else {
+            return match compile(|file| &file.new, Strictness::Lenient)? {
+                Compiled::Classes(_) => Err("the edit uses a part of the JDK that the build may not allow".into()),
+                rejected => Ok((old, rejected)),
+            };
+        };
+        let count = |classes: &Classes, kind| classes.warnings.iter().filter(|warning| *warning == kind).count();
+        if new.warnings.iter().any(|kind| count(&new, kind) > count(&old, kind)) {
+            return Err("javac warns about the edit, which the build may take for an error".into());
         }
+        if new.shape != old.shape {
+            return Err("a signature or a constant changed".into());
+        }
+        if has_lost_bytes(&new) {
+            return Err("an edited file is not UTF-8".into());
+        }
+        Ok((old, Compiled::Classes(new)))
     }
 }
 
@@ -144,7 +171,8 @@ impl EditRun<'_, '_> {
             let keys: HashSet<_> = tests.iter().map(|&test| key(&suite.tests[test].name)).collect();
             suite.with_status(TestStatus::Passed).filter(|&test| keys.contains(&key(&suite.tests[test].name))).collect()
         };
-        let reached = selection::reachable_tests(self.edit, self.pool, test_sources);
+        let mut reached = selection::reachable_tests(self.edit, self.pool, test_sources);
+        reached.extend(selection::tests_without_coverage(self.pool).filter(|_| !self.edit.is_empty()));
         let mut results = self.run(new, &green_like(reached, TestName::without_varying_parts))?;
         let broken = results.iter().filter(|(_, result)| result.status == TestStatus::Failed).map(|(&test, _)| test);
         let mut classmates = green_like(broken.collect(), TestName::whole_class);

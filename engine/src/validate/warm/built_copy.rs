@@ -2,10 +2,22 @@
 
 use std::sync::{Arc, LazyLock};
 
+use fixpick_core::change::Tree;
+
 use super::order::OrderedClasses;
 use crate::suite::Suite;
 use crate::workspace::{BuildOutputs, Snapshot, WorkingCopy};
 use crate::{Monitor, Result};
+
+/// How build files name javac's plug-ins and pluggable type checkers, which reject code that plain javac accepts.
+const COMPILER_PLUG_INS: [&str; 5] = [
+    "-Xplugin:",
+    "error_prone_core",
+    "net.ltgt.errorprone",
+    "org.checkerframework.checker.",
+    "jdk.compiler/com.sun.tools",
+];
+const BUILD_FILE_ENDINGS: [&str; 5] = ["pom.xml", ".gradle", ".kts", ".versions.toml", "jvm.config"];
 
 pub(super) struct BuiltCopy {
     /// As the first run left it. Each job's copy starts from this.
@@ -31,5 +43,11 @@ impl BuiltCopy {
             let snapshot = Arc::new(original.snapshot_as_it_is(&monitor)?);
             Ok(Self { ordered: OrderedClasses::among(endings, &snapshot), snapshot, original })
         }))
+    }
+
+    pub fn has_compiler_plug_in(&self) -> bool {
+        let is_build_file = |path: &&String| BUILD_FILE_ENDINGS.iter().any(|ending| path.ends_with(ending));
+        let mut texts = self.snapshot.paths().iter().filter(is_build_file).filter_map(|path| self.snapshot.read(path));
+        texts.any(|text| COMPILER_PLUG_INS.iter().any(|name| memchr::memmem::find(&text, name.as_bytes()).is_some()))
     }
 }

@@ -35,7 +35,7 @@ impl Examination<'_, '_> {
                 match outcome? {
                     WarmResult::Red(tests) => match self.worker.refused_write() {
                         Some(line) if !tests.is_empty() => {
-                            return Ok(Validation::of_refused_write(&judge.names(tests), line));
+                            return Ok(Validation::of_refused_write(&judge.names(tests), &line));
                         }
                         _ => red.extend(tests),
                     },

@@ -99,6 +99,13 @@ pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[
     tests.into_iter().collect()
 }
 
+/// The green tests that seem to run no main code. They may run it where coverage does not see it, as in a program that they start.
+pub(super) fn tests_without_coverage(pool: &WarmPool) -> impl Iterator<Item = usize> {
+    let mut covering = FixedBitSet::with_capacity(pool.suite.tests.len());
+    pool.coverage.lines().for_each(|(.., line)| covering.union_with(&line.tests));
+    pool.suite.with_status(TestStatus::Passed).filter(move |&test| !covering[test])
+}
+
 /// First the tests that rejected most changes, then the targets' neighbours, then the quick ones.
 pub(super) fn likely_failures_first(
     mut tests: Vec<usize>,

@@ -1,6 +1,6 @@
 //! One job's copy of the built project, with its warm JVMs.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, RwLock};
 use std::time::{Duration, Instant};
@@ -10,8 +10,8 @@ use fixpick_core::change::Change;
 use super::Fallback;
 use super::built_copy::{BuiltCopy, LazyBuiltCopy};
 use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
-use crate::confinement::WriteAccess;
-use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Toolkit};
+use crate::confinement::{WriteAccess, new_refusal};
+use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Strictness, Toolkit};
 use crate::runner::signs;
 use crate::suite::{LineCoverage, Suite, TestResult, TestStatus};
 use crate::validate::TargetEffect;
@@ -32,6 +32,8 @@ pub(crate) struct WarmPool {
     toolkit: Toolkit,
     /// Where the tests may write.
     access: WriteAccess,
+    /// The paths that the tests are refused without a patch too.
+    usually_refused: Mutex<BTreeSet<PathBuf>>,
     idle: Mutex<Vec<WorkerState>>,
     built: LazyBuiltCopy,
 }
@@ -49,6 +51,8 @@ pub(super) struct WarmWorker<'a> {
     state: WorkerState,
     /// The tests that failed in the last run.
     pub last_red: Vec<TestResult>,
+    /// The paths that the last run was refused.
+    last_refused: BTreeSet<PathBuf>,
     /// Resources and data that its runs see in place of the project's.
     changed_files: Change,
 }
@@ -70,7 +74,8 @@ impl WarmPool {
         monitor: &Monitor,
     ) -> Self {
         let built = BuiltCopy::lazy(original, outputs, &suite, monitor);
-        Self { suite, coverage, turns: RwLock::default(), toolkit, access, idle: Mutex::default(), built }
+        let (turns, usually_refused, idle) = Default::default();
+        Self { suite, coverage, turns, toolkit, access, usually_refused, idle, built }
     }
 
     pub(super) fn built_copy(&self) -> Result<&BuiltCopy> {
@@ -95,6 +100,7 @@ impl WarmPool {
         let mut worker = WarmWorker {
             pool: self,
             last_red: Vec::new(),
+            last_refused: BTreeSet::new(),
             changed_files: Change::default(),
             state: idle.map_or_else(new_state, Ok).map_err(|error| error.to_string())?,
         };
@@ -119,6 +125,7 @@ impl WarmPool {
         compiler: &mut Option<Compiler>,
         copy: &WorkingCopy,
         sources: impl Iterator<Item = (&'a str, String)>,
+        strictness: Strictness,
         monitor: &Monitor,
     ) -> Result<Compiled, Fallback> {
         let mut texts = Vec::new();
@@ -134,7 +141,7 @@ impl WarmPool {
         let class = model.map_or("", |line| &line.class);
         let start = || Compiler::start(&self.suite.forks[0].java, &self.compile_class_path(), &self.toolkit, copy);
         let mut running = compiler.take().map_or_else(start, Ok)?;
-        let compiled = running.compile(class, &texts, monitor)?;
+        let compiled = running.compile(class, &texts, strictness, monitor)?;
         *compiler = Some(running);
         Ok(compiled)
     }
@@ -160,16 +167,18 @@ impl WarmPool {
 
 impl WarmWorker<'_> {
     /// What shows that a test of the last run failed for a write that the confinement refused.
-    pub fn refused_write(&self) -> Option<&str> {
-        let suite = &self.pool.suite;
-        let was_refused_before = |result: &TestResult| {
-            suite.tests.iter().any(|known| known.id == result.id && signs::refused_write(&known.trace).is_some())
+    pub fn refused_write(&self) -> Option<String> {
+        let in_build = |result: &TestResult| self.pool.suite.tests.iter().find(|known| known.id == result.id);
+        let is_first_refusal =
+            |result: &&TestResult| in_build(result).is_none_or(|known| signs::refused_write(&known.trace).is_none());
+        let fails_as_before = |result: &TestResult| {
+            in_build(result).is_some_and(|known| known.status == TestStatus::Failed && known.fails_like(result))
         };
-        let refusals = self.last_red.iter().filter_map(|result| Some((result, signs::refused_write(&result.trace)?)));
-        refusals
-            .filter(|(result, _)| self.pool.access.is_limited() && !was_refused_before(result))
-            .map(|(_, line)| line)
-            .next()
+        let in_trace =
+            self.last_red.iter().filter(is_first_refusal).find_map(|result| signs::refused_write(&result.trace));
+        let silent = new_refusal(&self.last_refused, &self.pool.usually_refused.lock().expect("no holder panics"));
+        let silent = silent.filter(|_| !self.last_red.iter().any(fails_as_before));
+        in_trace.filter(|_| self.pool.access.is_limited()).map(String::from).or(silent)
     }
 
     /// Runs `work` with these resources and data files in place of the project's.
@@ -188,7 +197,7 @@ impl WarmWorker<'_> {
         sources: impl Iterator<Item = (&'a str, String)>,
         monitor: &Monitor,
     ) -> Result<Compiled, Fallback> {
-        self.pool.compile(&mut self.state.compiler, &self.state.copy, sources, monitor)
+        self.pool.compile(&mut self.state.compiler, &self.state.copy, sources, Strictness::Lenient, monitor)
     }
 
     pub fn run(
@@ -199,7 +208,8 @@ impl WarmWorker<'_> {
         limits: Limits,
         monitor: &Monitor,
     ) -> Result<Ran, Fallback> {
-        let Self { pool, state, changed_files, .. } = self;
+        let Self { pool, state, changed_files, last_refused, .. } = self;
+        last_refused.clear();
         let built = pool.built_copy()?;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for test in built.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
@@ -217,6 +227,10 @@ impl WarmWorker<'_> {
                 jvm.load_first(&resources);
             }
             let ran = jvm.run(classes, &ids, limits, monitor)?;
+            last_refused.extend(pool.access.take_refused(&state.copy));
+            if classes.files.is_empty() {
+                pool.usually_refused.lock().expect("no holder panics").append(last_refused);
+            }
             if !jvm.is_spent {
                 state.jvms.insert(fork, jvm);
             }
