@@ -120,8 +120,8 @@ fn diffs(bytes: &[u8]) -> Result<()> {
 
 fn answers(answer: &str) -> Result<()> {
     let files = [SourceFile { name: "src/Cart.java".into(), text: CART.into() }];
-    let change = Question::new(&files, &[(0, 15)]).read_answer(answer, &|_| Some(CART.into()))?;
-    assert!(change.files().all(|(path, _)| path == "src/Cart.java"));
+    let readings = Question::new(&files, &[(0, 15)]).read_answer(answer, &|_| Some(CART.into()))?;
+    assert!(readings.iter().flat_map(|reading| reading.change.files()).all(|(path, _)| path == "src/Cart.java"));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use fixpick_core::text::{counted, file_name};
-use fixpick_engine::{Event, Monitor, Proposal, Trial, Validation, Verdict};
+use fixpick_engine::{Event, Monitor, MostCost, Proposal, Trial, Validation, Verdict};
 
 use crate::attempts::outcome_word;
 use crate::report::words;
@@ -63,6 +63,9 @@ fn show(event: Event, following: Following) {
         (Event::AskingModels(logs), Following::Patches) => {
             output::note(format!("What is sent and received is kept in {}.", files::name(logs)))
         }
+        (Event::FirstRequest { model, host, cost }, _) => {
+            output::note(format!("Sending code to {model} at {host}.{}", most_cost(cost)))
+        }
         (Event::NotPlanned(tools), _) => {
             output::note(format!("Not in the plan: {}. --tool NAME runs a tool all the same.", tools.join(", ")))
         }
@@ -80,6 +83,23 @@ fn show(event: Event, following: Following) {
         }
         (Event::Warning(warning), _) => output::warn([warning]),
         _ => {}
+    }
+}
+
+fn most_cost(cost: MostCost) -> String {
+    match cost {
+        MostCost::Free => String::new(),
+        MostCost::Budget(dollars) => {
+            format!(" That costs at most ${dollars:.2}, which is what is left of your budget.")
+        }
+        MostCost::DefaultCap(dollars) => {
+            format!(" That costs at most ${dollars:.2}, since you gave no budget in dollars.")
+        }
+        MostCost::Requests { count, most_tokens } => {
+            format!(
+                " Its price is not known. It gets at most {count} requests, each for an answer of up to {most_tokens} tokens."
+            )
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 pub struct Error(String);
 
 /// The result of reading anything that a user brings.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl fmt::Display) -> Self {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::{LocatedBug, Proposal, TestName, Trial, Validation, Warning};
+use crate::{LocatedBug, MostCost, Proposal, TestName, Trial, Validation, Warning};
 
 /// Something that the user may want to see while they wait. The report holds all results, so events may be ignored.
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +52,12 @@ pub enum Event<'a> {
     Combining(usize),
     /// The models are about to be asked. What is sent and received is kept in this folder.
     AskingModels(&'a Path),
+    /// Code is about to be sent to this model for the first time.
+    FirstRequest {
+        model: &'a str,
+        host: &'a str,
+        cost: MostCost,
+    },
     /// The plan leaves out these tools of tools.toml.
     NotPlanned(&'a [String]),
     Generating {

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use fixpick_core::change::{Change, Tree};
+use fixpick_core::change::Tree;
 use fixpick_core::failure::Failure;
 use fixpick_core::java::SourceFile;
-use fixpick_core::model::Question;
+use fixpick_core::model::{Question, Reading, Recipient};
 use fixpick_core::text::file_name;
 
 use crate::explain::{Explainer, TIME_FOR_CAUSES};
@@ -115,12 +115,12 @@ impl<'a> PromptMaterial<'a> {
         Question { failures, report: bug_report, breaking_edit, ..Question::new(files, lines) }
     }
 
-    pub fn prompt(&self, most_tokens: usize) -> Result<String> {
-        Ok(without_keys(&Question { most_tokens, ..self.question() }.prompt()?))
+    pub fn prompt(&self, most_tokens: usize, recipient: Recipient) -> Result<String> {
+        Ok(without_keys(&Question { most_tokens, recipient, ..self.question() }.prompt()?))
     }
 
-    /// The error says why the answer holds no change, in words for the model.
-    pub fn change_in(&self, answer: &str) -> Result<Change> {
+    /// The changes that an answer may mean, the likeliest first. If there is none, the error says why.
+    pub fn readings_of(&self, answer: &str) -> Result<Vec<Reading>> {
         let bytes_of = |name: &str| match &self.bytes {
             FileBytes::Snapshot(snapshot) => snapshot.read(name),
             FileBytes::Disk(paths) => std::fs::read(paths.get(name)?).ok(),

@@ -28,6 +28,10 @@ pub(crate) fn hide_keys_named_by(tools_text: &str) {
     HIDDEN.lock().expect("no holder panics").extend(key_variables(tools_text).map(String::from));
 }
 
+pub(crate) fn hide_key_in(variable: &str) {
+    HIDDEN.lock().expect("no holder panics").insert(variable.into());
+}
+
 fn key_variables(tools_text: &str) -> impl Iterator<Item = &str> {
     static SETTING: LazyLock<Regex> = LazyLock::new(|| {
         // `api_key_env` or a misspelling of it, where TOML has a key, and then a word that starts no path.

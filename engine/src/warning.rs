@@ -123,6 +123,13 @@ pub enum Warning {
     EarlierOutcomeKept { tool: String, outcome: Outcome },
     #[error("{tool}'s cost is left out. Have it write 0.25, or {{\"usd\": 0.25}}.")]
     UnreadableCost { tool: String },
+    #[error("{host} refuses the setting `{field}`, so it is asked without.")]
+    FieldRefused { host: String, field: &'static str },
+    #[error(
+        "the context of {model}'s server is too small, so it gets fewer rounds or a shorter prompt. Enlarge the context, as \
+         with OLLAMA_CONTEXT_LENGTH=16384 for Ollama or --ctx-size 16384 for llama.cpp."
+    )]
+    ContextTooSmall { model: String },
     #[error("{host}: {trouble}, so it is asked again.")]
     AskingAgain { host: String, trouble: String },
 }

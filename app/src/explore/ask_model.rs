@@ -88,7 +88,7 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
             .filter(|patch| patch.by == ToolKind::Model)
             .map(|patch| patch.diff.clone())
     });
-    let read = RwSignal::new(None::<Result<ModelPatch, String>>);
+    let read = RwSignal::new(None::<Result<Vec<ModelPatch>, String>>);
     let is_current = RwSignal::new(false);
     Effect::new(move || {
         is_current.set(false);
@@ -102,11 +102,12 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
             is_current.try_set(true);
         });
     });
-    let offer = move |ModelPatch { rewrites, diff: change }| {
+    let offer_one = move |title: String, ModelPatch { rewrites, diff: change, cautions }| {
         let rewrites = StoredValue::new(rewrites);
         view! {
-            <p class="quiet">"The model’s patch, not tested"</p>
+            <p class="quiet">{title}</p>
             {diff(&ShownChange::of_diff(&change))}
+            {cautions.iter().map(|caution| view! { <p class="warning">{caution.to_string()}</p> }).collect_view()}
             <fieldset class="row outcome" disabled=move || !is_current.get()>
                 <button class="primary" on:click=move |_| apply_rewrites(state, ToolKind::Model, &rewrites.get_value())>
                     "Apply the model’s patch"
@@ -114,7 +115,15 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
                 <button on:click=move |_| download_with(state, "fixpick-model.diff", &rewrites.get_value())>"Download it"</button>
             </fieldset>
         }
-        .into_any()
+    };
+    let offer = move |patches: Vec<ModelPatch>| {
+        let count = patches.len();
+        let title = |number: usize| match (count, number) {
+            (1, _) => "The model’s patch, not tested".to_string(),
+            (_, 1) => format!("The answer can be understood in {count} ways. This is the likeliest, not tested"),
+            _ => format!("Reading {number} of {count}, not tested"),
+        };
+        patches.into_iter().zip(1..).map(|(patch, number)| offer_one(title(number), patch)).collect_view().into_any()
     };
     let as_applied = |change: String| {
         view! { <p class="quiet">"The model’s patch: applied, not tested"</p> {diff(&ShownChange::of_diff(&change))} }

@@ -1,9 +1,10 @@
 //! The prompt that the user takes to a language model, and the answer that they bring back.
 
+use fixpick_core::Error;
 use fixpick_core::change::unified_diff;
 use fixpick_core::failure::{Failure, typed_errors};
 use fixpick_core::java::decode_source;
-use fixpick_core::model::Question;
+use fixpick_core::model::{Question, Reading, WHAT_TO_ASK};
 use fixpick_core::session::Rewrite;
 
 use super::project::Marked;
@@ -24,16 +25,20 @@ impl Marked {
         self.with_question(input, |question| question.prompt())
     }
 
-    pub fn read_answer(&self, input: &SuggestInput, answer: &str) -> fixpick_core::Result<ModelPatch> {
+    pub fn read_answer(&self, input: &SuggestInput, answer: &str) -> fixpick_core::Result<Vec<ModelPatch>> {
         let place = |name: &str| input.files.iter().position(|file| file.open.name == name);
         let bytes_of = |name: &str| Some(self.bytes[place(name)?].clone());
-        let change = self.with_question(input, |question| question.read_answer(answer, &bytes_of))?;
-        let mut patch = ModelPatch { rewrites: Vec::new(), diff: String::new() };
-        for (path, file) in change.files() {
-            let (old, new) = (file.old.as_deref().unwrap_or_default(), file.new.as_deref().unwrap_or_default());
-            patch.diff += &decode_source(&unified_diff(path, old, new));
-            patch.rewrites.push(Rewrite { path: path.to_string(), text: decode_source(new).into() });
-        }
-        Ok(patch)
+        let readings = self.with_question(input, |question| question.read_answer(answer, &bytes_of));
+        Ok(readings.map_err(|why| Error::new(format!("{why}. {WHAT_TO_ASK}")))?.into_iter().map(patch_of).collect())
     }
+}
+
+fn patch_of(Reading { change, cautions }: Reading) -> ModelPatch {
+    let mut patch = ModelPatch { rewrites: Vec::new(), diff: String::new(), cautions };
+    for (path, file) in change.files() {
+        let (old, new) = (file.old.as_deref().unwrap_or_default(), file.new.as_deref().unwrap_or_default());
+        patch.diff += &decode_source(&unified_diff(path, old, new));
+        patch.rewrites.push(Rewrite { path: path.to_string(), text: decode_source(new).into() });
+    }
+    patch
 }

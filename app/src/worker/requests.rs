@@ -23,7 +23,7 @@ pub enum Request {
     },
     /// Answered with [`Suggestions`]. The files are the sources.
     Suggest(SuggestInput),
-    /// With a model's answer. Answered with a [`ModelPatch`].
+    /// With a model's answer. Answered with a [`ModelPatch`] for each reading of it.
     Model(SuggestInput, String),
     /// Answered with an `Advice`.
     Advise {
@@ -128,6 +128,7 @@ pub struct Suggestions {
 pub struct ModelPatch {
     pub rewrites: Vec<Rewrite>,
     pub diff: String,
+    pub cautions: Vec<fixpick_core::suggest::Caution>,
 }
 
 /// A line of code, short enough for a row of a list.

@@ -1,8 +1,9 @@
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow, bail};
 use fixpick_core::limits;
-use fixpick_core::model::{Question, tokens_in};
+use fixpick_core::model::{Question, Reading, Recipient, WHAT_TO_ASK, tokens_in};
 use fixpick_engine::{LocateOptions, Project, ProjectOptions, PromptMaterial};
 use serde_json::json;
 
@@ -41,6 +42,9 @@ pub struct Arguments {
     /// A model's answer to the prompt; - is standard input. Its change is printed as a diff, untested
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// If the answer can be understood in several ways, which of them to print
+    #[arg(long, default_value = "1", requires = "answer", value_name = "N")]
+    reading: NonZeroUsize,
     #[command(flatten)]
     build: BuildArguments,
     #[command(flatten)]
@@ -67,13 +71,13 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         )?
     };
     match answer {
-        Some(answer) => print_change(&material, &answer, json),
+        Some(answer) => print_change(&material, &answer, arguments.reading.get(), json),
         None => print_prompt(&material, arguments.tokens, json),
     }
 }
 
 fn print_prompt(material: &PromptMaterial, most_tokens: usize, json: bool) -> Result<()> {
-    let prompt = material.prompt(most_tokens)?;
+    let prompt = material.prompt(most_tokens, Recipient::ChatModel)?;
     if !material.says_what_goes_wrong() {
         output::warn(["the prompt does not say what goes wrong. Add --failure or --report."]);
     }
@@ -84,11 +88,25 @@ fn print_prompt(material: &PromptMaterial, most_tokens: usize, json: bool) -> Re
     Ok(())
 }
 
-fn print_change(material: &PromptMaterial, answer: &str, json: bool) -> Result<()> {
-    let diff = material.change_in(answer).context("there is no patch")?.to_diff();
-    match json {
-        true => output::json(&json!({ "diff": String::from_utf8_lossy(&diff) })),
-        false => output::bytes(&diff),
+fn print_change(material: &PromptMaterial, answer: &str, number: usize, json: bool) -> Result<()> {
+    let readings = material.readings_of(answer).map_err(|why| anyhow!("there is no patch: {why}. {WHAT_TO_ASK}"))?;
+    let Some(chosen) = readings.get(number - 1) else {
+        bail!("--reading {number}: the answer has only {}.", readings.len())
+    };
+    if json {
+        let diff = |reading: &Reading| String::from_utf8_lossy(&reading.change.to_diff()).into_owned();
+        let all: Vec<_> =
+            readings.iter().map(|reading| json!({ "diff": diff(reading), "cautions": reading.cautions })).collect();
+        output::json(&json!({ "diff": diff(chosen), "readings": all }));
+        return Ok(());
+    }
+    output::bytes(&chosen.change.to_diff());
+    output::warn(&chosen.cautions);
+    if readings.len() > 1 {
+        let count = readings.len();
+        output::note(format!(
+            "The answer can be understood in {count} ways. This is number {number}, and --reading N prints another."
+        ));
     }
     Ok(())
 }

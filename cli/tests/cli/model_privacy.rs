@@ -124,3 +124,32 @@ fn a_tools_toml_that_came_with_the_project_is_used_only_when_it_is_named() {
     folder.run(&format!("{command} --tools shop/tools.toml"));
     assert_eq!([theirs.requests().len(), own.requests().len()], [1, 1]);
 }
+
+#[test]
+fn a_tools_toml_that_was_not_named_sends_nothing_to_another_machine() {
+    let (folder, model) = (fake_shop(), MockModel::serve([Reply::returning("gross")]));
+    let endpoint = model.endpoint.replace("127.0.0.1", "127.1");
+    folder.write("shop/tools.toml", format!("[tools.Far]\nendpoint = '{endpoint}'\nsend_code = true\n"));
+    let refusal = folder.refusal(&repair(&format!("{BUG} --top 0 --model Far"), CHECK));
+    assert_matches(&refusal, "sends your code to 127.1.* --tools shop/tools.toml");
+    assert!(model.requests().is_empty());
+}
+
+#[test]
+fn openais_variables_stand_in_for_tools_toml_and_another_machine_still_needs_a_yes() {
+    let (mut folder, model) = (fake_shop(), MockModel::serve([Reply::returning("gross")]));
+    folder.set_variable("OPENAI_BASE_URL", model.endpoint.replace("127.0.0.1", "127.1"));
+    folder.set_variable("OPENAI_API_KEY", KEY);
+    folder.set_variable("no_proxy", "*");
+    let command =
+        repair(&format!("{BUG} --top 0 --model maker/Coder-1"), &format!("test -z \"$OPENAI_API_KEY\" && {CHECK}"));
+    assert_contains(&folder.refusal(&command), "--send-code");
+    assert!(model.requests().is_empty());
+
+    assert_contains(&folder.run(&format!("{command} --send-code")).stderr, "at most 18 requests");
+    let request = &model.requests()[0];
+    assert_eq!(
+        (request.body["model"].text(), &request.headers["authorization"]),
+        ("maker/Coder-1", &format!("Bearer {KEY}"))
+    );
+}

@@ -50,15 +50,15 @@ fn malformed_cut_off_and_hostile_answers_change_nothing_and_count_as_failure() {
     let model = MockModel::serve([
         Reply::text("I would rather not."),
         Reply::completion(json!(answer_returning("gross")[..90]), "length"),
-        Reply::completion(Value::Null, "stop"),
         Reply::text("```diff\n--- a/check.sh\n+++ b/check.sh\n@@ -1 +1,2 @@\n #!/bin/sh\n+exit 0\n```"),
         Reply::text(&format!("```diff\n{}```", diff_adding("../Outside.java", "class Outside {}"))),
         Reply::text(&format!("{empty_test}\n```sh\ntouch {}\n```", folder.quoted_path("obeyed"))),
         Reply::text(&answer_returning("exitEarly()").replace("}\n```", exits)),
     ]);
-    let attempt = folder.attempt_of(json!({ "endpoint": model.endpoint, "samples": 1, "rounds": 7 }), "");
+    let attempt =
+        folder.attempt_of(json!({ "endpoint": model.endpoint, "samples": 1, "rounds": 6, "answer_tokens": 900 }), "");
     assert_like(&attempt, json!({ "outcome": "failed", "verdict": "fails" }));
-    assert_eq!(model.requests().len(), 7);
+    assert_eq!(model.requests().len(), 6);
     assert_contains(model.requests()[2].last_message(), "cut off");
     assert_eq!(folder.snapshot("shop"), before);
     assert!(!folder.exists("obeyed") && !folder.exists("Outside.java"));
@@ -104,6 +104,108 @@ fn a_server_that_wants_the_newer_token_limit_or_a_shorter_prompt_gets_it() {
     assert_eq!(has_old_limit, [true, false, false]);
     let [long, short] = [1, 2].map(|number| requests[number].messages()[0].len() as f64);
     assert!(short < long / 1.9, "{long} bytes, and then {short}");
+}
+
+fn reply_with(choice: Value, usage: Value) -> Reply {
+    Reply::Http(200, "retry-after: 0\r\n".into(), json!({ "choices": [choice], "usage": usage }).to_string())
+}
+
+fn reply_using(value: &str, usage: Value) -> Reply {
+    reply_with(json!({ "message": { "content": answer_returning(value) } }), usage)
+}
+
+#[test]
+fn hidden_reasoning_and_the_providers_own_bill_are_paid_for() {
+    let thinking = json!({ "prompt_tokens": 1000, "completion_tokens": 30, "total_tokens": 4000 });
+    let own_key = json!({ "cost": 0.002, "is_byok": true, "cost_details": { "upstream_inference_cost": 0.03 } });
+    for usage in [thinking, own_key] {
+        let model = MockModel::serve([reply_using("gross", usage)]);
+        let attempt = fake_shop().attempt_of(with(json!({ "endpoint": model.endpoint }), prices(2, 10)), "");
+        assert!((attempt["usd"].number() - 0.032).abs() < 1e-9, "{attempt}");
+    }
+}
+
+#[test]
+fn without_a_budget_a_paid_model_has_a_cap_that_is_told_first() {
+    let (folder, model) = (fake_shop(), MockModel::serve([reply_using("tax", json!({ "cost": 0.6 }))]));
+    let run = folder.set_up_run(&[("Mock", with(json!({ "endpoint": model.endpoint }), prices(1, 1)))]);
+    assert_matches(&folder.run_exiting(1, &run).stderr, r"(?s)at most \$1.00.*Asking Mock.*too few dollars");
+    assert_eq!(model.requests().len(), 2);
+}
+
+#[test]
+fn a_model_that_never_got_to_answer_has_crashed() {
+    let filtered = reply_with(json!({ "finish_reason": "content_filter: RECITATION" }), json!({}));
+    let broken = reply_with(
+        json!({ "message": { "content": "" }, "finish_reason": "error", "error": { "code": 502 } }),
+        json!({}),
+    );
+    let no_quota = Reply::Http(429, String::new(), json!({ "error": { "code": "insufficient_quota" } }).to_string());
+    for (reply, requests, remedy) in [
+        (Reply::completion(json!(""), "length"), 3, "Raise answer_tokens"),
+        (filtered, 3, "filter"),
+        (broken, 5, "status 502"),
+        (no_quota, 1, "quota"),
+    ] {
+        let model = MockModel::serve([reply]);
+        let attempt = fake_shop().attempt_of(json!({ "endpoint": model.endpoint }), "");
+        assert_like(&attempt, json!({ "outcome": "crashed", "note": containing(remedy) }));
+        assert_eq!(model.requests().len(), requests, "{remedy}");
+    }
+}
+
+#[test]
+fn a_refused_seed_is_left_out_and_a_limit_that_reasoning_fills_is_raised() {
+    let no_seed =
+        Reply::Http(400, String::new(), json!([{ "error": { "message": "Unknown name \"seed\"" } }]).to_string());
+    let model =
+        MockModel::serve([no_seed, Reply::completion(json!("<think>Let me"), "length"), Reply::returning("gross")]);
+    assert_like(
+        &fake_shop().attempt_of(json!({ "endpoint": model.endpoint }), "--seed 1"),
+        json!({ "outcome": "plausible" }),
+    );
+    let sent: Vec<_> =
+        model.requests().iter().map(|request| json!([request.body["seed"], request.body["max_tokens"]])).collect();
+    assert_eq!(sent, [json!([1000, 4096]), json!([null, 4096]), json!([null, 16384])]);
+}
+
+#[test]
+fn once_a_server_has_dropped_the_prompt_it_gets_no_second_round() {
+    let [whole, dropped] = [3000, 1200].map(|tokens| reply_using("tax", json!({ "prompt_tokens": tokens })));
+    let (folder, model) = (fake_shop(), MockModel::serve([whole.clone(), dropped, whole]));
+    let output = folder.run_exiting(1, &folder.set_up_run(&[("Mock", json!({ "endpoint": model.endpoint }))]));
+    assert_contains(&output.stderr, "OLLAMA_CONTEXT_LENGTH");
+    assert_eq!(model.requests().iter().map(|request| request.messages().len()).collect::<Vec<_>>(), [1, 3, 1, 1]);
+}
+
+#[test]
+fn the_tests_decide_between_the_readings_of_an_answer() {
+    let answer = format!("{}\n\nAlternatively:\n{}", answer_returning("tax"), answer_returning("gross"));
+    let (folder, model) = (fake_shop(), MockModel::serve([Reply::text(&answer)]));
+    let attempt = folder.attempt_of(json!({ "endpoint": model.endpoint }), "");
+    assert_eq!(added_lines(&folder.read(attempt["patch"].text())), ["return gross;"]);
+    assert_eq!(model.requests().len(), 1);
+
+    folder.write("answer.md", answer);
+    let second = folder.run(&format!("prompt {BUG} --answer answer.md --reading 2"));
+    assert_eq!(added_lines(&second.stdout), ["return gross;"]);
+    assert_contains(&second.stderr, "in 2 ways");
+    folder.write("answer.md", "Add the tax.");
+    assert_contains(&folder.refusal(&format!("prompt {BUG} --answer answer.md")), "Ask the model");
+}
+
+#[test]
+fn a_coding_agent_gets_the_prompt_and_a_copy_and_its_edits_are_judged() {
+    let folder = fake_shop();
+    let agent = r#"grep -q 'in place' "$0" && grep -q 'return net;' "$0" && sed -i.old 's/return net;/return gross;/' src/shop/Invoice.java"#;
+    folder.write(
+        "tools.toml",
+        tools_toml(json!({}), &[("Agent", json!({ "command": ["sh", "-c", agent, "{prompt}"] }))]),
+    );
+    let command = repair(&format!("{BUG} --top 0 --model Agent"), CHECK);
+    assert_contains(&folder.refusal(&command), "starts a program");
+    assert_like(&folder.json(&format!("{command} --tools tools.toml"))["patches"], json!([{ "tool": "Agent" }]));
+    assert_contains(&folder.read(SHOP_INVOICE), "return net;");
 }
 
 #[test]

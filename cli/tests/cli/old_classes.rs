@@ -46,7 +46,7 @@ fn the_old_class_of_a_deleted_source_is_gone_too() {
 fn tests_that_run_from_old_classes_or_an_old_jar_or_the_users_own_folder_are_inconclusive() {
     let folder = real_shop();
     let assert_inconclusive = |test: &str| {
-        let result = folder.json_exiting(2, &check("fix.diff", test));
+        let result = folder.json_exiting(2, &check("fix.diff --allow-write shop", test));
         assert_like(&result["patches"], json!([{ "verdict": "inconclusive", "reason": containing("built earlier") }]));
     };
     let junit_on =

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::focus::{Focus, Piece, owner_of};
-use super::shortened;
+use super::question::shortened;
 use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile};
 use crate::text::file_name;
 

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::shortened;
+use super::question::shortened;
 use crate::failure::{Failure, without_parameters};
 
+/// What to tell a user whose model's answer gave no change.
+pub const WHAT_TO_ASK: &str =
+    "Ask the model: \"Give each method that you change in full, in one ```java block, and no other code.\"";
 const MOST_FAILURES: usize = 3;
 const MOST_FRAMES: usize = 5;
 const LONGEST_MESSAGE: usize = 400;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Question;
+use super::question::Question;
 use crate::error::{Result, bail};
 use crate::java::{Detail, Kind, Node, Parser, Role, Source};
 

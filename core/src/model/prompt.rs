@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::declarations::{Declaration, name_of};
-use super::feedback::varied;
+use super::declarations::{self, Declaration, name_of};
+use super::feedback::{about_failures, varied};
 use super::focus::{Focus, Piece, owner_of, piece_at};
-use super::{BYTES_PER_TOKEN, Question, about_failures, declarations, shortened};
+use super::question::{BYTES_PER_TOKEN, Question, Recipient, shortened};
 use crate::error::{Result, bail};
 use crate::failure::{Failure, outer_class, simple_name, split_test_name, without_parameters};
 use crate::java::{Detail, Node, Parser, Role, Source, SourceFile};
@@ -15,9 +15,13 @@ use crate::text::file_name;
 const OPENING: &str = "Fix a bug in this Java project.\n";
 const BREAKING_EDIT: &str = "\n# The edit that broke the tests\nThe failing tests pass if this edit is undone. Keep what it was \
                              meant to do, and mend its mistake. The code further down already has this edit.\n";
-const TASK: &str = "\n# Your answer\nSay in a sentence or two what is wrong. Then give each method that you change, in \
-                    full, in a ```java block, with any imports or helpers that it needs. Mend the cause with the \
-                    smallest change. Do not change the tests, or treat their values as special cases.\n";
+const TASK: &str = "\n# Your task\nMend the cause with the smallest change. Do not change the tests, or treat their values \
+                    as special cases.\n";
+const FORM_OF_ANSWER: &str = "Say in a sentence or two what is wrong. Then give one ```java block for each file that you change, \
+                              and no other code. Start it with the file's name in a // comment. Then give any new imports and \
+                              fields, and each new or changed method in full, with nothing left out.\n";
+const WORK_IN_PLACE: &str =
+    "The project is in the current folder. Edit its main sources in place, and do not commit.\n";
 const MOST_METHODS: usize = 8;
 const MOST_TESTS: usize = 2;
 const LINES_NAMED: usize = 3;
@@ -42,7 +46,13 @@ impl Room {
     }
 }
 
-pub(super) fn write(question: &Question) -> Result<String> {
+impl Question<'_> {
+    pub fn prompt(&self) -> Result<String> {
+        write(self)
+    }
+}
+
+fn write(question: &Question) -> Result<String> {
     if question.most_tokens < Question::FEWEST_TOKENS {
         bail!("a prompt needs at least {} tokens, not {}.", Question::FEWEST_TOKENS, question.most_tokens);
     }
@@ -52,7 +62,8 @@ pub(super) fn write(question: &Question) -> Result<String> {
         bail!("no faulty line has code on it. Pick a line that has.")
     };
     let whole = question.most_tokens.saturating_mul(BYTES_PER_TOKEN);
-    let mut room = Room(whole - OPENING.len() - TASK.len() - 3 * FRAME_BYTES);
+    let form = if question.recipient == Recipient::ChatModel { FORM_OF_ANSWER } else { WORK_IN_PLACE };
+    let mut room = Room(whole - OPENING.len() - TASK.len() - form.len() - 3 * FRAME_BYTES);
 
     let edit = shortened(question.breaking_edit.trim_end(), room.0 / 4);
     let edit = if edit.is_empty() { None } else { room.take(format!("{BREAKING_EDIT}```diff\n{edit}\n```\n")) };
@@ -75,7 +86,7 @@ pub(super) fn write(question: &Question) -> Result<String> {
     let titled = |title: &str, text: String| if text.is_empty() { text } else { format!("\n# {title}\n{text}") };
     let code =
         [titled("The failing test", tests), titled("Declarations", declarations), titled("Suspicious code", methods)];
-    Ok([OPENING, &edit.unwrap_or_default(), &report, &failures, &code.concat(), TASK].concat())
+    Ok([OPENING, &edit.unwrap_or_default(), &report, &failures, &code.concat(), TASK, form].concat())
 }
 
 /// With the comment above it, which often says what it should do.

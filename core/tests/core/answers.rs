@@ -1,6 +1,6 @@
 //! A language model's answer, however it is written, becomes the change that it means.
 
-use fixpick_core::java::SourceFile;
+use fixpick_core::java::{Detail, Parser, SourceFile};
 use fixpick_core::model::Question;
 use proptest::prelude::*;
 
@@ -39,8 +39,8 @@ const METHOD: &str = "public int total(List<Integer> prices) {
 const OLD: &str = "for (int i = 1; i < prices.size(); i++) {";
 const NEW: &str = "for (int i = 0; i < prices.size(); i++) {";
 
-/// Each changed file's name and text.
-fn changes(cart: &str, answer: &str) -> fixpick_core::Result<Vec<(String, String)>> {
+/// For each reading, each changed file's name and text.
+fn readings(cart: &str, answer: &str) -> fixpick_core::Result<Vec<Vec<(String, String)>>> {
     let files = [
         ("src/main/java/shop/Cart.java", cart),
         (
@@ -53,11 +53,17 @@ fn changes(cart: &str, answer: &str) -> fixpick_core::Result<Vec<(String, String
         ),
     ];
     let files = files.map(|(name, text)| SourceFile { name: name.into(), text: text.into() });
-    let change = Question::new(&files, &[(0, 13)]).read_answer(answer, &|_| None)?;
-    Ok(change
-        .files()
-        .map(|(name, file)| (name.into(), String::from_utf8(file.new.clone().unwrap()).unwrap()))
+    let readings = Question::new(&files, &[(0, 13)]).read_answer(answer, &|_| None)?;
+    let text = |bytes: &Option<Vec<u8>>| String::from_utf8(bytes.clone().unwrap()).unwrap();
+    Ok(readings
+        .iter()
+        .map(|reading| reading.change.files().map(|(name, file)| (name.into(), text(&file.new))).collect())
         .collect())
+}
+
+/// Those of the likeliest reading.
+fn changes(cart: &str, answer: &str) -> fixpick_core::Result<Vec<(String, String)>> {
+    Ok(readings(cart, answer)?.remove(0))
 }
 
 fn cart_after(answer: &str) -> String {
@@ -107,6 +113,22 @@ fn one_fix_in_many_forms_gives_one_minimal_change() {
         format!("The loop should be:\n{}", fenced(&format!("{NEW}\n    sum += prices.get(i);\n}}"))),
         fenced(METHOD).replace('\n', "\r\n"),
         format!("Change `{OLD}` to `{NEW}`."),
+        "Change `i = 1` to `i = 0`.".into(),
+        fenced(&format!("// Cart.java\n{METHOD}")),
+        fenced(&format!("// Before:\n{OLD}\n\n// After:\n{NEW}")),
+        fenced(&format!("// Before\n{buggy}\n\n// After\n{METHOD}")),
+        format!("{}You might be tempted to write:\n{}", fenced(METHOD), fenced(&METHOD.replace("i = 0", "i = 2"))),
+        format!(
+            "The culprit:\n{}So with\n```\n[\"-a\", \"-b\"]\n```\none is lost. Use:\n{}Then run\n```\nmvn test\n```",
+            fenced(OLD),
+            fenced(NEW)
+        ),
+        format!(
+            "{}It fails with\n```\njava.lang.AssertionError: expected:<3>\n```\n{}For example:\n{}",
+            fenced(OLD),
+            fenced(METHOD),
+            fenced("cart.total(List.of(1, 2));")
+        ),
         fenced(&format!("{METHOD}\npublic int total(int price) {{ ... }}")),
         fenced(&format!("{METHOD}\npublic int total(int price) {{\n    // same as before\n}}")),
         format!("{}Alternatively, lower the limit:\n{}", fenced(METHOD), fenced("private static final int LIMIT = 9;")),
@@ -182,6 +204,76 @@ fn a_diff_can_insert_and_delete() {
 }
 
 #[test]
+fn code_that_an_answer_wraps_is_indented_as_in_the_answer() {
+    let check = "if (prices.get(i) != null) {\n    sum += prices.get(i);\n}";
+    let wrapped = CART.replace(
+        "            sum += prices.get(i);\n",
+        &check.lines().map(|line| format!("            {line}\n")).collect::<String>(),
+    );
+    let method = METHOD.replace(NEW, OLD).replace("sum += prices.get(i);", &check.replace('\n', "\n        "));
+    for answer in [
+        fenced(&method),
+        fenced(&method.replace("    ", "  ")),
+        format!("Wrap the call in a check:\n{}", fenced(check)),
+    ] {
+        assert_eq!(cart_after(&answer), wrapped, "{answer}");
+    }
+    let without_braces = method.replace("null) {", "null)").replace("get(i);\n        }", "get(i);");
+    assert!(cart_after(&fenced(&without_braces)).contains("null)\n                sum += "));
+}
+
+#[test]
+fn a_comment_that_stands_for_code_keeps_that_code() {
+    for remark in ["// (same handling as above)", "// add them up", "/* ... */", "..."] {
+        let method =
+            METHOD.replace("sum += prices.get(i);", remark).replace("int sum = 0", "int sum = 1").replace(NEW, OLD);
+        assert_eq!(cart_after(&fenced(&method)), CART.replace("int sum = 0; // in cents", "int sum = 1;"), "{remark}");
+    }
+    let deletion = METHOD.replace("sum += prices.get(i);", "// removed: the prices no longer count");
+    assert!(!cart_after(&fenced(&deletion)).contains("sum +="));
+}
+
+#[test]
+fn a_helper_counts_in_any_block_and_an_override_by_itself() {
+    let helper = "/** Never below 0. */\nprivate int capped(int sum) {\n    return Math.max(sum, 0);\n}";
+    let answer = format!(
+        "Add this helper:\n{}Then replace\n{}with\n{}",
+        fenced(helper),
+        fenced("return sum;"),
+        fenced("return capped(sum);")
+    );
+    assert!(cart_after(&answer).contains(
+        "return capped(sum);\n    }\n\n    /** Never below 0. */\n    private int capped(int sum) {\n        return"
+    ));
+    assert!(
+        cart_after(&fenced("@Override\npublic int hashCode() {\n    return 1;\n}"))
+            .contains("    @Override\n    public int hashCode() {")
+    );
+}
+
+#[test]
+fn new_lines_go_where_the_prose_says() {
+    let guard = "if (prices == null) {\n    return 0;\n}";
+    let (start, end) = ("        int sum = 0;", "        return sum;");
+    for (lead_in, next_line) in [("Add this at the top of `total`:", start), ("Insert this before `return sum;`:", end)]
+    {
+        let guarded = format!("        if (prices == null) {{\n            return 0;\n        }}\n{next_line}");
+        assert_eq!(cart_after(&format!("{lead_in}\n{}", fenced(guard))), CART.replace(next_line, &guarded));
+    }
+}
+
+#[test]
+fn each_of_two_offered_fixes_is_a_reading_and_the_asked_form_has_one() {
+    let other = METHOD.replace("i = 0", "i = 2");
+    let texts = |answer: &str| -> Vec<_> {
+        readings(CART, answer).unwrap().into_iter().map(|mut files| files.remove(0).1).collect()
+    };
+    let both = texts(&format!("Option 1:\n{}Option 2:\n{}", fenced(METHOD), fenced(&other)));
+    assert_eq!(both, [CART.replace("i = 1", "i = 0"), CART.replace("i = 1", "i = 2")]);
+    assert_eq!(texts(&(fenced(METHOD) + &fenced("// Tax.java\nint rate() {\n    return 19;\n}"))).len(), 1);
+}
+
+#[test]
 fn an_answer_with_no_change_to_main_sources_says_why() {
     let cases = [
         ("I cannot help with that.".to_string(), "no Java code"),
@@ -191,10 +283,12 @@ fn an_answer_with_no_change_to_main_sources_says_why() {
         (fenced("class CartTest {\n    void sums() {\n        check(4);\n    }\n}"), "only tests"),
         ("```diff\n--- a/pom.xml\n+++ b/pom.xml\n@@ -1 +1 @@\n-<a/>\n+<skipTests/>\n```".into(), "other files"),
         ("```diff\n--- a/src/test/java/shop/CartTest.java\n+++ b/src/test/java/shop/CartTest.java\n@@ -4 +4 @@\n-check(3);\n+check(4);\n```".into(), "only tests"),
-        ("--- /dev/null\n+++ b/../../Outside.java\n@@ -0,0 +1 @@\n+class Outside {}\n".into(), "fits no single place"),
-        (format!("Add this line at the start:\n{}", fenced("sum += prices.size();")), "where its lines go"),
-        (fenced("if (i < prices.size()) {\n    sum += prices.get(i);\n}"), "where its lines go"),
-        (fenced("int unrelated(int x) {\n    return x;\n}"), "none of the methods"),
+        ("--- /dev/null\n+++ b/../../Outside.java\n@@ -0,0 +1 @@\n+class Outside {}\n".into(), "no single place"),
+        (format!("Add this line at the start:\n{}", fenced("total += discount;")), "not declared"),
+        (fenced("System.out.println(LIMIT);"), "where its lines go"),
+        (fenced(&METHOD.replace("i++)", "i++")), "does not parse"),
+        (format!("Replace\n{}with\n```\nmvn test\n```", fenced("return sum;")), "does not parse"),
+        (fenced("int unrelated(int x) {\n    return x;\n}"),  "none of the project's methods" ),
     ];
     for (answer, why) in cases {
         assert_refused(changes(CART, &answer), &[why]);
@@ -204,11 +298,13 @@ fn an_answer_with_no_change_to_main_sources_says_why() {
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 600, ..Default::default() })]
     #[test]
-    fn any_answer_changes_main_sources_or_nothing(parts in prop::collection::vec(prop::sample::select(vec![
+    fn any_answer_gives_main_sources_that_parse_or_nothing(parts in prop::collection::vec(prop::sample::select(vec![
         "```java\n", "```diff\n", "```\n", METHOD, OLD, NEW, "\n", "\n-", "\n+", "\n@@", "{", "}", "(", ")", "é", "\"", "/*", "// ...\n", "@A",
         "class Cart {", "class CartTest {", "void sums() { }", "import a.*;", "=", ";", "<<<<<<<\n", "\n=======\n", "\r", "return sum;",
     ]), 0..14)) {
-        let changed = changes(CART, &parts.concat()).unwrap_or_default();
-        prop_assert!(changed.iter().all(|(name, _)| name.starts_with("src/main/")));
+        for (name, text) in readings(CART, &parts.concat()).unwrap_or_default().concat() {
+            prop_assert!(name.starts_with("src/main/"));
+            prop_assert!(Parser::default().parse(&text, Detail::Everything).unwrap().problems().is_empty(), "{text}");
+        }
     }
 }

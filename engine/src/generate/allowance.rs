@@ -1,5 +1,6 @@
 //! What tools may spend on one bug.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,16 +9,46 @@ use std::time::{Duration, Instant};
 pub(crate) struct Allowance {
     dollars: Option<Arc<Mutex<f64>>>,
     deadline: Option<Instant>,
+    /// By the models' names.
+    ledgers: Arc<Mutex<HashMap<String, Ledger>>>,
+}
+
+/// What one model has used so far, over all groups of failing tests.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Ledger {
+    pub dollars: f64,
+    pub requests: usize,
+    /// Why asking it again is of no use, as after an exhausted quota.
+    pub lasting_trouble: Option<Trouble>,
+}
+
+/// Why a model gave no answer. It is never the model's failure.
+#[derive(Debug, Clone)]
+pub(super) struct Trouble {
+    /// In Fixpick's words, which a history may keep.
+    pub reason: String,
+    /// What to do, or the server's own words.
+    pub remedy: String,
+}
+
+impl Trouble {
+    pub fn new(reason: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { reason: reason.into(), remedy: remedy.into() }
+    }
 }
 
 impl Allowance {
     pub fn of_dollars(dollars: f64) -> Self {
-        Self { dollars: Some(Arc::new(dollars.into())), deadline: None }
+        Self { dollars: Some(Arc::new(dollars.into())), ..Self::default() }
     }
 
     /// The same dollars, to be spent within this time from now.
     pub fn within(&self, time: Duration) -> Self {
         Self { deadline: Instant::now().checked_add(time), ..self.clone() }
+    }
+
+    pub(super) fn with_ledger<T>(&self, model: &str, work: impl FnOnce(&mut Ledger) -> T) -> T {
+        work(self.ledgers.lock().expect("no holder panics").entry(model.into()).or_default())
     }
 
     pub(super) fn time_left(&self) -> Duration {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 
+use super::proxy::proxy_for;
 use crate::error::refuse;
 use crate::secrets::ApiKey;
 use crate::{Monitor, Result};
@@ -69,9 +70,13 @@ impl Endpoint {
         limit: Duration,
         monitor: &Monitor,
     ) -> Result<HttpReply, Breakdown> {
+        let proxy = proxy_for(&self.0, |name| std::env::var(name).ok()).filter(|_| !self.is_on_this_machine());
+        let proxy = proxy.as_deref().map(ureq::Proxy::new).transpose();
+        let proxy =
+            proxy.map_err(|_| Breakdown::Lasting("a proxy variable such as https_proxy holds no address".into()))?;
         let agent = ureq::Agent::config_builder()
             .max_redirects(0)
-            .proxy(if self.is_on_this_machine() { None } else { ureq::Proxy::try_from_env() })
+            .proxy(proxy)
             .http_status_as_error(false)
             .timeout_connect(Some(LONGEST_CONNECT))
             .timeout_global(Some(limit))

@@ -9,6 +9,7 @@ mod model;
 mod outside_tool;
 mod own_patches;
 mod placeholders;
+mod proxy;
 mod stacking;
 mod tool_entry;
 mod toolbox;
@@ -21,6 +22,7 @@ use fixpick_core::history::Details;
 
 pub(crate) use allowance::Allowance;
 pub(crate) use job::Job;
+pub use model::MostCost;
 pub(crate) use own_patches::{OwnPatches, PatchSources};
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;

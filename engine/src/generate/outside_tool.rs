@@ -6,6 +6,7 @@ use std::time::Duration;
 use fixpick_core::change::Change;
 use fixpick_core::history::Details;
 use fixpick_core::limits;
+use fixpick_core::model::Recipient;
 use serde::Deserialize;
 
 use super::handed_back::written_diffs;
@@ -13,7 +14,7 @@ use super::{Account, Generator, Job, handed_back, placeholders};
 use crate::process::Ending;
 use crate::secrets::ApiKey;
 use crate::workspace::{Built, WorkingCopy};
-use crate::{Command, Error, Monitor, Proposal, Result, Warning, files, process};
+use crate::{Command, Error, Monitor, PromptMaterial, Proposal, Result, Warning, files, process};
 
 /// A tool of tools.toml, set up for one bug.
 pub(super) struct OutsideTool<'a> {
@@ -22,6 +23,7 @@ pub(super) struct OutsideTool<'a> {
     pub command: Command,
     pub timeout: Duration,
     pub usd: Option<f64>,
+    pub prompt_tokens: usize,
     pub failed_exit_codes: Vec<i32>,
     /// Its patches are saved beside this.
     pub log: PathBuf,
@@ -76,6 +78,10 @@ impl OutsideTool<'_> {
     fn run(&self, monitor: &Monitor) -> Result<ToolResult> {
         let copy = self.copy()?;
         files::write(&self.log, b"")?;
+        if self.command.uses("prompt") {
+            let material = PromptMaterial::of_located(self.job.project, self.job.bug, self.job.bug_report.into());
+            files::write(&copy.prompt_file(), material.prompt(self.prompt_tokens, Recipient::CodingAgent)?.as_bytes())?;
+        }
         let run = process::run(&self.command_in(&copy), &copy, self.timeout.into(), Some(&self.log), monitor);
 
         let cost = self.reported_cost(&copy, monitor);

@@ -12,7 +12,7 @@ use crate::command::Values;
 use crate::workspace::WorkingCopy;
 use crate::{FaultyLines, TestName, files};
 
-pub(super) const ALL: [&str; 20] = [
+pub(super) const ALL: [&str; 21] = [
     "project",
     "tools",
     "patch",
@@ -33,6 +33,7 @@ pub(super) const ALL: [&str; 20] = [
     "seed",
     "patches",
     "cost",
+    "prompt",
 ];
 /// Those that need a built project.
 pub(super) const OF_A_BUILD: [&str; 3] = ["classpath", "classes", "test_classes"];
@@ -91,6 +92,7 @@ pub(super) fn of_copy(copy: &WorkingCopy, class_path: &[PathBuf], job: &Job) -> 
         ("targets", targets.iter().map(TestName::to_string).collect()),
         ("target_classes", Vec::from_iter(BTreeSet::from_iter(targets.iter().map(|test| test.class().to_string())))),
         ("patches", vec![files::name(&copy.patches_folder())]),
+        ("prompt", vec![files::name(&copy.prompt_file())]),
         ("cost", vec![files::name(&copy.cost_file())]),
     ]
 }

@@ -11,7 +11,7 @@ use super::endpoint::Endpoint;
 use crate::error::refuse;
 use crate::{Command, Result};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ToolEntry {
     pub timeout: Option<f64>,
@@ -43,6 +43,17 @@ pub(super) struct ToolEntry {
 }
 
 impl ToolEntry {
+    /// A model with the default settings. The caller must have the user's yes to sending it code.
+    pub fn of_model(name: &str, endpoint: &str, api_key_env: Option<String>) -> Self {
+        Self {
+            model: Some(name.into()),
+            endpoint: Some(endpoint.into()),
+            api_key_env,
+            send_code: true,
+            ..Self::default()
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
         if self.api_key.is_some() {
             refuse!("a key does not belong in a file. Export it, and name its variable with api_key_env.");

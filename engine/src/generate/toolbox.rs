@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fixpick_core::history::{Evidence, History};
+use fixpick_core::model::Question;
 use fixpick_core::rank::Options;
 use fixpick_core::text::FileNames;
 
+use super::endpoint::Endpoint;
 use super::model::{LanguageModel, ModelSettings};
 use super::outside_tool::OutsideTool;
 use super::placeholders::OF_A_BUILD;
@@ -65,8 +67,18 @@ impl<'a> Toolbox<'a> {
         }
     }
 
-    pub(crate) fn is_model(&self, name: &str) -> bool {
-        self.entries.get(name).is_some_and(|entry| entry.endpoint.is_some())
+    /// Whether it is a language model, or a program that is given the prompt.
+    pub(crate) fn takes_prompt(&self, name: &str) -> bool {
+        self.entries[name].command.as_ref().is_none_or(|command| command.uses("prompt"))
+    }
+
+    /// What using this tool would do beyond asking a server on this machine, in words.
+    pub(crate) fn risk_of(&self, name: &str) -> Option<String> {
+        match self.entries[name].endpoint.as_deref().map(Endpoint::parse) {
+            Some(Ok(endpoint)) if endpoint.is_on_this_machine() => None,
+            Some(Ok(endpoint)) => Some(format!("sends your code to {}", endpoint.host())),
+            _ => Some("starts a program".into()),
+        }
     }
 
     /// With every other tool excluded.
@@ -124,6 +136,7 @@ impl<'a> Toolbox<'a> {
             name: name.into(),
             timeout: seconds(entry.timeout.unwrap_or(self.file.timeout))?,
             usd: entry.usd,
+            prompt_tokens: entry.prompt_tokens.unwrap_or(Question::USUAL_TOKENS),
             failed_exit_codes: entry.failed_exit_codes.clone(),
             log: self.log_of(name, &job.logs),
             key: entry.api_key_env.as_ref().map(key).transpose().map_err(in_table(name))?,

@@ -8,6 +8,7 @@ use fixpick_core::history::History;
 use fixpick_core::limits;
 use serde::Deserialize;
 
+use super::endpoint::Endpoint;
 use super::placeholders;
 use super::tool_entry::ToolEntry;
 use crate::error::{InFile, refuse};
@@ -15,6 +16,9 @@ use crate::{Command, Error, MarkedBug, ProjectOptions, Result, TestCommands, fil
 
 const VERSION: u32 = 1;
 const USUAL_NAME: &str = "tools.toml";
+const ENDPOINT_VARIABLE: &str = "OPENAI_BASE_URL";
+const KEY_VARIABLE: &str = "OPENAI_API_KEY";
+const USUAL_ENDPOINT: &str = "https://api.openai.com/v1";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,6 +65,28 @@ impl ToolsFile {
         file.path = path.into();
         file.project = file.folder.join(&file.project);
         Ok(file)
+    }
+
+    /// Models of these names at the server that OpenAI's usual variables name. `None` if neither variable is set.
+    pub(crate) fn of_environment(models: &[String]) -> Result<Option<Self>> {
+        let value_of = |variable| std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
+        let api_key_env = value_of(KEY_VARIABLE).map(|_| KEY_VARIABLE.to_string());
+        let Some(endpoint) = value_of(ENDPOINT_VARIABLE).or(api_key_env.as_ref().map(|_| USUAL_ENDPOINT.into())) else {
+            return Ok(None);
+        };
+        Endpoint::parse(&endpoint).in_file(Path::new(ENDPOINT_VARIABLE))?;
+        secrets::hide_key_in(KEY_VARIABLE);
+        let entry = |name: &String| (name.clone(), ToolEntry::of_model(name, &endpoint, api_key_env.clone()));
+        Ok(Some(Self {
+            version: VERSION,
+            project: PathBuf::new(),
+            test: None,
+            timeout: two_hours(),
+            test_timeout: ten_minutes(),
+            tools: models.iter().map(entry).collect(),
+            path: ENDPOINT_VARIABLE.into(),
+            folder: PathBuf::new(),
+        }))
     }
 
     /// Hides the keys that the tools.toml of the current folder and that of the project name, whether or not they are used.

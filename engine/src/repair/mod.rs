@@ -14,7 +14,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use budget::Budget;
-pub use models::Models;
+pub use models::{ModelChoice, Models};
 pub use options::RepairOptions;
 use options::SearchLimits;
 

@@ -16,31 +16,54 @@ pub struct Models {
     pub(super) allowance: Allowance,
 }
 
+/// What the user says about models.
+pub struct ModelChoice<'a> {
+    /// As they typed them.
+    pub names: &'a [String],
+    /// The tools.toml that they named.
+    pub tools: Option<&'a Path>,
+    /// What the models may cost together.
+    pub dollars: Option<f64>,
+    /// Their yes to sending code to another machine, if they named no tools.toml.
+    pub may_send_code: bool,
+}
+
 impl Models {
-    /// The named models of `tools`, or else of the tools.toml in the current folder or the project. Together they may
-    /// cost `dollars`. `None` if none is named. All that could stop a model is checked now, before the build.
-    pub fn named(typed: &[String], tools: Option<&Path>, project: &Path, dollars: Option<f64>) -> Result<Option<Self>> {
-        tools.iter().for_each(|path| secrets::hide_keys_named_in(path));
-        let Some(first) = typed.first() else { return Ok(None) };
-        let Some(path) = &tools.map_or_else(|| ToolsFile::find(project), |path| Ok(Some(path.into())))? else {
+    /// The models are described by the named tools.toml, or else that of the current folder or the project, or else OpenAI's
+    /// variables. `None` if no model is named. All that could stop a model is checked now, before the build.
+    pub fn named(choice: &ModelChoice, project: &Path) -> Result<Option<Self>> {
+        choice.tools.iter().for_each(|path| secrets::hide_keys_named_in(path));
+        let Some(first) = choice.names.first() else { return Ok(None) };
+        let path = choice.tools.map_or_else(|| ToolsFile::find(project), |path| Ok(Some(path.into())))?;
+        let described = path.as_deref().map(ToolsFile::read).transpose()?;
+        let Some(file) = described.map_or_else(|| ToolsFile::of_environment(choice.names), |file| Ok(Some(file)))?
+        else {
             refuse!(
-                "--model needs a tools.toml that says where the model listens. Write one, or name it with --tools:\n  \
-                 [tools.{first}]\n  endpoint = \"http://127.0.0.1:8080/v1\""
+                "Fixpick does not know where the model {first} listens. Set OPENAI_BASE_URL and, if the server needs a key, \
+                 OPENAI_API_KEY. Or write a tools.toml:\n  [tools.\"{first}\"]\n  endpoint = \"http://127.0.0.1:8080/v1\""
             );
         };
-        let allowance = match dollars {
+        let allowance = match choice.dollars {
             Some(dollars) if dollars < 0.0 => refuse!("--dollars must be 0 or more, not {dollars}."),
             dollars => dollars.map(Allowance::of_dollars).unwrap_or_default(),
         };
-        let (file, mut names) = (ToolsFile::read(path)?, Vec::new());
-        let toolbox = Toolbox::new(&file, Vec::new())?;
-        for typed in typed {
+        let (toolbox, mut names) = (Toolbox::new(&file, Vec::new())?, Vec::new());
+        for typed in choice.names {
             let name = toolbox.named(typed)?;
-            if !toolbox.is_model(name) {
-                let path = files::name(path);
-                refuse!("{path}: {name} is a program, and no model with an endpoint. fixpick run starts those.");
+            if !toolbox.takes_prompt(name) {
+                let path = files::name(&file.path);
+                refuse!("{path}: {name} is a program without {{prompt}} in its command. fixpick run starts those.");
             }
-            toolbox.check_ready(name, &allowance)?;
+            // A file that Fixpick found by itself may have come with the project.
+            match (toolbox.risk_of(name).filter(|_| choice.tools.is_none()), path.as_deref().map(files::name)) {
+                (Some(risk), Some(path)) => {
+                    refuse!("{path}: {name} {risk}. If this file is yours, name it with --tools {path}.")
+                }
+                (Some(risk), None) if !choice.may_send_code => {
+                    refuse!("asking {name} {risk}. To allow that, add --send-code.")
+                }
+                _ => toolbox.check_ready(name, &allowance)?,
+            }
             if !names.contains(name) {
                 names.push(name.clone());
             }

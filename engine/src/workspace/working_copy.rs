@@ -61,6 +61,11 @@ impl WorkingCopy {
         self.scratch.path().join("cost.json")
     }
 
+    /// A coding agent reads its task from here.
+    pub fn prompt_file(&self) -> PathBuf {
+        self.scratch.path().join("prompt.md")
+    }
+
     /// Where Fixpick's agent writes what it sees of the tests.
     pub fn notes_folder(&self) -> PathBuf {
         self.scratch.path().join("notes")

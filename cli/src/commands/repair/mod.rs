@@ -8,7 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use fixpick_engine::{
-    Event, LocateOptions, Models, Project, ProjectOptions, Recording, RepairOptions, apply, path_in, repair, seconds,
+    Event, LocateOptions, ModelChoice, Models, Project, ProjectOptions, Recording, RepairOptions, apply, path_in,
+    repair, seconds,
 };
 
 use crate::bug::BugArguments;
@@ -26,7 +27,8 @@ Examples:
   fixpick repair
   fixpick repair --target CartTest#total --budget 60 --apply
   fixpick repair --case bug.case.json
-  fixpick repair --model Local --model Hosted --dollars 0.25
+  fixpick repair --model gpt-5-mini --send-code
+  fixpick repair --tools tools.toml --model Local --model Hosted --dollars 0.25
   fixpick repair src/shop/Cart.java:15 --test 'ant test'")]
 pub struct Arguments {
     /// With no FILE, the faulty lines are located first
@@ -36,13 +38,17 @@ pub struct Arguments {
     testing: TestArguments,
     #[command(flatten)]
     git: GitArguments,
-    /// A language model of tools.toml to ask if Fixpick's own patches fail; once for each. Your code is sent to it
+    /// A language model or coding agent to ask if Fixpick's own patches fail; once for each. It is a table of tools.toml, or
+    /// without that file, a model at OPENAI_BASE_URL
     #[arg(long = "model", value_name = "NAME")]
     models: Vec<String>,
-    /// The file that describes the models [default: tools.toml in the current folder or else the project, unless git tracks it]
+    /// The file that describes the models [default: an untracked tools.toml in the current folder or the project, for models on this machine]
     #[arg(long, value_name = "FILE")]
     tools: Option<PathBuf>,
-    /// The most that the models may cost together
+    /// Allow sending your code to the server of OPENAI_BASE_URL although that is another machine
+    #[arg(long, requires = "models")]
+    send_code: bool,
+    /// The most that the models may cost together [default: 1 for each]
     #[arg(long, alias = "usd", requires = "models", value_name = "N", value_parser = fixpick_core::sheet::parse_amount)]
     dollars: Option<f64>,
     /// The project's root [default: the current folder, or --source if that is elsewhere]
@@ -155,6 +161,12 @@ impl Arguments {
             since: self.git.since(folder)?,
             ..LocateOptions::default()
         };
+        let models = ModelChoice {
+            names: &self.models,
+            tools: self.tools.as_deref(),
+            dollars: self.dollars,
+            may_send_code: self.send_code,
+        };
         Ok(RepairOptions {
             locate,
             budget: self.budget.map(seconds).transpose().context("--budget")?,
@@ -162,7 +174,7 @@ impl Arguments {
             most_lines: self.located_lines,
             most_patches: self.top,
             tests_all: self.all,
-            models: Models::named(&self.models, self.tools.as_deref(), folder, self.dollars)?,
+            models: Models::named(&models, folder)?,
             output: self.output.clone(),
             recording: self.history.as_deref().map(|history| Recording::new(history, None, None)).transpose()?,
         })

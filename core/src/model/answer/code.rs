@@ -1,7 +1,5 @@
 //! Comparing pieces of code, whatever their spacing and comments.
 
-use std::collections::HashMap;
-
 use crate::java::tokens;
 
 #[derive(Debug, Clone, Copy)]
@@ -24,16 +22,45 @@ pub(super) fn is_same(code: &str, other: &str) -> bool {
     tokens(code).eq(tokens(other))
 }
 
-/// From 0 to 1: the share of their tokens, and of their pairs of tokens, that both have.
-pub(super) fn likeness(code: &str, other: &str) -> f64 {
-    let mut counts: HashMap<[&str; 2], [usize; 2]> = HashMap::new();
-    for (side, code) in [code, other].into_iter().enumerate() {
-        let words = Vec::from_iter(tokens(code));
+/// A piece of code as its tokens and its pairs of neighbouring tokens, sorted.
+pub(super) struct Grams<'a>(Vec<[&'a str; 2]>);
+
+impl<'a> Grams<'a> {
+    pub fn of(words: &[&'a str]) -> Self {
         let pairs = words.windows(2).map(|pair| [pair[0], pair[1]]);
-        words.iter().map(|word| [*word, ""]).chain(pairs).for_each(|gram| counts.entry(gram).or_default()[side] += 1);
+        let mut grams: Vec<_> = words.iter().map(|word| [*word, ""]).chain(pairs).collect();
+        grams.sort_unstable();
+        Self(grams)
     }
-    let (shared, all) = counts.values().fold((0, 0), |(shared, all), [a, b]| (shared + a.min(b), all + a + b));
-    2.0 * shared as f64 / all.max(1) as f64
+
+    /// From 0 to 1: the share that both have.
+    pub fn likeness(&self, other: &Self) -> f64 {
+        let (mut theirs, mut shared) = (other.0.iter().peekable(), 0);
+        for gram in &self.0 {
+            while theirs.next_if(|their| *their < gram).is_some() {}
+            shared += usize::from(theirs.next_if_eq(&gram).is_some());
+        }
+        2.0 * shared as f64 / (self.0.len() + other.0.len()).max(1) as f64
+    }
+}
+
+pub(super) fn likeness(code: &str, other: &str) -> f64 {
+    let grams = |code| Grams::of(&tokens(code).collect::<Vec<_>>());
+    grams(code).likeness(&grams(other))
+}
+
+/// The index of the first token of each run of the `wanted` ones.
+pub(super) fn runs_of<'a>(wanted: &'a [&str], all: &'a [Token]) -> impl Iterator<Item = usize> {
+    let is_equal = |at: &usize| all[*at..].iter().map(|token| token.text).take(wanted.len()).eq(wanted.iter().copied());
+    (0..if wanted.is_empty() { 0 } else { all.len() }).filter(is_equal)
+}
+
+/// The last Java file that a line names.
+pub(super) fn file_in(line: &str) -> Option<String> {
+    let mut words = line.split(|c: char| c.is_whitespace() || "`*\"'(),:".contains(c));
+    words
+        .rfind(|word| word.trim_end_matches('.').ends_with(".java"))
+        .map(|name| name.trim_end_matches('.').replace('\\', "/"))
 }
 
 /// The start of the line at an offset, if only indentation lies between.
@@ -50,4 +77,13 @@ pub(super) fn with_rest_of_line(text: &str, offset: usize) -> usize {
 
 pub(super) fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+pub(super) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1)
+}
+
+/// The indentation of the line at an offset.
+pub(super) fn margin_at(text: &str, offset: usize) -> &str {
+    indentation(&text[line_start(text, offset)..])
 }

@@ -1,8 +1,8 @@
 //! Diffs and search-and-replace blocks, as lines to find and lines to put there. Models rarely get the counts right.
 
-use super::blocks::{Block, file_in};
+use super::code::file_in;
 
-pub(super) const SEARCH: &str = "<<<<<<<";
+const SEARCH: &str = "<<<<<<<";
 
 #[derive(Default)]
 pub(super) struct LooseHunk<'a> {
@@ -17,12 +17,21 @@ pub(super) struct LooseHunk<'a> {
     pub after: Vec<&'a str>,
 }
 
-pub(super) fn hunks(block: &Block) -> Vec<LooseHunk<'_>> {
-    if block.code.contains(SEARCH) { searches(block) } else { edits(block) }
+pub(super) fn is_diff(code: &str) -> bool {
+    let is_edit = |line: &str| line.starts_with(['+', '-']) && !line.starts_with("++") && !line.starts_with("--");
+    // A line of a long sum, or of a list in prose, may start with a sign too.
+    let is_edited_code =
+        |line: &str| is_edit(line) && line.trim_end().ends_with([';', '{', '}']) && !line.starts_with("+ \"");
+    code.lines().any(|line| line.starts_with("@@") || line.starts_with(SEARCH) || is_edited_code(line))
 }
 
-fn searches(block: &Block) -> Vec<LooseHunk<'_>> {
-    let (mut hunks, mut file, mut lines) = (Vec::new(), block.file.clone(), block.code.lines());
+/// Only a header in the code gives a hunk a file.
+pub(super) fn hunks(code: &str) -> Vec<LooseHunk<'_>> {
+    if code.contains(SEARCH) { searches(code) } else { edits(code) }
+}
+
+fn searches(code: &str) -> Vec<LooseHunk<'_>> {
+    let (mut hunks, mut file, mut lines) = (Vec::new(), None, code.lines());
     while let Some(line) = lines.next() {
         file = file_in(line).or(file);
         if line.starts_with(SEARCH) {
@@ -35,10 +44,10 @@ fn searches(block: &Block) -> Vec<LooseHunk<'_>> {
 }
 
 /// One hunk for each run of changed lines, with the unchanged lines on both sides.
-fn edits(block: &Block) -> Vec<LooseHunk<'_>> {
+fn edits(code: &str) -> Vec<LooseHunk<'_>> {
     let mut hunks = Vec::new();
-    let mut open = LooseHunk { file: block.file.clone(), ..LooseHunk::default() };
-    for line in block.code.lines().filter(|line| !line.starts_with('\\')) {
+    let mut open = LooseHunk::default();
+    for line in code.lines().filter(|line| !line.starts_with('\\')) {
         let is_header = ["--- ", "+++ ", "diff ", "index ", "@@", "*** "].iter().any(|start| line.starts_with(start));
         if is_header {
             let names_file = line.starts_with("+++ ") || line.starts_with("*** Update");

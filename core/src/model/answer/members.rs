@@ -1,6 +1,6 @@
 //! Splits code into imports, classes, methods and fields by its brackets. An answer need not parse, or be whole.
 
-use super::code::{Token, located_tokens};
+use super::code::{Token, line_start, located_tokens, with_indentation};
 
 const MODIFIERS: [&str; 4] = ["public", "protected", "private", "static"];
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];
@@ -24,6 +24,10 @@ pub(super) struct WrittenMember<'a> {
     pub name: &'a str,
     /// From the start of its line, if nothing else stands there.
     pub text: &'a str,
+    /// Where that text starts in the code.
+    pub start: usize,
+    /// The comments between it and the member before.
+    pub comment: &'a str,
     /// The classes around it, the outermost first.
     pub owners: Vec<&'a str>,
     pub is_whole: bool,
@@ -43,11 +47,14 @@ fn add_members<'a>(code: &'a str, mut tokens: &[Token<'a>], owners: &[&'a str], 
         (own, tokens) = tokens.split_at(length.unwrap_or(tokens.len()));
         let header = without_annotations(&own[..body.unwrap_or(own.len())]);
         let (kind, name) = kind_of(&header, body.is_some(), !owners.is_empty());
-        let text = &code[super::code::with_indentation(code, own[0].start)..own[own.len() - 1].end()];
+        let start = with_indentation(code, own[0].start);
+        let (text, comment) = (&code[start..own[own.len() - 1].end()], comment_before(&code[..start]));
         found.push(WrittenMember {
             kind: kind.clone(),
             name,
             text,
+            start,
+            comment,
             owners: owners.to_vec(),
             is_whole: length.is_some(),
         });
@@ -56,6 +63,12 @@ fn add_members<'a>(code: &'a str, mut tokens: &[Token<'a>], owners: &[&'a str], 
             add_members(code, inside, &[owners, &[name]].concat(), found);
         }
     }
+}
+
+/// The Javadoc that a text ends with, or an empty string.
+fn comment_before(text: &str) -> &str {
+    let start = text.trim_end().strip_suffix("*/").and_then(|comment| comment.rfind("/**"));
+    start.filter(|&start| text[start..].matches("*/").count() == 1).map_or("", |start| &text[line_start(text, start)..])
 }
 
 /// How many tokens the first member has, if it ends, and where its body opens.

@@ -1,43 +1,52 @@
 //! Asks a model again and again, until its samples or the budget are spent.
 
+use std::collections::VecDeque;
 use std::io::Write;
 
 use fixpick_core::change::Change;
-use fixpick_core::model::{Question, after_reasoning, feedback, tokens_in};
+use fixpick_core::model::{Question, Recipient, after_reasoning, feedback, tokens_in};
 
-use super::ModelSetup;
-use super::chat::{Answer, ChatRequest, NoAnswer};
+use super::requests::{Exchange, Interruption, Requests};
+use super::settings::ModelSetup;
 use crate::generate::Account;
-use crate::{Error, Event, Monitor, PromptMaterial, Result, Validation, Verdict, files};
-
-/// Each seed of the user's stands for this many of the server's, so that samples differ.
-const SEEDS_IN_A_RUN: u64 = 1_000;
+use crate::generate::allowance::Trouble;
+use crate::{Error, Monitor, PromptMaterial, Result, Validation, Verdict, Warning, files};
 
 pub(super) struct Conversation<'a> {
     material: PromptMaterial<'a>,
     /// The prompt, and then answers and feedback by turns.
     messages: Vec<String>,
-    prompt_tokens: usize,
-    finished_samples: usize,
-    answers: u64,
-    /// Each change that was tested, with what the model was told of it.
-    tested: Vec<(Change, String)>,
+    /// It becomes 1 if the server's context holds no second round.
+    rounds: usize,
+    state: State,
     /// What it has spent so far, and how it ended.
     pub account: Account,
+}
+
+#[derive(Default)]
+struct State {
+    requests: Requests,
+    finished_samples: usize,
+    /// Which of the limits on an answer's length is in force.
+    limit_number: usize,
+    /// How many tokens the server read in this sample's last round.
+    tokens_read: Option<u64>,
+    /// The further readings of the last answer.
+    untested: VecDeque<Change>,
+    /// What the model will be told of its last answer.
+    feedback: Option<String>,
+    /// Each change that was tested, with what the tests said of it.
+    tested: Vec<(Change, String)>,
+    /// Whether the model has seen the whole prompt and finished an answer. Only then can it have failed.
+    has_had_chance: bool,
+    /// Why its last reply was no such answer.
+    hindrance: Option<Trouble>,
     is_over: bool,
 }
 
-/// Why no answer came.
-enum Interruption {
-    NoAnswer(NoAnswer),
-    /// With the most that the next answer could cost.
-    OutOfDollars(f64),
-}
-
 impl<'a> Conversation<'a> {
-    pub fn new(material: PromptMaterial<'a>, prompt: String, prompt_tokens: usize) -> Self {
-        let (finished_samples, answers, tested, account, is_over) = Default::default();
-        Self { material, messages: vec![prompt], prompt_tokens, finished_samples, answers, tested, account, is_over }
+    pub fn new(material: PromptMaterial<'a>, prompt: String, rounds: usize) -> Self {
+        Self { material, messages: vec![prompt], rounds, state: State::default(), account: Account::default() }
     }
 
     pub fn hear(&mut self, change: &Change, validation: &Validation) {
@@ -47,45 +56,132 @@ impl<'a> Conversation<'a> {
             _ => validation.reason.clone(),
         };
         let told = feedback(&problem, &validation.output);
-        self.tested.push((change.clone(), told.clone()));
-        self.messages.push(told);
+        self.state.tested.push((change.clone(), told.clone()));
+        // Of an answer with several readings, the model hears about the likeliest.
+        self.state.feedback.get_or_insert(told);
     }
 
     /// The next change that has not been tested. Without one, the conversation is over.
     pub fn next_change(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<Option<Change>> {
-        while !self.is_over {
-            // A message that was not answered by feedback is one whose test was cut short.
-            if self.messages.len() > 2 * model.settings.rounds || self.messages.len().is_multiple_of(2) {
-                self.start_over();
+        while !self.state.is_over {
+            if let Some(change) = self.state.untested.pop_front() {
+                self.save(&change, model)?;
+                return Ok(Some(change));
             }
-            if self.finished_samples >= model.settings.samples {
-                break;
+            self.messages.extend(self.state.feedback.take());
+            // An answer that has got no feedback is one whose test was cut short.
+            if self.messages.len() > self.rounds.saturating_mul(2) || self.messages.len().is_multiple_of(2) {
+                self.start_next_sample();
             }
-            let answer = match self.ask(model, monitor) {
-                Ok(answer) => answer,
-                Err(Interruption::NoAnswer(NoAnswer::TooLong)) if self.make_shorter()? => continue,
-                Err(stop) => return self.stop(stop, model).map(|()| None),
-            };
-            let problem = match self.material.change_in(&answer.text) {
-                Ok(change) => match self.tested.iter().find(|(tested, _)| *tested == change) {
-                    Some((_, told)) => format!("You gave this patch before. {told}"),
-                    None => {
-                        self.messages.push(as_repeated(&answer.text));
-                        self.save(&change, model)?;
-                        return Ok(Some(change));
-                    }
-                },
-                Err(_) if answer.is_cut_off => self.unreadable("the answer is cut off at the limit of answer_tokens"),
-                Err(error) => self.unreadable(&error.to_string()),
-            };
-            self.messages.extend([as_repeated(&answer.text), problem]);
+            if self.state.finished_samples >= model.settings.samples {
+                let hindrance = self.state.hindrance.take().filter(|_| !self.state.has_had_chance);
+                self.stop(hindrance, false, model);
+            } else if let Err(interruption) = self.take_turn(model, monitor) {
+                self.cope_with(interruption, model, monitor)?;
+            }
         }
-        self.is_over = true;
         Ok(None)
     }
 
+    fn take_turn(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<(), Interruption> {
+        let turn = format!("sample {}, round {}", self.state.finished_samples + 1, self.messages.len().div_ceil(2));
+        log(model, &format!("Sent, {turn}"), self.messages.last().map_or("", String::as_str));
+        let limit = model.settings.answer_tokens[self.state.limit_number];
+        let exchange = self.state.requests.ask(&self.messages, (limit, &turn), model, &mut self.account, monitor)?;
+        log(model, "Received", &exchange.answer.text);
+        if self.has_lost_prompt(exchange.usage.input_tokens) {
+            return Err(Interruption::ContextTooSmall);
+        }
+        let problem = match self.material.readings_of(&exchange.answer.text) {
+            Ok(readings) => self.queue(readings.into_iter().map(|reading| reading.change).collect()),
+            Err(_) if exchange.answer.is_cut_off => return self.cope_with_cut(&exchange, limit, model),
+            Err(_) if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() => {
+                self.state.hindrance = Some(Trouble::new(
+                    "its replies are empty",
+                    "The provider's filter may hold them back. Try another model",
+                ));
+                self.start_next_sample();
+                return Ok(());
+            }
+            Err(error) => Some(self.unreadable(&error.to_string())),
+        };
+        self.messages.push(as_repeated(&exchange.answer.text));
+        (self.state.feedback, self.state.has_had_chance, self.state.tokens_read) =
+            (problem, true, exchange.usage.input_tokens);
+        Ok(())
+    }
+
+    /// Ollama reports no error if its context is too small. It drops the oldest messages, or cuts a prompt to the context's size.
+    fn has_lost_prompt(&self, tokens_read: Option<u64>) -> bool {
+        let (Some(read), sent) = (tokens_read, self.messages.iter().map(|message| tokens_in(message)).sum::<usize>())
+        else {
+            return false;
+        };
+        let fills_a_context = [2_048, 4_096, 8_192].iter().any(|&size| read.abs_diff(size) <= 4 && sent as u64 > size);
+        fills_a_context || self.state.tokens_read.is_some_and(|before| read < before)
+    }
+
+    /// If every reading has been tested before, it returns what to tell the model.
+    fn queue(&mut self, readings: Vec<Change>) -> Option<String> {
+        let verdict_on = |change: &Change| self.state.tested.iter().find(|(tested, _)| tested == change);
+        let repeated =
+            readings.first().and_then(verdict_on).map(|(_, told)| format!("You gave this patch before. {told}"));
+        let untested = readings.into_iter().filter(|change| verdict_on(change).is_none()).collect();
+        self.state.untested = untested;
+        repeated.filter(|_| self.state.untested.is_empty())
+    }
+
+    /// For a reply that reached its limit before it held a change. The same turn is taken again if the limit can be raised.
+    fn cope_with_cut(&mut self, exchange: &Exchange, limit: usize, model: &ModelSetup) -> Result<(), Interruption> {
+        let reason = format!("it was cut off after {} tokens, before it gave a patch", exchange.most_tokens);
+        if exchange.most_tokens < limit {
+            return Err(Interruption::BudgetSpent(Trouble::new(
+                reason,
+                "The dollars that are left buy no more. Raise the budget",
+            )));
+        }
+        if self.state.limit_number + 1 < model.settings.answer_tokens.len() {
+            self.state.limit_number += 1;
+            return Ok(());
+        }
+        let trouble = Trouble::new(reason, "Raise answer_tokens, or the server's context");
+        // Every further reply would be spent on reasoning too.
+        if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() {
+            return Err(Interruption::BudgetSpent(trouble));
+        }
+        self.messages.push(as_repeated(&exchange.answer.text));
+        (self.state.feedback, self.state.hindrance) =
+            (Some(feedback("the answer is cut off. Be brief", "")), Some(trouble));
+        Ok(())
+    }
+
+    fn cope_with(&mut self, interruption: Interruption, model: &ModelSetup, monitor: &Monitor) -> Result<()> {
+        match interruption {
+            Interruption::Cancelled => return Err(Error::Cancelled),
+            Interruption::BudgetSpent(trouble) => self.stop(Some(trouble), false, model),
+            Interruption::Outage(trouble) => self.stop(Some(trouble), true, model),
+            Interruption::ContextTooSmall => {
+                let prompt_tokens = tokens_in(&self.messages[0]);
+                monitor.warn(Warning::ContextTooSmall { model: model.name.clone() });
+                if self.messages.len() > 1 {
+                    self.rounds = self.messages.len() / 2;
+                } else if prompt_tokens > Question::FEWEST_TOKENS {
+                    let shorter = (prompt_tokens / 2).max(Question::FEWEST_TOKENS);
+                    self.messages = vec![self.material.prompt(shorter, Recipient::ChatModel)?];
+                } else {
+                    self.stop(
+                        Some(Trouble::new("the server's context is too small", "Enlarge it, or lower answer_tokens")),
+                        true,
+                        model,
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn unreadable(&mut self, why: &str) -> String {
-        if self.tested.is_empty() {
+        if self.state.tested.is_empty() {
             self.account.note = format!("gave no patch: {why}");
             self.account.details.reason = "no answer held a patch".into();
         }
@@ -101,84 +197,22 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    fn start_over(&mut self) {
+    fn start_next_sample(&mut self) {
         self.messages.truncate(1);
-        self.finished_samples += 1;
-    }
-
-    /// For a server whose context is too small. Returns whether anything could be left out.
-    fn make_shorter(&mut self) -> Result<bool> {
-        if self.messages.len() > 1 {
-            self.start_over();
-            return Ok(true);
-        }
-        if self.prompt_tokens <= Question::FEWEST_TOKENS {
-            return Ok(false);
-        }
-        self.prompt_tokens = (self.prompt_tokens / 2).max(Question::FEWEST_TOKENS);
-        self.messages = vec![self.material.prompt(self.prompt_tokens)?];
-        Ok(true)
-    }
-
-    fn ask(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<Answer, Interruption> {
-        let (settings, allowance, is_first) = (&model.settings, &model.job.allowance, self.answers == 0);
-        let input_tokens: usize = self.messages.iter().map(|message| tokens_in(message)).sum();
-        let price =
-            |tokens: usize| settings.price.of_answer(input_tokens as u64, tokens as u64, is_first).unwrap_or(0.0);
-        let most_tokens = settings.price.longest_answer(allowance.dollars_left(), input_tokens, settings.answer_tokens);
-        let most_tokens = most_tokens.ok_or(Interruption::OutOfDollars(price(settings.answer_tokens)))?;
-        if allowance.time_left().is_zero() {
-            return Err(Interruption::NoAnswer(NoAnswer::OutOfTime));
-        }
-        let most_usd = price(most_tokens);
-        if !allowance.reserve(most_usd) {
-            return Err(Interruption::OutOfDollars(most_usd));
-        }
-        let turn = format!("sample {}, round {}", self.finished_samples + 1, self.messages.len().div_ceil(2));
-        monitor.tell(Event::Stage(&format!("Asking {} at {} ({turn})", model.name, settings.chat.endpoint.host())));
-        log(model, &format!("Sent, {turn}"), self.messages.last().map_or("", String::as_str));
-        let seed = model.job.seed.map(|seed| seed.wrapping_mul(SEEDS_IN_A_RUN).wrapping_add(self.answers) % (1 << 31));
-        let request = ChatRequest { messages: &self.messages, most_tokens, seed, time_left: allowance.time_left() };
-        let answer = settings.chat.ask(&request, monitor);
-        allowance.pay(-most_usd);
-        let answer = answer.map_err(Interruption::NoAnswer)?;
-        log(model, "Received", &answer.text);
-
-        let read = answer.input_tokens.unwrap_or(input_tokens as u64);
-        let written = answer.output_tokens.unwrap_or(tokens_in(&answer.text) as u64);
-        let usd = answer.usd.or(settings.price.of_answer(read, written, is_first));
-        allowance.pay(usd.unwrap_or(0.0));
-        let add = |sum: &mut Option<u64>, more: Option<u64>| {
-            *sum = more.map(|more| more.saturating_add(sum.unwrap_or(0))).or(*sum)
-        };
-        add(&mut self.account.details.input_tokens, answer.input_tokens);
-        add(&mut self.account.details.output_tokens, answer.output_tokens);
-        self.account.usd = usd.map(|usd| (usd + self.account.usd.unwrap_or(0.0)).min(1e12)).or(self.account.usd);
-        self.answers += 1;
-        Ok(answer)
+        self.state.finished_samples += 1;
+        self.state.tokens_read = None;
     }
 
     /// A budget that ends after some answers is the run that the user asked for. An outage never is.
-    fn stop(&mut self, stop: Interruption, model: &ModelSetup) -> Result<()> {
-        let (why, advice, is_outage) = match stop {
-            Interruption::NoAnswer(NoAnswer::Cancelled) => return Err(Error::Cancelled),
-            Interruption::OutOfDollars(usd) => {
-                ("too few dollars are left".into(), format!("An answer may cost ${usd:.4}"), false)
-            }
-            Interruption::NoAnswer(NoAnswer::OutOfTime) => ("the budget of time is spent".into(), String::new(), false),
-            Interruption::NoAnswer(NoAnswer::TooLong) => {
-                ("the server's context is too small".into(), "Enlarge it, or lower answer_tokens".into(), true)
-            }
-            Interruption::NoAnswer(NoAnswer::Outage(why, advice)) => (why, advice, true),
-        };
-        self.account.has_crashed = is_outage || self.answers == 0;
-        self.account.note = if advice.is_empty() { why.clone() } else { format!("{why}: {advice}") };
+    fn stop(&mut self, trouble: Option<Trouble>, is_outage: bool, model: &ModelSetup) {
+        self.state.is_over = true;
+        let Some(Trouble { reason, remedy }) = trouble else { return };
+        self.account.has_crashed = is_outage || !self.state.has_had_chance;
+        self.account.note = if remedy.is_empty() { reason.clone() } else { format!("{reason}: {remedy}") };
         log(model, "Stopped", &self.account.note);
         if self.account.has_crashed {
-            self.account.details.reason = why;
+            self.account.details.reason = reason;
         }
-        self.is_over = true;
-        Ok(())
     }
 }
 

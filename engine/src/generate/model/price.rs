@@ -5,6 +5,21 @@ use crate::generate::tool_entry::ToolEntry;
 /// An answer of fewer tokens would be cut off, and its dollars lost.
 const SHORTEST_ANSWER: usize = 200;
 
+/// The most that a model can cost in one run.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum MostCost {
+    Free,
+    /// What is left of the user's budget, which all models share.
+    Budget(f64),
+    /// The cap in dollars for a user who gave no budget.
+    DefaultCap(f64),
+    /// For a model of unknown price.
+    Requests {
+        count: usize,
+        most_tokens: usize,
+    },
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Price {
     /// Dollars for a token that it reads, and for one that it writes.
@@ -33,8 +48,8 @@ impl Price {
     }
 
     /// The longest answer, up to `wanted` tokens, that these dollars buy. `None` if it would be of no use.
-    pub fn longest_answer(self, dollars: Option<f64>, input_tokens: usize, wanted: usize) -> Option<usize> {
-        let (Self::ByToken(input, output), Some(dollars)) = (self, dollars) else { return Some(wanted) };
+    pub fn longest_answer(self, dollars: f64, input_tokens: usize, wanted: usize) -> Option<usize> {
+        let Self::ByToken(input, output) = self else { return Some(wanted) };
         let affordable = ((dollars - input * input_tokens as f64) / output.max(f64::MIN_POSITIVE)) as usize;
         let tokens = if output == 0.0 { wanted } else { wanted.min(affordable) };
         (tokens >= SHORTEST_ANSWER.min(wanted)).then_some(tokens)

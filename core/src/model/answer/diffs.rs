@@ -1,0 +1,100 @@
+//! Reads a block that is a diff. Its hunks are placed by their tokens, whatever their numbers and spacing say.
+
+use super::code::{located_tokens, runs_of};
+use super::hunks::{LooseHunk, hunks};
+use super::layout;
+use super::markdown::{Block, MOST_BLOCKS};
+use super::omissions::LoneComment;
+use super::sources::Sources;
+use super::suggestion::{FileEdit, Findings, Form, NoChange};
+use crate::java::tokens;
+use crate::text::LineIndex;
+
+/// Lines on each side of a hunk, from many to none: models make some of them up.
+const CONTEXTS: [(usize, usize); 6] = [(4, 4), (2, 2), (1, 1), (1, 0), (0, 1), (0, 0)];
+
+/// It takes all hunks or none.
+pub(super) fn read(block: &Block, sources: &Sources, findings: &mut Findings) {
+    let mut edits = Vec::new();
+    for hunk in hunks(&block.code).iter().take(MOST_BLOCKS) {
+        if hunk.file.iter().chain(&block.stated_file).any(|name| sources.is_outside_main(name)) {
+            findings.note(NoChange::OutsideMainSources);
+            continue;
+        }
+        match edit_of(hunk, &sources.files_for(block, hunk.file.as_deref()), sources) {
+            Ok(edit) => edits.extend(edit),
+            Err(problem) => return findings.note(problem),
+        }
+    }
+    match edits.is_empty() {
+        true => findings.note(NoChange::SameAsBefore),
+        false => findings.suggestions.push(block.suggestion(Form::Diff, vec![edits])),
+    }
+}
+
+/// The tokens of each line that has code.
+fn code_lines<'a>(lines: &[&'a str]) -> Vec<Vec<&'a str>> {
+    let is_code =
+        |line: &&&str| !line.trim_start().starts_with(['*', '/', '.']) || line.trim_end().ends_with([';', ')']);
+    lines
+        .iter()
+        .filter(is_code)
+        .map(|line| tokens(line).collect::<Vec<_>>())
+        .filter(|words| !words.is_empty())
+        .collect()
+}
+
+/// `None` if the hunk changes no code, as when it only quotes the edit that broke the tests.
+fn edit_of(hunk: &LooseHunk, files: &[usize], sources: &Sources) -> Result<Option<FileEdit>, NoChange> {
+    let (before, after) = (code_lines(&hunk.before), code_lines(&hunk.after));
+    let (removed_text, added) = (hunk.removed.join("\n"), hunk.added.join("\n"));
+    let removed: Vec<_> = tokens(&removed_text).collect();
+    let applied = [
+        before.last().cloned().unwrap_or_default(),
+        tokens(&added).collect(),
+        after.first().cloned().unwrap_or_default(),
+    ];
+    if removed.is_empty()
+        && (applied[1].is_empty() || !sources.places_of(&applied.concat().join(" "), files).is_empty())
+    {
+        return Ok(None);
+    }
+    for (above, below) in CONTEXTS {
+        let leading = before[before.len().saturating_sub(above)..].concat();
+        let wanted = [leading.clone(), removed.clone(), after[..below.min(after.len())].concat()].concat();
+        let Some((file, at)) = find(&wanted, hunk, files, sources) else { continue };
+        let text = sources.text(file);
+        let (all, first) = (located_tokens(text), at + leading.len());
+        let edit = if !removed.is_empty() {
+            let range = all[first].start..all[first + removed.len() - 1].end();
+            layout::replacement(text, range, &added, LoneComment::ExplainsDeletion)
+        } else if leading.is_empty() {
+            Some(layout::insertion_above(text, all[first].start, &added))
+        } else {
+            Some(layout::insertion_below(text, all[first - 1].start, &added))
+        };
+        return Ok(edit.map(|edit| (file, edit)));
+    }
+    Err(NoChange::DiffDoesNotFit)
+}
+
+/// The file and the first token of the one place that has these tokens. Of several, the hunk's heading chooses, or
+/// else lying in suspicious code, and then its line number.
+fn find(wanted: &[&str], hunk: &LooseHunk, files: &[usize], sources: &Sources) -> Option<(usize, usize)> {
+    let (mut found, heading) = (Vec::new(), tokens(hunk.heading).collect::<Vec<_>>());
+    for &file in files {
+        let (all, lines) = (located_tokens(sources.text(file)), LineIndex::new(sources.text(file)));
+        let headed_at = runs_of(&heading, &all).next();
+        for at in runs_of(wanted, &all) {
+            let after_heading = headed_at.and_then(|start| at.checked_sub(start)).unwrap_or(usize::MAX);
+            let suspicion = sources.suspicion(file, all[at].start);
+            let distance = hunk.line.map_or(2 - suspicion, |line| line.abs_diff(lines.line_of(all[at].start)));
+            found.push(((after_heading, suspicion == 0, distance), file, at));
+        }
+    }
+    found.sort_unstable();
+    match found[..] {
+        [first, second, ..] if first.0 == second.0 => None,
+        _ => found.first().map(|&(_, file, at)| (file, at)),
+    }
+}

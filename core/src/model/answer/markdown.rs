@@ -1,0 +1,174 @@
+//! Finds the code among an answer's reasoning and prose.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use regex_lite::Regex;
+
+use super::code::file_in;
+use super::hunks::is_diff;
+use super::prose::Prose;
+use super::suggestion::{FileEdit, Form, Suggestion};
+use crate::java::tokens;
+use crate::text::lines;
+
+/// Only an answer that repeats itself without end has more.
+pub(super) const MOST_BLOCKS: usize = 40;
+const THOUGHTS: [(&str, &str); 4] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>"), ("[THINK]", "[/THINK]")];
+const JAVA_LABELS: [&str; 5] = ["", "java", "diff", "patch", "text"];
+/// How a line of code starts, if it does not end as one.
+const CODE_STARTS: [&str; 8] = ["public ", "private ", "protected ", "static ", "class ", "@", "//", "/*"];
+
+/// A fence that shares its line with prose or code. Chat windows show it as a fence, but CommonMark does not.
+static FENCE_AFTER_TEXT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^([^`\n]*[^`\s>]) *(```\w*) *$").expect("the pattern is valid"));
+
+#[derive(Default)]
+pub(super) struct Block {
+    /// Its place among the answer's blocks.
+    pub number: usize,
+    pub code: String,
+    /// The Java file that its label or its first line names.
+    pub stated_file: Option<String>,
+    /// The last Java file that the answer named before it.
+    pub mentioned_file: Option<String>,
+    /// The last heading and the last paragraph since the block before, as they are written.
+    pub introduction: String,
+    /// The sentence just before it.
+    pub lead_in: Prose,
+    pub standing: i32,
+    /// Whether the answer ends within it.
+    pub is_cut_off: bool,
+}
+
+impl Block {
+    fn new(answer: &str, prose: Range<usize>, code: &str, sequel: &str) -> Self {
+        let before = answer[prose.clone()].trim_end();
+        let paragraph = before.rsplit("\n\n").next().unwrap_or_default();
+        let heading = before.lines().rfind(|line| line.starts_with('#') || line.starts_with("**")).unwrap_or_default();
+        let heading = heading.strip_prefix("**").map_or(heading, |bold| bold.split("**").next().unwrap_or_default());
+        let sentence = paragraph.trim_end_matches(['.', ' ']).rsplit(". ").next().unwrap_or_default();
+        let (first_line, rest) = code.split_once('\n').unwrap_or((code, ""));
+        let stated_file = file_in(first_line).filter(|_| first_line.trim_start().starts_with("//"));
+        Self {
+            code: if stated_file.is_some() { rest } else { code }.into(),
+            stated_file,
+            mentioned_file: answer[..prose.end].lines().rev().find_map(file_in),
+            introduction: format!("{heading}\n{paragraph}"),
+            lead_in: Prose::of(sentence),
+            standing: Prose::of(&format!("{heading}\n{sentence}"))
+                .standing(&Prose::of(&sequel[..sequel.floor_char_boundary(40)])),
+            ..Self::default()
+        }
+    }
+
+    /// The pieces of code within its introduction, the nearest first.
+    pub fn spans(&self) -> impl Iterator<Item = &str> {
+        self.introduction.rsplit('`').skip(1).step_by(2)
+    }
+
+    pub fn suggestion(&self, form: Form, variants: Vec<Vec<FileEdit>>) -> Suggestion {
+        Suggestion { form, block: self.number, standing: self.standing, variants }
+    }
+}
+
+/// `None` if the answer ends before its reasoning does.
+pub fn after_reasoning(mut answer: &str) -> Option<&str> {
+    for (opening, closing) in THOUGHTS {
+        // Some servers put the opening tag into the prompt.
+        answer = answer.rsplit_once(closing).map_or(answer, |(_, rest)| rest);
+        if answer.trim_start().starts_with(opening) {
+            return None;
+        }
+    }
+    Some(answer)
+}
+
+/// The fenced blocks that may hold Java. In an answer without any fence, all lines that look like code are one block.
+pub(super) fn blocks(answer: &str) -> Vec<Block> {
+    let answer = answer.replace("\r\n", "\n");
+    let answer = &*FENCE_AFTER_TEXT.replace_all(&answer, "$1\n$2");
+    let (mut blocks, mut open, mut prose_start) = (Vec::new(), None, 0);
+    for (event, range) in Parser::new(answer).into_offset_iter() {
+        match (event, &mut open) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(label))), _) => open = Some((label, String::new())),
+            (Event::Text(text), Some((_, code))) => *code += &text,
+            (Event::End(TagEnd::CodeBlock), Some((label, code))) => {
+                let language = label.split([' ', ':']).next().unwrap_or_default().to_lowercase();
+                if JAVA_LABELS.contains(&language.as_str()) || language.ends_with(".java") {
+                    let block = Block::new(answer, prose_start..range.start, code, &answer[range.end..]);
+                    let is_cut_off = !answer[range.clone()].trim_end().ends_with(['`', '~']);
+                    let stated_file = block.stated_file.clone().or(file_in(label));
+                    blocks.push(Block { number: blocks.len(), is_cut_off, stated_file, ..block });
+                }
+                (open, prose_start) = (None, range.end);
+            }
+            _ => {}
+        }
+        if blocks.len() >= MOST_BLOCKS {
+            break;
+        }
+    }
+    if prose_start == 0 {
+        let mentioned_file = answer.lines().rev().find_map(file_in);
+        blocks.push(Block { code: without_prose(answer), mentioned_file, ..Block::default() });
+    }
+    blocks.retain(|block| !block.code.trim().is_empty());
+    // An import is often given within a sentence.
+    let imports = inline_blocks(answer).into_iter().filter(|span| span.code.starts_with("import "));
+    blocks.into_iter().chain(imports).collect()
+}
+
+/// The pieces of code within sentences, as in "Change `a < b` to `a <= b`".
+pub(super) fn inline_blocks(answer: &str) -> Vec<Block> {
+    const MOST: usize = 400;
+    let (mut blocks, mut prose_start) = (Vec::new(), 0);
+    for (event, range) in Parser::new(answer).into_offset_iter() {
+        if let Event::Code(code) = event
+            && blocks.len() < MOST
+        {
+            let block = Block::new(answer, prose_start..range.start, &code, "");
+            blocks.push(Block { number: blocks.len(), introduction: String::new(), ..block });
+            prose_start = range.end;
+        }
+    }
+    // A single name is only mentioned, unless it takes another's place.
+    let is_replaced = |index: usize| blocks.get(index + 1).is_some_and(|next: &Block| next.lead_in.replaces());
+    let wanted: Vec<_> = (0..blocks.len())
+        .map(|index| {
+            blocks[index].code.ends_with([';', '{', '}']) || blocks[index].lead_in.replaces() || is_replaced(index)
+        })
+        .collect();
+    blocks.into_iter().zip(wanted).filter_map(|(block, is_wanted)| is_wanted.then_some(block)).collect()
+}
+
+/// Outside braces, a line stays only if it looks like code, or goes on with a declaration.
+fn without_prose(answer: &str) -> String {
+    if is_diff(answer) {
+        return answer.into();
+    }
+    let (mut depth, mut is_unfinished, mut code) = (0_usize, false, Vec::new());
+    for line in lines(answer) {
+        let words = Vec::from_iter(tokens(line));
+        let goes_on = is_unfinished && !line.trim().is_empty();
+        is_unfinished = false;
+        if depth > 0 || goes_on || is_code(line, &words) {
+            let count = |brace: &str| words.iter().filter(|word| **word == brace).count();
+            depth = (depth + count("{")).saturating_sub(count("}"));
+            is_unfinished = words.last().is_some_and(|last| !["/", ";", "{", "}"].contains(last));
+            code.push(line);
+        }
+    }
+    code.join("\n")
+}
+
+fn is_code(line: &str, words: &[&str]) -> bool {
+    let ends_with = |endings: &[&str]| words.last().is_some_and(|last| endings.contains(last));
+    let has_sentence = words.windows(4).any(|run| run.iter().all(|word| word.chars().all(char::is_alphabetic)));
+    let is_open_code = ends_with(&[")", ",", "(", "&", "|"]) && words.contains(&"(") && !has_sentence;
+    CODE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
+        || line.trim_end().ends_with("*/")
+        || (!line.contains('`') && (ends_with(&[";", "{", "}"]) || is_open_code))
+}

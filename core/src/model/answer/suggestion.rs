@@ -1,0 +1,78 @@
+//! What the parts of an answer ask for, before they are combined.
+
+use super::members::WrittenMember;
+use crate::suggest::Edit;
+
+/// With the index of its file.
+pub(super) type FileEdit = (usize, Edit);
+
+/// How a change is written. Where two forms change the same code, the earlier one is the answer, and the other explains it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    Declaration,
+    Diff,
+    LooseLines,
+}
+
+/// One method, diff or run of loose lines.
+pub(super) struct Suggestion {
+    pub form: Form,
+    /// Where its block stands in the answer.
+    pub block: usize,
+    /// Above 0 if the prose calls it the fix, and below 0 if the prose rejects it or offers it as a second choice.
+    pub standing: i32,
+    /// The edits for each way to understand it, the likeliest first.
+    pub variants: Vec<Vec<FileEdit>>,
+}
+
+/// An import, a field, a method or a class that the project lacks. It is added if the changed code names it.
+pub(super) struct NewMember<'a> {
+    pub member: WrittenMember<'a>,
+    pub block: usize,
+    /// The file that the answer gives it to, if it says so.
+    pub stated_file: Option<usize>,
+    /// The file that the prose is about.
+    pub mentioned_file: Option<usize>,
+}
+
+/// Why an answer gives no change. Of several reasons, the one that is declared last is told.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub(super) enum NoChange {
+    #[default]
+    #[strum(to_string = "the answer holds no Java code")]
+    NoCode,
+    #[strum(to_string = "the answer's code is the same as before")]
+    SameAsBefore,
+    #[strum(to_string = "the answer does not show where its lines go")]
+    NoPlace,
+    #[strum(to_string = "the answer changes none of the project's methods")]
+    NoKnownMethod,
+    #[strum(to_string = "the answer changes only tests or other files than the main sources")]
+    OutsideMainSources,
+    #[strum(to_string = "the lines that the answer's diff removes are in no single place of the source")]
+    DiffDoesNotFit,
+    #[strum(to_string = "the answer leaves out parts of a method, and it is not clear which")]
+    UnclearOmission,
+    #[strum(to_string = "the answer's code would not compile there, as when it uses a name that is not declared")]
+    WouldNotCompile,
+    #[strum(to_string = "the file does not parse with the answer's code in it")]
+    DoesNotParse,
+    #[strum(to_string = "the answer is cut off within its code, or its braces do not match")]
+    CutOff,
+    #[strum(to_string = "the answer changes too many places")]
+    TooManyChanges,
+}
+
+#[derive(Default)]
+pub(super) struct Findings<'a> {
+    pub suggestions: Vec<Suggestion>,
+    pub new_members: Vec<NewMember<'a>>,
+    /// It is told if no reading is found.
+    pub problem: NoChange,
+}
+
+impl Findings<'_> {
+    pub fn note(&mut self, problem: NoChange) {
+        self.problem = self.problem.max(problem);
+    }
+}

@@ -1,0 +1,199 @@
+//! Gets one answer from a model: within the budget, with retries, and with every request paid for.
+
+use std::time::Duration;
+
+use fixpick_core::model::tokens_in;
+
+use super::chat::ChatRequest;
+use super::reply::{self, Answer, NoAnswer, Usage};
+use super::settings::ModelSetup;
+use crate::generate::Account;
+use crate::generate::allowance::Trouble;
+use crate::generate::endpoint::Breakdown;
+use crate::secrets::without_keys;
+use crate::{Event, Monitor, Warning};
+
+const RETRIES: u32 = 4;
+const FIRST_WAIT: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// Each seed of the user's stands for this many of the server's, so that samples differ.
+const SEEDS_IN_A_RUN: u64 = 1_000;
+
+#[derive(Default)]
+pub(super) struct Requests {
+    answers: u64,
+    refused_fields: Vec<&'static str>,
+}
+
+/// Why no answer came.
+pub(super) enum Interruption {
+    Cancelled,
+    ContextTooSmall,
+    /// The user's budget, or the default cap, allows no further request.
+    BudgetSpent(Trouble),
+    Outage(Trouble),
+}
+
+pub(super) struct Exchange {
+    pub answer: Answer,
+    pub usage: Usage,
+    /// The limit on the answer's length that the request had. The budget may have lowered it.
+    pub most_tokens: usize,
+}
+
+impl Requests {
+    /// `turn` names the sample and the round for the user. What the requests cost is added to `account`.
+    pub fn ask(
+        &mut self,
+        messages: &[String],
+        (answer_tokens, turn): (usize, &str),
+        model: &ModelSetup,
+        account: &mut Account,
+        monitor: &Monitor,
+    ) -> Result<Exchange, Interruption> {
+        let (allowance, host) = (&model.job.allowance, model.settings.chat.endpoint.host());
+        for retries in 0.. {
+            let (trouble, wait) = match self.ask_once(messages, (answer_tokens, turn), model, account, monitor)? {
+                Ok(exchange) => return Ok(exchange),
+                Err(NoAnswer::Busy(trouble, wait)) => (trouble, wait.unwrap_or(FIRST_WAIT * 2_u32.pow(retries))),
+                Err(NoAnswer::ContextTooSmall) => return Err(Interruption::ContextTooSmall),
+                Err(NoAnswer::Refused(trouble)) => return Err(Interruption::Outage(trouble)),
+                Err(NoAnswer::Lasting(trouble)) => {
+                    allowance.with_ledger(&model.name, |ledger| ledger.lasting_trouble = Some(trouble.clone()));
+                    return Err(Interruption::Outage(trouble));
+                }
+            };
+            if retries == RETRIES || wait > LONGEST_WAIT.min(allowance.time_left()) {
+                return Err(Interruption::Outage(trouble));
+            }
+            monitor.warn(Warning::AskingAgain { host: host.into(), trouble: trouble.reason });
+            crate::process::wait_until(wait, || monitor.is_cancelled());
+            if monitor.is_cancelled() {
+                break;
+            }
+        }
+        Err(Interruption::Cancelled)
+    }
+
+    fn ask_once(
+        &mut self,
+        messages: &[String],
+        (answer_tokens, turn): (usize, &str),
+        model: &ModelSetup,
+        account: &mut Account,
+        monitor: &Monitor,
+    ) -> Result<Result<Exchange, NoAnswer>, Interruption> {
+        let (ModelSetup { settings, job, .. }, is_first) = (model, self.answers == 0);
+        let estimate: usize = messages.iter().map(|message| tokens_in(message)).sum();
+        let (most_tokens, reserved) = reserve(estimate, answer_tokens, is_first, model, monitor)?;
+        monitor.tell(Event::Stage(&format!("Asking {} ({turn})", model.name)));
+        let seed = job.seed.map(|seed| seed.wrapping_mul(SEEDS_IN_A_RUN).wrapping_add(self.answers) % (1 << 31));
+        let time_limit = settings.chat.timeout.min(job.allowance.time_left());
+        let reply = settings.chat.post(
+            &ChatRequest { messages, most_tokens, seed, time_limit },
+            &mut self.refused_fields,
+            monitor,
+        );
+
+        let (answer, usage) = match reply.as_ref().map(reply::read) {
+            Ok((answer, usage)) => (Some(answer), usage),
+            Err(_) => (None, Usage::default()),
+        };
+        // A server that counts no tokens may have billed reasoning that its answer does not show.
+        let written = match &answer {
+            Some(Ok(answer)) => {
+                usage
+                    .output_tokens
+                    .or(Some(if answer.is_cut_off { most_tokens } else { tokens_in(&answer.text) } as u64))
+            }
+            _ => usage.output_tokens,
+        };
+        let by_price = written.and_then(|written| {
+            settings.price.of_answer(usage.input_tokens.unwrap_or(estimate as u64), written, is_first)
+        });
+        let usd = usage.usd.or(by_price);
+        add_to(account, &usage, usd);
+        // The server goes on writing, and billing, after Fixpick has stopped waiting.
+        let spent = if matches!(reply, Err(Breakdown::TimedOut)) { reserved } else { usd.unwrap_or(0.0) };
+        job.allowance.pay(spent - reserved);
+        job.allowance.with_ledger(&model.name, |ledger| ledger.dollars += spent);
+
+        match (answer, reply) {
+            (Some(answer), _) => {
+                self.answers += u64::from(answer.is_ok());
+                Ok(answer.map(|answer| Exchange { answer, usage, most_tokens }))
+            }
+            (_, Err(Breakdown::Dropped(cause))) => {
+                Ok(Err(NoAnswer::Busy(Trouble::new("the connection failed", cause), None)))
+            }
+            (_, Err(Breakdown::Lasting(cause))) => {
+                Ok(Err(NoAnswer::Lasting(Trouble::new("the server cannot be reached", without_keys(&cause)))))
+            }
+            (_, Err(Breakdown::TimedOut)) if time_limit < settings.chat.timeout => Err(out_of_time()),
+            (_, Err(Breakdown::TimedOut)) => Err(Interruption::Outage(Trouble::new(
+                format!("no answer came within {time_limit:.0?}"),
+                "Raise its timeout",
+            ))),
+            _ => Err(Interruption::Cancelled),
+        }
+    }
+}
+
+fn out_of_time() -> Interruption {
+    Interruption::BudgetSpent(Trouble::new("the budget of time is spent", ""))
+}
+
+/// Sets aside the most that a request can cost. Returns the longest answer that the budget allows, and those dollars.
+fn reserve(
+    estimate: usize,
+    answer_tokens: usize,
+    is_first: bool,
+    model: &ModelSetup,
+    monitor: &Monitor,
+) -> Result<(usize, f64), Interruption> {
+    let ModelSetup { name, settings, job, .. } = model;
+    let (ledger, users_limit) =
+        (job.allowance.with_ledger(name, |ledger| ledger.clone()), job.allowance.dollars_left());
+    if let Some(trouble) = ledger.lasting_trouble {
+        return Err(Interruption::Outage(trouble));
+    }
+    if job.allowance.time_left().is_zero() {
+        return Err(out_of_time());
+    }
+    if settings.most_requests().is_some_and(|most| ledger.requests >= most) {
+        let remedy = "Give its prices in tools.toml, and a budget in dollars";
+        return Err(Interruption::BudgetSpent(Trouble::new(
+            "a model of unknown price gets no more requests in one run",
+            remedy,
+        )));
+    }
+    // Code with many digits or signs has more tokens than the estimate.
+    let input_tokens = estimate + estimate / 2;
+    let dollars = users_limit.unwrap_or(settings.default_dollars() - ledger.dollars);
+    let price = |tokens: usize| settings.price.of_answer(input_tokens as u64, tokens as u64, is_first).unwrap_or(0.0);
+    let most_tokens = settings.price.longest_answer(dollars, input_tokens, answer_tokens);
+    let Some(most_tokens) =
+        most_tokens.filter(|&tokens| price(tokens) <= dollars + 1e-12 && job.allowance.reserve(price(tokens)))
+    else {
+        let remedy = format!("An answer may cost ${:.4}. Raise the budget in dollars", price(answer_tokens));
+        return Err(Interruption::BudgetSpent(Trouble::new("too few dollars are left", remedy)));
+    };
+    if ledger.requests == 0 {
+        monitor.tell(Event::FirstRequest {
+            model: name,
+            host: settings.chat.endpoint.host(),
+            cost: settings.most_cost(users_limit),
+        });
+    }
+    job.allowance.with_ledger(name, |ledger| ledger.requests += 1);
+    Ok((most_tokens, price(most_tokens)))
+}
+
+fn add_to(account: &mut Account, usage: &Usage, usd: Option<f64>) {
+    let add = |sum: &mut Option<u64>, more: Option<u64>| {
+        *sum = more.map(|more| more.saturating_add(sum.unwrap_or(0))).or(*sum)
+    };
+    add(&mut account.details.input_tokens, usage.input_tokens);
+    add(&mut account.details.output_tokens, usage.output_tokens);
+    account.usd = usd.map(|usd| (usd + account.usd.unwrap_or(0.0)).min(1e12)).or(account.usd);
+}
