@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::error::{Result, bail};
 use crate::limits::FAULTY_LINES;
+use crate::sheet::parse_whole;
 use crate::text::{counted, excerpt};
 
 /// Reads a list of lines and ranges into sorted lines, each once.
@@ -13,7 +14,7 @@ pub fn parse(typed: &str, file_length: usize) -> Result<Vec<usize>> {
     for part in typed.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()) {
         let (first, last) = part.split_once(['-', '–', '—', '−']).unwrap_or((part, part));
         let part = excerpt(part);
-        let (Ok(first), Ok(last)) = (first.trim().parse::<usize>(), last.trim().parse::<usize>()) else {
+        let (Some(first), Some(last)) = (parse_whole(first), parse_whole(last)) else {
             bail!("\"{part}\" is not a line or a range. Write lines like 3-4,7; the file has {length}.");
         };
         if first > last {

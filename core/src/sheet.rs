@@ -8,7 +8,7 @@ use crate::text::excerpt;
 /// A title and notes may stand above the header, but not more than this.
 const LAST_HEADER_ROW: usize = 30;
 
-/// A column's accepted names, in lower case; the first is the one that messages use.
+/// A column's accepted names, in lower case. An earlier name goes before a later one, and messages use the first.
 pub type Column = &'static [&'static str];
 
 /// One row below the header.
@@ -24,8 +24,19 @@ pub struct Row<'a> {
 impl Row<'_> {
     /// An empty string when the cell or its column is absent.
     pub fn text(&self, column: Column) -> &str {
-        let cell = position(self.header, column).and_then(|at| self.record.get(at)).unwrap_or_default().trim();
+        self.text_at(position(self.header, column).unwrap_or(usize::MAX))
+    }
+
+    pub(crate) fn text_at(&self, index: usize) -> &str {
+        let cell = self.record.get(index).unwrap_or_default().trim();
         cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+    }
+
+    /// The index and the title of each column that is not among the `known`.
+    pub(crate) fn other_columns(&self, known: &[Column]) -> Vec<(usize, &str)> {
+        let is_read = |at: usize| known.iter().any(|column| position(self.header, column) == Some(at));
+        let titles = self.titles.iter().map(str::trim).enumerate();
+        titles.filter(|&(at, title)| !is_read(at) && !title.is_empty()).collect()
     }
 
     /// Like [`Self::text`], for a cell that must not be empty.
@@ -36,29 +47,36 @@ impl Row<'_> {
         }
     }
 
-    /// The titles of the columns that are not read when the `known` ones are.
-    fn columns_besides(&self, known: &[Column]) -> Vec<String> {
-        let is_read = |at: usize| known.iter().any(|column| position(self.header, column) == Some(at));
-        let others = self.titles.iter().enumerate().filter(|&(at, title)| !is_read(at) && !title.trim().is_empty());
-        others.map(|(_, title)| excerpt(title.trim())).collect()
-    }
-
     /// A sentence for each column that is not among the `known`.
     pub fn notes_on_other_columns(&self, known: &[Column]) -> Vec<String> {
         let read = Vec::from_iter(known.iter().map(|column| column[0])).join(", ");
-        let note = |column| format!("The column \"{column}\" is ignored. Those that are read are {read}.");
-        self.columns_besides(known).into_iter().map(note).collect()
+        let note =
+            |(_, title)| format!("The column \"{}\" is ignored. Those that are read are {read}.", excerpt(title));
+        self.other_columns(known).into_iter().map(note).collect()
     }
 
     pub fn number(&self, column: Column) -> Result<Option<f64>> {
-        match self.text(column) {
-            "" | "-" | "NA" | "N/A" | "n/a" | "null" | "NULL" => Ok(None),
-            cell if self.has_semicolons && may_group_thousands(cell, '.') => {
-                Err(ambiguous(cell, '.').within(column[0]))
-            }
-            cell => parse_amount(cell).map(Some).map_err(|error| error.within(column[0])),
+        self.number_at(position(self.header, column).unwrap_or(usize::MAX)).map_err(|error| error.within(column[0]))
+    }
+
+    pub(crate) fn number_at(&self, index: usize) -> Result<Option<f64>> {
+        match self.text_at(index) {
+            cell if is_missing(cell) => Ok(None),
+            cell if self.has_semicolons && may_group_thousands(cell, '.') => Err(ambiguous(cell, '.')),
+            cell => parse_amount(cell).map(Some),
         }
     }
+}
+
+/// Whether a cell says that there is no value, as spreadsheets, R and pandas write that.
+pub(crate) fn is_missing(cell: &str) -> bool {
+    ["", "-", "na", "n/a", "nan", "null", "none"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// A whole number, also as a spreadsheet writes it: `16.0`.
+pub(crate) fn parse_whole(cell: &str) -> Option<usize> {
+    let (whole, fraction) = cell.trim().split_once('.').unwrap_or((cell.trim(), ""));
+    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 fn may_group_thousands(digits: &str, mark: char) -> bool {
@@ -92,27 +110,72 @@ pub fn parse_amount(typed: &str) -> Result<f64> {
 }
 
 fn position(header: &[String], column: Column) -> Option<usize> {
-    header.iter().position(|name| column.contains(&name.as_str()))
+    column.iter().find_map(|name| header.iter().position(|other| other == name))
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
+/// A table's text, with the columns that the user has said to read as others.
+#[derive(Clone, Copy)]
+pub(crate) struct Sheet<'a> {
+    pub text: &'a str,
+    /// Each is a column's usual name, and its title in this table.
+    pub mapping: &'a [(String, String)],
+}
+
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+fn plain_title(title: &str) -> String {
+    title.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The cells of the first row that has as many as any near the top. That is probably the header.
+pub fn titles(text: &str) -> Vec<String> {
+    let rows = DELIMITERS
+        .into_iter()
+        .flat_map(|delimiter| reader(text, delimiter).into_records().take(LAST_HEADER_ROW).flatten());
+    let filled =
+        rows.map(|row| row.iter().map(str::trim).filter(|cell| !cell.is_empty()).map(String::from).collect::<Vec<_>>());
+    filled.reduce(|widest, row| if row.len() > widest.len() { row } else { widest }).unwrap_or_default()
+}
+
+impl Sheet<'_> {
+    fn names(self, titles: &csv::StringRecord) -> Vec<String> {
+        let name = |title: String| match self.mapping.iter().find(|(_, mapped)| plain_title(mapped) == title) {
+            Some((usual, _)) => usual.clone(),
+            None if self.mapping.iter().any(|(usual, _)| *usual == title) => String::new(),
+            None => title,
+        };
+        titles.iter().map(plain_title).map(name).collect()
+    }
+
+    /// The delimiter, the number and the titles of the row that has all `required` columns.
+    fn header(self, required: &[Column]) -> Option<(u8, usize, csv::StringRecord)> {
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            let mut rows = reader(self.text, delimiter).into_records().take(LAST_HEADER_ROW).flatten().enumerate();
+            let is_header = |header: &[String]| required.iter().all(|column| position(header, column).is_some());
+            rows.find(|(_, row)| is_header(&self.names(row))).map(|(index, titles)| (delimiter, index, titles))
+        })
+    }
+
+    pub fn has(self, columns: &[Column]) -> bool {
+        self.header(columns).is_some()
+    }
+}
+
 /// Finds the header row that has all `required` columns, and visits each row below it that is not empty.
-pub fn read(text: &str, required: &[Column], mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
-    let names = |record: &csv::StringRecord| -> Vec<String> {
-        record.iter().map(|cell| cell.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")).collect()
-    };
-    let found = [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
-        let mut rows = reader(text, delimiter).into_records().take(LAST_HEADER_ROW).flatten().enumerate();
-        let is_header = |header: &[String]| required.iter().all(|column| position(header, column).is_some());
-        rows.find(|(_, row)| is_header(&names(row))).map(|(index, titles)| (delimiter, index, names(&titles), titles))
-    });
-    let Some((delimiter, index, header, titles)) = found else {
+pub fn read(text: &str, required: &[Column], visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
+    read_mapped(Sheet { text, mapping: &[] }, required, visit)
+}
+
+pub(crate) fn read_mapped(sheet: Sheet, required: &[Column], mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
+    let Some((delimiter, index, titles)) = sheet.header(required) else {
         let wanted: Vec<_> = required.iter().map(|column| column[0]).collect();
         bail!("no header row was found. Start the table with the columns {}.", wanted.join(","));
     };
+    let (text, header) = (sheet.text, sheet.names(&titles));
     if let Some(twice) = required.iter().find(|column| header.iter().filter(|name| *name == column[0]).count() > 1) {
         bail!("two columns are named {}. Remove or rename one.", twice[0]);
     }

@@ -35,8 +35,11 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 /// "1 bug", "2 bugs".
 pub fn counted(count: usize, noun: &str) -> String {
-    let plural_ending = if noun.ends_with("ch") { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { plural_ending })
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}{}", if noun.ends_with("ch") { "es" } else { "s" }),
+    }
 }
 
 /// A share with two digits that tell: "29%", "5.5%".

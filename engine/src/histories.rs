@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use fixpick_core::history::{BUILT_IN, Evidence, History, Listing, built_in};
+use fixpick_core::history::{BUILT_IN, Evidence, History, Listing, built_in, on_defects4j};
 use fixpick_core::limits;
 
 use crate::error::refuse;
 use crate::{Result, files};
 
-/// The name that stands for every built-in history.
+/// The name that stands for every built-in history on Defects4J.
 pub const ALL: &str = "all";
 
 /// A built-in history goes before a file of its name.
@@ -35,7 +35,7 @@ pub fn load(names: &[String]) -> Result<Vec<Arc<History>>> {
     };
     let meant = |name: &String| match name.as_str() {
         "none" => Vec::new(),
-        ALL => BUILT_IN.map(|built_in| built_in.name.to_string()).into(),
+        ALL => on_defects4j().map(String::from).collect(),
         _ => vec![name.clone()],
     };
     names.iter().flat_map(meant).map(|name| load_one(&name)).collect()

@@ -59,8 +59,8 @@ fn later_studies(folders: &Folders) -> Result<History> {
         by_study.entry(row["study"].clone()).or_default().push(row);
     }
     let mut all = History::default();
-    // ITER's attempted set is only partly known, so its rate would be too high.
-    for (name, tools) in by_study.iter().filter(|(name, _)| *name != "iter") {
+    // ITER's attempted set is only partly known, so its rate would be too high. PolyBench has no faulty lines, and ships as a table.
+    for (name, tools) in by_study.iter().filter(|(name, _)| !["iter", "polybench"].contains(&name.as_str())) {
         let built =
             study(folders, name, &folders.sources.join("studies/bugs.csv"), &studies.join(format!("{name}.csv")))?;
         for (key, attempt) in

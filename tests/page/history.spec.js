@@ -79,7 +79,7 @@ test("attempts are searched, deleted and brought back", async ({ app }) => {
 
 test("an export to ToolRanker's files can be uploaded again", async ({ app }) => {
   await go(app, "History");
-  await field(app, "With the built-in histories").check();
+  await field(app, "With the built-in studies").check();
   await merge(app, (await download(button(app, "ToolRanker files"))).path);
   await expect(app.locator(".source", { hasText: "tallies for 21 tools" }).getByRole("checkbox")).toBeChecked();
 });

@@ -3,28 +3,25 @@ import { box, button, field, go, merge, tableRows, unfold } from "./controls.js"
 import { CART, csv, expect, open, test } from "./fixtures.js";
 import { cli, expectRanking } from "./program.js";
 
-const evidence = (page) => page.getByRole("group", { name: "Evidence" }).locator("label").filter({ visible: true });
+const evidence = (page) => page.getByRole("group", { name: "Studies in use" }).locator("label").filter({ visible: true });
 const results = (page) => tableRows(page, "Results by K");
 const peprCells = (page) => results(page).filter({ hasText: /^P-EPR/ }).locator("td");
 const replay = (...args) => ["P-EPR", ...cli("lab", "--max-k", "9", ...args).rows.map((row) => String(row.correct))];
 
-test("the published protocol shows Table 4, what it overrides and its unequal costs, and leaves imports out", async ({ app }) => {
+test("the published protocol shows Table 4 and its unequal costs, hides what it overrides, and leaves imports out", async ({ app }) => {
   await go(app, "History");
   await merge(app, csv(...Array.from({ length: 26 }, (_, n) => `Chart_${n + 1},Mine,correct`)));
-  await go(app, "Lab");
+  await go(app, "Lab", "Replay");
   await field(app, "Protocol").selectOption("published");
+  await unfold(app, "Advanced settings", "Advanced: paired comparisons and ASlib");
   await expect(app.locator(".lab .warning").first()).toContainText("969 runs, and Best first 392");
   await expect(app.locator(".comparisons li").first()).toContainText("at unequal cost");
-  await expect(results(app).filter({ hasText: "Gap" })).toHaveCount(0);
   const ours = replay("--protocol", "published");
   await expect(peprCells(app)).toHaveText(ours);
   const besidePublished = ours.slice(1).map((fixed) => new RegExp(`^${fixed} \\(\\d+\\)$`));
   await expect(tableRows(app, "Table 4").first().locator("td:not(:first-child)")).toHaveText(besidePublished);
-  await expect(field(app, "Ties")).toHaveValue("all");
-  await expect(field(app, "Formula")).toHaveValue("toolranker");
-  await expect(box(app, "import")).not.toBeChecked();
-  for (const control of [field(app, "Ties"), field(app, "Formula"), box(app, "Initial history"), box(app, "import")]) {
-    await expect(control).toBeDisabled();
+  for (const control of [field(app, "Ties"), field(app, "Formula"), box(app, "Initial history"), box(app, "runs")]) {
+    await expect(control).toHaveCount(0);
   }
 });
 
@@ -38,19 +35,17 @@ test("bugs that the audit dropped are shown in every replay, with the way back",
   await expect(peprCells(app)).toHaveText(replay());
 });
 
-test("the table, the gap and the sentences are of one metric", async ({ app }) => {
-  await go(app, "Lab");
+test("the metric follows the goal, is explained, and has no dollars for tools without a price", async ({ app }) => {
+  await go(app, "Lab", "Replay");
   await field(app, "Goal").selectOption("plausible");
   await expect(field(app, "Metric")).toHaveValue("plausible");
-  await expect(app.locator(".comparisons li").first()).toContainText("bugs with a test-passing patch");
-  await expect(results(app).filter({ hasText: "Gap" })).toHaveCount(1);
-  await field(app, "Metric").selectOption("tit");
-  await expect(results(app).filter({ hasText: "Gap" })).toHaveCount(0);
-  await expect(app.locator(".comparisons")).toHaveCount(0);
+  await expect(app.getByText("passes the tests, right or wrong")).toBeVisible();
+  await field(app, "Metric").selectOption("usd");
+  await expect(peprCells(app).nth(1)).toHaveText("unknown");
 });
 
 test("every screen shows the same evidence and goal, and the ranking follows them", async ({ app }) => {
-  const names = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "Fixpick's patches", "My outcomes"];
+  const names = ["P-EPR paper", "RepairBench models", "Recent tools", "RepairThemAll", "Fixpick's patches", "PolyBench agents", "My outcomes"];
   await box(app, "Initial history").uncheck();
   await go(app, "Plan");
   await field(app, "Plan for").selectOption("benchmark");
@@ -91,7 +86,7 @@ test("one tab does not overwrite another's settings", async ({ app, context }) =
 
 test("a reload keeps the chosen theme, the tab and the Lab's controls", async ({ app }) => {
   await button(app, "Theme").click();
-  await go(app, "Plan", "Lab");
+  await go(app, "Plan", "Lab", "Replay");
   await field(app, "Protocol").selectOption("math");
   await field(app, "Metric").selectOption("tit");
   await box(app, "Random").uncheck();

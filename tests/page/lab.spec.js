@@ -1,11 +1,11 @@
-import { button, download, field, go, tableRows } from "./controls.js";
+import { button, download, field, go, tableRows, unfold } from "./controls.js";
 import { GREETER, expect, test, textFile } from "./fixtures.js";
 import { cli } from "./program.js";
 
 const replay = (...args) => cli("lab", "--strategy", "pepr", "--max-k", "9", ...args).rows.map((row) => String(row.correct));
 const peprCells = (page) => tableRows(page, "Results by K").filter({ hasText: /^P-EPR/ }).locator("td");
 
-test.beforeEach(({ app }) => go(app, "Lab"));
+test.beforeEach(({ app }) => go(app, "Lab", "Replay"));
 
 test("a replay equals the command line's, leads to its bugs, is exported, and follows an ablation", async ({ app }) => {
   const fixedByK = replay();
@@ -13,6 +13,7 @@ test("a replay equals the command line's, leads to its bugs, is exported, and fo
 
   expect((await download(button(app, "Export CSV"))).text).toMatch(/strategy.*correct[^]*\npepr,1,/);
   expect((await download(button(app, "Save SVG"))).text).toMatch(/<svg[^>]* xmlns=[^]*P-EPR/);
+  await unfold(app, "Advanced: paired comparisons and ASlib");
   expect((await download(button(app, "Export ASlib scenario"))).text).toMatch(/^PK[^]*algorithm_runs\.arff/);
 
   await app.locator('[data-series="pepr"][data-x="3"]').click();
@@ -30,6 +31,7 @@ test("a tool set limits K, the figures and the overlap, and a replay in dollars 
   await app.getByText("Tool set").click();
   await button(app, "None").click();
   for (const name of ["ACS", "TBar"]) await app.getByRole("checkbox", { name, exact: true }).check();
+  await unfold(app, "Advanced: paired comparisons and ASlib");
   await expect(app.locator(".comparisons li").first()).toContainText("K = 1 to 2 ");
   await go(app, "Paper’s figures");
   for (const index of [0, 1, 2]) {
@@ -42,7 +44,7 @@ test("a tool set limits K, the figures and the overlap, and a replay in dollars 
   await expect(tableRows(app, "Tool overlap")).toHaveText([/ACS|TBar/, /ACS|TBar/]);
 
   await go(app, "Replay");
-  await field(app, "The planner saves").selectOption("usd");
+  await field(app, "Count cost in").selectOption("usd");
   await expect(app.locator(".lab .problem")).toContainText("has a price");
 });
 
@@ -64,6 +66,7 @@ test("the audit finds a renamed copy, keeps its files while another view is open
 });
 
 test("a long Lab run shows its progress, and can be cancelled", async ({ app }) => {
+  await unfold(app, "Advanced settings");
   await field(app, "Seeds").fill("1000");
   await app.keyboard.press("Enter");
   await field(app, "Protocol").selectOption("online");

@@ -68,6 +68,15 @@ test("a model's answer is applied, downloaded, and recorded for the bug as it wa
   await expect(attempts(app)).toHaveText([/Cart.java:15.*My model/]);
 });
 
+test("an answer with two fixes shows both, and one without code says what to ask", async ({ app }) => {
+  const fix = (line) => `\`\`\`diff\n-${BUGGY} {\n+${line} {\n\`\`\`\n`;
+  await copied(app, "Copy a prompt");
+  await field(app, "The model’s answer").fill(`${fix(FIXED)}Alternatively:\n${fix("while (i != prices.length)")}`);
+  await expect(region(app, "The model’s patch")).toContainText(/in 2 ways[^]*Reading 2 of 2[^]*!=/);
+  await field(app, "The model’s answer").fill("Stop one step earlier.");
+  await expect(region(app, "The model’s patch")).toContainText("Ask the model");
+});
+
 test("a model's patch is applied only while its lines are there, and each bug keeps its own answer", async ({ app }) => {
   const [pasted, patch] = [field(app, "The model’s answer"), region(app, "The model’s patch")];
   await copied(app, "Copy a prompt");

@@ -26,7 +26,7 @@ test("the plan equals the command line's, and a failure re-plans", async ({ app 
 });
 
 test("prices are dated, editable and kept", async ({ app }) => {
-  const histories = app.getByRole("group", { name: "Evidence" }).getByRole("checkbox");
+  const histories = app.getByRole("group", { name: "Studies in use" }).getByRole("checkbox");
   await go(app, "Plan");
   await field(app, "Plan for").selectOption("benchmark");
   await unfold(app, "More settings");

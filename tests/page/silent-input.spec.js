@@ -80,7 +80,7 @@ test("typing a name that passes a known one keeps the other fields", async ({ ap
 
   await enter(field(app, "Tool name"), "TBar");
   await field(app, "Tool name").pressSequentially("2");
-  await expect(field(app, "Link"), "a tool that was chosen is the start of its variant").toHaveValue(/TBar/);
+  await expect(field(app, "Link"), "a new tool takes nothing from the last one").toHaveValue("");
 });
 
 test("an emptied price goes back to the published one", async ({ app }) => {

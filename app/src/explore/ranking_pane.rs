@@ -58,7 +58,7 @@ pub fn RankingPane() -> impl IntoView {
                     <BaselineBar benchmark />
                     {fold("ranking-settings", "More settings", move || more_settings(state))}
                     <KnownOutcomes />
-                    <Notes about="the evidence" list=Signal::derive(move || scores.ranking.read().notes.clone()) />
+                    <Notes about="the studies" list=Signal::derive(move || scores.ranking.read().notes.clone()) />
                 </div>
             </div>
         </div>

@@ -76,7 +76,7 @@ pub fn Attempts() -> impl IntoView {
     };
     let has_one_page = move || count.get() <= ROWS_ON_A_PAGE;
     view! {
-        <TextField label="Search by bug, tool, outcome or origin" value=query set=search placeholder="TBar correct" />
+        <TextField label="Search by bug, tool, outcome or study" value=query set=search placeholder="TBar correct" />
         <div class="row">
             <p class="quiet grow">{status}</p>
             <span class="row" hidden=has_one_page>
@@ -92,7 +92,7 @@ pub fn Attempts() -> impl IntoView {
             <table class="attempts">
                 <thead>
                     <tr>
-                        {["Bug", "Test error", "Tool", "Origin", "Outcome", "Seconds", "Dollars", "Action"]
+                        {["Bug", "Test error", "Tool", "Study", "Outcome", "Seconds", "Dollars", "Action"]
                             .map(|name| view! { <th>{name}</th> })}
                     </tr>
                 </thead>

@@ -39,6 +39,11 @@ pub fn Exports() -> impl IntoView {
             store.act(|desk| desk.replace_history("Deleted your history.", History::default()));
         });
     };
+    let as_csv = move |_| {
+        let history = exported();
+        download("fixpick-history.csv", history.to_csv().as_bytes());
+        history.lost_in_csv().into_iter().for_each(|note| notices.tell(note));
+    };
     let for_toolranker = move || archive::zip(&toolranker_files(&Evidence::new(&[&exported()], &BTreeSet::new())));
     view! {
         <h3>"Export"</h3>
@@ -46,11 +51,11 @@ pub fn Exports() -> impl IntoView {
             <button on:click=move |_| download("fixpick-history.json", exported().to_json().as_bytes())>
                 "Fixpick JSON"
             </button>
-            <button on:click=move |_| download("fixpick-history.csv", exported().to_csv().as_bytes())>"CSV"</button>
+            <button on:click=as_csv>"CSV"</button>
             <button on:click=move |_| download("toolranker.zip", &for_toolranker())>"ToolRanker files"</button>
-            <Toggle label="With the built-in histories" on=with_built_in set=move |on| with_built_in.set(on) />
+            <Toggle label="With the built-in studies" on=with_built_in set=move |on| with_built_in.set(on) />
         </div>
-        <p class="quiet">"A history holds features of bugs, never their code."</p>
+        <p class="quiet">"Fixpick’s JSON holds everything, CSV only the attempts, and ToolRanker’s files only counts. None holds code."</p>
         <h3>"Local storage"</h3>
         <div class="row">
             <meter class="grow" aria-label="Local storage in use" max=QUOTA.to_string() value=move || used.get().to_string()></meter>

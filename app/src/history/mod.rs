@@ -1,6 +1,7 @@
-//! The History page: where the evidence comes from, and what it says.
+//! The History page: the studies that count, the user's own outcomes, and what they say.
 
 mod attempts;
+mod columns;
 mod exports;
 mod heat_map;
 mod import;
@@ -16,7 +17,7 @@ pub fn HistoryPage() -> impl IntoView {
         <div class="page">
             <div class="pair">
                 <section class="card">
-                    <h2>"Sources of evidence"</h2>
+                    <h2>"Studies"</h2>
                     <sources::Sources />
                 </section>
                 <section class="card">

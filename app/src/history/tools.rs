@@ -46,19 +46,20 @@ pub fn ToolForm() -> impl IntoView {
     let evidence = state.scores.evidence;
     let (name, entered) = (remembered("tool-name", String::new()), remembered("tool-form", Entered::default()));
     let known = Memo::new(move |_| {
-        evidence.with(|evidence| evidence.tool_named(name.read().trim()).map(|index| evidence.tools[index].clone()))
+        Some(name.get())
+            .filter(|name| !name.trim().is_empty())
+            .and_then(|name| state.store.history.get().tool_on_record(&name))
     });
-    // A tool that was chosen, and not just passed while typing, is where a variant of it starts.
-    let chosen = RwSignal::new(known.get_untracked());
+    // The known tool that was chosen last, and not just passed while typing. What was entered for it is not meant for another.
+    let chosen = RwSignal::new(known.get_untracked().map(|(name, _)| name));
     let choose = move |_| {
-        let Some((name, tool)) = known.get() else { return };
-        // What was entered for one known tool is not meant for another.
-        if chosen.get().is_some_and(|(other, _)| other != name) {
+        let now = known.get().map(|(name, _)| name);
+        if chosen.get().is_some_and(|before| Some(before) != now) {
             entered.set(Entered::default());
         }
-        chosen.set(Some((name, tool)));
+        chosen.set(now);
     };
-    let start = move || known.get().or(chosen.get()).map(|(_, tool)| tool).unwrap_or_default();
+    let start = move || known.get().map(|(_, tool)| tool).unwrap_or_default();
     let tool = Memo::new(move |_| entered.get().over(start()));
 
     let [problem, year_problem, usd_problem, seconds_problem] = [(); 4].map(|()| RwSignal::new(None::<String>));

@@ -16,7 +16,11 @@ const MOST_COPIES_LISTED: usize = 200;
 #[component]
 pub fn DroppedBugs() -> impl IntoView {
     let lab = LabState::get();
-    let dropped = lab.read(|experiment| experiment.dropped_bugs.clone());
+    let names = lab.read(|experiment| experiment.dropped_bugs.clone());
+    let dropped =
+        Memo::new(
+            move |_| if names.read().is_empty() { names.get() } else { lab.evidence.read().bugs_among(&names.read()) },
+        );
     view! {
         <Show when=move || !dropped.read().is_empty()>
             <p class="row warning dropped">
@@ -51,7 +55,9 @@ pub fn Audit() -> impl IntoView {
             rows.collect(),
         )
     };
-    let overlapping = Memo::new(move |_| &review.read().repeated_bugs() | &*lab.copied_bugs.read());
+    let overlapping = Memo::new(move |_| {
+        lab.evidence.read().bugs_among(&(&review.read().repeated_bugs() | &*lab.copied_bugs.read()))
+    });
     let is_dropping = lab.read(|experiment| !experiment.dropped_bugs.is_empty());
     let drop_them =
         move |on: bool| lab.experiment.write().dropped_bugs = if on { overlapping.get() } else { Default::default() };

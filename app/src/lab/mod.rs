@@ -1,6 +1,7 @@
-//! The Lab page: replays, the paper's figures, and the audit.
+//! The Lab page: which tools to combine, replays, the paper's figures, and the audit.
 
 mod audit;
+mod combine;
 mod controls;
 mod figures;
 mod results;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use fixpick_core::history::{Evidence, History};
 use fixpick_core::lab::{Experiment, Figure, Metric, Protocol, StrategyName, Ties};
+use fixpick_core::rank::Cost;
 use fixpick_core::session::Settings;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
@@ -23,6 +25,8 @@ use crate::worker::{LabJob, Lane, Request};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 enum LabSection {
+    #[strum(serialize = "Combine tools")]
+    Combine,
     Replay,
     #[strum(serialize = "Paper’s figures")]
     Figures,
@@ -38,6 +42,12 @@ pub struct LabState {
     section: RwSignal<LabSection>,
     /// As the controls were set, before the protocol overrides any.
     experiment: RwSignal<Experiment>,
+    /// What a combination of tools saves. `None` lets the data decide.
+    combined_cost: RwSignal<Option<Cost>>,
+    /// The user's studies that the Lab keeps to, whatever is switched on for the ranking. Empty if it follows those switches.
+    focus: RwSignal<BTreeSet<String>>,
+    /// Those of them that still exist.
+    focused: Memo<BTreeSet<String>>,
     figure: RwSignal<Figure>,
     /// `None` follows the goal.
     metric: RwSignal<Option<Metric>>,
@@ -65,14 +75,38 @@ impl LabState {
             StrategyName::Random,
             StrategyName::Optimal,
         ];
-        let section = remembered("lab-section", LabSection::Replay);
+        let section = remembered("lab-section", LabSection::Combine);
         let experiment =
             remembered("lab-experiment", Experiment { seeds: 10, ..Experiment::new(Protocol::ByProject, &strategies) });
         let figure = remembered("lab-figure", Figure::Ablations);
         let metric = remembered("lab-metric", None);
+        let (combined_cost, focus) =
+            (remembered("lab-cost", None), remembered("lab-studies", BTreeSet::<String>::new()));
+        Effect::new(move || {
+            if let Some(studies) = state.studies_to_combine.get() {
+                experiment.update(|experiment| {
+                    (experiment.options, experiment.dropped_bugs, experiment.protocol) =
+                        (Default::default(), Default::default(), Protocol::ByProject);
+                });
+                focus.set(studies);
+                combined_cost.set(None);
+                section.set(LabSection::Combine);
+                state.page.set(Page::Lab);
+            }
+        });
+        let focused = Memo::new(move |_| {
+            let mut studies = focus.get();
+            if !studies.is_empty() {
+                let own = state.store.history.get();
+                let existing = own.attempts_by_origin();
+                studies.retain(|study| existing.contains_key(study.as_str()));
+            }
+            studies
+        });
         Effect::new(move || {
             if let Some(wish) = state.lab_wish.get() {
                 experiment.set(wish);
+                focus.set(BTreeSet::new());
                 section.set(LabSection::Replay);
                 metric.set(None);
                 state.page.set(Page::Lab);
@@ -81,21 +115,28 @@ impl LabState {
         let protocol = Memo::new(move |_| match section.get() {
             LabSection::Replay | LabSection::Audit => experiment.read().protocol,
             LabSection::Figures => figure.get().protocol(),
-            LabSection::Calibration | LabSection::Overlap => Protocol::ByProject,
+            LabSection::Combine | LabSection::Calibration | LabSection::Overlap => Protocol::ByProject,
         });
         let only = Memo::new(move |_| protocol.get().overrides().history);
         let chosen = state.setting(Settings::sources);
         let sources = Memo::new(move |_| match only.get() {
             Some(name) => (Settings { built_in: [name.to_string()].into(), ..Settings::default() }, Arc::default()),
-            None => (chosen.get(), state.store.history.get()),
+            None if focused.read().is_empty() => (chosen.get(), state.store.history.get()),
+            None => {
+                let own = state.store.history.get();
+                (Settings::with_only(&focused.read(), &own), own)
+            }
         });
-        let evidence = move |_: Option<&_>| match only.get() {
-            Some(_) => sources.with(|(settings, own)| Arc::new(settings.evidence(own))),
-            None => state.scores.evidence.get(),
+        let evidence = move |_: Option<&_>| match only.get().is_some() || !focused.read().is_empty() {
+            true => sources.with(|(settings, own)| Arc::new(settings.evidence(own))),
+            false => state.scores.evidence.get(),
         };
         Self {
             section,
             experiment,
+            combined_cost,
+            focus,
+            focused,
             figure,
             metric,
             protocol,
@@ -169,6 +210,7 @@ pub fn LabPage() -> impl IntoView {
                 <Tabs label="Lab" current=lab.section />
                 <audit::DroppedBugs />
                 {move || match lab.section.get() {
+                    LabSection::Combine => combine::Combine().into_any(),
                     LabSection::Replay => results::Results().into_any(),
                     LabSection::Figures => figures::PaperFigures().into_any(),
                     LabSection::Calibration => figures::Reliability().into_any(),

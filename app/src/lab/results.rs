@@ -1,15 +1,13 @@
 //! A replay's chart and tables, and the bugs behind any point.
 
 use fixpick_core::archive;
-use fixpick_core::lab::{
-    BugDetail, LabReport, Metric, PUBLISHED_TABLE_4, Protocol, StrategyName, StrategyRow, aslib_scenario,
-};
+use fixpick_core::lab::{BugDetail, LabReport, Metric, PUBLISHED_TABLE_4, Protocol, StrategyName, aslib_scenario};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::{LabState, live};
 use crate::browser::files::download;
-use crate::widgets::{AmountField, Busy, Choice, Warnings, answer, chart, percent, table};
+use crate::widgets::{AmountField, Busy, Choice, Warnings, answer, chart, fold, percent, table};
 use crate::worker::LabJob;
 
 const LAST_K_IN_TABLES: usize = 9;
@@ -30,7 +28,7 @@ pub fn Results() -> impl IntoView {
     };
     let shown = move |report: LabReport| {
         let (metric, csv) = (metric.get(), report.to_csv());
-        let lines = report.chart(metric);
+        let (lines, sentences) = (report.chart(metric), report.comparison_sentences());
         view! {
             <Warnings list=report.warnings.clone() />
             <div on:click=pick>
@@ -39,17 +37,13 @@ pub fn Results() -> impl IntoView {
             <p class="quiet">{format!("Bands are the {}. Click a point to see its bugs.", report.intervals)}</p>
             {(lab.experiment.read_untracked().protocol == Protocol::Published).then(|| table_4(&report))}
             {by_k(&report, metric)}
-            {comparisons(lab, &report, metric)}
             <div class="row">
                 <button on:click=move |_| download("fixpick-lab.csv", csv.as_bytes())>"Export CSV"</button>
-                <button on:click=move |_| download(
-                    "fixpick-aslib.zip",
-                    &archive::zip(&aslib_scenario(&lab.evidence.get(), &lab.in_force())),
-                )>"Export ASlib scenario"</button>
                 <button on:click=move |_| {
                     point.set(Some((lab.experiment.get().strategies.first().copied().unwrap_or(StrategyName::Pepr), 1)))
                 }>"List the bugs"</button>
             </div>
+            {fold("lab-statistics", "Advanced: paired comparisons and ASlib", move || advanced(lab, &sentences))}
         }
         .into_any()
     };
@@ -65,32 +59,31 @@ pub fn Results() -> impl IntoView {
                 <Busy lane=lab.lane />
             </div>
         </div>
+        <p class="quiet">{move || metric.get().explanation()}</p>
         {answer(report, shown)}
         <Bugs point />
     }
 }
 
-/// They are computed for the goal's metric, so they never stand beside another one's table.
-fn comparisons(lab: LabState, report: &LabReport, shown: Metric) -> AnyView {
-    let compared = Metric::of(report.goal);
-    if shown == compared || report.comparisons.is_empty() {
-        let sentences = report.comparison_sentences().into_iter().map(|sentence| view! { <li>{sentence}</li> });
-        return view! { <ul class="stack comparisons">{sentences.collect_view()}</ul> }.into_any();
-    }
+/// Each sentence names its own metric, which is the goal's.
+fn advanced(lab: LabState, sentences: &[String]) -> AnyView {
+    let scenario =
+        move |_| download("fixpick-aslib.zip", &archive::zip(&aslib_scenario(&lab.evidence.get(), &lab.in_force())));
     view! {
-        <p class="row quiet">
-            {format!("The gap and the paired comparisons are for the goal’s metric: {}.", compared.title().to_lowercase())}
-            <button on:click=move |_| lab.metric.set(None)>"Show it"</button>
+        <ul class="stack comparisons">{sentences.iter().map(|sentence| view! { <li>{sentence.clone()}</li> }).collect_view()}</ul>
+        <p class="row">
+            <button on:click=scenario>"Export ASlib scenario"</button>
+            <span class="quiet">"ASlib is the format of algorithm-selection benchmarks."</span>
         </p>
     }
     .into_any()
 }
 
 fn value(metric: Metric, value: f64) -> String {
-    if matches!(metric, Metric::Tisp | Metric::Hvsp) {
-        percent(value)
-    } else {
-        ((value * 10.0).round() / 10.0).to_string()
+    match metric {
+        Metric::Tisp | Metric::Hvsp => percent(value),
+        Metric::Usd => format!("${value:.2}"),
+        _ => ((value * 10.0).round() / 10.0).to_string(),
     }
 }
 
@@ -104,15 +97,10 @@ fn by_k(report: &LabReport, metric: Metric) -> AnyView {
     let values = groups().map(|rows| {
         [rows[0].strategy.title().to_string()]
             .into_iter()
-            .chain(rows.iter().map(|row| value(metric, row.mean[metric])))
+            .chain(rows.iter().map(|row| row.value(metric).map_or("unknown".into(), |mean| value(metric, mean))))
             .collect()
     });
-    let has_gap = |rows: &&[StrategyRow]| metric == Metric::of(report.goal) && rows[0].gap_closed.is_some();
-    let gaps = groups().take(1).filter(has_gap).map(|rows| {
-        let name = format!("Gap from best first to optimal closed by {}", rows[0].strategy.title());
-        [name].into_iter().chain(rows.iter().map(|row| row.gap_closed.map(percent).unwrap_or_default())).collect()
-    });
-    table("Results by K", k_header(metric.title(), last_k), values.chain(gaps).collect())
+    table("Results by K", k_header(metric.title(), last_k), values.collect())
 }
 
 fn table_4(report: &LabReport) -> AnyView {

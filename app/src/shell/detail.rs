@@ -59,7 +59,7 @@ fn past_bugs(tool: &str, subset: &Subset, evidence: &Evidence, options: &Options
     let PastRuns { runs, count, tallied, .. } = PastRuns::new(tool, subset, evidence, options);
     let (low, high) = count.interval();
     let mut remarks = match count.total() {
-        0 => "It has no attempt on such bugs in the evidence.".to_string(),
+        0 => "It has no attempt on such bugs in the chosen studies.".to_string(),
         total => format!(
             "That is {}; its true rate is likely from {} to {} (95% interval).{}",
             percent(count.rate()),

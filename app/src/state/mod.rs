@@ -58,6 +58,8 @@ pub struct State {
     pub detail: RwSignal<Option<Dialog>>,
     /// A replay that the Lab is to open on.
     pub lab_wish: RwSignal<Option<Experiment>>,
+    /// Setting it opens the Lab on these studies of the user's alone.
+    pub studies_to_combine: RwSignal<Option<std::collections::BTreeSet<String>>>,
     /// For what the ranking's controls do on the benchmark.
     pub benchmark_lane: Lane,
 }
@@ -83,6 +85,7 @@ impl State {
             baseline: Baseline::new(store, scores),
             detail: RwSignal::new(None),
             lab_wish: RwSignal::new(None),
+            studies_to_combine: RwSignal::new(None),
             benchmark_lane: Lane::new(),
         };
         provide_context(state);

@@ -1,4 +1,4 @@
-//! The one control for which evidence counts. Every screen shows this one.
+//! The one control for which studies count. Every screen shows this one.
 
 use fixpick_core::history::OWN_RUNS;
 use fixpick_core::session::{EvidenceSource, Settings};
@@ -20,9 +20,9 @@ pub fn EvidencePicker(
     /// With what each source holds, and its studies.
     #[prop(optional)]
     detailed: bool,
-    /// The one built-in history in force, where something else than the user decides.
-    #[prop(optional, into)]
-    only: Signal<Option<&'static str>>,
+    /// Further controls for a study that the user imported. It is given the study's name.
+    #[prop(optional)]
+    actions: Option<fn(String) -> AnyView>,
     /// Where the user's own outcomes have a switch already, or always count.
     #[prop(optional)]
     without_own: bool,
@@ -33,12 +33,6 @@ pub fn EvidencePicker(
         let own = state.store.history.get();
         let mut sources = chosen.read().evidence_sources(&own);
         sources.retain(|source| !without_own || source.name != OWN_RUNS);
-        if let Some(only) = only.get() {
-            for (index, source) in sources.iter_mut().enumerate() {
-                source.is_on = source.name == only && index < fixpick_core::history::BUILT_IN.len();
-                source.studies.clear();
-            }
-        }
         sources
     });
     let toggle = move |source: Memo<Option<EvidenceSource>>| {
@@ -54,7 +48,6 @@ pub fn EvidencePicker(
                 label=first.title
                 hint=Signal::derive(move || source.get().filter(|_| !detailed).map(|source| source.about))
                 on=Signal::derive(move || source.get().is_some_and(|source| source.is_on))
-                disabled=Signal::derive(move || only.get().is_some())
                 set
             />
         }
@@ -77,9 +70,10 @@ pub fn EvidencePicker(
         let studies = Memo::new(move |_| source.get().map(|source| source.studies).unwrap_or_default());
         if detailed {
             let names = move || Vec::from_iter(studies.get().into_iter().map(|study| study.name));
+            let imported = source.get_untracked().filter(|source| !source.is_built_in && source.name != OWN_RUNS);
             return view! {
                 <div class="source">
-                    {toggle(source)} {about(source)} <ul class="origins">
+                    {toggle(source)} {about(source)} {actions.zip(imported).map(|(actions, study)| actions(study.name))} <ul class="origins">
                         <For each=names key=Clone::clone children=study />
                     </ul>
                 </div>
@@ -98,8 +92,8 @@ pub fn EvidencePicker(
     };
     let titles = move || Vec::from_iter(sources.read().iter().map(|source| source.title.clone()));
     view! {
-        <div class=if detailed { "stack" } else { "row evidence" } role="group" aria-label="Evidence">
-            {(!detailed).then(|| view! { <span class="quiet">"Evidence"</span> })}
+        <div class=if detailed { "stack" } else { "row evidence" } role="group" aria-label="Studies in use">
+            {(!detailed).then(|| view! { <span class="quiet">"Studies"</span> })}
             <For each=titles key=Clone::clone children=entry />
         </div>
     }

@@ -1,6 +1,5 @@
 //! The prompt that the user takes to a language model, and the answer that they bring back.
 
-use fixpick_core::Error;
 use fixpick_core::change::unified_diff;
 use fixpick_core::failure::{Failure, typed_errors};
 use fixpick_core::java::decode_source;
@@ -25,11 +24,11 @@ impl Marked {
         self.with_question(input, |question| question.prompt())
     }
 
-    pub fn read_answer(&self, input: &SuggestInput, answer: &str) -> fixpick_core::Result<Vec<ModelPatch>> {
+    pub fn read_answer(&self, input: &SuggestInput, answer: &str) -> Result<Vec<ModelPatch>, String> {
         let place = |name: &str| input.files.iter().position(|file| file.open.name == name);
         let bytes_of = |name: &str| Some(self.bytes[place(name)?].clone());
         let readings = self.with_question(input, |question| question.read_answer(answer, &bytes_of));
-        Ok(readings.map_err(|why| Error::new(format!("{why}. {WHAT_TO_ASK}")))?.into_iter().map(patch_of).collect())
+        Ok(readings.map_err(|why| format!("{why}. {WHAT_TO_ASK}"))?.into_iter().map(patch_of).collect())
     }
 }
 

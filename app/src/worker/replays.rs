@@ -37,6 +37,7 @@ impl Replays {
     pub fn lab(&mut self, sources: &Settings, experiment: &Experiment, job: LabJob) -> JobResult<String> {
         let evidence = self.evidence(sources);
         Ok(match job {
+            LabJob::Combine(cost) => to_string(&lab::combine(evidence, experiment, cost)?)?,
             LabJob::Replay => to_string(&lab::run(evidence, experiment, &mut report_progress)?)?,
             LabJob::Figure(figure) => to_string(&figure.compute(evidence, experiment, &mut report_progress)?)?,
             LabJob::Calibration => to_string(&lab::calibration(evidence, experiment)?)?,

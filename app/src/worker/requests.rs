@@ -93,6 +93,8 @@ impl SuggestInput {
 
 #[derive(Serialize, Deserialize)]
 pub enum LabJob {
+    /// Without a unit of cost, the data decides.
+    Combine(Option<fixpick_core::rank::Cost>),
     Replay,
     Figure(Figure),
     Calibration,

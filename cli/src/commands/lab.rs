@@ -15,16 +15,20 @@ use crate::evidence::{HistoryArguments, Part, ScoringArguments, choice};
 use crate::files;
 use crate::output::{self, percent};
 
-/// Replay strategies on recorded outcomes, beside simple baselines
+/// Find which tools to combine, or replay strategies on recorded outcomes beside simple baselines
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  fixpick lab --combine --history mine.json
   fixpick lab --strategy pepr --protocol published
   fixpick lab --strategy planner,pepr,greedy-cover --protocol by-project --max-k 9 --calibration
   fixpick lab --history mine.json --protocol online --export results")]
 pub struct Arguments {
     #[command(flatten)]
     history: HistoryArguments,
+    /// Say which tools to run one after another, what they fix and what that costs
+    #[arg(long, conflicts_with_all = ["strategy", "protocol", "orders", "calibration", "details", "figure", "max_k"])]
+    combine: bool,
     /// One or more. Best-first and optimal are always run beside them
     #[arg(long, value_delimiter = ',', default_value = "pepr", value_parser = choice::<StrategyName>())]
     strategy: Vec<StrategyName>,
@@ -32,9 +36,9 @@ pub struct Arguments {
     protocol: Protocol,
     #[command(flatten)]
     scoring: ScoringArguments,
-    /// What the planner saves. Tools with no such cost on record are left out
-    #[arg(long, default_value = "runs", value_parser = choice::<Cost>())]
-    cost: Cost,
+    /// What to save. Tools with no such cost on record are left out [default: runs; with --combine, usd if every tool has a price]
+    #[arg(long, value_parser = choice::<Cost>())]
+    cost: Option<Cost>,
     /// Whether tools that tie with the K-th are cut or all run
     #[arg(long, default_value = "cut", value_parser = choice::<Ties>())]
     ties: Ties,
@@ -80,13 +84,18 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         max_k: arguments.max_k.map_or(usize::MAX, usize::from),
         ..Experiment::new(arguments.protocol, &strategies)
     };
-    experiment.options.cost = arguments.cost;
+    experiment.options.cost = arguments.cost.unwrap_or_default();
+    let dropped_bugs = arguments.drop_overlap.as_deref().map(overlapping_bugs).transpose()?.unwrap_or_default();
+    if arguments.combine {
+        let combination = lab::combine(&evidence, &Experiment { dropped_bugs, ..experiment }, arguments.cost)?;
+        return super::lab_combine::print(&combination, arguments.export.as_deref(), json);
+    }
     if let Some(path) = &arguments.orders {
         return super::lab_orders::run(path, &evidence, &experiment, json);
     }
     let replay = |experiment: &Experiment| lab::run(&evidence, experiment, &mut crate::bar::progress_of("Replaying"));
     let with_overlap = arguments.drop_overlap.as_ref().map(|_| replay(&experiment)).transpose()?;
-    experiment.dropped_bugs = arguments.drop_overlap.as_deref().map(overlapping_bugs).transpose()?.unwrap_or_default();
+    experiment.dropped_bugs = dropped_bugs;
     let report = replay(&experiment)?;
     let calibration = arguments.calibration.then(|| lab::calibration(&evidence, &experiment)).transpose()?;
     let details = arguments.details.map(|k| lab::details(&evidence, &experiment, strategies[0], k)).transpose()?;
@@ -162,7 +171,7 @@ fn print(report: &LabReport, strategy: StrategyName, experiment: &Experiment, wi
         (">Plausible", Box::new(|row| count(row.mean[Metric::Plausible]))),
         (">Interval", Box::new(|row| format!("{:.0}-{:.0}", row.low[goal], row.high[goal]))),
         (">Best first", Box::new(|row| fixed_by(report, StrategyName::BestFirst, row.k))),
-        (">Gap closed", Box::new(|row| row.gap_closed.map(percent).unwrap_or_default())),
+        (">Optimal", Box::new(|row| fixed_by(report, StrategyName::Optimal, row.k))),
         (">Patches", Box::new(|row| count(row.mean[Metric::Patches]))),
         (">TIT", Box::new(|row| count(row.mean[Metric::Tit]))),
         (">HVT", Box::new(|row| count(row.mean[Metric::Hvt]))),

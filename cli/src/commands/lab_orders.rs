@@ -20,7 +20,8 @@ pub fn run(path: &Path, evidence: &Evidence, experiment: &Experiment, json: bool
     let goal = experiment.options.goal.unwrap_or_else(|| evidence.default_goal());
     output::warn(&report.warnings);
     if json {
-        let rows = Vec::from_iter(report.by_k.iter().zip(1..).map(|(metrics, k)| to_json(metrics, k)));
+        let rows =
+            Vec::from_iter(report.by_k.iter().zip(1..).map(|(metrics, k)| to_json(metrics, k, report.has_dollars)));
         output::json(
             &json!({ "rows": rows, "bugs": report.bugs, "rivals": report.rivals, "goal": goal, "warnings": report.warnings }),
         );
@@ -46,8 +47,11 @@ pub fn run(path: &Path, evidence: &Evidence, experiment: &Experiment, json: bool
     Ok(())
 }
 
-fn to_json(metrics: &Metrics, k: usize) -> Value {
+fn to_json(metrics: &Metrics, k: usize, has_dollars: bool) -> Value {
     let mut row = json!({ "strategy": "orders", "k": k });
     Metric::VARIANTS.iter().for_each(|&metric| row[metric.to_string()] = metrics[metric].into());
+    if !has_dollars {
+        row[Metric::Usd.to_string()] = Value::Null;
+    }
     row
 }

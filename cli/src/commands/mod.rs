@@ -6,6 +6,7 @@ pub mod check;
 pub mod cover;
 pub mod history;
 pub mod lab;
+mod lab_combine;
 mod lab_orders;
 pub mod locate;
 pub mod plan;

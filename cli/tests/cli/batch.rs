@@ -58,6 +58,8 @@ fn a_slurm_script_keeps_to_the_array_size_and_its_seeded_jobs_merge_as_repetitio
     let output = folder.run("batch bugs.csv --tools tools.toml --out jobs --seeds 1,2,3 --slurm --max-array-size 2");
     assert_contains(&output.stderr, "\"notes\" is ignored");
     assert_contains(&output.stdout, "#SBATCH --array=0-1\n");
+    assert_lacks(&output.stdout, "--seed=1");
+    assert_eq!(folder.sh("cat jobs/jobs-*.txt").stdout.lines().count(), 3);
     folder.write("array.sh", output.stdout);
     folder.sh("SLURM_ARRAY_TASK_ID=0 sh array.sh && SLURM_ARRAY_TASK_ID=1 sh array.sh");
 

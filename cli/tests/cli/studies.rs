@@ -61,3 +61,33 @@ fn audit_gives_no_count_of_copies_for_code_that_it_could_not_read() {
     assert_contains(&folder.refusal("audit --sources ours --against theirs"), "nothing was compared");
     assert_contains(&folder.run("audit --sources ours").stdout, "1 file could not be read");
 }
+
+#[test]
+fn a_table_of_ones_own_says_which_tools_to_combine_and_what_that_costs() {
+    let folder = Folder::empty();
+    let runs =
+        [("Small", 0.5, [true, true, false]), ("Other", 1.0, [false, false, true]), ("Big", 9.0, [true, false, true])];
+    let rows = runs.map(|(model, cost, results)| {
+        (0..3).map(move |task| format!("o__r{task}-1,{model},{},{cost}\n", results[task]))
+    });
+    folder.write(
+        "runs.csv",
+        format!("instance_id,who,resolved,cost\n{}", rows.into_iter().flatten().collect::<String>()),
+    );
+    assert_contains(&folder.refusal("history import runs.csv --study pepr -o mine.json"), "built-in study");
+    folder.run("history import runs.csv --column tool=who -o mine.json");
+
+    assert_like(
+        &folder.json("lab --combine --history mine.json"),
+        json!({
+            "steps": [{ "tool": "Small", "fixed": 2.0, "cost": 1.5 }, { "tool": "Other", "fixed": 3.0, "cost": 2.5 }],
+            "best_single": { "tool": "Small", "fixed": 2.0, "cost": 1.5 },
+            "held_out": [{ "k": 1, "fixed": 2.0 }, { "k": 2, "fixed": 2.0 }],
+            "goal": "plausible",
+            "cost_unit": "usd",
+        }),
+    );
+    let text = folder.run("lab --combine --history mine.json --cost runs --export out").stdout;
+    assert_contains(&text, "Run Big, then Small: that fixes 3 of 3 bugs for 4 runs.");
+    assert_contains(&folder.read("out/combination.csv"), "Big,2,3,");
+}

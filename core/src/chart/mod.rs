@@ -23,6 +23,8 @@ pub struct LineChart {
     /// Whether the values are shown as percentages.
     pub is_share: bool,
     pub series: Vec<Series>,
+    /// The settings behind it. They stand below the chart, so that a saved one still says what it shows.
+    pub note: String,
 }
 
 /// One line of a [`LineChart`].
@@ -38,11 +40,13 @@ pub struct Series {
     pub band: Vec<(f64, f64)>,
 }
 
-/// Named boxes of shares, each as least, lower quartile, median, upper quartile and most.
+/// Boxes of shares. Each has a name, a colour, and its least value, lower quartile, median, upper quartile and greatest value.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BoxPlot {
     pub title: String,
-    pub boxes: Vec<(String, [f64; 5])>,
+    pub boxes: Vec<(String, usize, [f64; 5])>,
+    /// As in a [`LineChart`].
+    pub note: String,
 }
 
 /// An axis that ends on round numbers and includes 0.
@@ -53,9 +57,15 @@ struct Axis {
 }
 
 impl Axis {
-    fn covering(values: impl Iterator<Item = f64>) -> Self {
-        let (low, high) = values.fold((0.0_f64, 0.0_f64), |(low, high), value| (low.min(value), high.max(value)));
-        let rough = if high > low { (high - low) / 7.0 } else { 1.0 };
+    /// `counts` is whether whole values are counts.
+    fn covering(values: impl Iterator<Item = f64>, counts: bool) -> Self {
+        let (mut low, mut high, mut are_whole) = (0.0_f64, 0.0_f64, true);
+        for value in values {
+            (low, high, are_whole) = (low.min(value), high.max(value), are_whole && value.fract() == 0.0);
+        }
+        // A count of tools or bugs has no tick at a half.
+        let least_step = if are_whole && counts || high == low { 1.0 } else { 0.0 };
+        let rough = ((high - low) / 7.0).max(least_step);
         let unit = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= rough).unwrap_or(10.0) * unit;
         let low = (low / step).floor() * step;
@@ -93,7 +103,7 @@ fn svg(title: &str, width: f64, height: f64, body: &str) -> String {
     )
 }
 
-fn frame(title: &str, (width, height): (f64, f64), y: &Axis, is_share: bool, body: &str) -> String {
+fn frame((title, note): (&str, &str), (width, height): (f64, f64), y: &Axis, is_share: bool, body: &str) -> String {
     let right = width - RIGHT_MARGIN;
     let grid = y.ticks().map(|tick| {
         let at = y.place(tick, BOTTOM, TOP);
@@ -101,7 +111,31 @@ fn frame(title: &str, (width, height): (f64, f64), y: &Axis, is_share: bool, bod
             + &label(LEFT - 8.0, at + 4.0, "end", &number(tick, is_share))
     });
     let heading = format!(r#"<text x="4" y="16" font-size="13" font-weight="600">{}</text>"#, escaped(title));
-    svg(title, width, height, &(heading + &grid.collect::<String>() + body))
+    let note = wrapped(note, (width / 5.8) as usize);
+    let note_line = |(line, number): (&String, u8)| {
+        format!(
+            r#"<text x="4" y="{}" font-size="11" opacity=".75">{}</text>"#,
+            height + 14.0 * f64::from(number),
+            escaped(line)
+        )
+    };
+    let below: String = note.iter().zip(1..).map(note_line).collect();
+    let height = if note.is_empty() { height } else { height + 14.0 * note.len() as f64 + 6.0 };
+    svg(title, width, height, &(heading + &grid.collect::<String>() + body + &below))
+}
+
+/// In lines of about so many letters.
+fn wrapped(text: &str, letters: usize) -> Vec<String> {
+    const MOST_LINES: usize = 12;
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < letters) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.truncate(MOST_LINES);
+    lines
 }
 
 impl LineChart {
@@ -116,8 +150,8 @@ impl LineChart {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let band_ends = self.series.iter().flat_map(|series| &series.band).flat_map(|&(low, high)| [low, high]);
         let (x, y) = (
-            Axis::covering(points().map(|point| point.0)),
-            Axis::covering(points().map(|point| point.1).chain(band_ends)),
+            Axis::covering(points().map(|point| point.0), true),
+            Axis::covering(points().map(|point| point.1).chain(band_ends), !self.is_share),
         );
         let at = |(across, up): (f64, f64)| (x.place(across, LEFT, right), y.place(up, BOTTOM, TOP));
         let list = |points: &mut dyn Iterator<Item = (f64, f64)>| {
@@ -165,7 +199,7 @@ impl LineChart {
             }
         }
         frame(
-            &self.title,
+            (&self.title, &self.note),
             (width, if self.series.len() > 1 { key_y + 8.0 } else { BOTTOM + 42.0 }),
             &y,
             self.is_share,
@@ -182,15 +216,15 @@ impl BoxPlot {
 
     /// For a width in pixels, from 280 up.
     pub fn to_svg_at(&self, width: f64) -> String {
-        let y = Axis::covering(self.boxes.iter().flat_map(|(_, values)| *values));
-        let boxes = self.boxes.iter().enumerate().map(|(index, (name, values))| {
+        let y = Axis::covering(self.boxes.iter().flat_map(|(.., values)| *values), false);
+        let boxes = self.boxes.iter().enumerate().map(|(index, (name, colour, values))| {
             let x = LEFT + (width - RIGHT_MARGIN - LEFT) * (index as f64 + 0.5) / self.boxes.len() as f64;
             let [least, lower, median, upper, most] = values.map(|value| y.place(value, BOTTOM, TOP));
-            let (colour, left, title) = (COLOURS[index % COLOURS.len()], x - 26.0, values.map(|value| number(value, true)).join(", "));
+            let (colour, left, title) = (COLOURS[colour % COLOURS.len()], x - 26.0, values.map(|value| number(value, true)).join(", "));
             format!(
                 r#"<path d="M{x} {least}V{lower}M{x} {upper}V{most}M{left} {median}h52M{left} {lower}h52V{upper}h-52z" stroke="{colour}" stroke-width="2" fill="{colour}" fill-opacity=".15"><title>{title}</title></path>"#
             ) + &label(x, BOTTOM + 18.0, "middle", name)
         });
-        frame(&self.title, (width, BOTTOM + 28.0), &y, true, &boxes.collect::<String>())
+        frame((&self.title, &self.note), (width, BOTTOM + 28.0), &y, true, &boxes.collect::<String>())
     }
 }

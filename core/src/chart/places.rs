@@ -94,7 +94,7 @@ impl PlaceChart {
         let (digits, rows): (String, String) =
             (1..=self.rows()).map(|place| (place.to_string(), format!("{} ", y_of(place as f64) + 4.0))).unzip();
         let mut body = format!(r#"<text x="{}" y="{rows}">{digits}</text>"#, "4 ".repeat(digits.len()));
-        for tick in Axis::covering([self.end].into_iter()).ticks().filter(|tick| *tick <= self.end) {
+        for tick in Axis::covering([self.end].into_iter(), false).ticks().filter(|tick| *tick <= self.end) {
             body += &label(self.x_of(tick, width), bottom + 14.0, "middle", &number(tick, false));
         }
         let (mut drawn, mut movers) = (Vec::new(), 0);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::csv_file::BUG;
+use super::importer::ImportChoices;
 use super::importer::{Importer, analyse_files};
 use super::{BugRecord, History, Import, ImportContext, InputFile, bug_id, catalog, csv_file};
 use crate::text::decode;
@@ -49,7 +50,8 @@ pub fn build(study: &Study) -> Result<Import> {
 
     let context =
         ImportContext { current: &History::default(), origin: Some(study.name), find_source: &|_| None, now: 0 };
-    let mut importer = Importer::new(&context, Vec::new());
+    let choices = ImportChoices::default();
+    let mut importer = Importer::new(&context, &choices, Vec::new());
     for (id, bug) in listed {
         let files: Vec<_> =
             bug.files.iter().map(|(file, bytes, lines)| (file.as_str(), &bytes[..], lines.as_str())).collect();
@@ -57,7 +59,7 @@ pub fn build(study: &Study) -> Result<Import> {
         let name = (bug.name != id).then_some(bug.name);
         importer.history.bugs.join_undated(id, BugRecord { name, features: Some(Arc::new(features)) });
     }
-    csv_file::read(&decode(&study.outcomes.bytes), &mut importer)
+    csv_file::read(&decode(&study.outcomes.bytes), "", &mut importer)
         .map_err(|error| error.within(&study.outcomes.name))?;
     let mut import = importer.finish()?;
     for name in import.history.tool_names().into_iter().map(String::from).collect::<Vec<_>>() {

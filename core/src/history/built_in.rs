@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::{History, grid, own_study};
+use super::{History, Tool, catalog, grid, own_study, polybench};
 
 /// A history that ships with Fixpick.
 pub struct BuiltIn {
@@ -13,7 +13,7 @@ pub struct BuiltIn {
     pub about: &'static str,
 }
 
-pub const BUILT_IN: [BuiltIn; 5] = [
+pub const BUILT_IN: [BuiltIn; 6] = [
     BuiltIn { name: "pepr", title: "P-EPR paper", about: "The P-EPR paper's 21 tools on Defects4J 1.2" },
     BuiltIn {
         name: "repairbench",
@@ -31,7 +31,17 @@ pub const BUILT_IN: [BuiltIn; 5] = [
         title: "Fixpick's patches",
         about: "Fixpick's own patches, matched against the developers' fixes",
     },
+    BuiltIn {
+        name: polybench::NAME,
+        title: "PolyBench agents",
+        about: "5 coding agents on 69 Java issues from outside Defects4J",
+    },
 ];
+
+/// The names of those on Defects4J. Only they have faulty lines, so only they can say which tool suits a bug.
+pub fn on_defects4j() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|history| history.name).filter(|name| *name != polybench::NAME)
+}
 
 static PEPR: LazyLock<Arc<History>> = LazyLock::new(|| load(include_str!("../../data/pepr.grid")));
 /// The later studies share most of their bugs, so they share a file.
@@ -55,6 +65,9 @@ fn select(name: &str) -> Option<Arc<History>> {
     if name == own_study::NAME {
         return Some(Arc::new(own_study::own_study(&all_bugs())));
     }
+    if name == polybench::NAME {
+        return Some(Arc::new(polybench::study()));
+    }
     let is_wanted =
         |origin: &str| origin == name || (name == "recent" && BUILT_IN.iter().all(|other| other.name != origin));
     let mut history = History { is_built_in: true, ..History::default() };
@@ -66,6 +79,22 @@ fn select(name: &str) -> Option<Arc<History>> {
         history.tools.copy_row(&STUDIES.tools, &key.tool);
     }
     (!history.attempts.rows.is_empty()).then(|| Arc::new(history))
+}
+
+impl History {
+    /// A tool's name and description as this history or any built-in one has them, whether or not that one is switched on.
+    pub fn tool_on_record(&self, typed: &str) -> Option<(String, Tool)> {
+        let described_in = |history: &Self| {
+            history
+                .tools
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(typed.trim()))
+                .map(|(name, tool)| (name.clone(), tool.clone()))
+        };
+        let built_in = || BUILT_IN.iter().find_map(|history| described_in(&*built_in(history.name)?));
+        let only_tried = || self.tool_names().into_iter().find(|name| name.eq_ignore_ascii_case(typed.trim()));
+        described_in(self).or_else(built_in).or_else(|| only_tried().map(|name| (name.into(), catalog::describe(name))))
+    }
 }
 
 /// How the later studies spell a tool's name.

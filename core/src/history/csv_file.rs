@@ -1,15 +1,29 @@
-//! Attempts as CSV: bug, tool and outcome, and optionally origin, seed, costs and a reason.
+//! Attempts as CSV: a row for each attempt, or a grid of bugs and tools.
 
 use super::importer::Importer;
-use super::{Attempt, Details, History, OwnRun};
-use crate::sheet::Column;
-use crate::{Result, sheet};
+use super::{Attempt, Details, History, Outcome, OwnRun};
+use crate::error::{Result, bail};
+use crate::sheet::{self, Column, Row, Sheet};
+use crate::text::{counted, excerpt};
 
-pub(super) const BUG: Column = &["bug", "bug_id", "bugid", "bug_name"];
-const TOOL: Column = &["tool", "tool_name", "model"];
-const OUTCOME: Column = &["outcome", "result", "repair_result"];
+pub(super) const BUG: Column = &["bug", "bug_id", "bugid", "bug_name", "instance_id", "instance", "task_id", "task"];
+const TOOL: Column = &["tool", "tool_name", "model", "model_name", "model_name_or_path", "agent", "system"];
+const OUTCOME: Column = &[
+    "outcome",
+    "result",
+    "repair_result",
+    "resolved",
+    "is_resolved",
+    "solved",
+    "success",
+    "passed",
+    "plausible",
+    "status",
+];
+/// A person's judgement of a patch that passes, as True or False.
+const CORRECT: Column = &["correct", "is_correct"];
 const SECONDS: Column = &["seconds", "time", "time_(s)", "time_(seconds)", "duration", "duration_(s)"];
-const USD: Column = &["usd", "cost", "cost_usd", "cost_($)", "cost_(usd)", "dollars"];
+const USD: Column = &["usd", "cost", "cost_usd", "cost_($)", "cost_(usd)", "dollars", "instance_cost", "total_cost"];
 const ORIGIN: Column = &["origin"];
 const NAME: Column = &["name"];
 const SEED: Column = &["seed", "random_seed", "repetition", "trial"];
@@ -22,27 +36,146 @@ const COLUMNS: [Column; 11] =
 /// The later ones are written only if an attempt has something for them.
 const USUAL_COLUMNS: usize = 7;
 
-pub(super) fn read(csv: &str, importer: &mut Importer) -> Result<()> {
-    let mut ignored = None;
-    sheet::read(csv, &[BUG, TOOL, OUTCOME], |row| {
-        ignored.get_or_insert_with(|| row.notes_on_other_columns(&COLUMNS));
-        let attempt = Attempt {
-            seconds: row.number(SECONDS)?,
-            usd: row.number(USD)?,
-            ..Attempt::from(row.text(OUTCOME).parse::<super::Outcome>()?)
-        };
+/// The usual names of the columns for which a user may choose one of their own table's.
+pub const MAPPED_COLUMNS: [&str; 5] = [BUG[0], TOOL[0], OUTCOME[0], USD[0], SECONDS[0]];
+
+/// `default_tool` is taken if the table names none.
+pub(super) fn read(text: &str, default_tool: &str, importer: &mut Importer) -> Result<()> {
+    let sheet = Sheet { text, mapping: &importer.choices.columns };
+    match (sheet.has(&[BUG, OUTCOME]), sheet.has(&[BUG, TOOL])) {
+        (true, has_tool) => read_attempts(sheet, if has_tool { "" } else { default_tool }, importer),
+        (false, false) if sheet.has(&[BUG]) => read_grid(sheet, BUG, importer),
+        (false, false) if sheet.has(&[TOOL]) => read_grid(sheet, TOOL, importer),
+        _ => read_attempts(sheet, "", importer),
+    }
+}
+
+/// True and False are what a benchmark's tests said, so a True is `plausible`.
+fn outcome_in(cell: &str) -> Result<Outcome> {
+    Ok(match cell.to_lowercase().as_str() {
+        "true" | "1" | "1.0" | "yes" | "resolved" | "pass" | "passed" | "success" | "✓" | "✔" | "✅" => {
+            Outcome::Plausible
+        }
+        "false" | "0" | "0.0" | "no" | "unresolved" | "not resolved" | "✗" | "✘" | "❌" => Outcome::Failed,
+        "error" => Outcome::Crashed,
+        _ => cell.parse()?,
+    })
+}
+
+fn outcome_of(row: &Row) -> Result<Outcome> {
+    Ok(match (outcome_in(row.text(OUTCOME))?, row.text(CORRECT)) {
+        (Outcome::Plausible, judgement) if !sheet::is_missing(judgement) => {
+            let is_correct = outcome_in(judgement).map_err(|error| error.within(CORRECT[0]))?.passes_tests();
+            if is_correct { Outcome::Correct } else { Outcome::Overfit }
+        }
+        (outcome, _) => outcome,
+    })
+}
+
+/// With an empty `only_tool`, the table must name each row's.
+fn read_attempts(sheet: Sheet, only_tool: &str, importer: &mut Importer) -> Result<()> {
+    let mut notes = None;
+    let required: &[Column] = if only_tool.is_empty() { &[BUG, TOOL, OUTCOME] } else { &[BUG, OUTCOME] };
+    sheet::read_mapped(sheet, required, |row| {
+        notes.get_or_insert_with(|| row.notes_on_other_columns(&[&COLUMNS[..], &[CORRECT]].concat()));
+        let attempt = Attempt { seconds: row.number(SECONDS)?, usd: row.number(USD)?, ..outcome_of(&row)?.into() };
         let bug = importer.named_bug(row.text(BUG), row.text(NAME))?;
         let tokens = |column| row.number(column).map(|count| count.map(|count| count as u64));
         let (input_tokens, output_tokens) = (tokens(INPUT_TOKENS)?, tokens(OUTPUT_TOKENS)?);
         let details = Details { reason: row.text(REASON).into(), input_tokens, output_tokens };
         let seed = Some(row.text(SEED).to_string()).filter(|seed| !seed.is_empty());
-        importer.add(row.text(ORIGIN), bug, row.text(TOOL), OwnRun { attempt, seed, details })
+        let tool = if only_tool.is_empty() { row.text(TOOL) } else { only_tool };
+        importer.add(row.text(ORIGIN), bug, tool, OwnRun { attempt, seed, details })
     })?;
-    ignored.into_iter().flatten().for_each(|note| importer.note(note));
+    if !only_tool.is_empty() {
+        importer.note(format!(
+            "A table has no column for the tool, so its rows are filed under {only_tool}, after the file."
+        ));
+    }
+    notes.into_iter().flatten().for_each(|note| importer.note(note));
+    Ok(())
+}
+
+/// One column of a grid.
+struct GridColumn {
+    index: usize,
+    title: String,
+    /// How many more of its cells are outcomes than are something else.
+    outcomes: isize,
+}
+
+/// A grid has a row for each bug and a column for each tool, or the other way round. `rows` is the column that names the rows.
+/// An empty cell was not tried, and a column such as `GPT cost` has the dollars of the column `GPT`.
+fn read_grid(sheet: Sheet, rows: Column, importer: &mut Importer) -> Result<()> {
+    let mut columns: Vec<GridColumn> = Vec::new();
+    sheet::read_mapped(sheet, &[rows], |row| {
+        if columns.is_empty() {
+            let others = row.other_columns(&[rows]).into_iter();
+            columns = others.map(|(index, title)| GridColumn { index, title: title.into(), outcomes: 0 }).collect();
+        }
+        for column in columns.iter_mut().filter(|column| !sheet::is_missing(row.text_at(column.index))) {
+            column.outcomes += if outcome_in(row.text_at(column.index)).is_ok() { 1 } else { -1 };
+        }
+        Ok(())
+    })?;
+    let cost_of = |column: &GridColumn| {
+        let is_its_cost =
+            |rest: &str| USD.contains(&rest.trim_start_matches([' ', '_', '-', '.']).to_lowercase().as_str());
+        columns
+            .iter()
+            .find(|other| other.title.strip_prefix(&column.title).is_some_and(is_its_cost))
+            .map(|other| other.index)
+    };
+    let costs: Vec<_> = columns.iter().map(cost_of).collect();
+    let (read, ignored): (Vec<_>, Vec<_>) = columns
+        .iter()
+        .zip(&costs)
+        .filter(|(column, _)| !costs.contains(&Some(column.index)))
+        .partition(|(column, _)| column.outcomes > 0);
+    if read.is_empty() {
+        bail!(
+            "no header row was found. Start the table with the columns bug,tool,outcome, or give each tool a column of True and False."
+        );
+    }
+    sheet::read_mapped(sheet, &[rows], |row| {
+        for &(GridColumn { index, title, .. }, cost) in
+            read.iter().filter(|(column, _)| !sheet::is_missing(row.text_at(column.index)))
+        {
+            let outcome = outcome_in(row.text_at(*index)).map_err(|error| error.within(excerpt(title)))?;
+            let usd = cost.map_or(Ok(None), |cost| row.number_at(cost))?;
+            let (bug, tool) = if rows == BUG { (row.text(BUG), &**title) } else { (&**title, row.text(TOOL)) };
+            let bug = importer.named_bug(bug, "")?;
+            importer.add("", bug, tool, Attempt { usd, ..outcome.into() }.into())?;
+        }
+        Ok(())
+    })?;
+    for (column, _) in ignored {
+        importer.note(format!("The column \"{}\" is ignored, because it holds no outcomes.", excerpt(&column.title)));
+    }
     Ok(())
 }
 
 impl History {
+    /// What [`Self::to_csv`] leaves out of this history, in a sentence.
+    pub fn lost_in_csv(&self) -> Option<String> {
+        let counts = [
+            ("the features of ", self.bugs.iter().filter(|(_, bug)| bug.features.is_some()).count(), "bug"),
+            ("the paths of ", self.attempts.iter().filter(|(_, attempt)| attempt.patch.is_some()).count(), "patch"),
+            ("", self.tools.iter().count(), "tool description"),
+            ("", self.patterns.iter().count(), "pattern"),
+            ("the tallies of ", self.tallies.iter().count(), "study"),
+            ("the settings of ", self.origins.iter().count(), "study"),
+        ];
+        let lost = counts.iter().filter(|(_, count, _)| *count > 0);
+        let lost: Vec<_> = lost.map(|(start, count, noun)| format!("{start}{}", counted(*count, noun))).collect();
+        (!lost.is_empty()).then(|| {
+            format!(
+                "CSV holds only the attempts. It leaves out {}. For a backup, export Fixpick's JSON.",
+                lost.join(", ")
+            )
+        })
+    }
+
     /// The attempts alone. Features, tools and tallies need the JSON form.
     pub fn to_csv(&self) -> String {
         let amount = |amount: Option<f64>| amount.map(|amount| amount.to_string()).unwrap_or_default();

@@ -28,11 +28,25 @@ pub struct Run {
 /// One bug and every attempt on it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Case {
+    pub id: String,
     pub name: String,
     /// Only for holding bugs out; never a feature.
     pub project: String,
     pub bug: Arc<Bug>,
     pub runs: Vec<Run>,
+}
+
+impl Case {
+    /// Whether it is the bug at this very place. One that came from a CSV file has no features, and is known by its id.
+    fn is_at_place_of(&self, bug: &Bug) -> bool {
+        match self.bug.fingerprint.is_empty() {
+            true => {
+                Bug::fingerprint_in(&self.id) == bug.fingerprint
+                    && (self.id == bug.fingerprint || self.id == bug.record_id())
+            }
+            false => self.bug.fingerprint == bug.fingerprint && self.bug.is_same_place(bug),
+        }
+    }
 }
 
 /// What the chosen histories say, together.
@@ -123,7 +137,7 @@ impl Evidence {
         let records = || histories.iter().filter_map(|history| history.bugs.get(id));
         let name = records().find_map(|record| record.name.clone()).unwrap_or_else(|| id.to_string());
         let bug = records().find_map(|record| record.features.clone()).unwrap_or_default();
-        self.cases.push(Case { project: names::project_of(&name), name, bug, runs: Vec::new() });
+        self.cases.push(Case { id: id.into(), project: names::project_of(&name), name, bug, runs: Vec::new() });
         self.cases.len() - 1
     }
 
@@ -133,10 +147,10 @@ impl Evidence {
 
     /// Every attempt on this very bug. Equal code elsewhere is another bug, but built-in runs on it would still peek.
     pub fn runs_on<'a>(&'a self, bug: &'a Bug) -> impl Iterator<Item = (&'a Case, &'a Run)> {
-        let same =
-            self.cases.iter().filter(|case| !bug.fingerprint.is_empty() && case.bug.fingerprint == bug.fingerprint);
+        let has_same_code = move |case: &&Case| case.bug.fingerprint == bug.fingerprint || case.is_at_place_of(bug);
+        let same = self.cases.iter().filter(move |case| !bug.fingerprint.is_empty() && has_same_code(case));
         let runs = same.flat_map(|case| case.runs.iter().map(move |run| (case, run)));
-        runs.filter(|(case, run)| run.is_built_in || case.bug.is_same_place(bug))
+        runs.filter(|(case, run)| run.is_built_in || case.is_at_place_of(bug))
     }
 
     /// Without what built-in histories know of this very bug. The user's own outcomes stay.
@@ -154,16 +168,14 @@ impl Evidence {
 
     /// Drops the user's own runs of some tools on this very bug, so that a plan offers those again.
     pub fn forget_own_runs(&mut self, bug: &Bug, is_forgotten: impl Fn(&str) -> bool) {
-        for case in
-            self.cases.iter_mut().filter(|case| case.bug.fingerprint == bug.fingerprint && case.bug.is_same_place(bug))
-        {
+        for case in self.cases.iter_mut().filter(|case| case.is_at_place_of(bug)) {
             case.runs.retain(|run| run.is_built_in || !is_forgotten(&self.tools[run.tool].0));
         }
     }
 
     /// Takes the user's own runs on one bug for runs on another, as when they have marked more lines since.
     pub fn move_own_runs(&mut self, from: &Bug, to: &Bug) {
-        let is_users_own = |case: &Case| case.bug.is_same_place(from) && case.runs.iter().all(|run| !run.is_built_in);
+        let is_users_own = |case: &Case| case.is_at_place_of(from) && case.runs.iter().all(|run| !run.is_built_in);
         self.cases.iter_mut().filter(|case| is_users_own(case)).for_each(|case| case.bug = Arc::new(to.clone()));
     }
 
@@ -181,6 +193,25 @@ impl Evidence {
         }
         let is_telling = patches >= ENOUGH_PATCHES_TO_TELL || (patches > 0 && self.tallies.is_empty());
         if is_telling && (judged as f64) < FEW_JUDGED * patches as f64 { Goal::Plausible } else { Goal::Correct }
+    }
+
+    /// Those of these names that are of bugs here.
+    pub fn bugs_among(&self, names: &BTreeSet<String>) -> BTreeSet<String> {
+        let known: BTreeSet<_> = self.cases.iter().map(|case| names::bug_id(&case.name)).collect();
+        names.iter().filter(|name| known.contains(&names::bug_id(name))).cloned().collect()
+    }
+
+    /// Each study's tools whose passing patches nobody has judged, by their indices. The flag is whether the study is built in.
+    pub(crate) fn unjudged_tools(&self) -> BTreeMap<(usize, usize), bool> {
+        let mut counts = BTreeMap::new();
+        for run in self.runs().filter(|run| run.outcome.passes_tests()) {
+            let (patches, judged, _) = counts.entry((run.origin, run.tool)).or_insert((0, 0.0, run.is_built_in));
+            (*patches, *judged) = (*patches + 1, *judged + f64::from(run.outcome.is_judgement()));
+        }
+        counts.retain(|_, (patches, judged, _)| {
+            *patches >= ENOUGH_PATCHES_TO_TELL / 2 && *judged < FEW_JUDGED * *patches as f64
+        });
+        counts.into_iter().map(|(pair, (.., is_built_in))| (pair, is_built_in)).collect()
     }
 
     /// The error classes on record.

@@ -8,7 +8,7 @@ use super::names::bug_id;
 use super::origins::is_unnamed;
 use super::spellings::ToolSpellings;
 use super::table::Stamped;
-use super::{AttemptKey, BugRecord, Conflict, History, OwnRun, Tally, Tool, names};
+use super::{AttemptKey, BugRecord, Conflict, History, Outcome, OwnRun, Tally, Tool, names};
 use crate::error::{Result, bail};
 use crate::features::{Bug, analyse_texts};
 use crate::java::{decode_source, line_count};
@@ -35,6 +35,15 @@ pub struct ImportContext<'a> {
     pub now: u64,
 }
 
+/// What the user may say about files that do not explain themselves.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ImportChoices {
+    /// The study of the attempts for which neither the files nor [`ImportContext::origin`] name one.
+    pub default_study: Option<String>,
+    /// Each is one of [`MAPPED_COLUMNS`](super::MAPPED_COLUMNS), and the title of the table's column that holds it.
+    pub columns: Vec<(String, String)>,
+}
+
 /// The contents of the files, ready to preview and merge.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Import {
@@ -46,8 +55,11 @@ pub struct Import {
 
 pub(super) struct Importer<'a> {
     pub context: &'a ImportContext<'a>,
+    pub choices: &'a ImportChoices,
     pub history: History,
     pub tools: ToolSpellings,
+    /// The tools whose files list only the bugs that they fixed.
+    pub tools_without_failures: Vec<String>,
     pub notes: Vec<String>,
     sources: Vec<&'a InputFile>,
     conflicts: Vec<Conflict>,
@@ -56,10 +68,10 @@ pub(super) struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    pub fn new(context: &'a ImportContext<'a>, sources: Vec<&'a InputFile>) -> Self {
+    pub fn new(context: &'a ImportContext<'a>, choices: &'a ImportChoices, sources: Vec<&'a InputFile>) -> Self {
         let tools = ToolSpellings::new(context.current.tool_names().into_iter());
-        let (history, notes, conflicts, tallies, analysed) = Default::default();
-        Self { context, history, tools, notes, sources, conflicts, tallies, analysed }
+        let (history, tools_without_failures, notes, conflicts, tallies, analysed) = Default::default();
+        Self { context, choices, history, tools, tools_without_failures, notes, sources, conflicts, tallies, analysed }
     }
 
     pub fn add_history(&mut self, mut history: History) -> Result<()> {
@@ -76,10 +88,16 @@ impl<'a> Importer<'a> {
         );
         self.history.protect_judgements(&mut history);
         if !self.history.attempts.rows.is_empty() {
-            self.conflicts.extend(self.history.preview(&history, false).conflicts);
+            let conflicts = self.history.preview(&history, false).conflicts.into_iter();
+            self.conflicts.extend(conflicts.map(|conflict| Conflict { keeps_yours: None, ..conflict }));
         }
         self.history.merge(history);
         Ok(())
+    }
+
+    /// The study of attempts that name none.
+    pub fn study_name(&self) -> &'a str {
+        self.context.origin.or(self.choices.default_study.as_deref()).unwrap_or("import")
     }
 
     /// The origin that the user gave holds, except over the name of a study.
@@ -90,10 +108,10 @@ impl<'a> Importer<'a> {
                 self.note(format!("The files name the study {in_file}, so its attempts are not filed under {given}."));
                 in_file
             }
-            None if in_file.is_empty() => "import",
+            None if in_file.is_empty() => self.study_name(),
             _ => in_file,
         };
-        names::checked("origin", origin)
+        names::checked("study", origin)
     }
 
     pub fn note(&mut self, note: String) {
@@ -161,6 +179,7 @@ impl<'a> Importer<'a> {
                 key: key.clone(),
                 kept: other.outcome.max(attempt.outcome),
                 dropped: other.outcome.min(attempt.outcome),
+                keeps_yours: None,
             }),
             Some(other) if *other != attempt => self.note(format!(
                 "The files give two times or costs for {} on {}. The larger is used.",
@@ -180,9 +199,14 @@ impl<'a> Importer<'a> {
     }
 
     /// A table has no dates, so a row that differs only in its time or cost is taken for a correction.
+    /// A study that was removed whole comes back.
     fn date_corrections(&mut self) {
+        let studies = self.context.current.attempts_by_origin();
         for (key, row) in self.history.attempts.rows.iter_mut().filter(|(_, row)| row.at == 0) {
             let Some(ours) = self.context.current.attempts.rows.get(key) else { continue };
+            if row.value.is_some() && !studies.contains_key(key.study()) {
+                row.at = self.context.now.max(ours.at.saturating_add(1));
+            }
             let (Some(old), Some(new)) = (&ours.value, &row.value) else { continue };
             if old.outcome == new.outcome {
                 let corrected = new.clone().completed_from(old);
@@ -197,7 +221,33 @@ impl<'a> Importer<'a> {
         }
     }
 
+    /// A leaderboard's submission ran on all tasks, so it failed on those of the study that its file does not list.
+    fn add_unlisted_failures(&mut self) -> Result<()> {
+        let study = self.study_name();
+        let keys = self.history.attempts.iter().chain(self.context.current.attempts.iter()).map(|(key, _)| key);
+        let keys: Vec<_> =
+            keys.filter(|key| key.origin == study && !self.tools_without_failures.is_empty()).cloned().collect();
+        let bugs: BTreeSet<_> = keys.iter().map(|key| &key.bug).collect();
+        for tool in std::mem::take(&mut self.tools_without_failures) {
+            let tool = self.tools.of(&tool)?;
+            for &bug in &bugs {
+                let key = AttemptKey { origin: study.into(), bug: bug.clone(), tool: tool.clone() };
+                if !self.history.attempts.knows(&key) {
+                    self.history.bugs.copy_row(&self.context.current.bugs, bug);
+                    self.history.attempts.join_undated(key, Outcome::Failed.into());
+                }
+            }
+            self.note(
+                "A results.json lists only the tasks that were resolved. Every other task that the study names counts as failed. \
+                 Tasks that no file names are missing, so rates are too high. Import all submissions together."
+                    .into(),
+            );
+        }
+        Ok(())
+    }
+
     pub fn finish(mut self) -> Result<Import> {
+        self.add_unlisted_failures()?;
         self.date_corrections();
         let current = self.context.current;
         current.protect_judgements(&mut self.history);
@@ -218,8 +268,9 @@ impl<'a> Importer<'a> {
         let featureless = self.history.bugs.iter().filter(|(_, bug)| bug.features.is_none()).count();
         if featureless > 0 {
             let bugs = counted(featureless, "bug");
-            self.notes
-                .push(format!("The code of {bugs} is unknown, so those attempts count only towards overall rates."));
+            self.notes.push(format!(
+                "The code of {bugs} is unknown, so in a ranking those attempts count only towards overall rates."
+            ));
         }
         self.history.check_size()?;
         Ok(Import { history: self.history, conflicts: self.conflicts, notes: self.notes })

@@ -26,9 +26,11 @@ pub fn bug_id(name: &str) -> String {
     }
 }
 
-/// The project in a name like `Chart_1`.
+/// The project in a name like `Chart_1`, `owner__repo-123` or `owner__repo-0a1b2c`.
 pub(super) fn project_of(name: &str) -> String {
-    project_and_number(&bug_id(name)).map_or("", |(project, _)| project).to_string()
+    let id = bug_id(name);
+    let of_repository = || id.rsplit_once('-').filter(|(project, _)| project.contains("__"));
+    project_and_number(&id).or_else(of_repository).map_or("", |(project, _)| project).to_string()
 }
 
 pub(super) fn checked(what: &str, name: &str) -> Result<String> {

@@ -1,9 +1,10 @@
-//! What a history holds, in words, and filing its attempts under a study's name.
+//! What a history holds, in words, and naming, renaming and removing its studies. Files call an attempt's study its origin.
 
 use std::collections::BTreeSet;
 
 use super::attempt::with_seed;
-use super::{AttemptKey, History, OWN_RUNS};
+use super::{AttemptKey, History, OWN_RUNS, built_in, names};
+use crate::error::{Result, bail};
 use crate::text::counted;
 
 /// The origins that Fixpick gives when the user names none.
@@ -13,7 +14,50 @@ pub(super) fn is_unnamed(origin: &str) -> bool {
     origin.is_empty() || UNNAMED.contains(&origin)
 }
 
+/// A study of the user's must not be mixed up with a built-in one, or with the outcomes that they record.
+pub fn check_study_name(name: &str) -> Result<()> {
+    let name = names::checked("study", name)?.to_lowercase();
+    if built_in(&name).is_some() || name == OWN_RUNS || name == "my outcomes" || name.contains("; seed ") {
+        bail!("{name} is the name of a built-in study, or of your own outcomes. Choose another name.");
+    }
+    Ok(())
+}
+
 impl History {
+    /// Its attempts are marked as deleted, so that they go from other tabs too.
+    pub fn remove_study(&mut self, name: &str, now: u64) {
+        let keys: Vec<_> =
+            self.attempts.iter().map(|(key, _)| key).filter(|key| key.study() == name).cloned().collect();
+        keys.into_iter().for_each(|key| self.attempts.set(key, None, now));
+        if self.tallies.get(name).is_some() {
+            self.tallies.set(name.into(), None, now);
+        }
+        if self.origins.get(name).is_some() {
+            self.origins.set(name.into(), None, now);
+        }
+    }
+
+    pub fn rename_study(&mut self, old: &str, new: &str, now: u64) -> Result<()> {
+        let new = new.trim();
+        check_study_name(new)?;
+        if self.attempts_by_origin().contains_key(new) {
+            bail!("you have a study called {new} already. Choose another name.");
+        }
+        let rows = self.attempts.rows.iter().filter(|(key, row)| key.study() == old && row.value.is_some());
+        for (key, row) in rows.map(|(key, row)| (key.clone(), row.clone())).collect::<Vec<_>>() {
+            let key = AttemptKey { origin: with_seed(new, key.seed()), ..key };
+            self.attempts.set_with_details(key, row.value, row.details, now);
+        }
+        if let Some(tallies) = self.tallies.get(old).cloned() {
+            self.tallies.set(new.into(), Some(tallies), now);
+        }
+        if let Some(settings) = self.origins.get(old).cloned() {
+            self.origins.set(new.into(), Some(settings), now);
+        }
+        self.remove_study(old, now);
+        Ok(())
+    }
+
     /// Each origin with what it holds, such as "12 attempts" or "tallies for 21 tools".
     pub fn origin_sizes(&self) -> Vec<(&str, String)> {
         let size = |(origin, attempts): (_, usize)| {

@@ -35,12 +35,20 @@ pub struct Conflict {
     pub key: AttemptKey,
     pub kept: Outcome,
     pub dropped: Outcome,
+    /// Whether the outcome that is kept is the history's, and not the file's. `None` if both are from the files.
+    pub keeps_yours: Option<bool>,
 }
 
 impl std::fmt::Display for Conflict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { key, kept, dropped } = self;
-        write!(f, "{} on {} is both {kept} and {dropped}; {kept} wins", key.tool, key.bug)
+        let Self { key: AttemptKey { tool, bug, .. }, kept, dropped, keeps_yours } = self;
+        match keeps_yours {
+            None => write!(f, "{tool} on {bug} is both {kept} and {dropped}; {kept} wins"),
+            Some(true) => write!(f, "{tool} on {bug} is {dropped} in the file and {kept} in your history; yours stays"),
+            Some(false) => {
+                write!(f, "{tool} on {bug} is {kept} in the file and {dropped} in your history; the file's wins")
+            }
+        }
     }
 }
 
@@ -108,7 +116,12 @@ impl History {
                 (Some(_), None) => counts.deleted_there += usize::from(!ours_wins),
                 (Some(ours), Some(theirs)) if ours.outcome != theirs.outcome => {
                     let (kept, dropped) = if ours_wins { (ours, theirs) } else { (theirs, ours) };
-                    counts.conflicts.push(Conflict { key: key.clone(), kept: kept.outcome, dropped: dropped.outcome });
+                    counts.conflicts.push(Conflict {
+                        key: key.clone(),
+                        kept: kept.outcome,
+                        dropped: dropped.outcome,
+                        keeps_yours: Some(ours_wins),
+                    });
                 }
                 (Some(ours), Some(theirs)) if (ours.seconds, ours.usd) == (theirs.seconds, theirs.usd) => {
                     counts.duplicates += 1

@@ -60,11 +60,8 @@ fn features(case: &Case) -> BTreeMap<String, f64> {
 
 /// The scenario's files by name. Each project is one fold. Its readme.txt explains the runs that never were.
 pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(String, String)> {
-    let (cases, goal, tools) = (
-        replayable(evidence, experiment),
-        experiment.options.goal_for(evidence),
-        experiment.options.tools_in(evidence),
-    );
+    let (cases, goal, tools) =
+        (replayable(evidence, experiment), super::goal_of(evidence, experiment), experiment.options.tools_in(evidence));
     let names: BTreeSet<_> = cases.iter().flat_map(|case| features(case).into_keys()).collect();
     let projects: BTreeSet<_> = cases.iter().map(|case| &case.project).collect();
     let feature_names = plain_names(names.iter());
@@ -105,6 +102,9 @@ pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(Stri
         ("feature_values.arff".into(), arff("FEATURE_VALUES", &feature_columns, per_bug(&values))),
         ("feature_runstatus.arff".into(), arff("FEATURE_RUNSTATUS", &status_column, per_bug(&|_| "ok".into()))),
         ("cv.arff".into(), arff("CV", &["fold NUMERIC".into()], per_bug(&fold))),
-        ("readme.txt".into(), README.into()),
+        (
+            "readme.txt".into(),
+            format!("{README}\nSettings: {}\n", super::SettingsUsed::of_replay(evidence, experiment, goal)),
+        ),
     ]
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Protocol;
-use super::folds::{replayed_origin, tools_of};
+use super::folds::{replayed_origin, tools_of, unscorable};
 use super::replay::Replay;
-use crate::history::bug_id;
+use crate::history::{Goal, Outcome};
+use crate::rank::Cost;
 use crate::text::counted;
 
 /// Numbers of runs that differ by less than this share count as equal.
@@ -25,8 +26,9 @@ pub(super) fn about_replay(replay: &Replay) -> Vec<String> {
         }
         Some(_) => {}
     }
-    let dropped: BTreeSet<_> = experiment.dropped_bugs.iter().map(|name| bug_id(name)).collect();
-    let left_out = evidence.cases.iter().filter(|case| dropped.contains(&bug_id(&case.name))).count();
+    warnings.extend(about_unjudged(replay));
+    warnings.extend(about_costs(replay));
+    let left_out = evidence.bugs_among(&experiment.dropped_bugs).len();
     if left_out > 0 {
         warnings.push(format!("This replay leaves out {}.", counted(left_out, "overlapping bug")));
     }
@@ -45,4 +47,47 @@ pub(super) fn about_replay(replay: &Replay) -> Vec<String> {
         );
     }
     warnings
+}
+
+/// The first few names.
+fn listed(replay: &Replay, tools: impl Iterator<Item = usize>) -> Option<String> {
+    const MOST: usize = 5;
+    let chosen = replay.experiment.options.tools_in(replay.evidence);
+    let tools: BTreeSet<_> = tools.filter(|tool| chosen.binary_search(tool).is_ok()).collect();
+    let names: Vec<_> = tools.iter().take(MOST).map(|&tool| replay.evidence.tools[tool].0.as_str()).collect();
+    let more = if tools.len() > MOST { format!(" and {} more", tools.len() - MOST) } else { String::new() };
+    (!names.is_empty()).then(|| names.join(", ") + &more)
+}
+
+fn about_unjudged(replay: &Replay) -> Vec<String> {
+    let Replay { evidence, experiment, cases, goal, .. } = replay;
+    let mut warnings = Vec::new();
+    if let Some(tools) = listed(replay, unscorable(evidence, experiment).into_iter().map(|(_, tool)| tool)) {
+        warnings.push(format!(
+            "Nobody judged the patches of {tools}, so those runs are left out. The goal plausible takes them in."
+        ));
+    }
+    if experiment.options.goal.is_none() && *goal != evidence.default_goal() {
+        warnings.push(
+            "Nobody judged the patches of some of your tools, so all tools are compared by passing the tests.".into(),
+        );
+    }
+    let unjudged = cases.iter().flat_map(|case| &case.runs).filter(|run| run.outcome == Outcome::Plausible).count();
+    if *goal == Goal::Correct && unjudged > 0 {
+        let patches = counted(unjudged, "passing patch");
+        warnings.push(format!(
+            "Only patches that are known to be correct count. With {patches} unjudged, the true counts may be higher."
+        ));
+    }
+    warnings
+}
+
+fn about_costs(replay: &Replay) -> Option<String> {
+    let (Replay { evidence, experiment, .. }, cost) = (replay, replay.experiment.options.cost);
+    let (costs, noun) = (cost.of_each_tool(evidence), cost.noun_and_source().0);
+    let unknown = evidence.runs().map(|run| run.tool).filter(|&tool| costs[tool].is_none());
+    let tools = listed(replay, unknown).filter(|_| experiment.options.cost != Cost::Runs)?;
+    Some(format!(
+        "These tools have no {noun} on record, and are left out: {tools}. Count cost in runs to take them in."
+    ))
 }

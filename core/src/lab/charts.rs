@@ -1,12 +1,14 @@
 //! The lab's results as charts.
 
-use super::{Calibration, CalibrationBin, LabReport, Metric};
+use super::{Calibration, CalibrationBin, Combination, LabReport, Metric, StrategyName};
 use crate::chart::{LineChart, Series};
+use crate::rank::Cost;
 
 impl LabReport {
     /// One metric against K, with a line and a band for each strategy.
     pub fn chart(&self, metric: Metric) -> LineChart {
-        let series = self.rows.chunk_by(|a, b| a.strategy == b.strategy).map(|rows| {
+        let is_known = self.rows.iter().all(|row| row.value(metric).is_some());
+        let series = self.rows.chunk_by(|a, b| a.strategy == b.strategy).filter(|_| is_known).map(|rows| {
             let strategy = rows[0].strategy;
             let is_bound = strategy.is_bound();
             Series {
@@ -23,10 +25,11 @@ impl LabReport {
             }
         });
         LineChart {
-            title: metric.title().into(),
+            title: if is_known { metric.title() } else { "Dollars are unknown: some tools have no price" }.into(),
             x_title: "Tools run on each bug (K)".into(),
             is_share: matches!(metric, Metric::Tisp | Metric::Hvsp),
             series: series.collect(),
+            note: self.settings.to_string(),
         }
     }
 }
@@ -41,11 +44,39 @@ impl Calibration {
             title: "Share that came true".into(),
             x_title: "Chance given (%)".into(),
             is_share: true,
+            note: "Each project is held out in turn.".into(),
             series: vec![
                 series("One tool", 0, points(&self.bins)),
                 series("Plans of 1, 2, 3… steps", 1, points(&self.cumulative)),
                 Series { is_dashed: true, ..series("Perfect", 7, vec![(0.0, 0.0), (highest * 100.0, highest)]) },
             ],
+        }
+    }
+}
+
+impl Combination {
+    /// Bugs fixed against what they cost.
+    pub fn chart(&self) -> LineChart {
+        let from_nothing = |points: Vec<(f64, f64)>| [vec![(0.0, 0.0)], points].concat();
+        let series = |name: String, colour, points| Series { name, colour, points, ..Series::default() };
+        let steps = from_nothing(self.steps.iter().map(|step| (step.cost, step.fixed)).collect());
+        let held_out = from_nothing(self.held_out.iter().map(|step| (step.cost, step.fixed)).collect());
+        let best = &self.best_single;
+        let unit = match self.cost_unit {
+            Cost::Runs => "Runs",
+            Cost::Usd => "Dollars",
+            Cost::Seconds => "Seconds",
+        };
+        LineChart {
+            title: format!("Bugs fixed so far, of {}", self.bugs),
+            x_title: format!("{unit} so far"),
+            is_share: false,
+            series: vec![
+                series("The tools in this order".into(), 0, steps),
+                Series { is_dashed: true, ..series("Expected on new bugs".into(), 0, held_out) },
+                series("Best single tool".into(), StrategyName::BestFirst as usize, vec![(best.cost, best.fixed)]),
+            ],
+            note: self.settings.to_string(),
         }
     }
 }

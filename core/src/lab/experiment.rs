@@ -56,6 +56,25 @@ impl StrategyName {
             Self::AllTools => "All tools",
         }
     }
+
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Pepr => {
+                "The paper's method: it scores tools by their record on bugs with such lines and such a test error."
+            }
+            Self::Planner => {
+                "Fixpick's plan: each next tool has the best chance for its cost, given that the earlier ones failed."
+            }
+            Self::Eapr => "An earlier method: a random forest over nine features of the code.",
+            Self::BestFirst => "The simple baseline: the tools with the best overall record, whatever the bug.",
+            Self::GreedyCover => "Each next tool fixes the most bugs that the earlier ones miss, whatever the bug.",
+            Self::Random => "The tools in a random order.",
+            Self::Optimal => {
+                "The upper limit: it knows the outcomes, and runs only the cheapest tool that fixes the bug."
+            }
+            Self::AllTools => "Every tool runs on every bug.",
+        }
+    }
 }
 
 /// What happens to tools that tie with the K-th.

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Experiment, Protocol};
 use crate::error::{Result, bail};
-use crate::history::{Case, Evidence, Outcome, Run, bug_id};
+use crate::history::{Case, Evidence, Goal, Outcome, Run, bug_id};
 use crate::rank::Options;
 
 /// Six projects give exactly this many splits; of more projects' splits, a seeded sample is taken.
@@ -38,16 +38,36 @@ pub(super) fn by_tool(runs: &[Run]) -> impl DoubleEndedIterator<Item = &[Run]> {
     runs.chunk_by(|a, b| a.tool == b.tool)
 }
 
+/// The goal of a replay. If the user has brought patches that nobody judged, tools compare only by passing the tests.
+pub fn goal_of(evidence: &Evidence, experiment: &Experiment) -> Goal {
+    let has_own_unjudged = || {
+        replayed_origin(evidence, experiment).is_none()
+            && evidence.unjudged_tools().values().any(|is_built_in| !is_built_in)
+    };
+    experiment
+        .options
+        .goal
+        .unwrap_or_else(|| if has_own_unjudged() { Goal::Plausible } else { evidence.default_goal() })
+}
+
+/// The studies' tools that cannot be scored, because the goal needs a judgement that their patches lack.
+pub(super) fn unscorable(evidence: &Evidence, experiment: &Experiment) -> BTreeSet<(usize, usize)> {
+    let needs_judgements =
+        goal_of(evidence, experiment) == Goal::Correct && replayed_origin(evidence, experiment).is_none();
+    if needs_judgements { evidence.unjudged_tools().into_keys().collect() } else { BTreeSet::new() }
+}
+
 /// The bugs that can be replayed, each with one study's real runs of each chosen tool, in the order of the tools.
 pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Case> {
     let costs = experiment.options.cost.of_each_tool(evidence);
     let mut tools = experiment.options.tools_in(evidence);
     tools.retain(|&tool| costs[tool].is_some());
-    let only_origin = replayed_origin(evidence, experiment);
+    let (only_origin, unscorable) = (replayed_origin(evidence, experiment), unscorable(evidence, experiment));
     let mut cases = evidence.cases.clone();
     for case in &mut cases {
         case.runs.retain(|run| only_origin.is_none_or(|origin| run.origin == origin));
         case.runs.retain(|run| run.outcome != Outcome::Crashed && tools.binary_search(&run.tool).is_ok());
+        case.runs.retain(|run| !unscorable.contains(&(run.origin, run.tool)));
         case.runs.sort_by_key(|run| (run.tool, run.origin));
         let of_first_study = |runs: &[Run]| runs[..runs.partition_point(|run| run.origin == runs[0].origin)].to_vec();
         case.runs = by_tool(&case.runs).flat_map(of_first_study).collect();
@@ -72,6 +92,12 @@ pub(super) fn check_replayable(evidence: &Evidence, experiment: &Experiment) -> 
     }
     if tools.is_empty() {
         bail!("no tool is chosen, so there is nothing to replay. Allow at least one.");
+    }
+    let unscorable = unscorable(evidence, experiment);
+    if evidence.runs().all(|run| unscorable.contains(&(run.origin, run.tool))) {
+        bail!(
+            "nobody has judged these patches, so none is known to be correct. Choose the goal plausible, which is any patch that passes."
+        );
     }
     if tools.iter().all(|&tool| costs[tool].is_none()) {
         let (what, source) = cost.noun_and_source();

@@ -38,6 +38,30 @@ impl Metric {
         }
     }
 
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Correct => "A bug counts if one of the tools that ran gave a patch that was judged correct.",
+            Self::Plausible => {
+                "A bug counts if one of the tools that ran gave a patch that passes the tests, right or wrong."
+            }
+            Self::Patches => "All patches that pass the tests, over all bugs and tools.",
+            Self::Tit => "How many times a tool was started. Fewer is better.",
+            Self::Hvt => {
+                "How many passing patches a person must read before a correct one, or until none is left. Fewer is better."
+            }
+            Self::Tisp => {
+                "The share of all tools' fixes that is kept, less the share of their runs that is made. More is better."
+            }
+            Self::Hvsp => {
+                "The share of all tools' fixes that is kept, less the share of their patches that is read. More is better."
+            }
+            Self::Usd => "What the runs cost if each bug stops at its first passing patch.",
+            Self::FirstCorrect => {
+                "The bugs that are truly fixed if you take the first passing patch without reading it."
+            }
+        }
+    }
+
     /// The count of bugs on which a goal is met.
     pub fn of(goal: Goal) -> Self {
         if goal == Goal::Correct { Self::Correct } else { Self::Plausible }

@@ -24,6 +24,8 @@ pub struct OrdersReport {
     pub bugs: usize,
     /// For K = 1, 2, 3, ...
     pub by_k: Vec<Metrics>,
+    /// Whether every tool has a price. Otherwise the dollars in `by_k` mean nothing.
+    pub has_dollars: bool,
     pub rivals: Vec<Rival>,
     pub warnings: Vec<String>,
 }
@@ -78,6 +80,7 @@ pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> 
     };
     let all_tools = Metrics::sum(&Vec::from_iter(listed.iter().map(|(case, _)| replay.metrics(&case.runs))));
     Ok(OrdersReport {
+        has_dollars: replay.has_dollars(),
         bugs: listed.len(),
         rivals: experiment.strategies.iter().map(rival).collect(),
         by_k: own.iter().map(|bugs| Metrics::sum(bugs).with_savings(&all_tools, replay.goal)).collect(),

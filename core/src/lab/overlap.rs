@@ -13,7 +13,7 @@ pub struct ToolOverlap {
 
 impl ToolOverlap {
     pub fn new(evidence: &Evidence, experiment: &Experiment) -> Self {
-        let goal = experiment.options.goal_for(evidence);
+        let goal = super::goal_of(evidence, experiment);
         let mut shared = vec![vec![0; evidence.tools.len()]; evidence.tools.len()];
         for case in replayable(evidence, experiment) {
             let fixers = || case.runs.iter().filter(|run| goal.is_met(run.outcome) == Some(true)).map(|run| run.tool);

@@ -99,9 +99,17 @@ fn box_plot(report: &LabReport, metric: Metric) -> BoxPlot {
     let five_numbers = |strategy: StrategyName| {
         let samples = report.rows.iter().filter(|row| row.strategy == strategy).flat_map(|row| &row.samples);
         let mut values: Vec<_> = samples.map(|sample| sample[metric]).collect();
-        (strategy.title().to_string(), [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut values, share)))
+        (
+            strategy.title().to_string(),
+            strategy as usize,
+            [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut values, share)),
+        )
     };
-    BoxPlot { title: metric.title().into(), boxes: COMPARED.map(five_numbers).into() }
+    BoxPlot {
+        title: metric.title().into(),
+        boxes: COMPARED.map(five_numbers).into(),
+        note: report.settings.to_string(),
+    }
 }
 
 fn ablations(evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<Vec<LineChart>> {
@@ -125,9 +133,16 @@ fn ablations(evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f6
     let (mut charts, mut done) = (Vec::new(), 0.0);
     for variants in [parts, alphas.into()] {
         let mut panels = SAVINGS.map(|metric| LabReport::default().chart(metric));
-        for (colour, (name, experiment)) in variants.into_iter().enumerate() {
+        // Best first has the colour that it has in every figure.
+        let mut colours = (0..).filter(|&colour| colour != StrategyName::BestFirst as usize);
+        for (name, experiment) in variants {
+            let is_baseline = experiment.strategies == [StrategyName::BestFirst];
+            let colour = if is_baseline { StrategyName::BestFirst as usize } else { colours.next().unwrap_or(0) };
             let report = run(evidence, &experiment, &mut |share| progress((done + share) / total))?;
             for (panel, metric) in panels.iter_mut().zip(SAVINGS) {
+                if panel.note.is_empty() {
+                    panel.note = format!("For the first line: {}", report.settings);
+                }
                 let series = report.chart(metric).series.into_iter();
                 panel.series.extend(series.map(|series| Series {
                     name: name.clone(),

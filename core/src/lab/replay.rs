@@ -1,18 +1,23 @@
 //! Runs one strategy through the bugs of a fold. A strategy never sees the outcomes of the bug it is ordering for.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use super::folds::{Fold, by_tool, check_replayable, replayable, replicates, runs_of, tools_of};
+use super::folds::{Fold, by_tool, check_replayable, goal_of, replayable, replicates, runs_of, tools_of};
 use super::{Experiment, Metrics, Protocol, StrategyName, Ties};
 use crate::error::{Result, bail};
 use crate::history::{Case, Evidence, Goal, Outcome, Run};
-use crate::rank::{BestFirst, Eapr, GreedyCover, Options, Pepr, Random, Strategy};
+use crate::rank::{BestFirst, Cost, Eapr, GreedyCover, Options, Pepr, Random, Strategy};
 
 pub(super) struct Replay<'a> {
     pub evidence: &'a Evidence,
     pub experiment: &'a Experiment,
     pub cases: Vec<Case>,
     pub goal: Goal,
+    /// What a run of each tool usually costs, in dollars and in the experiment's unit.
+    prices: Vec<Option<f64>>,
+    costs: Vec<Option<f64>>,
 }
 
 /// One bug's tools in order, with their scores, and how many of them ran.
@@ -34,12 +39,41 @@ impl<'a> Replay<'a> {
             evidence,
             experiment,
             cases: replayable(evidence, experiment),
-            goal: experiment.options.goal_for(evidence),
+            goal: goal_of(evidence, experiment),
+            prices: Cost::Usd.of_each_tool(evidence),
+            costs: experiment.options.cost.of_each_tool(evidence),
         })
     }
 
     pub fn metrics(&self, runs: &[Run]) -> Metrics {
-        Metrics::of_runs(runs, |run| run.usd.or(self.evidence.tools[run.tool].1.usd).unwrap_or(0.0))
+        Metrics::of_runs(runs, |run| self.price_of(run).unwrap_or(0.0))
+    }
+
+    /// Whether every replayed run has a price. Otherwise no total in dollars may be shown.
+    pub fn has_dollars(&self) -> bool {
+        self.cases.iter().flat_map(|case| &case.runs).all(|run| self.price_of(run).is_some())
+    }
+
+    fn price_of(&self, run: &Run) -> Option<f64> {
+        run.usd.or(self.prices[run.tool])
+    }
+
+    /// In the experiment's unit. A run without a figure of its own costs what its tool usually does.
+    pub fn cost_of(&self, run: &Run) -> f64 {
+        let own = match self.experiment.options.cost {
+            Cost::Runs => None,
+            Cost::Usd => run.usd,
+            Cost::Seconds => run.seconds,
+        };
+        own.or(self.costs[run.tool]).expect("tools without a cost are not replayed")
+    }
+
+    /// Only a patch that is known to be correct scores for that goal. Strategies must learn by the same rule, or they would
+    /// favour the tools whose patches are seldom judged.
+    fn as_scored<'r>(&self, runs: &'r [Run]) -> Cow<'r, [Run]> {
+        let is_unjudged = |run: &Run| self.goal.is_met(run.outcome).is_none();
+        let scored = |run: &Run| if is_unjudged(run) { Run { outcome: Outcome::Overfit, ..*run } } else { *run };
+        if runs.iter().any(is_unjudged) { runs.iter().map(scored).collect() } else { runs.into() }
     }
 
     /// The share of a tool's repetitions on a bug that meet the goal.
@@ -53,9 +87,13 @@ impl<'a> Replay<'a> {
     }
 
     pub fn teach(&self, strategy: &mut dyn Strategy, fold: &Fold) {
+        self.teach_from(strategy, fold, |runs| runs.into());
+    }
+
+    fn teach_from(&self, strategy: &mut dyn Strategy, fold: &Fold, lessons: impl Fn(&[Run]) -> Cow<[Run]>) {
         if self.experiment.initial_history {
             for &case in &fold.train {
-                strategy.learn(&self.cases[case].bug, &self.cases[case].runs);
+                strategy.learn(&self.cases[case].bug, &lessons(&self.cases[case].runs));
             }
         }
         strategy.prepare();
@@ -76,13 +114,17 @@ impl<'a> Replay<'a> {
             StrategyName::Random => Box::new(Random::new(seed)),
             StrategyName::Optimal | StrategyName::AllTools => return None,
         };
-        self.teach(strategy.as_mut(), fold);
+        self.teach_from(strategy.as_mut(), fold, |runs| self.as_scored(runs));
         Some(strategy)
     }
 
-    /// Those of the tool that does best on the bug.
+    /// Those of the cheapest tool among the ones that do best on the bug.
     fn best_runs<'c>(&self, case: &'c Case) -> &'c [Run] {
-        let merit = |runs: &[Run]| (self.rate(case, runs[0].tool), best_outcome(runs));
+        let merit = |runs: &[Run]| {
+            let mean = |cost: &dyn Fn(&Run) -> f64| runs.iter().map(cost).sum::<f64>() / runs.len() as f64;
+            let (cost, price) = (mean(&|run| self.cost_of(run)), mean(&|run| self.price_of(run).unwrap_or(f64::MAX)));
+            (self.rate(case, runs[0].tool), -cost, best_outcome(runs), -price)
+        };
         let better = |a: &&[Run], b: &&[Run]| merit(a).partial_cmp(&merit(b)).expect("a rate is a number");
         by_tool(&case.runs).rev().max_by(better).unwrap_or_default()
     }
@@ -125,7 +167,7 @@ impl<'a> Replay<'a> {
                 for case in cases() {
                     let order = order_for(strategy.as_mut(), case, k);
                     let runs = first(case, &order, k);
-                    strategy.learn(&case.bug, &runs);
+                    strategy.learn(&case.bug, &self.as_scored(&runs));
                     visit(at, case, &order, &runs);
                 }
             }

@@ -9,7 +9,7 @@ use super::cautions::is_equal_cost;
 use super::folds::{Replicate, replicates, tools_of};
 use super::metrics::quantile;
 use super::replay::Replay;
-use super::{Experiment, Metric, Metrics, Protocol, StrategyName, cautions};
+use super::{Experiment, Metric, Metrics, Protocol, SettingsUsed, StrategyName, cautions};
 use crate::history::{Evidence, Goal};
 use crate::rank::Strategy;
 use crate::{Result, sheet};
@@ -32,6 +32,7 @@ pub struct LabReport {
     pub comparisons: Vec<Comparison>,
     /// What the intervals are over.
     pub intervals: String,
+    pub settings: SettingsUsed,
     pub warnings: Vec<String>,
 }
 
@@ -48,6 +49,8 @@ pub struct StrategyRow {
     pub gap_closed: Option<f64>,
     /// The result of each order or split.
     pub samples: Vec<Metrics>,
+    /// Whether every replayed tool has a price. Otherwise the dollars in these metrics mean nothing.
+    has_dollars: bool,
 }
 
 /// For each K, each scored bug's metrics.
@@ -71,6 +74,8 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
         resamples.iter().map(|weights| published.unwrap_or_else(|| weighted(&all_tools[0], weights))).collect();
 
     let mut report = LabReport { goal: replay.goal, warnings: cautions::about_replay(&replay), ..LabReport::default() };
+    report.settings = SettingsUsed::of_replay(evidence, experiment, replay.goal);
+    let has_dollars = replay.has_dollars();
     let mut by_bug = Vec::new();
     for (done, &strategy) in experiment.strategies.iter().enumerate() {
         let mut samples = vec![Vec::new(); ks.len()];
@@ -104,6 +109,7 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
                 high: end(0.975),
                 gap_closed: None,
                 samples,
+                has_dollars,
             });
         }
         by_bug.push(mean_over_k(&outcomes, Metric::of(replay.goal)));
@@ -221,30 +227,41 @@ impl LabReport {
             .iter()
             .flat_map(|metric| ["", "_low", "_high"].map(|end| format!("{metric}{end}")))
             .collect();
-        let header: Vec<_> =
-            ["strategy", "k", "gap_closed"].into_iter().chain(names.iter().map(String::as_str)).collect();
+        let header: Vec<_> = ["strategy", "k", "gap_closed"]
+            .into_iter()
+            .chain(names.iter().map(String::as_str))
+            .chain(self.settings.names())
+            .collect();
         let cells = |row: &StrategyRow| {
-            let values =
-                Metric::VARIANTS.iter().flat_map(|&metric| [row.mean[metric], row.low[metric], row.high[metric]]);
+            let values = Metric::VARIANTS.iter().flat_map(|&metric| {
+                [row.mean, row.low, row.high]
+                    .map(|metrics| row.value(metric).map_or(String::new(), |_| metrics[metric].to_string()))
+            });
             let start = [
                 row.strategy.to_string(),
                 row.k.to_string(),
                 row.gap_closed.map(|gap| gap.to_string()).unwrap_or_default(),
             ];
-            start.into_iter().chain(values.map(|value| value.to_string())).collect()
+            start.into_iter().chain(values).chain(self.settings.values()).collect()
         };
         sheet::write(&header, self.rows.iter().map(cells))
     }
 }
 
 impl StrategyRow {
+    /// The mean, unless it is in dollars and some tool has no price.
+    pub fn value(&self, metric: Metric) -> Option<f64> {
+        (metric != Metric::Usd || self.has_dollars).then_some(self.mean[metric])
+    }
+
     /// The keys are a contract with scripts. Whole numbers print without a fraction.
     pub fn to_json(&self) -> Value {
         let number = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
         let mut row = json!({ "strategy": self.strategy, "k": self.k, "gap_closed": self.gap_closed });
         for &metric in Metric::VARIANTS {
-            row[metric.to_string()] = number(self.mean[metric]);
-            row["intervals"][metric.to_string()] = json!([self.low[metric], self.high[metric]]);
+            row[metric.to_string()] = self.value(metric).map_or(Value::Null, number);
+            row["intervals"][metric.to_string()] =
+                json!(self.value(metric).map(|_| [self.low[metric], self.high[metric]]));
         }
         row
     }

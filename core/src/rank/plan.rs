@@ -104,6 +104,7 @@ impl Plan {
         let points =
             [(0.0, 0.0)].into_iter().chain(steps.map(|step| (step.cumulative_cost, step.cumulative_chance))).collect();
         LineChart {
+            note: String::new(),
             title: format!("Chance of a {} patch", if self.goal == Goal::Correct { "correct" } else { "test-passing" }),
             x_title: match self.unit {
                 Cost::Runs => "Tool runs",

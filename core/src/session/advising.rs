@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{NamedBug, Settings};
 use crate::features::Bug;
-use crate::history::{BUILT_IN, Evidence, OWN_RUNS};
+use crate::history::{Evidence, OWN_RUNS, on_defects4j};
 use crate::rank::{Options, Plan, next_steps, plan};
 
 /// All that the next steps depend on, besides the user's history.
@@ -38,8 +38,7 @@ impl Settings {
         if for_benchmark {
             settings.options.use_error = self.options.use_error;
         } else {
-            (settings.built_in, settings.use_built_in) =
-                (BUILT_IN.map(|history| history.name.to_string()).into(), true);
+            (settings.built_in, settings.use_built_in) = (on_defects4j().map(String::from).collect(), true);
         }
         settings
     }

@@ -1,6 +1,6 @@
 //! Which evidence is in force, as the one list that every screen shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use super::Settings;
@@ -18,7 +18,7 @@ pub struct EvidenceSource {
     pub studies: Vec<EvidenceSource>,
     /// The name of a built-in history or an origin.
     pub name: String,
-    is_built_in: bool,
+    pub is_built_in: bool,
 }
 
 fn origins_of(history: &History) -> impl Iterator<Item = &String> {
@@ -107,6 +107,21 @@ impl Settings {
         } else {
             self.off.insert(name.clone());
         }
+    }
+
+    /// Switches these studies of the user's on, as after an import.
+    pub fn switch_on(&mut self, studies: &BTreeSet<String>, own: &History) {
+        for source in self.evidence_sources(own) {
+            if !source.is_built_in && !source.is_on && studies.contains(&source.name) {
+                self.switch(&source, true, own);
+            }
+        }
+    }
+
+    /// The settings under which only these studies of the user's count.
+    pub fn with_only(studies: &BTreeSet<String>, own: &History) -> Self {
+        let others = own.attempts_by_origin().into_keys().filter(|study| !studies.contains(*study));
+        Self { built_in: BTreeSet::new(), off: others.map(String::from).collect(), ..Self::default() }
     }
 
     /// Whether anything in the user's own history can change a ranking made with these settings.

@@ -1,6 +1,6 @@
 //! Importing, exporting and merging.
 
-use fixpick_core::history::{AttemptKey, BUILT_IN, Goal, History, Outcome, built_in};
+use fixpick_core::history::{AttemptKey, Goal, History, Outcome, built_in};
 use fixpick_core::rank::toolranker_files;
 use fixpick_core::session::SharedHistory;
 use serde_json::{Value, json};
@@ -137,7 +137,7 @@ fn in_a_list_of_fixes_correct_wins_with_a_note() {
 
 #[test]
 fn built_in_histories_have_features_settings_and_a_fitting_goal() {
-    for name in BUILT_IN.map(|built_in| built_in.name) {
+    for name in fixpick_core::history::on_defects4j() {
         let evidence = published(name);
         assert!(evidence.cases.len() > 300 && evidence.cases.iter().all(|case| !case.bug.hunks.is_empty()), "{name}");
         assert!(evidence.origins.iter().all(|(_, origin)| !origin.credit.is_empty() && !origin.date.is_empty()));

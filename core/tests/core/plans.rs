@@ -1,5 +1,5 @@
 use fixpick_core::features::Bug;
-use fixpick_core::history::{BUILT_IN, Goal, History, Listing, Outcome, Tool};
+use fixpick_core::history::{Goal, History, Listing, Outcome, Tool};
 use fixpick_core::rank::{Cost, Options, Plan, Runner, plan};
 
 use crate::support::*;
@@ -169,7 +169,7 @@ fn unjudged_patches_get_a_warning_under_the_goal_correct() {
 
 #[test]
 fn every_built_in_tool_is_in_the_catalogue() {
-    for name in BUILT_IN.map(|built_in| built_in.name) {
+    for name in fixpick_core::history::on_defects4j() {
         for (tool, _) in published(name).tools {
             assert!(Listing::of(&tool).is_some_and(|listing| !listing.needs.is_empty()), "{tool}");
         }

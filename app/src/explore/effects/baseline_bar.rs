@@ -26,7 +26,7 @@ fn differences(old: &Settings, new: &Settings) -> Vec<String> {
     let others = [
         ("another formula", before.formula != after.formula),
         ("another goal", before.goal != after.goal),
-        ("other evidence", (&old.built_in, &old.off) != (&new.built_in, &new.off)),
+        ("other studies", (&old.built_in, &old.off) != (&new.built_in, &new.off)),
         ("other tools", before.excluded_tools != after.excluded_tools),
     ];
     found.extend(others.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name.to_string()));

@@ -95,8 +95,6 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     } else if arguments.slurm {
         let jobs = Vec::from_iter(planned.iter().flat_map(|(.., jobs)| jobs));
         let script = slurm::script(&jobs, arguments.max_array_size.get(), &arguments.out)?;
-        // Slurm opens a task's log before the task can make the folder.
-        std::fs::create_dir_all(&arguments.out).with_context(|| files::name(&arguments.out))?;
         output::bytes(script.as_bytes());
     } else if arguments.tools.is_some() {
         planned.iter().flat_map(|(.., jobs)| jobs).for_each(output::line);

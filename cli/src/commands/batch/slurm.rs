@@ -1,12 +1,14 @@
-//! Jobs as one script for sbatch.
+//! Jobs as an array script for sbatch. Slurm takes a script of at most 4 MB, so the jobs are in a file that it reads.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
+use crate::commands::plan::shell_line;
 use crate::files;
 
-/// An array has at most `most_tasks` tasks, so each runs its share of the jobs in turn.
+/// Writes the list of jobs into the folder `logs`. An array has at most `most_tasks` tasks, so each runs its share of the jobs in turn.
 pub fn script(jobs: &[&String], most_tasks: usize, logs: &Path) -> Result<String> {
     let logs = files::name(&std::path::absolute(logs)?);
     if jobs.is_empty() {
@@ -17,25 +19,35 @@ pub fn script(jobs: &[&String], most_tasks: usize, logs: &Path) -> Result<String
             "{logs:?}: Slurm cannot write its logs to a folder with a quote or backslash in its path. Choose another --out."
         );
     }
+    // An array that is still waiting keeps its own list when the batch is planned anew.
+    let list = format!("{logs}/jobs-{:016x}.txt", BuildHasherDefault::<DefaultHasher>::default().hash_one(jobs));
+    std::fs::create_dir_all(&logs).with_context(|| logs.clone())?;
+    files::write(Path::new(&list), jobs.iter().flat_map(|job| [job, "\n"]).collect::<String>().as_bytes())?;
     let tasks = jobs.len().min(most_tasks);
-    let mut script = format!(
-        "#!/bin/sh\n\
-         #SBATCH --job-name=fixpick\n\
-         #SBATCH --array=0-{}\n\
-         #SBATCH --open-mode=append\n\
-         #SBATCH --output=\"{}/slurm-%a.log\"\n\
-         # Submitting it again resumes: a job skips the tools that have an outcome.\n\
-         status=0\n\
-         # Exit code 1 means that no patch passes, which is a result.\n\
-         job() {{ printf '\\n%s\\n' \"$*\"; \"$@\"; code=$?; [ $code -ne 130 ] || exit 130; [ $code -le 1 ] || status=$code; }}\n\
-         case $SLURM_ARRAY_TASK_ID in\n",
-        tasks - 1,
-        logs.replace('%', "%%")
-    );
-    for task in 0..tasks {
-        script += &format!("{task})\n");
-        script.extend(jobs.iter().skip(task).step_by(tasks).map(|job| format!("  job {job}\n")));
-        script += "  ;;\n";
-    }
-    Ok(script + "*) echo 'Submit this script with sbatch.' >&2; status=2 ;;\nesac\nexit $status\n")
+    Ok(format!(
+        r#"#!/bin/sh
+#SBATCH --job-name=fixpick
+#SBATCH --array=0-{last_task}
+#SBATCH --open-mode=append
+#SBATCH --output="{logs}/slurm-%a.log"
+# Submitting it again resumes: a job skips the tools that have an outcome.
+[ -n "$SLURM_ARRAY_TASK_ID" ] || {{ echo 'Submit this script with sbatch.' >&2; exit 2; }}
+status=0 number=0
+while IFS= read -r job <&3; do
+  if [ $((number % {tasks})) -eq "$SLURM_ARRAY_TASK_ID" ]; then
+    printf '\n%s\n' "$job"
+    eval "$job" 3<&-
+    code=$?
+    [ $code -ne 130 ] || exit 130
+    # Exit code 1 means that no patch passes, which is a result.
+    [ $code -le 1 ] || status=$code
+  fi
+  number=$((number + 1))
+done 3< {list} || exit 2
+exit $status
+"#,
+        last_task = tasks - 1,
+        logs = logs.replace('%', "%%"),
+        list = shell_line(&[list])?,
+    ))
 }

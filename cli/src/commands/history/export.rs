@@ -37,6 +37,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     if json && arguments.output.is_none() && matches!(format, Format::Csv) {
         bail!("--json and --format csv both want standard output. Name a file with -o, or leave one out.");
     }
+    output::warn(history.lost_in_csv().filter(|_| matches!(format, Format::Csv)));
     let mut written = Vec::from_iter(arguments.output.clone());
     // A pipe or a device holds nothing that could be lost.
     let file = arguments.output.as_deref().filter(|path| path.is_file() || !path.exists());

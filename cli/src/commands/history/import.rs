@@ -1,13 +1,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fixpick_core::history::{History, Import, ImportContext, is_history_file};
+use fixpick_core::history::{
+    History, Import, ImportChoices, ImportContext, MAPPED_COLUMNS, OWN_RUNS, check_study_name, is_history_file,
+};
 use fixpick_core::limits;
 use fixpick_engine::history_file::{self, HistoryFile, now};
 
 use crate::{files, output};
 
-/// Merge Fixpick's JSON, CSV or ToolRanker's files into a history, all or nothing
+/// Merge Fixpick's JSON, CSV, SWE-bench's results or ToolRanker's files into a history, all or nothing
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fixpick history import results.csv trained-tools/ -o mine.json")]
 pub struct Arguments {
@@ -16,9 +18,12 @@ pub struct Arguments {
     /// The history to add to; it is made if absent
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The study to file attempts and tallies under, unless they name one. Attempts of different origins never conflict
-    #[arg(long)]
+    /// The study to file attempts and tallies under, unless they name one. Attempts of different studies never conflict
+    #[arg(long, visible_alias = "study", value_name = "NAME")]
     origin: Option<String>,
+    /// Which of a table's columns holds the bug, tool, outcome, usd or seconds, as in outcome=verdict; once for each
+    #[arg(long, value_name = "WHAT=TITLE", value_parser = mapped_column)]
+    column: Vec<(String, String)>,
     /// Where to look for the Java files that DatasetInfo.json names
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
@@ -33,7 +38,16 @@ pub struct Arguments {
     dry_run: bool,
 }
 
+fn mapped_column(typed: &str) -> Result<(String, String), String> {
+    match typed.split_once('=') {
+        Some((what, title)) if MAPPED_COLUMNS.contains(&what) => Ok((what.into(), title.into())),
+        _ => Err(format!("write one of {}, then = and the column's title", MAPPED_COLUMNS.join(", "))),
+    }
+}
+
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
+    arguments.origin.iter().filter(|name| *name != OWN_RUNS).try_for_each(|name| check_study_name(name))?;
+    let choices = ImportChoices { columns: arguments.column.clone(), ..ImportChoices::default() };
     let paths = arguments
         .inputs
         .iter()
@@ -52,7 +66,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
             *history = History::default();
         }
         let find_source = |path: &str| find_source(path, &roots);
-        let import = Import::read(
+        let import = Import::read_with(
             &inputs,
             &ImportContext {
                 current: history,
@@ -60,6 +74,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
                 find_source: &find_source,
                 now: now(),
             },
+            &choices,
         )?;
         let preview = import.preview(history, arguments.prefer_new);
         output::warn(&preview.notes);

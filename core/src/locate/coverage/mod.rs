@@ -226,7 +226,7 @@ impl CodeLine {
             package: package.into(),
             class: class.into(),
             method: String::new(),
-            line: line.trim().parse().ok()?,
+            line: crate::sheet::parse_whole(line)?,
         })
     }
 

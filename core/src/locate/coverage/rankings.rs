@@ -4,13 +4,23 @@ use serde::Deserialize;
 
 use super::{CodeLine, Coverage, Measure};
 use crate::error::{Error, Result, bail};
-use crate::text::{excerpt, lines};
+use crate::sheet::{self, Column, Sheet};
+use crate::text::{excerpt, file_name, lines};
 
 /// A title and a header may stand above the rows.
 const MOST_ROWS_ABOVE: usize = 5;
+const PLACE: Column =
+    &["class", "class_name", "classname", "file", "file_name", "filename", "path", "statement", "location", "name"];
+const LINE: Column = &["line", "line_number", "linenumber", "line_no", "lineno"];
+const SCORE: Column = &["score", "suspiciousness", "suspiciousness_value", "susp", "ochiai", "tarantula", "dstar"];
 
 pub(super) fn read(text: &str) -> Result<Coverage> {
-    let scored = if text.trim_start().starts_with('[') { read_json(text)? } else { read_rows(text)? };
+    let scored = match text.trim_start().starts_with('[') {
+        true => read_json(text)?,
+        // The names of methods hold commas, so a list without a line column is no proper table.
+        false if (Sheet { text, mapping: &[] }).has(&[PLACE, LINE, SCORE]) => read_table(text)?,
+        false => read_rows(text).or_else(|error| read_table(text).map_err(|_| error))?,
+    };
     if scored.is_empty() {
         bail!("this holds no ranked lines. Rows look like pkg.Class#12,0.5 or pkg.Class,12,0.5.");
     }
@@ -34,6 +44,27 @@ fn read_json(text: &str) -> Result<Vec<(CodeLine, f64)>> {
         .into_iter()
         .filter_map(|row| Some((CodeLine::new(&row.class_name, &row.line_number.to_string())?, row.suspiciousness)))
         .collect())
+}
+
+/// A table with a header, whose columns may stand in any order.
+fn read_table(text: &str) -> Result<Vec<(CodeLine, f64)>> {
+    let mut scored = Vec::new();
+    sheet::read(text, &[PLACE, SCORE], |row| {
+        let place = row.filled(PLACE)?;
+        let class = match place.strip_suffix(".java") {
+            Some(path) => path.rsplit_once("java/").map_or(file_name(path), |(_, below)| below).replace('/', "."),
+            None => place.into(),
+        };
+        let Some(line) = CodeLine::parse(place).or_else(|| CodeLine::new(&class, row.text(LINE))) else {
+            bail!("\"{}\" and \"{}\" are no class and line.", excerpt(place), excerpt(row.text(LINE)))
+        };
+        let Ok(score) = row.text(SCORE).replace(',', ".").parse() else {
+            bail!("\"{}\" is no score.", excerpt(row.text(SCORE)))
+        };
+        scored.push((line, score));
+        Ok(())
+    })?;
+    Ok(scored)
 }
 
 fn read_rows(text: &str) -> Result<Vec<(CodeLine, f64)>> {

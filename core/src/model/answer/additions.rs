@@ -76,10 +76,10 @@ pub(super) fn of_member(
     }
     // A field must come before the field whose value names it.
     let is_field = member.kind == MemberForm::Field;
-    let earlier_fields = all.iter().filter(|node| {
+    let mut earlier_fields = all.iter().filter(|node| {
         node.is_field_declaration() && node.parent() == neighbour.parent() && node.id() < neighbour.id()
     });
-    let (after, gap) = match earlier_fields.last() {
+    let (after, gap) = match earlier_fields.next_back() {
         Some(field) if is_field => (field.range().end, ""),
         None if is_field => {
             (neighbour.previous_part().map_or(neighbour.parent()?.range().start + 1, |part| part.range().end), "")

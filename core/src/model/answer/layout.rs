@@ -120,9 +120,17 @@ fn in_the_style_of(old: &str, new: Vec<String>, lone_comment: LoneComment) -> Ve
                 false => merged.extend(shifted(&old[before], &new[after.start])),
             }
         } else {
-            let remarks =
-                old[before].iter().take_while(|line| line.trim_start().starts_with("//") && !code.contains("//"));
-            merged.extend(remarks.map(ToString::to_string).chain(new[after].iter().cloned()));
+            let is_remark = |line: &&&str| line.trim_start().starts_with("//");
+            let above = old[before.clone()].iter().take_while(is_remark).count();
+            let below = old[before.clone()].iter().rev().take_while(is_remark).count();
+            // Those below belong to the next line, which stays.
+            let (above, below) =
+                (if code.contains("//") { 0 } else { above }, if new_text.contains("//") { 0 } else { below });
+            merged.extend(old[before.start..][..above].iter().map(ToString::to_string));
+            merged.extend(new[after].iter().cloned());
+            merged.extend(
+                old[(before.end - below).max(before.start + above)..before.end].iter().map(ToString::to_string),
+            );
         }
     }
     // A line may mean something else within a comment or a text block.
