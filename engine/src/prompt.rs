@@ -24,6 +24,7 @@ pub struct PromptMaterial<'a> {
     bug_report: String,
     /// Empty if none is known.
     breaking_edit: String,
+    commit_title: String,
     bytes: FileBytes<'a>,
 }
 
@@ -59,6 +60,12 @@ impl<'a> PromptMaterial<'a> {
             failures,
             bug_report,
             breaking_edit: bug.cause.as_ref().map(crate::Cause::diff).unwrap_or_default(),
+            commit_title: bug
+                .cause
+                .iter()
+                .filter(|cause| cause.commit.is_some())
+                .map(|cause| cause.subject.as_str())
+                .collect(),
             bytes: FileBytes::Snapshot(project.snapshot()),
         }
     }
@@ -101,6 +108,7 @@ impl<'a> PromptMaterial<'a> {
             failures,
             bug_report,
             breaking_edit: String::new(),
+            commit_title: String::new(),
             bytes: FileBytes::Disk(paths),
         })
     }
@@ -111,8 +119,8 @@ impl<'a> PromptMaterial<'a> {
     }
 
     fn question(&self) -> Question<'_> {
-        let Self { files, lines, failures, bug_report, breaking_edit, .. } = self;
-        Question { failures, report: bug_report, breaking_edit, ..Question::new(files, lines) }
+        let Self { files, lines, failures, bug_report, breaking_edit, commit_title, .. } = self;
+        Question { failures, report: bug_report, breaking_edit, commit_title, ..Question::new(files, lines) }
     }
 
     pub fn prompt(&self, most_tokens: usize, recipient: Recipient) -> Result<String> {

@@ -15,15 +15,17 @@ const LONGEST_OUTPUT: usize = 2_500;
 
 /// The first few, each with its message and the project's own frames.
 pub fn about_failures(failures: &[Failure]) -> String {
-    let mut lines = Vec::new();
+    let (mut lines, mut last_frames) = (Vec::new(), Vec::new());
     for failure in varied(failures).take(MOST_FAILURES) {
         lines.extend(failure.test.iter().map(|test| format!("{} fails with:", shortened(test, LONGEST_MESSAGE))));
-        let message = shortened(failure.message.trim(), LONGEST_MESSAGE);
+        let message = start_and_end(failure.message.trim());
         lines.push(if message.is_empty() { failure.error.clone() } else { format!("{}: {message}", failure.error) });
         let mut frames = Vec::from_iter(failure.own_frames());
         // A recursion repeats one frame.
         frames.dedup();
-        for frame in frames.iter().take(MOST_FRAMES) {
+        frames.truncate(MOST_FRAMES);
+        let is_repeated = frames == std::mem::replace(&mut last_frames, frames.clone());
+        for frame in frames.iter().filter(|_| !is_repeated) {
             lines.push(format!("    at {}.{}({}:{})", frame.class, frame.method, frame.file, frame.line));
         }
     }
@@ -31,6 +33,16 @@ pub fn about_failures(failures: &[Failure]) -> String {
         lines.push(format!("{} more fail.", failures.len() - MOST_FAILURES));
     }
     lines.join("\n")
+}
+
+/// An assertion's message ends with the actual value, so a long one loses its middle.
+fn start_and_end(message: &str) -> String {
+    match message.len().checked_sub(LONGEST_MESSAGE / 2).filter(|_| message.len() > LONGEST_MESSAGE) {
+        Some(end) => {
+            format!("{} {}", shortened(message, LONGEST_MESSAGE / 2), &message[message.ceil_char_boundary(end)..])
+        }
+        None => message.into(),
+    }
 }
 
 /// The next message after an answer that did not work. `output` is the compiler's or the tests', and may be empty.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::question::Question;
 use crate::error::{Result, bail};
-use crate::java::{Detail, Kind, Node, Parser, Role, Source};
+use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile, package_of};
+use crate::text::file_name;
 
 /// No prompt has room for the methods of more lines.
 const MOST_LINES: usize = 60;
@@ -24,7 +25,10 @@ pub(super) struct Piece<'s> {
 
 impl Focus {
     pub fn of(question: &Question) -> Result<Self> {
-        let lines = Vec::from_iter(question.lines.iter().copied().take(MOST_LINES));
+        let mut lines: Vec<_> = question.lines.iter().copied().take(MOST_LINES).collect();
+        // The place that threw is worth seeing even if other lines are more suspicious.
+        let after_first = lines.len().min(1);
+        lines.splice(after_first..after_first, thrown_at(question).filter(|_| after_first > 0));
         let mut sources = BTreeMap::new();
         for &(index, _) in &lines {
             let Some(file) = question.files.get(index) else { bail!("a faulty line is in no file.") };
@@ -42,12 +46,22 @@ impl Focus {
         for &(file, line) in &self.lines {
             let Some(node) = piece_at(&self.sources[&file], line) else { continue };
             match pieces.iter_mut().find(|piece| piece.node == node) {
+                Some(piece) if piece.lines.contains(&line) => {}
                 Some(piece) => piece.lines.push(line),
                 None => pieces.push(Piece { file, node, lines: vec![line] }),
             }
         }
         pieces
     }
+}
+
+/// The innermost frame of the first failure that lies in a main source, as the file's index and the line.
+fn thrown_at(question: &Question) -> Option<(usize, usize)> {
+    question.failures.first()?.own_frames().filter(|frame| frame.line > 0).find_map(|frame| {
+        let is_its_file =
+            |file: &SourceFile| file_name(&file.name) == frame.file && frame.class.starts_with(package_of(&file.text));
+        Some((question.files.iter().position(|file| is_its_file(file) && !file.is_test())?, frame.line))
+    })
 }
 
 /// A blank line or a comment stands for the next code.

@@ -19,10 +19,12 @@ const TASK: &str = "\n# Your task\nMend the cause with the smallest change. Do n
                     as special cases.\n";
 const FORM_OF_ANSWER: &str = "Say in a sentence or two what is wrong. Then give one ```java block for each file that you change, \
                               and no other code. Start it with the file's name in a // comment. Then give any new imports and \
-                              fields, and each new or changed method in full, with nothing left out.\n";
+                              fields, and each new or changed method in full, with nothing left out. If you have not seen \
+                              all of a method, give a ```diff block for it instead.\n";
 const WORK_IN_PLACE: &str =
     "The project is in the current folder. Edit its main sources in place, and do not commit.\n";
 const MOST_METHODS: usize = 8;
+const MOST_CUT_METHODS: usize = 4;
 const MOST_TESTS: usize = 2;
 const LINES_NAMED: usize = 3;
 const LONGEST_LINE: usize = 200;
@@ -65,19 +67,27 @@ fn write(question: &Question) -> Result<String> {
     let form = if question.recipient == Recipient::ChatModel { FORM_OF_ANSWER } else { WORK_IN_PLACE };
     let mut room = Room(whole - OPENING.len() - TASK.len() - form.len() - 3 * FRAME_BYTES);
 
-    let edit = shortened(question.breaking_edit.trim_end(), room.0 / 4);
-    let edit = if edit.is_empty() { None } else { room.take(format!("{BREAKING_EDIT}```diff\n{edit}\n```\n")) };
+    let edit = shortened(&compact(question.breaking_edit), room.0 / 3);
+    let purpose = match question.commit_title.trim() {
+        "" => String::new(),
+        title => format!("Its commit says: {}\n", shortened(title, LONGEST_LINE)),
+    };
+    let edit =
+        if edit.is_empty() { None } else { room.take(format!("{BREAKING_EDIT}{purpose}```diff\n{edit}\n```\n")) };
     let failures = room.prose("The failure", &about_failures(question.failures), 5);
-    let mut methods =
-        piece_within(first, question, room.0 / 3 * 2).and_then(|text| room.take(text)).unwrap_or_default();
+    let mut methods = piece_within(first, question, room.0 / 2).and_then(|text| room.take(text)).unwrap_or_default();
     let tests = failing_tests(question, &mut room);
     let report = room.prose("The bug report", question.report, 3);
     let mut shown = vec![first];
-    for piece in others.iter().take(MOST_METHODS - 1) {
-        let text = piece_text(piece, question, lines_of(piece.node));
-        // A fifth of the room stays for declarations.
-        if text.len() + whole / 5 <= room.0 {
-            methods += &room.take(text).unwrap_or_default();
+    for (piece, place) in others.iter().take(MOST_METHODS - 1).zip(1..) {
+        // An eighth of the room stays for declarations. A long method among the first few is cut, and not left out.
+        let bytes = room.0.saturating_sub(whole / 8);
+        let text = match place < MOST_CUT_METHODS {
+            true => piece_within(piece, question, bytes / 2),
+            false => Some(piece_text(piece, question, lines_of(piece.node))).filter(|text| text.len() <= bytes),
+        };
+        if let Some(text) = text.and_then(|text| room.take(text)) {
+            methods += &text;
             shown.push(piece);
         }
     }
@@ -87,6 +97,22 @@ fn write(question: &Question) -> Result<String> {
     let code =
         [titled("The failing test", tests), titled("Declarations", declarations), titled("Suspicious code", methods)];
     Ok([OPENING, &edit.unwrap_or_default(), &report, &failures, &code.concat(), TASK, form].concat())
+}
+
+/// A diff without repeated file headers, and without blank lines and unchanged imports and Javadoc.
+fn compact(diff: &str) -> String {
+    let (mut kept, mut file) = (Vec::new(), "");
+    for line in diff.lines().filter(|line| !line.starts_with("--- ")) {
+        let code = line.get(1..).unwrap_or_default().trim_start();
+        let is_repeated = line.starts_with("+++ ") && std::mem::replace(&mut file, line) == line;
+        if !is_repeated
+            && !code.is_empty()
+            && !["import ", "/**", "* ", "*/"].iter().any(|start| code.starts_with(start) && line.starts_with(' '))
+        {
+            kept.push(line);
+        }
+    }
+    kept.join("\n")
 }
 
 /// With the comment above it, which often says what it should do.
@@ -129,7 +155,7 @@ fn piece_text(piece: &Piece, question: &Question, lines: RangeInclusive<usize>) 
         text += &format!(", class {owner}");
     }
     if !lines.contains(&piece.node.line()) || !lines.contains(&piece.node.end_line()) {
-        text += " (only a part is shown, so give a change to it as a diff)";
+        text += " (only a part is shown)";
     }
     let has_code = |line: &&usize| lines.contains(line) && !source.line_text(**line).trim().is_empty();
     let named = Vec::from_iter(piece.lines.iter().filter(has_code).take(LINES_NAMED).map(|&line| quoted(source, line)));

@@ -17,6 +17,8 @@ pub struct Question<'a> {
     pub report: &'a str,
     /// The diff whose undoing makes the tests pass. Empty if none is known.
     pub breaking_edit: &'a str,
+    /// What the commit that made that edit says. Empty if it is not known.
+    pub commit_title: &'a str,
     pub most_tokens: usize,
     pub recipient: Recipient,
 }
@@ -42,6 +44,7 @@ impl<'a> Question<'a> {
             failures: &[],
             report: "",
             breaking_edit: "",
+            commit_title: "",
             most_tokens: Self::USUAL_TOKENS,
             recipient: Recipient::ChatModel,
         }

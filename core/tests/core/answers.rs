@@ -252,6 +252,30 @@ fn a_helper_counts_in_any_block_and_an_override_by_itself() {
 }
 
 #[test]
+fn annotations_stay_unless_the_answer_shows_others_or_says_to_remove_one() {
+    let annotated = CART.replace("public class", "@Named\n@Lazy\npublic class");
+    let after = |answer: String| changes(&annotated, &answer).unwrap().remove(0).1;
+    assert_eq!(after(fenced(&format!("class Cart {{\n{METHOD}\n}}"))), annotated.replace(OLD, NEW));
+    assert_eq!(after(fenced("@Named\npublic class Cart {\n}")), annotated.replace("@Lazy\n", ""));
+    assert_eq!(
+        after(format!("Remove `@Override`:\n{}", fenced(METHOD))),
+        annotated.replace(OLD, NEW).replace("    @Override\n", "")
+    );
+}
+
+#[test]
+fn a_change_for_another_case_is_left_out_of_the_first_reading_and_a_diagnosis_rejects_nothing() {
+    let second = fenced("public int total(int price) {\n    return -price;\n}");
+    assert_eq!(
+        cart_after(&format!("{}If you meant refunds, use this:\n{second}", fenced(METHOD))),
+        CART.replace(OLD, NEW)
+    );
+    let as_asked =
+        format!("The first price was considered optional.\n{}{second}", fenced(&format!("// Cart.java\n{METHOD}")));
+    assert_eq!(cart_after(&as_asked), CART.replace(OLD, NEW).replace("return price;", "return -price;"));
+}
+
+#[test]
 fn new_lines_go_where_the_prose_says() {
     let guard = "if (prices == null) {\n    return 0;\n}";
     let (start, end) = ("        int sum = 0;", "        return sum;");

@@ -17,9 +17,8 @@ const SCORE: Column = &["score", "suspiciousness", "suspiciousness_value", "susp
 pub(super) fn read(text: &str) -> Result<Coverage> {
     let scored = match text.trim_start().starts_with('[') {
         true => read_json(text)?,
-        // The names of methods hold commas, so a list without a line column is no proper table.
-        false if (Sheet { text, mapping: &[] }).has(&[PLACE, LINE, SCORE]) => read_table(text)?,
-        false => read_rows(text).or_else(|error| read_table(text).map_err(|_| error))?,
+        false if is_table(text) => read_table(text)?,
+        false => read_rows(text)?,
     };
     if scored.is_empty() {
         bail!("this holds no ranked lines. Rows look like pkg.Class#12,0.5 or pkg.Class,12,0.5.");
@@ -44,6 +43,14 @@ fn read_json(text: &str) -> Result<Vec<(CodeLine, f64)>> {
         .into_iter()
         .filter_map(|row| Some((CodeLine::new(&row.class_name, &row.line_number.to_string())?, row.suspiciousness)))
         .collect())
+}
+
+/// A list of names and scores is read by its rows, because the names of methods may hold the separator.
+fn is_table(text: &str) -> bool {
+    let titles = sheet::titles(lines(text).find(|row| row.contains(char::is_alphanumeric)).unwrap_or_default());
+    let is_list = matches!(&titles[..], [name, _] if PLACE.contains(&name.to_lowercase().as_str()));
+    let table = Sheet { text, mapping: &[] };
+    table.has(&[PLACE, LINE, SCORE]) || (table.has(&[PLACE, SCORE]) && titles.len() > 1 && !is_list)
 }
 
 /// A table with a header, whose columns may stand in any order.

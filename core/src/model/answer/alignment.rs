@@ -193,7 +193,7 @@ fn units(code: &str, within: Range<usize>) -> Vec<Unit<'_>> {
             "}" => parentheses = outer.pop().unwrap_or(0),
             _ => {}
         }
-        let is_last = all.get(at + 1).is_none_or(|next| next.text == "}");
+        let is_last = all.get(at + 1).is_none_or(|next| next.text == "}" || [token.text, next.text] == ["else", "if"]);
         let ends_label = token.text == ":" && ["case", "default"].contains(&all[start].text);
         if is_last || ends_label || ["{", "}"].contains(&token.text) || (token.text == ";" && parentheses == 0) {
             let words: Vec<_> = all[start..=at].iter().map(|token| token.text).collect();

@@ -1,14 +1,15 @@
 //! Reads the whole methods, fields and imports of a block. That is the form which the prompt asks for.
 
 use super::alignment::Aligner;
-use super::code::{is_same, likeness, with_rest_of_line};
+use super::code::{is_same, likeness, located_tokens, runs_of, with_rest_of_line};
 use super::markdown::Block;
 use super::members::{MemberForm, WrittenMember, members};
 use super::omissions::{LoneComment, has_dots, parts_of};
+use super::prose::Prose;
 use super::sources::Sources;
 use super::suggestion::{FileEdit, Findings, Form, NewMember, NoChange};
 use super::{additions, layout};
-use crate::java::{Kind, Node, tokens};
+use crate::java::{Kind, Node, Role, tokens};
 use crate::model::declarations::name_of;
 use crate::model::focus::owner_of;
 
@@ -40,7 +41,8 @@ pub(super) fn read<'a>(block: &'a Block, sources: &Sources, findings: &mut Findi
             let end = with_rest_of_line(&block.code, last.start + last.text.len());
             loose_lines.push(if is_all { &block.code } else { &block.code[member.start..end] });
         } else if member.kind == MemberForm::Class && !is_new_class(member, &all, block, sources) {
-            loose_lines.extend(changed_header(member, block, sources));
+            let variants = changed_header(member, block, sources).map(|edit| vec![vec![edit]]);
+            findings.suggestions.extend(variants.map(|variants| block.suggestion(Form::Declaration, variants)));
         } else {
             new_classes.extend((member.kind == MemberForm::Class).then_some(member.name));
             read_member(member, &all, block, sources, findings);
@@ -59,7 +61,7 @@ fn read_member<'a>(
     let stated = member.owners.first().map(|class| format!("{class}.java")).or(block.stated_file.clone());
     let stated_file = stated.and_then(|name| sources.main_files_called(&name).first().copied());
     let variants = match namesake(member, all, block, sources) {
-        Some((file, old)) => variants_of(member, file, old),
+        Some((file, old)) => variants_of(member, block, file, old),
         None if member.kind == MemberForm::Import => Ok(changed_import(member, block, sources).into_iter().collect()),
         None if is_change_by_itself(member, sources) => {
             let file = stated_file.or(sources.files_for(block, None).first().copied());
@@ -98,17 +100,26 @@ fn is_new_class(class: &WrittenMember, all: &[WrittenMember], block: &Block, sou
         && !methods.any(|method| namesake(method, all, block, sources).is_some_and(is_suspicious))
 }
 
-/// A class's first line, if it names a supertype or has a modifier that the class lacks.
-fn changed_header<'a>(class: &WrittenMember<'a>, block: &Block, sources: &Sources) -> Option<&'a str> {
-    let header = class.text.split_inclusive('{').next()?;
-    let parsed = sources
-        .files_for(block, Some(&format!("{}.java", class.name)))
-        .into_iter()
-        .filter_map(|file| sources.parsed(file));
-    let mut classes = parsed.flat_map(|source| source.root().subtree()).filter(|node| node.is_type_declaration());
-    let old = classes.find(|node| name_of(*node) == class.name)?;
-    let old_words: Vec<_> = tokens(old.text()).take_while(|word| *word != "{").collect();
-    tokens(header).any(|word| !["public", "{", "."].contains(&word) && !old_words.contains(&word)).then_some(header)
+/// Models often shorten a class's header. So it counts only if it has something new, or shows other annotations.
+fn changed_header(class: &WrittenMember, block: &Block, sources: &Sources) -> Option<FileEdit> {
+    let file =
+        *sources.files_for(block, Some(&format!("{}.java", class.owners.first().unwrap_or(&class.name)))).first()?;
+    let old = sources
+        .parsed(file)?
+        .root()
+        .subtree()
+        .find(|node| node.is_type_declaration() && name_of(*node) == class.name)?;
+    let range = start_of_replaced(old, class.text, block)..old.field(Role::Body)?.range().start + 1;
+    let words = located_tokens(class.text);
+    let name_at =
+        words.windows(2).position(|pair| pair[1].text == class.name && pair[0].text.chars().all(char::is_lowercase))?;
+    let header = &class.text[..words[name_at..].iter().find(|word| word.text == "{")?.end()];
+    let old_words: Vec<_> = tokens(&sources.text(file)[range.clone()]).collect();
+    let has_new_word = tokens(header).any(|word| !["public", "."].contains(&word) && !old_words.contains(&word));
+    let annotations = |words: &[&str]| words.iter().filter(|word| **word == "@").count();
+    let has_lost_annotation = annotations(&tokens(header).collect::<Vec<_>>()) < annotations(&old_words);
+    let edit = layout::replacement(sources.text(file), range, header, LoneComment::ExplainsDeletion)?;
+    (has_new_word || has_lost_annotation).then_some((file, edit))
 }
 
 /// An import of another class under a name that the file imports already.
@@ -183,10 +194,9 @@ fn merit(
 }
 
 /// The ways in which a member may replace its namesake. There is none if it changes nothing.
-fn variants_of(member: &WrittenMember, file: usize, old: Node) -> Result<Vec<Vec<FileEdit>>, NoChange> {
+fn variants_of(member: &WrittenMember, block: &Block, file: usize, old: Node) -> Result<Vec<Vec<FileEdit>>, NoChange> {
     let text = old.source().text();
-    let range =
-        if member.text.trim_start().starts_with('@') { old.range() } else { after_annotations(old)..old.range().end };
+    let range = start_of_replaced(old, member.text, block)..old.range().end;
     let body = member.text.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}')).map_or("", |(body, _)| body);
     let is_stub = !body.trim().is_empty() && tokens(body).all(|token| [".", "…"].contains(&token));
     let lacks_value = member.kind == MemberForm::Field && !member.text.contains('=') && old.text().contains('=');
@@ -205,7 +215,14 @@ fn variants_of(member: &WrittenMember, file: usize, old: Node) -> Result<Vec<Vec
     let may_be_whole = tokens(member.text).count() * 10 >= tokens(&text[range.clone()]).count() * 9;
     variants.retain(|_| may_be_whole);
     let aligner = Aligner { old: (text, range), parts: &parts, only_adds: false, weight: &|_| 1.0 };
-    let Some(placed) = aligner.alignments(true).first().and_then(|alignment| alignment.placed(&parts)) else {
+    // A part that shares no whole statement with the method could stand anywhere in it.
+    let old_words: Vec<_> = located_tokens(old.text());
+    let is_old = |line: &str| {
+        tokens(line).count() > 2 && runs_of(&tokens(line).collect::<Vec<_>>(), &old_words).next().is_some()
+    };
+    let is_anchored = |part: &&str| tokens(part).next().is_none() || part.lines().any(is_old) || !block.lead_in.adds();
+    let placed = aligner.alignments(true).first().and_then(|alignment| alignment.placed(&parts));
+    let Some(placed) = placed.filter(|_| parts[1..parts.len() - 1].iter().all(is_anchored)) else {
         return if variants.is_empty() { Err(NoChange::UnclearOmission) } else { Ok(variants) };
     };
     let edits = placed.into_iter().filter_map(|(range, part)| layout::replacement(text, range, part, meanings[0]));
@@ -215,11 +232,15 @@ fn variants_of(member: &WrittenMember, file: usize, old: Node) -> Result<Vec<Vec
     Ok(variants)
 }
 
-/// Where a declaration goes on after its annotations.
-fn after_annotations(node: Node) -> usize {
-    let annotations = node.child(Kind::Modifiers).into_iter().flat_map(Node::children);
-    let last =
-        annotations.take_while(|modifier| matches!(modifier.kind(), Kind::Annotation | Kind::MarkerAnnotation)).last();
-    let next = last.and_then(|last| node.tokens().find(|token| token.range().start >= last.range().end));
-    next.unwrap_or(node).range().start
+/// Models often leave a declaration's annotations out. Those stay, unless the new code has some, or the prose says to remove one.
+fn start_of_replaced(old: Node, new: &str, block: &Block) -> usize {
+    let is_annotation = |modifier: &Node| matches!(modifier.kind(), Kind::Annotation | Kind::MarkerAnnotation);
+    let annotations: Vec<_> =
+        old.child(Kind::Modifiers).into_iter().flat_map(Node::children).take_while(is_annotation).collect();
+    let is_named = |annotation: &Node| block.introduction.contains(&format!("@{}", annotation.field_text(Role::Name)));
+    let is_removed =
+        annotations.iter().any(is_named) && Prose::of(&block.introduction).says("remove|removing|drop|delete|go");
+    let last_kept = annotations.last().filter(|_| !new.trim_start().starts_with('@') && !is_removed);
+    let next = last_kept.and_then(|last| old.tokens().find(|token| token.range().start >= last.range().end));
+    next.unwrap_or(old).range().start
 }

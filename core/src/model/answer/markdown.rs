@@ -70,7 +70,15 @@ impl Block {
     }
 
     pub fn suggestion(&self, form: Form, variants: Vec<Vec<FileEdit>>) -> Suggestion {
-        Suggestion { form, block: self.number, standing: self.standing, variants }
+        // The prose before the form that the prompt asks for is a diagnosis, and no verdict on the code.
+        let is_as_asked = self.number == 0 && self.stated_file.is_some();
+        let mut sentences = self.introduction.split(['.', '\n']).map(Prose::of);
+        let is_conditional =
+            self.number > 0 && sentences.any(|sentence| sentence.starts_with("if") && sentence.says("you|instead"));
+        let is_doubtful = is_conditional || (form != Form::Declaration && self.lead_in.shows_old_code());
+        let standing =
+            if is_as_asked { self.standing.max(0) } else { self.standing.min(if is_doubtful { -1 } else { 1 }) };
+        Suggestion { form, block: self.number, standing, variants }
     }
 }
 
@@ -135,12 +143,16 @@ pub(super) fn inline_blocks(answer: &str) -> Vec<Block> {
         }
     }
     // A single name is only mentioned, unless it takes another's place.
-    let is_replaced = |index: usize| blocks.get(index + 1).is_some_and(|next: &Block| next.lead_in.replaces());
-    let wanted: Vec<_> = (0..blocks.len())
-        .map(|index| {
-            blocks[index].code.ends_with([';', '{', '}']) || blocks[index].lead_in.replaces() || is_replaced(index)
+    let is_replaced = |index: usize| {
+        let link = blocks.get(index + 1).map(|next: &Block| &next.lead_in).filter(|link| link.replaces());
+        link.is_some_and(|link| {
+            link.says("→|should") || blocks[index].lead_in.says("change|changing|replace|replacing|swap|from")
         })
-        .collect();
+    };
+    let is_wanted = |index: usize| {
+        blocks[index].code.ends_with([';', '{', '}']) || is_replaced(index) || (index > 0 && is_replaced(index - 1))
+    };
+    let wanted: Vec<_> = (0..blocks.len()).map(is_wanted).collect();
     blocks.into_iter().zip(wanted).filter_map(|(block, is_wanted)| is_wanted.then_some(block)).collect()
 }
 

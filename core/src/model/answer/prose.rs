@@ -48,16 +48,17 @@ impl Prose {
         self.says("replace") || (self.word_count() <= 6 && self.says(REPLACING) && !self.adds())
     }
 
-    /// For the text before a block: above 0 if it calls the block the fix, and below 0 if it or `sequel` rejects the block.
+    /// For the text before a block: 1 if it calls the block the fix, and -2 if it or `sequel` rejects the block.
     pub fn standing(&self, sequel: &Self) -> i32 {
         if self.says(REJECTING) || sequel.starts_with(REJECTING_AFTERWARDS) {
-            return -2;
+            -2
+        } else {
+            i32::from(self.says(ENDORSING))
         }
-        match self.says(ENDORSING) {
-            true => 1,
-            false => {
-                -i32::from(self.says(SHOWING_OLD_CODE) && !self.says(ADDING) && !self.says("replace|change|revert"))
-            }
-        }
+    }
+
+    pub fn shows_old_code(&self) -> bool {
+        self.says(SHOWING_OLD_CODE)
+            && ![ENDORSING, ADDING, "replace|change|revert"].iter().any(|words| self.says(words))
     }
 }

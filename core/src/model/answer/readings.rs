@@ -32,7 +32,7 @@ pub(super) fn combined(findings: Findings, sources: &Sources) -> Result<Vec<Vec<
     // A chat answer explains with loose lines before it gives the fix, and gives other whole methods after it.
     suggestions.sort_by_key(|suggestion| {
         let place = if suggestion.form == Form::Declaration { suggestion.block } else { usize::MAX - suggestion.block };
-        (suggestion.standing < -1, suggestion.form, Reverse(suggestion.standing), place)
+        (suggestion.standing < 0, suggestion.form, Reverse(suggestion.standing), place)
     });
     let combiner = Combiner { suggestions, new_members, sources };
     let (mut readings, mut tried): (Vec<Vec<FileEdit>>, Vec<&[FileEdit]>) = (Vec::new(), Vec::new());
@@ -61,7 +61,7 @@ pub(super) fn combined(findings: Findings, sources: &Sources) -> Result<Vec<Vec<
 }
 
 impl<'a> Combiner<'a> {
-    /// A block that the prose rejects, or shows as old code, is not mixed with other blocks.
+    /// A block that the prose rejects or doubts joins no other. One that it rejects is joined by none either.
     fn starting_with(&'a self, first: Choice<'a>) -> Vec<Choice<'a>> {
         let goes_along = |other: &&Suggestion| {
             !std::ptr::eq(*other, first.0)
