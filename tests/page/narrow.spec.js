@@ -46,7 +46,7 @@ test("at 400 px no word is broken, no chart is unreadable and nothing overflows"
   await app.getByText("that do not pass").click();
   const views = {
     "CLI results": ".tree li", Plan: ".chart svg", Locate: ".suspects li", Patches: ".patches li", History: "table.heat", Lab: ".chart svg",
-    "Paper’s figures": ".pair .chart svg", Calibration: "text=Brier", "Tool overlap": "table.heat", Audit: "[aria-label=Studies]",
+    Replay: ".chart svg", "Paper’s figures": ".pair .chart svg", Calibration: "text=Brier", "Tool overlap": "table.heat", Audit: "[aria-label=Studies]",
   };
   for (const [tab, drawn] of Object.entries(views)) {
     await go(app, tab);

@@ -15,7 +15,7 @@ test("no request leaves after the page has loaded", async ({ page, context, site
   await record(page, "TBar", "failed");
   await go(page, "Plan", "Locate", "Patches");
   await expect(page.locator(".patches li").first()).toBeVisible();
-  await go(page, "History", "Lab");
+  await go(page, "History", "Lab", "Replay");
   await expect(tableRows(page, "Results by K").first()).toBeVisible();
   expect(requests).toEqual([site.url]);
   expect(site.requests.slice(served)).toEqual([new URL(site.url).pathname]);

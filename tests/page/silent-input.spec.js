@@ -38,8 +38,9 @@ test("the study's name holds for JSON, and a list gets a plain message", async (
   await go(app, "History");
   await upload(app, textFile("rows.json", '[{"bug":"Shop_1"}]'));
   await expect(app.locator(".page .problem")).toContainText("this JSON is a list");
-  await app.getByLabel("Name of the study").fill("Replication");
-  await merge(app, history({ attempts: [{ origin: "own", bug: "shop_1", tool: "TBar", outcome: "failed" }] }));
+  await upload(app, history({ attempts: [{ origin: "own", bug: "shop_1", tool: "TBar", outcome: "failed" }] }));
+  await field(app, "Another name for the study (optional)").fill("Replication");
+  await button(app, "Merge").click();
   await expect(attempts(app)).toHaveText([/Replication/]);
 });
 

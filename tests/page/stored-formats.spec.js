@@ -45,6 +45,7 @@ test("a tab's view that was stored as version 1 is restored", async ({ page }) =
   const stored = Object.entries(JSON.parse(frozen("stored-tab-1.json")));
   await page.evaluate((stored) => stored.forEach(([key, value]) => sessionStorage.setItem(key, JSON.stringify(value))), stored);
   await page.goto("./");
+  await go(page, "Replay");
   await expect(field(page, "Protocol")).toHaveValue("math");
   await expect(field(page, "Metric")).toHaveValue("tit");
 });

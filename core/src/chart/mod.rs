@@ -9,7 +9,8 @@ pub use places::{PlaceChart, Swap};
 /// Of an exported chart. The page draws each at the width that it has, so that text keeps its size.
 const WIDTH: f64 = 560.0;
 const LEFT: f64 = 50.0;
-const RIGHT_MARGIN: f64 = 14.0;
+/// Leaves room for half of the last tick's label.
+const RIGHT_MARGIN: f64 = 22.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = 250.0;
 /// Told apart with any kind of colour vision, and visible on light and dark.

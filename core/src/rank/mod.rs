@@ -5,7 +5,6 @@ mod best_first;
 mod eapr;
 mod feature_table;
 mod forecast;
-mod forest;
 mod greedy_cover;
 mod notices;
 mod options;

@@ -287,6 +287,20 @@ fn new_lines_go_where_the_prose_says() {
 }
 
 #[test]
+fn a_shortened_class_header_changes_nothing() {
+    let cart = CART.replace("class Cart {", "class Cart extends Basket implements Sized {");
+    for header in ["public class Cart extends ... {", "public final class Cart implements Sized {"] {
+        let answer = fenced(&format!("{header}\n{METHOD}\n}}"));
+        assert_eq!(changes(&cart, &answer).unwrap()[0].1, cart.replace(OLD, NEW), "{header}");
+    }
+}
+
+#[test]
+fn loose_lines_do_not_remove_a_declaration_that_is_still_used() {
+    assert_refused(changes(CART, &format!("Use this:\n{}", fenced("int total = 0;"))), &["the answer"]);
+}
+
+#[test]
 fn each_of_two_offered_fixes_is_a_reading_and_the_asked_form_has_one() {
     let other = METHOD.replace("i = 0", "i = 2");
     let texts = |answer: &str| -> Vec<_> {

@@ -115,6 +115,10 @@ fn changed_header(class: &WrittenMember, block: &Block, sources: &Sources) -> Op
         words.windows(2).position(|pair| pair[1].text == class.name && pair[0].text.chars().all(char::is_lowercase))?;
     let header = &class.text[..words[name_at..].iter().find(|word| word.text == "{")?.end()];
     let old_words: Vec<_> = tokens(&sources.text(file)[range.clone()]).collect();
+    let is_dropped = |word: &&str| old_words.contains(word) && tokens(header).all(|new| new != *word);
+    if has_dots(header) || ["extends", "implements"].iter().any(is_dropped) {
+        return None;
+    }
     let has_new_word = tokens(header).any(|word| !["public", "."].contains(&word) && !old_words.contains(&word));
     let annotations = |words: &[&str]| words.iter().filter(|word| **word == "@").count();
     let has_lost_annotation = annotations(&tokens(header).collect::<Vec<_>>()) < annotations(&old_words);

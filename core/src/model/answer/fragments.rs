@@ -173,7 +173,9 @@ impl Fragment<'_> {
     fn in_place_of(&self, (file, range): &Place, is_said: bool) -> Option<Variant> {
         let text = self.sources.text(*file);
         let likeness = likeness(&text[range.clone()], self.code);
-        let edit = layout::replacement(text, range.clone(), self.code, LoneComment::meanings_in(self.code, text)[0])?;
+        let meanings = LoneComment::meanings_in(self.code, text);
+        let edit =
+            meanings.into_iter().find_map(|meaning| layout::replacement(text, range.clone(), self.code, meaning))?;
         let is_called_the_fix = self.block.standing > 0 && !self.block.lead_in.adds();
         let merit = if is_said { 1.25 } else { likeness + 0.3 * f64::from(is_called_the_fix) };
         (merit >= 0.4).then(|| (merit, vec![(*file, edit)]))

@@ -75,7 +75,8 @@ impl Block {
         let mut sentences = self.introduction.split(['.', '\n']).map(Prose::of);
         let is_conditional =
             self.number > 0 && sentences.any(|sentence| sentence.starts_with("if") && sentence.says("you|instead"));
-        let is_doubtful = is_conditional || (form != Form::Declaration && self.lead_in.shows_old_code());
+        let only_shows_code = self.lead_in.shows_old_code() || self.lead_in.shows_a_use();
+        let is_doubtful = is_conditional || (form != Form::Declaration && only_shows_code);
         let standing =
             if is_as_asked { self.standing.max(0) } else { self.standing.min(if is_doubtful { -1 } else { 1 }) };
         Suggestion { form, block: self.number, standing, variants }

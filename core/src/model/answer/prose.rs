@@ -9,6 +9,7 @@ const REJECTING_AFTERWARDS: &str = "but|however|that would|this would|don't|do n
 const ENDORSING: &str =
     "fix|fixed|correct|corrected|better|final|actually|updated|complete|full|should|recommended|right";
 const SHOWING_OLD_CODE: &str = "was|used to|previously|originally|original|currently|current|old|before the edit|buggy";
+const SHOWING_A_USE: &str = "you should now get|you should get|you'll get|you will get|usage";
 const ADDING: &str = "add|adding|insert|inserting|put|prepend|append|guard|restore";
 const REPLACING: &str = "replace|with|to|by|into|becomes|after|new|fixed|be|use|instead|read|→";
 
@@ -55,6 +56,11 @@ impl Prose {
         } else {
             i32::from(self.says(ENDORSING))
         }
+    }
+
+    /// Whether it introduces an example of how the fixed code is called.
+    pub fn shows_a_use(&self) -> bool {
+        self.says(SHOWING_A_USE)
     }
 
     pub fn shows_old_code(&self) -> bool {

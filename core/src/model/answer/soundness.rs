@@ -21,7 +21,10 @@ pub(super) fn check(edits: &[FileEdit], guessed: &[&FileEdit], sources: &Sources
             return Err(NoChange::DoesNotParse);
         }
         let own = guessed.iter().filter(|(other, _)| *other == file);
-        let names: HashSet<_> = own.flat_map(|(_, edit)| tokens(&edit.replacement)).collect();
+        // An edit may also remove a declaration that other lines need.
+        let names: HashSet<_> = own
+            .flat_map(|(_, edit)| tokens(&edit.replacement).chain(tokens(&old.text()[edit.range.clone()])))
+            .collect();
         if !names.is_empty() && !declares_what_it_uses(old, &new, &names, (file, sources)) {
             return Err(NoChange::WouldNotCompile);
         }
