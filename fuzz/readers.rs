@@ -128,7 +128,7 @@ fn answers(answer: &str) -> Result<()> {
 fn cases(bytes: &[u8]) -> Result<()> {
     let case = CaseFile::from_file("input", bytes)?;
     let sources = Sources::of_case(&case);
-    let paths = Vec::from_iter(sources.files().iter().map(|file| file.name.as_str()));
+    let paths: Vec<_> = sources.files().iter().map(|file| file.name.as_str()).collect();
     for group in &case.findings.groups {
         file_tree(&paths, &group.lines);
         drop(failure::parse(&group.test_output()));

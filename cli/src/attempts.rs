@@ -62,7 +62,7 @@ impl AttemptRow {
         let tokens =
             self.input_tokens.zip(self.output_tokens).map(|(input, output)| format!("{input} tokens in, {output} out"));
         let parts = [self.usd.filter(|usd| *usd > 0.0).map(|usd| format!("${usd:.4}")), tokens];
-        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -13,7 +13,8 @@ pub(crate) struct LineMap {
 
 impl LineMap {
     pub fn new(old: &str, new: &str) -> Self {
-        let (old, new) = (Vec::from_iter(old.lines().map(str::trim)), Vec::from_iter(new.lines().map(str::trim)));
+        let (old, new) =
+            (old.lines().map(str::trim).collect::<Vec<_>>(), new.lines().map(str::trim).collect::<Vec<_>>());
         let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
         let mut map = Self { targets: (0..start).map(Some).collect(), distance: 0 };
@@ -27,7 +28,7 @@ impl LineMap {
         if old.len().max(new.len()) > MOST_DIFFED_LINES {
             return self.add_replaced(old.len(), next_new, new.len());
         }
-        let joined = |lines: &[&str]| String::from_iter(lines.iter().flat_map(|line| [line, "\n"]));
+        let joined = |lines: &[&str]| lines.iter().flat_map(|line| [line, "\n"]).collect::<String>();
         let (old, new) = (joined(old), joined(new));
         let patch = diffy::DiffOptions::new().set_context_len(MOST_DIFFED_LINES).create_patch(&old, &new);
         let is_kept = |line: &diffy::Line<str>| matches!(line, diffy::Line::Context(_));

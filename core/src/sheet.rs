@@ -49,7 +49,7 @@ impl Row<'_> {
 
     /// A sentence for each column that is not among the `known`.
     pub fn notes_on_other_columns(&self, known: &[Column]) -> Vec<String> {
-        let read = Vec::from_iter(known.iter().map(|column| column[0])).join(", ");
+        let read = known.iter().map(|column| column[0]).collect::<Vec<_>>().join(", ");
         let note =
             |(_, title)| format!("The column \"{}\" is ignored. Those that are read are {read}.", excerpt(title));
         self.other_columns(known).into_iter().map(note).collect()

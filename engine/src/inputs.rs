@@ -53,7 +53,7 @@ fn outputs_in(path: &Path) -> Result<Vec<(String, String)>> {
     }
     let bytes = files::read(path, limits::PROJECT)?;
     let mut entries = archive::unzip(&bytes, reports_among(&[]), limits::PROJECT).in_file(path)?;
-    let is_report = reports_among(&Vec::from_iter(entries.iter().map(|entry| entry.name.clone())));
+    let is_report = reports_among(&entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>());
     entries.retain(|entry| is_report(&entry.name));
     if entries.is_empty() {
         refuse!("{name}: there is no test report or log in it. Pack target/surefire-reports or build/test-results.");
@@ -67,7 +67,7 @@ fn outputs_in(path: &Path) -> Result<Vec<(String, String)>> {
 fn reports_in(path: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = files::expand(path, |_| true)?;
     if path.is_dir() {
-        let is_report = reports_among(&Vec::from_iter(paths.iter().map(|path| files::name(path))));
+        let is_report = reports_among(&paths.iter().map(|path| files::name(path)).collect::<Vec<_>>());
         paths.retain(|path| is_report(&files::name(path)));
     }
     if paths.is_empty() {

@@ -17,7 +17,7 @@ fn entry_of(path: &Path) -> String {
 /// Replaces what was remembered of this folder.
 pub fn remember(folder: &Path, paths: &[PathBuf]) {
     if let Some(list) = list_of(folder) {
-        _ = files::write(&list, Vec::from_iter(paths.iter().map(|path| entry_of(path))).join("\n").as_bytes());
+        _ = files::write(&list, paths.iter().map(|path| entry_of(path)).collect::<Vec<_>>().join("\n").as_bytes());
     }
 }
 

@@ -13,14 +13,16 @@ pub fn write(history: &History) -> Result<String> {
         let fits = *outcome != Outcome::Crashed && usd.is_none() && patch.is_none() && history.bugs.knows(&key.bug);
         ensure!(fits, "a grid cannot hold the attempt {key:?}");
     }
-    for (origin, tool) in BTreeSet::from_iter(history.attempts.iter().map(|(key, _)| (&key.origin, &key.tool))) {
+    for (origin, tool) in history.attempts.iter().map(|(key, _)| (&key.origin, &key.tool)).collect::<BTreeSet<_>>() {
         let cell = |bug: &String| {
             let key = AttemptKey { origin: origin.clone(), bug: bug.clone(), tool: tool.clone() };
             let Some(Attempt { outcome, seconds, .. }) = history.attempts.get(&key) else { return "-".to_string() };
             format!("{}{}", &outcome.to_string()[..1], seconds.map(|seconds| seconds.to_string()).unwrap_or_default())
         };
-        grid +=
-            &format!("{origin}\t{tool}\t{}\n", Vec::from_iter(history.bugs.iter().map(|(bug, _)| cell(bug))).join(" "));
+        grid += &format!(
+            "{origin}\t{tool}\t{}\n",
+            history.bugs.iter().map(|(bug, _)| cell(bug)).collect::<Vec<_>>().join(" ")
+        );
     }
     Ok(grid)
 }

@@ -26,7 +26,7 @@ pub fn run(folders: &Folders, patches: &Path) -> Result<()> {
             by_bug.entry(bug).or_default().push(Judged { is_correct: label == "C", cautions });
         }
     }
-    print_shares(&Vec::from_iter(by_bug.values().flatten()));
+    print_shares(&by_bug.values().flatten().collect::<Vec<_>>());
     by_bug.retain(|_, own| own.iter().any(|patch| patch.is_correct) && own.iter().any(|patch| !patch.is_correct));
     let mean = |chance: fn(&[Judged]) -> f64| {
         100.0 * by_bug.values().map(|own| chance(own)).sum::<f64>() / by_bug.len() as f64
@@ -64,7 +64,7 @@ fn share_correct(patches: &[&Judged]) -> f64 {
 }
 
 fn with_cautions_last(patches: &[Judged]) -> f64 {
-    let plain = Vec::from_iter(patches.iter().filter(|patch| patch.cautions.is_empty()));
+    let plain: Vec<_> = patches.iter().filter(|patch| patch.cautions.is_empty()).collect();
     share_correct(&if plain.is_empty() { Vec::from_iter(patches) } else { plain })
 }
 

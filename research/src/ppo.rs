@@ -119,7 +119,7 @@ mod tests {
                 is_right: &is_right,
             }
         };
-        let policy = train(&Vec::from_iter((0..40).map(|index| episode(index % 2 == 0))), 1);
+        let policy = train(&(0..40).map(|index| episode(index % 2 == 0)).collect::<Vec<_>>(), 1);
         assert!(policy[0][0] > 0.2 && policy[2][0] < -0.2, "{policy:?}");
     }
 }

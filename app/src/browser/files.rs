@@ -73,7 +73,7 @@ pub async fn read_all(picked: &[Picked], limit: SizeLimit) -> Result<Vec<InputFi
 pub fn receive(source: &JsValue, take: impl FnOnce(Result<Vec<Picked>, &'static str>) + 'static) {
     let pairs = JsFuture::from(dropped_files(source));
     leptos::task::spawn_local(async move {
-        take(match pairs.await.map(|pairs| Vec::from_iter(Array::from(&pairs).iter().map(Picked::from_pair))) {
+        take(match pairs.await.map(|pairs| Array::from(&pairs).iter().map(Picked::from_pair).collect::<Vec<_>>()) {
             Ok(files) if files.is_empty() => Err("There is no file in that folder."),
             Ok(files) => Ok(files),
             Err(_) => Err("The browser would not let the page read that folder. Use “Choose a folder” instead."),

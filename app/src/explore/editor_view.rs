@@ -67,7 +67,7 @@ pub fn EditorView() -> impl IntoView {
     let heat = Memo::new(move |_| {
         let (lines, classes): (Vec<_>, Vec<_>) = as_loaded.get().into_iter().unzip();
         let now = if lines.is_empty() { Vec::new() } else { workspace.with_active(|file| file.lines_now(&lines)) };
-        Vec::from_iter(now.into_iter().zip(classes).filter_map(|(line, class)| Some((line?, class))))
+        now.into_iter().zip(classes).filter_map(|(line, class)| Some((line?, class))).collect::<Vec<_>>()
     });
     let problems = Memo::new(move |_| {
         let index = store.bug.read().files.iter().position(|file| file.id == workspace.active.get())?;

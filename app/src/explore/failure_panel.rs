@@ -27,16 +27,15 @@ pub fn ErrorField() -> impl IntoView {
             return Vec::new();
         }
         let common = known_errors().map(|class| simple_name(&class).to_string());
-        let recorded = Vec::from_iter(
-            scores
-                .evidence
-                .read_untracked()
-                .errors()
-                .into_iter()
-                .filter(|class| !class.starts_with("java."))
-                .map(String::from),
-        );
-        Vec::from_iter(common.chain(recorded))
+        let recorded: Vec<_> = scores
+            .evidence
+            .read_untracked()
+            .errors()
+            .into_iter()
+            .filter(|class| !class.starts_with("java."))
+            .map(String::from)
+            .collect();
+        common.chain(recorded).collect::<Vec<_>>()
     });
     let on_paste = move |event: leptos::ev::ClipboardEvent| {
         if let Some(text) =

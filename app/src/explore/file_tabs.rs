@@ -20,13 +20,19 @@ pub fn FileTabs() -> impl IntoView {
     let state = State::get();
     let State { store, workspace, project, .. } = state;
     let tabs = Memo::new(move |_| {
-        Vec::from_iter(store.bug.get().files.iter().map(|file| FileTab {
-            id: file.id,
-            path: file.open.name.clone(),
-            name: workspace.name_of(&file.open.name),
-            marks: file.open.lines.len(),
-            is_edited: file.is_edited(),
-        }))
+        store
+            .bug
+            .get()
+            .files
+            .iter()
+            .map(|file| FileTab {
+                id: file.id,
+                path: file.open.name.clone(),
+                name: workspace.name_of(&file.open.name),
+                marks: file.open.lines.len(),
+                is_edited: file.is_edited(),
+            })
+            .collect::<Vec<_>>()
     });
     let strip = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
@@ -100,7 +106,7 @@ fn FileFinder() -> impl IntoView {
     let matches = Memo::new(move |_| {
         let (wanted, sources) = (typed.read().trim().to_lowercase(), project.sources());
         let names = sources.iter().flat_map(|sources| sources.files()).map(|file| &file.name);
-        Vec::from_iter(names.filter(|name| name.to_lowercase().contains(&wanted)).take(MOST_FILES_OFFERED).cloned())
+        names.filter(|name| name.to_lowercase().contains(&wanted)).take(MOST_FILES_OFFERED).cloned().collect::<Vec<_>>()
     });
     let open = move |name: &str| {
         project.open_source(name);

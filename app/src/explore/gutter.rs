@@ -19,7 +19,7 @@ pub fn classes(state: State, file: &str) -> Vec<(usize, &'static str)> {
     let located = if state.pane.get() == Pane::Case { None } else { state.locating.suspicion(file) };
     let suspicion = located.or_else(|| suspicion_in_case(state, file)).unwrap_or_default();
     let heat = |(line, share): (usize, f64)| (line, HEAT[((4.0 * share.sqrt()).ceil() as usize).clamp(1, 4) - 1]);
-    let mut classes = Vec::from_iter(suspicion.into_iter().map(heat));
+    let mut classes: Vec<_> = suspicion.into_iter().map(heat).collect();
     if let Some(coverage) = state.project.case().as_ref().and_then(|case| case.coverage.as_ref()) {
         classes.extend(coverage.lines_of(file).into_iter().map(|ran| match ran {
             (line, Reach::FailingTest) => (line, "ran-failing"),

@@ -17,7 +17,7 @@ pub fn Inspector() -> impl IntoView {
     let patterns = Memo::new(move |_| state.scores.ranking.read().lines.clone());
     let lines = Memo::new(move |_| {
         let analysis = state.scores.analysis.get().unwrap_or_default();
-        Vec::from_iter(analysis.lines.into_iter().zip(analysis.bug.hunks.into_iter().flatten()).take(MOST_LINES))
+        analysis.lines.into_iter().zip(analysis.bug.hunks.into_iter().flatten()).take(MOST_LINES).collect::<Vec<_>>()
     });
     on_cleanup(move || state.workspace.lit.set(None));
     view! {

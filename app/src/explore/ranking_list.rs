@@ -22,7 +22,7 @@ fn bar(tool: &RankedTool, pinned: Option<f64>, highest: f64) -> String {
     let ([kind, error, _], [is_kind_thin, is_error_thin]) = (tool.parts(), tool.thin_parts());
     let hatched = |is_thin: bool, score: f64| if is_thin { score } else { 0.0 };
     let layers = [hatched(is_kind_thin, kind), kind, hatched(is_error_thin, kind + error), kind + error, tool.score];
-    let sizes = String::from_iter(layers.map(|score| format!(",{}% 10px", end(score))));
+    let sizes: String = layers.map(|score| format!(",{}% 10px", end(score))).collect();
     match pinned.filter(|pinned| *pinned != tool.score) {
         Some(pinned) => format!("background-size:2px 16px{sizes};background-position-x:{}%,0,0,0,0,0", end(pinned)),
         None => format!("background-size:0{sizes}"),
@@ -58,7 +58,7 @@ pub fn RankingList() -> impl IntoView {
     let state = State::get();
     let top_k = state.setting(|settings| settings.top_k);
     let rows = Memo::new(move |_| rows(state, top_k.get()));
-    let names = Memo::new(move |_| Vec::from_iter(rows.read().iter().map(|row| row.name.clone())));
+    let names = Memo::new(move |_| rows.read().iter().map(|row| row.name.clone()).collect::<Vec<_>>());
     let has_long_names = Memo::new(move |_| names.read().iter().any(|name| name.chars().count() > LONGEST_SHORT_NAME));
     let elements = RwSignal::new(names.get_untracked());
     let follow = move || {

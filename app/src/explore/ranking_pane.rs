@@ -158,9 +158,11 @@ fn KnownOutcomes() -> impl IntoView {
     let ranking = State::get().scores.ranking;
     let known = Memo::new(move |_| ranking.read().known.clone());
     move || {
-        let rows = Vec::from_iter(
-            known.get().into_iter().map(|known| vec![known.tool, known.outcome.to_string(), known.bug, known.origin]),
-        );
+        let rows: Vec<_> = known
+            .get()
+            .into_iter()
+            .map(|known| vec![known.tool, known.outcome.to_string(), known.bug, known.origin])
+            .collect();
         (!rows.is_empty()).then(|| {
             view! {
                 <details class="fold">

@@ -25,7 +25,7 @@ struct SuspectRow {
 
 fn listed(state: State, found: &Found) -> Vec<SuspectRow> {
     let (locations, bug) = (&found.located.lines[..found.excerpts.len()], state.store.bug.get());
-    let places = Vec::from_iter(locations.iter().map(|location| (location.file.as_str(), location.line)));
+    let places: Vec<_> = locations.iter().map(|location| (location.file.as_str(), location.line)).collect();
     let rows = locations.iter().zip(state.locating.lines_now(&places)).zip(&found.excerpts);
     let suspects = rows.filter_map(|((location, line), excerpt)| {
         let line = line?;
@@ -49,7 +49,7 @@ fn mark(state: State, suspects: &[SuspectRow]) {
     let find = |bug: &mut NamedBug| {
         suspects.iter().map(|suspect| Ok((bug.open_source(&suspect.file, sources.as_deref())?, suspect.line))).collect()
     };
-    let places = Vec::from_iter(suspects.iter().map(|suspect| suspect.place.as_str())).join(", ");
+    let places = suspects.iter().map(|suspect| suspect.place.as_str()).collect::<Vec<_>>().join(", ");
     if state.workspace.mark(&format!("Marked {places} as faulty."), find) {
         state.pane.set(Pane::Ranking);
     }

@@ -82,11 +82,11 @@ pub fn TestOutputBox(label: &'static str, placeholder: &'static str) -> impl Int
 
 /// One file as it is; of several, those with failures. Also returns a warning for each that cannot be read.
 async fn read_outputs(mut picked: Vec<Picked>) -> Result<(String, Vec<String>), String> {
-    let is_report = reports_among(&Vec::from_iter(picked.iter().map(|file| file.path.clone())));
+    let is_report = reports_among(&picked.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
     picked.retain(|file| !file.path.contains('/') || is_report(&file.path));
     limits::PROJECT.check(picked.iter().map(Picked::size).sum()).map_err(|error| error.to_string())?;
     let files = read_all(&picked, limits::TEXT).await?;
-    let mut outputs = Vec::from_iter(files.into_iter().map(|file| (file.name, decode(&file.bytes).into_owned())));
+    let mut outputs: Vec<_> = files.into_iter().map(|file| (file.name, decode(&file.bytes).into_owned())).collect();
     match outputs.len() {
         0 => {
             Err("There is no test report in that folder. Choose target/surefire-reports or build/test-results.".into())

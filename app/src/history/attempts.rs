@@ -25,7 +25,7 @@ struct ListedAttempt {
 fn errors_of(history: &History, key: &AttemptKey) -> String {
     let errors =
         history.bugs.get(&key.bug).and_then(|bug| bug.features.as_ref()).into_iter().flat_map(|bug| &bug.errors);
-    Vec::from_iter(BTreeSet::from_iter(errors.map(|error| simple_name(error)))).join(", ")
+    Vec::from_iter(errors.map(|error| simple_name(error)).collect::<BTreeSet<_>>()).join(", ")
 }
 
 #[component]
@@ -36,11 +36,10 @@ pub fn Attempts() -> impl IntoView {
     let wanted_page = RwSignal::new(0);
     let histories = Memo::new(move |_| {
         let published = if query.read().trim().is_empty() { Vec::new() } else { sources.read().built_in_histories() };
-        Vec::from_iter(
-            [(state.store.history.get(), false)]
-                .into_iter()
-                .chain(published.into_iter().map(|history| (history, true))),
-        )
+        [(state.store.history.get(), false)]
+            .into_iter()
+            .chain(published.into_iter().map(|history| (history, true)))
+            .collect::<Vec<_>>()
     });
     let count = Memo::new(move |_| {
         histories.read().iter().map(|(history, _)| history.search(&query.read()).count()).sum::<usize>()
@@ -52,12 +51,14 @@ pub fn Attempts() -> impl IntoView {
             history.search(&query).map(move |(key, attempt)| (history, key, is_published.then_some(attempt)))
         });
         let on_page = matches.skip(page.get() * ROWS_ON_A_PAGE).take(ROWS_ON_A_PAGE);
-        Vec::from_iter(on_page.map(|(history, key, published)| ListedAttempt {
-            key: key.clone(),
-            bug: history.bug_name(&key.bug).into(),
-            errors: errors_of(history, key),
-            published: published.cloned(),
-        }))
+        on_page
+            .map(|(history, key, published)| ListedAttempt {
+                key: key.clone(),
+                bug: history.bug_name(&key.bug).into(),
+                errors: errors_of(history, key),
+                published: published.cloned(),
+            })
+            .collect::<Vec<_>>()
     });
     let last_shown = move || count.get().min((page.get() + 1) * ROWS_ON_A_PAGE);
     let status = move || {

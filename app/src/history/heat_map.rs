@@ -38,12 +38,12 @@ fn half(table: &FeatureTable, of_errors: bool, evidence: Arc<Evidence>, options:
         evidence.cases.iter().any(|case| case.bug.errors.contains(feature))
             || evidence.tallies.iter().any(|(_, tally)| tally.errors.contains_key(feature))
     };
-    let columns = Vec::from_iter((0..table.features.len()).filter(|&at| is_error(&table.features[at]) == of_errors));
+    let columns: Vec<_> = (0..table.features.len()).filter(|&at| is_error(&table.features[at]) == of_errors).collect();
     if columns.is_empty() {
         return ().into_any();
     }
-    let features = Vec::from_iter(columns.iter().map(|&at| table.features[at].clone()));
-    let tools = Vec::from_iter(table.rows.iter().map(|(tool, _)| tool.clone()));
+    let features: Vec<_> = columns.iter().map(|&at| table.features[at].clone()).collect();
+    let tools: Vec<_> = table.rows.iter().map(|(tool, _)| tool.clone()).collect();
     let row =
         |(tool, counts): &(String, Vec<Count>)| (tool.clone(), columns.iter().map(|&at| cell(counts[at])).collect());
     let label = if of_errors { "By test error" } else { "By kind of faulty line" };

@@ -35,10 +35,12 @@ pub fn PatternForm() -> impl IntoView {
     };
     let row = move |(name, pattern): (&String, &CustomPattern)| {
         let parts = [("is", &pattern.kinds), ("holds", &pattern.children), ("fails with", &pattern.errors)];
-        let rule = Vec::from_iter(
-            parts.iter().filter(|part| !part.1.is_empty()).map(|(verb, any)| format!("{verb} {}", any.join(" or "))),
-        )
-        .join(", ");
+        let rule = parts
+            .iter()
+            .filter(|part| !part.1.is_empty())
+            .map(|(verb, any)| format!("{verb} {}", any.join(" or ")))
+            .collect::<Vec<_>>()
+            .join(", ");
         let id = name.clone();
         view! {
             <li class="row">

@@ -9,8 +9,9 @@ use crate::widgets::{EvidencePicker, TextField, Warnings};
 pub fn Sources() -> impl IntoView {
     let evidence = State::get().scores.evidence;
     let warnings = Signal::derive(move || {
-        evidence
-            .with(|evidence| Vec::from_iter(evidence.mixed_settings().into_iter().chain(evidence.repeated_tallies())))
+        evidence.with(|evidence| {
+            evidence.mixed_settings().into_iter().chain(evidence.repeated_tallies()).collect::<Vec<_>>()
+        })
     });
     view! {
         <p class="quiet">"A study is a set of recorded outcomes. The ranking and the Lab learn from those that are on."</p>

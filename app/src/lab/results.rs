@@ -128,9 +128,12 @@ fn Bugs(point: RwSignal<Option<(StrategyName, usize)>>) -> impl IntoView {
     let list = |mut details: Vec<BugDetail>| {
         details.sort_by_key(|detail| (!detail.is_fixed, detail.missed.is_empty()));
         let row = |detail: BugDetail| {
-            let ran =
-                Vec::from_iter(detail.ran.iter().map(|run| format!("{} {:.2} ({})", run.tool, run.score, run.outcome)))
-                    .join(", ");
+            let ran = detail
+                .ran
+                .iter()
+                .map(|run| format!("{} {:.2} ({})", run.tool, run.score, run.outcome))
+                .collect::<Vec<_>>()
+                .join(", ");
             let result = if detail.is_fixed {
                 "fixed"
             } else if detail.missed.is_empty() {

@@ -40,7 +40,7 @@ fn zip_of(bug: &NamedBug) -> Vec<u8> {
         (names.next(stem, "java"), file.open.text.to_string())
     });
     let texts = [("test-output.txt".into(), bug.test_output.clone()), ("report.txt".into(), bug.report.clone())];
-    archive::zip(&Vec::from_iter(sources.chain(texts).filter(|(_, text)| !text.is_empty())))
+    archive::zip(&sources.chain(texts).filter(|(_, text)| !text.is_empty()).collect::<Vec<_>>())
 }
 
 fn download_bug(state: State, id: String) -> impl IntoView {

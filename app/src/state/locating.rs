@@ -64,7 +64,7 @@ impl Locating {
         let mut lines: Vec<_> = places.iter().map(|&(_, line)| Some(line)).collect();
         for file in self.store.bug.read().files.iter().filter(|file| file.is_edited()) {
             let own: Vec<_> = (0..places.len()).filter(|&index| places[index].0 == file.open.name).collect();
-            let now = file.lines_now(&Vec::from_iter(own.iter().map(|&index| places[index].1)));
+            let now = file.lines_now(&own.iter().map(|&index| places[index].1).collect::<Vec<_>>());
             for (index, line) in own.into_iter().zip(now) {
                 lines[index] = line;
             }

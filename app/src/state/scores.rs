@@ -43,12 +43,18 @@ impl Scores {
     pub fn new(store: Store, workspace: Workspace) -> Self {
         let (analysed, lane) = (RwSignal::new(None::<Result<Analysed, String>>), Lane::watched());
         let files = Memo::new(move |_| {
-            Vec::from_iter(store.bug.read().files.iter().map(|file| OpenFile {
-                name: file.open.name.clone(),
-                text: file.open.text.clone(),
-                lines: file.open.lines.clone(),
-                saved_as: None,
-            }))
+            store
+                .bug
+                .read()
+                .files
+                .iter()
+                .map(|file| OpenFile {
+                    name: file.open.name.clone(),
+                    text: file.open.text.clone(),
+                    lines: file.open.lines.clone(),
+                    saved_as: None,
+                })
+                .collect::<Vec<_>>()
         });
         Effect::new(move |analysed_bug: Option<String>| {
             let (bug, files) = (store.bug_id.get(), files.read());

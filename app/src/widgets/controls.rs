@@ -126,7 +126,7 @@ pub fn ToolFilter(
     #[prop(into)] excluded: Signal<BTreeSet<String>>,
     #[prop(into)] set: Callback<(BTreeSet<String>,)>,
 ) -> impl IntoView {
-    let names = Memo::new(move |_| Vec::from_iter(evidence.read().tools.iter().map(|tool| tool.0.clone())));
+    let names = Memo::new(move |_| evidence.read().tools.iter().map(|tool| tool.0.clone()).collect::<Vec<_>>());
     let toggle = move |name: String| {
         let (label, shown) = (name.clone(), name.clone());
         let include = move |is_on: bool| {

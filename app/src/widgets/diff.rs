@@ -21,7 +21,7 @@ fn line(line: &ShownLine) -> AnyView {
 }
 
 pub fn diff(change: &ShownChange) -> AnyView {
-    let mut lines = Vec::from_iter(change.lines.iter().take(MOST_LINES).map(line));
+    let mut lines: Vec<_> = change.lines.iter().take(MOST_LINES).map(line).collect();
     if change.lines.len() > MOST_LINES {
         let rest = counted(change.lines.len() - MOST_LINES, "more line");
         lines.push(view! { <span class="diff-place">{format!("… and {rest} in the download")}</span> }.into_any());

@@ -69,7 +69,7 @@ pub fn EvidencePicker(
         let source = Memo::new(move |_| find(&sources.read(), &title, false));
         let studies = Memo::new(move |_| source.get().map(|source| source.studies).unwrap_or_default());
         if detailed {
-            let names = move || Vec::from_iter(studies.get().into_iter().map(|study| study.name));
+            let names = move || studies.get().into_iter().map(|study| study.name).collect::<Vec<_>>();
             let imported = source.get_untracked().filter(|source| !source.is_built_in && source.name != OWN_RUNS);
             return view! {
                 <div class="source">
@@ -90,7 +90,7 @@ pub fn EvidencePicker(
         }
         .into_any()
     };
-    let titles = move || Vec::from_iter(sources.read().iter().map(|source| source.title.clone()));
+    let titles = move || sources.read().iter().map(|source| source.title.clone()).collect::<Vec<_>>();
     view! {
         <div class=if detailed { "stack" } else { "row evidence" } role="group" aria-label="Studies in use">
             {(!detailed).then(|| view! { <span class="quiet">"Studies"</span> })}

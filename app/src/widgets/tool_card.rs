@@ -24,9 +24,9 @@ pub fn pattern_name(id: &str) -> &str {
 pub fn tool_card(name: &str, about: &Tool) -> AnyView {
     let listing = Listing::of(name);
     let year = about.year.map(|year| year.to_string()).unwrap_or_default();
-    let family = Vec::from_iter([&about.family, &year].into_iter().filter(|part| !part.is_empty()).cloned());
+    let family: Vec<_> = [&about.family, &year].into_iter().filter(|part| !part.is_empty()).cloned().collect();
     let costs = [(Cost::Usd, about.usd), (Cost::Seconds, about.seconds)];
-    let costs = Vec::from_iter(costs.into_iter().filter_map(|(unit, amount)| Some(unit.format(amount?))));
+    let costs: Vec<_> = costs.into_iter().filter_map(|(unit, amount)| Some(unit.format(amount?))).collect();
     let source = match listing {
         None => "Fixpick’s catalogue of tools does not have it.",
         Some(listing) if listing.model_labelled => {
@@ -40,7 +40,7 @@ pub fn tool_card(name: &str, about: &Tool) -> AnyView {
         ("Family", sentence(&family.join(", "))),
         ("Takes", if about.single_function { "Bugs within one function" } else { "" }.to_string()),
         ("A run costs", costs.join(", ")),
-        ("Patterns", Vec::from_iter(about.patterns.iter().map(|id| pattern_name(id))).join(", ")),
+        ("Patterns", about.patterns.iter().map(|id| pattern_name(id)).collect::<Vec<_>>().join(", ")),
         ("Trained on", about.training_data.clone()),
     ];
     let fact = |(term, text): (&'static str, String)| view! { <dt>{term}</dt><dd>{text}</dd> };

@@ -43,7 +43,7 @@ pub fn serve() {
 
 impl Server {
     fn answer(&mut self, request: &str, beside: Array) -> JobResult<String> {
-        let files = &Vec::from_iter(beside.iter().filter(Array::is_array).map(Picked::from_pair))[..];
+        let files = &beside.iter().filter(Array::is_array).map(Picked::from_pair).collect::<Vec<_>>()[..];
         Ok(match serde_json::from_str(request)? {
             Request::Analyse(marks) => {
                 self.texts.resize(marks.len(), Arc::default());
@@ -74,7 +74,7 @@ impl Server {
             }
             Request::Effects { pairs, own_history, k } => {
                 let replays = self.replays.with_history(own_history)?;
-                to_string(&Vec::from_iter(pairs.iter().map(|pair| replays.effect(pair, k))))?
+                to_string(&pairs.iter().map(|pair| replays.effect(pair, k)).collect::<Vec<_>>())?
             }
         })
     }

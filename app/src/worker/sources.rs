@@ -9,7 +9,7 @@ use crate::browser::files::Picked;
 
 /// The files' names and lengths, then all their bytes.
 pub fn pack_sources(files: &[InputFile]) -> Vec<Picked> {
-    let index = Vec::from_iter(files.iter().map(|file| (&file.name, file.bytes.len())));
+    let index: Vec<_> = files.iter().map(|file| (&file.name, file.bytes.len())).collect();
     let index = serde_json::to_vec(&index).expect("it holds only names and numbers");
     vec![Picked::from_parts([&index[..]].into_iter()), Picked::from_parts(files.iter().map(|file| &file.bytes[..]))]
 }

@@ -104,13 +104,12 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         export(folder, &report, &evidence, &experiment, &arguments.figure)?;
     }
     let rows = |report: &LabReport, is_asked: bool| {
-        Vec::from_iter(
-            report
-                .rows
-                .iter()
-                .filter(|row| arguments.strategy.contains(&row.strategy) == is_asked)
-                .map(StrategyRow::to_json),
-        )
+        report
+            .rows
+            .iter()
+            .filter(|row| arguments.strategy.contains(&row.strategy) == is_asked)
+            .map(StrategyRow::to_json)
+            .collect::<Vec<_>>()
     };
     if json {
         output::json(&json!({
@@ -137,7 +136,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     }
     if let Some(details) = details {
         let ran = |detail: &lab::BugDetail| {
-            Vec::from_iter(detail.ran.iter().map(|run| format!("{} ({})", run.tool, run.outcome))).join(", ")
+            detail.ran.iter().map(|run| format!("{} ({})", run.tool, run.outcome)).collect::<Vec<_>>().join(", ")
         };
         output::table(
             &["Bug", "Ran", "Would have fixed it"],
@@ -202,7 +201,7 @@ fn print(report: &LabReport, strategy: StrategyName, experiment: &Experiment, wi
     ));
     let rows = report.rows.iter().filter(|row| row.strategy == strategy);
     output::table(
-        &Vec::from_iter(columns.iter().map(|column| column.0)),
+        &columns.iter().map(|column| column.0).collect::<Vec<_>>(),
         rows.map(|row| columns.iter().map(|column| column.1(row)).collect()),
     );
     output::line("");

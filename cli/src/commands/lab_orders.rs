@@ -20,17 +20,17 @@ pub fn run(path: &Path, evidence: &Evidence, experiment: &Experiment, json: bool
     let goal = experiment.options.goal.unwrap_or_else(|| evidence.default_goal());
     output::warn(&report.warnings);
     if json {
-        let rows =
-            Vec::from_iter(report.by_k.iter().zip(1..).map(|(metrics, k)| to_json(metrics, k, report.has_dollars)));
+        let rows: Vec<_> =
+            report.by_k.iter().zip(1..).map(|(metrics, k)| to_json(metrics, k, report.has_dollars)).collect();
         output::json(
             &json!({ "rows": rows, "bugs": report.bugs, "rivals": report.rivals, "goal": goal, "warnings": report.warnings }),
         );
         return Ok(());
     }
     output::line(format!("Bugs fixed, of {}; goal {goal}. The other strategies hold each project out.", report.bugs));
-    let rivals = Vec::from_iter(report.rivals.iter().map(|rival| format!(">{}", rival.against.title())));
-    let header =
-        Vec::from_iter([">K", ">Your orders", ">Their runs"].into_iter().chain(rivals.iter().map(String::as_str)));
+    let rivals: Vec<_> = report.rivals.iter().map(|rival| format!(">{}", rival.against.title())).collect();
+    let header: Vec<_> =
+        [">K", ">Your orders", ">Their runs"].into_iter().chain(rivals.iter().map(String::as_str)).collect();
     let row = |(at, own): (usize, &Metrics)| {
         let counts = [(at + 1) as f64, own[Metric::of(goal)], own[Metric::Tit]];
         let counts = counts.into_iter().chain(report.rivals.iter().map(|rival| rival.fixed[at]));

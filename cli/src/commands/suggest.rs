@@ -41,7 +41,7 @@ pub fn to_json(proposal: &Proposal) -> Value {
         WARNED.call_once(|| output::note(warning));
     }
     let (file, patch) = (proposal.change.files().next().map(|(path, _)| path), proposal.parts.first());
-    let cautions = Vec::from_iter(proposal.cautions.iter().map(ToString::to_string));
+    let cautions: Vec<_> = proposal.cautions.iter().map(ToString::to_string).collect();
     json!({
         "schema": patch.map(|patch| patch.schema), "score": patch.map(|patch| patch.score), "diff": String::from_utf8_lossy(&diff),
         "file": file, "line": patch.map(|patch| patch.span.from.line), "reasons": patch.map(|patch| &patch.reasons),
@@ -82,7 +82,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     }
     arguments.output.iter().try_for_each(|folder| write_diffs(folder, &proposals))?;
     if json {
-        output::json(&json!({ "patches": Vec::from_iter(proposals.iter().map(to_json)) }));
+        output::json(&json!({ "patches": proposals.iter().map(to_json).collect::<Vec<_>>() }));
         return Ok(());
     }
     for (proposal, number) in proposals.iter().zip(1..) {

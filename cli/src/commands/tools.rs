@@ -18,7 +18,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let is_shown = |listing: &&Listing| !arguments.any_project || listing.runs_on != RunsOn::BenchmarksOnly;
-    let mut listings = Vec::from_iter(Listing::all().iter().filter(is_shown));
+    let mut listings: Vec<_> = Listing::all().iter().filter(is_shown).collect();
     // Fixpick is listed only so that a plan can say where it runs.
     listings.retain(|listing| !listing.home.is_empty());
     listings.sort_by_key(|listing| (listing.runs_on.to_string(), listing.tool.to_lowercase()));

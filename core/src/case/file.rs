@@ -147,7 +147,7 @@ impl CaseFile {
         }
         let length = |file: &CaseSource| java::line_count(&decode(file.content.bytes()));
         let lengths =
-            std::collections::HashMap::<_, _>::from_iter(self.files.iter().map(|file| (&file.path, length(file))));
+            self.files.iter().map(|file| (&file.path, length(file))).collect::<std::collections::HashMap<_, _>>();
         for (path, line) in self.findings.groups.iter().flat_map(|group| &group.faulty) {
             if !lengths.get(path).is_some_and(|length| (1..=*length).contains(line)) {
                 bail!("it names {path}:{line}, which it does not hold.");

@@ -134,7 +134,7 @@ impl FailedTest {
     /// The error and its frames, as Java prints them.
     pub fn trace(&self) -> String {
         let separator = if self.message.is_empty() { "" } else { ": " };
-        let frames = String::from_iter(self.frames.iter().map(|frame| format!("\tat {frame}\n")));
+        let frames: String = self.frames.iter().map(|frame| format!("\tat {frame}\n")).collect();
         format!("{}{separator}{}\n{frames}", self.error, self.message)
     }
 
@@ -150,7 +150,7 @@ impl FailedTest {
     pub fn place_of(frame: &str) -> Option<(String, usize)> {
         let (method, place) = frame.strip_suffix(')')?.rsplit_once('(')?;
         let (file, line) = place.rsplit_once(':')?;
-        let mut parts = Vec::from_iter(method.split('.'));
+        let mut parts: Vec<_> = method.split('.').collect();
         parts.truncate(parts.len().saturating_sub(2));
         parts.push(file);
         Some((parts.join("/"), line.parse().ok()?))

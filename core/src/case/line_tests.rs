@@ -87,7 +87,7 @@ impl LineTests {
 
     /// Each line of a file that has code.
     pub fn lines_of(&self, file: &str) -> Vec<(usize, Reach)> {
-        let failing = Vec::from_iter((0..self.tests.len()).filter(|&test| !self.tests[test].1));
+        let failing: Vec<_> = (0..self.tests.len()).filter(|&test| !self.tests[test].1).collect();
         let mut known = HashMap::new();
         let describe = |&(line, set): &(usize, usize)| {
             let reach = *known.entry(set).or_insert_with(|| match self.bits(set) {

@@ -14,12 +14,12 @@ impl CaseFile {
     /// The lines that a group's tests ran, for locating anew. Other groups' failing tests are left out.
     pub fn spectrum(&self, group: &CaseGroup) -> Result<Coverage> {
         let Some(coverage) = &self.coverage else { bail!("this case holds no coverage.") };
-        let targets = BTreeSet::from_iter(group.failures.iter().map(|failure| &failure.test));
+        let targets: BTreeSet<_> = group.failures.iter().map(|failure| &failure.test).collect();
         let (passing, mut failing): (Vec<_>, Vec<_>) =
             (0..coverage.tests.len()).partition(|&test| coverage.tests[test].1);
         failing.retain(|&test| targets.contains(&coverage.tests[test].0));
-        let sets = Vec::from_iter((0..coverage.sets.len()).map(|set| coverage.bits(set)));
-        let is_run = Vec::from_iter(sets.iter().map(|bits| failing.iter().any(|&test| holds(bits, test))));
+        let sets: Vec<_> = (0..coverage.sets.len()).map(|set| coverage.bits(set)).collect();
+        let is_run: Vec<_> = sets.iter().map(|bits| failing.iter().any(|&test| holds(bits, test))).collect();
 
         let (mut lines, mut tests_of_lines) = (Vec::new(), Vec::new());
         for file in &self.files {

@@ -21,7 +21,7 @@ pub fn file_tree(paths: &[&str], lines: &[CaseLine]) -> Vec<TreeRow> {
     let total = lines.iter().map(|line| line.score).sum::<f64>().max(f64::MIN_POSITIVE);
     let share =
         |path: &str| lines.iter().filter(|line| line.file == path).fold(0.0, |sum, line| sum + line.score) / total;
-    let mut files = Vec::from_iter(paths.iter().map(|&path| (path, share(path))));
+    let mut files: Vec<_> = paths.iter().map(|&path| (path, share(path))).collect();
     files.sort_by_key(|file| file.0);
     rows_below(&files, 0, 0)
 }

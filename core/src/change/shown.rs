@@ -61,7 +61,7 @@ struct ShownToken<'a> {
 fn tokens<'a>(lines: &[&'a str]) -> Vec<ShownToken<'a>> {
     let mut tokens = Vec::new();
     for (line, text) in lines.iter().enumerate() {
-        let characters = Vec::from_iter(text.char_indices().map(|(at, c)| (at..at + c.len_utf8(), class_of(c))));
+        let characters: Vec<_> = text.char_indices().map(|(at, c)| (at..at + c.len_utf8(), class_of(c))).collect();
         for run in characters.chunk_by(|a, b| a.1 == b.1 && a.1 != CharClass::Other) {
             let (bytes, class) = (run[0].0.start..run[run.len() - 1].0.end, run[0].1);
             if class != CharClass::Space {
@@ -73,7 +73,7 @@ fn tokens<'a>(lines: &[&'a str]) -> Vec<ShownToken<'a>> {
 }
 
 fn mark_differences<'a>(old: &mut [ShownToken<'a>], new: &mut [ShownToken<'a>]) {
-    let one_a_line = |tokens: &[ShownToken]| String::from_iter(tokens.iter().flat_map(|token| [token.text, "\n"]));
+    let one_a_line = |tokens: &[ShownToken]| tokens.iter().flat_map(|token| [token.text, "\n"]).collect::<String>();
     let (old_text, new_text) = (one_a_line(old), one_a_line(new));
     let patch = diffy::DiffOptions::new().set_context_len(MOST_TOKENS).create_patch(&old_text, &new_text);
     let (mut old, mut new) = (old.iter_mut(), new.iter_mut());
@@ -106,7 +106,7 @@ impl ShownChange {
     /// Some whole lines, before and after.
     pub fn between(before: &str, after: &str) -> Self {
         let mut shown = Self::default();
-        let (old, new) = (Vec::from_iter(lines(before)), Vec::from_iter(lines(after)));
+        let (old, new) = (lines(before).collect::<Vec<_>>(), lines(after).collect::<Vec<_>>());
         let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
         old[..start].iter().for_each(|line| shown.add(LineRole::Kept, line));
@@ -117,7 +117,7 @@ impl ShownChange {
 
     /// A unified diff as Fixpick writes it, with one line of context around each change.
     pub fn of_diff(diff: &str) -> Self {
-        let all = Vec::from_iter(diff.lines().filter(|line| !line.starts_with('\\')));
+        let all: Vec<_> = diff.lines().filter(|line| !line.starts_with('\\')).collect();
         let is_heading = |at: usize| match all.get(at..at + 3) {
             Some([old, new, hunk]) => old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@"),
             _ => false,
@@ -143,7 +143,8 @@ impl ShownChange {
                 if last_shown.is_none_or(|last| last + 1 < at) {
                     shown.add_context(all[..at].last());
                 }
-                let side = |sign| Vec::from_iter(all[at..at + taken].iter().filter_map(|line| line.strip_prefix(sign)));
+                let side =
+                    |sign| all[at..at + taken].iter().filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>();
                 shown.add_replaced(&side('-'), &side('+'));
                 shown.add_context(all.get(at + taken));
                 number = number.saturating_add(side('-').len());

@@ -12,7 +12,7 @@ fn header_name(prefix: &str, path: &str) -> String {
     let needs_escape = |c: char| c.is_ascii_control() || c == '"' || c == '\\';
     if path.contains(needs_escape) {
         let escape = |c: char| if needs_escape(c) { format!("\\{:03o}", u32::from(c)) } else { c.to_string() };
-        return format!("\"{prefix}{}\"", String::from_iter(path.chars().map(escape)));
+        return format!("\"{prefix}{}\"", path.chars().map(escape).collect::<String>());
     }
     format!("{prefix}{path}{}", if path.contains(' ') { "\t" } else { "" })
 }
@@ -65,7 +65,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn a_long_file_gets_the_hunks_of_a_whole_comparison(at in 0..400_usize, removed in 0..3_usize, added in 0..3_usize) {
-            let mut lines = Vec::from_iter((0..402).map(|number| format!("line {number}\n")));
+            let mut lines: Vec<_> = (0..402).map(|number| format!("line {number}\n")).collect();
             let old = lines.concat();
             lines.splice(at..at + removed, vec!["new\n".to_string(); added]);
             let new = lines.concat();

@@ -19,7 +19,7 @@ fn cause_of(failure: &Failure) -> Option<(&str, &str)> {
 /// Groups failures by the error and the class that threw it, the largest group first.
 /// A failed assertion joins a group with a test of its class, or else the other assertions.
 pub fn by_cause(failures: &[Failure]) -> Vec<Vec<Failure>> {
-    let named = Vec::from_iter(failures.iter().cloned().map(Failure::named_by_trace));
+    let named: Vec<_> = failures.iter().cloned().map(Failure::named_by_trace).collect();
     let mut cause_in_class = HashMap::new();
     for failure in &named {
         if let Some(cause) = cause_of(failure) {

@@ -36,7 +36,7 @@ pub(super) struct LogLine {
 
 pub(super) fn lines_of(output: &str) -> Vec<LogLine> {
     let output = unescaped(output);
-    let plain = Vec::from_iter(lines(&output).map(without_colours));
+    let plain: Vec<_> = lines(&output).map(without_colours).collect();
     let learned_prefix = prefix_of_frames(&plain).unwrap_or_default();
     let mut cleaned = Vec::new();
     for line in &plain {
@@ -57,7 +57,9 @@ fn unescaped(output: &str) -> Cow<'_, str> {
         return output.into();
     }
     let unescape = |line: &str| ESCAPES.iter().fold(line.to_string(), |line, (code, real)| line.replace(code, real));
-    Vec::from_iter(lines(output).map(|line| if has_escaped_frame(line) { unescape(line) } else { line.into() }))
+    lines(output)
+        .map(|line| if has_escaped_frame(line) { unescape(line) } else { line.into() })
+        .collect::<Vec<_>>()
         .join("\n")
         .into()
 }

@@ -59,7 +59,7 @@ impl Merger {
     pub fn add(&mut self, account: Vec<Failure>) {
         self.accounts += 1;
         // Names go first, so that no failure takes another's partner by its place.
-        let by_name = Vec::from_iter(account.iter().map(|failure| self.take(name_key(failure)?, failure)));
+        let by_name: Vec<_> = account.iter().map(|failure| self.take(name_key(failure)?, failure)).collect();
         for (failure, known) in account.into_iter().zip(by_name) {
             let in_test = failure.frames.iter().rfind(|frame| frame.is_in_test());
             let in_test = in_test.or(failure.own_frames().next_back()).map(place_key);

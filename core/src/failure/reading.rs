@@ -91,7 +91,7 @@ pub fn joined_outputs(mut files: Vec<(String, String)>) -> Result<(String, Vec<S
     warnings.retain(|warning| warning.starts_with(SKIPPED));
     files.retain(|(_, output)| Reading::of(output).is_ok());
     files.sort_by_key(|(_, output)| !output.trim_start().starts_with('<'));
-    let joined = Vec::from_iter(files.into_iter().map(|(_, output)| output)).join("\n");
+    let joined = files.into_iter().map(|(_, output)| output).collect::<Vec<_>>().join("\n");
     limits::TEXT.check(joined.len() as u64)?;
     Ok((joined, warnings))
 }

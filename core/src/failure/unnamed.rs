@@ -31,7 +31,7 @@ pub(super) fn failures(lines: &[LogLine]) -> Vec<Failure> {
     if traces.iter().any(|found| !found.is_logged && found.failure.frames.iter().any(Frame::is_in_test)) {
         traces.retain(|found| !found.is_logged);
     }
-    let mut failures = Vec::from_iter(traces.into_iter().map(|found| found.failure));
+    let mut failures: Vec<_> = traces.into_iter().map(|found| found.failure).collect();
     if failures.is_empty() {
         failures = without_frames(lines);
     }

@@ -68,7 +68,7 @@ pub fn tests_in_report(xml: &str) -> Result<Vec<(String, String, TestStatus)>> {
 fn failure_of(case: roxmltree::Node) -> Option<Failure> {
     // A flakyFailure passed in the end, and a rerunFailure repeats the first.
     let element = case.children().find(|child| child.has_tag_name("error") || child.has_tag_name("failure"))?;
-    let text = String::from_iter(element.children().filter_map(|child| child.text()));
+    let text: String = element.children().filter_map(|child| child.text()).collect();
     let lines = lines_of(if text.trim().is_empty() { element.attribute("message").unwrap_or_default() } else { &text });
     let declared = element.attribute("type").and_then(|class| class.split(':').next()).filter(|class| is_name(class));
     let first = lines.iter().find(|line| !line.text.is_empty()).and_then(|line| Thrown::parse(&line.text));

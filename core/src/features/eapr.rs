@@ -67,7 +67,7 @@ fn class_measures(members: &[Node], fields: &[Variable]) -> [f64; 4] {
 /// Each once.
 fn parameter_types(method: Node<'_>) -> Vec<&str> {
     let parameters = method.field(Role::Parameters).into_iter().flat_map(Node::parts);
-    let mut types = Vec::from_iter(parameters.map(|parameter| parameter.field_text(Role::Type)));
+    let mut types: Vec<_> = parameters.map(|parameter| parameter.field_text(Role::Type)).collect();
     types.sort_unstable();
     types.dedup();
     types

@@ -285,5 +285,6 @@ pub(super) fn analyse_files(files: &[(&str, &[u8], &str)], errors: Vec<String>) 
         let lines = line_ranges::parse(lines, line_count(&text)).map_err(|error| error.within(name))?;
         read.push((name, text, lines));
     }
-    Ok(analyse_texts(&Vec::from_iter(read.iter().map(|(name, text, lines)| (*name, &**text, &lines[..]))), errors)?.bug)
+    Ok(analyse_texts(&read.iter().map(|(name, text, lines)| (*name, &**text, &lines[..])).collect::<Vec<_>>(), errors)?
+        .bug)
 }

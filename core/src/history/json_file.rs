@@ -174,7 +174,7 @@ impl History {
             tallies: table(file.tallies),
             ..Self::default()
         };
-        let mut attempts = Vec::from_iter(file.attempts.into_iter().map(|ReadAttempt(key, row)| (key, row)));
+        let mut attempts: Vec<_> = file.attempts.into_iter().map(|ReadAttempt(key, row)| (key, row)).collect();
         for (index, (key, row)) in attempts.iter_mut().enumerate() {
             let place = |error: Error| error.within(format!("attempt {}", index + 1));
             row.value.as_ref().map_or(Ok(()), Attempt::check).map_err(place)?;

@@ -114,9 +114,9 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn a_documented_file_gives_the_nodes_of_a_whole_parse(values in prop::collection::vec(prop::sample::select(&VALUES[..]), 0..6)) {
-            let fields = String::from_iter(values.iter().map(|value| format!("/** A field. */ Object o = {value};\n")));
+            let fields: String = values.iter().map(|value| format!("/** A field. */ Object o = {value};\n")).collect();
             let text = format!("/*{}*/ class A {{\n{fields}}}", " licence\n".repeat(1_000));
-            let nodes = |source: Source| Vec::from_iter(source.root().subtree().map(|node| (node.kind(), node.range())));
+            let nodes = |source: Source| source.root().subtree().map(|node| (node.kind(), node.range())).collect::<Vec<_>>();
             // Only a parser's first text is shortened.
             let mut used = Parser::default();
             used.parse("", Detail::Everything).unwrap();

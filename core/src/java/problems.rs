@@ -129,7 +129,7 @@ fn resembles_java(text: &str, problems: usize, has_java_header: bool) -> bool {
 fn has_run_of_words(line: &str) -> bool {
     let code = line.split(['/', '*', '"']).next().unwrap_or(line);
     let is_plain = |word: &&str| word.chars().all(char::is_alphabetic) && !crate::words::is_stop_word(word);
-    Vec::from_iter(code.split_whitespace()).windows(4).any(|words| words.iter().all(is_plain))
+    code.split_whitespace().collect::<Vec<_>>().windows(4).any(|words| words.iter().all(is_plain))
 }
 
 /// Visits the root and the children of every node that holds an error.

@@ -55,7 +55,7 @@ mod tests {
 
     #[test]
     fn literals_stay_whole_and_comments_go() {
-        let found = Vec::from_iter(tokens("a.b(\"x\\\" y\", '\\'') /* c */ >= 1.5e3; // d\nend"));
+        let found: Vec<_> = tokens("a.b(\"x\\\" y\", '\\'') /* c */ >= 1.5e3; // d\nend").collect();
         assert_eq!(found, ["a", ".", "b", "(", "\"x\\\" y\"", ",", "'\\''", ")", ">", "=", "1.5e3", ";", "end"]);
     }
 
@@ -70,7 +70,7 @@ mod tests {
         #[test]
         fn code_without_comments_loses_only_its_spacing(code in "[a-cé0-9 .;(\"'\\\\\n]{0,40}") {
             let bare = |text: &str| text.split_whitespace().collect::<String>();
-            prop_assert_eq!(bare(&String::from_iter(tokens(&code))), bare(&code));
+            prop_assert_eq!(bare(&tokens(&code).collect::<String>()), bare(&code));
         }
     }
 }

@@ -28,9 +28,8 @@ fn plain_names<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
     let mut taken = BTreeMap::<String, usize>::new();
     let plain = |name: &String| {
         let is_plain = |c: char| c == ' ' || c.is_ascii_graphic();
-        let name = String::from_iter(
-            name.chars().map(|c| if is_plain(c) { c.into() } else { format!("u{:04x}", u32::from(c)) }),
-        );
+        let name: String =
+            name.chars().map(|c| if is_plain(c) { c.into() } else { format!("u{:04x}", u32::from(c)) }).collect();
         let count = taken.entry(name.clone()).or_default();
         *count += 1;
         if *count == 1 { name } else { format!("{name} ({count})") }
@@ -85,11 +84,11 @@ pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(Stri
         })
     });
     let per_bug = |values: &dyn Fn(&Case) -> String| {
-        Vec::from_iter(cases.iter().zip(&bug_names).map(|(case, bug)| (bug.clone(), values(case)))).into_iter()
+        cases.iter().zip(&bug_names).map(|(case, bug)| (bug.clone(), values(case))).collect::<Vec<_>>().into_iter()
     };
     let values = |case: &Case| {
         let features = features(case);
-        Vec::from_iter(names.iter().map(|name| features.get(name).unwrap_or(&0.0).to_string())).join(",")
+        names.iter().map(|name| features.get(name).unwrap_or(&0.0).to_string()).collect::<Vec<_>>().join(",")
     };
     let fold = |case: &Case| (projects.iter().take_while(|project| ***project != case.project).count() + 1).to_string();
     let run_columns = ["algorithm STRING", "fixed NUMERIC", "runstatus {ok,timeout,memout,not_applicable,crash,other}"]

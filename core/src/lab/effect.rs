@@ -55,7 +55,7 @@ impl Fixes {
         let replicates = replicates(&replay.cases, experiment)?;
         let results = |strategy| {
             let bugs = replicates.iter().flat_map(|folds| play(&replay, strategy, folds, &[k], 0, &mut None).remove(0));
-            Vec::from_iter(bugs.map(|metrics| metrics[Metric::of(replay.goal)]))
+            bugs.map(|metrics| metrics[Metric::of(replay.goal)]).collect::<Vec<_>>()
         };
         let (by_pepr, passes) = (results(StrategyName::Pepr), replicates.len() as f64);
         let mut by_bug = Vec::new();

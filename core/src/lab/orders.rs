@@ -51,9 +51,9 @@ pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> 
     let replay = Replay::new(evidence, experiment)?;
     let (orders, mut warnings) = read(csv, evidence)?;
     let folds = replicates(&replay.cases, experiment)?.remove(0);
-    let scored = Vec::from_iter(folds.iter().flat_map(|fold| &fold.test).map(|&case| &replay.cases[case]));
+    let scored: Vec<_> = folds.iter().flat_map(|fold| &fold.test).map(|&case| &replay.cases[case]).collect();
     let order_of = |case: &Case| orders.get(&bug_id(&case.name));
-    let listed = Vec::from_iter(scored.iter().filter_map(|case| Some((*case, order_of(case)?))));
+    let listed: Vec<_> = scored.iter().filter_map(|case| Some((*case, order_of(case)?))).collect();
     if listed.is_empty() {
         bail!("the history holds none of these bugs. Name the history that they are from with --history.");
     }
@@ -63,10 +63,10 @@ pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> 
     let ks = Vec::from_iter(1..=longest.min(experiment.max_k.max(1)));
     let first_runs = |case: &Case, order: &[usize], k: usize| {
         let tried = order.iter().map(|&tool| runs_of(case, tool)).filter(|runs| !runs.is_empty());
-        replay.metrics(&Vec::from_iter(tried.take(k).flatten().copied()))
+        replay.metrics(&tried.take(k).flatten().copied().collect::<Vec<_>>())
     };
-    let own =
-        Vec::from_iter(ks.iter().map(|&k| listed.iter().map(|(case, order)| first_runs(case, order, k)).collect()));
+    let own: Vec<_> =
+        ks.iter().map(|&k| listed.iter().map(|(case, order)| first_runs(case, order, k)).collect()).collect();
     let (metric, resamples) = (Metric::of(replay.goal), resample(listed.len(), RESAMPLES_FOR_COMPARISONS));
     let rival = |&against: &StrategyName| {
         let mut theirs = play(&replay, against, &folds, &ks, 0, &mut None);
@@ -78,7 +78,7 @@ pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> 
         let fixed = theirs.iter().map(|bugs| Metrics::sum(bugs)[metric]).collect();
         Rival { against, fixed, difference: lead.difference, low: lead.low, high: lead.high }
     };
-    let all_tools = Metrics::sum(&Vec::from_iter(listed.iter().map(|(case, _)| replay.metrics(&case.runs))));
+    let all_tools = Metrics::sum(&listed.iter().map(|(case, _)| replay.metrics(&case.runs)).collect::<Vec<_>>());
     Ok(OrdersReport {
         has_dollars: replay.has_dollars(),
         bugs: listed.len(),

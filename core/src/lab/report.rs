@@ -96,7 +96,7 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
             let spread: Vec<_> = if is_single { resampled.collect() } else { samples.clone() };
             let end = |share| {
                 Metrics::from_fn(|metric| {
-                    quantile(&mut Vec::from_iter(spread.iter().map(|sample| sample[metric])), share)
+                    quantile(&mut spread.iter().map(|sample| sample[metric]).collect::<Vec<_>>(), share)
                 })
             };
             let total = Metrics::sum(&samples);
@@ -167,7 +167,7 @@ pub(super) fn play(
 /// TISP and HVSP divide by what running all tools gives on the replayed bugs. The paper differs: it takes all its 395
 /// bugs although it replays 392, and reviews patches in an order that it does not state. That is followed only on its data.
 fn published_reference(replay: &Replay) -> Option<Metrics> {
-    let mut whole = Metrics::sum(&Vec::from_iter(replay.cases.iter().map(|case| replay.metrics(&case.runs))));
+    let mut whole = Metrics::sum(&replay.cases.iter().map(|case| replay.metrics(&case.runs)).collect::<Vec<_>>());
     let is_papers_data = PUBLISHED_ALL_TOOLS.iter().all(|&(metric, figure)| whole[metric] == figure);
     whole[Metric::Hvt] = PUBLISHED_ALL_TOOLS_HVT;
     (replay.experiment.protocol == Protocol::Published && is_papers_data).then_some(whole)

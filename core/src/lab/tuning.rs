@@ -18,8 +18,8 @@ impl Replay<'_> {
     pub fn planner(&self, fold: &Fold) -> Planner {
         let mut planner = Planner::untrained(self.evidence, &self.options());
         let count = if self.experiment.initial_history { fold.train.len().min(MOST_BUGS) } else { 0 };
-        let cases = Vec::from_iter((0..count).map(|place| &self.cases[fold.train[place * fold.train.len() / count]]));
-        let projects = Vec::from_iter(BTreeSet::from_iter(cases.iter().map(|case| &case.project)));
+        let cases: Vec<_> = (0..count).map(|place| &self.cases[fold.train[place * fold.train.len() / count]]).collect();
+        let projects = Vec::from_iter(cases.iter().map(|case| &case.project).collect::<BTreeSet<_>>());
         if projects.len() < 2 {
             return planner;
         }

@@ -58,7 +58,7 @@ impl<'s> CandidateLine<'s> {
 
     /// Those tokens, set off by spaces.
     pub fn code(&self) -> String {
-        Vec::from_iter(self.tokens().map(Node::text)).join(" ")
+        self.tokens().map(Node::text).collect::<Vec<_>>().join(" ")
     }
 
     /// Of its statement.

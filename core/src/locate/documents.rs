@@ -25,13 +25,17 @@ pub(super) struct Documents {
 impl Documents {
     pub fn new<'s>(groups: &Groups<'s>, text: &dyn Fn(&CandidateLine<'s>) -> String) -> Self {
         let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
-        let of_group = Vec::from_iter(groups.firsts.iter().map(|candidate| {
-            let document = Rc::new(BTreeSet::from_iter(words(&text(candidate))));
-            *numbers.entry(document.clone()).or_insert_with(|| {
-                distinct.push(document);
-                distinct.len() - 1
+        let of_group: Vec<_> = groups
+            .firsts
+            .iter()
+            .map(|candidate| {
+                let document = Rc::new(BTreeSet::from_iter(words(&text(candidate))));
+                *numbers.entry(document.clone()).or_insert_with(|| {
+                    distinct.push(document);
+                    distinct.len() - 1
+                })
             })
-        }));
+            .collect();
         let mut holders: HashMap<&String, f64> = HashMap::new();
         distinct.iter().flat_map(|document| document.iter()).for_each(|word| *holders.entry(word).or_default() += 1.0);
         let weights = holders

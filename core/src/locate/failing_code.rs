@@ -36,7 +36,7 @@ pub(super) struct FailingCode<'s> {
 
 impl<'a> TestSources<'a> {
     pub fn new(failures: &'a [Failure], files: &[SourceFile], index: &FileIndex<'a>) -> Self {
-        let stops = Vec::from_iter(failures.iter().take(MOST_FAILURES).flat_map(|failure| stops_of(failure, index)));
+        let stops: Vec<_> = failures.iter().take(MOST_FAILURES).flat_map(|failure| stops_of(failure, index)).collect();
         let mut parsed = BTreeMap::new();
         for &(file, _) in &stops {
             parsed.entry(file).or_insert_with(|| Parser::default().parse(&files[file].text, Detail::Everything).ok());
@@ -60,7 +60,7 @@ fn stops_of<'a>(failure: &'a Failure, index: &FileIndex<'a>) -> Vec<(usize, Stop
     let frames = failure.own_frames().filter(|frame| frame.line > 0);
     let stop = |frame: &'a Frame| Stop { method: frame.written_method(), line: frame.line };
     let lines = frames.filter_map(|frame| Some((index.of_frame(frame).filter(is_test)?, stop(frame))));
-    let mut stops = Vec::from_iter(lines.take(MOST_FRAMES));
+    let mut stops: Vec<_> = lines.take(MOST_FRAMES).collect();
     if stops.is_empty() {
         let method = without_parameters(split_test_name(failure.test.as_deref().unwrap_or_default()).1);
         stops.extend(index.of_test(failure).filter(is_test).map(|file| (file, Stop { method, line: 0 })));
@@ -86,7 +86,7 @@ impl<'s> FailingCode<'s> {
         // `fail()` checks nothing: the statement before it should have thrown.
         let check_length = if called_name(last) == "fail" { 2 } else { 1 };
         let (before, check) = statements.split_at(statements.len().saturating_sub(check_length));
-        let wanted = HashSet::<&str>::from_iter(check.iter().copied().flat_map(variables));
+        let wanted: HashSet<&str> = check.iter().copied().flat_map(variables).collect();
         let is_input = |&&statement: &&Node| {
             !called_name(statement).starts_with("assert") && variables(statement).any(|name| wanted.contains(name))
         };

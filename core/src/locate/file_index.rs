@@ -33,9 +33,9 @@ pub(super) struct FileIndex<'a> {
 
 impl<'a> FileIndex<'a> {
     pub fn new(files: &'a [SourceFile]) -> Self {
-        let classes = Vec::from_iter(files.iter().map(|file| (package_of(&file.text), stem(file))));
+        let classes: Vec<_> = files.iter().map(|file| (package_of(&file.text), stem(file))).collect();
         let is_original = originals(files, &classes);
-        let is_test = Vec::from_iter(files.iter().map(SourceFile::is_test));
+        let is_test: Vec<_> = files.iter().map(SourceFile::is_test).collect();
         let has_main_code = (0..files.len()).any(|file| is_original[file] && !is_test[file]);
         let is_suspect = (0..files.len()).map(|file| is_original[file] && !(is_test[file] && has_main_code)).collect();
         let (mut by_name, mut by_declaration) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
@@ -43,7 +43,7 @@ impl<'a> FileIndex<'a> {
         for (file, &(package, name)) in classes.iter().enumerate().filter(|(file, _)| is_original[*file]) {
             by_name.entry((package, name)).or_default().push(file);
             by_stem.entry(name).or_insert((package, name));
-            for other in HashSet::<&str>::from_iter(files[file].declared_types().filter(|other| *other != name)) {
+            for other in files[file].declared_types().filter(|other| *other != name).collect::<HashSet<&str>>() {
                 by_declaration.entry((package, other)).or_default().push(file);
             }
         }
@@ -64,15 +64,15 @@ impl<'a> FileIndex<'a> {
 
         let tests = failures.iter().filter_map(|failure| self.by_stem.get(outer_class(failure.test_class())).copied());
         let others = frames().map(|frame| self.class_of_frame(frame)).chain(tests).map(|class| self.namesakes(class));
-        let sure_files = HashSet::<usize>::from_iter(others.filter(|files| files.len() == 1).map(|files| files[0]));
-        let folders = HashSet::<&str>::from_iter(sure_files.iter().flat_map(|&file| folders_of(&self.files[file])));
+        let sure_files: HashSet<usize> = others.filter(|files| files.len() == 1).map(|files| files[0]).collect();
+        let folders: HashSet<&str> = sure_files.iter().flat_map(|&file| folders_of(&self.files[file])).collect();
         let mut doubts = Vec::new();
         for (class, sightings) in sightings {
             let merit = |file: usize| {
                 let module = folders_of(&self.files[file]).filter(|folder| folders.contains(folder)).count();
                 (fit(&self.files[file], &sightings), self.is_suspect[file], module)
             };
-            let mut ranked = Vec::from_iter(self.namesakes(class).iter().map(|&file| (merit(file), file)));
+            let mut ranked: Vec<_> = self.namesakes(class).iter().map(|&file| (merit(file), file)).collect();
             ranked.sort_by_key(|(merit, _)| std::cmp::Reverse(*merit));
             if ranked[0].0 == ranked[1].0 && self.is_suspect[ranked[0].1] {
                 doubts.push([ranked[0].1, ranked[1].1]);
@@ -140,9 +140,9 @@ impl<'a> FileIndex<'a> {
 
 /// For each file, whether it is neither a build's product nor an editor's copy. If all are, all count.
 fn originals(files: &[SourceFile], classes: &[ClassName]) -> Vec<bool> {
-    let is_product = Vec::from_iter(files.iter().map(|file| file.role() == FileRole::Output));
-    let elsewhere =
-        HashSet::<&ClassName>::from_iter(classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0));
+    let is_product: Vec<_> = files.iter().map(|file| file.role() == FileRole::Output).collect();
+    let elsewhere: HashSet<&ClassName> =
+        classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0).collect();
     // A module may be called build or bin.
     let is_in_module = |file: usize| {
         let name = &files[file].name;

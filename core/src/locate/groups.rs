@@ -16,12 +16,16 @@ pub(super) struct Groups<'s> {
 impl<'s> Groups<'s> {
     pub fn by(candidates: &[CandidateLine<'s>], key: fn(&CandidateLine<'s>) -> NodeKey) -> Self {
         let (mut numbers, mut starts) = (HashMap::new(), Vec::new());
-        let of = Vec::from_iter(candidates.iter().enumerate().map(|(index, candidate)| {
-            *numbers.entry(key(candidate)).or_insert_with(|| {
-                starts.push(index);
-                starts.len() - 1
+        let of: Vec<_> = candidates
+            .iter()
+            .enumerate()
+            .map(|(index, candidate)| {
+                *numbers.entry(key(candidate)).or_insert_with(|| {
+                    starts.push(index);
+                    starts.len() - 1
+                })
             })
-        }));
+            .collect();
         Self { of, firsts: starts.iter().map(|&index| candidates[index]).collect(), starts }
     }
 
@@ -32,7 +36,7 @@ impl<'s> Groups<'s> {
 
     /// Gives each candidate the value of its group's first.
     pub fn each(&self, value: &dyn Fn(&CandidateLine<'s>) -> f64) -> Vec<f64> {
-        self.spread(&Vec::from_iter(self.firsts.iter().map(value)))
+        self.spread(&self.firsts.iter().map(value).collect::<Vec<_>>())
     }
 
     /// From a value for each candidate, none below 0, to the highest of each group.

@@ -68,8 +68,8 @@ impl<'s> Program<'s> {
         let statements = Groups::by(&candidates, CandidateLine::statement_key);
         let methods = Groups::by(&candidates, CandidateLine::method_key);
         let files = Groups::by(&candidates, |candidate| (candidate.file, None));
-        let shapes = Vec::from_iter(statements.firsts.iter().map(Shape::of));
-        let numbers = HashMap::<_, _>::from_iter(statements.firsts.iter().map(CandidateLine::statement_key).zip(0..));
+        let shapes: Vec<_> = statements.firsts.iter().map(Shape::of).collect();
+        let numbers: HashMap<_, _> = statements.firsts.iter().map(CandidateLine::statement_key).zip(0..).collect();
         let parent_of =
             |(first, shape): (&CandidateLine, &Shape)| numbers.get(&(first.file, Some(shape.parent?))).copied();
         let parents = statements.firsts.iter().zip(&shapes).map(parent_of).collect();
@@ -103,7 +103,7 @@ impl<'s> Program<'s> {
 
     /// A value for each candidate, by the index of its statement's first.
     pub fn each_statement(&self, value: &dyn Fn(usize) -> f64) -> Vec<f64> {
-        self.statements.spread(&Vec::from_iter(self.statements.starts.iter().copied().map(value)))
+        self.statements.spread(&self.statements.starts.iter().copied().map(value).collect::<Vec<_>>())
     }
 
     /// From a value for each candidate to the highest among the methods that call the candidate's.

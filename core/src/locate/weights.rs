@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{SIGNALS, pool};
 
 pub(super) fn serialize<S: Serializer>(cases: &[[f64; SIGNALS]; 3], serializer: S) -> Result<S::Ok, S::Error> {
-    let named =
-        |weights| BTreeMap::from_iter(pool::all().map(|signal| signal.0).zip(weights).filter(|pair| pair.1 != 0.0));
+    let named = |weights| {
+        pool::all().map(|signal| signal.0).zip(weights).filter(|pair| pair.1 != 0.0).collect::<BTreeMap<_, _>>()
+    };
     cases.map(named).serialize(serializer)
 }
 

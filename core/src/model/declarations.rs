@@ -25,12 +25,12 @@ pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> 
             own.push(source);
         }
     }
-    let own_members = Vec::from_iter(own.iter().flat_map(|source| members(source)));
+    let own_members: Vec<_> = own.iter().flat_map(|source| members(source)).collect();
     let used_fields =
         own_members.iter().filter(|member| member.is_field_declaration() && names.contains(name_of(**member)));
     let supertypes =
         own.iter().flat_map(|source| source.root().parts()).filter_map(|class| class.child(Kind::Superclass));
-    let types = Vec::from_iter(used_fields.copied().chain(supertypes).flat_map(Node::tokens).map(Node::text));
+    let types: Vec<_> = used_fields.copied().chain(supertypes).flat_map(Node::tokens).map(Node::text).collect();
     names.extend(types);
 
     let is_used_class = |(index, file): &(usize, &SourceFile)| {
@@ -38,11 +38,11 @@ pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> 
         !is_own && names.contains(file_name(&file.name).trim_end_matches(".java")) && !file.is_test()
     };
     let others = files.iter().enumerate().filter(is_used_class).take(MOST_OTHER_CLASSES);
-    let others =
-        Vec::from_iter(others.filter_map(|(_, file)| Parser::default().parse(&file.text, Detail::Around(&[])).ok()));
+    let others: Vec<_> =
+        others.filter_map(|(_, file)| Parser::default().parse(&file.text, Detail::Around(&[])).ok()).collect();
     let visible = others.iter().flat_map(members).filter(|member| !member.has_modifier("private"));
 
-    let mut all = Vec::from_iter(own_members.iter().copied().chain(visible));
+    let mut all: Vec<_> = own_members.iter().copied().chain(visible).collect();
     all.retain(|member| pieces.iter().all(|piece| piece.node != *member));
     all.sort_by_key(|member| !names.contains(name_of(*member)));
     all.into_iter().map(|member| Declaration { class: owner_of(member).into(), text: without_body(member) }).collect()
@@ -61,6 +61,6 @@ pub(super) fn name_of(member: Node<'_>) -> &str {
 
 fn without_body(member: Node) -> String {
     let end = member.field(Role::Body).map_or(member.range().end, |body| body.range().start);
-    let words = Vec::from_iter(member.text()[..end - member.range().start].split_whitespace());
+    let words: Vec<_> = member.text()[..end - member.range().start].split_whitespace().collect();
     shortened(words.join(" ").trim_end_matches(';'), LONGEST_DECLARATION) + ";"
 }

@@ -122,7 +122,7 @@ fn lines_of(node: Node) -> RangeInclusive<usize> {
 }
 
 fn fenced(source: &Source, lines: RangeInclusive<usize>) -> String {
-    let lines = Vec::from_iter(lines.map(|line| source.line_text(line)));
+    let lines: Vec<_> = lines.map(|line| source.line_text(line)).collect();
     format!("```java\n{}\n```\n", lines.join("\n"))
 }
 
@@ -158,7 +158,8 @@ fn piece_text(piece: &Piece, question: &Question, lines: RangeInclusive<usize>) 
         text += " (only a part is shown)";
     }
     let has_code = |line: &&usize| lines.contains(line) && !source.line_text(**line).trim().is_empty();
-    let named = Vec::from_iter(piece.lines.iter().filter(has_code).take(LINES_NAMED).map(|&line| quoted(source, line)));
+    let named: Vec<_> =
+        piece.lines.iter().filter(has_code).take(LINES_NAMED).map(|&line| quoted(source, line)).collect();
     text += &format!(":\n{}", fenced(source, lines));
     if named.is_empty() { text } else { format!("{text}Look at {} first.\n", named.join(", ")) }
 }
@@ -188,15 +189,15 @@ fn test_text(failure: &Failure, files: &[SourceFile], bytes: usize) -> Option<St
     let own = narrowed(lines_of(test), stop.unwrap_or(test.line()), bytes, text)?;
     let mut room = Room(bytes - own.len());
     Some(
-        own + &String::from_iter(
-            used_by(test).filter_map(|member| room.take(fenced(&source, member.line()..=member.end_line()))),
-        ),
+        own + &used_by(test)
+            .filter_map(|member| room.take(fenced(&source, member.line()..=member.end_line())))
+            .collect::<String>(),
     )
 }
 
 /// The data and helpers of a test's own class that it names, also in an annotation's text.
 fn used_by(test: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let names = HashSet::<&str>::from_iter(test.tokens().map(|token| token.text().trim_matches('"')));
+    let names: HashSet<&str> = test.tokens().map(|token| token.text().trim_matches('"')).collect();
     let siblings = test.parent().into_iter().flat_map(Node::parts);
     siblings.filter(move |member| {
         *member != test && (member.is_callable() || member.is_field_declaration()) && names.contains(name_of(*member))
@@ -217,6 +218,6 @@ fn listed(declarations: Vec<Declaration>, room: &mut Room) -> String {
             (None, _) => break,
         }
     }
-    let members = String::from_iter(classes.into_iter().map(|class| class.1));
+    let members: String = classes.into_iter().map(|class| class.1).collect();
     if members.is_empty() { members } else { format!("```java\n{members}```\n") }
 }

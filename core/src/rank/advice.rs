@@ -17,7 +17,7 @@ pub fn next_steps(bug: &Bug, evidence: &Evidence, options: &Options, jdk: Option
     let mut options = options.clone();
     let names = evidence.tools.iter().map(|(name, _)| name);
     let cannot_run = |name: &&String| Listing::of(name).is_some_and(|listing| !listing.runs_on_project(jdk));
-    options.excluded_tools.extend(Vec::from_iter(names.filter(cannot_run).cloned()));
+    options.excluded_tools.extend(names.filter(cannot_run).cloned().collect::<Vec<_>>());
     plan_in_stages(bug, evidence, &options, |tools| {
         let kind_of = |tool: usize| ToolKind::of(&evidence.tools[tool].0, &evidence.tools[tool].1.family);
         let of_kind = |kind| tools.iter().copied().filter(|&tool| kind_of(tool) == kind).collect::<Vec<_>>();

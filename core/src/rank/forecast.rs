@@ -76,7 +76,7 @@ impl<'p> Forecast<'p> {
     /// Each tool's chance, given the failures so far.
     pub fn chances(&self) -> Vec<f64> {
         let rates = rates(self.planner, &self.for_shares.overall, &self.has_failed);
-        let shares = Vec::from_iter(rates.iter().zip(&self.lifts).map(|(rate, lift)| rate * lift));
+        let shares: Vec<_> = rates.iter().zip(&self.lifts).map(|(rate, lift)| rate * lift).collect();
         let best = |values: &[f64]| untried(values, &self.has_failed).copied().fold(f64::MIN_POSITIVE, f64::max);
         let level = best(&self.for_level.chances(self.planner, &self.has_failed)) / best(&shares);
         let chance = |(share, scale): (&f64, &f64)| (share * scale * level).clamp(f64::MIN_POSITIVE, 1.0);
@@ -135,7 +135,7 @@ fn similarities(bug: &Bug, others: &[&PastBug], sharpness: f64) -> Vec<f64> {
     let own = Profile::of(bug);
     let closeness =
         |other: &&PastBug| Some((-sharpness * own.as_ref()?.distance(other.profile.as_ref()?)).exp().max(1e-100));
-    let closeness = Vec::from_iter(others.iter().map(closeness));
+    let closeness: Vec<_> = others.iter().map(closeness).collect();
     let mean = closeness.iter().flatten().sum::<f64>() / closeness.iter().flatten().count() as f64;
     closeness.iter().map(|closeness| closeness.map_or(1.0, |closeness| closeness / mean)).collect()
 }
@@ -205,7 +205,7 @@ impl Strategy for Planner {
             runs.iter().filter_map(|run| Some((run.tool, self.goal.is_met(run.outcome)?))).collect();
         attempts.sort_unstable();
         let share = |own: &[(usize, bool)]| own.iter().filter(|attempt| attempt.1).count() as f64 / own.len() as f64;
-        let results = Vec::from_iter(attempts.chunk_by(|a, b| a.0 == b.0).map(|own| (own[0].0, share(own))));
+        let results: Vec<_> = attempts.chunk_by(|a, b| a.0 == b.0).map(|own| (own[0].0, share(own))).collect();
         results.iter().for_each(|&(tool, result)| self.totals[tool].add(result, 1.0));
         self.past.push(PastBug { profile: Profile::of(bug), results });
     }

@@ -29,7 +29,7 @@ pub(super) fn of(chance: f64, tools: &[&String], planner: &Planner, evidence: &E
 }
 
 fn about_unjudged(tools: &[&String], goal: Goal, evidence: &Evidence) -> Option<String> {
-    let is_planned = Vec::from_iter(evidence.tools.iter().map(|tool| tools.contains(&&tool.0)));
+    let is_planned: Vec<_> = evidence.tools.iter().map(|tool| tools.contains(&&tool.0)).collect();
     let outcomes = || evidence.runs().filter(|run| is_planned[run.tool]).map(|run| run.outcome);
     let unjudged = outcomes().filter(|outcome| *outcome == Outcome::Plausible).count();
     let all = outcomes().filter(|outcome| *outcome != Outcome::Crashed).count();

@@ -73,7 +73,7 @@ impl Subset {
         let for_lines = |lines: usize| if formula == Formula::Paper { 1 } else { lines };
         let results_of = |tools: &[String]| {
             let runs = case.runs.iter().filter(|run| tools.contains(&evidence.tools[run.tool].0));
-            Vec::from_iter(runs.filter_map(|run| goal.is_met(run.outcome)))
+            runs.filter_map(|run| goal.is_met(run.outcome)).collect::<Vec<_>>()
         };
         match self {
             Self::All => 1,

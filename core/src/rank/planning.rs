@@ -71,7 +71,7 @@ impl<'a> Planning<'a> {
 
     fn leave_out(&mut self, tools: &[usize], why: &str) {
         if !tools.is_empty() {
-            let names = Vec::from_iter(tools.iter().map(|&tool| self.name(tool)));
+            let names: Vec<_> = tools.iter().map(|&tool| self.name(tool)).collect();
             let listed = match names.split_at_checked(MOST_NAMES) {
                 Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(", "), rest.len()),
                 _ => names.join(", "),
@@ -124,7 +124,7 @@ impl<'a> Planning<'a> {
     /// With the tools that have failed on this bug already.
     fn forecast(&self) -> (Forecast<'a>, Vec<usize>) {
         let failed = self.real_runs().filter(|run| self.plan.goal.is_met(run.outcome) == Some(false));
-        let earlier = Vec::from_iter(std::collections::BTreeSet::from_iter(failed.map(|run| run.tool)));
+        let earlier = Vec::from_iter(failed.map(|run| run.tool).collect::<std::collections::BTreeSet<_>>());
         let mut forecast = self.planner.forecast(self.bug);
         earlier.iter().for_each(|&tool| forecast.fail(tool));
         (forecast, earlier)
@@ -210,7 +210,7 @@ impl<'a> Planning<'a> {
         plan.worthwhile_steps =
             plan.steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);
         if let Some(last) = plan.steps.last() {
-            let worthwhile = Vec::from_iter(plan.steps[..plan.worthwhile_steps].iter().map(|step| &step.tool));
+            let worthwhile: Vec<_> = plan.steps[..plan.worthwhile_steps].iter().map(|step| &step.tool).collect();
             let outlook = outlook::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence);
             plan.warnings.extend(outlook.into_iter().map(PlanWarning::AboutChances));
         }

@@ -100,7 +100,7 @@ impl<'a> Reasons<'a> {
 
     /// Only the earlier tools that were tried on the same bugs can be said to miss any.
     fn overlap(&self, tool: usize, earlier: &[usize]) -> Option<String> {
-        let tried = Vec::from_iter(self.planner.past.iter().filter(|bug| bug.result(tool).is_some()));
+        let tried: Vec<_> = self.planner.past.iter().filter(|bug| bug.result(tool).is_some()).collect();
         if self.planner.totals[tool].fixed == 0.0 {
             return None;
         }

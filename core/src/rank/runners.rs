@@ -67,7 +67,10 @@ impl Runner {
         match known().find(|names| is_typed(names.0) || is_typed(names.1)) {
             Some(names) => Ok(own(names)),
             None => {
-                bail!("{self} has no benchmark \"{typed}\". It has {}.", Vec::from_iter(known().map(own)).join(", "))
+                bail!(
+                    "{self} has no benchmark \"{typed}\". It has {}.",
+                    known().map(own).collect::<Vec<_>>().join(", ")
+                )
             }
         }
     }
@@ -81,7 +84,7 @@ impl Runner {
             Some(if self == Self::RepairThemAll { names.1 } else { names.2 }).filter(|name| !name.is_empty())
         };
         let known = tools.iter().filter_map(|tool| own_name(tool));
-        let words = |words: &[&str]| Vec::from_iter(words.iter().map(|word| word.to_string()));
+        let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
         let commands = match self {
             Self::RepairThemAll => {
                 let id = if is_defects4j { crate::history::bug_id(bug).replace('_', "-") } else { bug.to_string() };
@@ -95,7 +98,7 @@ impl Runner {
             Self::Cerberus => {
                 let (benchmark, index) = (format!("--benchmark={benchmark}"), format!("--bug-index={bug}"));
                 let start = ["cerberus", "-task", "repair", &benchmark, &index, "--tool-list"];
-                let command = words(&Vec::from_iter(start.into_iter().chain(known.map(|tool| -> &str { tool }))));
+                let command = words(&start.into_iter().chain(known.map(|tool| -> &str { tool })).collect::<Vec<_>>());
                 Vec::from_iter((command.len() > start.len()).then_some(command))
             }
         };

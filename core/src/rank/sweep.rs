@@ -52,7 +52,7 @@ fn next_crossing(lines: &[ScoreLine], alpha: f64) -> Option<f64> {
 impl Sweep {
     /// Each tool with its score at EMα = 0 and its bonus at 1. Tools that always tie keep this order.
     pub(super) fn of(tools: impl Iterator<Item = (String, f64, f64)>) -> Self {
-        let mut lines = Vec::from_iter(tools.map(|(tool, base, slope)| ScoreLine { tool, base, slope }));
+        let mut lines: Vec<_> = tools.map(|(tool, base, slope)| ScoreLine { tool, base, slope }).collect();
         let (mut sweep, mut from) = (Self::default(), Some(0.0));
         while let Some(alpha) = from {
             // Of lines that meet here, the steeper leads from now on.
@@ -82,7 +82,8 @@ impl Sweep {
         let Some(first) = self.stretches.first().and_then(|(_, order)| order.first()) else { return String::new() };
         let shown = || self.crossings.iter().filter(|crossing| crossing.alpha <= end);
         let leaders = shown().filter(|crossing| crossing.place == 1);
-        let leaders = Vec::from_iter(leaders.map(|crossing| format!("{} from {:.2}", crossing.riser, crossing.alpha)));
+        let leaders: Vec<_> =
+            leaders.map(|crossing| format!("{} from {:.2}", crossing.riser, crossing.alpha)).collect();
         let lead = match leaders.is_empty() {
             true => format!("{first} is first throughout."),
             false => format!("{first} is first with no bonus, then {}.", leaders.join(", then ")),

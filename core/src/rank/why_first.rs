@@ -26,8 +26,8 @@ impl Ranking {
         };
         let kind = line.kind.as_deref().map(|kind| format!("on the same kind of line ({})", kind_in_words(kind)));
         let error = self.error.as_deref().map(|error| format!("with the same error ({})", simple_name(error)));
-        let mut records =
-            Vec::from_iter([record(score.kind_count, kind), record(score.error_count, error)].into_iter().flatten());
+        let mut records: Vec<_> =
+            [record(score.kind_count, kind), record(score.error_count, error)].into_iter().flatten().collect();
         if records.is_empty() {
             records.push("no past bug like this one".into());
         }

@@ -51,7 +51,7 @@ impl Settings {
             let (title, about, name) = (title.into(), about.into(), name.into());
             sources.push(EvidenceSource { title, about, is_on, studies, name, is_built_in: true });
         }
-        let mut origins = Vec::from_iter(described(own).into_iter().map(|(name, about)| self.origin(&name, about)));
+        let mut origins: Vec<_> = described(own).into_iter().map(|(name, about)| self.origin(&name, about)).collect();
         if origins.iter().all(|origin| origin.name != OWN_RUNS) {
             origins.push(self.origin(OWN_RUNS, "none yet".into()));
         }

@@ -179,8 +179,8 @@ impl NamedBug {
 
     /// Whether the code is still, for the most part, that of an example.
     pub(super) fn resembles(&self, example: &Code) -> bool {
-        let ours = Vec::from_iter(self.files.iter().map(|file| &*file.open.text));
-        let theirs = Vec::from_iter(example.files.iter().map(|file| &*file.text));
+        let ours: Vec<_> = self.files.iter().map(|file| &*file.open.text).collect();
+        let theirs: Vec<_> = example.files.iter().map(|file| &*file.text).collect();
         let size = |texts: &[&str]| texts.iter().map(|text| text.len()).sum::<usize>();
         let is_from_disk = self.sources.is_some() || self.files.iter().any(|file| file.open.saved_as.is_some());
         !is_from_disk && size(&ours) < 4 * size(&theirs) && is_mostly_same(&ours, &theirs)

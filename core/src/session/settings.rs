@@ -64,7 +64,7 @@ impl Settings {
 
     pub fn evidence(&self, own: &History) -> Evidence {
         let built_in = self.built_in_histories();
-        let histories = Vec::from_iter(built_in.iter().map(|history| &**history).chain([own]));
+        let histories: Vec<_> = built_in.iter().map(|history| &**history).chain([own]).collect();
         let mut evidence = Evidence::new(&histories, &self.off);
         self.ablation().apply(&mut evidence);
         evidence

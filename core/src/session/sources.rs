@@ -81,7 +81,7 @@ impl Sources {
 
     pub fn of_case(case: &CaseFile) -> Self {
         let file = |file: &CaseSource| InputFile { name: file.path.clone(), bytes: file.content.bytes().to_vec() };
-        let mut files = Vec::from_iter(case.files.iter().map(file));
+        let mut files: Vec<_> = case.files.iter().map(file).collect();
         files.sort_by(|a, b| a.name.cmp(&b.name));
         Self { label: case.findings.project.clone(), files, skipped: Vec::new() }
     }

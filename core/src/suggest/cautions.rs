@@ -75,7 +75,7 @@ struct Difference<'a> {
 
 /// `before` and `after` are whole lines of `file`.
 pub(super) fn cautions_between(before: &str, after: &str, file: &str, evidence: &Hints) -> Vec<Caution> {
-    let (old, new) = (Vec::from_iter(tokens(before)), Vec::from_iter(tokens(after)));
+    let (old, new) = (tokens(before).collect::<Vec<_>>(), tokens(after).collect::<Vec<_>>());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let difference = Difference {

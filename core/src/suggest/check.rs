@@ -112,8 +112,8 @@ fn fields_at<'a>(member: Node<'a>, project: &'a ProjectTypes<'a>) -> Vec<Field> 
     };
     let own = siblings()
         .filter(|part| part.is_field_declaration() && part.has_modifier("final") && !part.has_modifier("static"));
-    let blanks =
-        Vec::from_iter(own.flat_map(declared_by).filter(|field| field.value.is_none()).map(|field| field.name.text()));
+    let blanks: Vec<_> =
+        own.flat_map(declared_by).filter(|field| field.value.is_none()).map(|field| field.name.text()).collect();
     let place = Place::new(project, member);
     let visible = place.own_members.iter().filter(|field| field.kind == MemberKind::Field);
     let field = |field: &crate::java::typing::Member| Field {

@@ -37,12 +37,13 @@ impl<'a> Hints<'a> {
     pub fn new(files: &'a [SourceFile], failures: &'a [Failure], errors: &'a [String], report: &'a str) -> Self {
         let report = &report[..report.floor_char_boundary(LONGEST_REPORT)];
         let failures = &failures[..failures.len().min(MOST_FAILURES)];
-        let messages = Vec::from_iter(
-            failures.iter().map(|failure| &failure.message[..failure.message.floor_char_boundary(LONGEST_MESSAGE)]),
-        );
-        let test_lines = Vec::from_iter(failures.iter().flat_map(|failure| failing_lines(failure, files)));
+        let messages: Vec<_> = failures
+            .iter()
+            .map(|failure| &failure.message[..failure.message.floor_char_boundary(LONGEST_MESSAGE)])
+            .collect();
+        let test_lines: Vec<_> = failures.iter().flat_map(|failure| failing_lines(failure, files)).collect();
         let names = failures.iter().map(|failure| split_test_name(failure.test.as_deref().unwrap_or_default()).1);
-        let headlines = Vec::from_iter(names.chain(lines(report).take(1)));
+        let headlines: Vec<_> = names.chain(lines(report).take(1)).collect();
         let mut evidence = Self {
             report,
             report_words: words(report).collect(),
@@ -67,7 +68,7 @@ impl<'a> Hints<'a> {
     fn add_expected_exceptions(&mut self, failure: &Failure, message: &'a str, test_lines: &[&'a str]) {
         let waits =
             |line: &&str| ["catch", "expected", "assertThrows", "isInstanceOf"].iter().any(|word| line.contains(word));
-        let mut texts = Vec::from_iter(test_lines.iter().copied().filter(waits));
+        let mut texts: Vec<_> = test_lines.iter().copied().filter(waits).collect();
         if is_assertion(&failure.error) || message.contains("xpected") {
             texts.push(message);
         }
@@ -84,10 +85,10 @@ impl<'a> Hints<'a> {
     }
 
     fn add_literals(&mut self, test_lines: &[&'a str], headlines: &[&'a str]) {
-        let mut texts =
-            Vec::from_iter(self.differences.iter().flat_map(|(expected, actual)| [escaped(expected), escaped(actual)]));
-        let in_tests = Vec::from_iter(test_lines.iter().copied().flat_map(tokens));
-        let contents = Vec::from_iter(in_tests.iter().filter_map(|token| token.strip_prefix('"')?.strip_suffix('"')));
+        let mut texts: Vec<_> =
+            self.differences.iter().flat_map(|(expected, actual)| [escaped(expected), escaped(actual)]).collect();
+        let in_tests: Vec<_> = test_lines.iter().copied().flat_map(tokens).collect();
+        let contents: Vec<_> = in_tests.iter().filter_map(|token| token.strip_prefix('"')?.strip_suffix('"')).collect();
         // A word of a test's input that its name or the report's title has too is likely what the test is about.
         let headline = headlines.join(" ").to_lowercase();
         let topics = contents
@@ -137,7 +138,7 @@ fn failing_lines<'a>(failure: &Failure, files: &'a [SourceFile]) -> Vec<&'a str>
     let Some(file) = files.iter().find(|file| file_name(&file.name).strip_suffix(".java") == Some(class)) else {
         return Vec::new();
     };
-    let all = Vec::from_iter(lines(&file.text));
+    let all: Vec<_> = lines(&file.text).collect();
     let method = format!(" {}(", without_parameters(split_test_name(failure.test.as_deref().unwrap_or_default()).1));
     let frame = failure
         .frames

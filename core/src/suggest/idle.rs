@@ -104,7 +104,7 @@ fn has_idle_clause(chain: Node) -> bool {
     let is_same_chain = |clause: &Node| {
         clause.ancestors().take_while(|around| *around != chain).all(|around| operator(around) == operator(chain))
     };
-    let own = Vec::from_iter(clauses(chain).into_iter().filter(is_same_chain).take(20));
-    let codes = Vec::from_iter(own.iter().copied().map(bare));
+    let own: Vec<_> = clauses(chain).into_iter().filter(is_same_chain).take(20).collect();
+    let codes: Vec<_> = own.iter().copied().map(bare).collect();
     own.iter().any(|clause| clause.is_literal()) || (1..codes.len()).any(|index| codes[..index].contains(&codes[index]))
 }

@@ -69,7 +69,8 @@ impl<'a> Naturalness<'a> {
         let (counts, nearby) = Default::default();
         let mut model = Self { tokens: located.collect(), faulty, counts, total: 1.0, nearby, quoted };
         let sound = model.tokens.split(|token| faulty.contains(&token.line));
-        let mut stretches = Vec::from_iter(sound.map(|stretch| Vec::from_iter(stretch.iter().map(|token| token.key))));
+        let mut stretches: Vec<_> =
+            sound.map(|stretch| stretch.iter().map(|token| token.key).collect::<Vec<_>>()).collect();
         stretches.extend(related.iter().map(|other| keys(other.text()).collect()));
         for stretch in &stretches {
             model.total += stretch.len() as f32;
@@ -81,7 +82,9 @@ impl<'a> Naturalness<'a> {
             faulty.contains(&token.line) || faulty.iter().all(|line| line.abs_diff(token.line) > NEARBY_LINES)
         };
         for stretch in model.tokens.split(is_far).filter(|stretch| !stretch.is_empty()) {
-            model.nearby.extend(Vec::from_iter(stretch.iter().map(|token| token.key)).windows(NEAR_ECHO).map(key_of));
+            model
+                .nearby
+                .extend(stretch.iter().map(|token| token.key).collect::<Vec<_>>().windows(NEAR_ECHO).map(key_of));
         }
         model
     }

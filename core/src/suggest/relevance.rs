@@ -121,7 +121,7 @@ impl<'a> Context<'a> {
                 && !is_stop_word(token)
                 && *token != "null"
         };
-        let mut names = Vec::from_iter(tokens(code).filter(is_named));
+        let mut names: Vec<_> = tokens(code).filter(is_named).collect();
         if names.is_empty() {
             names.push(code);
         }
@@ -166,7 +166,7 @@ pub(super) fn likeness(a: &str, b: &str) -> f32 {
     }
     let pairs = |text: &str| {
         let letters = text.bytes().filter(u8::is_ascii_alphanumeric).take(60).map(|c| c.to_ascii_lowercase());
-        Vec::from_iter(letters.scan(b'^', |previous, letter| Some([std::mem::replace(previous, letter), letter])))
+        letters.scan(b'^', |previous, letter| Some([std::mem::replace(previous, letter), letter])).collect::<Vec<_>>()
     };
     dice(&pairs(a), &pairs(b))
 }
@@ -176,7 +176,7 @@ pub(super) fn shared_words(a: &str, b: &str) -> f32 {
     if a.is_empty() || b.is_empty() {
         return 0.0;
     }
-    dice(&Vec::from_iter(words(a).take(12)), &Vec::from_iter(words(b).take(12)))
+    dice(&words(a).take(12).collect::<Vec<_>>(), &words(b).take(12).collect::<Vec<_>>())
 }
 
 fn dice<T: PartialEq>(a: &[T], b: &[T]) -> f32 {

@@ -75,7 +75,7 @@ impl Candidate {
             (f64::from(self.features[place]) * (weight(place) + weight(family + place)), phrase)
         });
         gains.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut reasons = Vec::from_iter(gains.iter().take(2).filter(|gain| gain.0 > 0.1).map(|gain| gain.1));
+        let mut reasons: Vec<_> = gains.iter().take(2).filter(|gain| gain.0 > 0.1).map(|gain| gain.1).collect();
         if reasons.is_empty() {
             reasons.push("one of few changes of its kind that fit here");
         }

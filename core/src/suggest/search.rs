@@ -64,8 +64,8 @@ impl<'a> PatchSearch<'a> {
             let (project, expressions) = (ProjectTypes::new(files, source, self.library), file_expressions(source));
             let related = related_sources(files, source, lines);
             let naturalness = Naturalness::new(source, lines, &related, evidence.report);
-            let sites =
-                Vec::from_iter(spots_on(source, lines).into_iter().map(|spot| Site::new(&project, spot, lines)));
+            let sites: Vec<_> =
+                spots_on(source, lines).into_iter().map(|spot| Site::new(&project, spot, lines)).collect();
             let donors = Donors::new([source].into_iter().chain(&related));
             // A statement and the gap before it have the same scope and the same names around them.
             let mut known: FxHashMap<u32, Ingredients> = FxHashMap::default();

@@ -42,7 +42,7 @@ pub(super) fn with_siblings<'c>(
     source: &Source,
     faulty: &[usize],
 ) -> Vec<Placement<'c>> {
-    let own = Vec::from_iter(singles.iter().filter(|plan| plan.candidate.file == file && plan.further.is_empty()));
+    let own: Vec<_> = singles.iter().filter(|plan| plan.candidate.file == file && plan.further.is_empty()).collect();
     let mut plans = if faulty.len() > 1 { on_faulty_lines(&own, source) } else { Vec::new() };
     let mut twins_of = FxHashMap::default();
     for plan in own.into_iter().take(MOST_TWINNED_PATCHES) {
@@ -107,6 +107,6 @@ fn twins(source: &Source, line: usize, faulty: &[usize]) -> Vec<usize> {
     let is_twin =
         |other: &usize| source.line_text(*other).trim_start() == code && !faulty.contains(other) && *other != line;
     let is_code = |other: &usize| source.nodes_on(*other).any(|node| node.is_token());
-    let twins = Vec::from_iter((1..=source.line_count()).filter(is_twin).filter(is_code).take(MOST_TWINS + 1));
+    let twins: Vec<_> = (1..=source.line_count()).filter(is_twin).filter(is_code).take(MOST_TWINS + 1).collect();
     if twins.len() > MOST_TWINS || tokens(code).count() < SHORTEST_TWIN { Vec::new() } else { twins }
 }

@@ -28,7 +28,7 @@ impl Weights {
     /// The features and tags; then `move.` and `schema.` each; then the features and tags of each family, as in
     /// `guard:distance`.
     pub fn names() -> impl Iterator<Item = String> {
-        let mut shared = Vec::from_iter(Feature::VARIANTS.iter().map(Feature::to_string));
+        let mut shared: Vec<_> = Feature::VARIANTS.iter().map(Feature::to_string).collect();
         shared.extend(Tag::VARIANTS.iter().map(|tag| format!("is_{}", <&str>::from(tag))));
         let mut names = shared.clone();
         names.extend(Move::VARIANTS.iter().map(|step| format!("move.{}", <&str>::from(step))));

@@ -79,7 +79,7 @@ fn fenced(code: &str) -> String {
 #[test]
 fn one_fix_in_many_forms_gives_one_minimal_change() {
     let (buggy, fixed) = (METHOD.replace(NEW, OLD), CART.replace(OLD, NEW));
-    let indented = String::from_iter(fenced(METHOD).lines().map(|line| format!("   {line}\n")));
+    let indented: String = fenced(METHOD).lines().map(|line| format!("   {line}\n")).collect();
     let answers = [
         format!("The loop skips the first price.\n\n{}\nThat's it: `i` now starts at 0.", fenced(METHOD)),
         METHOD.into(),

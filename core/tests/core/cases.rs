@@ -49,7 +49,7 @@ fn a_stored_bug_with_a_case_of_version_1() {
 #[test]
 fn a_case_is_read_as_people_save_it() {
     let pretty = format!("{:#}", serde_json::from_str::<Value>(&frozen()).unwrap()).replace('\n', "\r\n");
-    let utf16 = Vec::from_iter(format!("\u{feff}{}", frozen()).encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16: Vec<_> = format!("\u{feff}{}", frozen()).encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [gzip(frozen().as_bytes()), format!("\u{feff}{}", frozen()).into_bytes(), utf16] {
         assert!(CaseFile::starts_like_one(&bytes[..1_000]));
         assert_eq!(CaseFile::from_file("renamed.txt", &bytes).unwrap(), case());
@@ -86,12 +86,12 @@ fn a_bad_case_is_refused_with_its_cause() {
 fn a_case_keeps_the_first_files_that_fit_and_only_their_lines() {
     let findings = case().findings;
     let first = findings.groups[0].faulty[0].0.clone();
-    let paths = Vec::from_iter([first.clone()].into_iter().chain((0..600).map(|file| format!("F{file}.java"))));
+    let paths: Vec<_> = [first.clone()].into_iter().chain((0..600).map(|file| format!("F{file}.java"))).collect();
     let made = CaseFile::new(findings, &paths, &|_| Some(vec![b'\n'; 200]));
     assert_eq!(made.files.len(), 500);
     assert!(made.findings.warnings.last().unwrap().contains("101 less suspicious files"));
     assert_eq!(
-        Vec::from_iter(made.findings.groups.iter().flat_map(|group| &group.lines).map(|line| &line.file)),
+        made.findings.groups.iter().flat_map(|group| &group.lines).map(|line| &line.file).collect::<Vec<_>>(),
         [&first]
     );
     assert_eq!(CaseFile::from_file("x.gz", &made.to_file("x.gz").unwrap()).unwrap(), made);
@@ -101,14 +101,14 @@ fn a_case_keeps_the_first_files_that_fit_and_only_their_lines() {
 fn the_page_reads_the_same_failures_and_can_locate_again() {
     for group in &case().findings.groups {
         let read = failure::parse(&group.test_output()).unwrap();
-        assert_eq!(Vec::from_iter(read.iter().map(FailedTest::from)), group.failures);
+        assert_eq!(read.iter().map(FailedTest::from).collect::<Vec<_>>(), group.failures);
         let source =
             |file: &CaseSource| SourceFile { name: file.path.clone(), text: decode(file.content.bytes()).into() };
-        let (files, coverage) = (Vec::from_iter(case().files.iter().map(source)), case().spectrum(group).unwrap());
+        let (files, coverage) = (case().files.iter().map(source).collect::<Vec<_>>(), case().spectrum(group).unwrap());
         let inputs =
             Inputs { files: &files, coverage: Some(&coverage), failures: &[], report: "", formula: Default::default() };
         let lines = locate(&Signals::gather(&inputs, &mut |_| {}).unwrap(), &files, None, &[]).lines;
-        assert_eq!(Vec::from_iter(lines.into_iter().map(|line| (line.file, line.line))), group.faulty);
+        assert_eq!(lines.into_iter().map(|line| (line.file, line.line)).collect::<Vec<_>>(), group.faulty);
     }
 }
 
@@ -187,8 +187,8 @@ fn each_group_has_its_own_lines_and_outcome_even_after_a_patch() {
 
     tab.desk.change_bug("", |bug| bug.show_group(1, Some(&sources))).unwrap();
     let files = tab.desk.bug().files.iter();
-    let marks =
-        Vec::from_iter(files.flat_map(|file| file.open.lines.iter().map(|&line| (file.open.name.clone(), line))));
+    let marks: Vec<_> =
+        files.flat_map(|file| file.open.lines.iter().map(|&line| (file.open.name.clone(), line))).collect();
     assert_eq!(marks, groups[1].faulty);
     tab.desk.judge(0, Some(Outcome::Overfit), None).unwrap();
     let recorded = |group: usize| {
@@ -201,13 +201,13 @@ fn each_group_has_its_own_lines_and_outcome_even_after_a_patch() {
 fn a_tree_joins_lone_folders_and_puts_suspicion_first() {
     fn written(rows: &[TreeRow]) -> String {
         let row = |row: &TreeRow| format!("{} {} [{}]", row.name, row.suspicion, written(&row.children));
-        Vec::from_iter(rows.iter().map(row)).join(", ").replace(" []", "")
+        rows.iter().map(row).collect::<Vec<_>>().join(", ").replace(" []", "")
     }
     let lines = json!([["src/main/b/B.java", 2.0], ["src/main/A.java", 1.0], ["src/main/b/B.java", 1.0]]);
     let line = |line: &Value| {
         serde_json::from_value(json!({ "file": line[0], "line": 1, "score": line[1], "code": "" })).unwrap()
     };
-    let lines = Vec::from_iter(lines.as_array().unwrap().iter().map(line));
+    let lines: Vec<_> = lines.as_array().unwrap().iter().map(line).collect();
     let tree = file_tree(&["Top.java", "src/main/A.java", "src/main/b/C.java", "src/main/b/B.java"], &lines);
     assert_eq!(written(&tree), "src/main 1 [b 0.75 [B.java 0.75, C.java 0], A.java 0.25], Top.java 0");
 }
@@ -223,14 +223,14 @@ proptest! {
 
     #[test]
     fn each_line_gives_back_its_tests(lines in prop::collection::vec(prop::collection::btree_set(0..20_usize, 0..4), 1..12)) {
-        let tests = Vec::from_iter((0..20).map(|test| (format!("{test:02}"), test >= 3)));
+        let tests: Vec<_> = (0..20).map(|test| (format!("{test:02}"), test >= 3)).collect();
         let rows = lines.iter().zip(1..).map(|(tests, line)| ("A.java", line, tests.iter().copied().collect()));
         let coverage = LineTests::new(tests, rows);
         for ((tests, line), shown) in lines.iter().zip(1..).zip(coverage.lines_of("A.java")) {
             let ran_by = coverage.ran_by("A.java", line).unwrap();
             let reach = tests.first().map_or(Reach::NoTest, |first| if *first < 3 { Reach::FailingTest } else { Reach::OnlyPassingTests });
             prop_assert_eq!(shown, (line, reach));
-            prop_assert_eq!([ran_by.failing, ran_by.passing].concat(), Vec::from_iter(tests.iter().map(|test| format!("{test:02}"))));
+            prop_assert_eq!([ran_by.failing, ran_by.passing].concat(), tests.iter().map(|test| format!("{test:02}")).collect::<Vec<_>>());
         }
     }
 }
@@ -247,5 +247,5 @@ fn a_frame_names_the_end_of_its_path() {
 fn a_line_that_a_patch_leaves_is_shown_once() {
     use fixpick_core::change::{LineRole, ShownChange};
     let shown = ShownChange::between("break;\ncase LTE:\n", "case LTE:\n");
-    assert_eq!(Vec::from_iter(shown.lines.iter().map(|line| line.role)), [LineRole::Removed, LineRole::Kept]);
+    assert_eq!(shown.lines.iter().map(|line| line.role).collect::<Vec<_>>(), [LineRole::Removed, LineRole::Kept]);
 }

@@ -25,14 +25,14 @@ impl Tree for Files {
 }
 
 fn project(files: &[(&str, &[u8])]) -> Files {
-    let files = BTreeMap::from_iter(files.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())));
+    let files: BTreeMap<_, _> = files.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).collect();
     Files(files.keys().cloned().collect(), files)
 }
 
 /// Each changed path with its new text.
 fn applied(diff: impl AsRef<[u8]>, files: &[(&str, &[u8])]) -> fixpick_core::Result<Vec<(String, Option<String>)>> {
     let change = Change::from_diff(diff.as_ref(), &project(files))?;
-    let text = |bytes: &Vec<u8>| String::from_iter(bytes.iter().map(|&byte| char::from(byte)));
+    let text = |bytes: &Vec<u8>| bytes.iter().map(|&byte| char::from(byte)).collect::<String>();
     Ok(change.files().map(|(path, file)| (path.to_string(), file.new.as_ref().map(text))).collect())
 }
 
@@ -87,7 +87,9 @@ fn a_hunks_numbers_and_wrapping_do_not_matter() {
         ),
     ];
     diffs.iter().for_each(assert_fixes_cart);
-    assert_fixes_cart(Vec::from_iter([0xff, 0xfe].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes))));
+    assert_fixes_cart(
+        [0xff, 0xfe].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes)).collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -101,7 +103,7 @@ fn the_files_own_line_ends_and_encoding_stay() {
 #[test]
 fn added_letters_get_the_files_encoding_however_the_diff_was_saved() {
     let diff = "--- A.java\n+++ A.java\n@@ -2 +2 @@\n-int a;\n+int größe;\n";
-    let in_latin_1 = Vec::from_iter(diff.chars().map(|letter| letter as u8));
+    let in_latin_1: Vec<_> = diff.chars().map(|letter| letter as u8).collect();
     for diff in [diff.as_bytes(), &in_latin_1] {
         let patched = applied(diff, &[("A.java", b"// caf\xe9\nint a;\n")]).unwrap();
         assert_eq!(patched, [("A.java".into(), Some("// café\nint größe;\n".into()))]);
@@ -120,7 +122,7 @@ fn files_are_added_deleted_and_renamed() {
         let diff = format!("--- {old}\n+++ {new}\n@@ -0,0 +1 @@\n+class Tax {{}}\n");
         assert_eq!(applied(&diff, &cart).unwrap(), [(tax.clone(), Some("class Tax {}\n".into()))], "{diff}");
     }
-    let removal = String::from_iter(CART.lines().map(|line| format!("-{line}\n")));
+    let removal: String = CART.lines().map(|line| format!("-{line}\n")).collect();
     assert_eq!(
         applied(format!("--- a/{PATH}\n+++ /dev/null\n@@ -1,7 +0,0 @@\n{removal}"), &cart).unwrap(),
         [(PATH.into(), None)]

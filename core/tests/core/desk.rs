@@ -65,7 +65,7 @@ fn no_two_files_share_a_name() {
         let id = tab.desk.type_in(|bug| bug.add(OpenFile::blank())).unwrap();
         tab.desk.edit(id, Typing { text: text.into(), replaces_most: true, ..Typing::default() }).unwrap();
     }
-    let names = Vec::from_iter(tab.desk.bug().files.iter().map(|file| file.open.name.as_str()));
+    let names: Vec<_> = tab.desk.bug().files.iter().map(|file| file.open.name.as_str()).collect();
     assert_eq!(names, ["Util.java", "till/core/Util.java", "Util (2).java"]);
 }
 
@@ -230,9 +230,9 @@ fn the_picker_shows_what_is_in_force_and_switches_one_source() {
     let own = import("a.csv", "bug,tool,outcome,origin\na_1,X,failed,own\na_1,X,failed,lab").unwrap().history;
     let shown = |settings: &Settings| {
         let on = settings.evidence_sources(&own).into_iter().filter(|source| source.is_on);
-        let mut names = Vec::from_iter(on.map(|source| source.name));
+        let mut names: Vec<_> = on.map(|source| source.name).collect();
         names.sort();
-        let mut in_force = Vec::from_iter(settings.evidence(&own).origins.into_iter().map(|origin| origin.0));
+        let mut in_force: Vec<_> = settings.evidence(&own).origins.into_iter().map(|origin| origin.0).collect();
         in_force.sort();
         assert_eq!(names, in_force);
         names

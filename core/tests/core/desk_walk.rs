@@ -132,7 +132,7 @@ impl Walk {
             }
             "delete attempt" => {
                 tab.desk.take_in();
-                let keys = Vec::from_iter(tab.desk.history().attempts.iter().map(|(key, _)| key.clone()));
+                let keys: Vec<_> = tab.desk.history().attempts.iter().map(|(key, _)| key.clone()).collect();
                 let Some(key) = keys.choose(&mut self.random) else { return action };
                 effect.deleted.insert(key.tool.clone());
                 let delete = |history: &mut History, now| {

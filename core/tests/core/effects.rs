@@ -79,7 +79,10 @@ fn the_bugs_behind_a_plans_reason_add_up_to_it() {
     let steps = plan(&bug, &evidence, &options).steps;
     let counts = |step: usize| {
         let subsets = Subset::of_step(&bug, &evidence, steps[..step].iter().map(|step| step.tool.clone()).collect());
-        Vec::from_iter(subsets.iter().map(|subset| PastRuns::new(&steps[step].tool, subset, &evidence, &options).count))
+        subsets
+            .iter()
+            .map(|subset| PastRuns::new(&steps[step].tool, subset, &evidence, &options).count)
+            .collect::<Vec<_>>()
     };
     let [all, _, thrown] = counts(0)[..] else { panic!("a first step has no earlier tools") };
     let expected =

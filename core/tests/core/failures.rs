@@ -153,9 +153,9 @@ fn failures_are_grouped_by_what_was_thrown_where() {
         failed("shop.TaxTest::rate", "java.lang.AssertionError", "TaxTest"),
     ];
     let methods = |group: Vec<Failure>| {
-        Vec::from_iter(group.iter().map(|failure| simple_name(failure.test.as_ref().unwrap()))).join(" ")
+        group.iter().map(|failure| simple_name(failure.test.as_ref().unwrap())).collect::<Vec<_>>().join(" ")
     };
-    let groups = Vec::from_iter(by_cause(&parse(&output.concat()).unwrap()).into_iter().map(methods));
+    let groups: Vec<_> = by_cause(&parse(&output.concat()).unwrap()).into_iter().map(methods).collect();
     assert_eq!(groups, ["pay ring open", "sum count", "rate"]);
 }
 

@@ -66,7 +66,7 @@ fn a_deletion_survives_a_merge_and_undo_keeps_later_records() {
     let mut history = imported.clone();
     history.record(&bug("mine", &["Return"], ""), None, "ACS", Outcome::Failed.into(), 9).unwrap();
     history.revert(&History::default(), &imported);
-    assert_eq!(Vec::from_iter(history.attempts.iter().map(|(key, _)| &key.tool)), ["ACS"]);
+    assert_eq!(history.attempts.iter().map(|(key, _)| &key.tool).collect::<Vec<_>>(), ["ACS"]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn published_comes_close_to_table_4() {
 fn the_bounds_are_the_papers() {
     let report = replay(&published("pepr"), up_to_9(Protocol::ByProject, &[AllTools, Optimal]));
     let first = |strategy, metrics: &[Metric]| {
-        Vec::from_iter(metrics.iter().map(|&metric| values(&report, strategy, metric)[0]))
+        metrics.iter().map(|&metric| values(&report, strategy, metric)[0]).collect::<Vec<_>>()
     };
     assert_eq!(
         first(AllTools, &[Metric::Correct, Metric::Plausible, Metric::Patches, Metric::Tit, Metric::Tisp]),
@@ -103,7 +103,7 @@ fn changing_a_held_out_bugs_outcomes_cannot_change_its_ranking() {
             let details =
                 lab::details(evidence, &Experiment::new(Protocol::ByProject, &[strategy]), strategy, 21).unwrap();
             let of_project = details.into_iter().filter(|detail| detail.bug.starts_with(project));
-            Vec::from_iter(of_project.flat_map(|detail| detail.ran).map(|run| (run.tool, run.score)))
+            of_project.flat_map(|detail| detail.ran).map(|run| (run.tool, run.score)).collect::<Vec<_>>()
         };
         assert_eq!(rankings(&evidence, "Chart"), rankings(&changed, "Chart"), "{strategy}");
         // The change is real: the projects that learn from Chart do feel it.

@@ -10,7 +10,7 @@ use crate::support::*;
 fn check(members: &str, allowed: &str, refused: &[&str]) {
     let bare = |code: &str| code.replace("//!", "").split_whitespace().collect::<String>();
     let text = format!("import java.util.*;\nclass K {{\n{members}\n}}");
-    let patches = Vec::from_iter(patched(&[("K.java", &text)], "", 3_000).iter().map(|patch| bare(&patch.1)));
+    let patches: Vec<_> = patched(&[("K.java", &text)], "", 3_000).iter().map(|patch| bare(&patch.1)).collect();
     assert!(patches.iter().any(|patch| patch.contains(&bare(allowed))), "no {allowed}");
     for code in refused {
         assert_eq!(patches.iter().find(|patch| patch.contains(&bare(code))), None, "{code}");

@@ -33,11 +33,11 @@ fn paths_are_those_of_the_repository() {
         (&["repo/src/main/java/shop/Till.java", "repo/.idea/Till.java"], PATH),
     ];
     for (paths, expected) in cases {
-        let files = Vec::from_iter(paths.iter().map(|&path| (path, &till[..])));
-        let zip = archive::zip(&Vec::from_iter(paths.iter().map(|path| (path.to_string(), till.clone()))));
+        let files: Vec<_> = paths.iter().map(|&path| (path, &till[..])).collect();
+        let zip = archive::zip(&paths.iter().map(|path| (path.to_string(), till.clone())).collect::<Vec<_>>());
         let zipped = Sources::new(vec!["A.ZIP".into()], vec![InputFile { name: "A.ZIP".into(), bytes: zip }]).unwrap();
         for sources in [sources(&files), zipped] {
-            assert_eq!(Vec::from_iter(sources.files().iter().map(|file| &file.name)), [expected]);
+            assert_eq!(sources.files().iter().map(|file| &file.name).collect::<Vec<_>>(), [expected]);
         }
     }
     assert_refused(Sources::new(vec!["repo/pom.xml".into()], Vec::new()), &["no .java file"]);
@@ -77,7 +77,7 @@ fn a_pasted_or_lone_file_becomes_the_projects() {
     tab.desk.load_sources(&sources).unwrap();
     let lone = OpenFile::from_disk("Till.java", other_package.as_bytes()).unwrap();
     tab.desk.open_files(vec![lone], Some(&sources)).unwrap();
-    let names = Vec::from_iter(tab.desk.bug().files.iter().map(|file| &file.open.name));
+    let names: Vec<_> = tab.desk.bug().files.iter().map(|file| &file.open.name).collect();
     assert_eq!(names, [PATH, "src/main/java/bank/Till.java"]);
 }
 

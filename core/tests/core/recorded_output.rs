@@ -42,7 +42,7 @@ fn described(failure: &Failure) -> String {
 
 fn sorted(descriptions: impl IntoIterator<Item = impl AsRef<str>>, with_lines: bool) -> Vec<String> {
     let shown = |text: &str| if with_lines { text.to_string() } else { text.rsplit_once(' ').unwrap().0.to_string() };
-    let mut descriptions = Vec::from_iter(descriptions.into_iter().map(|text| shown(text.as_ref())));
+    let mut descriptions: Vec<_> = descriptions.into_iter().map(|text| shown(text.as_ref())).collect();
     descriptions.sort();
     descriptions
 }
@@ -50,7 +50,7 @@ fn sorted(descriptions: impl IntoIterator<Item = impl AsRef<str>>, with_lines: b
 fn files(kind: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, String)> {
     let folder = format!("{}/tests/fixtures/recorded/{kind}", env!("CARGO_MANIFEST_DIR"));
     let names = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names = Vec::from_iter(names.filter(|name| is_wanted(name)));
+    let mut names: Vec<_> = names.filter(|name| is_wanted(name)).collect();
     names.sort();
     names.into_iter().map(|name| (name.clone(), fixture(&format!("recorded/{kind}/{name}")))).collect()
 }
@@ -166,7 +166,7 @@ fn a_log_whose_start_is_cut_off_is_completed_from_its_summary() {
 #[test]
 fn a_test_that_is_rerun_counts_once_and_not_at_all_if_it_then_passes() {
     let tests =
-        |path: &str| Vec::from_iter(parse(&fixture(path)).unwrap().into_iter().filter_map(|failure| failure.test));
+        |path: &str| parse(&fixture(path)).unwrap().into_iter().filter_map(|failure| failure.test).collect::<Vec<_>>();
     assert_eq!(tests("recorded/junit4/rerun-surefire-2.txt"), ["shop.Rerun.always"]);
     assert_eq!(tests("recorded/junit4/rerun-surefire-3.txt"), ["shop.Rerun.always"]);
     assert_eq!(tests("recorded/junit5/rerun-surefire-3.txt"), ["shop.Rerun.always", "shop.Rerun.averages(int)[2]"]);
@@ -180,7 +180,7 @@ fn a_crash_is_said_and_gives_no_error_class() {
     for version in [2, 3] {
         let reading = Reading::of(&fixture(&format!("recorded/junit5/crash-surefire-{version}.txt"))).unwrap();
         assert_eq!(
-            Vec::from_iter(reading.failures.iter().map(|failure| failure.test.as_deref())),
+            reading.failures.iter().map(|failure| failure.test.as_deref()).collect::<Vec<_>>(),
             [Some("shop.Crash")]
         );
         assert!(failure::error_classes(&reading.failures).is_empty());
@@ -223,8 +223,8 @@ proptest! {
             let (first, rest) = prefix.split_at(1);
             format!("{first}{}{}{end}", rest.replace('#', &(number % 10).to_string()), line.replace("elapsed: 0.", "elapsed: 0,"))
         };
-        let changed = String::from_iter(text.lines().zip(0..).map(with_prefix));
-        let outline = |text: &str| Vec::from_iter(parse(text).unwrap().into_iter().map(|failure| (failure.test, failure.error, failure.frames)));
+        let changed: String = text.lines().zip(0..).map(with_prefix).collect();
+        let outline = |text: &str| parse(text).unwrap().into_iter().map(|failure| (failure.test, failure.error, failure.frames)).collect::<Vec<_>>();
         prop_assert!(outline(&changed) == outline(&text), "{} after {:?}", name, prefix);
     }
 
@@ -232,6 +232,6 @@ proptest! {
     fn bringing_outputs_twice_changes_nothing(outputs in prop::sample::subsequence(consoles("junit5"), 1..4)) {
         let once = Reading::of_files(outputs.clone()).unwrap().failures;
         let twice = Reading::of_files([outputs.clone(), outputs].concat()).unwrap().failures;
-        prop_assert_eq!(Vec::from_iter(once.iter().map(described)), Vec::from_iter(twice.iter().map(described)));
+        prop_assert_eq!(once.iter().map(described).collect::<Vec<_>>(), twice.iter().map(described).collect::<Vec<_>>());
     }
 }

@@ -14,9 +14,11 @@ fn bug_at(text: &str, line: usize, error: &str) -> Bug {
 
 fn filed(history: &History) -> Vec<String> {
     let errors = |id: &String| history.bugs.get(id).unwrap().features.as_ref().unwrap().errors.join(" ");
-    let mut rows = Vec::from_iter(
-        history.attempts.iter().map(|(key, run)| format!("{} {} {}", key.tool, run.outcome, errors(&key.bug))),
-    );
+    let mut rows: Vec<_> = history
+        .attempts
+        .iter()
+        .map(|(key, run)| format!("{} {} {}", key.tool, run.outcome, errors(&key.bug)))
+        .collect();
     rows.sort();
     rows
 }
@@ -119,7 +121,7 @@ fn a_studys_name_holds_for_json_but_not_over_another_study() {
     let json = import("a.csv", table).unwrap().history.to_json().replace("TBar", "tbar");
     let context = ImportContext { current: &History::default(), origin: Some("mine"), find_source: &|_| None, now: 1 };
     let import = Import::read(&[InputFile { name: "a.json".into(), bytes: json.into() }], &context).unwrap();
-    let keys = Vec::from_iter(import.history.attempts.iter().map(|(key, _)| format!("{} {}", key.origin, key.tool)));
+    let keys: Vec<_> = import.history.attempts.iter().map(|(key, _)| format!("{} {}", key.origin, key.tool)).collect();
     assert_eq!(keys, ["mine TBar", "other TBar"]);
     assert!(import.notes[0].contains("the study other"));
 }

@@ -21,9 +21,8 @@ struct Brought<'a> {
 
 impl Brought<'_> {
     fn located(&self) -> fixpick_core::Result<Located> {
-        let files = Vec::from_iter(
-            self.sources.iter().map(|&(name, text)| SourceFile { name: name.into(), text: text.into() }),
-        );
+        let files: Vec<_> =
+            self.sources.iter().map(|&(name, text)| SourceFile { name: name.into(), text: text.into() }).collect();
         let failures = &failure::parse(self.output).unwrap_or_default();
         let open = self.coverage.iter().map(|&(name, bytes)| CoverageFile {
             name: name.into(),
@@ -50,7 +49,7 @@ impl Brought<'_> {
 }
 
 fn jacoco(lines: &[usize]) -> Vec<u8> {
-    let lines = String::from_iter(lines.iter().map(|line| format!(r#"<line nr="{line}" ci="1"/>"#)));
+    let lines: String = lines.iter().map(|line| format!(r#"<line nr="{line}" ci="1"/>"#)).collect();
     format!(r#"<report><package name="shop"><sourcefile name="Cart.java">{lines}</sourcefile></package></report>"#)
         .into()
 }
@@ -184,7 +183,7 @@ fn a_trimmed_trace_is_completed_from_the_coverage_or_else_gets_its_mend() {
 fn a_trace_inside_a_bug_report_is_followed() {
     let report = &format!("The tip is fine, but this happens:\n> {}", TRACE.replace('\n', "\n> "));
     let located = Brought { sources: &[("Cart.java", CART)], report, ..Brought::default() }.located().unwrap();
-    assert_eq!(Vec::from_iter(located.lines.iter().filter(|line| line.baseline > 0.0).map(|line| line.line)), [5]);
+    assert_eq!(located.lines.iter().filter(|line| line.baseline > 0.0).map(|line| line.line).collect::<Vec<_>>(), [5]);
 }
 
 #[test]

@@ -97,8 +97,8 @@ fn each_family_is_proposed() {
             fixed,
         )
     });
-    let wrong =
-        Vec::from_iter(found.iter().zip(cases).filter(|(found, case)| found.0 != case.0).map(|(found, _)| found));
+    let wrong: Vec<_> =
+        found.iter().zip(cases).filter(|(found, case)| found.0 != case.0).map(|(found, _)| found).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 

@@ -112,7 +112,10 @@ fn ties_go_by_cost_then_overall_rate_then_name() {
         history.describe_tool(name, Tool { usd: Some(usd), ..Tool::default() }, 1).unwrap();
     }
     let ranking = rank(&bug("open", &["Throw"], ""), &evidence(&[&history]), &Options::default());
-    assert_eq!(Vec::from_iter(ranking.tools.iter().map(|tool| &tool.name)), ["Recoder", "TBar", "Bee", "Zed", "Apt"]);
+    assert_eq!(
+        ranking.tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
+        ["Recoder", "TBar", "Bee", "Zed", "Apt"]
+    );
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn whole_tokens_are_marked() {
 
 #[test]
 fn a_diff_shows_each_place_with_a_line_around_it() {
-    let old = String::from_iter((1..=30).map(|line| format!("  -- v{line};\n")));
+    let old: String = (1..=30).map(|line| format!("  -- v{line};\n")).collect();
     let new = old.replace("v5;", "w5;").replace("v7;", "w7;").replace("  -- v25;\n", "");
     let diff = String::from_utf8(unified_diff("a b/A.java", old.as_bytes(), new.as_bytes())).unwrap();
     let expected = [
@@ -70,7 +70,7 @@ proptest! {
         let bare = |text: &str| text.split_whitespace().collect::<String>();
         let side = |role, with_marked: bool| {
             let pieces = shown.lines.iter().filter(|line| line.role == role).flat_map(|line| &line.pieces);
-            bare(&String::from_iter(pieces.filter(|piece| with_marked || !piece.1).map(|piece| piece.0.as_str())))
+            bare(&pieces.filter(|piece| with_marked || !piece.1).map(|piece| piece.0.as_str()).collect::<String>())
         };
         prop_assert_eq!([side(LineRole::Removed, true), side(LineRole::Added, true)], [bare(&before), bare(&after)]);
         prop_assert_eq!(side(LineRole::Removed, false), side(LineRole::Added, false));

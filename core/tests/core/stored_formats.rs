@@ -26,9 +26,9 @@ fn history_version_1() {
 #[test]
 fn history_version_2() {
     let history = History::from_json(&fixture("formats/history-2.json")).unwrap();
-    let keys = Vec::from_iter(history.attempts.iter().map(|(key, _)| key));
+    let keys: Vec<_> = history.attempts.iter().map(|(key, _)| key).collect();
     assert_eq!(
-        Vec::from_iter(keys.iter().map(|key| (key.study(), key.seed()))),
+        keys.iter().map(|key| (key.study(), key.seed())).collect::<Vec<_>>(),
         [("own", Some("1")), ("own", Some("2"))]
     );
     let details = history.details(keys[0]).unwrap();

@@ -59,7 +59,10 @@ fn each_schema_proposes_its_fix_and_all_patches_parse_and_differ() {
 #[test]
 fn types_rule_candidates_out_and_an_unknown_type_only_lowers_them() {
     let after = |text: &str| {
-        Vec::from_iter(patches(text).into_iter().map(|patch| patch.after.trim().trim_end_matches(" //!").to_string()))
+        patches(text)
+            .into_iter()
+            .map(|patch| patch.after.trim().trim_end_matches(" //!").to_string())
+            .collect::<Vec<_>>()
     };
     let typed = after(&class("size = n;"));
     assert!(typed.contains(&"size = a.length;".into()) && !typed.contains(&"size = name;".into()));

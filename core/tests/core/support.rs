@@ -72,7 +72,7 @@ pub fn assert_refused<T>(result: fixpick_core::Result<T>, parts: &[&str]) {
 
 /// The patches for the marked lines of the first file, each as its schema and the whole patched text.
 pub fn patched(files: &[(&str, &str)], test_output: &str, top: usize) -> Vec<(String, String)> {
-    let files = Vec::from_iter(files.iter().map(|&(name, text)| SourceFile { name: name.into(), text: text.into() }));
+    let files: Vec<_> = files.iter().map(|&(name, text)| SourceFile { name: name.into(), text: text.into() }).collect();
     let failures = fixpick_core::failure::parse(test_output).unwrap_or_default();
     let faulty = [(0, marked_lines(&files[0].text))];
     let found = PatchSearch { files: &files, faulty: &faulty, failures: &failures, ..Default::default() }.patches(top);

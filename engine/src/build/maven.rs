@@ -67,7 +67,7 @@ impl BuildTool for Maven {
         command.options.push(("MAVEN_OPTS", "-XX:TieredStopAtLevel=1".into()));
         let agent = toolkit.map(|toolkit| format!("\"-javaagent:{}={{notes}}\"", files::name(&toolkit.agent())));
         let opening = self.opens_java_lang.then(|| "--add-opens=java.base/java.lang=ALL-UNNAMED".to_string());
-        let arguments = Vec::from_iter(agent.into_iter().chain(opening));
+        let arguments: Vec<_> = agent.into_iter().chain(opening).collect();
         if !arguments.is_empty() {
             // Surefire adds these to the pom's own argLine. JAVA_TOOL_OPTIONS would also reach JVMs that tests start.
             command.arguments.push(format!("-Dmaven.surefire.debug={}", arguments.join(" ")));

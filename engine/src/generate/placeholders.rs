@@ -90,7 +90,10 @@ pub(super) fn of_copy(copy: &WorkingCopy, class_path: &[PathBuf], job: &Job) -> 
         ("classes", listed(classes)),
         ("test_classes", listed(test_classes)),
         ("targets", targets.iter().map(TestName::to_string).collect()),
-        ("target_classes", Vec::from_iter(BTreeSet::from_iter(targets.iter().map(|test| test.class().to_string())))),
+        (
+            "target_classes",
+            Vec::from_iter(targets.iter().map(|test| test.class().to_string()).collect::<BTreeSet<_>>()),
+        ),
         ("patches", vec![files::name(&copy.patches_folder())]),
         ("prompt", vec![files::name(&copy.prompt_file())]),
         ("cost", vec![files::name(&copy.cost_file())]),

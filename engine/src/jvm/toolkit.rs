@@ -137,7 +137,7 @@ impl Toolkit {
 /// Of the files that a run needs.
 fn checksum_of(folder: &Path) -> String {
     let names = JACOCO.iter().map(|artifact| artifact.file).chain([AGENT, GRADLE_SCRIPT_FILE]);
-    cache::hash_of(Vec::from_iter(names.map(|name| std::fs::read(folder.join(name)).ok())))
+    cache::hash_of(names.map(|name| std::fs::read(folder.join(name)).ok()).collect::<Vec<_>>())
 }
 
 fn compile(folder: &Path, copy: &WorkingCopy, monitor: &Monitor) -> Result<()> {

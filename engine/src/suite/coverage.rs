@@ -70,7 +70,7 @@ impl LineCoverage {
             let notes = fork.notes.iter().map(|notes| fields::line("notes", [files::name(notes)]));
             let project = fork.class_path.iter().filter(|entry| entry.starts_with(built.folder()));
             let classes = project.map(|entry| fields::line("classes", [files::name(entry)]));
-            files::write(&list_of(index), String::from_iter(notes.chain(classes)).as_bytes())?;
+            files::write(&list_of(index), notes.chain(classes).collect::<String>().as_bytes())?;
             command.arguments.push(files::name(&list_of(index)));
         }
         process::run(&command, built, LONGEST_ANALYSIS.into(), None, monitor)

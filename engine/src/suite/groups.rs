@@ -42,7 +42,7 @@ pub(crate) fn by_cause(
     // Each with the telling lines of its first test.
     let mut groups: Vec<(Vec<WeightedLine>, Vec<usize>)> = Vec::new();
     for &test in failing {
-        let own = Vec::from_iter(lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES));
+        let own: Vec<_> = lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES).collect();
         let is_related = |(theirs, tests): &&mut (Vec<WeightedLine>, Vec<usize>)| {
             let shares_lines = match similarity {
                 Similarity::Loose => runs_most_of(test, theirs) || runs_most_of(tests[0], &own),
@@ -58,7 +58,7 @@ pub(crate) fn by_cause(
     }
     groups.sort_by_key(|(lines, tests)| (lines.is_empty(), Reverse(tests.len())));
     let with_lines = groups.iter().take_while(|(lines, _)| !lines.is_empty()).count();
-    let mut groups = Vec::from_iter(groups.into_iter().map(|(_, tests)| tests));
+    let mut groups: Vec<_> = groups.into_iter().map(|(_, tests)| tests).collect();
     let together = groups[..with_lines].concat();
     let is_common_cause = |(tests, _): &WeightedLine| {
         together.iter().all(|&test| tests[test]) && 2 * tests.intersection_count(&passing) <= passing.count_ones(..)
@@ -125,12 +125,12 @@ mod tests {
 
         #[test]
         fn each_failing_test_is_in_one_group(rows in prop::collection::vec(prop::collection::vec(any::<bool>(), 14), 0..12)) {
-            let row = |cells: &Vec<bool>| String::from_iter(cells.iter().enumerate().map(|(at, &cell)| if at == 0 { ['+', '-'] } else { ['0', '1'] }[cell as usize]));
-            let texts = Vec::from_iter(rows.iter().map(row));
+            let row = |cells: &Vec<bool>| cells.iter().enumerate().map(|(at, &cell)| if at == 0 { ['+', '-'] } else { ['0', '1'] }[cell as usize]).collect::<String>();
+            let texts: Vec<_> = rows.iter().map(row).collect();
             for similarity in [Similarity::Loose, Similarity::Close] {
-                let mut grouped = groups(&Vec::from_iter(texts.iter().map(String::as_str)), similarity).concat();
+                let mut grouped = groups(&texts.iter().map(String::as_str).collect::<Vec<_>>(), similarity).concat();
                 grouped.sort_unstable();
-                prop_assert_eq!(grouped, Vec::from_iter((0..rows.len()).filter(|&test| rows[test][0])));
+                prop_assert_eq!(grouped, (0..rows.len()).filter(|&test| rows[test][0]).collect::<Vec<_>>());
             }
         }
     }

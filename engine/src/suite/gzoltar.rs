@@ -35,13 +35,13 @@ impl Gzoltar<'_> {
         for &test in &self.tests {
             let cells = self.lines.iter().flat_map(|(_, line)| if line.tests[test] { *b"1 " } else { *b"0 " });
             let verdict = if self.suite.tests[test].status == TestStatus::Failed { b'-' } else { b'+' };
-            file.write_all(&Vec::from_iter(cells.chain([verdict, b'\n'])))?;
+            file.write_all(&cells.chain([verdict, b'\n']).collect::<Vec<_>>())?;
         }
         Ok(())
     }
 
     fn write_tests(&self, file: &mut dyn Write) -> Result<()> {
-        let on_one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+        let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         writeln!(file, "name,outcome,runtime,stacktrace")?;
         for test in self.tests.iter().map(|&test| &self.suite.tests[test]) {
             let outcome = if test.status == TestStatus::Failed { "FAIL" } else { "PASS" };

@@ -72,7 +72,7 @@ impl TestResult {
             let message = result.trace.lines().next().unwrap_or_default();
             let words =
                 message.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c == '/'));
-            Vec::from_iter(words.map(String::from))
+            words.map(String::from).collect::<Vec<_>>()
         };
         other.status == TestStatus::Failed && steady_words(self) == steady_words(other)
     }

@@ -73,7 +73,7 @@ impl Validator<'_> {
         }
         if self.fails_steadily.get() == Some(&false) {
             return Ok(flaky(
-                Vec::from_iter(self.unpatched.targets.iter().cloned()),
+                self.unpatched.targets.iter().cloned().collect::<Vec<_>>(),
                 "failed without a patch, and then passed without one",
             ));
         }

@@ -45,7 +45,7 @@ impl GitRepository {
         let names_checkout = |line: &str| matches!(line.split('=').next().map(str::trim), Some("worktree" | "bare"));
         fs::write(
             copy.join("config"),
-            String::from_iter(settings.split_inclusive('\n').filter(|line| !names_checkout(line))),
+            settings.split_inclusive('\n').filter(|line| !names_checkout(line)).collect::<String>(),
         )
     }
 }

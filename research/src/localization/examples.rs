@@ -44,7 +44,7 @@ fn sample(Lines { signals, is_right }: &Lines) -> List {
     order.sort_by(|&a, &b| salience[b].total_cmp(&salience[a]));
     let stride = order.len().saturating_sub(KEPT_LINES).div_ceil(KEPT_LINES).max(1);
     let is_certain = |place: usize| place < KEPT_LINES || is_right[order[place]];
-    let kept = Vec::from_iter((0..order.len()).filter(|&place| is_certain(place) || place % stride == 0));
+    let kept: Vec<_> = (0..order.len()).filter(|&place| is_certain(place) || place % stride == 0).collect();
     let rows = kept.iter().map(|&place| signals.rows[order[place]].to_vec()).collect();
     let list = List::new(rows, SIGNALS, kept.iter().map(|&place| is_right[order[place]]).collect());
     let offset = |&place: &usize| if is_certain(place) { 0.0 } else { (stride as f64).ln() };

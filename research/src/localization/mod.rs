@@ -49,18 +49,18 @@ pub fn train_and_save(folders: &Folders, more: Option<&Path>, out: &Path, seed: 
     let model = training::with_policy(&training::rankers(&all), &all, seed);
     fs::write(out.join("locate-model.json"), serde_json::to_string_pretty(&model)? + "\n")?;
 
-    let folds = Vec::from_iter(entries.iter().map(|entry| fold_of(entry, &entries)));
+    let folds: Vec<_> = entries.iter().map(|entry| fold_of(entry, &entries)).collect();
     let held_out = |fold| {
         eprintln!("holding out {fold}");
         let (test, train): (Vec<_>, Vec<_>) = (0..entries.len()).partition(|&bug| folds[bug] == fold);
-        let train = Vec::from_iter(train.into_iter().map(|bug| &examples[bug]));
+        let train: Vec<_> = train.into_iter().map(|bug| &examples[bug]).collect();
         let rankers = training::rankers(&train);
-        let models = Vec::from_iter((seed..).take(SEEDS).map(|seed| training::with_policy(&rankers, &train, seed)));
+        let models: Vec<_> = (seed..).take(SEEDS).map(|seed| training::with_policy(&rankers, &train, seed)).collect();
         let score = |bug: usize| Ok(Scored { fold, scores: replay::replay(&entries[bug], &models)? });
         test.into_par_iter().map(score).collect::<Result<Vec<_>>>()
     };
     let scored = BTreeSet::from_iter(folds.clone()).into_par_iter().map(held_out).collect::<Result<Vec<_>>>()?;
-    tables::print(&Vec::from_iter(scored.into_iter().flatten()));
+    tables::print(&scored.into_iter().flatten().collect::<Vec<_>>());
     Ok(())
 }
 

@@ -25,7 +25,7 @@ fn column(bugs: &[&Scored], ranking: Ranking) -> Vec<[f64; 6]> {
 
 pub fn print(bugs: &[Scored]) {
     let all = Vec::from_iter(bugs);
-    let unseen = Vec::from_iter(bugs.iter().filter(|bug| !FIRST_MODELS_PROJECTS.contains(&bug.fold)));
+    let unseen: Vec<_> = bugs.iter().filter(|bug| !FIRST_MODELS_PROJECTS.contains(&bug.fold)).collect();
     if !unseen.is_empty() {
         println!("{} bugs of projects that the first model never saw", unseen.len());
         print_views(&unseen, true);
@@ -60,7 +60,7 @@ fn print_fusions(bugs: &[&Scored]) {
     for (index, formula) in SpectrumFormula::VARIANTS.iter().enumerate() {
         print_row(&format!("plain {formula}"), &column(bugs, Ranking::Formula(index)));
     }
-    let seeds = Vec::from_iter((0..SEEDS).map(|seed| column(bugs, Ranking::Ppo(seed))));
+    let seeds: Vec<_> = (0..SEEDS).map(|seed| column(bugs, Ranking::Ppo(seed))).collect();
     seeds.iter().enumerate().for_each(|(run, figures)| print_row(&format!("ppo, run {}", run + 1), figures));
     print_row("ppo", &seeds.concat());
     print_row("fixed", &column(bugs, Ranking::Fixed));

@@ -80,7 +80,7 @@ mod tests {
             rows[0][0] = 1.0;
             List::new(rows, SIGNALS, vec![true, false, false, false, false])
         };
-        let lists = Vec::from_iter((0..200).map(|_| list()));
+        let lists: Vec<_> = (0..200).map(|_| list()).collect();
         let (joint, _) = weights(&Vec::from_iter(&lists), lists.len());
         assert!(joint[0] > 1.0, "{joint}");
         assert!(joint.iter().skip(1).all(|&weight| weight == 0.0), "{joint}");

@@ -92,7 +92,7 @@ impl Bug {
     /// Before and after, if the fix changes just one. This saves parsing.
     fn changed_line(&self) -> Option<(&str, &str)> {
         let (old, new) = (self.files[0].text.lines(), self.fixed.lines());
-        let changed = Vec::from_iter(old.clone().zip(new.clone()).filter(|(old, new)| old != new));
+        let changed: Vec<_> = old.clone().zip(new.clone()).filter(|(old, new)| old != new).collect();
         (old.count() == new.count() && changed.len() == 1).then(|| changed[0])
     }
 }

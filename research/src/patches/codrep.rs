@@ -77,7 +77,7 @@ fn changes_behaviour(old: &str, new: &str) -> bool {
         "System.",
         "assert",
     ];
-    let without_texts = |line: &str| String::from_iter(line.split('"').step_by(2).flat_map(str::split_whitespace));
+    let without_texts = |line: &str| line.split('"').step_by(2).flat_map(str::split_whitespace).collect::<String>();
     let is_code = |line: &str| !OTHER_STARTS.iter().any(|start| line.starts_with(start));
     is_code(old) && is_code(new) && without_texts(old) != without_texts(new)
 }
@@ -86,7 +86,7 @@ fn changes_behaviour(old: &str, new: &str) -> bool {
 fn is_in_reach(old: &str, new: &str, task: &str) -> bool {
     let file = task.split_once('\n').map_or("", |(_, file)| file);
     let names = |line| str::split(line, |c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty());
-    let added = Vec::from_iter(names(new).filter(|name| names(old).all(|other| other != *name)));
+    let added: Vec<_> = names(new).filter(|name| names(old).all(|other| other != *name)).collect();
     let may_be_of_jdk = |name: &str| new.contains(&format!(".{name}(")) && name.len() <= 16 && added.len() == 1;
     added.len() <= 4
         && added
@@ -97,7 +97,7 @@ fn is_in_reach(old: &str, new: &str, task: &str) -> bool {
 impl Task {
     pub fn read(&self) -> Result<Bug> {
         let text = read_text(&self.path)?;
-        let all = Vec::from_iter(text.lines());
+        let all: Vec<_> = text.lines().collect();
         let (buggy, mut fixed) = (all[2..].join("\n"), all[2..].to_vec());
         fixed[self.line - 1] = all[0];
         let files = vec![SourceFile { name: "Edited.java".into(), text: buggy }];

@@ -13,7 +13,7 @@ const LONGEST_HUNK: usize = 12;
 /// `None` if the fix is no candidate.
 pub fn example(bug: &Bug) -> Result<Option<SparseList>> {
     let (candidates, judge) = (bug.search(|search| search.candidates())?, bug.judge()?);
-    let is_right = Vec::from_iter(candidates.iter().map(|candidate| judge(&candidate.edit)));
+    let is_right: Vec<_> = candidates.iter().map(|candidate| judge(&candidate.edit)).collect();
     Ok(is_right.contains(&true).then(|| sample(&candidates, &is_right)))
 }
 
@@ -25,7 +25,7 @@ fn sample(candidates: &[Candidate], is_right: &[bool]) -> SparseList {
     {
         rough.0[feature as usize] = weight;
     }
-    let odds = Vec::from_iter(candidates.iter().map(|candidate| candidate.logit(&rough).exp()));
+    let odds: Vec<_> = candidates.iter().map(|candidate| candidate.logit(&rough).exp()).collect();
     let (total, mut due, mut list) =
         (odds.iter().sum::<f64>(), 0.5, SparseList { share: 1.0, ..SparseList::default() });
     for ((candidate, odds), &is_right) in candidates.iter().zip(odds).zip(is_right) {
@@ -45,7 +45,7 @@ fn sample(candidates: &[Candidate], is_right: &[bool]) -> SparseList {
 /// The lists of each hunk of a fix, with the others applied.
 pub fn of_each_hunk(mut bug: Bug) -> Result<Vec<SparseList>> {
     let (buggy, fixed) = (bug.files[0].text.clone(), bug.fixed.clone());
-    let (old, new) = (Vec::from_iter(buggy.split_inclusive('\n')), Vec::from_iter(fixed.split_inclusive('\n')));
+    let (old, new) = (buggy.split_inclusive('\n').collect::<Vec<_>>(), fixed.split_inclusive('\n').collect::<Vec<_>>());
     let mut lists = Vec::new();
     for hunk in diffy::DiffOptions::new().set_context_len(0).create_patch(&buggy, &fixed).hunks() {
         let from_zero = |range: diffy::HunkRange| {
@@ -72,7 +72,7 @@ fn markings(lines: &[&str], removed: std::ops::Range<usize>) -> Vec<Vec<usize>> 
         let text = lines[line - 1].trim();
         !text.is_empty() && !["//", "/*", "*"].iter().any(|start| text.starts_with(start))
     };
-    let own = Vec::from_iter(removed.clone().filter(is_code));
+    let own: Vec<_> = removed.clone().filter(is_code).collect();
     if !own.is_empty() {
         return vec![own];
     }

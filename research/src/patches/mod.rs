@@ -59,7 +59,7 @@ pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, with_set_a
 
     let of_edits = training::on_edits(&edits, &[]);
     let weights = training::on_fixes(&of_edits, &fixes_without(""), &[]);
-    let by_name = BTreeMap::from_iter(Weights::names().zip(&weights.0));
+    let by_name: BTreeMap<_, _> = Weights::names().zip(&weights.0).collect();
     std::fs::write(out.join("suggest-weights.json"), serde_json::to_string_pretty(&by_name)? + "\n")?;
 
     let mut sets = vec![("all features".to_string(), weights), ("CodRep alone".into(), Weights(of_edits.to_vec()))];
@@ -85,7 +85,8 @@ pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, with_set_a
     }
     scored.retain(|bug| bug.0.has_one_hunk());
     print_tables(&scored);
-    let others = Vec::from_iter(scored.iter().filter(|bug| !held_out.contains_key(bug.0.project())).map(|bug| &bug.1));
+    let others: Vec<_> =
+        scored.iter().filter(|bug| !held_out.contains_key(bug.0.project())).map(|bug| &bug.1).collect();
     println!(
         "\n| On the {} bugs outside the training projects | Top 1 | Top 10 | Top 50 |\n|---|--:|--:|--:|",
         others.len()
@@ -135,13 +136,13 @@ fn print_tables(scored: &[(&Entry, Places)]) {
         println!("{:20} {place} of {}", entry.name(), places.candidates);
     }
     let rows = |name: &str, is_wanted: &dyn Fn(&Entry) -> bool| {
-        let bugs = Vec::from_iter(scored.iter().filter(|bug| is_wanted(bug.0)).map(|bug| &bug.1));
+        let bugs: Vec<_> = scored.iter().filter(|bug| is_wanted(bug.0)).map(|bug| &bug.1).collect();
         if !bugs.is_empty() {
             print_row(name, &bugs);
         }
     };
     println!("\n| One hunk {COLUMNS}");
-    for project in std::collections::BTreeSet::from_iter(scored.iter().map(|bug| bug.0.project())) {
+    for project in scored.iter().map(|bug| bug.0.project()).collect::<std::collections::BTreeSet<_>>() {
         rows(project, &|entry| entry.project() == project);
     }
     rows("ELIXIR's projects", &|entry| ELIXIRS_PROJECTS.contains(&entry.project()));

@@ -21,7 +21,7 @@ pub fn places(bug: &Bug, weights: &[&Weights]) -> Result<Places> {
     let judge = bug.judge()?;
     bug.search(|search| {
         let candidates = search.candidates()?;
-        let is_right = Vec::from_iter(candidates.iter().map(|candidate| judge(&candidate.edit)));
+        let is_right: Vec<_> = candidates.iter().map(|candidate| judge(&candidate.edit)).collect();
         let place = |weights: &&Weights| {
             let patches = search.patches_among(&candidates, weights, TOPS[2])?;
             Ok(patches.iter().position(|patch| judge(&patch.edit)).map(|place| place + 1))

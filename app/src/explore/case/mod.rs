@@ -133,7 +133,7 @@ fn suspicious_lines(state: State, group: &CaseGroup) -> AnyView {
     let count = group.lines.len();
     let numbers_now = Memo::new(move |_| {
         let lines = lines.read_value();
-        let places = Vec::from_iter(lines.iter().take(shown.get()).map(|line| (line.file.as_str(), line.line)));
+        let places: Vec<_> = lines.iter().take(shown.get()).map(|line| (line.file.as_str(), line.line)).collect();
         state.locating.lines_now(&places)
     });
     let row = move |(line, now): (&CaseLine, Option<usize>)| {

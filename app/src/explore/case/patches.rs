@@ -33,7 +33,7 @@ pub fn tested_patches(state: State, group: &CaseGroup) -> AnyView {
         1 => "1 patch passes".to_string(),
         many => format!("{many} patches pass"),
     };
-    let work = Vec::from_iter(group.attempts.iter().map(work)).join(" ");
+    let work = group.attempts.iter().map(work).collect::<Vec<_>>().join(" ");
     let advice =
         if passing.is_empty() { "" } else { " A patch that passes can still be wrong: read it, and judge it." };
     view! {

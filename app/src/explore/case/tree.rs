@@ -18,7 +18,7 @@ pub fn files(state: State, group: &CaseGroup) -> AnyView {
         // After a reload, the lines still name their files.
         let case = state.project.case();
         let held = case.iter().flat_map(|case| &case.files).map(|file| file.path.as_str());
-        let paths = BTreeSet::from_iter(held.chain(lines.iter().map(|line| line.file.as_str())));
+        let paths: BTreeSet<_> = held.chain(lines.iter().map(|line| line.file.as_str())).collect();
         rows(state, file_tree(&Vec::from_iter(paths), &lines), &lines)
     };
     view! {

@@ -45,7 +45,7 @@ fn content(benchmark: Benchmark) -> AnyView {
     let table = Memo::new(move |_| {
         let standings =
             |part| state.scores.standings(&PeprPart::all_but(part, whole.get()), Same(state.store.history.get()));
-        rows(&Vec::from_iter(columns().map(standings)))
+        rows(&columns().map(standings).collect::<Vec<_>>())
     });
     let heading = move |part: Option<PeprPart>| {
         let is_in_force = state.setting(move |settings| PeprPart::all_but(part, settings.clone()) == *settings);

@@ -88,8 +88,8 @@ impl Benchmark {
         let benchmark = Self { state, answers: RwSignal::new(Vec::new()), is_stale, viewers };
         let ask = move |round: usize| {
             let parts = PeprPart::VARIANTS.iter().map(|&part| Contrast::Without(part));
-            let contrasts =
-                Vec::from_iter([Contrast::Change].into_iter().chain(parts).chain(ALPHAS.map(Contrast::Alpha)));
+            let contrasts: Vec<_> =
+                [Contrast::Change].into_iter().chain(parts).chain(ALPHAS.map(Contrast::Alpha)).collect();
             let pairs = contrasts.iter().map(|&contrast| benchmark.setups(contrast)).collect();
             let request = Request::Effects { pairs, own_history: store.history.get().to_json(), k: benchmark.k() };
             lane.ask(&request, &[], move |answers: Result<Vec<_>, String>| {

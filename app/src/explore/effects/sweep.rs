@@ -39,7 +39,7 @@ fn content(benchmark: Benchmark) -> AnyView {
         view! { <td>{benchmark.link(contrast, Side::After, format!("Open the Lab at EMα {alpha}"), fixed)}</td> }
     };
     let crossings = Memo::new(move |_| {
-        let shown = Vec::from_iter(places.read().swaps.iter().map(|swap| swap.title.clone()));
+        let shown: Vec<_> = places.read().swaps.iter().map(|swap| swap.title.clone()).collect();
         shown.join(" ")
     });
     view! {

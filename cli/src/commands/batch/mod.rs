@@ -61,8 +61,11 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let (evidence, options) =
         for_planning(arguments.tools.as_deref(), &arguments.history, &arguments.scoring, &arguments.cost)?;
-    let seeds =
-        if arguments.seeds.is_empty() { vec![None] } else { Vec::from_iter(arguments.seeds.iter().copied().map(Some)) };
+    let seeds = if arguments.seeds.is_empty() {
+        vec![None]
+    } else {
+        arguments.seeds.iter().copied().map(Some).collect::<Vec<_>>()
+    };
     let (mut names, mut planned) = (FileNames::default(), Vec::new());
     for listed in manifest::read(&arguments.manifest, arguments.sources.as_deref())? {
         let analysis = listed
@@ -73,7 +76,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         let plan = plan(&analysis.bug, &evidence, &options);
         let mut jobs = Vec::new();
         if arguments.tools.is_some() {
-            let steps = Vec::from_iter(plan.steps.iter().map(|step| step.tool.as_str()));
+            let steps: Vec<_> = plan.steps.iter().map(|step| step.tool.as_str()).collect();
             for tools in steps.chunks(if arguments.per_tool { 1 } else { usize::MAX }) {
                 for &seed in &seeds {
                     let history =
@@ -93,7 +96,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         );
         output::json(&json!({ "bugs": Vec::from_iter(bugs) }));
     } else if arguments.slurm {
-        let jobs = Vec::from_iter(planned.iter().flat_map(|(.., jobs)| jobs));
+        let jobs: Vec<_> = planned.iter().flat_map(|(.., jobs)| jobs).collect();
         let script = slurm::script(&jobs, arguments.max_array_size.get(), &arguments.out)?;
         output::bytes(script.as_bytes());
     } else if arguments.tools.is_some() {
@@ -102,7 +105,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         let rows = planned.iter().map(|(bug, plan, _)| {
             let steps = &plan.steps[..plan.worthwhile_steps];
             let chance = output::chance(steps.last().map_or(0.0, |step| step.cumulative_chance));
-            vec![bug.clone(), chance, Vec::from_iter(steps.iter().map(|step| step.tool.as_str())).join(", ")]
+            vec![bug.clone(), chance, steps.iter().map(|step| step.tool.as_str()).collect::<Vec<_>>().join(", ")]
         });
         output::table(&["Bug", ">Chance", "Plan"], rows);
     }
@@ -112,7 +115,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
 /// It does not depend on the job's place in the batch, so that a batch that is planned anew still resumes.
 fn history_name(bug: &str, tool: Option<&str>, seed: Option<u64>) -> String {
     let parts = [Some(bug.to_string()), tool.map(String::from), seed.map(|seed| format!("seed{seed}"))];
-    Vec::from_iter(parts.into_iter().flatten()).join("-")
+    parts.into_iter().flatten().collect::<Vec<_>>().join("-")
 }
 
 /// Paths are absolute, since a cluster may start the job anywhere.

@@ -55,7 +55,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     }
     // Without -o, the history itself is the one object.
     if json && !name.is_empty() {
-        output::json(&json!({ "files": Vec::from_iter(written.iter().map(|path| files::name(path))) }));
+        output::json(&json!({ "files": written.iter().map(|path| files::name(path)).collect::<Vec<_>>() }));
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ pattern!(
 
 pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let verdict = |line: &LogLine| has_passed(&line.text).or((line.text == IDE_SUCCESS).then_some(true));
-    let mut verdicts = Vec::from_iter(lines.iter().map(verdict));
+    let mut verdicts: Vec<_> = lines.iter().map(verdict).collect();
     // A program that is no test may print what it catches, and end well.
     let is_in_test = |line: &LogLine| Frame::parse(&line.text).is_some_and(|frame| frame.is_in_test());
     if lines.iter().any(|line| line.text == IDE_SUCCESS) && !lines.iter().any(is_in_test) {

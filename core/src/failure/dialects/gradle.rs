@@ -39,7 +39,7 @@ fn event(line: &str) -> Option<(&str, &str)> {
 }
 
 fn name(path: &str, frames: &[Frame]) -> String {
-    let mut parts = Vec::from_iter(path.split(" > "));
+    let mut parts: Vec<_> = path.split(" > ").collect();
     parts.retain(|part| !part.starts_with("Gradle "));
     let Some(last) = parts.pop() else { return path.to_string() };
     // TestNG's suites come before the class.
@@ -49,7 +49,7 @@ fn name(path: &str, frames: &[Frame]) -> String {
     let class = [&[class_shown_as(outer, frames)], &inner[..nested]].concat().join("$");
     // JUnit 4 has a container for each set of parameters, named as its tests end.
     let containers = inner[nested..].iter().copied().filter(|part| !last.ends_with(part));
-    test_name(&class, &Vec::from_iter(containers.chain([last])).join(" > "))
+    test_name(&class, &containers.chain([last]).collect::<Vec<_>>().join(" > "))
 }
 
 /// A class with a display name is known by its frame.

@@ -10,7 +10,7 @@ pattern!(SOURCE = r"^(?:Method|Class)Source \[className = '([^']+)'(?:, methodNa
 
 pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let is_source = |line: &LogLine| line.text.starts_with("MethodSource [") || line.text.starts_with("ClassSource [");
-    let starts = Vec::from_iter((0..lines.len()).filter(|&index| is_source(&lines[index])));
+    let starts: Vec<_> = (0..lines.len()).filter(|&index| is_source(&lines[index])).collect();
     let failures = starts.iter().enumerate().filter_map(|(number, &start)| {
         let found = SOURCE.captures(&lines[start].text)?;
         let method = found.get(2).map_or("", |method| method.as_str());

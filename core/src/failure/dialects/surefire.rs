@@ -51,7 +51,7 @@ fn read_crash(lines: &[LogLine], findings: &mut Recognised) {
     let is_crash = |line: &LogLine| line.text.contains("VM terminated without properly saying goodbye");
     let list = lines.iter().position(|line| line.text == "Crashed tests:");
     let listed = list.map_or(&[][..], |list| &lines[list + 1..]).iter().map(|line| line.text.as_str());
-    let classes = Vec::from_iter(listed.take_while(|class| is_class_name(class)));
+    let classes: Vec<_> = listed.take_while(|class| is_class_name(class)).collect();
     if !classes.is_empty() {
         findings.crash = Some(format!("in {}", classes.join(", ")));
         let crashed =

@@ -79,7 +79,7 @@ fn accessor_name(prefix: &str, field: &str, ty: &Type) -> String {
     let mut letters = bare.unwrap_or(field).chars();
     format!(
         "{prefix}{}{}",
-        String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase)),
+        letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>(),
         letters.as_str()
     )
 }

@@ -28,7 +28,7 @@ pub(super) fn read(
     }
     let is_wanted = |failure: &Failure| is_target(failure.test.as_deref().unwrap_or_default());
     // No test has an empty name, so only a filter refuses it.
-    if !matrix.keep_failing(&Vec::from_iter(failures.iter().map(is_wanted))) && !is_target("") {
+    if !matrix.keep_failing(&failures.iter().map(is_wanted).collect::<Vec<_>>()) && !is_target("") {
         warnings.push("The matrix names no test, so all its failing ones count. Bring its tests.csv too.".into());
     }
     failures.retain(is_wanted);
@@ -69,8 +69,9 @@ fn read_matrix(reader: impl Read, columns: usize, progress: &mut dyn FnMut(usize
         else {
             continue;
         };
-        let spaced_anew =
-            || Vec::from_iter(cells.iter().filter(|cell| !cell.is_ascii_whitespace()).flat_map(|&cell| [cell, b' ']));
+        let spaced_anew = || {
+            cells.iter().filter(|cell| !cell.is_ascii_whitespace()).flat_map(|&cell| [cell, b' ']).collect::<Vec<_>>()
+        };
         match bits(cells, columns).or_else(|| bits(&spaced_anew(), columns)) {
             Some(bits) if matches!(verdict, b'+' | b'-') => matrix.push(bits, verdict == b'-')?,
             _ => bail!(

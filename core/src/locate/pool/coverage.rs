@@ -28,7 +28,7 @@ fn formula_over_similar_tests(evidence: &Observations) -> Vec<f64> {
 
 /// `value` is given the number of lines that score higher, and of those that score the same.
 fn by_place(evidence: &Observations, value: fn(f64, f64) -> f64) -> Vec<f64> {
-    let mut sorted = Vec::from_iter(evidence.spectra.iter().map(|own| own.score));
+    let mut sorted: Vec<_> = evidence.spectra.iter().map(|own| own.score).collect();
     sorted.sort_unstable_by(|a, b| b.total_cmp(a));
     each(evidence, &|_, own| {
         let above = sorted.partition_point(|&score| score > own.score);

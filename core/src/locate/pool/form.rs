@@ -52,7 +52,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("in_public_method", |evidence| methods(evidence, |method| method.has_modifier("public"))),
     ("in_predicate", |evidence| methods(evidence, |method| method.field_text(Role::Type) == "boolean")),
     ("method_size", |Observations { program, .. }| {
-        program.methods.spread(&Vec::from_iter(program.methods.sizes().into_iter().map(f64::ln)))
+        program.methods.spread(&program.methods.sizes().into_iter().map(f64::ln).collect::<Vec<_>>())
     }),
     ("file_size", |Observations { program, files, .. }| {
         program.files.each(&|line| (files[line.file].text.len() as f64).ln())
@@ -77,10 +77,10 @@ fn has_operator(line: &CandidateLine, operators: &[&str]) -> bool {
 
 /// How often the same statement stands among the candidates: boilerplate is seldom wrong.
 fn copies(Observations { program, .. }: &Observations) -> Vec<f64> {
-    let codes = Vec::from_iter(program.statements.firsts.iter().map(CandidateLine::code));
+    let codes: Vec<_> = program.statements.firsts.iter().map(CandidateLine::code).collect();
     let mut counts: HashMap<&String, f64> = HashMap::new();
     codes.iter().for_each(|code| *counts.entry(code).or_default() += 1.0);
-    program.statements.spread(&Vec::from_iter(codes.iter().map(|code| counts[code].ln())))
+    program.statements.spread(&codes.iter().map(|code| counts[code].ln()).collect::<Vec<_>>())
 }
 
 /// It only moves a value, in a method of one or two statements or in none.

@@ -33,10 +33,15 @@ pub(super) const SIGNALS: &[Signal] = &[
 
 /// Whole identifiers that the report has too, the rarer among the candidates the better.
 fn identifiers_in_report(Observations { program, asked, .. }: &Observations) -> Vec<f64> {
-    let shared = Vec::from_iter(program.statements.firsts.iter().map(|line| {
-        let names = line.tokens().flat_map(|token| identifiers(token.text()));
-        BTreeSet::from_iter(names.filter(|name| asked.names.contains(name)))
-    }));
+    let shared: Vec<_> = program
+        .statements
+        .firsts
+        .iter()
+        .map(|line| {
+            let names = line.tokens().flat_map(|token| identifiers(token.text()));
+            names.filter(|name| asked.names.contains(name)).collect::<BTreeSet<_>>()
+        })
+        .collect();
     let mut holders: BTreeMap<&str, f64> = BTreeMap::new();
     for (names, lines) in shared.iter().zip(program.statements.sizes()) {
         names.iter().for_each(|name| *holders.entry(name).or_default() += lines);
@@ -59,7 +64,7 @@ fn method_in_report(Observations { program, report, asked, .. }: &Observations) 
     let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
     let called = report.split('(').rev().skip(1).filter_map(|before| before.rsplit(is_outside_name).next());
     let members = report.split(['.', '#']).skip(1).filter_map(|after| after.split(is_outside_name).next());
-    let as_code = BTreeSet::from_iter(called.chain(members));
+    let as_code: BTreeSet<_> = called.chain(members).collect();
     program.methods.each(&|line| {
         let name = line.method.map_or("", own_name);
         f64::from(asked.names.contains(name) && (name.contains(char::is_uppercase) || as_code.contains(name)))

@@ -36,6 +36,6 @@ fn words_of(statements: &[Node]) -> Query {
 
 fn in_package_of_test(Observations { program, files, failures, .. }: &Observations) -> Vec<f64> {
     let classes = failures.iter().filter_map(|failure| failure.test_class().rsplit_once('.'));
-    let packages = HashSet::<&str>::from_iter(classes.map(|(package, _)| package));
+    let packages: HashSet<&str> = classes.map(|(package, _)| package).collect();
     program.files.each(&|line| f64::from(packages.contains(package_of(&files[line.file].text))))
 }

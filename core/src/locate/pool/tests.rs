@@ -110,7 +110,7 @@ fn coverage_tells_the_shortest_failing_path_and_the_branches_that_were_not_taken
 
 #[test]
 fn a_model_is_stored_by_the_names_of_its_signals() {
-    assert_eq!(HashSet::<&str>::from_iter(super::all().map(|signal| signal.0)).len(), SIGNALS);
+    assert_eq!(super::all().map(|signal| signal.0).collect::<HashSet<&str>>().len(), SIGNALS);
     let stored = serde_json::to_string(Model::shipped()).unwrap();
     assert_eq!(serde_json::from_str::<Model>(&stored).unwrap().joint, Model::shipped().joint);
     let misspelt = serde_json::from_str::<Model>(&stored.replace("near_frame", "near_fame"));

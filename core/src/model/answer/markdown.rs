@@ -164,7 +164,7 @@ fn without_prose(answer: &str) -> String {
     }
     let (mut depth, mut is_unfinished, mut code) = (0_usize, false, Vec::new());
     for line in lines(answer) {
-        let words = Vec::from_iter(tokens(line));
+        let words: Vec<_> = tokens(line).collect();
         let goes_on = is_unfinished && !line.trim().is_empty();
         is_unfinished = false;
         if depth > 0 || goes_on || is_code(line, &words) {

@@ -30,7 +30,7 @@ pub(super) fn conditions(
     mut borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {
     keep_best(&mut borrowed, MOST_BORROWED);
-    let opposites = Vec::from_iter(borrowed.iter().filter_map(opposite));
+    let opposites: Vec<_> = borrowed.iter().filter_map(opposite).collect();
     let tests = Tests { site, context, values };
     let kinds = [
         (tests.modelled(), MOST_MODELLED),
@@ -97,7 +97,7 @@ impl Tests<'_, '_> {
     }
 
     fn comparisons(&self) -> Vec<Ingredient> {
-        let numbers = Vec::from_iter(self.subjects(|ty| ty.numeric_rank().is_some()).take(MOST_NUMBERS + 2));
+        let numbers: Vec<_> = self.subjects(|ty| ty.numeric_rank().is_some()).take(MOST_NUMBERS + 2).collect();
         let mut tests = Vec::new();
         for left in numbers.iter().filter(|number| !number.is(Tag::Constant)).take(MOST_NUMBERS) {
             for (operator, right) in [
@@ -176,8 +176,8 @@ impl Tests<'_, '_> {
                     let is_same_form = other.is(Tag::Literal) == operand.is_literal() && !other.is(Tag::Call);
                     is_same_form && other.code != operand.text() && site.project.fit(&other.ty, &ty) == Fit::Exact
                 };
-                let mut others =
-                    Vec::from_iter(self.values.iter().filter(is_alike).take(4).map(|other| other.code.clone()));
+                let mut others: Vec<_> =
+                    self.values.iter().filter(is_alike).take(4).map(|other| other.code.clone()).collect();
                 others.extend(in_other_case(operand));
                 for other in others.iter().filter(|other| *other != operand.text()) {
                     let code = rewritten(clause, [(operand, other.as_str())]);
@@ -188,7 +188,7 @@ impl Tests<'_, '_> {
         for whole in
             site.conditions().into_iter().filter(|&whole| is_repeatable(whole) && whole.line() == whole.end_line())
         {
-            let literals = Vec::from_iter(whole.subtree().filter_map(|node| Some((node, in_other_case(node)?))));
+            let literals: Vec<_> = whole.subtree().filter_map(|node| Some((node, in_other_case(node)?))).collect();
             if literals.len() > 1 {
                 let code = rewritten(whole, literals.iter().map(|(node, other)| (*node, other.as_str())));
                 tests.push(self.test(code, strength(whole), Tags::of(Tag::Modelled)));

@@ -103,8 +103,8 @@ impl<'a> Donors<'a> {
         let is_near =
             |piece: &DonorCode| std::ptr::eq(piece.node.source(), site.source) && site.body().contains(piece.node);
         let promise = |piece: &DonorCode| likeness[piece.line] + 0.3 * f32::from(is_near(piece));
-        let mut pieces =
-            Vec::from_iter(self.pieces.iter().map(|piece| (promise(piece), piece)).filter(|pair| pair.0 > 0.0));
+        let mut pieces: Vec<_> =
+            self.pieces.iter().map(|piece| (promise(piece), piece)).filter(|pair| pair.0 > 0.0).collect();
         pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut borrowed, mut known) = (Borrowed::default(), FxHashSet::default());
         let others = pieces.into_iter().map(|pair| pair.1).filter(|piece| !site.nodes.contains(&piece.node));
@@ -130,9 +130,11 @@ impl<'a> Donors<'a> {
     fn likeness_of_lines(&self, site: &Site<'a>) -> Vec<f32> {
         let line = site.statement.line();
         let nearby = (line.saturating_sub(REACH).max(1)..=line + REACH).flat_map(|line| site.source.nodes_on(line));
-        let mut names = Vec::from_iter(
-            nearby.filter(|node| node.is(Kind::Identifier) && site.body().contains(*node)).map(Node::text).take(200),
-        );
+        let mut names: Vec<_> = nearby
+            .filter(|node| node.is(Kind::Identifier) && site.body().contains(*node))
+            .map(Node::text)
+            .take(200)
+            .collect();
         names.sort_unstable();
         names.dedup();
         let (mut likeness, mut total) = (vec![0.0; self.line_count + 1], 1.0);
@@ -173,9 +175,8 @@ impl<'a> Donors<'a> {
         {
             return Vec::new();
         }
-        let uses = Vec::from_iter(
-            node.subtree().filter(|inner| inner.is_name_in_expression() && locals.contains_key(inner.text())),
-        );
+        let uses: Vec<_> =
+            node.subtree().filter(|inner| inner.is_name_in_expression() && locals.contains_key(inner.text())).collect();
         let renamings = renamings(&uses, &locals, site, context);
         if renamings.is_empty() {
             return Vec::new();
@@ -208,7 +209,7 @@ fn renamings<'s>(
     site: &'s Site,
     context: &Context,
 ) -> Vec<Vec<(&'s str, &'s str)>> {
-    let mut missing = Vec::from_iter(uses.iter().map(|name| name.text()));
+    let mut missing: Vec<_> = uses.iter().map(|name| name.text()).collect();
     missing.retain(|name| site.variable(name).is_none_or(|own| own.ty != locals[name]));
     missing.sort_unstable();
     missing.dedup();
@@ -220,8 +221,8 @@ fn renamings<'s>(
         let is_free = |other: &str| uses.iter().all(|used| used.text() != other);
         let fitting =
             site.variables.iter().filter(|own| own.ty == locals[name] && !own.ty.is_unknown() && is_free(&own.name));
-        let mut fitting =
-            Vec::from_iter(fitting.take(20).map(|own| (context.relevance(&own.name).prior(), own.name.as_str())));
+        let mut fitting: Vec<_> =
+            fitting.take(20).map(|own| (context.relevance(&own.name).prior(), own.name.as_str())).collect();
         fitting.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut longer = Vec::new();
         for renaming in &renamings {
@@ -258,7 +259,7 @@ fn is_valid_at(place: &Place, node: Node) -> bool {
         }
         Kind::MethodInvocation | Kind::ObjectCreationExpression => match place.resolve(node) {
             Some(callee) => {
-                let types = Vec::from_iter(arguments(node).into_iter().map(|argument| place.type_of(argument)));
+                let types: Vec<_> = arguments(node).into_iter().map(|argument| place.type_of(argument)).collect();
                 callee.throws.iter().all(|thrown| place.may_throw(thrown)) && place.call_fit(&callee, &types) > Fit::No
             }
             None => {

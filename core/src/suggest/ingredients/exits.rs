@@ -33,7 +33,7 @@ pub(super) fn exits(
         exits.extend(fitting.take(2).map(|value| exit(format!("return {};", value.code), Tags::of(Tag::ReturnsValue))));
     }
     let is_new = |other: &Ingredient| exits.iter().all(|known| known.code != other.code);
-    let borrowed = Vec::from_iter(borrowed.into_iter().filter(is_new).take(MOST_BORROWED));
+    let borrowed: Vec<_> = borrowed.into_iter().filter(is_new).take(MOST_BORROWED).collect();
     exits.extend(borrowed);
     if site.is_in_loop() {
         exits.push(exit("break;".into(), Tags::of(Tag::Skips).with(Tag::Negated)));

@@ -13,17 +13,17 @@ const MOST_NAMES: usize = 10;
 const NEARBY_LINES: usize = 3;
 
 pub(in crate::suggest) fn related_sources(files: &[SourceFile], source: &Source, faulty: &[usize]) -> Vec<Source> {
-    let others = Vec::from_iter(files.iter().filter(|file| file.text != source.text()));
+    let others: Vec<_> = files.iter().filter(|file| file.text != source.text()).collect();
     let mut scores = vec![0.0; others.len()];
     for name in telling_names(source, faulty) {
         let finder = Finder::new(name);
-        let holders =
-            Vec::from_iter((0..others.len()).filter(|&file| finder.find(others[file].text.as_bytes()).is_some()));
+        let holders: Vec<_> =
+            (0..others.len()).filter(|&file| finder.find(others[file].text.as_bytes()).is_some()).collect();
         for &file in &holders {
             scores[file] += ((others.len() + 1) as f64 / holders.len() as f64).ln();
         }
     }
-    let mut order = Vec::from_iter((0..others.len()).filter(|&file| scores[file] > 0.0));
+    let mut order: Vec<_> = (0..others.len()).filter(|&file| scores[file] > 0.0).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let (mut related, mut bytes) = (Vec::new(), 0);
     for file in order.into_iter().map(|file| others[file]).filter(|file| !file.is_test()).take(2 * MOST_FILES) {

@@ -38,7 +38,7 @@ struct Pool<'s, 'a> {
 
 /// The classes that the method names as receivers, nearest first.
 pub(super) fn helpers(site: &Site) -> Vec<String> {
-    let mut named = Vec::from_iter(nearby_nodes(site).filter(|&node| site.names_class(node)));
+    let mut named: Vec<_> = nearby_nodes(site).filter(|&node| site.names_class(node)).collect();
     named.sort_by_key(|node| node.line().abs_diff(site.statement.line()));
     let mut helpers: Vec<String> = Vec::new();
     for class in named.into_iter().map(Node::text) {
@@ -148,7 +148,7 @@ impl Pool<'_, '_> {
             }
         }
         let variables = self.variables.iter().filter(|variable| variable.ty.can_be_null()).take(MOST_RECEIVERS);
-        let mut receivers = Vec::from_iter(variables.map(|variable| (variable.code.clone(), variable.ty.clone())));
+        let mut receivers: Vec<_> = variables.map(|variable| (variable.code.clone(), variable.ty.clone())).collect();
         let is_inner = |value: &&Ingredient| {
             !value.is(Tag::Variable)
                 && !value.is(Tag::Literal)
@@ -210,13 +210,13 @@ impl Pool<'_, '_> {
     /// Variables of a sure type, locals first; then literals or constants; then variables of a doubtful type.
     fn arguments_for(&self, parameter: &Type) -> Vec<(String, Fit)> {
         let fits = self.variables.iter().map(|variable| (variable, self.site.project.fit(&variable.ty, parameter)));
-        let mut fits = Vec::from_iter(fits.filter(|fit| fit.1 > Fit::No));
+        let mut fits: Vec<_> = fits.filter(|fit| fit.1 > Fit::No).collect();
         fits.sort_by_key(|(variable, fit)| {
             (*fit == Fit::Unknown, variable.is(Tag::Constant) && variable.relevance.distance == 0.0)
         });
         let sure =
             fits.iter().filter(|(variable, fit)| *fit > Fit::Unknown && variable.relevance.distance > 0.0).count();
-        let mut choices = Vec::from_iter(fits.into_iter().map(|(variable, fit)| (variable.code.clone(), fit)));
+        let mut choices: Vec<_> = fits.into_iter().map(|(variable, fit)| (variable.code.clone(), fit)).collect();
         let literals: &[&str] = match parameter.unboxed() {
             Some("boolean") => &["true", "false"],
             Some("int") => &["0", "1"],

@@ -14,7 +14,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     for condition in site.conditions().into_iter().filter(|condition| !condition.is_literal()) {
         let own = clauses(condition);
         let is_new = |test: &&Ingredient| own.iter().all(|clause| clause.without_parentheses().text() != test.code);
-        let tests = Vec::from_iter(editor.ingredients.conditions.iter().filter(is_new));
+        let tests: Vec<_> = editor.ingredients.conditions.iter().filter(is_new).collect();
         for (rank, test) in tests.iter().enumerate() {
             for joint in ["&&", "||"] {
                 join(editor, Move::AddClause, condition, joint, test, false);
@@ -23,8 +23,8 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 }
             }
         }
-        let inner =
-            Vec::from_iter(own.iter().copied().filter(|clause| *clause != condition && site.nodes.contains(clause)));
+        let inner: Vec<_> =
+            own.iter().copied().filter(|clause| *clause != condition && site.nodes.contains(clause)).collect();
         for &clause in &inner {
             for test in tests.iter().take(MOST_INSIDE / inner.len()) {
                 beside(editor, clause, test);

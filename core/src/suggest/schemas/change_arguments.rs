@@ -34,7 +34,7 @@ fn reorder_and_drop(editor: &mut Editor, call: &Call, overloads: &[Member]) {
     };
     let mut orders = Vec::new();
     for from in 0..count {
-        let without = Vec::from_iter((0..count).filter(|&index| index != from));
+        let without: Vec<_> = (0..count).filter(|&index| index != from).collect();
         for to in (0..count).filter(|&to| to != from) {
             let (mut moved, mut swapped) = (without.clone(), Vec::from_iter(0..count));
             moved.insert(to, from);
@@ -50,7 +50,7 @@ fn reorder_and_drop(editor: &mut Editor, call: &Call, overloads: &[Member]) {
         _ => &text[call.arguments[place - 1].range().end..call.arguments[place].range().start],
     };
     for order in orders {
-        let types = Vec::from_iter(order.iter().map(|&index| call.types[index].clone()));
+        let types: Vec<_> = order.iter().map(|&index| call.types[index].clone()).collect();
         let fit = overloads.iter().map(|callee| call.fit(editor, callee, &types)).max();
         let keeps_types = types == call.types && !types.iter().any(Type::is_unknown);
         let fit = fit.unwrap_or(if keeps_types { Fit::Exact } else { Fit::Unknown });
@@ -96,9 +96,12 @@ fn add(editor: &mut Editor, call: &Call, overloads: &[Member]) {
 
 /// Arguments that stand twice give way to the variables of their types that nothing reads.
 fn use_unused(editor: &mut Editor, call: &Call) {
-    let mut unused = Vec::from_iter(
-        editor.ingredients.values.iter().filter(|value| value.is(Tag::Variable) && value.relevance.unused > 0.0),
-    );
+    let mut unused: Vec<_> = editor
+        .ingredients
+        .values
+        .iter()
+        .filter(|value| value.is(Tag::Variable) && value.relevance.unused > 0.0)
+        .collect();
     let mut replaced = Vec::new();
     for (index, &argument) in call.arguments.iter().enumerate() {
         let is_repeated = call.arguments[..index].iter().any(|earlier| earlier.text() == argument.text());

@@ -19,7 +19,7 @@ pub(super) fn propose(editor: &mut Editor, label: Node) {
     let is_closed = |other: &Node| is_rule || !can_complete(*other);
     let has_room = arm.previous_part().is_none_or(|previous| is_closed(&previous));
     let neighbours = std::iter::successors(Some(arm), |other| other.previous_part()).take(MOST_MODELS);
-    let models = Vec::from_iter(neighbours.filter(|other| has_room && is_closed(other)));
+    let models: Vec<_> = neighbours.filter(|other| has_room && is_closed(other)).collect();
     for (value, is_from_evidence) in unused_values(editor, block) {
         let change = Exchange::adding(&value).tagged(Tag::FromEvidence, is_from_evidence);
         let beside = Exchange { old: own.map_or("", Node::text), ..change };
@@ -64,9 +64,8 @@ fn modelled_arm(arm: Node, value: &str) -> Option<String> {
 /// The values that could be labels and are not, the likeliest first; and whether each is from the evidence.
 fn unused_values(editor: &Editor, block: Node) -> Vec<(String, bool)> {
     let site = editor.site;
-    let used = Vec::from_iter(
-        block.parts().flat_map(Node::parts).filter(|part| part.is(Kind::SwitchLabel)).flat_map(Node::parts),
-    );
+    let used: Vec<_> =
+        block.parts().flat_map(Node::parts).filter(|part| part.is(Kind::SwitchLabel)).flat_map(Node::parts).collect();
     let ty = block
         .parent()
         .and_then(|switch| switch.field(Role::Condition))
@@ -75,7 +74,7 @@ fn unused_values(editor: &Editor, block: Node) -> Vec<(String, bool)> {
         let members = site.members_of(owner, true).into_iter();
         let fitting =
             members.filter(|member| member.kind == MemberKind::Field && member.is_final && member.result == ty);
-        Vec::from_iter(fitting.map(|constant| (format!("{prefix}{}", constant.name), false)))
+        fitting.map(|constant| (format!("{prefix}{}", constant.name), false)).collect::<Vec<_>>()
     };
     let mut values = match used.first() {
         _ if site.project.extends(&ty.name, "Enum") => constants(&ty, ""),

@@ -14,7 +14,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         for part in condition.subtree().filter(|part| site.nodes.contains(part)) {
             drop_clause(editor, part);
         }
-        let own = Vec::from_iter(clauses(condition).into_iter().filter(|clause| site.nodes.contains(clause)));
+        let own: Vec<_> = clauses(condition).into_iter().filter(|clause| site.nodes.contains(clause)).collect();
         for &clause in &own {
             negate(editor, clause);
             for other in editor.ingredients.conditions.iter().take(MOST_OTHER_CLAUSES / own.len()) {

@@ -22,11 +22,11 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     }
     for &node in &site.nodes {
         if node.is(Kind::ArrayInitializer) {
-            add_items(editor, Vec::from_iter(node.parts()));
+            add_items(editor, node.parts().collect::<Vec<_>>());
         } else if node.is(Kind::MethodInvocation) && site.resolve(node).is_some_and(|callee| callee.is_varargs) {
             add_items(
                 editor,
-                Vec::from_iter(arguments(node).into_iter().skip_while(|argument| !argument.is_literal())),
+                arguments(node).into_iter().skip_while(|argument| !argument.is_literal()).collect::<Vec<_>>(),
             );
         }
     }

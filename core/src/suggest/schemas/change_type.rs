@@ -45,7 +45,7 @@ fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
     let written = site.source.root().subtree().filter(|node| {
         node.is(Kind::TypeIdentifier) || node.role() == Role::Name && node.parent_kind() == Kind::ScopedIdentifier
     });
-    let mut names = Vec::from_iter(written.map(Node::text).chain(site.project.file_names()));
+    let mut names: Vec<_> = written.map(Node::text).chain(site.project.file_names()).collect();
     names.extend(&editor.evidence.expected_exceptions);
     names.extend([
         "IllegalArgumentException",
@@ -68,7 +68,7 @@ fn other_class(editor: &mut Editor, creation: Node, written: Node) {
     let (site, old) = (editor.site, Type::of_node(Some(written)));
     let name =
         written.child(Kind::TypeIdentifier).filter(|name| name.parent_kind() == Kind::GenericType).unwrap_or(written);
-    let types = Vec::from_iter(arguments(creation).into_iter().map(|argument| site.type_of(argument)));
+    let types: Vec<_> = arguments(creation).into_iter().map(|argument| site.type_of(argument)).collect();
     for other in classes_like(editor, &old.name) {
         let Some(class) = site.project.class(&other).filter(|class| class.is_concrete) else { continue };
         let mut ty = Type { name: other.clone(), ..old.clone() };
@@ -123,7 +123,7 @@ fn other_cast(editor: &mut Editor, cast: Node, written: Node) {
         );
     }
     if Type::named(written.text()).numeric_rank().is_some() && ty.is_primitive() {
-        for new in Vec::from_iter(NUMBERS.into_iter().filter(|new| place_allows(editor, cast, new))) {
+        for new in NUMBERS.into_iter().filter(|new| place_allows(editor, cast, new)).collect::<Vec<_>>() {
             editor.replace(Move::OtherType, written, new.into(), Exchange::default().tagged(Tag::Literal, true));
         }
     }

@@ -39,7 +39,7 @@ fn other_targets(editor: &mut Editor, target: Node) {
     };
     let fitting =
         editor.fitting(&[ty], 100).into_iter().filter(|(other, fit)| *fit == Fit::Exact && is_variable(&other.code));
-    for (other, _) in Vec::from_iter(fitting.take(MOST_TARGETS)) {
+    for (other, _) in fitting.take(MOST_TARGETS).collect::<Vec<_>>() {
         let change = Exchange {
             old: target.text(),
             purpose,

@@ -50,9 +50,12 @@ fn add_branch(editor: &mut Editor, node: Node) {
     let plain = fitting
         .filter(|(value, fit)| *fit == Fit::Exact && value.is(Tag::Variable) && value.code != old)
         .map(|(value, _)| value.code.as_str());
-    let others = Vec::from_iter(
-        receiver.into_iter().chain(ty.neutral_values().iter().copied().take(1)).chain(plain).take(MOST_OTHER_VALUES),
-    );
+    let others: Vec<_> = receiver
+        .into_iter()
+        .chain(ty.neutral_values().iter().copied().take(1))
+        .chain(plain)
+        .take(MOST_OTHER_VALUES)
+        .collect();
     for test in editor.ingredients.conditions.iter().take(MOST_CONDITIONS) {
         for other in &others {
             editor.replace(Move::Conditional, node, format!("{} ? {other} : {old}", test.code), Exchange::using(test));

@@ -109,7 +109,7 @@ fn keep_only(editor: &mut Editor, statement: Node, branch: Node, change: Exchang
     let code = match statement.parent() {
         Some(parent) if parent.holds_statements() && branch.is(Kind::Block) => {
             let inside = branch.children().filter(|part| !matches!(part.kind(), Kind::OpenBrace | Kind::CloseBrace));
-            editor.layout.placed(&Vec::from_iter(inside.map(lifted)).join("\n"))
+            editor.layout.placed(&inside.map(lifted).collect::<Vec<_>>().join("\n"))
         }
         _ => branch.text().into(),
     };

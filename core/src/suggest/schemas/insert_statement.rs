@@ -40,8 +40,8 @@ fn assign(editor: &mut Editor, gap: Gap) {
         variables.filter(|value| site.variable(&value.code).is_some_and(|own| !own.is_final)).take(MOST_TARGETS)
     {
         let name = &target.code;
-        let mut codes =
-            Vec::from_iter(target.ty.neutral_values().iter().map(|value| (format!("{name} = {value};"), Tag::Literal)));
+        let mut codes: Vec<_> =
+            target.ty.neutral_values().iter().map(|value| (format!("{name} = {value};"), Tag::Literal)).collect();
         if target.ty.is_integer() {
             codes.extend([(format!("{name}++;"), Tag::Constant), (format!("{name}--;"), Tag::Constant)]);
         }

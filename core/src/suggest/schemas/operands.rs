@@ -88,7 +88,7 @@ fn other_constants(editor: &mut Editor, node: Node, old: Exchange) {
     let fields = members
         .iter()
         .filter(|member| member.kind == MemberKind::Field && member.result == ty && site.may_propose(member));
-    let mut names = Vec::from_iter(fields.map(|field| field.name.as_str()));
+    let mut names: Vec<_> = fields.map(|field| field.name.as_str()).collect();
     // A class that no declaration tells of has at least the constants that the file uses.
     if members.is_empty() && is_class {
         let accesses = site
@@ -121,7 +121,7 @@ fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, c
             && !other.is_assigned()
             && (other.is_name_in_expression() || other.is(Kind::FieldAccess))
     };
-    let uses = Vec::from_iter(editor.site.nodes.iter().copied().filter(is_use));
+    let uses: Vec<_> = editor.site.nodes.iter().copied().filter(is_use).collect();
     if uses.len() > 1 && uses[0] == node && statement.range().len() < 2_000 {
         editor.replace(step, statement, rewritten(statement, uses.into_iter().map(|other| (other, code))), change);
     }
@@ -131,7 +131,7 @@ fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, c
 pub(super) fn replace_inside(editor: &mut Editor, root: Node) {
     let site = editor.site;
     let is_apart = |node: Node| node.is(Kind::ArgumentList) || node.is_nested_code();
-    let values = Vec::from_iter(site.values());
+    let values: Vec<_> = site.values().collect();
     for node in root.subtree_without(is_apart).filter(|node| values.contains(node)) {
         let is_operand = node.is_name_in_expression()
             || node.is_literal()

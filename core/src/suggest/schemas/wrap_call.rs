@@ -56,15 +56,15 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 fn wrappers(editor: &Editor) -> Vec<(String, Member)> {
     let site = editor.site;
     let is_utility = |name: &&str| ["Util", "Utils", "Utilities", "Helper"].iter().any(|ending| name.ends_with(ending));
-    let mut utilities = Vec::from_iter(site.project.file_names().filter(is_utility));
+    let mut utilities: Vec<_> = site.project.file_names().filter(is_utility).collect();
     utilities.sort_by_cached_key(|name| (!site.source.text().contains(name), *name));
     let utilities =
         utilities.into_iter().take(3 * MOST_UTILITIES).filter(|name| site.project.can_name(name)).take(MOST_UTILITIES);
-    let mut classes = Vec::from_iter(editor.ingredients.helpers.iter().map(String::as_str).chain(utilities));
+    let mut classes: Vec<_> = editor.ingredients.helpers.iter().map(String::as_str).chain(utilities).collect();
     if site.project.can_name("Collections") {
         classes.push("Collections");
     }
-    let mut wrappers = Vec::from_iter(site.own_members.iter().map(|member| (String::new(), member.clone())));
+    let mut wrappers: Vec<_> = site.own_members.iter().map(|member| (String::new(), member.clone())).collect();
     for class in classes {
         wrappers
             .extend(site.members_of(&Type::parse(class), true).into_iter().map(|member| (format!("{class}."), member)));

@@ -206,7 +206,7 @@ pub(super) fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, w
 fn complaints(output: &str) -> String {
     const LINES: usize = 15;
     let first = signs::compile_error(output).and_then(|error| output.find(error)).unwrap_or(0);
-    Vec::from_iter(output[first..].lines().take(LINES)).join("\n")
+    output[first..].lines().take(LINES).collect::<Vec<_>>().join("\n")
 }
 
 fn adds_any(change: &Change, words: &[&str]) -> bool {

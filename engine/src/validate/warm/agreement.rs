@@ -109,7 +109,7 @@ impl WarmJudge {
         change: &Change,
         monitor: &Monitor,
     ) -> Result<Option<Arc<Classes>>, Fallback> {
-        let paths = Vec::from_iter(change.files().map(|(path, _)| path.to_string()));
+        let paths: Vec<_> = change.files().map(|(path, _)| path.to_string()).collect();
         if let Some(known) = self.memory().unpatched.get(&paths) {
             return Ok(known.clone());
         }
@@ -144,13 +144,13 @@ impl WarmJudge {
         tests: &[usize],
         monitor: &Monitor,
     ) -> Result<Vec<usize>, Fallback> {
-        let unknown = Vec::from_iter(tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)));
+        let unknown: Vec<_> = tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)).collect();
         let red = match worker.outcome(&Classes::default(), &unknown, self.isolation, UNPATCHED, monitor)? {
             WarmResult::Red(red) => red,
             _ => unknown.clone(),
         };
         let mut memory = self.memory();
-        let news = Vec::from_iter(red.iter().copied().filter(|&test| memory.distrusted.insert(test)));
+        let news: Vec<_> = red.iter().copied().filter(|&test| memory.distrusted.insert(test)).collect();
         if !news.is_empty() {
             monitor.warn(Warning::WarmJvmDisagreesOnTests(self.names(news).into_iter().collect()));
         }

@@ -54,7 +54,8 @@ impl Examination<'_, '_> {
                 }
                 if !red.is_empty() && depth == Depth::FirstRedTest {
                     let passing_targets = if are_targets { targets_run.saturating_sub(red.len()) as u32 } else { 0 };
-                    let output = about_failures(&Vec::from_iter(self.worker.last_red.iter().map(TestResult::failure)));
+                    let output =
+                        about_failures(&self.worker.last_red.iter().map(TestResult::failure).collect::<Vec<_>>());
                     return Ok(Validation { effect, passing_targets, ..judge.rejection_by(&red).with_output(output) });
                 }
             }

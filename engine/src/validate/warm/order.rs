@@ -40,7 +40,7 @@ impl OrderedClasses {
 
     /// These tests and those that they may need before them, in the build's order.
     pub fn with_forerunners(&self, tests: &[usize], suite: &Suite) -> BTreeSet<usize> {
-        let mut all = BTreeSet::from_iter(tests.iter().copied());
+        let mut all: BTreeSet<_> = tests.iter().copied().collect();
         let mut begun = HashSet::new();
         for test in all.clone().into_iter().rev() {
             let (fork, ending) = (suite.tests[test].fork, suite.tests[test].name.source_ending());

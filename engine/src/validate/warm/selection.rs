@@ -33,7 +33,7 @@ pub(super) fn is_plain_edit(change: &Change, coverage: &LineCoverage) -> bool {
     change.files().all(|(path, file)| {
         let (Some(lines), Some(_)) = (coverage.files.get(path), &file.new) else { return false };
         let annotations =
-            |bytes| Vec::from_iter(lines_of(bytes).into_iter().filter(|line| line.trim_ascii().starts_with(b"@")));
+            |bytes| lines_of(bytes).into_iter().filter(|line| line.trim_ascii().starts_with(b"@")).collect::<Vec<_>>();
         let name = fixpick_core::text::file_name(path);
         let namesakes =
             coverage.files.iter().filter(|(other, its)| other.ends_with(name) && class_of(its) == class_of(lines));
@@ -54,7 +54,7 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
         let (lines, span) = (&pool.coverage.files[path], edited_span(file));
         // The edit may be in a line without code of its own, or a later line of a statement.
         let nearest = lines.range(..*span.start()).next_back().into_iter().chain(lines.range(span.end() + 1..).next());
-        let edited = Vec::from_iter(lines.range(span.clone()).chain(nearest).map(|(_, line)| line));
+        let edited: Vec<_> = lines.range(span.clone()).chain(nearest).map(|(_, line)| line).collect();
         // A static value reaches tests that run none of its class's lines.
         if edited.iter().any(|line| line.is_static_set_up()) {
             tests.insert_range(..);

@@ -302,8 +302,8 @@ fn lacks_its_port(result: &TestResult) -> bool {
 }
 
 fn passes_once_set_up(set_up: &TestResult, results: &[TestResult]) -> bool {
-    let statuses =
-        Vec::from_iter(results.iter().filter(|result| result.name.is_under(&set_up.name)).map(|result| result.status));
+    let statuses: Vec<_> =
+        results.iter().filter(|result| result.name.is_under(&set_up.name)).map(|result| result.status).collect();
     statuses.contains(&TestStatus::Passed) && !statuses.contains(&TestStatus::Failed)
 }
 
