@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use fixpick_core::InputFile;
 use fixpick_core::case::{CaseFile, file_tree};
 use fixpick_core::change::{Change, ShownChange, Tree};
 use fixpick_core::features::{FaultyFile, analyse};
-use fixpick_core::history::{Evidence, History, Import, ImportContext, InputFile};
+use fixpick_core::history::{Evidence, History, Import, ImportContext};
 use fixpick_core::java::{Detail, Parser, SourceFile, line_count};
 use fixpick_core::locate::{Coverage, CoverageFile, Inputs, Signals, SpectrumFormula, locate};
 use fixpick_core::model::Question;

@@ -9,7 +9,7 @@ use fixpick_core::line_ranges;
 use fixpick_engine::{MarkedBug, MarkedFile, failures_of_targets, inputs};
 
 use crate::output;
-use crate::progress::{Following, monitor};
+use crate::progress::{ProgressStyle, monitor};
 
 #[derive(clap::Args, Default)]
 pub struct BugArguments {
@@ -40,7 +40,7 @@ impl BugArguments {
     }
 
     pub fn failures(&self) -> Result<Vec<Failure>> {
-        Ok(inputs::read_failures(&self.sorted_files().1, &monitor(Following::Patches))?)
+        Ok(inputs::read_failures(&self.sorted_files().1, &monitor(ProgressStyle::Patches))?)
     }
 
     /// Whether the user named a file or lines, so that they need not be located.

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use fixpick_core::history::InputFile;
+use fixpick_core::InputFile;
 use fixpick_core::limits;
 pub use fixpick_engine::files::{expand, name, read, read_sources, read_text};
 use fixpick_engine::{files, history_file};

@@ -12,7 +12,7 @@ mod output;
 mod progress;
 mod report;
 mod signals;
-mod testing;
+mod test_arguments;
 
 use std::process::ExitCode;
 

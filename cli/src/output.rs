@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use anyhow::Result;
+
 use crate::bar;
 
 pub const BAD_INPUT: u8 = 2;
@@ -84,6 +86,20 @@ pub fn chance(chance: f64) -> String {
 
 pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
+}
+
+/// One line that a POSIX shell reads back as exactly these arguments.
+pub fn shell_line(arguments: &[String]) -> Result<String> {
+    if let Some(broken) = arguments.iter().find(|argument| argument.contains(char::is_control)) {
+        anyhow::bail!("{broken:?} holds a line break or control character, and a job must be one line. Rename it.");
+    }
+    let is_plain = |argument: &str| {
+        !argument.is_empty() && argument.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./:,".contains(c))
+    };
+    let quoted = arguments
+        .iter()
+        .map(|argument| if is_plain(argument) { Ok(argument.into()) } else { shlex::try_quote(argument) });
+    Ok(quoted.collect::<Result<Vec<_>, _>>()?.join(" "))
 }
 
 #[cfg(test)]

@@ -1,14 +1,15 @@
 //! The engine's events, on standard error.
 
+use fixpick_core::history::OWN_TOOL;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use fixpick_core::text::{counted, file_name};
-use fixpick_engine::{Event, Monitor, MostCost, Proposal, Trial, Validation, Verdict};
+use fixpick_engine::{Event, Monitor, MostCost, Proposal, Validation, Verdict};
 
 use crate::attempts::outcome_word;
 use crate::report::words;
-use crate::testing::note_tests;
+use crate::test_arguments::note_tests;
 use crate::{bar, files, git, output, signals};
 
 /// Where there is no bar, a line this often shows that the work goes on.
@@ -16,31 +17,31 @@ const BETWEEN_NOTES: Duration = Duration::from_secs(30);
 
 /// What the user follows: tools that run for long, each patch, or a budget that goes to thousands of patches.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Following {
+pub enum ProgressStyle {
     Tools,
     Patches,
     Budget,
 }
 
 /// It shows progress, and is cancelled by Ctrl-C once signals are caught.
-pub fn monitor(following: Following) -> Monitor {
-    monitor_with(following, |_| {})
+pub fn monitor(style: ProgressStyle) -> Monitor {
+    monitor_with(style, |_| {})
 }
 
 /// The same, and `on_event` hears of every event too.
-pub fn monitor_with(following: Following, on_event: impl Fn(Event) + Send + Sync + 'static) -> Monitor {
+pub fn monitor_with(style: ProgressStyle, on_event: impl Fn(Event) + Send + Sync + 'static) -> Monitor {
     let budget = Mutex::new(BudgetBar::default());
     Monitor::new(signals::interruption(), move |event| {
         on_event(event);
-        show(event, following);
-        if following == Following::Budget {
+        show(event, style);
+        if style == ProgressStyle::Budget {
             budget.lock().expect("no holder panics").follow(event);
         }
     })
 }
 
-fn show(event: Event, following: Following) {
-    match (event, following) {
+fn show(event: Event, style: ProgressStyle) {
+    match (event, style) {
         (Event::CheckingUnpatched, _) => output::note("Checking that the tests fail without a patch."),
         (Event::Stage(stage), _) => begin(stage),
         (Event::Progress { task, done }, _) => bar::show(task, done),
@@ -51,7 +52,7 @@ fn show(event: Event, following: Following) {
         (Event::FirstRun { passed, failed }, _) => {
             output::note(format!("{} passed, and {failed} failed.", counted(passed, "test")))
         }
-        (Event::Targets { targets, already_red }, Following::Tools | Following::Patches) => {
+        (Event::Targets { targets, already_red }, ProgressStyle::Tools | ProgressStyle::Patches) => {
             note_tests("Must pass", targets);
             note_tests("Already red, and may stay so", already_red);
         }
@@ -60,7 +61,7 @@ fn show(event: Event, following: Following) {
             output::note("No single patch fixes all these tests. Trying them in smaller groups.")
         }
         (Event::Combining(count), _) => output::note(format!("Testing the {count} patches together.")),
-        (Event::AskingModels(logs), Following::Patches) => {
+        (Event::AskingModels(logs), ProgressStyle::Patches) => {
             output::note(format!("What is sent and received is kept in {}.", files::name(logs)))
         }
         (Event::FirstRequest { model, host, cost }, _) => {
@@ -69,16 +70,16 @@ fn show(event: Event, following: Following) {
         (Event::NotPlanned(tools), _) => {
             output::note(format!("Not in the plan: {}. --tool NAME runs a tool all the same.", tools.join(", ")))
         }
-        (Event::Generating { tool }, Following::Tools) => output::note(format!("Running {tool}.")),
-        (Event::Tested { number, most, proposal, validation }, Following::Patches) => {
+        (Event::Generating { tool }, ProgressStyle::Tools) => output::note(format!("Running {tool}.")),
+        (Event::Tested { number, most, proposal, validation }, ProgressStyle::Patches) => {
             output::note(format!("[{number}/{}] {}", most.unwrap_or(number), tested(proposal, validation)))
         }
         (Event::Building { has_passed_once: true }, _) => begin("Confirming a patch with the real build"),
         (Event::Building { .. }, _) => bar::wait("Testing a patch with the real build"),
-        (Event::Finished(trial), Following::Tools) => {
+        (Event::Finished(trial), ProgressStyle::Tools) => {
             output::note(format!("{}: {} ({}).", trial.tool, outcome_word(trial), trial.note.trim_end_matches('.')))
         }
-        (Event::Finished(trial), _) if trial.tool != Trial::OWN_TOOL => {
+        (Event::Finished(trial), _) if trial.tool != OWN_TOOL => {
             output::note(format!("{}: {}.", trial.tool, trial.note.trim_end_matches('.')))
         }
         (Event::Warning(warning), _) => output::warn([warning]),

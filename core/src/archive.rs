@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Read, Write};
 
+use crate::InputFile;
 use crate::error::{Error, Result, bail};
-use crate::history::InputFile;
 use crate::limits::SizeLimit;
 
 const MOST_ENTRIES: usize = 200_000;

@@ -10,6 +10,7 @@ mod error;
 pub mod failure;
 pub mod features;
 pub mod history;
+mod input_file;
 pub mod java;
 pub mod lab;
 pub mod limits;
@@ -27,4 +28,5 @@ mod words;
 pub mod xml;
 
 pub use error::{Error, Result};
+pub use input_file::InputFile;
 pub use verdict::Verdict;

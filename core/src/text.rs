@@ -149,3 +149,8 @@ impl FileNames {
         free.expect("the numbers never run out")
     }
 }
+
+/// `Cart` for `src/shop/Cart.java`, which is the name of the class that the file usually declares.
+pub fn java_file_stem(path: &str) -> &str {
+    file_name(path).trim_end_matches(".java")
+}

@@ -1,10 +1,11 @@
 //! Which tools to run after Fixpick.
 
+use fixpick_core::history::OWN_TOOL;
 use std::path::Path;
 
 use fixpick_core::rank::{Options, next_steps};
 
-use crate::{Group, Result, Trial, histories};
+use crate::{Group, Result, histories};
 
 /// Gives each group the steps that are worth running on the user's own project, without the tools that were tried.
 /// `own_history` is the file in which the user records their outcomes.
@@ -12,7 +13,7 @@ pub(crate) fn add_plans(groups: &mut [Group], own_history: Option<&Path>, jdk: O
     let evidence = histories::evidence_of(&histories::load(&histories::with_own(histories::ALL, own_history))?);
     for group in groups {
         let Some(features) = &group.bug.features else { continue };
-        let tried = group.trials.iter().map(|trial| trial.tool.clone()).chain([Trial::OWN_TOOL.into()]);
+        let tried = group.trials.iter().map(|trial| trial.tool.clone()).chain([OWN_TOOL.into()]);
         let mut plan =
             next_steps(features, &evidence, &Options { excluded_tools: tried.collect(), ..Options::default() }, jdk);
         plan.steps.truncate(plan.worthwhile_steps.max(1));

@@ -8,7 +8,7 @@ use fixpick_core::change::Tree;
 use fixpick_core::failure::Failure;
 
 use crate::secrets::{bytes_without_keys, without_keys};
-use crate::{BroughtSources, Group, PassingPatch, Project, Report, Suspect, TestName, ToolsFile, Trial, Verdict};
+use crate::{Group, PassingPatch, Project, Report, Suspect, TestName, Trial, UserSources, Verdict};
 
 const LONGEST_CODE: usize = 160;
 const MOST_TEST_FILES: usize = 100;
@@ -25,8 +25,8 @@ impl Report {
     }
 
     /// For a report of `locate_in_files`. The case is named after `folder`.
-    pub fn to_case_of_files(&self, folder: &Path, sources: &BroughtSources) -> CaseFile {
-        ToolsFile::hide_keys_around(folder);
+    pub fn to_case_of_files(&self, folder: &Path, sources: &UserSources) -> CaseFile {
+        crate::secrets::hide_keys_around(folder);
         self.case(folder, Vec::new(), &|name| sources.bytes_of(name))
     }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::confinement::WriteAccess;
-use crate::files;
+use crate::confinement::{Confinement, MavenRepository, WriteAccess};
 use crate::workspace::WorkingCopy;
+use crate::{Result, files};
 
 /// A placeholder's name, and its values.
 pub(crate) type Values = Vec<(&'static str, Vec<String>)>;
@@ -54,6 +54,21 @@ impl Command {
     pub(crate) fn of(arguments: impl Into<Vec<String>>) -> Self {
         let (options, environment, files_in_notes, access) = Default::default();
         Self { arguments: arguments.into(), values: None, options, environment, files_in_notes, access }
+    }
+
+    /// The command as it runs on patched code in this copy. `repository` is given if the command runs Maven.
+    pub(crate) fn confined_by(
+        &self,
+        confinement: &Confinement,
+        copy: &WorkingCopy,
+        repository: Option<&MavenRepository>,
+    ) -> Result<Self> {
+        let mut command = Self { access: confinement.access.clone(), ..self.clone() };
+        command.environment.extend(confinement.gradle_variables()?);
+        if let Some(repository) = repository {
+            command.options.extend(repository.stand_in_for(copy)?.map(|option| ("MAVEN_OPTS", option)));
+        }
+        Ok(command)
     }
 
     pub(crate) fn with_arguments(&self, more: &[&str]) -> Self {

@@ -243,3 +243,8 @@ mod tests {
         assert_eq!((left.exists(), users_own.exists()), (false, true));
     }
 }
+
+/// Opens a log for appending. `None` if that fails, since a log that cannot be written must not stop the work.
+pub(crate) fn open_log(path: &Path) -> Option<std::fs::File> {
+    std::fs::File::options().create(true).append(true).open(path).ok()
+}

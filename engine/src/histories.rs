@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use fixpick_core::history::{BUILT_IN, Evidence, History, Listing, built_in, on_defects4j};
+use fixpick_core::history::{BUILT_IN, CatalogEntry, Evidence, History, built_in, on_defects4j};
 use fixpick_core::limits;
 
 use crate::error::refuse;
@@ -56,5 +56,5 @@ pub fn evidence_of(histories: &[Arc<History>]) -> Evidence {
 
 /// The tools that cannot be run on the user's own project.
 pub fn benchmark_tools(evidence: &Evidence) -> impl Iterator<Item = String> {
-    evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| Listing::is_for_benchmarks(name))
+    evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| CatalogEntry::is_for_benchmarks(name))
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use fixpick_core::history::{BUILT_IN, History, Import, ImportContext, InputFile};
+use fixpick_core::InputFile;
+use fixpick_core::history::{BUILT_IN, History, Import, ImportContext};
 use fixpick_core::limits;
 
 use crate::error::{InFile, refuse};

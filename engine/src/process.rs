@@ -1,7 +1,6 @@
 //! Child processes that never outlive their time, or Fixpick.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
@@ -76,7 +75,7 @@ pub(crate) fn run(
     monitor: &Monitor,
 ) -> Finished {
     let start = Instant::now();
-    let log = log.and_then(|log| File::options().create(true).append(true).open(log).ok());
+    let log = log.and_then(crate::files::open_log);
     let output = Arc::new(Mutex::new(Output::new(log)));
     let arguments = command.filled(copy);
     let ending = match spawn(&arguments, command.variables(copy), &command.access, copy) {

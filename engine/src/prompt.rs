@@ -10,11 +10,10 @@ use fixpick_core::java::SourceFile;
 use fixpick_core::model::{Question, Reading, Recipient};
 use fixpick_core::text::file_name;
 
-use crate::explain::{Explainer, TIME_FOR_CAUSES};
 use crate::inputs::read_sources;
 use crate::secrets::without_keys;
 use crate::workspace::Snapshot;
-use crate::{LocateOptions, LocatedBug, MarkedBug, Monitor, Project, Report, Result, ToolsFile, files, path_in};
+use crate::{LocatedBug, MarkedBug, Monitor, Project, Result, files, path_in};
 
 pub struct PromptMaterial<'a> {
     files: Cow<'a, [SourceFile]>,
@@ -36,17 +35,6 @@ enum FileBytes<'a> {
 }
 
 impl<'a> PromptMaterial<'a> {
-    /// For the most promising group of a project's failing tests.
-    pub fn of_project(project: &'a Project, options: &LocateOptions, monitor: &Monitor) -> Result<Self> {
-        let explainer = Explainer::new(project, options, TIME_FOR_CAUSES, &mut Report::default(), monitor)?;
-        let groups = explainer.groups()?;
-        if groups.len() > 1 {
-            monitor.warn(crate::Warning::TargetsGrouped(groups.len()));
-        }
-        let bug = explainer.explain(groups.into_iter().next().unwrap_or_default())?;
-        Ok(Self::of_located(project, &bug, options.bug_report.clone()))
-    }
-
     pub(crate) fn of_located(project: &'a Project, bug: &LocatedBug, bug_report: String) -> Self {
         let files = project.snapshot().sources();
         let index: HashMap<_, _> = files.iter().enumerate().map(|(index, file)| (&file.name, index)).collect();
@@ -79,7 +67,7 @@ impl<'a> PromptMaterial<'a> {
         bug_report: String,
         monitor: &Monitor,
     ) -> Result<Self> {
-        ToolsFile::hide_keys_around(project);
+        crate::secrets::hide_keys_around(project);
         let (mut files, mut lines, mut paths) = (Vec::new(), Vec::new(), HashMap::new());
         // The prompt may be pasted anywhere, so it does not hold the folders above the project.
         let mut add = |path: PathBuf, name_outside_project: &str, text: String| {

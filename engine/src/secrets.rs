@@ -1,7 +1,7 @@
 //! API keys. They are read from the environment, no child process inherits them, and they are cut from what is kept or sent.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
 use fixpick_core::limits;
@@ -12,12 +12,22 @@ use crate::{Result, files};
 
 /// A shorter key is a stand-in for a local server, such as "none", and may be a word of the code.
 const SHORTEST_SECRET: usize = 8;
+pub(crate) const TOOLS_FILE: &str = "tools.toml";
 const STAND_IN: &str = "[key]";
 
 /// The environment belongs to the whole process, and so does this list of its variables.
 static HIDDEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-/// Hides the keys that a tools.toml names, also if the file has a typo and cannot be used.
+/// Where a tools.toml is looked for if the user names none: in the current folder, and then in the project.
+pub(crate) fn usual_tools_files(project: &Path) -> [PathBuf; 2] {
+    [TOOLS_FILE.into(), project.join(TOOLS_FILE)]
+}
+
+/// Hides the keys that those files name, even if a file is not used, or has a typo.
+pub(crate) fn hide_keys_around(project: &Path) {
+    usual_tools_files(project).iter().for_each(|path| hide_keys_named_in(path));
+}
+
 pub(crate) fn hide_keys_named_in(tools_file: &Path) {
     if tools_file.is_file() {
         hide_keys_named_by(&files::read_text(tools_file, limits::TEXT).unwrap_or_default());
@@ -132,12 +142,6 @@ impl ApiKey {
 
     pub fn reveal(&self) -> &str {
         &self.0
-    }
-}
-
-impl std::fmt::Debug for ApiKey {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("ApiKey")
     }
 }
 

@@ -13,6 +13,11 @@ pub struct TestName {
 }
 
 impl TestName {
+    /// Whether this test is one of the targets that the user typed. If they typed none, every test is.
+    pub(crate) fn is_among(&self, typed_targets: &[String]) -> bool {
+        typed_targets.is_empty() || typed_targets.iter().any(|typed| self.is_meant_by(typed))
+    }
+
     pub(crate) fn new(class: &str, method: &str) -> Self {
         Self { class: class.into(), method: method.trim_end_matches("()").into() }
     }

@@ -6,8 +6,9 @@ use fixpick_core::history::Outcome;
 use fixpick_core::rank::PlanWarning;
 
 use crate::test_name::listed;
-use crate::validate::RISK_OF_ALLOWING;
 use crate::{Error, TestName};
+
+pub(crate) const RISK_OF_ALLOWING: &str = "A wrong patch can then change or delete any file in that folder.";
 
 /// Both displayed and in JSON, a warning is its sentence.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use fixpick_core::history::{History, InputFile, Origin, Study, Tool, build};
+use fixpick_core::InputFile;
+use fixpick_core::history::{History, Origin, Study, Tool, build};
 
 use crate::data::{Folders, Table, read_table};
 use crate::grid;

@@ -41,7 +41,7 @@ fn json(value: &impl serde::Serialize) -> String {
 
 impl Editor {
     pub fn light(&self, span: Option<Span>) {
-        self.light_json(&json(&span.map(|span| serde_json::json!({ "span": span })).collect::<Vec<_>>()));
+        self.light_json(&json(&Vec::from_iter(span.map(|span| serde_json::json!({ "span": span })))));
     }
 
     pub fn problems(&self, problems: &[fixpick_core::java::Problem]) {

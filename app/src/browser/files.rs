@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fixpick_core::history::InputFile;
+use fixpick_core::InputFile;
 use fixpick_core::limits::SizeLimit;
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;

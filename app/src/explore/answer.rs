@@ -148,9 +148,9 @@ fn test_applied(state: State, tool: String) -> AnyView {
             bug.reject_patch();
             Ok(())
         };
-        state
-            .store
-            .act(|desk| desk.change_bug("Took the patch out of the editor. It will not be suggested again.", reject));
+        state.store.act(|session| {
+            session.change_bug("Took the patch out of the editor. It will not be suggested again.", reject)
+        });
         focus(".answer");
     };
     let next = (tool == OWN_TOOL).then(|| view! { <button on:click=reject>"Try another patch"</button> });
@@ -178,7 +178,7 @@ fn strong_patch(state: State, offered: OfferedPatch) -> AnyView {
 
 fn run(state: State, step: Step, chance: String) -> AnyView {
     let price = step.price_in_words().map(|price| format!(", {price}")).unwrap_or_default();
-    let chance = (chance, step.basis.contains("benchmark").then(|| help(terms::CHANCE)));
+    let chance = (chance, step.from_benchmark.then(|| help(terms::CHANCE)));
     if step.kind == ToolKind::Model {
         let title = (bold("Ask a language model,"), "such as ", tool_name(&step.tool), price, ".");
         return item(title, copy_prompt_button(state), quiet(chance));

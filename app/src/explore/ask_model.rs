@@ -1,7 +1,7 @@
 //! A prompt to copy to any language model, and its answer as a patch. The page itself sends nothing.
 
 use fixpick_core::change::ShownChange;
-use fixpick_core::history::{Listing, ToolKind};
+use fixpick_core::history::{CatalogEntry, ToolKind};
 use leptos::prelude::*;
 
 use super::changes::{apply_rewrites, download_with};
@@ -97,7 +97,7 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
             return;
         };
         let files = state.project.files_for_worker(&input.sources);
-        state.suggesting.model_lane.ask(&Request::Model((*input).clone(), pasted.get()), &files, move |patch| {
+        state.suggesting.model_queue.ask(&Request::Model((*input).clone(), pasted.get()), &files, move |patch| {
             read.try_set(Some(patch));
             is_current.try_set(true);
         });
@@ -136,7 +136,7 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
 
 fn recording(state: State) -> AnyView {
     let typed = state.suggesting.typed_model;
-    let models = Listing::all().iter().filter(|listing| ToolKind::of(&listing.tool, "") == ToolKind::Model);
+    let models = CatalogEntry::all().iter().filter(|listing| ToolKind::of(&listing.tool, "") == ToolKind::Model);
     view! {
         <div class="row fields">
             <TextField label="Which model answered?" value=typed set=move |name| typed.set(name) placeholder=ToolKind::UNNAMED_MODEL list="models" />

@@ -6,7 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::browser::focus;
-use crate::state::{Example, State, Wish, examples};
+use crate::state::{EditorCommand, Example, State, examples};
 use crate::widgets::FileButton;
 
 fn contents(bug: &NamedBug) -> String {
@@ -29,15 +29,15 @@ fn example_options(are_worked: bool) -> impl IntoView {
 
 /// Opens a blank page, ready for a paste.
 pub fn start_bug(state: State) {
-    state.store.act(|desk| desk.open_code(Code::default()));
-    state.workspace.wish.set(Some(Wish::Focus));
+    state.store.act(|session| session.open_code(Code::default()));
+    state.workspace.wish.set(Some(EditorCommand::Focus));
 }
 
 #[component]
 pub fn BugBar() -> impl IntoView {
     let state = State::get();
     let State { store, notices, .. } = state;
-    let bugs = Memo::new(move |_| store.read(|desk| desk.bugs()));
+    let bugs = Memo::new(move |_| store.read(|session| session.bugs()));
     let title = move || {
         let open = store.bug_id.get();
         bugs.get().into_iter().find(|(id, _)| *id == open).map(|(_, title)| title).unwrap_or_default()
@@ -47,7 +47,7 @@ pub fn BugBar() -> impl IntoView {
         let (id, detail) = (store.bug_id.get(), contents(&store.bug.get()));
         let detail = format!("This will go: {detail}. The outcomes that you recorded stay in your history.");
         notices.ask(format!("Delete “{}”?", title()), detail, "Delete the bug", move || {
-            store.act(|desk| desk.delete_bug(&id));
+            store.act(|session| session.delete_bug(&id));
         });
     };
     let open_example = move |list: web_sys::HtmlSelectElement| {
@@ -69,7 +69,7 @@ pub fn BugBar() -> impl IntoView {
                     aria-label="Bug"
                     class="grow"
                     hidden=is_renaming
-                    on:change:target=move |event| store.change(|desk| desk.switch_to(&event.target().value()))
+                    on:change:target=move |event| store.change(|session| session.switch_to(&event.target().value()))
                 >
                     <For each=move || bugs.get() key=Clone::clone children=option />
                 </select>
@@ -124,7 +124,7 @@ fn NameField(name: String, is_renaming: RwSignal<bool>) -> impl IntoView {
                 bug.name = name.trim().to_string();
                 Ok(())
             };
-            store.act(|desk| desk.change_bug("Renamed the bug.", rename));
+            store.act(|session| session.change_bug("Renamed the bug.", rename));
         }
     };
     view! {

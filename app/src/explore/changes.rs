@@ -27,7 +27,7 @@ pub fn ApplyCommand(diff: &'static str, path: String) -> impl IntoView {
 
 pub fn apply_rewrites(state: State, by: ToolKind, rewrites: &[Rewrite]) {
     let (sources, marked) = (untrack(|| state.project.sources()), state.scores.analysis.get_untracked());
-    let changed = state.store.act(|desk| desk.apply_patch(by, rewrites, sources.as_deref(), marked.as_ref()));
+    let changed = state.store.act(|session| session.apply_patch(by, rewrites, sources.as_deref(), marked.as_ref()));
     if let Some(Some((file, line))) = changed {
         state.workspace.reveal(file, line);
     }
@@ -52,7 +52,7 @@ fn discard_changes(state: State) {
         }
         Ok(())
     };
-    state.store.act(|desk| desk.change_bug("Discarded your changes.", restore));
+    state.store.act(|session| session.change_bug("Discarded your changes.", restore));
     // The button is gone.
     focus(".results > .tabs [aria-current]");
 }

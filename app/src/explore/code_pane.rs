@@ -1,7 +1,7 @@
 //! The left half: the bug, its files, the editor, and the faulty lines.
 
 use fixpick_core::line_ranges;
-use fixpick_core::session::Brought;
+use fixpick_core::session::StoredFiles;
 use leptos::prelude::*;
 
 use super::bug_bar::BugBar;
@@ -11,7 +11,7 @@ use super::editor_view::EditorView;
 use super::failure_panel::{ErrorField, FailurePanel};
 use super::file_tabs::FileTabs;
 use super::invitation::Invitation;
-use crate::state::{Pane, State, Wish, examples};
+use crate::state::{EditorCommand, Pane, State, examples};
 use crate::widgets::{Problem, on_drop};
 
 #[component]
@@ -56,7 +56,7 @@ fn MissingFiles() -> impl IntoView {
         Memo::new(move |_| store.bug.read().case.as_ref().is_some_and(|case| project.kept.is_lost(&case.id)));
     let missing = Memo::new(move |_| {
         let bug = store.bug.get();
-        let lost = |(what, brought): (&str, &Option<Brought>)| {
+        let lost = |(what, brought): (&str, &Option<StoredFiles>)| {
             let brought = brought.as_ref().filter(|brought| project.kept.is_lost(&brought.id))?;
             Some(format!("{what} ({})", brought.label))
         };
@@ -117,7 +117,7 @@ fn LinesField() -> impl IntoView {
         });
         set_here.set_value(Some(marks.get_untracked()));
         if let Some(Ok(Some(last))) = taken {
-            workspace.wish.set(Some(Wish::Scroll(last)));
+            workspace.wish.set(Some(EditorCommand::Scroll(last)));
         }
         problem.set(taken.and_then(Result::err).map(|error| error.to_string()));
         typed.set(text);

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use crate::browser::editor::Editor;
-use crate::state::{State, Wish};
+use crate::state::{EditorCommand, State};
 
 /// The file that the editor holds, and its text there.
 #[derive(Default)]
@@ -26,11 +26,11 @@ fn create(state: State, parent: &web_sys::HtmlElement, shown: StoredValue<Shown>
         shown.write_value().text = text.clone();
         let file = workspace.active.get_untracked();
         workspace.activate(file);
-        state.store.act(|desk| desk.edit(file, Typing { text, lines, replaces_most, pasted }));
+        state.store.act(|session| session.edit(file, Typing { text, lines, replaces_most, pasted }));
     };
     let on_change = Closure::<dyn Fn(Option<String>, Vec<usize>, bool, String)>::new(on_change);
     let takes_undo = Closure::<dyn Fn(bool) -> bool>::new(move |is_redo| {
-        let is_step_next = untrack(|| state.store.read(|desk| desk.is_step_next(is_redo)));
+        let is_step_next = untrack(|| state.store.read(|session| session.is_step_next(is_redo)));
         match (is_step_next, is_redo) {
             (true, true) => state.redo(),
             (true, false) => state.undo(),
@@ -91,9 +91,9 @@ pub fn EditorView() -> impl IntoView {
         workspace.wish.track();
         let wish = workspace.wish.write_untracked().take();
         match wish {
-            Some(Wish::Scroll(line)) => editor.scroll_to(line),
-            Some(Wish::Reveal(line)) => editor.reveal(line),
-            Some(Wish::Focus) => editor.focus(),
+            Some(EditorCommand::Scroll(line)) => editor.scroll_to(line),
+            Some(EditorCommand::Reveal(line)) => editor.reveal(line),
+            Some(EditorCommand::Focus) => editor.focus(),
             None => {}
         }
     });

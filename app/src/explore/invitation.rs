@@ -42,7 +42,7 @@ pub fn Invitation() -> impl IntoView {
                 ..Typing::default()
             };
             let file = state.workspace.active.get_untracked();
-            state.store.act(|desk| desk.edit(file, typing));
+            state.store.act(|session| session.edit(file, typing));
         }
     });
     let words = move || {

@@ -25,7 +25,7 @@ pub fn LinkNotice() -> impl IntoView {
             bug.link = None;
             Ok(())
         };
-        store.act(|desk| desk.change_bug("This bug now has your own settings.", detach));
+        store.act(|session| session.change_bug("This bug now has your own settings.", detach));
     };
     move || {
         text.get().map(|text| {

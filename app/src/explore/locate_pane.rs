@@ -1,7 +1,7 @@
 //! Finding the faulty lines.
 
 use fixpick_core::locate::{Fusion, SpectrumFormula, Stream};
-use fixpick_core::session::{Brought, NamedBug};
+use fixpick_core::session::{NamedBug, StoredFiles};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -33,7 +33,7 @@ fn stream_meaning(stream: Stream) -> &'static str {
 #[component]
 fn ProjectFiles() -> impl IntoView {
     let State { store, project, .. } = State::get();
-    let missing = move |brought: &Brought| match project.kept.is_lost(&brought.id) {
+    let missing = move |brought: &StoredFiles| match project.kept.is_lost(&brought.id) {
         true => format!("this browser does not have {}", brought.label),
         false => "reading…".to_string(),
     };
@@ -51,8 +51,8 @@ fn ProjectFiles() -> impl IntoView {
         let brought = store.bug.read().coverage.clone()?;
         Some(if project.coverage_id.read().is_some() { brought.label } else { missing(&brought) })
     });
-    let remove = move |label: &str, part: fn(&mut NamedBug) -> &mut Option<Brought>| {
-        store.act(|desk| desk.change_bug(label, |bug| Ok(part(bug).take())));
+    let remove = move |label: &str, part: fn(&mut NamedBug) -> &mut Option<StoredFiles>| {
+        store.act(|session| session.change_bug(label, |bug| Ok(part(bug).take())));
     };
     view! {
         <Dropped
@@ -78,13 +78,13 @@ pub fn LocatePane() -> impl IntoView {
     Effect::new(move || {
         store.bug_id.track();
         let Some(input) = locating.input.get() else {
-            locating.lane.abandon();
+            locating.queue.abandon();
             return locating.found.set(None);
         };
         let (sources, coverage) =
             (project.files_for_worker(&input.sources), project.coverage_for_worker(&input.coverage));
         let request = Request::Locate { input: (*input).clone(), source_files: sources.len() };
-        locating.lane.ask(&request, &[sources, coverage].concat(), move |found| {
+        locating.queue.ask(&request, &[sources, coverage].concat(), move |found| {
             if locating.found.read_untracked().as_ref() != Some(&found) {
                 locating.found.set(Some(found));
             }
@@ -139,7 +139,7 @@ pub fn LocatePane() -> impl IntoView {
             {Stream::VARIANTS.iter().map(toggle).collect_view()}
         </fieldset>
         {fold("locate-settings", "More settings", more_settings)}
-        <Busy lane=locating.lane />
+        <Busy queue=locating.queue />
         <Show when=move || locating.input.read().is_none()>
             <p class="empty">
                 "To get a list of suspicious lines, give test output, a bug report or coverage. Any one will do, and all three are best."

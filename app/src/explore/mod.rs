@@ -55,7 +55,7 @@ pub fn Explore() -> impl IntoView {
             <answer::Answer />
             <Tabs label="Results" current=state.pane />
             <link_notice::LinkNotice />
-            <div class="pane" node_ref=pane class:split=is_split aria-busy=move || state.scores.lane.progress.get().is_some().to_string()>
+            <div class="pane" node_ref=pane class:split=is_split aria-busy=move || state.scores.queue.progress.get().is_some().to_string()>
                 {move || {
                     shown
                         .get()

@@ -64,7 +64,7 @@ pub fn PatchesPane() -> impl IntoView {
         <p class="warning" hidden=move || !was_repaired.get()>
             "The command line may have rejected these already. Its results keep all patches that pass, but only the first that do not."
         </p>
-        <Busy lane=suggesting.lane />
+        <Busy queue=suggesting.queue />
         {answer(suggesting.suggestions, list)}
     }
 }

@@ -51,7 +51,7 @@ pub fn PlanPane() -> impl IntoView {
         <div class="stack" hidden=move || plan.read().tried.is_empty()>
             <div class="heading">
                 <h2>"Already tried"</h2>
-                <button on:click=move |_| _ = state.store.act(|desk| desk.start_another_bug())>"Start another bug in this code"</button>
+                <button on:click=move |_| _ = state.store.act(|session| session.start_another_bug())>"Start another bug in this code"</button>
             </div>
             {tried}
         </div>

@@ -22,7 +22,7 @@ fn bar(tool: &RankedTool, pinned: Option<f64>, highest: f64) -> String {
     let ([kind, error, _], [is_kind_thin, is_error_thin]) = (tool.parts(), tool.thin_parts());
     let hatched = |is_thin: bool, score: f64| if is_thin { score } else { 0.0 };
     let layers = [hatched(is_kind_thin, kind), kind, hatched(is_error_thin, kind + error), kind + error, tool.score];
-    let sizes: String = layers.map(|score| format!(",{}% 10px", end(score))).collect();
+    let sizes = layers.map(|score| format!(",{}% 10px", end(score))).concat();
     match pinned.filter(|pinned| *pinned != tool.score) {
         Some(pinned) => format!("background-size:2px 16px{sizes};background-position-x:{}%,0,0,0,0,0", end(pinned)),
         None => format!("background-size:0{sizes}"),

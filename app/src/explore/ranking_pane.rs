@@ -1,6 +1,6 @@
 //! P-EPR's ranking, and the controls that tune and ablate it.
 
-use fixpick_core::history::Listing;
+use fixpick_core::history::CatalogEntry;
 use fixpick_core::rank::{Formula, Ranking};
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -73,7 +73,7 @@ fn WhyFirst() -> impl IntoView {
     let why = Memo::new(move |_| {
         let (ranking, bug) = (scores.ranking.read(), scores.bug.read());
         let mut why = ranking.why_first(bug.as_ref()?)?;
-        if is_for_own_code.get() && Listing::is_for_benchmarks(&ranking.tools[0].name) {
+        if is_for_own_code.get() && CatalogEntry::is_for_benchmarks(&ranking.tools[0].name) {
             why += " It runs only on research benchmarks, so for your own code, follow the steps above.";
         }
         Some(why)

@@ -55,7 +55,7 @@ pub fn record_form(state: State, tool: String, close: impl Fn() + Copy + Send + 
         let marked = state.scores.analysis.get_untracked();
         let tool = tool.get_value();
         let kind = if untrack(|| state.suggesting.model()) == tool { ToolKind::Model } else { ToolKind::of(&tool, "") };
-        state.store.act(|desk| desk.record(&label, marked.as_ref(), (&tool, kind), attempt));
+        state.store.act(|session| session.record(&label, marked.as_ref(), (&tool, kind), attempt));
     };
     let set_cost = move |change: &dyn Fn(&mut Attempt)| {
         draft.update(change);

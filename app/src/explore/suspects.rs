@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use crate::state::{Pane, State, short_name};
 use crate::widgets::{Warnings, percent};
-use crate::worker::Found;
+use crate::worker::LocateResult;
 
 const MARKED_AT_ONCE: usize = 3;
 
@@ -23,7 +23,7 @@ struct SuspectRow {
     baseline: f64,
 }
 
-fn listed(state: State, found: &Found) -> Vec<SuspectRow> {
+fn listed(state: State, found: &LocateResult) -> Vec<SuspectRow> {
     let (locations, bug) = (&found.located.lines[..found.excerpts.len()], state.store.bug.get());
     let places: Vec<_> = locations.iter().map(|location| (location.file.as_str(), location.line)).collect();
     let rows = locations.iter().zip(state.locating.lines_now(&places)).zip(&found.excerpts);
@@ -92,7 +92,7 @@ fn row(state: State, suspect: SuspectRow, highest: f64) -> impl IntoView {
 
 /// A list for other files than the present ones cannot be acted on.
 #[component]
-pub fn Suspects(found: Found) -> impl IntoView {
+pub fn Suspects(found: LocateResult) -> impl IntoView {
     let state = State::get();
     let (warnings, candidates) = (found.located.warnings.clone(), found.candidates);
     let highest = found.located.lines.first().map_or(0.0, |first| first.score).max(1e-12);

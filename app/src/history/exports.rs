@@ -36,7 +36,7 @@ pub fn Exports() -> impl IntoView {
     let delete = move |_| {
         let detail = what_will_go(&contents.get().unwrap_or_default());
         notices.ask("Delete your history?".into(), detail, "Delete the history", move || {
-            store.act(|desk| desk.replace_history("Deleted your history.", History::default()));
+            store.act(|session| session.replace_history("Deleted your history.", History::default()));
         });
     };
     let as_csv = move |_| {

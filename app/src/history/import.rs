@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use fixpick_core::InputFile;
 use fixpick_core::history::{
-    History, Import, ImportChoices, ImportContext, InputFile, OWN_RUNS, check_study_name, is_history_file,
-    study_name_for, table_titles,
+    History, Import, ImportChoices, ImportContext, OWN_RUNS, check_study_name, is_history_file, study_name_for,
+    table_titles,
 };
 use fixpick_core::{archive, limits};
 use leptos::prelude::*;
@@ -159,7 +160,7 @@ impl Importing {
             let detail = format!("{going} In its place: {}.", fresh.contents().unwrap_or("nothing".into()));
             let studies = studies.get_value();
             state.notices.ask("Replace your history?".into(), detail, "Replace the history", move || {
-                state.store.act(|desk| desk.replace_history("Replaced your history.", fresh.clone()));
+                state.store.act(|session| session.replace_history("Replaced your history.", fresh.clone()));
                 self.finish(studies.clone());
             });
         };

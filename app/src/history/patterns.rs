@@ -22,9 +22,9 @@ pub fn PatternForm() -> impl IntoView {
         let name = name.get();
         let verb = if state.store.history.get().patterns.get(name.trim()).is_some() { "Replaced" } else { "Saved" };
         let label = format!("{verb} the pattern {}. Tick it on each tool that implements it.", name.trim());
-        let saved = state
-            .store
-            .try_act(|desk| desk.change_history(&label, |history, now| history.describe_pattern(&name, pattern, now)));
+        let saved = state.store.try_act(|session| {
+            session.change_history(&label, |history, now| history.describe_pattern(&name, pattern, now))
+        });
         problem.set(saved.err().map(|error| error.to_string()));
     };
     let delete = move |name: &str| {

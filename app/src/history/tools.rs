@@ -76,7 +76,7 @@ pub fn ToolForm() -> impl IntoView {
         }
         let name = known.get().map_or_else(|| name.get(), |(name, _)| name);
         let describe = |history: &mut History, now| history.describe_tool(&history.spelling_of_tool(&name)?, new, now);
-        match state.store.try_act(|desk| desk.change_history(&format!("Saved {}.", name.trim()), describe)) {
+        match state.store.try_act(|session| session.change_history(&format!("Saved {}.", name.trim()), describe)) {
             Ok(()) => {
                 entered.set(Entered::default());
                 chosen.set(None);

@@ -94,10 +94,10 @@ fn CodeAudit() -> impl IntoView {
         let (ours, theirs) = (ours.get(), theirs.get());
         overlap.set(None);
         if ours.is_empty() {
-            lab.audit_lane.abandon();
+            lab.audit_queue.abandon();
             lab.copied_bugs.maybe_update(|bugs| !std::mem::take(bugs).is_empty());
         } else {
-            lab.audit_lane.ask(
+            lab.audit_queue.ask(
                 &Request::Audit { ours: ours.len() },
                 &[ours, theirs].concat(),
                 move |answer: Result<CodeOverlap, String>| {
@@ -113,7 +113,7 @@ fn CodeAudit() -> impl IntoView {
             {zone("Code to check", "Java files or a zip; with a bugs.csv, only the faulty code counts", ours)}
             {zone("Against", "a training corpus or second benchmark; without one, itself", theirs)}
         </div>
-        <Busy lane=lab.audit_lane />
+        <Busy queue=lab.audit_queue />
         {answer(overlap, copies)}
     }
 }
@@ -156,8 +156,8 @@ fn copies(overlap: CodeOverlap) -> AnyView {
 fn OverlapEffect() -> impl IntoView {
     let lab = LabState::get();
     let without =
-        live::<LabReport>(lab.lane, move || Some((Experiment { max_k: 9, ..lab.in_force() }, LabJob::Replay)));
-    let with = live::<LabReport>(lab.side_lane, move || {
+        live::<LabReport>(lab.queue, move || Some((Experiment { max_k: 9, ..lab.in_force() }, LabJob::Replay)));
+    let with = live::<LabReport>(lab.side_queue, move || {
         Some((Experiment { max_k: 9, dropped_bugs: Default::default(), ..lab.in_force() }, LabJob::Replay))
     });
     let compared = move |without: LabReport| {
@@ -179,7 +179,7 @@ fn OverlapEffect() -> impl IntoView {
         )
     };
     view! {
-        <Busy lane=lab.lane />
+        <Busy queue=lab.queue />
         {answer(without, compared)}
     }
 }

@@ -15,7 +15,7 @@ use crate::worker::LabJob;
 pub fn Combine() -> impl IntoView {
     let (state, lab) = (State::get(), LabState::get());
     let combination =
-        live::<Combination>(lab.lane, move || Some((lab.in_force(), LabJob::Combine(lab.combined_cost.get()))));
+        live::<Combination>(lab.queue, move || Some((lab.in_force(), LabJob::Combine(lab.combined_cost.get()))));
     let cost = Signal::derive(move || {
         let found = combination.with(|found| Some(found.as_ref()?.as_ref().ok()?.cost_unit));
         lab.combined_cost.get().or(found).unwrap_or_default()
@@ -38,7 +38,7 @@ pub fn Combine() -> impl IntoView {
         <div class="row fields">
             <Choice<Cost> label="Count cost in" title=cost_title value=cost set=move |cost| lab.combined_cost.set(Some(cost)) />
             <div class="grow">
-                <Busy lane=lab.lane />
+                <Busy queue=lab.queue />
             </div>
             {link("Import your own results".into(), "Opens the History page", move || state.page.set(Page::History))}
         </div>

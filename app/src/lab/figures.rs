@@ -19,13 +19,13 @@ fn panels(data: FigureData) -> AnyView {
 pub fn PaperFigures() -> impl IntoView {
     let lab = LabState::get();
     let figure = lab.figure;
-    let data = live::<FigureData>(lab.lane, move || Some((lab.in_force(), LabJob::Figure(figure.get()))));
+    let data = live::<FigureData>(lab.queue, move || Some((lab.in_force(), LabJob::Figure(figure.get()))));
     Effect::watch(move || figure.get(), move |_, _, _| data.set(None), false);
     view! {
         <div class="row fields">
             <Choice<Figure> label="Figure" title=|figure| format!("Figure {figure}") value=figure set=move |chosen| figure.set(chosen) />
             <div class="grow">
-                <Busy lane=lab.lane />
+                <Busy queue=lab.queue />
             </div>
         </div>
         <p class="quiet">{move || figure.get().caption()}</p>
@@ -36,7 +36,7 @@ pub fn PaperFigures() -> impl IntoView {
 #[component]
 pub fn Reliability() -> impl IntoView {
     let lab = LabState::get();
-    let calibration = live::<Calibration>(lab.lane, move || Some((lab.in_force(), LabJob::Calibration)));
+    let calibration = live::<Calibration>(lab.queue, move || Some((lab.in_force(), LabJob::Calibration)));
     let shown = |calibration: Calibration| {
         let brier = format!(
             "Brier score {:.4}, against {:.4} for each tool’s overall rate. Lower is better.",
@@ -52,7 +52,7 @@ pub fn Reliability() -> impl IntoView {
         <p class="quiet">
             "Do the planner’s chances come true on projects that it has not seen? On the dashed line, they do."
         </p>
-        <Busy lane=lab.lane />
+        <Busy queue=lab.queue />
         {answer(calibration, shown)}
     }
 }

@@ -21,7 +21,7 @@ use crate::browser::files::Picked;
 use crate::browser::storage::remembered;
 use crate::state::{Page, State};
 use crate::widgets::Tabs;
-use crate::worker::{LabJob, Lane, Request};
+use crate::worker::{LabJob, Request, WorkerQueue};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 enum LabSection {
@@ -60,10 +60,10 @@ pub struct LabState {
     audited: [RwSignal<Vec<Picked>, LocalStorage>; 2],
     /// The bugs in which the code audit found copies.
     copied_bugs: RwSignal<BTreeSet<String>>,
-    lane: Lane,
+    queue: WorkerQueue,
     /// For what is asked beside the main replay.
-    side_lane: Lane,
-    audit_lane: Lane,
+    side_queue: WorkerQueue,
+    audit_queue: WorkerQueue,
 }
 
 impl LabState {
@@ -104,7 +104,7 @@ impl LabState {
             studies
         });
         Effect::new(move || {
-            if let Some(wish) = state.lab_wish.get() {
+            if let Some(wish) = state.requested_experiment.get() {
                 experiment.set(wish);
                 focus.set(BTreeSet::new());
                 section.set(LabSection::Replay);
@@ -144,9 +144,9 @@ impl LabState {
             evidence: Memo::new_with_compare(evidence, |_, _| true),
             audited: [(); 2].map(|()| RwSignal::new_local(Vec::new())),
             copied_bugs: RwSignal::default(),
-            lane: Lane::new(),
-            side_lane: Lane::new(),
-            audit_lane: Lane::new(),
+            queue: WorkerQueue::new(),
+            side_queue: WorkerQueue::new(),
+            audit_queue: WorkerQueue::new(),
         }
     }
 
@@ -173,7 +173,7 @@ impl LabState {
 
 /// The answer to a job, asked again whenever the job or the evidence changes, for as long as the view is shown.
 fn live<T: DeserializeOwned + Send + Sync + 'static>(
-    lane: Lane,
+    queue: WorkerQueue,
     job: impl Fn() -> Option<(Experiment, LabJob)> + 'static,
 ) -> RwSignal<Option<Result<T, String>>> {
     let sources = LabState::get().sources;
@@ -188,7 +188,7 @@ fn live<T: DeserializeOwned + Send + Sync + 'static>(
             experiment: Box::new(experiment),
             job,
         };
-        lane.ask(&request, &[], move |answer| drop(result.try_set(Some(answer))));
+        queue.ask(&request, &[], move |answer| drop(result.try_set(Some(answer))));
     });
     result
 }
@@ -196,7 +196,7 @@ fn live<T: DeserializeOwned + Send + Sync + 'static>(
 #[component]
 pub fn LabPage() -> impl IntoView {
     let lab = LabState::get();
-    on_cleanup(move || [lab.lane, lab.side_lane].into_iter().for_each(Lane::abandon));
+    on_cleanup(move || [lab.queue, lab.side_queue].into_iter().for_each(WorkerQueue::abandon));
     view! {
         <div class="page lab">
             <section class="card" aria-label="Experiment">
@@ -205,7 +205,7 @@ pub fn LabPage() -> impl IntoView {
             <section
                 class="card"
                 aria-label="Lab results"
-                aria-busy=move || lab.lane.progress.get().is_some().to_string()
+                aria-busy=move || lab.queue.progress.get().is_some().to_string()
             >
                 <Tabs label="Lab" current=lab.section />
                 <audit::DroppedBugs />

@@ -15,7 +15,7 @@ const LAST_K_IN_TABLES: usize = 9;
 #[component]
 pub fn Results() -> impl IntoView {
     let lab = LabState::get();
-    let report = live::<LabReport>(lab.lane, move || Some((lab.in_force(), LabJob::Replay)));
+    let report = live::<LabReport>(lab.queue, move || Some((lab.in_force(), LabJob::Replay)));
     let metric = Memo::new(move |_| {
         let goal = report.read().as_ref().and_then(|report| Some(report.as_ref().ok()?.goal));
         lab.metric.get().unwrap_or(Metric::of(goal.unwrap_or_default()))
@@ -56,7 +56,7 @@ pub fn Results() -> impl IntoView {
                 set=move |metric| lab.metric.set(Some(metric))
             />
             <div class="grow">
-                <Busy lane=lab.lane />
+                <Busy queue=lab.queue />
             </div>
         </div>
         <p class="quiet">{move || metric.get().explanation()}</p>
@@ -117,7 +117,7 @@ fn table_4(report: &LabReport) -> AnyView {
 #[component]
 fn Bugs(point: RwSignal<Option<(StrategyName, usize)>>) -> impl IntoView {
     let lab = LabState::get();
-    let details = live::<Vec<BugDetail>>(lab.side_lane, move || {
+    let details = live::<Vec<BugDetail>>(lab.side_queue, move || {
         point.get().map(|(strategy, k)| (lab.in_force(), LabJob::Details(strategy, k)))
     });
     let is_shown = Memo::new(move |_| point.get().is_some());
@@ -169,7 +169,7 @@ fn Bugs(point: RwSignal<Option<(StrategyName, usize)>>) -> impl IntoView {
                 />
                 <button on:click=move |_| point.set(None)>"Hide"</button>
                 <div class="grow">
-                    <Busy lane=lab.side_lane />
+                    <Busy queue=lab.side_queue />
                 </div>
             </div>
             {answer(details, list)}

@@ -83,7 +83,7 @@ pub fn Help() -> impl IntoView {
                 </button>
                 <button on:click=move |_| {
                     close();
-                    state.store.act(|desk| desk.reset_settings());
+                    state.store.act(|session| session.reset_settings());
                 }>"Reset settings"</button>
                 <a class="button" href="" download="fixpick.html">
                     "Download for offline use"

@@ -69,8 +69,10 @@ fn is_typing(event: &ev::KeyboardEvent) -> bool {
 #[component]
 pub fn UndoButtons() -> impl IntoView {
     let state = State::get();
-    let undo = Memo::new(move |_| state.store.read(|desk| desk.next_undo().map(|label| format!("Undo: {label}"))));
-    let redo = Memo::new(move |_| state.store.read(|desk| desk.next_redo().map(|label| format!("Redo: {label}"))));
+    let undo =
+        Memo::new(move |_| state.store.read(|session| session.next_undo().map(|label| format!("Undo: {label}"))));
+    let redo =
+        Memo::new(move |_| state.store.read(|session| session.next_redo().map(|label| format!("Redo: {label}"))));
     window_event_listener(ev::keydown, move |event| {
         if (event.ctrl_key() || event.meta_key()) && event.key().eq_ignore_ascii_case("z") && !is_typing(&event) {
             event.prevent_default();

@@ -75,7 +75,7 @@ fn share(state: State) {
     } else {
         "a link. Anyone who has it can read your open files, the failed tests’ messages and traces, and the bug report"
     };
-    match state.store.read(|desk| desk.link()) {
+    match state.store.read(|session| session.link()) {
         Ok(fragment) => {
             state.notices.copy(what, format!("{}#{fragment}", address.split('#').next().unwrap_or_default()))
         }

@@ -1,7 +1,8 @@
 //! Says when something cannot be saved, and offers a way to keep it.
 
 use fixpick_core::archive;
-use fixpick_core::session::{NamedBug, Storage, Subject, Trouble};
+use fixpick_core::session::{NamedBug, Storage, StorageProblem, Subject};
+use fixpick_core::text::java_file_stem;
 use leptos::prelude::*;
 
 use crate::browser::files::download;
@@ -11,7 +12,7 @@ use crate::state::State;
 #[component]
 pub fn StorageAlerts() -> impl IntoView {
     let state = State::get();
-    let troubles = Memo::new(move |_| state.store.read(|desk| desk.troubles()));
+    let troubles = Memo::new(move |_| state.store.read(|session| session.troubles()));
     let alerts = move || {
         if !Area::Shared.is_blocked() {
             return troubles.get().into_iter().map(|trouble| alert(state, trouble)).collect_view().into_any();
@@ -36,7 +37,7 @@ fn download_history(state: State) -> impl IntoView {
 fn zip_of(bug: &NamedBug) -> Vec<u8> {
     let mut names = fixpick_core::text::FileNames::default();
     let sources = bug.files.iter().map(|file| {
-        let stem = fixpick_core::text::file_name(&file.open.name).trim_end_matches(".java");
+        let stem = java_file_stem(&file.open.name);
         (names.next(stem, "java"), file.open.text.to_string())
     });
     let texts = [("test-output.txt".into(), bug.test_output.clone()), ("report.txt".into(), bug.report.clone())];
@@ -45,7 +46,7 @@ fn zip_of(bug: &NamedBug) -> Vec<u8> {
 
 fn download_bug(state: State, id: String) -> impl IntoView {
     let save = move |_| {
-        if let Some(bug) = state.store.read(|desk| desk.bug_with_id(&id).cloned()) {
+        if let Some(bug) = state.store.read(|session| session.bug_with_id(&id).cloned()) {
             download("fixpick-bug.zip", &zip_of(&bug));
         }
     };
@@ -61,7 +62,7 @@ fn unreadable(state: State, key: String) -> impl IntoView {
     let discard = move |_| {
         let (key, detail) = (key.get_value(), "This cannot be undone. A newer Fixpick may be able to read it.");
         state.notices.ask("Delete the unreadable data?".into(), detail.into(), "Delete it for good", move || {
-            state.store.change(|desk| desk.discard(&key));
+            state.store.change(|session| session.discard(&key));
             state.store.save_soon();
         });
     };
@@ -71,7 +72,7 @@ fn unreadable(state: State, key: String) -> impl IntoView {
     }
 }
 
-fn alert(state: State, Trouble { subject, message, unreadable_key, .. }: Trouble) -> impl IntoView {
+fn alert(state: State, StorageProblem { subject, message, unreadable_key, .. }: StorageProblem) -> impl IntoView {
     let in_memory = match subject {
         Subject::History => download_history(state).into_any(),
         Subject::Bug(id) => download_bug(state, id).into_any(),

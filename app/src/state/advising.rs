@@ -8,7 +8,7 @@ use fixpick_core::session::{Advice, AdviceQuestion, Settings};
 use leptos::prelude::*;
 
 use super::{Scores, Store, after_pause};
-use crate::worker::{Lane, Request};
+use crate::worker::{Request, WorkerQueue};
 
 #[derive(Clone, Copy)]
 pub struct Advising {
@@ -28,18 +28,18 @@ impl Advising {
             let (marked, filed) = (scores.bug.get()?, scores.filed.get()?);
             Some(AdviceQuestion::new(&store.bug.get(), marked, filed.features, &settings.read()))
         });
-        let (advice, is_busy, lane) = (RwSignal::new(None), RwSignal::new(false), Lane::watched());
+        let (advice, is_busy, queue) = (RwSignal::new(None), RwSignal::new(false), WorkerQueue::watched());
         Effect::new(move || {
             let history = store.history.get();
             is_busy.set(question.read().is_some());
             let Some(question) = question.get() else {
-                lane.abandon();
+                queue.abandon();
                 return advice.set(None);
             };
             // The ranking is drawn first.
             after_pause(Duration::ZERO, move || {
                 let request = Request::Advise { question: Box::new(question), own_history: history.to_json() };
-                lane.ask(&request, &[], move |answer| {
+                queue.ask(&request, &[], move |answer| {
                     advice.set(Some(answer));
                     is_busy.set(false);
                 });

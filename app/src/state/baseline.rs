@@ -5,7 +5,7 @@ use fixpick_core::rank::Standing;
 use fixpick_core::session::Settings;
 use leptos::prelude::*;
 
-use super::recent::Same;
+use super::recent::ByPointer;
 use super::{Scores, Store};
 use crate::browser::storage::remembered;
 
@@ -13,7 +13,7 @@ use crate::browser::storage::remembered;
 pub struct Baseline {
     store: Store,
     pub settings: RwSignal<Settings>,
-    history: RwSignal<Same<History>>,
+    history: RwSignal<ByPointer<History>>,
     pub standings: Memo<Vec<Standing>>,
 }
 
@@ -21,28 +21,29 @@ impl Baseline {
     /// Until the user pins others, it has the settings that the tab opened with.
     pub fn new(store: Store, scores: Scores) -> Self {
         let settings = remembered("baseline", store.settings.get_untracked());
-        let history = RwSignal::new(Same(store.history.get_untracked()));
+        let history = RwSignal::new(ByPointer(store.history.get_untracked()));
         let standings = Memo::new(move |_| scores.standings(&settings.read(), history.get()));
         Self { store, settings, history, standings }
     }
 
     pub fn pin(self) {
         self.settings.set(self.store.settings.get_untracked());
-        self.history.set(Same(self.store.history.get_untracked()));
+        self.history.set(ByPointer(self.store.history.get_untracked()));
     }
 
     pub fn has_other_history(self) -> bool {
-        let (pinned, now) = (self.history.get(), Same(self.store.history.get()));
+        let (pinned, now) = (self.history.get(), ByPointer(self.store.history.get()));
         pinned != now && *pinned != *now
     }
 
     /// Sets the ranking's controls to the pinned ones.
     pub fn go_back(self) {
         let mut pinned = self.settings.get_untracked();
-        self.store.change(|desk| {
-            desk.tune(|now| {
+        self.store.change(|session| {
+            session.tune(|now| {
                 (pinned.theme, pinned.top_k) = (now.theme.clone(), now.top_k);
                 (pinned.options.cost, pinned.options.budget) = (now.options.cost, now.options.budget);
+                (pinned.jdk, pinned.for_benchmark) = (now.jdk, now.for_benchmark);
                 *now = pinned;
             })
         });

@@ -20,7 +20,7 @@ const SPARE_DROPS: usize = 4;
 
 /// Sources, coverage, or a case, which holds both.
 #[derive(Clone)]
-pub struct Kept {
+pub struct LoadedFiles {
     pub sources: Option<Arc<Sources>>,
     /// As the worker takes them.
     pub files: Vec<Picked>,
@@ -28,7 +28,7 @@ pub struct Kept {
     pub case: Option<(Arc<CaseFile>, Picked)>,
 }
 
-impl Kept {
+impl LoadedFiles {
     pub fn of_sources(sources: Sources) -> Self {
         Self { files: pack_sources(sources.files()), sources: Some(Arc::new(sources)), case: None }
     }
@@ -72,7 +72,7 @@ pub struct KeptFiles {
     store: Store,
     notices: Notices,
     /// By id, the newest first.
-    in_memory: RwSignal<Vec<(String, Kept)>, LocalStorage>,
+    in_memory: RwSignal<Vec<(String, LoadedFiles)>, LocalStorage>,
     /// The ids that the browser was asked for, and did not have.
     lost: RwSignal<BTreeSet<String>>,
     being_loaded: StoredValue<BTreeSet<String>>,
@@ -116,21 +116,21 @@ impl KeptFiles {
         self.lost.read().contains(id) && !self.has(id)
     }
 
-    pub fn get(self, id: &str) -> Option<Kept> {
+    pub fn get(self, id: &str) -> Option<LoadedFiles> {
         self.in_memory.read_untracked().iter().find(|(own, _)| own == id).map(|(_, kept)| kept.clone())
     }
 
     /// For files that the open bug has just got.
-    pub fn keep(self, id: String, kept: Kept) {
+    pub fn keep(self, id: String, kept: LoadedFiles) {
         self.save(id.clone(), &kept);
         self.remember(id, kept);
     }
 
     fn ids_in_use(self) -> BTreeSet<String> {
-        untrack(|| self.store.read(|desk| desk.all_bugs().flat_map(|bug| bug.brought_ids().cloned()).collect()))
+        untrack(|| self.store.read(|session| session.all_bugs().flat_map(|bug| bug.brought_ids().cloned()).collect()))
     }
 
-    fn remember(self, id: String, kept: Kept) {
+    fn remember(self, id: String, kept: LoadedFiles) {
         let (in_use, mut in_memory, mut spare) = (self.ids_in_use(), self.in_memory.write(), 0);
         in_memory.retain(|(other, _)| *other != id);
         in_memory.insert(0, (id, kept));
@@ -146,7 +146,7 @@ impl KeptFiles {
         }
         let bug = self.store.bug.get_untracked();
         spawn_local(async move {
-            let kept = Kept::from_store(&id, &bug).await;
+            let kept = LoadedFiles::from_store(&id, &bug).await;
             self.being_loaded.write_value().remove(&id);
             match kept {
                 Some(kept) => {
@@ -158,7 +158,7 @@ impl KeptFiles {
         });
     }
 
-    fn save(self, id: String, kept: &Kept) {
+    fn save(self, id: String, kept: &LoadedFiles) {
         if !self.stored.write_value().insert(id.clone()) {
             return;
         }
@@ -178,7 +178,7 @@ impl KeptFiles {
             self.get(id).iter().for_each(|kept| self.save(id.clone(), kept));
         }
         // A bug that cannot be read may have files too.
-        if untrack(|| self.store.read(|desk| desk.troubles().is_empty())) {
+        if untrack(|| self.store.read(|session| session.troubles().is_empty())) {
             spawn_local(file_store::remove_all_but(in_use.iter().cloned().collect()));
         }
     }

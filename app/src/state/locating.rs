@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::{ProjectFiles, Store};
 use crate::browser::storage::remembered;
-use crate::worker::{Found, Lane, LocateInput};
+use crate::worker::{LocateInput, LocateResult, WorkerQueue};
 
 #[derive(Clone, Copy)]
 pub struct Locating {
@@ -17,11 +17,11 @@ pub struct Locating {
     pub off: RwSignal<Vec<Stream>>,
     /// `None` while there is nothing to locate by.
     pub input: Memo<Option<Arc<LocateInput>>>,
-    pub found: RwSignal<Option<Result<Found, String>>>,
+    pub found: RwSignal<Option<Result<LocateResult, String>>>,
     /// What `found` is the answer to.
     pub answered: RwSignal<Option<Arc<LocateInput>>>,
     pub is_current: Memo<bool>,
-    pub lane: Lane,
+    pub queue: WorkerQueue,
 }
 
 impl Locating {
@@ -56,7 +56,7 @@ impl Locating {
         let (found, answered) = (RwSignal::new(None), RwSignal::new(None));
         Effect::watch(move || store.bug_id.track(), move |_, _, _| (found.set(None), answered.set(None)), false);
         let is_current = Memo::new(move |_| answered.get().is_some_and(|answered| Some(answered) == input.get()));
-        Self { store, formula, fusion, off, input, found, answered, is_current, lane: Lane::new() }
+        Self { store, formula, fusion, off, input, found, answered, is_current, queue: WorkerQueue::new() }
     }
 
     /// Lines are located in the files as they were loaded. This follows them through the edits made since.
@@ -75,7 +75,7 @@ impl Locating {
     /// Each suspicious line of a file as it was loaded, with its share of the highest score of all.
     pub fn suspicion(self, file: &str) -> Option<Vec<(usize, f64)>> {
         let found = self.found.read();
-        let Some(Ok(Found { located, .. })) = &*found else { return None };
+        let Some(Ok(LocateResult { located, .. })) = &*found else { return None };
         if !self.is_current.get() {
             return None;
         }

@@ -21,7 +21,7 @@ use fixpick_core::features::Bug;
 use fixpick_core::history::History;
 use fixpick_core::lab::Experiment;
 use fixpick_core::rank::{Options, Subset};
-use fixpick_core::session::{Desk, Reverted, Settings};
+use fixpick_core::session::{Reverted, Session, Settings};
 use leptos::prelude::*;
 
 pub use advising::Advising;
@@ -31,16 +31,16 @@ pub use locating::Locating;
 pub use notice::{Notices, Tone};
 pub use pause::after_pause;
 pub use project_files::ProjectFiles;
-pub use recent::Same;
+pub use recent::ByPointer;
 pub use scores::Scores;
 pub use store::Store;
 pub use suggesting::Suggesting;
 pub use view::{Dialog, Page, Pane};
-pub use workspace::{Wish, Workspace, short_name};
+pub use workspace::{EditorCommand, Workspace, short_name};
 
 use crate::browser::files::{Picked, read_all};
 use crate::browser::storage::remembered;
-use crate::worker::Lane;
+use crate::worker::WorkerQueue;
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -57,11 +57,11 @@ pub struct State {
     pub baseline: Baseline,
     pub detail: RwSignal<Option<Dialog>>,
     /// A replay that the Lab is to open on.
-    pub lab_wish: RwSignal<Option<Experiment>>,
+    pub requested_experiment: RwSignal<Option<Experiment>>,
     /// Setting it opens the Lab on these studies of the user's alone.
     pub studies_to_combine: RwSignal<Option<std::collections::BTreeSet<String>>>,
     /// For what the ranking's controls do on the benchmark.
-    pub benchmark_lane: Lane,
+    pub benchmark_queue: WorkerQueue,
 }
 
 impl State {
@@ -84,9 +84,9 @@ impl State {
             suggesting: Suggesting::new(store, project, scores),
             baseline: Baseline::new(store, scores),
             detail: RwSignal::new(None),
-            lab_wish: RwSignal::new(None),
+            requested_experiment: RwSignal::new(None),
             studies_to_combine: RwSignal::new(None),
-            benchmark_lane: Lane::new(),
+            benchmark_queue: WorkerQueue::new(),
         };
         provide_context(state);
         state.open_link();
@@ -102,7 +102,7 @@ impl State {
     fn open_link(self) {
         let fragment = location().hash().unwrap_or_default();
         let mut is_link = false;
-        self.store.act(|desk| desk.open_link(&fragment).inspect(|_| is_link = true).transpose());
+        self.store.act(|session| session.open_link(&fragment).inspect(|_| is_link = true).transpose());
         if is_link {
             self.page.set(Page::Explore);
             // Left in the address, the link would open again at each reload.
@@ -114,7 +114,7 @@ impl State {
     }
 
     pub fn set(self, change: impl FnOnce(&mut Settings)) {
-        self.store.change(|desk| desk.tune(change));
+        self.store.change(|session| session.tune(change));
     }
 
     /// Shows the attempts behind a count of the open bug's ranking.
@@ -155,7 +155,7 @@ impl State {
             self.show_case("example", examples::PROJECT_CASE);
             return;
         }
-        self.store.act(|desk| desk.open_code(example.code()));
+        self.store.act(|session| session.open_code(example.code()));
         example.pane.into_iter().for_each(|pane| self.pane.set(pane));
     }
 
@@ -172,19 +172,21 @@ impl State {
         label: &str,
         change: impl FnOnce(&mut History, u64) -> fixpick_core::Result<()>,
     ) -> bool {
-        self.store.act(|desk| desk.change_history(label, change)).is_some()
+        self.store.act(|session| session.change_history(label, change)).is_some()
     }
 
     pub fn undo(self) {
-        self.revert("Undone", Desk::undo);
+        self.revert("Undone", Session::undo);
     }
 
     pub fn redo(self) {
-        self.revert("Redone", Desk::redo);
+        self.revert("Redone", Session::redo);
     }
 
-    fn revert(self, word: &str, revert: fn(&mut Desk) -> Option<fixpick_core::Result<Reverted>>) {
-        let Some(Some(Reverted { label, place, .. })) = self.store.act(|desk| revert(desk).transpose()) else { return };
+    fn revert(self, word: &str, revert: fn(&mut Session) -> Option<fixpick_core::Result<Reverted>>) {
+        let Some(Some(Reverted { label, place, .. })) = self.store.act(|session| revert(session).transpose()) else {
+            return;
+        };
         self.store.save_soon();
         self.notices.tell(format!("{word}: {label}"));
         if let Some((file, line)) = place {

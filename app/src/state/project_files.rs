@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use fixpick_core::case::CaseFile;
 use fixpick_core::limits;
-use fixpick_core::session::{Brought, OpenCase, OpenFile, Sources, completes_coverage};
+use fixpick_core::session::{OpenCase, OpenFile, Sources, StoredFiles, completes_coverage};
 use fixpick_core::text::{counted, file_name};
 use leptos::prelude::*;
 
-use super::kept_files::{Kept, KeptFiles};
+use super::kept_files::{KeptFiles, LoadedFiles};
 use super::{Notices, Store, Workspace};
 use crate::browser::files::{Picked, read_all};
 
@@ -33,7 +33,7 @@ impl ProjectFiles {
         let kept = KeptFiles::new(store, notices);
         let is_kept = move |id: &String| kept.has(id);
         let present =
-            move |brought: &Option<Brought>| brought.as_ref().map(|brought| brought.id.clone()).filter(is_kept);
+            move |brought: &Option<StoredFiles>| brought.as_ref().map(|brought| brought.id.clone()).filter(is_kept);
         Self {
             store,
             workspace,
@@ -54,12 +54,12 @@ impl ProjectFiles {
 
     /// Returns whether it worked; if not, the user is told why.
     pub fn open_case(self, name: &str, bytes: &[u8]) -> bool {
-        let opened = self.store.act(|desk| {
+        let opened = self.store.act(|session| {
             let case = CaseFile::from_file(name, bytes)?;
-            desk.open_case(&case, &Sources::of_case(&case)).map(|()| case)
+            session.open_case(&case, &Sources::of_case(&case)).map(|()| case)
         });
         let Some(case) = opened else { return false };
-        self.kept.keep(OpenCase::id_of(&case), Kept::of_case(case, bytes));
+        self.kept.keep(OpenCase::id_of(&case), LoadedFiles::of_case(case, bytes));
         true
     }
 
@@ -87,15 +87,15 @@ impl ProjectFiles {
                 Ok(sources) => sources,
                 Err(message) => return self.notices.error(message),
             };
-            let id = self.store.act(|desk| {
-                desk.switch_to(&bug_id);
-                desk.load_sources(&sources)
+            let id = self.store.act(|session| {
+                session.switch_to(&bug_id);
+                session.load_sources(&sources)
             });
             if let Some(error) = sources.skipped().first() {
                 self.notices.error(format!("Skipped {error}"));
             }
             if let Some(id) = id {
-                self.kept.keep(id, Kept::of_sources(sources));
+                self.kept.keep(id, LoadedFiles::of_sources(sources));
             }
         });
     }
@@ -112,8 +112,8 @@ impl ProjectFiles {
             ..=MOST_FILES_NAMED => files.iter().map(|file| file_name(&file.path)).collect::<Vec<_>>().join(", "),
             many => counted(many, "file"),
         };
-        if let Some(id) = self.store.act(|desk| desk.load_coverage(label)) {
-            self.kept.keep(id, Kept::of_coverage(files));
+        if let Some(id) = self.store.act(|session| session.load_coverage(label)) {
+            self.kept.keep(id, LoadedFiles::of_coverage(files));
         }
     }
 
@@ -128,9 +128,9 @@ impl ProjectFiles {
                 Err(message) => return self.notices.error(message),
             };
             let sources = untrack(|| self.sources());
-            let last = self.store.act(|desk| {
+            let last = self.store.act(|session| {
                 let files = files.iter().map(|file| OpenFile::from_disk(&file.name, &file.bytes));
-                desk.open_files(files.collect::<Result<_, _>>()?, sources.as_deref())
+                session.open_files(files.collect::<Result<_, _>>()?, sources.as_deref())
             });
             if let Some(Some(file)) = last {
                 self.workspace.activate(file);
@@ -148,7 +148,7 @@ impl ProjectFiles {
     /// Shows a file of the project, whether or not it is open yet. Returns its id.
     pub fn open_source(self, name: &str) -> Option<u32> {
         let sources = untrack(|| self.sources());
-        let file = self.store.act(|desk| desk.type_in(|bug| bug.open_source(name, sources.as_deref())))?;
+        let file = self.store.act(|session| session.type_in(|bug| bug.open_source(name, sources.as_deref())))?;
         self.workspace.activate(file);
         Some(file)
     }

@@ -6,21 +6,21 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 /// Equal only to itself, which is quick to tell.
-pub struct Same<T>(pub Arc<T>);
+pub struct ByPointer<T>(pub Arc<T>);
 
-impl<T> Clone for Same<T> {
+impl<T> Clone for ByPointer<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> PartialEq for Same<T> {
+impl<T> PartialEq for ByPointer<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl<T> Deref for Same<T> {
+impl<T> Deref for ByPointer<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -28,9 +28,9 @@ impl<T> Deref for Same<T> {
     }
 }
 
-pub type Recent<K, V> = StoredValue<Vec<(K, Same<V>)>>;
+pub type Recent<K, V> = StoredValue<Vec<(K, ByPointer<V>)>>;
 
-pub fn recall<K, V>(recent: Recent<K, V>, key: K, make: impl FnOnce(&K) -> V) -> Same<V>
+pub fn recall<K, V>(recent: Recent<K, V>, key: K, make: impl FnOnce(&K) -> V) -> ByPointer<V>
 where
     K: PartialEq + Send + Sync + 'static,
     V: Send + Sync + 'static,
@@ -39,7 +39,7 @@ where
     const KEPT: usize = 6;
     let mut recent = recent.write_value();
     let known = recent.iter().position(|known| known.0 == key).map(|index| recent.remove(index).1);
-    let value = known.unwrap_or_else(|| Same(Arc::new(make(&key))));
+    let value = known.unwrap_or_else(|| ByPointer(Arc::new(make(&key))));
     recent.insert(0, (key, value.clone()));
     recent.truncate(KEPT);
     value

@@ -9,9 +9,9 @@ use fixpick_core::rank::{Formula, Ranker, Ranking, Standing};
 use fixpick_core::session::{FiledBug, OpenFile, Settings};
 use leptos::prelude::*;
 
-use super::recent::{Recent, Same, recall};
+use super::recent::{ByPointer, Recent, recall};
 use super::{Store, Workspace};
-use crate::worker::{Analysed, Lane, Request};
+use crate::worker::{Analysed, Request, WorkerQueue};
 
 #[derive(Clone, Copy)]
 pub struct Scores {
@@ -21,12 +21,12 @@ pub struct Scores {
     pub analysis: Memo<Option<Analysis>>,
     pub bug: Memo<Option<Bug>>,
     pub evidence: Memo<Arc<Evidence>>,
-    pub ranker: Memo<Option<Same<Ranker>>>,
+    pub ranker: Memo<Option<ByPointer<Ranker>>>,
     pub ranking: Memo<Ranking>,
     /// The bug that outcomes are recorded under. It stays the same when the marks or the code change.
     pub filed: Memo<Option<FiledBug>>,
     trainer: Trainer,
-    pub lane: Lane,
+    pub queue: WorkerQueue,
 }
 
 /// The settings that decide what P-EPR learns.
@@ -35,13 +35,13 @@ type Training = (Formula, Option<Goal>);
 #[derive(Clone, Copy)]
 struct Trainer {
     bug: Memo<Option<Bug>>,
-    evidences: Recent<(Same<History>, Settings), Evidence>,
-    rankers: Recent<(Same<Evidence>, Training, Bug), Ranker>,
+    evidences: Recent<(ByPointer<History>, Settings), Evidence>,
+    rankers: Recent<(ByPointer<Evidence>, Training, Bug), Ranker>,
 }
 
 impl Scores {
     pub fn new(store: Store, workspace: Workspace) -> Self {
-        let (analysed, lane) = (RwSignal::new(None::<Result<Analysed, String>>), Lane::watched());
+        let (analysed, queue) = (RwSignal::new(None::<Result<Analysed, String>>), WorkerQueue::watched());
         let files = Memo::new(move |_| {
             store
                 .bug
@@ -63,7 +63,7 @@ impl Scores {
                 analysed.set(None);
             }
             let request = Request::Analyse(files.iter().map(|file| (file.name.clone(), file.lines.clone())).collect());
-            lane.ask_about_texts(&request, files.iter().map(|file| file.text.clone()).collect(), move |answer| {
+            queue.ask_about_texts(&request, files.iter().map(|file| file.text.clone()).collect(), move |answer| {
                 analysed.set(Some(answer))
             });
             bug
@@ -77,7 +77,7 @@ impl Scores {
         let bug = Memo::new(move |_| analysis.read().as_ref().map(|analysis| analysis.bug.clone()));
         let trainer = Trainer { bug, evidences: Recent::default(), rankers: Recent::default() };
         let sources = Memo::new(move |_| settings.read().sources());
-        let own = Memo::new(move |_| Same(store.history.get()));
+        let own = Memo::new(move |_| ByPointer(store.history.get()));
         let in_force = Memo::new(move |_| trainer.evidence(sources.get(), own.get()));
         // Indexed while the worker reads the code.
         Effect::new(move || in_force.with(|_| ()));
@@ -90,17 +90,17 @@ impl Scores {
         Effect::new(move || {
             own.track();
             let Some(marked) = analysis.get() else { return };
-            let is_current = lane.progress.read_untracked().is_none();
-            if is_current && untrack(|| store.read(|desk| desk.has_unclaimed_outcomes(&marked))) {
-                store.change(|desk| desk.claim_outcomes(&marked));
+            let is_current = queue.progress.read_untracked().is_none();
+            if is_current && untrack(|| store.read(|session| session.has_unclaimed_outcomes(&marked))) {
+                store.change(|session| session.claim_outcomes(&marked));
             }
         });
         let evidence = Memo::new_with_compare(move |_| in_force.get().0, |_, _| true);
-        Self { analysed, analysis, bug, evidence, ranker, ranking, filed, trainer, lane }
+        Self { analysed, analysis, bug, evidence, ranker, ranking, filed, trainer, queue }
     }
 
     /// The open bug's ranking under other settings, or another history of the user's own.
-    pub fn standings(self, settings: &Settings, own: Same<History>) -> Vec<Standing> {
+    pub fn standings(self, settings: &Settings, own: ByPointer<History>) -> Vec<Standing> {
         let evidence = self.trainer.evidence(settings.sources(), own);
         let ranker = self.trainer.ranker(evidence, (settings.options.formula, settings.options.goal));
         ranker.map(|ranker| ranker.standings(&settings.options)).unwrap_or_default()
@@ -108,12 +108,12 @@ impl Scores {
 }
 
 impl Trainer {
-    fn evidence(self, sources: Settings, own: Same<History>) -> Same<Evidence> {
+    fn evidence(self, sources: Settings, own: ByPointer<History>) -> ByPointer<Evidence> {
         recall(self.evidences, (own, sources), |(own, sources)| sources.evidence(own))
     }
 
-    fn ranker(self, evidence: Same<Evidence>, training: Training) -> Option<Same<Ranker>> {
-        let train = |(evidence, (formula, goal), bug): &(Same<Evidence>, Training, Bug)| {
+    fn ranker(self, evidence: ByPointer<Evidence>, training: Training) -> Option<ByPointer<Ranker>> {
+        let train = |(evidence, (formula, goal), bug): &(ByPointer<Evidence>, Training, Bug)| {
             Ranker::new(bug, evidence.0.clone(), *formula, *goal)
         };
         Some(recall(self.rankers, (evidence, training, self.bug.get()?), train))

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fixpick_core::history::History;
-use fixpick_core::session::{Desk, NamedBug, Settings};
+use fixpick_core::session::{NamedBug, Session, Settings};
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::{Notices, Same, examples};
+use super::{ByPointer, Notices, examples};
 use crate::browser::now;
 use crate::browser::storage::{Area, ask_to_keep};
 
@@ -18,7 +18,7 @@ const SAVE_AFTER_STEP: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
 pub struct Store {
-    desk: RwSignal<Desk>,
+    session: RwSignal<Session>,
     parts: Parts,
     pub bug_id: Memo<String>,
     pub bug: Memo<Arc<NamedBug>>,
@@ -35,8 +35,8 @@ pub struct Store {
 #[derive(Clone, Copy)]
 struct Parts {
     bug_id: RwSignal<String>,
-    bug: RwSignal<Same<NamedBug>>,
-    history: RwSignal<Same<History>>,
+    bug: RwSignal<ByPointer<NamedBug>>,
+    history: RwSignal<ByPointer<History>>,
     settings: RwSignal<Settings>,
 }
 
@@ -47,20 +47,20 @@ fn publish<T: PartialEq + Send + Sync + 'static>(part: RwSignal<T>, value: T) {
 }
 
 impl Parts {
-    fn of(desk: &Desk) -> Self {
+    fn of(session: &Session) -> Self {
         Self {
-            bug_id: RwSignal::new(desk.open_id().into()),
-            bug: RwSignal::new(Same(desk.bug().clone())),
-            history: RwSignal::new(Same(desk.history().clone())),
-            settings: RwSignal::new(desk.settings()),
+            bug_id: RwSignal::new(session.open_id().into()),
+            bug: RwSignal::new(ByPointer(session.bug().clone())),
+            history: RwSignal::new(ByPointer(session.history().clone())),
+            settings: RwSignal::new(session.settings()),
         }
     }
 
-    fn follow(self, desk: &Desk) {
-        publish(self.bug_id, desk.open_id().into());
-        publish(self.bug, Same(desk.bug().clone()));
-        publish(self.history, Same(desk.history().clone()));
-        publish(self.settings, desk.settings());
+    fn follow(self, session: &Session) {
+        publish(self.bug_id, session.open_id().into());
+        publish(self.bug, ByPointer(session.bug().clone()));
+        publish(self.history, ByPointer(session.history().clone()));
+        publish(self.settings, session.settings());
     }
 }
 
@@ -69,10 +69,10 @@ impl Store {
         let examples = examples().iter().filter(|example| !example.is_project());
         let examples = examples.map(|example| (example.title.clone(), example.code())).collect();
         let seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
-        let desk = Desk::open(Arc::new(Area::Shared), Arc::new(Area::Tab), examples, now, seed);
-        let parts = Parts::of(&desk);
+        let session = Session::open(Arc::new(Area::Shared), Arc::new(Area::Tab), examples, now, seed);
+        let parts = Parts::of(&session);
         let store = Self {
-            desk: RwSignal::new(desk),
+            session: RwSignal::new(session),
             parts,
             bug_id: Memo::new(move |_| parts.bug_id.get()),
             bug: Memo::new_with_compare(move |_| parts.bug.get().0, |_, _| true),
@@ -89,26 +89,26 @@ impl Store {
         window_event_listener(ev::visibilitychange, move |_| store.save());
         window_event_listener(ev::beforeunload, move |event| {
             store.save();
-            if store.desk.read_untracked().has_unsaved_work() {
+            if store.session.read_untracked().has_unsaved_work() {
                 event.prevent_default();
             }
         });
         store
     }
 
-    pub fn read<T>(self, read: impl FnOnce(&Desk) -> T) -> T {
-        self.desk.with(read)
+    pub fn read<T>(self, read: impl FnOnce(&Session) -> T) -> T {
+        self.session.with(read)
     }
 
     /// A change that needs no word to the user, such as typing.
-    pub fn change<T>(self, change: impl FnOnce(&mut Desk) -> T) -> T {
+    pub fn change<T>(self, change: impl FnOnce(&mut Session) -> T) -> T {
         self.notices.clear_error();
         self.save_after(SAVE_AFTER_TYPING);
-        let mut desk = self.desk.write();
-        let steps_before = desk.steps_taken();
-        let result = change(&mut desk);
-        self.parts.follow(&desk);
-        if desk.steps_taken() > steps_before {
+        let mut session = self.session.write();
+        let steps_before = session.steps_taken();
+        let result = change(&mut session);
+        self.parts.follow(&session);
+        if session.steps_taken() > steps_before {
             self.notices.withdraw_undo();
             // Firefox puts the question to the user, so it waits until they have done some work.
             if steps_before == 0 {
@@ -119,17 +119,17 @@ impl Store {
     }
 
     /// A change that may fail or be a step. The user is told of either.
-    pub fn act<T>(self, act: impl FnOnce(&mut Desk) -> fixpick_core::Result<T>) -> Option<T> {
+    pub fn act<T>(self, act: impl FnOnce(&mut Session) -> fixpick_core::Result<T>) -> Option<T> {
         self.try_act(act).map_err(|error| self.notices.error(error)).ok()
     }
 
     /// Like [`Self::act`], for a form that shows the complaint itself.
-    pub fn try_act<T>(self, act: impl FnOnce(&mut Desk) -> fixpick_core::Result<T>) -> fixpick_core::Result<T> {
-        let steps_before = self.desk.read_untracked().steps_taken();
+    pub fn try_act<T>(self, act: impl FnOnce(&mut Session) -> fixpick_core::Result<T>) -> fixpick_core::Result<T> {
+        let steps_before = self.session.read_untracked().steps_taken();
         let result = self.change(act);
-        let desk = self.desk.read_untracked();
-        if let Some(label) = desk.next_undo()
-            && desk.steps_taken() > steps_before
+        let session = self.session.read_untracked();
+        if let Some(label) = session.next_undo()
+            && session.steps_taken() > steps_before
         {
             self.notices.offer_undo(label);
             self.save_after(SAVE_AFTER_STEP);
@@ -156,8 +156,8 @@ impl Store {
         if let Some(timer) = self.timer.write_value().take() {
             timer.clear();
         }
-        self.desk.write().save();
-        self.parts.follow(&self.desk.read_untracked());
+        self.session.write().save();
+        self.parts.follow(&self.session.read_untracked());
         self.saved.notify();
     }
 }

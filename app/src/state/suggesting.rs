@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use fixpick_core::history::{Listing, ToolKind};
+use fixpick_core::history::{CatalogEntry, ToolKind};
 use fixpick_core::session::NamedBug;
 use leptos::prelude::*;
 
 use super::{ProjectFiles, Scores, Store, after_pause};
 use crate::browser::storage::remembered;
-use crate::worker::{Lane, Request, SuggestInput, Suggestions};
+use crate::worker::{Request, SuggestInput, Suggestions, WorkerQueue};
 
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(300);
 
@@ -21,9 +21,9 @@ pub struct Suggesting {
     pub suggestions: RwSignal<Option<Result<Suggestions, String>>>,
     /// Whether the suggestions are for the code as it is now.
     pub is_current: Memo<bool>,
-    pub lane: Lane,
+    pub queue: WorkerQueue,
     /// For reading a model's answer, which is done while patches are searched for.
-    pub model_lane: Lane,
+    pub model_queue: WorkerQueue,
     /// The name of the model that the user asks, as they typed it.
     pub typed_model: RwSignal<String>,
     pub is_model_box_open: RwSignal<bool>,
@@ -44,11 +44,11 @@ impl Suggesting {
                 })
             })
         });
-        let (suggestions, answered, lane) = (RwSignal::new(None), RwSignal::new(None), Lane::new());
+        let (suggestions, answered, queue) = (RwSignal::new(None), RwSignal::new(None), WorkerQueue::new());
         Effect::new(move |earlier: Option<Option<Arc<SuggestInput>>>| {
-            lane.track_run_again();
+            queue.track_run_again();
             let Some(now) = input.get() else {
-                lane.abandon();
+                queue.abandon();
                 suggestions.set(None);
                 return None;
             };
@@ -56,7 +56,7 @@ impl Suggesting {
             let asked = now.clone();
             after_pause(if is_typing { PAUSE_IN_TYPING } else { Duration::ZERO }, move || {
                 let files = project.files_for_worker(&asked.sources);
-                lane.ask(&Request::Suggest((*asked).clone()), &files, move |answer| {
+                queue.ask(&Request::Suggest((*asked).clone()), &files, move |answer| {
                     suggestions.set(Some(answer));
                     answered.set(Some(asked));
                 });
@@ -67,8 +67,8 @@ impl Suggesting {
             input,
             suggestions,
             is_current: Memo::new(move |_| answered.read().is_some() && *answered.read() == *input.read()),
-            lane,
-            model_lane: Lane::watched(),
+            queue,
+            model_queue: WorkerQueue::watched(),
             typed_model: remembered("model", String::new()),
             is_model_box_open: RwSignal::new(false),
         }
@@ -78,7 +78,7 @@ impl Suggesting {
     pub fn model(self) -> String {
         match self.typed_model.read().trim() {
             "" => ToolKind::UNNAMED_MODEL.to_string(),
-            typed => Listing::of(typed).map_or(typed, |listing| &listing.tool).to_string(),
+            typed => CatalogEntry::of(typed).map_or(typed, |listing| &listing.tool).to_string(),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::browser::storage::remembered;
 
 /// What the editor is to do once it shows the active file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wish {
+pub enum EditorCommand {
     /// Scroll to a line, and leave the page where it is.
     Scroll(usize),
     /// Highlight a line, and bring it into view.
@@ -35,7 +35,7 @@ pub struct Workspace {
     pub pointer: RwSignal<Option<Position>>,
     /// The line that the editor's cursor is on.
     pub cursor: RwSignal<usize>,
-    pub wish: RwSignal<Option<Wish>>,
+    pub wish: RwSignal<Option<EditorCommand>>,
 }
 
 fn read_failures(output: &str) -> Option<Result<Reading, String>> {
@@ -89,11 +89,11 @@ impl Workspace {
     /// Shows a line of an open file.
     pub fn reveal(self, file: u32, line: usize) {
         self.activate(file);
-        self.wish.set(Some(Wish::Reveal(line)));
+        self.wish.set(Some(EditorCommand::Reveal(line)));
     }
 
     pub fn type_in<T>(self, change: impl FnOnce(&mut NamedBug) -> T) -> T {
-        self.store.change(|desk| desk.type_in(change))
+        self.store.change(|session| session.type_in(change))
     }
 
     /// Changes the file in the editor, which then stays there whichever file has the first mark.
@@ -108,14 +108,14 @@ impl Workspace {
         let active = self.active.get_untracked();
         self.activate(active);
         let mark = |bug: &mut NamedBug| Ok(bug.file_mut(active).map(|file| file.open.lines = lines));
-        _ = self.store.change(|desk| desk.change_bug("Changed the faulty lines.", mark));
+        _ = self.store.change(|session| session.change_bug("Changed the faulty lines.", mark));
     }
 
     pub fn add_blank(self) {
-        let added = self.store.act(|desk| desk.type_in(|bug| bug.add(OpenFile::blank())));
+        let added = self.store.act(|session| session.type_in(|bug| bug.add(OpenFile::blank())));
         if let Some(file) = added {
             self.activate(file);
-            self.wish.set(Some(Wish::Focus));
+            self.wish.set(Some(EditorCommand::Focus));
         }
     }
 
@@ -124,12 +124,12 @@ impl Workspace {
             bug.close(file);
             Ok(())
         };
-        self.store.act(|desk| desk.change_bug(&format!("Closed {name}."), close));
+        self.store.act(|session| session.change_bug(&format!("Closed {name}."), close));
     }
 
     /// Takes the test output, and fills the error field from it.
     pub fn set_test_output(self, output: String) {
-        self.store.act(|desk| desk.set_test_output(output));
+        self.store.act(|session| session.set_test_output(output));
     }
 
     /// Makes the lines that `find` gives the only faulty ones, in one step, and shows the first.
@@ -143,7 +143,7 @@ impl Workspace {
             bug.mark(&places);
             Ok(places.first().copied())
         };
-        let first = self.store.act(|desk| desk.change_bug(label, mark));
+        let first = self.store.act(|session| session.change_bug(label, mark));
         if let Some(Some((file, line))) = first {
             self.reveal(file, line);
         }

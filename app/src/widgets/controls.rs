@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fixpick_core::history::{Evidence, Listing};
+use fixpick_core::history::{CatalogEntry, Evidence};
 use leptos::prelude::*;
 use strum::VariantArray;
 
@@ -33,7 +33,6 @@ pub fn Choice<T>(
     #[prop(into)] value: Signal<T>,
     #[prop(into)] set: Callback<(T,)>,
     title: fn(T) -> String,
-    #[prop(optional, into)] disabled: Signal<bool>,
 ) -> impl IntoView
 where
     T: VariantArray + ToString + Copy + PartialEq + Send + Sync + 'static,
@@ -51,7 +50,7 @@ where
     view! {
         <label class="field">
             <span>{label}</span>
-            <select aria-label=label disabled=disabled on:change:target=move |event| choose(event.target().value())>
+            <select aria-label=label on:change:target=move |event| choose(event.target().value())>
                 {T::VARIANTS.iter().map(option).collect_view()}
             </select>
         </label>
@@ -140,7 +139,7 @@ pub fn ToolFilter(
         };
         view! { <Toggle label on=Signal::derive(move || !excluded.read().contains(&shown)) set=include /> }
     };
-    let for_benchmarks = move || names.get().into_iter().filter(|name| Listing::is_for_benchmarks(name)).collect();
+    let for_benchmarks = move || names.get().into_iter().filter(|name| CatalogEntry::is_for_benchmarks(name)).collect();
     let count = move || {
         names.with(|names| {
             format!("{} of {}", names.iter().filter(|name| !excluded.read().contains(*name)).count(), names.len())

@@ -2,7 +2,7 @@ use fixpick_core::text::counted;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};
-use crate::worker::Lane;
+use crate::worker::WorkerQueue;
 
 /// The core's messages follow a file's name, so they start in lower case.
 pub fn sentence(message: &str) -> String {
@@ -42,19 +42,19 @@ pub fn Problem(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
 }
 
 #[component]
-pub fn Busy(lane: Lane) -> impl IntoView {
-    let is_idle = move || lane.progress.get().is_none();
+pub fn Busy(queue: WorkerQueue) -> impl IntoView {
+    let is_idle = move || queue.progress.get().is_none();
     view! {
-        <div class="busy" class:idle=is_idle hidden=lane.was_stopped>
+        <div class="busy" class:idle=is_idle hidden=queue.was_stopped>
             <progress
                 aria-label="Progress"
                 max="1"
-                value=move || lane.progress.get().unwrap_or(0.0).to_string()
+                value=move || queue.progress.get().unwrap_or(0.0).to_string()
             ></progress>
-            <button on:click=move |_| lane.cancel()>"Cancel"</button>
+            <button on:click=move |_| queue.cancel()>"Cancel"</button>
         </div>
-        <Show when=move || lane.was_stopped.get()>
-            <button on:click=move |_| lane.run_again()>"Run again"</button>
+        <Show when=move || queue.was_stopped.get()>
+            <button on:click=move |_| queue.run_again()>"Run again"</button>
         </Show>
     }
 }

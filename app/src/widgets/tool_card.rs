@@ -1,7 +1,7 @@
 //! What the catalogue and the evidence say of a tool.
 
 use fixpick_core::features::PATTERNS;
-use fixpick_core::history::{Listing, RunsOn, Tool};
+use fixpick_core::history::{CatalogEntry, RunsOn, Tool};
 use fixpick_core::rank::Cost;
 use leptos::prelude::*;
 
@@ -22,7 +22,7 @@ pub fn pattern_name(id: &str) -> &str {
 }
 
 pub fn tool_card(name: &str, about: &Tool) -> AnyView {
-    let listing = Listing::of(name);
+    let listing = CatalogEntry::of(name);
     let year = about.year.map(|year| year.to_string()).unwrap_or_default();
     let family: Vec<_> = [&about.family, &year].into_iter().filter(|part| !part.is_empty()).cloned().collect();
     let costs = [(Cost::Usd, about.usd), (Cost::Seconds, about.seconds)];

@@ -1,7 +1,7 @@
 //! The code that is dropped for an audit.
 
+use fixpick_core::InputFile;
 use fixpick_core::audit::{CodeFile, bug_files};
-use fixpick_core::history::InputFile;
 use fixpick_core::java::SourceFile;
 use fixpick_core::text::{decode, file_name};
 use fixpick_core::{archive, limits};

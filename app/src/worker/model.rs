@@ -6,10 +6,10 @@ use fixpick_core::java::decode_source;
 use fixpick_core::model::{Question, Reading, WHAT_TO_ASK};
 use fixpick_core::session::Rewrite;
 
-use super::project::Marked;
+use super::project::PatchInputs;
 use super::{ModelPatch, SuggestInput};
 
-impl Marked {
+impl PatchInputs {
     fn with_question<T>(&self, input: &SuggestInput, ask: impl FnOnce(&Question) -> T) -> T {
         let files = input.files.iter().enumerate();
         let lines: Vec<_> =

@@ -15,7 +15,7 @@ use fixpick_core::suggest::PatchSearch;
 use super::blob_reader::{BlobReader, read_whole};
 use super::outcome::{JobResult, report_progress};
 use super::sources::read_sources;
-use super::{Found, LocateInput, OfferedPatch, SuggestInput, Suggestions, excerpt};
+use super::{LocateInput, LocateResult, OfferedPatch, SuggestInput, Suggestions, excerpt};
 use crate::browser::files::Picked;
 
 const LINES_WITH_HEAT: usize = 300;
@@ -33,7 +33,7 @@ pub struct LoadedProject {
 }
 
 /// What patches are made from.
-pub struct Marked {
+pub struct PatchInputs {
     /// The open files first.
     pub files: Vec<SourceFile>,
     /// Of the open files.
@@ -89,7 +89,7 @@ impl LoadedProject {
         Ok([open, others].concat())
     }
 
-    pub fn locate(&mut self, input: &LocateInput, sources: &[Picked], coverage: &[Picked]) -> JobResult<Found> {
+    pub fn locate(&mut self, input: &LocateInput, sources: &[Picked], coverage: &[Picked]) -> JobResult<LocateResult> {
         let open = input.files.iter().map(|(name, text)| SourceFile { name: name.clone(), text: text.to_string() });
         let files = self.files_with(open.collect(), &input.sources, sources)?;
         if files.is_empty() {
@@ -122,7 +122,7 @@ impl LoadedProject {
             let file = files.iter().find(|file| file.name == line.file);
             file.map(|file| excerpt(&file.text, line.line)).unwrap_or_default()
         });
-        Ok(Found { excerpts: excerpts.collect(), located, candidates })
+        Ok(LocateResult { excerpts: excerpts.collect(), located, candidates })
     }
 
     fn gather(&mut self, files: &[SourceFile], input: &LocateInput, coverage: &[Picked]) -> JobResult<Signals> {
@@ -160,18 +160,18 @@ impl LoadedProject {
         Ok(signals)
     }
 
-    pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Marked> {
+    pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<PatchInputs> {
         let bytes: Vec<_> = input.files.iter().map(|file| file.open.bytes()).collect();
         let open = input.files.iter().zip(&bytes).map(|(file, bytes)| SourceFile::from_bytes(&file.open.name, bytes));
         let files = self.files_with(open.collect(), &input.sources, sources)?;
         // Locate says so if the test output cannot be read.
-        Ok(Marked { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
+        Ok(PatchInputs { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
     }
 
     pub fn suggest(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<Suggestions> {
         let marked = self.marked(input, sources)?;
         let prompt = marked.prompt(input).map_err(|error| error.to_string());
-        let Marked { files, bytes, failures } = marked;
+        let PatchInputs { files, bytes, failures } = marked;
         let marks = input.files.iter().map(|file| file.open.lines.clone()).enumerate();
         let faulty: Vec<_> = marks.filter(|(_, lines)| !lines.is_empty()).collect();
         let errors = typed_errors(&input.errors);

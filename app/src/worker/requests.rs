@@ -16,7 +16,7 @@ pub enum Request {
     /// Each open file's name and faulty lines; the texts that have changed travel beside it.
     /// Answered with [`Analysed`].
     Analyse(Vec<(String, Vec<usize>)>),
-    /// Answered with [`Found`]. The first `source_files` files are the sources, and the rest the coverage.
+    /// Answered with [`LocateResult`]. The first `source_files` files are the sources, and the rest the coverage.
     Locate {
         input: LocateInput,
         source_files: usize,
@@ -109,7 +109,7 @@ pub struct Analysed {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Found {
+pub struct LocateResult {
     /// Only the first lines.
     pub located: Located,
     pub candidates: usize,

@@ -1,6 +1,6 @@
 //! A project's sources as the worker and IndexedDB take them: two blobs, which cost nothing to post however many files they hold.
 
-use fixpick_core::history::InputFile;
+use fixpick_core::InputFile;
 use fixpick_core::limits;
 
 use super::blob_reader::read_whole;

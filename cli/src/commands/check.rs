@@ -8,9 +8,9 @@ use fixpick_engine::{Monitor, Project, Validation, check, check_working_tree};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::progress::{Following, monitor};
+use crate::progress::{ProgressStyle, monitor};
 use crate::report::{Format, FormatArguments, github, json, markdown, text, words};
-use crate::testing::{TestArguments, exit_code, note_tests};
+use crate::test_arguments::{TestArguments, exit_code, note_tests};
 use crate::{files, output, signals};
 
 /// Test your edits as they are now, or anyone's patches, in a copy of the project. Exits 1 unless the tests pass
@@ -59,7 +59,7 @@ fn read_diffs(given: &[PathBuf]) -> Result<Vec<(String, Vec<u8>)>> {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
-    let (format, monitor) = (arguments.output.chosen(json)?, &monitor(Following::Patches));
+    let (format, monitor) = (arguments.output.chosen(json)?, &monitor(ProgressStyle::Patches));
     match arguments.patches.is_empty() {
         true => of_working_tree(&arguments, format, monitor),
         false => of_patches(&arguments, format, monitor),

@@ -5,8 +5,8 @@ use fixpick_core::text::counted;
 use fixpick_engine::Project;
 use serde_json::json;
 
-use crate::progress::{Following, monitor};
-use crate::testing::BuildArguments;
+use crate::progress::{ProgressStyle, monitor};
+use crate::test_arguments::BuildArguments;
 use crate::{files, output, signals};
 
 /// Run a Maven or Gradle project's tests, and write which lines each one ran, as GZoltar's files
@@ -32,7 +32,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let paths = Project::coverage_files().map(|name| arguments.output.join(name));
     paths.iter().try_for_each(|path| files::check_output(path))?;
     signals::catch()?;
-    let monitor = &monitor(Following::Patches);
+    let monitor = &monitor(ProgressStyle::Patches);
     let project = Project::open(&arguments.project, arguments.build.options(&[], arguments.timeout)?, monitor)?;
     let (tests, lines) = project.write_coverage(&arguments.output)?;
     if json {

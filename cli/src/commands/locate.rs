@@ -3,16 +3,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use fixpick_engine::{
-    BroughtSources, Group, LocateOptions, Monitor, Project, ProjectOptions, Report, described, locate, locate_in_files,
+    Group, LocateOptions, Monitor, Project, ProjectOptions, Report, UserSources, described, locate, locate_in_files,
 };
 use serde_json::{Value, json};
 
 use crate::case::CaseArgument;
 use crate::evidence::choice;
 use crate::git::GitArguments;
-use crate::progress::{Following, monitor};
+use crate::progress::{ProgressStyle, monitor};
 use crate::report::{Format, FormatArguments, github, json, markdown, tables, text, words};
-use crate::testing::{BuildArguments, named};
+use crate::test_arguments::{BuildArguments, named};
 use crate::{files, output, signals};
 
 const LINES_IN_TABLE: usize = 20;
@@ -81,7 +81,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         since: arguments.git.since(&arguments.project)?,
         ..LocateOptions::default()
     };
-    let monitor = &monitor(Following::Patches);
+    let monitor = &monitor(ProgressStyle::Patches);
     if arguments.source.is_empty() && arguments.coverage.is_empty() && arguments.failure.is_empty() {
         from_build(&arguments, &options, format, monitor)
     } else {
@@ -117,7 +117,7 @@ fn from_build(arguments: &Arguments, options: &LocateOptions, format: Format, mo
 
 fn from_files(arguments: &Arguments, mut options: LocateOptions, format: Format, monitor: &Monitor) -> Result<()> {
     let roots = if arguments.source.is_empty() { std::slice::from_ref(&arguments.project) } else { &arguments.source };
-    let sources = BroughtSources::read(roots, monitor)?;
+    let sources = UserSources::read(roots, monitor)?;
     options.read_failures(&arguments.failure, monitor)?;
     let report = locate_in_files(&sources, &options, &arguments.target, monitor)?;
     let case_written = arguments.case.write(|| report.to_case_of_files(&arguments.project, &sources));

@@ -6,8 +6,6 @@ pub mod check;
 pub mod cover;
 pub mod history;
 pub mod lab;
-mod lab_combine;
-mod lab_orders;
 pub mod locate;
 pub mod plan;
 pub mod prompt;

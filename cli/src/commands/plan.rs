@@ -1,7 +1,8 @@
+use crate::output::shell_line;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fixpick_core::history::Listing;
+use fixpick_core::history::CatalogEntry;
 use fixpick_core::rank::{Cost, Plan, PlanWarning, Runner, next_steps, plan};
 use fixpick_engine::histories;
 
@@ -82,20 +83,6 @@ pub fn run(mut arguments: Arguments, json: bool) -> Result<()> {
     Ok(())
 }
 
-/// One line that a POSIX shell reads back as exactly these arguments.
-pub fn shell_line(arguments: &[String]) -> Result<String> {
-    if let Some(broken) = arguments.iter().find(|argument| argument.contains(char::is_control)) {
-        anyhow::bail!("{broken:?} holds a line break or control character, and a job must be one line. Rename it.");
-    }
-    let is_plain = |argument: &str| {
-        !argument.is_empty() && argument.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./:,".contains(c))
-    };
-    let quoted = arguments
-        .iter()
-        .map(|argument| if is_plain(argument) { Ok(argument.into()) } else { shlex::try_quote(argument) });
-    Ok(quoted.collect::<Result<Vec<_>, _>>()?.join(" "))
-}
-
 fn print(plan: &Plan) {
     let mut notes: Vec<&String> = Vec::new();
     let mut rows = Vec::new();
@@ -110,7 +97,7 @@ fn print(plan: &Plan) {
         rows.push(vec![
             number.to_string(),
             tool,
-            Listing::of(&step.tool).map_or("not listed".into(), |listing| listing.runs_on.to_string()),
+            CatalogEntry::of(&step.tool).map_or("not listed".into(), |listing| listing.runs_on.to_string()),
             chance(step.chance),
             chance(step.cumulative_chance),
             spent,
@@ -119,10 +106,10 @@ fn print(plan: &Plan) {
         ]);
     }
     output::table(&[">#", "Tool", "Runs on", ">Chance", ">So far", ">Spent", ">Price", "Why"], rows);
-    if plan.steps.iter().any(|step| step.basis.starts_with("a benchmark")) {
+    if plan.steps.iter().any(|step| step.from_benchmark) {
         output::line("\nThe chances are rates on benchmark bugs. Each supposes that the steps before it have failed.");
     }
-    if plan.steps.iter().any(|step| Listing::is_for_benchmarks(&step.tool)) {
+    if plan.steps.iter().any(|step| CatalogEntry::is_for_benchmarks(&step.tool)) {
         output::line("\n--any-project leaves out the tools for benchmarks only. fixpick tools says what each needs.");
     }
     if plan.worthwhile_steps < plan.steps.len() {

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use crate::bug::BugArguments;
 use crate::git::GitArguments;
-use crate::progress::{Following, monitor};
-use crate::testing::BuildArguments;
+use crate::progress::{ProgressStyle, monitor};
+use crate::test_arguments::BuildArguments;
 use crate::{files, output, signals};
 
 /// Print what a language model needs to fix a bug, or turn its answer into a diff. Nothing is sent
@@ -54,21 +54,25 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let report = files::read_report(arguments.report.as_deref())?;
     let answer = arguments.answer.as_deref().map(|path| files::read_text(path, limits::ANSWER)).transpose()?;
-    let monitor = &monitor(Following::Patches);
+    let monitor = &monitor(ProgressStyle::Patches);
     let project;
     let material = if arguments.bug.is_given() {
         let bug = arguments.bug.open_for(&arguments.target)?;
         PromptMaterial::of_marked(&bug, &arguments.project, &arguments.source, report, monitor)?
     } else {
-        let since = arguments.git.since(&arguments.project)?;
+        fixpick_engine::inputs::check_exist(&arguments.source)?;
+        let locate = LocateOptions {
+            source_folders: arguments.source.clone(),
+            failures: arguments.bug.failures()?,
+            errors: arguments.bug.typed_errors()?,
+            bug_report: report,
+            since: arguments.git.since(&arguments.project)?,
+            ..LocateOptions::default()
+        };
         signals::catch()?;
         let options = ProjectOptions { runs_only_targets: true, ..arguments.build.options(&arguments.target, None)? };
         project = Project::open(&arguments.project, options, monitor)?;
-        PromptMaterial::of_project(
-            &project,
-            &LocateOptions { bug_report: report, since, ..LocateOptions::default() },
-            monitor,
-        )?
+        PromptMaterial::of_project(&project, &locate, monitor)?
     };
     match answer {
         Some(answer) => print_change(&material, &answer, arguments.reading.get(), json),

@@ -11,8 +11,8 @@ use fixpick_engine::{Command, Recording, ToolOrder, Toolbox, ToolsFile, ToolsOpt
 use crate::attempts::{self, AttemptRow};
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, ScoringArguments};
-use crate::progress::{Following, monitor};
-use crate::testing::{AllowWrite, exit_code, note_tests};
+use crate::progress::{ProgressStyle, monitor};
+use crate::test_arguments::{AllowWrite, exit_code, note_tests};
 use crate::{files, output, signals};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -117,7 +117,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
         logs: arguments.out.unwrap_or_else(|| arguments.history.with_extension("runs")),
     };
     signals::catch()?;
-    let report = run_tools(&options, &monitor(Following::Tools))?;
+    let report = run_tools(&options, &monitor(ProgressStyle::Tools))?;
     print(&report, json);
     match report.trials.iter().find_map(|trial| trial.problem.clone()) {
         Some(problem) => Err(problem.into()),

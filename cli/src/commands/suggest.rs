@@ -7,7 +7,7 @@ use fixpick_engine::{Proposal, suggest, written_files};
 use serde_json::{Value, json};
 
 use crate::bug::BugArguments;
-use crate::progress::{Following, monitor};
+use crate::progress::{ProgressStyle, monitor};
 use crate::{files, output};
 
 /// Propose patches for the faulty lines. They are not tested; `repair` tests them
@@ -73,7 +73,7 @@ fn write_diffs(folder: &Path, proposals: &[Proposal]) -> Result<()> {
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let bug = arguments.bug.open()?;
     let top = arguments.top.unwrap_or(if json { 50 } else { 10 });
-    let others = read_sources(&arguments.source, &monitor(Following::Patches))?;
+    let others = read_sources(&arguments.source, &monitor(ProgressStyle::Patches))?;
     let report = files::read_report(arguments.report.as_deref())?;
     let roots: Vec<_> = [Path::new(".")].into_iter().chain(arguments.source.iter().map(PathBuf::as_path)).collect();
     let proposals = suggest(&bug, others, &report, top, &roots)?;

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use fixpick_core::history::{Listing, RunsOn};
+use fixpick_core::history::{CatalogEntry, RunsOn};
 use serde_json::json;
 
 use crate::output;
@@ -17,8 +17,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
-    let is_shown = |listing: &&Listing| !arguments.any_project || listing.runs_on != RunsOn::BenchmarksOnly;
-    let mut listings: Vec<_> = Listing::all().iter().filter(is_shown).collect();
+    let is_shown = |listing: &&CatalogEntry| !arguments.any_project || listing.runs_on != RunsOn::BenchmarksOnly;
+    let mut listings: Vec<_> = CatalogEntry::all().iter().filter(is_shown).collect();
     // Fixpick is listed only so that a plan can say where it runs.
     listings.retain(|listing| !listing.home.is_empty());
     listings.sort_by_key(|listing| (listing.runs_on.to_string(), listing.tool.to_lowercase()));
@@ -26,7 +26,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         output::json(&json!({ "tools": listings }));
         return Ok(());
     }
-    let row = |listing: &&Listing| {
+    let row = |listing: &&CatalogEntry| {
         let mark = if listing.model_labelled { " *" } else { "" };
         vec![
             format!("{}{mark}", listing.tool),

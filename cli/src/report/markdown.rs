@@ -6,7 +6,7 @@ use fixpick_core::text::{counted, decode};
 use fixpick_engine::{FailedTest, LocatedBug, Report, TreeReport, Validation};
 
 use super::words;
-use crate::testing::named;
+use crate::test_arguments::named;
 
 const GROUPS_SHOWN: usize = 3;
 const FAILURES_SHOWN: usize = 3;

@@ -6,14 +6,14 @@ use fixpick_engine::{FailedTest, LocatedBug, Suspect, TreeReport, Verdict};
 
 use super::tables;
 use super::words::{self, PLAIN};
-use crate::testing::named;
+use crate::test_arguments::named;
 
 const GROUPS_SHOWN: usize = 3;
 const FAILURES_OF_A_CHECK: usize = 5;
 
 /// How much of one group is shown.
 #[derive(Clone, Copy)]
-struct Room {
+struct GroupLimits {
     failures: usize,
     diff_lines: usize,
     suspects: usize,
@@ -22,10 +22,10 @@ struct Room {
     has_neighbours: bool,
 }
 
-const FOR_THE_ONLY_GROUP: Room =
-    Room { failures: 3, diff_lines: 12, suspects: 3, suspects_of_a_cause: 1, has_neighbours: true };
-const FOR_ONE_OF_SEVERAL: Room =
-    Room { failures: 1, diff_lines: 6, suspects: 1, suspects_of_a_cause: 0, has_neighbours: false };
+const FOR_THE_ONLY_GROUP: GroupLimits =
+    GroupLimits { failures: 3, diff_lines: 12, suspects: 3, suspects_of_a_cause: 1, has_neighbours: true };
+const FOR_ONE_OF_SEVERAL: GroupLimits =
+    GroupLimits { failures: 1, diff_lines: 6, suspects: 1, suspects_of_a_cause: 0, has_neighbours: false };
 
 /// With `table_rows`, every group is shown, and its lines are a table.
 pub fn diagnosis(bugs: &[&LocatedBug], table_rows: Option<usize>) -> String {
@@ -42,7 +42,7 @@ pub fn diagnosis(bugs: &[&LocatedBug], table_rows: Option<usize>) -> String {
     parts.join("\n\n")
 }
 
-fn group(bug: &LocatedBug, room: Room, table_rows: Option<usize>) -> String {
+fn group(bug: &LocatedBug, room: GroupLimits, table_rows: Option<usize>) -> String {
     let failures = bug.failed_tests();
     let mut parts = vec![format!("{}.{}", words::tests_fail(failures.len()), failure_list(&failures, room.failures))];
     if let Some(cause) = &bug.cause {
@@ -75,7 +75,7 @@ fn failure_list(failures: &[FailedTest], most: usize) -> String {
     shown.iter().map(entry).chain(more).collect()
 }
 
-fn snippet(suspect: &Suspect, rank: usize, bug: &LocatedBug, room: Room) -> String {
+fn snippet(suspect: &Suspect, rank: usize, bug: &LocatedBug, room: GroupLimits) -> String {
     let [before, line, after] = &suspect.excerpt;
     let is_shown = |neighbour: &&String| room.has_neighbours && !neighbour.trim().is_empty();
     let before = Some(before).filter(is_shown).map_or(String::new(), |before| format!("{before}\n"));

@@ -1,5 +1,6 @@
 //! A case's coverage as locating takes it.
 
+use crate::text::java_file_stem;
 use std::collections::BTreeSet;
 
 use super::line_tests::holds;
@@ -8,7 +9,6 @@ use crate::error::{Result, bail};
 use crate::java::{decode_source, package_of};
 use crate::limits;
 use crate::locate::{CodeLine, Coverage};
-use crate::text::file_name;
 
 impl CaseFile {
     /// The lines that a group's tests ran, for locating anew. Other groups' failing tests are left out.
@@ -24,7 +24,7 @@ impl CaseFile {
         let (mut lines, mut tests_of_lines) = (Vec::new(), Vec::new());
         for file in &self.files {
             let package = package_of(&decode_source(file.content.bytes())).to_string();
-            let class = file_name(&file.path).trim_end_matches(".java");
+            let class = java_file_stem(&file.path);
             for &(line, set) in coverage.files.get(&file.path).into_iter().flatten().filter(|line| is_run[line.1]) {
                 lines.push(CodeLine { package: package.clone(), class: class.into(), method: String::new(), line });
                 tests_of_lines.push(&sets[set]);

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::edits::{Edit, EditedFile};
+use super::edited_file::Edit;
+use super::edited_file::EditedFile;
 use super::pieces::{Piece, Version};
 use crate::java::{Detail, Kind, Node, Parser, Role};
 

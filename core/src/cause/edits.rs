@@ -1,5 +1,6 @@
 //! The change since a commit, as edits that can each be undone.
 
+use super::edited_file::{Edit, EditedFile};
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -18,20 +19,6 @@ pub struct Edits {
     needs: Vec<BTreeSet<usize>>,
     /// For each edit, the types and members whose declarations it touches.
     declared: Vec<BTreeSet<String>>,
-}
-
-pub(super) struct EditedFile {
-    pub path: String,
-    pub bytes: FileChange,
-    pub old: Version,
-    pub new: Version,
-    /// Whether it was added or deleted, or is no text. It is then one edit.
-    pub is_whole: bool,
-}
-
-pub(super) struct Edit {
-    pub file: usize,
-    pub pieces: Vec<Piece>,
 }
 
 /// One edit as a diff from the old code to the new. Its JSON keys are a contract.

@@ -4,6 +4,7 @@
 
 mod deliberate;
 mod dependencies;
+mod edited_file;
 mod edits;
 mod minimal;
 mod partial;

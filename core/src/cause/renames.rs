@@ -1,10 +1,10 @@
 //! Takes renamed and moved classes out of a change, so that an edit within such a class is still a small one.
 
+use crate::text::java_file_stem;
 use std::collections::HashSet;
 
 use crate::change::Change;
 use crate::java::{package_of, tokens};
-use crate::text::file_name;
 
 /// A deleted and an added file that share this much of their lines are one file.
 const LEAST_SHARED: f64 = 0.5;
@@ -22,7 +22,7 @@ impl<'a> Class<'a> {
     }
 
     fn name(&self) -> &'a str {
-        file_name(self.path).trim_end_matches(".java")
+        java_file_stem(self.path)
     }
 
     fn likeness(&self, other: &Self) -> f64 {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::csv_file::BUG;
 use super::importer::ImportChoices;
 use super::importer::{Importer, analyse_files};
-use super::{BugRecord, History, Import, ImportContext, InputFile, bug_id, catalog, csv_file};
+use super::{BugRecord, History, Import, ImportContext, bug_id, csv_file, paper_tools};
+use crate::InputFile;
 use crate::text::decode;
 use crate::{Error, Result, failure, sheet};
 
@@ -63,7 +64,7 @@ pub fn build(study: &Study) -> Result<Import> {
         .map_err(|error| error.within(&study.outcomes.name))?;
     let mut import = importer.finish()?;
     for name in import.history.tool_names().into_iter().map(String::from).collect::<Vec<_>>() {
-        import.history.tools.join_undated(name.clone(), catalog::describe(&name));
+        import.history.tools.join_undated(name.clone(), paper_tools::describe(&name));
     }
     Ok(import)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::{History, Tool, catalog, grid, own_study, polybench};
+use super::{History, Tool, grid, own_study, paper_tools, polybench};
 
 /// A history that ships with Fixpick.
 pub struct BuiltIn {
@@ -93,7 +93,9 @@ impl History {
         };
         let built_in = || BUILT_IN.iter().find_map(|history| described_in(&*built_in(history.name)?));
         let only_tried = || self.tool_names().into_iter().find(|name| name.eq_ignore_ascii_case(typed.trim()));
-        described_in(self).or_else(built_in).or_else(|| only_tried().map(|name| (name.into(), catalog::describe(name))))
+        described_in(self)
+            .or_else(built_in)
+            .or_else(|| only_tried().map(|name| (name.into(), paper_tools::describe(name))))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Attempts as CSV: a row for each attempt, or a grid of bugs and tools.
 
 use super::importer::Importer;
-use super::{Attempt, Details, History, Outcome, OwnRun};
+use super::{Attempt, DetailedAttempt, Details, History, Outcome};
 use crate::error::{Result, bail};
 use crate::sheet::{self, Column, Row, Sheet};
 use crate::text::{counted, excerpt};
@@ -85,7 +85,7 @@ fn read_attempts(sheet: Sheet, only_tool: &str, importer: &mut Importer) -> Resu
         let details = Details { reason: row.text(REASON).into(), input_tokens, output_tokens };
         let seed = Some(row.text(SEED).to_string()).filter(|seed| !seed.is_empty());
         let tool = if only_tool.is_empty() { row.text(TOOL) } else { only_tool };
-        importer.add(row.text(ORIGIN), bug, tool, OwnRun { attempt, seed, details })
+        importer.add(row.text(ORIGIN), bug, tool, DetailedAttempt { attempt, seed, details })
     })?;
     if !only_tool.is_empty() {
         importer.note(format!(

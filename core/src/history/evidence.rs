@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{CustomPattern, Goal, History, Origin, Outcome, Tally, Tool, catalog, names};
+use super::{CustomPattern, Goal, History, Origin, Outcome, Tally, Tool, names, paper_tools};
 use crate::features::Bug;
 
 /// Below this share of judged patches, `correct` would rest on too little.
@@ -71,7 +71,7 @@ impl Evidence {
         let mut evidence = Self {
             tools: tool_names
                 .iter()
-                .map(|&name| (name.into(), describe(name).unwrap_or_else(|| catalog::describe(name))))
+                .map(|&name| (name.into(), describe(name).unwrap_or_else(|| paper_tools::describe(name))))
                 .collect(),
             patterns: histories
                 .iter()

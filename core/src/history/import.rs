@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 
-use super::importer::{Import, ImportChoices, ImportContext, Importer, InputFile};
+use super::importer::{Import, ImportChoices, ImportContext, Importer};
 use super::json_file::{json_error, unpacked};
 use super::origins::check_study_name;
 use super::preview::Preview;
 use super::{History, csv_file, swe_bench, toolranker_file};
+use crate::InputFile;
 use crate::error::{Result, bail};
 use crate::text::{decode, file_name};
 

@@ -1,5 +1,6 @@
 //! Gathers what the readers of each format find into one history.
 
+use crate::InputFile;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
@@ -8,7 +9,7 @@ use super::names::bug_id;
 use super::origins::is_unnamed;
 use super::spellings::ToolSpellings;
 use super::table::Stamped;
-use super::{AttemptKey, BugRecord, Conflict, History, Outcome, OwnRun, Tally, Tool, names};
+use super::{AttemptKey, BugRecord, Conflict, DetailedAttempt, History, Outcome, Tally, Tool, names};
 use crate::error::{Result, bail};
 use crate::features::{Bug, analyse_texts};
 use crate::java::{decode_source, line_count};
@@ -16,13 +17,6 @@ use crate::text::{counted, file_name};
 use crate::{failure, line_ranges};
 
 const MOST_NOTES: usize = 50;
-
-/// A file that the user chose.
-#[derive(Debug, Clone)]
-pub struct InputFile {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
 
 /// What an import needs to know besides the files.
 pub struct ImportContext<'a> {
@@ -170,8 +164,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    pub fn add(&mut self, origin: &str, bug: String, tool: &str, run: OwnRun) -> Result<()> {
-        let OwnRun { attempt, seed, details } = run.checked()?;
+    pub fn add(&mut self, origin: &str, bug: String, tool: &str, run: DetailedAttempt) -> Result<()> {
+        let DetailedAttempt { attempt, seed, details } = run.checked()?;
         let origin = with_seed(&self.origin_for(origin)?, seed.as_deref());
         let key = AttemptKey { origin, bug, tool: self.tools.of(tool)? };
         match self.history.attempts.get(&key) {

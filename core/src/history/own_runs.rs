@@ -10,26 +10,26 @@ use crate::features::Bug;
 
 /// An attempt with all that is known of it.
 #[derive(Debug, Clone, PartialEq)]
-pub struct OwnRun {
+pub struct DetailedAttempt {
     pub attempt: Attempt,
     /// Runs with different seeds are repetitions, and all stand.
     pub seed: Option<String>,
     pub details: Details,
 }
 
-impl From<Attempt> for OwnRun {
+impl From<Attempt> for DetailedAttempt {
     fn from(attempt: Attempt) -> Self {
         Self { attempt, seed: None, details: Details::default() }
     }
 }
 
-impl From<Outcome> for OwnRun {
+impl From<Outcome> for DetailedAttempt {
     fn from(outcome: Outcome) -> Self {
         Attempt::from(outcome).into()
     }
 }
 
-impl OwnRun {
+impl DetailedAttempt {
     pub(super) fn checked(self) -> Result<Self> {
         self.attempt.check()?;
         Ok(Self { seed: self.seed.map(|seed| names::checked("seed", &seed)).transpose()?, ..self })
@@ -40,8 +40,15 @@ impl History {
     /// Records the user's own run of a tool on a bug, in place of that tool's earlier one with the same seed.
     ///
     /// Other tools' runs stay under the errors that they were recorded with. A bug with no errors keeps those on record.
-    pub fn record(&mut self, bug: &Bug, name: Option<String>, tool: &str, run: OwnRun, now: u64) -> Result<()> {
-        let OwnRun { mut attempt, seed, mut details } = run.checked()?;
+    pub fn record(
+        &mut self,
+        bug: &Bug,
+        name: Option<String>,
+        tool: &str,
+        run: DetailedAttempt,
+        now: u64,
+    ) -> Result<()> {
+        let DetailedAttempt { mut attempt, seed, mut details } = run.checked()?;
         let tool = names::checked("tool", tool)?;
         let name = name.map(|name| names::checked("bug", &name)).transpose()?;
         let earlier =
@@ -82,7 +89,7 @@ impl History {
         bug: &Bug,
         name: Option<String>,
         tool: &str,
-        run: OwnRun,
+        run: DetailedAttempt,
         now: u64,
     ) -> Result<Outcome> {
         let outcome = run.attempt.outcome;

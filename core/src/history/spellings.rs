@@ -12,7 +12,7 @@ pub(super) struct ToolSpellings(HashMap<String, String>);
 impl ToolSpellings {
     pub fn new<'a>(known: impl Iterator<Item = &'a str>) -> Self {
         let mut spellings: HashMap<_, _> =
-            super::catalog::names().map(|name| (name.to_lowercase(), name.to_string())).collect();
+            super::paper_tools::names().map(|name| (name.to_lowercase(), name.to_string())).collect();
         // The P-EPR authors' files have both spellings.
         spellings.insert("cardumem".into(), "Cardumen".into());
         spellings.extend(known.map(|name| (name.to_lowercase(), name.to_string())));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::importer::Importer;
-use super::{Attempt, Outcome, OwnRun};
+use super::{Attempt, DetailedAttempt, Outcome};
 use crate::error::{Result, bail};
 use crate::text::file_name;
 
@@ -84,7 +84,7 @@ fn read_task(task: &str, result: &Value, model: &str, importer: &mut Importer) -
         _ => Outcome::Crashed,
     };
     let bug = importer.named_bug(task, "")?;
-    importer.add("", bug, model, OwnRun::from(Attempt { usd: result["cost"].as_f64(), ..outcome.into() }))
+    importer.add("", bug, model, DetailedAttempt::from(Attempt { usd: result["cost"].as_f64(), ..outcome.into() }))
 }
 
 fn read_tasks(tasks: &Value, model: &str, importer: &mut Importer) -> Result<()> {

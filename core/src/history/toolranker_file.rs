@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::importer::Importer;
 use super::json_file::json_error;
-use super::{Count, Outcome, Tally, Tool, catalog};
+use super::{Count, Outcome, Tally, Tool, paper_tools};
 use crate::error::{Result, bail};
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +80,7 @@ pub(super) fn parse_tool(json: &str) -> Result<(String, Vec<String>, Tally)> {
 pub(super) fn read_tool(json: &str, importer: &mut Importer) -> Result<()> {
     let (name, keywords, tally) = parse_tool(json)?;
     let name = importer.tools.of(&name)?;
-    let mut tool = importer.context.current.tools.get(&name).cloned().unwrap_or_else(|| catalog::describe(&name));
+    let mut tool = importer.context.current.tools.get(&name).cloned().unwrap_or_else(|| paper_tools::describe(&name));
     if tool.keywords != keywords {
         tool.set_keywords(keywords);
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::importer::analyse_files;
 use super::toolranker_file::{Sample, parse_samples, parse_tool};
-use super::{AttemptKey, BugRecord, History, Import, InputFile, Outcome, Tool};
+use super::{AttemptKey, BugRecord, History, Import, Outcome, Tool};
+use crate::InputFile;
 use crate::error::{Result, bail};
 use crate::failure::typed_errors;
 use crate::features::Bug;

@@ -1,14 +1,14 @@
 //! Which statements can be reached and which variables are set there, after chapters 14.22 and 16 of the Java
 //! Language Specification. Unlike there, `&&`, `||` and `?:` count as running all their operands.
 
-use super::fault::Fault;
+use super::compile_error::CompileError;
 use super::{Kind, Node, Role};
 
 /// Deeper code is taken to be fine, which keeps the walk off the end of the stack.
 const DEEPEST_NESTING: usize = 100;
 
 /// A variable that is declared without a value.
-pub(super) struct Blank<'s> {
+pub(super) struct UnassignedVariable<'s> {
     pub name: &'s str,
     pub is_final: bool,
     pub is_field: bool,
@@ -37,8 +37,8 @@ impl FlowState {
 
 #[derive(Default)]
 struct Walk<'w, 's> {
-    blanks: &'w [Blank<'s>],
-    faults: Vec<Fault>,
+    blanks: &'w [UnassignedVariable<'s>],
+    compile_errors: Vec<CompileError>,
     /// Each `break` and `yield` with the statement that it leaves.
     exits: Vec<(Node<'s>, FlowState)>,
     depth: usize,
@@ -50,7 +50,7 @@ pub(crate) fn can_complete(statement: Node) -> bool {
 }
 
 /// What is wrong with the flow through the body of a method, constructor or lambda. At most 64 blanks count.
-pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[Blank<'s>]) -> Vec<Fault> {
+pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[UnassignedVariable<'s>]) -> Vec<CompileError> {
     let mut walk = Walk { blanks: &blanks[..blanks.len().min(64)], ..Walk::default() };
     let end = walk.statement(body, START);
     walk.leave(end);
@@ -58,9 +58,9 @@ pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[Blank<'s>]) -> Vec<Fault> 
     let returns_value = |node: Node| node.is(Kind::ReturnStatement) && node.parts().next().is_some();
     let own_code = || body.subtree_without(|node| node.is(Kind::LambdaExpression) || node.is(Kind::ClassBody));
     if end.is_reached && (has_result || own_code().any(returns_value)) {
-        walk.faults.push(Fault::MissingResult);
+        walk.compile_errors.push(CompileError::MissingResult);
     }
-    walk.faults
+    walk.compile_errors
 }
 
 impl<'s> Walk<'_, 's> {
@@ -103,7 +103,7 @@ impl<'s> Walk<'_, 's> {
     fn sequence(&mut self, node: Node<'s>, mut state: FlowState) -> FlowState {
         for statement in node.parts().filter(|part| !part.is(Kind::SwitchLabel)) {
             if !state.is_reached {
-                self.faults.push(Fault::Unreachable);
+                self.compile_errors.push(CompileError::Unreachable);
             }
             state = self.statement(statement, FlowState { is_reached: true, ..state });
         }
@@ -114,7 +114,7 @@ impl<'s> Walk<'_, 's> {
         let condition = node.field(Role::Condition).map(|condition| condition.without_parentheses().text());
         let is_endless = condition == Some("true") || (condition.is_none() && node.is(Kind::ForStatement));
         if condition == Some("false") && !node.is(Kind::DoStatement) {
-            self.faults.push(Fault::Unreachable);
+            self.compile_errors.push(CompileError::Unreachable);
         }
         if node.is(Kind::DoStatement) {
             let after = self.part(node, Role::Body, state);
@@ -133,7 +133,7 @@ impl<'s> Walk<'_, 's> {
         self.part(node, Role::Update, after);
         for (bit, blank) in self.blanks.iter().enumerate() {
             if blank.is_final && blank.is_field && (after.maybe_set & !entry.maybe_set) >> bit & 1 == 1 {
-                self.faults.push(Fault::SetsFinal(blank.name.into()));
+                self.compile_errors.push(CompileError::SetsFinal(blank.name.into()));
             }
         }
         if is_endless { UNREACHED } else { entry.or(after) }
@@ -150,7 +150,7 @@ impl<'s> Walk<'_, 's> {
             if let (Kind::SwitchRule, Some(body)) = (arm.kind(), arm.parts().last()) {
                 let after = self.statement(body, entry);
                 if has_value && after.is_reached && body.is(Kind::Block) {
-                    self.faults.push(Fault::MissingResult);
+                    self.compile_errors.push(CompileError::MissingResult);
                 }
                 end = end.or(after);
             } else {
@@ -158,7 +158,7 @@ impl<'s> Walk<'_, 's> {
             }
         }
         if has_value && fallen.is_reached {
-            self.faults.push(Fault::MissingResult);
+            self.compile_errors.push(CompileError::MissingResult);
         }
         end.or(fallen).or(if is_exhaustive { UNREACHED } else { entry })
     }
@@ -198,7 +198,7 @@ impl<'s> Walk<'_, 's> {
         };
         match (node.kind(), node.ancestors().find(|&around| is_target(around) || is_border(around))) {
             (Kind::ThrowStatement, _) | (_, None) => {}
-            (_, Some(around)) if !is_target(around) => self.faults.push(Fault::StrayJump),
+            (_, Some(around)) if !is_target(around) => self.compile_errors.push(CompileError::StrayJump),
             (Kind::ReturnStatement, _) => self.leave(state),
             (Kind::BreakStatement | Kind::YieldStatement, Some(target)) => self.exits.push((target, state)),
             _ => {}
@@ -209,7 +209,7 @@ impl<'s> Walk<'_, 's> {
     fn leave(&mut self, state: FlowState) {
         for (bit, blank) in self.blanks.iter().enumerate() {
             if blank.is_field && state.surely_set >> bit & 1 == 0 {
-                self.faults.push(Fault::Unset(blank.name.into()));
+                self.compile_errors.push(CompileError::Unset(blank.name.into()));
             }
         }
     }
@@ -241,7 +241,9 @@ impl<'s> Walk<'_, 's> {
                 Some(parent) if inner.is_assigned() && parent.field_text(Role::Operator) == "=" => {
                     pending.push((parent, bit))
                 }
-                _ if state.surely_set >> bit & 1 == 0 => self.faults.push(Fault::Unset(self.blanks[bit].name.into())),
+                _ if state.surely_set >> bit & 1 == 0 => {
+                    self.compile_errors.push(CompileError::Unset(self.blanks[bit].name.into()))
+                }
                 _ if inner.is_assigned() => state = self.set(bit, state),
                 _ => {}
             }
@@ -251,13 +253,13 @@ impl<'s> Walk<'_, 's> {
 
     fn set(&mut self, bit: usize, state: FlowState) -> FlowState {
         if self.blanks[bit].is_final && state.maybe_set >> bit & 1 == 1 {
-            self.faults.push(Fault::SetsFinal(self.blanks[bit].name.into()));
+            self.compile_errors.push(CompileError::SetsFinal(self.blanks[bit].name.into()));
         }
         FlowState { surely_set: state.surely_set | 1 << bit, maybe_set: state.maybe_set | 1 << bit, ..state }
     }
 }
 
-impl Blank<'_> {
+impl UnassignedVariable<'_> {
     fn is_meant_by(&self, node: Node) -> bool {
         let is_declared = node.role() == Role::Name
             && matches!(node.parent_kind(), Kind::VariableDeclarator | Kind::EnhancedForStatement);

@@ -1,14 +1,15 @@
 //! Java text to a syntax tree. The only module that knows tree-sitter.
 
 mod comments;
+mod compile_error;
 mod encoding;
-mod fault;
 mod file;
 mod file_role;
 mod flow;
 mod grammar;
 pub(crate) mod legality;
 mod node;
+mod package;
 mod parser;
 mod problems;
 mod scope;
@@ -17,11 +18,12 @@ mod tree;
 pub(crate) mod typing;
 
 pub use encoding::{SourceEncoding, decode_source};
-pub use file::{SourceFile, line_count, package_of};
+pub use file::{SourceFile, line_count};
 pub use file_role::{FileRole, is_in_test_folder, role_of, shadows_test_framework};
 pub(crate) use flow::can_complete;
 pub(crate) use grammar::{Kind, Role};
 pub(crate) use node::Node;
+pub use package::package_of;
 pub use parser::Parser;
 pub use problems::Problem;
 pub(crate) use scope::{Variable, declared_by, locals_at};

@@ -17,16 +17,6 @@ pub struct Comparison {
     pub high: f64,
 }
 
-impl std::fmt::Display for Comparison {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (ours, theirs, Self { difference, low, high, .. }) = (self.strategy.title(), self.against.title(), self);
-        write!(
-            f,
-            "{ours} against {theirs}: {difference:+.1} bugs, as a mean over K (95% paired bootstrap {low:+.1} to {high:+.1})."
-        )
-    }
-}
-
 /// How often each bug is drawn in each resample.
 pub(super) fn resample(bugs: usize, count: usize) -> Vec<Vec<f64>> {
     let mut random = ChaCha8Rng::seed_from_u64(1);

@@ -1,10 +1,10 @@
 //! The lines that could be faulty, each tied to its statement and method.
 
 use crate::java::{Kind, Node, Role, Source, SourceFile};
-use crate::text::file_name;
+use crate::text::java_file_stem;
 
 pub(super) fn stem(file: &SourceFile) -> &str {
-    file_name(&file.name).trim_end_matches(".java")
+    java_file_stem(&file.name)
 }
 
 #[derive(Clone, Copy)]

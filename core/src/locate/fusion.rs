@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{InputMix, SIGNALS, Signals, Stream, pool, weights};
+use super::{InputMix, SIGNALS, Signals, Stream, signal_families, weights};
 
 /// The length of the policy's state.
 pub const POLICY_INPUTS: usize = 14;
@@ -61,7 +61,7 @@ impl Streams {
         let peak = beliefs.each_ref().map(|belief| belief.iter().copied().fold(0.0, f64::max).sqrt());
         let agreement = [(0, 1), (0, 2), (1, 2)]
             .map(|(a, b)| beliefs[a].iter().zip(&beliefs[b]).map(|(a, b)| (a * b).sqrt()).sum::<f64>() - 0.5);
-        let near_frame = pool::position("near_frame").expect("a signal's name");
+        let near_frame = signal_families::position("near_frame").expect("a signal's name");
         let has_frames = signals.rows.iter().any(|row| row[near_frame] > 0.0);
         let inputs = [
             true,

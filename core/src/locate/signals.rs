@@ -9,10 +9,10 @@ use super::candidates::{CandidateLine, is_unit, normalised};
 use super::coverage::Coverage;
 use super::failing_code::TestSources;
 use super::file_index::FileIndex;
-use super::pool::{self, Observations};
 use super::program::Program;
+use super::signal_families::{self, Observations};
 use super::spectra::{self, Spectra};
-use super::wording::{Asked, Written};
+use super::wording::{CodeWords, QueryWords};
 use super::{SpectrumFormula, stack};
 use crate::error::{Result, bail};
 use crate::failure::{self, Failure, Frame};
@@ -36,12 +36,12 @@ pub enum Stream {
 }
 
 /// The number of signals for each line. Training chooses among them; docs/method.md lists them.
-pub const SIGNALS: usize = pool::count(Stream::VARIANTS.len());
+pub const SIGNALS: usize = signal_families::count(Stream::VARIANTS.len());
 
 impl Stream {
     /// Which of a line's signals are this stream's.
     pub fn signals(self) -> std::ops::Range<usize> {
-        pool::count(self as usize)..pool::count(self as usize + 1)
+        signal_families::count(self as usize)..signal_families::count(self as usize + 1)
     }
 }
 
@@ -149,14 +149,14 @@ impl Signals {
             stack,
             suspicion: normalised(baseline.clone()),
             test: tests.failing_code(),
-            asked: Asked::new(failures, report),
-            written: Written::new(&program, files),
+            asked: QueryWords::new(failures, report),
+            written: CodeWords::new(&program, files),
             program,
         };
         if evidence.stack.lines.is_empty() {
             warnings.extend(failure::about_trimmed_traces(failures));
             warnings.extend(stack::about_foreign_traces(traces, &index));
-            if !has_coverage && !pool::shares_a_word(&evidence) {
+            if !has_coverage && !signal_families::shares_a_word(&evidence) {
                 warnings.push(NO_EVIDENCE.into());
             }
         }
@@ -165,7 +165,7 @@ impl Signals {
             (true, true) => InputMix::CoverageAlone,
             (false, _) => InputMix::NoCoverage,
         };
-        Ok(Self { input_mix, places, rows: pool::rows(&evidence), baseline, cleared, statements, warnings })
+        Ok(Self { input_mix, places, rows: signal_families::rows(&evidence), baseline, cleared, statements, warnings })
     }
 }
 

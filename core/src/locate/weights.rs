@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{SIGNALS, pool};
+use super::{SIGNALS, signal_families};
 
 pub(super) fn serialize<S: Serializer>(cases: &[[f64; SIGNALS]; 3], serializer: S) -> Result<S::Ok, S::Error> {
     let named = |weights| {
-        pool::all().map(|signal| signal.0).zip(weights).filter(|pair| pair.1 != 0.0).collect::<BTreeMap<_, _>>()
+        signal_families::all()
+            .map(|signal| signal.0)
+            .zip(weights)
+            .filter(|pair| pair.1 != 0.0)
+            .collect::<BTreeMap<_, _>>()
     };
     cases.map(named).serialize(serializer)
 }
@@ -18,8 +22,8 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
     let mut cases = [[0.0; SIGNALS]; 3];
     for (named, weights) in <[BTreeMap<String, f64>; 3]>::deserialize(deserializer)?.into_iter().zip(&mut cases) {
         for (name, weight) in named {
-            weights[pool::position(&name).ok_or_else(|| Error::custom(format!("no signal is called {name}")))?] =
-                weight;
+            weights[signal_families::position(&name)
+                .ok_or_else(|| Error::custom(format!("no signal is called {name}")))?] = weight;
         }
     }
     Ok(cases)

@@ -9,7 +9,7 @@ use crate::failure::{Failure, simple_name, split_test_name};
 use crate::java::{Kind, Node, Role, SourceFile, package_of};
 use crate::words::{identifiers, is_stop_word, words};
 
-pub(super) struct Asked<'s> {
+pub(super) struct QueryWords<'s> {
     /// The report, its title, the failures' messages and the failing tests' names together.
     pub everything: Query,
     pub report: Query,
@@ -20,7 +20,7 @@ pub(super) struct Asked<'s> {
     pub names: HashSet<&'s str>,
 }
 
-impl<'s> Asked<'s> {
+impl<'s> QueryWords<'s> {
     pub fn new(failures: &[Failure], text: &'s str) -> Self {
         let tests = || failures.iter().filter_map(|failure| failure.test.as_deref()).map(split_test_name);
         let test_methods = query_of(tests().map(|test| test.1));
@@ -40,7 +40,7 @@ impl<'s> Asked<'s> {
     }
 }
 
-pub(super) struct Written {
+pub(super) struct CodeWords {
     pub statements: Documents,
     pub method_names: Documents,
     /// With their comments.
@@ -50,7 +50,7 @@ pub(super) struct Written {
     pub packages: Documents,
 }
 
-impl Written {
+impl CodeWords {
     pub fn new(program: &Program, files: &[SourceFile]) -> Self {
         let Program { statements, methods, files: by_file, .. } = program;
         Self {

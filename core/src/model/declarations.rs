@@ -1,11 +1,11 @@
 //! The declarations that a fix to some code is likely to need.
 
+use crate::text::java_file_stem;
 use std::collections::HashSet;
 
-use super::focus::{Focus, Piece, owner_of};
+use super::focus::{Focus, SuspectMember, owner_of};
 use super::question::shortened;
 use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile};
-use crate::text::file_name;
 
 const MOST_OTHER_CLASSES: usize = 12;
 const LONGEST_DECLARATION: usize = 240;
@@ -17,7 +17,7 @@ pub(super) struct Declaration {
 }
 
 /// What the pieces name, then their classes' other members, then those of the classes that they use.
-pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> Vec<Declaration> {
+pub(super) fn around(pieces: &[&SuspectMember], focus: &Focus, files: &[SourceFile]) -> Vec<Declaration> {
     let mut names: HashSet<&str> = pieces.iter().flat_map(|piece| piece.node.tokens()).map(Node::text).collect();
     let mut own: Vec<&Source> = Vec::new();
     for source in pieces.iter().map(|piece| &focus.sources[&piece.file]) {
@@ -35,7 +35,7 @@ pub(super) fn around(pieces: &[&Piece], focus: &Focus, files: &[SourceFile]) -> 
 
     let is_used_class = |(index, file): &(usize, &SourceFile)| {
         let is_own = pieces.iter().any(|piece| piece.file == *index);
-        !is_own && names.contains(file_name(&file.name).trim_end_matches(".java")) && !file.is_test()
+        !is_own && names.contains(java_file_stem(&file.name)) && !file.is_test()
     };
     let others = files.iter().enumerate().filter(is_used_class).take(MOST_OTHER_CLASSES);
     let others: Vec<_> =

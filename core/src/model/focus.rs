@@ -16,7 +16,7 @@ pub(super) struct Focus {
 }
 
 /// A method, or for a line outside any, its statement or declaration.
-pub(super) struct Piece<'s> {
+pub(super) struct SuspectMember<'s> {
     pub file: usize,
     pub node: Node<'s>,
     /// The suspicious ones, the most suspicious first.
@@ -41,14 +41,14 @@ impl Focus {
     }
 
     /// The most suspicious first.
-    pub fn pieces(&self) -> Vec<Piece<'_>> {
-        let mut pieces: Vec<Piece> = Vec::new();
+    pub fn pieces(&self) -> Vec<SuspectMember<'_>> {
+        let mut pieces: Vec<SuspectMember> = Vec::new();
         for &(file, line) in &self.lines {
             let Some(node) = piece_at(&self.sources[&file], line) else { continue };
             match pieces.iter_mut().find(|piece| piece.node == node) {
                 Some(piece) if piece.lines.contains(&line) => {}
                 Some(piece) => piece.lines.push(line),
-                None => pieces.push(Piece { file, node, lines: vec![line] }),
+                None => pieces.push(SuspectMember { file, node, lines: vec![line] }),
             }
         }
         pieces

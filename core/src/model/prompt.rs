@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::declarations::{self, Declaration, name_of};
 use super::feedback::{about_failures, varied};
-use super::focus::{Focus, Piece, owner_of, piece_at};
+use super::focus::{Focus, SuspectMember, owner_of, piece_at};
 use super::question::{BYTES_PER_TOKEN, Question, Recipient, shortened};
 use crate::error::{Result, bail};
 use crate::failure::{Failure, outer_class, simple_name, split_test_name, without_parameters};
@@ -143,12 +143,12 @@ fn narrowed(
     reaches.map(|reach| text(around(reach))).find(|text| text.len() <= bytes)
 }
 
-fn piece_within(piece: &Piece, question: &Question, bytes: usize) -> Option<String> {
+fn piece_within(piece: &SuspectMember, question: &Question, bytes: usize) -> Option<String> {
     narrowed(lines_of(piece.node), piece.lines[0], bytes, |lines| piece_text(piece, question, lines))
 }
 
 /// The suspicious lines are named below the code: a mark within it would come back in the patch.
-fn piece_text(piece: &Piece, question: &Question, lines: RangeInclusive<usize>) -> String {
+fn piece_text(piece: &SuspectMember, question: &Question, lines: RangeInclusive<usize>) -> String {
     let (source, owner) = (piece.node.source(), owner_of(piece.node));
     let mut text = format!("In {}", question.files[piece.file].name);
     if !owner.is_empty() {

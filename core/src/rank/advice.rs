@@ -1,9 +1,9 @@
 //! What to do next about a bug in the user's own code. The page's answer, `repair` and `plan --any-project` all come here.
 
-use super::planning::{Stage, plan_in_stages};
+use super::build_plan::{Stage, plan_in_stages};
 use super::{Options, Plan, PlanWarning, Step};
 use crate::features::Bug;
-use crate::history::{Evidence, Goal, Listing, Outcome, ToolKind};
+use crate::history::{CatalogEntry, Evidence, Goal, Outcome, ToolKind};
 use crate::text::percent;
 
 const NO_CODE: &str = "The marked lines hold no code. Mark a statement; for missing code, the one next to the gap.";
@@ -16,7 +16,7 @@ pub fn next_steps(bug: &Bug, evidence: &Evidence, options: &Options, jdk: Option
     }
     let mut options = options.clone();
     let names = evidence.tools.iter().map(|(name, _)| name);
-    let cannot_run = |name: &&String| Listing::of(name).is_some_and(|listing| !listing.runs_on_project(jdk));
+    let cannot_run = |name: &&String| CatalogEntry::of(name).is_some_and(|listing| !listing.runs_on_project(jdk));
     options.excluded_tools.extend(names.filter(cannot_run).cloned().collect::<Vec<_>>());
     plan_in_stages(bug, evidence, &options, |tools| {
         let kind_of = |tool: usize| ToolKind::of(&evidence.tools[tool].0, &evidence.tools[tool].1.family);

@@ -2,18 +2,18 @@
 
 mod advice;
 mod best_first;
+mod build_plan;
 mod eapr;
+mod evidence_warnings;
 mod feature_table;
 mod forecast;
 mod greedy_cover;
-mod notices;
 mod options;
-mod outlook;
 mod past_runs;
 mod pepr;
 mod plan;
+mod plan_warnings;
 mod planner;
-mod planning;
 mod random;
 mod ranker;
 mod ranking;
@@ -26,6 +26,7 @@ mod why_first;
 
 pub use advice::next_steps;
 pub(crate) use best_first::BestFirst;
+pub use build_plan::plan;
 pub use eapr::EAPR_TOOLS;
 pub(crate) use eapr::Eapr;
 pub use feature_table::{FeatureTable, toolranker_files};
@@ -36,7 +37,6 @@ pub use pepr::LineScore;
 pub(crate) use pepr::Pepr;
 pub use plan::{Plan, PlanWarning, Step};
 pub(crate) use planner::{Planner, Tuning};
-pub use planning::plan;
 pub(crate) use random::Random;
 pub use ranker::{Ranker, Standing};
 pub use ranking::{KnownOutcome, MatchedPattern, RankedTool, Ranking, THIN_EVIDENCE, rank};

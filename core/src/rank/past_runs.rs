@@ -1,7 +1,7 @@
 //! The attempts behind a count.
 
 use super::reasons::size_of;
-use super::{Formula, Options, notices};
+use super::{Formula, Options, evidence_warnings};
 use crate::failure::{is_assertion, simple_name};
 use crate::features::Bug;
 use crate::history::{Case, Count, Evidence, Goal, Outcome, Tally};
@@ -51,7 +51,7 @@ impl Subset {
     pub fn of_step(bug: &Bug, evidence: &Evidence, earlier: Vec<String>) -> Vec<Self> {
         let mut subsets = if earlier.is_empty() { Vec::new() } else { vec![Self::MissedBy(earlier)] };
         subsets.extend([Self::All, Self::Size(size_of(bug))]);
-        let errors = notices::with_known_error_names(bug, evidence).errors;
+        let errors = evidence_warnings::with_known_error_names(bug, evidence).errors;
         subsets.extend(errors.into_iter().find(|error| !is_assertion(error)).map(Self::Thrown));
         subsets
     }

@@ -43,6 +43,8 @@ pub struct Step {
     pub cumulative_chance: f64,
     /// Where the chance comes from, as in "a benchmark, where it fixed 9 of 20 bugs". Empty without a chance.
     pub basis: String,
+    /// Whether the chance rests, at least in part, on a built-in study.
+    pub from_benchmark: bool,
     pub cost: f64,
     pub cumulative_cost: f64,
     /// The price of one run, and when that held.
@@ -73,7 +75,8 @@ mod zero_as_null {
 
 impl Step {
     pub(super) fn forget_chance(&mut self) {
-        (self.chance, self.cumulative_chance, self.basis) = (0.0, 0.0, String::new());
+        (self.chance, self.cumulative_chance, self.from_benchmark) = (0.0, 0.0, false);
+        self.basis.clear();
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pepr::Pepr;
 use super::ranking::{ranking_by, shared_places};
-use super::{Formula, Options, Ranking, Sweep, notices};
+use super::{Formula, Options, Ranking, Sweep, evidence_warnings};
 use crate::features::Bug;
 use crate::history::{Evidence, Goal};
 
@@ -28,7 +28,7 @@ pub struct Standing {
 
 impl Ranker {
     pub fn new(bug: &Bug, evidence: Arc<Evidence>, formula: Formula, goal: Option<Goal>) -> Self {
-        let bug = notices::with_known_error_names(bug, &evidence);
+        let bug = evidence_warnings::with_known_error_names(bug, &evidence);
         let goal = goal.unwrap_or_else(|| evidence.default_goal());
         let options = Options { formula, goal: Some(goal), ..Options::default() };
         let trained = Pepr::trained(&evidence.without_peeking(&bug), &options);

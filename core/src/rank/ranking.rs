@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::pepr::{LineScore, Pepr};
-use super::{Options, notices};
+use super::{Options, evidence_warnings};
 use crate::failure::is_known;
 use crate::features::{Bug, PATTERNS};
 use crate::history::{Count, Evidence, Goal, Outcome, Tool};
@@ -84,7 +84,7 @@ pub struct KnownOutcome {
 
 /// Scores every tool that the user can run.
 pub fn rank(bug: &Bug, evidence: &Evidence, options: &Options) -> Ranking {
-    let bug = &notices::with_known_error_names(bug, evidence);
+    let bug = &evidence_warnings::with_known_error_names(bug, evidence);
     let options = &Options { goal: Some(options.goal_for(evidence)), ..options.clone() };
     ranking_by(&Pepr::trained(&evidence.without_peeking(bug), options), bug, evidence, options)
 }
@@ -131,7 +131,7 @@ pub(super) fn ranking_by(pepr: &Pepr, bug: &Bug, evidence: &Evidence, options: &
         error: error.map(String::from),
         goal: options.goal_for(evidence),
         known: known.collect(),
-        notes: notices::about_evidence(bug, evidence, options),
+        notes: evidence_warnings::about_evidence(bug, evidence, options),
         warnings: Vec::new(),
     };
     ranking.warnings.extend(about_ranking(&ranking, bug, evidence));

@@ -71,13 +71,17 @@ impl<'a> Reasons<'a> {
         if tried == 0 {
             return String::new();
         }
-        let is_from = |is_built_in| self.evidence.runs().any(|run| run.tool == tool && run.is_built_in == is_built_in);
-        let source = match (is_from(true), is_from(false)) {
+        let source = match (self.has_runs(tool, true), self.has_runs(tool, false)) {
             (true, false) => "a benchmark",
             (true, true) => "a benchmark and your history",
             _ => "your history",
         };
         format!("{source}, where it fixed {fixed:.0} of {}", counted(tried, "bug"))
+    }
+
+    /// Whether the built-in studies have a run of this tool, or with `is_built_in` false, the user's history.
+    pub fn has_runs(&self, tool: usize, is_built_in: bool) -> bool {
+        self.evidence.runs().any(|run| run.tool == tool && run.is_built_in == is_built_in)
     }
 
     fn own_record(&self, tool: usize) -> String {

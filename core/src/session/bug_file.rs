@@ -28,6 +28,11 @@ pub struct BugFile {
 }
 
 impl BugFile {
+    /// Whether it was opened from the loaded sources, and has neither edits nor marked lines.
+    pub(super) fn is_only_viewed(&self) -> bool {
+        self.from_sources.is_some() && !self.is_edited() && self.open.lines.is_empty()
+    }
+
     pub(super) fn new(id: u32, open: OpenFile) -> Self {
         let mut file = Self { id, open, unedited: None, from_sources: None, rejected: Vec::new() };
         file.migrate();

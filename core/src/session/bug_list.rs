@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh64::xxh64;
 
-use super::storage::{Obstacle, Slot, Storage};
+use super::storage::{SaveError, Slot, Storage};
 use super::versioned::{from_stored, pack, to_stored, unpack};
 use super::{Code, NamedBug};
 use crate::{Error, Result, limits};
@@ -18,7 +18,7 @@ const LARGEST_UNPACKED: usize = 6_000_000;
 /// Local storage goes to the history first.
 const LARGEST_PACKED: usize = 1_000_000;
 
-pub(super) struct Shelved {
+pub(super) struct StoredBug {
     /// `None` marks a deletion, so that other tabs can tell it from a bug that lost its room.
     pub bug: Option<Arc<NamedBug>>,
     pub slot: Slot,
@@ -27,7 +27,7 @@ pub(super) struct Shelved {
 
 pub(super) struct BugList {
     /// By id, which is the order of their making.
-    pub places: BTreeMap<String, Shelved>,
+    pub places: BTreeMap<String, StoredBug>,
     pub single_bug: Slot,
 }
 
@@ -37,7 +37,7 @@ fn read(stored: &str) -> Result<Option<Arc<NamedBug>>> {
     Ok(Some(Arc::new(bug.map_err(|cause| Error::new(format!("it is damaged ({cause}).")))?.checked()?)))
 }
 
-impl Shelved {
+impl StoredBug {
     fn new(id: &str) -> Self {
         Self { bug: None, slot: Slot::new(&format!("{KEY_START}{id}")), is_unsaved: false }
     }
@@ -52,12 +52,12 @@ impl Shelved {
     }
 
     fn save(&mut self, storage: &dyn Storage) {
-        if !self.is_unsaved || self.slot.obstacle == Some(Obstacle::TooLarge) {
+        if !self.is_unsaved || self.slot.obstacle == Some(SaveError::TooLarge) {
             return;
         }
         match self.stored_form() {
             Some(stored) => self.is_unsaved = !self.slot.write(storage, stored),
-            None => self.slot.obstacle = Some(Obstacle::TooLarge),
+            None => self.slot.obstacle = Some(SaveError::TooLarge),
         }
     }
 }
@@ -65,7 +65,7 @@ impl Shelved {
 impl BugList {
     pub fn open(storage: &dyn Storage) -> Self {
         let mut bug_list = Self { places: BTreeMap::new(), single_bug: Slot::new(SINGLE_BUG_KEY) };
-        bug_list.take_in(storage);
+        bug_list.merge_from_storage(storage);
         bug_list
     }
 
@@ -94,20 +94,20 @@ impl BugList {
     }
 
     pub fn put(&mut self, id: &str, bug: Option<Arc<NamedBug>>) {
-        let place = self.places.entry(id.to_string()).or_insert_with(|| Shelved::new(id));
+        let place = self.places.entry(id.to_string()).or_insert_with(|| StoredBug::new(id));
         (place.bug, place.is_unsaved) = (bug, true);
-        place.slot.obstacle.take_if(|obstacle| *obstacle == Obstacle::TooLarge);
+        place.slot.obstacle.take_if(|obstacle| *obstacle == SaveError::TooLarge);
     }
 
     /// For a bug that is not worth storing until it changes.
     pub fn put_unstored(&mut self, id: &str, bug: NamedBug) {
-        self.places.insert(id.to_string(), Shelved { bug: Some(Arc::new(bug)), ..Shelved::new(id) });
+        self.places.insert(id.to_string(), StoredBug { bug: Some(Arc::new(bug)), ..StoredBug::new(id) });
     }
 
     /// Takes in what other tabs stored. Returns this tab's versions of the bugs that both had changed, with their ids.
-    pub fn take_in(&mut self, storage: &dyn Storage) -> Vec<(String, Arc<NamedBug>)> {
+    pub fn merge_from_storage(&mut self, storage: &dyn Storage) -> Vec<(String, Arc<NamedBug>)> {
         for id in storage.keys().iter().filter_map(|key| key.strip_prefix(KEY_START)) {
-            self.places.entry(id.to_string()).or_insert_with(|| Shelved::new(id));
+            self.places.entry(id.to_string()).or_insert_with(|| StoredBug::new(id));
         }
         let mut displaced = Vec::new();
         for (id, place) in &mut self.places {

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Link;
-use super::{Brought, Code, Desk, FromLink, NamedBug, OpenFile, Sources};
+use super::{Code, FromLink, NamedBug, OpenFile, Session, Sources, StoredFiles};
 use crate::case::FailedTest;
 use crate::text::{counted, excerpt, file_name};
 use crate::{Result, failure};
 
-impl Desk {
+impl Session {
     /// Each bug's id and title, the oldest first. No two titles are the same.
     pub fn bugs(&self) -> Vec<(String, String)> {
         let mut seen = HashMap::new();
@@ -73,7 +73,7 @@ impl Desk {
     }
 
     /// Opens a new entry, and leaves the open bug as it is. Returns what to tell the user.
-    pub(super) fn go_on_in(&mut self, bug: NamedBug) -> String {
+    pub(super) fn continue_in_new_entry(&mut self, bug: NamedBug) -> String {
         let kept = self.open_id().to_string();
         self.tab.state.open = self.add_entry(Arc::new(bug));
         let title = self.bugs().into_iter().find(|(id, _)| *id == kept).map(|(_, title)| title).unwrap_or_default();
@@ -82,20 +82,20 @@ impl Desk {
 
     /// An equal entry that is already there is opened instead.
     pub(super) fn open_entry(&mut self, bug: NamedBug) -> Result<()> {
-        self.step(|desk| {
-            let label = format!("Opened “{}” beside your other bugs.", desk.title(&bug));
+        self.step(|session| {
+            let label = format!("Opened “{}” beside your other bugs.", session.title(&bug));
             let is_equal = |other: &NamedBug| NamedBug { filed_as: None, ..other.clone() } == bug;
-            let equal = desk.bug_list.bugs().find(|(_, other)| is_equal(other)).map(|(id, _)| id.clone());
+            let equal = session.bug_list.bugs().find(|(_, other)| is_equal(other)).map(|(id, _)| id.clone());
             // Examples that were only looked at do not pile up in the list.
-            let is_looked_at = |(_, example): &(String, Code)| **desk.bug() == NamedBug::new(example.clone());
-            let open = desk.open_id().to_string();
-            if desk.untouched_example(&bug).is_some()
-                && desk.examples.iter().any(is_looked_at)
+            let is_looked_at = |(_, example): &(String, Code)| **session.bug() == NamedBug::new(example.clone());
+            let open = session.open_id().to_string();
+            if session.untouched_example(&bug).is_some()
+                && session.examples.iter().any(is_looked_at)
                 && equal.as_ref() != Some(&open)
             {
-                desk.bug_list.put(&open, None);
+                session.bug_list.put(&open, None);
             }
-            desk.tab.state.open = equal.unwrap_or_else(|| desk.add_entry(Arc::new(bug)));
+            session.tab.state.open = equal.unwrap_or_else(|| session.add_entry(Arc::new(bug)));
             Ok(((), label))
         })
     }
@@ -134,11 +134,11 @@ impl Desk {
 
     /// One step.
     pub fn delete_bug(&mut self, id: &str) -> Result<()> {
-        self.step(|desk| {
-            let Some(bug) = desk.bug_list.get(id) else { return Ok(((), String::new())) };
-            let label = format!("Deleted “{}”.", desk.title(bug));
-            desk.bug_list.put(id, None);
-            desk.ensure_an_open_bug();
+        self.step(|session| {
+            let Some(bug) = session.bug_list.get(id) else { return Ok(((), String::new())) };
+            let label = format!("Deleted “{}”.", session.title(bug));
+            session.bug_list.put(id, None);
+            session.ensure_an_open_bug();
             Ok(((), label))
         })
     }
@@ -166,10 +166,10 @@ impl Desk {
 
     /// Changes the open bug in one step. If `change` fails, nothing changes.
     pub fn change_bug<T>(&mut self, label: &str, change: impl FnOnce(&mut NamedBug) -> Result<T>) -> Result<T> {
-        self.step(|desk| {
-            let (bug, result) = desk.changed(change);
+        self.step(|session| {
+            let (bug, result) = session.changed(change);
             let result = result?;
-            desk.put_open(bug);
+            session.put_open(bug);
             Ok((result, label.to_string()))
         })
     }
@@ -177,24 +177,24 @@ impl Desk {
     /// Brings the user's own files into the open bug, in one step. They never join an example. `bring` says whether
     /// all of the user's text was kept; if not, the bug as it was stays in the list.
     fn bring<T>(&mut self, label: String, bring: impl FnOnce(&mut NamedBug) -> Result<(T, bool)>) -> Result<T> {
-        self.step(|desk| {
-            let before = desk.bug().clone();
-            let example = desk.example_in(&before).map(|(_, example)| example);
+        self.step(|session| {
+            let before = session.bug().clone();
+            let example = session.example_in(&before).map(|(_, example)| example);
             let is_edited_example = example.is_some_and(|example| !before.has_text_of(example));
             let mut bug = example.map_or_else(|| NamedBug::clone(&before), |example| before.blank_without(example));
             let (result, keeps_text) = bring(&mut bug)?;
             if is_edited_example {
-                desk.tab.state.open = desk.add_entry(Arc::new(bug));
+                session.tab.state.open = session.add_entry(Arc::new(bug));
                 return Ok((result, label));
             }
-            desk.put_open(bug);
+            session.put_open(bug);
             if keeps_text {
                 return Ok((result, label));
             }
             let mut copy = NamedBug::clone(&before);
-            copy.name = format!("Earlier {}", desk.title(&before));
-            let label = format!("{label} Your text differed, and is kept as “{}”.", desk.title(&copy));
-            desk.add_entry(Arc::new(copy));
+            copy.name = format!("Earlier {}", session.title(&before));
+            let label = format!("{label} Your text differed, and is kept as “{}”.", session.title(&copy));
+            session.add_entry(Arc::new(copy));
             Ok((result, label))
         })
     }
@@ -220,11 +220,12 @@ impl Desk {
         let id = self.new_id();
         let mut label = format!("Loaded {}.", counted(sources.files().len(), "Java file"));
         if self.bug().is_of_another_project(sources) {
-            return self.step(|desk| {
-                label += &format!(" They are another project’s, so “{}” stays as it was.", desk.title(desk.bug()));
+            return self.step(|session| {
+                label +=
+                    &format!(" They are another project’s, so “{}” stays as it was.", session.title(session.bug()));
                 let mut bug = NamedBug::new(Code::default());
                 bug.take_sources(sources, &id);
-                desk.tab.state.open = desk.add_entry(Arc::new(bug));
+                session.tab.state.open = session.add_entry(Arc::new(bug));
                 Ok((id, label))
             });
         }
@@ -236,7 +237,7 @@ impl Desk {
     pub fn load_coverage(&mut self, label: String) -> Result<String> {
         let id = self.new_id();
         self.change_bug("Loaded the coverage.", |bug| {
-            bug.coverage = Some(Brought { id: id.clone(), label });
+            bug.coverage = Some(StoredFiles { id: id.clone(), label });
             Ok(id)
         })
     }

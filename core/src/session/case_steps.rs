@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::open_case::OpenCase;
 use super::replacing::errors_field;
 use super::source_tree::SourceTree;
-use super::{Brought, Code, Desk, NamedBug, Sources};
+use super::{Code, NamedBug, Session, Sources, StoredFiles};
 use crate::case::{CaseFile, CaseLine};
 use crate::change::Change;
 use crate::error::{Result, bail};
@@ -13,7 +13,7 @@ use crate::history::{History, Outcome};
 use crate::java::decode_source;
 use crate::line_map::first_difference;
 
-impl Desk {
+impl Session {
     /// Opens a case as an entry of its own, in one step. One that was opened before keeps its edits and judgements.
     pub fn open_case(&mut self, case: &CaseFile, sources: &Sources) -> Result<()> {
         let id = OpenCase::id_of(case);
@@ -23,10 +23,10 @@ impl Desk {
             self.switch_to(&entry);
             return Ok(());
         }
-        let brought = Brought { id: id.clone(), label: case.findings.project.clone() };
+        let brought = StoredFiles { id: id.clone(), label: case.findings.project.clone() };
         let mut bug = NamedBug::new(Code { report: case.report.clone(), ..Code::default() });
         if case.coverage.is_some() {
-            bug.coverage = Some(Brought { label: "from the command line".into(), ..brought.clone() });
+            bug.coverage = Some(StoredFiles { label: "from the command line".into(), ..brought.clone() });
         }
         bug.sources = Some(brought);
         let (findings, report) = (Arc::new(case.findings.clone()), case.report.clone());
@@ -38,8 +38,8 @@ impl Desk {
     /// Judges a passing patch of the shown group, or with `None` takes that back, and records its tool's outcome.
     /// One step.
     pub fn judge(&mut self, patch: usize, judgement: Option<Outcome>, sources: Option<&Sources>) -> Result<()> {
-        self.step(|desk| {
-            let Some(mut case) = desk.bug().case.clone() else { bail!("this bug did not come from a case.") };
+        self.step(|session| {
+            let Some(mut case) = session.bug().case.clone() else { bail!("this bug did not come from a case.") };
             let Some(tool) = case.group().patches.get(patch).filter(|own| own.passes()).map(|own| own.tool.clone())
             else {
                 bail!("only a patch that passes the tests can be judged.")
@@ -47,13 +47,13 @@ impl Desk {
             let before = case.outcome_of(&tool);
             case.judgements.retain(|judged| (judged.0, judged.1) != (case.shown, patch));
             case.judgements.extend(judgement.map(|outcome| (case.shown, patch, outcome)));
-            let (mut history, now) = (History::clone(desk.history()), desk.own.stamp((desk.clock)()));
+            let (mut history, now) = (History::clone(session.history()), session.own.stamp((session.clock)()));
             if let (Some(Outcome::Correct), Some(sources)) = (judgement, sources) {
                 case.file_under_patch(patch, sources, &mut history, now)?;
             }
             let outcome = case.record(&tool, before, &mut history, now)?;
-            desk.own.set(history);
-            desk.type_in(|bug| bug.case = Some(case));
+            session.own.set(history);
+            session.type_in(|bug| bug.case = Some(case));
             Ok(((), format!("Judged patch {}. {tool} is recorded as {outcome}.", patch + 1)))
         })
     }
@@ -79,7 +79,7 @@ impl NamedBug {
     /// The lines that the command line found, while the sources, coverage and failures are still those of its case.
     pub fn case_lines(&self) -> Option<&[CaseLine]> {
         let case = self.case.as_ref()?;
-        let is_of_case = |brought: &Brought| brought.id == case.id;
+        let is_of_case = |brought: &StoredFiles| brought.id == case.id;
         let has_its_files = self.sources.as_ref().is_some_and(is_of_case) && self.coverage.iter().all(is_of_case);
         let has_its_texts =
             self.test_output == case.group().test_output() && self.report == case.report && self.recent_diff.is_empty();

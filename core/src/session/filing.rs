@@ -3,10 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, NamedBug};
-use crate::error::{Result, bail};
 use crate::features::{Analysis, Bug};
-use crate::history::{Attempt, History, Listing, Outcome, Tool, ToolKind};
 use crate::text::file_name;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,78 +14,8 @@ pub struct FiledBug {
 }
 
 impl FiledBug {
-    fn of(analysis: &Analysis) -> Self {
+    pub(super) fn of(analysis: &Analysis) -> Self {
         let name = analysis.lines.first().map(|first| format!("{}:{}", file_name(&first.file), first.line));
         Self { name, features: analysis.bug.clone() }
-    }
-}
-
-impl NamedBug {
-    /// `marked` is the analysis of the lines that are marked now. They stand for the bug until it has an outcome or a patch.
-    pub fn filed(&self, history: &History, marked: Option<&Analysis>) -> Option<FiledBug> {
-        if let Some(of_case) = self.case.as_ref().and_then(|case| case.group().analysis()) {
-            return Some(FiledBug::of(&of_case));
-        }
-        let is_in_use = |filed: &&FiledBug| self.applied_patch().is_some() || history.has_own_run(&filed.features);
-        match (self.filed_as.as_ref().filter(is_in_use), marked) {
-            // The test error may have been entered since.
-            (Some(filed), Some(marked)) if marked.bug.is_same_place(&filed.features) => Some(FiledBug::of(marked)),
-            (Some(filed), _) => Some(filed.clone()),
-            (None, marked) => marked.map(FiledBug::of),
-        }
-    }
-}
-
-impl Desk {
-    /// Records a tool's run on the open bug, in one step. `None` takes the run back. If the run was no fix, its patch is taken
-    /// out of the editor, so that the next prompt or patch starts from the user's own code.
-    pub fn record(
-        &mut self,
-        label: &str,
-        marked: Option<&Analysis>,
-        (tool, kind): (&str, ToolKind),
-        attempt: Option<Attempt>,
-    ) -> Result<()> {
-        self.step(|desk| {
-            let Some(filed) = desk.bug().filed(desk.history(), marked) else { bail!("mark the faulty lines first.") };
-            let (mut history, now) = (History::clone(desk.history()), desk.own.stamp((desk.clock)()));
-            let earlier = history.own_run(&filed.features, tool).map(|(key, earlier)| (key.clone(), earlier.outcome));
-            let is_no_fix =
-                attempt.as_ref().is_some_and(|attempt| matches!(attempt.outcome, Outcome::Failed | Outcome::Overfit));
-            if kind == ToolKind::Model && Listing::of(tool).is_none() && history.tools.get(tool).is_none() {
-                history.describe_tool(tool, Tool { family: ToolKind::MODEL_FAMILY.into(), ..Tool::default() }, now)?;
-            }
-            match (attempt, earlier) {
-                // Only its time or cost changes, so it stays under the errors that it was recorded with.
-                (Some(attempt), Some((key, outcome))) if attempt.outcome == outcome => {
-                    history.edit_attempt(key, attempt, now)?
-                }
-                (Some(attempt), _) => history.record(&filed.features, filed.name.clone(), tool, attempt.into(), now)?,
-                (None, earlier) => earlier.into_iter().for_each(|(key, _)| history.attempts.set(key, None, now)),
-            }
-            desk.own.set(history);
-            desk.type_in(|bug| bug.filed_as = Some(filed));
-            if is_no_fix && desk.bug().applied_patch().is_some_and(|patch| patch.by == kind) {
-                desk.type_in(NamedBug::reject_patch);
-                return Ok(((), format!("{label} The patch is taken out of the editor.")));
-            }
-            Ok(((), label.to_string()))
-        })
-    }
-
-    /// Whether the marked lines have outcomes that the open bug does not know of, as after an import.
-    pub fn has_unclaimed_outcomes(&self, marked: &Analysis) -> bool {
-        self.bug().filed(self.history(), None).is_none() && self.history().has_own_run(&marked.bug)
-    }
-
-    /// Makes the outcomes of the marked lines the open bug's, so that it keeps them when the marks change.
-    pub fn claim_outcomes(&mut self, marked: &Analysis) {
-        self.type_in(|bug| bug.filed_as = Some(FiledBug::of(marked)));
-    }
-
-    /// Opens the same code as a new bug, without marks, failure or outcomes. One step.
-    pub fn start_another_bug(&mut self) -> Result<()> {
-        let bug = NamedBug { errors: String::new(), test_output: String::new(), ..self.bug().as_another_bug() };
-        self.step(|desk| Ok(((), desk.go_on_in(bug))))
     }
 }

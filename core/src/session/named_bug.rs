@@ -28,8 +28,8 @@ pub struct NamedBug {
     /// The output of `git diff` for the latest changes, as the user pasted it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub recent_diff: String,
-    pub sources: Option<Brought>,
-    pub coverage: Option<Brought>,
+    pub sources: Option<StoredFiles>,
+    pub coverage: Option<StoredFiles>,
     pub link: Option<FromLink>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<OpenCase>,
@@ -46,7 +46,7 @@ pub struct NamedBug {
 
 /// Files that are too many for local storage. The page keeps them in IndexedDB, under the id.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Brought {
+pub struct StoredFiles {
     pub id: String,
     /// The folder, zip or file, as the user knows it.
     pub label: String,

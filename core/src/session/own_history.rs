@@ -22,12 +22,12 @@ impl OwnHistory {
             slot: Slot::new("fixpick.history"),
             is_unsaved: false,
         };
-        own.take_in(storage);
+        own.merge_from_storage(storage);
         own
     }
 
     /// A reset in one tab removes what that tab had seen, and never what the other has yet to tell it.
-    pub fn take_in(&mut self, storage: &dyn Storage) {
+    pub fn merge_from_storage(&mut self, storage: &dyn Storage) {
         let Some(stored) = self.slot.news(storage, SharedHistory::from_stored) else { return };
         let unseen_at_reset = match stored.reset_at.cmp(&self.shared.reset_at) {
             std::cmp::Ordering::Greater => {

@@ -1,8 +1,9 @@
 //! Applying a suggested patch, or a model's, to the editor's copies.
 
+use super::applied_patch::{AppliedPatch, Passage};
 use serde::{Deserialize, Serialize};
 
-use super::{BugFile, Desk, NamedBug, Sources};
+use super::{BugFile, NamedBug, Session, Sources};
 use crate::change::unified_diff;
 use crate::error::Result;
 use crate::features::Analysis;
@@ -16,56 +17,21 @@ pub struct Rewrite {
     pub text: String,
 }
 
-/// The last patch that was applied.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct AppliedPatch {
-    pub by: ToolKind,
-    pub diff: String,
-    passages: Vec<Passage>,
-}
-
-/// The lines of one file that a patch replaced, and those that it left there.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Passage {
-    file: u32,
-    /// In bytes, when the patch was applied.
-    start: usize,
-    old: String,
-    new: String,
-}
-
-impl Passage {
-    /// From the first line that differs to the last. Where the new lines alone would not show the patch, with their neighbours.
-    fn between(file: u32, old: &str, new: &str) -> Self {
-        let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-        let mut start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-        let mut kept =
-            old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
-        if old.concat().contains(&new[start..new.len() - kept].concat()) {
-            (start, kept) = (start.saturating_sub(1), kept.saturating_sub(1));
-        }
-        let lines = |all: &[&str]| all[start..all.len() - kept].concat();
-        Self { file, start: new[..start].concat().len(), old: lines(&old), new: lines(&new) }
-    }
-
-    /// Where its new lines are now.
-    fn place_in(&self, bug: &NamedBug) -> Option<usize> {
-        let places = bug.file(self.file)?.open.text.match_indices(&self.new).map(|(place, _)| place);
-        places.min_by_key(|place| place.abs_diff(self.start))
-    }
-}
-
 impl NamedBug {
+    fn place_of(&self, passage: &Passage) -> Option<usize> {
+        passage.place_in(&self.file(passage.file)?.open.text)
+    }
+
     /// `None` once the patch's lines are no longer as it left them.
     pub fn applied_patch(&self) -> Option<&AppliedPatch> {
-        self.applied.as_ref().filter(|patch| patch.passages.iter().all(|passage| passage.place_in(self).is_some()))
+        self.applied.as_ref().filter(|patch| patch.passages.iter().all(|passage| self.place_of(passage).is_some()))
     }
 
     /// Takes the applied patch out of the editor's copies, and leaves all other edits. It is not suggested again.
     pub fn reject_patch(&mut self) {
         let Some(patch) = self.applied_patch().cloned() else { return };
         for passage in patch.passages {
-            let Some((start, file)) = passage.place_in(self).zip(self.file_mut(passage.file)) else { continue };
+            let Some((start, file)) = self.place_of(&passage).zip(self.file_mut(passage.file)) else { continue };
             let mut text = file.open.text.to_string();
             text.replace_range(start..start + passage.new.len(), &passage.old);
             file.rewrite(&text);
@@ -121,7 +87,7 @@ impl BugFile {
     }
 }
 
-impl Desk {
+impl Session {
     /// One step. Outcomes stay with the bug as it was before. Returns a file's id and a line that changed.
     pub fn apply_patch(
         &mut self,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::likeness::{is_version, loses_lines};
-use super::{Code, Desk, NamedBug, OpenFile};
+use super::{Code, NamedBug, OpenFile, Session};
 use crate::Result;
 use crate::failure::{self, Failure, error_classes, typed_errors};
 use crate::text::shared_ends;
@@ -31,7 +31,7 @@ pub(super) fn errors_field(errors: &[String]) -> String {
     errors.iter().map(String::as_str).filter(|error| seen.insert(*error)).collect::<Vec<_>>().join(", ")
 }
 
-impl Desk {
+impl Session {
     /// Takes the editor's text and marks.
     pub fn edit(&mut self, file: u32, Typing { text, lines, replaces_most, pasted }: Typing) -> Result<()> {
         let bug = self.bug().clone();
@@ -50,15 +50,15 @@ impl Desk {
     }
 
     fn replace_code(&mut self, file: u32, text: Arc<str>, lines: Vec<usize>) -> Result<()> {
-        self.step(|desk| {
-            let bug = desk.bug().clone();
+        self.step(|session| {
+            let bug = session.bug().clone();
             let Some(old) = bug.file(file) else {
                 // Another tab has just closed or replaced the file.
                 let mut new = NamedBug::new(Code::default());
                 new.take_typing(new.files[0].id, text, Vec::new());
-                return Ok(((), desk.go_on_in(new)));
+                return Ok(((), session.continue_in_new_entry(new)));
             };
-            let original = desk.original_of(&bug);
+            let original = session.original_of(&bug);
             let is_side_file = bug.files.len() > 1 && old.open.lines.is_empty() && original.is_none();
             let new = if is_side_file || is_version(&old.open.text, &text) {
                 let mut new = NamedBug::clone(&bug);
@@ -72,9 +72,9 @@ impl Desk {
                 new
             };
             if original.is_none() {
-                return Ok(((), desk.go_on_in(new)));
+                return Ok(((), session.continue_in_new_entry(new)));
             }
-            desk.put_open(new);
+            session.put_open(new);
             Ok(((), "Took your code.".into()))
         })
     }
@@ -108,7 +108,7 @@ impl Desk {
         let is_same_bug = new.is_empty() || !failing_places(&old).is_disjoint(&failing_places(&new));
         let mut next = if is_same_bug { NamedBug::clone(&bug) } else { bug.as_another_bug() };
         take(&mut next);
-        self.step(|desk| Ok(((), desk.go_on_in(next))))
+        self.step(|session| Ok(((), session.continue_in_new_entry(next))))
     }
 
     /// Whether `output` takes the place of test output that exists nowhere else. Trimming or correcting it does not.

@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use super::{Brought, BugFile, NamedBug, OpenFile};
+use super::{BugFile, OpenFile};
+use crate::InputFile;
 use crate::case::{CaseFile, CaseSource};
-use crate::error::{Error, Result, bail};
-use crate::history::InputFile;
+use crate::error::{Error, Result};
 use crate::java::package_of;
 use crate::text::{counted, decode, file_name};
 use crate::{archive, limits};
@@ -13,7 +13,7 @@ use crate::{archive, limits};
 /// The sources of a bug, as they were when the user brought them.
 #[derive(Debug)]
 pub struct Sources {
-    label: String,
+    pub(super) label: String,
     /// Sorted by name.
     files: Vec<InputFile>,
     skipped: Vec<Error>,
@@ -100,10 +100,6 @@ impl Sources {
         &self.files
     }
 
-    fn open(&self, file: &InputFile) -> Result<OpenFile> {
-        OpenFile::from_disk(&file.name, &file.bytes)
-    }
-
     pub(super) fn named(&self, name: &str) -> Option<&InputFile> {
         self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
     }
@@ -111,11 +107,13 @@ impl Sources {
     /// The file that an open one is a version of: by its path, or else as the only one of its class.
     pub(super) fn version_of(&self, open: &BugFile) -> Option<OpenFile> {
         if let Some(file) = self.named(&open.open.name) {
-            return self.open(file).ok();
+            return OpenFile::from_disk(&file.name, &file.bytes).ok();
         }
         let namesakes = self.files.iter().filter(|file| file_name(&file.name) == file_name(&open.open.name));
-        let mut versions: Vec<_> =
-            namesakes.flat_map(|file| self.open(file)).filter(|file| open.is_version_of(file)).collect();
+        let mut versions: Vec<_> = namesakes
+            .flat_map(|file| OpenFile::from_disk(&file.name, &file.bytes))
+            .filter(|file| open.is_version_of(file))
+            .collect();
         if versions.len() > 1 {
             versions.retain(|file| file.name.ends_with(&open.open.name) || open.open.name.ends_with(&file.name));
         }
@@ -140,81 +138,4 @@ fn is_part_of_paths(top: &str, paths: &[String], files: &[InputFile]) -> bool {
             .is_some_and(|(folder, _)| folder.replace('/', ".") == package_of(&decode(&file.bytes)))
     };
     !is_repository && (["src", "main", "java"].contains(&top) || files.first().is_some_and(starts_package))
-}
-
-impl NamedBug {
-    /// Whether the user has worked in files of earlier sources, and these sources have none of them.
-    pub(super) fn is_of_another_project(&self, sources: &Sources) -> bool {
-        let earlier = || self.files.iter().filter(|file| file.from_sources.is_some());
-        earlier().any(|file| file.is_edited() || !file.open.lines.is_empty())
-            && earlier().all(|file| sources.version_of(file).is_none())
-    }
-
-    /// Brings the open files up to date with new sources. False if some of the user's text had to give way.
-    pub(super) fn take_sources(&mut self, sources: &Sources, id: &str) -> bool {
-        let mut keeps_text = true;
-        let mut files: Vec<BugFile> = Vec::new();
-        for mut file in std::mem::take(&mut self.files) {
-            let newer =
-                sources.version_of(&file).filter(|newer| files.iter().all(|other| other.open.name != newer.name));
-            if let Some(newer) = newer {
-                keeps_text &= file.update(newer);
-                file.from_sources = Some(id.to_string());
-            } else if file.from_sources.is_some() && !file.is_edited() && file.open.lines.is_empty() {
-                continue;
-            }
-            files.push(file);
-        }
-        self.files = files;
-        self.ensure_a_file();
-        for index in 0..self.files.len() {
-            if self.files[index].from_sources.as_deref() != Some(id) {
-                self.make_name_unique(index);
-            }
-        }
-        self.sources = Some(Brought { id: id.to_string(), label: sources.label.clone() });
-        keeps_text
-    }
-
-    /// Opens a file from disk, or updates the open version of it. False if some of the user's text had to give way.
-    pub(super) fn take_file(&mut self, mut file: OpenFile, sources: Option<&Sources>) -> Result<(u32, bool)> {
-        if let Some(known) = sources.and_then(|sources| sources.version_of(&BugFile::new(0, file.clone()))) {
-            file.name = known.name;
-        }
-        let Some(open) = self.files.iter_mut().find(|open| !open.is_blank() && open.is_version_of(&file)) else {
-            return Ok((self.add(file)?, true));
-        };
-        if open.open.saved_as.is_some() {
-            file.name = open.open.name.clone();
-        }
-        open.from_sources = None;
-        let (id, keeps_text) = (open.id, open.update(file));
-        let index = self.files.iter().position(|file| file.id == id).expect("it was just updated");
-        self.make_name_unique(index);
-        Ok((id, keeps_text))
-    }
-
-    /// The id of the open file with this name. It is opened from the sources if it is not open yet.
-    pub fn open_source(&mut self, name: &str, sources: Option<&Sources>) -> Result<u32> {
-        if let Some(file) = self.file_named(name) {
-            return Ok(file.id);
-        }
-        let Some((sources, file)) = sources.and_then(|sources| Some((sources, sources.named(name)?))) else {
-            if self.case.is_some() && sources.is_none() {
-                bail!("{name} is in the case’s file, which this browser no longer has. Open that file again.");
-            }
-            bail!("{name} is not among the sources.");
-        };
-        let file = sources.open(file)?;
-        let id = self.add(file.clone()).or_else(|full| {
-            // A file that was only looked at makes room.
-            let is_spare =
-                |file: &&BugFile| file.from_sources.is_some() && !file.is_edited() && file.open.lines.is_empty();
-            self.close(self.files.iter().find(is_spare).ok_or(full)?.id);
-            self.add(file)
-        })?;
-        let from_sources = self.sources.as_ref().map(|sources| sources.id.clone());
-        self.file_mut(id).expect("it was just added").from_sources = from_sources;
-        Ok(id)
-    }
 }

@@ -13,7 +13,7 @@ pub trait Storage: Send + Sync {
 
 /// Why something is not saved.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Obstacle {
+pub(super) enum SaveError {
     Full,
     TooLarge,
     /// With the reason.
@@ -25,7 +25,7 @@ pub(super) struct Slot {
     pub key: String,
     /// What it held when this tab last read or wrote it.
     pub seen: Option<String>,
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<SaveError>,
 }
 
 impl Slot {
@@ -46,14 +46,14 @@ impl Slot {
         match parse(self.seen.as_ref()?) {
             Ok(value) => Some(value),
             Err(error) => {
-                self.obstacle = Some(Obstacle::Unreadable(error.to_string()));
+                self.obstacle = Some(SaveError::Unreadable(error.to_string()));
                 None
             }
         }
     }
 
     pub fn is_unreadable(&self) -> bool {
-        matches!(self.obstacle, Some(Obstacle::Unreadable(_)))
+        matches!(self.obstacle, Some(SaveError::Unreadable(_)))
     }
 
     pub fn write(&mut self, storage: &dyn Storage, text: String) -> bool {
@@ -61,7 +61,7 @@ impl Slot {
             return false;
         }
         if !storage.set(&self.key, &text) {
-            self.obstacle = Some(Obstacle::Full);
+            self.obstacle = Some(SaveError::Full);
             return false;
         }
         (self.seen, self.obstacle) = (Some(text), None);

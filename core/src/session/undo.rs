@@ -1,37 +1,14 @@
 //! Steps that can be taken back. Each holds only what it changed, so all other work stays as it is.
 
+use super::undo_stack::{BugVersion, Pair, UndoStep};
 use std::sync::Arc;
 
-use super::{Desk, NamedBug, Settings};
+use super::{NamedBug, Session, Settings};
 use crate::Result;
 use crate::history::History;
 use crate::line_map::first_difference;
 
 const MOST_STEPS: usize = 100;
-
-/// Something before a step, and after it.
-type Pair<T> = (T, T);
-type BugVersion = Option<Arc<NamedBug>>;
-
-pub(super) struct UndoStep {
-    label: String,
-    /// By id.
-    bugs: Vec<(String, Pair<BugVersion>)>,
-    open: Pair<String>,
-    /// Only the records that differ.
-    history: Option<Pair<History>>,
-    settings: Option<Pair<Settings>>,
-}
-
-#[derive(Default)]
-pub(super) struct Steps {
-    done: Vec<UndoStep>,
-    /// Each is the step that took another back.
-    undone: Vec<UndoStep>,
-    count: usize,
-    /// How many of `done`, and of `undone`, came after the last typing in the editor.
-    since_typing: (usize, usize),
-}
 
 /// What an undo or redo did.
 #[derive(Debug, Clone, PartialEq)]
@@ -48,7 +25,7 @@ struct UndoState {
     settings: Settings,
 }
 
-impl Desk {
+impl Session {
     fn snapshot(&self) -> UndoState {
         UndoState {
             bugs: self.bug_list.bugs().map(|(id, bug)| (id.clone(), bug.clone())).collect(),
@@ -77,7 +54,7 @@ impl Desk {
 
     /// Makes a change that can be undone. `change` returns its result and what to call the step.
     pub(super) fn step<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<(T, String)>) -> Result<T> {
-        self.take_in();
+        self.merge_from_storage();
         let before = self.snapshot();
         let (result, label) = change(self)?;
         let step = self.step_since(before, label);
@@ -138,7 +115,7 @@ impl Desk {
     }
 
     fn take_back(&mut self, step: UndoStep) -> Result<(Reverted, UndoStep)> {
-        self.take_in();
+        self.merge_from_storage();
         let snapshot = self.snapshot();
         let restored = step.bugs.iter().map(|(id, (before, after))| restored(self.bug_list.get(id), before, after));
         let restored = restored.collect::<Result<Vec<_>>>()?;
@@ -200,7 +177,7 @@ fn without_change(now: &NamedBug, before: &NamedBug, after: &NamedBug) -> Result
         if after.file(closed.id).is_none() && bug.file(closed.id).is_none() {
             // The same file, opened again since and only looked at, gives way.
             bug.files.retain(|file| {
-                let is_only_looked_at = file.from_sources.is_some() && !file.is_edited() && file.open.lines.is_empty();
+                let is_only_looked_at = file.is_only_viewed();
                 !(is_only_looked_at && file.open.name == closed.open.name)
             });
             bug.files.insert(index.min(bug.files.len()), closed.clone());

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::hints::Hints;
 use super::hints::escaped;
-use super::ingredients::Hints;
 use super::settled_conditions::has_settled_condition;
 use crate::failure::Failure;
 use crate::java::{Detail, Parser, SourceFile, tokens};
@@ -34,7 +34,7 @@ pub enum Caution {
 
 /// For any change to a file. `files` may hold the failing tests.
 pub fn cautions(old: &str, new: &str, failures: &[Failure], files: &[SourceFile]) -> Vec<Caution> {
-    let (evidence, mut cautions) = (Hints::new(files, failures, &[], ""), Vec::new());
+    let (hints, mut cautions) = (Hints::new(files, failures, &[], ""), Vec::new());
     for hunk in diffy::DiffOptions::new().set_context_len(1).create_patch(old, new).hunks() {
         let (mut before, mut after) = (String::new(), String::new());
         for line in hunk.lines() {
@@ -47,7 +47,7 @@ pub fn cautions(old: &str, new: &str, failures: &[Failure], files: &[SourceFile]
                 }
             }
         }
-        for caution in cautions_between(&before, &after, old, &evidence) {
+        for caution in cautions_between(&before, &after, old, &hints) {
             let is_moved = caution == Caution::RemovesBehaviour && tokens(old).count() == tokens(new).count();
             if !cautions.contains(&caution) && !is_moved {
                 cautions.push(caution);
@@ -74,7 +74,7 @@ struct Difference<'a> {
 }
 
 /// `before` and `after` are whole lines of `file`.
-pub(super) fn cautions_between(before: &str, after: &str, file: &str, evidence: &Hints) -> Vec<Caution> {
+pub(super) fn cautions_between(before: &str, after: &str, file: &str, hints: &Hints) -> Vec<Caution> {
     let (old, new) = (tokens(before).collect::<Vec<_>>(), tokens(after).collect::<Vec<_>>());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
@@ -94,8 +94,8 @@ pub(super) fn cautions_between(before: &str, after: &str, file: &str, evidence: 
             Caution::ConstantCondition,
             difference.fixes_a_flag() || count(&new, is_constant_test) > count(&old, is_constant_test),
         ),
-        (Caution::SpecialCasesTest, difference.names_test_value(file, evidence)),
-        (Caution::PastesExpectedText, difference.pastes_expected_text(file, evidence)),
+        (Caution::SpecialCasesTest, difference.names_test_value(file, hints)),
+        (Caution::PastesExpectedText, difference.pastes_expected_text(file, hints)),
     ];
     signs.into_iter().filter(|sign| sign.1).map(|sign| sign.0).collect()
 }
@@ -171,10 +171,10 @@ impl Difference<'_> {
 
     /// A new string that the file had not, and that the failing test has or expects. It is no paste if the code only
     /// looks for it, if it is an exception's message, or if it mends the spelling of the string that it replaces.
-    fn pastes_expected_text(&self, file: &str, evidence: &Hints) -> bool {
+    fn pastes_expected_text(&self, file: &str, hints: &Hints) -> bool {
         let is_expected = |text: &str| {
-            evidence.test_tokens.iter().copied().filter_map(content_of).any(|of_test| of_test == text)
-                || evidence.differences.iter().any(|(expected, _)| escaped(expected) == text)
+            hints.test_tokens.iter().copied().filter_map(content_of).any(|of_test| of_test == text)
+                || hints.differences.iter().any(|(expected, _)| escaped(expected) == text)
         };
         let is_respelled =
             |text: &str| self.old.iter().copied().filter_map(content_of).any(|old| is_similar(old, text));
@@ -190,10 +190,9 @@ impl Difference<'_> {
     }
 
     /// A new test for equality with a literal that the failing test has and the file had not.
-    fn names_test_value(&self, file: &str, evidence: &Hints) -> bool {
+    fn names_test_value(&self, file: &str, hints: &Hints) -> bool {
         let is_of_test = |token: &str| {
-            let is_known =
-                evidence.test_tokens.contains(token) || evidence.literals.iter().any(|literal| literal.0 == token);
+            let is_known = hints.test_tokens.contains(token) || hints.literals.iter().any(|literal| literal.0 == token);
             is_literal(token) && token.len() > 1 && is_known && !file.contains(token)
         };
         let compares = self

@@ -8,9 +8,9 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::Edit;
 use super::canonical::canonical;
-use super::idle::idle_code;
-use crate::java::legality::{Field, faults};
-use crate::java::typing::{MemberKind, Place, ProjectTypes};
+use super::pointless_code::idle_code;
+use crate::java::legality::{Field, compile_errors};
+use crate::java::typing::{MemberKind, ProjectTypes, Scope};
 use crate::java::{Detail, Kind, Node, Parser, Source, declared_by, tokens};
 
 /// The patches of a file that were accepted, each as the start and a hash of every member that it changes.
@@ -63,8 +63,9 @@ impl<'a> Checker<'a> {
         }
         let changed = edits.iter().flat_map(|edit| tokens(&text[edit.range.clone()]).chain(tokens(&edit.replacement)));
         let names = HashSet::from_iter(changed);
-        let new_faults = faults(&patched, &names, &member.fields);
-        let is_legal = new_faults.is_empty() || new_faults.is_subset(&faults(&member.original, &names, &member.fields));
+        let new_faults = compile_errors(&patched, &names, &member.fields);
+        let is_legal =
+            new_faults.is_empty() || new_faults.is_subset(&compile_errors(&member.original, &names, &member.fields));
         let idle = idle_code(&patched);
         (is_legal && (idle == 0 || idle <= idle_code(&member.original))).then_some((range.start, hash))
     }
@@ -114,7 +115,7 @@ fn fields_at<'a>(member: Node<'a>, project: &'a ProjectTypes<'a>) -> Vec<Field> 
         .filter(|part| part.is_field_declaration() && part.has_modifier("final") && !part.has_modifier("static"));
     let blanks: Vec<_> =
         own.flat_map(declared_by).filter(|field| field.value.is_none()).map(|field| field.name.text()).collect();
-    let place = Place::new(project, member);
+    let place = Scope::new(project, member);
     let visible = place.own_members.iter().filter(|field| field.kind == MemberKind::Field);
     let field = |field: &crate::java::typing::Member| Field {
         name: field.name.clone(),

@@ -44,7 +44,7 @@ impl<'a> Hints<'a> {
         let test_lines: Vec<_> = failures.iter().flat_map(|failure| failing_lines(failure, files)).collect();
         let names = failures.iter().map(|failure| split_test_name(failure.test.as_deref().unwrap_or_default()).1);
         let headlines: Vec<_> = names.chain(lines(report).take(1)).collect();
-        let mut evidence = Self {
+        let mut hints = Self {
             report,
             report_words: words(report).collect(),
             report_names: identifiers(report).collect(),
@@ -55,10 +55,10 @@ impl<'a> Hints<'a> {
             ..Self::default()
         };
         for (failure, message) in failures.iter().zip(&messages) {
-            evidence.add_expected_exceptions(failure, message, &failing_lines(failure, files));
+            hints.add_expected_exceptions(failure, message, &failing_lines(failure, files));
         }
-        evidence.add_literals(&test_lines, &headlines);
-        evidence
+        hints.add_literals(&test_lines, &headlines);
+        hints
     }
 
     pub fn has_error(&self, part: &str) -> bool {

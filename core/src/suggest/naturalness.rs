@@ -34,7 +34,7 @@ pub(super) struct Naturalness<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Judgement {
+pub(super) struct TokenScores {
     pub surprise: f32,
     pub mean_surprise: f32,
     pub old_surprise: f32,
@@ -90,7 +90,7 @@ impl<'a> Naturalness<'a> {
     }
 
     /// `None` if the edit changes no token.
-    pub fn judge(&self, range: &Range<usize>, replacement: &str) -> Option<Judgement> {
+    pub fn judge(&self, range: &Range<usize>, replacement: &str) -> Option<TokenScores> {
         let index = |offset: usize| self.tokens.partition_point(|token| token.start < offset);
         let (mut old, written) = (index(range.start)..index(range.end), Vec::from_iter(keys(replacement)));
         let mut new = &written[..];
@@ -110,7 +110,7 @@ impl<'a> Naturalness<'a> {
         let lines = self.lines_of(&old);
         let covered = self.faulty.iter().filter(|line| lines.contains(line)).count();
         let changed_lines = self.tokens[old.clone()].chunk_by(|a, b| a.line == b.line).map(|run| run[0].line);
-        Some(Judgement {
+        Some(TokenScores {
             surprise,
             mean_surprise,
             old_surprise: self.surprise(&before).1,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::cautions::cautions_between;
 use super::check::{Checker, SeenCode};
-use super::ingredients::Hints;
+use super::hints::Hints;
 use super::siblings::{Placement, with_siblings};
 use super::{Candidate, Edit, Patch, PatchSearch, Weights};
 use crate::error::{Result, bail};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ingredients::Hints;
+use super::hints::Hints;
 use super::site::Site;
 use crate::java::{Kind, Node, Role, Source, tokens};
 use crate::words::{is_stop_word, without_whitespace, words};
@@ -56,7 +56,7 @@ impl Relevance {
 
 pub(super) struct Context<'a> {
     site: &'a Site<'a>,
-    evidence: &'a Hints<'a>,
+    hints: &'a Hints<'a>,
     /// For each name in the method, the lines from the statement to its nearest use, and its number of uses.
     uses: FxHashMap<&'a str, (usize, usize)>,
     in_statement: FxHashSet<&'a str>,
@@ -84,7 +84,7 @@ fn is_name(node: &Node) -> bool {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(site: &'a Site<'a>, evidence: &'a Hints<'a>, file_expressions: &'a FxHashSet<String>) -> Self {
+    pub fn new(site: &'a Site<'a>, hints: &'a Hints<'a>, file_expressions: &'a FxHashSet<String>) -> Self {
         let line = site.nodes.iter().find(|node| node.is_token()).unwrap_or(&site.statement).line();
         let mut uses: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
         for name in site.body().subtree().filter(is_name) {
@@ -98,7 +98,7 @@ impl<'a> Context<'a> {
         };
         Self {
             site,
-            evidence,
+            hints,
             uses,
             in_statement: names_in(Some(site.statement)),
             in_previous: names_in(site.previous()),
@@ -141,16 +141,16 @@ impl<'a> Context<'a> {
         let share_in =
             |others: &FxHashSet<String>| own_words.intersection(others).count() as f32 / own_words.len().max(1) as f32;
         let (uses, local) = (self.uses.get(name), self.site.variable(name).filter(|variable| variable.is_local));
-        let is_in_report = name.len() > 2 && self.evidence.report_names.contains(name.trim_matches('"'));
+        let is_in_report = name.len() > 2 && self.hints.report_names.contains(name.trim_matches('"'));
         Relevance {
             distance: uses.map_or(0.0, |uses| 1.0 / (1.0 + uses.0 as f32 / 8.0)),
             context: share_in(&self.nearby_words),
             frequency: uses.map_or(0.0, |uses| (uses.1 as f32).ln_1p() / 3.0),
-            report: (share_in(&self.evidence.report_words) + f32::from(is_in_report)) / 2.0,
+            report: (share_in(&self.hints.report_words) + f32::from(is_in_report)) / 2.0,
             in_statement: f32::from(self.in_statement.contains(name)),
             in_previous: f32::from(self.in_previous.contains(name)),
-            in_test: f32::from(self.evidence.test_tokens.contains(name)),
-            in_failure: share_in(&self.evidence.failure_words),
+            in_test: f32::from(self.hints.test_tokens.contains(name)),
+            in_failure: share_in(&self.hints.failure_words),
             local: f32::from(local.is_some()),
             parameter: f32::from(local.is_some_and(|variable| variable.is_parameter)),
             unused: f32::from(local.is_some() && uses.is_none_or(|uses| uses.1 <= 1)),

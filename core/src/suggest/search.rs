@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ingredients::{Donors, Hints, Ingredients, related_sources};
+use super::hints::Hints;
+use super::ingredients::{Donors, Ingredients, related_sources};
 use super::naturalness::Naturalness;
 use super::relevance::{Context, file_expressions};
 use super::schemas::Editor;
@@ -59,23 +60,23 @@ impl<'a> PatchSearch<'a> {
     }
 
     pub(super) fn candidates_in(&self, sources: &[Source]) -> Vec<Candidate> {
-        let (files, evidence, mut candidates) = (self.files, self.hints(), Vec::new());
+        let (files, hints, mut candidates) = (self.files, self.hints(), Vec::new());
         for ((file, lines), source) in self.faulty.iter().zip(sources) {
             let (project, expressions) = (ProjectTypes::new(files, source, self.library), file_expressions(source));
             let related = related_sources(files, source, lines);
-            let naturalness = Naturalness::new(source, lines, &related, evidence.report);
+            let naturalness = Naturalness::new(source, lines, &related, hints.report);
             let sites: Vec<_> =
                 spots_on(source, lines).into_iter().map(|spot| Site::new(&project, spot, lines)).collect();
             let donors = Donors::new([source].into_iter().chain(&related));
             // A statement and the gap before it have the same scope and the same names around them.
             let mut known: FxHashMap<u32, Ingredients> = FxHashMap::default();
             for site in &sites {
-                let context = Context::new(site, &evidence, &expressions);
+                let context = Context::new(site, &hints, &expressions);
                 let ingredients = known.entry(site.statement.id()).or_insert_with(|| match site.spot {
                     Spot::Header(_) => Ingredients::default(),
-                    _ => Ingredients::at(site, &context, &evidence, &donors),
+                    _ => Ingredients::at(site, &context, &hints, &donors),
                 });
-                let editor = Editor::new(*file, site, &context, &evidence, ingredients, &naturalness);
+                let editor = Editor::new(*file, site, &context, &hints, ingredients, &naturalness);
                 candidates.extend(schemas::run(editor));
             }
         }

@@ -3,11 +3,11 @@
 use std::ops::Deref;
 
 use super::spots::Spot;
-use crate::java::typing::{Place, ProjectTypes};
+use crate::java::typing::{ProjectTypes, Scope};
 use crate::java::{Kind, Node, Role};
 
 pub(super) struct Site<'a> {
-    place: Place<'a>,
+    place: Scope<'a>,
     pub spot: Spot<'a>,
     /// The nodes that touch a faulty line. For a gap, all those of the next statement's own code.
     pub nodes: Vec<Node<'a>>,
@@ -15,9 +15,9 @@ pub(super) struct Site<'a> {
 }
 
 impl<'a> Deref for Site<'a> {
-    type Target = Place<'a>;
+    type Target = Scope<'a>;
 
-    fn deref(&self) -> &Place<'a> {
+    fn deref(&self) -> &Scope<'a> {
         &self.place
     }
 }
@@ -30,7 +30,7 @@ impl<'a> Site<'a> {
                 (node, node.header().filter(|&part| part.is_written() && touches(part, faulty)).collect())
             }
         };
-        Self { place: Place::new(project, anchor), spot, nodes, faulty }
+        Self { place: Scope::new(project, anchor), spot, nodes, faulty }
     }
 
     pub fn is_faulty(&self, node: Node) -> bool {

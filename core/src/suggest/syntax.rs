@@ -9,7 +9,7 @@ pub(super) const UNARY: u8 = 13;
 pub(super) const ATOM: u8 = 14;
 
 /// The higher, the tighter it binds.
-pub(super) fn strength_of(operator: &str) -> u8 {
+pub(super) fn precedence_of(operator: &str) -> u8 {
     match operator {
         "||" => OR,
         "&&" => AND,
@@ -24,12 +24,12 @@ pub(super) fn strength_of(operator: &str) -> u8 {
     }
 }
 
-pub(super) fn strength(node: Node) -> u8 {
+pub(super) fn precedence(node: Node) -> u8 {
     match node.kind() {
         Kind::AssignmentExpression | Kind::LambdaExpression => 1,
         Kind::TernaryExpression => 2,
-        Kind::BinaryExpression => strength_of(operator(node)),
-        Kind::InstanceofExpression => strength_of("<"),
+        Kind::BinaryExpression => precedence_of(operator(node)),
+        Kind::InstanceofExpression => precedence_of("<"),
         Kind::UnaryExpression | Kind::CastExpression | Kind::SwitchExpression => UNARY,
         _ => ATOM,
     }
@@ -41,7 +41,9 @@ pub(super) fn needed_strength(node: Node) -> u8 {
     match (parent.kind(), node.role()) {
         (_, Role::Object | Role::Array) | (Kind::MethodReference, _) => ATOM,
         (Kind::UnaryExpression | Kind::CastExpression, _) => UNARY,
-        (Kind::BinaryExpression | Kind::InstanceofExpression, role) => strength(parent) + u8::from(role == Role::Right),
+        (Kind::BinaryExpression | Kind::InstanceofExpression, role) => {
+            precedence(parent) + u8::from(role == Role::Right)
+        }
         (Kind::TernaryExpression, Role::Condition) => OR,
         _ => 0,
     }
@@ -49,16 +51,16 @@ pub(super) fn needed_strength(node: Node) -> u8 {
 
 /// The node's code, in parentheses unless it binds at least so tightly.
 pub(super) fn binding(node: Node, least: u8) -> String {
-    enclosed(node.text(), strength(node), least)
+    enclosed(node.text(), precedence(node), least)
 }
 
 /// Code of some strength, ready for a node's place.
-pub(super) fn in_place_of(node: Node, code: &str, strength: u8) -> String {
-    enclosed(code, strength, needed_strength(node))
+pub(super) fn in_place_of(node: Node, code: &str, precedence: u8) -> String {
+    enclosed(code, precedence, needed_strength(node))
 }
 
-pub(super) fn enclosed(code: &str, strength: u8, least: u8) -> String {
-    if strength < least { format!("({code})") } else { code.into() }
+pub(super) fn enclosed(code: &str, precedence: u8, least: u8) -> String {
+    if precedence < least { format!("({code})") } else { code.into() }
 }
 
 pub(super) fn operator(node: Node<'_>) -> &str {

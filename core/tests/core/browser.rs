@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use fixpick_core::InputFile;
 use fixpick_core::failure::typed_errors;
 use fixpick_core::features::Analysis;
-use fixpick_core::history::{InputFile, Outcome, ToolKind};
-use fixpick_core::session::{Code, Desk, OpenFile, Sources, Storage, Typing};
+use fixpick_core::history::{Outcome, ToolKind};
+use fixpick_core::session::{Code, OpenFile, Session, Sources, Storage, Typing};
 
 use crate::support::{bug, try_analysis};
 
@@ -56,7 +57,7 @@ pub struct Browser {
 }
 
 pub struct Tab {
-    pub desk: Desk,
+    pub session: Session,
     pub storage: Arc<Memory>,
 }
 
@@ -69,7 +70,7 @@ impl Browser {
         let (clock, seed) = (self.clock.clone(), self.tabs_opened.fetch_add(1, Ordering::SeqCst));
         let now = move || clock.fetch_add(1, Ordering::SeqCst);
         Tab {
-            desk: Desk::open(self.storage.clone(), storage.clone(), vec![("Cart".into(), example())], now, seed),
+            session: Session::open(self.storage.clone(), storage.clone(), vec![("Cart".into(), example())], now, seed),
             storage,
         }
     }
@@ -79,7 +80,7 @@ impl Browser {
     }
 
     pub fn reload(&self, tab: &mut Tab) {
-        tab.desk.save();
+        tab.session.save();
         *tab = self.load(tab.storage.clone());
     }
 }
@@ -111,19 +112,19 @@ impl Tab {
     /// Replaces the first file's text, as select-all and paste do.
     pub fn paste(&mut self, text: &str) {
         let typing = Typing { text: text.into(), lines: Vec::new(), replaces_most: true, pasted: text.into() };
-        self.desk.edit(self.desk.bug().files[0].id, typing).unwrap();
+        self.session.edit(self.session.bug().files[0].id, typing).unwrap();
     }
 
     /// Edits the first file, and leaves its marks.
     pub fn type_over(&mut self, old: &str, new: &str) {
-        let file = self.desk.bug().files[0].clone();
+        let file = self.session.bug().files[0].clone();
         let text = file.open.text.replacen(old, new, 1).into();
-        self.desk.edit(file.id, Typing { text, lines: file.open.lines, ..Typing::default() }).unwrap();
+        self.session.edit(file.id, Typing { text, lines: file.open.lines, ..Typing::default() }).unwrap();
     }
 
     /// Of the first file's marks. `None` without any.
     pub fn marked(&self) -> Option<Analysis> {
-        let bug = self.desk.bug();
+        let bug = self.session.bug();
         let file = &bug.files[0].open;
         let mut analysis = try_analysis(&file.text, &file.lines).ok().filter(|_| !file.lines.is_empty())?;
         analysis.bug.errors = typed_errors(&bug.errors);
@@ -132,15 +133,15 @@ impl Tab {
 
     /// Records a failure on the open bug, as the page's form does.
     pub fn record_on_bug(&mut self, tool: &str) {
-        self.desk
+        self.session
             .record("Recorded.", self.marked().as_ref(), (tool, ToolKind::of(tool, "")), Some(Outcome::Failed.into()))
             .unwrap();
     }
 
     /// Whether the open bug has an outcome of this tool.
     pub fn has_tried(&self, tool: &str) -> bool {
-        let filed = self.desk.bug().filed(self.desk.history(), self.marked().as_ref());
-        filed.is_some_and(|filed| self.desk.history().own_attempt(&filed.features, tool).is_some())
+        let filed = self.session.bug().filed(self.session.history(), self.marked().as_ref());
+        filed.is_some_and(|filed| self.session.history().own_attempt(&filed.features, tool).is_some())
     }
 
     pub fn mark(&mut self, line: usize) {
@@ -148,29 +149,29 @@ impl Tab {
             bug.mark(&[(bug.files[0].id, line)]);
             Ok(())
         };
-        self.desk.change_bug("Marked.", mark).unwrap();
+        self.session.change_bug("Marked.", mark).unwrap();
     }
 
     pub fn record(&mut self, tool: &str) {
         let bug = bug("mine", &["Return"], "");
-        self.desk
+        self.session
             .change_history("Recorded.", |history, now| history.record(&bug, None, tool, Outcome::Failed.into(), now))
             .unwrap();
     }
 
     pub fn undo(&mut self) {
-        self.desk.undo().unwrap().unwrap();
+        self.session.undo().unwrap().unwrap();
     }
 
     pub fn text(&self) -> &str {
-        &self.desk.bug().files[0].open.text
+        &self.session.bug().files[0].open.text
     }
 
     pub fn titles(&self) -> Vec<String> {
-        self.desk.bugs().into_iter().map(|(_, title)| title).collect()
+        self.session.bugs().into_iter().map(|(_, title)| title).collect()
     }
 
     pub fn tools(&self) -> Vec<String> {
-        self.desk.history().attempts.iter().map(|(key, _)| key.tool.clone()).collect()
+        self.session.history().attempts.iter().map(|(key, _)| key.tool.clone()).collect()
     }
 }

@@ -24,12 +24,12 @@ fn case() -> CaseFile {
 
 fn opened(browser: &Browser) -> Tab {
     let (mut tab, case) = (browser.tab(), case());
-    tab.desk.open_case(&case, &Sources::of_case(&case)).unwrap();
+    tab.session.open_case(&case, &Sources::of_case(&case)).unwrap();
     tab
 }
 
 fn outcomes(tab: &Tab) -> Vec<Outcome> {
-    tab.desk.history().attempts.iter().map(|(_, attempt)| attempt.outcome).collect()
+    tab.session.history().attempts.iter().map(|(_, attempt)| attempt.outcome).collect()
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn case_version_1_is_read_whole() {
 fn a_stored_bug_with_a_case_of_version_1() {
     let browser = Browser::new();
     browser.storage.set("fixpick.bug.1", &fixture("formats/stored-bug-1-case.json"));
-    let stored = browser.tab().desk.bug().case.clone().unwrap();
+    let stored = browser.tab().session.bug().case.clone().unwrap();
     assert_eq!((&*stored.findings, stored.judgement(0)), (&case().findings, Some(Outcome::Correct)));
 }
 
@@ -125,19 +125,19 @@ fn judgements_decide_the_outcome_and_outlast_a_reload() {
         (1, Some(Outcome::Overfit), Outcome::Overfit),
     ];
     for (patch, judgement, outcome) in steps {
-        tab.desk.judge(patch, judgement, None).unwrap();
+        tab.session.judge(patch, judgement, None).unwrap();
         assert_eq!(outcomes(&tab), [outcome]);
     }
     let rejected = case().findings.groups[0].patches.len() - 1;
-    assert_refused(tab.desk.judge(rejected, Some(Outcome::Correct), None), &["only a patch that passes"]);
+    assert_refused(tab.session.judge(rejected, Some(Outcome::Correct), None), &["only a patch that passes"]);
     tab.undo();
-    let judgement = |tab: &Tab| tab.desk.bug().case.as_ref().unwrap().judgement(1);
+    let judgement = |tab: &Tab| tab.session.bug().case.as_ref().unwrap().judgement(1);
     assert_eq!((outcomes(&tab), judgement(&tab)), (vec![Outcome::Plausible], None));
 
-    tab.desk.judge(1, Some(Outcome::Correct), None).unwrap();
+    tab.session.judge(1, Some(Outcome::Correct), None).unwrap();
     browser.reload(&mut tab);
     let titles = tab.titles();
-    tab.desk.open_case(&case(), &Sources::of_case(&case())).unwrap();
+    tab.session.open_case(&case(), &Sources::of_case(&case())).unwrap();
     assert_eq!((judgement(&tab), tab.titles()), (Some(Outcome::Correct), titles));
 }
 
@@ -148,15 +148,15 @@ fn a_right_patch_files_the_bug_under_its_own_line() {
     let group = &mut misled.findings.groups[0];
     (group.faulty, group.features) = (located.faulty, located.features.clone());
     let sources = Sources::of_case(&misled);
-    tab.desk.open_case(&misled, &sources).unwrap();
+    tab.session.open_case(&misled, &sources).unwrap();
     let filed = |tab: &Tab| {
-        let (key, attempt) = tab.desk.history().attempts.iter().next().unwrap();
+        let (key, attempt) = tab.session.history().attempts.iter().next().unwrap();
         (key.bug.clone(), attempt.outcome, outcomes(tab).len())
     };
-    tab.desk.judge(0, Some(Outcome::Overfit), Some(&sources)).unwrap();
+    tab.session.judge(0, Some(Outcome::Overfit), Some(&sources)).unwrap();
     assert_eq!(filed(&tab), (located.features.unwrap().record_id(), Outcome::Overfit, 1));
 
-    tab.desk.judge(2, Some(Outcome::Correct), Some(&sources)).unwrap();
+    tab.session.judge(2, Some(Outcome::Correct), Some(&sources)).unwrap();
     let (bug, outcome, count) = filed(&tab);
     assert!(bug.starts_with(&right.features.unwrap().fingerprint), "{bug}");
     assert_eq!((outcome, count), (Outcome::Correct, 1));
@@ -165,11 +165,11 @@ fn a_right_patch_files_the_bug_under_its_own_line() {
 #[test]
 fn a_wrong_patch_of_a_later_run_leaves_an_earlier_right_one() {
     let (mut tab, mut later) = (opened(&Browser::new()), case());
-    tab.desk.judge(0, Some(Outcome::Correct), None).unwrap();
+    tab.session.judge(0, Some(Outcome::Correct), None).unwrap();
     later.report = "Another run.".into();
-    tab.desk.open_case(&later, &Sources::of_case(&later)).unwrap();
+    tab.session.open_case(&later, &Sources::of_case(&later)).unwrap();
     for judgement in [Some(Outcome::Overfit), None] {
-        tab.desk.judge(1, judgement, None).unwrap();
+        tab.session.judge(1, judgement, None).unwrap();
         assert_eq!(outcomes(&tab), [Outcome::Correct]);
     }
 }
@@ -179,20 +179,20 @@ fn each_group_has_its_own_lines_and_outcome_even_after_a_patch() {
     let (mut tab, case) = (opened(&Browser::new()), case());
     let (sources, groups) = (Sources::of_case(&case), &case.findings.groups);
     let diff = groups[0].patches[0].diff.bytes();
-    let (file, _) = tab.desk.change_bug("", |bug| bug.apply_diff(diff, Some(&sources))).unwrap().unwrap();
-    let file = tab.desk.bug().file(file).unwrap();
+    let (file, _) = tab.session.change_bug("", |bug| bug.apply_diff(diff, Some(&sources))).unwrap().unwrap();
+    let file = tab.session.bug().file(file).unwrap();
     assert_eq!(file.diff_to(&file.open.bytes()).unwrap(), diff);
-    assert!(tab.desk.change_bug("", |bug| bug.apply_diff(diff, Some(&sources))).is_err());
-    tab.desk.judge(0, Some(Outcome::Correct), None).unwrap();
+    assert!(tab.session.change_bug("", |bug| bug.apply_diff(diff, Some(&sources))).is_err());
+    tab.session.judge(0, Some(Outcome::Correct), None).unwrap();
 
-    tab.desk.change_bug("", |bug| bug.show_group(1, Some(&sources))).unwrap();
-    let files = tab.desk.bug().files.iter();
+    tab.session.change_bug("", |bug| bug.show_group(1, Some(&sources))).unwrap();
+    let files = tab.session.bug().files.iter();
     let marks: Vec<_> =
         files.flat_map(|file| file.open.lines.iter().map(|&line| (file.open.name.clone(), line))).collect();
     assert_eq!(marks, groups[1].faulty);
-    tab.desk.judge(0, Some(Outcome::Overfit), None).unwrap();
+    tab.session.judge(0, Some(Outcome::Overfit), None).unwrap();
     let recorded = |group: usize| {
-        tab.desk.history().own_attempt(groups[group].features.as_ref()?, "Fixpick").map(|own| own.outcome)
+        tab.session.history().own_attempt(groups[group].features.as_ref()?, "Fixpick").map(|own| own.outcome)
     };
     assert_eq!([recorded(0), recorded(1)], [Some(Outcome::Correct), Some(Outcome::Overfit)]);
 }

@@ -28,7 +28,7 @@ fn words_in(bug: &NamedBug) -> Words {
 }
 
 fn words_seen_by(tab: &Tab) -> Words {
-    let bugs = tab.desk.bugs().into_iter().flat_map(|(id, _)| words_in(tab.desk.bug_with_id(&id).unwrap()));
+    let bugs = tab.session.bugs().into_iter().flat_map(|(id, _)| words_in(tab.session.bug_with_id(&id).unwrap()));
     bugs.chain(tab.tools()).collect()
 }
 
@@ -80,7 +80,7 @@ impl Walk {
         ];
         let action = *actions.choose(&mut self.random).unwrap();
         let Walker { tab, done } = &mut self.walkers[self.random.random_range(0..2)];
-        let steps_before = tab.desk.steps_taken();
+        let steps_before = tab.session.steps_taken();
         let mut effect = Effect::default();
         if ["paste", "type", "report", "output", "link", "record", "record and mark", "import"].contains(&action) {
             effect.added.insert(word.clone());
@@ -94,12 +94,12 @@ impl Walk {
                 let output = format!(
                     "1) test{word}(ShopTest)\njava.lang.AssertionError: {word} \n\tat Shop.of{word}(Shop.java:2)\n"
                 );
-                tab.desk.set_test_output(output).unwrap();
+                tab.session.set_test_output(output).unwrap();
             }
             "record and mark" if tab.text().lines().count() < 4 => effect.added.clear(),
             "record and mark" => {
-                let mark = |tab: &mut Tab, line| tab.desk.type_in(|bug| bug.mark(&[(bug.files[0].id, line)]));
-                tab.desk.take_in();
+                let mark = |tab: &mut Tab, line| tab.session.type_in(|bug| bug.mark(&[(bug.files[0].id, line)]));
+                tab.session.merge_from_storage();
                 mark(tab, 2);
                 tab.record_on_bug(&word);
                 mark(tab, 3);
@@ -107,14 +107,14 @@ impl Walk {
             }
             "type" if tab.text().is_empty() => tab.paste(&small_class(&word).files[0].text),
             "type" => tab.type_over("}\n", &format!("}}\n// {word} \n")),
-            "report" => tab.desk.type_in(|bug| bug.report += &format!(" {word} ")),
+            "report" => tab.session.type_in(|bug| bug.report += &format!(" {word} ")),
             "link" => {
                 let link = Link { code: small_class(&word), ..Link::default() }.to_fragment().unwrap();
-                tab.desk.open_link(&link).unwrap().unwrap();
+                tab.session.open_link(&link).unwrap().unwrap();
             }
-            "example" => tab.desk.open_code(example()).unwrap(),
-            "new" => tab.desk.open_code(Code::default()).unwrap(),
-            "switch" => tab.desk.switch_to(&tab.desk.bugs().choose(&mut self.random).unwrap().0),
+            "example" => tab.session.open_code(example()).unwrap(),
+            "new" => tab.session.open_code(Code::default()).unwrap(),
+            "switch" => tab.session.switch_to(&tab.session.bugs().choose(&mut self.random).unwrap().0),
             "record" => tab.record(&word),
             "import" => {
                 let table = format!("bug,tool,outcome\nShop_1,{word},failed");
@@ -122,34 +122,34 @@ impl Walk {
                     history.merge(import_into(history, &[("a.csv", &table)])?.history);
                     Ok(())
                 };
-                tab.desk.change_history("Merged.", merge).unwrap();
+                tab.session.change_history("Merged.", merge).unwrap();
             }
             "delete bug" => {
-                tab.desk.take_in();
-                effect.deleted = words_in(tab.desk.bug());
-                let open = tab.desk.open_id().to_string();
-                tab.desk.delete_bug(&open).unwrap();
+                tab.session.merge_from_storage();
+                effect.deleted = words_in(tab.session.bug());
+                let open = tab.session.open_id().to_string();
+                tab.session.delete_bug(&open).unwrap();
             }
             "delete attempt" => {
-                tab.desk.take_in();
-                let keys: Vec<_> = tab.desk.history().attempts.iter().map(|(key, _)| key.clone()).collect();
+                tab.session.merge_from_storage();
+                let keys: Vec<_> = tab.session.history().attempts.iter().map(|(key, _)| key.clone()).collect();
                 let Some(key) = keys.choose(&mut self.random) else { return action };
                 effect.deleted.insert(key.tool.clone());
                 let delete = |history: &mut History, now| {
                     history.attempts.set(key.clone(), None, now);
                     Ok(())
                 };
-                tab.desk.change_history("Deleted.", delete).unwrap();
+                tab.session.change_history("Deleted.", delete).unwrap();
                 self.gone.insert(key.tool.clone());
             }
             "delete history" => {
-                tab.desk.take_in();
+                tab.session.merge_from_storage();
                 effect.deleted = tab.tools().into_iter().collect();
                 self.gone.extend(tab.tools());
-                tab.desk.replace_history("Deleted.", History::default()).unwrap();
+                tab.session.replace_history("Deleted.", History::default()).unwrap();
             }
             "undo" => {
-                let undone = tab.desk.undo();
+                let undone = tab.session.undo();
                 assert_eq!(undone.is_some(), !done.is_empty());
                 let Effect { added, deleted } = done.pop().unwrap_or_default();
                 self.owed.retain(|word| !added.contains(word));
@@ -168,20 +168,20 @@ impl Walk {
                 return action;
             }
             "new tab" => {
-                tab.desk.save();
+                tab.session.save();
                 (*tab, *done) = (self.browser.tab(), Vec::new());
                 return action;
             }
-            _ => tab.desk.save(),
+            _ => tab.session.save(),
         }
         self.owed.extend(effect.added.iter().cloned());
         self.owed.retain(|word| !effect.deleted.contains(word));
-        if tab.desk.steps_taken() > steps_before {
+        if tab.session.steps_taken() > steps_before {
             done.push(effect);
         }
         // The page saves a step at once, and typing a little later.
         if !["type", "report", "paste", "output"].contains(&action) || self.random.random_bool(0.5) {
-            tab.desk.save();
+            tab.session.save();
         }
         action
     }
@@ -202,7 +202,7 @@ fn no_walk_loses_work_or_brings_back_a_deleted_outcome() {
             walk.walkers.iter().for_each(|walker| held.extend(words_seen_by(&walker.tab)));
             assert!(walk.owed.is_subset(&held), "seed {seed} lost {:?} after {trail:?}", &walk.owed - &held);
         }
-        walk.walkers.iter_mut().for_each(|walker| walker.tab.desk.save());
+        walk.walkers.iter_mut().for_each(|walker| walker.tab.session.save());
         let last = walk.browser.tab();
         assert!(walk.owed.is_subset(&words_seen_by(&last)), "seed {seed} did not store all after {trail:?}");
         assert!(last.tools().iter().all(|tool| !walk.gone.contains(tool)), "seed {seed} revived one after {trail:?}");

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Evidence, Goal, History, Listing, Outcome, Tool, ToolKind};
+use fixpick_core::history::{CatalogEntry, Evidence, Goal, History, Outcome, Tool, ToolKind};
 use fixpick_core::rank::{Options, Plan, next_steps, plan, rank};
 use fixpick_core::session::{AdviceQuestion, NamedBug, Settings};
 
@@ -30,7 +30,7 @@ fn fixpick_comes_first_then_one_priced_model_then_tools_to_install() {
     let kinds: Vec<_> = plan.steps.iter().map(|step| step.kind).collect();
     assert_eq!(kinds[..3], [ToolKind::Fixpick, ToolKind::Model, ToolKind::Tool]);
     assert!(kinds[2..].iter().all(|kind| *kind == ToolKind::Tool));
-    assert!(!tools(&plan).into_iter().any(Listing::is_for_benchmarks));
+    assert!(!tools(&plan).into_iter().any(CatalogEntry::is_for_benchmarks));
     assert!(plan.steps[1].tool_and_price().contains(", about $"));
     assert!(plan.steps[1].chance_in_words(plan.goal).contains("estimated from a benchmark, where it fixed"));
 }
@@ -74,7 +74,7 @@ fn benchmark_tools_are_planned_only_for_a_benchmarks_bug_or_when_asked_for() {
         let question = AdviceQuestion::new(&NamedBug::default(), bug.clone(), bug, &settings);
         tools(&question.answer(&question.settings.evidence(&History::default())).plan)
             .into_iter()
-            .any(Listing::is_for_benchmarks)
+            .any(CatalogEntry::is_for_benchmarks)
     };
     let of_benchmark = Bug::clone(&published("pepr").cases.iter().find(|case| case.bug.has_code()).unwrap().bug);
     let asked = [(on_line(3), false), (on_line(3), true), (of_benchmark, false)];

@@ -1,7 +1,8 @@
 //! Results as researchers have them are imported, as studies that can be renamed and removed.
 
+use fixpick_core::InputFile;
 use fixpick_core::history::{
-    History, Import, ImportChoices, ImportContext, InputFile, Outcome, check_study_name, study_name_for, table_titles,
+    History, Import, ImportChoices, ImportContext, Outcome, check_study_name, study_name_for, table_titles,
 };
 use fixpick_core::locate::{Coverage, CoverageFile};
 use fixpick_core::rank::{Options, plan};

@@ -1,5 +1,5 @@
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Goal, History, Listing, Outcome, Tool};
+use fixpick_core::history::{CatalogEntry, Goal, History, Outcome, Tool};
 use fixpick_core::rank::{Cost, Options, Plan, Runner, plan};
 
 use crate::support::*;
@@ -171,13 +171,13 @@ fn unjudged_patches_get_a_warning_under_the_goal_correct() {
 fn every_built_in_tool_is_in_the_catalogue() {
     for name in fixpick_core::history::on_defects4j() {
         for (tool, _) in published(name).tools {
-            assert!(Listing::of(&tool).is_some_and(|listing| !listing.needs.is_empty()), "{tool}");
+            assert!(CatalogEntry::of(&tool).is_some_and(|listing| !listing.needs.is_empty()), "{tool}");
         }
     }
     assert!(
-        Listing::is_for_benchmarks("TBar")
-            && !Listing::is_for_benchmarks("ARJA")
-            && !Listing::is_for_benchmarks("Mine")
+        CatalogEntry::is_for_benchmarks("TBar")
+            && !CatalogEntry::is_for_benchmarks("ARJA")
+            && !CatalogEntry::is_for_benchmarks("Mine")
     );
 }
 

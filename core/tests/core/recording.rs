@@ -1,7 +1,8 @@
 //! Nothing that is recorded or imported is misfiled, or changed without a word.
 
+use fixpick_core::InputFile;
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Attempt, History, Import, ImportContext, InputFile, Outcome};
+use fixpick_core::history::{Attempt, History, Import, ImportContext, Outcome};
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! Attempts with seeds are repetitions: all stand, and they count as rates. Also a researcher's own orders.
 
-use fixpick_core::history::{Attempt, History, Outcome, OwnRun};
+use fixpick_core::history::{Attempt, DetailedAttempt, History, Outcome};
 use fixpick_core::lab::{self, Experiment, Metric, Protocol, StrategyName, score_orders};
 use fixpick_core::rank::{Options, plan};
 
@@ -53,7 +53,7 @@ fn an_own_run_replaces_only_its_seed_and_a_judgement_keeps_its_tokens() {
     for (seed, outcome, tokens) in
         [("1", Outcome::Failed, Some(5)), ("2", Outcome::Plausible, Some(7)), ("2", Outcome::Correct, None)]
     {
-        let mut run = OwnRun::from(Attempt::from(outcome));
+        let mut run = DetailedAttempt::from(Attempt::from(outcome));
         (run.seed, run.details.input_tokens) = (Some(seed.into()), tokens);
         history.record(&bug, None, "Model", run, 1).unwrap();
     }

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
+use fixpick_core::InputFile;
 use fixpick_core::features::{Analysis, Bug, FaultyFile, Line, analyse};
-use fixpick_core::history::{Evidence, History, Import, ImportContext, InputFile, built_in};
+use fixpick_core::history::{Evidence, History, Import, ImportContext, built_in};
 use fixpick_core::java::{Detail, Parser, SourceFile};
 use fixpick_core::suggest::PatchSearch;
 

@@ -9,7 +9,7 @@ import java.nio.file.Paths;
 
 /**
  * Joins the JVMs in which a build runs its tests, and notes each test's result. Its argument is a folder for the notes.
- * Two files there ask for more: "includes" holds JaCoCo's pattern for the classes to cover, and "patience" the seconds
+ * Two files there ask for more: "includes" holds JaCoCo's pattern for the classes to cover, and "test-time-limit" the seconds
  * after which a test counts as hanging.
  */
 public final class Agent {
@@ -31,10 +31,10 @@ public final class Agent {
         }
         Path folder = Paths.get(argument);
         String includes = setting(folder, "includes");
-        String patience = setting(folder, "patience");
+        String testTimeLimit = setting(folder, "test-time-limit");
         Notes notes = new Notes(folder, includes == null ? null : new Coverage(includes, instrumentation));
-        if (patience != null) {
-            Watchdog.start(notes, Long.parseLong(patience));
+        if (testTimeLimit != null) {
+            Watchdog.start(notes, Long.parseLong(testTimeLimit));
             // The build's own JaCoCo may come later, and would not know the changed classes again.
             if (!Coverage.isStartedByTheBuild()) {
                 instrumentation.addTransformer(new LoopStopper(folder.resolveSibling("copy").toRealPath()));

@@ -15,14 +15,14 @@ final class Watchdog {
     /** For a stopped test to end. */
     private static final long GRACE_SECONDS = 5;
     private final Notes notes;
-    private final long patience;
+    private final long testTimeLimit;
     /** The methods in which tests were stopped. */
     private final Set<String> endlessMethods = new HashSet<>();
     private long lastNoted;
 
-    private Watchdog(Notes notes, long patience) {
+    private Watchdog(Notes notes, long testTimeLimit) {
         this.notes = notes;
-        this.patience = patience;
+        this.testTimeLimit = testTimeLimit;
     }
 
     static void start(Notes notes, long seconds) {
@@ -58,7 +58,7 @@ final class Watchdog {
     private boolean hasTestGotOn() throws Exception {
         long heard = notes.lastHeard;
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - heard);
-        if (seconds < Math.min(patience, SECONDS_IN_A_KNOWN_LOOP)) {
+        if (seconds < Math.min(testTimeLimit, SECONDS_IN_A_KNOWN_LOOP)) {
             return true;
         }
         StackTraceElement[] frames = notes.testThread.getStackTrace();
@@ -67,7 +67,7 @@ final class Watchdog {
             lastNoted = seconds;
             notes.write("stands", traceOf(frames));
         }
-        if (seconds < patience && Arrays.stream(frames).map(Watchdog::methodOf).noneMatch(endlessMethods::contains)) {
+        if (seconds < testTimeLimit && Arrays.stream(frames).map(Watchdog::methodOf).noneMatch(endlessMethods::contains)) {
             return true;
         }
         LoopStopper.reason = LoopStopper.STOPPED + " after " + seconds + " s, because it did not end";

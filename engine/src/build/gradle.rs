@@ -1,7 +1,8 @@
+use crate::build_settings::gradle_user_home;
 use std::path::{Path, PathBuf};
 
 use super::BuildTool;
-use crate::jvm::{Artifact, Toolkit};
+use crate::jvm::{AgentJars, Artifact};
 use crate::{Command, Result, files};
 
 pub(super) struct Gradle;
@@ -27,13 +28,13 @@ impl BuildTool for Gradle {
         "gradle check"
     }
 
-    fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
+    fn test(&self, program: &Command, agent_jars: Option<&AgentJars>) -> Command {
         let command = program.with_values(Vec::new()).with_arguments(&["test", "--continue", "--console=plain"]);
-        let Some(toolkit) = toolkit else { return command };
+        let Some(agent_jars) = agent_jars else { return command };
         command.with_arguments(&[
             "--init-script",
-            &files::name(&toolkit.gradle_script()),
-            &format!("-Pfixpick.agent={}", files::name(&toolkit.agent())),
+            &files::name(&agent_jars.gradle_script()),
+            &format!("-Pfixpick.agent={}", files::name(&agent_jars.agent())),
             "-Pfixpick.notes={notes}",
             // A cached configuration would not run the script.
             "-Dorg.gradle.configuration-cache=false",
@@ -49,8 +50,7 @@ impl BuildTool for Gradle {
     }
 
     fn settings_files(&self) -> Vec<PathBuf> {
-        let usual = || dirs::home_dir().unwrap_or_default().join(".gradle");
-        let home = std::env::var_os("GRADLE_USER_HOME").map_or_else(usual, PathBuf::from);
+        let home = gradle_user_home().unwrap_or_default();
         ["gradle.properties", "init.gradle", "init.gradle.kts", "init.d"].map(|file| home.join(file)).into()
     }
 

@@ -5,7 +5,7 @@ use fixpick_core::failure::simple_name;
 use regex_lite::Regex;
 
 use super::BuildTool;
-use crate::jvm::{Artifact, Toolkit};
+use crate::jvm::{AgentJars, Artifact};
 use crate::{Command, Result, files};
 
 /// These versions open `java.lang` to the tests, and some mocking libraries work only thanks to that.
@@ -51,7 +51,7 @@ impl BuildTool for Maven {
         "mvn verify"
     }
 
-    fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
+    fn test(&self, program: &Command, agent_jars: Option<&AgentJars>) -> Command {
         let mut command = program.with_values(Vec::new()).with_arguments(&[
             "--batch-mode",
             "test",
@@ -65,7 +65,8 @@ impl BuildTool for Maven {
         ]);
         // Maven ends before the optimising compiler pays off.
         command.options.push(("MAVEN_OPTS", "-XX:TieredStopAtLevel=1".into()));
-        let agent = toolkit.map(|toolkit| format!("\"-javaagent:{}={{notes}}\"", files::name(&toolkit.agent())));
+        let agent =
+            agent_jars.map(|agent_jars| format!("\"-javaagent:{}={{notes}}\"", files::name(&agent_jars.agent())));
         let opening = self.opens_java_lang.then(|| "--add-opens=java.base/java.lang=ALL-UNNAMED".to_string());
         let arguments: Vec<_> = agent.into_iter().chain(opening).collect();
         if !arguments.is_empty() {
@@ -89,7 +90,7 @@ impl BuildTool for Maven {
         [".m2/settings.xml", ".m2/toolchains.xml", ".mavenrc"].map(|file| home.join(file)).into()
     }
 
-    fn mended_for(&self, output: &str) -> Option<&'static dyn BuildTool> {
+    fn adjusted_after(&self, output: &str) -> Option<&'static dyn BuildTool> {
         let misses_jacoco = output.contains("does not \"opens java.lang\"") && OPENING_JACOCO.is_match(output);
         misses_jacoco.then_some(&Maven { opens_java_lang: true })
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{InFile, refuse};
-use crate::jvm::{Artifact, Toolkit};
+use crate::jvm::{AgentJars, Artifact};
 use crate::process::{self, Ending};
 use crate::workspace::WorkingCopy;
 use crate::{Command, Error, Monitor, Result, Warning, files};
@@ -27,13 +27,13 @@ pub(crate) trait BuildTool: Sync {
     /// What a user types to run the integration tests too.
     fn all_tests_command(&self) -> &'static str;
     /// Runs every test of every module, whatever fails, with the agent in each test JVM. `{notes}` is its folder.
-    fn test(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command;
+    fn test(&self, program: &Command, agent_jars: Option<&AgentJars>) -> Command;
     /// Arguments for `test` that leave out all but these test classes, which have their packages.
     fn only_classes(&self, classes: &[String]) -> Vec<String>;
     /// The user's own settings for the tool, outside any project.
     fn settings_files(&self) -> Vec<PathBuf>;
     /// The tool set up otherwise, if this output of `test` shows that Fixpick's own options broke tests.
-    fn mended_for(&self, _output: &str) -> Option<&'static dyn BuildTool> {
+    fn adjusted_after(&self, _output: &str) -> Option<&'static dyn BuildTool> {
         None
     }
     /// A command that saves artifacts in `folder`, from where the user's settings say. `scratch` is an empty folder within
@@ -81,7 +81,7 @@ pub(crate) fn toolkit_for(
     program: &Command,
     copy: &WorkingCopy,
     monitor: &Monitor,
-) -> Result<Toolkit> {
+) -> Result<AgentJars> {
     let fetch = |artifacts: &[Artifact], folder: &Path| {
         let scratch = files::private_temporary_folder("fixpick-download-", copy.folder()).in_file(copy.folder())?;
         let download = tool.download(program, artifacts, scratch.path(), folder)?;
@@ -89,7 +89,7 @@ pub(crate) fn toolkit_for(
             .succeeded(&format!("{} cannot fetch JaCoCo from Maven Central.", tool.name()))?;
         Ok(())
     };
-    Toolkit::prepare(fetch, copy, monitor)
+    AgentJars::prepare(fetch, copy, monitor)
 }
 
 /// The project's wrapper if that starts, and otherwise the installed program.

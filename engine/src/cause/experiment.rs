@@ -1,7 +1,7 @@
 //! Runs failing tests with some edits undone: in a warm JVM where that can show the edits, or else in the real build.
 
+use crate::build_settings::is_build_setting;
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
@@ -12,7 +12,7 @@ use fixpick_core::java::{FileRole, SourceFile};
 use fixpick_core::text::file_name;
 
 use crate::secrets::without_keys;
-use crate::validate::{Results, WarmJudge};
+use crate::validate::{ExperimentResults, WarmJudge};
 use crate::{Monitor, Project, Result, TestName};
 
 /// Whether a change to this file reaches the tests only through the build.
@@ -25,12 +25,6 @@ pub(super) fn needs_the_build(path: &str) -> bool {
 /// The build may filter or move such a file, which a warm JVM cannot do.
 pub(super) fn is_resource(path: &str) -> bool {
     path.contains("resources/")
-}
-
-pub(super) fn is_build_setting(path: &str) -> bool {
-    let name = file_name(path);
-    ["pom.xml", "gradle.properties", "maven.config", "jvm.config", "gradle.lockfile"].contains(&name)
-        || [".gradle", ".gradle.kts", ".versions.toml"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Whether a change to this file could change a test's result.
@@ -55,7 +49,7 @@ impl Experiments<'_> {
         undone: &[usize],
         tests: &BTreeSet<TestName>,
         by_real_build: bool,
-    ) -> Result<Results> {
+    ) -> Result<ExperimentResults> {
         let (start, change) = (Instant::now(), edits.undoing(undone));
         let results = match &self.warm {
             Some(warm) if !by_real_build => {
@@ -76,9 +70,9 @@ impl Experiments<'_> {
         Ok(results)
     }
 
-    /// A log that cannot be written must not stop the search.
+    /// Adds a line to experiments.log.
     pub fn log(&self, line: &str) {
-        let open = |logs: &Path| File::options().create(true).append(true).open(logs.join("experiments.log")).ok();
+        let open = |logs: &Path| crate::files::open_log(&logs.join("experiments.log"));
         if let Some(mut log) = self.project.logs().and_then(open) {
             _ = writeln!(log, "{}", without_keys(line));
         }

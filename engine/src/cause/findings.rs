@@ -7,9 +7,9 @@ use fixpick_core::cause::Edits;
 use serde::{Deserialize, Serialize};
 
 use super::experiment::Experiments;
-use super::git::Git;
 use super::search::BaseSearch;
 use crate::cache::{entries, hash_of};
+use crate::git::Git;
 use crate::validate::WarmJudge;
 use crate::{Error, Event, Monitor, Project, Result, TestName};
 

@@ -1,8 +1,8 @@
 //! Names the change that broke the build, by undoing edits since a green commit and running the failing tests.
 
+mod commits;
 mod experiment;
 mod findings;
-mod git;
 mod search;
 
 use std::collections::BTreeSet;
@@ -13,10 +13,10 @@ use fixpick_core::change::Change;
 use fixpick_core::locate::{ChangedLines, Location};
 use serde::Serialize;
 
-use experiment::is_build_setting;
+use crate::build_settings::is_build_setting;
+use crate::git::Git;
+pub use commits::Since;
 use findings::Findings;
-pub(crate) use git::Git;
-pub use git::Since;
 
 use crate::{Event, Monitor, Project, Result, TestName, Warning};
 

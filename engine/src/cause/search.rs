@@ -8,7 +8,7 @@ use fixpick_core::cause::{Edits, minimal_set};
 use super::experiment::{Experiments, is_resource, needs_the_build};
 use super::findings::Findings;
 use crate::suite::Similarity;
-use crate::validate::Results;
+use crate::validate::ExperimentResults;
 use crate::{Result, TestName};
 
 type Tests = BTreeSet<TestName>;
@@ -24,7 +24,7 @@ pub(super) struct BaseSearch<'a> {
     pub tries_build_files: bool,
     pub by_real_build: bool,
     /// For each set of edits that was undone, the tests that were tried, and their results.
-    pub tried: RefCell<HashMap<Vec<usize>, (Tests, Results)>>,
+    pub tried: RefCell<HashMap<Vec<usize>, (Tests, ExperimentResults)>>,
 }
 
 impl BaseSearch<'_> {
@@ -35,7 +35,7 @@ impl BaseSearch<'_> {
         let (mut tried, mut known) = self.tried.borrow_mut().remove(undone).unwrap_or_default();
         let untried = tests - &tried;
         if !untried.is_empty() {
-            let Results { passed, failed, .. } =
+            let ExperimentResults { passed, failed, .. } =
                 self.experiments.run(self.edits, undone, &untried, self.by_real_build)?;
             known.passed.extend(passed);
             known.failed.extend(failed);

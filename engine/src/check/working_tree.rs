@@ -82,8 +82,7 @@ fn judged(results: &NewResults, typed_targets: &[String]) -> Result<TreeReport> 
     // A target that has gone since the earlier run is no typo.
     let is_new = |typed: &&String| !failing_before.iter().any(|test| test.is_meant_by(typed));
     check_targets_exist(&typed_targets.iter().filter(is_new).cloned().collect::<Vec<_>>(), run)?;
-    let may_stay_red =
-        |test: &&TestName| !typed_targets.is_empty() && !typed_targets.iter().any(|typed| test.is_meant_by(typed));
+    let may_stay_red = |test: &&TestName| !test.is_among(typed_targets);
     let set_aside: BTreeSet<_> = failing_before.iter().filter(may_stay_red).cloned().collect();
     let not_run = earlier.as_ref().map(|earlier| tests_not_run(earlier, run)).unwrap_or_default();
     let lost = &not_run - &set_aside;

@@ -1,6 +1,7 @@
 //! A private Gradle user home. It has the user's settings, distributions and downloads, but daemons of its own: a daemon
 //! from outside would run patched code unconfined.
 
+use crate::build_settings::gradle_user_home;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -22,10 +23,7 @@ pub(super) struct GradleHome {
 
 impl GradleHome {
     pub fn new() -> Result<Self> {
-        let named = std::env::var_os("GRADLE_USER_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let users_own = named.or_else(|| Some(dirs::home_dir()?.join(".gradle")));
-        let users_own = users_own.and_then(|home| std::path::absolute(home).ok());
-        Ok(Self { scratch: Scratch::new()?, users_own, is_filled: OnceLock::new() })
+        Ok(Self { scratch: Scratch::new()?, users_own: gradle_user_home(), is_filled: OnceLock::new() })
     }
 
     /// The variables that make Gradle use it. It is filled at the first call, when the unpatched build has done its downloads.

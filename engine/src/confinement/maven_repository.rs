@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::mirror::{self, Mirrored};
 use crate::error::InFile;
-use crate::runner::{TestCommands, reports};
 use crate::workspace::{WorkingCopy, poms};
 use crate::{Result, files};
 
@@ -24,18 +23,13 @@ pub(crate) struct MavenRepository {
 }
 
 impl MavenRepository {
-    /// The repository that the commands have just used in this copy. `None` if they do not run Maven.
-    pub fn used_by(commands: &TestCommands, copy: &WorkingCopy, project: &dyn Tree) -> Option<Self> {
-        let mut words = commands.arguments().flat_map(|argument| argument.split(|c: char| !c.is_alphanumeric()));
-        let names_maven = words.any(|word| word == "mvn" || word == "mvnw");
-        let usual = || Some(dirs::home_dir().filter(|_| names_maven)?.join(".m2/repository"));
-        let users_own = reports::maven_repository(copy).or_else(usual)?;
-        Some(Self { users_own, own_artifacts: poms::artifact_ids(project) })
+    pub fn new(users_own: PathBuf, project: &dyn Tree) -> Self {
+        Self { users_own, own_artifacts: poms::artifact_ids(project) }
     }
 
     /// The JVM option that gives Maven this copy's stand-in, which is made at the first call. `None` if the option cannot
     /// be written: Maven's script splits its options at every space. Maven then reads the user's repository itself.
-    pub(super) fn stand_in_for(&self, copy: &WorkingCopy) -> Result<Option<String>> {
+    pub fn stand_in_for(&self, copy: &WorkingCopy) -> Result<Option<String>> {
         let stand_in = copy.maven_repository();
         let option = format!("-Dmaven.repo.local={}", files::name(&stand_in));
         if option.contains(char::is_whitespace) {

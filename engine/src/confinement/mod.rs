@@ -25,7 +25,7 @@ pub(crate) use rules::new_refusal;
 
 use crate::error::refuse;
 use crate::workspace::WorkingCopy;
-use crate::{Command, Error, Result, files};
+use crate::{Error, Result, files};
 
 /// The JVM keeps its temporary files in `/tmp` whatever `TMPDIR` says. The rest are shared memory, terminals and devices
 /// that store nothing.
@@ -118,19 +118,8 @@ impl Confinement {
         Ok(Some(Self { access: WriteAccess(Some(rules)), gradle_home: GradleHome::new()? }))
     }
 
-    /// The command as it runs on patched code in this copy. `repository` is given if the command runs Maven.
-    pub fn applied_to(
-        &self,
-        command: &Command,
-        copy: &WorkingCopy,
-        repository: Option<&MavenRepository>,
-    ) -> Result<Command> {
-        let mut command = command.clone();
-        command.access = self.access.clone();
-        command.environment.extend(self.gradle_home.variables()?);
-        if let Some(repository) = repository {
-            command.options.extend(repository.stand_in_for(copy)?.map(|option| ("MAVEN_OPTS", option)));
-        }
-        Ok(command)
+    /// The environment variables that give a confined Gradle its private user home.
+    pub fn gradle_variables(&self) -> Result<Vec<(String, String)>> {
+        self.gradle_home.variables()
     }
 }

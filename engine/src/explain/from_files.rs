@@ -8,19 +8,19 @@ use fixpick_core::limits;
 use fixpick_core::text::counted;
 
 use super::LocateOptions;
-use super::clues::{Clues, tests_of, with_names};
+use super::user_evidence::{UserEvidence, tests_of, with_names};
 use crate::{Group, LocatedBug, Monitor, Report, Result, Warning, advice, files, inputs};
 
 /// The sources are weighed anew for each group.
 const MOST_GROUPS: usize = 5;
 
 /// The Java files of folders and zips that the user named.
-pub struct BroughtSources {
+pub struct UserSources {
     roots: Vec<PathBuf>,
     files: Vec<SourceFile>,
 }
 
-impl BroughtSources {
+impl UserSources {
     pub fn read(roots: &[PathBuf], monitor: &Monitor) -> Result<Self> {
         Ok(Self { roots: roots.to_vec(), files: inputs::read_sources(roots, monitor)? })
     }
@@ -36,7 +36,7 @@ impl BroughtSources {
 
 /// The suspicious lines of `sources`, by the coverage, failures and report in `options`. `targets` picks failing tests.
 pub fn locate_in_files(
-    sources: &BroughtSources,
+    sources: &UserSources,
     options: &LocateOptions,
     targets: &[String],
     monitor: &Monitor,
@@ -44,7 +44,7 @@ pub fn locate_in_files(
     let mut groups = Vec::new();
     let failure_groups = if targets.is_empty() { in_groups(options, monitor) } else { vec![options.failures.clone()] };
     for failures in &failure_groups {
-        let clues = Clues { coverage: &options.coverage, failures, targets };
+        let clues = UserEvidence { coverage: &options.coverage, failures, targets };
         let (failures, coverage) = (clues.wanted_failures()?, clues.readable_coverage(&options.bug_report, monitor)?);
         let lines = options.rank_lines(&sources.files, coverage.as_ref(), &failures, monitor)?;
         let failures = with_names(&failures);

@@ -1,9 +1,13 @@
 //! Explains a red build: groups the failing tests by their likely cause, and finds each group's suspicious lines.
 
-mod clues;
 mod from_files;
 mod options;
+mod prompt;
+mod user_evidence;
 
+use crate::TestCounts;
+use crate::suite::TestStatus;
+use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -13,10 +17,10 @@ use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
 use fixpick_core::locate::Location;
 
-pub use clues::failures_of_targets;
-use clues::{Clues, tests_of, with_names};
-pub use from_files::{BroughtSources, described, locate_in_files};
+pub use from_files::{UserSources, described, locate_in_files};
 pub use options::LocateOptions;
+pub use user_evidence::failures_of_targets;
+use user_evidence::{UserEvidence, tests_of, with_names};
 
 use crate::cause::GitEvidence;
 use crate::error::refuse;
@@ -105,7 +109,7 @@ impl<'a> Explainer<'a> {
             ..LocatedBug::new(targets, failures, &options.errors, lines, project.snapshot().sources())
         };
         bug.lines.iter_mut().for_each(|line| line.changed = git.latest.has(&line.place.file, line.place.line));
-        project.count_tests_of_lines(&mut bug);
+        count_tests_of_lines(project, &mut bug);
         bug.order_hunks();
         Ok(bug)
     }
@@ -151,11 +155,13 @@ fn located_lines(
 ) -> Result<(Vec<Failure>, Vec<Location>)> {
     let own_failures = project.failures(targets);
     let clues = match project.has_coverage() {
-        true => Clues { coverage: &[], failures: &own_failures, targets: &[] },
+        true => UserEvidence { coverage: &[], failures: &own_failures, targets: &[] },
         false if options.failures.is_empty() => {
-            Clues { coverage: &options.coverage, failures: &own_failures, targets: &[] }
+            UserEvidence { coverage: &options.coverage, failures: &own_failures, targets: &[] }
         }
-        false => Clues { coverage: &options.coverage, failures: &options.failures, targets: project.typed_targets() },
+        false => {
+            UserEvidence { coverage: &options.coverage, failures: &options.failures, targets: project.typed_targets() }
+        }
     };
     let failures = clues.wanted_failures()?;
     let named_failures = with_names(&failures);
@@ -192,4 +198,17 @@ fn suspect_sources(project: &Project, options: &LocateOptions) -> Result<Vec<Sou
     }
     limits::PROJECT.check(wanted().map(|source| source.text.len() as u64).sum())?;
     Ok(wanted().cloned().collect())
+}
+
+/// Notes how many of the bug's targets and of the green tests run each of its lines.
+fn count_tests_of_lines(project: &Project, bug: &mut LocatedBug) {
+    let Some(warm) = project.warm() else { return };
+    let failing: FixedBitSet = warm.suite.failing_among(&bug.targets).into_iter().collect();
+    let passing: FixedBitSet = warm.suite.with_status(TestStatus::Passed).collect();
+    bug.test_counts = Some(TestCounts { failing: failing.count_ones(..), passing: passing.count_ones(..) });
+    for suspect in &mut bug.lines {
+        let line = warm.coverage.files.get(&suspect.place.file).and_then(|lines| lines.get(&suspect.place.line));
+        suspect.failing_tests = line.map(|line| line.tests.intersection_count(&failing));
+        suspect.passing_tests = line.map(|line| line.tests.intersection_count(&passing));
+    }
 }

@@ -26,7 +26,7 @@ pub(super) struct HttpReply {
     pub body: String,
 }
 
-pub(super) enum Breakdown {
+pub(super) enum HttpError {
     Cancelled,
     TimedOut,
     /// Asking again may help.
@@ -69,11 +69,11 @@ impl Endpoint {
         key: Option<&ApiKey>,
         limit: Duration,
         monitor: &Monitor,
-    ) -> Result<HttpReply, Breakdown> {
+    ) -> Result<HttpReply, HttpError> {
         let proxy = proxy_for(&self.0, |name| std::env::var(name).ok()).filter(|_| !self.is_on_this_machine());
         let proxy = proxy.as_deref().map(ureq::Proxy::new).transpose();
         let proxy =
-            proxy.map_err(|_| Breakdown::Lasting("a proxy variable such as https_proxy holds no address".into()))?;
+            proxy.map_err(|_| HttpError::Lasting("a proxy variable such as https_proxy holds no address".into()))?;
         let agent = ureq::Agent::config_builder()
             .max_redirects(0)
             .proxy(proxy)
@@ -94,9 +94,9 @@ impl Endpoint {
         loop {
             match receiver.recv_timeout(POLL) {
                 Ok(reply) => return reply.map_err(breakdown),
-                Err(RecvTimeoutError::Timeout) if monitor.is_cancelled() => return Err(Breakdown::Cancelled),
+                Err(RecvTimeoutError::Timeout) if monitor.is_cancelled() => return Err(HttpError::Cancelled),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(Breakdown::Lasting("the request broke off".into())),
+                Err(RecvTimeoutError::Disconnected) => return Err(HttpError::Lasting("the request broke off".into())),
             }
         }
     }
@@ -112,17 +112,17 @@ fn read(mut response: ureq::http::Response<ureq::Body>) -> Result<HttpReply, ure
     })
 }
 
-fn breakdown(error: ureq::Error) -> Breakdown {
+fn breakdown(error: ureq::Error) -> HttpError {
     match error {
-        ureq::Error::Timeout(ureq::Timeout::Connect) => Breakdown::Lasting("it takes no connection".into()),
-        ureq::Error::Timeout(_) => Breakdown::TimedOut,
+        ureq::Error::Timeout(ureq::Timeout::Connect) => HttpError::Lasting("it takes no connection".into()),
+        ureq::Error::Timeout(_) => HttpError::TimedOut,
         ureq::Error::Io(cause) if cause.kind() == std::io::ErrorKind::ConnectionRefused => {
-            Breakdown::Lasting("nothing listens there. Start the server, or mend the endpoint".into())
+            HttpError::Lasting("nothing listens there. Start the server, or mend the endpoint".into())
         }
         ureq::Error::Io(cause) if cause.kind() != std::io::ErrorKind::InvalidData => {
-            Breakdown::Dropped(cause.to_string())
+            HttpError::Dropped(cause.to_string())
         }
-        other => Breakdown::Lasting(other.to_string()),
+        other => HttpError::Lasting(other.to_string()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::change::Change;
 
-use super::Allowance;
+use super::SpendingLimit;
 use crate::{LocatedBug, Project, Proposal};
 
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub(crate) struct Job<'a> {
     pub bug_report: &'a str,
     /// The file that the bug report was read from.
     pub bug_report_file: Option<&'a Path>,
-    pub allowance: Allowance,
+    pub allowance: SpendingLimit,
 }
 
 impl Job<'_> {

@@ -1,8 +1,6 @@
 //! From a bug to changes that may fix it.
 
-mod allowance;
 mod endpoint;
-mod handed_back;
 mod job;
 mod line_feedback;
 mod model;
@@ -10,8 +8,10 @@ mod outside_tool;
 mod own_patches;
 mod placeholders;
 mod proxy;
+mod spending_limit;
 mod stacking;
 mod tool_entry;
+mod tool_patches;
 mod toolbox;
 mod tools_file;
 mod undos;
@@ -20,10 +20,10 @@ use std::path::{Path, PathBuf};
 
 use fixpick_core::history::Details;
 
-pub(crate) use allowance::Allowance;
 pub(crate) use job::Job;
 pub use model::MostCost;
 pub(crate) use own_patches::{OwnPatches, PatchSources};
+pub(crate) use spending_limit::SpendingLimit;
 pub use toolbox::Toolbox;
 pub use tools_file::ToolsFile;
 pub(crate) use undos::UndosFirst;
@@ -51,14 +51,14 @@ pub(crate) trait Generator {
     /// Hears what testing one of its changes showed.
     fn learn(&mut self, _proposal: &Proposal, _validation: &Validation) {}
 
-    fn account(&self) -> Account {
-        Account::default()
+    fn account(&self) -> GeneratorReport {
+        GeneratorReport::default()
     }
 }
 
 /// What a generator has to say of its own run, besides its changes.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Account {
+pub(crate) struct GeneratorReport {
     /// Why it has no change, or what was left out of them.
     pub note: String,
     /// It never really ran, which is no evidence against it.

@@ -9,8 +9,8 @@ use fixpick_core::limits;
 use fixpick_core::model::Recipient;
 use serde::Deserialize;
 
-use super::handed_back::written_diffs;
-use super::{Account, Generator, Job, handed_back, placeholders};
+use super::tool_patches::written_diffs;
+use super::{Generator, GeneratorReport, Job, placeholders, tool_patches};
 use crate::process::Ending;
 use crate::secrets::ApiKey;
 use crate::workspace::{Built, WorkingCopy};
@@ -36,7 +36,7 @@ pub(super) struct OutsideTool<'a> {
 }
 
 pub(super) struct ToolResult {
-    account: Account,
+    account: GeneratorReport,
     count: usize,
     untested: std::vec::IntoIter<Change>,
 }
@@ -69,7 +69,7 @@ impl Generator for OutsideTool<'_> {
         Ok(self.result.as_mut().and_then(|result| result.untested.next()).map(|change| self.job.proposal_of(change)))
     }
 
-    fn account(&self) -> Account {
+    fn account(&self) -> GeneratorReport {
         self.result.as_ref().map(|result| result.account.clone()).unwrap_or_default()
     }
 }
@@ -94,7 +94,7 @@ impl OutsideTool<'_> {
             Ending::NotStarted(reason) => (reason.clone(), true),
             Ending::Cancelled => return Err(Error::Cancelled),
         };
-        let mut account = Account {
+        let mut account = GeneratorReport {
             note,
             has_crashed,
             seconds: Some((run.time.as_secs_f64() * 100.0).round() / 100.0),
@@ -104,12 +104,12 @@ impl OutsideTool<'_> {
                 output_tokens: cost.output_tokens,
                 ..Details::default()
             },
-            ..Account::default()
+            ..GeneratorReport::default()
         };
         // A diff is the tool's own word. Its edits to the copy may be a candidate that it gave up on.
         let (diffs, mut changes) = (written_diffs(&copy), Vec::new());
         if run.ending == Ending::Exited(0) || (!has_crashed && !diffs.is_empty()) {
-            changes = handed_back::changes(&diffs, &copy, self.job.project.snapshot(), &self.log, &mut account)?;
+            changes = tool_patches::changes(&diffs, &copy, self.job.project.snapshot(), &self.log, &mut account)?;
         }
         Ok(ToolResult { account, count: changes.len(), untested: changes.into_iter() })
     }

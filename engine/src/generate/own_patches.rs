@@ -1,5 +1,6 @@
 //! Fixpick's own patches for a bug's lines, in the order of their joint chance: the line's, times the patch's on that line.
 
+use fixpick_core::history::OWN_TOOL;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
@@ -11,7 +12,7 @@ use super::line_feedback::LineFeedback;
 use super::stacking::Stacking;
 use crate::jvm::ClassPath;
 use crate::validate::TargetEffect;
-use crate::{Error, LocatedBug, Monitor, Project, Proposal, Result, Trial, Validation};
+use crate::{Error, LocatedBug, Monitor, Project, Proposal, Result, Validation};
 
 const MOST_PATCHES_FOR_A_LINE: usize = 1_000;
 /// A line's candidates are checked in batches of this size, since few of them are ever needed.
@@ -45,7 +46,7 @@ fn key_of(patch: &Patch) -> PatchKey {
 }
 
 /// New code beside any line can change a result, and so can cutting the code short.
-fn speaks_of_its_line(patch: &Patch) -> bool {
+fn is_evidence_for_line(patch: &Patch) -> bool {
     patch.cautions.is_empty()
         && patch.after.lines().count() == patch.before.lines().count()
         && patch.schema != Schema::MoveStatement
@@ -210,7 +211,7 @@ fn taken_together(lines: &[LineQueue]) -> Vec<LineQueue> {
 
 impl Generator for OwnPatches<'_> {
     fn name(&self) -> &str {
-        Trial::OWN_TOOL
+        OWN_TOOL
     }
 
     fn most(&self) -> Option<usize> {
@@ -238,7 +239,7 @@ impl Generator for OwnPatches<'_> {
     fn learn(&mut self, proposal: &Proposal, validation: &Validation) {
         self.stacking.learn(&proposal.parts, validation.passing_targets);
         if let [single] = &proposal.parts[..]
-            && speaks_of_its_line(single)
+            && is_evidence_for_line(single)
             && let Some(&index) = self.offered.get(&key_of(single))
         {
             self.lines[index].feedback.add(TargetEffect::of(validation));

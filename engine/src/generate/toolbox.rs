@@ -15,7 +15,7 @@ use super::outside_tool::OutsideTool;
 use super::placeholders::OF_A_BUILD;
 use super::tool_entry::ToolEntry;
 use super::tools_file::in_table;
-use super::{Allowance, Generator, Job, ToolsFile, model, placeholders};
+use super::{Generator, Job, SpendingLimit, ToolsFile, model, placeholders};
 use crate::error::{InFile, refuse};
 use crate::histories::evidence_of;
 use crate::secrets::ApiKey;
@@ -89,7 +89,7 @@ impl<'a> Toolbox<'a> {
     }
 
     /// Fails for what would otherwise stop a tool only after the build: a missing key or price, or no leave to send code.
-    pub(crate) fn check_ready(&self, name: &str, allowance: &Allowance) -> Result<()> {
+    pub(crate) fn check_ready(&self, name: &str, allowance: &SpendingLimit) -> Result<()> {
         let entry = self.entries[self.named(name)?];
         let checked = match entry.command {
             Some(_) => entry.api_key_env.as_deref().map(ApiKey::from_variable).transpose().map(drop),

@@ -15,7 +15,6 @@ use crate::error::{InFile, refuse};
 use crate::{Command, Error, MarkedBug, ProjectOptions, Result, TestCommands, files, histories, seconds, secrets};
 
 const VERSION: u32 = 1;
-const USUAL_NAME: &str = "tools.toml";
 const ENDPOINT_VARIABLE: &str = "OPENAI_BASE_URL";
 const KEY_VARIABLE: &str = "OPENAI_API_KEY";
 const USUAL_ENDPOINT: &str = "https://api.openai.com/v1";
@@ -89,15 +88,12 @@ impl ToolsFile {
         }))
     }
 
-    /// Hides the keys that the tools.toml of the current folder and that of the project name, whether or not they are used.
-    pub(crate) fn hide_keys_around(project: &Path) {
-        usual_paths(project).iter().for_each(|path| secrets::hide_keys_named_in(path));
-    }
-
     /// The tools.toml of the current folder, or else of the project. It says where code and keys are sent, so one that
     /// may have come with a clone has to be named by the user.
     pub(crate) fn find(project: &Path) -> Result<Option<PathBuf>> {
-        let Some(path) = usual_paths(project).into_iter().find(|path| path.is_file()) else { return Ok(None) };
+        let Some(path) = secrets::usual_tools_files(project).into_iter().find(|path| path.is_file()) else {
+            return Ok(None);
+        };
         if is_tracked_by_git(&path) {
             let name = files::name(&path);
             refuse!(
@@ -148,16 +144,20 @@ impl ToolsFile {
     }
 }
 
-fn usual_paths(project: &Path) -> [PathBuf; 2] {
-    [USUAL_NAME.into(), project.join(USUAL_NAME)]
-}
-
 /// Of a file with the usual name.
 fn is_tracked_by_git(path: &Path) -> bool {
     let mut git = std::process::Command::new("git");
     git.current_dir(Path::new(".").join(path.parent().unwrap_or(path)));
     // A repository's own settings could name a program for `fsmonitor`, and one of another owner must still be read.
-    git.args(["-c", "core.fsmonitor=false", "-c", "safe.directory=*", "ls-files", "--error-unmatch", USUAL_NAME]);
+    git.args([
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "safe.directory=*",
+        "ls-files",
+        "--error-unmatch",
+        secrets::TOOLS_FILE,
+    ]);
     git.output().is_ok_and(|output| output.status.success())
 }
 

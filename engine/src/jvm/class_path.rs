@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::java::Library;
 
-use super::Toolkit;
+use super::AgentJars;
 use super::server::{JvmServer, NoReply};
 use crate::{Monitor, files};
 
@@ -22,9 +22,9 @@ struct Lookup {
 }
 
 impl ClassPath {
-    pub(crate) fn new(java: &Path, entries: &[PathBuf], toolkit: &Toolkit) -> Self {
+    pub(crate) fn new(java: &Path, entries: &[PathBuf], agent_jars: &AgentJars) -> Self {
         let mut command = std::process::Command::new(java);
-        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(toolkit.agent());
+        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(agent_jars.agent());
         command.arg("fixpick.SignatureServer");
         let mut server = JvmServer::start(command, &Default::default()).ok();
         if let Some(server) = &mut server {
@@ -58,11 +58,5 @@ impl Library for ClassPath {
             lookup.known.insert(class.into(), rows);
         }
         lookup.known[class].clone()
-    }
-}
-
-impl std::fmt::Debug for ClassPath {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("ClassPath")
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Toolkit;
+use super::AgentJars;
 use super::server::{JvmServer, NoReply, QUICK_START};
 use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
@@ -40,9 +40,14 @@ pub(crate) struct Compiler(JvmServer);
 
 impl Compiler {
     /// Here and below, an error is a reason to use the real build instead.
-    pub fn start(java: &Path, class_path: &[PathBuf], toolkit: &Toolkit, copy: &WorkingCopy) -> Result<Self, String> {
+    pub fn start(
+        java: &Path,
+        class_path: &[PathBuf],
+        agent_jars: &AgentJars,
+        copy: &WorkingCopy,
+    ) -> Result<Self, String> {
         let mut command = std::process::Command::new(java);
-        command.args(QUICK_START).args(["-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(toolkit.agent());
+        command.args(QUICK_START).args(["-XX:+UseSerialGC", "-Xms256m", "-Xss8m", "-cp"]).arg(agent_jars.agent());
         command.arg("fixpick.CompileServer").current_dir(copy.folder()).envs(copy.environment());
         let mut server = JvmServer::start(command, &Default::default())?;
         server.send("compile-against", class_path.iter().map(|entry| files::name(entry)));

@@ -12,7 +12,7 @@ use serde_bytes::ByteBuf;
 use super::fingerprint::{Fingerprint, stamps_of, start_of_entry_names};
 use crate::cache::entries;
 use crate::confinement::{MavenRepository, WriteAccess};
-use crate::jvm::Toolkit;
+use crate::jvm::AgentJars;
 use crate::runner::TestRun;
 use crate::suite::{Fork, LineCoverage, Suite};
 use crate::validate::WarmPool;
@@ -53,7 +53,7 @@ pub(super) struct BuildRecord {
     /// False if only the targets' classes ran.
     pub has_all_tests: bool,
     /// After how long the agent stopped a test, if it had to.
-    pub patience: Option<Duration>,
+    pub test_time_limit: Option<Duration>,
     pub maven_repository: Option<MavenRepository>,
     pub warnings: Vec<String>,
 }
@@ -162,12 +162,12 @@ impl CachedRun {
             return Ok(None);
         }
         let is_current = |Measurements { libraries: (paths, stamps), .. }: &Measurements| stamps_of(paths) == *stamps;
-        let (Some(Measurements { mut suite, coverage, outputs, .. }), Some(toolkit)) =
-            (measurements.filter(is_current), Toolkit::cached())
+        let (Some(Measurements { mut suite, coverage, outputs, .. }), Some(agent_jars)) =
+            (measurements.filter(is_current), AgentJars::cached())
         else {
             return Err(Error::Harness("the cached run is out of date".into()));
         };
         suite.forks.iter_mut().for_each(Fork::inherit_values);
-        Ok(Some(WarmPool::new((suite, coverage), (copy, Some(outputs)), toolkit, access, monitor)))
+        Ok(Some(WarmPool::new((suite, coverage), (copy, Some(outputs)), agent_jars, access, monitor)))
     }
 }

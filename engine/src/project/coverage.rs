@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use fixedbitset::FixedBitSet;
 use fixpick_core::case::LineTests;
 use fixpick_core::java::SourceFile;
 use fixpick_core::locate::Coverage;
@@ -14,7 +13,7 @@ use fixpick_core::text::file_name;
 use super::Project;
 use crate::suite::{CoveredLine, Gzoltar, Suite, TestStatus};
 use crate::validate::WarmPool;
-use crate::{Error, LocatedBug, Result, TestCounts, TestName, files};
+use crate::{Error, Result, TestName, files};
 
 fn lines_run_by<'a>(warm: &'a WarmPool, tests: &[usize]) -> impl Iterator<Item = (&'a String, usize, &'a CoveredLine)> {
     warm.coverage.lines().filter(|(.., line)| tests.iter().any(|&test| line.tests[test]))
@@ -65,19 +64,6 @@ impl Project {
         let passing: Vec<_> = warm.suite.with_status(TestStatus::Passed).collect();
         let code_lines = lines.iter().map(|(_, number, line)| line.as_code_line(*number)).collect();
         Ok(Some(Coverage::of_tests(code_lines, &passing, &failing, |test, line| lines[line].2.tests[test])?))
-    }
-
-    /// Notes how many of the bug's targets and of the green tests run each of its lines.
-    pub(crate) fn count_tests_of_lines(&self, bug: &mut LocatedBug) {
-        let Some(warm) = self.warm() else { return };
-        let failing: FixedBitSet = warm.suite.failing_among(&bug.targets).into_iter().collect();
-        let passing: FixedBitSet = warm.suite.with_status(TestStatus::Passed).collect();
-        bug.test_counts = Some(TestCounts { failing: failing.count_ones(..), passing: passing.count_ones(..) });
-        for suspect in &mut bug.lines {
-            let line = warm.coverage.files.get(&suspect.place.file).and_then(|lines| lines.get(&suspect.place.line));
-            suspect.failing_tests = line.map(|line| line.tests.intersection_count(&failing));
-            suspect.passing_tests = line.map(|line| line.tests.intersection_count(&passing));
-        }
     }
 
     /// Which tests ran each line of these files. `None` without coverage.

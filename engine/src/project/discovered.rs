@@ -13,14 +13,14 @@ use super::fingerprint::Fingerprint;
 use super::first_run::FirstRun;
 use super::watched_run::{BUILD_LOG, Build, LONGEST_BUILD, WatchedRun};
 use super::{ProjectOptions, integration_tests, targets};
-use crate::confinement::{Confinement, MavenRepository, WriteAccess};
+use crate::confinement::{Confinement, WriteAccess};
 use crate::suite::LineCoverage;
 use crate::validate::{Harness, WarmPool};
 use crate::workspace::{GitRepository, Snapshot, WorkingCopy};
 use crate::{Command, Error, Event, Monitor, Result, TestCommands, TestName, Warning, cache, files};
 
 /// One project's first run while it is being made.
-struct Opening<'a> {
+struct FirstRunBuilder<'a> {
     build: Build<'a>,
     confinement: Option<Arc<Confinement>>,
     snapshot: Arc<Snapshot>,
@@ -37,7 +37,8 @@ pub(super) fn first_run(
 ) -> Result<FirstRun> {
     let build = Build::find(folder, options, monitor)?;
     let (logs, snapshot) = (cache::new_log_folder()?, build.snapshot(None)?);
-    let opening = Opening { build, confinement, fingerprint: Fingerprint::of(&snapshot, &build), snapshot, logs };
+    let opening =
+        FirstRunBuilder { build, confinement, fingerprint: Fingerprint::of(&snapshot, &build), snapshot, logs };
     let classes = targets::classes_to_run(options, &opening.snapshot);
     if !options.is_fresh
         && let Some(first) = opening.cached_first_run(&classes)?
@@ -57,7 +58,7 @@ pub(super) fn first_run(
     opening.measure(build.run(&opening.snapshot, &opening.logs)?, &[])
 }
 
-impl Opening<'_> {
+impl FirstRunBuilder<'_> {
     /// The cached run of all tests, or else that of these classes. Without either, it tells the user what has changed.
     fn cached_first_run(&self, classes: &[String]) -> Result<Option<FirstRun>> {
         let mut first = self.reuse(&[])?;
@@ -91,7 +92,10 @@ impl Opening<'_> {
         if record.has_all_tests {
             targets::check_exist(&options.targets, &record.run)?;
         }
-        if !is_red || !has_targets || record.patience.is_some_and(|patience| patience != options.test_limit()) {
+        if !is_red
+            || !has_targets
+            || record.test_time_limit.is_some_and(|test_time_limit| test_time_limit != options.test_limit())
+        {
             return Ok(None);
         }
         let Ok(warm) = cached.into_warm_pool(self.write_access(), monitor) else { return Ok(None) };
@@ -112,7 +116,7 @@ impl Opening<'_> {
     /// Reads the coverage of a new run, finds its flaky tests, and keeps it in the cache.
     fn measure(&self, watched: WatchedRun, classes: &[String]) -> Result<FirstRun> {
         let Build { tool, options, monitor, .. } = self.build;
-        let WatchedRun { command, run, suite, toolkit, main_sources, built, snapshot, needs_git, .. } = watched;
+        let WatchedRun { command, run, suite, agent_jars, main_sources, built, snapshot, needs_git, .. } = watched;
         let not_run = if classes.is_empty() { integration_tests::not_run(&snapshot, &run) } else { Vec::new() };
         if !not_run.is_empty() {
             let command = tool.all_tests_command();
@@ -124,14 +128,14 @@ impl Opening<'_> {
             // A build that needs git ran on a later snapshot.
             fingerprint: if needs_git { Fingerprint::of(&snapshot, &self.build) } else { self.fingerprint.clone() },
             made: SystemTime::now(),
-            maven_repository: MavenRepository::used_by(&TestCommands::new(command.clone()), &built, &*snapshot),
+            maven_repository: TestCommands::new(command.clone()).maven_repository(&built, &*snapshot),
             arguments: command.arguments,
             run,
             not_run,
             needs_git,
-            has_coverage: toolkit.is_some(),
+            has_coverage: agent_jars.is_some(),
             has_all_tests: classes.is_empty(),
-            patience: (!endless.is_empty()).then(|| options.test_limit()),
+            test_time_limit: (!endless.is_empty()).then(|| options.test_limit()),
             flaky: BTreeSet::new(),
             warnings: Vec::new(),
         };
@@ -140,13 +144,18 @@ impl Opening<'_> {
         }
 
         let (start, copy_name, mut warm, mut measurements) = (Instant::now(), built.unique_name(), None, None);
-        if let Some(toolkit) = toolkit {
+        if let Some(agent_jars) = agent_jars {
             monitor.tell(Event::Stage("Reading each test's coverage"));
-            let mut coverage = LineCoverage::measure(&suite, &main_sources, &built, &toolkit, monitor)?;
+            let mut coverage = LineCoverage::measure(&suite, &main_sources, &built, &agent_jars, monitor)?;
             forget_rewritten_sources(&mut coverage, &built, &snapshot, monitor);
             measurements = Measurements::of(&suite, &coverage, &built, &snapshot);
-            warm =
-                Some(Arc::new(WarmPool::new((suite, coverage), (built, None), toolkit, self.write_access(), monitor)));
+            warm = Some(Arc::new(WarmPool::new(
+                (suite, coverage),
+                (built, None),
+                agent_jars,
+                self.write_access(),
+                monitor,
+            )));
         }
         let mut first =
             FirstRun { coverage_time: start.elapsed(), ..self.first_run_of(record.clone(), snapshot, warm) };
@@ -170,13 +179,13 @@ impl Opening<'_> {
 
     fn first_run_of(&self, record: BuildRecord, snapshot: Arc<Snapshot>, warm: Option<Arc<WarmPool>>) -> FirstRun {
         let default_targets = record.failing();
-        let BuildRecord { made, arguments, run, flaky, not_run, maven_repository, patience, .. } = record;
+        let BuildRecord { made, arguments, run, flaky, not_run, maven_repository, test_time_limit, .. } = record;
         let mut command = self.build.tool.test(&Command::of([]), None);
         command.arguments = arguments;
         let (commands, patched_log) = (TestCommands::new(command), Some(self.logs.join("patched-builds.log")));
         let mut harness =
             Harness::new(snapshot, commands, self.build.options.timeout, patched_log, self.confinement.clone());
-        (harness.maven_repository, harness.patience) = (maven_repository, patience);
+        (harness.maven_repository, harness.test_time_limit) = (maven_repository, test_time_limit);
         FirstRun {
             harness,
             time: Some(run.time),
@@ -217,7 +226,7 @@ fn passing_in_second_run(
     monitor: &Monitor,
 ) -> Result<BTreeSet<TestName>> {
     monitor.tell(Event::Stage("Running the tests again, without coverage"));
-    let limit = harness.timeout.filter(|_| harness.patience.is_none()).unwrap_or(LONGEST_BUILD);
+    let limit = harness.timeout.filter(|_| harness.test_time_limit.is_none()).unwrap_or(LONGEST_BUILD);
     let flaky = failed & &harness.run_unpatched(false, limit.into(), monitor)?.passed.unwrap_or_default();
     if !flaky.is_empty() {
         monitor.warn(Warning::Flaky(flaky.iter().cloned().collect()));

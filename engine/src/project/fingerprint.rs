@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::watched_run::Build;
 use crate::cache::hash_of;
-use crate::cause::Git;
+use crate::git::Git;
 use crate::jvm::jdk_program;
 use crate::workspace::Snapshot;
 

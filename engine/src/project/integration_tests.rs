@@ -1,5 +1,6 @@
 //! The tests that a build's `test` goal or task leaves to another one, such as Failsafe's.
 
+use fixpick_core::text::java_file_stem;
 use std::collections::BTreeSet;
 
 use fixpick_core::text::file_name;
@@ -17,7 +18,7 @@ pub(super) fn not_run(snapshot: &Snapshot, run: &TestRun) -> Vec<String> {
 }
 
 fn class_of(path: &str) -> &str {
-    file_name(path).trim_end_matches(".java")
+    java_file_stem(path)
 }
 
 /// By Failsafe's default names, or as a test in one of the source sets that Gradle builds commonly add.

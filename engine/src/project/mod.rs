@@ -31,9 +31,9 @@ use crate::confinement::Confinement;
 use crate::error::refuse;
 use crate::jvm::ClassPath;
 use crate::suite::{self, Similarity, TestStatus};
-use crate::validate::{LONGEST_RUN, Results, Unpatched, Validator, WarmJudge, WarmPool};
+use crate::validate::{ExperimentResults, LONGEST_RUN, Unpatched, Validator, WarmJudge, WarmPool};
 use crate::workspace::{Built, Snapshot};
-use crate::{Event, MarkedBug, Monitor, Result, TestName, ToolsFile, cache};
+use crate::{Event, MarkedBug, Monitor, Result, TestName, cache};
 
 /// The sources are weighed anew for each group, so the last group takes all tests beyond these many.
 const MOST_GROUPS: usize = 10;
@@ -52,7 +52,7 @@ pub struct Project {
 impl Project {
     /// Takes a snapshot of the folder, and runs the tests in a private copy. It fails unless they run to their end.
     pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
-        ToolsFile::hide_keys_around(folder);
+        crate::secrets::hide_keys_around(folder);
         let confinement = Confinement::new(folder, &options.writable)?.map(Arc::new);
         Self::open_with(folder, options, confinement, monitor)
     }
@@ -114,7 +114,7 @@ impl Project {
         self.options.bug.as_ref()
     }
 
-    fn warm(&self) -> Option<&Arc<WarmPool>> {
+    pub(crate) fn warm(&self) -> Option<&Arc<WarmPool>> {
         self.first.warm.as_ref()
     }
 
@@ -224,7 +224,7 @@ impl Project {
         change: &Change,
         tests: &BTreeSet<TestName>,
         monitor: &Monitor,
-    ) -> Result<Results> {
+    ) -> Result<ExperimentResults> {
         let run =
             self.first.harness.run_with(change, true, self.options.timeout.unwrap_or(LONGEST_RUN).into(), monitor)?;
         let (failed, obstacle) = (tests & &run.failed, run.compile_error().unwrap_or_default().into());
@@ -234,7 +234,7 @@ impl Project {
         let passed = run
             .passed
             .map_or_else(|| if has_run_all { tests - &failed } else { BTreeSet::new() }, |passed| tests & &passed);
-        Ok(Results { passed, failed, obstacle })
+        Ok(ExperimentResults { passed, failed, obstacle })
     }
 
     /// How long a discovered build has run with patches.

@@ -9,7 +9,7 @@ use fixpick_core::change::Change;
 
 use super::first_run::{FirstRun, snapshot_of};
 use super::{ProjectOptions, targets};
-use crate::confinement::{Confinement, MavenRepository};
+use crate::confinement::Confinement;
 use crate::error::refuse;
 use crate::output::tail;
 use crate::process::{self, Ending};
@@ -63,7 +63,7 @@ fn run_in(mut harness: Harness, options: &ProjectOptions, monitor: &Monitor) -> 
     }
     let (Runs { compile_time, of_targets, all }, maven_repository) = harness.in_copy(&Change::default(), |copy| {
         let runs = Runs::of(&harness.unconfined_commands(), copy, options, monitor)?;
-        Ok((runs, MavenRepository::used_by(&harness.commands, copy, &*harness.snapshot)))
+        Ok((runs, harness.commands.maven_repository(copy, &*harness.snapshot)))
     })?;
     harness.maven_repository = maven_repository;
     let runs = || of_targets.iter().chain([&all]);

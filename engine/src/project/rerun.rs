@@ -16,10 +16,10 @@ use crate::confinement::WriteAccess;
 use crate::runner::TestRun;
 use crate::validate::AfterEdit;
 use crate::workspace::Snapshot;
-use crate::{Error, Event, Monitor, Result, TestName, ToolsFile, Warning};
+use crate::{Error, Event, Monitor, Result, TestName, Warning};
 
 /// A test may take this long after an edit, or as long as the whole build did before, and then counts as hanging.
-const LEAST_PATIENCE: Duration = Duration::from_secs(30);
+const SHORTEST_TEST_LIMIT: Duration = Duration::from_secs(30);
 
 pub(crate) enum Rerun {
     Finished(Box<NewResults>),
@@ -50,7 +50,7 @@ pub(crate) struct EarlierResults {
 impl Rerun {
     /// The tests are the user's own code, as in a first run, so they are not confined.
     pub fn of(folder: &Path, mut options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
-        ToolsFile::hide_keys_around(folder);
+        crate::secrets::hide_keys_around(folder);
         if let Some(commands) = &mut options.commands {
             commands.failing = None;
             return Self::first(folder, options, monitor);
@@ -92,7 +92,7 @@ fn in_warm_jvm(cached: CachedRun, edit: &Change, typed: &[String], monitor: &Mon
         return Ok(AfterEdit::NeedsRealBuild);
     };
     monitor.tell(Event::Stage("Running the failing tests, and those that your edit can affect"));
-    let is_target = |test: &TestName| typed.is_empty() || typed.iter().any(|typed| test.is_meant_by(typed));
+    let is_target = |test: &TestName| test.is_among(typed);
     match pool.after_edit(edit, &failing, &is_target, monitor) {
         _ if monitor.is_cancelled() => Err(Error::Cancelled),
         Ok(result) => Ok(result),
@@ -109,7 +109,7 @@ fn by_real_build(
     earlier: &BuildRecord,
     has_same_tests: bool,
 ) -> Result<TestRun> {
-    let longest_test = (has_same_tests && earlier.has_all_tests).then(|| earlier.run.time.max(LEAST_PATIENCE));
+    let longest_test = (has_same_tests && earlier.has_all_tests).then(|| earlier.run.time.max(SHORTEST_TEST_LIMIT));
     let options = &ProjectOptions { longest_test, ..build.options.clone() };
     let watched = Build { options, has_coverage: false, ..build }.run(snapshot, &cache::new_log_folder()?)?;
     if !earlier.not_run.is_empty() {

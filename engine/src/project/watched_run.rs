@@ -11,7 +11,7 @@ use super::diagnosis::{self, Problem};
 use super::first_run::snapshot_of;
 use super::followed::has_followed;
 use crate::build::{self, BuildTool};
-use crate::jvm::{Toolkit, jdk_program};
+use crate::jvm::{AgentJars, jdk_program};
 use crate::process::{self, Ending};
 use crate::runner::TestRun;
 use crate::suite::{MainSources, Suite};
@@ -41,7 +41,7 @@ pub(super) struct WatchedRun {
     pub run: TestRun,
     pub suite: Suite,
     /// `None` if the agent did not hear of every test.
-    pub toolkit: Option<Toolkit>,
+    pub agent_jars: Option<AgentJars>,
     pub main_sources: MainSources,
     pub built: WorkingCopy,
     pub snapshot: Arc<Snapshot>,
@@ -85,7 +85,7 @@ impl<'a> Build<'a> {
             watched = self.run_once(watched.snapshot.clone(), limit, log)?;
         }
         if !monitor.is_cancelled()
-            && let Some(mended) = tool.mended_for(&watched.run.output)
+            && let Some(mended) = tool.adjusted_after(&watched.run.output)
         {
             watched = Self { tool: mended, ..*self }.run_once(watched.snapshot.clone(), limit, log)?;
         }
@@ -123,8 +123,8 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    fn command(&self, program: &Command, toolkit: Option<&Toolkit>) -> Command {
-        let mut command = self.tool.test(program, toolkit);
+    fn command(&self, program: &Command, agent_jars: Option<&AgentJars>) -> Command {
+        let mut command = self.tool.test(program, agent_jars);
         if !self.classes.is_empty() {
             command.arguments.extend(self.tool.only_classes(self.classes));
         }
@@ -137,7 +137,7 @@ impl<'a> Build<'a> {
         let (mut built, main_sources) = (WorkingCopy::new(&snapshot)?, MainSources::of(&snapshot));
         built.prepare(&Change::default())?;
         let program = build::program_for(tool, &built, monitor)?;
-        let mut toolkit = match build::toolkit_for(tool, &program.without_gradle_daemon(), &built, monitor) {
+        let mut agent_jars = match build::toolkit_for(tool, &program.without_gradle_daemon(), &built, monitor) {
             Err(Error::Harness(problem)) => {
                 monitor.warn(Warning::NoAgent(problem));
                 None
@@ -147,11 +147,11 @@ impl<'a> Build<'a> {
         if self.has_coverage {
             files::write(&built.notes_folder().join("includes"), main_sources.jacoco_includes().as_bytes())?;
         }
-        built.set_patience(options.test_limit())?;
+        built.set_test_time_limit(options.test_limit())?;
 
         let tests = if self.classes.is_empty() { "the tests" } else { "the targets' test classes" };
         monitor.tell(Event::Stage(&format!("Running {tests} with {}, in a copy of the project", tool.name())));
-        let watched = self.command(&program, toolkit.as_ref()).without_gradle_daemon();
+        let watched = self.command(&program, agent_jars.as_ref()).without_gradle_daemon();
         let finished = process::run(&watched, &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());
         let mut run = TestRun::from_reports(finished, &built);
@@ -160,15 +160,15 @@ impl<'a> Build<'a> {
         if has_followed(noted, run.passed.iter().flatten().chain(&run.failed), snapshot.paths(), &main_sources.paths())
         {
             run = run.with_results_of(&suite);
-        } else if toolkit.take().is_some() && run.passed.as_ref().is_some_and(|passed| !passed.is_empty()) {
+        } else if agent_jars.take().is_some() && run.passed.as_ref().is_some_and(|passed| !passed.is_empty()) {
             monitor.warn(Warning::TestsNotFollowed);
         }
-        let command = self.command(&program, toolkit.as_ref());
+        let command = self.command(&program, agent_jars.as_ref());
         Ok(WatchedRun {
             command,
             run,
             suite,
-            toolkit,
+            agent_jars,
             main_sources,
             built,
             snapshot,

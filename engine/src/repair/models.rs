@@ -7,13 +7,13 @@ use fixpick_core::history::Goal;
 use fixpick_core::rank::{Cost, Options, plan};
 
 use crate::error::refuse;
-use crate::generate::Allowance;
+use crate::generate::SpendingLimit;
 use crate::{Result, Toolbox, ToolsFile, files, histories, secrets};
 
 pub struct Models {
     file: ToolsFile,
     names: Vec<String>,
-    pub(super) allowance: Allowance,
+    pub(super) allowance: SpendingLimit,
 }
 
 /// What the user says about models.
@@ -45,7 +45,7 @@ impl Models {
         };
         let allowance = match choice.dollars {
             Some(dollars) if dollars < 0.0 => refuse!("--dollars must be 0 or more, not {dollars}."),
-            dollars => dollars.map(Allowance::of_dollars).unwrap_or_default(),
+            dollars => dollars.map(SpendingLimit::of_dollars).unwrap_or_default(),
         };
         let (toolbox, mut names) = (Toolbox::new(&file, Vec::new())?, Vec::new());
         for typed in choice.names {

@@ -14,7 +14,7 @@ const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(8).expect("it is not 0");
 const PATCHES_WITHOUT_A_BUDGET: usize = 50;
 const LINES_WITHOUT_A_BUDGET: usize = 3;
 /// With a short budget, the user does not want to wait long for a test that hangs either.
-const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+const SHORTEST_TEST_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct RepairOptions {
@@ -49,7 +49,7 @@ pub(super) struct SearchLimits {
 impl RepairOptions {
     /// The value for [`ProjectOptions::longest_test`](crate::ProjectOptions::longest_test) that suits the budget.
     pub fn longest_test(&self) -> Option<Duration> {
-        self.budget.map(|budget| budget.max(LEAST_PATIENCE))
+        self.budget.map(|budget| budget.max(SHORTEST_TEST_LIMIT))
     }
 
     pub(super) fn limits(&self, is_discovered: bool, cores: NonZeroUsize) -> SearchLimits {

@@ -15,7 +15,7 @@ use fixpick_core::rank::{Cost, Options};
 pub use order::ToolOrder;
 
 use crate::explain::on_marked_lines;
-use crate::generate::{Allowance, Generator, Job};
+use crate::generate::{Generator, Job, SpendingLimit};
 use crate::search::Search;
 use crate::{
     Cancel, Command, Conclusion, Event, MarkedBug, Monitor, Project, ProjectOptions, Recording, Result, Toolbox, Trial,
@@ -100,8 +100,8 @@ pub fn run_tools(options: &ToolsOptions, monitor: &Monitor) -> Result<ToolsRepor
     let repetition = options.recording.seed.map(|seed| format!("-seed{seed}")).unwrap_or_default();
     let logs = options.logs.join(features.record_id().replace('@', "_") + &repetition);
     let allowance = match (scoring.cost, scoring.budget) {
-        (Cost::Usd, Some(budget)) => Allowance::of_dollars(budget - dollars_spent),
-        _ => Allowance::default(),
+        (Cost::Usd, Some(budget)) => SpendingLimit::of_dollars(budget - dollars_spent),
+        _ => SpendingLimit::default(),
     };
     report.trials = run_in_order(&tools, options, allowance, &logs, monitor)?;
     Ok(ToolsReport { logs: Some(logs), was_interrupted: monitor.is_cancelled(), ..report })
@@ -120,7 +120,7 @@ fn runs_on_record(options: &ToolsOptions, bug: &Bug) -> Result<Vec<EarlierRun>> 
 fn run_in_order(
     tools: &[String],
     options: &ToolsOptions,
-    mut allowance: Allowance,
+    mut allowance: SpendingLimit,
     logs: &Path,
     monitor: &Monitor,
 ) -> Result<Vec<Trial>> {

@@ -1,6 +1,10 @@
 //! The commands that build and test a project.
 
+use crate::workspace::WorkingCopy;
+use fixpick_core::change::Tree;
+
 use crate::Command;
+use crate::confinement::MavenRepository;
 
 #[derive(Debug, Clone)]
 pub struct TestCommands {
@@ -13,6 +17,14 @@ pub struct TestCommands {
 }
 
 impl TestCommands {
+    /// The local repository that these commands have just used in this copy. `None` if they do not run Maven.
+    pub(crate) fn maven_repository(&self, copy: &WorkingCopy, project: &dyn Tree) -> Option<MavenRepository> {
+        let mut words = self.arguments().flat_map(|argument| argument.split(|c: char| !c.is_alphanumeric()));
+        let names_maven = words.any(|word| word == "mvn" || word == "mvnw");
+        let usual = || Some(dirs::home_dir().filter(|_| names_maven)?.join(".m2/repository"));
+        Some(MavenRepository::new(super::reports::maven_repository(copy).or_else(usual)?, project))
+    }
+
     pub fn new(all: Command) -> Self {
         Self { compile: None, failing: None, all }
     }

@@ -89,9 +89,7 @@ impl Queue<'_> {
         let Search { validator, testers, patch_log, .. } = self.search;
         // A warm JVM tests about as fast as changes are made, so several testers get a few in reserve.
         let most_open = if validator.has_warm_jvm() { 2 * testers.get() - 1 } else { testers.get() };
-        // A log that cannot be written must not stop a repair.
-        let mut patch_log =
-            patch_log.as_ref().and_then(|path| File::options().create(true).append(true).open(path).ok());
+        let mut patch_log = patch_log.as_deref().and_then(crate::files::open_log);
         let (mut tested, mut open) = (Tested::default(), 0);
         loop {
             while open < most_open && !self.is_over(&tested, cancels.len()) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fixpick_core::features::Bug;
-use fixpick_core::history::{Outcome, OwnRun};
+use fixpick_core::history::{DetailedAttempt, Outcome};
 
 use super::Trial;
 use crate::history_file::{HistoryFile, now};
@@ -32,7 +32,7 @@ impl Recording {
             return Ok(());
         }
         let seed = self.seed.map(|seed| seed.to_string());
-        let run = OwnRun { attempt: trial.attempt.clone(), seed, details: trial.details.clone() };
+        let run = DetailedAttempt { attempt: trial.attempt.clone(), seed, details: trial.details.clone() };
         let outcome = self
             .history
             .update(|history| Ok(history.record_run(bug, self.name.clone(), &trial.tool, run, now())?))?;

@@ -1,11 +1,12 @@
 //! The outcome that follows from testing one generator's changes.
 
+use fixpick_core::history::OWN_TOOL;
 use std::time::Duration;
 
 use fixpick_core::history::{Attempt, Details, Outcome};
 
 use super::tested::{Tested, rank_of};
-use crate::generate::Account;
+use crate::generate::GeneratorReport;
 use crate::{Error, Proposal, TestName, Validation, Verdict, files};
 
 /// One generator's go at the bug.
@@ -33,13 +34,16 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// The name under which Fixpick's own patches are recorded.
-    pub const OWN_TOOL: &str = fixpick_core::history::OWN_TOOL;
-
     /// `can_show_failure` is false if the tests never finished without a patch. `time` is that of the whole trial.
-    pub(super) fn of(tool: &str, account: &Account, tested: Tested, can_show_failure: bool, time: Duration) -> Self {
+    pub(super) fn of(
+        tool: &str,
+        account: &GeneratorReport,
+        tested: Tested,
+        can_show_failure: bool,
+        time: Duration,
+    ) -> Self {
         // Another tool's search may rightly end without a patch. Fixpick's own has had no chance until one is tested.
-        let had_no_chance = tested.verdicts.total() == 0 && (tool == Self::OWN_TOOL || tested.has_untested);
+        let had_no_chance = tested.verdicts.total() == 0 && (tool == OWN_TOOL || tested.has_untested);
         let mut passing: Vec<_> = tested.passing.into_values().collect();
         passing.sort_by_key(|(proposal, _)| !proposal.cautions.is_empty());
         let (passing, passes): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
@@ -82,7 +86,7 @@ impl Trial {
 }
 
 /// A history holds no source text, so this never quotes a compiler or a test.
-fn reason_to_keep(account: &Account, best: Option<&Validation>) -> String {
+fn reason_to_keep(account: &GeneratorReport, best: Option<&Validation>) -> String {
     match best {
         Some(best) if best.verdict == Verdict::Passes => String::new(),
         _ if !account.details.reason.is_empty() => account.details.reason.clone(),
@@ -105,7 +109,7 @@ fn ending(verdict: Verdict) -> &'static str {
     }
 }
 
-fn note(account: &Account, best: Option<&Validation>) -> String {
+fn note(account: &GeneratorReport, best: Option<&Validation>) -> String {
     let ending = match best {
         None if account.note.is_empty() => "found no patch".to_string(),
         None => return account.note.clone(),
@@ -122,7 +126,7 @@ mod tests {
     use super::*;
     use crate::search::tested::tests::{own_patch, tested};
 
-    fn trial(verdicts: &[Verdict], account: &Account, can_show_failure: bool) -> Trial {
+    fn trial(verdicts: &[Verdict], account: &GeneratorReport, can_show_failure: bool) -> Trial {
         let tested = tested(verdicts.iter().map(|&verdict| (Proposal::default(), verdict)));
         Trial::of("Tool", account, tested, can_show_failure, Duration::ZERO)
     }
@@ -143,7 +147,8 @@ mod tests {
             (&[Passes], false, false, Outcome::Plausible, Some(Passes)),
         ];
         for (verdicts, has_crashed, can_show_failure, outcome, verdict) in table {
-            let trial = trial(verdicts, &Account { has_crashed, ..Account::default() }, can_show_failure);
+            let trial =
+                trial(verdicts, &GeneratorReport { has_crashed, ..GeneratorReport::default() }, can_show_failure);
             assert_eq!((trial.attempt.outcome, trial.verdict), (outcome, verdict), "{verdicts:?} {has_crashed}");
             assert_eq!(trial.tried, verdicts.len());
         }
@@ -151,8 +156,9 @@ mod tests {
 
     #[test]
     fn a_search_that_tested_nothing_has_not_failed() {
-        let outcome = |tool, tested| Trial::of(tool, &Account::default(), tested, true, Duration::ZERO).attempt.outcome;
-        assert_eq!(outcome(Trial::OWN_TOOL, Tested::default()), Outcome::Crashed);
+        let outcome =
+            |tool, tested| Trial::of(tool, &GeneratorReport::default(), tested, true, Duration::ZERO).attempt.outcome;
+        assert_eq!(outcome(OWN_TOOL, Tested::default()), Outcome::Crashed);
         let mut out_of_time = Tested::default();
         out_of_time.has_untested = true;
         assert_eq!(outcome("Tool", out_of_time), Outcome::Crashed);
@@ -160,14 +166,14 @@ mod tests {
 
     #[test]
     fn the_user_hears_why_the_first_patch_failed_but_the_history_quotes_nothing() {
-        let trial = trial(&[Verdict::NoCompile, Verdict::Fails, Verdict::Fails], &Account::default(), true);
+        let trial = trial(&[Verdict::NoCompile, Verdict::Fails, Verdict::Fails], &GeneratorReport::default(), true);
         assert_eq!((&*trial.reason, &*trial.details.reason), ("1", "its patch does not pass the tests"));
     }
 
     #[test]
     fn a_passing_patch_with_a_caution_comes_last() {
         let tested = tested([true, false].map(|has_caution| (own_patch(has_caution), Verdict::Passes)));
-        let trial = Trial::of("Tool", &Account::default(), tested, true, Duration::ZERO);
+        let trial = Trial::of("Tool", &GeneratorReport::default(), tested, true, Duration::ZERO);
         assert_eq!(trial.passing.iter().map(|patch| patch.cautions.is_empty()).collect::<Vec<_>>(), [true, false]);
     }
 }

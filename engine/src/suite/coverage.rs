@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MainSources, Suite, TestStatus};
 use crate::error::InFile;
-use crate::jvm::Toolkit;
+use crate::jvm::AgentJars;
 use crate::jvm::fields::{self, Fields};
 use crate::workspace::WorkingCopy;
 use crate::{Command, Monitor, Result, Warning, files, process};
@@ -55,7 +55,7 @@ impl LineCoverage {
         suite: &Suite,
         sources: &MainSources,
         built: &WorkingCopy,
-        toolkit: &Toolkit,
+        agent_jars: &AgentJars,
         monitor: &Monitor,
     ) -> Result<Self> {
         let list_of = |fork: usize| built.notes_folder().join(format!("fork-{fork}"));
@@ -63,7 +63,7 @@ impl LineCoverage {
         command = command.with_arguments(&[
             "-XX:TieredStopAtLevel=1",
             "-cp",
-            &files::name(&toolkit.agent()),
+            &files::name(&agent_jars.agent()),
             "fixpick.Lines",
         ]);
         for (index, fork) in suite.forks.iter().enumerate() {

@@ -25,6 +25,11 @@ pub(crate) struct TestResult {
 }
 
 impl TestResult {
+    /// Whether both are results of one test. Two test JVMs may each have a test with the same id.
+    pub fn is_same_test(&self, other: &Self) -> bool {
+        (self.fork, &self.id) == (other.fork, &other.id)
+    }
+
     /// `None` for a line that is no result.
     pub fn of(line: &Fields) -> Option<Self> {
         let status = match line.word.as_str() {

@@ -29,7 +29,7 @@ pub(crate) struct Harness {
     /// `None` unless the commands run Maven.
     pub maven_repository: Option<MavenRepository>,
     /// After how long the agent stops a test. It is set if some test never ends without a patch.
-    pub patience: Option<Duration>,
+    pub test_time_limit: Option<Duration>,
     /// It is made when it is first needed, by the thread that holds the lock.
     pub(super) confined_run: OnceLock<ConfinedRun>,
     making_confined_run: Mutex<()>,
@@ -56,14 +56,14 @@ impl Harness {
         confinement: Option<Arc<Confinement>>,
     ) -> Self {
         let build = build_log.map(|log| DiscoveredBuild { log, time_spent: Mutex::default() });
-        let (maven_repository, patience, confined_run, making_confined_run, idle) = Default::default();
+        let (maven_repository, test_time_limit, confined_run, making_confined_run, idle) = Default::default();
         Self {
             commands,
             timeout,
             build,
             confinement,
             maven_repository,
-            patience,
+            test_time_limit,
             confined_run,
             making_confined_run,
             idle,
@@ -80,7 +80,7 @@ impl Harness {
         let Some(confinement) = &self.confinement else { return Ok(self.commands.clone()) };
         let mut commands = self.commands.clone();
         for command in commands.each_mut() {
-            *command = confinement.applied_to(command, copy, self.maven_repository.as_ref())?;
+            *command = command.confined_by(confinement, copy, self.maven_repository.as_ref())?;
         }
         // Otherwise a test that the confinement hinders would hide the tests of later modules.
         if self.confined_run.get().is_some_and(|run| run.is_hindered) {
@@ -134,7 +134,7 @@ impl Harness {
         let idle = self.idle.lock().expect("no holder panics").pop();
         let mut copy = idle.map_or_else(|| WorkingCopy::new(&self.snapshot), Ok)?;
         copy.prepare(change)?;
-        self.patience.iter().try_for_each(|&patience| copy.set_patience(patience))?;
+        self.test_time_limit.iter().try_for_each(|&test_time_limit| copy.set_test_time_limit(test_time_limit))?;
         let result = work(&copy);
         self.idle.lock().expect("no holder panics").push(copy);
         result
@@ -160,7 +160,7 @@ impl Harness {
                 return Ok(objection);
             }
             let mut all = TestRun::of(&commands.all, copy, limit, log, monitor);
-            if self.timeout.is_none() && unpatched.is_outrun_by(&all) {
+            if self.timeout.is_none() && unpatched.timed_out_in_new_tests(&all) {
                 limit.silence = limit.silence.max(LONGEST_RUN);
                 all = TestRun::of(&commands.all, copy, limit, log, monitor);
             }

@@ -22,7 +22,6 @@ use harness::DiscoveredBuild;
 pub(crate) use harness::Harness;
 pub(crate) use judge::missing::required_tests;
 pub(crate) use unpatched::{LONGEST_RUN, Unpatched};
-pub(crate) use validation::RISK_OF_ALLOWING;
 pub use validation::Validation;
 pub(crate) use warm::{AfterEdit, Depth, WarmJudge, WarmPool};
 
@@ -31,7 +30,7 @@ use crate::{Error, Event, Monitor, Result, TestName, Verdict, Warning};
 
 /// What an experiment shows of some tests. One that is in neither set did not run.
 #[derive(Debug, Default)]
-pub(crate) struct Results {
+pub(crate) struct ExperimentResults {
     pub passed: BTreeSet<TestName>,
     pub failed: BTreeSet<TestName>,
     /// The compiler's complaint or one test's failure, for the log.

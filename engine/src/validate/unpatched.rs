@@ -92,7 +92,7 @@ impl Unpatched {
     }
 
     /// Whether a run timed out among tests that the unpatched run never reached. The default limit says nothing of those.
-    pub(super) fn is_outrun_by(&self, run: &TestRun) -> bool {
+    pub(super) fn timed_out_in_new_tests(&self, run: &TestRun) -> bool {
         let is_past_the_old_end = self.count.is_some() && run.count >= self.count;
         run.ending == Ending::TimedOut && is_past_the_old_end && run.failed.is_disjoint(&self.targets)
     }

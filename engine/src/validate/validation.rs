@@ -1,5 +1,6 @@
 //! A verdict on a change, and what it rests on.
 
+use crate::warning::RISK_OF_ALLOWING;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
@@ -7,8 +8,6 @@ use serde::Serialize;
 use super::TargetEffect;
 use crate::test_name::listed;
 use crate::{TestName, Verdict};
-
-pub(crate) const RISK_OF_ALLOWING: &str = "A wrong patch can then change or delete any file in that folder.";
 
 fn tests_or_build(tests: &BTreeSet<TestName>) -> String {
     if tests.is_empty() { "the build".into() } else { listed(tests) }

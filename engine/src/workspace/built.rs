@@ -12,9 +12,3 @@ pub(crate) struct Built {
     /// The tests'. Entries within the project are relative to it.
     pub class_path: Vec<PathBuf>,
 }
-
-impl std::fmt::Debug for Built {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.class_path.fmt(formatter)
-    }
-}

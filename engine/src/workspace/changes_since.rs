@@ -2,10 +2,9 @@
 
 use fixpick_core::change::Tree;
 use fixpick_core::java::{FileRole, role_of};
-use fixpick_core::text::file_name;
 
 use super::Snapshot;
-use super::left_out::is_build_file;
+use crate::build_settings::is_build_setting;
 use crate::files;
 
 impl Snapshot {
@@ -36,7 +35,7 @@ impl Snapshot {
 fn affects_tests(path: &str) -> bool {
     match role_of(path, "") {
         FileRole::MainSource | FileRole::Resource | FileRole::Test | FileRole::TestSupport => true,
-        FileRole::BuildFile => is_build_file(file_name(path)),
+        FileRole::BuildFile => is_build_setting(path),
         FileRole::Output => false,
     }
 }

@@ -13,10 +13,6 @@ const BUILD_TOOLS: [(&str, &[&str], &[&str]); 3] = [
     ("ant", &["build.xml"], &["build", "dist", "classes"]),
 ];
 
-pub(super) fn is_build_file(name: &str) -> bool {
-    BUILD_TOOLS.iter().any(|(_, build_files, _)| build_files.contains(&name))
-}
-
 pub(super) fn is_output_folder(name: &str) -> bool {
     BUILD_TOOLS.iter().any(|(.., outputs)| outputs.contains(&name))
 }

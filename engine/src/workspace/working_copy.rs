@@ -72,8 +72,11 @@ impl WorkingCopy {
     }
 
     /// Has the agent stop a test that takes longer than this.
-    pub fn set_patience(&self, patience: Duration) -> Result<()> {
-        files::write(&self.notes_folder().join("patience"), patience.as_secs().max(1).to_string().as_bytes())
+    pub fn set_test_time_limit(&self, test_time_limit: Duration) -> Result<()> {
+        files::write(
+            &self.notes_folder().join("test-time-limit"),
+            test_time_limit.as_secs().max(1).to_string().as_bytes(),
+        )
     }
 
     /// Where Maven keeps its artifacts when it builds patched code here.
@@ -153,7 +156,7 @@ impl WorkingCopy {
     }
 
     fn restore_all(&mut self, time_of_sources: Option<SystemTime>) -> Result<()> {
-        self.remove_strangers();
+        self.remove_changed_files();
         for (below, entry) in &self.snapshot.clone().entries {
             let path = self.folder.join(below);
             match entry {
@@ -184,7 +187,7 @@ impl WorkingCopy {
     }
 
     /// Removes all that is not in the snapshot, or not as it is there.
-    fn remove_strangers(&self) {
+    fn remove_changed_files(&self) {
         let mut walk = walkdir::WalkDir::new(&self.folder).min_depth(1).into_iter();
         while let Some(entry) = walk.next() {
             let Ok(entry) = entry else { continue };

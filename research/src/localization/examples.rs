@@ -1,10 +1,12 @@
 //! What training keeps of a bug. All lines of all bugs would not fit in memory.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
+use fixpick_core::locate::Model;
 use fixpick_core::locate::{Fusion, InputMix, SIGNALS, SpectrumFormula};
 
 use super::bugs::{Entry, Lines, VIEWS, View};
-use super::first_model;
 use crate::listwise::List;
 
 /// Besides the faulty lines, a list keeps so many that stand out, and about as many of the rest.
@@ -39,7 +41,7 @@ impl Examples {
 
 /// Of the lines that do not stand out it keeps one in `stride`, each standing for that many.
 fn sample(Lines { signals, is_right }: &Lines) -> List {
-    let salience = first_model().fuse(signals, Fusion::Supervised, &[]).totals();
+    let salience = SAMPLING_WEIGHTS.fuse(signals, Fusion::Supervised, &[]).totals();
     let mut order = Vec::from_iter(0..salience.len());
     order.sort_by(|&a, &b| salience[b].total_cmp(&salience[a]));
     let stride = order.len().saturating_sub(KEPT_LINES).div_ceil(KEPT_LINES).max(1);
@@ -49,4 +51,21 @@ fn sample(Lines { signals, is_right }: &Lines) -> List {
     let list = List::new(rows, SIGNALS, kept.iter().map(|&place| is_right[order[place]]).collect());
     let offset = |&place: &usize| if is_certain(place) { 0.0 } else { (stride as f64).ln() };
     List { offsets: kept.iter().map(offset).collect(), ..list }
+}
+
+/// Fixed weights for a few signals. They only decide which lines of a long list are sampled for training.
+static SAMPLING_WEIGHTS: LazyLock<Model> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../data/sampling-weights.json")).expect("the file holds valid weights")
+});
+
+#[cfg(test)]
+mod tests {
+    use fixpick_core::locate::Stream;
+
+    #[test]
+    fn each_sampling_weight_is_read_into_its_stream() {
+        let weights = super::SAMPLING_WEIGHTS.joint[0];
+        let used = |stream: Stream| stream.signals().filter(|&signal| weights[signal] != 0.0).count();
+        assert_eq!([Stream::Execution, Stream::Structure, Stream::Meaning].map(used), [7, 8, 10]);
+    }
 }

@@ -6,13 +6,12 @@ mod replay;
 mod tables;
 mod training;
 
+use replay::SEEDS;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
-use fixpick_core::locate::Model;
 use rayon::prelude::*;
 
 use crate::data::Folders;
@@ -20,17 +19,8 @@ use bugs::Entry;
 use examples::Examples;
 use tables::Scored;
 
-const SEEDS: usize = 5;
 /// Projects with fewer bugs are held out together.
 const SMALLEST_FOLD: usize = 10;
-
-/// The model of the first release, as a baseline.
-fn first_model() -> &'static Model {
-    static FIRST: LazyLock<Model> = LazyLock::new(|| {
-        serde_json::from_str(include_str!("../../data/first-locate-model.json")).expect("a released model")
-    });
-    &FIRST
-}
 
 fn fold_of<'a>(entry: &'a Entry, entries: &[Entry]) -> &'a str {
     let bugs = entries.iter().filter(|other| other.project() == entry.project()).count();
@@ -62,16 +52,4 @@ pub fn train_and_save(folders: &Folders, more: Option<&Path>, out: &Path, seed: 
     let scored = BTreeSet::from_iter(folds.clone()).into_par_iter().map(held_out).collect::<Result<Vec<_>>>()?;
     tables::print(&scored.into_iter().flatten().collect::<Vec<_>>());
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use fixpick_core::locate::Stream;
-
-    #[test]
-    fn the_first_releases_model_keeps_its_weights_in_their_streams() {
-        let weights = super::first_model().joint[0];
-        let used = |stream: Stream| stream.signals().filter(|&signal| weights[signal] != 0.0).count();
-        assert_eq!([Stream::Execution, Stream::Structure, Stream::Meaning].map(used), [7, 8, 10]);
-    }
 }

@@ -7,14 +7,12 @@ use fixpick_core::locate::{Fusion, Model, SpectrumFormula, Stream};
 use strum::VariantArray;
 
 use super::bugs::{ALL_INPUTS, Entry, Lines, VIEWS};
-use super::first_model;
 use crate::scoring::figures;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ranking {
     /// These three hold an index into [`VIEWS`].
     Supervised(usize),
-    FirstModel(usize),
     /// Ochiai, or without coverage the frames in order.
     Baseline(usize),
     /// The rest have all inputs. This holds an index into the formulas.
@@ -25,6 +23,9 @@ pub enum Ranking {
     /// An index into the streams.
     Without(usize),
 }
+
+/// How many policies are trained, each with another seed.
+pub const SEEDS: usize = 5;
 
 pub type Scores = BTreeMap<Ranking, [f64; 6]>;
 
@@ -42,7 +43,6 @@ pub fn replay(entry: &Entry, models: &[Model]) -> Result<Scores> {
     let (model, mut scores) = (&models[0], Scores::new());
     for (view, lines) in views.iter().enumerate() {
         scores.insert(Ranking::Supervised(view), score(lines, model, Fusion::Supervised, &[]));
-        scores.insert(Ranking::FirstModel(view), score(lines, first_model(), Fusion::Supervised, &[]));
         scores.insert(Ranking::Baseline(view), score(lines, model, Fusion::Spectrum, &[]));
     }
     for (index, &formula) in SpectrumFormula::VARIANTS.iter().enumerate() {

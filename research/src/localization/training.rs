@@ -9,7 +9,7 @@ use crate::listwise::{Fit, List};
 use crate::ppo::{self, Episode};
 
 /// The penalty on a signal's squared effect, in bugs: the more bugs, the less it counts.
-const DOUBT: f64 = 25.0;
+const L2_PENALTY: f64 = 25.0;
 /// A signal is chosen if one standard deviation of it moves the score by this much.
 const LEAST_EFFECT: f64 = 0.04;
 const STEPS: usize = 100;
@@ -36,7 +36,7 @@ pub fn rankers(bugs: &[&Examples]) -> Model {
 fn weights(lists: &[&List], bugs: usize) -> (Array1<f64>, Array1<f64>) {
     let spread = spread_within(lists);
     // The floor keeps a signal that hardly varies from getting a huge weight.
-    let penalties = (&spread + 0.02).pow2() * DOUBT / bugs.max(1) as f64;
+    let penalties = (&spread + 0.02).pow2() * L2_PENALTY / bugs.max(1) as f64;
     let fit = Fit { prior: Array1::zeros(spread.len()), penalties, steps: STEPS };
     let effects = (fit.weights(lists, |signal| spread[signal] > 1e-9) * &spread).abs();
     let is_chosen = |signal: usize| effects[signal] >= LEAST_EFFECT;

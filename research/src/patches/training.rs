@@ -8,15 +8,15 @@ use crate::listwise::{Fit, SparseList};
 const STEPS: usize = 120;
 
 /// The penalty on a weight's squared distance from its prior, in examples: the more there are, the less it counts.
-struct Doubt {
+struct Penalty {
     shared: f64,
     of_move: f64,
     of_family: f64,
 }
 
 // These three gave the least loss on Cli, Closure and Jsoup, each held out in turn.
-const IN_EDITS: Doubt = Doubt { shared: 2.0, of_move: 2.0, of_family: 30.0 };
-const IN_FIXES: Doubt = Doubt { shared: 8.0, of_move: 1.0, of_family: 10.0 };
+const IN_EDITS: Penalty = Penalty { shared: 2.0, of_move: 2.0, of_family: 30.0 };
+const IN_FIXES: Penalty = Penalty { shared: 8.0, of_move: 1.0, of_family: 10.0 };
 /// Fixes are harder to foresee than edits of any kind, so the weights of edits are too sure of themselves.
 const CARRIED_OVER: f64 = 0.8;
 
@@ -33,7 +33,7 @@ pub fn on_fixes(prior: &Array1<f64>, fixes: &[&SparseList], without: &[&str]) ->
     )
 }
 
-fn fit(lists: &[&SparseList], prior: Array1<f64>, doubt: &Doubt, without: &[&str]) -> Array1<f64> {
+fn fit(lists: &[&SparseList], prior: Array1<f64>, doubt: &Penalty, without: &[&str]) -> Array1<f64> {
     let names = Vec::from_iter(Weights::names());
     let penalty = |name: &String| match name {
         _ if name.contains(':') => doubt.of_family,

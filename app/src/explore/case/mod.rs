@@ -8,7 +8,7 @@ mod tree;
 use fixpick_core::case::{CaseCause, CaseGroup, CaseLine, CaseStep};
 use fixpick_core::cause::Hunk;
 use fixpick_core::change::ShownChange;
-use fixpick_core::session::Desk;
+use fixpick_core::session::Session;
 use fixpick_core::text::{counted, file_name};
 use leptos::prelude::*;
 
@@ -18,7 +18,7 @@ pub use line_tests::TestsOfLine;
 use super::record::record_button;
 use crate::browser::files::Picked;
 use crate::browser::focus;
-use crate::state::{Pane, Same, State, examples};
+use crate::state::{ByPointer, Pane, State, examples};
 use crate::widgets::{FileButton, Warnings, breakable, diff, link, percent, tool_name};
 
 const FIRST_LINES: usize = 5;
@@ -26,8 +26,9 @@ const FIRST_LINES: usize = 5;
 #[component]
 pub fn CasePane() -> impl IntoView {
     let state = State::get();
-    let shown =
-        Memo::new(move |_| state.store.bug.read().case.as_ref().map(|case| (Same(case.findings.clone()), case.shown)));
+    let shown = Memo::new(move |_| {
+        state.store.bug.read().case.as_ref().map(|case| (ByPointer(case.findings.clone()), case.shown))
+    });
     move || {
         let Some((findings, shown)) = shown.get() else { return no_case(state) };
         let group = &findings.groups[shown];
@@ -105,8 +106,8 @@ fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
     };
     let choose = move |list: web_sys::HtmlSelectElement| {
         let (index, sources) = (list.selected_index() as usize, untrack(|| state.project.sources()));
-        let change = |desk: &mut Desk| {
-            desk.change_bug("Went to another group of tests.", |bug| {
+        let change = |session: &mut Session| {
+            session.change_bug("Went to another group of tests.", |bug| {
                 bug.show_group(index, sources.as_deref()).map(|()| bug.main_file().clone())
             })
         };

@@ -75,10 +75,11 @@ fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) ->
         let sources = untrack(|| state.project.sources());
         let apply = |bug: &mut NamedBug| bug.apply_diff(bytes.read_value().bytes(), sources.as_deref());
         let label = format!("Applied patch {number} to the editor’s copy.");
-        let applied = state.store.act(|desk| {
-            let is_edited = desk.bug().files.iter().any(|file| file.is_edited());
+        let applied = state.store.act(|session| {
+            let is_edited = session.bug().files.iter().any(|file| file.is_edited());
             let advice = if is_edited { ". Discard your changes first" } else { "" };
-            desk.change_bug(&label, apply)
+            session
+                .change_bug(&label, apply)
                 .map_err(|error| error.within(format!("Patch {number} does not apply to the editor’s copy{advice}")))
         });
         if let Some(Some((file, line))) = applied {
@@ -122,7 +123,7 @@ fn judge(state: State, patch: usize, (outcome, word): (Outcome, &'static str)) -
     let press = move |_| {
         let judgement = if is_chosen.get_untracked() { None } else { Some(outcome) };
         let sources = untrack(|| state.project.sources());
-        state.store.act(|desk| desk.judge(patch, judgement, sources.as_deref()));
+        state.store.act(|session| session.judge(patch, judgement, sources.as_deref()));
     };
     view! {
         <button

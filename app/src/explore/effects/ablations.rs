@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::benchmark::{Contrast, PeprPart, Side, bugs, signed};
 use super::{Benchmark, moved};
-use crate::state::{Same, State};
+use crate::state::{ByPointer, State};
 use crate::widgets::{fold, term, terms, tool_name};
 
 const FIRST_TOOLS: usize = 5;
@@ -44,7 +44,7 @@ fn content(benchmark: Benchmark) -> AnyView {
     let whole = state.setting(|settings| PeprPart::all_but(None, settings.clone()));
     let table = Memo::new(move |_| {
         let standings =
-            |part| state.scores.standings(&PeprPart::all_but(part, whole.get()), Same(state.store.history.get()));
+            |part| state.scores.standings(&PeprPart::all_but(part, whole.get()), ByPointer(state.store.history.get()));
         rows(&columns().map(standings).collect::<Vec<_>>())
     });
     let heading = move |part: Option<PeprPart>| {

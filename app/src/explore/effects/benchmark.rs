@@ -80,7 +80,7 @@ pub struct Benchmark {
 
 impl Benchmark {
     pub fn new(state: State) -> Self {
-        let State { store, baseline, benchmark_lane: lane, .. } = state;
+        let State { store, baseline, benchmark_queue: queue, .. } = state;
         let (wanted, answered) = (RwSignal::new(0), RwSignal::new(0));
         let is_stale = Memo::new(move |_| wanted.get() != answered.get());
         let viewers = RwSignal::new(0);
@@ -92,7 +92,7 @@ impl Benchmark {
                 [Contrast::Change].into_iter().chain(parts).chain(ALPHAS.map(Contrast::Alpha)).collect();
             let pairs = contrasts.iter().map(|&contrast| benchmark.setups(contrast)).collect();
             let request = Request::Effects { pairs, own_history: store.history.get().to_json(), k: benchmark.k() };
-            lane.ask(&request, &[], move |answers: Result<Vec<_>, String>| {
+            queue.ask(&request, &[], move |answers: Result<Vec<_>, String>| {
                 let answers = answers.unwrap_or_else(|message| vec![Err(message); contrasts.len()]);
                 benchmark.answers.try_set(contrasts.into_iter().zip(answers).collect());
                 answered.try_set(round);
@@ -168,7 +168,7 @@ impl Benchmark {
                     .notices
                     .tell("The Lab needs the past bugs to score, so “Initial history” is on again in Explore.");
             }
-            state.lab_wish.set(Some(experiment));
+            state.requested_experiment.set(Some(experiment));
         };
         view! { <a href="#lab" title=label on:click=open>{text}</a> }.into_any()
     }

@@ -11,9 +11,9 @@ use serde_json::json;
 
 use manifest::ListedBug;
 
-use super::plan::shell_line;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, for_planning};
-use crate::testing::AllowWrite;
+use crate::output::shell_line;
+use crate::test_arguments::AllowWrite;
 use crate::{files, output};
 
 /// Plan many bugs in one call. With --tools, print one job a line for GNU parallel or a Slurm array

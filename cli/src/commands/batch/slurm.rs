@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::commands::plan::shell_line;
 use crate::files;
+use crate::output::shell_line;
 
 /// Writes the list of jobs into the folder `logs`. An array has at most `most_tasks` tasks, so each runs its share of the jobs in turn.
 pub fn script(jobs: &[&String], most_tasks: usize, logs: &Path) -> Result<String> {

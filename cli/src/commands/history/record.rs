@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fixpick_core::history::{Attempt, Details, Outcome, OwnRun};
+use fixpick_core::history::{Attempt, DetailedAttempt, Details, Outcome};
 use fixpick_core::sheet;
 use fixpick_engine::history_file::{HistoryFile, now};
 use serde_json::json;
@@ -46,7 +46,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     output::warn(&analysis.warnings);
     let Arguments { outcome, seconds, usd, name, .. } = arguments;
     let details = Details { reason: arguments.reason.unwrap_or_default(), ..Details::default() };
-    let run = OwnRun { attempt: Attempt { outcome, seconds, usd, patch: None }, seed: arguments.seed, details };
+    let run =
+        DetailedAttempt { attempt: Attempt { outcome, seconds, usd, patch: None }, seed: arguments.seed, details };
     let tool = file.update(|history| {
         let tool = history.spelling_of_tool(&arguments.tool)?;
         history.record(&analysis.bug, name, &tool, run, now())?;

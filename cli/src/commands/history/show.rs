@@ -1,9 +1,13 @@
 use anyhow::Result;
+use fixpick_core::history::Outcome;
 use fixpick_core::history::{self, Attempt, Details};
 use serde_json::json;
 
 use super::Chosen;
 use crate::output;
+
+const COLUMNS: [Outcome; 5] =
+    [Outcome::Correct, Outcome::Overfit, Outcome::Plausible, Outcome::Failed, Outcome::Crashed];
 
 /// Summarise histories, or list their attempts
 #[derive(clap::Args)]
@@ -34,10 +38,10 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let attempts = || history.attempts.iter().filter(|(key, _)| is_listed(key));
     let mut by_tool: std::collections::BTreeMap<_, _> =
         history.tool_names().into_iter().map(|tool| (tool, [0_usize; 5])).collect();
-    history
-        .attempts
-        .iter()
-        .for_each(|(key, attempt)| by_tool.entry(&key.tool).or_default()[4 - attempt.outcome as usize] += 1);
+    for (key, attempt) in history.attempts.iter() {
+        let column = COLUMNS.iter().position(|&outcome| outcome == attempt.outcome).expect("each outcome has a column");
+        by_tool.entry(&key.tool).or_default()[column] += 1;
+    }
     if json {
         let attempts = attempts().map(|(key, Attempt { outcome, seconds, usd, patch })| {
             let Details { reason, input_tokens, output_tokens, .. } = history.details(key).cloned().unwrap_or_default();

@@ -15,9 +15,9 @@ use fixpick_engine::{
 use crate::bug::BugArguments;
 use crate::case::CaseArgument;
 use crate::git::GitArguments;
-use crate::progress::{Following, monitor_with};
+use crate::progress::{ProgressStyle, monitor_with};
 use crate::report::{Format, FormatArguments, github, markdown};
-use crate::testing::{TestArguments, exit_code};
+use crate::test_arguments::{TestArguments, exit_code};
 use crate::{files, output, signals};
 
 /// Take a red build to a tested patch, in a copy of the project. Exits 1 if no patch passes
@@ -100,8 +100,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
     let testing = ProjectOptions { bug, longest_test: options.longest_test(), ..arguments.testing.options()? };
     signals::catch()?;
     let is_discovered = testing.commands.is_none();
-    let following = if is_discovered { Following::Budget } else { Following::Patches };
-    let monitor = &monitor_with(following, move |event| {
+    let style = if is_discovered { ProgressStyle::Budget } else { ProgressStyle::Patches };
+    let monitor = &monitor_with(style, move |event| {
         if let Event::Explained(bugs) = event {
             text::print_diagnosis(bugs, is_discovered && format == Format::Text);
         }

@@ -1,5 +1,6 @@
 //! A repair's report as text: the diagnosis as soon as it is known, and after the search the patch and one next step.
 
+use fixpick_core::history::OWN_TOOL;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -7,15 +8,15 @@ use fixpick_core::history::{Goal, ToolKind};
 use fixpick_core::line_ranges;
 use fixpick_core::text::counted;
 use fixpick_engine::{
-    Applied, Conclusion, FaultyLines, Group, LocatedBug, Report, TimeSpent, Trial, Verdict, VerdictCounts, histories,
+    Applied, Conclusion, FaultyLines, Group, LocatedBug, Report, TimeSpent, Verdict, VerdictCounts, histories,
     listed_up_to,
 };
 
 use super::Arguments;
 use crate::attempts::AttemptRow;
-use crate::commands::plan::shell_line;
+use crate::output::shell_line;
 use crate::report::{text, words};
-use crate::testing::{named, note_tests};
+use crate::test_arguments::{named, note_tests};
 use crate::{files, output};
 
 pub struct ReportText<'a> {
@@ -79,7 +80,7 @@ impl ReportText<'_> {
             "Still failing with the best patch",
             report.patches.iter().take(1).flat_map(|best| &best.still_failing),
         );
-        for trial in report.trials().filter(|trial| trial.tool != Trial::OWN_TOOL) {
+        for trial in report.trials().filter(|trial| trial.tool != OWN_TOOL) {
             let cost = AttemptRow::of(trial).cost();
             let separator = if cost.is_empty() { "" } else { "; " };
             output::note(format!("{}: {}{separator}{cost}.", trial.tool, trial.note.trim_end_matches('.')));

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use super::{FIXPICK, Folder, Typed, is_match, parse, sorted};
 
 /// Only there to end a test that hangs. A first build on a busy machine can take minutes.
-const PATIENCE: Duration = Duration::from_secs(600);
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub struct Output {
     pub status: ExitStatus,
@@ -120,13 +120,13 @@ impl Running {
     /// Waits for a sign of the command's progress, and fails if the command ends without it.
     #[track_caller]
     pub fn wait_until(&mut self, mut condition: impl FnMut() -> bool) {
-        holds_within(PATIENCE, || condition() || self.has_ended());
+        holds_within(LONGEST_WAIT, || condition() || self.has_ended());
         assert!(condition(), "`{}` did not get that far:\n{}", self.command, self.printed()[1]);
     }
 
     #[track_caller]
     pub fn wait(&mut self) -> Output {
-        let has_ended = holds_within(PATIENCE, || self.has_ended());
+        let has_ended = holds_within(LONGEST_WAIT, || self.has_ended());
         let [stdout, stderr] = self.printed();
         assert!(has_ended, "`{}` hangs:\n{stderr}", self.command);
         Output { status: self.child.wait().unwrap(), stdout, stderr }

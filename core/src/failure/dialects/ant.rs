@@ -1,6 +1,8 @@
 //! Ant's plain and brief formatters, for `<junit>` and `<junitlauncher>`: `Testcase: sum took 0.1 sec`, then `FAILED`.
 
-use super::{Recognised, failure, sections};
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use crate::failure::log::LogLine;
 use crate::failure::names::{described, test_name};
 use crate::failure::thrown::Thrown;

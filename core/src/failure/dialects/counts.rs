@@ -1,6 +1,6 @@
 //! Any runner's word that its tests passed. Traces above it were only logged.
 
-use super::Recognised;
+use super::common::Recognised;
 use crate::failure::log::LogLine;
 use crate::failure::{Frame, pattern};
 

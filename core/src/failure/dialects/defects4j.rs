@@ -1,6 +1,8 @@
 //! Defects4J: `--- shop.CartTest::sum` in its files of failing tests, and `- shop.CartTest::sum` from `defects4j info`.
 
-use super::{Recognised, failure, sections};
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_name, test_name};
 use crate::failure::trace::Trace;

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Recognised, failure, sections};
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::trace::Trace;

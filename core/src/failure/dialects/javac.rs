@@ -1,6 +1,6 @@
 //! A compile error, from javac in any of its languages or through Maven.
 
-use super::Recognised;
+use super::common::Recognised;
 use crate::failure::log::LogLine;
 use crate::failure::pattern;
 use crate::text::{excerpt, file_name};

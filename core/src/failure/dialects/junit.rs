@@ -1,6 +1,8 @@
 //! The text runners of JUnit 3 and 4: `1) sum(shop.CartTest)`, or the class alone if its set-up failed.
 
-use super::{Recognised, failure, sections};
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::pattern;

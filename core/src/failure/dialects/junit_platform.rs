@@ -1,6 +1,7 @@
 //! The JUnit Platform's console launcher: a display name, `MethodSource [className = …]`, then `=>` and the trace.
 
-use super::{Recognised, failure};
+use super::common::Recognised;
+use super::common::failure;
 use crate::failure::log::LogLine;
 use crate::failure::names::test_name;
 use crate::failure::pattern;

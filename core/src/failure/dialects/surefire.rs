@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use super::surefire_names::full_name;
 use super::surefire_summary::Summary;
-use super::{Recognised, failure, sections};
 use crate::failure::log::LogLine;
 use crate::failure::merge::plain_name;
 use crate::failure::names::is_class_name;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::failure;
+use super::common::failure;
 use super::surefire_names::full_name;
 use crate::failure::log::LogLine;
 use crate::failure::merge::plain_name;

@@ -1,6 +1,8 @@
 //! Gradle's test-logger plug-in: a class, then `Test sum() FAILED` or `✘ sum()`. Its parallel themes put both on one line.
 
-use super::{Recognised, failure, sections};
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use crate::failure::log::LogLine;
 use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::pattern;

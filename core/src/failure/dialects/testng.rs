@@ -1,6 +1,8 @@
 //! TestNG's own reporter: `FAILED: sum`, or `FAILED CONFIGURATION: @BeforeClass setUp`.
 
-use super::{Recognised, failure, sections};
+use super::common::Recognised;
+use super::common::failure;
+use super::common::sections;
 use crate::failure::frame::class_running;
 use crate::failure::log::LogLine;
 use crate::failure::names::{leading_class, test_name};

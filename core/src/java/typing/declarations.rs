@@ -1,18 +1,9 @@
 //! Classes and their members, as read from a file's declarations.
 
 use super::generated;
-use super::member::{Member, MemberKind};
+use super::member::{Access, Member, MemberKind};
 use super::types::Type;
 use crate::java::{Kind, Node, Role, Source, declared_by};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Access {
-    Public,
-    Protected(String),
-    Package(String),
-    /// Holds the file's first class.
-    Private(String),
-}
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Class {
@@ -23,52 +14,6 @@ pub(crate) struct Class {
     pub type_parameters: Vec<String>,
     pub supertypes: Vec<Type>,
     pub members: Vec<Member>,
-}
-
-impl Member {
-    pub fn new(kind: MemberKind, name: &str, result: Type) -> Self {
-        let (parameters, parameter_names, throws) = Default::default();
-        Self {
-            kind,
-            name: name.into(),
-            result,
-            parameters,
-            parameter_names,
-            is_static: false,
-            is_final: false,
-            is_varargs: false,
-            throws,
-            access: Access::Public,
-            is_shunned: false,
-        }
-    }
-
-    /// With one more parameter.
-    pub fn taking(mut self, ty: Type, name: &str) -> Self {
-        self.parameters.push(ty);
-        self.parameter_names.push(name.into());
-        self
-    }
-
-    pub fn substituted(&self, names: &[String], values: &[Type], missing: &str) -> Self {
-        let parameters =
-            self.parameters.iter().map(|parameter| parameter.substituted(names, values, missing)).collect();
-        Self { result: self.result.substituted(names, values, missing), parameters, ..self.clone() }
-    }
-
-    /// The type that this takes as argument number `index` of `count`.
-    pub fn parameter(&self, index: usize, count: usize) -> Option<Type> {
-        match self.parameters.split_last() {
-            Some((last, fixed)) if self.is_varargs && index >= fixed.len() && count != self.parameters.len() => {
-                Some(last.element())
-            }
-            _ => self.parameters.get(index).cloned(),
-        }
-    }
-
-    pub fn takes(&self, count: usize) -> bool {
-        count == self.parameters.len() || (self.is_varargs && count + 1 >= self.parameters.len())
-    }
 }
 
 /// The name under which a fragment's own members are found.
@@ -128,7 +73,7 @@ fn read_class(node: Node, package: &str, file: &str) -> Class {
             is_static,
             is_final: part.has_modifier("final") || part.is(Kind::EnumConstant) || is_interface,
             access: access.clone(),
-            is_shunned: part.has_modifier("@Deprecated"),
+            is_never_proposed: part.has_modifier("@Deprecated"),
             ..Member::new(kind, name, result)
         };
         if part.is(Kind::EnumConstant) {

@@ -1,7 +1,7 @@
 //! The types of expressions at a place, and of the places they stand in.
 
 use super::member::{Member, MemberKind};
-use super::place::Place;
+use super::scope::Scope;
 use super::types::{Fit, Type};
 use crate::java::{Kind, Node, Role, declared_by};
 
@@ -29,7 +29,7 @@ fn literal_type(node: Node) -> &'static str {
     }
 }
 
-impl Place<'_> {
+impl Scope<'_> {
     pub fn type_of(&self, node: Node) -> Type {
         self.type_within(node, DEEPEST_EXPRESSION)
     }

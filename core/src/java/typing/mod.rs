@@ -4,15 +4,14 @@ mod declarations;
 mod generated;
 mod inference;
 mod member;
-mod place;
 mod project;
+mod scope;
 mod table;
 mod types;
 
 pub(crate) use inference::{arguments, is_call};
-pub(crate) use place::Place;
+pub(crate) use member::{Member, MemberKind};
 pub(crate) use project::ProjectTypes;
+pub(crate) use scope::Scope;
 pub use table::Library;
 pub(crate) use types::{Fit, Type};
-
-pub(crate) use super::typing::member::{Member, MemberKind};

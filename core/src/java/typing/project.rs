@@ -1,5 +1,6 @@
 //! The classes that one file can see, parsed only when a type is asked for.
 
+use crate::text::java_file_stem;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -11,7 +12,6 @@ use super::table;
 use super::table::Library;
 use super::types::{Fit, Type};
 use crate::java::{Detail, Kind, Parser, Role, Source, SourceFile};
-use crate::text::file_name;
 
 /// So few files are all read at once, since pasted code need not be named after its class.
 const FEW_FILES: usize = 20;
@@ -53,7 +53,7 @@ impl<'a> ProjectTypes<'a> {
             members,
         };
         for file in files {
-            project.files.entry(file_name(&file.name).trim_end_matches(".java")).or_default().push(file);
+            project.files.entry(java_file_stem(&file.name)).or_default().push(file);
         }
         project.register(source);
         if files.len() <= FEW_FILES {

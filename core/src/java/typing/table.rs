@@ -59,7 +59,7 @@ fn member(class: &str, line: &str) -> Option<Member> {
         throws: Vec::from_iter(
             flags.contains('x').then(|| if class.contains("Object") { "Exception" } else { "IOException" }.to_string()),
         ),
-        is_shunned: flags.contains('n')
+        is_never_proposed: flags.contains('n')
             || matches!(member.name.as_str(), "wait" | "notify" | "notifyAll" | "hashCode" | "intern")
             || (class, member.name.as_str()) == ("String", "toString"),
         ..member

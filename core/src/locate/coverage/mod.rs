@@ -3,8 +3,8 @@
 mod gzoltar;
 mod jacoco;
 mod matrix;
-mod others;
 mod rankings;
+mod unsupported;
 
 use std::io::{Cursor, Read};
 
@@ -166,9 +166,9 @@ impl Coverage {
         for file in brought {
             files.extend(kept(file.entries(), &mut errors).unwrap_or_default());
         }
-        let unusable = Vec::from_iter(files.extract_if(.., |file| others::objection_to(&file.name).is_some()));
+        let unusable = Vec::from_iter(files.extract_if(.., |file| unsupported::objection_to(&file.name).is_some()));
         let Some(mut coverage) = Self::richest(files, failures, is_target, progress, &mut errors) else {
-            errors.extend(unusable.iter().filter_map(|file| others::objection_to(&file.name)).map(Error::new));
+            errors.extend(unusable.iter().filter_map(|file| unsupported::objection_to(&file.name)).map(Error::new));
             let none = "no coverage was found. Bring GZoltar's spectra and matrix, JaCoCo's XML reports, or a ranking.";
             return Err(errors.into_iter().next().unwrap_or_else(|| Error::new(none)));
         };

@@ -7,7 +7,7 @@ use super::members::{MemberForm, WrittenMember, members};
 use super::omissions::{LoneComment, has_dots, parts_of};
 use super::prose::Prose;
 use super::sources::Sources;
-use super::suggestion::{FileEdit, Findings, Form, NewMember, NoChange};
+use super::suggestion::{Collected, FileEdit, Form, NewMember, NoChange};
 use super::{additions, layout};
 use crate::java::{Kind, Node, Role, tokens};
 use crate::model::declarations::name_of;
@@ -16,10 +16,10 @@ use crate::model::focus::owner_of;
 const MOST_MEMBERS: usize = 2_000;
 
 /// Returns the runs of lines that are no whole declaration.
-pub(super) fn read<'a>(block: &'a Block, sources: &Sources, findings: &mut Findings<'a>) -> Vec<&'a str> {
+pub(super) fn read<'a>(block: &'a Block, sources: &Sources, collected: &mut Collected<'a>) -> Vec<&'a str> {
     let all = members(&block.code);
     if all.len() > MOST_MEMBERS {
-        findings.note(NoChange::TooManyChanges);
+        collected.note(NoChange::TooManyChanges);
         return Vec::new();
     }
     let is_loose = |member: &WrittenMember| {
@@ -31,21 +31,21 @@ pub(super) fn read<'a>(block: &'a Block, sources: &Sources, findings: &mut Findi
         let class_file = member.owners.first().map(|class| format!("{class}.java"));
         let is_test = ["@Test", "@org.junit"].iter().any(|mark| member.text.contains(mark));
         if is_test || class_file.iter().chain(&block.stated_file).any(|name| sources.is_outside_main(name)) {
-            findings.note(NoChange::OutsideMainSources);
+            collected.note(NoChange::OutsideMainSources);
         } else if member.owners.iter().any(|owner| new_classes.contains(owner)) {
             // A new class brings its own members along.
         } else if !last.is_whole && block.is_cut_off {
-            findings.note(NoChange::CutOff);
+            collected.note(NoChange::CutOff);
         } else if is_loose(member) {
             let is_all = run.len() == all.len();
             let end = with_rest_of_line(&block.code, last.start + last.text.len());
             loose_lines.push(if is_all { &block.code } else { &block.code[member.start..end] });
         } else if member.kind == MemberForm::Class && !is_new_class(member, &all, block, sources) {
             let variants = changed_header(member, block, sources).map(|edit| vec![vec![edit]]);
-            findings.suggestions.extend(variants.map(|variants| block.suggestion(Form::Declaration, variants)));
+            collected.suggestions.extend(variants.map(|variants| block.suggestion(Form::Declaration, variants)));
         } else {
             new_classes.extend((member.kind == MemberForm::Class).then_some(member.name));
-            read_member(member, &all, block, sources, findings);
+            read_member(member, &all, block, sources, collected);
         }
     }
     loose_lines
@@ -56,7 +56,7 @@ fn read_member<'a>(
     all: &[WrittenMember],
     block: &Block,
     sources: &Sources,
-    findings: &mut Findings<'a>,
+    collected: &mut Collected<'a>,
 ) {
     let stated = member.owners.first().map(|class| format!("{class}.java")).or(block.stated_file.clone());
     let stated_file = stated.and_then(|name| sources.main_files_called(&name).first().copied());
@@ -75,7 +75,7 @@ fn read_member<'a>(
     };
     if variants == Err(NoChange::NoKnownMethod) || member.kind == MemberForm::Import {
         let mentioned_file = sources.files_mentioned_by(block).first().copied();
-        findings.new_members.push(NewMember {
+        collected.new_members.push(NewMember {
             member: member.clone(),
             block: block.number,
             stated_file,
@@ -83,9 +83,9 @@ fn read_member<'a>(
         });
     }
     match variants {
-        Ok(variants) if variants.is_empty() => findings.note(NoChange::SameAsBefore),
-        Ok(variants) => findings.suggestions.push(block.suggestion(Form::Declaration, variants)),
-        Err(problem) => findings.note(problem),
+        Ok(variants) if variants.is_empty() => collected.note(NoChange::SameAsBefore),
+        Ok(variants) => collected.suggestions.push(block.suggestion(Form::Declaration, variants)),
+        Err(problem) => collected.note(problem),
     }
 }
 

@@ -6,7 +6,7 @@ use super::layout;
 use super::markdown::{Block, MOST_BLOCKS};
 use super::omissions::LoneComment;
 use super::sources::Sources;
-use super::suggestion::{FileEdit, Findings, Form, NoChange};
+use super::suggestion::{Collected, FileEdit, Form, NoChange};
 use crate::java::tokens;
 use crate::text::LineIndex;
 
@@ -14,21 +14,21 @@ use crate::text::LineIndex;
 const CONTEXTS: [(usize, usize); 6] = [(4, 4), (2, 2), (1, 1), (1, 0), (0, 1), (0, 0)];
 
 /// It takes all hunks or none.
-pub(super) fn read(block: &Block, sources: &Sources, findings: &mut Findings) {
+pub(super) fn read(block: &Block, sources: &Sources, collected: &mut Collected) {
     let mut edits = Vec::new();
     for hunk in hunks(&block.code).iter().take(MOST_BLOCKS) {
         if hunk.file.iter().chain(&block.stated_file).any(|name| sources.is_outside_main(name)) {
-            findings.note(NoChange::OutsideMainSources);
+            collected.note(NoChange::OutsideMainSources);
             continue;
         }
         match edit_of(hunk, &sources.files_for(block, hunk.file.as_deref()), sources) {
             Ok(edit) => edits.extend(edit),
-            Err(problem) => return findings.note(problem),
+            Err(problem) => return collected.note(problem),
         }
     }
     match edits.is_empty() {
-        true => findings.note(NoChange::SameAsBefore),
-        false => findings.suggestions.push(block.suggestion(Form::Diff, vec![edits])),
+        true => collected.note(NoChange::SameAsBefore),
+        false => collected.suggestions.push(block.suggestion(Form::Diff, vec![edits])),
     }
 }
 

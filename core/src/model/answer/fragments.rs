@@ -6,8 +6,8 @@ use super::layout;
 use super::markdown::Block;
 use super::omissions::{LoneComment, parts_of};
 use super::prose::Prose;
-use super::sources::{Place, Sources};
-use super::suggestion::{FileEdit, Findings, Form, NoChange};
+use super::sources::{FileRange, Sources};
+use super::suggestion::{Collected, FileEdit, Form, NoChange};
 use crate::java::{Role, is_comment, tokens, tokens_and_comments};
 use crate::model::declarations::name_of;
 
@@ -27,11 +27,11 @@ type Variant = (f64, Vec<FileEdit>);
 /// `quote` is the old code that the answer has just quoted. If these lines are a quote too, it returns their place.
 pub(super) fn read(
     lines: &str,
-    quote: Option<Place>,
+    quote: Option<FileRange>,
     block: &Block,
     sources: &Sources,
-    findings: &mut Findings,
-) -> Option<Place> {
+    collected: &mut Collected,
+) -> Option<FileRange> {
     let files = sources.files_for(block, None);
     let (own_quote, lines) = split_at_new_version(lines, &files, sources);
     let replaces = own_quote.is_some() || block.lead_in.replaces();
@@ -43,7 +43,7 @@ pub(super) fn read(
     let is_new = block.lead_in.adds() || (replaces && quote.is_some());
     let quoted = place_of(fragment.code, &files, sources);
     if quoted.is_some() && !is_new || is_in_tests(fragment.code, sources) {
-        findings.note(NoChange::SameAsBefore);
+        collected.note(NoChange::SameAsBefore);
         return quoted;
     }
     let mut variants = Vec::new();
@@ -51,7 +51,7 @@ pub(super) fn read(
         let Some(variant) = fragment.aligned(&alignment, file, only_adds, quote.as_ref()) else { continue };
         // With omissions, a quote is found only by aligning it.
         if variant.1.is_empty() && variants.is_empty() && !is_new {
-            findings.note(NoChange::SameAsBefore);
+            collected.note(NoChange::SameAsBefore);
             return Some((file, alignment.span()?));
         }
         variants.push(variant);
@@ -68,14 +68,14 @@ pub(super) fn read(
         .map(|variant| variant.1)
         .collect();
     match variants.is_empty() {
-        true => findings.note(NoChange::NoPlace),
-        false => findings.suggestions.push(block.suggestion(Form::LooseLines, variants)),
+        true => collected.note(NoChange::NoPlace),
+        false => collected.suggestions.push(block.suggestion(Form::LooseLines, variants)),
     }
     quoted
 }
 
 /// The most suspicious place that has just this code.
-fn place_of(code: &str, files: &[usize], sources: &Sources) -> Option<Place> {
+fn place_of(code: &str, files: &[usize], sources: &Sources) -> Option<FileRange> {
     sources.places_of(code, files).into_iter().next()
 }
 
@@ -87,7 +87,7 @@ fn is_in_tests(code: &str, sources: &Sources) -> bool {
 }
 
 /// For lines that show the old code and then the new: the place of the old, and the rest.
-fn split_at_new_version<'a>(code: &'a str, files: &[usize], sources: &Sources) -> (Option<Place>, &'a str) {
+fn split_at_new_version<'a>(code: &'a str, files: &[usize], sources: &Sources) -> (Option<FileRange>, &'a str) {
     const MOST_SPLITS: usize = 8;
     let all = located_tokens(code);
     let gaps = all.windows(2).map(|pair| (&code[pair[0].end()..pair[1].start], pair[1].start));
@@ -155,7 +155,13 @@ impl Fragment<'_> {
         all
     }
 
-    fn aligned(&self, alignment: &Alignment, file: usize, only_adds: bool, quote: Option<&Place>) -> Option<Variant> {
+    fn aligned(
+        &self,
+        alignment: &Alignment,
+        file: usize,
+        only_adds: bool,
+        quote: Option<&FileRange>,
+    ) -> Option<Variant> {
         let (text, span) = (self.sources.text(file), alignment.span()?);
         let meaning = LoneComment::meanings_in(self.code, text)[0];
         let placed = alignment.placed(&parts_of(self.code, text))?;
@@ -170,7 +176,7 @@ impl Fragment<'_> {
     }
 
     /// `is_said` is whether the prose says that the lines replace the quote.
-    fn in_place_of(&self, (file, range): &Place, is_said: bool) -> Option<Variant> {
+    fn in_place_of(&self, (file, range): &FileRange, is_said: bool) -> Option<Variant> {
         let text = self.sources.text(*file);
         let likeness = likeness(&text[range.clone()], self.code);
         let meanings = LoneComment::meanings_in(self.code, text);
@@ -182,7 +188,7 @@ impl Fragment<'_> {
     }
 
     /// As new lines beside the quote, at the start of the method that is meant, or above its suspicious line.
-    fn insertions(&self, quote: Option<&Place>) -> Vec<Variant> {
+    fn insertions(&self, quote: Option<&FileRange>) -> Vec<Variant> {
         let Self { code, block, sources } = *self;
         let is_guard =
             tokens(code).next() == Some("if") && tokens(code).any(|word| ["return", "throw"].contains(&word));
@@ -201,7 +207,7 @@ impl Fragment<'_> {
                 .push((merit("before|above") + 0.05, vec![(*file, layout::insertion_above(text, range.start, code))]));
             variants.push((merit("after|below") + 0.04, vec![(*file, layout::insertion_below(text, range.end, code))]));
         }
-        let is_named = |piece: &&crate::model::focus::Piece| {
+        let is_named = |piece: &&crate::model::focus::SuspectMember| {
             tokens(&block.introduction.replace('\'', " ")).any(|word| word == name_of(piece.node))
         };
         if let Some(piece) = sources.pieces.iter().find(is_named).or(sources.pieces.first()) {

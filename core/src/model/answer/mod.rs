@@ -25,7 +25,7 @@ mod suggestion;
 pub use markdown::after_reasoning;
 use markdown::{Block, MOST_BLOCKS};
 use sources::Sources;
-use suggestion::{FileEdit, Findings, NoChange};
+use suggestion::{Collected, FileEdit, NoChange};
 
 use super::focus::Focus;
 use super::question::Question;
@@ -83,25 +83,25 @@ impl Question<'_> {
 }
 
 fn readings_of(blocks: &[Block], sources: &Sources) -> Result<Vec<Vec<FileEdit>>, NoChange> {
-    let (mut findings, mut quote) = (Findings::default(), None);
+    let (mut collected, mut quote) = (Collected::default(), None);
     for block in blocks {
-        if findings.suggestions.len() > MOST_SUGGESTIONS {
+        if collected.suggestions.len() > MOST_SUGGESTIONS {
             return Err(NoChange::TooManyChanges);
         }
         if hunks::is_diff(&block.code) {
-            diffs::read(block, sources, &mut findings);
+            diffs::read(block, sources, &mut collected);
             continue;
         }
-        let loose_lines = declarations::read(block, sources, &mut findings);
+        let loose_lines = declarations::read(block, sources, &mut collected);
         if loose_lines.is_empty() {
             quote = None;
         }
         for lines in loose_lines.into_iter().take(MOST_BLOCKS) {
-            quote = fragments::read(lines, quote.take(), block, sources, &mut findings);
+            quote = fragments::read(lines, quote.take(), block, sources, &mut collected);
         }
     }
-    if findings.suggestions.len() > MOST_SUGGESTIONS {
+    if collected.suggestions.len() > MOST_SUGGESTIONS {
         return Err(NoChange::TooManyChanges);
     }
-    readings::combined(findings, sources)
+    readings::combined(collected, sources)
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::code::is_same;
 use super::sources::Sources;
-use super::suggestion::{FileEdit, Findings, Form, NewMember, NoChange, Suggestion};
+use super::suggestion::{Collected, FileEdit, Form, NewMember, NoChange, Suggestion};
 use super::{additions, soundness};
 
 const MOST_READINGS: usize = 5;
@@ -21,8 +21,8 @@ struct Combiner<'a> {
 }
 
 /// The first reading has as many suggestions as fit together. Each further one starts from a variant that the first left out.
-pub(super) fn combined(findings: Findings, sources: &Sources) -> Result<Vec<Vec<FileEdit>>, NoChange> {
-    let Findings { mut suggestions, new_members, mut problem } = findings;
+pub(super) fn combined(collected: Collected, sources: &Sources) -> Result<Vec<Vec<FileEdit>>, NoChange> {
+    let Collected { mut suggestions, new_members, mut problem } = collected;
     for suggestion in &mut suggestions {
         let parses = |edits: &Vec<FileEdit>| {
             soundness::check(edits, &[], sources).inspect_err(|why| problem = problem.max(*why)).is_ok()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::sources::Sources;
 use super::suggestion::{FileEdit, NoChange};
-use crate::java::legality::{Field, faults};
+use crate::java::legality::{Field, compile_errors};
 use crate::java::{Detail, Kind, Node, Parser, Role, Source, declared_by, tokens};
 
 /// Every class has these methods.
@@ -84,5 +84,5 @@ fn declares_what_it_uses(
     let is_declared = |name: &str| methods.contains(name) || imported.contains(name) || OF_OBJECT.contains(&name);
     let calls_known_methods = has_unseen_members
         || own_calls.map(|call| call.field_text(Role::Name)).all(|name| !names.contains(name) || is_declared(name));
-    calls_known_methods && faults(new, names, &fields).is_subset(&faults(old, names, &fields))
+    calls_known_methods && compile_errors(new, names, &fields).is_subset(&compile_errors(old, names, &fields))
 }

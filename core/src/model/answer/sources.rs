@@ -8,22 +8,22 @@ use super::code::{located_tokens, runs_of};
 use super::markdown::Block;
 use super::suggestion::FileEdit;
 use crate::java::{Detail, Parser, Source, SourceFile, tokens};
-use crate::model::focus::Piece;
+use crate::model::focus::SuspectMember;
 use crate::suggest::Edit;
 use crate::text::file_name;
 
 /// A run of tokens in a file, by the file's index and their bytes.
-pub(super) type Place = (usize, Range<usize>);
+pub(super) type FileRange = (usize, Range<usize>);
 
 pub(super) struct Sources<'a> {
     pub files: &'a [SourceFile],
     /// The suspicious methods, the most suspicious first.
-    pub pieces: Vec<Piece<'a>>,
+    pub pieces: Vec<SuspectMember<'a>>,
     parsed: Vec<OnceCell<Option<Source>>>,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(files: &'a [SourceFile], pieces: Vec<Piece<'a>>) -> Self {
+    pub fn new(files: &'a [SourceFile], pieces: Vec<SuspectMember<'a>>) -> Self {
         Self { files, pieces, parsed: files.iter().map(|_| OnceCell::new()).collect() }
     }
 
@@ -38,8 +38,9 @@ impl<'a> Sources<'a> {
     /// 2 on a suspicious line, 1 elsewhere in its method, and otherwise 0.
     pub fn suspicion(&self, file: usize, offset: usize) -> usize {
         let pieces = self.pieces.iter().filter(|piece| piece.file == file && piece.node.range().contains(&offset));
-        let is_marked =
-            |piece: &Piece| piece.lines.iter().any(|&line| piece.node.source().line_range(line).contains(&offset));
+        let is_marked = |piece: &SuspectMember| {
+            piece.lines.iter().any(|&line| piece.node.source().line_range(line).contains(&offset))
+        };
         pieces.map(|piece| 1 + usize::from(is_marked(piece))).max().unwrap_or(0)
     }
 
@@ -102,8 +103,8 @@ impl<'a> Sources<'a> {
     }
 
     /// Where these files have just this code, the most suspicious place first.
-    pub fn places_of(&self, code: &str, files: &[usize]) -> Vec<Place> {
-        let (wanted, mut places): (Vec<_>, Vec<Place>) = (tokens(code).collect(), Vec::new());
+    pub fn places_of(&self, code: &str, files: &[usize]) -> Vec<FileRange> {
+        let (wanted, mut places): (Vec<_>, Vec<FileRange>) = (tokens(code).collect(), Vec::new());
         for &file in files {
             let all = located_tokens(self.text(file));
             places.extend(runs_of(&wanted, &all).map(|at| (file, all[at].start..all[at + wanted.len() - 1].end())));

@@ -64,14 +64,14 @@ pub(super) enum NoChange {
 }
 
 #[derive(Default)]
-pub(super) struct Findings<'a> {
+pub(super) struct Collected<'a> {
     pub suggestions: Vec<Suggestion>,
     pub new_members: Vec<NewMember<'a>>,
     /// It is told if no reading is found.
     pub problem: NoChange,
 }
 
-impl Findings<'_> {
+impl Collected<'_> {
     pub fn note(&mut self, problem: NoChange) {
         self.problem = self.problem.max(problem);
     }

@@ -1,12 +1,14 @@
 //! The conditions that could be tested at a site.
 
-use super::{Hints, Ingredient, keep_best};
+use super::ingredient::Ingredient;
+use super::ingredient::keep_best;
 use crate::java::typing::{Fit, Type};
 use crate::java::{Kind, Node};
+use crate::suggest::hints::Hints;
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
-use crate::suggest::syntax::{UNARY, clauses, is_repeatable, rewritten, strength, strength_of};
+use crate::suggest::syntax::{UNARY, clauses, is_repeatable, precedence, precedence_of, rewritten};
 
 const MOST_FLAGS: usize = 45;
 const MOST_NULL_TESTS: usize = 14;
@@ -16,7 +18,7 @@ const MOST_LITERAL_TESTS: usize = 30;
 const MOST_MODELLED: usize = 24;
 const MOST_BORROWED: usize = 30;
 
-struct Tests<'s, 'a> {
+struct ConditionBuilder<'s, 'a> {
     site: &'s Site<'a>,
     context: &'s Context<'s>,
     values: &'s [Ingredient],
@@ -25,13 +27,13 @@ struct Tests<'s, 'a> {
 pub(super) fn conditions(
     site: &Site,
     context: &Context,
-    evidence: &Hints,
+    hints: &Hints,
     values: &[Ingredient],
     mut borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {
     keep_best(&mut borrowed, MOST_BORROWED);
     let opposites: Vec<_> = borrowed.iter().filter_map(opposite).collect();
-    let tests = Tests { site, context, values };
+    let tests = ConditionBuilder { site, context, values };
     let kinds = [
         (tests.modelled(), MOST_MODELLED),
         (borrowed, MOST_BORROWED),
@@ -39,7 +41,7 @@ pub(super) fn conditions(
         (tests.flags(), 2 * MOST_FLAGS),
         (tests.null_tests(), 2 * MOST_NULL_TESTS),
         (tests.comparisons(), MOST_COMPARISONS),
-        (tests.with_literals(evidence), MOST_LITERAL_TESTS),
+        (tests.with_literals(hints), MOST_LITERAL_TESTS),
     ];
     let mut all = Vec::new();
     for (mut kind, most) in kinds {
@@ -50,9 +52,9 @@ pub(super) fn conditions(
     all
 }
 
-impl Tests<'_, '_> {
-    fn test(&self, code: String, strength: u8, tags: Tags) -> Ingredient {
-        Ingredient { strength, ..Ingredient::new(self.context, code, Type::named("boolean"), tags) }
+impl ConditionBuilder<'_, '_> {
+    fn test(&self, code: String, precedence: u8, tags: Tags) -> Ingredient {
+        Ingredient { precedence, ..Ingredient::new(self.context, code, Type::named("boolean"), tags) }
     }
 
     fn comparison(&self, left: &Ingredient, operator: &str, right: &str, kind: Tag) -> Ingredient {
@@ -61,7 +63,7 @@ impl Tests<'_, '_> {
             .with_if(Tag::Equality, operator == "==")
             .with_if(Tag::Negated, operator == "!=")
             .with_if(Tag::WithZero, right == "0");
-        self.test(format!("{} {operator} {right}", left.code), strength_of(operator), tags)
+        self.test(format!("{} {operator} {right}", left.code), precedence_of(operator), tags)
     }
 
     /// The values of a sure type that are worth testing.
@@ -79,7 +81,7 @@ impl Tests<'_, '_> {
         let negated = |flag: &Ingredient| Ingredient {
             code: format!("!{}", flag.code),
             tags: flag.tags.with(Tag::Negated),
-            strength: UNARY,
+            precedence: UNARY,
             ..flag.clone()
         };
         flags.flat_map(|flag| [flag.clone(), negated(flag)]).collect()
@@ -128,10 +130,10 @@ impl Tests<'_, '_> {
     }
 
     /// Against what the failing test uses, and against the constants of an enum.
-    fn with_literals(&self, evidence: &Hints) -> Vec<Ingredient> {
+    fn with_literals(&self, hints: &Hints) -> Vec<Ingredient> {
         let mut tests = Vec::new();
         let of_type = |name: &'static str| {
-            evidence.literals.iter().filter(move |literal| literal.1 == name).take(6).map(|literal| &literal.0)
+            hints.literals.iter().filter(move |literal| literal.1 == name).take(6).map(|literal| &literal.0)
         };
         let from_evidence = Tags::of(Tag::FromEvidence);
         for text in self.subjects(|ty| ty.is("String")).take(2) {
@@ -181,7 +183,7 @@ impl Tests<'_, '_> {
                 others.extend(in_other_case(operand));
                 for other in others.iter().filter(|other| *other != operand.text()) {
                     let code = rewritten(clause, [(operand, other.as_str())]);
-                    tests.push(self.test(code, strength(clause), Tags::of(Tag::Modelled)));
+                    tests.push(self.test(code, precedence(clause), Tags::of(Tag::Modelled)));
                 }
             }
         }
@@ -191,7 +193,7 @@ impl Tests<'_, '_> {
             let literals: Vec<_> = whole.subtree().filter_map(|node| Some((node, in_other_case(node)?))).collect();
             if literals.len() > 1 {
                 let code = rewritten(whole, literals.iter().map(|(node, other)| (*node, other.as_str())));
-                tests.push(self.test(code, strength(whole), Tags::of(Tag::Modelled)));
+                tests.push(self.test(code, precedence(whole), Tags::of(Tag::Modelled)));
             }
         }
         tests
@@ -200,7 +202,7 @@ impl Tests<'_, '_> {
 
 /// For a flag or a call: other code may test for the case that this code must rule out.
 fn opposite(test: &Ingredient) -> Option<Ingredient> {
-    if test.strength < UNARY {
+    if test.precedence < UNARY {
         return None;
     }
     Some(match test.code.strip_prefix('!') {
@@ -208,7 +210,7 @@ fn opposite(test: &Ingredient) -> Option<Ingredient> {
         None => Ingredient {
             code: format!("!{}", test.code),
             tags: test.tags.with(Tag::Negated),
-            strength: UNARY,
+            precedence: UNARY,
             ..test.clone()
         },
     })

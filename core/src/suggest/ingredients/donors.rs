@@ -5,13 +5,15 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Donor, Ingredient, keep_best};
-use crate::java::typing::{Fit, Place, Type, arguments, is_call};
+use super::ingredient::Donor;
+use super::ingredient::Ingredient;
+use super::ingredient::keep_best;
+use crate::java::typing::{Fit, Scope, Type, arguments, is_call};
 use crate::java::{Kind, Node, Role, Source, declared_by};
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
-use crate::suggest::syntax::{clauses, indentation, is_repeatable, rewritten, strength, unindented};
+use crate::suggest::syntax::{clauses, indentation, is_repeatable, precedence, rewritten, unindented};
 
 const LONGEST_STATEMENT: usize = 260;
 const LONGEST_EXPRESSION: usize = 110;
@@ -196,7 +198,7 @@ impl<'a> Donors<'a> {
             let new_name = |name: &Node<'a>| Some((*name, renaming.iter().find(|pair| pair.0 == name.text())?.1));
             let code = unindented(&rewritten(node, uses.iter().filter_map(new_name)), indentation(node));
             let tags = tags.with(Tag::Borrowed).with_if(Tag::Modelled, !renaming.is_empty());
-            Ingredient { strength: strength(node), ..Ingredient::new(context, code, ty.clone(), tags) }
+            Ingredient { precedence: precedence(node), ..Ingredient::new(context, code, ty.clone(), tags) }
         };
         renamings.into_iter().map(adapted).collect()
     }
@@ -235,7 +237,7 @@ fn renamings<'s>(
 }
 
 /// Whether one node of borrowed code means something here. Code of the same file may use what no declaration tells of.
-fn is_valid_at(place: &Place, node: Node) -> bool {
+fn is_valid_at(place: &Scope, node: Node) -> bool {
     let is_same_file = std::ptr::eq(node.source(), place.source);
     match node.kind() {
         Kind::This | Kind::Super => !place.is_static && is_same_class(place, node),
@@ -274,7 +276,7 @@ fn is_valid_at(place: &Place, node: Node) -> bool {
     }
 }
 
-fn is_same_class(place: &Place, node: Node) -> bool {
+fn is_same_class(place: &Scope, node: Node) -> bool {
     let class = |node: Node| {
         node.ancestors()
             .find(|around| around.is(Kind::ClassBody) || around.is(Kind::EnumBody))
@@ -284,7 +286,7 @@ fn is_same_class(place: &Place, node: Node) -> bool {
 }
 
 /// Whether all that the donor's method declares may be thrown here too, and it catches nothing.
-fn is_thrown_alike(place: &Place, node: Node) -> bool {
+fn is_thrown_alike(place: &Scope, node: Node) -> bool {
     let declared = node.method().and_then(|method| method.child(Kind::Throws)).into_iter().flat_map(Node::parts);
     let is_own = |thrown: Node| {
         place.callable().and_then(|own| own.child(Kind::Throws)).is_some_and(|own| own.text().contains(thrown.text()))

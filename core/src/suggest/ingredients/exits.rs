@@ -1,7 +1,8 @@
 //! The ways to leave a method or a loop from a site.
 
-use super::{Hints, Ingredient};
+use super::ingredient::Ingredient;
 use crate::java::typing::{Fit, Type};
+use crate::suggest::hints::Hints;
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
@@ -11,13 +12,13 @@ const MOST_BORROWED: usize = 3;
 pub(super) fn exits(
     site: &Site,
     context: &Context,
-    evidence: &Hints,
+    hints: &Hints,
     values: &[Ingredient],
     borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {
     let exit = |code: String, tags: Tags| Ingredient::new(context, code, Type::named("void"), tags);
     let mut exits = Vec::new();
-    for thrown in evidence.expected_exceptions.iter().filter_map(|class| throwing(site, class)) {
+    for thrown in hints.expected_exceptions.iter().filter_map(|class| throwing(site, class)) {
         exits.push(exit(thrown, Tags::of(Tag::Throws).with(Tag::FromEvidence)));
     }
     if site.is_in_loop() {

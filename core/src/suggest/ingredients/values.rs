@@ -1,8 +1,10 @@
 //! Repair expressions: the variables, literals, fields and calls that could be written at a site.
 
-use super::{Hints, Ingredient, keep_best};
+use super::ingredient::Ingredient;
+use super::ingredient::keep_best;
 use crate::java::typing::{Fit, Member, MemberKind, Type};
 use crate::java::{Kind, Node, Role};
+use crate::suggest::hints::Hints;
 use crate::suggest::moves::{Tag, Tags};
 use crate::suggest::relevance::Context;
 use crate::suggest::site::Site;
@@ -61,7 +63,7 @@ fn nearby_nodes<'a>(site: &Site<'a>) -> impl Iterator<Item = Node<'a>> {
 pub(super) fn values(
     site: &Site,
     context: &Context,
-    evidence: &Hints,
+    hints: &Hints,
     helpers: &[String],
     borrowed: Vec<Ingredient>,
 ) -> Vec<Ingredient> {
@@ -83,14 +85,14 @@ pub(super) fn values(
         pool.add(code.into(), Type::named(ty), Tags::of(Tag::Literal));
     }
     pool.add_code_of_the_method();
-    for (code, ty) in &evidence.literals {
+    for (code, ty) in &hints.literals {
         pool.add(code.clone(), Type::named(ty), Tags::of(Tag::Literal).with(Tag::FromEvidence));
     }
     pool.values.extend(borrowed);
     pool.add_members(helpers);
     let mut values = pool.values;
     for negative in values.iter_mut().filter(|value| value.code.starts_with('-')) {
-        negative.strength = UNARY - 1;
+        negative.precedence = UNARY - 1;
     }
     keep_best(&mut values, MOST_VALUES);
     values

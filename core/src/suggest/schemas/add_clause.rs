@@ -1,10 +1,10 @@
 //! Tightens or loosens a condition by one more clause: before it, after it, or beside one of its own.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::Node;
 use crate::suggest::ingredients::Ingredient;
 use crate::suggest::moves::{Move, Tag};
-use crate::suggest::syntax::{binding, clauses, enclosed, in_place_of, joins_clauses, operator, strength_of};
+use crate::suggest::syntax::{binding, clauses, enclosed, in_place_of, joins_clauses, operator, precedence_of};
 
 const MOST_IN_FRONT: usize = 120;
 const MOST_INSIDE: usize = 100;
@@ -34,20 +34,20 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
 }
 
 fn join(editor: &mut Editor, step: Move, node: Node, joint: &str, test: &Ingredient, is_in_front: bool) {
-    let least = strength_of(joint);
-    let (old, new) = (binding(node, least), enclosed(&test.code, test.strength, least));
+    let least = precedence_of(joint);
+    let (old, new) = (binding(node, least), enclosed(&test.code, test.precedence, least));
     let code = if is_in_front { format!("{new} {joint} {old}") } else { format!("{old} {joint} {new}") };
-    let change = Exchange::using(test).tagged(Tag::Or, joint == "||").tagged(Tag::InFront, is_in_front);
+    let change = EditTraits::using(test).tagged(Tag::Or, joint == "||").tagged(Tag::InFront, is_in_front);
     // A chain more often grows by its own operator than by the other.
     let changes_type = joins_clauses(node) && operator(node) != joint;
-    editor.replace(step, node, in_place_of(node, &code, least), Exchange { changes_type, ..change });
+    editor.replace(step, node, in_place_of(node, &code, least), EditTraits { changes_type, ..change });
 }
 
 /// After a clause in its own chain, or in a new pair with it.
 fn beside(editor: &mut Editor, clause: Node, test: &Ingredient) {
     let Some(pair) = clause.parent().filter(|&parent| joins_clauses(parent)) else { return };
     let (joint, end) = (operator(pair), clause.range().end);
-    let code = format!(" {joint} {}", enclosed(&test.code, test.strength, strength_of(joint)));
-    editor.propose(Move::AddInnerClause, end..end, code, Exchange::using(test).tagged(Tag::Or, joint == "||"));
+    let code = format!(" {joint} {}", enclosed(&test.code, test.precedence, precedence_of(joint)));
+    editor.propose(Move::AddInnerClause, end..end, code, EditTraits::using(test).tagged(Tag::Or, joint == "||"));
     join(editor, Move::AddInnerClause, clause, if joint == "&&" { "||" } else { "&&" }, test, false);
 }

@@ -15,7 +15,7 @@ pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
             return None;
         }
         let safe = format!("{} instanceof {class}", value.text());
-        let fits_error = editor.evidence.has_error("ClassCast");
+        let fits_error = editor.hints.has_error("ClassCast");
         Some(Guard { risky: cast, unsafe_when: format!("!({safe})"), safe, fits_error, is_indirect: false })
     };
     editor.site.nodes.iter().copied().filter(|node| node.is(Kind::CastExpression)).filter_map(guard).collect()

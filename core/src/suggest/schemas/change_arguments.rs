@@ -1,7 +1,7 @@
 //! A call's arguments: one more, one less, another, or in another order.
 
 use super::change_call::Call;
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::operands;
 use crate::java::typing::{Fit, Member, Type};
 use crate::java::{Node, Role};
@@ -61,7 +61,7 @@ fn reorder_and_drop(editor: &mut Editor, call: &Call, overloads: &[Member]) {
                 .flat_map(|(place, &index)| [gap(place), call.arguments[index].text()])
                 .collect();
             let step = if order.len() < count { Move::DropArgument } else { Move::Reorder };
-            let change = Exchange { changes_type: !keeps_types, ..Exchange::default() }.fitting(fit);
+            let change = EditTraits { changes_type: !keeps_types, ..EditTraits::default() }.fitting(fit);
             editor.propose(step, first.range().start..last.range().end, list, change);
         }
     }
@@ -87,7 +87,7 @@ fn add(editor: &mut Editor, call: &Call, overloads: &[Member]) {
                 let purpose = callee.parameter_names.get(place).map_or("", String::as_str);
                 // With `null`, more than one overload may fit.
                 let is_doubtful = new.is_doubtful || new.code == "null" && overloads.len() > 2;
-                let change = Exchange { purpose, is_doubtful, ..Exchange::using(new) }.fitting(fit.min(others));
+                let change = EditTraits { purpose, is_doubtful, ..EditTraits::using(new) }.fitting(fit.min(others));
                 editor.propose(Move::AddArgument, at..at, code, change.tagged(Tag::InFront, place < count));
             }
         }
@@ -115,7 +115,7 @@ fn use_unused(editor: &mut Editor, call: &Call) {
             Move::UseUnused,
             call.node,
             code,
-            Exchange { old: old.text(), ..Exchange::using(first) }.tagged(Tag::OldRepeated, true),
+            EditTraits { old: old.text(), ..EditTraits::using(first) }.tagged(Tag::OldRepeated, true),
         );
     }
 }

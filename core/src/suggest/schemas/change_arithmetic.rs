@@ -1,12 +1,12 @@
 //! Other grouping, a sign, a mask, real division, and an operand more or less.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::widen_type::place_allows;
 use crate::java::typing::Fit;
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::syntax::{
-    SUM, UNARY, binding, in_place_of, joins_clauses, needed_strength, operator, strength, strength_of,
+    SUM, UNARY, binding, in_place_of, joins_clauses, needed_strength, operator, precedence, precedence_of,
 };
 
 const MOST_NEW_OPERANDS: usize = 8;
@@ -64,7 +64,7 @@ fn regroup(editor: &mut Editor, node: Node, left: Node, right: Node) {
             left.field_text(Role::Right),
             right.text()
         );
-        editor.replace(Move::Regroup, node, in_place_of(node, &code, strength(left)), Exchange::default());
+        editor.replace(Move::Regroup, node, in_place_of(node, &code, precedence(left)), EditTraits::default());
     }
     if is_alike(right) {
         let code = format!(
@@ -74,13 +74,15 @@ fn regroup(editor: &mut Editor, node: Node, left: Node, right: Node) {
             operator(right),
             right.field_text(Role::Right)
         );
-        editor.replace(Move::Regroup, node, in_place_of(node, &code, strength(right)), Exchange::default());
+        editor.replace(Move::Regroup, node, in_place_of(node, &code, precedence(right)), EditTraits::default());
     }
     for side in [left, right] {
         let inner = side.without_parentheses();
-        if is_alike(inner) && strength(inner) < needed_strength(side) && strength(inner) >= SUM.min(strength(node) - 1)
+        if is_alike(inner)
+            && precedence(inner) < needed_strength(side)
+            && precedence(inner) >= SUM.min(precedence(node) - 1)
         {
-            editor.replace(Move::Regroup, side, inner.text().into(), Exchange::default().tagged(Tag::Negated, true));
+            editor.replace(Move::Regroup, side, inner.text().into(), EditTraits::default().tagged(Tag::Negated, true));
         }
     }
 }
@@ -89,7 +91,7 @@ fn drop_operand(editor: &mut Editor, node: Node, left: Node, right: Node) {
     let site = editor.site;
     for (kept, dropped) in [(left, right), (right, left)] {
         if site.project.fit(&site.type_of(kept), &site.type_of(node)) > Fit::Unknown && site.nodes.contains(&dropped) {
-            let change = Exchange::removing(dropped.text())
+            let change = EditTraits::removing(dropped.text())
                 .tagged(Tag::OldLiteral, dropped.is_literal())
                 .tagged(Tag::InFront, dropped == left);
             editor.replace(Move::DropOperand, node, kept.text().into(), change);
@@ -103,30 +105,30 @@ fn divide_exactly(editor: &mut Editor, node: Node, left: Node, right: Node) {
             Move::RealDivision,
             right,
             format!("(double) {}", binding(right, UNARY)),
-            Exchange::default(),
+            EditTraits::default(),
         );
     };
-    editor.replace(Move::RealDivision, right, format!("{divisor}.0"), Exchange::default());
+    editor.replace(Move::RealDivision, right, format!("{divisor}.0"), EditTraits::default());
     if divisor > 1 && 1000 % divisor == 0 {
         let (minus, factor) = match left.field(Role::Operand) {
             Some(operand) if operator(left) == "-" => ("-", operand),
             _ => ("", left),
         };
-        let code = format!("{minus}{} * {}", 1.0 / f64::from(divisor), binding(factor, strength(node)));
-        editor.replace(Move::RealDivision, node, code, Exchange::default());
+        let code = format!("{minus}{} * {}", 1.0 / f64::from(divisor), binding(factor, precedence(node)));
+        editor.replace(Move::RealDivision, node, code, EditTraits::default());
     }
 }
 
 fn flip_sign(editor: &mut Editor, node: Node) {
     match node.field(Role::Operand) {
         Some(operand) if operator(node) == "-" => {
-            editor.replace(Move::Sign, node, operand.text().into(), Exchange::default().tagged(Tag::Negated, true))
+            editor.replace(Move::Sign, node, operand.text().into(), EditTraits::default().tagged(Tag::Negated, true))
         }
-        None if strength(node) > UNARY
+        None if precedence(node) > UNARY
             && node.role() != Role::Index
             && !(node.role() == Role::Right && node.parent_kind() == Kind::BinaryExpression) =>
         {
-            editor.replace(Move::Sign, node, format!("-{}", node.text()), Exchange::default());
+            editor.replace(Move::Sign, node, format!("-{}", node.text()), EditTraits::default());
         }
         _ => {}
     }
@@ -137,7 +139,7 @@ fn mask(editor: &mut Editor, node: Node, ty: &str) {
     let (masks, result): (&[&str], _) = match ty {
         "byte" => (&["0xff", "0xFF"], "int"),
         "short" => (&["0xffff"], "int"),
-        "int" if node.parent().is_some_and(|parent| strength(parent) == strength_of("<<")) => {
+        "int" if node.parent().is_some_and(|parent| precedence(parent) == precedence_of("<<")) => {
             (&["0xffffffffL"], "long")
         }
         _ => return,
@@ -148,7 +150,7 @@ fn mask(editor: &mut Editor, node: Node, ty: &str) {
         && place_allows(editor, node, result)
     {
         let code = format!("{} & {spelling}", binding(node, UNARY));
-        editor.replace(Move::Mask, node, in_place_of(node, &code, strength_of("&")), Exchange::default());
+        editor.replace(Move::Mask, node, in_place_of(node, &code, precedence_of("&")), EditTraits::default());
     }
 }
 
@@ -163,7 +165,7 @@ fn add_operand(editor: &mut Editor, node: Node) {
                 Move::AddOperand,
                 node,
                 in_place_of(node, &code, SUM),
-                Exchange::using(value).tagged(Tag::Negated, sign == "-"),
+                EditTraits::using(value).tagged(Tag::Negated, sign == "-"),
             );
         }
     }

@@ -1,7 +1,7 @@
 //! Another receiver or name, or another call altogether.
 
 use super::delete_statement::may_leave_catch_idle;
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::operands::{self, is_accessor_of, old_tags};
 use crate::java::typing::{Fit, Member, MemberKind, Type, arguments, is_call};
 use crate::java::{Kind, Node, Role};
@@ -63,19 +63,23 @@ fn rename(editor: &mut Editor, call: &Call) {
     let site = editor.site;
     let Some(name) = call.node.field(Role::Name).filter(|name| site.nodes.contains(name)) else { return };
     let (old_result, tags, callees) = (site.type_of(call.node), old_tags(editor, call.node), site.callees(call.node));
-    let old = Exchange {
+    let old = EditTraits {
         old: name.text(),
         tags,
         purpose: site.callable().map_or("", |own| own.field_text(Role::Name)),
-        ..Exchange::default()
+        ..EditTraits::default()
     };
     let may_need_throw = may_leave_catch_idle(editor, call.node);
     for callee in callees.iter().filter(|callee| site.may_propose(callee)) {
         let fit = call.fit(editor, callee, &call.types);
         if fit != Fit::No {
             let is_doubtful = may_need_throw && callee.throws.is_empty();
-            let change =
-                Exchange { new: &callee.name, changes_type: callee.result.name != old_result.name, is_doubtful, ..old };
+            let change = EditTraits {
+                new: &callee.name,
+                changes_type: callee.result.name != old_result.name,
+                is_doubtful,
+                ..old
+            };
             editor.replace(Move::Rename, name, callee.name.clone(), change.fitting(fit));
         }
     }
@@ -89,7 +93,7 @@ fn rename(editor: &mut Editor, call: &Call) {
                 && arguments(*other).len() == call.arguments.len()
         };
         for other in site.source.root().subtree().filter(is_alike).take(100).map(|other| other.field_text(Role::Name)) {
-            editor.replace(Move::Rename, name, other.into(), Exchange { new: other, ..old }.fitting(Fit::Unknown));
+            editor.replace(Move::Rename, name, other.into(), EditTraits { new: other, ..old }.fitting(Fit::Unknown));
         }
     }
 }
@@ -116,11 +120,11 @@ fn change_receiver(editor: &mut Editor, call: &Call) {
         });
         if fit != Fit::No && left > 0 {
             let step = if is_accessor_of(&other.code, receiver.text()) { Move::Accessor } else { Move::OtherReceiver };
-            let change = Exchange {
+            let change = EditTraits {
                 old: receiver.text(),
                 changes_type: other.ty.name != old_type.name,
                 tags: other.tags.and(tags),
-                ..Exchange::using(other)
+                ..EditTraits::using(other)
             };
             editor.replace(step, receiver, other.code.clone(), change.fitting(fit));
             left -= 1;

@@ -1,6 +1,6 @@
 //! A `case` label more, less or changed, and a new arm modelled on its neighbours.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::layout::{lifted, whole_lines};
 use crate::java::typing::{MemberKind, Type};
 use crate::java::{Kind, Node, Role, can_complete};
@@ -21,8 +21,8 @@ pub(super) fn propose(editor: &mut Editor, label: Node) {
     let neighbours = std::iter::successors(Some(arm), |other| other.previous_part()).take(MOST_MODELS);
     let models: Vec<_> = neighbours.filter(|other| has_room && is_closed(other)).collect();
     for (value, is_from_evidence) in unused_values(editor, block) {
-        let change = Exchange::adding(&value).tagged(Tag::FromEvidence, is_from_evidence);
-        let beside = Exchange { old: own.map_or("", Node::text), ..change };
+        let change = EditTraits::adding(&value).tagged(Tag::FromEvidence, is_from_evidence);
+        let beside = EditTraits { old: own.map_or("", Node::text), ..change };
         match own {
             Some(own) if is_rule => editor.replace(Move::AddLabel, own, format!("{}, {value}", own.text()), beside),
             Some(_) => {
@@ -50,7 +50,7 @@ pub(super) fn propose(editor: &mut Editor, label: Node) {
         && (arm.parts().count() == 1
             || !can_complete(arm) && arm.previous_part().is_none_or(|previous| !can_complete(previous)))
     {
-        editor.propose(Move::Delete, whole_lines(arm, arm), String::new(), Exchange::removing(&lifted(arm)));
+        editor.propose(Move::Delete, whole_lines(arm, arm), String::new(), EditTraits::removing(&lifted(arm)));
     }
 }
 
@@ -85,7 +85,7 @@ fn unused_values(editor: &Editor, block: Node) -> Vec<(String, bool)> {
         Some(first) => {
             let own = site.type_of(*first);
             editor
-                .evidence
+                .hints
                 .literals
                 .iter()
                 .filter(|literal| own.is(literal.1))

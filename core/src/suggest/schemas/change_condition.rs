@@ -1,10 +1,10 @@
 //! A condition with a clause less, a clause negated, or another clause or operand.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::operands;
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
-use crate::suggest::syntax::{UNARY, binding, clauses, in_place_of, joins_clauses, operator, strength};
+use crate::suggest::syntax::{UNARY, binding, clauses, in_place_of, joins_clauses, operator, precedence};
 
 const MOST_OTHER_CLAUSES: usize = 80;
 
@@ -18,8 +18,8 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         for &clause in &own {
             negate(editor, clause);
             for other in editor.ingredients.conditions.iter().take(MOST_OTHER_CLAUSES / own.len()) {
-                let change = Exchange { old: clause.text(), ..Exchange::using(other) };
-                editor.replace(Move::OtherClause, clause, in_place_of(clause, &other.code, other.strength), change);
+                let change = EditTraits { old: clause.text(), ..EditTraits::using(other) };
+                editor.replace(Move::OtherClause, clause, in_place_of(clause, &other.code, other.precedence), change);
             }
         }
         if joins_clauses(condition) {
@@ -27,7 +27,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 Move::Negate,
                 condition,
                 format!("!({})", condition.text()),
-                Exchange::default().tagged(Tag::Or, true),
+                EditTraits::default().tagged(Tag::Or, true),
             );
         }
         operands::replace_inside(editor, condition);
@@ -38,12 +38,12 @@ fn negate(editor: &mut Editor, clause: Node) {
     let inner = clause.without_parentheses();
     let (negated, was_negated) = match inner.field(Role::Operand) {
         Some(operand) => {
-            (in_place_of(clause, operand.without_parentheses().text(), strength(operand.without_parentheses())), true)
+            (in_place_of(clause, operand.without_parentheses().text(), precedence(operand.without_parentheses())), true)
         }
         None if inner.is(Kind::BinaryExpression) || inner.is_literal() => return,
         None => (format!("!{}", binding(clause, UNARY)), false),
     };
-    editor.replace(Move::Negate, clause, negated, Exchange::default().tagged(Tag::Negated, was_negated));
+    editor.replace(Move::Negate, clause, negated, EditTraits::default().tagged(Tag::Negated, was_negated));
 }
 
 fn drop_clause(editor: &mut Editor, clause: Node) {
@@ -53,7 +53,7 @@ fn drop_clause(editor: &mut Editor, clause: Node) {
         Role::Right => pair.field_text(Role::Left),
         _ => return,
     };
-    let change = Exchange::removing(clause.text())
+    let change = EditTraits::removing(clause.text())
         .tagged(Tag::Or, operator(pair) == "||")
         .tagged(Tag::NullTest, clause.text().ends_with("null"));
     editor.replace(Move::DropClause, pair, kept.into(), change);

@@ -1,16 +1,16 @@
 //! Another boolean, number, character or text, and a list of literals with an item more.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::operands::old_tags;
 use crate::java::typing::{Fit, arguments};
 use crate::java::{Kind, Node, Role};
-use crate::suggest::ingredients::escaped;
+use crate::suggest::hints::escaped;
 use crate::suggest::moves::{Move, Tag};
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     let site = editor.site;
     for node in site.values().filter(|node| node.is_literal()) {
-        let change = Exchange { tags: old_tags(editor, node), ..Exchange::default() };
+        let change = EditTraits { tags: old_tags(editor, node), ..EditTraits::default() };
         match node.kind() {
             Kind::True | Kind::False => {
                 editor.replace(Move::FlipBoolean, node, (!node.is(Kind::True)).to_string(), change)
@@ -32,7 +32,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     }
 }
 
-fn other_numbers(editor: &mut Editor, node: Node, change: Exchange) {
+fn other_numbers(editor: &mut Editor, node: Node, change: EditTraits) {
     let Ok(number) = node.text().parse::<i32>() else { return };
     let is_operand = matches!(node.parent_kind(), Kind::BinaryExpression | Kind::UnaryExpression);
     for (step, other) in [
@@ -47,11 +47,11 @@ fn other_numbers(editor: &mut Editor, node: Node, change: Exchange) {
     }
 }
 
-fn other_texts(editor: &mut Editor, node: Node, change: Exchange) {
+fn other_texts(editor: &mut Editor, node: Node, change: EditTraits) {
     let Some(text) = node.text().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return };
     // What the test missed or did not expect may be just what is wrong in this text.
     for (expected, actual) in
-        editor.evidence.differences.iter().map(|(expected, actual)| (escaped(expected), escaped(actual)))
+        editor.hints.differences.iter().map(|(expected, actual)| (escaped(expected), escaped(actual)))
     {
         let mended = match actual.as_str() {
             "" => vec![format!("{text}{expected}"), format!("{expected}{text}")],
@@ -62,7 +62,7 @@ fn other_texts(editor: &mut Editor, node: Node, change: Exchange) {
                 .collect(),
         };
         for other in mended.iter().filter(|other| is_well_escaped(other)) {
-            let change = Exchange { fits_error: true, ..change }.tagged(Tag::FromEvidence, true);
+            let change = EditTraits { fits_error: true, ..change }.tagged(Tag::FromEvidence, true);
             editor.replace(Move::OtherText, node, format!("\"{other}\""), change);
         }
     }
@@ -91,13 +91,13 @@ fn add_items(editor: &mut Editor, items: Vec<Node>) {
                     Move::AddItem,
                     next.range().start..next.range().start,
                     format!("{}, ", value.code),
-                    Exchange::using(value),
+                    EditTraits::using(value),
                 ),
                 None => editor.propose(
                     Move::AddItem,
                     last.range().end..last.range().end,
                     format!(", {}", value.code),
-                    Exchange::using(value),
+                    EditTraits::using(value),
                 ),
             }
         }

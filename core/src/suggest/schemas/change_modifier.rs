@@ -1,6 +1,6 @@
 //! A modifier more or less, wider access, and an exception more or less after `throws`.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::{Kind, Node, Role, declared_by};
 use crate::suggest::moves::{Move, Tag};
 
@@ -32,12 +32,12 @@ pub(super) fn of_method(editor: &mut Editor, method: Node) {
     let declared = method.child(Kind::Throws);
     let Some(last) = declared.or(method.field(Role::Parameters)) else { return };
     let end = last.range().end;
-    for &class in editor.evidence.expected_exceptions.iter().filter(|class| editor.site.project.can_name(class)) {
+    for &class in editor.hints.expected_exceptions.iter().filter(|class| editor.site.project.can_name(class)) {
         let code = if declared.is_some() { format!(", {class}") } else { format!(" throws {class}") };
-        editor.propose(Move::Throws, end..end, code, Exchange { is_doubtful: true, ..Exchange::adding(class) });
+        editor.propose(Move::Throws, end..end, code, EditTraits { is_doubtful: true, ..EditTraits::adding(class) });
     }
     if let Some((declared, parameters)) = declared.zip(method.field(Role::Parameters)) {
-        let change = Exchange { is_doubtful: true, ..Exchange::removing(declared.text()) };
+        let change = EditTraits { is_doubtful: true, ..EditTraits::removing(declared.text()) };
         editor.propose(Move::Throws, parameters.range().end..end, String::new(), change.tagged(Tag::Negated, true));
     }
 }
@@ -47,7 +47,7 @@ fn modifier<'s>(declaration: Node<'s>, word: &str) -> Option<Node<'s>> {
 }
 
 fn toggle(editor: &mut Editor, declaration: Node, word: &str, is_doubtful: bool) {
-    let change = Exchange { is_doubtful, ..Exchange::default() };
+    let change = EditTraits { is_doubtful, ..EditTraits::default() };
     let Some(next) = declaration.child(Kind::TypeParameters).or(declaration.field(Role::Type)) else { return };
     match modifier(declaration, word) {
         Some(own) => editor.propose(
@@ -68,7 +68,7 @@ fn widen_access(editor: &mut Editor, declaration: Node) {
         declaration.is(Kind::ConstructorDeclaration) && declaration.parent_kind() == Kind::EnumBodyDeclarations;
     for (old, new) in [("private", "protected"), ("private", "public"), ("protected", "public")] {
         if let (Some(own), false) = (modifier(declaration, old), is_enums_constructor) {
-            editor.replace(Move::Modifier, own, new.into(), Exchange::default().tagged(Tag::Access, true));
+            editor.replace(Move::Modifier, own, new.into(), EditTraits::default().tagged(Tag::Access, true));
         }
     }
 }

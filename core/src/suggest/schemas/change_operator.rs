@@ -1,10 +1,10 @@
 //! `<` becomes `<=`, `+` becomes `-`, `&&` becomes `||`, `i++` becomes `++i`, `==` becomes `equals`.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, Type, arguments};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
-use crate::suggest::syntax::{ATOM, binding, in_place_of, operator, strength, strength_of};
+use crate::suggest::syntax::{ATOM, binding, in_place_of, operator, precedence, precedence_of};
 
 const FAMILIES: [&[&str]; 8] = [
     &["<", "<=", ">", ">=", "==", "!="],
@@ -30,7 +30,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                     Move::Operator,
                     node,
                     format!("{} != null", left.text()),
-                    Exchange::removing(node.field_text(Role::Right)),
+                    EditTraits::removing(node.field_text(Role::Right)),
                 );
             }
             (Kind::UpdateExpression, ..) => other_steps(editor, node),
@@ -63,7 +63,7 @@ fn other_operators(editor: &mut Editor, node: Node, sides: [Node; 2]) {
         if is_fine {
             let is_doubtful =
                 !is_always_fine && types.iter().all(Type::is_unknown) && matches!(old, "==" | "!=" | "+" | "=" | "+=");
-            let change = Exchange { is_doubtful, ..Exchange::default() }.tagged(Tag::NullTest, types[1].is("null"));
+            let change = EditTraits { is_doubtful, ..EditTraits::default() }.tagged(Tag::NullTest, types[1].is("null"));
             editor.replace(step, sign, new.into(), change.tagged(Tag::Comparison, FAMILIES[0].contains(&old)));
         }
     }
@@ -71,21 +71,21 @@ fn other_operators(editor: &mut Editor, node: Node, sides: [Node; 2]) {
 
 fn swap_operands(editor: &mut Editor, node: Node, [left, right]: [Node; 2]) {
     let matters = matches!(operator(node), "-" | "/" | "%" | "&&" | "||") || editor.site.type_of(node).is("String");
-    if matters && node.is(Kind::BinaryExpression) && strength(left) > strength(node) {
+    if matters && node.is(Kind::BinaryExpression) && precedence(left) > precedence(node) {
         let between = &editor.site.source.text()[left.range().end..right.range().start];
-        editor.replace(Move::Reorder, node, [right.text(), between, left.text()].concat(), Exchange::default());
+        editor.replace(Move::Reorder, node, [right.text(), between, left.text()].concat(), EditTraits::default());
     }
 }
 
 fn other_steps(editor: &mut Editor, node: Node) {
     let Some(target) = node.parts().next().map(Node::text) else { return };
     let (sign, opposite) = if node.text().contains("++") { ("++", "--") } else { ("--", "++") };
-    editor.replace(Move::Opposite, node, node.text().replace(sign, opposite), Exchange::default());
+    editor.replace(Move::Opposite, node, node.text().replace(sign, opposite), EditTraits::default());
     if node.parent_kind() != Kind::ExpressionStatement && node.role() != Role::Update {
         let other_side =
             if node.text().starts_with(sign) { format!("{target}{sign}") } else { format!("{sign}{target}") };
-        editor.replace(Move::Boundary, node, other_side, Exchange::default());
-        editor.replace(Move::DropOperand, node, target.into(), Exchange::default());
+        editor.replace(Move::Boundary, node, other_side, EditTraits::default());
+        editor.replace(Move::DropOperand, node, target.into(), EditTraits::default());
     }
 }
 
@@ -97,7 +97,7 @@ fn to_equals(editor: &mut Editor, node: Node, [left, right]: [Node; 2]) {
             Move::Identity,
             node,
             format!("{not}{}.equals({})", binding(left, ATOM), right.text()),
-            Exchange::default(),
+            EditTraits::default(),
         );
     }
 }
@@ -112,12 +112,12 @@ fn from_equals(editor: &mut Editor, call: Node) {
     let fit = site.project.fit(&types[0], &types[1]).max(site.project.fit(&types[1], &types[0]));
     let (whole, sign) = call.parent().filter(|&parent| operator(parent) == "!").map_or((call, "=="), |not| (not, "!="));
     if fit > Fit::No && !left.is(Kind::Super) {
-        let code = format!("{} {sign} {}", left.text(), binding(right, strength_of("<")));
+        let code = format!("{} {sign} {}", left.text(), binding(right, precedence_of("<")));
         editor.replace(
             Move::Identity,
             whole,
-            in_place_of(whole, &code, strength_of(sign)),
-            Exchange::default().fitting(fit).tagged(Tag::OldCall, true),
+            in_place_of(whole, &code, precedence_of(sign)),
+            EditTraits::default().fitting(fit).tagged(Tag::OldCall, true),
         );
     }
     if types[1].can_be_null() && !types[1].is_unknown() && !left.is(Kind::Super) {
@@ -125,7 +125,7 @@ fn from_equals(editor: &mut Editor, call: Node) {
             Move::Reorder,
             call,
             format!("{}.equals({})", binding(right, ATOM), left.text()),
-            Exchange::default().tagged(Tag::OldLiteral, right.is_literal()),
+            EditTraits::default().tagged(Tag::OldLiteral, right.is_literal()),
         );
     }
 }

@@ -1,6 +1,6 @@
 //! Another type in a `new`, a cast, an `instanceof` or a method's result, and a cast that goes.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::widen_type::place_allows;
 use crate::java::typing::{Fit, Type, arguments};
 use crate::java::{Kind, Node, Role};
@@ -27,14 +27,19 @@ pub(super) fn of_result(editor: &mut Editor, method: Node) {
     let Some(old) = method.field(Role::Type).filter(|ty| NUMBERS.contains(&ty.text())) else { return };
     let (site, mut results) = (editor.site, Vec::new());
     for statement in method.subtree().filter(|node| node.is(Kind::ReturnStatement)).take(10) {
-        let place = crate::java::typing::Place::new(site.project, statement);
+        let place = crate::java::typing::Scope::new(site.project, statement);
         results.extend(statement.parts().map(|value| place.type_of(value)));
     }
     for new in NUMBERS {
         // Its callers may not take a wider type.
         let is_wider = site.project.fit(&Type::named(new), &Type::named(old.text())) == Fit::No;
         if results.iter().all(|result| site.project.fit(result, &Type::named(new)) > Fit::Unknown) {
-            editor.replace(Move::OtherType, old, new.into(), Exchange { is_doubtful: is_wider, ..Exchange::default() });
+            editor.replace(
+                Move::OtherType,
+                old,
+                new.into(),
+                EditTraits { is_doubtful: is_wider, ..EditTraits::default() },
+            );
         }
     }
 }
@@ -46,7 +51,7 @@ fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
         node.is(Kind::TypeIdentifier) || node.role() == Role::Name && node.parent_kind() == Kind::ScopedIdentifier
     });
     let mut names: Vec<_> = written.map(Node::text).chain(site.project.file_names()).collect();
-    names.extend(&editor.evidence.expected_exceptions);
+    names.extend(&editor.hints.expected_exceptions);
     names.extend([
         "IllegalArgumentException",
         "IllegalStateException",
@@ -59,7 +64,7 @@ fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
     names.sort_unstable();
     names.dedup();
     names.sort_by_cached_key(|name| {
-        -(1000.0 * (likeness(name, old) + f32::from(editor.evidence.expected_exceptions.contains(name)))) as i32
+        -(1000.0 * (likeness(name, old) + f32::from(editor.hints.expected_exceptions.contains(name)))) as i32
     });
     names.into_iter().take(MOST_CLASSES).filter(|name| site.project.can_name(name)).map(String::from).collect()
 }
@@ -85,18 +90,18 @@ fn other_class(editor: &mut Editor, creation: Node, written: Node) {
             _ => site.best_fit(&ty, &site.wanted_types(creation)) > Fit::Unknown,
         };
         if suits && fit > Fit::No && (name == written || !class.type_parameters.is_empty()) {
-            let fits_error = editor.evidence.expected_exceptions.contains(&other.as_str());
+            let fits_error = editor.hints.expected_exceptions.contains(&other.as_str());
             editor.replace(
                 Move::OtherType,
                 name,
                 other.clone(),
-                Exchange { old: &old.name, fits_error, ..Exchange::adding(&other) }.fitting(fit),
+                EditTraits { old: &old.name, fits_error, ..EditTraits::adding(&other) }.fitting(fit),
             );
         }
     }
     let is_in_clone = site.callable().is_some_and(|method| method.field_text(Role::Name) == "clone");
     if is_in_clone && old.name == site.this.name && site.may_throw("CloneNotSupportedException") {
-        editor.replace(Move::Cast, creation, format!("({}) super.clone()", written.text()), Exchange::default());
+        editor.replace(Move::Cast, creation, format!("({}) super.clone()", written.text()), EditTraits::default());
     }
 }
 
@@ -114,17 +119,17 @@ fn other_cast(editor: &mut Editor, cast: Node, written: Node) {
         site.best_fit(&ty, &site.wanted_types(cast)) > Fit::Unknown
     };
     if is_allowed && !is_receiver {
-        let fits_error = editor.evidence.has_error("ClassCast");
+        let fits_error = editor.hints.has_error("ClassCast");
         editor.replace(
             Move::DropCast,
             cast,
             value.text().into(),
-            Exchange { fits_error, ..Exchange::removing(written.text()) },
+            EditTraits { fits_error, ..EditTraits::removing(written.text()) },
         );
     }
     if Type::named(written.text()).numeric_rank().is_some() && ty.is_primitive() {
         for new in NUMBERS.into_iter().filter(|new| place_allows(editor, cast, new)).collect::<Vec<_>>() {
-            editor.replace(Move::OtherType, written, new.into(), Exchange::default().tagged(Tag::Literal, true));
+            editor.replace(Move::OtherType, written, new.into(), EditTraits::default().tagged(Tag::Literal, true));
         }
     }
 }
@@ -135,6 +140,6 @@ fn other_test(editor: &mut Editor, written: Node) {
     for other in
         classes_like(editor, &old).iter().filter(|other| project.extends(&old, other) || project.extends(other, &old))
     {
-        editor.replace(Move::OtherType, written, other.clone(), Exchange { old: &old, ..Exchange::adding(other) });
+        editor.replace(Move::OtherType, written, other.clone(), EditTraits { old: &old, ..EditTraits::adding(other) });
     }
 }

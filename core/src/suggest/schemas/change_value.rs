@@ -1,6 +1,6 @@
 //! `x = a` becomes `x = b`, or `y = a`.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::operands;
 use crate::java::typing::Fit;
 use crate::java::{Kind, Node, Role};
@@ -40,11 +40,11 @@ fn other_targets(editor: &mut Editor, target: Node) {
     let fitting =
         editor.fitting(&[ty], 100).into_iter().filter(|(other, fit)| *fit == Fit::Exact && is_variable(&other.code));
     for (other, _) in fitting.take(MOST_TARGETS).collect::<Vec<_>>() {
-        let change = Exchange {
+        let change = EditTraits {
             old: target.text(),
             purpose,
             tags: tags.with(Tag::Variable).with(Tag::InFront),
-            ..Exchange::using(other)
+            ..EditTraits::using(other)
         };
         editor.replace(Move::UseVariable, target, format!("{prefix}{}", other.code), change);
     }

@@ -1,11 +1,11 @@
 //! `a` becomes `test ? b : a`; and such an expression loses or swaps its branches.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::operands;
 use crate::java::typing::Fit;
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
-use crate::suggest::syntax::{binding, in_place_of, rewritten, strength};
+use crate::suggest::syntax::{binding, in_place_of, precedence, rewritten};
 
 const MOST_CONDITIONS: usize = 30;
 const MOST_OTHER_VALUES: usize = 3;
@@ -17,14 +17,14 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 Move::Reorder,
                 node,
                 rewritten(node, [(first, second.text()), (second, first.text())]),
-                Exchange::default(),
+                EditTraits::default(),
             );
             for kept in [first, second] {
                 editor.replace(
                     Move::KeepBranch,
                     node,
-                    in_place_of(node, kept.text(), strength(kept)),
-                    Exchange::removing(node.field_text(Role::Condition)),
+                    in_place_of(node, kept.text(), precedence(kept)),
+                    EditTraits::removing(node.field_text(Role::Condition)),
                 );
                 if !kept.is_token() && !kept.is(Kind::MethodInvocation) {
                     operands::replace_whole(editor, kept);
@@ -58,12 +58,17 @@ fn add_branch(editor: &mut Editor, node: Node) {
         .collect();
     for test in editor.ingredients.conditions.iter().take(MOST_CONDITIONS) {
         for other in &others {
-            editor.replace(Move::Conditional, node, format!("{} ? {other} : {old}", test.code), Exchange::using(test));
+            editor.replace(
+                Move::Conditional,
+                node,
+                format!("{} ? {other} : {old}", test.code),
+                EditTraits::using(test),
+            );
             editor.replace(
                 Move::Conditional,
                 node,
                 format!("{} ? {old} : {other}", test.code),
-                Exchange::using(test).tagged(Tag::InFront, true),
+                EditTraits::using(test).tagged(Tag::InFront, true),
             );
         }
     }

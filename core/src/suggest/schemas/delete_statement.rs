@@ -1,6 +1,6 @@
 //! A statement goes, or all the faulty ones of a block; or a branch, the `if` around a block, or an override.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::layout::{lifted, whole_lines};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
@@ -32,16 +32,16 @@ pub(super) fn of_override(editor: &mut Editor, method: Node) {
         .class(&superclass.name)
         .is_some_and(|class| class.is_concrete && !class.package.starts_with("java."));
     if is_inherited || ["equals", "hashCode", "toString"].contains(&name) {
-        let change = Exchange { is_doubtful: is_inherited && !is_concrete, ..Exchange::removing(name) };
+        let change = EditTraits { is_doubtful: is_inherited && !is_concrete, ..EditTraits::removing(name) };
         editor.propose(Move::Delete, whole_lines(method, method), String::new(), change);
     }
 }
 
 fn delete(editor: &mut Editor, step: Move, first: Node, last: Node) {
     let range = whole_lines(first, last);
-    let change = Exchange {
+    let change = EditTraits {
         is_doubtful: may_leave_catch_idle(editor, first),
-        ..Exchange::removing(&editor.site.source.text()[range.clone()])
+        ..EditTraits::removing(&editor.site.source.text()[range.clone()])
     };
     let change = change
         .tagged(Tag::OldCall, first.child(Kind::MethodInvocation).is_some())
@@ -71,7 +71,7 @@ pub(super) fn may_leave_catch_idle(editor: &Editor, node: Node) -> bool {
 
 fn drop_branches(editor: &mut Editor, statement: Node) {
     let Some(consequence) = statement.field(Role::Consequence) else { return };
-    let condition = Exchange::removing(statement.field_text(Role::Condition));
+    let condition = EditTraits::removing(statement.field_text(Role::Condition));
     let is_else_if = statement.role() == Role::Alternative;
     match statement.field(Role::Alternative) {
         Some(alternative) => {
@@ -79,7 +79,7 @@ fn drop_branches(editor: &mut Editor, statement: Node) {
                 Move::Delete,
                 consequence.range().end..alternative.range().end,
                 String::new(),
-                Exchange::removing(alternative.text()),
+                EditTraits::removing(alternative.text()),
             );
             if is_else_if || alternative.is(Kind::IfStatement) {
                 editor.propose(
@@ -105,7 +105,7 @@ fn drop_branches(editor: &mut Editor, statement: Node) {
     keep_only(editor, statement, consequence, condition);
 }
 
-fn keep_only(editor: &mut Editor, statement: Node, branch: Node, change: Exchange) {
+fn keep_only(editor: &mut Editor, statement: Node, branch: Node, change: EditTraits) {
     let code = match statement.parent() {
         Some(parent) if parent.holds_statements() && branch.is(Kind::Block) => {
             let inside = branch.children().filter(|part| !matches!(part.kind(), Kind::OpenBrace | Kind::CloseBrace));

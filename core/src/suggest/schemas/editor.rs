@@ -7,7 +7,8 @@ use strum::EnumCount;
 use super::layout::Layout;
 use crate::java::typing::{Fit, Type};
 use crate::java::{Kind, Node};
-use crate::suggest::ingredients::{Donor, Hints, Ingredient, Ingredients};
+use crate::suggest::hints::Hints;
+use crate::suggest::ingredients::{Donor, Ingredient, Ingredients};
 use crate::suggest::moves::{Move, Tag, Tags};
 use crate::suggest::naturalness::Naturalness;
 use crate::suggest::relevance::{Context, Relevance, likeness, shared_words};
@@ -21,7 +22,7 @@ const MOST_CANDIDATES_PER_SPOT: usize = 8_000;
 pub(in crate::suggest) struct Editor<'s, 'a> {
     pub(super) site: &'s Site<'a>,
     pub(super) context: &'s Context<'s>,
-    pub(super) evidence: &'s Hints<'s>,
+    pub(super) hints: &'s Hints<'s>,
     pub(super) ingredients: &'s Ingredients,
     pub(super) layout: Layout<'a>,
     pub(super) candidates: Vec<Candidate>,
@@ -33,7 +34,7 @@ pub(in crate::suggest) struct Editor<'s, 'a> {
 
 /// What a proposal brings in and takes out, apart from the code that it only keeps.
 #[derive(Default, Clone, Copy)]
-pub(super) struct Exchange<'c> {
+pub(super) struct EditTraits<'c> {
     pub new: &'c str,
     pub old: &'c str,
     /// The name of the parameter or variable that takes the new code.
@@ -48,7 +49,7 @@ pub(super) struct Exchange<'c> {
     pub fits_error: bool,
 }
 
-impl<'c> Exchange<'c> {
+impl<'c> EditTraits<'c> {
     pub fn adding(new: &'c str) -> Self {
         Self { new, ..Self::default() }
     }
@@ -82,7 +83,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         file: usize,
         site: &'s Site<'a>,
         context: &'s Context<'s>,
-        evidence: &'s Hints<'s>,
+        hints: &'s Hints<'s>,
         ingredients: &'s Ingredients,
         naturalness: &'s Naturalness<'s>,
     ) -> Self {
@@ -90,7 +91,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         Self {
             site,
             context,
-            evidence,
+            hints,
             ingredients,
             layout,
             candidates: Vec::new(),
@@ -100,7 +101,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         }
     }
 
-    pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: Exchange) {
+    pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: EditTraits) {
         // In `(Money) other`, a value of another type than Object either cannot be cast or need not be.
         if (change.changes_type || change.is_inexact)
             && node.parent_kind() == Kind::CastExpression
@@ -112,7 +113,7 @@ impl<'s, 'a> Editor<'s, 'a> {
     }
 
     /// `code` is a statement whose lines end in `\n`.
-    pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: Exchange) {
+    pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: EditTraits) {
         let (range, replacement) = self.layout.inserted(gap, code);
         let is_first = gap.previous.is_none_or(|previous| previous.is(Kind::ExplicitConstructorInvocation));
         let is_in_method = gap.holder.parent().is_some_and(Node::is_callable);
@@ -120,7 +121,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         self.propose(step, range, replacement, change.tagged(Tag::AtBlockEnd, gap.next.is_none()));
     }
 
-    pub(super) fn propose(&mut self, step: Move, range: Range<usize>, replacement: String, change: Exchange) {
+    pub(super) fn propose(&mut self, step: Move, range: Range<usize>, replacement: String, change: EditTraits) {
         if self.candidates.len() >= MOST_CANDIDATES_PER_SPOT {
             return;
         }

@@ -1,6 +1,6 @@
 //! The ways to keep an unsafe expression from running, shared by the null, range and cast guards.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::layout::lifted;
 use crate::java::{Kind, Node, Role, declared_by, tokens};
 use crate::suggest::moves::{Move, Tag};
@@ -18,8 +18,8 @@ pub(super) struct Guard<'a> {
 }
 
 impl Guard<'_> {
-    fn change(&self) -> Exchange<'_> {
-        Exchange { fits_error: self.fits_error, ..Exchange::adding(&self.safe) }
+    fn change(&self) -> EditTraits<'_> {
+        EditTraits { fits_error: self.fits_error, ..EditTraits::adding(&self.safe) }
             .tagged(Tag::TakesArguments, self.is_indirect)
     }
 
@@ -60,7 +60,7 @@ fn with_fallback(editor: &mut Editor, statement: Node, guard: &Guard) {
     let Some(value) = value.filter(|value| !site.type_of(*value).is_boolean()) else { return };
     let wanted = site.wanted_types(value).into_iter().next().filter(|ty| !ty.is("Object"));
     let ty = wanted.unwrap_or_else(|| site.type_of(value));
-    let change = Exchange { is_doubtful: ty.is_unknown(), ..guard.change() };
+    let change = EditTraits { is_doubtful: ty.is_unknown(), ..guard.change() };
     for neutral in ty.neutral_values().iter().filter(|neutral| !neutral.is_empty()) {
         editor.replace(
             Move::Conditional,
@@ -84,6 +84,6 @@ pub(super) fn in_gap(editor: &mut Editor, gap: Gap, guard: &Guard) {
     for exit in &editor.ingredients.exits {
         let code = editor.layout.guarded(&guard.unsafe_when, &exit.code);
         let change = guard.change();
-        editor.insert(Move::LeaveEarly, gap, &code, Exchange { tags: change.tags.and(exit.tags), ..change });
+        editor.insert(Move::LeaveEarly, gap, &code, EditTraits { tags: change.tags.and(exit.tags), ..change });
     }
 }

@@ -1,6 +1,6 @@
 //! A call as a statement of its own.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::can_complete;
 use crate::suggest::ingredients::Ingredient;
 use crate::suggest::moves::{Move, Tag};
@@ -13,7 +13,7 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
         return;
     }
     for call in editor.ingredients.values.iter().filter(|value| may_have_effect(value)).take(MOST_CALLS) {
-        let change = Exchange::using(call).tagged(Tag::DropsResult, !call.ty.is("void"));
+        let change = EditTraits::using(call).tagged(Tag::DropsResult, !call.ty.is("void"));
         editor.insert(Move::CallStatement, gap, &format!("{};", call.code), change);
     }
 }

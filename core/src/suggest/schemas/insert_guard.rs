@@ -1,6 +1,6 @@
 //! A new `if` that returns, throws or skips, or that holds a number within a bound.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::can_complete;
 use crate::suggest::ingredients::Ingredient;
 use crate::suggest::moves::{Move, Tag};
@@ -18,10 +18,10 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
     for (rank, exit) in ingredients.exits.iter().enumerate() {
         let most = if rank < MAIN_EXITS { usize::MAX } else { CONDITIONS_PER_OTHER_EXIT };
         for test in ingredients.conditions.iter().take(most) {
-            let change = Exchange {
+            let change = EditTraits {
                 tags: test.tags.and(exit.tags),
                 fits_error: exit.is(Tag::FromEvidence),
-                ..Exchange::using(test)
+                ..EditTraits::using(test)
             };
             editor.insert(Move::LeaveEarly, gap, &editor.layout.guarded(&test.code, &exit.code), change);
         }
@@ -35,7 +35,7 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
 fn clamp(editor: &mut Editor, gap: Gap, test: &Ingredient) {
     let Some((name, bound)) = test.code.split_once(" > ").or(test.code.split_once(" < ")) else { return };
     if editor.site.variable(name).is_some_and(|variable| !variable.is_final && variable.ty.is_primitive()) {
-        let change = Exchange { fits_error: editor.evidence.has_error("OutOfBounds"), ..Exchange::using(test) };
+        let change = EditTraits { fits_error: editor.hints.has_error("OutOfBounds"), ..EditTraits::using(test) };
         editor.insert(
             Move::ClampVariable,
             gap,

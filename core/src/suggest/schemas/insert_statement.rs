@@ -1,6 +1,6 @@
 //! A new assignment, a way out, or a statement that similar code has.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::Fit;
 use crate::java::{Kind, can_complete};
 use crate::suggest::moves::{Move, Tag};
@@ -20,15 +20,15 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
                 Move::Leave,
                 gap,
                 &exit.code,
-                Exchange { fits_error: exit.is(Tag::FromEvidence), ..Exchange::using(exit) },
+                EditTraits { fits_error: exit.is(Tag::FromEvidence), ..EditTraits::using(exit) },
             );
         }
         if gap.holder.and_ancestors().take(2).any(|around| around.is(Kind::SwitchBlockStatementGroup)) {
-            editor.insert(Move::Leave, gap, "break;", Exchange::default().tagged(Tag::Skips, true));
+            editor.insert(Move::Leave, gap, "break;", EditTraits::default().tagged(Tag::Skips, true));
         }
     }
     for statement in &ingredients.statements {
-        editor.insert(Move::CopyStatement, gap, &statement.code, Exchange::using(statement));
+        editor.insert(Move::CopyStatement, gap, &statement.code, EditTraits::using(statement));
     }
     assign(editor, gap);
 }
@@ -56,7 +56,7 @@ fn assign(editor: &mut Editor, gap: Gap) {
             ));
         }
         for (code, tag) in codes {
-            editor.insert(Move::Assign, gap, &code, Exchange::adding(&code).tagged(tag, true));
+            editor.insert(Move::Assign, gap, &code, EditTraits::adding(&code).tagged(tag, true));
         }
     }
 }

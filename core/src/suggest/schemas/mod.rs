@@ -34,85 +34,75 @@ mod wrap_statement;
 use strum::VariantArray;
 
 pub(super) use editor::Editor;
-use guard::Guard;
 
 use super::spots::{Gap, Spot};
 use super::{Candidate, Schema};
 use crate::java::Node;
 
-/// What a schema does at one kind of spot.
-enum SchemaPart {
-    Statement(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
-    Gap(for<'a> fn(&mut Editor<'_, 'a>, Gap<'a>)),
-    /// Puts each guard into or around a statement.
-    GuardedStatement(for<'a> fn(&Editor<'_, 'a>) -> Vec<Guard<'a>>),
-    /// Puts each guard into a gap.
-    GuardedGap(for<'a> fn(&Editor<'_, 'a>) -> Vec<Guard<'a>>),
-    Label(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
-    Header(for<'a> fn(&mut Editor<'_, 'a>, Node<'a>)),
-}
-
-fn parts_of(schema: Schema) -> &'static [SchemaPart] {
-    match schema {
-        Schema::WidenType => &[SchemaPart::Statement(widen_type::propose)],
-        Schema::ChangeType => {
-            &[SchemaPart::Statement(change_type::propose), SchemaPart::Header(change_type::of_result)]
-        }
-        Schema::ChangeModifier => {
-            &[SchemaPart::Statement(change_modifier::of_field), SchemaPart::Header(change_modifier::of_method)]
-        }
-        Schema::ChangeOperator => &[SchemaPart::Statement(change_operator::propose)],
-        Schema::ChangeArithmetic => &[SchemaPart::Statement(change_arithmetic::propose)],
-        Schema::ChangeLiteral => &[SchemaPart::Statement(change_literal::propose)],
-        Schema::NullGuard => &[SchemaPart::GuardedStatement(null_guard::guards), SchemaPart::Gap(null_guard::in_gap)],
-        Schema::RangeGuard => {
-            &[SchemaPart::GuardedStatement(range_guard::guards), SchemaPart::GuardedGap(range_guard::guards)]
-        }
-        Schema::CastGuard => {
-            &[SchemaPart::GuardedStatement(cast_guard::guards), SchemaPart::GuardedGap(cast_guard::guards)]
-        }
-        Schema::DeleteStatement => {
-            &[SchemaPart::Statement(delete_statement::propose), SchemaPart::Header(delete_statement::of_override)]
-        }
-        Schema::MoveStatement => &[SchemaPart::Statement(move_statement::propose)],
-        Schema::UnwrapCall => &[SchemaPart::Statement(unwrap_call::propose)],
-        Schema::ChangeCase => &[SchemaPart::Label(change_case::propose)],
-        Schema::ChangeCall => {
-            &[SchemaPart::Statement(change_call::propose), SchemaPart::Statement(change_arguments::propose)]
-        }
-        Schema::ChangeReturn => &[SchemaPart::Statement(change_return::propose)],
-        Schema::ChangeCondition => {
-            &[SchemaPart::Statement(change_condition::propose), SchemaPart::Statement(add_clause::propose)]
-        }
-        Schema::ChangeValue => &[SchemaPart::Statement(change_value::propose)],
-        Schema::WrapCall => &[SchemaPart::Statement(wrap_call::propose)],
-        Schema::ReplaceStatement => &[SchemaPart::Statement(replace_statement::propose)],
-        Schema::WrapStatement => &[SchemaPart::Statement(wrap_statement::propose)],
-        Schema::Conditional => &[SchemaPart::Statement(conditional::propose)],
-        Schema::InsertStatement => &[SchemaPart::Gap(insert_statement::propose)],
-        Schema::InsertCall => &[SchemaPart::Gap(insert_call::propose)],
-        Schema::InsertGuard => &[SchemaPart::Gap(insert_guard::propose)],
-    }
-}
-
+/// Every candidate that the schemas propose at the editor's site.
 pub(super) fn run(mut editor: Editor) -> Vec<Candidate> {
     for &schema in Schema::VARIANTS {
         editor.schema = schema;
-        for part in parts_of(schema) {
-            match (part, editor.site.spot) {
-                (SchemaPart::Gap(propose), Spot::Gap(gap)) => propose(&mut editor, gap),
-                (SchemaPart::Statement(propose), Spot::Statement(node))
-                | (SchemaPart::Label(propose), Spot::Label(node))
-                | (SchemaPart::Header(propose), Spot::Header(node)) => propose(&mut editor, node),
-                (SchemaPart::GuardedStatement(guards), Spot::Statement(node)) => {
-                    guards(&editor).iter().for_each(|own| guard::in_statement(&mut editor, node, own))
-                }
-                (SchemaPart::GuardedGap(guards), Spot::Gap(gap)) => {
-                    guards(&editor).iter().for_each(|own| guard::in_gap(&mut editor, gap, own))
-                }
-                _ => {}
-            }
+        match editor.site.spot {
+            Spot::Statement(node) => propose_for_statement(&mut editor, node),
+            Spot::Gap(gap) => propose_in_gap(&mut editor, gap),
+            Spot::Header(node) => propose_for_header(&mut editor, node),
+            Spot::Label(node) if schema == Schema::ChangeCase => change_case::propose(&mut editor, node),
+            Spot::Label(_) => {}
         }
     }
     editor.candidates
+}
+
+fn propose_for_statement<'a>(editor: &mut Editor<'_, 'a>, node: Node<'a>) {
+    match editor.schema {
+        Schema::WidenType => widen_type::propose(editor, node),
+        Schema::ChangeType => change_type::propose(editor, node),
+        Schema::ChangeModifier => change_modifier::of_field(editor, node),
+        Schema::ChangeOperator => change_operator::propose(editor, node),
+        Schema::ChangeArithmetic => change_arithmetic::propose(editor, node),
+        Schema::ChangeLiteral => change_literal::propose(editor, node),
+        Schema::NullGuard => null_guard::guards(editor).iter().for_each(|own| guard::in_statement(editor, node, own)),
+        Schema::RangeGuard => range_guard::guards(editor).iter().for_each(|own| guard::in_statement(editor, node, own)),
+        Schema::CastGuard => cast_guard::guards(editor).iter().for_each(|own| guard::in_statement(editor, node, own)),
+        Schema::DeleteStatement => delete_statement::propose(editor, node),
+        Schema::MoveStatement => move_statement::propose(editor, node),
+        Schema::UnwrapCall => unwrap_call::propose(editor, node),
+        Schema::ChangeReturn => change_return::propose(editor, node),
+        Schema::ChangeValue => change_value::propose(editor, node),
+        Schema::WrapCall => wrap_call::propose(editor, node),
+        Schema::ReplaceStatement => replace_statement::propose(editor, node),
+        Schema::WrapStatement => wrap_statement::propose(editor, node),
+        Schema::Conditional => conditional::propose(editor, node),
+        Schema::ChangeCall => {
+            change_call::propose(editor, node);
+            change_arguments::propose(editor, node);
+        }
+        Schema::ChangeCondition => {
+            change_condition::propose(editor, node);
+            add_clause::propose(editor, node);
+        }
+        Schema::ChangeCase | Schema::InsertStatement | Schema::InsertCall | Schema::InsertGuard => {}
+    }
+}
+
+fn propose_in_gap<'a>(editor: &mut Editor<'_, 'a>, gap: Gap<'a>) {
+    match editor.schema {
+        Schema::NullGuard => null_guard::in_gap(editor, gap),
+        Schema::RangeGuard => range_guard::guards(editor).iter().for_each(|own| guard::in_gap(editor, gap, own)),
+        Schema::CastGuard => cast_guard::guards(editor).iter().for_each(|own| guard::in_gap(editor, gap, own)),
+        Schema::InsertStatement => insert_statement::propose(editor, gap),
+        Schema::InsertCall => insert_call::propose(editor, gap),
+        Schema::InsertGuard => insert_guard::propose(editor, gap),
+        _ => {}
+    }
+}
+
+fn propose_for_header<'a>(editor: &mut Editor<'_, 'a>, node: Node<'a>) {
+    match editor.schema {
+        Schema::ChangeType => change_type::of_result(editor, node),
+        Schema::ChangeModifier => change_modifier::of_method(editor, node),
+        Schema::DeleteStatement => delete_statement::of_override(editor, node),
+        _ => {}
+    }
 }

@@ -1,6 +1,6 @@
 //! A statement runs a little earlier or later, or outside its block.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::layout::{Layout, lifted, whole_lines};
 use crate::java::{Node, Role};
 use crate::suggest::Edit;
@@ -21,14 +21,14 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
         .take_while(|around| !around.is_callable())
         .find(|around| around.is_statement() && around.role() != Role::Alternative);
     for gap in earlier.chain(owner).filter_map(Gap::before) {
-        move_to(editor, statement, gap, Exchange::default().tagged(Tag::InFront, true));
+        move_to(editor, statement, gap, EditTraits::default().tagged(Tag::InFront, true));
     }
     for gap in later.chain(owner).filter_map(Gap::after) {
-        move_to(editor, statement, gap, Exchange::default());
+        move_to(editor, statement, gap, EditTraits::default());
     }
 }
 
-fn move_to(editor: &mut Editor, statement: Node, gap: Gap, change: Exchange) {
+fn move_to(editor: &mut Editor, statement: Node, gap: Gap, change: EditTraits) {
     let (range, replacement) = Layout::new(gap.anchor(), Spot::Gap(gap)).inserted(gap, &lifted(statement));
     let edits =
         [Edit { range, replacement }, Edit { range: whole_lines(statement, statement), replacement: String::new() }];

@@ -1,6 +1,6 @@
 //! `name.trim()` becomes `name == null ? null : name.trim()`, the statement gets an `if`, or `name` gets a default.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::guard::{self, Guard};
 use crate::java::{Kind, Role};
 use crate::suggest::moves::Move;
@@ -27,13 +27,13 @@ pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
             Move::ClampVariable,
             gap,
             &code,
-            Exchange { fits_error: guard.fits_error, ..Exchange::adding(name) },
+            EditTraits { fits_error: guard.fits_error, ..EditTraits::adding(name) },
         );
     }
 }
 
 pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
-    let (site, fits_error) = (editor.site, editor.evidence.has_error("NullPointer"));
+    let (site, fits_error) = (editor.site, editor.hints.has_error("NullPointer"));
     let mut guards: Vec<Guard> = Vec::new();
     for node in site.values() {
         let is_indirect = node.parent_kind() == Kind::ArgumentList;

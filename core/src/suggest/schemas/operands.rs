@@ -1,6 +1,6 @@
 //! Other values in an expression's place, shared by the schemas for returns, conditions, arguments and assignments.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, MemberKind, arguments};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag, Tags};
@@ -16,7 +16,7 @@ pub(super) fn replace_whole(editor: &mut Editor, node: Node) {
     let is_dereferenced =
         matches!(node.role(), Role::Object | Role::Array) || node.parent_kind() == Kind::EnhancedForStatement;
     let is_operand = matches!(node.parent_kind(), Kind::BinaryExpression | Kind::UnaryExpression);
-    let old = Exchange { old: node.text(), purpose: &purpose, tags: old_tags(editor, node), ..Exchange::default() };
+    let old = EditTraits { old: node.text(), purpose: &purpose, tags: old_tags(editor, node), ..EditTraits::default() };
     other_constants(editor, node, old);
     let mut wanted = site.wanted_types(node);
     if is_dereferenced {
@@ -33,9 +33,10 @@ pub(super) fn replace_whole(editor: &mut Editor, node: Node) {
             _ => Move::UseExpression,
         };
         let changes_type = value.ty.name != old_type.name && !old_type.is_unknown();
-        let new = Exchange::using(value).fitting(fit);
-        let change = Exchange { old: old.old, purpose: old.purpose, tags: new.tags.and(old.tags), changes_type, ..new };
-        editor.replace(step, node, in_place_of(node, &value.code, value.strength), change);
+        let new = EditTraits::using(value).fitting(fit);
+        let change =
+            EditTraits { old: old.old, purpose: old.purpose, tags: new.tags.and(old.tags), changes_type, ..new };
+        editor.replace(step, node, in_place_of(node, &value.code, value.precedence), change);
         if step == Move::UseVariable && fit == Fit::Exact {
             replace_everywhere(editor, Move::UseEverywhere, node, &value.code, change);
         }
@@ -80,7 +81,7 @@ fn purpose(editor: &Editor, node: Node) -> String {
 }
 
 /// `Calendar.HOUR` becomes `Calendar.HOUR_OF_DAY`.
-fn other_constants(editor: &mut Editor, node: Node, old: Exchange) {
+fn other_constants(editor: &mut Editor, node: Node, old: EditTraits) {
     let site = editor.site;
     let (Some(owner), Some(name)) = (node.field(Role::Object), node.field(Role::Field)) else { return };
     let (ty, is_class) = (site.type_of(node), site.names_class(owner));
@@ -105,7 +106,7 @@ fn other_constants(editor: &mut Editor, node: Node, old: Exchange) {
     };
     names.sort_by_cached_key(|other| -(1000.0 * promise(other)) as i32);
     for other in names.into_iter().take(MOST_CONSTANTS) {
-        let change = Exchange { new: other, old: name.text(), ..old }.tagged(Tag::Constant, is_class);
+        let change = EditTraits { new: other, old: name.text(), ..old }.tagged(Tag::Constant, is_class);
         let code = format!("{}.{other}", owner.text());
         replace_everywhere(editor, Move::OtherConstant, node, &code, change.tagged(Tag::Modelled, true));
         editor.replace(Move::OtherConstant, node, code, change);
@@ -113,7 +114,7 @@ fn other_constants(editor: &mut Editor, node: Node, old: Exchange) {
 }
 
 /// At each of the value's uses in the statement, if this is the first of several.
-fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, change: Exchange) {
+fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, change: EditTraits) {
     let statement = editor.site.statement;
     let is_use = |other: &Node| {
         other.kind() == node.kind()
@@ -158,6 +159,6 @@ fn shift_by_one(editor: &mut Editor, node: Node) {
             }
             _ => in_place_of(node, &format!("{} {sign} 1", binding(node, SUM)), SUM),
         };
-        editor.replace(Move::OffByOne, node, shifted, Exchange::default().tagged(Tag::Negated, sign == "-"));
+        editor.replace(Move::OffByOne, node, shifted, EditTraits::default().tagged(Tag::Negated, sign == "-"));
     }
 }

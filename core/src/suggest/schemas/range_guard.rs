@@ -17,7 +17,7 @@ pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
             }
             _ => (index_tests(editor, risky).unwrap_or_default(), "OutOfBounds"),
         };
-        let fits_error = editor.evidence.has_error(error);
+        let fits_error = editor.hints.has_error(error);
         guards.extend(tests.into_iter().map(|[safe, unsafe_when]| Guard {
             risky,
             safe,

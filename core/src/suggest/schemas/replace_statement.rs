@@ -1,7 +1,7 @@
 //! Another statement in a simple one's place: another way out, a setter for an assignment, or another call.
 
 use super::delete_statement::may_leave_catch_idle;
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::Fit;
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
@@ -14,14 +14,14 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
     let (ingredients, old) = (editor.ingredients, statement.text());
     let is_doubtful = may_leave_catch_idle(editor, statement);
     let using = |other| {
-        let change = Exchange::using(other);
-        Exchange { old, is_doubtful: is_doubtful || change.is_doubtful, ..change }
+        let change = EditTraits::using(other);
+        EditTraits { old, is_doubtful: is_doubtful || change.is_doubtful, ..change }
     };
     match statement.kind() {
         Kind::BreakStatement | Kind::ContinueStatement | Kind::ReturnStatement | Kind::ThrowStatement => {
             let is_other_kind = |code: &str| !(code.starts_with("return") && statement.is(Kind::ReturnStatement));
             for exit in ingredients.exits.iter().filter(|exit| is_other_kind(&exit.code)) {
-                let change = Exchange { fits_error: exit.is(Tag::FromEvidence), ..using(exit) };
+                let change = EditTraits { fits_error: exit.is(Tag::FromEvidence), ..using(exit) };
                 editor.replace(Move::OtherExit, statement, editor.layout.placed(&exit.code), change);
             }
         }
@@ -56,7 +56,7 @@ fn use_setter(editor: &mut Editor, statement: Node) {
                 Move::Accessor,
                 assignment,
                 format!("{}({})", setter.name, value.text()),
-                Exchange { old: &name, ..Exchange::adding(&setter.name) },
+                EditTraits { old: &name, ..EditTraits::adding(&setter.name) },
             );
         }
     }

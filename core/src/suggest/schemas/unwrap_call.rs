@@ -1,11 +1,11 @@
 //! `clean(name)` and `name.trim()` become `name`.
 
 use super::delete_statement::may_leave_catch_idle;
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, arguments, is_call};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
-use crate::suggest::syntax::{in_place_of, strength};
+use crate::suggest::syntax::{in_place_of, precedence};
 
 pub(super) fn propose(editor: &mut Editor, _: Node) {
     let site = editor.site;
@@ -15,12 +15,12 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         for inner in arguments(call).into_iter().filter(|argument| !argument.is_literal()).chain(receiver) {
             let fit = site.best_fit(&site.type_of(inner), &site.wanted_types(call));
             if fit > Fit::No {
-                let change = Exchange {
+                let change = EditTraits {
                     is_doubtful: may_leave_catch_idle(editor, call),
-                    ..Exchange::removing(call.field_text(Role::Name))
+                    ..EditTraits::removing(call.field_text(Role::Name))
                 };
                 let change = change.fitting(fit).tagged(Tag::TakesArguments, Some(inner) != receiver);
-                editor.replace(Move::Unwrap, call, in_place_of(call, inner.text(), strength(inner)), change);
+                editor.replace(Move::Unwrap, call, in_place_of(call, inner.text(), precedence(inner)), change);
             }
         }
     }

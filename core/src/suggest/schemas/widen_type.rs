@@ -1,6 +1,6 @@
 //! `int sum` becomes `long sum`, and `a / b` becomes `(double) a / b`.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, Type};
 use crate::java::{Kind, Node, Role, declared_by};
 use crate::suggest::moves::Move;
@@ -19,7 +19,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
         match (node.kind(), node.field(Role::Type), node.field(Role::Left)) {
             (Kind::LocalVariableDeclaration | Kind::FieldDeclaration, Some(declared), _) => {
                 for &ty in wider(declared.text()).iter().filter(|ty| uses_allow(editor, node, ty)).collect::<Vec<_>>() {
-                    editor.replace(Move::Widen, declared, ty.into(), Exchange::default());
+                    editor.replace(Move::Widen, declared, ty.into(), EditTraits::default());
                 }
             }
             (Kind::BinaryExpression, _, Some(left)) if !left.is(Kind::BinaryExpression) => cast(editor, node, left),
@@ -41,7 +41,7 @@ fn cast(editor: &mut Editor, node: Node, left: Node) {
         } else {
             format!("({cast}) {}", left.text())
         };
-        editor.replace(Move::Cast, left, code, Exchange::default());
+        editor.replace(Move::Cast, left, code, EditTraits::default());
     }
 }
 

@@ -1,7 +1,7 @@
 //! A call around a value: `name` becomes `name.trim()`, `clean(name)` or `new ArrayList<>(names)`, `n` becomes
 //! `Math.max(n, 0)`.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, Member, MemberKind, Type};
 use crate::java::{Kind, Node, Role};
 use crate::suggest::moves::{Move, Tag};
@@ -27,17 +27,18 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
                 && site.may_propose(method)
                 && site.best_fit(&method.result, &wanted) > Fit::Unknown
         };
-        let change = |method: &Member| Exchange { changes_type: method.result.name != ty.name, ..Exchange::default() };
+        let change =
+            |method: &Member| EditTraits { changes_type: method.result.name != ty.name, ..EditTraits::default() };
         for method in site.members_of(&ty, false).iter().filter(|method| method.parameters.is_empty() && suits(method))
         {
             let call = if method.kind == MemberKind::Method { "()" } else { "" };
             let code = format!("{}.{}{call}", binding(node, ATOM), method.name);
-            editor.replace(Move::Chain, node, code, Exchange { new: &method.name, ..change(method) });
+            editor.replace(Move::Chain, node, code, EditTraits { new: &method.name, ..change(method) });
         }
         for (prefix, method) in &wrappers {
             if site.project.fit(&ty, &method.parameters[0]) > Fit::Unknown && suits(method) {
                 let name = format!("{prefix}{}", method.name);
-                let change = Exchange { new: &name, ..change(method) }.tagged(Tag::Access, !prefix.is_empty());
+                let change = EditTraits { new: &name, ..change(method) }.tagged(Tag::Access, !prefix.is_empty());
                 editor.replace(Move::Wrap, node, format!("{name}({})", node.text()), change);
             }
         }
@@ -94,7 +95,7 @@ fn copy(editor: &mut Editor, node: Node, ty: &Type, wanted: &[Type]) {
             Move::Chain,
             node,
             format!("{}.clone()", binding(node, ATOM)),
-            Exchange::adding("clone"),
+            EditTraits::adding("clone"),
         );
     }
     for (kind, class) in [
@@ -114,7 +115,7 @@ fn copy(editor: &mut Editor, node: Node, ty: &Type, wanted: &[Type]) {
                 Move::Wrap,
                 node,
                 format!("new {class}{diamond}({})", node.text()),
-                Exchange::adding(class).tagged(Tag::Modelled, true),
+                EditTraits::adding(class).tagged(Tag::Modelled, true),
             );
         }
     }
@@ -127,7 +128,7 @@ fn clamp(editor: &mut Editor, node: Node, ty: &Type) {
     let mut zeros = zeros.to_vec();
     zeros.sort_by_cached_key(|zero| std::cmp::Reverse(if *zero == "0" { 1 } else { text.matches(*zero).count() }));
     for zero in zeros {
-        let change = Exchange::default().tagged(Tag::WithZero, true);
+        let change = EditTraits::default().tagged(Tag::WithZero, true);
         editor.replace(Move::Clamp, node, format!("Math.max({old}, {zero})"), change);
         editor.replace(Move::Clamp, node, format!("Math.max({zero}, {old})"), change.tagged(Tag::InFront, true));
     }
@@ -137,7 +138,7 @@ fn clamp(editor: &mut Editor, node: Node, ty: &Type) {
         .take(MOST_BOUNDS)
     {
         for side in ["min", "max"] {
-            editor.replace(Move::Clamp, node, format!("Math.{side}({old}, {})", bound.code), Exchange::using(bound));
+            editor.replace(Move::Clamp, node, format!("Math.{side}({old}, {})", bound.code), EditTraits::using(bound));
         }
     }
 }

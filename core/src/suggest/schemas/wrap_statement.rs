@@ -1,6 +1,6 @@
 //! A statement runs only under a condition, an `else` gets one, or the test's error is caught.
 
-use super::editor::{Editor, Exchange};
+use super::editor::{EditTraits, Editor};
 use super::layout::lifted;
 use crate::failure::{is_assertion, simple_name};
 use crate::java::{Kind, Node, Role};
@@ -15,7 +15,7 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
     if let Some(branch) = otherwise.filter(|&branch| editor.site.faulty.contains(&branch.line())) {
         let start = branch.range().start;
         for test in conditions.clone() {
-            editor.propose(Move::NarrowElse, start..start, format!("if ({}) ", test.code), Exchange::using(test));
+            editor.propose(Move::NarrowElse, start..start, format!("if ({}) ", test.code), EditTraits::using(test));
         }
     }
     let can_be_skipped = matches!(
@@ -36,7 +36,7 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
             Move::GuardStatement,
             statement,
             guarded,
-            Exchange::using(test).tagged(Tag::Skips, !statement.is(Kind::ExpressionStatement)),
+            EditTraits::using(test).tagged(Tag::Skips, !statement.is(Kind::ExpressionStatement)),
         );
     }
     catch(editor, statement, &code);
@@ -46,7 +46,7 @@ fn catch(editor: &mut Editor, statement: Node, code: &str) {
     let site = editor.site;
     let is_catchable = |class: &&str| site.project.can_name(class) && site.project.extends(class, "RuntimeException");
     let thrown = editor
-        .evidence
+        .hints
         .errors
         .iter()
         .filter(|error| !is_assertion(error))
@@ -60,7 +60,7 @@ fn catch(editor: &mut Editor, statement: Node, code: &str) {
         for exit in editor.ingredients.exits.iter().take(3) {
             let (attempt, rescue) =
                 (editor.layout.block("try", code), editor.layout.block(&format!("catch ({class} {name})"), &exit.code));
-            let change = Exchange { tags: exit.tags, fits_error: true, ..Exchange::default() };
+            let change = EditTraits { tags: exit.tags, fits_error: true, ..EditTraits::default() };
             editor.replace(Move::Catch, statement, editor.layout.placed(&format!("{attempt} {rescue}")), change);
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::generate::endpoint::{Breakdown, Endpoint, HttpReply};
+use crate::generate::endpoint::{Endpoint, HttpError, HttpReply};
 use crate::secrets::ApiKey;
 use crate::{Monitor, Warning};
 
@@ -36,7 +36,7 @@ impl Chat {
         request: &ChatRequest,
         refused: &mut Vec<&'static str>,
         monitor: &Monitor,
-    ) -> Result<HttpReply, Breakdown> {
+    ) -> Result<HttpReply, HttpError> {
         loop {
             let body = self.body(request, refused);
             let reply = self.endpoint.post(body.to_string(), self.key.as_ref(), request.time_limit, monitor)?;

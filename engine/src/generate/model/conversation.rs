@@ -6,10 +6,10 @@ use std::io::Write;
 use fixpick_core::change::Change;
 use fixpick_core::model::{Question, Recipient, after_reasoning, feedback, tokens_in};
 
-use super::requests::{Exchange, Interruption, Requests};
+use super::requests::{Exchange, Requests, StopReason};
 use super::settings::ModelSetup;
-use crate::generate::Account;
-use crate::generate::allowance::Trouble;
+use crate::generate::GeneratorReport;
+use crate::generate::spending_limit::ModelFailure;
 use crate::{Error, Monitor, PromptMaterial, Result, Validation, Verdict, Warning, files};
 
 pub(super) struct Conversation<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Conversation<'a> {
     rounds: usize,
     state: State,
     /// What it has spent so far, and how it ended.
-    pub account: Account,
+    pub account: GeneratorReport,
 }
 
 #[derive(Default)]
@@ -40,13 +40,13 @@ struct State {
     /// Whether the model has seen the whole prompt and finished an answer. Only then can it have failed.
     has_had_chance: bool,
     /// Why its last reply was no such answer.
-    hindrance: Option<Trouble>,
+    hindrance: Option<ModelFailure>,
     is_over: bool,
 }
 
 impl<'a> Conversation<'a> {
     pub fn new(material: PromptMaterial<'a>, prompt: String, rounds: usize) -> Self {
-        Self { material, messages: vec![prompt], rounds, state: State::default(), account: Account::default() }
+        Self { material, messages: vec![prompt], rounds, state: State::default(), account: GeneratorReport::default() }
     }
 
     pub fn hear(&mut self, change: &Change, validation: &Validation) {
@@ -83,20 +83,20 @@ impl<'a> Conversation<'a> {
         Ok(None)
     }
 
-    fn take_turn(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<(), Interruption> {
+    fn take_turn(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<(), StopReason> {
         let turn = format!("sample {}, round {}", self.state.finished_samples + 1, self.messages.len().div_ceil(2));
         log(model, &format!("Sent, {turn}"), self.messages.last().map_or("", String::as_str));
         let limit = model.settings.answer_tokens[self.state.limit_number];
         let exchange = self.state.requests.ask(&self.messages, (limit, &turn), model, &mut self.account, monitor)?;
         log(model, "Received", &exchange.answer.text);
         if self.has_lost_prompt(exchange.usage.input_tokens) {
-            return Err(Interruption::ContextTooSmall);
+            return Err(StopReason::ContextTooSmall);
         }
         let problem = match self.material.readings_of(&exchange.answer.text) {
             Ok(readings) => self.queue(readings.into_iter().map(|reading| reading.change).collect()),
             Err(_) if exchange.answer.is_cut_off => return self.cope_with_cut(&exchange, limit, model),
             Err(_) if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() => {
-                self.state.hindrance = Some(Trouble::new(
+                self.state.hindrance = Some(ModelFailure::new(
                     "its replies are empty",
                     "The provider's filter may hold them back. Try another model",
                 ));
@@ -132,10 +132,10 @@ impl<'a> Conversation<'a> {
     }
 
     /// For a reply that reached its limit before it held a change. The same turn is taken again if the limit can be raised.
-    fn cope_with_cut(&mut self, exchange: &Exchange, limit: usize, model: &ModelSetup) -> Result<(), Interruption> {
+    fn cope_with_cut(&mut self, exchange: &Exchange, limit: usize, model: &ModelSetup) -> Result<(), StopReason> {
         let reason = format!("it was cut off after {} tokens, before it gave a patch", exchange.most_tokens);
         if exchange.most_tokens < limit {
-            return Err(Interruption::BudgetSpent(Trouble::new(
+            return Err(StopReason::BudgetSpent(ModelFailure::new(
                 reason,
                 "The dollars that are left buy no more. Raise the budget",
             )));
@@ -144,10 +144,10 @@ impl<'a> Conversation<'a> {
             self.state.limit_number += 1;
             return Ok(());
         }
-        let trouble = Trouble::new(reason, "Raise answer_tokens, or the server's context");
+        let trouble = ModelFailure::new(reason, "Raise answer_tokens, or the server's context");
         // Every further reply would be spent on reasoning too.
         if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() {
-            return Err(Interruption::BudgetSpent(trouble));
+            return Err(StopReason::BudgetSpent(trouble));
         }
         self.messages.push(as_repeated(&exchange.answer.text));
         (self.state.feedback, self.state.hindrance) =
@@ -155,12 +155,12 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    fn cope_with(&mut self, interruption: Interruption, model: &ModelSetup, monitor: &Monitor) -> Result<()> {
+    fn cope_with(&mut self, interruption: StopReason, model: &ModelSetup, monitor: &Monitor) -> Result<()> {
         match interruption {
-            Interruption::Cancelled => return Err(Error::Cancelled),
-            Interruption::BudgetSpent(trouble) => self.stop(Some(trouble), false, model),
-            Interruption::Outage(trouble) => self.stop(Some(trouble), true, model),
-            Interruption::ContextTooSmall => {
+            StopReason::Cancelled => return Err(Error::Cancelled),
+            StopReason::BudgetSpent(trouble) => self.stop(Some(trouble), false, model),
+            StopReason::Outage(trouble) => self.stop(Some(trouble), true, model),
+            StopReason::ContextTooSmall => {
                 let prompt_tokens = tokens_in(&self.messages[0]);
                 monitor.warn(Warning::ContextTooSmall { model: model.name.clone() });
                 if self.messages.len() > 1 {
@@ -170,7 +170,10 @@ impl<'a> Conversation<'a> {
                     self.messages = vec![self.material.prompt(shorter, Recipient::ChatModel)?];
                 } else {
                     self.stop(
-                        Some(Trouble::new("the server's context is too small", "Enlarge it, or lower answer_tokens")),
+                        Some(ModelFailure::new(
+                            "the server's context is too small",
+                            "Enlarge it, or lower answer_tokens",
+                        )),
                         true,
                         model,
                     );
@@ -204,9 +207,9 @@ impl<'a> Conversation<'a> {
     }
 
     /// A budget that ends after some answers is the run that the user asked for. An outage never is.
-    fn stop(&mut self, trouble: Option<Trouble>, is_outage: bool, model: &ModelSetup) {
+    fn stop(&mut self, trouble: Option<ModelFailure>, is_outage: bool, model: &ModelSetup) {
         self.state.is_over = true;
-        let Some(Trouble { reason, remedy }) = trouble else { return };
+        let Some(ModelFailure { reason, remedy }) = trouble else { return };
         self.account.has_crashed = is_outage || !self.state.has_had_chance;
         self.account.note = if remedy.is_empty() { reason.clone() } else { format!("{reason}: {remedy}") };
         log(model, "Stopped", &self.account.note);
@@ -225,9 +228,9 @@ fn as_repeated(answer: &str) -> String {
     }
 }
 
-/// A log that cannot be written must not stop a repair.
+/// Adds a prompt or an answer to the model's log.
 fn log(model: &ModelSetup, title: &str, text: &str) {
-    if let Ok(mut file) = std::fs::File::options().append(true).open(&model.log) {
+    if let Some(mut file) = crate::files::open_log(&model.log) {
         _ = writeln!(file, "\n===== {title}\n{text}");
     }
 }

@@ -16,7 +16,7 @@ pub use price::MostCost;
 use settings::ModelSetup;
 pub(super) use settings::{ModelSettings, estimated_price};
 
-use super::{Account, Generator, Job};
+use super::{Generator, GeneratorReport, Job};
 use crate::{Monitor, PromptMaterial, Proposal, Result, Validation, files};
 
 /// RepairBench's models are of this family, so a new one starts from their record.
@@ -63,7 +63,7 @@ impl Generator for LanguageModel<'_> {
         }
     }
 
-    fn account(&self) -> Account {
+    fn account(&self) -> GeneratorReport {
         self.conversation.as_ref().map(|conversation| conversation.account.clone()).unwrap_or_default()
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::generate::allowance::Trouble;
 use crate::generate::endpoint::HttpReply;
+use crate::generate::spending_limit::ModelFailure;
 use crate::secrets::without_keys;
 
 const LONGEST_COMPLAINT: usize = 300;
@@ -31,10 +31,10 @@ pub(super) struct Answer {
 
 pub(super) enum NoAnswer {
     /// Asking again may help. The server may say after how long.
-    Busy(Trouble, Option<Duration>),
+    Busy(ModelFailure, Option<Duration>),
     /// Asking about any bug would end the same way.
-    Lasting(Trouble),
-    Refused(Trouble),
+    Lasting(ModelFailure),
+    Refused(ModelFailure),
     ContextTooSmall,
 }
 
@@ -72,7 +72,7 @@ fn answer(reply: &HttpReply, body: &Value) -> Result<Answer, NoAnswer> {
         let is_filtered = body["choices"].is_array();
         return match is_filtered {
             true => Ok(Answer { text: String::new(), is_cut_off: false }),
-            false => Err(NoAnswer::Lasting(Trouble::new(
+            false => Err(NoAnswer::Lasting(ModelFailure::new(
                 "the reply is no chat completion",
                 "An endpoint usually ends in /v1",
             ))),
@@ -91,14 +91,14 @@ fn no_answer(status: u64, complaint: &str, reply: &HttpReply) -> NoAnswer {
     let complaint: String =
         without_keys(complaint).replace(char::is_control, " ").trim().chars().take(LONGEST_COMPLAINT).collect();
     let says = |text: &str, phrases: &[&str]| phrases.iter().any(|phrase| text.to_lowercase().contains(phrase));
-    let trouble = |reason: &str| Trouble::new(format!("{reason} (status {status})"), &*complaint);
+    let trouble = |reason: &str| ModelFailure::new(format!("{reason} (status {status})"), &*complaint);
     let is_about_length =
         says(&complaint, &["context"]) || says(&complaint, &["too long", "too large"]) && !says(&complaint, &["max_"]);
     match status {
         _ if status == 402 || says(&reply.body, &EXHAUSTED) => {
             NoAnswer::Lasting(trouble("the quota or the credit is used up"))
         }
-        300..400 => NoAnswer::Lasting(Trouble::new(
+        300..400 => NoAnswer::Lasting(ModelFailure::new(
             "the server redirects",
             "Fixpick follows no redirect. Name the final address as the endpoint",
         )),

@@ -7,9 +7,9 @@ use fixpick_core::model::tokens_in;
 use super::chat::ChatRequest;
 use super::reply::{self, Answer, NoAnswer, Usage};
 use super::settings::ModelSetup;
-use crate::generate::Account;
-use crate::generate::allowance::Trouble;
-use crate::generate::endpoint::Breakdown;
+use crate::generate::GeneratorReport;
+use crate::generate::endpoint::HttpError;
+use crate::generate::spending_limit::ModelFailure;
 use crate::secrets::without_keys;
 use crate::{Event, Monitor, Warning};
 
@@ -26,12 +26,12 @@ pub(super) struct Requests {
 }
 
 /// Why no answer came.
-pub(super) enum Interruption {
+pub(super) enum StopReason {
     Cancelled,
     ContextTooSmall,
     /// The user's budget, or the default cap, allows no further request.
-    BudgetSpent(Trouble),
-    Outage(Trouble),
+    BudgetSpent(ModelFailure),
+    Outage(ModelFailure),
 }
 
 pub(super) struct Exchange {
@@ -48,23 +48,23 @@ impl Requests {
         messages: &[String],
         (answer_tokens, turn): (usize, &str),
         model: &ModelSetup,
-        account: &mut Account,
+        account: &mut GeneratorReport,
         monitor: &Monitor,
-    ) -> Result<Exchange, Interruption> {
+    ) -> Result<Exchange, StopReason> {
         let (allowance, host) = (&model.job.allowance, model.settings.chat.endpoint.host());
         for retries in 0.. {
             let (trouble, wait) = match self.ask_once(messages, (answer_tokens, turn), model, account, monitor)? {
                 Ok(exchange) => return Ok(exchange),
                 Err(NoAnswer::Busy(trouble, wait)) => (trouble, wait.unwrap_or(FIRST_WAIT * 2_u32.pow(retries))),
-                Err(NoAnswer::ContextTooSmall) => return Err(Interruption::ContextTooSmall),
-                Err(NoAnswer::Refused(trouble)) => return Err(Interruption::Outage(trouble)),
+                Err(NoAnswer::ContextTooSmall) => return Err(StopReason::ContextTooSmall),
+                Err(NoAnswer::Refused(trouble)) => return Err(StopReason::Outage(trouble)),
                 Err(NoAnswer::Lasting(trouble)) => {
                     allowance.with_ledger(&model.name, |ledger| ledger.lasting_trouble = Some(trouble.clone()));
-                    return Err(Interruption::Outage(trouble));
+                    return Err(StopReason::Outage(trouble));
                 }
             };
             if retries == RETRIES || wait > LONGEST_WAIT.min(allowance.time_left()) {
-                return Err(Interruption::Outage(trouble));
+                return Err(StopReason::Outage(trouble));
             }
             monitor.warn(Warning::AskingAgain { host: host.into(), trouble: trouble.reason });
             crate::process::wait_until(wait, || monitor.is_cancelled());
@@ -72,7 +72,7 @@ impl Requests {
                 break;
             }
         }
-        Err(Interruption::Cancelled)
+        Err(StopReason::Cancelled)
     }
 
     fn ask_once(
@@ -80,9 +80,9 @@ impl Requests {
         messages: &[String],
         (answer_tokens, turn): (usize, &str),
         model: &ModelSetup,
-        account: &mut Account,
+        account: &mut GeneratorReport,
         monitor: &Monitor,
-    ) -> Result<Result<Exchange, NoAnswer>, Interruption> {
+    ) -> Result<Result<Exchange, NoAnswer>, StopReason> {
         let (ModelSetup { settings, job, .. }, is_first) = (model, self.answers == 0);
         let estimate: usize = messages.iter().map(|message| tokens_in(message)).sum();
         let (most_tokens, reserved) = reserve(estimate, answer_tokens, is_first, model, monitor)?;
@@ -114,7 +114,7 @@ impl Requests {
         let usd = usage.usd.or(by_price);
         add_to(account, &usage, usd);
         // The server goes on writing, and billing, after Fixpick has stopped waiting.
-        let spent = if matches!(reply, Err(Breakdown::TimedOut)) { reserved } else { usd.unwrap_or(0.0) };
+        let spent = if matches!(reply, Err(HttpError::TimedOut)) { reserved } else { usd.unwrap_or(0.0) };
         job.allowance.pay(spent - reserved);
         job.allowance.with_ledger(&model.name, |ledger| ledger.dollars += spent);
 
@@ -123,24 +123,24 @@ impl Requests {
                 self.answers += u64::from(answer.is_ok());
                 Ok(answer.map(|answer| Exchange { answer, usage, most_tokens }))
             }
-            (_, Err(Breakdown::Dropped(cause))) => {
-                Ok(Err(NoAnswer::Busy(Trouble::new("the connection failed", cause), None)))
+            (_, Err(HttpError::Dropped(cause))) => {
+                Ok(Err(NoAnswer::Busy(ModelFailure::new("the connection failed", cause), None)))
             }
-            (_, Err(Breakdown::Lasting(cause))) => {
-                Ok(Err(NoAnswer::Lasting(Trouble::new("the server cannot be reached", without_keys(&cause)))))
+            (_, Err(HttpError::Lasting(cause))) => {
+                Ok(Err(NoAnswer::Lasting(ModelFailure::new("the server cannot be reached", without_keys(&cause)))))
             }
-            (_, Err(Breakdown::TimedOut)) if time_limit < settings.chat.timeout => Err(out_of_time()),
-            (_, Err(Breakdown::TimedOut)) => Err(Interruption::Outage(Trouble::new(
+            (_, Err(HttpError::TimedOut)) if time_limit < settings.chat.timeout => Err(out_of_time()),
+            (_, Err(HttpError::TimedOut)) => Err(StopReason::Outage(ModelFailure::new(
                 format!("no answer came within {time_limit:.0?}"),
                 "Raise its timeout",
             ))),
-            _ => Err(Interruption::Cancelled),
+            _ => Err(StopReason::Cancelled),
         }
     }
 }
 
-fn out_of_time() -> Interruption {
-    Interruption::BudgetSpent(Trouble::new("the budget of time is spent", ""))
+fn out_of_time() -> StopReason {
+    StopReason::BudgetSpent(ModelFailure::new("the budget of time is spent", ""))
 }
 
 /// Sets aside the most that a request can cost. Returns the longest answer that the budget allows, and those dollars.
@@ -150,19 +150,19 @@ fn reserve(
     is_first: bool,
     model: &ModelSetup,
     monitor: &Monitor,
-) -> Result<(usize, f64), Interruption> {
+) -> Result<(usize, f64), StopReason> {
     let ModelSetup { name, settings, job, .. } = model;
     let (ledger, users_limit) =
         (job.allowance.with_ledger(name, |ledger| ledger.clone()), job.allowance.dollars_left());
     if let Some(trouble) = ledger.lasting_trouble {
-        return Err(Interruption::Outage(trouble));
+        return Err(StopReason::Outage(trouble));
     }
     if job.allowance.time_left().is_zero() {
         return Err(out_of_time());
     }
     if settings.most_requests().is_some_and(|most| ledger.requests >= most) {
         let remedy = "Give its prices in tools.toml, and a budget in dollars";
-        return Err(Interruption::BudgetSpent(Trouble::new(
+        return Err(StopReason::BudgetSpent(ModelFailure::new(
             "a model of unknown price gets no more requests in one run",
             remedy,
         )));
@@ -176,7 +176,7 @@ fn reserve(
         most_tokens.filter(|&tokens| price(tokens) <= dollars + 1e-12 && job.allowance.reserve(price(tokens)))
     else {
         let remedy = format!("An answer may cost ${:.4}. Raise the budget in dollars", price(answer_tokens));
-        return Err(Interruption::BudgetSpent(Trouble::new("too few dollars are left", remedy)));
+        return Err(StopReason::BudgetSpent(ModelFailure::new("too few dollars are left", remedy)));
     };
     if ledger.requests == 0 {
         monitor.tell(Event::FirstRequest {
@@ -189,7 +189,7 @@ fn reserve(
     Ok((most_tokens, price(most_tokens)))
 }
 
-fn add_to(account: &mut Account, usage: &Usage, usd: Option<f64>) {
+fn add_to(account: &mut GeneratorReport, usage: &Usage, usd: Option<f64>) {
     let add = |sum: &mut Option<u64>, more: Option<u64>| {
         *sum = more.map(|more| more.saturating_add(sum.unwrap_or(0))).or(*sum)
     };

@@ -7,9 +7,9 @@ use fixpick_core::change::{Change, FileChange};
 use fixpick_core::text::file_name;
 
 use super::agreement::has_lost_bytes;
-use super::test_jvm::{Isolation, Ran};
+use super::test_jvm::{Isolation, JvmRunResult};
 use super::worker::WarmWorker;
-use super::{Depth, Fallback, WarmPool, limits, selection, text_of};
+use super::{Depth, NeedsRealBuild, WarmPool, limits, selection, text_of};
 use crate::jvm::{Classes, Compiled, Strictness};
 use crate::suite::{Suite, TestResult, TestStatus};
 use crate::{Monitor, TestName};
@@ -42,7 +42,7 @@ impl WarmPool {
         failing: &BTreeSet<TestName>,
         is_target: &dyn Fn(&TestName) -> bool,
         monitor: &Monitor,
-    ) -> Result<AfterEdit, Fallback> {
+    ) -> Result<AfterEdit, NeedsRealBuild> {
         let failing = self.suite.failing_among(failing);
         let is_covered = edit.files().all(|(path, _)| !self.coverage.incomplete.contains(path));
         if !selection::is_plain_edit(edit, &self.coverage) || !is_covered {
@@ -78,7 +78,7 @@ impl WarmPool {
 
     /// The edited files as they were, and as they are now. The build's own compiler options are not known, so an edit that only
     /// a strict build would reject is left to that build.
-    fn compile_both_versions(&self, edit: &Change, monitor: &Monitor) -> Result<(Classes, Compiled), Fallback> {
+    fn compile_both_versions(&self, edit: &Change, monitor: &Monitor) -> Result<(Classes, Compiled), NeedsRealBuild> {
         let (compiler, built) = (&mut None, self.built_copy()?);
         if !edit.is_empty() && built.has_compiler_plug_in() {
             return Err("the build has a compiler plug-in, such as Error Prone".into());
@@ -112,7 +112,7 @@ impl WarmPool {
 
 impl EditRun<'_, '_> {
     /// Takes the least isolation under which the failing tests still fail without the edit.
-    fn find_isolation(&mut self, failing: &[usize]) -> Result<(), Fallback> {
+    fn find_isolation(&mut self, failing: &[usize]) -> Result<(), NeedsRealBuild> {
         self.check_are_as_in_build(&Classes::default(), failing).or_else(|_| {
             self.isolation = Isolation::ProjectAndLibraries;
             self.check_are_as_in_build(&Classes::default(), failing)
@@ -125,7 +125,7 @@ impl EditRun<'_, '_> {
         new: &Classes,
         failing: &[usize],
         is_target: &dyn Fn(&TestName) -> bool,
-    ) -> Result<AfterEdit, Fallback> {
+    ) -> Result<AfterEdit, NeedsRealBuild> {
         let known = &self.pool.suite.tests;
         let targets: Vec<_> = failing.iter().copied().filter(|&test| is_target(&known[test].name)).collect();
         // What the targets do not run can still reach them, as through a program that they start.
@@ -165,7 +165,7 @@ impl EditRun<'_, '_> {
 
     /// Coverage gives a set-up that several tests share only to the first of them. So all runs of a parameterised test are
     /// taken together, and once a test breaks, the rest of its class runs too.
-    fn results_of_green_tests(&mut self, new: &Classes) -> Result<NewResults, Fallback> {
+    fn results_of_green_tests(&mut self, new: &Classes) -> Result<NewResults, NeedsRealBuild> {
         let (suite, test_sources) = (&self.pool.suite, self.pool.built_copy()?.snapshot.test_sources());
         let green_like = |tests: Vec<usize>, key: fn(&TestName) -> TestName| -> Vec<usize> {
             let keys: HashSet<_> = tests.iter().map(|&test| key(&suite.tests[test].name)).collect();
@@ -185,7 +185,7 @@ impl EditRun<'_, '_> {
         selection::is_run_by(tests, self.edit, &self.pool.coverage)
     }
 
-    fn check_are_as_in_build(&mut self, classes: &Classes, tests: &[usize]) -> Result<(), Fallback> {
+    fn check_are_as_in_build(&mut self, classes: &Classes, tests: &[usize]) -> Result<(), NeedsRealBuild> {
         let known = &self.pool.suite.tests;
         match self.run(classes, tests)?.into_iter().find(|(test, result)| !is_like(&known[*test], result)) {
             Some((_, result)) => {
@@ -196,11 +196,11 @@ impl EditRun<'_, '_> {
     }
 
     /// It fails unless just these tests have a result, besides those that they need before them.
-    fn run(&mut self, classes: &Classes, tests: &[usize]) -> Result<NewResults, Fallback> {
+    fn run(&mut self, classes: &Classes, tests: &[usize]) -> Result<NewResults, NeedsRealBuild> {
         let known = &self.pool.suite.tests;
         let usual: Duration = tests.iter().map(|&test| known[test].time).sum();
         let limits = limits::for_usual_time(usual, Depth::EveryRedTest);
-        let Ran::Finished { results, has_patch_taken_effect } =
+        let JvmRunResult::Finished { results, has_patch_taken_effect } =
             self.worker.run(classes, tests, self.isolation, limits, self.monitor)?
         else {
             return Err("the tests do not end in the warm JVM".into());

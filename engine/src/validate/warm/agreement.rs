@@ -7,9 +7,9 @@ use fixpick_core::change::Change;
 use strum::VariantArray;
 
 use super::limits::UNPATCHED;
-use super::test_jvm::{Isolation, Ran};
+use super::test_jvm::{Isolation, JvmRunResult};
 use super::worker::{WarmResult, WarmWorker};
-use super::{Depth, Fallback, WarmJudge, WarmPool};
+use super::{Depth, NeedsRealBuild, WarmJudge, WarmPool};
 use crate::jvm::{Classes, Compiled};
 use crate::suite::TestStatus;
 use crate::{Monitor, Warning};
@@ -42,7 +42,7 @@ impl WarmJudge {
     }
 
     /// The time of a run, and whether the targets' neighbours pass. A second run shows what the first left behind.
-    fn try_out(&self, worker: &mut WarmWorker, monitor: &Monitor) -> Result<(Duration, bool), Fallback> {
+    fn try_out(&self, worker: &mut WarmWorker, monitor: &Monitor) -> Result<(Duration, bool), NeedsRealBuild> {
         let built = Classes::default();
         self.check_targets_fail_alike(worker, &built, monitor)?;
         let neighbours = worker.outcome(&built, &self.neighbours(), self.isolation, UNPATCHED, monitor)?;
@@ -65,18 +65,18 @@ impl WarmJudge {
         worker: &mut WarmWorker,
         classes: &Classes,
         monitor: &Monitor,
-    ) -> Result<(), Fallback> {
+    ) -> Result<(), NeedsRealBuild> {
         let (endless, ending): (Vec<_>, Vec<_>) =
             self.targets.iter().partition(|&&test| self.pool.suite.tests[test].is_endless());
         if let Some(&test) = endless.first()
             && !matches!(
                 worker.run(classes, &[test], self.isolation, self.limits(&[test], Depth::FirstRedTest), monitor)?,
-                Ran::TimedOut
+                JvmRunResult::TimedOut
             )
         {
             return Err(format!("{} does end there", self.pool.suite.tests[test].name).into());
         }
-        let Ran::Finished { results, has_patch_taken_effect } =
+        let JvmRunResult::Finished { results, has_patch_taken_effect } =
             worker.run(classes, &ending, self.isolation, UNPATCHED, monitor)?
         else {
             return Err("the targets do not finish in it".into());
@@ -108,7 +108,7 @@ impl WarmJudge {
         worker: &mut WarmWorker,
         change: &Change,
         monitor: &Monitor,
-    ) -> Result<Option<Arc<Classes>>, Fallback> {
+    ) -> Result<Option<Arc<Classes>>, NeedsRealBuild> {
         let paths: Vec<_> = change.files().map(|(path, _)| path.to_string()).collect();
         if let Some(known) = self.memory().unpatched.get(&paths) {
             return Ok(known.clone());
@@ -124,12 +124,12 @@ impl WarmJudge {
         };
         let classes = match compile_and_check() {
             // Neither says anything about the files.
-            Err(reason) if reason == Fallback::PortTaken || monitor.is_cancelled() => return Err(reason),
+            Err(reason) if reason == NeedsRealBuild::PortTaken || monitor.is_cancelled() => return Err(reason),
             classes => classes,
         };
         let mut memory = self.memory();
         let first_finding = memory.unpatched.entry(paths.clone()).or_insert_with(|| {
-            let warn = |reason: &Fallback| {
+            let warn = |reason: &NeedsRealBuild| {
                 monitor.warn(Warning::WarmJvmDisagreesOnFiles { files: paths.clone(), reason: reason.to_string() })
             };
             classes.inspect_err(warn).ok()
@@ -143,7 +143,7 @@ impl WarmJudge {
         worker: &mut WarmWorker,
         tests: &[usize],
         monitor: &Monitor,
-    ) -> Result<Vec<usize>, Fallback> {
+    ) -> Result<Vec<usize>, NeedsRealBuild> {
         let unknown: Vec<_> = tests.iter().copied().filter(|test| !self.memory().trusted.contains(test)).collect();
         let red = match worker.outcome(&Classes::default(), &unknown, self.isolation, UNPATCHED, monitor)? {
             WarmResult::Red(red) => red,

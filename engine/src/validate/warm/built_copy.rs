@@ -1,5 +1,6 @@
 //! The copy of the project that the first run built. Locating does not need it, so it is made ready at its first use.
 
+use crate::build_settings::is_build_setting;
 use std::sync::{Arc, LazyLock};
 
 use fixpick_core::change::Tree;
@@ -17,8 +18,6 @@ const COMPILER_PLUG_INS: [&str; 5] = [
     "org.checkerframework.checker.",
     "jdk.compiler/com.sun.tools",
 ];
-const BUILD_FILE_ENDINGS: [&str; 5] = ["pom.xml", ".gradle", ".kts", ".versions.toml", "jvm.config"];
-
 pub(super) struct BuiltCopy {
     /// As the first run left it. Each job's copy starts from this.
     pub snapshot: Arc<Snapshot>,
@@ -46,7 +45,7 @@ impl BuiltCopy {
     }
 
     pub fn has_compiler_plug_in(&self) -> bool {
-        let is_build_file = |path: &&String| BUILD_FILE_ENDINGS.iter().any(|ending| path.ends_with(ending));
+        let is_build_file = |path: &&String| is_build_setting(path);
         let mut texts = self.snapshot.paths().iter().filter(is_build_file).filter_map(|path| self.snapshot.read(path));
         texts.any(|text| COMPILER_PLUG_INS.iter().any(|name| memchr::memmem::find(&text, name.as_bytes()).is_some()))
     }

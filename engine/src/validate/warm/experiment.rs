@@ -9,11 +9,11 @@ use fixpick_core::java::{SourceFile, decode_source};
 use strum::VariantArray;
 
 use super::limits::UNPATCHED;
-use super::test_jvm::{Isolation, Ran};
+use super::test_jvm::{Isolation, JvmRunResult};
 use super::worker::{WarmResult, WarmWorker};
-use super::{Depth, Fallback, WarmJudge, WarmPool};
+use super::{Depth, NeedsRealBuild, WarmJudge, WarmPool};
 use crate::jvm::{Classes, Compiled};
-use crate::validate::Results;
+use crate::validate::ExperimentResults;
 use crate::{Error, Monitor, Result, TestName};
 
 impl WarmJudge {
@@ -26,7 +26,7 @@ impl WarmJudge {
             let start = Instant::now();
             let ran =
                 pool.with_worker(|worker| worker.run(&Classes::default(), &ending, isolation, UNPATCHED, monitor));
-            let Ok(Ran::Finished { results, .. }) = ran else { continue };
+            let Ok(JvmRunResult::Finished { results, .. }) = ran else { continue };
             let fails_alike = |test: &usize| {
                 let known = &pool.suite.tests[*test];
                 results
@@ -57,7 +57,7 @@ impl WarmJudge {
         users: &[&SourceFile],
         tests: &BTreeSet<TestName>,
         monitor: &Monitor,
-    ) -> Result<Results> {
+    ) -> Result<ExperimentResults> {
         let mut sources: BTreeMap<_, _> = users.iter().map(|user| (user.name.as_str(), user.text.clone())).collect();
         let mut other_files = Change::default();
         for (path, file) in change.files() {
@@ -70,7 +70,7 @@ impl WarmJudge {
                 None => _ = sources.remove(path),
             }
         }
-        let mut results = Results::default();
+        let mut results = ExperimentResults::default();
         // An error here only means that this experiment shows nothing.
         let ran = self.pool.with_worker(|worker| {
             let classes = match worker.compile(sources.into_iter(), monitor)? {
@@ -92,11 +92,11 @@ impl WarmJudge {
         worker: &mut WarmWorker,
         classes: &Classes,
         tests: &[usize],
-        results: &mut Results,
+        results: &mut ExperimentResults,
         monitor: &Monitor,
-    ) -> Result<(), Fallback> {
+    ) -> Result<(), NeedsRealBuild> {
         let ran = worker.run(classes, tests, self.isolation, self.limits(tests, Depth::FirstRedTest), monitor);
-        let Ok(Ran::Finished { results: seen, .. }) = &ran else {
+        let Ok(JvmRunResult::Finished { results: seen, .. }) = &ran else {
             // One test that never ends, or that the old code lacks, spoils the run of all.
             match (tests, ran) {
                 ([_], Ok(_)) => results.failed.extend(self.names(tests.iter().copied())),
@@ -108,7 +108,7 @@ impl WarmJudge {
             }
             return Ok(());
         };
-        let has_run = |test: &usize| seen.iter().any(|result| result.id == self.pool.suite.tests[*test].id);
+        let has_run = |test: &usize| seen.iter().any(|result| result.is_same_test(&self.pool.suite.tests[*test]));
         let that_ran: Vec<_> = tests.iter().copied().filter(has_run).collect();
         if let (WarmResult::Red(red), _) = worker.outcome_of(tests, ran?, monitor)? {
             worker.last_red.first().into_iter().for_each(|result| results.obstacle.clone_from(&result.trace));

@@ -3,13 +3,13 @@
 mod after_edit;
 mod agreement;
 mod built_copy;
-mod examination;
 mod experiment;
-mod fallback;
 mod limits;
+mod needs_real_build;
 mod order;
 mod selection;
 mod test_jvm;
+mod warm_test_run;
 mod worker;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -19,9 +19,9 @@ use std::time::Duration;
 use fixpick_core::change::Change;
 
 pub(crate) use after_edit::AfterEdit;
-use examination::Examination;
-use fallback::Fallback;
+use needs_real_build::NeedsRealBuild;
 use test_jvm::Isolation;
+use warm_test_run::WarmTestRun;
 pub(crate) use worker::WarmPool;
 use worker::WarmWorker;
 
@@ -45,11 +45,11 @@ pub(crate) struct WarmJudge {
     isolation: Isolation,
     /// What running the targets costs beyond their own time.
     overhead: Duration,
-    memory: Mutex<Memory>,
+    memory: Mutex<JudgeCache>,
 }
 
 #[derive(Default)]
-struct Memory {
+struct JudgeCache {
     /// For each set of files, its classes without a patch. `None` if they do not behave as the build's.
     unpatched: HashMap<Vec<String>, Option<Arc<Classes>>>,
     /// By the hash of their code.
@@ -68,7 +68,7 @@ fn text_of(bytes: &Option<Vec<u8>>) -> String {
 }
 
 impl WarmJudge {
-    fn memory(&self) -> std::sync::MutexGuard<'_, Memory> {
+    fn memory(&self) -> std::sync::MutexGuard<'_, JudgeCache> {
         self.memory.lock().expect("no holder panics")
     }
 
@@ -80,13 +80,13 @@ impl WarmJudge {
     /// `None` if only the real build can tell.
     pub fn judge(&self, change: &Change, depth: Depth, monitor: &Monitor) -> Option<Validation> {
         let attempt = || self.pool.with_worker(|worker| self.judge_on(worker, change, depth, monitor));
-        let mut first = Err(Fallback::PortTaken);
+        let mut first = Err(NeedsRealBuild::PortTaken);
         if !self.memory().needs_a_port {
             let _side_by_side = self.pool.turns.read().expect("no holder panics");
             first = attempt();
         }
         let second = first.or_else(|reason| {
-            self.memory().needs_a_port |= reason == Fallback::PortTaken;
+            self.memory().needs_a_port |= reason == NeedsRealBuild::PortTaken;
             let _alone = self.pause();
             if monitor.is_cancelled() { Err(reason) } else { attempt() }
         });
@@ -104,7 +104,7 @@ impl WarmJudge {
         change: &Change,
         depth: Depth,
         monitor: &Monitor,
-    ) -> Result<Option<Validation>, Fallback> {
+    ) -> Result<Option<Validation>, NeedsRealBuild> {
         // What the targets do not run can still reach them, through what another test left.
         if !selection::is_plain_edit(change, &self.pool.coverage)
             || !selection::is_run_by(&self.targets, change, &self.pool.coverage)
@@ -129,7 +129,7 @@ impl WarmJudge {
         }
         let mut affected = selection::affected_tests(change, &self.pool, depth);
         affected.retain(|test| !self.memory().distrusted.contains(test));
-        let validation = Examination { judge: self, worker, classes: &classes, depth, monitor }.verdict(affected)?;
+        let validation = WarmTestRun { judge: self, worker, classes: &classes, depth, monitor }.verdict(affected)?;
         if validation.verdict == Verdict::Fails && !monitor.is_cancelled() {
             self.memory().failures.insert(classes.code, validation.clone());
         }

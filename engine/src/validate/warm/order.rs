@@ -39,7 +39,7 @@ impl OrderedClasses {
     }
 
     /// These tests and those that they may need before them, in the build's order.
-    pub fn with_forerunners(&self, tests: &[usize], suite: &Suite) -> BTreeSet<usize> {
+    pub fn with_earlier_tests(&self, tests: &[usize], suite: &Suite) -> BTreeSet<usize> {
         let mut all: BTreeSet<_> = tests.iter().copied().collect();
         let mut begun = HashSet::new();
         for test in all.clone().into_iter().rev() {

@@ -1,5 +1,6 @@
 //! Which tests a change can affect, and in what order to run them.
 
+use fixpick_core::text::java_file_stem;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
@@ -83,11 +84,7 @@ pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[
         let is_among_fields = before.is_some_and(|method| method.starts_with('<'));
         is_among_fields || next.into_iter().chain(edited).any(|(_, line)| Some(&line.method) != before)
     };
-    let classes: Vec<_> = change
-        .files()
-        .filter(may_reach_more)
-        .map(|(path, _)| fixpick_core::text::file_name(path).trim_end_matches(".java"))
-        .collect();
+    let classes: Vec<_> = change.files().filter(may_reach_more).map(|(path, _)| java_file_stem(path)).collect();
     if classes.is_empty() {
         return affected_tests(change, pool, Depth::FirstRedTest);
     }

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use crate::confinement::WriteAccess;
-use crate::jvm::{Classes, Toolkit, fields};
+use crate::jvm::{AgentJars, Classes, fields};
 use crate::jvm::{JvmServer, NoReply, QUICK_START};
 use crate::suite::{Fork, TestResult};
 use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
 
 /// Beyond a run's own limit: the JVM may be starting, or collecting garbage.
-const PATIENCE: Duration = Duration::from_secs(20);
+const STARTUP_GRACE: Duration = Duration::from_secs(20);
 /// Threads and class loaders that tests leave behind add up.
 const MOST_RUNS: usize = 2_000;
 const MOST_THREADS: usize = 300;
@@ -30,7 +30,7 @@ pub(crate) struct Limits {
     pub total: Duration,
 }
 
-pub(crate) enum Ran {
+pub(crate) enum JvmRunResult {
     Finished {
         results: Vec<TestResult>,
         has_patch_taken_effect: bool,
@@ -53,7 +53,7 @@ impl TestJvm {
     pub fn start(
         fork: &Fork,
         isolation: Isolation,
-        toolkit: &Toolkit,
+        agent_jars: &AgentJars,
         copy: &WorkingCopy,
         access: &WriteAccess,
     ) -> Result<Self, String> {
@@ -65,7 +65,7 @@ impl TestJvm {
                 kept.push(entry.clone());
             }
         }
-        kept.push(toolkit.agent());
+        kept.push(agent_jars.agent());
         let mut command = access.command(&fork.java);
         // The heap's limit keeps a patch that eats memory from taking the machine's. The build's own comes later, and wins.
         command.args(QUICK_START).args(["-Xmx1g", "-XX:-OmitStackTraceInFastThrow"]);
@@ -74,7 +74,7 @@ impl TestJvm {
         }
         command
             .args(&fork.arguments)
-            .arg(format!("-javaagent:{}", files::name(&toolkit.agent())))
+            .arg(format!("-javaagent:{}", files::name(&agent_jars.agent())))
             .arg("fixpick.TestServer");
         command.current_dir(&fork.folder).env_clear().envs(fork.variables.clone()).envs(copy.environment());
         // The variable has room for a longer class path than an argument has on Windows.
@@ -97,9 +97,15 @@ impl TestJvm {
     }
 
     /// Runs tests by their ids, with these classes in place of the built ones.
-    pub fn run(&mut self, classes: &Classes, ids: &[&str], limits: Limits, monitor: &Monitor) -> Result<Ran, String> {
+    pub fn run(
+        &mut self,
+        classes: &Classes,
+        ids: &[&str],
+        limits: Limits,
+        monitor: &Monitor,
+    ) -> Result<JvmRunResult, String> {
         // The first run loads the test framework too.
-        let start_up = if self.runs == 0 { PATIENCE } else { Duration::ZERO };
+        let start_up = if self.runs == 0 { STARTUP_GRACE } else { Duration::ZERO };
         self.runs += 1;
         self.is_spent = true;
         for (name, bytes) in &classes.files {
@@ -108,18 +114,18 @@ impl TestJvm {
         let milliseconds =
             [limits.busy + start_up / 4, limits.total + start_up].map(|limit| limit.as_millis().to_string());
         self.server.send("run", milliseconds.iter().map(String::as_str).chain(ids.iter().copied()));
-        let (mut results, deadline) = (Vec::new(), Instant::now() + limits.total + start_up + PATIENCE);
+        let (mut results, deadline) = (Vec::new(), Instant::now() + limits.total + start_up + STARTUP_GRACE);
         let ending = loop {
             match self.server.receive(deadline, monitor) {
                 Ok(reply) => match TestResult::of(&reply) {
                     Some(result) => results.push(result),
                     None => break reply,
                 },
-                Err(NoReply::Unanswered) => return Ok(Ran::TimedOut),
-                Err(NoReply::Ended(Some(_))) => return Ok(Ran::Exited),
+                Err(NoReply::Unanswered) => return Ok(JvmRunResult::TimedOut),
+                Err(NoReply::Ended(Some(_))) => return Ok(JvmRunResult::Exited),
                 Err(NoReply::Ended(None)) => return Err("it was stopped by a signal".into()),
                 // JUnit 5 does not report this as a test's failure, but gives up.
-                Err(NoReply::Broken(cause)) if cause.contains("OutOfMemoryError") => return Ok(Ran::Exited),
+                Err(NoReply::Broken(cause)) if cause.contains("OutOfMemoryError") => return Ok(JvmRunResult::Exited),
                 Err(NoReply::Broken(cause)) => return Err(cause),
             }
         };
@@ -129,6 +135,10 @@ impl TestJvm {
             || ending.number(0) > MOST_THREADS
             || results.iter().any(|result| result.trace.contains("OutOfMemoryError"));
         let has_patch_taken_effect = ending.text(1) == "true";
-        Ok(if ending.word == "done" { Ran::Finished { results, has_patch_taken_effect } } else { Ran::TimedOut })
+        Ok(if ending.word == "done" {
+            JvmRunResult::Finished { results, has_patch_taken_effect }
+        } else {
+            JvmRunResult::TimedOut
+        })
     }
 }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::change::Change;
 
-use super::Fallback;
+use super::NeedsRealBuild;
 use super::built_copy::{BuiltCopy, LazyBuiltCopy};
-use super::test_jvm::{Isolation, Limits, Ran, TestJvm};
+use super::test_jvm::{Isolation, JvmRunResult, Limits, TestJvm};
 use crate::confinement::{WriteAccess, new_refusal};
-use crate::jvm::{ClassPath, Classes, Compiled, Compiler, Strictness, Toolkit};
+use crate::jvm::{AgentJars, ClassPath, Classes, Compiled, Compiler, Strictness};
 use crate::runner::signs;
 use crate::suite::{LineCoverage, Suite, TestResult, TestStatus};
 use crate::validate::TargetEffect;
@@ -29,7 +29,7 @@ pub(crate) struct WarmPool {
     pub coverage: LineCoverage,
     /// Jobs hold it to read. The real build holds it to write, since tests may need a port or a file for themselves.
     pub turns: RwLock<()>,
-    toolkit: Toolkit,
+    agent_jars: AgentJars,
     /// Where the tests may write.
     access: WriteAccess,
     /// The paths that the tests are refused without a patch too.
@@ -69,13 +69,13 @@ impl WarmPool {
     pub fn new(
         (suite, coverage): (Suite, LineCoverage),
         (original, outputs): (WorkingCopy, Option<BuildOutputs>),
-        toolkit: Toolkit,
+        agent_jars: AgentJars,
         access: WriteAccess,
         monitor: &Monitor,
     ) -> Self {
         let built = BuiltCopy::lazy(original, outputs, &suite, monitor);
         let (turns, usually_refused, idle) = Default::default();
-        Self { suite, coverage, turns, toolkit, access, usually_refused, idle, built }
+        Self { suite, coverage, turns, agent_jars, access, usually_refused, idle, built }
     }
 
     pub(super) fn built_copy(&self) -> Result<&BuiltCopy> {
@@ -84,8 +84,8 @@ impl WarmPool {
 
     pub(super) fn with_worker<T>(
         &self,
-        work: impl FnOnce(&mut WarmWorker) -> Result<T, Fallback>,
-    ) -> Result<T, Fallback> {
+        work: impl FnOnce(&mut WarmWorker) -> Result<T, NeedsRealBuild>,
+    ) -> Result<T, NeedsRealBuild> {
         let new_state = || {
             let mut copy = WorkingCopy::new(&self.built_copy()?.snapshot)?;
             copy.reset()?;
@@ -102,7 +102,7 @@ impl WarmPool {
             last_red: Vec::new(),
             last_refused: BTreeSet::new(),
             changed_files: Change::default(),
-            state: idle.map_or_else(new_state, Ok).map_err(|error| error.to_string())?,
+            state: idle.map_or_else(new_state, Ok)?,
         };
         let result = work(&mut worker);
         self.idle.lock().expect("no holder panics").push(worker.state);
@@ -127,7 +127,7 @@ impl WarmPool {
         sources: impl Iterator<Item = (&'a str, String)>,
         strictness: Strictness,
         monitor: &Monitor,
-    ) -> Result<Compiled, Fallback> {
+    ) -> Result<Compiled, NeedsRealBuild> {
         let mut texts = Vec::new();
         // They are compiled as the build compiled this line's class.
         let mut model = self.coverage.lines().next().map(|(.., line)| line);
@@ -139,7 +139,7 @@ impl WarmPool {
             return Ok(Compiled::Classes(Classes::default()));
         }
         let class = model.map_or("", |line| &line.class);
-        let start = || Compiler::start(&self.suite.forks[0].java, &self.compile_class_path(), &self.toolkit, copy);
+        let start = || Compiler::start(&self.suite.forks[0].java, &self.compile_class_path(), &self.agent_jars, copy);
         let mut running = compiler.take().map_or_else(start, Ok)?;
         let compiled = running.compile(class, &texts, strictness, monitor)?;
         *compiler = Some(running);
@@ -148,7 +148,7 @@ impl WarmPool {
 
     pub fn class_path(&self) -> Option<ClassPath> {
         self.built_copy().ok()?;
-        Some(ClassPath::new(&self.suite.forks.first()?.java, &self.compile_class_path(), &self.toolkit))
+        Some(ClassPath::new(&self.suite.forks.first()?.java, &self.compile_class_path(), &self.agent_jars))
     }
 
     pub fn built(&self) -> Option<Built> {
@@ -168,7 +168,7 @@ impl WarmPool {
 impl WarmWorker<'_> {
     /// What shows that a test of the last run failed for a write that the confinement refused.
     pub fn refused_write(&self) -> Option<String> {
-        let in_build = |result: &TestResult| self.pool.suite.tests.iter().find(|known| known.id == result.id);
+        let in_build = |result: &TestResult| self.pool.suite.tests.iter().find(|known| known.is_same_test(result));
         let is_first_refusal =
             |result: &&TestResult| in_build(result).is_none_or(|known| signs::refused_write(&known.trace).is_none());
         let fails_as_before = |result: &TestResult| {
@@ -196,7 +196,7 @@ impl WarmWorker<'_> {
         &mut self,
         sources: impl Iterator<Item = (&'a str, String)>,
         monitor: &Monitor,
-    ) -> Result<Compiled, Fallback> {
+    ) -> Result<Compiled, NeedsRealBuild> {
         self.pool.compile(&mut self.state.compiler, &self.state.copy, sources, Strictness::Lenient, monitor)
     }
 
@@ -207,12 +207,13 @@ impl WarmWorker<'_> {
         isolation: Isolation,
         limits: Limits,
         monitor: &Monitor,
-    ) -> Result<Ran, Fallback> {
+    ) -> Result<JvmRunResult, NeedsRealBuild> {
         let Self { pool, state, changed_files, last_refused, .. } = self;
         last_refused.clear();
         let built = pool.built_copy()?;
         let mut ids_by_fork: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
-        for test in built.ordered.with_forerunners(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test]) {
+        for test in built.ordered.with_earlier_tests(tests, &pool.suite).into_iter().map(|test| &pool.suite.tests[test])
+        {
             ids_by_fork.entry(test.fork).or_default().push(&test.id);
         }
         let (mut all, mut has_any_taken_effect) = (Vec::new(), false);
@@ -220,10 +221,10 @@ impl WarmWorker<'_> {
             state.undo_what_tests_wrote()?;
             let start = || {
                 let moved = pool.suite.forks[fork].moved(&built.snapshot.project, state.copy.folder());
-                TestJvm::start(&moved, isolation, &pool.toolkit, &state.copy, &pool.access)
+                TestJvm::start(&moved, isolation, &pool.agent_jars, &state.copy, &pool.access)
             };
             let mut jvm = state.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
-            if let Some(resources) = state.copy.lay_over(changed_files).map_err(|error| error.to_string())? {
+            if let Some(resources) = state.copy.lay_over(changed_files)? {
                 jvm.load_first(&resources);
             }
             let ran = jvm.run(classes, &ids, limits, monitor)?;
@@ -234,7 +235,7 @@ impl WarmWorker<'_> {
             if !jvm.is_spent {
                 state.jvms.insert(fork, jvm);
             }
-            let Ran::Finished { results, has_patch_taken_effect } = ran else { return Ok(ran) };
+            let JvmRunResult::Finished { results, has_patch_taken_effect } = ran else { return Ok(ran) };
             has_any_taken_effect |= has_patch_taken_effect;
             all.extend(results.into_iter().map(|result| TestResult { fork, ..result }));
         }
@@ -242,12 +243,12 @@ impl WarmWorker<'_> {
             all.iter().any(has_sign) && !tests.iter().any(|&test| has_sign(&pool.suite.tests[test]))
         };
         if is_new_here(lacks_its_port) {
-            return Err(Fallback::PortTaken);
+            return Err(NeedsRealBuild::PortTaken);
         }
         if is_new_here(|result| signs::machine_trouble(&result.trace).is_some()) {
             return Err("the disk or the memory is full".into());
         }
-        Ok(Ran::Finished { results: all, has_patch_taken_effect: has_any_taken_effect })
+        Ok(JvmRunResult::Finished { results: all, has_patch_taken_effect: has_any_taken_effect })
     }
 
     pub fn outcome(
@@ -257,7 +258,7 @@ impl WarmWorker<'_> {
         isolation: Isolation,
         limits: Limits,
         monitor: &Monitor,
-    ) -> Result<WarmResult, Fallback> {
+    ) -> Result<WarmResult, NeedsRealBuild> {
         let ran = self.run(classes, tests, isolation, limits, monitor)?;
         Ok(self.outcome_of(tests, ran, monitor)?.0)
     }
@@ -266,14 +267,14 @@ impl WarmWorker<'_> {
     pub fn outcome_of(
         &mut self,
         tests: &[usize],
-        ran: Ran,
+        ran: JvmRunResult,
         monitor: &Monitor,
-    ) -> Result<(WarmResult, TargetEffect), Fallback> {
+    ) -> Result<(WarmResult, TargetEffect), NeedsRealBuild> {
         let results = match ran {
             _ if monitor.is_cancelled() => return Err("it was interrupted".into()),
-            Ran::Finished { results, .. } => results,
-            Ran::TimedOut => return Ok((WarmResult::TimedOut, TargetEffect::Unknown)),
-            Ran::Exited => return Ok((WarmResult::Exited, TargetEffect::Unknown)),
+            JvmRunResult::Finished { results, .. } => results,
+            JvmRunResult::TimedOut => return Ok((WarmResult::TimedOut, TargetEffect::Unknown)),
+            JvmRunResult::Exited => return Ok((WarmResult::Exited, TargetEffect::Unknown)),
         };
         let by_id: HashMap<_, _> = results.iter().map(|result| ((result.fork, &result.id), result)).collect();
         let (mut red, mut effect) = (Vec::new(), TargetEffect::Unknown);
@@ -291,7 +292,7 @@ impl WarmWorker<'_> {
                 red.push(test);
             }
         }
-        let is_red = |result: &TestResult| red.iter().any(|&test| self.pool.suite.tests[test].id == result.id);
+        let is_red = |result: &TestResult| red.iter().any(|&test| self.pool.suite.tests[test].is_same_test(result));
         self.last_red = results.into_iter().filter(is_red).take(MOST_RED_KEPT).collect();
         Ok((WarmResult::Red(red), effect))
     }
@@ -308,10 +309,10 @@ fn passes_once_set_up(set_up: &TestResult, results: &[TestResult]) -> bool {
 }
 
 impl WorkerState {
-    fn undo_what_tests_wrote(&mut self) -> Result<(), Fallback> {
+    fn undo_what_tests_wrote(&mut self) -> Result<(), NeedsRealBuild> {
         let start = Instant::now();
         if start >= self.next_reset {
-            self.copy.reset().map_err(|error| error.to_string())?;
+            self.copy.reset()?;
             self.next_reset = start + start.elapsed() * RESET_SHARE;
         }
         Ok(())

@@ -13,7 +13,7 @@ use crate::{Event, Monitor, Result, TestName, Warning, files, inputs};
 
 /// Any of its parts may be empty.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Clues<'a> {
+pub(super) struct UserEvidence<'a> {
     /// Files, or folders of them.
     pub coverage: &'a [PathBuf],
     pub failures: &'a [Failure],
@@ -24,7 +24,7 @@ pub(super) struct Clues<'a> {
 /// The failures of the typed targets, or all if there are none. A failure that names no test gets a name from its trace.
 /// It fails if there are failures, and a target means none of them.
 pub fn failures_of_targets(failures: &[Failure], targets: &[String]) -> Result<Vec<Failure>> {
-    Ok(with_names(&Clues { coverage: &[], failures, targets }.wanted_failures()?))
+    Ok(with_names(&UserEvidence { coverage: &[], failures, targets }.wanted_failures()?))
 }
 
 pub(super) fn with_names(failures: &[Failure]) -> Vec<Failure> {
@@ -36,9 +36,9 @@ pub(super) fn tests_of(failures: &[Failure]) -> impl Iterator<Item = TestName> {
     failures.iter().filter_map(|failure| failure.test.as_deref()).map(TestName::printed)
 }
 
-impl Clues<'_> {
+impl UserEvidence<'_> {
     fn is_target(&self, test: &str) -> bool {
-        self.targets.is_empty() || self.targets.iter().any(|typed| TestName::printed(test).is_meant_by(typed))
+        TestName::printed(test).is_among(self.targets)
     }
 
     /// The first target that means none of these tests.

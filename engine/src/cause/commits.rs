@@ -1,9 +1,9 @@
-//! Reads the user's repository. Only commands that write nothing are used.
+//! Finds the commits to compare a red build with, and the edits made since each.
 
+use crate::git::Git;
 use std::collections::BTreeSet;
-use std::io::{Read, Seek, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::io::Read;
+use std::path::Path;
 
 use fixpick_core::cause::{Edits, Hunk, without_renames};
 use fixpick_core::change::{Change, Tree};
@@ -48,41 +48,13 @@ impl Since {
     }
 }
 
-pub(crate) struct Git {
-    pub project: PathBuf,
-}
-
 impl Git {
-    /// `None` if git is missing, or fails.
-    fn output(&self, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
-        let mut file = tempfile::tempfile().ok()?;
-        file.write_all(input).and_then(|()| file.rewind()).ok()?;
-        let mut git = Command::new("git");
-        git.args(arguments).current_dir(&self.project).envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
-        let output = git.stdin(file).stderr(Stdio::null()).output().ok()?;
-        output.status.success().then_some(output.stdout)
-    }
-
-    fn line(&self, arguments: &[&str]) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.output(arguments, b"")?).trim().to_string()).filter(|line| !line.is_empty())
-    }
-
-    fn paths(&self, arguments: &[&str]) -> Option<Vec<String>> {
-        let output = String::from_utf8_lossy(&self.output(arguments, b"")?).into_owned();
-        Some(output.split_terminator('\0').map(String::from).collect())
-    }
-
     fn commit(&self, name: &str) -> Option<String> {
         self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
     }
 
     pub fn subject(&self, commit: &str) -> String {
         self.line(&["show", "--no-patch", "--no-show-signature", "--format=%s", commit]).unwrap_or_default()
-    }
-
-    /// The files directly in the project's folder that git does not track. Empty outside a repository.
-    pub fn untracked_in_root(&self) -> Vec<String> {
-        self.paths(&["ls-files", "--others", "--directory", "-z", "--", ":(glob)*"]).unwrap_or_default()
     }
 
     /// The commit since `base` that made all these edits. `None` if there are several, or an edit is not committed.

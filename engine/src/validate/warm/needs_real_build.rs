@@ -1,7 +1,7 @@
 //! Why a warm JVM gives no answer, so that the real build has to.
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub(crate) enum Fallback {
+pub(crate) enum NeedsRealBuild {
     /// Another job's tests may hold it, so the jobs should take turns.
     #[error("a port that the tests need is taken")]
     PortTaken,
@@ -9,19 +9,19 @@ pub(crate) enum Fallback {
     Other(String),
 }
 
-impl From<String> for Fallback {
+impl From<String> for NeedsRealBuild {
     fn from(reason: String) -> Self {
         Self::Other(reason)
     }
 }
 
-impl From<crate::Error> for Fallback {
+impl From<crate::Error> for NeedsRealBuild {
     fn from(error: crate::Error) -> Self {
         Self::Other(error.to_string())
     }
 }
 
-impl From<&str> for Fallback {
+impl From<&str> for NeedsRealBuild {
     fn from(reason: &str) -> Self {
         Self::Other(reason.into())
     }

@@ -2,7 +2,7 @@
 
 /// It names no place, so that the faults before and after an edit can be compared.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Fault {
+pub(crate) enum CompileError {
     Unreachable,
     MissingResult,
     /// A `break`, `continue`, `return` or `yield` with nowhere to go.

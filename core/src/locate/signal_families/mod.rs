@@ -15,7 +15,7 @@ use super::failing_code::FailingCode;
 use super::program::Program;
 use super::spectra::Spectrum;
 use super::stack::Stack;
-use super::wording::{Asked, Written};
+use super::wording::{CodeWords, QueryWords};
 use crate::failure::Failure;
 use crate::java::SourceFile;
 
@@ -31,8 +31,8 @@ pub(super) struct Observations<'s> {
     /// Each candidate's baseline score, from 0 to 1.
     pub suspicion: Vec<f64>,
     pub test: FailingCode<'s>,
-    pub asked: Asked<'s>,
-    pub written: Written,
+    pub asked: QueryWords<'s>,
+    pub written: CodeWords,
 }
 
 /// Its name, and how each candidate's value is worked out.
@@ -68,15 +68,15 @@ pub(super) const fn count(streams: usize) -> usize {
 }
 
 /// Each candidate's value of every signal.
-pub(super) fn rows(evidence: &Observations) -> Vec<[f64; SIGNALS]> {
-    let mut rows = vec![[0.0; SIGNALS]; evidence.program.candidates.len()];
+pub(super) fn rows(observations: &Observations) -> Vec<[f64; SIGNALS]> {
+    let mut rows = vec![[0.0; SIGNALS]; observations.program.candidates.len()];
     for (column, (_, values)) in all().enumerate() {
-        rows.iter_mut().zip(values(evidence)).for_each(|(row, value)| row[column] = value);
+        rows.iter_mut().zip(values(observations)).for_each(|(row, value)| row[column] = value);
     }
     rows
 }
 
 /// Whether a word of the report or the failures is in some statement, method or class name.
-pub(super) fn shares_a_word(evidence: &Observations) -> bool {
-    overlap::SIGNALS.iter().any(|(_, values)| values(evidence).iter().any(|&value| value > 0.0))
+pub(super) fn shares_a_word(observations: &Observations) -> bool {
+    overlap::SIGNALS.iter().any(|(_, values)| values(observations).iter().any(|&value| value > 0.0))
 }

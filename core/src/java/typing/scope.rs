@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::declarations::{Access, NO_CLASS, class_name, file_key, thrown_by};
+use super::declarations::{NO_CLASS, class_name, file_key, thrown_by};
+use super::member::Access;
 use super::member::{Member, MemberKind};
 use super::project::ProjectTypes;
 use super::types::Type;
@@ -10,7 +11,7 @@ use crate::java::{Kind, Node, Role, Source, locals_at};
 
 /// A local, parameter or field that can be read here.
 #[derive(Clone)]
-pub(crate) struct Named {
+pub(crate) struct ScopeVariable {
     pub name: String,
     pub ty: Type,
     pub is_local: bool,
@@ -18,13 +19,13 @@ pub(crate) struct Named {
     pub is_final: bool,
 }
 
-pub(crate) struct Place<'a> {
+pub(crate) struct Scope<'a> {
     pub source: &'a Source,
     pub project: &'a ProjectTypes<'a>,
     /// The statement here; at the end of a block, its closing brace.
     pub statement: Node<'a>,
     /// The innermost first.
-    pub variables: Vec<Named>,
+    pub variables: Vec<ScopeVariable>,
     /// The fields and methods that need no receiver here.
     pub own_members: Rc<Vec<Member>>,
     pub this: Type,
@@ -34,7 +35,7 @@ pub(crate) struct Place<'a> {
     file: String,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Scope<'a> {
     pub fn new(project: &'a ProjectTypes<'a>, statement: Node<'a>) -> Self {
         let source = statement.source();
         let class = statement.ancestors().find(|node| node.is_type_declaration());
@@ -70,7 +71,7 @@ impl<'a> Place<'a> {
 
     /// As if these variables were in scope too.
     pub fn assuming(&self, variables: impl Iterator<Item = (&'a str, Type)>) -> Self {
-        let named = |(name, ty): (&str, Type)| Named {
+        let named = |(name, ty): (&str, Type)| ScopeVariable {
             name: name.into(),
             ty,
             is_local: true,
@@ -117,7 +118,7 @@ impl<'a> Place<'a> {
     fn add_variables(&mut self) {
         let fields = self.own_members.iter().filter(|member| member.kind == MemberKind::Field);
         self.variables = fields
-            .map(|field| Named {
+            .map(|field| ScopeVariable {
                 name: field.name.clone(),
                 ty: field.result.clone(),
                 is_local: false,
@@ -151,7 +152,8 @@ impl<'a> Place<'a> {
                 let declaration = local.name.ancestors().find(|node| !node.is(Kind::VariableDeclarator));
                 let is_parameter = declaration.is_some_and(|node| node.parent_kind() == Kind::FormalParameters);
                 let is_final = declaration.is_some_and(|node| node.has_modifier("final"));
-                self.variables.insert(0, Named { name: name.into(), ty, is_local: true, is_parameter, is_final });
+                self.variables
+                    .insert(0, ScopeVariable { name: name.into(), ty, is_local: true, is_parameter, is_final });
             }
         }
     }
@@ -186,7 +188,7 @@ impl<'a> Place<'a> {
 
     /// Whether using the member here would compile.
     pub fn may_propose(&self, member: &Member) -> bool {
-        !member.is_shunned && member.throws.iter().all(|thrown| self.may_throw(thrown))
+        !member.is_never_proposed && member.throws.iter().all(|thrown| self.may_throw(thrown))
     }
 
     pub fn may_throw(&self, exception: &str) -> bool {
@@ -209,7 +211,7 @@ impl<'a> Place<'a> {
         members.iter().filter(usable).cloned().collect()
     }
 
-    pub fn variable(&self, name: &str) -> Option<&Named> {
+    pub fn variable(&self, name: &str) -> Option<&ScopeVariable> {
         self.variables.iter().find(|variable| variable.name == name)
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 /// What language models may spend together. Clones share it. The default has no limit.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Allowance {
+pub(crate) struct SpendingLimit {
     dollars: Option<Arc<Mutex<f64>>>,
     deadline: Option<Instant>,
     /// By the models' names.
@@ -19,25 +19,25 @@ pub(super) struct Ledger {
     pub dollars: f64,
     pub requests: usize,
     /// Why asking it again is of no use, as after an exhausted quota.
-    pub lasting_trouble: Option<Trouble>,
+    pub lasting_trouble: Option<ModelFailure>,
 }
 
 /// Why a model gave no answer. It is never the model's failure.
 #[derive(Debug, Clone)]
-pub(super) struct Trouble {
+pub(super) struct ModelFailure {
     /// In Fixpick's words, which a history may keep.
     pub reason: String,
     /// What to do, or the server's own words.
     pub remedy: String,
 }
 
-impl Trouble {
+impl ModelFailure {
     pub fn new(reason: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { reason: reason.into(), remedy: remedy.into() }
     }
 }
 
-impl Allowance {
+impl SpendingLimit {
     pub fn of_dollars(dollars: f64) -> Self {
         Self { dollars: Some(Arc::new(dollars.into())), ..Self::default() }
     }
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn dollars_are_shared_and_never_reserved_beyond_what_is_left() {
-        let first = Allowance::of_dollars(1.0);
+        let first = SpendingLimit::of_dollars(1.0);
         let second = first.within(Duration::ZERO);
         assert!(first.reserve(0.75) && !second.reserve(0.5));
         first.pay(-0.5);

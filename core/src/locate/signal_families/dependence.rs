@@ -7,9 +7,9 @@ use crate::locate::candidates::{CandidateLine, NodeKey};
 use crate::locate::program::Shape;
 
 pub(super) const SIGNALS: &[Signal] = &[
-    ("suspicious_parent_or_child", |evidence| spread(evidence, control)),
-    ("suspicious_definition_or_use", |evidence| spread(evidence, data)),
-    ("suspicious_caller", |evidence| spread(evidence, calls)),
+    ("suspicious_parent_or_child", |observations| spread(observations, control)),
+    ("suspicious_definition_or_use", |observations| spread(observations, data)),
+    ("suspicious_caller", |observations| spread(observations, calls)),
 ];
 
 #[derive(PartialEq, Eq, Hash)]
@@ -61,11 +61,11 @@ fn calls<'s>(line: &CandidateLine<'s>, shape: &Shape<'s>) -> Links<'s> {
 }
 
 /// For each candidate, the highest suspicion among the statements that it is linked to.
-fn spread<'s>(evidence: &Observations<'s>, links_of: fn(&CandidateLine<'s>, &Shape<'s>) -> Links<'s>) -> Vec<f64> {
-    let program = &evidence.program;
+fn spread<'s>(observations: &Observations<'s>, links_of: fn(&CandidateLine<'s>, &Shape<'s>) -> Links<'s>) -> Vec<f64> {
+    let program = &observations.program;
     let links = |index: usize| links_of(&program.candidates[index], program.shape(index));
     let mut highest: HashMap<Dependence, f64> = HashMap::new();
-    for (&index, own) in program.statements.starts.iter().zip(program.statements.highest(&evidence.suspicion)) {
+    for (&index, own) in program.statements.starts.iter().zip(program.statements.highest(&observations.suspicion)) {
         if own > 0.0 {
             for link in links(index).is {
                 let known = highest.entry(link).or_default();

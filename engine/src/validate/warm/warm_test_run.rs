@@ -7,13 +7,13 @@ use fixpick_core::model::about_failures;
 use super::limits::UNPATCHED;
 use super::test_jvm::Limits;
 use super::worker::{WarmResult, WarmWorker};
-use super::{Depth, Fallback, WarmJudge, limits, selection};
+use super::{Depth, NeedsRealBuild, WarmJudge, limits, selection};
 use crate::jvm::Classes;
 use crate::suite::TestResult;
 use crate::validate::TargetEffect;
 use crate::{Monitor, Validation, Verdict};
 
-pub(super) struct Examination<'a, 'pool> {
+pub(super) struct WarmTestRun<'a, 'pool> {
     pub judge: &'a WarmJudge,
     pub worker: &'a mut WarmWorker<'pool>,
     pub classes: &'a Classes,
@@ -21,8 +21,8 @@ pub(super) struct Examination<'a, 'pool> {
     pub monitor: &'a Monitor,
 }
 
-impl Examination<'_, '_> {
-    pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, Fallback> {
+impl WarmTestRun<'_, '_> {
+    pub fn verdict(&mut self, affected: Vec<usize>) -> Result<Validation, NeedsRealBuild> {
         let Self { judge, depth, .. } = *self;
         let (mut red, mut effect) = (Vec::new(), TargetEffect::Unknown);
         let mut targets_run = 0;
@@ -73,7 +73,7 @@ impl Examination<'_, '_> {
         }
     }
 
-    fn run_targets(&mut self, targets: &[usize], effect: &mut TargetEffect) -> Result<WarmResult, Fallback> {
+    fn run_targets(&mut self, targets: &[usize], effect: &mut TargetEffect) -> Result<WarmResult, NeedsRealBuild> {
         let limits = self.judge.limits(targets, self.depth);
         let ran = self.worker.run(self.classes, targets, self.judge.isolation, limits, self.monitor)?;
         let (outcome, seen) = self.worker.outcome_of(targets, ran, self.monitor)?;
@@ -82,7 +82,7 @@ impl Examination<'_, '_> {
     }
 
     /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.
-    fn broken(&mut self, tests: &[usize]) -> Result<WarmResult, Fallback> {
+    fn broken(&mut self, tests: &[usize]) -> Result<WarmResult, NeedsRealBuild> {
         let mut outcome = self.run(tests, self.judge.limits(tests, self.depth))?;
         if !matches!(outcome, WarmResult::Red(_)) {
             // In the build, another test may have paid for a set-up that these share, such as Spring's context.
@@ -95,13 +95,13 @@ impl Examination<'_, '_> {
     }
 
     /// `None` if they do not finish.
-    fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, Fallback> {
+    fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, NeedsRealBuild> {
         let start = Instant::now();
         let outcome = self.worker.outcome(&Classes::default(), tests, self.judge.isolation, UNPATCHED, self.monitor)?;
         Ok(matches!(outcome, WarmResult::Red(_)).then(|| start.elapsed()))
     }
 
-    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<WarmResult, Fallback> {
+    fn run(&mut self, tests: &[usize], limits: Limits) -> Result<WarmResult, NeedsRealBuild> {
         self.worker.outcome(self.classes, tests, self.judge.isolation, limits, self.monitor)
     }
 }

@@ -1,10 +1,10 @@
 //! Telling the user what is not saved, and why.
 
-use super::storage::{Obstacle, Slot};
+use super::storage::{SaveError, Slot};
 
 /// Something that storage does not hold as this tab does.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Trouble {
+pub struct StorageProblem {
     pub subject: Subject,
     pub message: String,
     /// The storage key, if the trouble is that its data cannot be read.
@@ -21,17 +21,17 @@ pub enum Subject {
     Code,
 }
 
-impl Trouble {
+impl StorageProblem {
     /// `what` names the subject, as in "history".
     pub(super) fn of(slot: &Slot, subject: Subject, what: &str) -> Option<Self> {
         let message = match slot.obstacle.as_ref()? {
-            Obstacle::Full => {
+            SaveError::Full => {
                 format!("Local storage is full, so changes to your {what} last only until you close this tab.")
             }
-            Obstacle::TooLarge => {
+            SaveError::TooLarge => {
                 format!("Your {what} is too large to save, so changes last only until you close this tab.")
             }
-            Obstacle::Unreadable(reason) => {
+            SaveError::Unreadable(reason) => {
                 format!("Your stored {what} cannot be read: {reason} It is left untouched.")
             }
         };

@@ -79,11 +79,11 @@ pub(crate) fn jdk_program(name: &str) -> Result<String> {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Toolkit {
+pub(crate) struct AgentJars {
     folder: PathBuf,
 }
 
-impl Toolkit {
+impl AgentJars {
     /// `fetch` saves artifacts in a folder. It is called only if the toolkit is not in the cache yet.
     pub fn prepare(
         fetch: impl FnOnce(&[Artifact], &Path) -> Result<()>,
@@ -91,9 +91,9 @@ impl Toolkit {
         monitor: &Monitor,
     ) -> Result<Self> {
         let agents = cache::folder("agents")?;
-        let toolkit = Self::among(&agents);
-        if toolkit.is_intact() {
-            return Ok(toolkit);
+        let agent_jars = Self::among(&agents);
+        if agent_jars.is_intact() {
+            return Ok(agent_jars);
         }
         monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent, this once"));
         let making =
@@ -101,13 +101,13 @@ impl Toolkit {
         fetch(&JACOCO, making.path())?;
         compile(making.path(), copy, monitor)?;
         files::write(&making.path().join(CHECKSUM), checksum_of(making.path()).as_bytes())?;
-        if !toolkit.is_intact() {
-            _ = std::fs::remove_dir_all(&toolkit.folder);
+        if !agent_jars.is_intact() {
+            _ = std::fs::remove_dir_all(&agent_jars.folder);
         }
-        match std::fs::rename(making.path(), &toolkit.folder) {
+        match std::fs::rename(making.path(), &agent_jars.folder) {
             // Another run may have made it meanwhile, which is as good.
-            Err(cause) if !toolkit.is_intact() => Err(cache::unusable(&toolkit.folder, cause)),
-            _ => Ok(toolkit),
+            Err(cause) if !agent_jars.is_intact() => Err(cache::unusable(&agent_jars.folder, cause)),
+            _ => Ok(agent_jars),
         }
     }
 
@@ -171,18 +171,18 @@ mod tests {
     #[test]
     fn a_toolkit_with_a_file_cut_short_or_missing_is_not_intact() {
         let folder = tempfile::tempdir().unwrap();
-        let toolkit = Toolkit { folder: folder.path().into() };
+        let agent_jars = AgentJars { folder: folder.path().into() };
         let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
         let names = [AGENT, GRADLE_SCRIPT_FILE, JACOCO[0].file, JACOCO[1].file];
         names.iter().for_each(|name| write(name, "whole"));
-        assert!(!toolkit.is_intact());
+        assert!(!agent_jars.is_intact());
         write(CHECKSUM, &checksum_of(folder.path()));
         for name in names {
-            assert!(toolkit.is_intact());
+            assert!(agent_jars.is_intact());
             write(name, "who");
-            assert!(!toolkit.is_intact(), "{name}");
+            assert!(!agent_jars.is_intact(), "{name}");
             std::fs::remove_file(folder.path().join(name)).unwrap();
-            assert!(!toolkit.is_intact(), "{name}");
+            assert!(!agent_jars.is_intact(), "{name}");
             write(name, "whole");
         }
     }

@@ -14,7 +14,7 @@ use crate::browser::files::Picked;
 use crate::browser::now;
 
 /// An outdated job that has run longer than this is stopped, not waited for.
-const PATIENCE_MS: u64 = 700;
+const STALE_JOB_LIMIT_MS: u64 = 700;
 /// A job on a watched lane that takes this long has hung.
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
@@ -63,7 +63,7 @@ impl Inner {
 }
 
 #[derive(Clone, Copy)]
-pub struct Lane {
+pub struct WorkerQueue {
     inner: StoredValue<Inner, LocalStorage>,
     /// The share that is done, while a job runs.
     pub progress: RwSignal<Option<f64>>,
@@ -73,7 +73,7 @@ pub struct Lane {
     is_watched: bool,
 }
 
-impl Lane {
+impl WorkerQueue {
     pub fn new() -> Self {
         Self {
             inner: StoredValue::new_local(Inner::default()),
@@ -131,8 +131,8 @@ impl Lane {
         let running_for = self.inner.read_value().running.as_ref().map(|(_, since)| now().saturating_sub(*since));
         match running_for {
             _ if self.inner.read_value().waiting.is_none() => {}
-            Some(time) if time < PATIENCE_MS => {
-                set_timeout(move || self.make_way(), Duration::from_millis(PATIENCE_MS - time))
+            Some(time) if time < STALE_JOB_LIMIT_MS => {
+                set_timeout(move || self.make_way(), Duration::from_millis(STALE_JOB_LIMIT_MS - time))
             }
             Some(_) => self.fail("Overtaken."),
             None => self.start_next(),

@@ -4,9 +4,9 @@ use super::forecast::Forecast;
 use super::planner::Planner;
 use super::reasons::Reasons;
 use super::strategy::Strategy;
-use super::{Cost, Options, Plan, PlanWarning, Step, notices, outlook};
+use super::{Cost, Options, Plan, PlanWarning, Step, evidence_warnings, plan_warnings};
 use crate::features::Bug;
-use crate::history::{Evidence, Listing, Outcome, Run, ToolKind};
+use crate::history::{CatalogEntry, Evidence, Outcome, Run, ToolKind};
 
 /// A warning names these many tools, and counts the rest.
 const MOST_NAMES: usize = 4;
@@ -44,9 +44,10 @@ pub(super) fn plan_in_stages(
     options: &Options,
     stages_of: impl FnOnce(Vec<usize>) -> Vec<Stage>,
 ) -> Plan {
-    let mut bug = notices::with_known_error_names(bug, evidence);
+    let mut bug = evidence_warnings::with_known_error_names(bug, evidence);
     bug.errors.retain(|_| options.use_error);
-    let warnings = notices::about_evidence(&bug, evidence, options).into_iter().map(PlanWarning::General).collect();
+    let warnings =
+        evidence_warnings::about_evidence(&bug, evidence, options).into_iter().map(PlanWarning::General).collect();
     let plan = Plan { goal: options.goal_for(evidence), unit: options.cost, warnings, ..Plan::default() };
     let mut planner = Planner::untrained(evidence, options);
     let evidence = &*evidence.without_peeking(&bug);
@@ -133,12 +134,13 @@ impl<'a> Planning<'a> {
     /// As if it were the first.
     fn step(&self, tool: usize, chance: f64) -> Step {
         let ((name, about), cost) = (&self.evidence.tools[tool], self.planner.costs[tool].unwrap_or(0.0));
-        let listing = Listing::of(name);
+        let listing = CatalogEntry::of(name);
         Step {
             tool: name.clone(),
             chance,
             cumulative_chance: chance,
             basis: String::new(),
+            from_benchmark: false,
             cost,
             cumulative_cost: cost,
             usd: about.usd,
@@ -177,6 +179,7 @@ impl<'a> Planning<'a> {
                     cumulative_chance: 1.0 - all_fail,
                     cumulative_cost: spent,
                     basis: reasons.basis(tool),
+                    from_benchmark: reasons.has_runs(tool, true),
                     reason: reasons.of(tool, &earlier, forecast.lifts[tool]),
                     ..self.step(tool, chance)
                 });
@@ -211,7 +214,7 @@ impl<'a> Planning<'a> {
             plan.steps.iter().rposition(|step| gain(step) >= NEGLIGIBLE_GAIN).map_or(0, |last| last + 1);
         if let Some(last) = plan.steps.last() {
             let worthwhile: Vec<_> = plan.steps[..plan.worthwhile_steps].iter().map(|step| &step.tool).collect();
-            let outlook = outlook::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence);
+            let outlook = plan_warnings::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence);
             plan.warnings.extend(outlook.into_iter().map(PlanWarning::AboutChances));
         }
         // A guess from a tool's family is good enough for its place, but not for a figure.

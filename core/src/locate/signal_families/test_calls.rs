@@ -7,10 +7,12 @@ use crate::java::{Kind, Node};
 use crate::locate::calls::calls_in;
 
 pub(super) const SIGNALS: &[Signal] = &[
-    ("reached_from_test", |evidence| is_reached(nearness(evidence, &evidence.test.ran))),
-    ("reached_from_check", |evidence| is_reached(nearness(evidence, &evidence.test.checks))),
-    ("reached_from_checks_input", |evidence| is_reached(nearness(evidence, &evidence.test.checks_and_inputs))),
-    ("near_checks_input", |evidence| nearness(evidence, &evidence.test.checks_and_inputs)),
+    ("reached_from_test", |observations| is_reached(nearness(observations, &observations.test.ran))),
+    ("reached_from_check", |observations| is_reached(nearness(observations, &observations.test.checks))),
+    ("reached_from_checks_input", |observations| {
+        is_reached(nearness(observations, &observations.test.checks_and_inputs))
+    }),
+    ("near_checks_input", |observations| nearness(observations, &observations.test.checks_and_inputs)),
     ("sets_field_that_check_reads", sets_field_that_check_reads),
 ];
 
@@ -23,9 +25,9 @@ fn is_reached(nearness: Vec<f64>) -> Vec<f64> {
     nearness.into_iter().map(f64::ceil).collect()
 }
 
-fn sets_field_that_check_reads(evidence: &Observations) -> Vec<f64> {
-    let program = &evidence.program;
-    let nearness = nearness(evidence, &evidence.test.checks);
+fn sets_field_that_check_reads(observations: &Observations) -> Vec<f64> {
+    let program = &observations.program;
+    let nearness = nearness(observations, &observations.test.checks);
     let mut read = HashSet::new();
     for &index in program.statements.starts.iter().filter(|&&index| nearness[index] >= 0.5) {
         let fields = program.shape(index).uses.iter().filter(|name| program.is_field(index, name));

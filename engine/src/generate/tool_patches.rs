@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use fixpick_core::change::Change;
 use fixpick_core::limits;
 
-use super::Account;
+use super::GeneratorReport;
 use crate::validate::read_diff;
 use crate::workspace::{Snapshot, WorkingCopy};
 use crate::{Result, files};
@@ -28,7 +28,7 @@ pub(super) fn changes(
     copy: &WorkingCopy,
     snapshot: &Snapshot,
     log: &Path,
-    account: &mut Account,
+    account: &mut GeneratorReport,
 ) -> Result<Vec<Change>> {
     let (patch_file, mut changes) = (log.with_extension("diff"), Vec::new());
     if diffs.is_empty() {
@@ -64,7 +64,7 @@ pub(super) fn changes(
 }
 
 /// Adds a change without its edits to anything but main sources.
-fn add(mut change: Change, changes: &mut Vec<Change>, snapshot: &Snapshot, account: &mut Account) {
+fn add(mut change: Change, changes: &mut Vec<Change>, snapshot: &Snapshot, account: &mut GeneratorReport) {
     let objections = snapshot.objections(&change);
     objections.iter().for_each(|(path, _)| change.remove(path));
     if let Some((path, objection)) = objections.first() {

@@ -7,20 +7,20 @@ use crate::java::{Kind, Node, Role};
 use crate::locate::candidates::CandidateLine;
 
 pub(super) const SIGNALS: &[Signal] = &[
-    ("is_if", |evidence| statements(evidence, |line| line.kind() == Kind::IfStatement)),
-    ("is_else_if", |evidence| {
-        statements(evidence, |line| line.statement.is_some_and(|own| own.role() == Role::Alternative))
+    ("is_if", |observations| statements(observations, |line| line.kind() == Kind::IfStatement)),
+    ("is_else_if", |observations| {
+        statements(observations, |line| line.statement.is_some_and(|own| own.role() == Role::Alternative))
     }),
-    ("is_loop", |evidence| statements(evidence, |line| line.statement.is_some_and(Node::is_loop))),
-    ("is_return", |evidence| statements(evidence, |line| line.kind() == Kind::ReturnStatement)),
-    ("is_throw", |evidence| statements(evidence, |line| line.kind() == Kind::ThrowStatement)),
-    ("is_try_or_catch", |evidence| {
-        statements(evidence, |line| matches!(line.kind(), Kind::TryStatement | Kind::CatchClause))
+    ("is_loop", |observations| statements(observations, |line| line.statement.is_some_and(Node::is_loop))),
+    ("is_return", |observations| statements(observations, |line| line.kind() == Kind::ReturnStatement)),
+    ("is_throw", |observations| statements(observations, |line| line.kind() == Kind::ThrowStatement)),
+    ("is_try_or_catch", |observations| {
+        statements(observations, |line| matches!(line.kind(), Kind::TryStatement | Kind::CatchClause))
     }),
-    ("in_loop", |evidence| statements(evidence, is_in_loop)),
-    ("has_and_or", |evidence| statements(evidence, |line| has_operator(line, &["&&", "||"]))),
-    ("has_bit_operator", |evidence| {
-        statements(evidence, |line| has_operator(line, &["&", "|", "^", "<<", ">>", ">>>", "|=", "&="]))
+    ("in_loop", |observations| statements(observations, is_in_loop)),
+    ("has_and_or", |observations| statements(observations, |line| has_operator(line, &["&&", "||"]))),
+    ("has_bit_operator", |observations| {
+        statements(observations, |line| has_operator(line, &["&", "|", "^", "<<", ">>", ">>>", "|=", "&="]))
     }),
     ("has_number", |Observations { program, .. }| {
         program.each_line(&|index| f64::from(program.shape(index).has_number))
@@ -49,8 +49,8 @@ pub(super) const SIGNALS: &[Signal] = &[
     }),
     ("copies", copies),
     ("in_accessor", in_accessor),
-    ("in_public_method", |evidence| methods(evidence, |method| method.has_modifier("public"))),
-    ("in_predicate", |evidence| methods(evidence, |method| method.field_text(Role::Type) == "boolean")),
+    ("in_public_method", |observations| methods(observations, |method| method.has_modifier("public"))),
+    ("in_predicate", |observations| methods(observations, |method| method.field_text(Role::Type) == "boolean")),
     ("method_size", |Observations { program, .. }| {
         program.methods.spread(&program.methods.sizes().into_iter().map(f64::ln).collect::<Vec<_>>())
     }),
@@ -59,12 +59,12 @@ pub(super) const SIGNALS: &[Signal] = &[
     }),
 ];
 
-fn statements(evidence: &Observations, holds: fn(&CandidateLine) -> bool) -> Vec<f64> {
-    evidence.program.statements.each(&|line| f64::from(holds(line)))
+fn statements(observations: &Observations, holds: fn(&CandidateLine) -> bool) -> Vec<f64> {
+    observations.program.statements.each(&|line| f64::from(holds(line)))
 }
 
-fn methods(evidence: &Observations, holds: fn(Node) -> bool) -> Vec<f64> {
-    evidence.program.methods.each(&|line| f64::from(line.method.is_some_and(holds)))
+fn methods(observations: &Observations, holds: fn(Node) -> bool) -> Vec<f64> {
+    observations.program.methods.each(&|line| f64::from(line.method.is_some_and(holds)))
 }
 
 fn is_in_loop(line: &CandidateLine) -> bool {

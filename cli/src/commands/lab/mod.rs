@@ -1,3 +1,6 @@
+mod combine;
+mod orders;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -88,10 +91,10 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let dropped_bugs = arguments.drop_overlap.as_deref().map(overlapping_bugs).transpose()?.unwrap_or_default();
     if arguments.combine {
         let combination = lab::combine(&evidence, &Experiment { dropped_bugs, ..experiment }, arguments.cost)?;
-        return super::lab_combine::print(&combination, arguments.export.as_deref(), json);
+        return combine::print(&combination, arguments.export.as_deref(), json);
     }
     if let Some(path) = &arguments.orders {
-        return super::lab_orders::run(path, &evidence, &experiment, json);
+        return orders::run(path, &evidence, &experiment, json);
     }
     let replay = |experiment: &Experiment| lab::run(&evidence, experiment, &mut crate::bar::progress_of("Replaying"));
     let with_overlap = arguments.drop_overlap.as_ref().map(|_| replay(&experiment)).transpose()?;

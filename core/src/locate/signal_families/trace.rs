@@ -13,7 +13,9 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("frame_in_method", |Observations { program, stack, .. }| {
         program.methods.each(&|line| f64::from(stack.methods.contains(&line.method_key())))
     }),
-    ("frame_in_file", |evidence| evidence.program.files.spread(&evidence.program.files.highest(&at_frame(evidence)))),
+    ("frame_in_file", |observations| {
+        observations.program.files.spread(&observations.program.files.highest(&at_frame(observations)))
+    }),
     ("guards_frame", guards_frame),
     ("feeds_frame", feeds_frame),
     ("after_frame", after_frame),
@@ -33,10 +35,10 @@ fn near_frame(Observations { program, stack, .. }: &Observations) -> Vec<f64> {
 }
 
 /// The statement around a frame's.
-fn guards_frame(evidence: &Observations) -> Vec<f64> {
-    let mut values = vec![0.0; evidence.program.candidates.len()];
-    for (index, nearness) in at_frame(evidence).into_iter().enumerate() {
-        if let Some(parent) = evidence.program.parent(index) {
+fn guards_frame(observations: &Observations) -> Vec<f64> {
+    let mut values = vec![0.0; observations.program.candidates.len()];
+    for (index, nearness) in at_frame(observations).into_iter().enumerate() {
+        if let Some(parent) = observations.program.parent(index) {
             values[parent] = nearness.sqrt().max(values[parent]);
         }
     }
@@ -44,9 +46,9 @@ fn guards_frame(evidence: &Observations) -> Vec<f64> {
 }
 
 /// It sets a variable that a later frame of its method reads, or the statement around that frame.
-fn feeds_frame(evidence: &Observations) -> Vec<f64> {
-    let program = &evidence.program;
-    let (at, guards) = (at_frame(evidence), guards_frame(evidence));
+fn feeds_frame(observations: &Observations) -> Vec<f64> {
+    let program = &observations.program;
+    let (at, guards) = (at_frame(observations), guards_frame(observations));
     let at_statement = program.statements.highest(&at);
     let mut read_later: HashMap<(usize, &str), f64> = HashMap::new();
     let mut values = vec![0.0; program.statements.starts.len()];
@@ -66,12 +68,12 @@ fn feeds_frame(evidence: &Observations) -> Vec<f64> {
 }
 
 /// Below a frame of its method: that run did not get here.
-fn after_frame(evidence: &Observations) -> Vec<f64> {
-    let methods = &evidence.program.methods;
+fn after_frame(observations: &Observations) -> Vec<f64> {
+    let methods = &observations.program.methods;
     let mut has_passed_frame = vec![false; methods.starts.len()];
     let value = |(nearness, &method): (f64, &usize)| {
         has_passed_frame[method] |= nearness > 0.0;
         f64::from(has_passed_frame[method] && nearness == 0.0)
     };
-    at_frame(evidence).into_iter().zip(&methods.of).map(value).collect()
+    at_frame(observations).into_iter().zip(&methods.of).map(value).collect()
 }

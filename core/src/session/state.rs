@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::bug_list::BugList;
 use super::own_history::OwnHistory;
-use super::storage::{Obstacle, Slot, Storage};
+use super::storage::{SaveError, Slot, Storage};
 use super::tab::Tab;
-use super::undo::Steps;
-use super::{Code, NamedBug, Settings, Subject, Trouble};
+use super::undo_stack::Steps;
+use super::{Code, NamedBug, Settings, StorageProblem, Subject};
 use crate::Result;
 use crate::history::History;
 
 /// The user's bugs, history and settings. Nothing here removes a bug or an outcome, except when the user deletes it.
-pub struct Desk {
+pub struct Session {
     storage: Arc<dyn Storage>,
     pub(super) bug_list: BugList,
     pub(super) own: OwnHistory,
@@ -27,7 +27,7 @@ pub struct Desk {
     last_id_time: u64,
 }
 
-impl Desk {
+impl Session {
     /// `shared` is seen by every tab, and `own` by this one alone. `seed` is a random number.
     pub fn open(
         shared: Arc<dyn Storage>,
@@ -36,7 +36,7 @@ impl Desk {
         clock: impl Fn() -> u64 + Send + Sync + 'static,
         seed: u32,
     ) -> Self {
-        let mut desk = Self {
+        let mut session = Self {
             bug_list: BugList::open(&*shared),
             own: OwnHistory::open(&*shared),
             tab: Tab::open(&*shared, own),
@@ -47,23 +47,23 @@ impl Desk {
             seed,
             last_id_time: 0,
         };
-        let migrated = desk.bug_list.migrate(&*desk.storage);
-        if desk.bug_list.get(desk.open_id()).is_none() {
-            desk.tab.state.open = migrated.unwrap_or_default();
+        let migrated = session.bug_list.migrate(&*session.storage);
+        if session.bug_list.get(session.open_id()).is_none() {
+            session.tab.state.open = migrated.unwrap_or_default();
         }
-        if desk.bug_list.bugs().next().is_none()
-            && let Some((_, example)) = desk.examples.first().cloned()
+        if session.bug_list.bugs().next().is_none()
+            && let Some((_, example)) = session.examples.first().cloned()
         {
-            let id = desk.new_id();
-            desk.bug_list.put_unstored(&id, NamedBug::new(example));
+            let id = session.new_id();
+            session.bug_list.put_unstored(&id, NamedBug::new(example));
         }
-        desk.ensure_an_open_bug();
-        if let Some((id, model_answer)) = desk.tab.take_model_answer()
-            && let Some(bug) = desk.bug_list.get(&id).filter(|bug| bug.model_answer.is_empty())
+        session.ensure_an_open_bug();
+        if let Some((id, model_answer)) = session.tab.take_model_answer()
+            && let Some(bug) = session.bug_list.get(&id).filter(|bug| bug.model_answer.is_empty())
         {
-            desk.bug_list.put(&id, Some(Arc::new(NamedBug { model_answer, ..NamedBug::clone(bug) })));
+            session.bug_list.put(&id, Some(Arc::new(NamedBug { model_answer, ..NamedBug::clone(bug) })));
         }
-        desk
+        session
     }
 
     /// Ids sort by the time of their making.
@@ -99,18 +99,18 @@ impl Desk {
 
     /// One step. `change` is given the time; if it fails, nothing changes.
     pub fn change_history(&mut self, label: &str, change: impl FnOnce(&mut History, u64) -> Result<()>) -> Result<()> {
-        self.step(|desk| {
-            let mut history = History::clone(desk.history());
-            change(&mut history, desk.own.stamp((desk.clock)()))?;
-            desk.own.set(history);
+        self.step(|session| {
+            let mut history = History::clone(session.history());
+            change(&mut history, session.own.stamp((session.clock)()))?;
+            session.own.set(history);
             Ok(((), label.to_string()))
         })
     }
 
     /// One step, which removes all that the history held, in every tab.
     pub fn replace_history(&mut self, label: &str, history: History) -> Result<()> {
-        self.step(|desk| {
-            desk.own.reset_to(history, (desk.clock)());
+        self.step(|session| {
+            session.own.reset_to(history, (session.clock)());
             Ok(((), label.to_string()))
         })
     }
@@ -138,16 +138,16 @@ impl Desk {
 
     /// One step.
     pub fn reset_settings(&mut self) -> Result<()> {
-        self.step(|desk| {
-            desk.tune(|settings| *settings = Settings::default());
+        self.step(|session| {
+            session.tune(|settings| *settings = Settings::default());
             Ok(((), "Reset the settings.".into()))
         })
     }
 
     /// Takes in what other tabs stored. Where both changed one bug, this tab goes on in a copy.
-    pub fn take_in(&mut self) {
-        self.own.take_in(&*self.storage);
-        for (id, ours) in self.bug_list.take_in(&*self.storage) {
+    pub fn merge_from_storage(&mut self) {
+        self.own.merge_from_storage(&*self.storage);
+        for (id, ours) in self.bug_list.merge_from_storage(&*self.storage) {
             let copy = self.new_id();
             self.bug_list.put(&copy, Some(ours));
             if self.tab.state.open == id {
@@ -159,9 +159,9 @@ impl Desk {
 
     /// Stores what has changed. When room is short, the history gets it.
     pub fn save(&mut self) {
-        self.take_in();
+        self.merge_from_storage();
         let storage = &*self.storage;
-        if !self.own.save(storage) && self.own.slot.obstacle == Some(Obstacle::Full) {
+        if !self.own.save(storage) && self.own.slot.obstacle == Some(SaveError::Full) {
             self.bug_list.make_room(storage, || self.own.save(storage));
         }
         self.bug_list.save(storage);
@@ -173,16 +173,18 @@ impl Desk {
         self.own.is_unsaved || self.bug_list.places.values().any(|place| place.is_unsaved && place.bug.is_some())
     }
 
-    pub fn troubles(&self) -> Vec<Trouble> {
+    pub fn troubles(&self) -> Vec<StorageProblem> {
         let mut troubles = vec![
-            Trouble::of(&self.own.slot, Subject::History, "history"),
-            Trouble::of(&self.bug_list.single_bug, Subject::Code, "code"),
-            Trouble::of(&self.tab.shared_settings, Subject::Settings, "settings"),
+            StorageProblem::of(&self.own.slot, Subject::History, "history"),
+            StorageProblem::of(&self.bug_list.single_bug, Subject::Code, "code"),
+            StorageProblem::of(&self.tab.shared_settings, Subject::Settings, "settings"),
         ];
         for (id, place) in self.bug_list.places.iter().filter(|(_, place)| place.slot.obstacle.is_some()) {
             troubles.push(match &place.bug {
-                Some(bug) => Trouble::of(&place.slot, Subject::Bug(id.clone()), &format!("bug “{}”", self.title(bug))),
-                None => Trouble::of(&place.slot, Subject::Code, "bug"),
+                Some(bug) => {
+                    StorageProblem::of(&place.slot, Subject::Bug(id.clone()), &format!("bug “{}”", self.title(bug)))
+                }
+                None => StorageProblem::of(&place.slot, Subject::Code, "bug"),
             });
         }
         troubles.into_iter().flatten().collect()
