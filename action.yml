@@ -21,9 +21,11 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Install Fixpick, unless it is on the PATH
+    - name: Download the released Fixpick, unless it is on the PATH
       shell: bash
-      run: command -v fixpick || cargo install --locked --path "$GITHUB_ACTION_PATH/cli"
+      env:
+        RELEASES_URL: https://github.com/${{ github.action_repository }}/releases
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-install.sh"
     - name: Explain the red build
       shell: bash
       env:

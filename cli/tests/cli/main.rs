@@ -6,6 +6,8 @@
 // The tests use `sh`, signals and symbolic links.
 #![cfg(unix)]
 
+#[cfg(target_os = "linux")]
+mod action_install;
 mod bad_input;
 mod batch;
 mod builds;
