@@ -1,4 +1,4 @@
-//! The declarations that a fix to some code is likely to need.
+//! Selects the method and field declarations that the prompt lists, because a fix is likely to need them.
 
 use crate::text::java_file_stem;
 use std::collections::HashSet;
@@ -12,11 +12,12 @@ const LONGEST_DECLARATION: usize = 240;
 
 pub(super) struct Declaration {
     pub class: String,
-    /// On one line, without a body.
+    /// The declaration on one line, without a body.
     pub text: String,
 }
 
-/// What the pieces name, then their classes' other members, then those of the classes that they use.
+/// The declarations to show with the suspicious members in `pieces`. Those that the pieces use come first, then the
+/// other members of their files, then the members of the classes that they use.
 pub(super) fn around(pieces: &[&SuspectMember], focus: &Focus, files: &[SourceFile]) -> Vec<Declaration> {
     let mut names: HashSet<&str> = pieces.iter().flat_map(|piece| piece.node.tokens()).map(Node::text).collect();
     let mut own: Vec<&Source> = Vec::new();

@@ -1,11 +1,12 @@
-//! What a model is told of failing tests, at first and after its patch.
+//! Writes the text that tells a model about failing tests, both in the first prompt and after a patch that did not
+//! work.
 
 use std::collections::HashSet;
 
 use super::question::shortened;
 use crate::failure::{Failure, without_parameters};
 
-/// What to tell a user whose model's answer gave no change.
+/// Advice for the user when a model's answer contains no usable change.
 pub const WHAT_TO_ASK: &str =
     "Ask the model: \"Give each method that you change in full, in one ```java block, and no other code.\"";
 const MOST_FAILURES: usize = 3;
@@ -13,7 +14,7 @@ const MOST_FRAMES: usize = 5;
 const LONGEST_MESSAGE: usize = 400;
 const LONGEST_OUTPUT: usize = 2_500;
 
-/// The first few, each with its message and the project's own frames.
+/// Describes the first few failures, each with its message and the project's own stack frames.
 pub fn about_failures(failures: &[Failure]) -> String {
     let (mut lines, mut last_frames) = (Vec::new(), Vec::new());
     for failure in varied(failures).take(MOST_FAILURES) {
@@ -35,7 +36,7 @@ pub fn about_failures(failures: &[Failure]) -> String {
     lines.join("\n")
 }
 
-/// An assertion's message ends with the actual value, so a long one loses its middle.
+/// Shortens a long message by cutting out its middle. The end is kept because an assertion puts the actual value there.
 fn start_and_end(message: &str) -> String {
     match message.len().checked_sub(LONGEST_MESSAGE / 2).filter(|_| message.len() > LONGEST_MESSAGE) {
         Some(end) => {
@@ -45,7 +46,8 @@ fn start_and_end(message: &str) -> String {
     }
 }
 
-/// The next message after an answer that did not work. `output` is the compiler's or the tests', and may be empty.
+/// The follow-up message to a model whose answer did not work. `output` is the compiler's or the tests', and may be
+/// empty.
 pub fn feedback(problem: &str, output: &str) -> String {
     let output = match output.trim() {
         "" => String::new(),
@@ -58,7 +60,8 @@ pub fn feedback(problem: &str, output: &str) -> String {
     )
 }
 
-/// Each test method's first failure, and then the further runs of parameterised ones.
+/// Reorders failures for variety: each test method's first failure, and then the further failures of parameterised
+/// tests.
 pub(super) fn varied(failures: &[Failure]) -> impl Iterator<Item = &Failure> {
     let mut seen = HashSet::new();
     let (first, further): (Vec<_>, Vec<_>) = failures

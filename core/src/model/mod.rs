@@ -1,4 +1,4 @@
-//! What a language model is asked, and how its answer becomes a change. Nothing here sends anything.
+//! Writes the prompt for a language model, and turns the model's answer into a change. This module does no I/O.
 
 mod answer;
 mod declarations;

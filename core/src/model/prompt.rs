@@ -1,4 +1,4 @@
-//! Writes the prompt. What matters most gets its room first.
+//! Writes the prompt within a token limit. The most important sections get their space first.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -28,20 +28,21 @@ const MOST_CUT_METHODS: usize = 4;
 const MOST_TESTS: usize = 2;
 const LINES_NAMED: usize = 3;
 const LONGEST_LINE: usize = 200;
-/// For a section's title, and the fence around its code.
+/// The bytes reserved for a section's title and the fence around its code.
 const FRAME_BYTES: usize = 40;
 
-/// How many bytes are left.
+/// The number of bytes that are left for the prompt.
 struct Room(usize);
 
 impl Room {
-    /// The text, if it fits.
+    /// Reserves space for `text` and returns it. `None` if it does not fit.
     fn take(&mut self, text: String) -> Option<String> {
         self.0 = self.0.checked_sub(text.len())?;
         Some(text)
     }
 
-    /// A section for prose, which may take one part in `parts`.
+    /// A titled section, with `text` shortened to `1 / parts` of the remaining space. Empty if there is no text or no
+    /// space.
     fn prose(&mut self, title: &str, text: &str, parts: usize) -> String {
         let section = format!("\n# {title}\n{}\n", shortened(text.trim(), self.0 / parts));
         if text.trim().is_empty() { String::new() } else { self.take(section).unwrap_or_default() }
@@ -61,7 +62,7 @@ fn write(question: &Question) -> Result<String> {
     let focus = Focus::of(question)?;
     let pieces = focus.pieces();
     let Some((first, others)) = pieces.split_first() else {
-        bail!("no faulty line has code on it. Pick a line that has.")
+        bail!("none of the faulty lines contains code. Pick a line with Java code on it.")
     };
     let whole = question.most_tokens.saturating_mul(BYTES_PER_TOKEN);
     let form = if question.recipient == Recipient::ChatModel { FORM_OF_ANSWER } else { WORK_IN_PLACE };
@@ -80,7 +81,8 @@ fn write(question: &Question) -> Result<String> {
     let report = room.prose("The bug report", question.report, 3);
     let mut shown = vec![first];
     for (piece, place) in others.iter().take(MOST_METHODS - 1).zip(1..) {
-        // An eighth of the room stays for declarations. A long method among the first few is cut, and not left out.
+        // An eighth of the prompt is reserved for declarations. The first few methods are shortened to fit, and later
+        // ones are skipped if they are too long.
         let bytes = room.0.saturating_sub(whole / 8);
         let text = match place < MOST_CUT_METHODS {
             true => piece_within(piece, question, bytes / 2),
@@ -115,7 +117,7 @@ fn compact(diff: &str) -> String {
     kept.join("\n")
 }
 
-/// With the comment above it, which often says what it should do.
+/// The lines of `node`, including the comment above it, which often says what the code should do.
 fn lines_of(node: Node) -> RangeInclusive<usize> {
     let comment = node.previous_sibling().filter(|before| before.is_comment() && before.end_line() + 1 == node.line());
     comment.unwrap_or(node).line()..=node.end_line()
@@ -130,7 +132,7 @@ fn quoted(source: &Source, line: usize) -> String {
     format!("`{}`", shortened(source.line_text(line).trim(), LONGEST_LINE))
 }
 
-/// The text for as many of these lines around `centre` as fit.
+/// Calls `text` on ever smaller ranges of lines around `centre`, and returns the first result that fits in `bytes`.
 fn narrowed(
     all: RangeInclusive<usize>,
     centre: usize,
@@ -147,7 +149,8 @@ fn piece_within(piece: &SuspectMember, question: &Question, bytes: usize) -> Opt
     narrowed(lines_of(piece.node), piece.lines[0], bytes, |lines| piece_text(piece, question, lines))
 }
 
-/// The suspicious lines are named below the code: a mark within it would come back in the patch.
+/// Formats a suspicious member for the prompt. The suspicious lines are quoted below the code, because a model would
+/// copy a marker inside the code into its patch.
 fn piece_text(piece: &SuspectMember, question: &Question, lines: RangeInclusive<usize>) -> String {
     let (source, owner) = (piece.node.source(), owner_of(piece.node));
     let mut text = format!("In {}", question.files[piece.file].name);
@@ -195,7 +198,7 @@ fn test_text(failure: &Failure, files: &[SourceFile], bytes: usize) -> Option<St
     )
 }
 
-/// The data and helpers of a test's own class that it names, also in an annotation's text.
+/// The fields and helper methods of a test's class that the test names, including in an annotation's string.
 fn used_by(test: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let names: HashSet<&str> = test.tokens().map(|token| token.text().trim_matches('"')).collect();
     let siblings = test.parent().into_iter().flat_map(Node::parts);
@@ -204,7 +207,7 @@ fn used_by(test: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
-/// As many as fit, by class.
+/// Formats as many declarations as fit, grouped by class.
 fn listed(declarations: Vec<Declaration>, room: &mut Room) -> String {
     /// A long list of members that the code does not use only distracts.
     const MOST: usize = 50;

@@ -1,9 +1,11 @@
-//! Code in a form that ignores spacing, comments, imports, `this.`, and redundant parentheses and braces.
+//! Normalises Java code for comparison. It ignores spacing, comments, imports, `this.`, and redundant parentheses and
+//! braces.
 
 use crate::Result;
 use crate::java::{Detail, Kind, Node, Parser, Role, Source};
 
-/// Equal for two texts that are the same program up to those differences.
+/// Returns the normalised form of `text`. Two texts have the same form if they differ only in spacing, comments,
+/// imports, `this.`, or redundant parentheses and braces.
 pub fn canonical_code(text: &str) -> Result<String> {
     Ok(canonical(&Parser::default().parse(text, Detail::Everything)?))
 }
@@ -15,7 +17,7 @@ pub(super) fn canonical(source: &Source) -> String {
         while open.pop_if(|outer| !outer.contains(node)).is_some() {
             code.push(')');
         }
-        // The tree holds the grouping, so written parentheses and braces can go.
+        // The parentheses added above record the grouping, so those in the source, and its braces, are skipped.
         if node.is_statement() || (node.kind().is_expression() && !node.is(Kind::ParenthesizedExpression)) {
             code.push('(');
             open.push(node);
@@ -28,7 +30,7 @@ pub(super) fn canonical(source: &Source) -> String {
         let is_this_prefix = matches!(node.kind(), Kind::This | Kind::Dot)
             && node.parent().is_some_and(|parent| parent.field_text(Role::Object) == "this");
         if node.is_token() && !is_grouping && !is_this_prefix {
-            // A body that was not read is one long token, and is the same in every candidate.
+            // A body that the parser skipped is one long token, and is the same in every candidate.
             code.push_str(if node.is_nested_code() { "{}" } else { node.text() });
             code.push(' ');
         }

@@ -1,4 +1,5 @@
-//! Signs that a patch passes the tests without mending the bug. They are read from the code alone, so any diff can be judged.
+//! Detects signs that a patch passes the tests without fixing the bug. The checks compare the old and the new code, so
+//! they work on any diff, whichever tool wrote it.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,14 +12,15 @@ use crate::java::{Detail, Parser, SourceFile, tokens};
 /// Methods whose string argument is searched for, and does not become part of the result.
 const LOOKS_FOR_TEXT: [&str; 9] =
     ["equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "matches", "split"];
-/// In letters and digits. A shorter text, such as a separator or a unit, may well be the fix.
+/// The fewest letters and digits that count as text pasted from a test. A shorter text, such as a separator or a unit,
+/// may well be the real fix.
 const SHORTEST_PASTE: usize = 3;
 
 /// Why a passing patch deserves a closer look. It displays as a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Caution {
-    #[strum(to_string = "It removes behaviour, which the tests may just not check.")]
+    #[strum(to_string = "It removes behaviour, and may pass only because no test checks that behaviour.")]
     RemovesBehaviour,
     #[strum(to_string = "It makes a condition constant.")]
     ConstantCondition,
@@ -32,7 +34,8 @@ pub enum Caution {
     UndoesDeliberateEdit,
 }
 
-/// For any change to a file. `files` may hold the failing tests.
+/// Returns the cautions for a change of one file's text from `old` to `new`. The failing tests' code is looked up in
+/// `files`, and may be missing.
 pub fn cautions(old: &str, new: &str, failures: &[Failure], files: &[SourceFile]) -> Vec<Caution> {
     let (hints, mut cautions) = (Hints::new(files, failures, &[], ""), Vec::new());
     for hunk in diffy::DiffOptions::new().set_context_len(1).create_patch(old, new).hunks() {
@@ -65,7 +68,7 @@ fn settled_conditions(code: &str) -> usize {
     source.map_or(0, |source| source.root().subtree().filter(|&node| has_settled_condition(node)).count())
 }
 
-/// Some lines of code, cut where they differ.
+/// The tokens of some changed lines: the common prefix, the old and the new middle, and the common suffix.
 struct Difference<'a> {
     left: &'a [&'a str],
     old: &'a [&'a str],
@@ -73,7 +76,7 @@ struct Difference<'a> {
     right: &'a [&'a str],
 }
 
-/// `before` and `after` are whole lines of `file`.
+/// Returns the cautions for replacing the whole lines `before` with `after`. `file` is the file's old text.
 pub(super) fn cautions_between(before: &str, after: &str, file: &str, hints: &Hints) -> Vec<Caution> {
     let (old, new) = (tokens(before).collect::<Vec<_>>(), tokens(after).collect::<Vec<_>>());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
@@ -122,12 +125,12 @@ fn is_literal(token: &str) -> bool {
         || token.starts_with(|c: char| c.is_ascii_digit() || c == '"' || c == '\'')
 }
 
-/// What stands between the quotes, if the token is a string literal.
+/// The text between the quotes, if the token is a string literal.
 fn content_of(token: &str) -> Option<&str> {
     token.strip_prefix('"')?.strip_suffix('"')
 }
 
-/// Whether two texts begin and end alike in at least half of the longer one.
+/// Whether the common prefix and suffix of two texts make up at least half of the longer one, ignoring case.
 fn is_similar(a: &str, b: &str) -> bool {
     let alike = |pair: &(u8, u8)| pair.0.eq_ignore_ascii_case(&pair.1);
     let start = a.bytes().zip(b.bytes()).take_while(alike).count();
@@ -136,7 +139,7 @@ fn is_similar(a: &str, b: &str) -> bool {
 }
 
 impl Difference<'_> {
-    /// A statement or clause goes, or a computed result becomes a literal, and nothing comes in its place.
+    /// Whether the change only removes a statement or a clause, or returns a literal in place of a computed value.
     fn drops_code(&self) -> bool {
         let mut rest = self.old.iter();
         let only_removes = self.new.iter().all(|token| rest.any(|other| other == token));
@@ -162,15 +165,17 @@ impl Difference<'_> {
             && self.right.first().is_some_and(|next| *next != "}")
     }
 
-    /// A flag that was computed is now `true` or `false`, or a new statement sets one so.
+    /// Whether the change replaces a computed boolean with `true` or `false`, or adds a statement that assigns one of
+    /// them.
     fn fixes_a_flag(&self) -> bool {
         let is_whole_value = matches!(self.left.last(), Some(&("=" | "return"))) && self.right.first() == Some(&";");
         let is_overridden = self.old.is_empty() && matches!(self.new, [.., "=", "true" | "false", ";"]);
         is_overridden || is_whole_value && matches!(self.new, ["true" | "false"]) && self.is_now_literal()
     }
 
-    /// A new string that the file had not, and that the failing test has or expects. It is no paste if the code only
-    /// looks for it, if it is an exception's message, or if it mends the spelling of the string that it replaces.
+    /// Whether the change adds a string that is new to the file, and that the failing test contains or expects. A
+    /// string does not count if the code only searches for it or compares with it, if it is an exception's message, or
+    /// if it corrects the spelling of the string that it replaces.
     fn pastes_expected_text(&self, file: &str, hints: &Hints) -> bool {
         let is_expected = |text: &str| {
             hints.test_tokens.iter().copied().filter_map(content_of).any(|of_test| of_test == text)
@@ -189,7 +194,7 @@ impl Difference<'_> {
         })
     }
 
-    /// A new test for equality with a literal that the failing test has and the file had not.
+    /// Whether the change adds a branch that compares with a literal which is in the failing test and new to the file.
     fn names_test_value(&self, file: &str, hints: &Hints) -> bool {
         let is_of_test = |token: &str| {
             let is_known = hints.test_tokens.contains(token) || hints.literals.iter().any(|literal| literal.0 == token);

@@ -1,4 +1,4 @@
-//! Keeps out patches that do not parse, are illegal, do nothing, or equal an earlier one.
+//! Rejects patches that do not parse, would not compile, do nothing, or duplicate an earlier patch.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,10 +13,11 @@ use crate::java::legality::{Field, compile_errors};
 use crate::java::typing::{MemberKind, ProjectTypes, Scope};
 use crate::java::{Detail, Kind, Node, Parser, Source, declared_by, tokens};
 
-/// The patches of a file that were accepted, each as the start and a hash of every member that it changes.
+/// The patches accepted so far for one file. Each is stored as the start offset and the code hash of every member that
+/// it changes.
 pub(super) type SeenCode = HashSet<Vec<(usize, u64)>>;
 
-/// It parses only the member that an edit is in, however long the file.
+/// Checks the patches for one file. For speed, it parses only the class member that an edit is in.
 pub(super) struct Checker<'a> {
     source: &'a Source,
     project: &'a ProjectTypes<'a>,
@@ -24,7 +25,7 @@ pub(super) struct Checker<'a> {
     members: FxHashMap<Range<usize>, LoneMember>,
 }
 
-/// A method, field or constant as it was, alone in a class.
+/// An unpatched class member, parsed on its own inside a dummy class.
 struct LoneMember {
     opening: &'static str,
     original: Source,
@@ -37,7 +38,8 @@ impl<'a> Checker<'a> {
         Self { source, project, parser: Parser::default(), members: FxHashMap::default() }
     }
 
-    /// `places` are the edits of one patch, in order.
+    /// Whether a patch passes the checks and is not in `seen`. If so, it is added to `seen`. `places` are the patch's
+    /// edits, in file order.
     pub fn accepts(&mut self, places: &[Edit], seen: &mut SeenCode) -> bool {
         let source = self.source;
         let groups = places.chunk_by(|a, b| member_around(source, a) == member_around(source, b));
@@ -45,7 +47,8 @@ impl<'a> Checker<'a> {
         codes.is_some_and(|codes| seen.insert(codes))
     }
 
-    /// Where the member starts, and a hash of its new code. `None` if that is not fit to offer.
+    /// Applies edits that lie in one member, and returns the member's start offset and a hash of its new code. `None`
+    /// if the result fails a check.
     fn patched_code(&mut self, edits: &[Edit]) -> Option<(usize, u64)> {
         let (text, node) = (self.source.text(), member_around(self.source, &edits[0]));
         let edit = Edit::spanning(edits, text)?;
@@ -88,7 +91,8 @@ fn alone(opening: &str, code: &str) -> String {
     if opening.is_empty() { code.into() } else { format!("{opening}{code}\n}}") }
 }
 
-/// The outermost method, field, constant or initialiser that the edit starts in. Loose statements have none.
+/// The outermost method, field, enum constant or initialiser that the edit starts in. `None` for statements outside any
+/// member, as in a pasted snippet.
 fn member_around<'s>(source: &'s Source, edit: &Edit) -> Option<Node<'s>> {
     let is_member = |node: Node| {
         node.is_callable()

@@ -1,4 +1,5 @@
-//! What the failures, the failing tests' code and the report offer to a patch.
+//! Extracts hints for patches from the failures, the failing tests' code and the bug report: words, literals and
+//! exception names.
 
 use rustc_hash::FxHashSet;
 
@@ -20,16 +21,17 @@ pub(in crate::suggest) struct Hints<'a> {
     pub report: &'a str,
     pub report_words: FxHashSet<String>,
     pub report_names: FxHashSet<&'a str>,
-    /// Of the failures' messages, the tests' names and the report's title.
+    /// The words of the failure messages, the tests' names and the report's title.
     pub failure_words: FxHashSet<String>,
     pub test_tokens: FxHashSet<&'a str>,
-    /// What was thrown.
+    /// The classes of the errors that the tests threw.
     pub errors: Vec<&'a str>,
-    /// The simple names of what the tests wait for in vain.
+    /// The simple names of exceptions that a test expected, but that were not thrown.
     pub expected_exceptions: Vec<&'a str>,
     /// Where an expected text and the actual one differ: the expected part, then the actual.
     pub differences: Vec<(&'a str, &'a str)>,
-    /// As code, each with its type. Of each type, the likeliest come first.
+    /// Literals from the failing tests and their messages, each as Java code with its type. Within a type, the most
+    /// promising come first.
     pub literals: Vec<(String, &'static str)>,
 }
 
@@ -89,7 +91,8 @@ impl<'a> Hints<'a> {
             self.differences.iter().flat_map(|(expected, actual)| [escaped(expected), escaped(actual)]).collect();
         let in_tests: Vec<_> = test_lines.iter().copied().flat_map(tokens).collect();
         let contents: Vec<_> = in_tests.iter().filter_map(|token| token.strip_prefix('"')?.strip_suffix('"')).collect();
-        // A word of a test's input that its name or the report's title has too is likely what the test is about.
+        // A word that is both in a test's strings and in its name or the report's title is probably what the test is
+        // about.
         let headline = headlines.join(" ").to_lowercase();
         let topics = contents
             .iter()
@@ -122,7 +125,7 @@ impl<'a> Hints<'a> {
     }
 }
 
-/// As it is written between the quotes of a string literal.
+/// Escapes `text` for use between the quotes of a Java string literal.
 pub(in crate::suggest) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' | '\n' | '\r' | '\t' => c.escape_default().to_string(),
@@ -156,7 +159,8 @@ fn failing_lines<'a>(failure: &Failure, files: &'a [SourceFile]) -> Vec<&'a str>
     before.chain(after.take(if frame.is_some() { 3 } else { MOST_TEST_LINES })).copied().collect()
 }
 
-/// From `expected:<a[b]c> but was:<a[x]c>` and its like.
+/// Parses a message such as `expected:<a[b]c> but was:<a[x]c>`. Returns the expected and the actual text without their
+/// common prefix and suffix.
 fn difference(message: &str) -> Option<(&str, &str)> {
     let (before, after) = message.split_once("but was")?;
     let value =

@@ -1,4 +1,8 @@
-//! Patches for simple bugs, after ELIXIR (Saha et al., ASE 2017): schemas filled with repair expressions, then ranked.
+//! Generates and ranks patches for simple bugs, following ELIXIR (Saha et al., ASE 2017).
+//!
+//! A [`Schema`] is a kind of change, such as adding a null check. Schemas are filled with ingredients: the values,
+//! conditions and statements that are usable at a faulty line. A trained model ranks the resulting candidates, and the
+//! best ones are checked and returned as patches. Start at [`PatchSearch`].
 
 mod candidate;
 mod canonical;

@@ -1,8 +1,9 @@
-//! What a candidate does (its move), and what holds of it (its tags). The ranker weighs both.
+//! The categorical inputs of the ranker: the transformation that a candidate makes (its move), and its yes-or-no
+//! properties (its tags).
 
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-/// What a candidate does. Each move has a weight of its own.
+/// The transformation that a candidate makes. It is more specific than a schema, and each move has its own weight.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Move {
@@ -71,7 +72,7 @@ pub(super) enum Move {
     OtherLabel,
 }
 
-/// Moves of one family share how much each feature counts.
+/// A group of similar moves, which share one set of feature weights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Family {
@@ -105,7 +106,7 @@ impl Move {
     }
 }
 
-/// Something that holds of a candidate. Those up to `Modelled` say what its new code is.
+/// A yes-or-no property of a candidate. The tags up to and including `Modelled` describe its new code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Tag {
@@ -116,15 +117,15 @@ pub(super) enum Tag {
     TakesArguments,
     NullTest,
     Comparison,
-    /// From other code.
+    /// The new code is copied from elsewhere in the project.
     Borrowed,
-    /// From the failing test, its failure or the report.
+    /// The new code comes from the failing test, its failure message or the bug report.
     FromEvidence,
-    /// Other code with a name or literal changed.
+    /// The new code is existing code with a name or literal changed.
     Modelled,
     Constant,
     Negated,
-    /// The new code tests for equality, as against order or inequality.
+    /// The new code compares with `==`.
     Equality,
     WithZero,
     Or,
@@ -136,14 +137,17 @@ pub(super) enum Tag {
     AtMethodStart,
     AtBlockStart,
     AtBlockEnd,
-    /// The old code is a literal, is a call, or stands twice in the statement or the one before.
+    /// The old code is a literal.
     OldLiteral,
+    /// The old code is a method call.
     OldCall,
+    /// The old code occurs again in the same statement or in the previous one.
     OldRepeated,
     /// The result of a call is thrown away.
     DropsResult,
 }
 
+/// A set of tags, stored as bits.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Tags(u32);
 
@@ -168,7 +172,7 @@ impl Tags {
         self.0 >> tag as u32 & 1 == 1
     }
 
-    /// Only those that say what the new code is.
+    /// Keeps only the tags that describe the new code.
     pub fn of_new_code(self) -> Self {
         Self(self.0 & ((2 << Tag::Modelled as u32) - 1))
     }

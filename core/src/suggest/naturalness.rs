@@ -1,4 +1,5 @@
-//! How well an edit's tokens fit the file, after Ray et al. (ICSE 2016): faulty code is less usual than its fix.
+//! Scores an edit with a token n-gram model of the file and related files. It follows Ray et al. (ICSE 2016), who found
+//! that faulty code is less predictable than its fix.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -7,14 +8,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::java::{Source, tokens};
 
-/// The lengths of the runs that count as an echo of other code, of nearby code, and of the report.
+/// The n-gram lengths for matching all other code (`ECHO`), nearby code (`NEAR_ECHO`) and the bug report (`QUOTE`).
 const ECHO: usize = 5;
 const NEAR_ECHO: usize = 3;
 const QUOTE: usize = 4;
 const NEARBY_LINES: usize = 25;
-/// Longer changes are judged by their start.
+/// Only this many tokens at the start of a change are scored.
 const MOST_TOKENS: usize = 40;
-/// How many sightings of a run outweigh what the shorter run says.
+/// The smoothing weight: an n-gram's context must occur this often to count as much as the shorter n-gram's estimate.
 const SMOOTHING: f32 = 2.0;
 
 struct CountedToken {
@@ -23,16 +24,18 @@ struct CountedToken {
     key: u64,
 }
 
+/// The n-gram model for one faulty file.
 pub(super) struct Naturalness<'a> {
     tokens: Vec<CountedToken>,
     faulty: &'a [usize],
-    /// How often each run of one, two, three and [`ECHO`] tokens stands outside the faulty lines.
+    /// How often each n-gram of one, two, three and [`ECHO`] tokens occurs outside the faulty lines.
     counts: FxHashMap<u64, f32>,
     total: f32,
     nearby: FxHashSet<u64>,
     quoted: FxHashSet<u64>,
 }
 
+/// The n-gram and line features of one edit. [`Feature`](super::Feature) describes them.
 #[derive(Default)]
 pub(super) struct TokenScores {
     pub surprise: f32,
@@ -55,7 +58,8 @@ fn key_of(run: &[u64]) -> u64 {
 }
 
 impl<'a> Naturalness<'a> {
-    /// `related` is other code of the project.
+    /// Builds the model from `source` without its faulty lines, and from `related`, which are similar files of the
+    /// project.
     pub fn new(source: &Source, faulty: &'a [usize], related: &[Source], report: &str) -> Self {
         let (text, mut line) = (source.text(), 1);
         let located = tokens(text).map(|token| {
@@ -89,7 +93,7 @@ impl<'a> Naturalness<'a> {
         model
     }
 
-    /// `None` if the edit changes no token.
+    /// Scores the edit that replaces `range` with `replacement`. `None` if it changes no token.
     pub fn judge(&self, range: &Range<usize>, replacement: &str) -> Option<TokenScores> {
         let index = |offset: usize| self.tokens.partition_point(|token| token.start < offset);
         let (mut old, written) = (index(range.start)..index(range.end), Vec::from_iter(keys(replacement)));
@@ -123,14 +127,14 @@ impl<'a> Naturalness<'a> {
         })
     }
 
-    /// `middle`, with [`ECHO`] - 1 tokens from each side of `old`.
+    /// Returns `middle` between the [`ECHO`] - 1 tokens before `old` and the same number after it.
     fn in_context(&self, old: &Range<usize>, middle: &mut dyn Iterator<Item = u64>) -> Vec<u64> {
         let key = |index: Option<usize>| index.and_then(|index| self.tokens.get(index)).map_or(0, |token| token.key);
         let left = (1..ECHO).rev().map(|gap| key(old.start.checked_sub(gap)));
         left.chain(middle.take(MOST_TOKENS)).chain((0..ECHO - 1).map(|gap| key(Some(old.end + gap)))).collect()
     }
 
-    /// An insertion touches the lines on both sides.
+    /// The lines of the tokens in `old`. An insertion counts as touching the lines on both sides.
     fn lines_of(&self, old: &Range<usize>) -> std::ops::RangeInclusive<usize> {
         let line = |index: usize| self.tokens.get(index).or(self.tokens.last()).map_or(0, |token| token.line);
         if old.is_empty() {
@@ -140,7 +144,7 @@ impl<'a> Naturalness<'a> {
         }
     }
 
-    /// Of the middle and the two tokens after it, in all and for each token.
+    /// The negative log-probability of the changed tokens and the two after them: the total, and the mean per token.
     fn surprise(&self, in_context: &[u64]) -> (f32, f32) {
         let count = |run: &[u64]| self.counts.get(&key_of(run)).copied().unwrap_or(0.0);
         let runs = overlapping(in_context, 3);
@@ -154,7 +158,7 @@ impl<'a> Naturalness<'a> {
     }
 }
 
-/// The runs of a length that reach into the middle, or across it.
+/// The n-grams of `length` tokens that overlap the changed tokens, or that span the gap where tokens were deleted.
 fn overlapping(in_context: &[u64], length: usize) -> std::slice::Windows<'_, u64> {
     in_context[ECHO - length..in_context.len() - (ECHO - length)].windows(length)
 }

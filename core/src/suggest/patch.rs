@@ -1,4 +1,4 @@
-//! A ranked patch, and how it is applied to the user's own bytes.
+//! A ranked patch, and the text edits that it consists of.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub struct Edit {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Patch {
     pub schema: Schema,
-    /// Its share of the model's belief among all candidates.
+    /// The probability that the ranker gives this patch, relative to all candidates of the search.
     pub score: f64,
     pub reasons: Vec<String>,
     pub cautions: Vec<Caution>,
@@ -29,13 +29,14 @@ pub struct Patch {
     /// The change at each place, in order.
     pub places: Vec<Edit>,
     pub span: Span,
-    /// The lines that it touches, before and after.
+    /// The whole lines that the patch touches, in their old form. `after` holds their new form.
     pub before: String,
     pub after: String,
 }
 
 impl Patch {
-    /// Whether the first of a search's patches stands out enough to be shown as the answer, although it is untested.
+    /// Whether this patch, the best of a search, leads the `second` clearly enough to be shown as the answer without a
+    /// test.
     pub fn is_strong(&self, second: Option<&Self>) -> bool {
         const LEAST_SCORE: f64 = 0.2;
         const LEAST_LEAD: f64 = 2.0;
@@ -45,7 +46,7 @@ impl Patch {
 }
 
 impl Edit {
-    /// One edit that does what all of these do. `None` if there are none, or two overlap.
+    /// Merges `edits` to `text` into one edit. `None` if there are none, or if two overlap.
     pub fn spanning(edits: &[Self], text: &str) -> Option<Self> {
         let mut sorted = Vec::from_iter(edits);
         sorted.sort_by_key(|edit| (edit.range.start, edit.range.end));
@@ -63,7 +64,7 @@ impl Edit {
         [&text[..self.range.start], &self.replacement, &text[self.range.end..]].concat()
     }
 
-    /// Applies the edit to the bytes that the text was decoded from, and keeps all others as they are.
+    /// Applies the edit to the file's original bytes. The encoding, and every byte outside the edit, are preserved.
     pub fn applied_to_bytes(&self, original: &[u8]) -> Result<Vec<u8>> {
         Ok(SourceEncoding::for_patching(original)?.encode(&self.applied_to(&decode_source(original))))
     }

@@ -1,10 +1,10 @@
-//! Code that is legal, and that nobody would write: it does nothing, or its result is known beforehand.
+//! Detects code that compiles but is pointless: it does nothing, or its result is known in advance.
 
 use super::settled_conditions::has_settled_condition;
 use super::syntax::{clauses, is_repeatable, joins_clauses, operator};
 use crate::java::{Kind, Node, Role, Source};
 
-/// How many such pieces there are.
+/// Counts the pointless expressions and statements in `source`.
 pub(super) fn idle_code(source: &Source) -> usize {
     source.root().subtree().filter(|&node| is_idle(node) || has_settled_condition(node)).count()
 }
@@ -60,7 +60,8 @@ fn is_idle(node: Node) -> bool {
     }
 }
 
-/// As `fits(items, room)` within `fits(List<Item> items, int room)`, which would never end.
+/// Whether a method calls itself with its own unchanged parameters, which would recurse forever. An example is
+/// `fits(items, room)` inside `fits(List<Item> items, int room)`.
 fn calls_itself_unchanged(call: Node) -> bool {
     let Some(method) = call.method().filter(|method| method.field_text(Role::Name) == call.field_text(Role::Name))
     else {
@@ -77,7 +78,7 @@ fn repeats_previous(statement: Node) -> bool {
     statement.previous_part().is_some_and(|previous| previous.has_same_tokens(statement))
 }
 
-/// `this.x = x` does so only where no local hides the field.
+/// Whether an assignment assigns a variable to itself. `this.x = x` counts only if no local hides the field.
 fn assigns_itself(assignment: Node) -> bool {
     let left = assignment.field_text(Role::Left);
     let right = assignment.field(Role::Right).map_or("", |right| right.without_parentheses().text());
@@ -86,7 +87,7 @@ fn assigns_itself(assignment: Node) -> bool {
     left == right || bare(left) == bare(right) && !is_hidden()
 }
 
-/// As `x + 0`, `x * 1` and `x / 0`.
+/// Whether an operand of 0 or 1 makes the arithmetic pointless, as in `x + 0`, `x * 1` and `x / 0`.
 fn is_neutral(node: Node) -> bool {
     let (left, right) = (node.field_text(Role::Left), node.field_text(Role::Right));
     match operator(node) {
@@ -98,7 +99,7 @@ fn is_neutral(node: Node) -> bool {
     }
 }
 
-/// A clause that is a literal, or that stands twice, negated or not.
+/// Whether a chain of `&&` or `||` has a clause that is a literal, or that occurs twice, negated or not.
 fn has_idle_clause(chain: Node) -> bool {
     let bare = |clause: Node| clause.without_parentheses().text().trim_start_matches('!').replace("!=", "==");
     let is_same_chain = |clause: &Node| {

@@ -1,4 +1,4 @@
-//! From candidates to the best patches that pass the checks.
+//! Ranks the candidates, and turns the best ones that pass the checks into patches.
 
 use std::collections::VecDeque;
 
@@ -16,11 +16,11 @@ const MOST_PATCHES: usize = 5_000;
 /// The ranked candidates of one search. Checking a candidate takes far longer than making it, so each is checked only
 /// when [`PatchSearch::next_patches`] reaches it.
 pub struct PatchQueue {
-    /// The best first.
+    /// The candidates that are not checked yet, best first.
     waiting: VecDeque<RankedCandidate>,
-    /// How many more patches it may give.
+    /// How many more patches the queue may return.
     patches_left: usize,
-    /// For each faulty file, the code of the patches that were given.
+    /// For each faulty file, the patches returned so far, so that duplicates are skipped.
     seen: Vec<SeenCode>,
 }
 
@@ -31,28 +31,30 @@ struct RankedCandidate {
 }
 
 impl PatchQueue {
-    /// No patch that is still to come scores higher than this. `None` if none is to come.
+    /// An upper bound on the scores of the remaining patches. `None` if the queue is exhausted.
     pub fn best_score(&self) -> Option<f64> {
         self.waiting.front().filter(|_| self.patches_left > 0).map(|next| next.score)
     }
 }
 
 impl PatchSearch<'_> {
-    /// The best patches, best first. They are legal, change something and differ from each other.
+    /// Returns up to `top` patches, best first. Each passes the static checks, changes something, and differs from the
+    /// others.
     pub fn patches(&self, top: usize) -> Result<Vec<Patch>> {
         let (sources, weights) = (self.sources()?, Weights::shipped());
         let mut queue = self.ranked(&sources, &self.candidates_in(&sources), weights, top)?;
         Ok(self.checked(&mut queue, &sources, weights, top))
     }
 
-    /// The best of these candidates under other weights than the shipped ones. Training uses it.
+    /// Like [`Self::patches`], but with the given candidates and weights. It is used to train the ranker.
     pub fn patches_among(&self, candidates: &[Candidate], weights: &Weights, top: usize) -> Result<Vec<Patch>> {
         let sources = self.sources()?;
         let mut queue = self.ranked(&sources, candidates, weights, top)?;
         Ok(self.checked(&mut queue, &sources, weights, top))
     }
 
-    /// A queue that gives what [`Self::patches`] gives, a few at a time.
+    /// Ranks the candidates without checking them. The queue yields the same patches as [`Self::patches`], a few at a
+    /// time.
     pub fn queue(&self, top: usize) -> Result<PatchQueue> {
         let sources = self.sources()?;
         self.ranked(&sources, &self.candidates_in(&sources), Weights::shipped(), top)

@@ -1,4 +1,5 @@
-//! How much a piece of code has to do with the faulty line and the evidence: ELIXIR's four features, and more.
+//! Measures how relevant a piece of code is to the faulty line, the failing tests and the bug report. The measures
+//! include ELIXIR's four features.
 
 use std::cell::RefCell;
 
@@ -12,7 +13,8 @@ use crate::words::{is_stop_word, without_whitespace, words};
 /// The lines above and below that count as context.
 const CONTEXT_LINES: usize = 3;
 
-/// Each is a mean over the names in the code; a literal counts as its own name.
+/// The relevance features of a piece of code, which [`Feature`](super::Feature) describes. Most are means over the
+/// names in the code, where a string or character literal counts as a name.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Relevance {
     pub distance: f32,
@@ -25,14 +27,15 @@ pub(super) struct Relevance {
     pub in_failure: f32,
     pub local: f32,
     pub parameter: f32,
-    /// Whether it reads a local or parameter that nothing else reads.
+    /// Whether the code reads a local or parameter that nothing else reads.
     pub unused: f32,
-    /// Whether the same code stands elsewhere in the file.
+    /// Whether the same code occurs elsewhere in the file.
     pub seen: f32,
 }
 
 impl Relevance {
-    /// A rough order that decides what survives the bounds of the search; the trained model does the ranking.
+    /// A rough score for choosing what to keep when the search reaches a limit. The final ranking is the trained
+    /// model's.
     pub fn prior(&self) -> f32 {
         self.distance
             + self.context
@@ -54,10 +57,12 @@ impl Relevance {
     }
 }
 
+/// The names and words around a site, from which the [`Relevance`] of new code is computed.
 pub(super) struct Context<'a> {
     site: &'a Site<'a>,
     hints: &'a Hints<'a>,
-    /// For each name in the method, the lines from the statement to its nearest use, and its number of uses.
+    /// For each name in the method: the distance in lines from the statement to its nearest use, and its number of
+    /// uses.
     uses: FxHashMap<&'a str, (usize, usize)>,
     in_statement: FxHashSet<&'a str>,
     in_previous: FxHashSet<&'a str>,
@@ -66,7 +71,7 @@ pub(super) struct Context<'a> {
     names: RefCell<FxHashMap<String, Relevance>>,
 }
 
-/// The calls, accesses and comparisons of a file, without spacing.
+/// The calls, accesses, binary expressions and `new` expressions of a file, with whitespace removed.
 pub(super) fn file_expressions(source: &Source) -> FxHashSet<String> {
     const KINDS: [Kind; 5] = [
         Kind::MethodInvocation,
@@ -171,7 +176,7 @@ pub(super) fn likeness(a: &str, b: &str) -> f32 {
     dice(&pairs(a), &pairs(b))
 }
 
-/// The same over words.
+/// Dice's coefficient over the words of two pieces of code.
 pub(super) fn shared_words(a: &str, b: &str) -> f32 {
     if a.is_empty() || b.is_empty() {
         return 0.0;

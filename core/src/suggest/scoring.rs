@@ -1,4 +1,4 @@
-//! A candidate's score, and the reasons for it.
+//! Computes a candidate's score, and the reasons for it that are shown to the user.
 
 use strum::VariantArray;
 
@@ -7,54 +7,56 @@ use super::moves::Tag;
 use super::weights::{FIRST_MOVE, FIRST_SCHEMA, INPUTS, first_of};
 use super::{Feature, Schema, Weights};
 
-/// What a type that could not be checked costs. Such a patch may not compile, which no fix can teach.
+/// The penalty, in log-odds, for a candidate that may not compile. It cannot be learned, because every training fix
+/// compiles.
 const DOUBT_PENALTY: f64 = 2.5;
 
-/// What a guard gains if the tests threw just what it prevents. Too few training fixes show that, so it is set by hand.
+/// The bonus, in log-odds, for a guard that prevents the very error that the tests threw. It is set by hand, because
+/// too few training fixes show this case.
 const GUARD_BONUS: f64 = 3.0;
 
-/// The features that can be given as a reason.
+/// The features that can be shown as a reason, each with its wording.
 const PHRASES: [(Feature, &str); 15] = [
     (Feature::Distance, "uses names from nearby lines"),
     (Feature::Context, "shares words with the code around it"),
     (Feature::Frequency, "uses names that the method uses often"),
-    (Feature::Report, "shares words with the report"),
+    (Feature::Report, "shares words with the bug report"),
     (Feature::Likeness, "resembles what it replaces"),
     (Feature::InStatement, "reuses the statement's own names"),
     (Feature::Unused, "reads a variable that nothing else reads"),
-    (Feature::Seen, "the same code stands elsewhere in the file"),
-    (Feature::ErrorMatch, "fits the test's error"),
-    (Feature::InTest, "the failing test uses it"),
+    (Feature::Seen, "the same code appears elsewhere in the file"),
+    (Feature::ErrorMatch, "addresses the test's error"),
+    (Feature::InTest, "uses a name or value from the failing test"),
     (Feature::InFailure, "shares words with the failure"),
-    (Feature::Purpose, "its name fits where it goes"),
+    (Feature::Purpose, "uses a name that matches what the value is for"),
     (Feature::DonorLikeness, "similar code elsewhere does this"),
     (Feature::NearEcho, "follows the pattern of nearby code"),
-    (Feature::Quoted, "the report quotes such code"),
+    (Feature::Quoted, "the bug report quotes similar code"),
 ];
 
 impl Candidate {
-    /// In the order of [`Weights::names`].
+    /// The candidate's inputs to the ranker, in the order of [`Weights::names`].
     pub fn inputs(&self) -> impl Iterator<Item = f64> {
         let mut inputs = vec![0.0; INPUTS];
         self.each_input(|place, value| inputs[place] = value);
         inputs.into_iter()
     }
 
-    /// The part of its score that is not learned.
+    /// The part of the candidate's log-odds that is set by hand and not learned.
     pub fn offset(&self) -> f64 {
         let is_guard = matches!(self.schema, Schema::NullGuard | Schema::RangeGuard | Schema::CastGuard);
         let prevents_error = is_guard && self.features[Feature::ErrorMatch as usize] > 0.0;
         GUARD_BONUS * f64::from(prevents_error) - DOUBT_PENALTY * f64::from(self.is_doubtful)
     }
 
-    /// The log-odds that it is the fix, up to a constant.
+    /// The log-odds that this candidate is the fix, up to a constant.
     pub fn logit(&self, weights: &Weights) -> f64 {
         let mut sum = self.offset();
         self.each_input(|place, value| sum += value * weights.0.get(place).unwrap_or(&0.0));
         sum
     }
 
-    /// Leaves out those that are 0.
+    /// Calls `visit` with the index and the value of each input that is not 0.
     fn each_input(&self, mut visit: impl FnMut(usize, f64)) {
         let family = first_of(self.step.family());
         let tags = Tag::VARIANTS.iter().map(|&tag| f32::from(self.tags.has(tag)));
@@ -66,7 +68,7 @@ impl Candidate {
         visit(FIRST_SCHEMA + self.schema as usize, 1.0);
     }
 
-    /// The features that speak most for it, in words.
+    /// Describes the one or two features that raise the score most, and adds a warning if the patch may not compile.
     pub(super) fn reasons(&self, weights: &Weights) -> Vec<String> {
         let weight = |place: usize| weights.0.get(place).unwrap_or(&0.0);
         let family = first_of(self.step.family());
@@ -77,7 +79,7 @@ impl Candidate {
         gains.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut reasons: Vec<_> = gains.iter().take(2).filter(|gain| gain.0 > 0.1).map(|gain| gain.1).collect();
         if reasons.is_empty() {
-            reasons.push("one of few changes of its kind that fit here");
+            reasons.push("one of the few changes of this kind that are possible here");
         }
         if self.is_doubtful {
             reasons.push("a type could not be checked, so it may not compile");

@@ -1,4 +1,4 @@
-//! From faulty lines to everything that the schemas propose.
+//! The entry point of the patch search: runs every schema on the faulty lines and collects the candidates.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,10 +18,10 @@ use crate::java::{Detail, Library, Parser, Source, SourceFile};
 /// The most faulty lines that one search takes.
 pub const MOST_LINES: usize = 50;
 
-/// A bug to find patches for. All but `files` and `faulty` may be left empty.
+/// A bug to find patches for. Only `files` and `faulty` are required; the other fields may be empty.
 #[derive(Clone, Copy, Default)]
 pub struct PatchSearch<'a> {
-    /// The faulty files, and any others: they declare types, lend code, or hold the failing tests.
+    /// The faulty files, plus any others that declare types, have code to copy, or hold the failing tests.
     pub files: &'a [SourceFile],
     /// Indices into `files`, each with its sorted faulty lines.
     pub faulty: &'a [(usize, Vec<usize>)],
@@ -49,7 +49,7 @@ impl<'a> PatchSearch<'a> {
         let Self { files, faulty, report, .. } = self;
         if faulty.iter().map(|(_, lines)| lines.len()).sum::<usize>() > MOST_LINES {
             bail!(
-                "patches are searched for at most {MOST_LINES} faulty lines. A patch changes few places, so pick the likeliest."
+                "too many faulty lines: a patch search takes at most {MOST_LINES}. Pick the lines most likely to hold the bug."
             );
         }
         crate::limits::TEXT.check(report.len() as u64)?;
@@ -89,7 +89,7 @@ impl<'a> PatchSearch<'a> {
     }
 }
 
-/// The more candidates of a kind, the less belief is left for each.
+/// Sets the features that count similar candidates. The more candidates of one kind there are, the less likely each is.
 fn count_crowds(candidates: &mut [Candidate]) {
     let kind =
         |candidate: &Candidate| (candidate.schema, candidate.step, candidate.tags.of_new_code(), candidate.is_doubtful);

@@ -1,33 +1,33 @@
-//! Conditions whose result the code before them has already settled, as `x != null` inside `if (x == null)`. One of their
-//! branches can never run.
+//! Detects conditions whose result is already known from earlier code, such as `x != null` inside `if (x == null)`. One
+//! branch of such a condition can never run.
 
 use super::syntax::{is_repeatable, operator};
 use crate::java::{Kind, Node, Role};
 
-/// So many statements before a condition are searched for one that leaves early.
+/// How many statements before a condition are searched for an early exit.
 const STATEMENTS_SEARCHED: usize = 20;
 
-/// Whether this is an `if`, a `while` or a `?:` with a settled condition.
+/// Whether `node` is an `if`, a `while` or a `?:` whose condition has a known result.
 pub(super) fn has_settled_condition(node: Node) -> bool {
     let is_branching = matches!(node.kind(), Kind::IfStatement | Kind::TernaryExpression | Kind::WhileStatement);
     let Some(condition) = node.field(Role::Condition).filter(|_| is_branching) else { return false };
     let facts = facts_at(node);
-    // It is settled if a clause that it needs, to be true or to be false, is known to have the other value.
+    // The condition cannot be true (or false) if a clause that this requires is known to have the opposite value.
     [true, false].into_iter().flat_map(|value| implied_by(condition, value)).any(|needed| {
         let is_loop_entry = node.is(Kind::WhileStatement) && !needed.holds_in_branch;
         !is_loop_entry && facts.iter().any(|fact| fact.contradicts(&needed) && fact.still_holds_at(node))
     })
 }
 
-/// That a comparison or another test has a value.
+/// The knowledge that the boolean expression `test` has the given `value`.
 struct Fact<'s> {
     test: Node<'s>,
     value: bool,
-    /// Whether it follows from the whole condition being true, and not false.
+    /// Whether the fact follows from the whole condition being true. Otherwise it follows from its being false.
     holds_in_branch: bool,
 }
 
-/// What is known of its clauses if a condition has this value.
+/// The facts about a condition's clauses that follow if the condition has the value `whole`.
 fn implied_by(condition: Node<'_>, whole: bool) -> Vec<Fact<'_>> {
     let (mut waiting, mut facts) = (vec![(condition, whole)], Vec::new());
     while let Some((test, value)) = waiting.pop() {
@@ -45,7 +45,8 @@ fn implied_by(condition: Node<'_>, whole: bool) -> Vec<Fact<'_>> {
     facts
 }
 
-/// From the conditions around a node, and from earlier statements such as `if (x == null) return;`.
+/// The facts that hold at `node`. They come from enclosing conditions, and from early exits such as
+/// `if (x == null) return;`.
 fn facts_at(node: Node<'_>) -> Vec<Fact<'_>> {
     let mut facts = Vec::new();
     let is_same_code =
@@ -84,7 +85,7 @@ impl Fact<'_> {
             |role| self.test.field(role).zip(other.test.field(role)).is_some_and(|(a, b)| a.has_same_tokens(b));
         let are_opposites = |a, b| matches!((a, b), ("==", "!=") | ("<", ">=") | (">", "<="));
         let (own, others) = (operator(self.test), operator(other.test));
-        // Of two opposite orderings, both are false for NaN.
+        // Opposite orderings such as `a < b` and `a >= b` are both false if an operand is NaN.
         let can_both_be_false = !self.value && own != "==" && own != "!=";
         is_same(Role::Left)
             && is_same(Role::Right)
@@ -93,7 +94,7 @@ impl Fact<'_> {
             && !can_both_be_false
     }
 
-    /// Whether no code that can run between the test and `node` may change its value.
+    /// Whether the fact is still valid at `node`: no code that can run after the test and before `node` may change it.
     fn still_holds_at(&self, node: Node) -> bool {
         let Some(shared) = node.ancestors().find(|around| around.contains(self.test)) else { return false };
         let loops = node.ancestors().take_while(|around| *around != shared).filter(|around| around.is_loop());

@@ -1,4 +1,5 @@
-//! The same edit at several places of a file, after Hercules (Saha, Saha and Prasad, ICSE 2019).
+//! Repeats one edit at several places of a file, following Hercules (Saha, Saha and Prasad, ICSE 2019). A twin is a
+//! line that has the same text as a faulty line, but is not marked as faulty.
 
 use rustc_hash::FxHashMap;
 
@@ -6,16 +7,17 @@ use super::moves::Family;
 use super::{Candidate, Edit};
 use crate::java::{Source, tokens};
 
-// These were set beforehand, and not fitted.
-/// In log-odds, for a patch that mends several of the faulty lines, and for one that also changes unmarked twins.
+// These constants were chosen in advance, and not fitted to data.
+/// The bonus, in log-odds, for a patch that makes the same change on several faulty lines.
 const BONUS_IF_MARKED: f64 = 1.5;
+/// The penalty, in log-odds, for a patch that also changes twins.
 const COST_IF_UNMARKED: f64 = 2.0;
 const MOST_TWINS: usize = 4;
 const MOST_TWINNED_PATCHES: usize = 100;
-/// Shorter lines are alike by chance.
+/// The fewest tokens that a twin must have. Shorter lines are often equal by chance.
 const SHORTEST_TWIN: usize = 6;
 
-/// A candidate, with the further places that it is applied at.
+/// A candidate, with any further places where the same edit is applied.
 pub(super) struct Placement<'c> {
     pub candidate: &'c Candidate,
     pub logit: f64,
@@ -27,7 +29,7 @@ impl<'c> Placement<'c> {
         Self { candidate, logit, further: Vec::new() }
     }
 
-    /// In the order of the file.
+    /// All the edits, in file order.
     pub fn places(&self) -> Vec<Edit> {
         let mut places = [std::slice::from_ref(&self.candidate.edit), &self.further].concat();
         places.sort_by_key(|edit| edit.range.start);
@@ -35,7 +37,8 @@ impl<'c> Placement<'c> {
     }
 }
 
-/// The plans of several places that follow from the single ones, which come best first.
+/// Derives placements that edit several places of `file` from the single-place ones in `singles`, which are sorted best
+/// first.
 pub(super) fn with_siblings<'c>(
     singles: &[Placement<'c>],
     file: usize,
@@ -81,7 +84,7 @@ fn on_faulty_lines<'c>(singles: &[&Placement<'c>], source: &Source) -> Vec<Place
             plans.push(Placement::alone(single.candidate, single.logit + BONUS_IF_MARKED));
             continue;
         };
-        // The gaps on both sides of a line are one place, not two.
+        // The gaps before and after one line must not count as two places.
         let least_distance = if is_new_statement { 4 } else { 1 };
         let line = |edit: &Edit| source.span(edit.range.clone()).from.line;
         let is_apart = |other: &Edit| {
@@ -101,7 +104,8 @@ fn code_start(source: &Source, line: usize) -> usize {
     source.line_range(line).start + text.len() - text.trim_start().len()
 }
 
-/// The unmarked lines of code that read as this one does. None if there are many: such a line is an idiom.
+/// The unmarked lines with the same code as `line`. Empty if the line is short, or if it has so many twins that it is
+/// an idiom.
 fn twins(source: &Source, line: usize, faulty: &[usize]) -> Vec<usize> {
     let code = source.line_text(line).trim_start();
     let is_twin =

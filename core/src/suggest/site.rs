@@ -1,4 +1,4 @@
-//! A spot with what is in scope there, and the parts of it that the faulty lines touch.
+//! A site is a place to patch (a spot), together with its scope and its nodes on the faulty lines.
 
 use std::ops::Deref;
 
@@ -9,7 +9,7 @@ use crate::java::{Kind, Node, Role};
 pub(super) struct Site<'a> {
     place: Scope<'a>,
     pub spot: Spot<'a>,
-    /// The nodes that touch a faulty line. For a gap, all those of the next statement's own code.
+    /// The nodes that touch a faulty line. For a gap, all nodes of the next statement, without its nested blocks.
     pub nodes: Vec<Node<'a>>,
     pub faulty: &'a [usize],
 }
@@ -37,7 +37,7 @@ impl<'a> Site<'a> {
         touches(node, self.faulty)
     }
 
-    /// The statement before, or else the one around.
+    /// The previous statement, or the enclosing statement if there is no previous one.
     pub fn previous(&self) -> Option<Node<'a>> {
         let before = match self.spot {
             Spot::Gap(gap) => gap.previous,
@@ -46,7 +46,8 @@ impl<'a> Site<'a> {
         before.or_else(|| self.statement.ancestors().find(|around| around.is_statement()))
     }
 
-    /// The expressions that are read here, outermost first. Their places take any expression of the right type.
+    /// The expressions that are read at this site, outermost first. Each can be replaced by any expression of the right
+    /// type.
     pub fn values(&self) -> impl Iterator<Item = Node<'a>> {
         self.nodes.iter().copied().filter(|&node| {
             let is_expression = node.is_name_in_expression()
@@ -74,7 +75,7 @@ impl<'a> Site<'a> {
         })
     }
 
-    /// As `java` and `java.util` in `java.util.Arrays.sort`.
+    /// Whether `node` is part of a package name, like `java` and `java.util` in `java.util.Arrays.sort`.
     fn names_package(&self, node: Node) -> bool {
         let mut chain = node.ancestors().take_while(|around| around.is(Kind::FieldAccess));
         node.role() == Role::Object && self.type_of(node).is_unknown() && chain.any(|around| self.names_class(around))

@@ -1,11 +1,13 @@
-//! What the faulty lines point at: statements, the gaps beside them, labels and method headers.
+//! Finds the places to patch (spots) on the faulty lines: statements, the gaps beside them, `case` labels and method
+//! headers.
 
 use crate::java::{Kind, Node, Role, Source};
 
 const MOST_STATEMENTS_PER_LINE: usize = 4;
 const MOST_TOKENS_PER_LINE: usize = 1_000;
 const FURTHEST_FROM_CODE: usize = 4;
-/// Nobody fixes a longer statement with a small change, and the bound keeps typing shallow.
+/// The most syntax nodes in a statement that is patched. A small change rarely fixes a larger one, and the limit keeps
+/// type inference shallow.
 const LARGEST_STATEMENT: usize = 600;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,10 +18,10 @@ pub(super) enum Spot<'a> {
     Header(Node<'a>),
 }
 
-/// Where a new statement can go.
+/// A position where a new statement can be inserted.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Gap<'a> {
-    /// A block or a `case`; or the `if` or loop under which the one statement beside the gap stands alone.
+    /// The enclosing block or `case`. If the gap is beside a body without braces, it is that body's `if` or loop.
     pub holder: Node<'a>,
     pub previous: Option<Node<'a>>,
     pub next: Option<Node<'a>>,
@@ -57,7 +59,7 @@ impl<'a> Gap<'a> {
         holder.parts().last().map_or_else(|| Self::at_start(holder), Self::after)
     }
 
-    /// The node whose scope is the gap's.
+    /// The node that has the same variables in scope as the gap.
     pub fn anchor(&self) -> Node<'a> {
         let closing = self.holder.children().last().filter(|last| last.is(Kind::CloseBrace));
         self.next.or(closing).or(self.previous).unwrap_or(self.holder)
@@ -71,12 +73,12 @@ fn can_have_neighbours(statement: Node) -> bool {
     is_code && !is_member && is_in_code && statement.is_written() && statement.parent_kind() != Kind::LabeledStatement
 }
 
-/// Statements first, each in the order of the file.
+/// The spots on the given lines. Statements come first; otherwise the spots follow the order of `lines`.
 pub(super) fn spots_on<'a>(source: &'a Source, lines: &[usize]) -> Vec<Spot<'a>> {
     let mut spots = Vec::new();
     for &line in lines {
         let mut own = on_line(source, line);
-        // A line with no code of its own stands for the code beside it.
+        // For a line without code, use the nearest line that has some.
         let mut nearby = (1..=FURTHEST_FROM_CODE).flat_map(|gap| [line + gap, line.saturating_sub(gap).max(1)]);
         while let (true, Some(other)) = (own.is_empty(), nearby.next()) {
             own = on_line(source, other);

@@ -1,4 +1,4 @@
-//! Writes expressions so that they hold together wherever they are put.
+//! Helpers for reading and writing Java expressions: operator precedence, parentheses, clauses and indentation.
 
 use crate::java::{Kind, Node, Role};
 
@@ -8,7 +8,7 @@ pub(super) const SUM: u8 = 11;
 pub(super) const UNARY: u8 = 13;
 pub(super) const ATOM: u8 = 14;
 
-/// The higher, the tighter it binds.
+/// The precedence of a binary operator. A higher number binds more tightly.
 pub(super) fn precedence_of(operator: &str) -> u8 {
     match operator {
         "||" => OR,
@@ -35,7 +35,7 @@ pub(super) fn precedence(node: Node) -> u8 {
     }
 }
 
-/// How tightly the code in a node's place must bind.
+/// The lowest precedence that an expression needs to replace `node` without parentheses.
 pub(super) fn needed_strength(node: Node) -> u8 {
     let Some(parent) = node.parent() else { return 0 };
     match (parent.kind(), node.role()) {
@@ -49,12 +49,12 @@ pub(super) fn needed_strength(node: Node) -> u8 {
     }
 }
 
-/// The node's code, in parentheses unless it binds at least so tightly.
+/// The node's text, in parentheses if its precedence is below `least`.
 pub(super) fn binding(node: Node, least: u8) -> String {
     enclosed(node.text(), precedence(node), least)
 }
 
-/// Code of some strength, ready for a node's place.
+/// Returns `code`, whose precedence is given, with parentheses if it needs them to replace `node`.
 pub(super) fn in_place_of(node: Node, code: &str, precedence: u8) -> String {
     enclosed(code, precedence, needed_strength(node))
 }
@@ -85,7 +85,8 @@ pub(super) fn clauses(condition: Node<'_>) -> Vec<Node<'_>> {
     clauses
 }
 
-/// Whether evaluating the expression once more changes nothing that syntax shows.
+/// Whether the expression is safe to evaluate again, judging by syntax alone: it has no assignment, `++`, `--`, `new`
+/// or lambda.
 pub(super) fn is_repeatable(node: Node) -> bool {
     node.subtree().all(|inner| {
         !matches!(
@@ -98,7 +99,7 @@ pub(super) fn is_repeatable(node: Node) -> bool {
     })
 }
 
-/// The text of `whole`, with some of the nodes inside it replaced. These must be in order, and apart.
+/// The text of `whole`, with some of the nodes inside it replaced. These must be in file order, and must not overlap.
 pub(super) fn rewritten<'s>(whole: Node, parts: impl IntoIterator<Item = (Node<'s>, &'s str)>) -> String {
     let (text, mut code, mut at) = (whole.source().text(), String::new(), whole.range().start);
     for (part, replacement) in parts {
@@ -114,7 +115,7 @@ pub(super) fn indentation(node: Node<'_>) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-/// Code that stood at some indentation, with `\n` for its line ends and none at its own level.
+/// Removes `indentation` from the start of each line of `code`, and converts its line ends to `\n`.
 pub(super) fn unindented(code: &str, indentation: &str) -> String {
     let lines = crate::text::lines(code).map(|line| line.strip_prefix(indentation).unwrap_or(line));
     Vec::from_iter(lines).join("\n")

@@ -9,13 +9,13 @@ use super::moves::{Family, Move, Tag};
 use super::{Feature, Schema};
 use crate::error::{Result, bail};
 
-/// The features and the tags have a weight for all moves, and another for each family.
+/// The number of features and tags. Each has one weight that all moves share, and one more for each family of moves.
 const SHARED: usize = Feature::COUNT + Tag::COUNT;
 pub(super) const FIRST_MOVE: usize = SHARED;
 pub(super) const FIRST_SCHEMA: usize = FIRST_MOVE + Move::COUNT;
 pub(super) const INPUTS: usize = FIRST_SCHEMA + Schema::COUNT + Family::COUNT * SHARED;
 
-/// Where a family's own weights start.
+/// The index of a family's first weight.
 pub(super) fn first_of(family: Family) -> usize {
     FIRST_SCHEMA + Schema::COUNT + family as usize * SHARED
 }
@@ -25,8 +25,8 @@ pub(super) fn first_of(family: Family) -> usize {
 pub struct Weights(pub Vec<f64>);
 
 impl Weights {
-    /// The features and tags; then `move.` and `schema.` each; then the features and tags of each family, as in
-    /// `guard:distance`.
+    /// The name of each weight, in order: the features and tags, the moves (`move.…`), the schemas (`schema.…`), and
+    /// then the features and tags again for each family, as in `guard:distance`.
     pub fn names() -> impl Iterator<Item = String> {
         let mut shared: Vec<_> = Feature::VARIANTS.iter().map(Feature::to_string).collect();
         shared.extend(Tag::VARIANTS.iter().map(|tag| format!("is_{}", <&str>::from(tag))));
@@ -39,7 +39,7 @@ impl Weights {
         names.into_iter()
     }
 
-    /// docs/evaluation.md says what they were trained on.
+    /// The built-in weights. docs/evaluation.md says what they were trained on.
     pub fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Weights> = LazyLock::new(|| {
             Weights::read(include_str!("../../data/suggest-weights.json")).expect("tests rank with these weights")
@@ -49,7 +49,7 @@ impl Weights {
 
     fn read(json: &str) -> Result<Self> {
         let Ok(by_name) = serde_json::from_str::<BTreeMap<String, f64>>(json) else {
-            bail!("the weights are not an object of numbers.");
+            bail!("the weights file is not a JSON object that maps names to numbers.");
         };
         let weight = |name: String| match by_name.get(&name) {
             Some(&weight) => Ok(weight),

@@ -1,4 +1,5 @@
-//! Adds the imports, fields, methods and classes of an answer that its changed code names. The others are examples.
+//! Adds an answer's new imports, fields, methods and classes to the sources, if the changed code uses them. Unused ones
+//! are treated as examples, and ignored.
 
 use super::code::{is_same, margin_at, with_rest_of_line};
 use super::layout;
@@ -7,7 +8,8 @@ use super::sources::Sources;
 use super::suggestion::{FileEdit, NewMember};
 use crate::java::{Kind, Node, tokens};
 
-/// `offered` has the likeliest version of each member first.
+/// Extends `edits` with insertions of the `offered` members that they use, directly or through each other. `offered`
+/// must have the likeliest version of each member first.
 pub(super) fn with_needed(mut edits: Vec<FileEdit>, offered: &[&NewMember], sources: &Sources) -> Vec<FileEdit> {
     let (mut added, mut next): (Vec<(usize, &WrittenMember)>, _) = (Vec::new(), 0);
     while let Some((user, edit)) = edits.get(next).cloned() {
@@ -40,7 +42,7 @@ pub(super) fn with_needed(mut edits: Vec<FileEdit>, offered: &[&NewMember], sour
     edits
 }
 
-/// `None` if the file imports that name already.
+/// The edit that adds an import to a file. `None` if the file imports that name already.
 fn of_import(import: &WrittenMember, file: usize, sources: &Sources) -> Option<FileEdit> {
     let (text, root) = (sources.text(file), sources.parsed(file)?.root());
     let heads: Vec<_> =
@@ -54,7 +56,8 @@ fn of_import(import: &WrittenMember, file: usize, sources: &Sources) -> Option<F
     (!heads.iter().any(is_known)).then(|| (file, layout::insertion(text, offset, &format!("{gap}{}", import.text), "")))
 }
 
-/// It goes beside the member that ends at or after `near`, or else beside the suspicious one or the last.
+/// The edit that adds a member to a file. It goes beside the first member that ends at or after the offset `near`.
+/// Without `near`, it goes beside the suspicious member, or else the last one.
 pub(super) fn of_member(
     member: &WrittenMember,
     file: usize,
@@ -74,7 +77,7 @@ pub(super) fn of_member(
     if is_top_level_class && !tokens(member.text).take_while(|token| *token != "{").any(|token| token == "static") {
         code = format!("{}{}", member.comment, member.text.replacen("class ", "static class ", 1));
     }
-    // A field must come before the field whose value names it.
+    // A new field must be declared before any field whose initialiser uses it.
     let is_field = member.kind == MemberForm::Field;
     let mut earlier_fields = all.iter().filter(|node| {
         node.is_field_declaration() && node.parent() == neighbour.parent() && node.id() < neighbour.id()

@@ -1,18 +1,19 @@
-//! Finds the old code that some new code takes the place of, by aligning their statements as a diff does.
+//! Finds the old code that some new code replaces, by aligning their statements as a diff does.
 //!
-//! The alignment must leave the file's braces balanced. That is what tells a changed `if` from a new `if` around old code.
+//! The alignment must leave the file's braces balanced. That distinguishes a changed `if` from a new `if` around old
+//! code.
 
 use std::ops::Range;
 
 use super::code::{Grams, located_tokens};
 
 const LEAST_LIKENESS: f64 = 0.5;
-/// What it adds to the likeness if both statements return, say, or assign to one variable.
+/// The bonus to the likeness of two statements that start with the same token, such as `return` or a variable.
 const SAME_START: f64 = 0.2;
 const INSERTION: f64 = -0.02;
 const DELETION: f64 = -0.15;
 const SAME_BRACE: f64 = 0.1;
-/// How many more or fewer braces than in the old code may be open on the way.
+/// The most by which the brace depth may differ from the old code's at any point of an alignment.
 const MOST_IMBALANCE: isize = 4;
 const BALANCES: usize = 2 * MOST_IMBALANCE as usize + 1;
 const MOST_PAIRS: usize = 400_000;
@@ -22,24 +23,24 @@ struct Unit<'a> {
     range: Range<usize>,
     words: Vec<&'a str>,
     grams: Grams<'a>,
-    /// 1 if it opens a brace, and -1 if it closes one.
+    /// 1 if the unit opens a brace, -1 if it closes one, and otherwise 0.
     opens: isize,
 }
 
 pub(super) struct Alignment {
     pub score: f64,
-    /// For each part of the new code, the bytes of the old tokens that it takes the place of. `None` for an empty part.
+    /// For each part of the new code, the byte range of the old tokens that it replaces. `None` if it replaces none.
     pub ranges: Vec<Option<Range<usize>>>,
 }
 
 pub(super) struct Aligner<'a> {
-    /// The old code, and the bytes of it to look at.
+    /// The old code, and the byte range of it to search.
     pub old: (&'a str, Range<usize>),
-    /// The new code. Between two parts, and at an empty one, any amount of old code stays as it is.
+    /// The new code, split at its omissions. Any amount of old code may be kept between two parts, or at an empty part.
     pub parts: &'a [&'a str],
-    /// If so, every old statement must stay.
+    /// Whether the new code may only insert statements, and must keep every old one.
     pub only_adds: bool,
-    /// How much a match counts at an offset of the old code.
+    /// The weight of a match at a given offset of the old code.
     pub weight: &'a dyn Fn(usize) -> f64,
 }
 
@@ -52,7 +53,8 @@ enum Step {
     Match,
 }
 
-/// The best score with the step that led to it, for each number of new and old units and each balance.
+/// The dynamic programming table. It holds the best score and the step that led to it, for each number of new units,
+/// number of old units and brace balance.
 struct Table {
     cells: Vec<(f64, Step)>,
     columns: usize,
@@ -70,11 +72,12 @@ impl Table {
 }
 
 impl Aligner<'_> {
-    /// The best alignment that ends at each old statement, the best first. With `is_whole`, it must span all the old code.
+    /// The best alignments, best first, with at most one ending at each old statement. With `is_whole`, an alignment
+    /// must span all the old code.
     pub fn alignments(&self, is_whole: bool) -> Vec<Alignment> {
         const MOST: usize = 30;
         let old = units(self.old.0, self.old.1.clone());
-        // Each row is a new unit with the number of its part, or else a gap.
+        // Each row is a new unit with the index of its part, or `None` for a gap that can skip old code.
         let mut rows = Vec::new();
         for (number, part) in self.parts.iter().enumerate() {
             rows.extend((number > 0 || !is_whole).then_some(None));
@@ -103,7 +106,7 @@ impl Aligner<'_> {
         table.at(0, 0, 0).expect("it is within the table").0 = 0.0;
         for (row, new) in (1..).zip(rows) {
             for column in 0..columns {
-                // Each step comes with the row and column that it starts from, its change of the balance, and its score.
+                // Each step is (kind, source row, source column, change of the brace balance, score).
                 let mut steps = Vec::with_capacity(3);
                 match (new, column.checked_sub(1)) {
                     (None, left) => {
@@ -136,10 +139,10 @@ impl Aligner<'_> {
         table
     }
 
-    /// `None` if the new unit is no version of the old one.
+    /// The score for matching two units. `None` if the new unit cannot be a version of the old one.
     fn likeness(&self, old: &Unit, new: &Unit) -> Option<f64> {
         if old.words == new.words {
-            // A short statement such as `return null;` is found in many places.
+            // A short statement such as `return null;` occurs in many places, so it scores less.
             return Some(if old.words.len() <= 2 {
                 SAME_BRACE
             } else {
@@ -147,7 +150,7 @@ impl Aligner<'_> {
             });
         }
         let is_loop = |unit: &Unit| ["for", "while"].contains(&unit.words[0]);
-        // A guard is more often new than changed.
+        // An `if` gets no bonus for its first token, because it is more often new than changed.
         let starts_alike = old.words[0] == new.words[0] && old.words[0] != "if";
         let likeness = old.grams.likeness(&new.grams) + if starts_alike { SAME_START } else { 0.0 };
         (!self.only_adds && likeness >= LEAST_LIKENESS && is_loop(old) == is_loop(new))
@@ -183,7 +186,7 @@ impl Aligner<'_> {
 
 fn units(code: &str, within: Range<usize>) -> Vec<Unit<'_>> {
     let (all, mut units, mut start) = (located_tokens(&code[within.clone()]), Vec::new(), 0);
-    // The open parentheses within each open brace. The header of a `for` has semicolons in them.
+    // Count open parentheses per open brace, so that the semicolons in a `for` header do not end a unit.
     let (mut parentheses, mut outer) = (0_usize, Vec::new());
     for (at, token) in all.iter().enumerate() {
         match token.text {
@@ -210,12 +213,12 @@ fn units(code: &str, within: Range<usize>) -> Vec<Unit<'_>> {
 }
 
 impl Alignment {
-    /// From its first old token to its last.
+    /// The byte range from the first replaced old token to the last.
     pub fn span(&self) -> Option<Range<usize>> {
         Some(self.ranges.iter().flatten().next()?.start..self.ranges.iter().flatten().next_back()?.end)
     }
 
-    /// Each part with code, and the old tokens that it replaces. `None` if a part has found no place.
+    /// Pairs each part that has code with the byte range that it replaces. `None` if such a part matched no old code.
     pub fn placed<'a>(&self, parts: &[&'a str]) -> Option<Vec<(Range<usize>, &'a str)>> {
         let with_code = parts.iter().zip(&self.ranges).filter(|(part, _)| crate::java::tokens(part).next().is_some());
         with_code.map(|(part, range)| Some((range.clone()?, *part))).collect()

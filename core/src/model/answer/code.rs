@@ -1,4 +1,5 @@
-//! Comparing pieces of code, whatever their spacing and comments.
+//! Text helpers for reading answers: compares code by its tokens, ignoring spacing and comments, and finds line
+//! boundaries.
 
 use crate::java::tokens;
 
@@ -33,7 +34,7 @@ impl<'a> Grams<'a> {
         Self(grams)
     }
 
-    /// From 0 to 1: the share that both have.
+    /// Dice's coefficient of the two pieces: 1 for equal code, and 0 if they share no token.
     pub fn likeness(&self, other: &Self) -> f64 {
         let (mut theirs, mut shared) = (other.0.iter().peekable(), 0);
         for gram in &self.0 {
@@ -49,7 +50,7 @@ pub(super) fn likeness(code: &str, other: &str) -> f64 {
     grams(code).likeness(&grams(other))
 }
 
-/// The index of the first token of each run of the `wanted` ones.
+/// The indices in `all` at which the token sequence `wanted` starts.
 pub(super) fn runs_of<'a>(wanted: &'a [&str], all: &'a [Token]) -> impl Iterator<Item = usize> {
     let is_equal = |at: &usize| all[*at..].iter().map(|token| token.text).take(wanted.len()).eq(wanted.iter().copied());
     (0..if wanted.is_empty() { 0 } else { all.len() }).filter(is_equal)
@@ -63,13 +64,13 @@ pub(super) fn file_in(line: &str) -> Option<String> {
         .map(|name| name.trim_end_matches('.').replace('\\', "/"))
 }
 
-/// The start of the line at an offset, if only indentation lies between.
+/// Moves `offset` back to the start of its line, if only indentation precedes it.
 pub(super) fn with_indentation(text: &str, offset: usize) -> usize {
     let before = text[..offset].trim_end_matches([' ', '\t']);
     if before.is_empty() || before.ends_with(['\n', '\r']) { before.len() } else { offset }
 }
 
-/// The end of the line at an offset, if only spacing or a comment lies between.
+/// Moves `offset` forward to the end of its line, if only whitespace or a `//` comment follows it.
 pub(super) fn with_rest_of_line(text: &str, offset: usize) -> usize {
     let rest = text[offset..].split(['\n', '\r']).next().unwrap_or_default();
     if rest.trim().is_empty() || rest.trim_start().starts_with("//") { offset + rest.len() } else { offset }

@@ -1,4 +1,4 @@
-//! Reads the whole methods, fields and imports of a block. That is the form which the prompt asks for.
+//! Reads the complete methods, fields, classes and imports in a code block. This is the form that the prompt asks for.
 
 use super::alignment::Aligner;
 use super::code::{is_same, likeness, located_tokens, runs_of, with_rest_of_line};
@@ -15,7 +15,7 @@ use crate::model::focus::owner_of;
 
 const MOST_MEMBERS: usize = 2_000;
 
-/// Returns the runs of lines that are no whole declaration.
+/// Adds the block's declarations to `collected`. Returns the runs of lines that are not complete declarations.
 pub(super) fn read<'a>(block: &'a Block, sources: &Sources, collected: &mut Collected<'a>) -> Vec<&'a str> {
     let all = members(&block.code);
     if all.len() > MOST_MEMBERS {
@@ -33,7 +33,7 @@ pub(super) fn read<'a>(block: &'a Block, sources: &Sources, collected: &mut Coll
         if is_test || class_file.iter().chain(&block.stated_file).any(|name| sources.is_outside_main(name)) {
             collected.note(NoChange::OutsideMainSources);
         } else if member.owners.iter().any(|owner| new_classes.contains(owner)) {
-            // A new class brings its own members along.
+            // The members of a new class are added with that class.
         } else if !last.is_whole && block.is_cut_off {
             collected.note(NoChange::CutOff);
         } else if is_loose(member) {
@@ -89,7 +89,8 @@ fn read_member<'a>(
     }
 }
 
-/// False for a class of the project, and for one with a made-up name around a suspicious method.
+/// Whether a class in the answer is a new class to add. It is not if the project declares it, or if it only wraps a
+/// suspicious method under an invented name.
 fn is_new_class(class: &WrittenMember, all: &[WrittenMember], block: &Block, sources: &Sources) -> bool {
     let mut methods = all.iter().filter(|member| member.owners.last() == Some(&class.name));
     let is_suspicious =
@@ -100,7 +101,8 @@ fn is_new_class(class: &WrittenMember, all: &[WrittenMember], block: &Block, sou
         && !methods.any(|method| namesake(method, all, block, sources).is_some_and(is_suspicious))
 }
 
-/// Models often shorten a class's header. So it counts only if it has something new, or shows other annotations.
+/// The edit that changes a class's header. Models often shorten headers, so it counts as a change only if it has a new
+/// word, or has lost one of the annotations that it replaces.
 fn changed_header(class: &WrittenMember, block: &Block, sources: &Sources) -> Option<FileEdit> {
     let file =
         *sources.files_for(block, Some(&format!("{}.java", class.owners.first().unwrap_or(&class.name)))).first()?;
@@ -126,7 +128,7 @@ fn changed_header(class: &WrittenMember, block: &Block, sources: &Sources) -> Op
     (has_new_word || has_lost_annotation).then_some((file, edit))
 }
 
-/// An import of another class under a name that the file imports already.
+/// The edit that replaces an existing import with that of another class of the same simple name.
 fn changed_import(import: &WrittenMember, block: &Block, sources: &Sources) -> Option<Vec<FileEdit>> {
     let file =
         *sources.files_for(block, None).first().filter(|_| import.name != "*" && !import.text.contains("static "))?;
@@ -138,7 +140,8 @@ fn changed_import(import: &WrittenMember, block: &Block, sources: &Sources) -> O
     )])
 }
 
-/// A new method that old code may call, although the answer's does not: an override, an overload or a constructor.
+/// Whether a new method changes behaviour even if the answer never calls it. Existing code may call an override, an
+/// overload or a constructor.
 fn is_change_by_itself(member: &WrittenMember, sources: &Sources) -> bool {
     let is_visible_method =
         matches!(member.kind, MemberForm::Method(_)) && !member.text.trim_start().starts_with("private");
@@ -147,7 +150,8 @@ fn is_change_by_itself(member: &WrittenMember, sources: &Sources) -> bool {
     is_visible_method && (member.text.contains("@Override") || is_named_by_project())
 }
 
-/// The declaration that a member of the answer is a new version of. `all` are the members of its block.
+/// The existing declaration that `member` is a new version of, with its file's index. `all` are the members of its
+/// block.
 fn namesake<'s>(
     member: &WrittenMember,
     all: &[WrittenMember],
@@ -169,14 +173,15 @@ fn namesake<'s>(
         .or_else(|| best_in(elsewhere(), 0.7).filter(|_| !is_stated))
 }
 
-/// Whether an old declaration has the member's signature, and how alike they are. `None` if it is not its namesake.
+/// Rates `old` as the declaration that `member` replaces: whether the signatures match, and how alike the code is.
+/// `None` if it cannot be that declaration.
 fn merit(
     member: &WrittenMember,
     all: &[WrittenMember],
     (file, old): (usize, Node),
     sources: &Sources,
 ) -> Option<(bool, f64)> {
-    /// What it adds to the likeness if the model was shown the old declaration.
+    /// The bonus to the likeness if the model was shown the old declaration.
     const SHOWN: f64 = 0.15;
     let is_of_kind = match member.kind {
         MemberForm::Field => old.is_field_declaration(),
@@ -197,7 +202,7 @@ fn merit(
     (has_signature || has_new_parameters).then_some((has_signature, likeness + bonus))
 }
 
-/// The ways in which a member may replace its namesake. There is none if it changes nothing.
+/// The possible sets of edits by which `member` replaces the declaration `old`. Empty if it changes nothing.
 fn variants_of(member: &WrittenMember, block: &Block, file: usize, old: Node) -> Result<Vec<Vec<FileEdit>>, NoChange> {
     let text = old.source().text();
     let range = start_of_replaced(old, member.text, block)..old.range().end;
@@ -205,7 +210,7 @@ fn variants_of(member: &WrittenMember, block: &Block, file: usize, old: Node) ->
     let is_stub = !body.trim().is_empty() && tokens(body).all(|token| [".", "…"].contains(&token));
     let lacks_value = member.kind == MemberForm::Field && !member.text.contains('=') && old.text().contains('=');
     let parts = parts_of(member.text, old.text());
-    // Such a member is only there to show the class.
+    // A stub, or a field without its initialiser, is only context and not a change.
     if (is_stub && parts.len() > 1) || lacks_value {
         return Ok(Vec::new());
     }
@@ -219,7 +224,7 @@ fn variants_of(member: &WrittenMember, block: &Block, file: usize, old: Node) ->
     let may_be_whole = tokens(member.text).count() * 10 >= tokens(&text[range.clone()]).count() * 9;
     variants.retain(|_| may_be_whole);
     let aligner = Aligner { old: (text, range), parts: &parts, only_adds: false, weight: &|_| 1.0 };
-    // A part that shares no whole statement with the method could stand anywhere in it.
+    // A part that shares no whole statement with the method could belong anywhere in it.
     let old_words: Vec<_> = located_tokens(old.text());
     let is_old = |line: &str| {
         tokens(line).count() > 2 && runs_of(&tokens(line).collect::<Vec<_>>(), &old_words).next().is_some()
@@ -236,7 +241,8 @@ fn variants_of(member: &WrittenMember, block: &Block, file: usize, old: Node) ->
     Ok(variants)
 }
 
-/// Models often leave a declaration's annotations out. Those stay, unless the new code has some, or the prose says to remove one.
+/// The offset from which `new` replaces the declaration `old`. Models often omit annotations, so the old ones are kept,
+/// unless the new code has its own or the prose says to remove one.
 fn start_of_replaced(old: Node, new: &str, block: &Block) -> usize {
     let is_annotation = |modifier: &Node| matches!(modifier.kind(), Kind::Annotation | Kind::MarkerAnnotation);
     let annotations: Vec<_> =

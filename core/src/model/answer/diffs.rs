@@ -1,4 +1,5 @@
-//! Reads a block that is a diff. Its hunks are placed by their tokens, whatever their numbers and spacing say.
+//! Reads a code block that is a diff. Hunks are located by their tokens, since a model's line numbers and spacing are
+//! unreliable.
 
 use super::code::{located_tokens, runs_of};
 use super::hunks::{LooseHunk, hunks};
@@ -10,10 +11,12 @@ use super::suggestion::{Collected, FileEdit, Form, NoChange};
 use crate::java::tokens;
 use crate::text::LineIndex;
 
-/// Lines on each side of a hunk, from many to none: models make some of them up.
+/// How many context lines to match above and below a hunk, tried in order. Models invent some context lines, so the
+/// later tries use fewer.
 const CONTEXTS: [(usize, usize); 6] = [(4, 4), (2, 2), (1, 1), (1, 0), (0, 1), (0, 0)];
 
-/// It takes all hunks or none.
+/// Adds the block's diff to `collected` as one suggestion. Hunks outside the main sources are skipped. If any other
+/// hunk cannot be located, the whole diff is dropped.
 pub(super) fn read(block: &Block, sources: &Sources, collected: &mut Collected) {
     let mut edits = Vec::new();
     for hunk in hunks(&block.code).iter().take(MOST_BLOCKS) {
@@ -44,7 +47,8 @@ fn code_lines<'a>(lines: &[&'a str]) -> Vec<Vec<&'a str>> {
         .collect()
 }
 
-/// `None` if the hunk changes no code, as when it only quotes the edit that broke the tests.
+/// Locates a hunk and returns its edit. `None` if the hunk changes no code, for example if its added lines are already
+/// there.
 fn edit_of(hunk: &LooseHunk, files: &[usize], sources: &Sources) -> Result<Option<FileEdit>, NoChange> {
     let (before, after) = (code_lines(&hunk.before), code_lines(&hunk.after));
     let (removed_text, added) = (hunk.removed.join("\n"), hunk.added.join("\n"));
@@ -78,8 +82,9 @@ fn edit_of(hunk: &LooseHunk, files: &[usize], sources: &Sources) -> Result<Optio
     Err(NoChange::DiffDoesNotFit)
 }
 
-/// The file and the first token of the one place that has these tokens. Of several, the hunk's heading chooses, or
-/// else lying in suspicious code, and then its line number.
+/// Finds the token sequence `wanted`, and returns the indices of its file and first token. Among several matches, it
+/// prefers the first after the hunk's heading, then one in suspicious code, then the nearest to the hunk's line number.
+/// `None` if there is no match, or a tie.
 fn find(wanted: &[&str], hunk: &LooseHunk, files: &[usize], sources: &Sources) -> Option<(usize, usize)> {
     let (mut found, heading) = (Vec::new(), tokens(hunk.heading).collect::<Vec<_>>());
     for &file in files {

@@ -1,4 +1,5 @@
-//! Reads loose lines. They may quote old code, replace such a quote, replace the lines that are like them, or be new.
+//! Reads loose lines: code in an answer that is neither a diff nor a complete declaration. The lines may quote old
+//! code, replace code that was just quoted, replace similar lines, or be an insertion.
 
 use super::alignment::{Aligner, Alignment};
 use super::code::{likeness, line_start, located_tokens};
@@ -13,18 +14,19 @@ use crate::model::declarations::name_of;
 
 const MOST_VARIANTS: usize = 4;
 const LEAST_SCORE: f64 = 0.5;
-/// A variant is offered if it has this share of the best one's merit.
+/// A variant is kept if it scores at least this share of the best one's score.
 const CLOSE_SECOND: f64 = 0.75;
 /// How much a matching statement counts outside the suspicious methods, within one, and on a suspicious line.
 const WEIGHTS: [f64; 3] = [0.75, 1.0, 1.2];
-/// How comments start that say where lines go, or which version they are.
+/// The first words of comments that only label code, by saying where it goes or which version it is.
 const LABELS: &str = "in|inside|at|around|line|lines|before|after|old|new|original|buggy|wrong|current|fixed|fix|correct|from|to|\
     replace|with|change|instead|was|now|should";
 
-/// One way to understand the lines, with its merit from 0 to about 2.
+/// One interpretation of the lines: a score from 0 to about 2, and the edits.
 type Variant = (f64, Vec<FileEdit>);
 
-/// `quote` is the old code that the answer has just quoted. If these lines are a quote too, it returns their place.
+/// Adds the interpretations of `lines` to `collected`. `quote` is the location of old code that the answer has just
+/// quoted. If `lines` quote old code themselves, their location is returned.
 pub(super) fn read(
     lines: &str,
     quote: Option<FileRange>,
@@ -49,7 +51,7 @@ pub(super) fn read(
     let mut variants = Vec::new();
     for (alignment, file, only_adds) in fragment.alignments(&files) {
         let Some(variant) = fragment.aligned(&alignment, file, only_adds, quote.as_ref()) else { continue };
-        // With omissions, a quote is found only by aligning it.
+        // A quote with omissions has no exact match, so it shows up here as an alignment that changes nothing.
         if variant.1.is_empty() && variants.is_empty() && !is_new {
             collected.note(NoChange::SameAsBefore);
             return Some((file, alignment.span()?));
@@ -74,19 +76,20 @@ pub(super) fn read(
     quoted
 }
 
-/// The most suspicious place that has just this code.
+/// The most suspicious place that has exactly this code.
 fn place_of(code: &str, files: &[usize], sources: &Sources) -> Option<FileRange> {
     sources.places_of(code, files).into_iter().next()
 }
 
-/// Whether it quotes a test, or a file that the answer does not change.
+/// Whether the code is quoted from a test file.
 fn is_in_tests(code: &str, sources: &Sources) -> bool {
     let mut tests = sources.files_with(&tokens(code).take(30).collect::<Vec<_>>());
     tests.retain(|&file| !sources.is_main(file));
     tokens(code).count() > 5 && !sources.places_of(code, &tests).is_empty()
 }
 
-/// For lines that show the old code and then the new: the place of the old, and the rest.
+/// Splits lines that show the old code and then the new. Returns the old code's location and the new code, or `None`
+/// and all of `code` if there is no such split.
 fn split_at_new_version<'a>(code: &'a str, files: &[usize], sources: &Sources) -> (Option<FileRange>, &'a str) {
     const MOST_SPLITS: usize = 8;
     let all = located_tokens(code);
@@ -110,7 +113,7 @@ fn split_at_new_version<'a>(code: &'a str, files: &[usize], sources: &Sources) -
     (None, code)
 }
 
-/// Without the comments at its start that are labels, or that the file has already.
+/// Strips leading blank lines, and leading comments that are labels or that the file already has.
 fn without_label<'a>(mut code: &'a str, sources: &Sources, files: &[usize]) -> &'a str {
     while let Some((first, rest)) = code.split_once('\n') {
         let is_known = || files.iter().any(|&file| sources.text(file).contains(first.trim()));
@@ -131,7 +134,8 @@ struct Fragment<'a> {
 }
 
 impl Fragment<'_> {
-    /// The good alignments at separate places, the best first. Each has its file, and whether it keeps all old statements.
+    /// The good alignments at separate places, the best first. Each comes with its file, and whether it keeps all
+    /// old statements.
     fn alignments(&self, files: &[usize]) -> Vec<(Alignment, usize, bool)> {
         let mut all = Vec::new();
         for &file in files {
@@ -168,14 +172,14 @@ impl Fragment<'_> {
         let edits = placed.into_iter().filter_map(|(range, part)| layout::replacement(text, range, part, meaning));
         let of_quote =
             quote.filter(|(quoted, range)| *quoted == file && range.start < span.end && span.start < range.end);
-        // Lines that repeat the code around a quote must not take the place of the quote alone.
+        // If the lines repeat the code around a quote, prefer replacing all that code to replacing only the quote.
         let takes_in_quote = of_quote.is_some_and(|(_, range)| span.start <= range.start && range.end <= span.end);
         let bonuses = [(of_quote.is_some(), 0.2), (takes_in_quote, 0.6), (only_adds, 0.7)];
         let bonus: f64 = bonuses.iter().filter(|bonus| bonus.0).map(|bonus| bonus.1).sum();
         Some((alignment.score / (1.0 + alignment.score) + 0.2 + bonus, edits.map(|edit| (file, edit)).collect()))
     }
 
-    /// `is_said` is whether the prose says that the lines replace the quote.
+    /// The variant in which the lines replace the quoted code. `is_said` is whether the prose says that they do.
     fn in_place_of(&self, (file, range): &FileRange, is_said: bool) -> Option<Variant> {
         let text = self.sources.text(*file);
         let likeness = likeness(&text[range.clone()], self.code);
@@ -187,7 +191,8 @@ impl Fragment<'_> {
         (merit >= 0.4).then(|| (merit, vec![(*file, edit)]))
     }
 
-    /// As new lines beside the quote, at the start of the method that is meant, or above its suspicious line.
+    /// The variants that insert the lines: beside the quote, at the start of the intended method, or above its
+    /// suspicious line.
     fn insertions(&self, quote: Option<&FileRange>) -> Vec<Variant> {
         let Self { code, block, sources } = *self;
         let is_guard =

@@ -1,15 +1,17 @@
-//! Diffs and search-and-replace blocks, as lines to find and lines to put there. Models rarely get the counts right.
+//! Parses diffs and search-and-replace blocks into hunks. It ignores the line counts in headers, which models rarely
+//! get right.
 
 use super::code::file_in;
 
 const SEARCH: &str = "<<<<<<<";
 
+/// One run of removed and added lines, with the context lines before and after it.
 #[derive(Default)]
 pub(super) struct LooseHunk<'a> {
     pub file: Option<String>,
-    /// Where its header says that it starts.
+    /// The start line given in the hunk's header.
     pub line: Option<usize>,
-    /// The code that its header says it follows.
+    /// The code in an `@@ heading` header, which says what the hunk comes after.
     pub heading: &'a str,
     pub before: Vec<&'a str>,
     pub removed: Vec<&'a str>,
@@ -25,7 +27,7 @@ pub(super) fn is_diff(code: &str) -> bool {
     code.lines().any(|line| line.starts_with("@@") || line.starts_with(SEARCH) || is_edited_code(line))
 }
 
-/// Only a header in the code gives a hunk a file.
+/// Parses a diff or search-and-replace blocks. A hunk has a file only if a header in `code` names one.
 pub(super) fn hunks(code: &str) -> Vec<LooseHunk<'_>> {
     if code.contains(SEARCH) { searches(code) } else { edits(code) }
 }

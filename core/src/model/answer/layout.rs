@@ -1,4 +1,5 @@
-//! Puts an answer's code into a file: indented as in the answer, but with the file's margin, tabs and line ends.
+//! Formats an answer's code for a file. It keeps the answer's nesting, but uses the file's indentation, tabs and line
+//! ends.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use crate::text::lines;
 const TAB_WIDTH: usize = 4;
 const TEXT_BLOCK: &str = "\"\"\"";
 
-/// `code` in the place of the tokens in `range`. `None` if that changes no token.
+/// The edit that replaces the tokens in `range` with `code`. `None` if that changes no token.
 pub(super) fn replacement(text: &str, range: Range<usize>, code: &str, lone_comment: LoneComment) -> Option<Edit> {
     let whole = with_indentation(text, range.start)..with_rest_of_line(text, range.end);
     let ends_its_line = text[whole.end..].starts_with(['\r', '\n']) || whole.end == text.len();
@@ -19,7 +20,7 @@ pub(super) fn replacement(text: &str, range: Range<usize>, code: &str, lone_comm
         let end = [line_end(text), ""][usize::from(!ends_its_line || whole.start != line_start(text, whole.start))];
         return Some(Edit { range: whole.start..text.len().min(whole.end + end.len()), replacement: String::new() });
     }
-    // A comment at its end would take in the rest of the file's line.
+    // Drop a trailing comment if the file's line continues, because it would comment out the rest.
     let code = if ends_its_line { code } else { &code[..super::code::located_tokens(code).last()?.end()] };
     let margin = margin_at(text, range.start);
     let old = format!("{margin}{}", &text[range.start..whole.end]);
@@ -27,20 +28,22 @@ pub(super) fn replacement(text: &str, range: Range<usize>, code: &str, lone_comm
     (!is_same(&old, &new)).then(|| Edit { range: range.start..whole.end, replacement: new.trim_start().into() })
 }
 
-/// New lines after the one that ends at `offset`, or with 0, before the first. Blank lines at the start of `code` stay.
+/// The edit that inserts `code` after the line that ends at `offset`, or at the start of the file if `offset` is 0.
+/// Blank lines at the start of `code` are kept.
 pub(super) fn insertion(text: &str, offset: usize, code: &str, margin: &str) -> Edit {
     let (end, blank_lines) = (line_end(text), code.len() - code.trim_start_matches('\n').len());
     let added = end.repeat(blank_lines) + &reindented(code, margin, text).join(end);
     Edit { range: offset..offset, replacement: if offset == 0 { added + end } else { format!("{end}{added}") } }
 }
 
-/// New lines above the line at `offset`, and in line with it.
+/// The edit that inserts `code` above the line at `offset`, with that line's indentation.
 pub(super) fn insertion_above(text: &str, offset: usize, code: &str) -> Edit {
     let above = &text[..line_start(text, offset)];
     insertion(text, above.strip_suffix(line_end(text)).unwrap_or(above).len(), code, margin_at(text, offset))
 }
 
-/// New lines below the line at `offset`, and in line with the deeper of it and the next.
+/// The edit that inserts `code` below the line at `offset`. It is indented like the next line, or like this one if the
+/// next closes a block.
 pub(super) fn insertion_below(text: &str, offset: usize, code: &str) -> Edit {
     let end = text[offset..].find(['\r', '\n']).map_or(text.len(), |end| offset + end);
     let (own, next) = (margin_at(text, offset), margin_at(text, text.len() - text[end..].trim_start().len()));
@@ -70,7 +73,7 @@ fn level_width(code: &str) -> Option<usize> {
 fn reindented(code: &str, margin: &str, file: &str) -> Vec<String> {
     let all: Vec<_> = lines(code.trim_end()).skip_while(|line| line.trim().is_empty()).collect();
     let (Some(first), Some(last)) = (all.first(), all.last()) else { return Vec::new() };
-    // Trimming an answer often takes the indentation of its first line alone.
+    // If the answer was trimmed, only its first line has lost its indentation. Use the closing brace's instead.
     let is_trimmed = all[1..].iter().all(|line| width(line) > 0 || line.trim().is_empty()) && last.trim() == "}";
     let own = if is_trimmed && width(first) == 0 && brace_depths(&all).1 == 0 { width(last) } else { width(first) };
     let levels = level_width(code).zip(level_width(file)).filter(|_| !code.contains(TEXT_BLOCK));
@@ -89,7 +92,8 @@ fn reindented(code: &str, margin: &str, file: &str) -> Vec<String> {
     all.iter().enumerate().map(moved).collect()
 }
 
-/// How deeply each line is nested, and how many braces are open at the end. The body of an `if` without braces counts too.
+/// The nesting depth of each line, and the number of braces that are open at the end. The body of an `if` without
+/// braces also counts as nested.
 fn brace_depths(lines: &[impl AsRef<str>]) -> (Vec<isize>, isize) {
     let (mut depths, mut depth, mut is_bare_body) = (Vec::new(), 0, false);
     for line in lines {
@@ -101,8 +105,8 @@ fn brace_depths(lines: &[impl AsRef<str>]) -> (Vec<isize>, isize) {
     (depths, depth)
 }
 
-/// The new lines. Those that the old code has too keep its spacing and comments, which models often drop. They keep its
-/// indentation too, unless they are now nested otherwise.
+/// Merges the old formatting into the new lines. An unchanged line keeps its old spacing and comments, which models
+/// often drop. It also keeps its indentation, unless its nesting depth has changed.
 fn in_the_style_of(old: &str, new: Vec<String>, lone_comment: LoneComment) -> Vec<String> {
     let (old, code) = (lines(old).collect::<Vec<_>>(), new.join("\n"));
     let (old_depths, new_depths) = (brace_depths(&old).0, brace_depths(&new).0);
@@ -123,7 +127,7 @@ fn in_the_style_of(old: &str, new: Vec<String>, lone_comment: LoneComment) -> Ve
             let is_remark = |line: &&&str| line.trim_start().starts_with("//");
             let above = old[before.clone()].iter().take_while(is_remark).count();
             let below = old[before.clone()].iter().rev().take_while(is_remark).count();
-            // Those below belong to the next line, which stays.
+            // The comments at the end of the old run belong to the next line, which is unchanged.
             let (above, below) =
                 (if code.contains("//") { 0 } else { above }, if new_text.contains("//") { 0 } else { below });
             merged.extend(old[before.start..][..above].iter().map(ToString::to_string));
@@ -133,11 +137,12 @@ fn in_the_style_of(old: &str, new: Vec<String>, lone_comment: LoneComment) -> Ve
             );
         }
     }
-    // A line may mean something else within a comment or a text block.
+    // Lines were matched one by one, which can go wrong inside a comment or a text block. If the merge changed the
+    // tokens, use the new lines as they are.
     if has_kept_code || is_same(&merged.join("\n"), &code) { merged } else { new }
 }
 
-/// Old lines, moved so that the first is indented as `model` is.
+/// Reindents the `old` lines so that the first has the indentation of `model`.
 fn shifted(old: &[&str], model: &str) -> Vec<String> {
     let margin = old.first().map_or("", |first| indentation(first));
     let moved = |line: &&str| match line.trim() {
@@ -147,7 +152,7 @@ fn shifted(old: &[&str], model: &str) -> Vec<String> {
     old.iter().map(moved).collect()
 }
 
-/// Both texts, cut into runs that correspond: single lines with the same tokens, and the runs between those.
+/// Splits both texts into corresponding ranges of lines: single lines with the same tokens, and the runs between those.
 fn matching_runs(old: &[&str], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
     let key = |line: &str| match tokens(line).collect::<Vec<_>>().join(" ") {
         words if words.is_empty() => format!("{}\n", line.trim()),

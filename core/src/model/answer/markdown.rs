@@ -1,4 +1,4 @@
-//! Finds the code among an answer's reasoning and prose.
+//! Extracts the code from an answer's Markdown, together with what the prose says about it.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -13,33 +13,35 @@ use super::suggestion::{FileEdit, Form, Suggestion};
 use crate::java::tokens;
 use crate::text::lines;
 
-/// Only an answer that repeats itself without end has more.
+/// The most code blocks that are read. Only an answer that repeats itself endlessly has more.
 pub(super) const MOST_BLOCKS: usize = 40;
 const THOUGHTS: [(&str, &str); 4] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>"), ("[THINK]", "[/THINK]")];
 const JAVA_LABELS: [&str; 5] = ["", "java", "diff", "patch", "text"];
-/// How a line of code starts, if it does not end as one.
+/// Prefixes that mark a line as code even if it does not end like code.
 const CODE_STARTS: [&str; 8] = ["public ", "private ", "protected ", "static ", "class ", "@", "//", "/*"];
 
 /// A fence that shares its line with prose or code. Chat windows show it as a fence, but CommonMark does not.
 static FENCE_AFTER_TEXT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([^`\n]*[^`\s>]) *(```\w*) *$").expect("the pattern is valid"));
 
+/// A piece of code from the answer, with the prose that introduces it.
 #[derive(Default)]
 pub(super) struct Block {
-    /// Its place among the answer's blocks.
+    /// The block's index among the answer's blocks.
     pub number: usize,
     pub code: String,
-    /// The Java file that its label or its first line names.
+    /// The Java file named by the fence's label, or by a comment on the block's first line.
     pub stated_file: Option<String>,
-    /// The last Java file that the answer named before it.
+    /// The last Java file that the answer named before this block.
     pub mentioned_file: Option<String>,
-    /// The last heading and the last paragraph since the block before, as they are written.
+    /// The last heading and the last paragraph since the previous block, as Markdown.
     pub introduction: String,
-    /// The sentence just before it.
+    /// The sentence just before the block.
     pub lead_in: Prose,
+    /// How the prose rates the block. See [`Prose::standing`].
     pub standing: i32,
-    /// Whether the answer ends within it.
+    /// Whether the answer ends before the closing fence.
     pub is_cut_off: bool,
 }
 
@@ -64,13 +66,14 @@ impl Block {
         }
     }
 
-    /// The pieces of code within its introduction, the nearest first.
+    /// The inline code spans in the block's introduction, the nearest first.
     pub fn spans(&self) -> impl Iterator<Item = &str> {
         self.introduction.rsplit('`').skip(1).step_by(2)
     }
 
     pub fn suggestion(&self, form: Form, variants: Vec<Vec<FileEdit>>) -> Suggestion {
-        // The prose before the form that the prompt asks for is a diagnosis, and no verdict on the code.
+        // In the format that the prompt asks for, the prose before the block explains the bug, and does not rate the
+        // code.
         let is_as_asked = self.number == 0 && self.stated_file.is_some();
         let mut sentences = self.introduction.split(['.', '\n']).map(Prose::of);
         let is_conditional =
@@ -83,7 +86,8 @@ impl Block {
     }
 }
 
-/// `None` if the answer ends before its reasoning does.
+/// Returns the answer without the model's reasoning, such as a `<think>` section. `None` if the answer is cut off
+/// inside its reasoning.
 pub fn after_reasoning(mut answer: &str) -> Option<&str> {
     for (opening, closing) in THOUGHTS {
         // Some servers put the opening tag into the prompt.
@@ -143,7 +147,7 @@ pub(super) fn inline_blocks(answer: &str) -> Vec<Block> {
             prose_start = range.end;
         }
     }
-    // A single name is only mentioned, unless it takes another's place.
+    // A span such as a single name is only a mention, unless the sentence says that it replaces another or is replaced.
     let is_replaced = |index: usize| {
         let link = blocks.get(index + 1).map(|next: &Block| &next.lead_in).filter(|link| link.replaces());
         link.is_some_and(|link| {
@@ -157,7 +161,8 @@ pub(super) fn inline_blocks(answer: &str) -> Vec<Block> {
     blocks.into_iter().zip(wanted).filter_map(|(block, is_wanted)| is_wanted.then_some(block)).collect()
 }
 
-/// Outside braces, a line stays only if it looks like code, or goes on with a declaration.
+/// Removes the prose from an answer without fences. Outside braces, a line is kept only if it looks like code or
+/// continues an unfinished line of code.
 fn without_prose(answer: &str) -> String {
     if is_diff(answer) {
         return answer.into();

@@ -1,4 +1,5 @@
-//! Splits code into imports, classes, methods and fields by its brackets. An answer need not parse, or be whole.
+//! Splits code into imports, classes, methods and fields by matching brackets. It uses no parser, because an answer's
+//! code may be invalid or incomplete.
 
 use super::code::{Token, line_start, located_tokens, with_indentation};
 
@@ -11,29 +12,31 @@ const DEEPEST_CLASS: usize = 8;
 pub(super) enum MemberForm {
     Import,
     Class,
-    /// With its parameters' types.
+    /// A method or constructor, with its parameter types.
     Method(Vec<String>),
     Field,
     /// A statement, or something unfinished.
     Other,
 }
 
+/// An import, class, method, field or statement as an answer writes it.
 #[derive(Debug, Clone)]
 pub(super) struct WrittenMember<'a> {
     pub kind: MemberForm,
     pub name: &'a str,
-    /// From the start of its line, if nothing else stands there.
+    /// The member's code, including its indentation if it starts a line.
     pub text: &'a str,
-    /// Where that text starts in the code.
+    /// The offset of `text` in the code.
     pub start: usize,
-    /// The comments between it and the member before.
+    /// The Javadoc comment just before the member, or an empty string.
     pub comment: &'a str,
-    /// The classes around it, the outermost first.
+    /// The enclosing classes, the outermost first.
     pub owners: Vec<&'a str>,
+    /// Whether the member is complete, up to its closing brace or semicolon.
     pub is_whole: bool,
 }
 
-/// Each class is followed by its members.
+/// Splits `code` into a flat list of members, in which each class is followed by its own members.
 pub(super) fn members(code: &str) -> Vec<WrittenMember<'_>> {
     let mut found = Vec::new();
     add_members(code, &located_tokens(code), &[], &mut found);
@@ -71,7 +74,7 @@ fn comment_before(text: &str) -> &str {
     start.filter(|&start| text[start..].matches("*/").count() == 1).map_or("", |start| &text[line_start(text, start)..])
 }
 
-/// How many tokens the first member has, if it ends, and where its body opens.
+/// Returns the first member's length in tokens (`None` if it is unfinished), and the index of its body's opening brace.
 fn extent(tokens: &[Token]) -> (Option<usize>, Option<usize>) {
     let (mut depth, mut body, mut has_value) = (0_usize, None, false);
     for (at, token) in tokens.iter().enumerate() {
@@ -79,7 +82,7 @@ fn extent(tokens: &[Token]) -> (Option<usize>, Option<usize>) {
             "=" if depth == 0 => has_value = true,
             "{" if depth == 0 && !has_value => (depth, body) = (1, Some(at)),
             "{" => depth += 1,
-            // Within a body only braces count, so that a slip in it is left for the compiler to name.
+            // Within a body only braces count, so that an unbalanced parenthesis is left for the compiler to report.
             "(" if body.is_none() => depth += 1,
             ")" if body.is_none() => depth = depth.saturating_sub(1),
             "}" if depth == 0 || (depth == 1 && body.is_some()) => return (Some(at + 1), body),
@@ -134,7 +137,7 @@ fn kind_of<'a>(header: &[&'a str], has_body: bool, is_in_class: bool) -> (Member
     }
 }
 
-/// Each by its simple name, without type arguments.
+/// The simple name of each parameter's type, without type arguments.
 fn parameter_types(after_parenthesis: &[&str]) -> Vec<String> {
     let (mut outside_generics, mut depth) = (Vec::new(), 0_usize);
     for &word in after_parenthesis.iter().take_while(|word| **word != ")") {

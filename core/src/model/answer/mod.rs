@@ -1,7 +1,8 @@
 //! Reads a model's answer as changes to the main sources.
 //!
-//! The Markdown is split into blocks of code. Each whole method, diff or run of loose lines in them becomes a [`Suggestion`],
-//! with one variant for each way to understand it. Suggestions are then combined into readings of the whole answer.
+//! The Markdown is split into code blocks. Each complete method, diff or run of loose lines in them becomes a
+//! [`Suggestion`], with one variant for each way to interpret it. Suggestions are then combined into readings, which
+//! are interpretations of the whole answer.
 //!
 //! [`Suggestion`]: suggestion::Suggestion
 
@@ -36,7 +37,7 @@ use crate::suggest::{Caution, cautions};
 
 const MOST_SUGGESTIONS: usize = 60;
 
-/// One way to understand an answer. Its files parse.
+/// One interpretation of an answer, as a change to the project. The changed files have no new syntax errors.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reading {
     pub change: Change,
@@ -44,8 +45,8 @@ pub struct Reading {
 }
 
 impl Question<'_> {
-    /// The changes that an answer may mean, the likeliest first. If there is none, the error says why.
-    /// `bytes_of` gives a file's own bytes by its name.
+    /// Returns the changes that an answer may mean, the likeliest first. If there is none, the error says why.
+    /// `bytes_of` returns a file's original bytes by its name, so that its encoding is preserved.
     pub fn read_answer(&self, answer: &str, bytes_of: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<Vec<Reading>> {
         limits::ANSWER.check(answer.len() as u64)?;
         let Some(answer) = after_reasoning(answer) else { bail!("the answer is cut off before its reasoning ends") };

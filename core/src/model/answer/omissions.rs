@@ -1,24 +1,25 @@
-//! Comments and dots that stand for code which an answer leaves as it is.
+//! Recognises omissions: comments and dots, such as `// ... rest unchanged`, that stand for code which an answer leaves
+//! out.
 
 use super::prose::Prose;
 use crate::java::{is_comment, tokens_and_comments};
 
 const LEFT_AS_IT_IS: &str = "existing|rest of|unchanged|remains the same|remain the same|stays the same|stay the same|omitted|\
     as before|as above|as is|no change|no changes|remaining|etc|and so on|snip";
-/// A longer comment with such words explains the code instead.
+/// The most words in a comment that marks an omission. A longer comment with such phrases is an explanation.
 const MOST_WORDS: usize = 9;
 
-/// What a new comment means that stands alone where the old code has statements.
+/// The meaning of a new comment that stands alone where the old code has statements.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum LoneComment {
-    /// As in `// handle the other cases`.
+    /// The statements are omitted and should be kept, as in `// handle the other cases`.
     StandsForCode,
-    /// As in `// no check is needed here`.
+    /// The statements should be deleted, as in `// no check is needed here`.
     ExplainsDeletion,
 }
 
 impl LoneComment {
-    /// Both meanings, the one that this code likelier has first. `old` holds the comments that are not new.
+    /// Both meanings, with the likelier one for `code` first. Comments that also occur in `old` are ignored.
     pub fn meanings_in(code: &str, old: &str) -> [Self; 2] {
         let mut comments =
             tokens_and_comments(code).filter(|token| is_comment(token) && !old.contains(token.trim_end()));
@@ -35,8 +36,8 @@ pub(super) fn has_dots(text: &str) -> bool {
     text.contains("...") || text.contains('…')
 }
 
-/// The pieces of `code` between its omissions. If it starts or ends with one, so does the list with an empty piece.
-/// A comment that `old` has too is no omission.
+/// Splits `code` at its omissions. An omission at the start or end gives an empty first or last part. A comment that
+/// also occurs in `old` is not an omission.
 pub(super) fn parts_of<'a>(code: &'a str, old: &str) -> Vec<&'a str> {
     let (mut parts, mut start, mut previous) = (Vec::new(), 0, ";");
     for token in tokens_and_comments(code) {

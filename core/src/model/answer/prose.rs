@@ -1,6 +1,7 @@
-//! What the sentences around a block of code say about it. Words only decide which reading comes first.
+//! Interprets the sentences around a code block by keyword. The result mainly decides which reading of an answer comes
+//! first.
 
-/// Each of these lists holds whole words or phrases, in lower case.
+/// Each of these lists holds whole words or phrases in lower case, separated by `|`.
 const REJECTING: &str = "alternative|alternatively|alternatives|tempted|tempting|option 2|option b|option 3|optional|optionally|\
     not recommended|wouldn't|would not|don't do|do not do|don't just|do not just|hack|hacky|naive|workaround|could also|\
     can also|could just|could simply|one could|you could|might think|if you prefer|if you'd rather|if you would rather|\
@@ -19,14 +20,14 @@ pub(super) struct Prose(String);
 
 impl Prose {
     pub fn of(text: &str) -> Self {
-        // Code within backticks is no prose.
+        // Skip the code within backticks.
         let text: String = text.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
         let text = text.replace('’', "'").replace("->", "→");
         let words = text.split(|c: char| !c.is_alphanumeric() && !"'→".contains(c)).filter(|word| !word.is_empty());
         Self(words.fold(String::from(" "), |all, word| all + word + " "))
     }
 
-    /// `phrases` are separated by `|`.
+    /// Whether the text contains one of `phrases`, which are separated by `|`.
     pub fn says(&self, phrases: &str) -> bool {
         phrases.split('|').any(|phrase| self.0.contains(&format!(" {phrase} ")))
     }
@@ -39,17 +40,18 @@ impl Prose {
         self.0.split_whitespace().count()
     }
 
-    /// Whether it introduces lines that are new.
+    /// Whether the text introduces lines to insert.
     pub fn adds(&self) -> bool {
         self.says(ADDING) && !self.says("replace|change")
     }
 
-    /// Whether it links a quote to the code that takes its place, as "with" does.
+    /// Whether the text links quoted code to its replacement, as "with" does in "replace A with B".
     pub fn replaces(&self) -> bool {
         self.says("replace") || (self.word_count() <= 6 && self.says(REPLACING) && !self.adds())
     }
 
-    /// For the text before a block: 1 if it calls the block the fix, and -2 if it or `sequel` rejects the block.
+    /// Rates the block that follows this text: -2 if the text or `sequel` (the text after the block) rejects it, 1 if
+    /// the text calls it the fix, and otherwise 0.
     pub fn standing(&self, sequel: &Self) -> i32 {
         if self.says(REJECTING) || sequel.starts_with(REJECTING_AFTERWARDS) {
             -2
@@ -58,7 +60,7 @@ impl Prose {
         }
     }
 
-    /// Whether it introduces an example of how the fixed code is called.
+    /// Whether the text introduces an example of how the fixed code is called.
     pub fn shows_a_use(&self) -> bool {
         self.says(SHOWING_A_USE)
     }

@@ -1,4 +1,4 @@
-//! Combines an answer's suggestions into readings of the whole answer.
+//! Combines an answer's suggestions into readings: complete sets of edits that the answer may mean.
 
 use std::cmp::Reverse;
 
@@ -14,13 +14,14 @@ const MOST_ATTEMPTS: usize = 12;
 type Choice<'a> = (&'a Suggestion, &'a [FileEdit]);
 
 struct Combiner<'a> {
-    /// The one that is likeliest to be the fix comes first.
+    /// The suggestions, with the likeliest fix first.
     suggestions: Vec<Suggestion>,
     new_members: Vec<NewMember<'a>>,
     sources: &'a Sources<'a>,
 }
 
-/// The first reading has as many suggestions as fit together. Each further one starts from a variant that the first left out.
+/// Returns the readings, the likeliest first. The first has as many suggestions as fit together. Each further one
+/// starts from a variant that no earlier reading used.
 pub(super) fn combined(collected: Collected, sources: &Sources) -> Result<Vec<Vec<FileEdit>>, NoChange> {
     let Collected { mut suggestions, new_members, mut problem } = collected;
     for suggestion in &mut suggestions {
@@ -29,7 +30,8 @@ pub(super) fn combined(collected: Collected, sources: &Sources) -> Result<Vec<Ve
         };
         suggestion.variants.retain(parses);
     }
-    // A chat answer explains with loose lines before it gives the fix, and gives other whole methods after it.
+    // Prefer early declarations but late diffs and loose lines. A chat answer tends to explain with loose lines before
+    // it gives the fix, and to give alternative methods after it.
     suggestions.sort_by_key(|suggestion| {
         let place = if suggestion.form == Form::Declaration { suggestion.block } else { usize::MAX - suggestion.block };
         (suggestion.standing < 0, suggestion.form, Reverse(suggestion.standing), place)
@@ -61,7 +63,8 @@ pub(super) fn combined(collected: Collected, sources: &Sources) -> Result<Vec<Ve
 }
 
 impl<'a> Combiner<'a> {
-    /// A block that the prose rejects or doubts joins no other. One that it rejects is joined by none either.
+    /// Extends `first` with every suggestion that fits with it. Suggestions from other blocks are skipped if the prose
+    /// doubts or rejects them, or if it rejects `first`.
     fn starting_with(&'a self, first: Choice<'a>) -> Vec<Choice<'a>> {
         let goes_along = |other: &&Suggestion| {
             !std::ptr::eq(*other, first.0)
@@ -83,7 +86,8 @@ impl<'a> Combiner<'a> {
         chosen
     }
 
-    /// With the new members that they need.
+    /// The edits of the chosen variants, plus the new members that they need. Fails if the result does not pass the
+    /// soundness check.
     fn edits_of(&self, chosen: &[Choice]) -> Result<Vec<FileEdit>, NoChange> {
         let mut offered: Vec<_> = self.new_members.iter().collect();
         offered.sort_by_key(|new| chosen.iter().all(|(suggestion, _)| suggestion.block != new.block));
@@ -98,7 +102,8 @@ impl<'a> Combiner<'a> {
     }
 }
 
-/// Two insertions at one place overlap only if they are the same, since each may add another method.
+/// Whether two sets of edits touch the same code. Two insertions at one offset overlap only if they are equal, since
+/// each may add a different method.
 fn overlap(edits: &[FileEdit], others: &[FileEdit]) -> bool {
     let overlaps = |(file, edit): &FileEdit, (other_file, other): &FileEdit| {
         let is_repeated = edit.range == other.range && is_same(&edit.replacement, &other.replacement);

@@ -1,4 +1,4 @@
-//! The project's files, as the reader of an answer looks things up in them.
+//! Looks up files and code in the project while an answer is read.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use crate::model::focus::SuspectMember;
 use crate::suggest::Edit;
 use crate::text::file_name;
 
-/// A run of tokens in a file, by the file's index and their bytes.
+/// A location in the sources: a file's index and a byte range.
 pub(super) type FileRange = (usize, Range<usize>);
 
 pub(super) struct Sources<'a> {
@@ -35,7 +35,7 @@ impl<'a> Sources<'a> {
         self.parsed[file].get_or_init(|| Parser::default().parse(self.text(file), Detail::Everything).ok()).as_ref()
     }
 
-    /// 2 on a suspicious line, 1 elsewhere in its method, and otherwise 0.
+    /// How suspicious the code at an offset is: 2 on a suspicious line, 1 elsewhere in its method, and otherwise 0.
     pub fn suspicion(&self, file: usize, offset: usize) -> usize {
         let pieces = self.pieces.iter().filter(|piece| piece.file == file && piece.node.range().contains(&offset));
         let is_marked = |piece: &SuspectMember| {
@@ -48,7 +48,8 @@ impl<'a> Sources<'a> {
         self.pieces.iter().any(|piece| piece.file == file) || !self.files[file].is_test()
     }
 
-    /// The files whose paths end most like this one. Of several, the suspicious ones.
+    /// The files whose paths share the longest suffix with `name`. If some of them have suspicious code, only those are
+    /// returned.
     fn files_called(&self, name: &str) -> Vec<usize> {
         let shared_parts =
             |file: &SourceFile| file.name.rsplit('/').zip(name.rsplit('/')).take_while(|(a, b)| a == b).count();
@@ -80,7 +81,8 @@ impl<'a> Sources<'a> {
         names.flat_map(|name| self.main_files_called(&name)).collect()
     }
 
-    /// The files that a block may change: the one that it names, or else those that the prose names and the suspicious ones.
+    /// The files that a block may change: the one that it names, or else those that the prose names and the suspicious
+    /// ones.
     pub fn files_for(&self, block: &Block, stated: Option<&str>) -> Vec<usize> {
         const MOST: usize = 12;
         let mut files = self.main_files_called(stated.or(block.stated_file.as_deref()).unwrap_or_default());
@@ -93,7 +95,7 @@ impl<'a> Sources<'a> {
         files
     }
 
-    /// Some of the files whose text holds all these words.
+    /// The first few files whose text contains all these words.
     pub fn files_with(&self, words: &[&str]) -> Vec<usize> {
         const MOST: usize = 12;
         (0..self.files.len())
@@ -102,7 +104,7 @@ impl<'a> Sources<'a> {
             .collect()
     }
 
-    /// Where these files have just this code, the most suspicious place first.
+    /// The places in `files` that have exactly the tokens of `code`, the most suspicious first.
     pub fn places_of(&self, code: &str, files: &[usize]) -> Vec<FileRange> {
         let (wanted, mut places): (Vec<_>, Vec<FileRange>) = (tokens(code).collect(), Vec::new());
         for &file in files {
@@ -113,7 +115,7 @@ impl<'a> Sources<'a> {
         places
     }
 
-    /// One edit for each file. `None` if two edits overlap.
+    /// Merges the edits into one for each file. `None` if two edits overlap.
     pub fn joined(&self, edits: &[FileEdit]) -> Option<Vec<FileEdit>> {
         let mut by_file: BTreeMap<usize, Vec<Edit>> = BTreeMap::new();
         edits.iter().for_each(|(file, edit)| by_file.entry(*file).or_default().push(edit.clone()));

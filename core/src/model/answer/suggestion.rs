@@ -1,12 +1,13 @@
-//! What the parts of an answer ask for, before they are combined.
+//! The changes found in the parts of an answer before they are combined, and the reasons why an answer may give none.
 
 use super::members::WrittenMember;
 use crate::suggest::Edit;
 
-/// With the index of its file.
+/// An edit with the index of its file.
 pub(super) type FileEdit = (usize, Edit);
 
-/// How a change is written. Where two forms change the same code, the earlier one is the answer, and the other explains it.
+/// How an answer writes a change. If two forms change the same code, the one declared first here is taken as the fix,
+/// and the other as an explanation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Form {
     Declaration,
@@ -14,14 +15,14 @@ pub(super) enum Form {
     LooseLines,
 }
 
-/// One method, diff or run of loose lines.
+/// The change that one method, diff or run of loose lines in an answer asks for.
 pub(super) struct Suggestion {
     pub form: Form,
-    /// Where its block stands in the answer.
+    /// The index of its block in the answer.
     pub block: usize,
     /// Above 0 if the prose calls it the fix, and below 0 if the prose rejects it or offers it as a second choice.
     pub standing: i32,
-    /// The edits for each way to understand it, the likeliest first.
+    /// The edits for each way to interpret it, the likeliest first.
     pub variants: Vec<Vec<FileEdit>>,
 }
 
@@ -29,13 +30,14 @@ pub(super) struct Suggestion {
 pub(super) struct NewMember<'a> {
     pub member: WrittenMember<'a>,
     pub block: usize,
-    /// The file that the answer gives it to, if it says so.
+    /// The file that the answer explicitly puts it in, if any.
     pub stated_file: Option<usize>,
     /// The file that the prose is about.
     pub mentioned_file: Option<usize>,
 }
 
-/// Why an answer gives no change. Of several reasons, the one that is declared last is told.
+/// Why an answer gives no change. If several reasons apply, the one declared last is reported. The text is shown to the
+/// user, and is also sent to the model as feedback.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub(super) enum NoChange {
     #[default]
@@ -63,15 +65,17 @@ pub(super) enum NoChange {
     TooManyChanges,
 }
 
+/// Everything that has been found so far in an answer's blocks.
 #[derive(Default)]
 pub(super) struct Collected<'a> {
     pub suggestions: Vec<Suggestion>,
     pub new_members: Vec<NewMember<'a>>,
-    /// It is told if no reading is found.
+    /// The reason to report if no reading is found.
     pub problem: NoChange,
 }
 
 impl Collected<'_> {
+    /// Records a reason why the answer may give no change, unless a more specific one is already recorded.
     pub fn note(&mut self, problem: NoChange) {
         self.problem = self.problem.max(problem);
     }

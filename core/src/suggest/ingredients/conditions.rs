@@ -1,4 +1,4 @@
-//! The conditions that could be tested at a site.
+//! Builds the boolean conditions that a patch could test at a site.
 
 use super::ingredient::Ingredient;
 use super::ingredient::keep_best;
@@ -66,7 +66,7 @@ impl ConditionBuilder<'_, '_> {
         self.test(format!("{} {operator} {right}", left.code), precedence_of(operator), tags)
     }
 
-    /// The values of a sure type that are worth testing.
+    /// The values of a wanted type that are worth testing. Literals, doubtful values and invented calls are skipped.
     fn subjects(&self, is_wanted: impl Fn(&Type) -> bool) -> impl Iterator<Item = &Ingredient> {
         self.values.iter().filter(move |value| {
             let is_made_up =
@@ -129,7 +129,7 @@ impl ConditionBuilder<'_, '_> {
         tests
     }
 
-    /// Against what the failing test uses, and against the constants of an enum.
+    /// Tests that compare a value with a literal from the failing test, or with a constant of its enum.
     fn with_literals(&self, hints: &Hints) -> Vec<Ingredient> {
         let mut tests = Vec::new();
         let of_type = |name: &'static str| {
@@ -164,7 +164,8 @@ impl ConditionBuilder<'_, '_> {
         tests
     }
 
-    /// The statement's own clauses, each with one operand changed; and its conditions in the other case.
+    /// Variations of the statement's own conditions: a clause with one operand changed, or a condition with its
+    /// literals switched between upper and lower case.
     fn modelled(&self) -> Vec<Ingredient> {
         let (site, mut tests) = (self.site, Vec::new());
         let own = site.conditions().into_iter().flat_map(clauses).map(Node::without_parentheses);
@@ -200,7 +201,8 @@ impl ConditionBuilder<'_, '_> {
     }
 }
 
-/// For a flag or a call: other code may test for the case that this code must rule out.
+/// Negates a copied flag or call, since the code it came from may test for the case that this code must rule out.
+/// `None` for a binary expression.
 fn opposite(test: &Ingredient) -> Option<Ingredient> {
     if test.precedence < UNARY {
         return None;
@@ -216,7 +218,7 @@ fn opposite(test: &Ingredient) -> Option<Ingredient> {
     })
 }
 
-/// A text or character in capitals, or if it is in those, in small letters.
+/// A string or character literal in upper case, or in lower case if it is upper case already.
 fn in_other_case(literal: Node) -> Option<String> {
     let text = literal.text();
     if !matches!(literal.kind(), Kind::StringLiteral | Kind::CharacterLiteral) || text.contains('\\') {

@@ -1,4 +1,5 @@
-//! Borrows statements, conditions and values from places that resemble the site, and fits their names to it.
+//! Copies statements, conditions and values from code that resembles the site (donor code), and renames their variables
+//! to fit the site.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,12 +18,13 @@ use crate::suggest::syntax::{clauses, indentation, is_repeatable, precedence, re
 
 const LONGEST_STATEMENT: usize = 260;
 const LONGEST_EXPRESSION: usize = 110;
-/// How many pieces are tried at a site, and how many of each kind are kept.
+/// How many pieces of donor code are tried at a site.
 const MOST_TRIED: usize = 350;
+/// How many pieces of each kind are kept.
 const MOST_KEPT: usize = 60;
 const MOST_RENAMED: usize = 2;
 const NAMES_PER_VARIABLE: usize = 2;
-/// A place is known by the names within so many lines.
+/// Two places are compared by the identifiers within this many lines of each.
 const REACH: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,21 +38,23 @@ enum DonorKind {
 struct DonorCode<'a> {
     node: Node<'a>,
     kind: DonorKind,
-    /// Counted through all the sources.
+    /// The line number, counted as if all the sources were concatenated.
     line: usize,
 }
 
 type Locals<'a> = FxHashMap<&'a str, Type>;
 
+/// An index of the code that can be copied from the faulty file and its related files.
 pub(in crate::suggest) struct Donors<'a> {
     pieces: Vec<DonorCode<'a>>,
     /// The lines that each name is on.
     lines_of: FxHashMap<&'a str, Vec<usize>>,
     line_count: usize,
-    /// By the address of each method's text.
+    /// A cache of each method's local variables, keyed by the address of the method's text.
     locals: RefCell<FxHashMap<usize, Rc<Locals<'a>>>>,
 }
 
+/// The donor code that was adapted to one site, by kind.
 #[derive(Default)]
 pub(super) struct Borrowed {
     pub values: Vec<Ingredient>,
@@ -60,7 +64,7 @@ pub(super) struct Borrowed {
 }
 
 impl<'a> Donors<'a> {
-    /// The faulty file comes first.
+    /// Indexes the methods of `sources`. The faulty file must come first.
     pub fn new(sources: impl Iterator<Item = &'a Source>) -> Self {
         let mut donors =
             Self { pieces: Vec::new(), lines_of: FxHashMap::default(), line_count: 0, locals: RefCell::default() };
@@ -128,7 +132,8 @@ impl<'a> Donors<'a> {
         borrowed
     }
 
-    /// For each line, the share of the names around the site that are around it too, rare names counting more.
+    /// For each line, the share of the site's nearby identifiers that also occur near that line. Rare identifiers count
+    /// more.
     fn likeness_of_lines(&self, site: &Site<'a>) -> Vec<f32> {
         let line = site.statement.line();
         let nearby = (line.saturating_sub(REACH).max(1)..=line + REACH).flat_map(|line| site.source.nodes_on(line));
@@ -204,7 +209,8 @@ impl<'a> Donors<'a> {
     }
 }
 
-/// The ways to give the donor's locals a variable of the same type here. One that is here already keeps its name.
+/// The ways to map the donor code's locals to variables of the same type at the site. A local that is in scope at the
+/// site with the same type keeps its name.
 fn renamings<'s>(
     uses: &[Node<'s>],
     locals: &Locals,
@@ -236,7 +242,8 @@ fn renamings<'s>(
     renamings
 }
 
-/// Whether one node of borrowed code means something here. Code of the same file may use what no declaration tells of.
+/// Whether one node of copied code is valid at `place`. Code from the same file may use names whose declarations are
+/// unknown.
 fn is_valid_at(place: &Scope, node: Node) -> bool {
     let is_same_file = std::ptr::eq(node.source(), place.source);
     match node.kind() {
@@ -285,7 +292,8 @@ fn is_same_class(place: &Scope, node: Node) -> bool {
     class(node) == class(place.statement)
 }
 
-/// Whether all that the donor's method declares may be thrown here too, and it catches nothing.
+/// Whether checked exceptions from the donor code are safe at `place`: the method there declares all that the donor's
+/// method declares, and no `try` around the donor code has a `catch`.
 fn is_thrown_alike(place: &Scope, node: Node) -> bool {
     let declared = node.method().and_then(|method| method.child(Kind::Throws)).into_iter().flat_map(Node::parts);
     let is_own = |thrown: Node| {

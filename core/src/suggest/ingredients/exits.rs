@@ -1,4 +1,4 @@
-//! The ways to leave a method or a loop from a site.
+//! Builds the `return`, `throw`, `continue` and `break` statements that a patch could use at a site.
 
 use super::ingredient::Ingredient;
 use crate::java::typing::{Fit, Type};

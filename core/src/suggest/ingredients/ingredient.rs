@@ -8,19 +8,20 @@ use crate::suggest::syntax::ATOM;
 /// A piece of code that could be written at a site.
 #[derive(Clone)]
 pub(in crate::suggest) struct Ingredient {
-    /// Its lines end in `\n`, and are indented from 0.
+    /// The Java text, with `\n` line ends and no base indentation.
     pub code: String,
     pub ty: Type,
     pub tags: Tags,
-    /// How tightly it binds.
+    /// The precedence of the code's outermost operator.
     pub precedence: u8,
-    /// Whether a type inside it is in doubt.
+    /// Whether it may not compile, because a type inside it could not be checked.
     pub is_doubtful: bool,
     pub relevance: Relevance,
     pub donor: Donor,
 }
 
-/// Of borrowed code, how like the site its place is, from 0 to 1, and whether that is in the same method.
+/// Where copied code came from: how similar that place is to the site, from 0 to 1, and whether it is in the same
+/// method.
 #[derive(Clone, Copy, Default)]
 pub(in crate::suggest) struct Donor {
     pub likeness: f32,
@@ -48,13 +49,14 @@ impl Ingredient {
         let burden = 0.5 * f32::from(self.is(Tag::Call))
             + 0.5 * f32::from(self.is(Tag::TakesArguments))
             + f32::from(self.is_doubtful);
-        // A call on a nearby variable looks more relevant than a field that the method lacks, and seldom is.
+        // Favour plain variables. Otherwise a call on a nearby variable outscores a field that the method does not use
+        // yet, although it is seldom more relevant.
         let is_plain = self.is(Tag::Variable) && !self.is(Tag::Constant);
         self.relevance.prior() + self.donor.likeness + f32::from(is_plain) - burden
     }
 }
 
-/// Keeps the first of equal ones, then the most promising.
+/// Removes duplicates, keeping the first of each. Then keeps the `count` most promising ingredients, best first.
 pub(super) fn keep_best(ingredients: &mut Vec<Ingredient>, count: usize) {
     let mut known = rustc_hash::FxHashSet::default();
     ingredients.retain(|ingredient| known.insert(ingredient.code.clone()));

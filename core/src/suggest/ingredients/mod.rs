@@ -1,4 +1,5 @@
-//! What schemas are filled with: values, conditions, ways out, and statements from elsewhere.
+//! Collects the code that schemas are filled with (ingredients): values, conditions, exit statements, and statements
+//! copied from elsewhere.
 
 mod conditions;
 mod donors;
@@ -15,7 +16,7 @@ use super::hints::Hints;
 use super::relevance::Context;
 use super::site::Site;
 
-/// In each list, the most promising come first.
+/// The ingredients for one site. In each list, the most promising come first.
 #[derive(Default)]
 pub(super) struct Ingredients {
     pub values: Vec<Ingredient>,

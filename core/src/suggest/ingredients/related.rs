@@ -1,4 +1,4 @@
-//! The few other files of a project whose code is most like that around the faulty lines.
+//! Finds the few other files of a project whose code is most like that around the faulty lines.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 use crate::java::{Detail, Parser, Source, SourceFile, tokens};
 
 const MOST_FILES: usize = 3;
-/// Parsing them must not take longer than the rest of the search.
+/// The limit on the related files' total size, so that parsing them takes no longer than the rest of the search.
 const MOST_BYTES: usize = 150_000;
 const MOST_NAMES: usize = 10;
 const NEARBY_LINES: usize = 3;
@@ -35,7 +35,7 @@ pub(in crate::suggest) fn related_sources(files: &[SourceFile], source: &Source,
     related
 }
 
-/// The longer names on the faulty lines, then those beside them.
+/// The distinctive names to search other files for: the longer names on the faulty lines, then those on nearby lines.
 fn telling_names<'s>(source: &'s Source, faulty: &[usize]) -> Vec<&'s str> {
     let lines = (0..=NEARBY_LINES)
         .flat_map(|gap| faulty.iter().flat_map(move |line| [line + gap, line.saturating_sub(gap).max(1)]));

@@ -34,11 +34,11 @@ struct Pool<'s, 'a> {
     context: &'s Context<'s>,
     values: Vec<Ingredient>,
     variables: Vec<Ingredient>,
-    /// The arguments that have been chosen for each type of parameter.
+    /// A cache of the candidate arguments for each parameter type.
     choices: rustc_hash::FxHashMap<Type, Vec<(String, Fit)>>,
 }
 
-/// The classes that the method names as receivers, nearest first.
+/// The classes whose static members the method uses, nearest to the site first.
 pub(super) fn helpers(site: &Site) -> Vec<String> {
     let mut named: Vec<_> = nearby_nodes(site).filter(|&node| site.names_class(node)).collect();
     named.sort_by_key(|node| node.line().abs_diff(site.statement.line()));
@@ -103,7 +103,8 @@ impl Pool<'_, '_> {
         self.values.push(Ingredient::new(self.context, code, ty, tags));
     }
 
-    /// Code that the method already has covers types that no declaration at hand describes.
+    /// Adds the literals, calls and accesses that the method already contains. They are usable even where the
+    /// declaration of their type is not available.
     fn add_code_of_the_method(&mut self) {
         let site = self.site;
         let is_in_scope =
@@ -209,7 +210,8 @@ impl Pool<'_, '_> {
         }
     }
 
-    /// Variables of a sure type, locals first; then literals or constants; then variables of a doubtful type.
+    /// The candidate arguments for a parameter type. Variables that the method uses and that are known to fit come
+    /// first, then literals, then the other variables.
     fn arguments_for(&self, parameter: &Type) -> Vec<(String, Fit)> {
         let fits = self.variables.iter().map(|variable| (variable, self.site.project.fit(&variable.ty, parameter)));
         let mut fits: Vec<_> = fits.filter(|fit| fit.1 > Fit::No).collect();

@@ -1,4 +1,4 @@
-//! Tightens or loosens a condition by one more clause: before it, after it, or beside one of its own.
+//! Adds a clause to a condition with `&&` or `||`: at its start, at its end, or next to one of its clauses.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::Node;
@@ -38,12 +38,12 @@ fn join(editor: &mut Editor, step: Move, node: Node, joint: &str, test: &Ingredi
     let (old, new) = (binding(node, least), enclosed(&test.code, test.precedence, least));
     let code = if is_in_front { format!("{new} {joint} {old}") } else { format!("{old} {joint} {new}") };
     let change = EditTraits::using(test).tagged(Tag::Or, joint == "||").tagged(Tag::InFront, is_in_front);
-    // A chain more often grows by its own operator than by the other.
+    // A chain of clauses is more often extended with its own operator than with the other one.
     let changes_type = joins_clauses(node) && operator(node) != joint;
     editor.replace(step, node, in_place_of(node, &code, least), EditTraits { changes_type, ..change });
 }
 
-/// After a clause in its own chain, or in a new pair with it.
+/// Proposes `test` next to `clause`: joined by the chain's own operator, and paired with it by the other operator.
 fn beside(editor: &mut Editor, clause: Node, test: &Ingredient) {
     let Some(pair) = clause.parent().filter(|&parent| joins_clauses(parent)) else { return };
     let (joint, end) = (operator(pair), clause.range().end);

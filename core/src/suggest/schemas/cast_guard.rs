@@ -1,4 +1,4 @@
-//! `(Shape) item` runs only when `item instanceof Shape`.
+//! Guards a cast, so that `(Shape) item` runs only when `item instanceof Shape`.
 
 use super::Editor;
 use super::guard::Guard;
@@ -10,7 +10,7 @@ pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     let guard = |cast: Node<'a>| {
         let (value, written) = (cast.field(Role::Value)?, cast.field_text(Role::Type));
         let (ty, class) = (Type::parse(written), written.split('<').next()?);
-        // A short name is taken for a type variable, which `instanceof` cannot test.
+        // A short name is assumed to be a type variable, which `instanceof` cannot test.
         if !ty.can_be_null() || ty.name.len() <= 2 || !is_repeatable(value) {
             return None;
         }

@@ -1,4 +1,4 @@
-//! A call's arguments: one more, one less, another, or in another order.
+//! Changes a call's arguments: adds, removes, replaces or reorders them.
 
 use super::change_call::Call;
 use super::editor::{EditTraits, Editor};
@@ -44,7 +44,7 @@ fn reorder_and_drop(editor: &mut Editor, call: &Call, overloads: &[Member]) {
         orders.push(without);
     }
     let text = editor.site.source.text();
-    // Each gap keeps its own spacing and line breaks.
+    // The separators between the arguments stay in place, with their spacing and line breaks.
     let gap = |place: usize| match place {
         0 => "",
         _ => &text[call.arguments[place - 1].range().end..call.arguments[place].range().start],
@@ -94,7 +94,7 @@ fn add(editor: &mut Editor, call: &Call, overloads: &[Member]) {
     }
 }
 
-/// Arguments that stand twice give way to the variables of their types that nothing reads.
+/// Replaces repeated arguments with unused variables of the same type, if at least two can be replaced.
 fn use_unused(editor: &mut Editor, call: &Call) {
     let mut unused: Vec<_> = editor
         .ingredients

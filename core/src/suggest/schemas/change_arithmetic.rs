@@ -1,4 +1,5 @@
-//! Other grouping, a sign, a mask, real division, and an operand more or less.
+//! Changes arithmetic: regroups it, flips a sign, adds a bit mask, makes a division floating-point, or adds or removes
+//! an operand.
 
 use super::editor::{EditTraits, Editor};
 use super::widen_type::place_allows;
@@ -134,7 +135,7 @@ fn flip_sign(editor: &mut Editor, node: Node) {
     }
 }
 
-/// Reads a signed number as an unsigned one.
+/// Proposes a bit mask, such as `b & 0xff`, that reads a signed number as an unsigned one.
 fn mask(editor: &mut Editor, node: Node, ty: &str) {
     let (masks, result): (&[&str], _) = match ty {
         "byte" => (&["0xff", "0xFF"], "int"),

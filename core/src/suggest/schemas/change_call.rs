@@ -1,4 +1,4 @@
-//! Another receiver or name, or another call altogether.
+//! Changes a call's receiver or method name, or replaces the whole call.
 
 use super::delete_statement::may_leave_catch_idle;
 use super::editor::{EditTraits, Editor};
@@ -9,17 +9,17 @@ use crate::suggest::moves::{Move, Tag};
 
 const MOST_RECEIVERS: usize = 40;
 
-/// A call with its types.
+/// A method or constructor call, with its arguments and their types.
 pub(super) struct Call<'a> {
     pub node: Node<'a>,
     pub arguments: Vec<Node<'a>>,
     pub types: Vec<Type>,
-    /// What its place takes.
+    /// The types that are accepted where the call's result is used.
     wanted: Vec<Type>,
 }
 
 impl<'a> Call<'a> {
-    /// Those on the faulty lines.
+    /// The calls on the faulty lines.
     pub fn all(editor: &Editor<'_, 'a>) -> Vec<Self> {
         let site = editor.site;
         let call = |node| {
@@ -34,7 +34,7 @@ impl<'a> Call<'a> {
         site.nodes.iter().copied().filter(|&node| is_call(node)).map(call).collect()
     }
 
-    /// How well a callee takes these arguments and suits the call's place.
+    /// How well `callee` accepts arguments of these `types`, and how well its result fits where the call is used.
     pub fn fit(&self, editor: &Editor, callee: &Member, types: &[Type]) -> Fit {
         let result = match callee.kind {
             MemberKind::Constructor => Fit::Exact,
@@ -83,7 +83,7 @@ fn rename(editor: &mut Editor, call: &Call) {
             editor.replace(Move::Rename, name, callee.name.clone(), change.fitting(fit));
         }
     }
-    // A receiver that no declaration tells of has at least the methods that the file calls on it.
+    // If the receiver's methods are unknown, try the other methods that the file calls on the same receiver.
     if let (Some(receiver), true) =
         (call.node.field(Role::Object), callees.iter().all(|callee| callee.name != name.text()))
     {
@@ -98,7 +98,7 @@ fn rename(editor: &mut Editor, call: &Call) {
     }
 }
 
-/// The new receiver may be of any type that has a method of this name.
+/// Proposes other receivers for the call. A receiver may be of any type that has a method of this name.
 fn change_receiver(editor: &mut Editor, call: &Call) {
     let site = editor.site;
     let is_value = |receiver: &Node| !site.names_class(*receiver) && site.nodes.contains(receiver);

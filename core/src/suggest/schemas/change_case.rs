@@ -1,4 +1,4 @@
-//! A `case` label more, less or changed, and a new arm modelled on its neighbours.
+//! Changes a `switch`: adds, removes or replaces a `case` label, or adds an arm copied from a neighbouring one.
 
 use super::editor::{EditTraits, Editor};
 use super::layout::{lifted, whole_lines};
@@ -15,7 +15,7 @@ pub(super) fn propose(editor: &mut Editor, label: Node) {
     let own = label.parts().next();
     let is_rule = arm.is(Kind::SwitchRule);
     let start = label.range().start;
-    // An arm that the one before falls into cannot get a new arm in front of it.
+    // No arm can be inserted before this one if the previous arm falls through into it.
     let is_closed = |other: &Node| is_rule || !can_complete(*other);
     let has_room = arm.previous_part().is_none_or(|previous| is_closed(&previous));
     let neighbours = std::iter::successors(Some(arm), |other| other.previous_part()).take(MOST_MODELS);
@@ -54,14 +54,15 @@ pub(super) fn propose(editor: &mut Editor, label: Node) {
     }
 }
 
-/// The arm, with a new value wherever its own stands.
+/// A copy of `arm` with `value` in place of each use of its label's value. `None` for a long arm.
 fn modelled_arm(arm: Node, value: &str) -> Option<String> {
     let own = arm.child(Kind::SwitchLabel)?.parts().next()?;
     let uses = arm.subtree().filter(|node| node.kind() == own.kind() && node.text() == own.text());
     (arm.range().len() < 300).then(|| unindented(&rewritten(arm, uses.map(|node| (node, value))), indentation(arm)))
 }
 
-/// The values that could be labels and are not, the likeliest first; and whether each is from the evidence.
+/// The values that the `switch` has no label for yet, most promising first. The flag marks those that come from a
+/// failing test.
 fn unused_values(editor: &Editor, block: Node) -> Vec<(String, bool)> {
     let site = editor.site;
     let used: Vec<_> =

@@ -1,4 +1,4 @@
-//! A condition with a clause less, a clause negated, or another clause or operand.
+//! Changes a condition: removes, negates or replaces a clause, or replaces an operand.
 
 use super::editor::{EditTraits, Editor};
 use super::operands;

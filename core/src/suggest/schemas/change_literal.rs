@@ -1,4 +1,4 @@
-//! Another boolean, number, character or text, and a list of literals with an item more.
+//! Changes a boolean, integer or string literal, or adds an item to a list of literals.
 
 use super::editor::{EditTraits, Editor};
 use super::operands::old_tags;
@@ -49,7 +49,7 @@ fn other_numbers(editor: &mut Editor, node: Node, change: EditTraits) {
 
 fn other_texts(editor: &mut Editor, node: Node, change: EditTraits) {
     let Some(text) = node.text().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return };
-    // What the test missed or did not expect may be just what is wrong in this text.
+    // Apply the difference between the test's expected and actual text to this literal, which may be its source.
     for (expected, actual) in
         editor.hints.differences.iter().map(|(expected, actual)| (escaped(expected), escaped(actual)))
     {
@@ -80,7 +80,7 @@ fn is_well_escaped(text: &str) -> bool {
         .all(|rest| rest.starts_with(['n', 'r', 't', 'b', 'f', '"', '\'', '0', 'u']))
 }
 
-/// At the end, and in a sorted list also in its place.
+/// Proposes adding a literal from the failing test to a list: in order if the list is sorted, and otherwise at the end.
 fn add_items(editor: &mut Editor, items: Vec<Node>) {
     let Some(&last) = items.last().filter(|last| last.is_literal()) else { return };
     let is_sorted = items.is_sorted_by_key(|item| item.text());

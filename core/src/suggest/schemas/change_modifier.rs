@@ -1,4 +1,5 @@
-//! A modifier more or less, wider access, and an exception more or less after `throws`.
+//! Changes the declaration of a field or method: adds or removes a modifier, widens its access, or changes its `throws`
+//! clause.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::{Kind, Node, Role, declared_by};
@@ -13,7 +14,7 @@ pub(super) fn of_field(editor: &mut Editor, field: Node) {
     if !is_final {
         toggle(editor, field, "volatile", false);
     }
-    // Static code may read it, or its value may need an instance.
+    // Toggling `static` may not compile: static code may read the field, or its value may need an instance.
     let is_blank_final = is_final && declared_by(field).iter().any(|own| own.value.is_none());
     if !is_blank_final {
         toggle(editor, field, "static", true);

@@ -1,4 +1,5 @@
-//! `<` becomes `<=`, `+` becomes `-`, `&&` becomes `||`, `i++` becomes `++i`, `==` becomes `equals`.
+//! Changes an operator: `<` becomes `<=`, `+` becomes `-`, `&&` becomes `||`, `i++` becomes `++i`, `==` becomes
+//! `equals`.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, Type, arguments};

@@ -1,4 +1,4 @@
-//! `return a;` becomes `return b;`, in whole or in part.
+//! Changes a returned value, in whole or in part: `return a;` becomes `return b;`.
 
 use super::{Editor, operands};
 use crate::java::{Kind, Node};

@@ -1,4 +1,4 @@
-//! Another type in a `new`, a cast, an `instanceof` or a method's result, and a cast that goes.
+//! Changes the type in a `new`, a cast, an `instanceof` or a method's return type, or removes a cast.
 
 use super::editor::{EditTraits, Editor};
 use super::widen_type::place_allows;
@@ -23,6 +23,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     }
 }
 
+/// Proposes other numeric return types for a method.
 pub(super) fn of_result(editor: &mut Editor, method: Node) {
     let Some(old) = method.field(Role::Type).filter(|ty| NUMBERS.contains(&ty.text())) else { return };
     let (site, mut results) = (editor.site, Vec::new());
@@ -31,7 +32,7 @@ pub(super) fn of_result(editor: &mut Editor, method: Node) {
         results.extend(statement.parts().map(|value| place.type_of(value)));
     }
     for new in NUMBERS {
-        // Its callers may not take a wider type.
+        // The method's callers may not accept a wider type.
         let is_wider = site.project.fit(&Type::named(new), &Type::named(old.text())) == Fit::No;
         if results.iter().all(|result| site.project.fit(result, &Type::named(new)) > Fit::Unknown) {
             editor.replace(
@@ -44,7 +45,7 @@ pub(super) fn of_result(editor: &mut Editor, method: Node) {
     }
 }
 
-/// The classes that the file can name, the most like `old` first.
+/// The classes that the file can use without a new import. Expected exceptions and names most like `old` come first.
 fn classes_like(editor: &Editor, old: &str) -> Vec<String> {
     let site = editor.site;
     let written = site.source.root().subtree().filter(|node| {
@@ -134,7 +135,7 @@ fn other_cast(editor: &mut Editor, cast: Node, written: Node) {
     }
 }
 
-/// A wider or narrower class.
+/// Proposes a supertype or a subtype for the type in an `instanceof`.
 fn other_test(editor: &mut Editor, written: Node) {
     let (project, old) = (editor.site.project, Type::of_node(Some(written)).name);
     for other in

@@ -1,4 +1,4 @@
-//! `x = a` becomes `x = b`, or `y = a`.
+//! Changes the value or the target of an assignment: `x = a` becomes `x = b`, or `y = a`.
 
 use super::editor::{EditTraits, Editor};
 use super::operands;

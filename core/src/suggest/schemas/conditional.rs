@@ -1,4 +1,4 @@
-//! `a` becomes `test ? b : a`; and such an expression loses or swaps its branches.
+//! Makes a value conditional: `a` becomes `test ? b : a`. In an existing `?:`, it swaps, drops or replaces a branch.
 
 use super::editor::{EditTraits, Editor};
 use super::operands;
@@ -44,7 +44,7 @@ fn add_branch(editor: &mut Editor, node: Node) {
     if ty.is_boolean() || ty.is_unknown() || node.is_literal() {
         return;
     }
-    // The value without its last call, as in `pretty ? text.trim() : text`.
+    // One alternative is the value without its last call, as in `pretty ? text.trim() : text`.
     let receiver = node.field(Role::Object).filter(|&receiver| editor.site.type_of(receiver) == ty).map(Node::text);
     let fitting = editor.fitting(std::slice::from_ref(&ty), 20).into_iter();
     let plain = fitting

@@ -1,4 +1,5 @@
-//! A statement goes, or all the faulty ones of a block; or a branch, the `if` around a block, or an override.
+//! Deletes code: a statement, a run of faulty statements, a branch of an `if`, the `if` around a block, or an
+//! overriding method.
 
 use super::editor::{EditTraits, Editor};
 use super::layout::{lifted, whole_lines};
@@ -23,6 +24,7 @@ pub(super) fn propose(editor: &mut Editor, statement: Node) {
     }
 }
 
+/// Proposes deleting a method that overrides an inherited one.
 pub(super) fn of_override(editor: &mut Editor, method: Node) {
     let (site, name) = (editor.site, method.field_text(Role::Name));
     let superclass = site.superclass();
@@ -49,7 +51,7 @@ fn delete(editor: &mut Editor, step: Move, first: Node, last: Node) {
     editor.propose(step, range, String::new(), change);
 }
 
-/// A `catch` of a checked exception does not compile once nothing throws that.
+/// Whether removing `node` may leave a `catch` of a checked exception that nothing throws, which does not compile.
 pub(super) fn may_leave_catch_idle(editor: &Editor, node: Node) -> bool {
     let site = editor.site;
     let tries = node.ancestors().filter(|around| around.field(Role::Body).is_some_and(|body| body.contains(node)));

@@ -19,6 +19,7 @@ use crate::words::identifiers;
 
 const MOST_CANDIDATES_PER_SPOT: usize = 8_000;
 
+/// Collects the candidates for one site. Schemas read the site and its ingredients from it, and propose edits to it.
 pub(in crate::suggest) struct Editor<'s, 'a> {
     pub(super) site: &'s Site<'a>,
     pub(super) context: &'s Context<'s>,
@@ -26,13 +27,14 @@ pub(in crate::suggest) struct Editor<'s, 'a> {
     pub(super) ingredients: &'s Ingredients,
     pub(super) layout: Layout<'a>,
     pub(super) candidates: Vec<Candidate>,
-    /// The schema at work.
+    /// The schema that is currently running.
     pub(super) schema: Schema,
     naturalness: &'s Naturalness<'s>,
     file: usize,
 }
 
-/// What a proposal brings in and takes out, apart from the code that it only keeps.
+/// What a schema knows about a proposed edit, for computing its features. `new` and `old` are only the code that is
+/// added and removed, without any surrounding code that the edit keeps.
 #[derive(Default, Clone, Copy)]
 pub(super) struct EditTraits<'c> {
     pub new: &'c str,
@@ -44,8 +46,9 @@ pub(super) struct EditTraits<'c> {
     pub tags: Tags,
     pub is_doubtful: bool,
     pub changes_type: bool,
-    /// Whether the new code has another type than the one that its place wants, although that fits.
+    /// Whether the new code's type is not known to be exactly the expected one.
     pub is_inexact: bool,
+    /// Whether the edit addresses the error that a test reported.
     pub fits_error: bool,
 }
 
@@ -69,6 +72,7 @@ impl<'c> EditTraits<'c> {
         }
     }
 
+    /// Records how well the new code's type fits. An unknown fit marks the edit as doubtful.
     pub fn fitting(self, fit: Fit) -> Self {
         Self { is_doubtful: self.is_doubtful || fit == Fit::Unknown, is_inexact: fit != Fit::Exact, ..self }
     }
@@ -102,7 +106,7 @@ impl<'s, 'a> Editor<'s, 'a> {
     }
 
     pub(super) fn replace(&mut self, step: Move, node: Node, replacement: String, change: EditTraits) {
-        // In `(Money) other`, a value of another type than Object either cannot be cast or need not be.
+        // In `(Money) other`, where `other` is an Object, a value of another type makes the cast illegal or redundant.
         if (change.changes_type || change.is_inexact)
             && node.parent_kind() == Kind::CastExpression
             && self.site.type_of(node).is("Object")
@@ -112,7 +116,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         self.propose(step, node.range(), replacement, change);
     }
 
-    /// `code` is a statement whose lines end in `\n`.
+    /// Proposes inserting the statement `code` in a gap. Its lines must end in `\n`.
     pub(super) fn insert(&mut self, step: Move, gap: Gap, code: &str, change: EditTraits) {
         let (range, replacement) = self.layout.inserted(gap, code);
         let is_first = gap.previous.is_none_or(|previous| previous.is(Kind::ExplicitConstructorInvocation));
@@ -155,7 +159,7 @@ impl<'s, 'a> Editor<'s, 'a> {
             (Feature::Purpose, likeness(change.new, change.purpose) - likeness(change.old, change.purpose)),
             (Feature::DonorLikeness, change.donor.likeness),
             (Feature::DonorNear, f32::from(change.donor.is_near)),
-            // Scaled to about 1, since training holds all weights back alike.
+            // Scaled to about 1, because training regularises all weights equally.
             (Feature::Surprise, tokens.surprise / 20.0),
             (Feature::MeanSurprise, tokens.mean_surprise / 4.0),
             (Feature::OldSurprise, tokens.old_surprise / 4.0),
@@ -179,7 +183,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         });
     }
 
-    /// Whether the expression around the edit, as edited, stands elsewhere in the file.
+    /// Whether the expression around the edit, once edited, occurs elsewhere in the file.
     fn makes_seen_code(&self, range: &Range<usize>, replacement: &str) -> bool {
         let encloses =
             |node: &&Node| node.range().start <= range.start && range.end <= node.range().end && node.range() != *range;
@@ -191,7 +195,7 @@ impl<'s, 'a> Editor<'s, 'a> {
         )
     }
 
-    /// The most promising values that suit a place, those of a sure type first.
+    /// Up to `most` promising values that fit one of the `wanted` types. Those that are known to fit come first.
     pub(super) fn fitting(&self, wanted: &[Type], most: usize) -> Vec<(&'s Ingredient, Fit)> {
         let mut known = rustc_hash::FxHashMap::default();
         let (mut sure, mut doubtful) = (Vec::new(), Vec::new());

@@ -1,4 +1,4 @@
-//! The ways to keep an unsafe expression from running, shared by the null, range and cast guards.
+//! Proposes edits that keep an unsafe expression from running. The null, range and cast guards share them.
 
 use super::editor::{EditTraits, Editor};
 use super::layout::lifted;
@@ -7,13 +7,14 @@ use crate::suggest::moves::{Move, Tag};
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::{AND, OR, binding, clauses, in_place_of};
 
+/// An expression that may throw, with the condition under which it is safe.
 pub(super) struct Guard<'a> {
     pub risky: Node<'a>,
-    /// The test that makes the expression safe, and its opposite.
+    /// The condition under which the expression is safe. `unsafe_when` is its negation.
     pub safe: String,
     pub unsafe_when: String,
     pub fits_error: bool,
-    /// Whether the risk lies in a method that the value is only handed to.
+    /// Whether the value is only passed as an argument, so that any failure would be in the called method.
     pub is_indirect: bool,
 }
 
@@ -23,12 +24,13 @@ impl Guard<'_> {
             .tagged(Tag::TakesArguments, self.is_indirect)
     }
 
-    /// Outside the statement, a guard cannot use what the statement itself declares.
+    /// Whether the guard can go outside `statement`. It cannot if it uses a variable that the statement declares.
     fn can_stand_before(&self, statement: Node) -> bool {
         statement.header().flat_map(declared_by).all(|own| tokens(&self.safe).all(|name| name != own.name.text()))
     }
 }
 
+/// Proposes guards that change `statement`: an extra clause in its condition, a fallback value, or an `if` around it.
 pub(super) fn in_statement(editor: &mut Editor, statement: Node, guard: &Guard) {
     let (site, Guard { risky, safe, unsafe_when, .. }) = (editor.site, guard);
     for condition in site.conditions().into_iter().filter(|condition| condition.contains(*risky)) {
@@ -49,7 +51,7 @@ pub(super) fn in_statement(editor: &mut Editor, statement: Node, guard: &Guard) 
     }
 }
 
-/// `x == null ? null : x.f()`, and the same the other way round.
+/// Proposes a fallback value, as in `x == null ? null : x.f()` and `x != null ? x.f() : null`.
 fn with_fallback(editor: &mut Editor, statement: Node, guard: &Guard) {
     let site = editor.site;
     let is_whole_value = |node: &Node| {
@@ -77,6 +79,7 @@ fn with_fallback(editor: &mut Editor, statement: Node, guard: &Guard) {
     }
 }
 
+/// Proposes an early exit in the gap, as in `if (x == null) { return; }`.
 pub(super) fn in_gap(editor: &mut Editor, gap: Gap, guard: &Guard) {
     if gap.next.is_some_and(|next| !guard.can_stand_before(next)) {
         return;

@@ -1,4 +1,4 @@
-//! A call as a statement of its own.
+//! Inserts a method call as a new statement.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::can_complete;
@@ -18,7 +18,8 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
     }
 }
 
-/// Judged by its result and its name. A getter of an object may make that object.
+/// Whether a value is a call that may have a side effect, judging by its name and result type. A getter that returns an
+/// object counts, because it may create that object.
 fn may_have_effect(value: &Ingredient) -> bool {
     let called = value.code.split('(').next().unwrap_or_default();
     let (receiver, name) = called.rsplit_once('.').unwrap_or(("", called));

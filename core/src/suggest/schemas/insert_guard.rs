@@ -1,4 +1,4 @@
-//! A new `if` that returns, throws or skips, or that holds a number within a bound.
+//! Inserts an `if` that returns, throws, continues or breaks, or that clamps a number to a bound.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::can_complete;
@@ -6,7 +6,7 @@ use crate::suggest::ingredients::Ingredient;
 use crate::suggest::moves::{Move, Tag};
 use crate::suggest::spots::Gap;
 
-/// The first exits get all conditions, and the others so many.
+/// This many exits are combined with every condition. The others get only `CONDITIONS_PER_OTHER_EXIT`.
 const MAIN_EXITS: usize = 3;
 const CONDITIONS_PER_OTHER_EXIT: usize = 60;
 
@@ -31,7 +31,7 @@ pub(super) fn propose(editor: &mut Editor, gap: Gap) {
     }
 }
 
-/// `if (end > size) { end = size; }`
+/// Proposes clamping a variable, as in `if (end > size) { end = size; }`.
 fn clamp(editor: &mut Editor, gap: Gap, test: &Ingredient) {
     let Some((name, bound)) = test.code.split_once(" > ").or(test.code.split_once(" < ")) else { return };
     if editor.site.variable(name).is_some_and(|variable| !variable.is_final && variable.ty.is_primitive()) {

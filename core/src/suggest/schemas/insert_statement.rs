@@ -1,4 +1,4 @@
-//! A new assignment, a way out, or a statement that similar code has.
+//! Inserts an assignment, an exit such as `return` or `break`, or a statement copied from similar code.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::typing::Fit;

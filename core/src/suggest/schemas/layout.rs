@@ -1,4 +1,4 @@
-//! New statements in the user's own indentation, line ends and style of braces.
+//! Formats new statements with the file's own indentation, line ends and brace style.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use crate::suggest::syntax::{indentation, unindented};
 pub(super) struct Layout<'a> {
     ending: &'static str,
     indentation: String,
+    /// One level of indentation.
     pub step: &'a str,
     has_braces_on_own_lines: bool,
 }
@@ -33,7 +34,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// `head { body }` on lines of their own, which end in `\n`.
+    /// Formats `head { body }` over several lines, with `\n` line ends.
     pub fn block(&self, head: &str, body: &str) -> String {
         let (step, before_brace) = (self.step, if self.has_braces_on_own_lines { "\n" } else { " " });
         format!("{head}{before_brace}{{\n{step}{}\n}}", body.replace('\n', &format!("\n{step}")))
@@ -43,12 +44,13 @@ impl<'a> Layout<'a> {
         self.block(&format!("if ({condition})"), body)
     }
 
-    /// Code whose lines end in `\n`, as it is written at this place.
+    /// Converts the `\n` line ends of `code` to the file's, and indents the following lines for this place.
     pub fn placed(&self, code: &str) -> String {
         code.replace('\n', &format!("{}{}", self.ending, self.indentation))
     }
 
-    /// The edit that puts a statement in a gap, with braces where its neighbour stood alone under an `if` or loop.
+    /// The edit that inserts a statement in a gap. It adds braces if the gap is beside an `if` or loop body that has
+    /// none.
     pub fn inserted(&self, gap: Gap, code: &str) -> (Range<usize>, String) {
         match (gap.holder.holds_statements(), gap.previous, gap.next) {
             (false, Some(alone), _) => (alone.range(), format!("{{ {} {} }}", alone.text(), self.placed(code))),
@@ -64,12 +66,12 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// A statement's code with `\n` for its line ends, indented from 0.
+/// A statement's text with `\n` line ends and its base indentation removed.
 pub(super) fn lifted(statement: Node) -> String {
     unindented(statement.text(), indentation(statement))
 }
 
-/// A comment at the end of the line stays with its statement.
+/// The end offset of `node`, including a `//` comment that follows it on the same line.
 fn end_with_comment(node: Node) -> usize {
     let end = node.range().end;
     let next = node.source().nodes_on(node.end_line()).find(|other| other.range().start >= end);
@@ -77,7 +79,7 @@ fn end_with_comment(node: Node) -> usize {
         .map_or(end, |comment| comment.range().start + comment.text().trim_end().len())
 }
 
-/// From the first node to the last, with their lines if nothing else is on those.
+/// The byte range from `first` to `last`, extended to whole lines if no other code is on those lines.
 pub(super) fn whole_lines(first: Node, last: Node) -> Range<usize> {
     let source = first.source();
     let lines = source.line_range(first.line()).start..source.line_range(last.end_line()).end;

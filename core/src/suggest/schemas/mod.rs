@@ -1,4 +1,5 @@
-//! The kinds of change, one a file, and the editor that they all write through.
+//! Runs the schemas, which are the kinds of change that a patch can make. Each has its own file, and proposes its edits
+//! through the [`Editor`].
 
 mod add_clause;
 mod cast_guard;

@@ -1,4 +1,4 @@
-//! A statement runs a little earlier or later, or outside its block.
+//! Moves a statement a few statements up or down, or out of its block.
 
 use super::editor::{EditTraits, Editor};
 use super::layout::{Layout, lifted, whole_lines};

@@ -1,4 +1,5 @@
-//! `name.trim()` becomes `name == null ? null : name.trim()`, the statement gets an `if`, or `name` gets a default.
+//! Guards against null: `name.trim()` becomes `name == null ? null : name.trim()`, the statement gets an `if`, or
+//! `name` gets a default value.
 
 use super::editor::{EditTraits, Editor};
 use super::guard::{self, Guard};
@@ -7,7 +8,8 @@ use crate::suggest::moves::Move;
 use crate::suggest::spots::Gap;
 use crate::suggest::syntax::is_repeatable;
 
-/// Each guard, and beside it a default for its variable.
+/// Proposes, for each value that may be null, an early exit. For a variable, it also proposes assigning a default
+/// value.
 pub(super) fn in_gap(editor: &mut Editor, gap: Gap) {
     for guard in guards(editor) {
         guard::in_gap(editor, gap, &guard);

@@ -1,4 +1,5 @@
-//! Other values in an expression's place, shared by the schemas for returns, conditions, arguments and assignments.
+//! Replaces an expression, or its operands, with other values. The schemas for returns, conditions, arguments and
+//! assignments share it.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, MemberKind, arguments};
@@ -43,6 +44,7 @@ pub(super) fn replace_whole(editor: &mut Editor, node: Node) {
     }
 }
 
+/// The tags that describe `node` as the code that an edit replaces.
 pub(super) fn old_tags(editor: &Editor, node: Node) -> Tags {
     let site = editor.site;
     let nearby = site.statement.header().chain(site.statement.previous_part().into_iter().flat_map(Node::header));
@@ -61,7 +63,8 @@ pub(super) fn is_accessor_of(call: &str, field: &str) -> bool {
     name.is_some_and(|name| name.eq_ignore_ascii_case(field.trim_start_matches("this.")))
 }
 
-/// The name of what takes the node's value.
+/// The name that describes what the node's value is for: the variable or parameter that receives it, the other operand,
+/// or the method that returns it.
 fn purpose(editor: &Editor, node: Node) -> String {
     let Some(parent) = node.parent() else { return String::new() };
     match parent.kind() {
@@ -80,7 +83,7 @@ fn purpose(editor: &Editor, node: Node) -> String {
     }
 }
 
-/// `Calendar.HOUR` becomes `Calendar.HOUR_OF_DAY`.
+/// Proposes other fields of the same owner, so that `Calendar.HOUR` becomes `Calendar.HOUR_OF_DAY`.
 fn other_constants(editor: &mut Editor, node: Node, old: EditTraits) {
     let site = editor.site;
     let (Some(owner), Some(name)) = (node.field(Role::Object), node.field(Role::Field)) else { return };
@@ -90,7 +93,7 @@ fn other_constants(editor: &mut Editor, node: Node, old: EditTraits) {
         .iter()
         .filter(|member| member.kind == MemberKind::Field && member.result == ty && site.may_propose(member));
     let mut names: Vec<_> = fields.map(|field| field.name.as_str()).collect();
-    // A class that no declaration tells of has at least the constants that the file uses.
+    // If the class's members are unknown, try its other constants that the file uses.
     if members.is_empty() && is_class {
         let accesses = site
             .source
@@ -113,7 +116,8 @@ fn other_constants(editor: &mut Editor, node: Node, old: EditTraits) {
     }
 }
 
-/// At each of the value's uses in the statement, if this is the first of several.
+/// Proposes `code` in place of every use of `node` in the statement. It acts only on the first of several uses, to
+/// avoid duplicates.
 fn replace_everywhere(editor: &mut Editor, step: Move, node: Node, code: &str, change: EditTraits) {
     let statement = editor.site.statement;
     let is_use = |other: &Node| {

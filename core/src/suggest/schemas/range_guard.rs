@@ -1,4 +1,5 @@
-//! `items[i]` and `list.get(i)` run only when the index is in range, and `a / b` only when `b` is not 0.
+//! Guards an index or a divisor: `items[i]` and `list.get(i)` run only when the index is in range, and `a / b` only
+//! when `b` is not 0.
 
 use super::Editor;
 use super::guard::Guard;
@@ -29,7 +30,7 @@ pub(super) fn guards<'a>(editor: &Editor<'_, 'a>) -> Vec<Guard<'a>> {
     guards
 }
 
-/// Each with its opposite.
+/// The bounds checks for an indexed access, each with its negation. `None` if `node` is no access that can be guarded.
 fn index_tests(editor: &Editor, node: Node) -> Option<Vec<[String; 2]>> {
     let site = editor.site;
     let (holder, index, size) = match (node.kind(), node.field_text(Role::Name)) {

@@ -1,4 +1,5 @@
-//! Another statement in a simple one's place: another way out, a setter for an assignment, or another call.
+//! Replaces a simple statement: an exit with another exit, an assignment with a setter call, or an expression statement
+//! with a copied statement or another call.
 
 use super::delete_statement::may_leave_catch_idle;
 use super::editor::{EditTraits, Editor};

@@ -1,4 +1,4 @@
-//! `clean(name)` and `name.trim()` become `name`.
+//! Removes a call around a value: `clean(name)` and `name.trim()` become `name`.
 
 use super::delete_statement::may_leave_catch_idle;
 use super::editor::{EditTraits, Editor};

@@ -1,4 +1,4 @@
-//! `int sum` becomes `long sum`, and `a / b` becomes `(double) a / b`.
+//! Widens a numeric type: `int sum` becomes `long sum`, and `a / b` becomes `(double) a / b`.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, Type};
@@ -45,7 +45,7 @@ fn cast(editor: &mut Editor, node: Node, left: Node) {
     }
 }
 
-/// Whether the place where a value ends up, after any arithmetic, takes the wider type.
+/// Whether the code that uses `value`, after any arithmetic around it, still compiles if the value has the type `ty`.
 pub(super) fn place_allows(editor: &Editor, value: Node, ty: &str) -> bool {
     let is_arithmetic = |node: &Node| {
         let sign = node.field_text(Role::Operator);

@@ -1,5 +1,5 @@
-//! A call around a value: `name` becomes `name.trim()`, `clean(name)` or `new ArrayList<>(names)`, `n` becomes
-//! `Math.max(n, 0)`.
+//! Wraps a value in a call: `name` becomes `name.trim()` or `clean(name)`, `names` becomes `new ArrayList<>(names)`,
+//! and `n` becomes `Math.max(n, 0)`.
 
 use super::editor::{EditTraits, Editor};
 use crate::java::typing::{Fit, Member, MemberKind, Type};
@@ -53,7 +53,7 @@ pub(super) fn propose(editor: &mut Editor, _: Node) {
     }
 }
 
-/// The methods of one parameter, each with what goes before its name.
+/// The one-parameter methods that can wrap a value, each with its qualifier, such as `Math.`, or an empty string.
 fn wrappers(editor: &Editor) -> Vec<(String, Member)> {
     let site = editor.site;
     let is_utility = |name: &&str| ["Util", "Utils", "Utilities", "Helper"].iter().any(|ending| name.ends_with(ending));
@@ -80,7 +80,7 @@ fn wrappers(editor: &Editor) -> Vec<(String, Member)> {
     wrappers
 }
 
-/// A defensive copy of a collection or an array.
+/// Proposes a defensive copy of a collection or an array.
 fn copy(editor: &mut Editor, node: Node, ty: &Type, wanted: &[Type]) {
     let site = editor.site;
     if !matches!(
@@ -123,7 +123,7 @@ fn copy(editor: &mut Editor, node: Node, ty: &Type, wanted: &[Type]) {
 
 fn clamp(editor: &mut Editor, node: Node, ty: &Type) {
     let (text, old) = (editor.site.source.text(), node.text());
-    // Zero as the file most often writes it.
+    // Try the spellings of zero in the order of how often the file uses them.
     let zeros: &[&str] = if ty.is("double") { &["0", "0d", "0.0"] } else { &["0"] };
     let mut zeros = zeros.to_vec();
     zeros.sort_by_cached_key(|zero| std::cmp::Reverse(if *zero == "0" { 1 } else { text.matches(*zero).count() }));

@@ -1,4 +1,5 @@
-//! A statement runs only under a condition, an `else` gets one, or the test's error is caught.
+//! Wraps a statement in an `if`, or in a `try` that catches the test's error. It also turns an `else` into an
+//! `else if`.
 
 use super::editor::{EditTraits, Editor};
 use super::layout::lifted;
