@@ -1,4 +1,4 @@
-//! Zip files: a project's sources coming in, and sets of files going out.
+//! Reads and writes zip files, such as a project's uploaded sources or a set of files to download.
 
 use std::io::{Cursor, Read, Write};
 
@@ -8,13 +8,14 @@ use crate::limits::SizeLimit;
 
 const MOST_ENTRIES: usize = 200_000;
 
-/// The entries whose names are `wanted`. Their size together is checked before any is unpacked, and again as they are.
+/// Unpacks the entries whose names `wanted` accepts. Their total size is checked against `limit` before unpacking, and
+/// again during it, because the sizes that a zip file declares may be wrong.
 pub fn unzip(bytes: &[u8], wanted: impl Fn(&str) -> bool, limit: SizeLimit) -> Result<Vec<InputFile>> {
     let damaged =
-        |cause: &dyn std::fmt::Display| Error::new(format!("the zip file is damaged ({cause}). Pack it again."));
+        |cause: &dyn std::fmt::Display| Error::new(format!("the zip file is damaged ({cause}). Recreate it."));
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(&cause))?;
     if archive.len() > MOST_ENTRIES {
-        bail!("the zip file has more than {MOST_ENTRIES} entries. Pack only the sources.");
+        bail!("the zip file has more than {MOST_ENTRIES} entries. Zip only the source files.");
     }
     let is_wanted = |name: &str| wanted(name) && !name.starts_with("__MACOSX/");
     let indices: Vec<_> =
@@ -37,7 +38,7 @@ pub fn unzip(bytes: &[u8], wanted: impl Fn(&str) -> bool, limit: SizeLimit) -> R
     Ok(files)
 }
 
-/// Packs named texts.
+/// Builds a zip file from pairs of a file name and its text. The names must be distinct.
 pub fn zip(files: &[(String, String)]) -> Vec<u8> {
     let pack = || {
         let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));

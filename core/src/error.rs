@@ -1,10 +1,12 @@
+//! The crate's error type: a message for the user about bad input.
+
 use std::fmt;
 
-/// Bad input, described for the person who brought it: what is wrong, where, and how to mend it.
+/// An error in the user's input. Its message says what is wrong, where, and how to fix it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error(String);
 
-/// The result of reading anything that a user brings.
+/// The result of an operation that can fail on bad input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
@@ -12,7 +14,7 @@ impl Error {
         Self(message.to_string())
     }
 
-    /// Names the file or field that the problem is in.
+    /// Prefixes the message with the file or field that the problem is in.
     pub fn within(self, place: impl fmt::Display) -> Self {
         Self(format!("{place}: {}", self.0))
     }

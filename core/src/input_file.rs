@@ -1,4 +1,4 @@
-//! A file that the user brought, as a name and bytes.
+//! An input file, held in memory as a name and bytes.
 
 /// A file that the user chose.
 #[derive(Debug, Clone)]

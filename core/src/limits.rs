@@ -1,4 +1,4 @@
-//! How much input Fixpick takes. Past a limit it refuses at once.
+//! Limits on the size of each kind of input. Input that is over a limit is rejected with an error.
 
 use crate::error::{Result, bail};
 
@@ -7,7 +7,7 @@ const MB: u64 = 1_000_000;
 /// The largest size of one kind of input.
 #[derive(Debug, Clone, Copy)]
 pub struct SizeLimit {
-    /// The limit itself.
+    /// The largest accepted size, in bytes.
     pub bytes: u64,
     what: &'static str,
     advice: &'static str,
@@ -27,33 +27,33 @@ pub const ANSWER: SizeLimit = SizeLimit { bytes: MB, what: "a model's answer", a
 /// One history file, unpacked.
 pub const HISTORY: SizeLimit =
     SizeLimit { bytes: 250 * MB, what: "a history file", advice: "Split it into several histories." };
-/// One history file in the page, which must also fit it in local storage.
+/// One history file in the browser, where it must also fit in local storage.
 pub const HISTORY_IN_PAGE: SizeLimit =
-    SizeLimit { bytes: 30 * MB, what: "a history file in the page", advice: "Use the command line for it." };
+    SizeLimit { bytes: 30 * MB, what: "a history file in the page", advice: "Use the command line for larger files." };
 /// All the Java files of a project together, unpacked.
 pub const PROJECT: SizeLimit =
-    SizeLimit { bytes: 200 * MB, what: "a project's sources", advice: "Bring only the module that holds the bug." };
+    SizeLimit { bytes: 200 * MB, what: "a project's sources", advice: "Use only the module that contains the bug." };
 /// One case file, unpacked.
 pub const CASE: SizeLimit = SizeLimit { bytes: 50 * MB, what: "a case", advice: "Choose fewer tests with --target." };
 /// One coverage file, unpacked.
 pub const COVERAGE: SizeLimit =
     SizeLimit { bytes: 4_000 * MB, what: "a coverage file", advice: "Measure fewer tests or fewer packages." };
-/// A coverage file other than a matrix: these are held in memory whole.
+/// One coverage file other than a matrix. Its limit is lower because the whole file is held in memory.
 pub const COVERAGE_REPORT: SizeLimit = SizeLimit { bytes: 200 * MB, what: "a coverage report", ..COVERAGE };
-/// The coverage files of a zip together, unpacked.
+/// All the coverage files in one zip file together, unpacked.
 pub(crate) const ZIPPED_COVERAGE: SizeLimit =
-    SizeLimit { bytes: 500 * MB, what: "zipped coverage", advice: "Unpack it, and bring the folder." };
+    SizeLimit { bytes: 500 * MB, what: "zipped coverage", advice: "Unzip it, and use the folder instead." };
 
-/// Faulty lines in one file.
+/// The maximum number of faulty lines in one file.
 pub const FAULTY_LINES: usize = 2_000;
-/// Tools in one history.
+/// The maximum number of tools in one history.
 pub const TOOLS: usize = 1_000;
 
 impl SizeLimit {
-    /// Refuses a size above the limit.
+    /// Fails if `bytes` is over the limit, with advice on how to shrink the input.
     pub fn check(&self, bytes: u64) -> Result<()> {
         if bytes > self.bytes {
-            bail!("this is over the {} MB limit for {}. {}", self.bytes / MB, self.what, self.advice);
+            bail!("this input is over the {} MB limit for {}. {}", self.bytes / MB, self.what, self.advice);
         }
         Ok(())
     }

@@ -1,11 +1,12 @@
-//! Follows lines from one version of a text to another.
+//! Maps line numbers from one version of a text to another.
 
-/// Past this many differing lines, they are paired by position: a diff could take minutes.
+/// If the changed region has more lines than this, they are paired by position, because a diff could take minutes.
 const MOST_DIFFED_LINES: usize = 20_000;
 
-/// A line that was rewritten goes to the line that took its place. Indentation is ignored.
+/// A mapping from old line numbers to new ones. A rewritten line maps to the line that replaced it. Indentation is
+/// ignored.
 pub(crate) struct LineMap {
-    /// For each old line, from 0: the new one, from 0.
+    /// The new index of each old line, or `None` if it was removed. Both count from 0.
     targets: Vec<Option<usize>>,
     /// How many lines were removed or added; a rewritten one counts twice.
     pub distance: usize,
@@ -48,11 +49,12 @@ impl LineMap {
         self.distance += removed + added;
     }
 
-    /// Both count from 1. `None` for a line that was removed.
+    /// The new number of an old line, or `None` if it was removed. Both count from 1.
     pub fn line(&self, old: usize) -> Option<usize> {
         Some((*self.targets.get(old.checked_sub(1)?)?)? + 1)
     }
 
+    /// The new numbers of the given old lines. Removed lines are skipped.
     pub fn lines(&self, old: &[usize]) -> Vec<usize> {
         old.iter().filter_map(|&line| self.line(line)).collect()
     }

@@ -1,4 +1,4 @@
-//! Faulty lines as people type them: `3-4,7`.
+//! Parses and formats lists of line numbers and ranges, such as `3-4,7`.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use crate::limits::FAULTY_LINES;
 use crate::sheet::parse_whole;
 use crate::text::{counted, excerpt};
 
-/// Reads a list of lines and ranges into sorted lines, each once.
+/// Parses a list of lines and ranges into sorted, distinct line numbers. `file_length` is the file's line count.
 pub fn parse(typed: &str, file_length: usize) -> Result<Vec<usize>> {
     let mut lines = BTreeSet::new();
     let length = counted(file_length, "line");
@@ -21,7 +21,7 @@ pub fn parse(typed: &str, file_length: usize) -> Result<Vec<usize>> {
             bail!("the range {part} runs backwards. Write {last}-{first}; the file has {length}.");
         }
         if first == 0 {
-            bail!("\"{part}\" is before the start. Lines count from 1, and the file has {length}.");
+            bail!("\"{part}\" is before the start of the file. Lines count from 1, and the file has {length}.");
         }
         if last > file_length {
             bail!("\"{part}\" is past the end: the file has {length}.");
@@ -32,6 +32,7 @@ pub fn parse(typed: &str, file_length: usize) -> Result<Vec<usize>> {
     Ok(lines.into_iter().collect())
 }
 
+/// Fails if this number of faulty lines is over the limit for one file.
 pub(crate) fn check_count(lines: usize) -> Result<()> {
     if lines > FAULTY_LINES {
         bail!("more than {FAULTY_LINES} faulty lines in one file. Pick only the lines that a fix would change.");

@@ -1,14 +1,14 @@
-//! CSV as spreadsheets save it, and CSV that is safe to open in one.
+//! Reads CSV as spreadsheets save it, and writes CSV that is safe to open in a spreadsheet.
 
 use std::borrow::Cow;
 
 use crate::error::{Error, Result, bail};
 use crate::text::excerpt;
 
-/// A title and notes may stand above the header, but not more than this.
+/// How many rows are searched for the header. A title and notes may come before it.
 const LAST_HEADER_ROW: usize = 30;
 
-/// A column's accepted names, in lower case. An earlier name goes before a later one, and messages use the first.
+/// The accepted names of a column, in lower case and in order of preference. Messages use the first.
 pub type Column = &'static [&'static str];
 
 /// One row below the header.
@@ -17,12 +17,12 @@ pub struct Row<'a> {
     header: &'a [String],
     /// The header as it is written.
     titles: &'a csv::StringRecord,
-    /// Semicolons go with decimal commas, where a dot may group thousands.
+    /// Whether the delimiter is a semicolon. Such files usually have decimal commas, so a dot may separate thousands.
     has_semicolons: bool,
 }
 
 impl Row<'_> {
-    /// An empty string when the cell or its column is absent.
+    /// The trimmed text of this row's cell in `column`. Empty if the cell or the column is absent.
     pub fn text(&self, column: Column) -> &str {
         self.text_at(position(self.header, column).unwrap_or(usize::MAX))
     }
@@ -47,14 +47,15 @@ impl Row<'_> {
         }
     }
 
-    /// A sentence for each column that is not among the `known`.
+    /// One note for each column that is not among the `known`, telling the user that it is ignored.
     pub fn notes_on_other_columns(&self, known: &[Column]) -> Vec<String> {
         let read = known.iter().map(|column| column[0]).collect::<Vec<_>>().join(", ");
         let note =
-            |(_, title)| format!("The column \"{}\" is ignored. Those that are read are {read}.", excerpt(title));
+            |(_, title)| format!("The column \"{}\" is ignored. The supported columns are {read}.", excerpt(title));
         self.other_columns(known).into_iter().map(note).collect()
     }
 
+    /// The number in this row's cell in `column`, or `None` if the cell is empty or says something like `NA`.
     pub fn number(&self, column: Column) -> Result<Option<f64>> {
         self.number_at(position(self.header, column).unwrap_or(usize::MAX)).map_err(|error| error.within(column[0]))
     }
@@ -68,12 +69,12 @@ impl Row<'_> {
     }
 }
 
-/// Whether a cell says that there is no value, as spreadsheets, R and pandas write that.
+/// Whether a cell is empty, or is one of the ways in which spreadsheets, R and pandas write a missing value.
 pub(crate) fn is_missing(cell: &str) -> bool {
     ["", "-", "na", "n/a", "nan", "null", "none"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-/// A whole number, also as a spreadsheet writes it: `16.0`.
+/// Parses a whole number. Also accepts `16.0`, as spreadsheets write it.
 pub(crate) fn parse_whole(cell: &str) -> Option<usize> {
     let (whole, fraction) = cell.trim().split_once('.').unwrap_or((cell.trim(), ""));
     whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
@@ -90,7 +91,7 @@ fn may_group_thousands(digits: &str, mark: char) -> bool {
 
 fn ambiguous(digits: &str, mark: char) -> Error {
     Error::new(format!(
-        "\"{digits}\" can be read in two ways. Write {} or {}0.",
+        "\"{digits}\" can be read in two ways: as thousands or as a decimal. Write {} or {}0.",
         digits.replace(mark, ""),
         digits.replace(mark, ".")
     ))
@@ -117,11 +118,11 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
-/// A table's text, with the columns that the user has said to read as others.
+/// The text of a CSV table, with the user's mapping of its columns.
 #[derive(Clone, Copy)]
 pub(crate) struct Sheet<'a> {
     pub text: &'a str,
-    /// Each is a column's usual name, and its title in this table.
+    /// Pairs of the name that Fixpick expects for a column, and that column's title in this table.
     pub mapping: &'a [(String, String)],
 }
 
@@ -131,7 +132,7 @@ fn plain_title(title: &str) -> String {
     title.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
 }
 
-/// The cells of the first row that has as many as any near the top. That is probably the header.
+/// Guesses a table's column titles: the non-empty cells of the first of the widest rows near the top.
 pub fn titles(text: &str) -> Vec<String> {
     let rows = DELIMITERS
         .into_iter()
@@ -151,7 +152,7 @@ impl Sheet<'_> {
         titles.iter().map(plain_title).map(name).collect()
     }
 
-    /// The delimiter, the number and the titles of the row that has all `required` columns.
+    /// Finds the first row that has all `required` columns. Returns the delimiter, the row's index and its titles.
     fn header(self, required: &[Column]) -> Option<(u8, usize, csv::StringRecord)> {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let mut rows = reader(self.text, delimiter).into_records().take(LAST_HEADER_ROW).flatten().enumerate();
@@ -160,6 +161,7 @@ impl Sheet<'_> {
         })
     }
 
+    /// Whether the table has a header row with all of these columns.
     pub fn has(self, columns: &[Column]) -> bool {
         self.header(columns).is_some()
     }
@@ -170,6 +172,7 @@ pub fn read(text: &str, required: &[Column], visit: impl FnMut(Row) -> Result<()
     read_mapped(Sheet { text, mapping: &[] }, required, visit)
 }
 
+/// Like [`read`], for a table with a column mapping.
 pub(crate) fn read_mapped(sheet: Sheet, required: &[Column], mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
     let Some((delimiter, index, titles)) = sheet.header(required) else {
         let wanted: Vec<_> = required.iter().map(|column| column[0]).collect();
@@ -195,7 +198,7 @@ pub(crate) fn read_mapped(sheet: Sheet, required: &[Column], mut visit: impl FnM
         };
         if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
             bail!(
-                "{}: there are more cells than columns. Put quotes around values that hold \"{}\".",
+                "{}: there are more cells than columns. Put quotes around values that contain \"{}\".",
                 line(),
                 delimiter as char
             );
@@ -205,6 +208,7 @@ pub(crate) fn read_mapped(sheet: Sheet, required: &[Column], mut visit: impl FnM
     Ok(())
 }
 
+/// Whether a spreadsheet would run this cell as a formula.
 fn needs_guard(cell: &str) -> bool {
     cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err()
 }

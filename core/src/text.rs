@@ -1,4 +1,4 @@
-//! Bytes to text, and places in text.
+//! Text helpers: decoding, gzip, line and column positions, file names, and wording for messages.
 
 use std::borrow::Cow;
 use std::io::{Read, Write};
@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::limits::SizeLimit;
 use crate::{Error, Result};
 
-/// Honours a byte-order mark and replaces bad bytes. Java files go through [`crate::java::decode_source`] instead.
+/// Decodes bytes as UTF-8, or as the encoding that a byte-order mark names. Invalid bytes become U+FFFD. For Java
+/// files, use [`crate::java::decode_source`] instead.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
@@ -18,22 +19,22 @@ pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff])
 }
 
-/// Unpacks gzip, and stops as soon as the result passes the limit.
+/// Decompresses gzip data. Fails as soon as the result exceeds the limit.
 pub fn gunzip(bytes: &[u8], limit: SizeLimit) -> Result<Vec<u8>> {
     let mut unpacked = Vec::new();
     let read = flate2::read::MultiGzDecoder::new(bytes).take(limit.bytes + 1).read_to_end(&mut unpacked);
-    read.map_err(|cause| Error::new(format!("the packed data is damaged or cut short ({cause}).")))?;
+    read.map_err(|cause| Error::new(format!("the gzip data is damaged or cut short ({cause}).")))?;
     limit.check(unpacked.len() as u64)?;
     Ok(unpacked)
 }
 
-/// Packs with gzip; equal input gives equal output.
+/// Compresses with gzip. The same input always gives the same output.
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }
 
-/// "1 bug", "2 bugs".
+/// Formats a count with its noun in the singular or plural: "1 bug", "2 bugs".
 pub fn counted(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
         _ if count == 1 => format!("1 {noun}"),
@@ -42,7 +43,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// A share with two digits that tell: "29%", "5.5%".
+/// Formats a fraction as a percentage, with one decimal if it is below 9.5%: "29%", "5.5%".
 pub fn percent(share: f64) -> String {
     format!("{:.*}%", usize::from(share.abs() < 0.095), share * 100.0)
 }
@@ -56,14 +57,14 @@ pub(crate) fn excerpt(value: &str) -> String {
     start
 }
 
-/// A place as editors count it: lines from 1, columns from 0 in UTF-16 units.
+/// A position in a text, as editors count it: lines from 1, and columns from 0 in UTF-16 units.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
 }
 
-/// A stretch of a file.
+/// The range of a file between two positions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub from: Position,
@@ -86,21 +87,23 @@ impl LineIndex {
         Self { starts, length: bytes.len() }
     }
 
-    /// A final line end starts no further line.
+    /// The number of lines. A line ending at the very end of the text does not start another line.
     pub fn count(&self) -> usize {
         self.starts.len() - usize::from(self.starts.last() == Some(&self.length))
     }
 
+    /// The line, counted from 1, that contains a byte offset.
     pub fn line_of(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start <= offset)
     }
 
-    /// The bytes of a line, with its line end; empty past the last line.
+    /// The byte range of a line, counted from 1, including its line ending. Empty past the last line.
     pub fn range(&self, line: usize) -> Range<usize> {
         let start_of = |line: usize| self.starts.get(line.saturating_sub(1)).copied().unwrap_or(self.length);
         start_of(line)..start_of(line.saturating_add(1))
     }
 
+    /// Converts a byte range of `text` to line and column positions.
     pub fn span(&self, text: &str, bytes: Range<usize>) -> Span {
         let position = |offset: usize| {
             let line = self.line_of(offset);
@@ -111,9 +114,9 @@ impl LineIndex {
     }
 }
 
-/// How many bytes two texts share at their start, and how many of the rest at their end.
+/// The byte lengths of the common prefix and the common suffix of two texts. The two never overlap.
 pub(crate) fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
-    // Whole blocks first: this runs on each keystroke.
+    // Compare whole blocks first for speed, because this runs on every keystroke.
     const BLOCK: usize = 256;
     let blocks = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK));
     let mut start = BLOCK * blocks.take_while(|(a, b)| a == b).count();
@@ -125,7 +128,7 @@ pub(crate) fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     (start, end + rest.take_while(|(a, b)| a == b).count())
 }
 
-/// The lines of a text without their ends, whichever ends it uses.
+/// The lines of a text, without their line endings. LF, CRLF and a lone CR all end a line.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
@@ -140,6 +143,7 @@ pub fn file_name(path: &str) -> &str {
 pub struct FileNames(std::collections::HashSet<String>);
 
 impl FileNames {
+    /// Returns a safe file name for `name`, numbered if that is needed to differ from the earlier ones.
     pub fn next(&mut self, name: &str, extension: &str) -> String {
         let safe = |c: char| if c.is_ascii_alphanumeric() || "-_.".contains(c) { c } else { '_' };
         let stem: String = name.chars().take(100).map(safe).collect();

@@ -1,12 +1,13 @@
-//! What testing a patch showed.
+//! The result of testing a patch.
 
 use serde::{Deserialize, Serialize};
 
-/// It is stored in cases, and printed in JSON, under its name in snake case. It displays as words.
+/// The result of testing a patch. Case files and JSON output use the variant's name in snake case, and `Display` gives
+/// plain words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// The targets pass and no green test turned red, twice.
+    /// In two separate runs, the target tests pass and no test that passed before fails.
     #[strum(to_string = "passes")]
     Passes,
     #[strum(to_string = "fails")]
@@ -15,7 +16,7 @@ pub enum Verdict {
     NoCompile,
     #[strum(to_string = "does not apply")]
     NotApplied,
-    /// The harness broke, was stopped or is flaky. This is never evidence against a patch.
+    /// The test harness broke or was stopped, or the tests are flaky. This is never evidence against a patch.
     #[strum(to_string = "inconclusive")]
     Inconclusive,
 }

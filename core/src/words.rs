@@ -1,22 +1,25 @@
-//! Identifiers and prose as comparable words.
+//! Splits identifiers and prose into normalised words, so that code and text can be compared.
 
 const STOP_WORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else \
     enum extends final finally float for goto if implements import instanceof int interface long native new package private \
     protected public return short static strictfp super switch synchronized this throw throws transient try void volatile \
     while true false an and are as at be but by in is it not of on or that the to was with test tests expected java org junit";
 
+/// Whether a word is a Java keyword, or too common in English or in tests to be useful.
 pub(crate) fn is_stop_word(word: &str) -> bool {
     static SET: std::sync::LazyLock<std::collections::HashSet<&str>> =
         std::sync::LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
     SET.contains(word)
 }
 
+/// The substrings of a text that look like ASCII identifiers.
 pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .filter(|run| run.starts_with(|c: char| !c.is_ascii_digit()))
 }
 
-/// Splits `parseHTMLTags` into `pars`, `html` and `tag`: lower case, without stop words and common endings.
+/// Splits a text into lower-case words, dropping stop words and common suffixes. For example, `parseHTMLTags` gives
+/// `pars`, `html` and `tag`.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
     let parts = text.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut rest| {
         std::iter::from_fn(move || {

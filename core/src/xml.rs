@@ -1,4 +1,4 @@
-//! XML reports, with the nesting bounded because the parser recurses.
+//! Parses XML reports. The nesting depth is limited, because the parser is recursive and could overflow the stack.
 
 use crate::error::{Result, bail};
 
@@ -6,7 +6,7 @@ const DEEPEST_NESTING: usize = 200;
 
 pub fn parse(xml: &str) -> Result<roxmltree::Document<'_>> {
     let mut depth = 0_usize;
-    // Traces inside CDATA hold `<init>` and `expected:<1>`, which open nothing.
+    // Skip CDATA sections: stack traces in them contain `<init>` and `expected:<1>`, which are not tags.
     let markup = xml.split("<![CDATA[").enumerate().map(|(at, part)| match at {
         0 => part,
         _ => part.split_once("]]>").map_or("", |(_, rest)| rest),
@@ -15,7 +15,7 @@ pub fn parse(xml: &str) -> Result<roxmltree::Document<'_>> {
         let opens = !tag.starts_with(['/', '?', '!']) && !tag.contains("/>");
         depth = (depth + usize::from(opens)).saturating_sub(usize::from(tag.starts_with('/')));
         if depth > DEEPEST_NESTING {
-            bail!("the XML nests more than {DEEPEST_NESTING} deep.");
+            bail!("the XML nests more than {DEEPEST_NESTING} levels deep.");
         }
     }
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };

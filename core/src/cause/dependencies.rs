@@ -1,4 +1,5 @@
-//! Which edits need each other, going by the names that they declare and use. It errs towards too many.
+//! Works out which edits must be undone together, from the names that they declare and use. When in doubt, it assumes a
+//! dependency.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -18,11 +19,11 @@ pub(super) struct Dependencies {
 #[derive(Clone)]
 struct Declaration {
     name: String,
-    /// Equal for two declarations of which either would do.
+    /// A key that is equal for two declarations that are interchangeable to their users.
     signature: String,
-    /// Without its body. Lines count from 0.
+    /// The declaration's lines, without its body, counted from 0.
     lines: Range<usize>,
-    /// The lines of its own file that can name it. `None` if other files can too.
+    /// The lines of its own file in which it is visible. `None` if it is also visible in other files.
     scope: Option<Range<usize>>,
 }
 
@@ -70,18 +71,18 @@ fn overlap(first: &Range<usize>, second: &Range<usize>) -> bool {
     first.start.max(second.start) < first.end.min(second.end)
 }
 
-/// The old or the new code of all edits.
+/// One side of all the edits: either the old code or the new code.
 struct Side<'a> {
     files: &'a [EditedFile],
     edits: &'a [Edit],
     version: fn(&EditedFile) -> &Version,
     lines: fn(&Piece) -> &Range<usize>,
-    /// For each file.
+    /// The declarations in each file.
     declarations: Vec<Vec<Declaration>>,
 }
 
 impl Side<'_> {
-    /// The pieces that were only indented anew declare and use nothing of their own.
+    /// The line ranges of an edit on this side, without the pieces whose tokens are unchanged, as after re-indenting.
     fn changed_lines(&self, edit: usize) -> impl Iterator<Item = &Range<usize>> {
         let Edit { file, pieces } = &self.edits[edit];
         let EditedFile { old, new, .. } = &self.files[*file];
@@ -94,7 +95,7 @@ impl Side<'_> {
         in_file.filter(move |declared| changed.iter().any(|lines| overlap(lines, &declared.lines)))
     }
 
-    /// Pairs of an edit that uses a name and an edit that declares it, where the `other` side has no such declaration.
+    /// Pairs of an edit that uses a name and an edit that declares it, for declarations that the `other` side lacks.
     fn uses(&self, other: &Self) -> Vec<(usize, usize)> {
         let signatures: Vec<HashSet<_>> =
             other.declarations.iter().map(|all| all.iter().map(|declared| &declared.signature).collect()).collect();
@@ -133,7 +134,7 @@ impl Dependencies {
         let mut needs = vec![BTreeSet::new(); edits.len()];
         // Restored code needs the declarations that were removed with it.
         old.uses(&new).into_iter().for_each(|(user, declarer)| _ = needs[user].insert(declarer));
-        // A new declaration can go only together with the new code that uses it.
+        // A new declaration can be removed only together with the new code that uses it.
         new.uses(&old).into_iter().for_each(|(user, declarer)| _ = needs[declarer].insert(user));
         let shared_names = |edit| {
             let both = old.declared_by(edit).chain(new.declared_by(edit));

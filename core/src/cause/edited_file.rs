@@ -1,4 +1,4 @@
-//! A file that differs from the base commit, and one edit within it.
+//! The types for a file that differs from the base commit, and for one edit within such a file.
 
 use super::pieces::{Piece, Version};
 use crate::change::FileChange;
@@ -8,7 +8,7 @@ pub(super) struct EditedFile {
     pub bytes: FileChange,
     pub old: Version,
     pub new: Version,
-    /// Whether it was added or deleted, or is no text. It is then one edit.
+    /// Whether the whole file is a single edit, because it was added or deleted, or is binary or too large.
     pub is_whole: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The change since a commit, as edits that can each be undone.
+//! Splits the change since a commit into edits that can each be undone.
 
 use super::edited_file::{Edit, EditedFile};
 use std::collections::BTreeSet;
@@ -11,7 +11,7 @@ use crate::change::{Change, FileChange};
 use crate::java::decode_source;
 use crate::limits;
 
-/// An edit is known by its index.
+/// All the edits in a change, with their dependencies. Methods identify an edit by its index.
 pub struct Edits {
     pub(super) files: Vec<EditedFile>,
     pub(super) edits: Vec<Edit>,
@@ -21,13 +21,13 @@ pub struct Edits {
     declared: Vec<BTreeSet<String>>,
 }
 
-/// One edit as a diff from the old code to the new. Its JSON keys are a contract.
+/// One edit as a diff from the old code to the new. Its JSON keys are part of the public output, and must not change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hunk {
     pub file: String,
     pub line: usize,
     pub diff: String,
-    /// All its present lines, of which `line` is the first.
+    /// The edit's lines in the current file. `line` is the first of them.
     #[serde(skip)]
     pub lines: Vec<usize>,
 }
@@ -41,7 +41,8 @@ impl EditedFile {
         Self { path: path.into(), bytes: bytes.clone(), old, new, is_whole: texts.contains(&None) }
     }
 
-    /// Its bytes without these pieces' edits. Restored lines get the line ends that the file has now.
+    /// The file's bytes with these pieces undone, or `None` if that deletes it. Restored lines get the current line
+    /// endings.
     fn undoing(&self, mut pieces: Vec<&Piece>) -> Option<Vec<u8>> {
         let (Some(old), Some(new), false) = (&self.bytes.old, &self.bytes.new, self.is_whole) else {
             return self.bytes.old.clone();
@@ -68,7 +69,7 @@ impl EditedFile {
 }
 
 impl Edits {
-    /// `change` goes from the commit to the files as they are now.
+    /// Splits a change into edits. `change` must go from the base commit to the current files.
     pub fn of(change: &Change) -> Self {
         let files: Vec<_> = change.files().map(|(path, bytes)| EditedFile::new(path, bytes)).collect();
         let mut edits = Vec::new();
@@ -89,7 +90,7 @@ impl Edits {
         &self.files[self.edits[edit].file].path
     }
 
-    /// These edits, and all that have to be undone with them.
+    /// The given edits, plus all edits that have to be undone with them.
     pub fn with_needs(&self, edits: &[usize]) -> Vec<usize> {
         let (mut all, mut waiting) = (BTreeSet::new(), edits.to_vec());
         while let Some(edit) = waiting.pop() {
@@ -100,12 +101,12 @@ impl Edits {
         all.into_iter().collect()
     }
 
-    /// These edits, and all that can be undone only with one of them, such as a new method that one of them calls.
+    /// The given edits, plus all edits that cannot be undone without one of them, such as a new method that one calls.
     pub fn with_dependents(&self, edits: &[usize]) -> Vec<usize> {
         self.all().filter(|&edit| self.with_needs(&[edit]).iter().any(|needed| edits.contains(needed))).collect()
     }
 
-    /// The change to the present files that takes these edits back.
+    /// The change to the current files that undoes the given edits.
     pub fn undoing(&self, edits: &[usize]) -> Change {
         let mut change = Change::default();
         for index in edits.iter().map(|&edit| self.edits[edit].file).collect::<BTreeSet<_>>() {
@@ -116,7 +117,7 @@ impl Edits {
         change
     }
 
-    /// The pieces whose code differs, without those that were only indented anew.
+    /// The pieces of an edit whose code differs, without those that were only re-indented.
     pub(super) fn changed_pieces(&self, edit: usize) -> impl Iterator<Item = (&EditedFile, &Piece)> {
         let Edit { file, pieces } = &self.edits[edit];
         let file = &self.files[*file];
@@ -124,7 +125,8 @@ impl Edits {
         pieces.iter().filter(move |piece| pieces.len() == 1 || differs(piece)).map(move |piece| (file, piece))
     }
 
-    /// The present lines of an edit, from 1. Code that was only removed has the line next to its gap.
+    /// An edit's lines in the current file, counted from 1. For a pure removal, this is a line next to the removed
+    /// code.
     pub fn lines(&self, edit: usize) -> Vec<usize> {
         let mut lines = Vec::new();
         for (file, piece) in self.changed_pieces(edit) {
@@ -148,7 +150,7 @@ impl Edits {
         Hunk { file: self.path(edit).into(), line: lines.first().copied().unwrap_or(1), diff, lines }
     }
 
-    /// The code that these edits took away, and the code that they brought.
+    /// The code that the given edits removed, and the code that they added.
     pub fn code(&self, edits: &[usize]) -> (String, String) {
         let pieces = edits.iter().flat_map(|&edit| self.changed_pieces(edit));
         pieces
@@ -156,7 +158,8 @@ impl Edits {
             .unzip()
     }
 
-    /// The names of the types and members that these edits declare, or once did. Code that uses one has to be compiled again.
+    /// The names of the types and members that the given edits declare, in the old or the new code. Code that uses one
+    /// of these names has to be recompiled.
     pub fn declared_names(&self, edits: &[usize]) -> BTreeSet<&str> {
         edits.iter().flat_map(|&edit| &self.declared[edit]).map(String::as_str).collect()
     }

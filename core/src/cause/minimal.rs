@@ -1,8 +1,10 @@
-//! Delta debugging: shrinks a set of edits whose undoing mends the tests.
+//! Delta debugging: finds a minimal set of edits whose undoing makes the failing tests pass.
 
-/// A part of `edits` that `mends`, and from which no single edit can be left out. `edits` as a whole must mend.
-/// `with_needs` completes a set with the edits that it is likely to need, which saves tries that would not compile.
-/// `mends` may be asked about a set more than once.
+/// Shrinks `edits` to a subset that satisfies `mends`, and from which no single edit can be removed.
+///
+/// `mends` says whether undoing a set of edits fixes the tests. It must be true for all of `edits`, and may be called
+/// more than once with the same set. `with_needs` adds the edits that a set probably depends on, which avoids trying
+/// sets that would not compile.
 pub fn minimal_set<E>(
     mut edits: Vec<usize>,
     with_needs: &dyn Fn(&[usize]) -> Vec<usize>,
@@ -13,7 +15,8 @@ pub fn minimal_set<E>(
         size = size.min(edits.len()).div_ceil(2);
         edits = without_spare_chunks(edits, size, with_needs, mends)?;
     }
-    // The needs are only a guess, so edits that have nothing to do with the tests may be left, and hold on to each other.
+    // The dependencies are only a guess, so irrelevant edits may remain because they seem to need each other. Try each
+    // edit alone, and then with only its own dependencies.
     for edit in edits.clone() {
         let mut alone = with_needs(&[edit]);
         alone.retain(|needed| edits.contains(needed));

@@ -1,4 +1,4 @@
-//! Undoes only a part of an edit, such as the one wrong operator in a line that also had a name changed.
+//! Undoes only part of an edit, such as the one wrong operator in a line where a name was also changed.
 
 use std::ops::Range;
 
@@ -6,10 +6,10 @@ use super::Edits;
 use crate::change::Change;
 use crate::java::tokens;
 
-/// A statement with more differences than this was written anew.
+/// A statement with more differences than this is treated as rewritten, and is not partly undone.
 const MOST_DIFFERENCES: usize = 12;
 
-/// The byte ranges at which two texts have other tokens, each with the space before it.
+/// The pairs of byte ranges in which two texts have different tokens. Each range includes the whitespace before it.
 fn differences(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
     let ends = |text: &str| {
         let end_of = |token: &str| token.as_ptr() as usize - text.as_ptr() as usize + token.len();
@@ -22,7 +22,7 @@ fn differences(old: &str, new: &str) -> Vec<(Range<usize>, Range<usize>)> {
         .collect()
 }
 
-/// Code that leaves another number of brackets open cannot stand in for this.
+/// The number of opening brackets minus closing ones. One piece of code can replace another only if this is equal.
 fn open_brackets(code: &str) -> isize {
     tokens(code)
         .map(|token| isize::from(matches!(token, "(" | "[" | "{")) - isize::from(matches!(token, ")" | "]" | "}")))
@@ -35,7 +35,7 @@ fn bytes_of(lines: &Range<usize>, text: &str) -> Range<usize> {
 }
 
 impl Edits {
-    /// Changes that each take back one difference within one of these edits, and keep all else. The smallest comes first.
+    /// Candidate changes that each undo a single difference within one of the given edits, smallest first.
     pub fn partial_undos(&self, edits: &[usize]) -> Vec<Change> {
         let mut undos = Vec::new();
         for (file, piece) in edits.iter().flat_map(|&edit| self.changed_pieces(edit)) {

@@ -1,13 +1,13 @@
-//! Cuts the difference between two versions of a file into pieces of about a statement each.
+//! Splits the difference between two versions of a file into pieces of about one statement each.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::java::{is_comment, tokens, tokens_and_comments};
 
-/// Two statements with at least this share of their tokens in common are versions of each other.
+/// Two statements that share at least this fraction of their tokens count as versions of the same statement.
 const LEAST_LIKENESS: f64 = 0.5;
-/// A statement's other version is looked for among so many.
+/// How many new statements are searched for the counterpart of an old one.
 const LOOK_AHEAD: usize = 20;
 
 /// Old lines, and the new lines that took their place. Lines count from 0.
@@ -20,12 +20,13 @@ pub(super) struct Piece {
 /// One version of a file.
 pub(super) struct Version {
     pub text: String,
-    /// Each line of Java without its spacing and comments, so that only a change of code is an edit.
+    /// The tokens of each line, so that changes to whitespace and comments in Java do not count as edits. For other
+    /// files, the text of each line.
     pub code: Vec<String>,
-    /// The lines that have code.
+    /// The indices of the lines that contain code. An "entry" in this module is an index into this list.
     coded: Vec<usize>,
-    /// For each line, whether a block comment or a text block goes on in the next. Such lines are never parted, and the
-    /// first of them holds their code.
+    /// For each line, whether a block comment or text block continues on the next line. Such lines are never split into
+    /// different pieces, and all their code is assigned to the first of them.
     is_continued: Vec<bool>,
     is_java: bool,
 }
@@ -33,7 +34,7 @@ pub(super) struct Version {
 impl Version {
     pub fn new(text: String, is_java: bool) -> Self {
         let lines: Vec<_> = text.split_inclusive('\n').collect();
-        // In a resource, spaces and blank lines may be data. Only the kind of line end is not.
+        // In a resource file, spaces and blank lines may be significant. Only the line ending is ignored.
         let as_data = |line: &str| format!("{} ", line.trim_end_matches(['\r', '\n']));
         let mut code: Vec<_> = lines.iter().map(|line| if is_java { String::new() } else { as_data(line) }).collect();
         let (mut is_continued, mut line, mut first_line) = (vec![false; lines.len()], 0, 0);
@@ -68,7 +69,7 @@ impl Version {
         after(entries.start)..after(entries.end)
     }
 
-    /// This line, and those that a block comment or a text block ties to it.
+    /// This line, plus the following lines that a block comment or text block continues into.
     fn with_continuation(&self, line: usize) -> Range<usize> {
         line..line + 1 + self.is_continued[line..].iter().take_while(|is_continued| **is_continued).count()
     }
@@ -94,8 +95,8 @@ impl Version {
         statements
     }
 
-    /// By how much a run of added lines has to move up to end where a statement does. A diff may put it a few equal lines
-    /// too low, such as after the `@Test` of the next method.
+    /// How many entries, at most `room`, a run of added or removed lines must move up to end at the end of a statement.
+    /// A diff may place the run too low when lines repeat, such as after the `@Test` of the next method.
     fn shift_to_statement(&self, entries: &Range<usize>, room: usize) -> usize {
         let can_shift = |by: &usize| *by == 0 || self.code_at(entries.start - by) == self.code_at(entries.end - by);
         (0..=room).take_while(can_shift).find(|by| self.ends_statement(entries.end - by - 1)).unwrap_or(0)
@@ -122,7 +123,7 @@ pub(super) fn differing_lines(old: &str, new: &str) -> Vec<Piece> {
     runs
 }
 
-/// The same for two versions' code, as entries of `coded`.
+/// The runs in which the code of two versions differs, as ranges of entries of `coded`.
 fn differing(old: &Version, new: &Version) -> Vec<Piece> {
     let text = |version: &Version| {
         (0..version.coded.len()).flat_map(|entry| [version.code_at(entry), "\n"]).collect::<String>()
@@ -142,8 +143,8 @@ fn differing(old: &Version, new: &Version) -> Vec<Piece> {
     runs
 }
 
-/// Cuts a run where a statement has another version on the other side, and between statements that were only added or
-/// only removed.
+/// Splits a run of differing code into pieces: one for each pair of similar old and new statements, and one for each
+/// statement that was only added or only removed. Dissimilar code that replaced other code stays in one piece.
 fn cut(run: &Piece, old: &Version, new: &Version) -> Vec<Piece> {
     let (old_statements, new_statements) = (old.statements(run.old.clone()), new.statements(run.new.clone()));
     let are_versions = |ours: &Range<usize>, theirs: &Range<usize>| {
@@ -172,8 +173,8 @@ fn cut(run: &Piece, old: &Version, new: &Version) -> Vec<Piece> {
     pieces
 }
 
-/// Turns pieces from entries of `coded` into lines. A piece does not start with lines that both versions have, so a comment
-/// above an added or removed statement is neither lost nor doubled.
+/// Converts pieces from entries of `coded` to line ranges. Leading lines that both versions share are trimmed, so that
+/// a comment above an added or removed statement is neither lost nor duplicated.
 fn in_lines(pieces: impl Iterator<Item = Piece>, old: &Version, new: &Version) -> Vec<Piece> {
     let (old_lines, new_lines): (Vec<_>, Vec<_>) = (old.text.lines().collect(), new.text.lines().collect());
     let mut ends = (0, 0);
@@ -196,8 +197,8 @@ fn in_lines(pieces: impl Iterator<Item = Piece>, old: &Version, new: &Version) -
     pieces.map(trimmed).collect()
 }
 
-/// Each group is undone as a whole. It is one piece, or the pieces that open and close a block, with the lines between
-/// them that were only indented anew.
+/// Splits the difference between two versions into groups of pieces that must be undone together. A group is either one
+/// piece, or the pieces that open and close a block plus the re-indented lines between them.
 pub(super) fn groups_of_pieces(old: &Version, new: &Version) -> Vec<Vec<Piece>> {
     let pieces = in_lines(differing(old, new).iter().flat_map(|run| cut(run, old, new)), old, new);
     let (mut groups, mut open) = (Vec::new(), None::<(Vec<Piece>, isize)>);
@@ -206,7 +207,7 @@ pub(super) fn groups_of_pieces(old: &Version, new: &Version) -> Vec<Vec<Piece>> 
             let before = &pieces[index - 1];
             group.push(Piece { old: before.old.end..piece.old.start, new: before.new.end..piece.new.start });
         }
-        // A line that was only wrapped anew is no edit.
+        // Java code that was only re-wrapped does not count as an edit.
         let is_edit = !old.tokens(piece.old.clone()).eq(new.tokens(piece.new.clone())) || !old.is_java;
         let braces = new.opened_braces(piece.new.clone()) - old.opened_braces(piece.old.clone());
         match &mut open {

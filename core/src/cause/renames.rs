@@ -1,4 +1,5 @@
-//! Takes renamed and moved classes out of a change, so that an edit within such a class is still a small one.
+//! Removes class renames and moves from a change, so that a small edit in a renamed class still appears as a small
+//! edit.
 
 use crate::text::java_file_stem;
 use std::collections::HashSet;
@@ -6,7 +7,7 @@ use std::collections::HashSet;
 use crate::change::Change;
 use crate::java::{package_of, tokens};
 
-/// A deleted and an added file that share this much of their lines are one file.
+/// A deleted file and an added file that share at least this fraction of their lines count as a rename.
 const LEAST_SHARED: f64 = 0.5;
 
 struct Class<'a> {
@@ -44,7 +45,7 @@ fn renamed_in(text: &str, old: &Class, new: &Class) -> String {
     renamed + &text[at..]
 }
 
-/// The same change, as if each class had always had the name and place that it has now.
+/// Rewrites a change as if each renamed or moved class had always had its current name and location.
 pub fn without_renames(change: &Change) -> Change {
     let deleted =
         change.files().filter(|(_, file)| file.new.is_none()).filter_map(|(path, file)| Class::of(path, &file.old));

@@ -1,4 +1,4 @@
-//! Applies hunks by what they hold. Every line that they do not add keeps its own bytes.
+//! Applies hunks by matching their content, with line numbers only as hints. Untouched lines keep their exact bytes.
 
 use std::borrow::Cow;
 
@@ -9,7 +9,8 @@ use crate::text::excerpt;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// What is compared of a line. Tools decode old encodings in their own ways, so such a letter matches any other.
+/// Normalises a line for comparison by dropping a byte-order mark and trailing whitespace. With `ignores_indentation`,
+/// it also drops leading whitespace and non-ASCII bytes, because tools decode legacy encodings in different ways.
 fn comparable(line: &[u8], ignores_indentation: bool) -> Cow<'_, [u8]> {
     let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii_end();
     if !ignores_indentation {
@@ -18,7 +19,8 @@ fn comparable(line: &[u8], ignores_indentation: bool) -> Cow<'_, [u8]> {
     line.trim_ascii_start().iter().copied().filter(u8::is_ascii).collect()
 }
 
-/// The line, from 0, at which a hunk starts: of all places that fit it, the nearest to the one that it names.
+/// Finds the line, counted from 0, at which a hunk applies. If it matches in several places, the one nearest to its
+/// header's line number wins. `drift` is how far the previous hunk was from its own header's line number.
 fn place(file: &[&[u8]], from: usize, hunk: &Hunk, number: usize, drift: isize) -> Result<usize> {
     let old: Vec<_> = hunk.lines.iter().filter(|line| line.sign != Sign::Added).map(|line| &line.text[..]).collect();
     let named = hunk
@@ -28,7 +30,7 @@ fn place(file: &[&[u8]], from: usize, hunk: &Hunk, number: usize, drift: isize) 
         return match named {
             Some(named) if (from..=file.len()).contains(&named) => Ok(named),
             _ if file.is_empty() => Ok(0),
-            _ => bail!("hunk {number} has neither a line of the file nor a line number in it, so it has no place."),
+            _ => bail!("hunk {number} has no place in the file: it has no context lines and no valid line number."),
         };
     }
     for ignores_indentation in [false, true] {
@@ -56,10 +58,11 @@ fn place(file: &[&[u8]], from: usize, hunk: &Hunk, number: usize, drift: isize) 
             "hunk {number} does not match: the file has no line \"{}\".",
             excerpt(String::from_utf8_lossy(line).trim())
         ),
-        None => bail!("hunk {number} does not match: the file does not have its lines in that order."),
+        None => bail!("hunk {number} does not match: the file does not have the hunk's lines in that order."),
     }
 }
 
+/// Applies the hunks, in order, to a file's bytes.
 pub(super) fn hunks(original: &[u8], hunks: &[Hunk]) -> Result<Vec<u8>> {
     let file: Vec<_> = original.split_inclusive(|&byte| byte == b'\n').collect();
     let mut patched: Vec<Cow<[u8]>> = Vec::new();
@@ -73,7 +76,8 @@ pub(super) fn hunks(original: &[u8], hunks: &[Hunk]) -> Result<Vec<u8>> {
             .map_or(drift, |(named, _)| (start + 1).wrapping_sub(named) as isize);
         patched.extend(file[next..start].iter().map(|&line| Cow::from(line)));
         next = start;
-        // A diff that has the file's own line ends is taken at its word. In any other, they came from the tool.
+        // If the hunk matches the file byte for byte, trust its line endings. Otherwise the tool may have changed them,
+        // so added lines get the file's line ending.
         let old_lines = hunk.lines.iter().filter(|line| line.sign != Sign::Added);
         let is_exact = old_lines.clone().zip(&file[start..]).all(|(line, own)| line.text == *own)
             && (file.is_empty() || old_lines.count() > 0);
@@ -101,14 +105,14 @@ pub(super) fn hunks(original: &[u8], hunks: &[Hunk]) -> Result<Vec<u8>> {
     Ok(patched.concat())
 }
 
-/// The encoding of a file that has letters beyond ASCII, and none of them in UTF-8.
+/// The file's legacy encoding, if it has non-ASCII lines and none of them is valid UTF-8.
 fn old_encoding_of(file: &[&[u8]]) -> Option<SourceEncoding> {
     let mut beyond_ascii = file.iter().filter(|line| !line.is_ascii());
     let first = beyond_ascii.clone().next()?;
     beyond_ascii.all(|line| str::from_utf8(line).is_err()).then(|| SourceEncoding::for_patching(first).ok())?
 }
 
-/// The line end that the file uses at a line, or before it.
+/// The line ending of the line at `at`, or of the nearest earlier line that has one.
 fn line_end(file: &[&[u8]], at: usize) -> &'static [u8] {
     let ended = file.iter().take(at + 1).rfind(|line| line.ends_with(b"\n"));
     if ended.is_some_and(|line| line.ends_with(b"\r\n")) { b"\r\n" } else { b"\n" }

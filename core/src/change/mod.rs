@@ -1,4 +1,4 @@
-//! An edit to one or more files, to and from unified diffs.
+//! Represents an edit to one or more files, and converts it to and from unified diffs.
 
 mod apply;
 mod names;
@@ -14,20 +14,21 @@ pub use write::unified_diff;
 use crate::error::{Result, bail};
 use crate::limits;
 
-/// One file before and after. `None` means that it does not exist.
+/// The contents of one file before and after an edit. `None` means that the file does not exist on that side.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FileChange {
     pub old: Option<Vec<u8>>,
     pub new: Option<Vec<u8>>,
 }
 
-/// The files that an edit changes, adds or deletes, by their paths below the project, with `/` between folders.
+/// The files that an edit changes, adds or deletes. Paths are relative to the project, with `/` between folders.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Change {
     files: BTreeMap<String, FileChange>,
 }
 
-/// For each file that a diff leaves in place, its name and the new lines that the diff adds or that follow a removal.
+/// The name and changed lines of each file in a diff, except deleted files. Lines are numbered as in the new file, and
+/// a removal counts as the line that follows it.
 pub(crate) fn changed_lines(diff: &[u8]) -> Result<Vec<(String, Vec<usize>)>> {
     limits::DIFF.check(diff.len() as u64)?;
     let mut files = Vec::new();
@@ -35,7 +36,7 @@ pub(crate) fn changed_lines(diff: &[u8]) -> Result<Vec<(String, Vec<usize>)>> {
         let (mut lines, mut growth) = (Vec::new(), 0_isize);
         for hunk in &section.hunks {
             let Some((start, length)) = hunk.old_range else { continue };
-            // A hunk without old lines names the line before it.
+            // In a hunk with no old lines, the header gives the line before the insertion.
             let mut line = start.saturating_add(usize::from(length == 0)).saturating_add_signed(growth);
             for sign in hunk.lines.iter().map(|line| line.sign) {
                 lines.extend((sign != read::Sign::Kept).then_some(line));
@@ -51,15 +52,15 @@ pub(crate) fn changed_lines(diff: &[u8]) -> Result<Vec<(String, Vec<usize>)>> {
     Ok(files)
 }
 
-/// The project that a diff is read against.
+/// Read access to the files of the project that a diff is applied to.
 pub trait Tree {
-    /// Every file, sorted.
+    /// The paths of all files, sorted.
     fn paths(&self) -> &[String];
     fn read(&self, path: &str) -> Option<Vec<u8>>;
 }
 
 impl Change {
-    /// Changes a file. If it was changed before, its first old version stays.
+    /// Records a change to a file. If the file was already changed, its original `old` contents are kept.
     pub fn set(&mut self, path: &str, old: Option<Vec<u8>>, new: Option<Vec<u8>>) {
         let old = self.files.remove(path).map_or(old, |earlier| earlier.old);
         if old != new {
@@ -79,15 +80,16 @@ impl Change {
         self.files.remove(path);
     }
 
-    /// A diff that `git apply` and `patch -p1` take in the project's folder.
+    /// Writes a diff that `git apply` and `patch -p1` accept in the project's folder.
     pub fn to_diff(&self) -> Vec<u8> {
         self.files().flat_map(|(path, file)| write::diff(path, file.old.as_deref(), file.new.as_deref())).collect()
     }
 
-    /// Reads a unified diff as tools really write it. The error says why it does not apply.
+    /// Reads a unified diff and applies it in memory to the files of `tree`. The error says why it does not apply.
     ///
-    /// Names may have any prefix and a backup ending, line ends may differ from the file's, and a hunk's numbers are
-    /// only hints. Its lines must match the file, apart from white space at their ends.
+    /// The flaws of real tools' diffs are tolerated: names may have any prefix or a backup suffix, line endings may
+    /// differ from the file's, and line numbers are only hints. A hunk's lines must match the file, apart from leading
+    /// and trailing whitespace and non-ASCII characters.
     pub fn from_diff(diff: &[u8], tree: &dyn Tree) -> Result<Self> {
         limits::DIFF.check(diff.len() as u64)?;
         let sections = read::sections(diff)?;
@@ -124,7 +126,7 @@ impl Change {
         }
         let (path, old, new) = self.patched(section, &candidates, tree)?;
         match &section.new_name {
-            None if !new.is_empty() => bail!("it deletes {path}, which holds more than the diff says."),
+            None if !new.is_empty() => bail!("it deletes {path}, but that file has more lines than the diff removes."),
             None => self.set(&path, Some(old), None),
             Some(name) if section.is_rename => {
                 let renamed = names::new_file(name, tree.paths())?;
@@ -139,7 +141,7 @@ impl Change {
         Ok(())
     }
 
-    /// The one file among the candidates that the hunks fit: its path, and its bytes before and after.
+    /// Applies the hunks to the one candidate file that they match. Returns its path, and its bytes before and after.
     fn patched(
         &self,
         section: &read::Section,
@@ -158,7 +160,7 @@ impl Change {
             (1, _) => Ok(fits.remove(0)),
             (0, Some(error)) => Err(error),
             (0, None) => bail!("the project has no file {}.", section.name()),
-            _ => bail!("{} could be {} or {}. Name its whole path.", section.name(), fits[0].0, fits[1].0),
+            _ => bail!("{} could be {} or {}. Give the full path in the diff.", section.name(), fits[0].0, fits[1].0),
         }
     }
 }

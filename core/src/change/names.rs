@@ -1,4 +1,4 @@
-//! Finds the file that a diff means. It may have been written in another folder, or on another machine.
+//! Resolves a diff's file names to project paths. The diff may have been made in another folder or on another machine.
 
 use super::read::Section;
 use crate::error::{Result, bail};
@@ -6,7 +6,7 @@ use crate::java::is_in_test_folder;
 
 const BACKUP_ENDINGS: [&str; 7] = [".orig", ".bak", ".old", ".new", ".patched", ".fixed", "~"];
 
-/// A name, and then each shorter path that it ends with.
+/// The suffixes of a path, longest first, except that a path with git's `a/` or `b/` prefix comes second.
 fn endings(name: &str) -> Vec<String> {
     let parts: Vec<_> = name.split('/').filter(|part| !part.is_empty() && *part != ".").collect();
     let inside = parts.iter().rposition(|part| *part == "..").map_or(0, |last| last + 1);
@@ -18,7 +18,8 @@ fn endings(name: &str) -> Vec<String> {
     endings
 }
 
-/// The files that a section may mean: one if its path says so, or else all that end as it does.
+/// The existing files that a section may refer to. This is one file if a suffix of its name is an exact project path,
+/// and otherwise all files whose paths end with that suffix. Longer suffixes are tried first.
 pub(super) fn existing(section: &Section, paths: &[String], added: &[String]) -> Result<Vec<String>> {
     let names = if section.is_rename { [&section.old_name, &None] } else { [&section.new_name, &section.old_name] };
     let mut tails = Vec::new();
@@ -30,7 +31,7 @@ pub(super) fn existing(section: &Section, paths: &[String], added: &[String]) ->
         bail!("it has a hunk for no file: both names are /dev/null.");
     }
     let exists = |path: &&String| paths.binary_search(path).is_ok() || added.contains(path);
-    // The order is kept within one depth, so the new name comes before the old.
+    // The sort is stable, so at equal depth the new name is tried before the old one.
     tails.sort_by_key(|tail| std::cmp::Reverse(tail.matches('/').count()));
     for tail in &tails {
         if exists(&tail) {
@@ -45,7 +46,7 @@ pub(super) fn existing(section: &Section, paths: &[String], added: &[String]) ->
     Ok(Vec::new())
 }
 
-/// Where a new file goes: to the ending of its name that follows the project's folders the furthest.
+/// Chooses the path of a new file: the suffix of its name that starts with the most existing project folders.
 pub(super) fn new_file(name: &str, paths: &[String]) -> Result<String> {
     let tails = endings(name);
     if tails.is_empty() || name.split('/').any(|part| part == "..") {
@@ -59,7 +60,7 @@ pub(super) fn new_file(name: &str, paths: &[String]) -> Result<String> {
     {
         return Ok(best.clone());
     }
-    // A name below a source folder, such as shop/Tax.java, goes beside the other files of its package.
+    // A name relative to a source root, such as shop/Tax.java, goes next to the other files of its package.
     for (folder, file) in tails.iter().filter_map(|tail| tail.rsplit_once('/')) {
         let below = format!("/{folder}");
         let mut folders: Vec<_> = paths.iter().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();

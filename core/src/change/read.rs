@@ -1,4 +1,5 @@
-//! Splits a diff into files and hunks. Diff libraries refuse a hunk whose counts are wrong, and tools write many.
+//! Parses a unified diff into files and hunks. Diff libraries are not used, because they reject hunks with wrong line
+//! counts, which repair tools often write.
 
 use crate::error::{Result, bail};
 use crate::text::{decode, is_utf16};
@@ -13,18 +14,18 @@ pub(super) enum Sign {
 #[derive(Debug)]
 pub(super) struct DiffLine {
     pub sign: Sign,
-    /// With its line end, unless the diff says that it has none.
+    /// The line's text, including its line ending unless the diff says that it has none.
     pub text: Vec<u8>,
 }
 
 #[derive(Debug)]
 pub(super) struct Hunk {
-    /// Where the header says that it starts in the old file, and how many lines it has there.
+    /// The hunk's start line and line count in the old file, according to its header.
     pub old_range: Option<(usize, usize)>,
     pub lines: Vec<DiffLine>,
 }
 
-/// What a diff does to one file. A name is `None` where the file does not exist.
+/// The part of a diff that changes one file. A name is `None` if the file does not exist on that side.
 #[derive(Debug, Default)]
 pub(super) struct Section {
     pub old_name: Option<String>,
@@ -38,7 +39,7 @@ impl Section {
         self.new_name.as_deref().or(self.old_name.as_deref()).unwrap_or_default()
     }
 
-    /// `diff -N` writes a new file in this way.
+    /// Whether the only hunk starts from an empty file, which is how `diff -N` writes a new file.
     pub fn starts_empty(&self) -> bool {
         matches!(self.hunks[..], [Hunk { old_range: Some((0, 0)), .. }])
     }
@@ -50,7 +51,7 @@ pub(super) fn sections(diff: &[u8]) -> Result<Vec<Section>> {
     let diff = as_utf8.as_ref().map_or(diff, |text| text.as_bytes());
     let diff = diff.strip_prefix("\u{feff}".as_bytes()).unwrap_or(diff);
     if diff.contains(&b'\r') && !diff.contains(&b'\n') {
-        bail!("its lines end in a carriage return alone. Save it with LF or CRLF line ends.");
+        bail!("the diff's lines end in a carriage return alone. Save it with LF or CRLF line ends.");
     }
     let plain = without_colours(diff);
     let lines: Vec<_> = plain.split_inclusive(|&byte| byte == b'\n').collect();
@@ -94,17 +95,18 @@ pub(super) fn sections(diff: &[u8]) -> Result<Vec<Section>> {
         }
     }
     if has_nameless_hunk {
-        bail!("its first hunk has no --- and +++ lines that name a file.");
+        bail!("the first hunk has no --- and +++ lines that name a file.");
     }
     Ok(sections)
 }
 
-/// The first line of each commit that `git format-patch` writes.
+/// Whether this is the line with which `git format-patch` starts each commit.
 fn starts_mail(line: &[u8]) -> bool {
     line.starts_with(b"From ") && line.trim_ascii_end().ends_with(b" Mon Sep 17 00:00:00 2001")
 }
 
-/// `git diff --color` starts its lines with escape codes. Only then are those within lines taken for colours too.
+/// Removes the escape codes of `git diff --color`. If no line starts with one, the diff is returned unchanged, because
+/// any escape characters are then part of the content.
 fn without_colours(diff: &[u8]) -> Vec<u8> {
     const ESCAPE: u8 = 0x1b;
     if !diff.split(|&byte| byte == b'\n').any(|line| line.starts_with(&[ESCAPE, b'['])) {
@@ -127,7 +129,7 @@ fn ends_hunk(lines: &[&[u8]]) -> bool {
         || starts_mail(lines[0])
 }
 
-/// A header's name, without the date after it.
+/// The file name in a `---` or `+++` line, without the timestamp. `None` for `/dev/null`.
 fn name(header: &[u8]) -> Option<String> {
     let header = header.trim_ascii();
     let name = match header.strip_prefix(b"\"") {
@@ -135,12 +137,12 @@ fn name(header: &[u8]) -> Option<String> {
         None => header.split(|&byte| byte == b'\t').next().unwrap_or(header).to_vec(),
     };
     let name = String::from_utf8_lossy(&name).replace('\\', "/");
-    // Copied from a terminal, the tab has become spaces.
+    // In a diff copied from a terminal, the tab before the timestamp has become spaces.
     let name = name.split("  ").next().unwrap_or(&name).trim();
     (name != "/dev/null" && !name.eq_ignore_ascii_case("nul")).then(|| name.to_string())
 }
 
-/// Git quotes a name as C does, with octal escapes.
+/// Decodes a file name that git has quoted in C style, with octal escapes.
 fn unquoted(mut quoted: &[u8]) -> Vec<u8> {
     let mut name = Vec::new();
     loop {
@@ -159,7 +161,7 @@ fn unquoted(mut quoted: &[u8]) -> Vec<u8> {
     }
 }
 
-/// The start and the length in `@@ -12,7 +12,8 @@` that follow a sign.
+/// Reads a start and a length from a header such as `@@ -12,7 +12,8 @@`. `sign` selects the old or the new range.
 fn range(header: &[u8], sign: char) -> Option<(usize, usize)> {
     let header = String::from_utf8_lossy(header);
     let numbers = header.split_whitespace().take(3).find_map(|word| word.strip_prefix(sign))?;
@@ -167,7 +169,7 @@ fn range(header: &[u8], sign: char) -> Option<(usize, usize)> {
     Some((start.parse().ok()?, length.parse().ok()?))
 }
 
-/// How many of the lines up to the next header belong to the hunk: prose or a mail's signature may follow it.
+/// How many of the lines before the next header belong to the hunk. The rest may be prose or an email signature.
 fn length_of(body: &[&[u8]], counts: Option<(usize, usize)>) -> usize {
     let is_edit = |line: &&[u8]| line.starts_with(b"+") || line.starts_with(b"-");
     let is_marked = |line: &[u8]| is_edit(&line) || line.starts_with(b" ") || line.starts_with(b"\\");
@@ -204,7 +206,7 @@ fn hunk(header: &[u8], body: &[&[u8]]) -> Hunk {
             }
             [b'+', text @ ..] => (Sign::Added, text),
             [b'-', text @ ..] => (Sign::Removed, text),
-            // Editors strip the space from an empty line, and models forget it.
+            // Editors strip the leading space from an empty context line, and language models often omit it.
             [b' ', text @ ..] | text => (Sign::Kept, text),
         };
         let mut text = text.to_vec();

@@ -1,15 +1,15 @@
-//! A change as people read it: lines, with the tokens that differ marked.
+//! Prepares a change for display as a list of lines, with the differing tokens highlighted.
 
 use std::ops::Range;
 
 use crate::text::lines;
 
-/// A longer run of changed lines is a rewrite, in which marks would say nothing.
+/// A run of changed lines with more tokens than this is treated as a rewrite, and gets no highlighting.
 const MOST_TOKENS: usize = 1_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineRole {
-    /// A file's path and a line, as in `src/Cart.java:12`.
+    /// A heading with a file's path and a line number, as in `src/Cart.java:12`.
     Place,
     Kept,
     Removed,
@@ -19,17 +19,18 @@ pub enum LineRole {
 #[derive(Debug, Clone, PartialEq)]
 pub struct ShownLine {
     pub role: LineRole,
-    /// Its text in pieces, each with whether it differs from the other side.
+    /// The line's text in pieces. The flag is true for a piece that differs between the old and the new code.
     pub pieces: Vec<(String, bool)>,
 }
 
-/// The lines have lost the indentation that they share.
+/// A change ready for display. The indentation that all its lines share has been removed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ShownChange {
     pub lines: Vec<ShownLine>,
-    /// Equal for changes that touch the same tokens, and put in the same but for names, numbers and operators.
+    /// A key for grouping similar changes. It is equal for changes that replace the same tokens with code that differs
+    /// only in names, numbers and operators.
     pub shape: String,
-    /// Of a diff, the file and the line of its first change.
+    /// The file and line of the first change. Only [`Self::of_diff`] sets it.
     pub first_place: Option<(String, usize)>,
 }
 
@@ -89,7 +90,7 @@ fn mark_differences<'a>(old: &mut [ShownToken<'a>], new: &mut [ShownToken<'a>]) 
     }
 }
 
-/// The space between two tokens that differ is marked with them.
+/// Splits a line into plain and highlighted pieces. The space between two highlighted tokens is highlighted too.
 fn pieces(text: &str, tokens: &[ShownToken]) -> Vec<(String, bool)> {
     let (mut pieces, mut done) = (Vec::new(), 0);
     for run in tokens.chunk_by(|a, b| a.differs == b.differs).filter(|run| run[0].differs) {
@@ -103,7 +104,7 @@ fn pieces(text: &str, tokens: &[ShownToken]) -> Vec<(String, bool)> {
 }
 
 impl ShownChange {
-    /// Some whole lines, before and after.
+    /// Shows the change between two versions of some whole lines.
     pub fn between(before: &str, after: &str) -> Self {
         let mut shown = Self::default();
         let (old, new) = (lines(before).collect::<Vec<_>>(), lines(after).collect::<Vec<_>>());
@@ -115,7 +116,7 @@ impl ShownChange {
         shown.unindented()
     }
 
-    /// A unified diff as Fixpick writes it, with one line of context around each change.
+    /// Shows a unified diff that Fixpick wrote, keeping one line of context around each change.
     pub fn of_diff(diff: &str) -> Self {
         let all: Vec<_> = diff.lines().filter(|line| !line.starts_with('\\')).collect();
         let is_heading = |at: usize| match all.get(at..at + 3) {
@@ -208,7 +209,7 @@ fn shape(old: &[ShownToken], new: &[ShownToken]) -> String {
     format!("{start}-{end} {} ", String::from_iter(blurred))
 }
 
-/// Puts each item with the first one that has its key, and otherwise keeps the order.
+/// Groups items by key. The groups are in order of their first items, and the items in a group keep their order.
 pub fn grouped_by<T>(items: Vec<T>, key: impl Fn(&T) -> String) -> Vec<Vec<T>> {
     let (mut keys, mut groups) = (Vec::new(), Vec::<Vec<T>>::new());
     for item in items {

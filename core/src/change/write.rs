@@ -7,7 +7,7 @@ pub fn unified_diff(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     diff(path.trim_start_matches('/'), Some(old), Some(new))
 }
 
-/// As git writes a name: quoted if it holds odd characters, and ended by a tab if it holds a space.
+/// Formats a file name as git does: quoted if it contains special characters, or followed by a tab if it has a space.
 fn header_name(prefix: &str, path: &str) -> String {
     let needs_escape = |c: char| c.is_ascii_control() || c == '"' || c == '\\';
     if path.contains(needs_escape) {
@@ -41,7 +41,8 @@ pub(super) fn diff(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Vec<u8
     diff
 }
 
-/// How many bytes of whole lines at the start and at the end need no comparing. In a long file that is nearly all.
+/// The byte lengths of the unchanged start and end that the diff can skip, in whole lines and leaving a margin for
+/// context. In a long file, they cover nearly everything.
 fn equal_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     const MARGIN: usize = 100;
     let (start, end) = shared_ends(old, new);

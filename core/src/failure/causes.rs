@@ -1,4 +1,4 @@
-//! Which failures seem to share a cause, judged by their traces alone.
+//! Groups failures that seem to have the same cause, judging only by their stack traces.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::names::is_test_class;
 use super::{Failure, is_assertion, outer_class};
 
-/// The error, and the class outside the tests that threw it. `None` for a failure that says neither.
+/// A failure's error class, and the innermost non-test class in its trace. `None` for an assertion or an unknown error.
 fn cause_of(failure: &Failure) -> Option<(&str, &str)> {
     if is_assertion(&failure.error) || !failure.has_error() {
         return None;
@@ -16,8 +16,8 @@ fn cause_of(failure: &Failure) -> Option<(&str, &str)> {
     Some((&failure.error, thrower.unwrap_or_default()))
 }
 
-/// Groups failures by the error and the class that threw it, the largest group first.
-/// A failed assertion joins a group with a test of its class, or else the other assertions.
+/// Groups failures by their error and the class that threw it, largest group first. A failed assertion joins the group
+/// of an exception in the same test class, if there is one. The remaining assertions form one group.
 pub fn by_cause(failures: &[Failure]) -> Vec<Vec<Failure>> {
     let named: Vec<_> = failures.iter().cloned().map(Failure::named_by_trace).collect();
     let mut cause_in_class = HashMap::new();

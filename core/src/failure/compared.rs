@@ -1,12 +1,12 @@
-//! The two values that an assertion compared.
+//! Extracts the expected and actual values from a failed assertion's message.
 
 use super::Failure;
 
-/// What comes between them in the messages of JUnit, Hamcrest, AssertJ and TestNG.
+/// The words between the two values in the messages of JUnit, Hamcrest, AssertJ and TestNG.
 const SEPARATORS: [&str; 3] = ["but was", "but: was", "but found"];
 
 impl Failure {
-    /// From a message such as `expected:<a[b]c> but was:<a[x]c>`.
+    /// The expected and actual values in a message such as `expected:<a[b]c> but was:<a[x]c>`.
     pub fn expected_and_actual(&self) -> Option<(String, String)> {
         let (before, after) = SEPARATORS.iter().find_map(|separator| self.message.split_once(separator))?;
         let marks_difference = self.error.ends_with("ComparisonFailure");

@@ -1,17 +1,17 @@
-//! What test runners print to a terminal.
+//! Reads failures from the console output of test runners.
 
 use super::dialects::{DIALECTS, Recognised};
 use super::log::lines_of;
 use super::{Failure, qualify, unnamed};
 use crate::error::{Result, bail};
 
-const CRASH_ADVICE: &str = "It crashed, ran out of memory or met System.exit, so there is no error or trace to read.";
+const CRASH_ADVICE: &str = "It crashed, ran out of memory or called System.exit, so it left no error or trace to read.";
 
 #[derive(Default)]
 pub(super) struct Console {
     pub failures: Vec<Failure>,
     pub warnings: Vec<String>,
-    /// Whether a runner says that its tests passed.
+    /// Whether a runner reported that its tests passed.
     pub is_green: bool,
 }
 
@@ -21,7 +21,7 @@ pub(super) fn read(output: &str) -> Result<Console> {
         dialect(&lines, &mut findings);
     }
     let Recognised { named, crash, compile_error, passed_up_to, unfinished } = findings;
-    // Beside named tests, a trace with no name is log output.
+    // If a runner has named the failed tests, any trace without a test name is only log output.
     if !named.failures.is_empty() {
         let warning = crash.map(|crash| format!("The tests' JVM ended early ({crash}). {CRASH_ADVICE}"));
         return Ok(Console { failures: named.failures, warnings: Vec::from_iter(warning), is_green: false });

@@ -1,4 +1,4 @@
-//! Error classes: their full names, and which of them say nothing about the bug.
+//! Completes the names of error classes, and recognises the ones that are assertion failures.
 
 use super::names::simple_name;
 
@@ -40,12 +40,15 @@ pub fn known_errors() -> impl Iterator<Item = String> {
     PACKAGES.iter().flat_map(|(package, names)| names.split_whitespace().map(move |name| format!("{package}.{name}")))
 }
 
+/// Whether this qualified name is among the [`known_errors`].
 pub(crate) fn is_known(class: &str) -> bool {
     known_errors().any(|known| known == class)
 }
 
-/// Completes a name whose package, or Surefire's cut suffix, is missing, from the common classes and `others`.
-/// A name that fits none, or several of `others`, stays as it is.
+/// Expands a short error name to a qualified one, looking in the [`known_errors`] and then in `others`.
+///
+/// The name may also lack its `Exception` or `Error` suffix, as in Surefire's summary. It is returned unchanged if it
+/// matches no class, or only matches several of `others`.
 pub fn qualify(typed: &str, others: &[&str]) -> String {
     let typed = typed.trim();
     if typed.contains('.') {
@@ -63,10 +66,10 @@ pub fn qualify(typed: &str, others: &[&str]) -> String {
     })
 }
 
-/// Whether an error only says that a test's expectation was not met.
+/// Whether an error class is an assertion failure, which only says that a test's expectation was not met.
 pub fn is_assertion(class: &str) -> bool {
     const ENDINGS: [&str; 4] = ["AssertionError", "AssertionFailedError", "AssertError", "ComparisonFailure"];
-    /// Whole packages, and single classes.
+    /// Prefixes of assertion classes: whole packages, and single classes.
     const STARTS: [&str; 11] = [
         "org.opentest4j.",
         "org.mockito.exceptions.verification.",
@@ -80,7 +83,7 @@ pub fn is_assertion(class: &str) -> bool {
         "munit.FailException",
         "munit.ComparisonFailException",
     ];
-    /// These throw exceptions of their own too, when they are misused.
+    /// Packages in which only `*Error` and `*Failure` classes are assertions. Their other exceptions report misuse.
     const WITH_ERRORS: [&str; 4] = ["org.assertj.", "org.spockframework.runtime.", "org.dbunit.", "org.fest."];
     let is_error = class.ends_with("Error") || class.ends_with("Failure");
     ENDINGS.iter().any(|ending| class.ends_with(ending))

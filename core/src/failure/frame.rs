@@ -1,3 +1,5 @@
+//! Parses and classifies the frames of a stack trace.
+
 use serde::{Deserialize, Serialize};
 
 use super::names::{is_name, is_test_class, without_parameters};
@@ -5,11 +7,11 @@ use super::names::{is_name, is_test_class, without_parameters};
 /// One line of a stack trace.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
-    /// With its package, and `$` before a nested class.
+    /// The qualified class name, with `$` before a nested class.
     pub class: String,
     pub method: String,
     pub file: String,
-    /// 0 when the trace gives none.
+    /// The line number, or 0 if the trace gives none.
     pub line: usize,
 }
 
@@ -36,13 +38,13 @@ impl Frame {
         Some(Self { class: class.into(), method: name[dot + 1..].into(), file: file.into(), line })
     }
 
-    /// Of a runner that names only the file, or only the class.
+    /// A partial frame, for runners that print only a file or class name and a line. Its method is empty.
     pub(super) fn in_file(file: &str, line: usize) -> Self {
         let class = file.rsplit_once('.').map_or(file, |(class, _)| class);
         Self { class: class.into(), method: String::new(), file: file.into(), line }
     }
 
-    /// The method as it is written: a lambda's is the one around it.
+    /// The method's name in the source code. For a lambda, this is the enclosing method.
     pub(crate) fn written_method(&self) -> &str {
         match self.method.strip_prefix("lambda$") {
             Some(rest) => rest.rsplit_once('$').map_or(rest, |(method, _)| method),
@@ -81,7 +83,7 @@ impl Frame {
     }
 }
 
-/// The class whose frame runs the test method of this name.
+/// The class of the outermost frame that runs the named test method, ignoring library frames.
 pub(super) fn class_running<'f>(method: &str, frames: &'f [Frame]) -> Option<&'f str> {
     let is_the_test = |frame: &&Frame| without_parameters(frame.written_method()) == without_parameters(method);
     frames.iter().filter(|frame| !frame.is_library()).rfind(is_the_test).map(|frame| frame.class.as_str())

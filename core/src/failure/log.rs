@@ -1,15 +1,15 @@
-//! A log's lines, without what terminals, build tools and CI servers add to them.
+//! Splits a log into lines, and strips the colours and prefixes that terminals, build tools and CI servers add.
 
 use std::borrow::Cow;
 
 use super::{Frame, pattern};
 use crate::text::lines;
 
-/// Enough of a line to recognise it, and of a message to search with it.
+/// Lines and messages are truncated to about this many bytes, which is enough to recognise them and search with them.
 pub(super) const LONGEST_LINE: usize = 1_000;
 const LONGEST_PREFIX: usize = 200;
 const LEVELS: [&str; 5] = ["[ERROR]", "[WARNING]", "[INFO]", "Error:", "Warning:"];
-/// How JSON and syslog write the line ends and tabs of a trace.
+/// The escapes that JSON and syslog use for the line breaks and tabs in a trace, with their replacements.
 const ESCAPES: [(&str, &str); 5] = [("\\r", ""), ("\\n", "\n"), ("\\t", "\t"), ("#012", "\n"), ("#011", "\t")];
 
 pattern!(COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]");
@@ -28,9 +28,10 @@ pattern!(
 );
 
 pub(super) struct LogLine {
-    /// Trimmed.
+    /// The line without its prefix and surrounding whitespace.
     pub text: String,
-    /// Whether Maven began it, so that it does not go on with a message from the line before.
+    /// Whether the line had a log level such as Maven's `[ERROR]`, and so does not continue the previous line's
+    /// message.
     pub has_level: bool,
 }
 
@@ -77,7 +78,7 @@ fn prefix_length(line: &str) -> usize {
     if may_have_prefix { PREFIX.find(start).map_or(0, |prefix| prefix.end()) } else { 0 }
 }
 
-/// A prefix of no known form: what stands before the first frame, if most lines start that way.
+/// Detects a prefix that `PREFIX` does not know: the text before the first stack frame, if most lines start with it.
 fn prefix_of_frames(lines: &[String]) -> Option<&str> {
     let prefix = lines.iter().find_map(|line| Some(line[..frame_spans(line).next()?.0].trim_end()))?;
     let is_unknown = prefix_length(prefix) < prefix.len() && prefix.len() <= LONGEST_PREFIX;
@@ -85,7 +86,7 @@ fn prefix_of_frames(lines: &[String]) -> Option<&str> {
     (is_unknown && count > 1 && 2 * count > lines.len()).then_some(prefix)
 }
 
-/// Any digit stands for any other, as times and numbers change from line to line.
+/// Whether a line starts with `prefix`. Any digit matches any other, because times and counters vary between lines.
 fn starts_like(line: &str, prefix: &str) -> bool {
     let is_alike = |(a, b): (u8, u8)| a == b || (a.is_ascii_digit() && b.is_ascii_digit());
     line.len() >= prefix.len() && line.bytes().zip(prefix.bytes()).all(is_alike)
@@ -106,7 +107,7 @@ fn frame_spans(line: &str) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
-/// The lines of a trace that was put on one. Any other line stays whole.
+/// Splits a trace that was joined into one line back into separate lines. Any other line is returned whole.
 fn parts_of_trace(line: &str) -> Vec<&str> {
     let (mut parts, mut done) = (Vec::new(), 0);
     for (start, end) in frame_spans(line) {

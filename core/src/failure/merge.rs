@@ -1,10 +1,11 @@
-//! One failure from the several accounts of it: a runner's trace, its summary, a report, a coverage tool's list.
+//! Merges duplicate failures. One failure may appear in several accounts: a runner's traces, its summary, an XML report
+//! and a coverage tool's list.
 
 use std::collections::{HashMap, VecDeque};
 
 use super::{Failure, Frame, outer_class, simple_name, split_test_name};
 
-/// Looking further along a crowded list would take time in the square of the failures.
+/// How many known failures are compared with each new one. The limit avoids quadratic time.
 const MOST_COMPARED: usize = 64;
 const FRAMES_LISTED: usize = 10;
 
@@ -15,23 +16,24 @@ enum Key {
     Place(String, usize),
 }
 
+/// Collects failures from several accounts, matching them by test name or else by a location in the trace.
 #[derive(Default)]
 pub(super) struct Merger {
     pub failures: Vec<Failure>,
-    /// For each failure, the number of the last account that had it.
+    /// For each failure, the number of the last account that contained it.
     last_seen: Vec<usize>,
     accounts: usize,
     under: HashMap<Key, VecDeque<usize>>,
 }
 
-/// The failures of several accounts, each once and with its fullest trace.
+/// Merges two lists of failures. Each failure appears once, with its most complete trace.
 pub(crate) fn merged(accounts: [&[Failure]; 2]) -> Vec<Failure> {
     let mut merger = Merger::default();
     accounts.into_iter().for_each(|failures| merger.add(failures.to_vec()));
     merger.failures
 }
 
-/// The same for a test however a runner spells it.
+/// Normalises a test's name, so that it is the same whichever runner printed it.
 pub(super) fn plain_name(test: &str) -> String {
     let (class, method) = split_test_name(test);
     format!("{}.{}", simple_name(class), method.replace('{', "(").replace('}', ")").replace("()", ""))
@@ -45,7 +47,7 @@ fn place_key(frame: &Frame) -> Key {
     Key::Place(outer_class(&frame.class).into(), frame.line)
 }
 
-/// Some runners leave the package out.
+/// Whether two names may refer to the same class, given that some runners omit the package.
 fn may_be_same_class(first: &str, second: &str) -> bool {
     match (first.rsplit_once('.'), second.rsplit_once('.')) {
         _ if first.is_empty() || second.is_empty() => true,
@@ -55,10 +57,10 @@ fn may_be_same_class(first: &str, second: &str) -> bool {
 }
 
 impl Merger {
-    /// Within one account, no two failures are the same.
+    /// Adds the failures of one account. They are assumed to be distinct, and are never merged with each other.
     pub fn add(&mut self, account: Vec<Failure>) {
         self.accounts += 1;
-        // Names go first, so that no failure takes another's partner by its place.
+        // Match by name first, so that a match by location cannot claim a failure that another one matches by name.
         let by_name: Vec<_> = account.iter().map(|failure| self.take(name_key(failure)?, failure)).collect();
         for (failure, known) in account.into_iter().zip(by_name) {
             let in_test = failure.frames.iter().rfind(|frame| frame.is_in_test());
@@ -70,13 +72,13 @@ impl Merger {
         }
     }
 
-    /// A known failure that this account has not had yet.
+    /// Finds a known failure under `key` that matches `failure` and is not yet matched in this account, and marks it.
     fn take(&mut self, key: Key, failure: &Failure) -> Option<usize> {
         let is_by_name = matches!(key, Key::Name(_));
         let indices = self.under.get_mut(&key)?;
         let fits = |&index: &usize| {
             let known = &self.failures[index];
-            // Surefire's summary cuts the names of errors.
+            // Surefire's summary shortens error names, so they cannot be compared.
             let is_cut = !failure.error.contains('.') || failure.frames.len() == 1;
             self.last_seen[index] != self.accounts
                 && may_be_same_class(known.test_class(), failure.test_class())

@@ -1,4 +1,4 @@
-//! Test output to failed tests, error classes and stack frames.
+//! Parses test output into failed tests, error classes and stack frames.
 
 mod causes;
 mod compared;
@@ -33,10 +33,10 @@ pub use xml_report::{TestStatus, tests_in_report};
 
 use crate::error::Result;
 
-/// Stands in where the output names no error: for bare frames, and for a JVM that crashed.
+/// The placeholder for when the output names no error class, as with bare frames or a crashed JVM.
 const UNKNOWN_ERROR: &str = "java.lang.Throwable";
 
-/// A fixed pattern, compiled at its first use.
+/// Declares a static regular expression that is compiled on first use.
 macro_rules! pattern {
     ($name:ident = $text:expr) => {
         static $name: std::sync::LazyLock<regex_lite::Regex> =
@@ -50,9 +50,10 @@ use pattern;
 pub struct Failure {
     /// `Class.method`, as fully as the output names it, or the class alone if its set-up failed.
     pub test: Option<String>,
+    /// The class of the error that was thrown.
     pub error: String,
     pub message: String,
-    /// Innermost first; the frames of causes follow.
+    /// The stack frames, innermost first, followed by the frames of the error's causes.
     pub frames: Vec<Frame>,
 }
 
@@ -62,14 +63,14 @@ impl Failure {
         self.error != UNKNOWN_ERROR
     }
 
-    /// If no runner has named its test, it takes the name of the outermost test method in its trace.
+    /// Fills in a missing test name from the outermost test method in the trace.
     pub fn named_by_trace(mut self) -> Self {
         let frame = self.frames.iter().rfind(|frame| frame.is_in_test());
         self.test = self.test.or(frame.map(|frame| names::test_name(&frame.class, frame.written_method())));
         self
     }
 
-    /// Empty if the output names none.
+    /// The class of the failed test. Empty if the output does not name it.
     pub(crate) fn test_class(&self) -> &str {
         split_test_name(self.test.as_deref().unwrap_or_default()).0
     }
@@ -90,7 +91,7 @@ pub fn error_classes(failures: &[Failure]) -> Vec<String> {
     failures.iter().filter(|failure| failure.has_error()).map(|failure| failure.error.clone()).collect()
 }
 
-/// A warning with the mend, if a runner has cut a trace down to its test class.
+/// A warning that says how to get full traces, if a runner seems to have trimmed one to the frames of its test class.
 pub fn about_trimmed_traces(failures: &[Failure]) -> Option<String> {
     let is_trimmed = |failure: &Failure| {
         let class = outer_class(failure.test_class());
@@ -98,6 +99,6 @@ pub fn about_trimmed_traces(failures: &[Failure]) -> Option<String> {
         !is_assertion(&failure.error) && !failure.frames.is_empty() && failure.frames.iter().all(is_in_test)
     };
     let warning = "A trace seems trimmed to the test class, so it does not show where the error was thrown. Run Maven \
-                   with -DtrimStackTrace=false and bring its whole output, or bring Gradle's build/test-results folder.";
+                   with -DtrimStackTrace=false and use its whole output, or use Gradle's build/test-results folder.";
     failures.iter().any(is_trimmed).then(|| warning.into())
 }

@@ -1,15 +1,15 @@
-//! The names of tests and their classes, as runners print them.
+//! Parses the names of tests and test classes, as runners print them.
 
 pub(super) fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || "._$".contains(c)
 }
 
-/// Whether it could be a Java name, with or without a package.
+/// Whether a text could be a Java name, with or without a package.
 pub(super) fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_name_part)
 }
 
-/// Many scripts have no capitals.
+/// Whether a name starts like a class name. It tests for "not lower case" because many scripts have no capitals.
 fn starts_as_class(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_lowercase() && !c.is_numeric())
 }
@@ -18,20 +18,20 @@ pub(super) fn is_class_name(text: &str) -> bool {
     is_name(text) && starts_as_class(simple_name(text))
 }
 
-/// By the conventions that build tools pick tests by.
+/// Whether a class is named like a test, by the conventions that build tools use to find tests.
 pub(super) fn is_test_class(class: &str) -> bool {
     let name = outer_class(class);
     name.starts_with("Test") || ["Test", "Tests", "TestCase", "IT", "Spec"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// `Cart` for `shop.Cart$Line`.
+/// The simple name of the top-level class: `Cart` for `shop.Cart$Line`.
 pub(crate) fn outer_class(class: &str) -> &str {
     let name = simple_name(class);
     let nested = name.char_indices().find(|&(at, c)| c == '$' && at > 0);
     nested.map_or(name, |(at, _)| &name[..at])
 }
 
-/// The class that a name starts with, and the rest after its dot. That may be a sentence with dots of its own.
+/// Splits a name into its leading class and the rest after the dot. The rest may be a sentence that contains dots.
 pub(super) fn leading_class(name: &str) -> Option<(&str, &str)> {
     let dotted = &name[..name.find(|c| !is_name_part(c)).unwrap_or(name.len())];
     let dot = dotted.rmatch_indices('.').map(|(dot, _)| dot).find(|&dot| is_class_name(&dotted[..dot]))?;
@@ -53,7 +53,8 @@ pub fn split_test_name(name: &str) -> (&str, &str) {
     }
 }
 
-/// A test method without what tells its runs apart: `sum` for `sum(int)[2]`, `sum{int}[2]` or `sum > no items`.
+/// A test method's name without its parameters or run label: `sum` for `sum(int)[2]`, `sum{int}[2]` or
+/// `sum > no items`.
 pub fn without_parameters(method: &str) -> &str {
     method.split(['(', '[', '{', '>']).next().unwrap_or(method).trim()
 }

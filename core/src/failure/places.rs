@@ -1,4 +1,4 @@
-//! Where traces fall in the files that the user has open.
+//! Maps stack traces to lines in the user's source files.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,8 @@ use super::{Failure, Frame};
 use crate::java::{SourceFile, line_count, package_of};
 use crate::text::file_name;
 
-/// For each failure, its innermost frame in one of the files: the file's index and the line.
+/// For each failure, the innermost frame that is in one of the non-test `files`, as a file index and a line. Duplicates
+/// are removed.
 pub fn lines_in(failures: &[Failure], files: &[SourceFile]) -> Vec<(usize, usize)> {
     let mut seen = HashSet::new();
     places_of(failures, files).map(|(_, place)| place).filter(|&place| seen.insert(place)).collect()
@@ -25,8 +26,8 @@ fn places_of<'a>(failures: &'a [Failure], files: &[SourceFile]) -> impl Iterator
     })
 }
 
-/// The one failure to start from, with its line as [`lines_in`] gives it. It is one that threw `error`, if any of those has
-/// a frame in the files.
+/// Picks the failure to start from, with its location as in [`lines_in`]. Among the failures that have a frame in
+/// `files`, this is the first that threw `error`, or else the first of all.
 pub fn lead_failure<'a>(
     failures: &'a [Failure],
     files: &[SourceFile],

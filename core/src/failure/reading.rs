@@ -1,4 +1,4 @@
-//! Whole outputs, one or several, to their failures.
+//! Reads the failures from one or more whole test outputs, each a log or an XML report.
 
 use super::merge::Merger;
 use super::{Failure, console, xml_report};
@@ -7,27 +7,29 @@ use crate::limits;
 use crate::text::{counted, file_name};
 
 const SKIPPED: &str = "Skipped";
-/// Of a zip and a gzip file, once decoded.
+/// How zip and gzip files start after they have been decoded as UTF-8.
 const PACKED_STARTS: [&str; 2] = ["PK\x03\x04", "\x1f\u{fffd}"];
 const NO_FAILURE: &str =
-    "no failed test was found. Bring the part of the output with the error class and its stack trace.";
-const ALL_PASS: &str = "no failed test was found: the tests passed. Bring the output of a run that fails.";
+    "no failed test was found. Provide the part of the output with the error class and its stack trace.";
+const ALL_PASS: &str = "no failed test was found: the tests passed. Provide the output of a run that fails.";
 
-/// What test output says.
+/// The failures found in test output, and any warnings from reading it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Reading {
-    /// Each once, with its fullest trace.
+    /// Each failure once, with its most complete trace.
     pub failures: Vec<Failure>,
     pub warnings: Vec<String>,
 }
 
 impl Reading {
-    /// Console output, XML reports, or such reports followed by console output. It fails if no test did.
+    /// Reads console output, XML reports, or XML reports followed by console output. Returns an error if no test
+    /// failed.
     pub fn of(output: &str) -> Result<Self> {
         Self::perhaps_green(output)?.unless_empty()
     }
 
-    /// Several files by name. One that cannot be read gets a warning, unless no other has a failure.
+    /// Reads several outputs, given as pairs of a file name and its text. An unreadable file is skipped with a warning,
+    /// but is an error if no other file has a failure.
     pub fn of_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
         let (mut merger, mut warnings, mut errors, mut names) = (Merger::default(), vec![], vec![], vec![]);
         for (name, output) in files {
@@ -52,11 +54,11 @@ impl Reading {
         if self.failures.is_empty() { Err(Error::new(ALL_PASS)) } else { Ok(self) }
     }
 
-    /// Has no failures only if the output shows that the tests passed.
+    /// Like [`Self::of`], but returns an empty list of failures if the output shows that the tests passed.
     fn perhaps_green(output: &str) -> Result<Self> {
         limits::TEXT.check(output.len() as u64)?;
         if PACKED_STARTS.iter().any(|start| output.starts_with(start)) {
-            return Err(Error::new("this file is packed. Unpack it, and bring the reports or the log in it."));
+            return Err(Error::new("this is a zip or gzip file. Unpack it, and use the reports or the log inside."));
         }
         let mut merger = Merger::default();
         let (reports, printed) = xml_report::read_leading(output.trim_start_matches('\u{feff}').trim())?;
@@ -71,13 +73,13 @@ impl Reading {
     }
 }
 
-/// Which of a folder's paths hold its test results: the XML reports, or without any, the logs.
+/// Returns a filter that selects the test results among a folder's paths: XML reports if there are any, otherwise logs.
 pub fn reports_among(paths: &[String]) -> fn(&str) -> bool {
     fn is_report(path: &str) -> bool {
         let name = file_name(path).to_lowercase();
         name.starts_with("test") && name.contains('-') && name.ends_with(".xml") && !name.starts_with("testng-")
     }
-    // Surefire keeps what passing tests print in -output.txt.
+    // Skip -output.txt files, in which Surefire stores what the tests printed, even if they passed.
     fn is_log(path: &str) -> bool {
         let name = file_name(path).to_lowercase();
         [".txt", ".log", ".out", ".xml"].iter().any(|ending| name.ends_with(ending)) && !name.ends_with("-output.txt")
@@ -85,7 +87,8 @@ pub fn reports_among(paths: &[String]) -> fn(&str) -> bool {
     if paths.iter().any(|path| is_report(path)) { is_report } else { is_log }
 }
 
-/// The files that have failures as one text, and a warning for each that cannot be read. It fails if none has one.
+/// Joins the files that contain failures into one text, XML reports first. Also returns a warning for each unreadable
+/// file. Returns an error if no file contains a failure.
 pub fn joined_outputs(mut files: Vec<(String, String)>) -> Result<(String, Vec<String>)> {
     let mut warnings = Reading::of_files(files.clone())?.warnings;
     warnings.retain(|warning| warning.starts_with(SKIPPED));

@@ -1,4 +1,4 @@
-//! A stack trace with its causes, and the error that it is really about.
+//! Parses a stack trace with its causes, and unwraps the real error from a test framework's own.
 
 use super::log::{LONGEST_LINE, LogLine};
 use super::names::{is_class_name, is_name_part};
@@ -7,11 +7,12 @@ use super::{Failure, Frame, is_assertion, qualify};
 
 const MOST_FRAMES: usize = 200;
 const MOST_CAUSES: usize = 20;
-/// A message may quote a trace, so a few other lines can come between frames.
+/// How many other lines may come between frames. This happens when a message quotes a trace.
 const LONGEST_GAP: usize = 5;
 pub(super) const ASSERTION: &str = "java.lang.AssertionError";
 const SEVERAL_FAILURES: &str = "org.opentest4j.MultipleFailuresError";
-/// How frameworks report a throwable that a test did not expect, in lower case, and the words before its class.
+/// The messages with which frameworks report an unexpected throwable, in lower case. Each is a pair of the opening
+/// words and the words just before the throwable's class.
 const UNEXPECTED: [(&str, &str); 9] = [
     ("unexpected exception thrown", "thrown:"),
     ("unexpected exception", "but was"),
@@ -26,17 +27,17 @@ const UNEXPECTED: [(&str, &str); 9] = [
 
 pub(super) struct Trace {
     outermost: Thrown,
-    /// With the suppressed ones, in the order printed.
+    /// The causes and suppressed throwables, in the order printed.
     causes: Vec<Thrown>,
 }
 
 impl Trace {
-    /// The trace that these lines start with. Its first line need not name a class.
+    /// Reads the trace at the start of `lines`. Its first line need not name a class.
     pub fn read(lines: &[LogLine]) -> Self {
         Self::read_after(Thrown::default(), lines).0
     }
 
-    /// Also returns how many lines it takes.
+    /// Reads the rest of a trace that begins with `outermost`. Also returns the number of lines consumed.
     pub fn read_after(outermost: Thrown, lines: &[LogLine]) -> (Self, usize) {
         let (mut trace, mut taken, mut has_message_ended) = (Self { outermost, causes: Vec::new() }, 0, false);
         for (index, LogLine { text, .. }) in lines.iter().enumerate() {
@@ -63,7 +64,7 @@ impl Trace {
         (trace, taken)
     }
 
-    /// `otherwise` is the error if no line names one.
+    /// Converts the trace to a failure of `test`. `otherwise` is the error class to use if the trace names none.
     pub fn into_failure(mut self, test: Option<String>, otherwise: &str) -> Failure {
         if self.outermost.class.is_empty() {
             self.outermost.class = class_behind(&self.outermost.message).unwrap_or(otherwise).into();
@@ -78,7 +79,8 @@ impl Trace {
         &self.outermost.frames
     }
 
-    /// A framework wraps a throwable that a test did not expect in an error of its own.
+    /// The error class to report. If a framework wrapped an unexpected throwable in its own error, it is the wrapped
+    /// one.
     fn really_thrown(&self) -> String {
         let Thrown { class, message, frames } = &self.outermost;
         let mut causes = self.causes.iter().map(|cause| &cause.class).filter(|class| !class.is_empty());
@@ -90,7 +92,7 @@ impl Trace {
             return cause.or_else(|| thrown.next()).or_else(|| unexpected_in(message)).unwrap_or(own_class.into());
         }
         let may_wrap = is_assertion(class) || ["java.lang.Exception", "org.testng.TestException"].contains(&&**class);
-        // Gradle's short form has no message to go by.
+        // Gradle's short form has no message to search, so use the cause.
         let is_short_form = frames.first().is_some_and(|frame| frame.method.is_empty()) && message.is_empty();
         let wrapped = if is_short_form { cause } else { unexpected_in(message) };
         match wrapped {
@@ -108,9 +110,10 @@ fn add_to_message(thrown: &mut Thrown, line: &str) {
     }
 }
 
+/// The class of the unexpected throwable that a framework's message reports, if any.
 fn unexpected_in(message: &str) -> Option<String> {
     let lower = message.to_ascii_lowercase();
-    // An assertion about a text may quote these words.
+    // Match only at the start of a sentence, because an assertion that compares strings may quote these words.
     let starts_sentence = |at: usize| at == 0 || ["\n", "==> ", ": "].iter().any(|lead| lower[..at].ends_with(lead));
     let (start, lead) = UNEXPECTED
         .iter()

@@ -1,4 +1,4 @@
-//! Traces that no runner has put a test's name on: from an IDE, a log or a bug report.
+//! Finds stack traces that have no test name, as in IDE output, a log or a bug report.
 
 use super::log::{LogLine, lines_of};
 use super::names::is_test_class;
@@ -6,9 +6,9 @@ use super::thrown::{Thrown, class_behind, throwable_in};
 use super::trace::Trace;
 use super::{Failure, Frame, UNKNOWN_ERROR, is_assertion, pattern};
 
-/// How far above its first frame a trace may start.
+/// How many lines above its first frame a trace may start.
 const LONGEST_MESSAGE: usize = 200;
-/// Prose names the error close to the frames, if at all.
+/// How many lines above the first frame are searched for prose that mentions the error class.
 const NEARBY_LINES: usize = 10;
 const BUILD_TOOL_ERRORS: [&str; 4] =
     ["org.apache.maven.surefire.", "org.apache.maven.lifecycle.", "org.apache.tools.ant.BuildException", "org.gradle."];
@@ -27,7 +27,7 @@ pub(crate) fn traces_in(text: &str) -> Vec<Failure> {
 
 pub(super) fn failures(lines: &[LogLine]) -> Vec<Failure> {
     let mut traces = with_frames(lines);
-    // An IDE shows what the tests log beside their failures.
+    // An IDE mixes the tests' log output with their failures. If there is a real failure, drop the logged traces.
     if traces.iter().any(|found| !found.is_logged && found.failure.frames.iter().any(Frame::is_in_test)) {
         traces.retain(|found| !found.is_logged);
     }
@@ -52,7 +52,7 @@ fn with_frames(mut lines: &[LogLine]) -> Vec<UnnamedTrace> {
     traces
 }
 
-/// What the lines above some frames say was thrown, and where the rest of that trace starts.
+/// Finds the throwable that the lines above a trace's first frame name, and the index at which the trace continues.
 fn announcement(above: &[LogLine], is_start_of_text: bool) -> (Thrown, usize) {
     let on = |index: usize| Some((Thrown::parse(&above.get(index)?.text)?, index + 1));
     let surely_on = |index: usize| Some((Thrown::parse_among_text(&above.get(index)?.text)?, index + 1));
@@ -61,7 +61,7 @@ fn announcement(above: &[LogLine], is_start_of_text: bool) -> (Thrown, usize) {
 
     let at_start =
         || on(0).filter(|(thrown, _)| is_start_of_text && thrown.class.contains('.') && !is_test_class(&thrown.class));
-    // Its message may quote other errors.
+    // Prefer an assertion error to the nearest class, because its message may quote other errors.
     let assertion = || message.clone().filter_map(surely_on).find(|(thrown, _)| is_assertion(&thrown.class));
     let classless = || Some((Thrown::default(), message.clone().find(|&at| class_behind(&above[at].text).is_some())?));
     let nearest = || on(above.len().checked_sub(1)?).or_else(|| message.clone().rev().find_map(surely_on));
@@ -74,7 +74,7 @@ fn announcement(above: &[LogLine], is_start_of_text: bool) -> (Thrown, usize) {
     found.unwrap_or((Thrown::default(), above.len()))
 }
 
-/// One error with its message, or a list of bare classes.
+/// Reads failures from text without stack frames: one error with its message, or a list of class names.
 fn without_frames(lines: &[LogLine]) -> Vec<Failure> {
     let (mut failures, mut rest) = (Vec::new(), lines);
     while let Some(first) = rest.iter().position(|line| Thrown::parse_among_text(&line.text).is_some()) {
@@ -86,7 +86,7 @@ fn without_frames(lines: &[LogLine]) -> Vec<Failure> {
         failures.push(trace.into_failure(None, UNKNOWN_ERROR));
         rest = &rest[taken..];
     }
-    // A message of the user's own exception may be all there is.
+    // The text may be a single line with a custom exception whose name does not look like a throwable.
     if failures.is_empty()
         && let Some(thrown) = lines.first().and_then(|line| Thrown::parse(&line.text))
     {

@@ -1,4 +1,4 @@
-//! The XML reports of Surefire, Gradle and Ant.
+//! Reads the JUnit XML reports that Surefire, Gradle and Ant write.
 
 use super::frame::class_running;
 use super::log::lines_of;
@@ -8,10 +8,10 @@ use super::trace::{ASSERTION, Trace};
 use super::{Failure, outer_class};
 use crate::{Error, Result};
 
-/// The failures of each report that a text starts with, and the text after them.
+/// Reads the XML reports at the start of a text. Returns the failures of each report, and the remaining text.
 pub(super) fn read_leading(mut text: &str) -> Result<(Vec<Vec<Failure>>, &str)> {
     let starts_with_report = |text: &str| text.starts_with('<') && text.contains("<testsuite");
-    // What a test printed may look like the end of a report.
+    // Try the whole text as one report first, because captured test output may look like the end of a report.
     if let Some(Ok(failures)) = starts_with_report(text).then(|| read(text)) {
         return Ok((vec![failures], ""));
     }
@@ -36,7 +36,7 @@ fn end_of_report(text: &str) -> Option<usize> {
 
 fn read(xml: &str) -> Result<Vec<Failure>> {
     let document =
-        crate::xml::parse(xml).map_err(|cause| Error::new(format!("{cause} Bring the whole test report.")))?;
+        crate::xml::parse(xml).map_err(|cause| Error::new(format!("{cause} Provide the whole test report.")))?;
     Ok(document.descendants().filter(|node| node.has_tag_name("testcase")).filter_map(failure_of).collect())
 }
 
@@ -66,7 +66,7 @@ pub fn tests_in_report(xml: &str) -> Result<Vec<(String, String, TestStatus)>> {
 }
 
 fn failure_of(case: roxmltree::Node) -> Option<Failure> {
-    // A flakyFailure passed in the end, and a rerunFailure repeats the first.
+    // Ignore flakyFailure, whose test passed in the end, and rerunFailure, which repeats the first failure.
     let element = case.children().find(|child| child.has_tag_name("error") || child.has_tag_name("failure"))?;
     let text: String = element.children().filter_map(|child| child.text()).collect();
     let lines = lines_of(if text.trim().is_empty() { element.attribute("message").unwrap_or_default() } else { &text });
@@ -80,12 +80,13 @@ fn failure_of(case: roxmltree::Node) -> Option<Failure> {
     };
     let method = case.attribute("name").unwrap_or_default();
     let test = match case.attribute("classname") {
-        // Ant and Surefire 2 put a class that cannot be set up under one of their own.
+        // If a class cannot be set up, Ant and Surefire 2 report it as the name, with a class of their own as
+        // classname.
         Some(class) if class == "junit.framework.TestSuite" || class.starts_with("org.apache.maven.surefire.") => {
             Some(method.to_string())
         }
         Some(class) if is_name(class) => Some(test_name(class, method)),
-        // A display name stands in for the class.
+        // The classname is missing or is a display name, so take the class from the trace or from the suite.
         _ => class_running(method, trace.frames())
             .or_else(|| case.parent()?.attribute("name").filter(|suite| is_name(outer_class(suite))))
             .map(|class| test_name(class, method)),

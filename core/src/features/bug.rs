@@ -1,24 +1,30 @@
+//! The stored form of a bug: its features and hashes, without any source text.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-/// Raised whenever the same code would give other features. A history holds no code to extract them from again, so
-/// a later extractor can tell old records only by this. With one version so far, nothing has to read it.
+/// The version of the feature extractor. Increase it whenever the same code would give different features.
+///
+/// A history contains no source code to extract features from again, so this number is the only way to recognise
+/// outdated records. Nothing compares it while there is only one version.
 pub(super) const EXTRACTOR_VERSION: u32 = 1;
 
-/// A bug as features. It holds no source text, so a history can be shared.
+/// A bug, described by its features. It contains no source text, so a history can be shared.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Bug {
-    /// A hash of the faulty lines' tokens and their methods', blind to spacing and comments.
+    /// A hash of the tokens of the faulty lines and of their enclosing methods. It ignores whitespace and comments.
     pub fingerprint: String,
     /// The error class of each failing test, in order.
     pub errors: Vec<String>,
+    /// The version of the feature extractor that produced this record.
     pub extractor: u32,
     /// Runs of adjacent faulty lines.
     pub hunks: Vec<Vec<Line>>,
-    /// An open set of named numbers: features for E-APR and the planner, and hashes of the bug's place.
+    /// Named numbers: features for E-APR and the planner, and hashes of the bug's location. New names may be added
+    /// without changing the stored format.
     pub measures: BTreeMap<String, f64>,
 }
 
@@ -26,9 +32,9 @@ pub struct Bug {
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Line {
-    /// BF1: Spoon's name for the first element that starts and ends on the line.
+    /// The paper's feature BF1: Spoon's name for the first syntax element that starts and ends on the line.
     pub kind: Option<String>,
-    /// BF2: the kinds of the other elements in the statement.
+    /// The paper's feature BF2: the kinds of the other syntax elements in the statement.
     pub children: Vec<String>,
     /// The patterns that match under the paper's rules. P4 depends on the error and is never stored.
     pub paper: Vec<String>,
@@ -41,11 +47,12 @@ impl Bug {
         self.hunks.iter().flatten()
     }
 
+    /// The value of a measure, or 0 if it is absent.
     pub(crate) fn measure(&self, name: &str) -> f64 {
         self.measures.get(name).copied().unwrap_or(0.0)
     }
 
-    /// The measures that describe the code, without those that only say where it is.
+    /// The measures that describe the code, without the hashes of its location.
     pub(crate) fn code_measures(&self) -> BTreeMap<String, f64> {
         let mut measures = self.measures.clone();
         measures.retain(|name, _| !PLACE_MEASURES.contains(&name.as_str()));
@@ -56,14 +63,15 @@ impl Bug {
         PLACE_MEASURES.map(|name| self.measures.get(name).copied())
     }
 
-    /// The same code, in the same place as far as both know theirs.
+    /// Whether two bugs have the same code and the same location. A location hash that either one lacks is ignored.
     pub(crate) fn is_same_place(&self, other: &Self) -> bool {
         let agree = |(ours, theirs): (Option<f64>, Option<f64>)| ours.is_none() || theirs.is_none() || ours == theirs;
         self.fingerprint == other.fingerprint && self.place().into_iter().zip(other.place()).all(agree)
     }
 
-    /// Its id in a history: the fingerprint, then a hash of its place and errors. So histories merge without
-    /// mixing up two places, or filing one run under another's errors.
+    /// The bug's id in a history: its fingerprint, followed by a hash of its location and errors if it has any.
+    ///
+    /// The hash keeps merged histories from confusing equal code in two locations, or runs with different errors.
     pub fn record_id(&self) -> String {
         let place = self.place().map(|hash| hash.map(|hash| hash.to_string()).unwrap_or_default());
         let details = [&place[..], &self.errors].concat().join(" ");
@@ -78,17 +86,19 @@ impl Bug {
         id.split_once('@').map_or(id, |(fingerprint, _)| fingerprint)
     }
 
-    /// False if the faulty lines are blank, or only comments.
+    /// Whether the faulty lines contain code, rather than only blank lines and comments.
     pub fn has_code(&self) -> bool {
         self.measure("tokens") > 0.0
     }
 
-    /// Whether all faulty lines are in one method, which tools that rewrite one function need.
+    /// Whether all faulty lines are in one method. Tools that rewrite a single function require this.
     pub fn is_single_function(&self) -> bool {
         self.measure("methods") <= 1.0 && self.measure("lines_outside_methods") == 0.0
     }
 }
 
-/// Hashes, kept among a bug's measures because those are the open part of the stored form.
-/// One that is absent is unknown: a pasted method has no class, and version 0.1 stored neither.
+/// The names of the measures that hash a bug's location: its class, and its position in the method. They are kept among
+/// the measures because those are the extensible part of the stored format.
+///
+/// An absent hash means unknown: a pasted method has no class, and records written by version 0.1 have neither.
 pub(super) const PLACE_MEASURES: [&str; 2] = ["place_class", "place_in_method"];

@@ -1,4 +1,5 @@
-//! E-APR's nine code features (Aleti and Martinez), from syntax alone: two types match when they are spelt alike.
+//! Computes E-APR's nine code features (Aleti and Martinez) from syntax alone. Types are not resolved, so two types
+//! match when they are spelt the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,13 +8,15 @@ use rustc_hash::FxHashSet;
 use super::statement::Statement;
 use crate::java::{Kind, Node, Role, Variable, declared_by};
 
+/// The names of the features: four of the class, then five of the statement. docs/method.md defines them.
 pub(crate) const EAPR_MEASURES: [&str; 9] = ["MOA", "CAM", "AMC", "PMC", "AECSL", "SPTWNG", "CVNI", "VCTC", "PUIA"];
 
-/// E-APR describes a bug by one class and a few statements; the bounds keep huge input linear.
+/// Limits that keep the running time linear on huge input. E-APR only looks at one class and a few statements.
 const MOST_STATEMENTS: usize = 10;
 const MOST_ELEMENTS: usize = 200;
 
-/// The class features come from the first faulty class. A statement feature holds if any faulty statement has it.
+/// Adds E-APR's features to `measures`. The class features come from the first faulty class. A statement feature is 1
+/// if any faulty statement has it.
 pub(super) fn add_measures(statements: &[Statement], measures: &mut BTreeMap<String, f64>) {
     let class = statements.first().and_then(|first| first.node.ancestors().find(|node| node.is_type_declaration()));
     let mut members: Vec<Node> =
@@ -31,6 +34,7 @@ pub(super) fn add_measures(statements: &[Statement], measures: &mut BTreeMap<Str
     }
 }
 
+/// MOA, CAM, AMC and PMC, in that order.
 fn class_measures(members: &[Node], fields: &[Variable]) -> [f64; 4] {
     const NOT_USER_DEFINED: [&str; 14] = [
         "String",
@@ -64,7 +68,7 @@ fn class_measures(members: &[Node], fields: &[Variable]) -> [f64; 4] {
     ]
 }
 
-/// Each once.
+/// The distinct types of a method's parameters.
 fn parameter_types(method: Node<'_>) -> Vec<&str> {
     let parameters = method.field(Role::Parameters).into_iter().flat_map(Node::parts);
     let mut types: Vec<_> = parameters.map(|parameter| parameter.field_text(Role::Type)).collect();
@@ -73,6 +77,7 @@ fn parameter_types(method: Node<'_>) -> Vec<&str> {
     types
 }
 
+/// AECSL, SPTWNG, CVNI, VCTC and PUIA, in that order.
 fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
     let in_scope = || statement.locals.iter().chain(fields);
     let type_of = |name: Node| in_scope().find(|variable| variable.name.text() == name.text()).map(Variable::type_text);
@@ -128,7 +133,7 @@ fn statement_measures(statement: &Statement, fields: &[Variable]) -> [bool; 5] {
     ]
 }
 
-/// Whether the name stands under a condition that mentions it.
+/// Whether a use of a variable is inside code controlled by a condition that mentions that variable.
 fn is_guarded(name: Node) -> bool {
     let mut conditions = name.ancestors().take(30).filter_map(|outer| outer.field(Role::Condition));
     conditions.any(|condition| {

@@ -1,4 +1,4 @@
-//! Reads the features of the faulty lines out of parsed files.
+//! Extracts the features of the faulty lines from parsed files.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,23 +18,23 @@ use crate::{Result, line_ranges};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
     pub bug: Bug,
-    /// In the order of [`Bug::lines`].
+    /// One report for each faulty line, in the order of [`Bug::lines`].
     pub lines: Vec<LineReport>,
     pub warnings: Vec<String>,
 }
 
-/// Where one faulty line's features are.
+/// The source positions at which one faulty line's features were found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LineReport {
     pub file: String,
     pub line: usize,
-    /// The element that gave the line its kind.
+    /// The syntax element that determines the line's kind.
     pub element: Option<Span>,
     pub paper: Vec<PatternMatch>,
     pub toolranker: Vec<PatternMatch>,
 }
 
-/// Like [`analyse`], from each file's name, text and sorted faulty lines.
+/// Like [`analyse`], but parses the files first. Each is given as its name, its text and its sorted faulty lines.
 pub fn analyse_texts(files: &[(&str, &str, &[usize])], errors: Vec<String>) -> Result<Analysis> {
     let mut sources = Vec::new();
     for (name, text, lines) in files {
@@ -52,7 +52,7 @@ pub fn analyse(files: &[FaultyFile], errors: Vec<String>) -> Result<Analysis> {
         line_ranges::check_count(file.lines.len()).map_err(|error| error.within(file.name))?;
         if let Some(problem) = file.source.problems().first() {
             let (name, line, message) = (file.name, problem.span.from.line, &problem.message);
-            analysis.warnings.push(format!("{name}:{line}: {message}. The result comes from what parses."));
+            analysis.warnings.push(format!("{name}:{line}: {message}. The result uses only the code that parses."));
         }
         if !file.lines.is_empty() && !file.lines.iter().any(|&line| file.source.nodes_on(line).any(Node::is_token)) {
             analysis.warnings.push(format!(
@@ -92,7 +92,7 @@ fn read_line<'s>(file: &FaultyFile<'s>, line: usize, statements: &mut Vec<Statem
         .filter(|node| !node.is_comment())
         .or_else(|| nodes.clone().find(|&node| node.is_token() && !is_filler(node)));
     let statement = anchor.and_then(Node::statement).map(|node| {
-        // An arm with its code on the label's line stands for itself, and not for the switch or the label.
+        // If a switch arm has code on its label's line, use the arm as the statement, not the switch or the label.
         let has_code_here = |arm: &Node| arm.parts().any(|part| part.is_nested_code() && part.line() == line);
         let arm = anchor.and_then(Node::switch_arm).filter(|arm| arm.line() == line && has_code_here(arm));
         let node = arm.unwrap_or(node);

@@ -1,4 +1,4 @@
-//! A file with its faulty lines, as all features take it.
+//! The input to feature extraction: a parsed file and its faulty lines.
 
 use crate::java::Source;
 
@@ -6,6 +6,6 @@ use crate::java::Source;
 pub struct FaultyFile<'a> {
     pub name: &'a str,
     pub source: &'a Source,
-    /// Sorted, each once.
+    /// The faulty line numbers, sorted and distinct.
     pub lines: &'a [usize],
 }

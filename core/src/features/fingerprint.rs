@@ -1,4 +1,4 @@
-//! Recognises a bug again after reformatting, without keeping its text.
+//! Computes a bug's fingerprint: a hash that identifies its code even after reformatting, without storing the text.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,8 @@ pub(super) fn fingerprint(files: &[FaultyFile]) -> String {
         let tokens_on = |line: usize| file.source.nodes_on(line).filter(|node| node.is_token());
         let mut by_holder: BTreeMap<u32, Vec<u8>> = BTreeMap::new();
         for hunk in file.lines.chunk_by(|a, b| a + 1 == *b) {
-            // A hunk of blanks and comments marks a gap, which the next line of code stands for.
+            // A hunk with only blank lines and comments marks missing code. Hash the next line of code instead, or the
+            // previous one at the end of the file.
             let with_code: Vec<_> = hunk.iter().copied().filter(|&line| tokens_on(line).next().is_some()).collect();
             let mut around = (hunk[0]..=file.source.line_count()).chain((1..hunk[0]).rev());
             let stand_in =
@@ -35,7 +36,8 @@ pub(super) fn fingerprint(files: &[FaultyFile]) -> String {
     format!("{:016x}", xxh64(hashes.as_flattened(), 0))
 }
 
-/// What a token is in, and the code that identifies that: its method, else its class's name, else the whole fragment.
+/// Returns the declaration that encloses a token, and the code to hash for that declaration. These are the method and
+/// all of its code, or else the class and its name, or else the whole fragment.
 fn holder_of(token: Node<'_>) -> (Node<'_>, Node<'_>) {
     if let Some(method) = token.method().filter(|method| method.is_written()) {
         return (method, method);
@@ -45,7 +47,7 @@ fn holder_of(token: Node<'_>) -> (Node<'_>, Node<'_>) {
     (holder, holder.field(Role::Name).unwrap_or(holder))
 }
 
-/// Only visible ASCII counts, so that the file's encoding does not.
+/// Appends the tokens' text to `bytes`. Only visible ASCII is kept, so the hash does not depend on the file's encoding.
 fn append<'s>(bytes: &mut Vec<u8>, tokens: impl Iterator<Item = Node<'s>>) {
     for token in tokens {
         bytes.extend(token.text().bytes().filter(u8::is_ascii_graphic));

@@ -1,4 +1,4 @@
-//! tree-sitter's nodes under the names that Spoon, and so ToolRanker, gives them.
+//! Maps tree-sitter's nodes to the element names of Spoon, the Java analysis library that ToolRanker uses.
 
 use crate::java::{Kind, Node, Role};
 
@@ -61,7 +61,9 @@ pub const KINDS: [&str; 55] = [
     "YieldStatement",
 ];
 
-/// `None` where Spoon has no element: punctuation, parentheses, casts, plain types and names being declared.
+/// Spoon's name for a node. `is_local` says whether a name is a local variable or parameter rather than a field.
+///
+/// Returns `None` where Spoon has no element: punctuation, parentheses, casts, plain types and names being declared.
 pub(crate) fn kind_of(node: Node, is_local: &dyn Fn(&str) -> bool) -> Option<&'static str> {
     let access = |read, write| if node.is_assigned() { write } else { read };
     Some(match node.kind() {
@@ -131,23 +133,24 @@ pub(crate) fn kind_of(node: Node, is_local: &dyn Fn(&str) -> bool) -> Option<&'s
     })
 }
 
-/// Spoon puts a block of its own around a body that has no braces.
+/// Whether the node is a branch or loop body without braces. Spoon wraps such a body in an implicit block.
 pub(super) fn is_implicit_block(node: Node) -> bool {
     let is_else_if = node.role() == Role::Alternative && node.is(Kind::IfStatement);
     node.is_statement() && !is_else_if && matches!(node.role(), Role::Consequence | Role::Alternative | Role::Body)
 }
 
-/// Without resolving types, only the naming convention tells `Math` from `count` and `LIMIT`.
+/// Whether a name looks like a class. Types are not resolved, so naming conventions are the only way to tell `Math`
+/// from `count` and `LIMIT`.
 fn reads_as_type(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
 
-/// A label with no statement of its own is a whole case to Spoon.
+/// Whether a `case` label is directly followed by another label. Spoon treats such a label as a whole case.
 fn falls_through(label: Node, group: Node) -> bool {
     group.parts().find(|part| part.id() > label.id()).is_some_and(|next| next.is(Kind::SwitchLabel))
 }
 
-/// What a programmer calls a kind of line, as in "method call" for `Invocation`.
+/// The everyday name of a line kind, such as "method call" for `Invocation`.
 pub fn kind_in_words(kind: &str) -> String {
     let words = match kind {
         "Invocation" => "method call",

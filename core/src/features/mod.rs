@@ -1,4 +1,5 @@
-//! From a bug to what P-EPR knows of it: node kinds (BF1, BF2), patterns (BF3) and errors (BF4).
+//! Extracts the features that P-EPR uses to describe a bug: node kinds (BF1 and BF2 in the paper), matching repair
+//! patterns (BF3) and test errors (BF4).
 
 mod bug;
 mod eapr;

@@ -1,23 +1,23 @@
-//! The 13 repair patterns, each under the paper's rule and under ToolRanker's.
+//! The 13 repair patterns. Each has two matching rules: the P-EPR paper's, and that of ToolRanker, the paper's tool.
 
 use crate::java::{Kind, Node, Role};
 
 /// A node and its Spoon kind.
 pub(super) type Element<'s> = (Node<'s>, Option<&'static str>);
 
-/// A kind of repair that some tools implement, and the code that calls for it.
+/// A kind of repair that some tools implement, with the rules for the code that it applies to.
 pub struct Pattern {
     pub id: &'static str,
     pub name: &'static str,
-    /// What the faulty statement must have.
+    /// What the faulty statement must contain for the pattern to match, in words for the user.
     pub needs: &'static str,
-    /// Patterns that nearly every statement matches are shown but give no bonus.
+    /// Whether a match gives a bonus in the ranking. Patterns that match nearly every statement are only displayed.
     pub is_scored: bool,
-    /// Its name in ToolRanker's files.
+    /// The pattern's name in ToolRanker's files.
     pub keyword: Option<&'static str>,
-    /// Asked of each element of the statement.
+    /// The paper's rule. It is called for each element of the faulty statement.
     pub(super) paper: fn(Element) -> bool,
-    /// Asked of each node inside the line's element, which comes first.
+    /// ToolRanker's rule. It is called with the line's element, and with each node in that element's subtree.
     pub(super) toolranker: fn(Element, Node) -> bool,
 }
 
@@ -135,7 +135,8 @@ pub static PATTERNS: [Pattern; 13] = [
     },
 ];
 
-/// No real guard stands further out, and the bound keeps deeply nested code linear.
+/// How many ancestors of a node are searched. Real guards are closer than this, and the limit keeps the running time
+/// linear on deeply nested code.
 const FURTHEST_ANCESTOR: usize = 100;
 
 fn is_checked(cast: Node) -> bool {

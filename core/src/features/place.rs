@@ -1,4 +1,4 @@
-//! Tells apart two places whose code, and so whose fingerprint, is the same.
+//! Hashes a bug's location, to distinguish two bugs that have the same code and so the same fingerprint.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use super::FaultyFile;
 use super::bug::PLACE_MEASURES;
 use crate::java::{Node, Role};
 
+/// Adds a hash of the hunks' enclosing classes, and a hash of their positions within their methods.
 pub(super) fn add_measures(files: &[FaultyFile], measures: &mut BTreeMap<String, f64>) {
     let (mut classes, mut positions) = (Vec::new(), Vec::new());
     for file in files {

@@ -10,14 +10,14 @@ use super::patterns::{Element, PATTERNS};
 use crate::java::{Node, Variable, declared_by, locals_at};
 use crate::text::Span;
 
-/// The first code that a pattern matched.
+/// A pattern that matched, with the position of its first match.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PatternMatch {
     pub id: String,
     pub span: Span,
 }
 
-/// A faulty statement, read once however many of its lines are faulty.
+/// A faulty statement with its elements and pattern matches. It is analysed once, even if it has several faulty lines.
 pub(super) struct Statement<'s> {
     pub node: Node<'s>,
     pub locals: Vec<Variable<'s>>,
@@ -28,7 +28,8 @@ pub(super) struct Statement<'s> {
 }
 
 impl<'s> Statement<'s> {
-    /// Takes the header, and what is nested in it on the faulty line itself: `if (done) return;`.
+    /// Analyses a statement. Nested statements are skipped unless they start on the faulty line, as the `return` does
+    /// in `if (done) return;`.
     pub fn read(node: Node<'s>, line: usize) -> Self {
         let nodes: Vec<_> = node.subtree_without(|inner| inner.is_nested_code() && inner.line() != line).collect();
         let locals = locals_at(node);
@@ -51,6 +52,7 @@ impl<'s> Statement<'s> {
     }
 }
 
+/// One match for each pattern for which `find` returns a node.
 pub(super) fn matches<'s>(find: impl Fn(&super::Pattern) -> Option<Node<'s>>) -> Vec<PatternMatch> {
     let found = PATTERNS.iter().filter_map(|pattern| Some((pattern.id, find(pattern)?)));
     found.map(|(id, node)| PatternMatch { id: id.to_string(), span: node.span() }).collect()

@@ -1,17 +1,17 @@
-//! Empties comments before a parse, because tree-sitter reads them one character at a time.
+//! Removes the text of comments before parsing, which is faster because tree-sitter reads it one character at a time.
 
 use std::ops::Range;
 
-/// Code with nothing inside its comments, and the way back to the whole code.
+/// Code whose comments have been emptied, with what is needed to map its offsets back to the original code.
 pub(super) struct Shortened {
     pub code: String,
     cuts: Vec<CommentCut>,
 }
 
 struct CommentCut {
-    /// In the shortened code.
+    /// The offset of the cut in the shortened code.
     at: usize,
-    /// By this cut and those before it.
+    /// The total number of bytes removed by this cut and the earlier ones.
     bytes_removed: usize,
 }
 
@@ -29,7 +29,8 @@ impl Shortened {
         shortened
     }
 
-    /// Maps ranges to the whole code. They must be asked for in the order of their starts.
+    /// Returns a function that maps byte ranges of the shortened code to the original code. It must be called with
+    /// ranges in order of their start offsets.
     pub fn places_in_whole(&self) -> impl FnMut(Range<usize>) -> Range<usize> {
         let (mut ahead, mut before_start) = (&self.cuts[..], 0);
         move |range| {
@@ -47,7 +48,7 @@ impl Shortened {
     }
 }
 
-/// What stands between the next comment's signs, and where the comment ends.
+/// Finds the next comment from `at`. Returns the range between its delimiters, and the offset just after the comment.
 fn next_comment(code: &str, mut at: usize) -> Option<(Range<usize>, usize)> {
     loop {
         at += memchr::memchr3(b'/', b'"', b'\'', &code.as_bytes()[at..])?;
@@ -67,8 +68,8 @@ fn next_comment(code: &str, mut at: usize) -> Option<(Range<usize>, usize)> {
     }
 }
 
-/// The length up to and with the closing quote. Only the grammar can tell it past a string template or a backslash
-/// that is written as a Unicode escape.
+/// The length of the rest of a literal, including the closing quote. Returns `None` if the literal is unclosed, or
+/// contains a string template or a Unicode-escaped backslash, which only the real parser can handle.
 fn rest_of_literal(code: &[u8], quote: &[u8]) -> Option<usize> {
     let mut at = 0;
     while !code[at..].starts_with(quote) {

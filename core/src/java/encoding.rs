@@ -1,4 +1,4 @@
-//! The bytes of a Java file as text, in a way that can be undone, so that a patch changes no other byte.
+//! Decodes Java files reversibly, so that a patch changes no bytes outside its edit.
 
 use std::borrow::Cow;
 
@@ -9,10 +9,10 @@ use crate::text::{decode, is_utf16};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// How to write a file's text back.
+/// The encoding of a Java file, kept so that its text can be written back in the same way.
 ///
-/// A file that is not UTF-8 is read as Windows-1252, which has a letter of its own for every byte. That is right for
-/// Latin-1. Other old encodings show the wrong letters, but get their own bytes back.
+/// A file that is not UTF-8 is read as Windows-1252, which maps every byte to a distinct character. That is correct for
+/// Latin-1. Other legacy encodings display the wrong characters, but their bytes are written back unchanged.
 #[derive(Debug, Clone, Copy)]
 pub struct SourceEncoding {
     has_byte_order_mark: bool,
@@ -29,7 +29,7 @@ pub fn decode_source(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 impl SourceEncoding {
-    /// Fails for UTF-16, because `git apply` takes such a file for binary.
+    /// Detects the encoding of a file that is to be patched. Fails for UTF-16, which `git apply` treats as binary.
     pub fn for_patching(bytes: &[u8]) -> Result<Self> {
         if is_utf16(bytes) {
             bail!("patches cannot be made for a UTF-16 file. Save it as UTF-8.");
@@ -37,7 +37,8 @@ impl SourceEncoding {
         Ok(Self { has_byte_order_mark: bytes.starts_with(BYTE_ORDER_MARK), is_utf8: str::from_utf8(bytes).is_ok() })
     }
 
-    /// Undoes [`decode_source`]. A new character that the encoding lacks becomes a Java escape such as `\u03c0`.
+    /// Encodes text, reversing [`decode_source`]. A character that the encoding lacks becomes a Java escape such as
+    /// `\u03c0`.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let mut bytes = if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         if self.is_utf8 {

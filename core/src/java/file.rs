@@ -1,8 +1,10 @@
+//! A Java source file as a name and text, before parsing.
+
 use serde::{Deserialize, Serialize};
 
 use super::{FileRole, decode_source, role_of};
 
-/// A named Java file as the user brought it.
+/// The name and the decoded text of a Java file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
@@ -18,7 +20,7 @@ impl SourceFile {
         role_of(&self.name, &self.text)
     }
 
-    /// Whether it is a test, or code that tests rely on.
+    /// Whether the file is a test, or support code for tests.
     pub fn is_test(&self) -> bool {
         self.role().belongs_to_tests()
     }

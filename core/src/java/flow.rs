@@ -1,20 +1,20 @@
-//! Which statements can be reached and which variables are set there, after chapters 14.22 and 16 of the Java
-//! Language Specification. Unlike there, `&&`, `||` and `?:` count as running all their operands.
+//! Reachability and definite-assignment analysis, following section 14.22 and chapter 16 of the Java Language
+//! Specification. As a simplification, `&&`, `||` and `?:` are assumed to evaluate all their operands.
 
 use super::compile_error::CompileError;
 use super::{Kind, Node, Role};
 
-/// Deeper code is taken to be fine, which keeps the walk off the end of the stack.
+/// Code nested deeper than this is assumed to be correct, so that the recursive walk cannot overflow the stack.
 const DEEPEST_NESTING: usize = 100;
 
-/// A variable that is declared without a value.
+/// A variable that is declared without a value. The Java Language Specification calls such a final variable "blank".
 pub(super) struct UnassignedVariable<'s> {
     pub name: &'s str,
     pub is_final: bool,
     pub is_field: bool,
 }
 
-/// The sets hold one bit for each blank.
+/// What is known at one point in the code. The bit sets have one bit for each variable in `Walk::blanks`.
 #[derive(Clone, Copy)]
 struct FlowState {
     is_reached: bool,
@@ -39,17 +39,18 @@ impl FlowState {
 struct Walk<'w, 's> {
     blanks: &'w [UnassignedVariable<'s>],
     compile_errors: Vec<CompileError>,
-    /// Each `break` and `yield` with the statement that it leaves.
+    /// Each pending `break` or `yield`: the statement that it exits, and the state at the jump.
     exits: Vec<(Node<'s>, FlowState)>,
     depth: usize,
 }
 
-/// Whether the code after a statement can run.
+/// Whether a statement can complete normally, so that the code after it is reachable.
 pub(crate) fn can_complete(statement: Node) -> bool {
     Walk::default().statement(statement, START).is_reached
 }
 
-/// What is wrong with the flow through the body of a method, constructor or lambda. At most 64 blanks count.
+/// The control-flow and assignment errors in the body of a method, constructor or lambda. Only the first 64 variables
+/// in `blanks` are tracked.
 pub(super) fn faults_in<'s>(body: Node<'s>, blanks: &[UnassignedVariable<'s>]) -> Vec<CompileError> {
     let mut walk = Walk { blanks: &blanks[..blanks.len().min(64)], ..Walk::default() };
     let end = walk.statement(body, START);
@@ -163,6 +164,7 @@ impl<'s> Walk<'_, 's> {
         end.or(fallen).or(if is_exhaustive { UNREACHED } else { entry })
     }
 
+    /// Walks a `try` statement.
     fn attempt(&mut self, node: Node<'s>, state: FlowState) -> FlowState {
         let entry = self.part(node, Role::Resources, state);
         let mut end = self.part(node, Role::Body, entry);
@@ -205,7 +207,7 @@ impl<'s> Walk<'_, 's> {
         }
     }
 
-    /// A constructor must not end before its final fields are set.
+    /// Reports each final field that may still be unassigned when a constructor exits in this state.
     fn leave(&mut self, state: FlowState) {
         for (bit, blank) in self.blanks.iter().enumerate() {
             if blank.is_field && state.surely_set >> bit & 1 == 0 {
@@ -219,7 +221,7 @@ impl<'s> Walk<'_, 's> {
             matches!(inner.kind(), Kind::LambdaExpression | Kind::ClassBody)
                 || inner.parent_kind() == Kind::SwitchExpression
         };
-        // An assignment takes effect once its right side is through.
+        // An assignment takes effect only after its right-hand side has been evaluated.
         let mut pending: Vec<(Node, usize)> = Vec::new();
         for inner in node.subtree_without(is_apart) {
             while let Some((_, bit)) = pending.pop_if(|(assignment, _)| !assignment.contains(inner)) {

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use strum::EnumString;
 
-/// Each named node of tree-sitter-java-orchard, and the few tokens that Fixpick asks for by kind.
+/// The kind of a syntax node. It covers every named node of tree-sitter-java-orchard, and the few tokens that Fixpick
+/// needs to recognise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString)]
 #[cfg_attr(test, derive(strum::VariantArray))]
 #[strum(serialize_all = "snake_case")]
@@ -182,7 +183,7 @@ pub(crate) enum Kind {
     Other,
 }
 
-/// The field of its parent that a node fills.
+/// The role of a node in its parent, such as the condition of an `if`. tree-sitter calls this the field name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
 #[cfg_attr(test, derive(strum::VariantArray))]
 #[strum(serialize_all = "snake_case")]
@@ -255,7 +256,7 @@ impl Kind {
         )
     }
 
-    /// An operation. Calls, names and literals have kinds of their own.
+    /// Whether this is one of the grammar's `*_expression` kinds. Method calls, names and literals are not.
     pub fn is_expression(self) -> bool {
         matches!(
             self,
@@ -275,7 +276,7 @@ impl Kind {
         )
     }
 
-    /// `Foo.class` is none.
+    /// Whether this is a literal. A class literal such as `Foo.class` does not count.
     pub fn is_literal(self) -> bool {
         matches!(
             self,
@@ -308,7 +309,7 @@ impl Kind {
             )
     }
 
-    /// The braces of a declaration, with what they hold.
+    /// Whether this is the body of a type, constructor or module. A method's body is a plain `Block`.
     pub fn is_body(self) -> bool {
         matches!(
             self,
@@ -326,7 +327,7 @@ impl Kind {
     }
 }
 
-/// By tree-sitter's ids.
+/// Lookup tables from tree-sitter's numeric ids to node kinds and roles.
 pub(super) struct Grammar {
     kinds: Vec<Kind>,
     roles: Vec<Role>,

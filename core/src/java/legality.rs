@@ -1,4 +1,4 @@
-//! What a compiler would refuse in code that parses, as far as that shows without types.
+//! Finds compile errors in code that parses, limited to those that can be detected without type information.
 
 use std::collections::HashSet;
 
@@ -7,16 +7,17 @@ use super::flow::UnassignedVariable;
 use super::scope::local_named;
 use super::{Kind, Node, Role, Source, Variable, declared_by, flow};
 
-/// A field that the code can name.
+/// A field that is visible to the code being checked.
 #[derive(Debug, Clone)]
 pub(crate) struct Field {
     pub name: String,
     pub is_final: bool,
-    /// Final, of the class itself, and left for its constructors to set.
+    /// Whether it is a blank final: a final field of the class itself that its constructors must assign.
     pub is_blank: bool,
 }
 
-/// Of the variables, only those in `names` are looked at.
+/// The compile errors found in `source`. The checks of individual names, such as for undeclared variables, only cover
+/// those in `names`.
 pub(crate) fn compile_errors(source: &Source, names: &HashSet<&str>, fields: &[Field]) -> HashSet<CompileError> {
     let mut compile_errors = HashSet::new();
     for node in source.root().subtree().filter(|node| node.is_written()) {
@@ -40,6 +41,8 @@ fn has_own_flow(node: Node) -> bool {
     node.is_callable() || node.is(Kind::LambdaExpression)
 }
 
+/// The variables whose assignment is tracked in a body: locals without an initialiser, and a constructor's blank
+/// finals.
 fn blanks_of<'s>(body: Node<'s>, fields: &'s [Field]) -> Vec<UnassignedVariable<'s>> {
     let mut blanks = Vec::new();
     let hands_over = body

@@ -1,4 +1,4 @@
-//! Java text to a syntax tree. The only module that knows tree-sitter.
+//! Parses Java into a syntax tree and analyses it: scopes, types and compile errors. No other module uses tree-sitter.
 
 mod comments;
 mod compile_error;

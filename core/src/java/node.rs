@@ -1,4 +1,4 @@
-//! One node of a parsed file.
+//! A handle to one node of a parsed file, with methods to navigate and classify nodes.
 
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ impl<'s> Node<'s> {
         Self { index, ..self }
     }
 
-    /// Unique within the file, and rising in document order.
+    /// The node's id, which is unique within the file and increases in document order.
     pub fn id(self) -> u32 {
         self.index
     }
@@ -48,6 +48,7 @@ impl<'s> Node<'s> {
         self.entry().role
     }
 
+    /// Whether the node is in the user's text, rather than added to wrap a fragment or inserted by error recovery.
     pub fn is_written(self) -> bool {
         self.entry().is_written
     }
@@ -72,6 +73,7 @@ impl<'s> Node<'s> {
         self.source.lines.line_of(self.range().end.saturating_sub(1).max(self.range().start))
     }
 
+    /// Whether the node ends on this line. False for a node that ends in the wrapper code added after a fragment.
     pub fn ends_on(self, line: usize) -> bool {
         self.end_line() == line && !self.entry().is_unclosed
     }
@@ -88,6 +90,7 @@ impl<'s> Node<'s> {
         self.and_ancestors().skip(1)
     }
 
+    /// This node, followed by its ancestors from the innermost outwards.
     pub fn and_ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |node| node.parent())
     }
@@ -106,7 +109,7 @@ impl<'s> Node<'s> {
         self.at(self.index - 1).and_ancestors().take_while(|node| *node != parent).last()
     }
 
-    /// The next of its parent's [`Self::parts`].
+    /// The next sibling that is not punctuation, a keyword or a comment. See [`Self::parts`].
     pub fn next_part(self) -> Option<Self> {
         let parent = self.parent()?;
         let next = |node: &Self| (node.entry().after < parent.entry().after).then(|| self.at(node.entry().after));
@@ -134,6 +137,7 @@ impl<'s> Node<'s> {
         self.children().find(|child| child.is(kind))
     }
 
+    /// The first child with this role. A field here is tree-sitter's term, not a Java field.
     pub fn field(self, role: Role) -> Option<Self> {
         self.children().find(|child| child.role() == role)
     }
@@ -147,7 +151,7 @@ impl<'s> Node<'s> {
         (self.index..self.entry().after).map(move |index| self.at(index))
     }
 
-    /// Like [`Self::subtree`], without the descendants that `skip` names and all below them.
+    /// Like [`Self::subtree`], but skips each descendant for which `skip` is true, with all nodes below it.
     pub fn subtree_without(self, skip: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |node| {
             let mut next = node.index + 1;
@@ -158,6 +162,7 @@ impl<'s> Node<'s> {
         })
     }
 
+    /// Whether this is a leaf node in the user's text, other than a comment.
     pub fn is_token(self) -> bool {
         self.entry().after == self.index + 1 && self.is_written() && !self.is_comment()
     }
@@ -206,7 +211,7 @@ impl<'s> Node<'s> {
         )
     }
 
-    /// Whether statements stand side by side in it.
+    /// Whether the node contains a sequence of statements, as a block does.
     pub fn holds_statements(self) -> bool {
         matches!(self.kind(), Kind::Block | Kind::ConstructorBody | Kind::SwitchBlockStatementGroup | Kind::Program)
     }
@@ -222,7 +227,8 @@ impl<'s> Node<'s> {
         )
     }
 
-    /// The grammar takes a field outside any class for a local variable.
+    /// Whether this declares a field. The grammar parses a field outside any class as a local variable, so in a
+    /// fragment its modifiers or neighbouring methods decide.
     pub fn is_field_declaration(self) -> bool {
         match self.kind() {
             Kind::FieldDeclaration | Kind::ConstantDeclaration => true,
@@ -234,7 +240,8 @@ impl<'s> Node<'s> {
         }
     }
 
-    /// A statement other than a block, or a field. A loop's own variable belongs to the loop.
+    /// Whether this is a statement other than a block, or declares a field or an enum constant. The declaration in a
+    /// `for` header counts as part of the loop, not as a statement.
     pub fn is_statement(self) -> bool {
         match self.kind() {
             Kind::LocalVariableDeclaration => self.role() != Role::Init,
@@ -267,16 +274,18 @@ impl<'s> Node<'s> {
         self.and_ancestors().find(|node| matches!(node.kind(), Kind::SwitchRule | Kind::SwitchBlockStatementGroup))
     }
 
-    /// The outermost method or constructor around this node, so that anonymous classes belong to their host.
+    /// The outermost method or constructor around this node. Code in an anonymous class belongs to the enclosing
+    /// method.
     pub fn method(self) -> Option<Self> {
         self.and_ancestors().filter(|node| node.is_callable()).last()
     }
 
-    /// A statement without the statements and bodies inside it.
+    /// The nodes of a statement, without its nested statements and bodies. For an `if`, that leaves the condition.
     pub fn header(self) -> impl Iterator<Item = Self> {
         self.subtree_without(Self::is_nested_code)
     }
 
+    /// Whether this node is left out of an enclosing [`Self::header`]: a statement, method, body, block or clause.
     pub fn is_nested_code(self) -> bool {
         self.is_statement()
             || self.is_callable()
@@ -306,7 +315,7 @@ impl<'s> Node<'s> {
         }
     }
 
-    /// Whether this expression is assigned to or stepped.
+    /// Whether this expression is the target of an assignment, `++` or `--`.
     pub fn is_assigned(self) -> bool {
         match self.parent_kind() {
             Kind::AssignmentExpression => self.role() == Role::Left,

@@ -9,17 +9,19 @@ use crate::error::{Result, bail};
 use crate::limits;
 use crate::text::{LineIndex, shared_ends};
 
-/// Code that turns a fragment into a file. No opening holds a line end, so lines keep their numbers.
+/// Pairs of a prefix and a suffix that wrap a fragment to make it a whole file. No prefix contains a line break, so
+/// line numbers are unchanged.
 const SURROUNDINGS: [(&str, &str); 4] =
     [("class W{", "\n}"), ("class W{Object o=", "\n;}"), ("class W{W(){", "\n}}"), ("class W{W(){switch(o){", "\n}}}")];
-/// Longer broken text is not worth four more parses.
+/// Longer text that fails to parse is not tried as a fragment, because that costs up to four more parses.
 const LONGEST_FRAGMENT: usize = 100_000;
-/// After a larger change the old tree saves little, and steers error recovery.
+/// An edit of more bytes than this is parsed from scratch. The old tree would save little and affect error recovery.
 const LARGEST_INCREMENTAL_EDIT: usize = 2_000;
-/// Fewer bytes of comments do not repay the second parse that broken code then takes.
+/// Comments are emptied only if that removes this many bytes. A smaller saving does not pay for the second parse that
+/// is needed when the code has syntax errors.
 const LEAST_WORTH_CUTTING: usize = 4_000;
 
-/// Parses one file again and again, reusing what an edit left unchanged.
+/// An incremental Java parser. When given a new version of the same file, it reuses the unchanged parts of the tree.
 pub struct Parser {
     parser: tree_sitter::Parser,
     previous: Option<(String, Tree)>,
@@ -34,11 +36,12 @@ impl Default for Parser {
 }
 
 impl Parser {
-    /// Broken code is normal input: the result lists its problems. Only text that is not Java is an error.
+    /// Parses a file or a fragment. Syntax errors do not cause a failure, and are listed in [`Source::problems`]. Fails
+    /// only if the text is too large or does not look like Java.
     pub fn parse(&mut self, text: &str, detail: Detail) -> Result<Source> {
         limits::SOURCE.check(text.len() as u64)?;
         if text.contains('\0') {
-            bail!("this does not look like Java: it holds zero bytes. Bring the .java file, saved as UTF-8.");
+            bail!("this does not look like Java: it contains NUL bytes. Use the .java file, saved as UTF-8.");
         }
         let lines = LineIndex::new(text);
         let (code, mut found) = problems::blank_noise(text, &lines);
@@ -71,7 +74,8 @@ impl Parser {
         Ok(Source::new(&tree, offset, |bytes| bytes, text, lines, found, detail))
     }
 
-    /// Not for edits, which reuse the last tree, nor for broken code, where lengths steer error recovery.
+    /// Parses the code with its comments emptied, which is faster. Returns `None` if there is a previous tree to reuse,
+    /// if little would be saved, or if the code has syntax errors, because text lengths affect error recovery.
     fn run_without_comments(&mut self, code: &str) -> Option<(Tree, Shortened)> {
         if self.previous.is_some() {
             return None;

@@ -1,4 +1,4 @@
-//! What is wrong with a text, and whether it is Java at all.
+//! Finds the syntax errors in a parsed text, and decides whether the text is Java at all.
 
 use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, Tree};
@@ -10,18 +10,19 @@ use crate::text::{LineIndex, Span};
 
 const MOST_PROBLEMS_LISTED: usize = 20;
 
-/// A place that did not parse.
+/// A syntax error and its position.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub span: Span,
     pub message: String,
 }
 
-/// Replaces what the grammar cannot take with blanks of the same length, so that offsets hold.
+/// Replaces what the grammar cannot parse, such as a line of `...` or unusual whitespace, with spaces of the same
+/// length, so that offsets are unchanged. Each line of `...` is also returned as a problem.
 pub(super) fn blank_noise(text: &str, lines: &LineIndex) -> (String, Vec<Problem>) {
     let is_left_out = |dots: usize| text[lines.range(lines.line_of(dots))].trim() == "...";
     let mut dots = memchr::memmem::find_iter(text.as_bytes(), "...");
-    // Most files have nothing to blank, which is far quicker to tell than to copy them line by line.
+    // Fast path: most files have nothing to replace, and checking that is much quicker than copying them line by line.
     if text.is_ascii() && !text.contains('\r') && !dots.any(is_left_out) {
         return (text.to_string(), Vec::new());
     }
@@ -53,9 +54,10 @@ pub(super) fn blank_noise(text: &str, lines: &LineIndex) -> (String, Vec<Problem
     (code, problems)
 }
 
+/// A summary of a tree's syntax errors, used to choose the best way to wrap a fragment.
 #[derive(Default)]
 pub(super) struct Survey {
-    /// Grows with the text that did not parse; 0 for a clean tree.
+    /// A score that grows with the amount of text that did not parse. It is 0 for a tree without errors.
     pub damage: usize,
     pub unclosed_braces: usize,
     pub is_whole_file: bool,
@@ -77,7 +79,8 @@ pub(super) fn survey(tree: &Tree) -> Survey {
     survey
 }
 
-/// Lists the problems of a tree whose text starts at `offset`, or refuses text that is mostly problems.
+/// Lists the syntax errors in a tree, or fails if the text does not look like Java. `offset` is the length of the
+/// wrapper code before `text`. `closed` says that missing closing braces were added, which is reported as an error too.
 pub(super) fn list(tree: &Tree, offset: usize, text: &str, lines: &LineIndex, closed: bool) -> Result<Vec<Problem>> {
     let mut found = Vec::new();
     let mut has_java_header = false;
@@ -99,7 +102,7 @@ pub(super) fn list(tree: &Tree, offset: usize, text: &str, lines: &LineIndex, cl
         }
     });
     if !resembles_java(text, found.len(), has_java_header) {
-        bail!("this does not look like Java. Bring a class, a method or a few statements.");
+        bail!("this does not look like Java. Provide a class, a method or a few statements.");
     }
     if closed {
         let end = text.trim_end().len();
@@ -109,7 +112,8 @@ pub(super) fn list(tree: &Tree, offset: usize, text: &str, lines: &LineIndex, cl
     Ok(found.into_iter().map(|(range, message)| Problem { span: lines.span(text, range), message }).collect())
 }
 
-/// Other languages and prose fail to parse more often than they end a line as Java does.
+/// Guesses whether a text is Java. Prose and other languages tend to have more syntax errors than lines that end in
+/// `;`, `{` or `}`.
 fn resembles_java(text: &str, problems: usize, has_java_header: bool) -> bool {
     let lines = || crate::text::lines(text).map(str::trim).filter(|line| !line.is_empty());
     let java_endings = lines().filter(|line| line.ends_with([';', '{', '}']) || line.contains("; //")).count();
@@ -125,7 +129,7 @@ fn resembles_java(text: &str, problems: usize, has_java_header: bool) -> bool {
     }
 }
 
-/// Outside comments and strings, Java never has four words in a row without a keyword.
+/// Whether a line looks like prose. Outside comments and strings, Java never has four words in a row without a keyword.
 fn has_run_of_words(line: &str) -> bool {
     let code = line.split(['/', '*', '"']).next().unwrap_or(line);
     let is_plain = |word: &&str| word.chars().all(char::is_alphabetic) && !crate::words::is_stop_word(word);

@@ -1,4 +1,4 @@
-//! Which variables are declared where.
+//! Finds variable declarations, and the local variables that are in scope at a node.
 
 use super::{Kind, Node, Role};
 
@@ -6,9 +6,9 @@ use super::{Kind, Node, Role};
 #[derive(Clone, Copy)]
 pub(crate) struct Variable<'s> {
     pub name: Node<'s>,
-    /// Absent for a lambda's inferred parameter.
+    /// The declared type. `None` for a lambda parameter whose type is inferred.
     pub type_node: Option<Node<'s>>,
-    /// Brackets after the name, or the dots of a variable-arity parameter.
+    /// The array dimensions that are not in `type_node`: brackets after the name, or the `...` of varargs.
     pub extra_dimensions: usize,
     pub value: Option<Node<'s>>,
 }
@@ -91,7 +91,7 @@ pub(crate) fn locals_at(node: Node<'_>) -> Vec<Variable<'_>> {
     locals
 }
 
-/// The local or parameter that an identifier stands for.
+/// The local variable or parameter that an identifier refers to.
 pub(super) fn local_named(name: Node<'_>) -> Option<Variable<'_>> {
     let in_same_declaration =
         name.ancestors().take_while(|node| !node.is_nested_code() || node.is(Kind::LocalVariableDeclaration));

@@ -1,8 +1,8 @@
-//! Splits any piece of Java text without parsing it.
+//! A simple tokeniser that works on any piece of Java text, without parsing it.
 
 const TEXT_BLOCK_QUOTE: &str = r#"""""#;
 
-/// Names, numbers, whole literals, and single signs. Comments and spacing are left out.
+/// Splits code into names, numbers, whole literals and single punctuation characters. Skips comments and whitespace.
 pub(crate) fn tokens(code: &str) -> impl Iterator<Item = &str> {
     tokens_and_comments(code).filter(|token| !is_comment(token))
 }
@@ -34,7 +34,8 @@ fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-/// A string or character that is not closed ends with its line.
+/// The length of the literal at the start of `code`. An unclosed string or character literal ends at the end of its
+/// line.
 fn literal_length(code: &str, quote: &str) -> usize {
     let mut is_escaped = false;
     for (at, c) in code.char_indices().skip(quote.len()) {

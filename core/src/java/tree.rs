@@ -6,14 +6,16 @@ use super::grammar::GRAMMAR;
 use super::{Kind, Node, Problem, Role};
 use crate::text::{LineIndex, Span};
 
+/// The stored data of one node. `start` and `end` are byte offsets, and `parent` is an index into the list of nodes.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub kind: Kind,
     pub role: Role,
     pub is_named: bool,
-    /// False for the code put around a fragment, and for tokens that the parser made up.
+    /// Whether the node is in the user's text. False for a fragment's wrapper code and for tokens that error recovery
+    /// inserted.
     pub is_written: bool,
-    /// Whether it ends in the code put after a fragment, and so on none of the user's lines.
+    /// Whether the node ends in the wrapper code after a fragment, and so not on any of the user's lines.
     pub is_unclosed: bool,
     pub start: u32,
     pub end: u32,
@@ -31,7 +33,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// `offset` is the length of the code put before a fragment. `restore` undoes any shortening of the parsed code.
+    /// Flattens a tree-sitter tree. `offset` is the length of the wrapper code before a fragment. `restore` maps byte
+    /// ranges back to the original code if its comments were emptied for parsing.
     pub(super) fn new(
         tree: &tree_sitter::Tree,
         offset: usize,
@@ -50,7 +53,7 @@ impl Source {
             let index = source.entries.len() as u32;
             let bytes = restore(node.byte_range());
             let (start, end) = (in_text(bytes.start), in_text(bytes.end));
-            // Asking for a field is slow, and operators are the only punctuation that fills one.
+            // Looking up a node's field is slow. Operators are the only punctuation that has one, so skip the rest.
             let is_named = node.is_named();
             let may_fill_field = is_named || Node::new(&source, parent).kind().is_expression();
             let field = if may_fill_field { cursor.field_id() } else { None };
@@ -103,12 +106,12 @@ impl Source {
         }
     }
 
-    /// The places that did not parse.
+    /// The syntax errors in the text.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
 
-    /// The method or constructor around a line, with its class, as in `Cart.total`.
+    /// The name of the method or constructor that contains a line, with its class, as in `Cart.total`.
     pub fn method_name_at(&self, line: usize) -> Option<String> {
         let method = self.nodes_on(line).find_map(Node::method)?;
         let class = method.ancestors().find(|node| node.is_type_declaration()).filter(|class| class.is_written());
@@ -141,7 +144,7 @@ impl Source {
         self.lines.span(&self.text, bytes)
     }
 
-    /// The user's nodes that start on a line, parents before children.
+    /// The nodes of the user's text that start on a line, parents before children.
     pub(crate) fn nodes_on(&self, line: usize) -> impl Iterator<Item = Node<'_>> + Clone {
         let range = self.lines.range(line);
         let first_from = |offset: usize| self.entries.partition_point(|entry| (entry.start as usize) < offset) as u32;
@@ -156,10 +159,10 @@ impl Source {
     }
 }
 
-/// Which method bodies to keep. Skipping the others is what makes ranking cost little more than parsing.
+/// Which method bodies to keep in a parsed [`Source`]. Skipping the others makes ranking cost little more than parsing.
 #[derive(Debug, Clone, Copy)]
 pub enum Detail<'a> {
     Everything,
-    /// Declarations, and the bodies that hold one of these sorted lines.
+    /// All declarations, but only the bodies of methods that contain one of these lines. The lines must be sorted.
     Around(&'a [usize]),
 }

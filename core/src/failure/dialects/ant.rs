@@ -1,4 +1,5 @@
-//! Ant's plain and brief formatters, for `<junit>` and `<junitlauncher>`: `Testcase: sum took 0.1 sec`, then `FAILED`.
+//! Reads the output of Ant's plain and brief formatters, for `<junit>` and `<junitlauncher>`. A failure looks like
+//! `Testcase: sum took 0.1 sec`, followed by `FAILED`.
 
 use super::common::Recognised;
 use super::common::failure;
@@ -47,7 +48,7 @@ fn of_launcher<'a>(line: &'a str, body: &'a [LogLine]) -> Option<Heading<'a>> {
     Some((start.rsplit_once(" took ")?.0, message.trim_start_matches(':').trim(), body))
 }
 
-/// Ant prints the message, and then the trace with the message again.
+/// Skips to the start of the trace. Ant prints the message first, and then the trace, which repeats the message.
 fn after_message<'a>(message: &str, body: &'a [LogLine]) -> &'a [LogLine] {
     let message = if message == "null" { "" } else { message };
     let repeats_message = |line: &LogLine| Thrown::parse(&line.text).is_some_and(|thrown| thrown.message == message);

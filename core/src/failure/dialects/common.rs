@@ -1,23 +1,25 @@
-//! What the readers of all test runners' output share: their result, and two helpers.
+//! The result type and the helpers that all readers of console output share.
 
 use crate::failure::Failure;
 use crate::failure::log::LogLine;
 use crate::failure::merge::Merger;
 use crate::failure::trace::{ASSERTION, Trace};
 
+/// What the readers have found in a log so far.
 #[derive(Default)]
 pub(in crate::failure) struct Recognised {
+    /// The failures for which a runner printed a test name.
     pub named: Merger,
-    /// What is known of a JVM that ended before its tests did.
+    /// Details of the crash, if the JVM ended before its tests did.
     pub crash: Option<String>,
     pub compile_error: Option<String>,
-    /// This many lines from the start belong to tests that passed.
+    /// The number of lines at the start of the log that belong to tests that passed.
     pub passed_up_to: usize,
     /// The class that was still running when the output ended.
     pub unfinished: Option<String>,
 }
 
-/// Each line that `is_boundary` picks, with the lines up to the next such one.
+/// Splits lines into sections that start where `is_boundary` is true. Yields each section's first line and the rest.
 pub(super) fn sections(
     lines: &[LogLine],
     is_boundary: impl Fn(&str) -> bool,
@@ -26,7 +28,7 @@ pub(super) fn sections(
     chunks.map(|chunk| (chunk[0].text.as_str(), &chunk[1..]))
 }
 
-/// A test that failed without naming an error failed an assertion.
+/// Builds the failure of a named test. If the trace names no error class, a failed assertion is assumed.
 pub(super) fn failure(test: String, trace: Trace) -> Failure {
     trace.into_failure(Some(test), ASSERTION)
 }

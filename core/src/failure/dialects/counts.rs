@@ -1,4 +1,4 @@
-//! Any runner's word that its tests passed. Traces above it were only logged.
+//! Detects summary lines in which a runner reports that its tests passed. Traces above such a line are only log output.
 
 use super::common::Recognised;
 use crate::failure::log::LogLine;
@@ -13,7 +13,8 @@ pattern!(
 pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let verdict = |line: &LogLine| has_passed(&line.text).or((line.text == IDE_SUCCESS).then_some(true));
     let mut verdicts: Vec<_> = lines.iter().map(verdict).collect();
-    // A program that is no test may print what it catches, and end well.
+    // Exit code 0 is trusted only if a trace shows a test. An ordinary program may print an exception and still
+    // succeed.
     let is_in_test = |line: &LogLine| Frame::parse(&line.text).is_some_and(|frame| frame.is_in_test());
     if lines.iter().any(|line| line.text == IDE_SUCCESS) && !lines.iter().any(is_in_test) {
         verdicts.clear();

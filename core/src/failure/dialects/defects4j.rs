@@ -1,4 +1,5 @@
-//! Defects4J: `--- shop.CartTest::sum` in its files of failing tests, and `- shop.CartTest::sum` from `defects4j info`.
+//! Reads Defects4J's output: `--- shop.CartTest::sum` in its files of failing tests, and `- shop.CartTest::sum` from
+//! `defects4j info`.
 
 use super::common::Recognised;
 use super::common::failure;

@@ -1,4 +1,4 @@
-//! Gradle: `CartTest > WhenEmpty > sum() FAILED`, then the trace in short or in full.
+//! Reads Gradle's console output: `CartTest > WhenEmpty > sum() FAILED`, followed by a short or full trace.
 
 use std::collections::HashSet;
 
@@ -35,7 +35,7 @@ pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     }
 }
 
-/// The path of a test, and what happened to it.
+/// Splits a line into a test's path, such as `CartTest > sum()`, and an event such as `FAILED`.
 fn event(line: &str) -> Option<(&str, &str)> {
     line.rsplit_once(' ').filter(|(path, event)| EVENTS.contains(event) && path.contains(" > "))
 }
@@ -49,12 +49,12 @@ fn name(path: &str, frames: &[Frame]) -> String {
     let Some((&outer, inner)) = parts[start..].split_first() else { return last.to_string() };
     let nested = inner.iter().take_while(|part| is_class_name(part)).count();
     let class = [&[class_shown_as(outer, frames)], &inner[..nested]].concat().join("$");
-    // JUnit 4 has a container for each set of parameters, named as its tests end.
+    // JUnit 4 adds a container for each parameter set. Drop it, since the test's name already ends with its name.
     let containers = inner[nested..].iter().copied().filter(|part| !last.ends_with(part));
     test_name(&class, &containers.chain([last]).collect::<Vec<_>>().join(" > "))
 }
 
-/// A class with a display name is known by its frame.
+/// The class for a name that Gradle printed. If that is a display name, the class is taken from the trace.
 fn class_shown_as<'a>(shown: &'a str, frames: &'a [Frame]) -> &'a str {
     match frames.iter().rfind(|frame| frame.is_in_test()) {
         Some(frame) if !is_class_name(shown) || !is_test_class(shown) => outer_class(&frame.class),

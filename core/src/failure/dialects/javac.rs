@@ -1,4 +1,4 @@
-//! A compile error, from javac in any of its languages or through Maven.
+//! Detects a compile error in the output of Maven, or of javac in English, German, Japanese or Chinese.
 
 use super::common::Recognised;
 use crate::failure::log::LogLine;

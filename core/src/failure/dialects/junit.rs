@@ -1,4 +1,5 @@
-//! The text runners of JUnit 3 and 4: `1) sum(shop.CartTest)`, or the class alone if its set-up failed.
+//! Reads the output of the JUnit 3 and 4 text runners: `1) sum(shop.CartTest)`, or the class alone if its set-up
+//! failed.
 
 use super::common::Recognised;
 use super::common::failure;
@@ -22,7 +23,7 @@ pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     findings.named.add(failures.collect());
 }
 
-/// The test, and the rest of the line.
+/// Parses a numbered failure heading into the test's name and any error that follows on the same line.
 fn heading(line: &str) -> Option<(String, &str)> {
     let (number, rest) = line.split_once(") ")?;
     number.parse::<u32>().ok()?;

@@ -1,4 +1,5 @@
-//! The JUnit Platform's console launcher: a display name, `MethodSource [className = …]`, then `=>` and the trace.
+//! Reads the output of the JUnit Platform's console launcher: a display name, `MethodSource [className = …]`, and then
+//! `=>` with the trace.
 
 use super::common::Recognised;
 use super::common::failure;
@@ -22,7 +23,8 @@ pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     findings.named.add(failures.collect());
 }
 
-/// Only the display name, as in `JUnit Jupiter:CartTest:sum(int):[2] 4`, tells a method's runs apart.
+/// Appends the run's label to the name of a parameterised or repeated test. Only the display name has that label, as in
+/// `JUnit Jupiter:CartTest:sum(int):[2] 4`.
 fn with_run(method: &str, display_name: &str) -> String {
     let after_method = if method.is_empty() { None } else { display_name.split_once(&format!(":{method}")) };
     match after_method.and_then(|(_, rest)| rest.split_once(':')) {

@@ -1,4 +1,5 @@
-//! One file for each way of printing test results. To add one, write its `read` and list it here.
+//! Readers for the console formats of test runners and build tools, one module for each. To add a format, write its
+//! `read` function and list it in `DIALECTS`.
 
 mod ant;
 mod common;
@@ -17,7 +18,8 @@ mod testng;
 use super::log::LogLine;
 pub(super) use common::Recognised;
 
-/// Each sees all the lines, and picks out its own. Where two tell of one failure, the first one's name stands.
+/// All the readers. Each gets every line and picks out those in its format. If two report the same failure, the earlier
+/// reader's test name is kept, unless only the later one has the package.
 pub(super) const DIALECTS: [fn(&[LogLine], &mut Recognised); 10] = [
     surefire::read,
     gradle::read,

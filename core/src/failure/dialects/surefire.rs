@@ -1,4 +1,4 @@
-//! Maven Surefire and Failsafe, 2 and 3: `shop.CartTest.sum -- Time elapsed: 0.1 s <<< ERROR!`
+//! Reads the output of Maven Surefire and Failsafe 2 and 3: `shop.CartTest.sum -- Time elapsed: 0.1 s <<< ERROR!`
 
 use std::collections::HashSet;
 
@@ -31,7 +31,7 @@ pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
             }
         }
     }
-    // The summary says less of each failure, and serves where the traces above it were cut off.
+    // The summary has less detail, so use it only if some of the traces above it are missing.
     let has_all_traces = failures.len() >= summary.failures.len();
     findings.named.add(failures);
     if !has_all_traces {

@@ -1,4 +1,5 @@
-//! Surefire's closing list: `CartTest.sum:12 » NullPointer`, under `Errors:`, `Failures:` or `Flakes:`.
+//! Reads Surefire's final summary: entries such as `CartTest.sum:12 » NullPointer` under `Errors:`, `Failures:` or
+//! `Flakes:`.
 
 use std::collections::HashSet;
 
@@ -11,13 +12,13 @@ use crate::failure::thrown::Thrown;
 use crate::failure::trace::{ASSERTION, Trace};
 use crate::failure::{Failure, Frame, pattern, qualify};
 
-// The class, the base class if the test is inherited, the method and line or the method alone, and the rest.
+// Captures the class, the base class of an inherited test, the method and line (or the method alone), and the rest.
 pattern!(ENTRY = r"^((?:[a-z]\w*\.)*[^\s.>(:]+)(?:>([^\s.]+))?\.(?:([^:»]+):(\d+)|([^\s(:.-]+))(?:->\S+)?(?: (.*))?$");
 
 #[derive(Default)]
 pub(super) struct Summary {
     pub failures: Vec<Failure>,
-    /// The plain names of the tests that passed on a rerun.
+    /// The tests that passed on a rerun, with their names normalised by `plain_name`.
     pub flaky: HashSet<String>,
 }
 
@@ -79,7 +80,7 @@ fn entry(line: &str, list: List, next: Option<&LogLine>) -> Option<Failure> {
     let found = ENTRY.captures(line).filter(|found| is_class_name(&found[1]))?;
     let text = |group: usize| found.get(group).map(|part| part.as_str());
     let rest = text(6).unwrap_or_default();
-    // Outside UTF-8, the arrow comes as a question mark or other stray characters.
+    // If the output is not UTF-8, the `»` arrow appears as a question mark or other stray characters.
     let is_arrow = |word: &str| !word.is_empty() && word.chars().all(|c| c == '?' || !c.is_ascii());
     let after_arrow = rest.split_once(' ').filter(|(word, _)| is_arrow(word) && word.chars().count() <= 3);
     let (class, message) = match after_arrow.map(|(_, rest)| rest) {

@@ -1,4 +1,5 @@
-//! Gradle's test-logger plug-in: a class, then `Test sum() FAILED` or `✘ sum()`. Its parallel themes put both on one line.
+//! Reads the output of Gradle's test-logger plug-in: a class, then `Test sum() FAILED` or `✘ sum()`. Its parallel
+//! themes put both on one line.
 
 use super::common::Recognised;
 use super::common::failure;
@@ -8,7 +9,7 @@ use crate::failure::names::{is_class_name, is_test_class, test_name};
 use crate::failure::pattern;
 use crate::failure::trace::Trace;
 
-// The class if any, a failed test's name in either theme, and a slow test's time.
+// Captures the class, if present, and a failed test's name in either theme. A slow test's time may follow.
 pattern!(EVENT = r"^(?:(\S+) )?(?:Test (.+) FAILED|✘ (.+?)|Test .+ (?:PASSED|SKIPPED)|✔ .+?)(?: \(\d[\dms., ]*s\))?$");
 
 pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
@@ -17,7 +18,7 @@ pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     let (mut failures, mut suite) = (Vec::new(), "");
     for (line, body) in sections(lines, is_boundary) {
         match event(line) {
-            // Ant says the same of a whole class.
+            // Ignore class names, because Ant prints `Test CLASS FAILED` for a whole class.
             Some((class, Some(name))) if !is_class_name(name) => {
                 failures.push(failure(test_name(class.unwrap_or(suite), name), Trace::read(body)));
             }
@@ -28,7 +29,7 @@ pub(super) fn read(lines: &[LogLine], findings: &mut Recognised) {
     findings.named.add(failures);
 }
 
-/// The class if the line names it, and the test if it failed.
+/// Parses a result line into the class, if the line names it, and the test's name, if the test failed.
 fn event(line: &str) -> Option<(Option<&str>, Option<&str>)> {
     let may_be_event = line.contains("Test ") && !line.contains(" > ") || line.contains(['✘', '✔']);
     let found = may_be_event.then(|| EVENT.captures(line))??;

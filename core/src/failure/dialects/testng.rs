@@ -1,4 +1,4 @@
-//! TestNG's own reporter: `FAILED: sum`, or `FAILED CONFIGURATION: @BeforeClass setUp`.
+//! Reads the output of TestNG's own reporter: `FAILED: sum`, or `FAILED CONFIGURATION: @BeforeClass setUp`.
 
 use super::common::Recognised;
 use super::common::failure;

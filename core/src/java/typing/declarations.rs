@@ -1,4 +1,4 @@
-//! Classes and their members, as read from a file's declarations.
+//! Reads classes and their members from a file's declarations.
 
 use super::generated;
 use super::member::{Access, Member, MemberKind};
@@ -9,17 +9,17 @@ use crate::java::{Kind, Node, Role, Source, declared_by};
 pub(crate) struct Class {
     pub name: String,
     pub package: String,
-    /// Whether `new` can make one, given a constructor.
+    /// Whether the class can be instantiated with `new`: it is not abstract, an interface or an enum.
     pub is_concrete: bool,
     pub type_parameters: Vec<String>,
     pub supertypes: Vec<Type>,
     pub members: Vec<Member>,
 }
 
-/// The name under which a fragment's own members are found.
+/// The placeholder class name for the members of a fragment that has no class of its own.
 pub(crate) const NO_CLASS: &str = "W";
 
-/// Tells private members of one file from another's.
+/// Identifies a file by its package and first type, to decide which private members are accessible.
 pub(crate) fn file_key(source: &Source) -> String {
     let first = source.root().parts().find(|node| node.is_type_declaration());
     format!("{}.{}", source.package(), first.map_or("", |class| class.field_text(Role::Name)))
@@ -29,6 +29,7 @@ pub(crate) fn class_name(class: Node<'_>) -> &str {
     Some(class.field_text(Role::Name)).filter(|name| !name.is_empty()).unwrap_or(NO_CLASS)
 }
 
+/// All types that a file declares, plus a placeholder class for any members outside them.
 pub(crate) fn classes_of(source: &Source) -> Vec<Class> {
     let (package, file) = (source.package(), file_key(source));
     let declarations = source.root().subtree().filter(|node| node.is_type_declaration());
@@ -105,6 +106,7 @@ fn read_class(node: Node, package: &str, file: &str) -> Class {
     }
 }
 
+/// The simple names of the exceptions in the `throws` clause of a method or constructor.
 pub(crate) fn thrown_by(callable: Node<'_>) -> impl Iterator<Item = String> {
     callable.child(Kind::Throws).into_iter().flat_map(Node::parts).map(|class| Type::of_node(Some(class)).name)
 }

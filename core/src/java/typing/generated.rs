@@ -1,4 +1,4 @@
-//! The members that nobody writes: those of enums, records and Lombok's annotations.
+//! The members that are generated rather than written: those of enums and records, and those that Lombok adds.
 
 use super::member::{Member, MemberKind};
 use super::types::Type;
@@ -73,7 +73,7 @@ fn lombok_members(class: Node, own: &Type) -> Vec<Member> {
     members
 }
 
-/// The accessors of a boolean `isOpen` are `isOpen` and `setOpen`.
+/// The name that Lombok gives a getter or setter. For a boolean field `isOpen`, they are `isOpen` and `setOpen`.
 fn accessor_name(prefix: &str, field: &str, ty: &Type) -> String {
     let bare = field.strip_prefix("is").filter(|rest| ty.is("boolean") && rest.starts_with(char::is_uppercase));
     let mut letters = bare.unwrap_or(field).chars();

@@ -1,4 +1,4 @@
-//! The types of expressions at a place, and of the places they stand in.
+//! Infers the type of an expression, and the types that its context accepts.
 
 use super::member::{Member, MemberKind};
 use super::scope::Scope;
@@ -98,7 +98,7 @@ impl Scope<'_> {
         }
     }
 
-    /// Whether a receiver is a class, as in `Math.max`.
+    /// Whether a receiver is a class name rather than a value, like `Math` in `Math.max`.
     pub fn names_class(&self, node: Node) -> bool {
         let name = if node.is(Kind::FieldAccess) { node.field_text(Role::Field) } else { node.text() };
         node.role() == Role::Object
@@ -115,7 +115,7 @@ impl Scope<'_> {
             .unwrap_or_else(Type::unknown)
     }
 
-    /// Everything that could be called in this call's place on the same receiver, under any name.
+    /// All accessible methods of this call's receiver, whatever their names. For a constructor call, the constructors.
     pub fn callees(&self, call: Node) -> Vec<Member> {
         self.callees_within(call, None, DEEPEST_EXPRESSION)
     }
@@ -152,7 +152,7 @@ impl Scope<'_> {
         }
     }
 
-    /// The worst fit among the arguments.
+    /// How well the argument types fit a callee's parameters. The worst-fitting argument decides.
     pub fn call_fit(&self, callee: &Member, arguments: &[Type]) -> Fit {
         let fit = |(index, argument): (usize, &Type)| {
             let wanted = callee.parameter(index, arguments.len()).unwrap_or_else(Type::unknown);
@@ -170,7 +170,7 @@ impl Scope<'_> {
         }
     }
 
-    /// The overload that a call means.
+    /// The overload that best fits a call's arguments.
     pub fn resolve(&self, call: Node) -> Option<Member> {
         self.resolve_within(call, DEEPEST_EXPRESSION)
     }
@@ -187,7 +187,8 @@ impl Scope<'_> {
             .max_by_key(|callee| (self.call_fit(callee, &types), narrowness(callee)))
     }
 
-    /// The types that may stand in this expression's place; `void` when its value is not used.
+    /// The types that this expression's context accepts, or `void` if its value is unused. Falls back to the
+    /// expression's own type if the context does not determine one.
     pub fn wanted_types(&self, node: Node) -> Vec<Type> {
         let own = || vec![self.type_of(node)];
         let Some(parent) = node.parent() else { return own() };
@@ -229,7 +230,8 @@ impl Scope<'_> {
         if wanted.is_unknown() || declares_array { own() } else { vec![wanted] }
     }
 
-    /// What the overloads that suit the other arguments and the call's place take for this one.
+    /// The types accepted for `argument` by those overloads that also fit the other arguments and the call's result
+    /// type.
     fn parameter_types(&self, call: Node, argument: Node) -> Vec<Type> {
         let arguments = arguments(call);
         let index = arguments.iter().position(|other| *other == argument).unwrap_or(0);
@@ -252,7 +254,7 @@ impl Scope<'_> {
         wanted
     }
 
-    /// How well a value suits a place that takes any of `wanted`.
+    /// How well a value fits a context that accepts any of the `wanted` types.
     pub fn best_fit(&self, value: &Type, wanted: &[Type]) -> Fit {
         let fit = |wanted: &Type| if wanted.is("void") { Fit::Compatible } else { self.project.fit(value, wanted) };
         wanted.iter().map(fit).max().unwrap_or(Fit::No)

@@ -1,4 +1,5 @@
-//! Types without a compiler: from the sources' declarations, a table of the JDK, and any library that is at hand.
+//! Infers Java types without a compiler. It uses the declarations in the sources, a built-in table of JDK signatures,
+//! and the project's compiled libraries if they are available.
 
 mod declarations;
 mod generated;

@@ -1,4 +1,4 @@
-//! The classes that one file can see, parsed only when a type is asked for.
+//! Looks up the classes that are visible from one file. In a large project, other files are parsed on demand.
 
 use crate::text::java_file_stem;
 use std::cell::RefCell;
@@ -13,18 +13,19 @@ use super::table::Library;
 use super::types::{Fit, Type};
 use crate::java::{Detail, Kind, Parser, Role, Source, SourceFile};
 
-/// So few files are all read at once, since pasted code need not be named after its class.
+/// A project with at most this many files is parsed up front, because pasted code may not be named after its class.
 const FEW_FILES: usize = 20;
 const MOST_SUPERTYPES: usize = 60;
 
+/// A cache of the classes, supertypes and members that are visible from one file.
 pub(crate) struct ProjectTypes<'a> {
     files: HashMap<&'a str, Vec<&'a SourceFile>>,
     package: String,
     own_classes: HashSet<String>,
-    /// Qualified names; those that end in `*` too.
+    /// The qualified names that the file imports, including wildcard imports that end in `*`.
     imports: Vec<String>,
     library: Option<&'a dyn Library>,
-    /// The qualified names of the types that the library's classes have mentioned, by their simple names.
+    /// Maps simple names to qualified names, for the types that appear in the library signatures read so far.
     mentioned: RefCell<HashMap<String, String>>,
     classes: RefCell<HashMap<String, Option<Rc<Class>>>>,
     ancestries: RefCell<HashMap<Type, Rc<Vec<Type>>>>,
@@ -79,13 +80,14 @@ impl<'a> ProjectTypes<'a> {
         }
     }
 
-    /// An import wins, then the file's own package, then the JDK's table, then any file of that name, then the library.
+    /// Finds a class by its simple name. The order of precedence is an import, the file's own package, the JDK table,
+    /// any project file of that name, and then the library.
     pub fn class(&self, name: &str) -> Option<Rc<Class>> {
         if let Some(known) = self.classes.borrow().get(name) {
             return known.clone();
         }
         let import = self.imports.iter().find_map(|import| import.strip_suffix(name)?.strip_suffix('.'));
-        // An imported nested class is in the file of the class around it.
+        // An imported nested class is declared in the file of its outer class.
         let outer =
             import.and_then(|path| path.rsplit_once('.')).filter(|(_, last)| last.starts_with(char::is_uppercase));
         let (package, stem) = outer.unwrap_or((import.unwrap_or(&self.package), name));
@@ -123,7 +125,7 @@ impl<'a> ProjectTypes<'a> {
         table::class(&rows)
     }
 
-    /// Whether the file can write this simple name without one more import.
+    /// Whether the file can use this simple class name without adding an import.
     pub fn can_name(&self, name: &str) -> bool {
         let is_imported = |import: &String| import.strip_suffix(name).is_some_and(|rest| rest.ends_with('.'));
         let is_in_reach = |class: Rc<Class>| {
@@ -138,7 +140,7 @@ impl<'a> ProjectTypes<'a> {
         self.imports.iter().any(is_imported) || self.class(name).is_some_and(is_in_reach)
     }
 
-    /// The names of the project's files, in no order.
+    /// The names of the project's files without folders or `.java`, in no particular order.
     pub fn file_names(&self) -> impl Iterator<Item = &'a str> {
         self.files.keys().copied()
     }
@@ -156,7 +158,7 @@ impl<'a> ProjectTypes<'a> {
         members
     }
 
-    /// The type and all above it, nearest first, with their type arguments filled in.
+    /// The type and all its supertypes, nearest first, with their type arguments filled in.
     fn ancestry(&self, start: &Type) -> Rc<Vec<Type>> {
         if let Some(known) = self.ancestries.borrow().get(start) {
             return known.clone();
@@ -179,7 +181,7 @@ impl<'a> ProjectTypes<'a> {
         self.ancestries.borrow_mut().entry(start.clone()).or_insert(Rc::new(found)).clone()
     }
 
-    /// Own and inherited members, without the overridden ones.
+    /// A type's declared and inherited members, without the overridden ones.
     pub fn members(&self, owner: &Type) -> Rc<Vec<Member>> {
         if let Some(known) = self.members.borrow().get(owner) {
             return known.clone();
@@ -212,7 +214,7 @@ impl<'a> ProjectTypes<'a> {
         self.ancestry(&Type::named(class)).iter().any(|other| other.name == ancestor)
     }
 
-    /// Whether a value of one type can stand where another is wanted.
+    /// How well a value of type `value` can be assigned to the type `wanted`.
     pub fn fit(&self, value: &Type, wanted: &Type) -> Fit {
         let when = |holds: bool| if holds { Fit::Compatible } else { Fit::No };
         if value.is("void") || wanted.is("void") {

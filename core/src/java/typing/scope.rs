@@ -1,4 +1,4 @@
-//! A place in a file, and what is in scope there.
+//! The variables, members and permitted exceptions that are in scope at a statement.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use super::project::ProjectTypes;
 use super::types::Type;
 use crate::java::{Kind, Node, Role, Source, locals_at};
 
-/// A local, parameter or field that can be read here.
+/// A local variable, parameter or field that can be read in a [`Scope`].
 #[derive(Clone)]
 pub(crate) struct ScopeVariable {
     pub name: String,
@@ -19,18 +19,19 @@ pub(crate) struct ScopeVariable {
     pub is_final: bool,
 }
 
+/// Everything that is in scope at one statement.
 pub(crate) struct Scope<'a> {
     pub source: &'a Source,
     pub project: &'a ProjectTypes<'a>,
-    /// The statement here; at the end of a block, its closing brace.
+    /// The statement that this is the scope of. At the end of a block, it is the closing brace.
     pub statement: Node<'a>,
-    /// The innermost first.
+    /// The variables in scope, innermost first.
     pub variables: Vec<ScopeVariable>,
     /// The fields and methods that need no receiver here.
     pub own_members: Rc<Vec<Member>>,
     pub this: Type,
     pub is_static: bool,
-    /// The exceptions that may be thrown here.
+    /// The exceptions that enclosing `catch` clauses handle, or that the method declares.
     handled: Vec<String>,
     file: String,
 }
@@ -69,7 +70,7 @@ impl<'a> Scope<'a> {
         place
     }
 
-    /// As if these variables were in scope too.
+    /// A copy of this scope with the given local variables added.
     pub fn assuming(&self, variables: impl Iterator<Item = (&'a str, Type)>) -> Self {
         let named = |(name, ty): (&str, Type)| ScopeVariable {
             name: name.into(),
@@ -158,16 +159,17 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The innermost method or constructor around the statement.
     pub fn callable(&self) -> Option<Node<'a>> {
         self.statement.and_ancestors().find(|node| node.is_callable())
     }
 
-    /// The method around the statement, or else the statement's surroundings.
+    /// The outermost method around the statement, or the statement's parent if it is not in a method.
     pub fn body(&self) -> Node<'a> {
         self.statement.method().or(self.statement.parent()).unwrap_or(self.statement)
     }
 
-    /// `None` where a `return` is not allowed or its type is not written.
+    /// The return type of the enclosing method. `None` in a lambda, or where `return` is not allowed.
     pub fn return_type(&self) -> Option<Type> {
         let owner = self.statement.ancestors().find(|node| node.is_callable() || node.is(Kind::LambdaExpression))?;
         match owner.kind() {
@@ -177,6 +179,7 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Whether a member is accessible here. `is_inherited` grants access to protected members from other packages.
     pub fn can_see(&self, member: &Member, is_inherited: bool) -> bool {
         match &member.access {
             Access::Public => true,
@@ -186,23 +189,25 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Whether using the member here would compile.
+    /// Whether a patch may use the member here: it is not excluded from patches, and its checked exceptions are
+    /// handled.
     pub fn may_propose(&self, member: &Member) -> bool {
         !member.is_never_proposed && member.throws.iter().all(|thrown| self.may_throw(thrown))
     }
 
+    /// Whether an exception may be thrown here: it is unchecked, caught or declared.
     pub fn may_throw(&self, exception: &str) -> bool {
         let mut harmless = self.handled.iter().map(String::as_str).chain(["RuntimeException", "Error"]);
         harmless.any(|handler| self.project.extends(exception, handler))
     }
 
-    /// Those that `new` can call here.
+    /// The constructors of `class` that are accessible here.
     pub fn constructors(&self, class: &Type) -> Vec<Member> {
         let is_usable = |member: &&Member| member.kind == MemberKind::Constructor && self.can_see(member, false);
         self.project.members(class).iter().filter(is_usable).cloned().collect()
     }
 
-    /// The members that can follow `receiver.`; for a class name, only the static ones.
+    /// The accessible members that can follow `receiver.`: the static ones if `is_class`, otherwise the instance ones.
     pub fn members_of(&self, receiver: &Type, is_class: bool) -> Vec<Member> {
         let members = self.project.members(receiver);
         let usable = |member: &&Member| {

@@ -1,4 +1,5 @@
-//! Signatures as rows of text: of common JDK types, and of libraries. engine/jvm/fixpick/Signatures.java writes them.
+//! Parses the text tables that list the signatures of common JDK types and of library classes.
+//! engine/jvm/fixpick/Signatures.java writes these tables and documents their format.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -7,13 +8,14 @@ use super::declarations::Class;
 use super::member::{Member, MemberKind};
 use super::types::Type;
 
-/// Compiled classes, such as those on a build's classpath.
+/// A source of signatures for compiled classes, such as those on a build's classpath.
 pub trait Library {
-    /// The rows of the class with this qualified name, if there is one, as Fixpick's Signatures.java describes them.
+    /// The signature rows of the class with this qualified name, in the format of Fixpick's Signatures.java. `None` if
+    /// there is no such class.
     fn signatures(&self, class: &str) -> Option<String>;
 }
 
-/// Each class's rows, without the `T ` that starts them.
+/// The signature rows of each JDK class by its simple name, without the leading `T `.
 static JDK: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     let classes = include_str!("../../../data/jdk.txt").trim_start_matches("T ").split("\nT ");
     classes.map(|rows| (rows.split([' ', '<']).next().unwrap_or(rows), rows)).collect()
@@ -23,6 +25,7 @@ pub(super) fn jdk_class(name: &str) -> Option<Class> {
     class(JDK.get(name)?)
 }
 
+/// Parses one class from its signature rows.
 pub(super) fn class(rows: &str) -> Option<Class> {
     let mut lines = rows.trim_start_matches("T ").lines();
     let mut header = lines.next()?.split(' ');
@@ -37,6 +40,7 @@ pub(super) fn class(rows: &str) -> Option<Class> {
     })
 }
 
+/// The qualified names of the other types that a class's signature rows refer to.
 pub(super) fn mentioned_types(rows: &str) -> impl Iterator<Item = &str> {
     rows.lines().filter_map(|line| line.strip_prefix("I "))
 }

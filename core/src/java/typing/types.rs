@@ -1,4 +1,4 @@
-//! Java types by their simple names.
+//! Represents Java types by their simple names, without packages.
 
 use crate::java::{Node, Variable};
 
@@ -17,13 +17,13 @@ const DEEPEST_ARGUMENTS: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Type {
-    /// `?` when it is not known.
+    /// The simple name, or `?` if the type is unknown.
     pub name: String,
     pub arguments: Vec<Type>,
     pub dimensions: usize,
 }
 
-/// How well a value suits a place, worst first.
+/// How well a value's type fits an expected type, ordered from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
     No,
@@ -41,7 +41,7 @@ impl Type {
         Self::named("?")
     }
 
-    /// Reads `java.util.Map<K, List<V>>[]`. A wildcard stands for its bound.
+    /// Parses a type such as `java.util.Map<K, List<V>>[]`. A wildcard is replaced by its bound.
     pub fn parse(text: &str) -> Self {
         Self::parse_nested(text, 0)
     }
@@ -93,7 +93,7 @@ impl Type {
         !self.is_primitive() && !self.is("void") && !self.is("null")
     }
 
-    /// The primitive that this is or wraps.
+    /// The name of the primitive type, if this is a primitive or its wrapper class.
     pub fn unboxed(&self) -> Option<&'static str> {
         BOXES.iter().find(|(boxed, primitive)| self.is(boxed) || self.is(primitive)).map(|pair| pair.1)
     }
@@ -106,7 +106,7 @@ impl Type {
         self.unboxed() == Some("boolean")
     }
 
-    /// A wider numeric type has a higher rank.
+    /// The type's position in the widening order from `byte` to `double`, or `None` if it is not numeric.
     pub fn numeric_rank(&self) -> Option<usize> {
         NUMERIC.iter().position(|&name| self.unboxed() == Some(name))
     }
@@ -115,7 +115,7 @@ impl Type {
         matches!(self.unboxed(), Some("int" | "long"))
     }
 
-    /// The type of arithmetic on two values.
+    /// The result type of arithmetic on two values, after binary numeric promotion.
     pub fn promoted(&self, other: &Self) -> Self {
         match (self.numeric_rank(), other.numeric_rank()) {
             (Some(a), Some(b)) => Self::named(NUMERIC[a.max(b).max(3)]),
@@ -123,11 +123,12 @@ impl Type {
         }
     }
 
+    /// The element type of an array. Unknown if this is not an array.
     pub fn element(&self) -> Self {
         self.dimensions.checked_sub(1).map_or_else(Self::unknown, |dimensions| Self { dimensions, ..self.clone() })
     }
 
-    /// Puts `values` in place of the type variables `names`; those without a value become `missing`.
+    /// Replaces the type variables `names` with `values`. A variable without a value becomes the type named `missing`.
     pub fn substituted(&self, names: &[String], values: &[Type], missing: &str) -> Self {
         match names.iter().position(|name| *name == self.name) {
             Some(index) => {
@@ -141,7 +142,7 @@ impl Type {
         }
     }
 
-    /// Literals that say "nothing" in this type.
+    /// Literals that can serve as an empty or default value of this type, such as `0` or `null`.
     pub fn neutral_values(&self) -> &'static [&'static str] {
         match self.name.as_str() {
             _ if self.dimensions > 0 => &["null"],
