@@ -1,4 +1,5 @@
-//! Feeds libFuzzer's input to the reader that $FIXPICK_READER names, and on to what uses its result.
+//! The fuzz target. It passes libFuzzer's input to the parser that `$FIXPICK_READER` names, and the parsed result to
+//! the code that uses it.
 #![no_main]
 
 use std::collections::BTreeSet;
@@ -21,7 +22,7 @@ const CART: &str = include_str!("../public/examples/Cart.java");
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = text::decode(bytes);
-    // A refusal is a right answer; only a panic or a hang is a finding.
+    // Returning an error is fine. Only a panic or a hang is a bug.
     let _refused = match READER.as_str() {
         "lines" => line_ranges::parse(&text, 10_000)
             .map(|lines| assert_eq!(line_ranges::parse(&line_ranges::format(&lines), 10_000), Ok(lines))),
@@ -49,7 +50,7 @@ fn histories(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// `~` separates the files of one format.
+/// Fuzzes the coverage readers. A `~` in the input separates the files of a multi-file format.
 fn coverage(bytes: &[u8]) -> Result<()> {
     let parts: Vec<_> = bytes.split(|&byte| byte == b'~').collect();
     let names: &[&str] = match parts.len() {
@@ -79,7 +80,8 @@ fn coverage(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Mutations rarely survive gzip's checksum, so what is inside a link is also read directly.
+/// Fuzzes links and stored data. Mutations rarely pass gzip's checksum, so the input is also parsed as a link's
+/// uncompressed JSON.
 fn links(text: &str) -> Result<()> {
     drop((Link::from_fragment(text), SharedHistory::from_stored(text), from_stored::<Code>(text)));
     let fragment = from_stored::<Link>(text)?.to_fragment()?;
@@ -99,7 +101,7 @@ fn java(text: &str) -> Result<()> {
     suggest::PatchSearch { files: &files, faulty: &[(0, middle)], ..Default::default() }.patches(2).map(drop)
 }
 
-/// Each of its files is the cart.
+/// A project of two files that both contain the `Cart.java` example.
 struct Carts([String; 2]);
 
 impl Tree for Carts {

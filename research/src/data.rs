@@ -1,4 +1,5 @@
-//! Where the outside data is, and how its plain files are read.
+//! The command-line options that locate the external data, and helpers that read its tables, text files and Java
+//! sources.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

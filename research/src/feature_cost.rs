@@ -1,4 +1,4 @@
-//! What features and ranking cost on top of parsing.
+//! Measures how much time feature extraction and ranking add to parsing a Java file.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -13,7 +13,8 @@ use fixpick_core::session::Settings;
 
 const ROUNDS: usize = 41;
 
-/// Times a second run: the allocator tidies up late, and each side should pay for its own garbage.
+/// Runs `work` twice and times the second run. The allocator frees memory lazily, so the first run would also pay for
+/// the previous workload's cleanup.
 fn milliseconds(work: impl Fn() -> Result<()>) -> Result<f64> {
     work()?;
     let start = Instant::now();
@@ -25,7 +26,7 @@ pub fn run(file: &Path) -> Result<()> {
     let statements: Vec<usize> =
         text.lines().zip(1..).filter(|(line, _)| line.ends_with(';')).map(|line| line.1).collect();
     for count in [1, 50] {
-        // Spread evenly, so that as many methods as possible must be read.
+        // Spread the lines evenly, so that as many methods as possible must be read.
         let lines: Vec<_> =
             (0..count).map(|index| statements[(2 * index + 1) * statements.len() / (2 * count)]).collect();
         let bare = || {

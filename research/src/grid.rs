@@ -1,4 +1,4 @@
-//! Writes a history as `core/src/history/grid.rs` reads it.
+//! Writes a history in the compact grid format that `core/src/history/grid.rs` reads.
 
 use std::collections::BTreeSet;
 

@@ -11,7 +11,7 @@ use fixpick_core::history::{History, Origin, Study, Tool, build};
 use crate::data::{Folders, Table, read_table};
 use crate::grid;
 
-/// Defects4J's oldest fixes, in Lang and Math.
+/// The year of Defects4J's oldest fixes, which are in Lang and Math.
 const OLDEST_FIX: u32 = 2006;
 
 pub fn run(folders: &Folders, out: &Path) -> Result<()> {
@@ -60,7 +60,8 @@ fn later_studies(folders: &Folders) -> Result<History> {
         by_study.entry(row["study"].clone()).or_default().push(row);
     }
     let mut all = History::default();
-    // ITER's attempted set is only partly known, so its rate would be too high. PolyBench has no faulty lines, and ships as a table.
+    // Skip ITER: the bugs that it attempted are only partly known, so its fix rate would be too high. Skip PolyBench:
+    // it has no faulty lines, and ships as a separate table.
     for (name, tools) in by_study.iter().filter(|(name, _)| !["iter", "polybench"].contains(&name.as_str())) {
         let built =
             study(folders, name, &folders.sources.join("studies/bugs.csv"), &studies.join(format!("{name}.csv")))?;

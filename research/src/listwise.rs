@@ -1,14 +1,16 @@
-//! Conditional logistic regression: of each list's candidates, the right ones should get the probability.
+//! Trains a ranker by conditional logistic regression: within each list of candidates, it maximises the probability of
+//! the correct ones.
 
 use ndarray::{Array1, Array2};
 
-/// One bug's part of the loss.
+/// A training example: one list of candidates that contributes to the loss.
 pub trait Example: Sync {
-    /// Adds nothing if no candidate is right.
+    /// Adds this example's gradient to `sum`. Adds nothing if no candidate is correct.
     fn add_gradient(&self, weights: &Array1<f64>, sum: &mut Array1<f64>);
 }
 
-/// How much more probability each candidate has than it would have among the right ones alone.
+/// The gradient of the loss for each score: the candidate's softmax probability, minus its probability among only the
+/// correct candidates.
 fn excess(scores: Array1<f64>, is_right: &[bool]) -> Array1<f64> {
     let highest = scores.fold(f64::MIN, |a, &b| a.max(b));
     let odds = scores.mapv(|score| (score - highest).exp() + 1e-300);
@@ -16,14 +18,14 @@ fn excess(scores: Array1<f64>, is_right: &[bool]) -> Array1<f64> {
     if right.sum() == 0.0 { right } else { &odds / odds.sum() - &right / right.sum() }
 }
 
-/// Candidates most of whose inputs are 0.
+/// A list of candidates whose inputs are mostly 0.
 #[derive(Default)]
 pub struct SparseList {
-    /// For each candidate, the places and values of its other inputs.
+    /// For each candidate, the index and value of each non-zero input.
     pub inputs: Vec<Vec<(u16, f32)>>,
     pub offsets: Vec<f64>,
     pub is_right: Vec<bool>,
-    /// Below 1 where several lists stand for one bug.
+    /// The list's weight in the loss. It is below 1 if several lists represent the same bug.
     pub share: f64,
 }
 
@@ -41,9 +43,9 @@ impl Example for SparseList {
 
 /// The candidates of one bug.
 pub struct List {
-    /// One row a candidate.
+    /// One row per candidate.
     pub inputs: Array2<f64>,
-    /// Added to each candidate's score, and not learned.
+    /// A fixed term that is added to each candidate's score.
     pub offsets: Array1<f64>,
     pub is_right: Vec<bool>,
 }
@@ -62,7 +64,7 @@ impl Example for List {
     }
 }
 
-/// Kingma and Ba's optimiser.
+/// The Adam optimiser (Kingma and Ba).
 pub struct Adam {
     mean: Array1<f64>,
     square: Array1<f64>,
@@ -74,7 +76,7 @@ impl Adam {
         Self { mean: Array1::zeros(size), square: Array1::zeros(size), steps: 0 }
     }
 
-    /// The change that lowers the loss whose gradient this is.
+    /// Returns the update to add to the weights, given the gradient of the loss.
     pub fn step(&mut self, gradient: &Array1<f64>, rate: f64) -> Array1<f64> {
         self.steps += 1;
         self.mean = 0.9 * &self.mean + 0.1 * gradient;
@@ -93,7 +95,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Inputs that are not `used` keep a weight of 0.
+    /// Fits the weights. Inputs for which `used` returns false keep a weight of 0.
     pub fn weights(&self, lists: &[&impl Example], used: impl Fn(usize) -> bool) -> Array1<f64> {
         let Self { prior, penalties, steps } = self;
         let mask = Array1::from_shape_fn(prior.len(), |input| f64::from(used(input)));

@@ -1,4 +1,5 @@
-//! Derives, trains and measures what Fixpick ships. Most commands need outside data; see docs/evaluation.md.
+//! Builds, trains and evaluates the data and models that Fixpick ships. Most commands need external data; see
+//! docs/evaluation.md.
 
 mod data;
 mod feature_cost;
@@ -19,14 +20,14 @@ use data::Folders;
 
 #[derive(Parser)]
 enum Command {
-    /// Derive the built-in histories
+    /// Build the built-in histories from the published studies' tables
     Histories {
         #[command(flatten)]
         folders: Folders,
         #[arg(long, default_value = "core/data")]
         out: PathBuf,
     },
-    /// Train the fault localizer, and print its figures on held-out projects
+    /// Train the fault localizer, and print its results on held-out projects
     TrainLocate {
         #[command(flatten)]
         folders: Folders,
@@ -38,31 +39,31 @@ enum Command {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Train the patch ranker, and print its figures on held-out projects
+    /// Train the patch ranker, and print its results on held-out projects
     TrainSuggest {
         #[command(flatten)]
         folders: Folders,
         /// The Datasets folder of KTH/CodRep-competition
         #[arg(long)]
         codrep: PathBuf,
-        /// Also train without each of ELIXIR's features, and without some of Fixpick's
+        /// Also run ablations: train without each of ELIXIR's features, and without some of Fixpick's
         #[arg(long)]
         ablate: bool,
-        /// Also score the projects that were out of view while the schemas were written, and save Fixpick's study
+        /// Also score the projects that were not used to develop the patch schemas, and write fixpick-study.csv
         #[arg(long)]
         set_aside: bool,
         #[arg(long, default_value = "core/data")]
         out: PathBuf,
     },
-    /// Measure the shipped patch ranker on the projects that it is not trained on
+    /// Evaluate the shipped patch ranker on projects that it was not trained on
     EvalSuggest {
         #[command(flatten)]
         folders: Folders,
-        /// Also on the projects that were out of view while the schemas were written
+        /// Also score the projects that were not used to develop the patch schemas
         #[arg(long)]
         set_aside: bool,
     },
-    /// Measure the cautions on patches that people have judged
+    /// Measure how well cautions detect overfit patches, on patches that people have judged
     EvalCautions {
         #[command(flatten)]
         folders: Folders,
@@ -70,7 +71,7 @@ enum Command {
         #[arg(long)]
         patches: PathBuf,
     },
-    /// Time features and ranking against a bare parse of a Java file
+    /// Compare the time for parsing, features and ranking with the time for only parsing a Java file
     FeatureCost { file: PathBuf },
 }
 

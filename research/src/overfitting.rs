@@ -1,4 +1,5 @@
-//! Measures whether putting patches with a caution last brings a correct one first, on patches that people have judged.
+//! Measures whether ranking patches with a caution last makes the first patch more often correct. It uses patches that
+//! people have judged.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -53,7 +54,8 @@ fn cautions_of(folder: &Path, bug: &str, folders: &Folders) -> Result<Vec<Cautio
     Ok(cautions(&old, &new, &failures, &tests))
 }
 
-/// The lines of a diff's hunks before or after. Many tools' diffs are of code that they printed anew, and fit no file.
+/// The old (`-`) or new (`+`) side of a diff's hunks. The diff is not applied, because many tools diff reformatted code
+/// that matches no real file.
 fn side(diff: &str, sign: char) -> String {
     let lines = diff.lines().filter(|line| !line.starts_with("--- ") && !line.starts_with("+++ "));
     lines.filter_map(|line| line.strip_prefix([' ', sign])).flat_map(|line| [line, "\n"]).collect()

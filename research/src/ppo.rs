@@ -47,7 +47,8 @@ fn log_density(action: &Array1<f64>, mean: &Array1<f64>) -> f64 {
     -(action - mean).mapv(|gap| gap * gap).sum() / (2.0 * SPREAD * SPREAD)
 }
 
-/// It starts from equal weights. The value of a state is the mean reward of its own draws, which needs no critic.
+/// Trains the policy, starting from equal stream weights. A state's value is the mean reward of its own draws, so no
+/// critic is needed.
 pub fn train(episodes: &[Episode], seed: u64) -> [[f64; POLICY_INPUTS]; 3] {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut policy = Array2::<f64>::zeros((3, POLICY_INPUTS));
@@ -87,7 +88,8 @@ fn roll_out(episode: &Episode, policy: &Array2<f64>, random: &mut ChaCha8Rng) ->
     samples
 }
 
-/// The clipped objective gives no pull where the policy has already moved far enough in the advantage's direction.
+/// The gradient of PPO's clipped objective. A sample adds nothing once the policy has moved far enough in the direction
+/// of its advantage.
 fn surrogate_gradient(batch: &[Sample], policy: &Array2<f64>) -> Array2<f64> {
     let mut gradient = Array2::zeros(policy.dim());
     for sample in batch {

@@ -1,6 +1,6 @@
-//! Scores a list by its best-placed faulty line, as the exact mean over random orders of ties.
+//! Ranking metrics (Top-k, MRR, MAP and EXAM). For tied scores, each is the exact mean over all orders of the tie.
 
-/// The chance that the first right candidate is at each place of a shuffled group, from place 0.
+/// For each position in a shuffled group, from 0, the chance that the first correct candidate is there.
 fn first_place_chances(size: usize, right: usize) -> impl Iterator<Item = f64> {
     (0..(size + 1).saturating_sub(right).min(size)).scan(1.0, move |none_yet, place| {
         let chance = *none_yet * right as f64 / (size - place) as f64;
@@ -9,13 +9,14 @@ fn first_place_chances(size: usize, right: usize) -> impl Iterator<Item = f64> {
     })
 }
 
+/// The chance that a random order puts a correct candidate among the first `top`.
 pub fn chance_in_top(is_right: &[bool], top: usize) -> f64 {
     first_place_chances(is_right.len(), is_right.iter().filter(|&&is_right| is_right).count()).take(top).sum()
 }
 
 pub const COLUMNS: &str = "| Top-1 | Top-5 | Top-10 | MRR | MAP | EXAM |\n|---|--:|--:|--:|--:|--:|--:|";
 
-/// One bug's figures, in the order of [`COLUMNS`]. A fault that is no candidate is a miss, with an EXAM of 1.
+/// One bug's metrics, in the order of [`COLUMNS`]. If no faulty line is a candidate, that is a miss, with an EXAM of 1.
 pub fn figures(scores: &[f64], is_right: &[bool], faulty_lines: usize, statements: usize) -> [f64; 6] {
     let mut ranked: Vec<_> = scores.iter().map(|score| (score * 1e9).round()).zip(is_right.iter().copied()).collect();
     ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));

@@ -1,8 +1,11 @@
+//! The JSON encoding of file contents and diffs in a case.
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-/// A file's or a diff's own bytes: as text where they are UTF-8, so that a case can be read and searched.
+/// The exact bytes of a file or diff. Valid UTF-8 is stored as text, so that a case can be read and searched. Anything
+/// else is stored as base64.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Encoded", into = "Encoded")]
 pub struct Content(Vec<u8>);

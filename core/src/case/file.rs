@@ -1,4 +1,4 @@
-//! Reads and writes a case, within its limits.
+//! Reads and writes case files, and enforces their size limits.
 
 use std::io::Read;
 
@@ -14,6 +14,7 @@ const VERSION: u32 = 1;
 const GZIP_START: [u8; 2] = [0x1f, 0x8b];
 const ADVICE: &str = "Write it again with fixpick repair --case or locate --case.";
 
+/// A case: the findings of one run, with the sources and coverage needed to explore them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CaseFile {
     format: String,
@@ -21,9 +22,9 @@ pub struct CaseFile {
     pub findings: Findings,
     /// The bug report.
     pub report: String,
-    /// The sources that matter.
+    /// The source files that are relevant to the findings.
     pub files: Vec<CaseSource>,
-    /// `None` unless Fixpick measured it.
+    /// Which tests ran each line. `None` unless Fixpick measured the coverage itself.
     pub coverage: Option<LineTests>,
 }
 
@@ -35,17 +36,19 @@ pub struct CaseSource {
 }
 
 impl CaseFile {
-    /// The most that a case holds of each. A run that found more keeps the most telling.
+    /// The most files in a case. When a run exceeds this or one of the following limits, the most relevant items are
+    /// kept.
     pub const MOST_FILES: usize = 500;
     pub const MOST_GROUPS: usize = 50;
-    /// For each group.
+    /// The most failures per group. The limits on lines and patches are also per group.
     pub const MOST_FAILURES: usize = 200;
     pub const MOST_LINES: usize = 300;
     pub const MOST_PATCHES: usize = 100;
-    /// Of the whole, so that there is room for the rest.
+    /// No more source files are added past this total size, which leaves room for the rest of the case.
     const MOST_SOURCE_BYTES: usize = 20_000_000;
 
-    /// `paths` are the files that matter, the most telling first. What is past a limit is left out, with a warning.
+    /// Builds a case. `paths` lists the relevant files, the most relevant first. Anything past a limit is left out,
+    /// with a warning for files and groups.
     pub fn new(mut findings: Findings, paths: &[String], read: &dyn Fn(&str) -> Option<Vec<u8>>) -> Self {
         let (mut files, mut size, mut left_out) = (Vec::<CaseSource>::new(), 0, 0);
         let mut seen = std::collections::HashSet::new();
@@ -60,7 +63,7 @@ impl CaseFile {
             }
         }
         if left_out > 0 {
-            findings.warnings.push(format!("The case has no room for {left_out} less suspicious files."));
+            findings.warnings.push(format!("The case omits {left_out} files that are unreadable or over its limits."));
         }
         let all_failures = findings.failure_count();
         if findings.groups.len() > Self::MOST_GROUPS {
@@ -79,13 +82,14 @@ impl CaseFile {
         Self { format: FORMAT.into(), version: VERSION, findings, report: String::new(), files, coverage: None }
     }
 
-    /// Gzipped if the name ends in `.gz`. The coverage is left out if the whole would be too large.
+    /// Serializes the case, gzipped if `name` ends in `.gz`. The coverage is left out if the file would be too large
+    /// with it.
     pub fn to_file(&self, name: &str) -> Result<Vec<u8>> {
         let json = serde_json::to_vec(self).expect("every key is a string");
         match limits::CASE.check(json.len() as u64) {
             Err(_) if self.coverage.is_some() => {
                 let mut smaller = Self { coverage: None, ..self.clone() };
-                smaller.findings.warnings.push("The case has no room for each test's coverage.".into());
+                smaller.findings.warnings.push("Per-test coverage is omitted: the case would be too large.".into());
                 smaller.to_file(name)
             }
             Err(error) => Err(error.within(name)),
@@ -96,13 +100,13 @@ impl CaseFile {
     /// Whether a file that starts with these bytes is a case as Fixpick writes it.
     pub fn starts_like_one(start: &[u8]) -> bool {
         let mut unpacked = Vec::new();
-        // The start of a packed file ends early, and is still read as far as it goes.
+        // `start` is only part of the gzip stream, so ignore the error and use whatever was decompressed.
         _ = flate2::read::GzDecoder::new(start).take(start.len() as u64).read_to_end(&mut unpacked);
         let text = decode(if unpacked.is_empty() { start } else { &unpacked });
         text.trim_start().starts_with('{') && text.contains(&format!("\"{FORMAT}\""))
     }
 
-    /// Plain or gzipped.
+    /// Parses and validates a case file, which may be plain or gzipped.
     pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self> {
         let read = || {
             limits::CASE.check(bytes.len() as u64)?;

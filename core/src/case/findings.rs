@@ -1,4 +1,5 @@
-//! The small part of a case, which the page stores with the bug. These shapes are part of the file format.
+//! A case's findings: everything except its sources, coverage and bug report. The page stores them with the bug. These
+//! types are part of the case file format.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,33 +14,36 @@ use crate::rank::Step;
 const LONGEST_MESSAGE: usize = 2_000;
 const MOST_FRAMES: usize = 50;
 
+/// What one `repair` or `locate` run found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
-    /// The name of its folder.
+    /// The name of the project's folder.
     pub project: String,
-    /// Failing tests that seem to share a cause. There is at least one.
+    /// The groups of failing tests. There is at least one.
     pub groups: Vec<CaseGroup>,
+    /// Tests that fail without a patch and are not targets.
     pub already_red: Vec<String>,
     pub warnings: Vec<String>,
     /// The JDK that the tests ran on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub jdk: Option<u32>,
-    /// How many failing tests of the groups the case has no room for.
+    /// How many of the groups' failing tests were left out because of the case's limits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failures_left_out: Option<usize>,
 }
 
+/// Failing tests that seem to share a cause, with the lines, patches and plan found for them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseGroup {
     pub failures: Vec<FailedTest>,
-    /// The most suspicious first.
+    /// The ranked lines, the most suspicious first.
     pub lines: Vec<CaseLine>,
-    /// The files and lines that stand for the bug in the plan and the history.
+    /// The file paths and line numbers that identify the bug in the plan and the history.
     pub faulty: Vec<(String, usize)>,
-    /// Of those lines. Judgements are recorded under it, as `repair --history` records its runs.
+    /// The features of the faulty lines. Judgements are recorded under them, as the runs of `repair --history` are.
     pub features: Option<Bug>,
     pub attempts: Vec<CaseAttempt>,
-    /// All that pass, the best first, and then the first that do not.
+    /// All patches that pass, the best first, followed by the first few that do not.
     pub patches: Vec<TestedPatch>,
     pub plan: Vec<CaseStep>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,18 +53,18 @@ pub struct CaseGroup {
 /// The edits whose undoing makes a group's tests pass.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CaseCause {
-    /// The commit at which they pass.
+    /// The commit at which the tests pass.
     pub base: String,
     pub hunks: Vec<Hunk>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FailedTest {
-    /// As `pkg.Class#method`. Empty if the output names none.
+    /// The test's name, as `pkg.Class#method`. Empty if the output names no test.
     pub test: String,
     pub error: String,
     pub message: String,
-    /// As Java prints them, without the `at`.
+    /// The stack frames as Java prints them, without the `at`.
     pub frames: Vec<String>,
 }
 
@@ -72,11 +76,11 @@ pub struct CaseLine {
     pub code: String,
 }
 
-/// One tool's go at a group.
+/// One tool's attempt to repair a group.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseAttempt {
     pub tool: String,
-    /// `None` if it was inconclusive.
+    /// `None` if the attempt was inconclusive.
     pub outcome: Option<Outcome>,
     /// How many of its patches were tested.
     pub tried: usize,
@@ -88,22 +92,23 @@ pub struct CaseAttempt {
 pub struct TestedPatch {
     pub tool: String,
     pub verdict: Verdict,
-    /// What the verdict rests on.
+    /// The reason for the verdict.
     pub reason: String,
     pub cautions: Vec<String>,
     pub diff: Content,
 }
 
+/// One step of a group's plan: a tool to try next.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseStep {
     pub tool: String,
-    /// Given that the steps before it failed. `None` without evidence.
+    /// The chance that the tool fixes the bug, given that the earlier steps failed. `None` if there is no evidence.
     pub chance: Option<f64>,
     pub reason: String,
 }
 
 impl Findings {
-    /// Of all groups.
+    /// The number of failing tests in all groups, including those that were left out.
     pub fn failure_count(&self) -> usize {
         let held: usize = self.groups.iter().map(|group| group.failures.len()).sum();
         held.saturating_add(self.failures_left_out.unwrap_or(0))
@@ -138,7 +143,7 @@ impl FailedTest {
         format!("{}{separator}{}\n{frames}", self.error, self.message)
     }
 
-    /// In Defects4J's form, which has room for any test's name.
+    /// The failure as test output in Defects4J's format, which can hold any test name.
     pub fn as_output(&self) -> String {
         match self.test.as_str() {
             "" => self.trace(),
@@ -146,7 +151,7 @@ impl FailedTest {
         }
     }
 
-    /// A frame's file, as the end of a path, and its line.
+    /// Parses a frame into a path suffix, such as `shop/Cart.java`, and a line number.
     pub fn place_of(frame: &str) -> Option<(String, usize)> {
         let (method, place) = frame.strip_suffix(')')?.rsplit_once('(')?;
         let (file, line) = place.rsplit_once(':')?;
@@ -158,7 +163,8 @@ impl FailedTest {
 }
 
 impl CaseGroup {
-    /// Its features, with its faulty lines' places but not their spans.
+    /// The group's features as an [`Analysis`]. Its lines have only a file and a line number, without any syntax
+    /// details.
     pub fn analysis(&self) -> Option<Analysis> {
         let line = |(file, line): &(String, usize)| LineReport {
             file: file.clone(),
@@ -174,7 +180,7 @@ impl CaseGroup {
         })
     }
 
-    /// The failures as text that can be read again.
+    /// The failures as test output that Fixpick can parse again.
     pub fn test_output(&self) -> String {
         self.failures.iter().map(FailedTest::as_output).collect()
     }

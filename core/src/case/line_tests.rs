@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, bail};
 
-/// Many lines are run by the same tests, so each set of tests is written once.
+/// Which tests ran each line. Many lines are run by the same tests, so each distinct set of tests is stored once.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LineTests {
     /// Each test that ran: its name, and whether it passed.
     pub(super) tests: Vec<(String, bool)>,
-    /// In base64. Test n is bit n % 8 of byte n / 8.
+    /// The distinct sets of tests, as bitsets in base64. Test n is bit n % 8 of byte n / 8.
     pub(super) sets: Vec<String>,
-    /// For each file, each line that has code, in order, with the index of its set.
+    /// For each file, the lines that have code, in order, each with an index into `sets`.
     pub(super) files: BTreeMap<String, Vec<(usize, usize)>>,
 }
 
-/// Which tests reach a line.
+/// Whether a line was run by a failing test, only by passing tests, or by no test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     FailingTest,
@@ -39,7 +39,8 @@ pub(super) fn holds(bits: &[u8], test: usize) -> bool {
 }
 
 impl LineTests {
-    /// Each of `lines` is a file, a line and indices into `tests`. A file's lines come in order.
+    /// Each item of `lines` is a file, a line number and the indices of the `tests` that ran it. Each file's lines must
+    /// be in ascending order.
     pub fn new<'a>(tests: Vec<(String, bool)>, lines: impl Iterator<Item = (&'a str, usize, Vec<usize>)>) -> Self {
         let (mut own, mut known) = (Self { tests, ..Self::default() }, HashMap::new());
         for (file, line, tests) in lines {
@@ -74,7 +75,7 @@ impl LineTests {
         STANDARD.decode(&self.sets[set]).unwrap_or_default()
     }
 
-    /// `None` for a line with no code, or in a file that was not measured.
+    /// The tests that ran a line. `None` if the line has no code or its file was not measured.
     pub fn ran_by(&self, file: &str, line: usize) -> Option<RanBy<'_>> {
         let lines = self.files.get(file)?;
         let bits = self.bits(lines[lines.binary_search_by_key(&line, |own| own.0).ok()?].1);
@@ -85,7 +86,7 @@ impl LineTests {
         Some(ran_by)
     }
 
-    /// Each line of a file that has code.
+    /// Each line of the file that has code, with the kind of tests that ran it.
     pub fn lines_of(&self, file: &str) -> Vec<(usize, Reach)> {
         let failing: Vec<_> = (0..self.tests.len()).filter(|&test| !self.tests[test].1).collect();
         let mut known = HashMap::new();

@@ -1,4 +1,4 @@
-//! A case: one file with what a `repair` or `locate` run found. docs/cases.md describes the format.
+//! Case files, which hold what one `repair` or `locate` run found. docs/cases.md describes the format.
 
 mod content;
 mod file;

@@ -1,4 +1,4 @@
-//! A case's coverage as locating takes it.
+//! Converts a case's coverage into the input for locating.
 
 use crate::text::java_file_stem;
 use std::collections::BTreeSet;
@@ -11,7 +11,8 @@ use crate::limits;
 use crate::locate::{CodeLine, Coverage};
 
 impl CaseFile {
-    /// The lines that a group's tests ran, for locating anew. Other groups' failing tests are left out.
+    /// The coverage of the lines that a group's failing tests ran, for locating again. Other groups' failing tests are
+    /// left out.
     pub fn spectrum(&self, group: &CaseGroup) -> Result<Coverage> {
         let Some(coverage) = &self.coverage else { bail!("this case holds no coverage.") };
         let targets: BTreeSet<_> = group.failures.iter().map(|failure| &failure.test).collect();

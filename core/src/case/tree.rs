@@ -1,20 +1,20 @@
-//! A case's files as a tree, with each one's share of the suspicion.
+//! Arranges a case's files as a tree, with each file's and folder's share of the suspicion.
 
 use super::CaseLine;
 
-/// A folder or a file. A folder that holds only one other is one row with it.
+/// A folder or file in the tree. A folder that contains only one subfolder is merged with it into one row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TreeRow {
-    /// As in `src/main/java`, or `Cart.java`.
+    /// The name to show, such as `src/main/java` or `Cart.java`.
     pub name: String,
     pub path: String,
-    /// The sum of its lines' scores, over that of all lines.
+    /// The sum of its lines' scores, divided by the sum for all lines.
     pub suspicion: f64,
-    /// The most suspicious first. Empty for a file.
+    /// A folder's contents, the most suspicious first. Empty for a file.
     pub children: Vec<TreeRow>,
 }
 
-/// Folders below this depth are part of their files' names.
+/// The greatest depth of the tree. Deeper folders are shown as part of their files' names.
 const DEEPEST: usize = 30;
 
 pub fn file_tree(paths: &[&str], lines: &[CaseLine]) -> Vec<TreeRow> {
@@ -26,7 +26,7 @@ pub fn file_tree(paths: &[&str], lines: &[CaseLine]) -> Vec<TreeRow> {
     rows_below(&files, 0, 0)
 }
 
-/// The files' paths are the same up to `start`.
+/// The rows for the contents of one folder. All paths in `files` share their first `start` bytes.
 fn rows_below<'a>(files: &[(&'a str, f64)], start: usize, depth: usize) -> Vec<TreeRow> {
     let folder_of = |path: &'a str| if depth < DEEPEST { Some(path[start..].split_once('/')?.0) } else { None };
     let mut rows = Vec::new();

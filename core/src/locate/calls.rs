@@ -1,4 +1,5 @@
-//! Which of the candidates' methods call which. Without types, a call means every method of its name and length.
+//! An approximate call graph of the methods that contain candidate lines. Types are not resolved, so a call matches
+//! every method with the same name and number of parameters.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -7,11 +8,11 @@ use crate::java::{Kind, Node, Role};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct CallSite<'s> {
     name: &'s str,
-    /// Unknown for a method reference.
+    /// The number of arguments. `None` for a method reference.
     arguments: Option<usize>,
 }
 
-/// The calls in a statement's own code. A constructor goes by its class's name.
+/// The calls in a statement, excluding nested statements. A constructor call is named after its class.
 pub(super) fn calls_in(statement: Node<'_>) -> impl Iterator<Item = CallSite<'_>> {
     statement.header().filter_map(|node| {
         let name = match node.kind() {
@@ -36,11 +37,11 @@ fn class_name(written: Node<'_>) -> &str {
     raw.rsplit('.').next().unwrap_or(raw)
 }
 
-/// Methods are known by their number.
+/// The calls between methods. Methods are identified by index.
 pub(super) struct CallGraph<'s> {
     /// Each method's calls.
     made: Vec<Vec<CallSite<'s>>>,
-    /// The methods of each name, with their number of parameters unless that varies.
+    /// For each name, the index and parameter count of each method with that name. The count is `None` for varargs.
     named: HashMap<&'s str, Vec<(usize, Option<usize>)>>,
 }
 
@@ -64,7 +65,8 @@ impl<'s> CallGraph<'s> {
         self.named.get(call.name).into_iter().flatten().filter(move |method| fits(method.1)).map(|method| method.0)
     }
 
-    /// For each method, 1 if one of `calls` means it, 1/2 if such a method calls it, and so on; 0 if no chain leads there.
+    /// How close each method is to `calls`: 1 if it is called directly, 1/2 if it is called by such a method, then 1/3
+    /// and so on. It is 0 if the method is unreachable.
     pub fn nearness(&self, calls: impl Iterator<Item = CallSite<'s>>) -> Vec<f64> {
         let mut nearness = vec![0.0; self.made.len()];
         let mut queue = VecDeque::from_iter(calls.map(|call| (call, 1.0)));
@@ -83,7 +85,7 @@ impl<'s> CallGraph<'s> {
         nearness
     }
 
-    /// For each method, the highest value among those that call it.
+    /// For each method, the highest of `values` among its callers.
     pub fn of_callers(&self, values: &[f64]) -> Vec<f64> {
         let mut highest: HashMap<CallSite, f64> = HashMap::new();
         for (calls, &value) in self.made.iter().zip(values).filter(|(_, value)| **value > 0.0) {

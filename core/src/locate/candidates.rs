@@ -1,4 +1,4 @@
-//! The lines that could be faulty, each tied to its statement and method.
+//! Candidate lines: the lines that could be faulty, each with its enclosing statement and method.
 
 use crate::java::{Kind, Node, Role, Source, SourceFile};
 use crate::text::java_file_stem;
@@ -15,9 +15,10 @@ pub(super) struct CandidateLine<'s> {
     pub method: Option<Node<'s>>,
 }
 
-/// Tells one file's node from another's.
+/// A file index and a node id, which together identify a syntax node across files.
 pub(super) type NodeKey = (usize, Option<u32>);
 
+/// Whether a node counts as a statement for locating. Catch clauses do, and labels do not.
 pub(super) fn is_unit(node: Node) -> bool {
     (node.is_statement() && !node.is(Kind::LabeledStatement)) || node.is(Kind::CatchClause)
 }
@@ -56,18 +57,18 @@ impl<'s> CandidateLine<'s> {
         self.statement.into_iter().flat_map(Node::header).filter(|node| node.is_token())
     }
 
-    /// Those tokens, set off by spaces.
+    /// The statement's own tokens, joined by spaces.
     pub fn code(&self) -> String {
         self.tokens().map(Node::text).collect::<Vec<_>>().join(" ")
     }
 
-    /// Of its statement.
+    /// The kind of the line's statement.
     pub fn kind(&self) -> Kind {
         self.statement.map_or(Kind::Other, Node::kind)
     }
 }
 
-/// Divides by the greatest value.
+/// Scales the values so that the greatest is 1. They are unchanged if none is positive.
 pub(super) fn normalised(mut values: Vec<f64>) -> Vec<f64> {
     let greatest = values.iter().copied().fold(0.0, f64::max);
     if greatest > 0.0 {

@@ -1,4 +1,4 @@
-//! Data is code too: a table, a pattern or a constant is suspected through the suspicious lines that read it.
+//! Adds static data to the ranking. A table, pattern or constant becomes suspicious when suspicious lines read it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -7,14 +7,16 @@ use crate::failure::Failure;
 use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile, tokens};
 use crate::text;
 
-/// Only so many of the first lines pass suspicion on.
+/// The number of top-ranked lines that pass suspicion on to the data that they read.
 const READERS: usize = 30;
-/// What a field gets of its most suspicious reader's score. It is below 1, so data never comes before that reader.
+/// The fraction of its most suspicious reader's score that a field gets. It is below 1, so this never ranks data above
+/// that reader.
 const SHARE: f64 = 0.4;
-/// Of a long table, only the rows that the failure names, and the first, are listed.
+/// The most lines listed per field. Lines that share words with the failure messages are preferred, then the first
+/// lines.
 const MOST_ROWS: usize = 3;
 
-/// The lines that fill each static field of a file: its initialiser's, and those of static blocks that name it.
+/// For each static field of a file, the lines with literals that fill it, in its initialiser or in a static block.
 fn data_lines(source: &Source) -> HashMap<&str, Vec<usize>> {
     let mut data: HashMap<_, Vec<_>> = HashMap::new();
     let literal_lines =
@@ -32,7 +34,7 @@ fn data_lines(source: &Source) -> HashMap<&str, Vec<usize>> {
     data
 }
 
-/// Adds the static data that the first lines read, and drops the lines that hold only a brace.
+/// Adds the static data that the top-ranked lines read, and drops lines that hold only brackets and semicolons.
 pub fn with_data_lines(mut lines: Vec<Location>, files: &[SourceFile], failures: &[Failure]) -> Vec<Location> {
     let by_name: HashMap<_, _> = files.iter().map(|file| (file.name.as_str(), file)).collect();
     let mut texts: HashMap<&str, Vec<&str>> = HashMap::new();
@@ -45,7 +47,7 @@ pub fn with_data_lines(mut lines: Vec<Location>, files: &[SourceFile], failures:
     });
 
     let by_class: HashMap<_, _> = files.iter().map(|file| (super::candidates::stem(file), file)).collect();
-    // For each file, the names that are read from it, with the score of the first reader.
+    // For each file, the names that are read from it, each with the score of its highest-ranked reader.
     let mut read: BTreeMap<&str, HashMap<&str, f64>> = BTreeMap::new();
     for place in lines.iter().take(READERS) {
         let words: Vec<_> = tokens(code_at(&place.file, place.line).unwrap_or_default()).collect();

@@ -1,4 +1,5 @@
-//! Matches words against statements, methods or files, with rare words weighted.
+//! Scores how well statements, methods or files match a query's words. Rare words weigh more (inverse document
+//! frequency).
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -7,14 +8,14 @@ use super::candidates::{CandidateLine, normalised};
 use super::groups::Groups;
 use crate::words::words;
 
-/// Words, with their weights.
+/// The words to search for, each with its weight.
 pub(super) type Query = HashMap<String, f64>;
 
 pub(super) fn query_of<'a>(texts: impl Iterator<Item = &'a str>) -> Query {
     texts.flat_map(words).map(|word| (word, 1.0)).collect()
 }
 
-/// The distinct word sets of one kind among the candidates.
+/// The sets of words to search in, one per statement, method or file. Equal sets are stored once.
 pub(super) struct Documents {
     /// For each candidate, an index into `distinct`.
     of_candidate: Vec<usize>,
@@ -45,7 +46,7 @@ impl Documents {
         Self { of_candidate: groups.of.iter().map(|&group| of_group[group]).collect(), distinct, weights }
     }
 
-    /// For each candidate, from 0 to 1.
+    /// How well each candidate's document matches `query`, from 0 to 1.
     pub fn relevance(&self, query: &Query) -> Vec<f64> {
         if query.is_empty() {
             return vec![0.0; self.of_candidate.len()];

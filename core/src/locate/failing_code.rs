@@ -1,4 +1,4 @@
-//! The failing tests' own statements, and which of them the failed check depends on.
+//! Finds the statements that the failing tests ran, and those that the failed assertion depends on.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -7,18 +7,18 @@ use super::file_index::FileIndex;
 use crate::failure::{Failure, Frame, split_test_name, without_parameters};
 use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile};
 
-/// More failures, or more frames of one, add time and no evidence.
+/// Limits on the failures, and frames per failure, that are examined. More would take longer without adding evidence.
 const MOST_FAILURES: usize = 20;
 const MOST_FRAMES: usize = 10;
 
-/// Where in a test's file it failed.
+/// The place in a test file where a test failed.
 struct Stop<'a> {
     method: &'a str,
-    /// 0 if it is not known.
+    /// The line number, or 0 if it is unknown.
     line: usize,
 }
 
-/// The parsed files of the failing tests, as far as they were brought.
+/// The parsed source files of the failing tests, for those that the user provided.
 pub(super) struct TestSources<'a> {
     parsed: BTreeMap<usize, Option<Source>>,
     stops: Vec<(usize, Stop<'a>)>,
@@ -28,9 +28,9 @@ pub(super) struct TestSources<'a> {
 pub(super) struct FailingCode<'s> {
     /// The statements up to where the tests failed.
     pub ran: Vec<Node<'s>>,
-    /// The statements that failed.
+    /// The statements that failed, usually assertions.
     pub checks: Vec<Node<'s>>,
-    /// Those, each with the last statement before it that touches one of its variables.
+    /// The failed statements, each with the last earlier statement that mentions one of its variables.
     pub checks_and_inputs: Vec<Node<'s>>,
 }
 
@@ -72,7 +72,7 @@ fn statements_until<'s>(source: &'s Source, stop: &Stop) -> Vec<Node<'s>> {
     let at_line = if stop.line > 0 { method_at(source, stop.line) } else { None };
     let named =
         || source.root().subtree().find(|node| node.is_callable() && node.field_text(Role::Name) == stop.method);
-    // The file may have been edited since the test ran. Then the method's name is the better guide.
+    // The file may have been edited since the test ran. If the line is in another method, trust the method's name.
     let (method, last_line) = match at_line {
         Some(method) if method.field_text(Role::Name) == stop.method || named().is_none() => (Some(method), stop.line),
         _ => (named(), usize::MAX),
@@ -83,7 +83,7 @@ fn statements_until<'s>(source: &'s Source, stop: &Stop) -> Vec<Node<'s>> {
 impl<'s> FailingCode<'s> {
     fn add(&mut self, statements: &[Node<'s>]) {
         let Some(&last) = statements.last() else { return };
-        // `fail()` checks nothing: the statement before it should have thrown.
+        // `fail()` checks nothing itself. The statement before it should have thrown, so that is part of the check.
         let check_length = if called_name(last) == "fail" { 2 } else { 1 };
         let (before, check) = statements.split_at(statements.len().saturating_sub(check_length));
         let wanted: HashSet<&str> = check.iter().copied().flat_map(variables).collect();
@@ -96,7 +96,7 @@ impl<'s> FailingCode<'s> {
     }
 }
 
-/// The first method that a statement names.
+/// The name of the first method call in a statement, or an empty string.
 fn called_name(statement: Node<'_>) -> &str {
     let is_called = |node: &Node| node.role() == Role::Name && node.parent_kind() == Kind::MethodInvocation;
     statement.header().find(is_called).map_or("", Node::text)

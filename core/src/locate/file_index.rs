@@ -1,4 +1,5 @@
-//! Which file a frame or a covered line means: by package, then by method, then by module.
+//! Maps stack frames and covered lines to source files. Files with the same name are told apart by package, then by the
+//! methods that ran, then by module.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -8,7 +9,7 @@ use crate::failure::{Failure, Frame, outer_class};
 use crate::java::{Detail, FileRole, Node, Parser, Role, Source, SourceFile, package_of};
 use crate::text::counted;
 
-/// Enough to tell two versions of a class apart.
+/// The most executed lines that are checked per file. This is enough to tell two versions of a class apart.
 const MOST_SIGHTINGS: usize = 200;
 
 /// A package, and the name of a file or top-level class in it.
@@ -18,16 +19,16 @@ type Sighting<'a> = (usize, &'a str);
 
 pub(super) struct FileIndex<'a> {
     files: &'a [SourceFile],
-    /// For each file, whether it may hold the fault: tests and the build's copies may not.
+    /// For each file, whether it may contain the fault. Tests and copies in build output may not.
     pub is_suspect: Vec<bool>,
-    /// Without any, the tests are suspects after all.
+    /// Whether any file is main code. If none is, the tests become suspects.
     pub has_main_code: bool,
     by_name: HashMap<ClassName<'a>, Vec<usize>>,
-    /// Of the files that declare a class under another name than their own.
+    /// The files that declare each class whose name differs from the file's.
     by_declaration: HashMap<ClassName<'a>, Vec<usize>>,
     by_stem: HashMap<&'a str, ClassName<'a>>,
     packages: HashSet<&'a str>,
-    /// Among namesakes.
+    /// The file that was chosen for each class that several files declare.
     chosen: HashMap<ClassName<'a>, usize>,
 }
 
@@ -51,7 +52,7 @@ impl<'a> FileIndex<'a> {
         Self { files, is_suspect, has_main_code, by_name, by_declaration, by_stem, packages, chosen: HashMap::new() }
     }
 
-    /// Settles which of several files each class that ran is in. Returns a warning if the evidence does not tell.
+    /// Chooses a file for each class that ran and that several files declare. Returns a warning if a choice was a tie.
     pub fn choose_namesakes(&mut self, failures: &'a [Failure], coverage: Option<&'a Coverage>) -> Option<String> {
         let frames = || failures.iter().flat_map(|failure| &failure.frames);
         let in_frames = frames().map(|frame| (self.class_of_frame(frame), (frame.line, frame.written_method())));
@@ -81,12 +82,13 @@ impl<'a> FileIndex<'a> {
         }
         let [taken, other] = doubts.first()?.map(|file| &self.files[file].name);
         let more = if doubts.len() > 1 {
-            format!(" So it is with {}.", counted(doubts.len() - 1, "more file"))
+            format!(" The same applies to {}.", counted(doubts.len() - 1, "more file"))
         } else {
             String::new()
         };
         Some(format!(
-            "Both {taken} and {other} fit what ran, and the first is taken.{more} Bring only the module that was tested."
+            "Both {taken} and {other} match the code that ran, so the first is used.{more} Provide only the \
+             module that was tested."
         ))
     }
 
@@ -98,7 +100,8 @@ impl<'a> FileIndex<'a> {
         self.chosen.get(&class).or_else(|| self.namesakes(class).first()).copied()
     }
 
-    /// A `$` may start a nested class, or be part of a name.
+    /// The top-level class of a covered line. A `$` may start a nested class or be part of a name, so the longest
+    /// prefix that names a file is used.
     fn class_of_line(&self, line: &'a CodeLine) -> ClassName<'a> {
         let ends = line.class.rmatch_indices('$').map(|(end, _)| end);
         let mut names = [line.class.len()].into_iter().chain(ends).map(|end| (&*line.package, &line.class[..end]));
@@ -138,12 +141,13 @@ impl<'a> FileIndex<'a> {
     }
 }
 
-/// For each file, whether it is neither a build's product nor an editor's copy. If all are, all count.
+/// For each file, whether it is an original rather than build output or an editor's copy. If no file is, all count as
+/// originals.
 fn originals(files: &[SourceFile], classes: &[ClassName]) -> Vec<bool> {
     let is_product: Vec<_> = files.iter().map(|file| file.role() == FileRole::Output).collect();
     let elsewhere: HashSet<&ClassName> =
         classes.iter().zip(&is_product).filter(|pair| !pair.1).map(|pair| pair.0).collect();
-    // A module may be called build or bin.
+    // A folder named build or bin may be a real module.
     let is_in_module = |file: usize| {
         let name = &files[file].name;
         name.contains("/src/main/")
@@ -154,12 +158,13 @@ fn originals(files: &[SourceFile], classes: &[ClassName]) -> Vec<bool> {
     (0..files.len()).map(|file| elsewhere.is_empty() || !is_product[file] || is_in_module(file)).collect()
 }
 
-/// Each folder on the way to a file.
+/// The path of each folder that contains the file, from the outermost.
 fn folders_of(file: &SourceFile) -> impl Iterator<Item = &str> {
     file.name.match_indices('/').map(|(end, _)| &file.name[..end])
 }
 
-/// How many of the lines that ran hold code there, and how many lie in the method that ran.
+/// Scores how well a file matches the lines that ran: one point for each line that has code, and one for each line that
+/// is in the expected method.
 fn fit(file: &SourceFile, sightings: &[Sighting]) -> usize {
     let fits = |source: &Source, &(line, method): &Sighting| {
         let is_in_method = method_at(source, line).is_some_and(|found| found.field_text(Role::Name) == method);

@@ -1,4 +1,4 @@
-//! From signals to one score for each line. Only the trained weights and this forward pass ship.
+//! Combines each line's signals into one score, using trained weights. The training code is in the `research` crate.
 
 use std::sync::LazyLock;
 
@@ -7,17 +7,17 @@ use strum::{Display, EnumString, VariantArray};
 
 use super::{InputMix, SIGNALS, Signals, Stream, signal_families, weights};
 
-/// The length of the policy's state.
+/// The number of inputs to the PPO policy, which is the length of [`Streams::state`].
 pub const POLICY_INPUTS: usize = 14;
 
-/// How the streams become one ranking.
+/// How the three streams of signals are combined into one ranking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Fusion {
     /// One ranker over all signals.
     Supervised,
-    /// A policy trained by PPO weighs the streams for the case at hand.
+    /// A policy trained by proximal policy optimisation (PPO) weights the streams for each bug.
     Ppo,
     /// The streams count equally.
     Fixed,
@@ -25,15 +25,15 @@ pub enum Fusion {
     Spectrum,
 }
 
-/// Trained weights. Lists of three are in the order of [`Case`], and the policy's rows in that of [`Stream`].
+/// The trained weights. `joint` and `separate` have one row per [`InputMix`], and `policy` has one per [`Stream`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Model {
-    /// The fusion that won on held-out projects.
+    /// The fusion that scored best on held-out projects.
     pub default: Fusion,
-    /// Trained on all signals together.
+    /// Signal weights that were trained on all signals together.
     #[serde(with = "weights")]
     pub joint: [[f64; SIGNALS]; 3],
-    /// Each stream's part trained on its own.
+    /// Signal weights that were trained for each stream on its own.
     #[serde(with = "weights")]
     pub separate: [[f64; SIGNALS]; 3],
     /// Maps the state to the logarithm of each stream's weight.
@@ -52,7 +52,8 @@ impl Streams {
         Self(signals.rows.iter().map(|row| std::array::from_fn(|stream| part(row, Stream::VARIANTS[stream]))).collect())
     }
 
-    /// What the policy sees: which inputs there are, how sure each stream is, and how far the streams agree.
+    /// The policy's input: which kinds of evidence are available, how confident each stream is, and how much the
+    /// streams agree.
     pub fn state(&self, signals: &Signals) -> [f64; POLICY_INPUTS] {
         let beliefs = [0, 1, 2].map(|stream| softmax(self.0.iter().map(|parts| parts[stream])));
         let size = (self.0.len() as f64 + 1.0).ln();
@@ -91,7 +92,7 @@ pub(super) fn softmax(scores: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
 }
 
 impl Model {
-    /// docs/evaluation.md says what it was trained on.
+    /// The built-in model. docs/evaluation.md says what it was trained on.
     pub fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Model> = LazyLock::new(|| {
             serde_json::from_str(include_str!("../../data/locate-model.json")).expect("tests locate with this model")

@@ -1,15 +1,15 @@
-//! The candidates grouped by statement, method or file, so that what they share is worked out once.
+//! Groups candidate lines by statement, method or file, so that a value shared by a group is computed once.
 
 use std::collections::HashMap;
 
 use super::candidates::{CandidateLine, NodeKey};
 
 pub(super) struct Groups<'s> {
-    /// Each candidate's group.
+    /// The group index of each candidate.
     pub of: Vec<usize>,
     /// Each group's first candidate.
     pub firsts: Vec<CandidateLine<'s>>,
-    /// The indices of those.
+    /// The candidate index of each entry in `firsts`.
     pub starts: Vec<usize>,
 }
 
@@ -29,17 +29,17 @@ impl<'s> Groups<'s> {
         Self { of, firsts: starts.iter().map(|&index| candidates[index]).collect(), starts }
     }
 
-    /// From a value for each group to one for each candidate.
+    /// Expands one value per group into one value per candidate.
     pub fn spread(&self, values: &[f64]) -> Vec<f64> {
         self.of.iter().map(|&group| values[group]).collect()
     }
 
-    /// Gives each candidate the value of its group's first.
+    /// Computes `value` for the first candidate of each group, and gives the result to all candidates of that group.
     pub fn each(&self, value: &dyn Fn(&CandidateLine<'s>) -> f64) -> Vec<f64> {
         self.spread(&self.firsts.iter().map(value).collect::<Vec<_>>())
     }
 
-    /// From a value for each candidate, none below 0, to the highest of each group.
+    /// The highest value in each group, given one non-negative value per candidate.
     pub fn highest(&self, values: &[f64]) -> Vec<f64> {
         let mut highest = vec![0.0; self.firsts.len()];
         for (&group, &value) in self.of.iter().zip(values) {

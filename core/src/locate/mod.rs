@@ -1,4 +1,5 @@
-//! Finds the faulty lines from execution, structure and meaning, after RLSFLoc (Aqsa et al., 2026).
+//! Fault localization: ranks source lines by suspicion, using signals from test execution, code structure and the
+//! meaning of words. The method follows RLSFLoc (Aqsa et al., 2026).
 
 mod calls;
 mod candidates;

@@ -1,4 +1,4 @@
-//! The candidates as a program: their statements, methods and files, the names they touch, and their calls.
+//! The structure of the candidate lines: their statements, methods and files, the names that they use, and their calls.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -7,10 +7,10 @@ use super::candidates::{CandidateLine, is_unit};
 use super::groups::Groups;
 use crate::java::{Kind, Node, Role};
 
-/// What a statement's own code touches.
+/// The names that a statement defines, uses and calls, excluding its nested statements.
 #[derive(Default)]
 pub(super) struct Shape<'s> {
-    /// The statement around it, within its method.
+    /// The node id of the enclosing statement in the same method.
     pub parent: Option<u32>,
     pub defines: BTreeSet<&'s str>,
     pub uses: BTreeSet<&'s str>,
@@ -50,16 +50,16 @@ impl<'s> Shape<'s> {
 pub(super) struct Program<'s> {
     pub candidates: Vec<CandidateLine<'s>>,
     pub statements: Groups<'s>,
-    /// The lines of a file that are in no method form one group too.
+    /// The candidates grouped by method. A file's lines outside any method also form one group.
     pub methods: Groups<'s>,
     pub files: Groups<'s>,
-    /// Its methods are the groups of `methods`.
+    /// The call graph. Its method indices are the group indices of `methods`.
     pub calls: CallGraph<'s>,
-    /// For each statement.
+    /// The shape of each statement.
     shapes: Vec<Shape<'s>>,
-    /// For each statement, the one around it, if that is a candidate.
+    /// For each statement, the index of the enclosing statement, if that is a candidate.
     parents: Vec<Option<usize>>,
-    /// For each method, its parameters and variables.
+    /// For each method, the names of its parameters and local variables.
     locals: Vec<HashSet<&'s str>>,
 }
 
@@ -86,27 +86,29 @@ impl<'s> Program<'s> {
         &self.shapes[self.statements.of[index]]
     }
 
-    /// The first candidate of the statement around this one's.
+    /// The index of the first candidate in the statement that encloses this candidate's statement.
     pub fn parent(&self, index: usize) -> Option<usize> {
         self.parents[self.statements.of[index]].map(|parent| self.statements.starts[parent])
     }
 
-    /// Whether a name that a candidate uses is none of its method's own.
+    /// Whether `name` is taken to be a field, because the candidate's method has no parameter or local variable of that
+    /// name.
     pub fn is_field(&self, index: usize, name: &str) -> bool {
         !self.locals[self.methods.of[index]].contains(name)
     }
 
-    /// A value for each candidate, by its index.
+    /// Computes `value` for each candidate index.
     pub fn each_line(&self, value: &dyn Fn(usize) -> f64) -> Vec<f64> {
         (0..self.candidates.len()).map(value).collect()
     }
 
-    /// A value for each candidate, by the index of its statement's first.
+    /// Computes `value` once per statement, from the index of its first candidate. Returns one value per candidate.
     pub fn each_statement(&self, value: &dyn Fn(usize) -> f64) -> Vec<f64> {
         self.statements.spread(&self.statements.starts.iter().copied().map(value).collect::<Vec<_>>())
     }
 
-    /// From a value for each candidate to the highest among the methods that call the candidate's.
+    /// For each candidate, the highest of `values` in the methods that call its method. `values` has one entry per
+    /// candidate.
     pub fn of_callers(&self, values: &[f64]) -> Vec<f64> {
         self.methods.spread(&self.calls.of_callers(&self.methods.highest(values)))
     }

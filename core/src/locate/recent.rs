@@ -1,22 +1,24 @@
-//! Recently changed lines as evidence: most red builds were green a moment ago.
+//! Raises the scores of recently changed lines, because most failing builds passed a few changes earlier.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Location;
 use crate::error::Result;
 
-/// A line this near to a changed one counts as partly changed.
+/// A line within this many lines of a change counts as partly changed.
 const NEAR: usize = 2;
 const WEIGHT_OF_NEAR: f64 = 0.3;
-/// The fault may be an old one that only a new test shows, so a changed line that is otherwise clear rises only so far.
+/// The most that a changed line's score is multiplied by. It is limited because the fault may be an old one that a new
+/// test exposed.
 const GREATEST_FACTOR: f64 = 50.0;
 
-/// The lines of each file that differ from an earlier version. A removal counts for the line next to its gap.
+/// The lines of each file that differ from an earlier version. For a deletion, the adjacent line counts as changed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ChangedLines(BTreeMap<String, BTreeSet<usize>>);
 
 impl ChangedLines {
-    /// The share of all suspicion that goes to the latest change, and to the few before it.
+    /// The share of the total score that goes to the latest change. `SHARE_OF_EARLIER` goes to the few changes before
+    /// it.
     pub const SHARE_OF_LATEST: f64 = 0.55;
     pub const SHARE_OF_EARLIER: f64 = 0.3;
 
@@ -24,8 +26,8 @@ impl ChangedLines {
         self.0.entry(path.into()).or_default().extend(lines);
     }
 
-    /// From a unified diff that ends in the files as they are now. `paths` are those files' names, which may have more or
-    /// fewer folders than the diff's. It fails if the diff cannot be read.
+    /// Reads the changed lines from a unified diff whose new side is the current files. `paths` are the names of those
+    /// files, and may have more or fewer leading folders than the diff's. Fails if the diff cannot be parsed.
     pub fn of_diff<'a>(diff: &str, paths: impl Iterator<Item = &'a str> + Clone) -> Result<Self> {
         let mut changed = Self::default();
         for (name, lines) in crate::change::changed_lines(diff.as_bytes())? {
@@ -55,7 +57,8 @@ impl ChangedLines {
         }
     }
 
-    /// Moves `share` of all suspicion to the changed lines, in proportion to the suspicion that they have, and sorts anew.
+    /// Moves `share` of the total score to the changed lines, in proportion to their current scores, and sorts the
+    /// lines again.
     pub fn favour(&self, lines: &mut [Location], share: f64) {
         let total: f64 = lines.iter().map(|line| line.score).sum();
         let of_changed: f64 = lines.iter().map(|line| line.score * self.weight(line)).sum();
@@ -70,8 +73,9 @@ impl ChangedLines {
         lines.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 
-    /// For lines that an experiment has shown to be the cause. Those that were located come first, with most of the
-    /// suspicion. If none was, as for an annotation, all of them do.
+    /// Moves these lines to the top of the ranking and gives them most of the total score. Use it for lines that
+    /// testing has shown to be the cause. If none of them is in the ranking, as with an annotation, all of them are
+    /// added.
     pub fn put_first(&self, lines: &mut Vec<Location>) {
         const SHARE: f64 = 0.9;
         let mut first: Vec<_> = lines.extract_if(.., |line| self.has(&line.file, line.line)).collect();

@@ -1,4 +1,4 @@
-//! The ranked lines. Their JSON keys are a contract with scripts.
+//! Ranks the candidate lines, and defines the result. Scripts depend on its JSON keys, so they must not change.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,19 +14,22 @@ pub struct Located {
     pub warnings: Vec<String>,
 }
 
+/// One ranked source line.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Location {
     pub file: String,
     pub line: usize,
-    /// Its share of the belief among all candidates; under the `spectrum` fusion, the formula's own value.
+    /// The line's share of the total suspicion of all candidates. With the `spectrum` fusion, it is the formula's own
+    /// value.
     pub score: f64,
-    /// How much of its lead over the average line comes from execution, structure and meaning.
+    /// The fractions of the line's lead over the average line that come from execution, structure and meaning.
     pub shares: [f64; 3],
-    /// What the plain spectrum formula, or without coverage the stack trace, gives it.
+    /// The line's score from the spectrum formula alone, or from the stack trace if there is no coverage.
     pub baseline: f64,
 }
 
-/// `fusion` defaults to the one that won on held-out projects. Streams that are `off` add nothing.
+/// Ranks the lines by their signals. `fusion` defaults to the one that scored best on held-out projects. Streams in
+/// `off` are ignored.
 pub fn locate(signals: &Signals, files: &[SourceFile], fusion: Option<Fusion>, off: &[Stream]) -> Located {
     let fusion = fusion.unwrap_or(Model::shipped().default);
     let streams = Model::shipped().fuse(signals, fusion, off);
@@ -49,7 +52,7 @@ pub fn locate(signals: &Signals, files: &[SourceFile], fusion: Option<Fusion>, o
     lines.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut warnings = signals.warnings.clone();
     if lines.first().is_some_and(|first| first.score == 0.0) {
-        warnings.push("Every score is 0: the plain formula needs coverage, or a trace through the sources.".into());
+        warnings.push("Every score is 0: the formula needs coverage, or a stack trace through the sources.".into());
     }
     Located { lines, fusion, warnings }
 }

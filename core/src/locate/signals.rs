@@ -1,4 +1,4 @@
-//! Gathers every candidate line's signals from the inputs that are at hand.
+//! Computes the signals of every candidate line from whichever inputs are available.
 
 use std::collections::BTreeMap;
 
@@ -19,13 +19,13 @@ use crate::failure::{self, Failure, Frame};
 use crate::java::{Detail, Node, Parser, Source, SourceFile};
 use crate::limits;
 
-const NO_EVIDENCE: &str = "No frame and no word of the test output or the report is in these sources, so the order of \
-                           the lines says nothing. Check that they belong together, or bring coverage.";
+const NO_EVIDENCE: &str = "No stack frame or word from the test output or bug report matches these sources, so the \
+                           ranking says nothing about the fault. Check that they are from the same project, or add \
+                           coverage.";
 
-const ONLY_TESTS: &str =
-    "These sources hold only tests, so it is their lines that are ranked. Bring the main code too.";
+const ONLY_TESTS: &str = "These sources contain only tests, so lines of test code are ranked. Add the main code too.";
 
-/// A kind of evidence.
+/// A group of signals that come from the same kind of evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -39,13 +39,13 @@ pub enum Stream {
 pub const SIGNALS: usize = signal_families::count(Stream::VARIANTS.len());
 
 impl Stream {
-    /// Which of a line's signals are this stream's.
+    /// The indices of this stream's signals within a line's row of signals.
     pub fn signals(self) -> std::ops::Range<usize> {
         signal_families::count(self as usize)..signal_families::count(self as usize + 1)
     }
 }
 
-/// Everything known about a bug whose place is not. All but the sources may be missing.
+/// The inputs for locating a fault. Only the source files are always required.
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub files: &'a [SourceFile],
@@ -55,7 +55,7 @@ pub struct Inputs<'a> {
     pub formula: SpectrumFormula,
 }
 
-/// Which inputs a bug comes with. Each mix has weights of its own.
+/// Which kinds of input are available for a bug. Each combination has its own trained weights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, VariantArray)]
 pub enum InputMix {
     CoverageAndReport,
@@ -63,14 +63,15 @@ pub enum InputMix {
     NoCoverage,
 }
 
-/// The candidate lines as numbers.
+/// The candidate lines and their signal values, ready for ranking.
 #[derive(Debug, Clone)]
 pub struct Signals {
     pub input_mix: InputMix,
-    /// An index into the files, and a line.
+    /// Each candidate's file index and line number.
     pub places: Vec<(usize, usize)>,
+    /// Each candidate's signal values.
     pub rows: Vec<[f64; SIGNALS]>,
-    /// The plain formula's score; without coverage, the line's nearness to the top of a trace.
+    /// Each candidate's score from the spectrum formula, or without coverage, its nearness to the top of a stack trace.
     pub baseline: Vec<f64>,
     /// Lines in the coverage that no failing test ran.
     pub cleared: Vec<(usize, usize)>,
@@ -80,7 +81,8 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// `progress` is told the share of the files that is parsed.
+    /// Finds the candidate lines and computes their signals. `progress` receives the fraction of the files parsed so
+    /// far.
     pub fn gather(inputs: &Inputs, progress: &mut dyn FnMut(f64)) -> Result<Self> {
         let Inputs { files, report, .. } = *inputs;
         limits::TEXT.check(report.len() as u64)?;
@@ -124,7 +126,7 @@ impl Signals {
         if places.is_empty() {
             bail!(
                 "no statement was found to rank. {}",
-                warnings.first().map_or("Bring the folder that holds the .java files.", String::as_str)
+                warnings.first().map_or("Provide the folder that holds the .java files.", String::as_str)
             );
         }
 
@@ -169,14 +171,15 @@ impl Signals {
     }
 }
 
-/// The failures that were brought, completed from the coverage's own; or without any, those.
+/// The given failures, completed with details from the coverage files. If none were given, the coverage's own failures.
 fn fullest_failures(inputs: &Inputs) -> Vec<Failure> {
     let in_coverage = inputs.coverage.map_or(&[][..], |coverage| &coverage.failures);
     let mut failures = failure::merged([inputs.failures, in_coverage]);
     if !inputs.failures.is_empty() {
         failures.truncate(inputs.failures.len());
     }
-    // The words of a guessed name must not outweigh the line that threw.
+    // Guess a missing test name only if the trace never leaves the tests. Otherwise the words of the guessed name could
+    // outweigh the line that threw.
     let stays_in_tests = |failure: &Failure| failure.own_frames().all(Frame::is_in_test);
     let named = |failure: Failure| if stays_in_tests(&failure) { failure.named_by_trace() } else { failure };
     failures.into_iter().map(named).collect()

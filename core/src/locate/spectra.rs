@@ -1,4 +1,4 @@
-//! What the coverage says of each line of the sources.
+//! Matches coverage to the source files, and scores each covered line with a spectrum formula.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,10 +8,11 @@ use super::file_index::FileIndex;
 use crate::java::{Node, Source, SourceFile};
 use crate::text::counted;
 
-/// Compilers put a few probes on lines with no code; more than this share means other sources.
+/// The share of covered lines that may have no code, since compilers put a few probes on such lines. A higher share
+/// suggests that the coverage was measured on different sources.
 const MOST_MISPLACED: f64 = 0.05;
 
-/// What coverage says of one line.
+/// One line's spectrum scores and test counts.
 #[derive(Clone, Copy)]
 pub(super) struct Spectrum {
     pub score: f64,
@@ -22,10 +23,11 @@ pub(super) struct Spectrum {
     pub is_on_shortest_path: bool,
 }
 
-/// By file and line.
+/// Each line's spectrum, keyed by file index and line number.
 pub(super) type Spectra = BTreeMap<(usize, usize), Spectrum>;
 
-/// Empty, with a warning, if the coverage points to no line. `traced` counts the failures that pass through each line.
+/// Scores each covered line. `traced` counts the failures whose traces pass through each line. If the coverage makes no
+/// line suspicious, the result is empty and a warning is added.
 pub(super) fn of<'a>(
     coverage: &'a Coverage,
     formula: SpectrumFormula,
@@ -37,7 +39,7 @@ pub(super) fn of<'a>(
     match coverage.measure {
         Measure::Spectrum { failing: 0, .. } => {
             let advice =
-                "Measure it with the failing test; name each JaCoCo report after its test, and bring the test output.";
+                "Include the failing test. For JaCoCo, name each report after its test, and add the test output.";
             warnings.push(format!("The coverage has no failing test, so it cannot point to a fault. {advice}"));
             return Spectra::new();
         }
@@ -73,11 +75,11 @@ pub(super) fn of<'a>(
 fn why_all_zero(measure: &Measure) -> &'static str {
     match measure {
         Measure::Scores(_) => {
-            "Every line of the ranking has a score of 0, so it points to none. Make it again with the failing test."
+            "Every line of the ranking has a score of 0, so none is suspicious. Regenerate it with the failing test."
         }
         Measure::Spectrum { .. } => {
-            "The failing tests cover no line of these sources, so every score is 0. They may fail in their set-up; \
-             or check which classes were measured."
+            "The failing tests cover no line of these sources, so every score is 0. Check whether they fail during \
+             set-up, and which classes were measured."
         }
     }
 }
@@ -105,7 +107,8 @@ fn columns_by_line<'a>(
     columns
 }
 
-/// Of a column, or of a line that has none. Traces show that at least so many failing tests ran it.
+/// Scores one column of the coverage, or with `None` a line that the coverage lacks. Stack traces show that at least
+/// `least_failing` failing tests ran the line.
 fn spectrum(measure: &Measure, formula: SpectrumFormula, column: Option<usize>, least_failing: usize) -> Spectrum {
     match *measure {
         Measure::Scores(ref scores) => {
@@ -128,6 +131,7 @@ fn spectrum(measure: &Measure, formula: SpectrumFormula, column: Option<usize>, 
     }
 }
 
+/// Drops covered lines that are outside the parsed files, and warns if the coverage seems to be from different sources.
 pub(super) fn drop_misplaced(
     spectra: &mut Spectra,
     sources: &BTreeMap<usize, Source>,

@@ -1,4 +1,4 @@
-//! Where the failures' traces pass through the sources.
+//! Finds the source lines and methods that the failures' stack traces pass through.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -9,7 +9,8 @@ use crate::java::{Node, Source};
 
 #[derive(Default)]
 pub(super) struct Stack {
-    /// 1 for a trace's innermost frame in the sources, 1/2 for the next, and so on.
+    /// A score for each file index and line: 1 for a trace's innermost frame in the sources, 1/2 for the next, and so
+    /// on.
     pub lines: HashMap<(usize, usize), f64>,
     pub methods: HashSet<NodeKey>,
 }
@@ -43,7 +44,8 @@ pub(super) fn of<'a>(failures: &'a [Failure], index: &FileIndex<'a>, sources: &B
     stack
 }
 
-/// A warning if no frame is in the sources, or even in one of their packages.
+/// Returns a warning if the traces seem to be from another project: no frame or test is in the sources or their
+/// packages.
 pub(super) fn about_foreign_traces<'a>(failures: &'a [Failure], index: &FileIndex<'a>) -> Option<String> {
     let frames = || failures.iter().flat_map(Failure::own_frames);
     let is_at_home = |frame: &'a crate::failure::Frame| {
@@ -58,8 +60,8 @@ pub(super) fn about_foreign_traces<'a>(failures: &'a [Failure], index: &FileInde
     }
     let first = frames().next()?;
     Some(format!(
-        "No frame of the traces is in these sources or their packages (the first is in {}). They may be of another \
-         project, and only their words are used.",
+        "No stack frame is in these sources or their packages (the first is in {}). The traces may be from \
+         another project, so only their words are used.",
         first.class
     ))
 }

@@ -1,4 +1,4 @@
-//! Weights as they are stored: by the name of their signal, and only those of the signals that were chosen.
+//! Serializes signal weights as a map from signal name to weight. Signals with a weight of 0 are omitted.
 
 use std::collections::BTreeMap;
 

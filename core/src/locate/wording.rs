@@ -1,4 +1,4 @@
-//! The words of the report and the failures, and those of the code that they are matched against.
+//! Extracts the words of the bug report and the failures, and the words of the code that they are matched against.
 
 use std::collections::HashSet;
 
@@ -43,7 +43,7 @@ impl<'s> QueryWords<'s> {
 pub(super) struct CodeWords {
     pub statements: Documents,
     pub method_names: Documents,
-    /// With their comments.
+    /// The full text of each method, with its leading comment.
     pub methods: Documents,
     pub class_names: Documents,
     pub files: Documents,
@@ -64,7 +64,7 @@ impl CodeWords {
     }
 }
 
-/// A constructor has none.
+/// A method's name, or an empty string for a constructor.
 pub(super) fn own_name(method: Node<'_>) -> &str {
     if method.is(Kind::MethodDeclaration) { method.field_text(Role::Name) } else { "" }
 }

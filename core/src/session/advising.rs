@@ -1,4 +1,5 @@
-//! The page's next steps for the open bug. A worker computes them, since they draw on every built-in history.
+//! Computes which tools the page advises next for the open bug. This runs in a web worker, because it reads every
+//! built-in history.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,17 +8,18 @@ use crate::features::Bug;
 use crate::history::{Evidence, OWN_RUNS, on_defects4j};
 use crate::rank::{Options, Plan, next_steps, plan};
 
-/// All that the next steps depend on, besides the user's history.
+/// The inputs for computing the next steps, apart from the user's history.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AdviceQuestion {
-    /// As its lines are marked now.
+    /// The features of the lines that are currently marked.
     pub bug: Bug,
-    /// The bug that its outcomes are recorded under.
+    /// The features under which the bug's outcomes are recorded in the history.
     filed_as: Bug,
-    /// With the evidence to draw on, and without what only P-EPR reads.
+    /// The settings that choose the evidence. Options that only P-EPR's ranking reads are at their defaults.
     pub settings: Settings,
 }
 
+/// The tools to try next on the open bug.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
     pub plan: Plan,
@@ -26,8 +28,8 @@ pub struct Advice {
 }
 
 impl Settings {
-    /// The settings that the next steps follow. The user's own outcomes always count there: a tool that has failed is not
-    /// advised again. For their own code, so does every built-in history.
+    /// The settings used to compute the next steps. The user's own outcomes always count, so a tool that has failed is
+    /// not advised again. For the user's own project, every built-in history of Defects4J bugs counts too.
     pub fn for_advice(&self) -> Self {
         let Options { goal, cost, budget, .. } = self.options;
         let excluded_tools = self.options.excluded_tools.clone();
@@ -54,7 +56,7 @@ impl AdviceQuestion {
         Self { bug: marked, filed_as, settings }
     }
 
-    /// `evidence` is that of `self.settings`.
+    /// Computes the advice. `evidence` must have been built from `self.settings`.
     pub fn answer(&self, evidence: &Evidence) -> Advice {
         let Self { bug, filed_as, settings } = self;
         let mut evidence = evidence.clone();

@@ -1,10 +1,10 @@
-//! Remembers which lines a patch changed in the editor, so that it can be taken out again.
+//! Records which lines a patch changed in the editor, so that the patch can be removed later.
 
 use serde::{Deserialize, Serialize};
 
 use crate::history::ToolKind;
 
-/// The last patch that was applied.
+/// The patch that was last applied to the editor's files.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AppliedPatch {
     pub by: ToolKind,
@@ -12,18 +12,19 @@ pub struct AppliedPatch {
     pub(super) passages: Vec<Passage>,
 }
 
-/// The lines of one file that a patch replaced, and those that it left there.
+/// The part of one file that a patch changed, before and after the change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Passage {
     pub file: u32,
-    /// In bytes, when the patch was applied.
+    /// The byte offset of the new lines at the time when the patch was applied.
     start: usize,
     pub old: String,
     pub new: String,
 }
 
 impl Passage {
-    /// From the first line that differs to the last. Where the new lines alone would not show the patch, with their neighbours.
+    /// The passage from the first line that differs to the last. If the new lines also occur in the old text, as the
+    /// empty text of a deletion does, one line of context is added on each side so that the passage can be found again.
     pub fn between(file: u32, old: &str, new: &str) -> Self {
         let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
         let mut start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
@@ -36,7 +37,8 @@ impl Passage {
         Self { file, start: new[..start].concat().len(), old: lines(&old), new: lines(&new) }
     }
 
-    /// Where its new lines are now, in its file's text.
+    /// The byte offset of the new lines in the file's current text. If they occur several times, the match nearest to
+    /// their original offset is used.
     pub fn place_in(&self, text: &str) -> Option<usize> {
         let places = text.match_indices(&self.new).map(|(place, _)| place);
         places.min_by_key(|place| place.abs_diff(self.start))

@@ -12,15 +12,16 @@ use crate::java::SourceEncoding;
 use crate::line_map::{LineMap, first_difference};
 use crate::text::file_name;
 
-/// An open file. There is no other copy of it: locating, patching and the editor all work from this one.
+/// A file that is open in the editor. Locating, patching and the editor all use this one copy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BugFile {
     /// Unique within its bug, and kept when the file is renamed.
     pub id: u32,
     pub open: OpenFile,
-    /// The text as loaded, while the editor's differs. Pasted code has one only once a patch is applied.
+    /// The text as it was loaded, kept only while the editor's text differs. Pasted code has none until a patch is
+    /// applied.
     unedited: Option<Arc<str>>,
-    /// The id of the sources that it was opened from.
+    /// The id of the project sources that the file was opened from.
     pub from_sources: Option<String>,
     /// The old and new lines of each patch that the user has tried and rejected.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -39,14 +40,15 @@ impl BugFile {
         file
     }
 
-    /// Brings a file from storage or a link up to date.
+    /// Migrates a file that was read from storage or from a link to the current format.
     pub(super) fn migrate(&mut self) {
         if let Some(saved_as) = &self.open.saved_as {
             self.unedited.iter_mut().chain([&mut self.open.text]).for_each(|text| saved_as.restore_letters(text));
         }
     }
 
-    /// The text that the user's tests ran on, so the one that traces and coverage count lines in.
+    /// The text as it was loaded. The user's tests ran on this text, so line numbers in traces and coverage refer to
+    /// it.
     pub fn as_loaded(&self) -> &Arc<str> {
         self.unedited.as_ref().unwrap_or(&self.open.text)
     }
@@ -59,7 +61,7 @@ impl BugFile {
         self.open.text.trim().is_empty()
     }
 
-    /// Where lines of the loaded text are now; `None` for one that was removed.
+    /// Maps line numbers of the loaded text to those of the current text. A line that was removed maps to `None`.
     pub fn lines_now(&self, as_loaded: &[usize]) -> Vec<Option<usize>> {
         let map = self.unedited.as_ref().map(|unedited| LineMap::new(unedited, &self.open.text));
         as_loaded.iter().map(|&line| map.as_ref().map_or(Some(line), |map| map.line(line))).collect()
@@ -70,7 +72,8 @@ impl BugFile {
         self.open.text = text;
     }
 
-    /// Takes the editor's text. The editor moves the marks itself.
+    /// Stores text that was typed in the editor. Marked lines are not updated here, because the editor moves them
+    /// itself.
     pub(super) fn type_text(&mut self, text: Arc<str>) {
         if self.open.saved_as.is_some() || self.is_edited() {
             self.set_versions(self.as_loaded().clone(), text.clone());
@@ -78,7 +81,8 @@ impl BugFile {
         self.open.set_text(text);
     }
 
-    /// The marks for a new text. The editor drops those that a paste covers, even if it brings the same lines again.
+    /// The lines to mark after the text changes to `text`. The editor drops marks that are pasted over, even if the
+    /// pasted text has the same lines, so such marks are recovered with a diff.
     pub(super) fn marks_in(&self, text: &str, kept_by_editor: Vec<usize>) -> Vec<usize> {
         if kept_by_editor.len() < self.open.lines.len() && is_mostly_same(&[&self.open.text], &[text]) {
             return LineMap::new(&self.open.text, text).lines(&self.open.lines);
@@ -86,7 +90,8 @@ impl BugFile {
         kept_by_editor
     }
 
-    /// Changes the text, as a patch does. The marks follow. If it removes every marked line, the place where it did is marked.
+    /// Replaces the text, as when a patch is applied, and moves the marks with their lines. If every marked line is
+    /// removed, the first changed line is marked instead.
     pub fn rewrite(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut lines = LineMap::new(&self.open.text, &text).lines(&self.open.lines);
@@ -97,7 +102,7 @@ impl BugFile {
         self.set_versions(self.as_loaded().clone(), text.into());
     }
 
-    /// Whether this text would take back some of the edits, as the reverse of an applied patch does.
+    /// Whether changing to `text` would bring the file closer to its loaded text, as reversing an applied patch does.
     pub fn would_revert(&self, text: &str) -> bool {
         let distance = |unedited: &str, text: &str| LineMap::new(unedited, text).distance;
         self.unedited.as_ref().is_some_and(|unedited| distance(unedited, text) < distance(unedited, &self.open.text))
@@ -110,14 +115,15 @@ impl BugFile {
         Ok(unified_diff(&self.open.name, &on_disk, bytes))
     }
 
-    /// Whether another file, which may have come by another path, is a version of this one.
+    /// Whether `other` is a version of this file, judged by file name and package. Its folder may differ.
     pub(super) fn is_version_of(&self, other: &OpenFile) -> bool {
         let is_pasted_without_package = self.open.saved_as.is_none() && self.open.package().is_empty();
         file_name(&self.open.name) == file_name(&other.name)
             && (is_pasted_without_package || self.open.package() == other.package())
     }
 
-    /// Takes a newer version from disk, with the edits made here. False if they clash with it, and are left out.
+    /// Loads a newer version from disk and merges in the edits made in the editor. Returns false if the editor's text
+    /// could not be merged and was replaced.
     pub(super) fn update(&mut self, newer: OpenFile) -> bool {
         let is_pasted = self.open.saved_as.is_none();
         let merged = match &self.unedited {
@@ -133,14 +139,14 @@ impl BugFile {
         keeps_edits
     }
 
-    /// Takes back the change from `before` to `after`, and keeps what was typed or marked since.
+    /// Undoes the change from `before` to `after`, keeping whatever was typed or marked since.
     pub(super) fn take_back(&mut self, before: &Self, after: &Self) -> Result<()> {
         if self == after {
             *self = before.clone();
             return Ok(());
         }
         let Ok(text) = diffy::merge(&after.open.text, &self.open.text, &before.open.text) else {
-            bail!("those lines of {} were edited since.", file_name(&self.open.name));
+            bail!("the same lines of {} were edited afterwards.", file_name(&self.open.name));
         };
         let has_new_marks = self.open.lines != LineMap::new(&after.open.text, &self.open.text).lines(&after.open.lines);
         let marked = if has_new_marks { &self.open } else { &before.open };

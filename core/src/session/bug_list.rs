@@ -1,4 +1,4 @@
-//! The list of bugs. Each has a storage key of its own, so work on one never writes over another.
+//! Stores the list of bugs. Each bug has its own storage key, so saving one never overwrites another.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,22 +11,23 @@ use super::{Code, NamedBug};
 use crate::{Error, Result, limits};
 
 const KEY_START: &str = "fixpick.bug.";
-/// Where version 0.1 kept its one bug.
+/// The key of the older storage format, which held a single bug. It is read only for migration.
 const SINGLE_BUG_KEY: &str = "fixpick.code";
-/// Packing more would hold up typing.
+/// The most bytes of JSON that a stored bug may have. Compressing more would make typing lag.
 const LARGEST_UNPACKED: usize = 6_000_000;
-/// Local storage goes to the history first.
+/// The most bytes that a compressed bug may take, so that local storage has room for the history.
 const LARGEST_PACKED: usize = 1_000_000;
 
+/// A bug and the state of its storage key.
 pub(super) struct StoredBug {
-    /// `None` marks a deletion, so that other tabs can tell it from a bug that lost its room.
+    /// `None` marks a deleted bug, so that other tabs can tell it from one that was evicted to free space.
     pub bug: Option<Arc<NamedBug>>,
     pub slot: Slot,
     pub is_unsaved: bool,
 }
 
 pub(super) struct BugList {
-    /// By id, which is the order of their making.
+    /// The bugs by id. Ids sort in order of creation.
     pub places: BTreeMap<String, StoredBug>,
     pub single_bug: Slot,
 }
@@ -69,10 +70,11 @@ impl BugList {
         bug_list
     }
 
-    /// Makes the one bug of version 0.1 an entry, and returns its id. Its old key goes once the entry is saved.
+    /// Moves the bug stored in the older single-bug format into the list, and returns its id. The old key is removed
+    /// once the new entry is saved.
     pub fn migrate(&mut self, storage: &dyn Storage) -> Option<String> {
         let code: Code = self.single_bug.news(storage, from_stored)?;
-        // Two tabs that migrate at once must arrive at the same entry.
+        // The id is a hash of the content, so that two tabs that migrate at once create the same entry.
         let id = format!("0-{:016x}", xxh64(self.single_bug.seen.as_ref()?.as_bytes(), 0));
         if !self.places.contains_key(&id) {
             self.put(&id, Some(Arc::new(NamedBug::new(code))));
@@ -99,12 +101,13 @@ impl BugList {
         place.slot.obstacle.take_if(|obstacle| *obstacle == SaveError::TooLarge);
     }
 
-    /// For a bug that is not worth storing until it changes.
+    /// Adds a bug that is not written to storage until it changes, such as an untouched example.
     pub fn put_unstored(&mut self, id: &str, bug: NamedBug) {
         self.places.insert(id.to_string(), StoredBug { bug: Some(Arc::new(bug)), ..StoredBug::new(id) });
     }
 
-    /// Takes in what other tabs stored. Returns this tab's versions of the bugs that both had changed, with their ids.
+    /// Merges in what other tabs have stored. Returns the id and this tab's version of each bug that was displaced,
+    /// because both tabs changed it or its stored data became unreadable.
     pub fn merge_from_storage(&mut self, storage: &dyn Storage) -> Vec<(String, Arc<NamedBug>)> {
         for id in storage.keys().iter().filter_map(|key| key.strip_prefix(KEY_START)) {
             self.places.entry(id.to_string()).or_insert_with(|| StoredBug::new(id));
@@ -123,7 +126,7 @@ impl BugList {
                 }
                 (place.is_unsaved, place.slot.obstacle) = (false, None);
             } else if was_stored && place.slot.seen.is_none() && place.bug.is_some() {
-                // It lost its room to the history, and this tab may hold the only copy.
+                // The bug was evicted to make room for the history, and this tab may hold the only copy.
                 place.is_unsaved = true;
             }
         }
@@ -138,7 +141,7 @@ impl BugList {
         }
     }
 
-    /// Takes stored bugs out, the largest first, until `write` succeeds. If it never does, all are put back.
+    /// Evicts bugs from storage, the largest first, until `write` succeeds. Then writes back as many as still fit.
     pub fn make_room(&mut self, storage: &dyn Storage, mut write: impl FnMut() -> bool) {
         let mut places: Vec<_> = self.places.values_mut().filter(|place| place.bug.is_some()).collect();
         places.sort_by_key(|place| std::cmp::Reverse(place.slot.seen.as_ref().map(String::len)));

@@ -1,17 +1,18 @@
-//! Keeps a bug's open files in step with the project sources that the user loaded.
+//! Keeps a bug's open files in sync with the project sources that the user loaded.
 
 use super::{BugFile, NamedBug, OpenFile, Sources, StoredFiles};
 use crate::error::{Result, bail};
 
 impl NamedBug {
-    /// Whether the user has worked in files of earlier sources, and these sources have none of them.
+    /// Whether `sources` seem to be a different project: the user has edited or marked files from earlier sources, and
+    /// `sources` contain none of the files opened from those.
     pub(super) fn is_of_another_project(&self, sources: &Sources) -> bool {
         let earlier = || self.files.iter().filter(|file| file.from_sources.is_some());
         earlier().any(|file| file.is_edited() || !file.open.lines.is_empty())
             && earlier().all(|file| sources.version_of(file).is_none())
     }
 
-    /// Brings the open files up to date with new sources. False if some of the user's text had to give way.
+    /// Updates the open files from newly loaded sources. Returns false if some of the user's text was replaced.
     pub(super) fn take_sources(&mut self, sources: &Sources, id: &str) -> bool {
         let mut keeps_text = true;
         let mut files: Vec<BugFile> = Vec::new();
@@ -37,7 +38,8 @@ impl NamedBug {
         keeps_text
     }
 
-    /// Opens a file from disk, or updates the open version of it. False if some of the user's text had to give way.
+    /// Opens a file from disk, or updates it if it is already open. Returns its id, and false if some of the user's
+    /// text was replaced.
     pub(super) fn take_file(&mut self, mut file: OpenFile, sources: Option<&Sources>) -> Result<(u32, bool)> {
         if let Some(known) = sources.and_then(|sources| sources.version_of(&BugFile::new(0, file.clone()))) {
             file.name = known.name;
@@ -62,13 +64,13 @@ impl NamedBug {
         }
         let Some(file) = sources.and_then(|sources| sources.named(name)) else {
             if self.case.is_some() && sources.is_none() {
-                bail!("{name} is in the case’s file, which this browser no longer has. Open that file again.");
+                bail!("{name} is in a case file that this browser no longer stores. Open the case file again.");
             }
             bail!("{name} is not among the sources.");
         };
         let file = OpenFile::from_disk(&file.name, &file.bytes)?;
         let id = self.add(file.clone()).or_else(|full| {
-            // A file that was only looked at makes room.
+            // Too many files are open, so close one that was only viewed.
             let is_spare = |file: &&BugFile| file.is_only_viewed();
             self.close(self.files.iter().find(is_spare).ok_or(full)?.id);
             self.add(file)

@@ -1,4 +1,4 @@
-//! What the user does with the list of bugs, and with the open one.
+//! The user's actions on the list of bugs and on the open bug: opening, switching, changing, sharing and deleting.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -49,7 +49,8 @@ impl Session {
         self.examples.iter().find(|(_, example)| bug.resembles(example))
     }
 
-    /// The example that a bug is, if the user has left its code alone and has no other work in it.
+    /// The example whose code `bug` holds, provided that the user has not edited it, named it or added a model's
+    /// answer.
     pub(super) fn untouched_example(&self, bug: &NamedBug) -> Option<&Code> {
         let has_no_work = bug.name.is_empty() && bug.model_answer.is_empty() && bug.link.is_none();
         self.examples.iter().map(|(_, example)| example).find(|example| has_no_work && bug.has_text_of(example))
@@ -72,21 +73,22 @@ impl Session {
         id
     }
 
-    /// Opens a new entry, and leaves the open bug as it is. Returns what to tell the user.
+    /// Adds `bug` as a new entry and opens it, leaving the previously open bug unchanged. Returns a message for the
+    /// user.
     pub(super) fn continue_in_new_entry(&mut self, bug: NamedBug) -> String {
         let kept = self.open_id().to_string();
         self.tab.state.open = self.add_entry(Arc::new(bug));
         let title = self.bugs().into_iter().find(|(id, _)| *id == kept).map(|(_, title)| title).unwrap_or_default();
-        format!("Started a new entry in your list of bugs. What was here is kept as “{title}”.")
+        format!("Started a new entry in your list of bugs. The previous bug is kept as “{title}”.")
     }
 
-    /// An equal entry that is already there is opened instead.
+    /// Adds `bug` to the list and opens it. If the list already has an equal entry, that one is opened instead.
     pub(super) fn open_entry(&mut self, bug: NamedBug) -> Result<()> {
         self.step(|session| {
             let label = format!("Opened “{}” beside your other bugs.", session.title(&bug));
             let is_equal = |other: &NamedBug| NamedBug { filed_as: None, ..other.clone() } == bug;
             let equal = session.bug_list.bugs().find(|(_, other)| is_equal(other)).map(|(id, _)| id.clone());
-            // Examples that were only looked at do not pile up in the list.
+            // Remove an example that was only viewed, so that examples do not pile up in the list.
             let is_looked_at = |(_, example): &(String, Code)| **session.bug() == NamedBug::new(example.clone());
             let open = session.open_id().to_string();
             if session.untouched_example(&bug).is_some()
@@ -100,12 +102,12 @@ impl Session {
         })
     }
 
-    /// Opens an example, or with no code a blank page, as an entry of its own. One step.
+    /// Opens `code`, which is an example or empty, as a new entry. This is one undo step.
     pub fn open_code(&mut self, code: Code) -> Result<()> {
         self.open_entry(NamedBug::new(code))
     }
 
-    /// Opens a link as an entry of its own, in one step. `None` for a fragment that is not a link to a bug.
+    /// Opens a shared link as a new entry, in one undo step. Returns `None` if the URL fragment is not a link to a bug.
     pub fn open_link(&mut self, fragment: &str) -> Option<Result<()>> {
         let open = |Link { code, settings, name, used_own_history }| {
             let mut bug = NamedBug::new(code);
@@ -116,7 +118,7 @@ impl Session {
         Some(Link::from_fragment(fragment)?.and_then(open))
     }
 
-    /// The fragment of a link to the open bug.
+    /// The URL fragment of a link that shares the open bug.
     pub fn link(&self) -> Result<String> {
         let settings = self.settings();
         let used_own_history = settings.uses(self.history());
@@ -132,7 +134,7 @@ impl Session {
         .to_fragment()
     }
 
-    /// One step.
+    /// Deletes a bug from the list, in one undo step.
     pub fn delete_bug(&mut self, id: &str) -> Result<()> {
         self.step(|session| {
             let Some(bug) = session.bug_list.get(id) else { return Ok(((), String::new())) };
@@ -143,7 +145,8 @@ impl Session {
         })
     }
 
-    /// Once the code is no longer an example's, neither is the failure.
+    /// Applies `change` to a copy of the open bug. If the code then no longer resembles the example that it started
+    /// from, the example's failure and report are removed too.
     fn changed<T>(&self, change: impl FnOnce(&mut NamedBug) -> T) -> (NamedBug, T) {
         let mut bug = NamedBug::clone(self.bug());
         let result = change(&mut bug);
@@ -155,7 +158,8 @@ impl Session {
         (bug, result)
     }
 
-    /// Changes the open bug as typing does, which is not a step: the editor and the fields undo it themselves.
+    /// Changes the open bug without adding an undo step. This is for typing, which the editor and text fields undo
+    /// themselves.
     pub fn type_in<T>(&mut self, change: impl FnOnce(&mut NamedBug) -> T) -> T {
         let (bug, result) = self.changed(change);
         if bug != **self.bug() {
@@ -164,7 +168,7 @@ impl Session {
         result
     }
 
-    /// Changes the open bug in one step. If `change` fails, nothing changes.
+    /// Changes the open bug in one undo step. If `change` fails, nothing changes.
     pub fn change_bug<T>(&mut self, label: &str, change: impl FnOnce(&mut NamedBug) -> Result<T>) -> Result<T> {
         self.step(|session| {
             let (bug, result) = session.changed(change);
@@ -174,8 +178,8 @@ impl Session {
         })
     }
 
-    /// Brings the user's own files into the open bug, in one step. They never join an example. `bring` says whether
-    /// all of the user's text was kept; if not, the bug as it was stays in the list.
+    /// Loads the user's own files into the open bug, in one undo step. They are never mixed with an example's files.
+    /// `bring` returns whether all of the user's text was kept; if not, a copy of the earlier bug is added to the list.
     fn bring<T>(&mut self, label: String, bring: impl FnOnce(&mut NamedBug) -> Result<(T, bool)>) -> Result<T> {
         self.step(|session| {
             let before = session.bug().clone();
@@ -193,13 +197,13 @@ impl Session {
             }
             let mut copy = NamedBug::clone(&before);
             copy.name = format!("Earlier {}", session.title(&before));
-            let label = format!("{label} Your text differed, and is kept as “{}”.", session.title(&copy));
+            let label = format!("{label} Your earlier text was different, and is kept as “{}”.", session.title(&copy));
             session.add_entry(Arc::new(copy));
             Ok((result, label))
         })
     }
 
-    /// Opens files from disk, all or none. Returns the id of the last.
+    /// Opens files from disk, and returns the id of the last one. If any of them cannot be opened, none is.
     pub fn open_files(&mut self, files: Vec<OpenFile>, sources: Option<&Sources>) -> Result<Option<u32>> {
         let label = match &files[..] {
             [only] => format!("Opened {}.", file_name(&only.name)),
@@ -215,14 +219,15 @@ impl Session {
         })
     }
 
-    /// Makes these the open bug's sources, and brings its open files up to date. Returns the id to keep them under.
+    /// Sets the open bug's project sources and updates its open files from them. Sources of a different project start a
+    /// new entry instead. Returns the id under which the caller must store the sources.
     pub fn load_sources(&mut self, sources: &Sources) -> Result<String> {
         let id = self.new_id();
         let mut label = format!("Loaded {}.", counted(sources.files().len(), "Java file"));
         if self.bug().is_of_another_project(sources) {
             return self.step(|session| {
                 label +=
-                    &format!(" They are another project’s, so “{}” stays as it was.", session.title(session.bug()));
+                    &format!(" They are from another project, so “{}” is unchanged.", session.title(session.bug()));
                 let mut bug = NamedBug::new(Code::default());
                 bug.take_sources(sources, &id);
                 session.tab.state.open = session.add_entry(Arc::new(bug));
@@ -233,7 +238,8 @@ impl Session {
         Ok(id)
     }
 
-    /// Notes that the open bug has this coverage. Returns the id to keep it under.
+    /// Records that the open bug has coverage named `label`. Returns the id under which the caller must store the
+    /// coverage.
     pub fn load_coverage(&mut self, label: String) -> Result<String> {
         let id = self.new_id();
         self.change_bug("Loaded the coverage.", |bug| {

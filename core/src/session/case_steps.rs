@@ -1,4 +1,4 @@
-//! What the user does with a case: opening it, and judging and applying its patches.
+//! The user's actions on a case file: opening it, and judging and applying its patches.
 
 use std::sync::Arc;
 
@@ -14,7 +14,8 @@ use crate::java::decode_source;
 use crate::line_map::first_difference;
 
 impl Session {
-    /// Opens a case as an entry of its own, in one step. One that was opened before keeps its edits and judgements.
+    /// Opens a case as a new entry, in one undo step. If the case is already in the list, that entry is opened, with
+    /// its edits and judgements.
     pub fn open_case(&mut self, case: &CaseFile, sources: &Sources) -> Result<()> {
         let id = OpenCase::id_of(case);
         let is_same = |bug: &NamedBug| bug.case.as_ref().is_some_and(|open| open.id == id);
@@ -35,8 +36,8 @@ impl Session {
         self.open_entry(bug)
     }
 
-    /// Judges a passing patch of the shown group, or with `None` takes that back, and records its tool's outcome.
-    /// One step.
+    /// Judges a passing patch of the shown group, and records the resulting outcome of its tool. A `judgement` of
+    /// `None` withdraws the earlier one. This is one undo step.
     pub fn judge(&mut self, patch: usize, judgement: Option<Outcome>, sources: Option<&Sources>) -> Result<()> {
         self.step(|session| {
             let Some(mut case) = session.bug().case.clone() else { bail!("this bug did not come from a case.") };
@@ -60,7 +61,7 @@ impl Session {
 }
 
 impl NamedBug {
-    /// Takes a group's failures and faulty lines for the bug's.
+    /// Shows the case's group at `index`: its failures and faulty lines become the bug's.
     pub fn show_group(&mut self, index: usize, sources: Option<&Sources>) -> Result<()> {
         let Some(case) = self.case.as_mut().filter(|case| index < case.findings.groups.len()) else { return Ok(()) };
         case.shown = index;
@@ -76,7 +77,8 @@ impl NamedBug {
         Ok(())
     }
 
-    /// The lines that the command line found, while the sources, coverage and failures are still those of its case.
+    /// The suspicious lines that the command line found. `None` once the user has changed an input for locating, such
+    /// as the sources, the coverage or the test output.
     pub fn case_lines(&self) -> Option<&[CaseLine]> {
         let case = self.case.as_ref()?;
         let is_of_case = |brought: &StoredFiles| brought.id == case.id;
@@ -86,7 +88,8 @@ impl NamedBug {
         (has_its_files && has_its_texts).then_some(&case.group().lines)
     }
 
-    /// Changes the editor's copies, and opens them first if need be. Returns a file's id and a line that changed.
+    /// Applies a diff to the editor's files, opening them first if necessary. Returns a file id and a line that
+    /// changed.
     pub fn apply_diff(&mut self, diff: &[u8], sources: Option<&Sources>) -> Result<Option<(u32, usize)>> {
         let files = SourceTree::new(&self.files, sources);
         let mut last = None;

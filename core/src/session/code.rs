@@ -1,4 +1,4 @@
-//! The open files and what is known of their failure.
+//! A bug's code and failure details, and the conversion between a file's bytes and the editor's text.
 
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use crate::{limits, line_ranges};
 
 const UNTITLED: &str = "Untitled.java";
 
+/// The files and failure details of a bug, as examples and shared links hold them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Code {
@@ -29,18 +30,21 @@ pub struct OpenFile {
     pub name: String,
     /// With LF line ends, as the editor holds it. It is shared, so that a copy of a bug copies no text.
     pub text: Arc<str>,
+    /// The numbers of the lines that are marked as faulty.
     pub lines: Vec<usize>,
-    /// How it was saved, if it came from disk.
+    /// The file's format on disk. `None` for pasted code.
     pub saved_as: Option<SavedAs>,
 }
 
-/// What it takes to give a file's own bytes back.
+/// A file's format on disk: what is needed to turn the editor's text back into the file's bytes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedAs {
     line_end: String,
+    /// Whether the file starts with a UTF-8 byte order mark.
     has_mark: bool,
-    /// Only where the text and the above do not reproduce it: mixed line ends, or another encoding.
+    /// The original bytes. They are kept only if the text and the fields above cannot reproduce them, as with mixed
+    /// line endings or another encoding.
     original: Option<Arc<[u8]>>,
 }
 
@@ -49,7 +53,8 @@ fn with_line_feeds(bytes: &[u8]) -> String {
 }
 
 impl SavedAs {
-    /// Gives each line of an edited text the line end that it had before, and new lines the file's usual one.
+    /// Restores the line endings of an edited text. Existing lines get their original ending, and new lines get the
+    /// file's usual one.
     fn with_own_line_ends(&self, original: &[u8], text: &str) -> String {
         let is_same_line = |&first: &u8, &second: &u8| first != b'\n' && (first != b'\r' || second == b'\n');
         let old_lines: Vec<_> = original.chunk_by(is_same_line).collect();
@@ -62,7 +67,7 @@ impl SavedAs {
         text.split_inclusive('\n').zip(1..).map(with_own_end).collect()
     }
 
-    /// Migrates a text that an earlier release stored, with U+FFFD in place of each letter that is not UTF-8.
+    /// Migrates text in the older stored format, which has U+FFFD in place of each character that was not valid UTF-8.
     pub(super) fn restore_letters(&self, text: &mut Arc<str>) {
         let Some(original) = self.original.as_ref().filter(|_| text.contains(char::REPLACEMENT_CHARACTER)) else {
             return;
@@ -78,7 +83,8 @@ impl SavedAs {
     }
 }
 
-/// `line` was `lossy` before any edit, and should have been `exact`. The letters before and after the edit are put right.
+/// Restores the characters that lossy decoding replaced in one line. `lossy` is the unedited line as it was stored, and
+/// `exact` is its correct decoding. If `line` was edited, only the parts before and after the edit are restored.
 fn with_exact_letters(line: &str, lossy: &str, exact: &str) -> String {
     let [mut line, lossy, exact] = [line, lossy, exact].map(|text| text.chars().collect::<Vec<_>>());
     if line == lossy {
@@ -93,7 +99,7 @@ fn with_exact_letters(line: &str, lossy: &str, exact: &str) -> String {
 }
 
 impl OpenFile {
-    /// An empty page for pasted code.
+    /// An empty, untitled file to paste code into.
     pub fn blank() -> Self {
         Self { name: UNTITLED.into(), ..Self::default() }
     }
@@ -125,7 +131,7 @@ impl OpenFile {
         Ok(file)
     }
 
-    /// The file's own bytes while it is unedited; after an edit, they differ only in the edited lines.
+    /// The file's content in its format on disk. Lines that were not edited keep their original bytes.
     pub fn bytes(&self) -> Vec<u8> {
         match &self.saved_as {
             Some(SavedAs { original: Some(original), .. }) if with_line_feeds(original) == *self.text => {
@@ -143,7 +149,7 @@ impl OpenFile {
         }
     }
 
-    /// Pasted code is named after its first class, and is untitled without one.
+    /// Sets the text. Pasted code is also renamed after its first class, or to `Untitled.java` if it has none.
     pub fn set_text(&mut self, text: Arc<str>) {
         if self.saved_as.is_none() {
             self.name = Self::class_in(&text).map_or(UNTITLED.into(), |class| format!("{class}.java"));
@@ -162,6 +168,7 @@ impl OpenFile {
         })
     }
 
+    /// Sets the marked lines from line numbers and ranges that the user typed.
     pub fn set_typed_lines(&mut self, typed: &str) -> Result<()> {
         self.lines = line_ranges::parse(typed, line_count(&self.text))?;
         Ok(())

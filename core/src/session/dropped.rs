@@ -1,4 +1,4 @@
-//! What files that were dropped on the editor are.
+//! Guesses what kind of input the files dropped on the editor are.
 
 use super::OpenFile;
 use super::sources::{is_java, is_zip};
@@ -14,12 +14,12 @@ pub enum DroppedFiles {
     Sources,
     Coverage,
     TestOutput,
-    /// What `--case` wrote.
+    /// A case file, as written by `--case`.
     Case,
 }
 
 impl DroppedFiles {
-    /// `start` is the beginning of the first file.
+    /// Classifies the files by their paths and by `start`, the first bytes of the first file.
     pub fn of(paths: &[String], start: &[u8]) -> Self {
         let any = |test: &dyn Fn(&str) -> bool| paths.iter().any(|path| test(&path.to_lowercase()));
         let (is_folder, start) = (any(&|path| path.contains('/')), decode(start));
@@ -58,7 +58,8 @@ fn is_named_as_coverage(path: &str) -> bool {
         || !is_test_report && words.iter().any(|word| name.contains(word))
 }
 
-/// Whether a file that was chosen earlier belongs with those that are chosen now, as GZoltar's matrix does with its spectra.
+/// Whether a file that was chosen earlier is needed to complete those chosen `now`, as GZoltar's matrix is needed with
+/// its spectra.
 pub fn completes_coverage(earlier: &str, now: &[String]) -> bool {
     let parts: Option<Vec<_>> = now.iter().map(|path| gzoltar_part(path)).collect();
     let is_whole = |parts: &[&str]| parts.contains(&"spectra") && parts.contains(&"matrix");

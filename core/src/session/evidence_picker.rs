@@ -1,4 +1,4 @@
-//! Which evidence is in force, as the one list that every screen shows.
+//! Lists the sources of evidence that the page shows, and switches them on and off.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -6,17 +6,17 @@ use std::sync::Mutex;
 use super::Settings;
 use crate::history::{BUILT_IN, BuiltIn, History, OWN_RUNS, built_in};
 
-/// Something that can be switched on and off.
+/// A source of evidence that the user can switch on and off: a built-in history, a study or their own outcomes.
 #[derive(Debug, Clone, PartialEq)]
 pub struct EvidenceSource {
     pub title: String,
-    /// What it holds.
+    /// A short description of its contents.
     pub about: String,
-    /// Whether any of it counts now.
+    /// Whether any of its attempts count under the current settings.
     pub is_on: bool,
-    /// The studies of a built-in history that is on.
+    /// For a built-in history that is on, the studies that it consists of.
     pub studies: Vec<EvidenceSource>,
-    /// The name of a built-in history or an origin.
+    /// The name of the built-in history, or of the origin (study) that its attempts are recorded under.
     pub name: String,
     pub is_built_in: bool,
 }
@@ -25,7 +25,7 @@ fn origins_of(history: &History) -> impl Iterator<Item = &String> {
     history.origins.iter().map(|(origin, _)| origin)
 }
 
-/// Each origin's name, and what it holds.
+/// The name and a short description of each origin in `history`.
 fn described(history: &History) -> Vec<(String, String)> {
     let describe = |(name, size): (&str, String)| {
         let settings = history.origins.get(name).map(|settings| format!(". {settings}"));
@@ -39,7 +39,7 @@ impl Settings {
         !self.off.contains(origin) && self.ablation().keeps(origin)
     }
 
-    /// The built-in histories, the user's outcomes, and each import.
+    /// All sources of evidence: the built-in histories, the user's own outcomes, and each imported study.
     pub fn evidence_sources(&self, own: &History) -> Vec<EvidenceSource> {
         let mut sources = Vec::new();
         for BuiltIn { name, title, about } in BUILT_IN {
@@ -59,7 +59,8 @@ impl Settings {
         [sources, origins].concat()
     }
 
-    /// Of a built-in history. Its attempts are counted once, and not at each toggle.
+    /// The studies of a built-in history. Their descriptions are cached, so that a toggle does not count the attempts
+    /// again.
     fn studies(&self, name: &'static str) -> Vec<EvidenceSource> {
         static DESCRIBED: Mutex<BTreeMap<&str, Vec<(String, String)>>> = Mutex::new(BTreeMap::new());
         let mut known = DESCRIBED.lock().expect("no holder panics");
@@ -80,11 +81,11 @@ impl Settings {
         }
     }
 
-    /// Switches one source, and no other.
+    /// Switches one source on or off, without changing whether any other counts.
     pub fn switch(&mut self, source: &EvidenceSource, is_on: bool, own: &History) {
         let name = &source.name;
         if is_on && !self.use_built_in && name != OWN_RUNS {
-            // The ablation ends, and what it had switched off is now off by itself.
+            // This ends the ablation, so switch off individually each source that the ablation had excluded.
             self.use_built_in = true;
             self.built_in.clear();
             self.off
@@ -109,7 +110,7 @@ impl Settings {
         }
     }
 
-    /// Switches these studies of the user's on, as after an import.
+    /// Switches on the given studies of the user's history, for example after an import.
     pub fn switch_on(&mut self, studies: &BTreeSet<String>, own: &History) {
         for source in self.evidence_sources(own) {
             if !source.is_built_in && !source.is_on && studies.contains(&source.name) {
@@ -118,7 +119,7 @@ impl Settings {
         }
     }
 
-    /// The settings under which only these studies of the user's count.
+    /// Settings under which only the given studies of the user's history count.
     pub fn with_only(studies: &BTreeSet<String>, own: &History) -> Self {
         let others = own.attempts_by_origin().into_keys().filter(|study| !studies.contains(*study));
         Self { built_in: BTreeSet::new(), off: others.map(String::from).collect(), ..Self::default() }

@@ -1,14 +1,15 @@
-//! Which bug of the history an entry's outcomes are recorded under. It stays the same while the user marks other lines,
-//! edits them or applies a patch.
+//! Identifies the bug in the history that an entry's outcomes are recorded under. This identity stays the same when the
+//! user marks other lines, edits the code or applies a patch.
 
 use serde::{Deserialize, Serialize};
 
 use crate::features::{Analysis, Bug};
 use crate::text::file_name;
 
+/// The name and features under which a bug's outcomes are recorded.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FiledBug {
-    /// As in `Cart.java:15`.
+    /// The first faulty line, such as `Cart.java:15`.
     pub name: Option<String>,
     pub features: Bug,
 }

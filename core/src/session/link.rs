@@ -1,4 +1,4 @@
-//! A bug and its settings in a URL's fragment, which browsers never send to a server.
+//! Encodes a bug and its settings in a URL fragment for sharing. Browsers never send the fragment to a server.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,9 +9,10 @@ use crate::error::{Result, bail};
 use crate::limits;
 
 const PREFIX: &str = "bug=";
-/// Firefox takes no URL over a megabyte.
+/// The longest fragment, in bytes. Firefox rejects URLs over a megabyte.
 const LONGEST: usize = 1_000_000;
 
+/// The contents of a shared link.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub code: Code,
@@ -19,7 +20,7 @@ pub struct Link {
     /// The bug's name, if it has one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// Whether the sender's ranking drew on their own history, which a link never holds.
+    /// Whether the sender's ranking used their own history. The link never includes that history.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub used_own_history: bool,
 }
@@ -33,7 +34,7 @@ impl Link {
         Ok(fragment)
     }
 
-    /// `None` for a fragment that is not a link to a bug.
+    /// Decodes a URL fragment. Returns `None` if it is not a link to a bug.
     pub fn from_fragment(fragment: &str) -> Option<Result<Self>> {
         let packed = fragment.trim_start_matches('#').strip_prefix(PREFIX)?;
         Some(Self::read(packed.trim()).map_err(|error| error.within("This link cannot be opened")))

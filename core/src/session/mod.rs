@@ -1,4 +1,5 @@
-//! What the page keeps between visits and puts into links. Each stored shape has a version.
+//! The state of the browser page: the user's bugs, history and settings, with undo, storage and shared links. Every
+//! stored format has a version number.
 
 mod advising;
 mod applied_patch;

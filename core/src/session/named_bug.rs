@@ -1,4 +1,4 @@
-//! One entry of the page's list of bugs.
+//! One entry in the page's list of bugs: its open files, its failure details and the work done on it.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::failure::simple_name;
 use crate::history::ToolKind;
 use crate::text::file_name;
 
-/// More than this stay in the sources, from which any file can be opened.
+/// The most files that a bug can have open. A larger project is loaded as sources, from which any file can be opened.
 pub(super) const MOST_OPEN_FILES: usize = 50;
 
 /// A bug as the user works on it.
@@ -19,7 +19,7 @@ pub(super) const MOST_OPEN_FILES: usize = 50;
 pub struct NamedBug {
     /// Empty until the user names it.
     pub name: String,
-    /// Never empty, and no two share a name.
+    /// The open files. There is always at least one, and their names are unique.
     pub files: Vec<BugFile>,
     /// The test error field, as typed.
     pub errors: String,
@@ -33,7 +33,7 @@ pub struct NamedBug {
     pub link: Option<FromLink>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<OpenCase>,
-    /// What its outcomes are recorded under, once it has one.
+    /// The identity under which its outcomes are recorded. It is set by the first outcome or applied patch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) filed_as: Option<FiledBug>,
     /// What the user pasted from a language model.
@@ -44,20 +44,20 @@ pub struct NamedBug {
     pub(super) last_file_id: u32,
 }
 
-/// Files that are too many for local storage. The page keeps them in IndexedDB, under the id.
+/// A reference to files that are too large for local storage. The page keeps them in IndexedDB under `id`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StoredFiles {
     pub id: String,
-    /// The folder, zip or file, as the user knows it.
+    /// The name of the folder, zip or file, for display.
     pub label: String,
 }
 
 /// What came with the link that a bug was opened from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FromLink {
-    /// They hold for this bug alone, in place of the user's own.
+    /// The link's settings. They replace the user's own, for this bug only.
     pub settings: Settings,
-    /// Whether the sender's ranking also drew on a history of their own.
+    /// Whether the sender's ranking also used their own history.
     pub used_own_history: bool,
 }
 
@@ -92,7 +92,7 @@ impl NamedBug {
         self.files.iter().find(|file| file.open.name == name)
     }
 
-    /// The first file with a faulty line, or else the first.
+    /// The first file that has a marked line, or the first file if none has.
     pub fn main_file(&self) -> &BugFile {
         self.files.iter().find(|file| !file.open.lines.is_empty()).unwrap_or(&self.files[0])
     }
@@ -101,14 +101,14 @@ impl NamedBug {
         self.files.iter().all(BugFile::is_blank)
     }
 
-    /// Adds a file beside the others, in place of a blank page. Returns its id.
+    /// Adds a file and returns its id. If all open files are blank, it replaces them.
     pub fn add(&mut self, file: OpenFile) -> Result<u32> {
         if self.is_blank() && !file.text.is_empty() {
             self.files.clear();
         }
         if self.files.len() >= MOST_OPEN_FILES {
             bail!(
-                "at most {MOST_OPEN_FILES} files can be open. Close some, or bring a whole project as a folder or zip."
+                "at most {MOST_OPEN_FILES} files can be open. Close some, or load a whole project as a folder or zip."
             );
         }
         Ok(self.push(file))
@@ -132,7 +132,7 @@ impl NamedBug {
         }
     }
 
-    /// A name that is taken gets its package's folders, or else a number.
+    /// Renames the file at `index` if another file has its name, by adding its package's folders or else a number.
     pub(super) fn make_name_unique(&mut self, index: usize) {
         let file = &self.files[index].open;
         let holder =
@@ -148,7 +148,7 @@ impl NamedBug {
         self.files[index].open.name = free.expect("the numbers never run out");
     }
 
-    /// The ids of its sources, coverage and case.
+    /// The ids under which the bug's sources, coverage and case are stored.
     pub fn brought_ids(&self) -> impl Iterator<Item = &String> {
         let brought = [&self.sources, &self.coverage].into_iter().flatten().map(|brought| &brought.id);
         brought.chain(self.case.iter().map(|case| &case.id))
@@ -159,7 +159,7 @@ impl NamedBug {
         self.applied.take_if(|patch| patch.by == ToolKind::Model);
     }
 
-    /// Takes the editor's text and marks for a file.
+    /// Stores the editor's text and marked lines for the file with this id.
     pub(super) fn take_typing(&mut self, id: u32, text: Arc<str>, lines: Vec<usize>) {
         if let Some(index) = self.files.iter().position(|file| file.id == id) {
             self.files[index].open.lines = self.files[index].marks_in(&text, lines);
@@ -168,7 +168,7 @@ impl NamedBug {
         }
     }
 
-    /// Makes these the only faulty lines. Each is a file's id and a line.
+    /// Marks exactly these lines as faulty. Each place is a file id and a line number.
     pub fn mark(&mut self, places: &[(u32, usize)]) {
         for file in &mut self.files {
             file.open.lines = places.iter().filter(|place| place.0 == file.id).map(|place| place.1).collect();
@@ -177,7 +177,7 @@ impl NamedBug {
         }
     }
 
-    /// Whether the code is still, for the most part, that of an example.
+    /// Whether the bug's code is still mostly the same as the example's.
     pub(super) fn resembles(&self, example: &Code) -> bool {
         let ours: Vec<_> = self.files.iter().map(|file| &*file.open.text).collect();
         let theirs: Vec<_> = example.files.iter().map(|file| &*file.text).collect();
@@ -190,7 +190,8 @@ impl NamedBug {
         self.files.iter().map(|file| &file.open.text).eq(example.files.iter().map(|file| &file.text))
     }
 
-    /// Takes the words of an example, or of another bug, out of the fields. They must not colour this bug.
+    /// Removes the errors, test output and report of `example` from this bug's fields, so that they do not affect its
+    /// results. `example` may also be another bug's code.
     pub(super) fn forget(&mut self, example: &Code) {
         let had_its_trace = !example.test_output.is_empty() && self.test_output.contains(example.test_output.trim());
         if had_its_trace || self.test_output.trim().is_empty() {
@@ -206,7 +207,8 @@ impl NamedBug {
         }
     }
 
-    /// A blank page with what the user has entered beside the code, as far as it is not from `original`.
+    /// A copy of this bug with a blank file in place of its code. It keeps the failure details that the user entered,
+    /// but not those that came from `original`.
     pub(super) fn blank_without(&self, original: &Code) -> Self {
         let mut bug = Self {
             files: Vec::new(),
@@ -221,7 +223,8 @@ impl NamedBug {
         bug
     }
 
-    /// The same files and failure, without marks, outcomes or anything else that was about this very bug.
+    /// A copy for a different bug in the same code. It keeps the files and the failure, and drops the marks, report,
+    /// model answer, case, applied patch and link to recorded outcomes.
     pub(super) fn as_another_bug(&self) -> Self {
         let (report, model_answer, case, filed_as, applied) = Default::default();
         let mut bug = Self { report, model_answer, case, filed_as, applied, ..self.clone() };
@@ -229,7 +232,7 @@ impl NamedBug {
         bug
     }
 
-    /// Checks what was stored, which may have been changed from outside.
+    /// Validates and migrates a bug that was read from storage, where anything could have changed it.
     pub(super) fn checked(mut self) -> Result<Self> {
         if let Some(link) = &self.link {
             link.settings.options.check()?;

@@ -1,4 +1,4 @@
-//! A bug that came from a case, and the user's judgements of its patches.
+//! The state of a bug that was opened from a case file, including the user's judgements of its patches.
 
 use std::sync::Arc;
 
@@ -16,18 +16,19 @@ use crate::java::decode_source;
 use crate::line_map::first_difference;
 use crate::text::file_name;
 
-/// What is stored with the bug. The case's sources and coverage are too large for that.
+/// The part of a case that is stored with its bug. The case's sources and coverage are too large, and are stored
+/// separately.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OpenCase {
-    /// A hash of the whole case, under which the page keeps the rest.
+    /// A hash of the whole case. The page stores the sources and coverage under this id.
     pub id: String,
     pub findings: Arc<Findings>,
-    /// The bug report that came with it.
+    /// The bug report that came with the case.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(super) report: String,
     /// The index of the group that is shown.
     pub shown: usize,
-    /// Each is a group's index, a patch's index in it, and `correct` or `overfit`.
+    /// The user's judgements, each as (group index, patch index, `correct` or `overfit`).
     pub(super) judgements: Vec<(usize, usize, Outcome)>,
 }
 
@@ -40,17 +41,17 @@ impl OpenCase {
         &self.findings.groups[self.shown]
     }
 
-    /// Whether any tool has had a go at the shown group.
+    /// Whether any repair tool was run on the shown group.
     pub fn was_repaired(&self) -> bool {
         !self.group().attempts.is_empty()
     }
 
-    /// Of a patch of the shown group.
+    /// The user's judgement of the patch at this index in the shown group.
     pub fn judgement(&self, patch: usize) -> Option<Outcome> {
         self.judgements.iter().find(|judged| (judged.0, judged.1) == (self.shown, patch)).map(|judged| judged.2)
     }
 
-    /// How many patches of the shown group pass, and wait for a judgement.
+    /// How many patches of the shown group pass the tests and have not been judged.
     pub fn unjudged(&self) -> usize {
         let patches = self.group().patches.iter().enumerate();
         patches.filter(|(index, patch)| patch.passes() && self.judgement(*index).is_none()).count()
@@ -59,19 +60,21 @@ impl OpenCase {
     pub(super) fn check(&self) -> Result<()> {
         self.findings.check()?;
         if self.shown >= self.findings.groups.len() {
-            bail!("it shows a group that its case lacks.");
+            bail!("it refers to a group of tests that is not in its case.");
         }
         Ok(())
     }
 
-    /// One right patch makes a tool's run correct, and otherwise one wrong patch makes it overfit.
+    /// A tool's outcome on the shown group: `correct` if any of its patches was judged correct, otherwise `overfit` if
+    /// any was judged overfit, and otherwise `plausible`.
     pub(super) fn outcome_of(&self, tool: &str) -> Outcome {
         let own = self.group().patches.iter().enumerate().filter(|(_, patch)| patch.tool == tool);
         own.filter_map(|(index, _)| self.judgement(index)).max().unwrap_or(Outcome::Plausible)
     }
 
-    /// A patch that is right shows where the fault was. Unless an experiment has shown that already, the bug is filed under the
-    /// patch's lines from now on, and the case's outcomes move there.
+    /// Makes the lines that a correct patch changes the group's faulty lines, and moves the case's outcomes to them in
+    /// the history. Does nothing if the group's cause was found by testing, or if the patch starts at a known faulty
+    /// line.
     pub(super) fn file_under_patch(
         &mut self,
         patch: usize,
@@ -100,7 +103,8 @@ impl OpenCase {
         let name = name_of(&faulty);
         for run in &group.attempts {
             let on_record = history.own_run(&located, &run.tool).map(|(key, attempt)| (key.clone(), attempt.clone()));
-            // The command line's record is deleted even if it is not here yet, so that a later merge does not bring it.
+            // Record a deletion even if the command line's attempt is not imported yet, so that a later merge cannot
+            // add it.
             let key = AttemptKey { origin: OWN_RUNS.into(), bug: located.record_id(), tool: run.tool.clone() };
             history.attempts.set(on_record.as_ref().map_or(key, |(key, _)| key.clone()), None, now);
             let of_case = run.outcome.map(|outcome| Attempt { seconds: run.seconds, usd: run.usd, ..outcome.into() });
@@ -113,7 +117,9 @@ impl OpenCase {
         Ok(())
     }
 
-    /// `before` is what this case said until now. A better outcome on record is about another patch, and stands.
+    /// Records a tool's outcome in the history and returns it. `before` is the outcome that this case gave before the
+    /// latest judgement. A recorded outcome that is better than `before` came from another patch, so it is never
+    /// lowered.
     pub(super) fn record(&self, tool: &str, before: Outcome, history: &mut History, now: u64) -> Result<Outcome> {
         let group = self.group();
         let Some(bug) = &group.features else { bail!("this case has no faulty lines to record an outcome for.") };

@@ -6,14 +6,15 @@ use crate::features::Analysis;
 use crate::history::{Attempt, CatalogEntry, History, Outcome, Tool, ToolKind};
 
 impl NamedBug {
-    /// `marked` is the analysis of the lines that are marked now. They stand for the bug until it has an outcome or a patch.
+    /// The identity under which this bug's outcomes are recorded. `marked` is the analysis of the currently marked
+    /// lines, which identify the bug until it has an outcome or an applied patch.
     pub fn filed(&self, history: &History, marked: Option<&Analysis>) -> Option<FiledBug> {
         if let Some(of_case) = self.case.as_ref().and_then(|case| case.group().analysis()) {
             return Some(FiledBug::of(&of_case));
         }
         let is_in_use = |filed: &&FiledBug| self.applied_patch().is_some() || history.has_own_run(&filed.features);
         match (self.filed_as.as_ref().filter(is_in_use), marked) {
-            // The test error may have been entered since.
+            // The place is the same, but the user may have entered the test error since, so use the newer analysis.
             (Some(filed), Some(marked)) if marked.bug.is_same_place(&filed.features) => Some(FiledBug::of(marked)),
             (Some(filed), _) => Some(filed.clone()),
             (None, marked) => marked.map(FiledBug::of),
@@ -22,8 +23,9 @@ impl NamedBug {
 }
 
 impl Session {
-    /// Records a tool's run on the open bug, in one step. `None` takes the run back. If the run was no fix, its patch is taken
-    /// out of the editor, so that the next prompt or patch starts from the user's own code.
+    /// Records a tool's run on the open bug, in one undo step. An `attempt` of `None` deletes the run. If the run did
+    /// not fix the bug, its patch is removed from the editor, so that the next prompt or patch starts from the user's
+    /// own code.
     pub fn record(
         &mut self,
         label: &str,
@@ -43,7 +45,7 @@ impl Session {
                 history.describe_tool(tool, Tool { family: ToolKind::MODEL_FAMILY.into(), ..Tool::default() }, now)?;
             }
             match (attempt, earlier) {
-                // Only its time or cost changes, so it stays under the errors that it was recorded with.
+                // Only the time or cost changes, so the attempt keeps the test errors that it was recorded with.
                 (Some(attempt), Some((key, outcome))) if attempt.outcome == outcome => {
                     history.edit_attempt(key, attempt, now)?
                 }
@@ -54,23 +56,23 @@ impl Session {
             session.type_in(|bug| bug.filed_as = Some(filed));
             if is_no_fix && session.bug().applied_patch().is_some_and(|patch| patch.by == kind) {
                 session.type_in(NamedBug::reject_patch);
-                return Ok(((), format!("{label} The patch is taken out of the editor.")));
+                return Ok(((), format!("{label} The patch was removed from the editor.")));
             }
             Ok(((), label.to_string()))
         })
     }
 
-    /// Whether the marked lines have outcomes that the open bug does not know of, as after an import.
+    /// Whether the history has outcomes for the marked lines that are not linked to the open bug, as after an import.
     pub fn has_unclaimed_outcomes(&self, marked: &Analysis) -> bool {
         self.bug().filed(self.history(), None).is_none() && self.history().has_own_run(&marked.bug)
     }
 
-    /// Makes the outcomes of the marked lines the open bug's, so that it keeps them when the marks change.
+    /// Links the outcomes of the marked lines to the open bug, so that it keeps them when the marks change.
     pub fn claim_outcomes(&mut self, marked: &Analysis) {
         self.type_in(|bug| bug.filed_as = Some(FiledBug::of(marked)));
     }
 
-    /// Opens the same code as a new bug, without marks, failure or outcomes. One step.
+    /// Opens the same code as a new bug, without marks, failure or outcomes. This is one undo step.
     pub fn start_another_bug(&mut self) -> Result<()> {
         let bug = NamedBug { errors: String::new(), test_output: String::new(), ..self.bug().as_another_bug() };
         self.step(|session| Ok(((), session.continue_in_new_entry(bug))))

@@ -1,4 +1,4 @@
-//! This tab's copy of the user's history, kept in step with storage.
+//! This tab's copy of the user's history, kept in sync with storage.
 
 use std::sync::Arc;
 
@@ -26,7 +26,8 @@ impl OwnHistory {
         own
     }
 
-    /// A reset in one tab removes what that tab had seen, and never what the other has yet to tell it.
+    /// Merges in the history that another tab has stored. A reset in one tab removes only the records that this tab had
+    /// seen, so changes that the other tab made in the meantime survive.
     pub fn merge_from_storage(&mut self, storage: &dyn Storage) {
         let Some(stored) = self.slot.news(storage, SharedHistory::from_stored) else { return };
         let unseen_at_reset = match stored.reset_at.cmp(&self.shared.reset_at) {
@@ -39,12 +40,13 @@ impl OwnHistory {
         };
         self.shared.absorb(stored.clone());
         Arc::make_mut(&mut self.shared.history).merge(unseen_at_reset);
-        // Two tabs may write at the same moment. The one that was overwritten notices here, and writes both.
+        // Two tabs may write at the same moment. The tab whose write was lost notices here, and saves the merged
+        // history.
         self.is_unsaved = self.shared != stored;
         self.synced = stored.history;
     }
 
-    /// The time to stamp a change with.
+    /// The timestamp for a change made at `now`. It is always later than the last reset.
     pub fn stamp(&self, now: u64) -> u64 {
         now.max(self.shared.reset_at.saturating_add(1))
     }
@@ -54,7 +56,8 @@ impl OwnHistory {
         self.is_unsaved = true;
     }
 
-    /// For a change that removes records outright, which a merge alone would bring back.
+    /// Replaces the history and marks a reset, so that merging with another tab does not bring back the removed
+    /// records.
     pub fn reset_to(&mut self, history: History, now: u64) {
         self.set(history);
         self.shared.reset(now);

@@ -1,4 +1,4 @@
-//! Applying a suggested patch, or a model's, to the editor's copies.
+//! Applies patches from Fixpick or a language model to the editor's files, and removes them again.
 
 use super::applied_patch::{AppliedPatch, Passage};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use crate::features::Analysis;
 use crate::history::ToolKind;
 use crate::line_map::first_difference;
 
-/// A file of the bug or of its sources, with the text that a patch gives it.
+/// The new text that a patch gives to one file, which is either open or among the bug's sources.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rewrite {
     pub path: String,
@@ -22,12 +22,12 @@ impl NamedBug {
         passage.place_in(&self.file(passage.file)?.open.text)
     }
 
-    /// `None` once the patch's lines are no longer as it left them.
+    /// The patch that is currently applied. `None` if there is none, or if its lines have been edited since.
     pub fn applied_patch(&self) -> Option<&AppliedPatch> {
         self.applied.as_ref().filter(|patch| patch.passages.iter().all(|passage| self.place_of(passage).is_some()))
     }
 
-    /// Takes the applied patch out of the editor's copies, and leaves all other edits. It is not suggested again.
+    /// Removes the applied patch from the editor's files, keeping all other edits. The patch is not suggested again.
     pub fn reject_patch(&mut self) {
         let Some(patch) = self.applied_patch().cloned() else { return };
         for passage in patch.passages {
@@ -40,7 +40,7 @@ impl NamedBug {
         self.applied = None;
     }
 
-    /// Opens the files first if need be. Returns a file's id and a line that changed.
+    /// Applies the rewrites, opening their files first if necessary. Returns a file id and a line that changed.
     fn rewrite(
         &mut self,
         by: ToolKind,
@@ -62,13 +62,13 @@ impl NamedBug {
         Ok(place)
     }
 
-    /// All that differs from the files as they were loaded, as one diff.
+    /// One diff of all changes made to the files since they were loaded.
     pub fn changes(&self) -> Result<Vec<u8>> {
         let diffs = self.files.iter().filter(|file| file.is_edited()).map(|file| file.diff_to(&file.open.bytes()));
         Ok(diffs.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The same as it would be with a patch applied.
+    /// The diff that [`Self::changes`] would return after applying `rewrites`.
     pub fn changes_with(&self, rewrites: &[Rewrite], sources: Option<&Sources>) -> Result<Vec<u8>> {
         let mut patched = self.clone();
         patched.rewrite(ToolKind::Fixpick, rewrites, sources)?;
@@ -88,7 +88,8 @@ impl BugFile {
 }
 
 impl Session {
-    /// One step. Outcomes stay with the bug as it was before. Returns a file's id and a line that changed.
+    /// Applies a patch to the editor's files, in one undo step. The bug keeps its identity in the history, and so its
+    /// outcomes. Returns a file id and a line that changed.
     pub fn apply_patch(
         &mut self,
         by: ToolKind,

@@ -1,5 +1,6 @@
-//! Replacing a bug's code or its test output never overwrites it. The bug stays in the list as it was, and work goes on in a
-//! new entry. Likeness decides only what that entry takes along, so a wrong guess loses nothing.
+//! Handles edits that replace a bug's code or test output. The old bug stays in the list, and work continues in a new
+//! entry. The similarity of the old and new text decides only what the new entry inherits, so a wrong guess loses
+//! nothing.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,29 +11,29 @@ use crate::Result;
 use crate::failure::{self, Failure, error_classes, typed_errors};
 use crate::text::shared_ends;
 
-/// In bytes. Anything shorter is a word or two.
+/// The shortest text worth keeping when it is replaced, in bytes. Anything shorter is only a word or two.
 const SHORTEST_WORK: usize = 20;
 
 /// One edit in the editor.
 #[derive(Debug, Clone, Default)]
 pub struct Typing {
-    /// The file's text and marks after it.
+    /// The file's text after the edit. `lines` holds the marked lines after the edit.
     pub text: Arc<str>,
     pub lines: Vec<usize>,
-    /// Whether it removed most of the text that was there.
+    /// Whether the edit removed most of the previous text.
     pub replaces_most: bool,
-    /// Empty unless it was a paste.
+    /// The pasted text. Empty if the edit was not a paste.
     pub pasted: String,
 }
 
-/// Each error class once, as the error field holds them.
+/// Formats error classes for the test error field: separated by commas, without duplicates.
 pub(super) fn errors_field(errors: &[String]) -> String {
     let mut seen = BTreeSet::new();
     errors.iter().map(String::as_str).filter(|error| seen.insert(*error)).collect::<Vec<_>>().join(", ")
 }
 
 impl Session {
-    /// Takes the editor's text and marks.
+    /// Applies an edit from the editor. An edit that replaces most of the user's code continues in a new entry.
     pub fn edit(&mut self, file: u32, Typing { text, lines, replaces_most, pasted }: Typing) -> Result<()> {
         let bug = self.bug().clone();
         let Some(old) = bug.file(file) else { return Ok(()) };
@@ -40,7 +41,7 @@ impl Session {
         if replaces_most && is_work && loses_lines(&old.open.text, &text) {
             return self.replace_code(file, text, lines);
         }
-        // Nobody means to paste a whole class into the middle of an example.
+        // A whole class pasted into an untouched example is meant to replace the example.
         if OpenFile::class_in(&pasted).is_some() && self.untouched_example(&bug).is_some() {
             return self.replace_code(file, pasted.into(), Vec::new());
         }
@@ -65,7 +66,8 @@ impl Session {
                 new.take_typing(file, text, lines);
                 new
             } else {
-                // In a mere copy, what differs from its original was entered for the code that comes now.
+                // If the bug is only a copy, keep the fields that differ from its original: they were entered for the
+                // new code.
                 let mut new =
                     original.as_ref().map_or(NamedBug::new(Code::default()), |original| bug.blank_without(original));
                 new.take_typing(new.files[0].id, text, Vec::new());
@@ -75,11 +77,12 @@ impl Session {
                 return Ok(((), session.continue_in_new_entry(new)));
             }
             session.put_open(new);
-            Ok(((), "Took your code.".into()))
+            Ok(((), "Replaced the code with yours.".into()))
         })
     }
 
-    /// The example or the other entry of which this bug is only a copy, so that nothing is lost with its code.
+    /// The code of the example or other entry that this bug is a copy of. If there is one, replacing the bug's code
+    /// loses nothing.
     fn original_of(&self, bug: &NamedBug) -> Option<Code> {
         if let Some(example) = self.untouched_example(bug) {
             return Some(example.clone());
@@ -89,7 +92,8 @@ impl Session {
         others.map(|(_, other)| other.code()).rfind(|other| is_unworked && bug.has_text_of(other))
     }
 
-    /// Takes the test output, and fills the error field from it.
+    /// Sets the test output and fills the test error field from it. If that would lose earlier output, work continues
+    /// in a new entry.
     pub fn set_test_output(&mut self, output: String) -> Result<()> {
         let bug = self.bug().clone();
         let [old, new] = [&bug.test_output, &output].map(|output| failure::parse(output).unwrap_or_default());
@@ -111,7 +115,8 @@ impl Session {
         self.step(|session| Ok(((), session.continue_in_new_entry(next))))
     }
 
-    /// Whether `output` takes the place of test output that exists nowhere else. Trimming or correcting it does not.
+    /// Whether `output` replaces test output that exists nowhere else. Trimming or correcting the output does not
+    /// count.
     fn would_lose_output(&self, bug: &NamedBug, output: &str) -> bool {
         let old = &bug.test_output;
         let (start, end) = shared_ends(old.as_bytes(), output.as_bytes());
@@ -124,7 +129,7 @@ impl Session {
     }
 }
 
-/// Each failure's test, or without one, the method that threw.
+/// The name of each failing test, or of the method that threw if a failure names no test.
 fn failing_places(failures: &[Failure]) -> BTreeSet<String> {
     let thrower =
         |failure: &Failure| failure.own_frames().next().map(|frame| format!("{}.{}", frame.class, frame.method));

@@ -1,3 +1,5 @@
+//! The page's settings, the evidence that they select, and per-setting changes for storage and undo.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -7,7 +9,7 @@ use serde_json::{Value, json};
 use crate::history::{Ablation, BUILT_IN, Evidence, History, built_in};
 use crate::rank::Options;
 
-/// The page's controls.
+/// The values of the page's controls.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -15,13 +17,14 @@ pub struct Settings {
     pub top_k: usize,
     /// The names of the chosen built-in histories.
     pub built_in: BTreeSet<String>,
-    /// The paper's "repair history initialization": off leaves out built-in and imported attempts, and keeps their tools.
+    /// The paper's "repair history initialization". When false, built-in and imported attempts are ignored, but their
+    /// tools are still ranked.
     pub use_built_in: bool,
-    /// The paper's "dynamic update": off leaves the user's recorded outcomes out.
+    /// The paper's "dynamic update". When false, the user's recorded outcomes are ignored.
     pub dynamic_update: bool,
-    /// Origins that are switched off one by one.
+    /// The origins (studies) that the user has switched off individually.
     pub off: BTreeSet<String>,
-    /// Whether the plan is for a benchmark's bug, on the chosen evidence, and not for the user's own project.
+    /// Whether to plan for a benchmark's bug, using the chosen evidence, instead of for the user's own project.
     pub for_benchmark: bool,
     /// The JDK that the user's project runs on.
     pub jdk: Option<u32>,
@@ -46,14 +49,15 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Only the part that [`Self::evidence`] depends on, so that a slider does not rebuild the evidence.
+    /// A copy with only the settings that [`Self::evidence`] depends on, and defaults for the rest. Comparing these
+    /// avoids rebuilding the evidence whenever a slider moves.
     pub fn sources(&self) -> Self {
         let Self { options, top_k, for_benchmark, jdk, theme, .. } = Self::default();
         Self { options, top_k, for_benchmark, jdk, theme, ..self.clone() }
     }
 
     pub fn built_in_histories(&self) -> Vec<Arc<History>> {
-        // Where studies disagree, the first counts, so the order is that of the command line's `--history all`.
+        // Where studies disagree, the first one counts, so use the same order as the command line's `--history all`.
         let names = BUILT_IN.iter().map(|history| history.name);
         names.filter(|name| self.built_in.contains(*name)).filter_map(built_in).collect()
     }
@@ -70,7 +74,7 @@ impl Settings {
         evidence
     }
 
-    /// Each single setting by its JSON pointer, such as `/options/alpha`.
+    /// Every individual setting with its value, keyed by a JSON pointer such as `/options/alpha`.
     pub(super) fn each(&self) -> Vec<(String, Value)> {
         fn add(pointer: String, value: Value, all: &mut Vec<(String, Value)>) {
             match value {
@@ -85,26 +89,26 @@ impl Settings {
         all
     }
 
-    /// It fails if the value does not suit that setting.
+    /// A copy with the setting at `pointer` changed to `value`. Fails if the value is not valid for that setting.
     pub(super) fn with(&self, pointer: &str, value: Value) -> crate::Result<Self> {
         let mut whole = json!(self);
         whole.pointer_mut(pointer).into_iter().for_each(|setting| *setting = value.clone());
-        // By way of text, since a second reader of settings would add to the page's download.
+        // Go through a string, because deserializing from a `Value` would add code to the page's download.
         serde_json::from_str::<Self>(&whole.to_string()).map_err(crate::Error::new)?.checked()
     }
 
-    /// The single settings in which it differs from `old`.
+    /// The individual settings that differ from `old`, with their new values.
     pub(super) fn changes_since(&self, old: &Self) -> Vec<(String, Value)> {
         self.each().into_iter().zip(old.each()).filter(|(new, old)| new != old).map(|(new, _)| new).collect()
     }
 
-    /// With each setting that differs between `old` and `new` as `new` has it.
+    /// Applies the differences between `old` and `new` to these settings.
     pub(super) fn with_changes(self, old: &Self, new: &Self) -> Self {
         let changes = new.changes_since(old).into_iter();
         changes.fold(self, |settings, (pointer, value)| settings.with(&pointer, value).unwrap_or(settings))
     }
 
-    /// Stored and linked settings come from outside.
+    /// Validates settings that come from storage or from a link.
     pub fn checked(self) -> crate::Result<Self> {
         self.options.check().map(|()| self)
     }

@@ -1,4 +1,4 @@
-//! The user's history as every open tab shares it through local storage.
+//! The user's history in the form that all open tabs share through local storage.
 
 use std::sync::Arc;
 
@@ -8,10 +8,12 @@ use super::versioned::{from_stored, pack, to_stored, unpack};
 use crate::history::History;
 use crate::{Result, limits};
 
+/// The user's history, with the time of its last reset.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SharedHistory {
     pub history: Arc<History>,
-    /// When it was last replaced or an import undone. A merge alone would bring back what those removed.
+    /// When records were last removed outright, by replacing the history or by an undo. Without this time, merging with
+    /// another tab's copy would bring them back.
     pub reset_at: u64,
 }
 
@@ -32,12 +34,12 @@ impl SharedHistory {
         Ok(Self { history: Arc::new(History::from_json(&unpack(&packed, limits::HISTORY)?)?), reset_at })
     }
 
-    /// Marks a change that removes records outright.
+    /// Records the time of a reset, which is a change that removes records outright.
     pub fn reset(&mut self, now: u64) {
         self.reset_at = now.max(self.reset_at.saturating_add(1));
     }
 
-    /// Takes in another tab's copy. Of a copy that missed a reset, only what was written after it counts.
+    /// Merges in another tab's copy. If one copy missed a reset, only its records written after that reset are kept.
     pub fn absorb(&mut self, mut other: Self) {
         if other.reset_at > self.reset_at {
             std::mem::swap(self, &mut other);

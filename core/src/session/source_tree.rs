@@ -1,11 +1,11 @@
-//! A bug's files as a project that a diff can be read against.
+//! Presents a bug's files as a project tree that a diff can be applied to.
 
 use std::collections::BTreeSet;
 
 use super::{BugFile, Sources};
 use crate::change::Tree;
 
-/// The open files as they are in the editor, and the other sources.
+/// The open files with their current text, plus the project sources that are not open.
 pub(super) struct SourceTree<'a> {
     paths: Vec<String>,
     open: &'a [BugFile],

@@ -1,4 +1,4 @@
-//! A project's Java files, named as they are in its repository.
+//! Loads a project's Java files from a folder or zip, and names them by their paths in the repository.
 
 use std::cell::RefCell;
 
@@ -10,7 +10,7 @@ use crate::java::package_of;
 use crate::text::{counted, decode, file_name};
 use crate::{archive, limits};
 
-/// The sources of a bug, as they were when the user brought them.
+/// The project sources of a bug, as they were when the user loaded them.
 #[derive(Debug)]
 pub struct Sources {
     pub(super) label: String,
@@ -28,7 +28,8 @@ pub(super) fn is_zip(path: &str) -> bool {
 }
 
 impl Sources {
-    /// Which of the picked paths have to be read: the Java files and the zips beside them, or else any zips.
+    /// Returns a filter for the picked paths that must be read: Java files and top-level zips, or all zips if there is
+    /// no Java file.
     pub fn wanted(paths: &[String]) -> fn(&str) -> bool {
         if paths.iter().any(|path| is_java(path)) {
             |path| is_java(path) || (is_zip(path) && !path.contains('/'))
@@ -37,7 +38,8 @@ impl Sources {
         }
     }
 
-    /// `paths` names all that was picked, and `picked` holds the [wanted](Self::wanted) files.
+    /// Builds the sources from what the user picked. `paths` lists every picked file, and `picked` holds the contents
+    /// of the [wanted](Self::wanted) ones.
     pub fn new(mut paths: Vec<String>, picked: Vec<InputFile>) -> Result<Self> {
         let mut label = None;
         let (mut files, mut skipped, is_one_of_several) = (Vec::new(), Vec::new(), picked.len() > 1);
@@ -71,7 +73,7 @@ impl Sources {
         }
         files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.')));
         if files.is_empty() {
-            let none = "there is no .java file among those sources. Bring their folder, zip or -sources.jar.";
+            let none = "there is no .java file among those sources. Choose a source folder, zip or -sources.jar.";
             return Err(skipped.into_iter().next().unwrap_or_else(|| Error::new(none)));
         }
         files.sort_by(|a, b| a.name.cmp(&b.name));
@@ -86,12 +88,12 @@ impl Sources {
         Self { label: case.findings.project.clone(), files, skipped: Vec::new() }
     }
 
-    /// Sources that were read before, from their label and [`Self::files`].
+    /// Rebuilds sources that were stored earlier, from their label and [`Self::files`].
     pub fn restored(label: String, files: Vec<InputFile>) -> Self {
         Self { label, files, skipped: Vec::new() }
     }
 
-    /// The zips that could not be read.
+    /// An error for each zip that could not be read.
     pub fn skipped(&self) -> &[Error] {
         &self.skipped
     }
@@ -104,7 +106,8 @@ impl Sources {
         self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
     }
 
-    /// The file that an open one is a version of: by its path, or else as the only one of its class.
+    /// The source file that corresponds to an open file: the one with the same path, or else the only one with the same
+    /// file name and package.
     pub(super) fn version_of(&self, open: &BugFile) -> Option<OpenFile> {
         if let Some(file) = self.named(&open.open.name) {
             return OpenFile::from_disk(&file.name, &file.bytes).ok();
@@ -126,7 +129,8 @@ fn top_folder(paths: &[String]) -> Option<&str> {
     paths.iter().all(|path| path.split_once('/').is_some_and(|(first, _)| first == top)).then_some(top)
 }
 
-/// A repository's own name is not in the paths of its patches, but `src` or a package's folder is.
+/// Whether the top folder must stay in the file paths. Paths in a patch omit the repository's own folder, but include
+/// `src` and package folders.
 fn is_part_of_paths(top: &str, paths: &[String], files: &[InputFile]) -> bool {
     let is_repository = paths.iter().any(|path| {
         let below = &path[top.len() + 1..];

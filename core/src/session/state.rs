@@ -1,4 +1,4 @@
-//! All that one tab of the page holds, and how it stays in step with storage and with other tabs.
+//! The state of one browser tab, and how it stays in sync with storage and with other tabs.
 
 use std::sync::Arc;
 
@@ -11,24 +11,25 @@ use super::{Code, NamedBug, Settings, StorageProblem, Subject};
 use crate::Result;
 use crate::history::History;
 
-/// The user's bugs, history and settings. Nothing here removes a bug or an outcome, except when the user deletes it.
+/// The user's bugs, history and settings. A bug or an outcome is only ever removed at the user's request.
 pub struct Session {
     storage: Arc<dyn Storage>,
     pub(super) bug_list: BugList,
     pub(super) own: OwnHistory,
     pub(super) tab: Tab,
     pub(super) steps: Steps,
-    /// Each with its title.
+    /// The built-in examples, each with its title.
     pub(super) examples: Vec<(String, Code)>,
-    /// Milliseconds since 1970.
+    /// Returns the current time, in milliseconds since 1970.
     pub(super) clock: Box<dyn Fn() -> u64 + Send + Sync>,
-    /// Keeps this tab's ids apart from those of others.
+    /// A random number that makes this tab's ids differ from those of other tabs.
     seed: u32,
     last_id_time: u64,
 }
 
 impl Session {
-    /// `shared` is seen by every tab, and `own` by this one alone. `seed` is a random number.
+    /// Loads the session. `shared` is the storage that all tabs see, and `own` is private to this tab. `seed` is a
+    /// random number.
     pub fn open(
         shared: Arc<dyn Storage>,
         own: Arc<dyn Storage>,
@@ -66,7 +67,7 @@ impl Session {
         session
     }
 
-    /// Ids sort by the time of their making.
+    /// A new unique id. Ids sort by creation time.
     pub(super) fn new_id(&mut self) -> String {
         self.last_id_time = (self.clock)().max(self.last_id_time + 1);
         format!("{:012x}-{:08x}", self.last_id_time, self.seed)
@@ -97,7 +98,7 @@ impl Session {
         &self.own.shared.history
     }
 
-    /// One step. `change` is given the time; if it fails, nothing changes.
+    /// Changes the history in one undo step. `change` receives the timestamp to use; if it fails, nothing changes.
     pub fn change_history(&mut self, label: &str, change: impl FnOnce(&mut History, u64) -> Result<()>) -> Result<()> {
         self.step(|session| {
             let mut history = History::clone(session.history());
@@ -107,7 +108,7 @@ impl Session {
         })
     }
 
-    /// One step, which removes all that the history held, in every tab.
+    /// Replaces the whole history, in every tab. This is one undo step.
     pub fn replace_history(&mut self, label: &str, history: History) -> Result<()> {
         self.step(|session| {
             session.own.reset_to(history, (session.clock)());
@@ -115,7 +116,7 @@ impl Session {
         })
     }
 
-    /// The settings in force: a link's for a bug that came from one, and otherwise the user's own.
+    /// The active settings: those of the link if the open bug came from one, and otherwise the user's own.
     pub fn settings(&self) -> Settings {
         let own = &self.tab.state.settings;
         match &self.bug().link {
@@ -124,7 +125,7 @@ impl Session {
         }
     }
 
-    /// Changes the settings in force.
+    /// Changes the active settings. For a bug from a link, only the theme is saved to the user's own settings.
     pub fn tune(&mut self, change: impl FnOnce(&mut Settings)) {
         let mut settings = self.settings();
         change(&mut settings);
@@ -136,7 +137,7 @@ impl Session {
         self.type_in(|bug| bug.link.as_mut().expect("it came from a link").settings = settings);
     }
 
-    /// One step.
+    /// Resets the active settings to their defaults, in one undo step.
     pub fn reset_settings(&mut self) -> Result<()> {
         self.step(|session| {
             session.tune(|settings| *settings = Settings::default());
@@ -144,7 +145,7 @@ impl Session {
         })
     }
 
-    /// Takes in what other tabs stored. Where both changed one bug, this tab goes on in a copy.
+    /// Merges in what other tabs have stored. If both tabs changed the same bug, this tab continues in a copy of it.
     pub fn merge_from_storage(&mut self) {
         self.own.merge_from_storage(&*self.storage);
         for (id, ours) in self.bug_list.merge_from_storage(&*self.storage) {
@@ -157,7 +158,7 @@ impl Session {
         self.ensure_an_open_bug();
     }
 
-    /// Stores what has changed. When room is short, the history gets it.
+    /// Writes all changes to storage. If storage is full, bugs are evicted to make room for the history.
     pub fn save(&mut self) {
         self.merge_from_storage();
         let storage = &*self.storage;
@@ -173,6 +174,7 @@ impl Session {
         self.own.is_unsaved || self.bug_list.places.values().any(|place| place.is_unsaved && place.bug.is_some())
     }
 
+    /// Everything that currently cannot be saved to storage or read from it.
     pub fn troubles(&self) -> Vec<StorageProblem> {
         let mut troubles = vec![
             StorageProblem::of(&self.own.slot, Subject::History, "history"),
@@ -195,7 +197,7 @@ impl Session {
         bugs.chain([&mut self.own.slot, &mut self.bug_list.single_bug, &mut self.tab.shared_settings])
     }
 
-    /// Deletes stored data that cannot be read, for good.
+    /// Permanently deletes the data stored under `key`, provided that it is unreadable.
     pub fn discard(&mut self, key: &str) {
         let storage = self.storage.clone();
         if let Some(slot) = self.slots().find(|slot| slot.key == key && slot.is_unreadable()) {

@@ -1,29 +1,29 @@
-//! The browser's storage as the core sees it. Data that cannot be read is never overwritten.
+//! An interface to the browser's storage. Stored data that cannot be parsed is never overwritten.
 
 use crate::Result;
 
-/// Local storage, a tab's session storage, or a test's stand-in.
+/// A key-value store: local storage, a tab's session storage, or a mock in tests.
 pub trait Storage: Send + Sync {
     fn get(&self, key: &str) -> Option<String>;
-    /// False if there is no room.
+    /// Stores a value. Returns false if storage is full.
     fn set(&self, key: &str, value: &str) -> bool;
     fn remove(&self, key: &str);
     fn keys(&self) -> Vec<String>;
 }
 
-/// Why something is not saved.
+/// Why a value could not be saved.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum SaveError {
     Full,
     TooLarge,
-    /// With the reason.
+    /// The key holds data that cannot be parsed, for the given reason.
     Unreadable(String),
 }
 
-/// One key, and what this tab knows of it.
+/// One storage key, with the value that this tab last saw there and any error in saving to it.
 pub(super) struct Slot {
     pub key: String,
-    /// What it held when this tab last read or wrote it.
+    /// The stored value when this tab last read or wrote it.
     pub seen: Option<String>,
     pub obstacle: Option<SaveError>,
 }
@@ -33,7 +33,8 @@ impl Slot {
         Self { key: key.to_string(), seen: None, obstacle: None }
     }
 
-    /// What it holds, if that is new to this tab and can be read.
+    /// Parses the stored value if it has changed since this tab last saw it. Returns `None` if it is unchanged, missing
+    /// or unreadable.
     pub fn news<T>(&mut self, storage: &dyn Storage, parse: impl FnOnce(&str) -> Result<T>) -> Option<T> {
         let stored = storage.get(&self.key);
         if stored == self.seen {

@@ -1,28 +1,29 @@
-//! Telling the user what is not saved, and why.
+//! Messages that tell the user what could not be saved or loaded, and why.
 
 use super::storage::{SaveError, Slot};
 
-/// Something that storage does not hold as this tab does.
+/// Data that could not be saved to storage or read from it, with a message for the user.
 #[derive(Debug, Clone, PartialEq)]
 pub struct StorageProblem {
     pub subject: Subject,
     pub message: String,
-    /// The storage key, if the trouble is that its data cannot be read.
+    /// The storage key, if the problem is that its data cannot be read.
     pub unreadable_key: Option<String>,
 }
 
+/// The data that a storage problem affects.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Subject {
     History,
     Settings,
-    /// With its id.
+    /// The bug with this id.
     Bug(String),
     /// Stored code that is not in the list of bugs.
     Code,
 }
 
 impl StorageProblem {
-    /// `what` names the subject, as in "history".
+    /// The slot's problem, if it has one. `what` names the subject in the message, such as "history".
     pub(super) fn of(slot: &Slot, subject: Subject, what: &str) -> Option<Self> {
         let message = match slot.obstacle.as_ref()? {
             SaveError::Full => {

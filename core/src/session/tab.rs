@@ -1,4 +1,4 @@
-//! What belongs to one tab: its open bug and its settings. A reload gives them back as they were.
+//! The state that is private to one tab: which bug is open, and the settings. Both survive a reload.
 
 use std::sync::Arc;
 
@@ -9,10 +9,10 @@ use super::storage::{Slot, Storage};
 use super::versioned::{from_stored, to_stored};
 
 const KEY: &str = "fixpick.tab";
-/// In shared storage: the bug that a new tab opens.
+/// The key in shared storage for the id of the bug that a new tab opens.
 const LAST_OPEN_KEY: &str = "fixpick.open";
-/// In shared storage, each setting that some tab has changed has a key of its own, which ends in its JSON pointer. So two
-/// tabs that save at the same instant cannot write over each other's change.
+/// The prefix of the settings' keys in shared storage. Each changed setting has its own key, which ends in its JSON
+/// pointer, so two tabs that save at the same instant cannot overwrite each other's changes.
 const SETTING_KEY_START: &str = "fixpick.setting";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,7 +25,8 @@ pub(super) struct Tab {
     pub state: TabState,
     saved: TabState,
     own_storage: Arc<dyn Storage>,
-    /// All settings under one key, as version 1 of the stored settings has them. They hold until each is changed.
+    /// The older stored format, which has all settings under one key. Each value there applies until that setting is
+    /// saved under its own key.
     pub shared_settings: Slot,
 }
 
@@ -50,7 +51,8 @@ impl Tab {
         Self { saved: state.clone(), state, own_storage, shared_settings }
     }
 
-    /// Version 1 of the stored tab kept one model's answer. Returns it with its bug's id, and removes it.
+    /// Migrates the older stored format, in which the tab held one model answer. Removes the answer from storage, and
+    /// returns it as (bug id, answer).
     pub fn take_model_answer(&self) -> Option<(String, String)> {
         const KEY: &str = "fixpick.view.model-answer";
         let stored: serde_json::Value = from_stored(&self.own_storage.get(KEY)?).ok()?;
@@ -70,7 +72,7 @@ impl Tab {
         let mut is_saved = true;
         for (pointer, value) in self.state.settings.changes_since(&self.saved.settings) {
             let mut slot = slot_of(&pointer);
-            // A newer release's value is not overwritten.
+            // Read first, so that a value stored by a newer Fixpick is found unreadable and is not overwritten.
             slot.news(shared, from_stored::<serde_json::Value>);
             is_saved &= slot.write(shared, to_stored(&value));
         }

@@ -1,4 +1,4 @@
-//! Steps that can be taken back. Each holds only what it changed, so all other work stays as it is.
+//! Undo and redo. Each undo step holds only what it changed, so undoing it leaves all other work in place.
 
 use super::undo_stack::{BugVersion, Pair, UndoStep};
 use std::sync::Arc;
@@ -52,7 +52,7 @@ impl Session {
         }
     }
 
-    /// Makes a change that can be undone. `change` returns its result and what to call the step.
+    /// Runs `change` as one undo step. `change` returns its result and a label for the step.
     pub(super) fn step<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<(T, String)>) -> Result<T> {
         self.merge_from_storage();
         let before = self.snapshot();
@@ -68,7 +68,7 @@ impl Session {
         Ok(result)
     }
 
-    /// Grows with each new step, so that a caller can tell whether its change made one.
+    /// The number of undo steps made so far. A caller can compare it to tell whether its change added one.
     pub fn steps_taken(&self) -> usize {
         self.steps.count
     }
@@ -77,12 +77,14 @@ impl Session {
         self.steps.since_typing = (0, 0);
     }
 
-    /// Whether the last thing to undo, or to redo, is a step and not typing. Ctrl+Z in the editor goes by this.
+    /// Whether the next thing to undo, or to redo, is an undo step rather than typing. This decides what Ctrl+Z does in
+    /// the editor.
     pub fn is_step_next(&self, is_redo: bool) -> bool {
         let (done, undone) = self.steps.since_typing;
         if is_redo { undone > 0 && self.next_redo().is_some() } else { done > 0 && self.next_undo().is_some() }
     }
 
+    /// The label of the step that [`Self::undo`] would undo.
     pub fn next_undo(&self) -> Option<&str> {
         self.steps.done.last().map(|step| step.label.as_str())
     }
@@ -91,7 +93,8 @@ impl Session {
         self.steps.undone.last().map(|step| step.label.as_str())
     }
 
-    /// `None` with nothing to undo. A step that would wipe out later typing is refused, and dropped.
+    /// Undoes the last step. Returns `None` if there is none. If undoing would destroy later typing, it fails and the
+    /// step is discarded.
     pub fn undo(&mut self) -> Option<Result<Reverted>> {
         let step = self.steps.done.pop()?;
         let (done, undone) = self.steps.since_typing;
@@ -140,7 +143,7 @@ impl Session {
     }
 }
 
-/// An entry without one step's change. What the step made stays if it was worked on since.
+/// A bug with the change from `before` to `after` undone. A bug that the step created is kept if it was changed since.
 fn restored(now: Option<&Arc<NamedBug>>, before: &BugVersion, after: &BugVersion) -> Result<BugVersion> {
     Ok(match (now, before, after) {
         _ if now == after.as_ref() => before.clone(),
@@ -175,7 +178,7 @@ fn without_change(now: &NamedBug, before: &NamedBug, after: &NamedBug) -> Result
     }
     for (index, closed) in before.files.iter().enumerate() {
         if after.file(closed.id).is_none() && bug.file(closed.id).is_none() {
-            // The same file, opened again since and only looked at, gives way.
+            // If the file was reopened since and only viewed, replace it with the version that was closed.
             bug.files.retain(|file| {
                 let is_only_looked_at = file.is_only_viewed();
                 !(is_only_looked_at && file.open.name == closed.open.name)

@@ -1,20 +1,21 @@
-//! The lists of steps that can be undone and redone.
+//! The undo and redo stacks.
 
 use std::sync::Arc;
 
 use super::{NamedBug, Settings};
 use crate::history::History;
 
-/// Something before a step, and after it.
+/// A value before and after an undo step.
 pub(super) type Pair<T> = (T, T);
+/// A bug at one point in time. `None` if it did not exist then.
 pub(super) type BugVersion = Option<Arc<NamedBug>>;
 
 pub(super) struct UndoStep {
     pub label: String,
-    /// By id.
+    /// The bugs that changed, each with its id.
     pub bugs: Vec<(String, Pair<BugVersion>)>,
     pub open: Pair<String>,
-    /// Only the records that differ.
+    /// The history records that changed.
     pub history: Option<Pair<History>>,
     pub settings: Option<Pair<Settings>>,
 }
@@ -22,9 +23,9 @@ pub(super) struct UndoStep {
 #[derive(Default)]
 pub(super) struct Steps {
     pub done: Vec<UndoStep>,
-    /// Each is the step that took another back.
+    /// The redo stack. Each entry is the inverse of a step that was undone.
     pub undone: Vec<UndoStep>,
     pub count: usize,
-    /// How many of `done`, and of `undone`, came after the last typing in the editor.
+    /// How many steps of `done`, and of `undone`, came after the last typing in the editor.
     pub since_typing: (usize, usize),
 }

@@ -1,4 +1,4 @@
-//! The envelope around everything that the page stores.
+//! Serializes everything that the page stores as JSON with a version number, and compresses large values.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -17,10 +17,12 @@ struct Envelope<T> {
     value: T,
 }
 
+/// Serializes a value as JSON, wrapped with the format's version number.
 pub fn to_stored<T: Serialize>(value: &T) -> String {
     serde_json::to_string(&Envelope { version: VERSION, value }).expect("every key is a string")
 }
 
+/// Parses the output of [`to_stored`]. Fails if it is damaged or has another version.
 pub fn from_stored<T: DeserializeOwned>(stored: &str) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {
@@ -33,6 +35,7 @@ pub fn from_stored<T: DeserializeOwned>(stored: &str) -> Result<T> {
     }
 }
 
+/// Compresses JSON with gzip and encodes it as URL-safe base64.
 pub(super) fn pack(json: &str) -> String {
     URL_SAFE_NO_PAD.encode(text::gzip(json.as_bytes()))
 }

@@ -1,4 +1,5 @@
-//! The bugs with coverage, and each one's signals under the inputs that a user might bring.
+//! Loads the benchmark bugs that have coverage, and computes their signals for each combination of inputs that a user
+//! might provide.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,7 +12,7 @@ use fixpick_core::locate::{Coverage, CoverageFile, Inputs, Signals, SpectrumForm
 
 use crate::data::{read_table, read_text, read_tree};
 
-/// Which inputs a bug is replayed with.
+/// A combination of inputs with which a bug is located.
 #[derive(Clone, Copy, PartialEq)]
 pub struct View {
     pub name: &'static str,
@@ -32,7 +33,7 @@ pub const VIEWS: [View; 7] = [
     View { name: "report alone", coverage: false, failures: false, test_code: false, ..ALL_INPUTS },
 ];
 
-/// Where a bug's files are.
+/// A bug's name and the folders that hold its files.
 pub struct Entry {
     pub name: String,
     spectra: PathBuf,
@@ -95,7 +96,7 @@ pub struct Lines {
 }
 
 impl Bug {
-    /// None if those inputs give nothing to rank.
+    /// Computes the candidate lines from the inputs in `view`. Returns `None` if those inputs give nothing to rank.
     pub fn lines(&self, view: View, formula: SpectrumFormula) -> Option<Lines> {
         let inputs = Inputs {
             files: if view.test_code { &self.files } else { &self.files[..self.main_files] },

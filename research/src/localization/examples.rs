@@ -1,4 +1,4 @@
-//! What training keeps of a bug. All lines of all bugs would not fit in memory.
+//! Samples each bug's lines into training examples, because all lines of all bugs would not fit in memory.
 
 use std::sync::LazyLock;
 
@@ -9,9 +9,9 @@ use fixpick_core::locate::{Fusion, InputMix, SIGNALS, SpectrumFormula};
 use super::bugs::{Entry, Lines, VIEWS, View};
 use crate::listwise::List;
 
-/// Besides the faulty lines, a list keeps so many that stand out, and about as many of the rest.
+/// A list keeps the faulty lines, this many top-scoring lines, and a sample of about as many of the rest.
 const KEPT_LINES: usize = 120;
-/// The policy needs whole lists, so it trains on the shorter ones.
+/// The most lines in a PPO episode. The policy needs unsampled lists, so it trains only on the shorter ones.
 const LONGEST_EPISODE: usize = 3_000;
 
 pub struct Examples {
@@ -20,7 +20,8 @@ pub struct Examples {
 }
 
 impl Examples {
-    /// Without coverage every statement is a candidate, which is slow; so by `turn` a bug gives one such view.
+    /// Builds one bug's examples. Views without coverage are slow, because every statement is a candidate, so each bug
+    /// uses only one of them, chosen by `turn`.
     pub fn of(entry: &Entry, turn: usize) -> Result<Self> {
         let bug = entry.read()?;
         let (mut views, slow_views): (Vec<View>, Vec<View>) = VIEWS.into_iter().partition(|view| view.coverage);
@@ -39,7 +40,8 @@ impl Examples {
     }
 }
 
-/// Of the lines that do not stand out it keeps one in `stride`, each standing for that many.
+/// Keeps the faulty and top-scoring lines, and every `stride`th other line. An offset makes each of those count
+/// `stride` times.
 fn sample(Lines { signals, is_right }: &Lines) -> List {
     let salience = SAMPLING_WEIGHTS.fuse(signals, Fusion::Supervised, &[]).totals();
     let mut order = Vec::from_iter(0..salience.len());

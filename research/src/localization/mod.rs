@@ -27,7 +27,7 @@ fn fold_of<'a>(entry: &'a Entry, entries: &[Entry]) -> &'a str {
     if bugs < SMALLEST_FOLD { "small projects" } else { entry.project() }
 }
 
-/// Saves a model trained on all bugs, then prints the figures of models trained likewise without each fold.
+/// Saves a model trained on all bugs. Then, for each fold, trains on the other folds and prints the held-out results.
 pub fn train_and_save(folders: &Folders, more: Option<&Path>, out: &Path, seed: u64) -> Result<()> {
     let mut entries = Entry::all(&folders.data, &folders.sources)?;
     if let Some(more) = more {

@@ -1,4 +1,4 @@
-//! Scores one bug under every view, with models that never saw its project and with the baselines.
+//! Evaluates one bug under every view, with the baselines and with models that were not trained on its project.
 
 use std::collections::BTreeMap;
 
@@ -9,27 +9,28 @@ use strum::VariantArray;
 use super::bugs::{ALL_INPUTS, Entry, Lines, VIEWS};
 use crate::scoring::figures;
 
+/// A ranking method to evaluate. All but `Supervised` and `Baseline` use all inputs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ranking {
-    /// These three hold an index into [`VIEWS`].
+    /// The supervised fusion, under the view at this index of [`VIEWS`].
     Supervised(usize),
-    /// Ochiai, or without coverage the frames in order.
+    /// Ochiai, or without coverage the stack frames in order, under the view at this index of [`VIEWS`].
     Baseline(usize),
-    /// The rest have all inputs. This holds an index into the formulas.
+    /// The spectrum formula at this index, on its own.
     Formula(usize),
     Fixed,
-    /// An index into the seeds.
+    /// The PPO fusion, with the policy trained from the seed at this index.
     Ppo(usize),
-    /// An index into the streams.
+    /// The supervised fusion without the stream at this index.
     Without(usize),
 }
 
-/// How many policies are trained, each with another seed.
+/// How many policies are trained, each with a different seed.
 pub const SEEDS: usize = 5;
 
 pub type Scores = BTreeMap<Ranking, [f64; 6]>;
 
-/// `models` differ in the seed of their policy.
+/// Scores one bug with every ranking method. `models` differ only in the seed of their policy.
 pub fn replay(entry: &Entry, models: &[Model]) -> Result<Scores> {
     let bug = entry.read()?;
     let views = VIEWS.map(|view| bug.lines(view, SpectrumFormula::Ochiai));

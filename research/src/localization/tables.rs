@@ -1,4 +1,4 @@
-//! Prints the held-out figures.
+//! Prints the fault localizer's held-out results as Markdown tables.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Chooses signals and fits their weights, from the training bugs alone.
+//! Selects signals and fits their weights, using only the training bugs.
 
 use fixpick_core::locate::{Fusion, InputMix, Model, POLICY_INPUTS, SIGNALS, Stream, Streams};
 use ndarray::{Array1, Axis};
@@ -8,13 +8,13 @@ use super::examples::Examples;
 use crate::listwise::{Fit, List};
 use crate::ppo::{self, Episode};
 
-/// The penalty on a signal's squared effect, in bugs: the more bugs, the less it counts.
+/// The L2 penalty on a signal's effect. It is divided by the number of bugs, so it matters less with more data.
 const L2_PENALTY: f64 = 25.0;
 /// A signal is chosen if one standard deviation of it moves the score by this much.
 const LEAST_EFFECT: f64 = 0.04;
 const STEPS: usize = 100;
 
-/// The joint and the separate rankers, with a policy that weighs the streams equally.
+/// Trains the joint and the per-stream rankers. The returned model's policy weights the streams equally.
 pub fn rankers(bugs: &[&Examples]) -> Model {
     let mut model = Model {
         default: Fusion::Supervised,
@@ -32,7 +32,7 @@ pub fn rankers(bugs: &[&Examples]) -> Model {
     model
 }
 
-/// Of the chosen signals: fitted together, and fitted stream by stream.
+/// Selects the signals, and returns two sets of weights for them: one fitted jointly, and one fitted stream by stream.
 fn weights(lists: &[&List], bugs: usize) -> (Array1<f64>, Array1<f64>) {
     let spread = spread_within(lists);
     // The floor keeps a signal that hardly varies from getting a huge weight.
@@ -47,7 +47,7 @@ fn weights(lists: &[&List], bugs: usize) -> (Array1<f64>, Array1<f64>) {
     (fit.weights(lists, is_chosen), separate)
 }
 
-/// Each signal's standard deviation among the lines of one bug.
+/// Each signal's standard deviation within a list, pooled over all lists.
 fn spread_within(lists: &[&List]) -> Array1<f64> {
     let (mut squares, mut lines) = (Array1::zeros(SIGNALS), 0.0);
     for list in lists {
@@ -57,6 +57,7 @@ fn spread_within(lists: &[&List]) -> Array1<f64> {
     (squares / f64::max(lines, 1.0)).sqrt()
 }
 
+/// A copy of `model` with a policy trained by PPO.
 pub fn with_policy(model: &Model, bugs: &[&Examples], seed: u64) -> Model {
     let episodes = bugs.iter().flat_map(|bug| &bug.episodes).map(|lines| {
         let streams = Streams::new(&lines.signals, &model.separate[lines.signals.input_mix as usize], &[]);

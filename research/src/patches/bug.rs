@@ -12,7 +12,7 @@ use crate::data::{Folders, read_table, read_text, read_tree};
 
 #[derive(Default)]
 pub struct Bug {
-    /// The buggy file, then the project's others and the failing tests.
+    /// The buggy file first, then the project's other files and the failing tests.
     pub files: Vec<SourceFile>,
     pub lines: Vec<usize>,
     pub fixed: String,
@@ -73,7 +73,7 @@ impl Bug {
         Ok(work(&search)?)
     }
 
-    /// Tells whether an edit gives the developer's code, up to redundant syntax.
+    /// Returns a function that checks whether an edit produces the developer's fix, ignoring redundant syntax.
     pub fn judge(&self) -> Result<impl Fn(&Edit) -> bool> {
         let (buggy, fixed) = (&self.files[0].text, &self.fixed);
         let wanted = match self.changed_line() {
@@ -89,7 +89,7 @@ impl Bug {
         })
     }
 
-    /// Before and after, if the fix changes just one. This saves parsing.
+    /// The old and new line, if the fix changes exactly one line. Using them avoids parsing the file.
     fn changed_line(&self) -> Option<(&str, &str)> {
         let (old, new) = (self.files[0].text.lines(), self.fixed.lines());
         let changed: Vec<_> = old.clone().zip(new.clone()).filter(|(old, new)| old != new).collect();
@@ -105,12 +105,13 @@ fn without_comments(code: &str) -> String {
     if code.contains("//") || code.contains("/*") { COMMENT.replace_all(code, "$1").into_owned() } else { code.into() }
 }
 
-/// A comment, or a literal that may look like one.
+/// Matches a comment, or a string or character literal, which may contain comment markers.
 static COMMENT: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
     regex_lite::Regex::new(r#"("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|//.*|/\*(?s:.*?)\*/"#).expect("a fixed pattern")
 });
 
-/// Blind to order and grouping, so that it picks out the few candidates worth parsing.
+/// A checksum that ignores order, whitespace, brackets and `this.`. It is a cheap filter for the few candidates worth
+/// parsing.
 fn checksum(code: &str) -> i64 {
     let counts = |byte: &u8| byte.is_ascii_graphic() && !b"(){}".contains(byte);
     code.replace("this.", "").bytes().filter(counts).map(|byte| i64::from(byte).pow(3)).sum()

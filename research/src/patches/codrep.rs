@@ -1,4 +1,5 @@
-//! The one-line edits of CodRep (Chen and Monperrus, 2018): each task is the new line, a blank one, and the old file.
+//! Reads the one-line edits of the CodRep data set (Chen and Monperrus, 2018). Each task file holds the new line, a
+//! blank line, and the old file.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use fixpick_core::java::{SourceFile, package_of};
 use super::bug::Bug;
 use crate::data::read_text;
 
-/// The projects of Defects4J, on which results are measured.
+/// The packages of Defects4J's projects. They are excluded from training, because results are measured on them.
 const LEFT_OUT: [&str; 15] = [
     "org.apache.commons.cli",
     "org.apache.commons.codec",
@@ -33,7 +34,7 @@ pub struct Task {
     line: usize,
 }
 
-/// The edits to main code that could change what it does, each kind once.
+/// The edits to main code that could change its behaviour, without duplicates.
 pub fn tasks(datasets: &Path) -> Result<Vec<Task>> {
     let (mut tasks, mut known) = (Vec::new(), HashSet::new());
     for entry in walkdir::WalkDir::new(datasets).sort_by_file_name() {
@@ -60,7 +61,8 @@ pub fn tasks(datasets: &Path) -> Result<Vec<Task>> {
     Ok(tasks)
 }
 
-/// Not imports, declarations, logging or the wording of a message: no failing test asks for those.
+/// Whether an edit could fix a failing test. Edits to imports, declarations, logging or the text of a message do not
+/// count.
 fn changes_behaviour(old: &str, new: &str) -> bool {
     const OTHER_STARTS: [&str; 13] = [
         "import ",
@@ -82,7 +84,8 @@ fn changes_behaviour(old: &str, new: &str) -> bool {
     is_code(old) && is_code(new) && without_texts(old) != without_texts(new)
 }
 
-/// It brings few names, and none that the file lacks, unless as a method. Searching for the others would be in vain.
+/// Whether Fixpick's search could find the edit: it adds at most four names, each a number or already in the file. A
+/// single new method name is allowed too, since it may be from the JDK.
 fn is_in_reach(old: &str, new: &str, task: &str) -> bool {
     let file = task.split_once('\n').map_or("", |(_, file)| file);
     let names = |line| str::split(line, |c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty());

@@ -1,4 +1,4 @@
-//! Turns fixes into lists to learn from.
+//! Turns developers' fixes into lists of candidate patches for training.
 
 use anyhow::Result;
 use fixpick_core::suggest::{Candidate, Feature, MOST_LINES, Weights};
@@ -6,18 +6,18 @@ use fixpick_core::suggest::{Candidate, Feature, MOST_LINES, Weights};
 use super::bug::Bug;
 use crate::listwise::SparseList;
 
-/// About so many wrong candidates of a bug are kept, each standing for those like it.
+/// About this many wrong candidates are sampled per bug. Each is weighted to represent those that were dropped.
 const KEPT_CANDIDATES: f64 = 250.0;
 const LONGEST_HUNK: usize = 12;
 
-/// `None` if the fix is no candidate.
+/// The training list for one bug. `None` if the developer's fix is not among the candidates.
 pub fn example(bug: &Bug) -> Result<Option<SparseList>> {
     let (candidates, judge) = (bug.search(|search| search.candidates())?, bug.judge()?);
     let is_right: Vec<_> = candidates.iter().map(|candidate| judge(&candidate.edit)).collect();
     Ok(is_right.contains(&true).then(|| sample(&candidates, &is_right)))
 }
 
-/// Keeps a candidate the more surely, the likelier it looks before any training.
+/// Keeps the correct candidates and samples the wrong ones, favouring those that rough fixed weights score highly.
 fn sample(candidates: &[Candidate], is_right: &[bool]) -> SparseList {
     let mut rough = Weights(vec![0.0; Weights::names().count()]);
     for (feature, weight) in
@@ -42,7 +42,7 @@ fn sample(candidates: &[Candidate], is_right: &[bool]) -> SparseList {
     list
 }
 
-/// The lists of each hunk of a fix, with the others applied.
+/// Training lists for each hunk of a fix. Each hunk is treated as a separate bug, with the other hunks already applied.
 pub fn of_each_hunk(mut bug: Bug) -> Result<Vec<SparseList>> {
     let (buggy, fixed) = (bug.files[0].text.clone(), bug.fixed.clone());
     let (old, new) = (buggy.split_inclusive('\n').collect::<Vec<_>>(), fixed.split_inclusive('\n').collect::<Vec<_>>());
@@ -66,7 +66,8 @@ pub fn of_each_hunk(mut bug: Bug) -> Result<Vec<SparseList>> {
     Ok(lists)
 }
 
-/// The ways to mark a hunk. People mark an insertion by the lines on both sides, or by either.
+/// The ways in which a user might mark a hunk's faulty lines. For an insertion, that is the line before, the line
+/// after, or both.
 fn markings(lines: &[&str], removed: std::ops::Range<usize>) -> Vec<Vec<usize>> {
     let is_code = |&line: &usize| {
         let text = lines[line - 1].trim();

@@ -19,7 +19,8 @@ use crate::listwise::SparseList;
 use bug::Entry;
 use places::{COLUMNS, Places, counts, places, print_row};
 
-/// Their fixes were in view while the schemas were written. The weights are fitted on the second list's.
+/// The projects that ELIXIR was evaluated on. Their fixes, and those of `TRAINING_PROJECTS`, were seen while the patch
+/// schemas were written. Of the two lists, only `TRAINING_PROJECTS` is used to fit the weights.
 const ELIXIRS_PROJECTS: [&str; 4] = ["Chart", "Lang", "Math", "Time"];
 const TRAINING_PROJECTS: [&str; 3] = ["Cli", "Closure", "Jsoup"];
 const FIXED_BY_ELIXIR: &str = "Chart_1 Chart_8 Chart_9 Chart_11 Lang_6 Lang_24 Lang_26 Lang_33 Lang_38 Lang_43 Lang_57 Lang_59 \
@@ -35,8 +36,8 @@ const ABLATIONS: [(&str, &[&str]); 7] = [
     ("the lines that a patch covers", &["covers", "overreach"]),
 ];
 
-/// Saves the weights. Then it prints the figures of each training project with weights fitted without it, and
-/// those of ELIXIR's projects.
+/// Trains and saves the weights. Then prints the results for ELIXIR's projects, and for each training project with
+/// weights that were fitted without it.
 pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, with_set_aside: bool, out: &Path) -> Result<()> {
     let tasks = codrep::tasks(codrep)?;
     // A few files are too large or too broken to read.
@@ -46,7 +47,7 @@ pub fn train_and_save(folders: &Folders, codrep: &Path, ablate: bool, with_set_a
     let omitted =
         |(turn, task): (usize, &codrep::Task)| examples::example(&omissions::made_in(task.read().ok()?, turn)?).ok()?;
     edits.par_extend(tasks.par_iter().step_by(TASKS_PER_OMISSION).enumerate().filter_map(omitted));
-    eprintln!("and {} made-up omissions", edits.len() - real);
+    eprintln!("and {} synthetic omission bugs", edits.len() - real);
     let entries = entries(folders, with_set_aside)?;
     let own = entries.par_iter().filter(|entry| TRAINING_PROJECTS.contains(&entry.project()));
     let fixes = own
@@ -104,7 +105,8 @@ fn save_study(scored: &[(&Entry, Places)], out: &Path) -> Result<()> {
     Ok(std::fs::write(out.join("fixpick-study.csv"), rows)?)
 }
 
-/// Looking at the projects that are set aside spends them, so that takes asking.
+/// The bugs to use. Set-aside projects are included only on request, because results on them stop being an unbiased
+/// test once they have been looked at.
 fn entries(folders: &Folders, with_set_aside: bool) -> Result<Vec<Entry>> {
     let mut entries = Entry::all(folders)?;
     entries.retain(|entry| with_set_aside || !is_set_aside(entry));

@@ -1,4 +1,5 @@
-//! Makes a bug by taking a guard, a call or a clause out of working code. One-line edits hold no insertions to learn from.
+//! Creates synthetic bugs by removing a guard, a statement or a clause from working code. They are needed because
+//! one-line edits include no insertions to learn from.
 
 use std::ops::Range;
 
@@ -6,7 +7,7 @@ use regex_lite::Regex;
 
 use super::bug::Bug;
 
-/// The first group of each is what goes.
+/// A pattern for each kind of omission. The first capture group is the text to remove.
 static KINDS: std::sync::LazyLock<[Regex; 4]> = std::sync::LazyLock::new(|| {
     let guard = r"^([ \t]+if ?\([^\n]*\)\s*(?:\{\s*(?:return|continue|break)[^\n]*;\s*\}|(?:return|continue|break)[^\n]*;)\n)\s*[^\se]";
     let statement = r"^([ \t]+[a-z][\w.]*(?:\([^\n\x22]*\)| = [\w.()]+);\n)";
@@ -14,7 +15,8 @@ static KINDS: std::sync::LazyLock<[Regex; 4]> = std::sync::LazyLock::new(|| {
     [guard, statement, guard, clause].map(|pattern| Regex::new(pattern).expect("a fixed pattern"))
 });
 
-/// `turn` picks the kind, and how an insertion is marked. The place is the first after the edited line.
+/// Removes the first match after the task's edited line. `turn` chooses the kind of omission and which lines are
+/// marked.
 pub fn made_in(mut bug: Bug, turn: usize) -> Option<Bug> {
     let (text, kind) = (&bug.fixed, &KINDS[turn % KINDS.len()]);
     let starts = text.match_indices('\n').map(|(end, _)| end + 1);

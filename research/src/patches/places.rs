@@ -1,4 +1,4 @@
-//! Where the developer's fix stands among the patches that a user would see.
+//! Finds the rank of the developer's fix among the patches that a user would see.
 
 use anyhow::Result;
 use fixpick_core::suggest::Weights;
@@ -9,10 +9,10 @@ use crate::scoring::chance_in_top;
 pub const TOPS: [usize; 3] = [1, 10, 50];
 
 pub struct Places {
-    /// From 1, under each set of weights. `None` is below the last of [`TOPS`].
+    /// The fix's rank, from 1, under each set of weights. `None` if it is not within the largest of [`TOPS`].
     pub by_weights: Vec<Option<usize>>,
     pub is_candidate: bool,
-    /// The chance that a random order has it within each of [`TOPS`].
+    /// The chance that a random order ranks the fix within each of [`TOPS`].
     pub by_chance: [f64; 3],
     pub candidates: usize,
 }
@@ -35,7 +35,7 @@ pub fn places(bug: &Bug, weights: &[&Weights]) -> Result<Places> {
     })
 }
 
-/// How many of the bugs have it within each of [`TOPS`], as cells of a table.
+/// How many bugs have their fix ranked within each of [`TOPS`], formatted as table cells.
 pub fn counts(bugs: &[&Places], weights: usize) -> String {
     let within = |top| bugs.iter().filter(|bug| bug.by_weights[weights].is_some_and(|place| place <= top)).count();
     TOPS.map(|top| within(top).to_string()).join(" | ")

@@ -1,4 +1,5 @@
-//! GZoltar's spectra, matrix and tests files. Nothing in them is quoted, though names and traces hold commas.
+//! Reads GZoltar's spectra, matrix and tests files. They cannot be parsed as CSV, because names and traces contain
+//! commas and are not quoted.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -27,9 +28,9 @@ pub(super) fn read(
         None => {}
     }
     let is_wanted = |failure: &Failure| is_target(failure.test.as_deref().unwrap_or_default());
-    // No test has an empty name, so only a filter refuses it.
+    // No test has an empty name, so `is_target("")` is false only if the caller is filtering the tests.
     if !matrix.keep_failing(&failures.iter().map(is_wanted).collect::<Vec<_>>()) && !is_target("") {
-        warnings.push("The matrix names no test, so all its failing ones count. Bring its tests.csv too.".into());
+        warnings.push("The matrix has no test names, so all failing tests count. Add its tests.csv.".into());
     }
     failures.retain(is_wanted);
     Ok(Coverage { lines, measure: matrix.summary(), failures, warnings })
@@ -59,7 +60,7 @@ fn read_matrix(reader: impl Read, columns: usize, progress: &mut dyn FnMut(usize
     let (mut matrix, mut row, mut size) = (Matrix::new(columns), Vec::new(), 0);
     for number in 1_u64.. {
         row.clear();
-        // A longer row is wrong whatever it holds.
+        // Limit the read, because a longer row cannot be valid.
         if reader.by_ref().take(columns as u64 * 4 + 64).read_until(b'\n', &mut row).map_err(unreadable)? == 0 {
             break;
         }
@@ -75,7 +76,8 @@ fn read_matrix(reader: impl Read, columns: usize, progress: &mut dyn FnMut(usize
         match bits(cells, columns).or_else(|| bits(&spaced_anew(), columns)) {
             Some(bits) if matches!(verdict, b'+' | b'-') => matrix.push(bits, verdict == b'-')?,
             _ => bail!(
-                "line {number}: a row needs a 0 or 1 for each of the spectra's {columns} lines, then + or -. Bring both files whole, from one run."
+                "line {number}: a row needs a 0 or 1 for each of the spectra's {columns} lines, then + or -. \
+                 Check that both files are complete and from the same run."
             ),
         }
         if matrix.tests().is_multiple_of(256) {
@@ -85,7 +87,8 @@ fn read_matrix(reader: impl Read, columns: usize, progress: &mut dyn FnMut(usize
     Ok(matrix)
 }
 
-/// Packs cells that are each a digit and a space. It has no branch for each cell: matrices run to gigabytes.
+/// Packs a row's cells, each a 0 or 1 and a space, into bits. Returns `None` if the row is malformed. The loop avoids a
+/// branch per cell, because matrices can be gigabytes long.
 fn bits(cells: &[u8], columns: usize) -> Option<Vec<u64>> {
     let mut stray = u16::from(cells.len() != columns * 2);
     let pack = |chunk: &[u8]| {
@@ -99,7 +102,7 @@ fn bits(cells: &[u8], columns: usize) -> Option<Vec<u64>> {
     (stray == 0).then_some(words)
 }
 
-/// A row is `Class#method,FAIL,runtime,trace`, with the trace on one line.
+/// Reads the failures in GZoltar's tests file. A row is `Class#method,FAIL,runtime,trace`, with the trace on one line.
 fn read_failures(text: &str) -> Vec<Failure> {
     let failure = |row: &str| {
         let (test, rest) = row.split_once(",FAIL,")?;

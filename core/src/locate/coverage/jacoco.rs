@@ -1,4 +1,5 @@
-//! JaCoCo's XML, one report for each test. A report does not say how its test ended, so its name must.
+//! Reads JaCoCo XML reports, one per test. A report does not say whether its test failed, so that is inferred from its
+//! file name.
 
 use std::collections::HashMap;
 
@@ -9,7 +10,8 @@ use crate::failure::{Failure, outer_class, simple_name, split_test_name, without
 
 const FILLER_WORDS: [&str; 5] = ["xml", "gz", "jacoco", "report", "jacocotestreport"];
 
-/// `None` if no report can be read.
+/// Combines the reports into one coverage matrix. Problems are added to `errors`. Returns `None` if no report can be
+/// read.
 pub(super) fn read(
     reports: Vec<CoverageFile>,
     failures: &[Failure],
@@ -55,11 +57,11 @@ fn outcome_word(word: &str) -> Option<bool> {
     }
 }
 
-/// Whether the file's name, or else its folder's, says that the test failed.
+/// Whether the test failed, according to the file's name or else its folder's. `None` if neither says.
 fn marked_outcome(path: &str) -> Option<bool> {
     path.rsplit(['/', '\\']).take(2).find_map(|name| {
         let mut parts = name.rsplit(['.', '-']).filter(|part| !FILLER_WORDS.contains(&&*part.to_lowercase()));
-        // Between underscores, the word is part of a test's name, as in should_fail_twice.
+        // A word between two underscores is part of a test's name, as in should_fail_twice, so check only the ends.
         let at_an_end =
             |part: &str| [part.rsplit('_').next()?, part.split('_').next()?].into_iter().find_map(outcome_word);
         parts.clone().find_map(outcome_word).or_else(|| parts.find_map(at_an_end).filter(|&has_failed| has_failed))
@@ -70,7 +72,7 @@ fn words(text: &str) -> Vec<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
-/// The failed tests, by the words that a report of theirs would end with.
+/// The failed tests, indexed by the words that their reports' paths would end with.
 struct FailedTests<'a> {
     by_ending: HashMap<Vec<String>, Vec<&'a str>>,
     by_method: HashMap<&'a str, Vec<&'a str>>,
@@ -91,7 +93,8 @@ impl<'a> FailedTests<'a> {
         Self { by_ending, by_method }
     }
 
-    /// `CartTest#sum.xml`, `shop.CartTest.sum/jacoco.xml`, `sum.xml` and `CartTest.failed.xml` are all of `shop.CartTest.sum`.
+    /// The failed tests that the report at `path` belongs to. For example, `CartTest#sum.xml`,
+    /// `shop.CartTest.sum/jacoco.xml`, `sum.xml` and `CartTest.failed.xml` all match `shop.CartTest.sum`.
     fn of_report(&self, path: &str) -> &[&'a str] {
         let mut name = words(path);
         while name.pop_if(|word| FILLER_WORDS.contains(&word.as_str())).is_some() {}

@@ -1,11 +1,12 @@
-//! Tests by lines, one bit each.
+//! The coverage matrix: one row per test and one bit per line.
 
 use super::{Hits, Measure};
 use crate::error::{Result, bail};
 
-/// 250 MB of bits.
+/// The largest matrix that is accepted. It takes 250 MB at one bit per cell.
 const MOST_CELLS: u64 = 2_000_000_000;
-/// Comparing every passing test with more failing ones would grow with their product.
+/// The most failing tests that each passing test is compared with. Without a limit, the time would grow with the
+/// product of the two counts.
 const MOST_FAILING_TESTS_COMPARED: usize = 32;
 
 pub(super) struct Matrix {
@@ -31,7 +32,8 @@ impl Matrix {
         Ok(())
     }
 
-    /// Keeps the failing tests that are marked. False, and no change, if there are not as many marks as those.
+    /// Keeps the failing tests whose entry in `marks` is true. Returns false and changes nothing unless there is
+    /// exactly one entry per failing test.
     pub fn keep_failing(&mut self, marks: &[bool]) -> bool {
         if marks.len() != self.failing.len() {
             return false;
@@ -41,6 +43,7 @@ impl Matrix {
         true
     }
 
+    /// Reduces the matrix to counts of the failing and passing tests that ran each line.
     pub fn summary(&self) -> Measure {
         let mut hits = vec![Hits::default(); self.lines];
         let count = |bits: &mut dyn Iterator<Item = u64>| f64::from(bits.map(u64::count_ones).sum::<u32>());

@@ -1,4 +1,4 @@
-//! Coverage and rankings from other tools, told apart by their file names and contents.
+//! Reads coverage and line rankings from other tools. The format is detected from file names and contents.
 
 mod gzoltar;
 mod jacoco;
@@ -18,10 +18,10 @@ use crate::text::{decode, file_name};
 
 const MOST_SKIPPED_NAMED: usize = 5;
 
-/// A file that is read once, as a stream: a matrix need not fit in memory as text.
+/// A coverage file. It is read once as a stream, so a matrix need not fit in memory as text.
 pub struct CoverageFile<'a> {
     pub name: String,
-    /// As stored, before any unpacking.
+    /// The size in bytes, before any decompression.
     pub size: u64,
     pub reader: Box<dyn Read + 'a>,
 }
@@ -30,14 +30,14 @@ pub struct CoverageFile<'a> {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct CodeLine {
     pub package: String,
-    /// With any nested class after a `$`; or the file's name without its ending.
+    /// The class name, with any nested class after a `$`, or else the file name without `.java`.
     pub class: String,
-    /// Empty if it is not given.
+    /// The method name. Empty if the tool does not give it.
     pub method: String,
     pub line: usize,
 }
 
-/// How the tests ran one line.
+/// How many failing and passing tests ran one line.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Hits {
     pub failing: f64,
@@ -48,6 +48,7 @@ pub(super) struct Hits {
     pub is_on_shortest_path: bool,
 }
 
+/// The data for each line of a `Coverage`: test counts, or scores that another tool computed.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Measure {
     Spectrum {
@@ -55,11 +56,11 @@ pub(super) enum Measure {
         failing: usize,
         passing: usize,
     },
-    /// Another tool's suspiciousness.
+    /// Suspiciousness scores from another tool.
     Scores(Vec<f64>),
 }
 
-/// What the tests say about each line.
+/// Which lines the failing and passing tests ran, or how another tool scored the lines.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Coverage {
     pub(super) lines: Vec<CodeLine>,
@@ -69,7 +70,7 @@ pub struct Coverage {
     pub(super) warnings: Vec<String>,
 }
 
-/// Whether a file in a folder is worth opening.
+/// Whether a file's name suggests coverage data, so that it should be read when a folder or zip is loaded.
 pub fn is_coverage_file(path: &str) -> bool {
     let name = plain_name(path);
     let is_test_report = file_name(path).starts_with("TEST-");
@@ -109,7 +110,7 @@ impl<'a> CoverageFile<'a> {
         self.bytes().and_then(|bytes| read(&decode(&bytes))).map_err(|error| error.within(name))
     }
 
-    /// The coverage files in it if it is a zip, or else itself.
+    /// The coverage files inside this file if it is a zip, and otherwise the file itself.
     fn entries(self) -> Result<Vec<Self>> {
         if !plain_name(&self.name).ends_with(".zip") {
             return Ok(vec![self]);
@@ -123,14 +124,15 @@ impl<'a> CoverageFile<'a> {
 }
 
 fn unreadable(cause: std::io::Error) -> Error {
-    Error::new(format!("the file cannot be read to its end ({cause}). Copy or pack it again."))
+    Error::new(format!("the file cannot be read to its end ({cause}). Copy or compress it again."))
 }
 
-/// Says of a failing test's name whether it counts.
+/// Given the name of a failing test, returns whether that test should count.
 type IsTarget<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Coverage {
-    /// From coverage that is in memory. `has_run` is given one of the tests, and an index into `lines`.
+    /// Builds coverage from data in memory. `has_run(test, line)` says whether a test from `passing` or `failing` ran
+    /// the line at that index of `lines`.
     pub fn of_tests(
         lines: Vec<CodeLine>,
         passing: &[usize],
@@ -150,12 +152,13 @@ impl Coverage {
         Ok(Self::new(lines, matrix.summary()))
     }
 
-    /// Takes the richest format among the files. `failures` tells which JaCoCo reports are of failing tests.
+    /// Reads the most informative format among the files: GZoltar's matrix, then JaCoCo reports, then a ranking.
+    /// `failures` identifies the JaCoCo reports that belong to failing tests.
     pub fn read(files: Vec<CoverageFile>, failures: &[Failure], progress: &mut dyn FnMut(usize)) -> Result<Self> {
         Self::read_for(files, failures, &|_| true, progress)
     }
 
-    /// Like [`Self::read`], without the failing tests whose names `is_target` refuses.
+    /// Like [`Self::read`], but ignores the failing tests for whose names `is_target` returns false.
     pub fn read_for(
         brought: Vec<CoverageFile>,
         failures: &[Failure],
@@ -169,7 +172,7 @@ impl Coverage {
         let unusable = Vec::from_iter(files.extract_if(.., |file| unsupported::objection_to(&file.name).is_some()));
         let Some(mut coverage) = Self::richest(files, failures, is_target, progress, &mut errors) else {
             errors.extend(unusable.iter().filter_map(|file| unsupported::objection_to(&file.name)).map(Error::new));
-            let none = "no coverage was found. Bring GZoltar's spectra and matrix, JaCoCo's XML reports, or a ranking.";
+            let none = "no coverage was found. Use GZoltar's spectra and matrix, JaCoCo's XML reports, or a ranking.";
             return Err(errors.into_iter().next().unwrap_or_else(|| Error::new(none)));
         };
         coverage.warnings.extend(errors.iter().take(MOST_SKIPPED_NAMED).map(|error| format!("Skipped {error}")));
@@ -193,7 +196,7 @@ impl Coverage {
                 kept(gzoltar::read(spectra, matrix, tests, is_target, progress), errors)
             }
             (Some(lone), None, _) | (None, Some(lone), _) => {
-                let error = Error::new("GZoltar's spectra and matrix go together. Bring both, or their folder.");
+                let error = Error::new("GZoltar's spectra and matrix go together. Provide both, or their folder.");
                 kept(Err(error.within(lone.name)), errors)
             }
             (None, None, _) => None,
@@ -210,13 +213,13 @@ impl Coverage {
     }
 }
 
-/// Sets an error aside, so that one bad file does not cost the others.
+/// Moves an error into `errors`, so that one bad file does not prevent reading the others.
 fn kept<T>(result: Result<T>, errors: &mut Vec<Error>) -> Option<T> {
     result.map_err(|error| errors.push(error)).ok()
 }
 
 impl CodeLine {
-    /// From `pkg.Outer$Inner`.
+    /// Parses a class name such as `pkg.Outer$Inner` and a line number.
     fn new(class: &str, line: &str) -> Option<Self> {
         let (package, class) = class.trim().rsplit_once('.').unwrap_or(("", class.trim()));
         if class.is_empty() || class.contains(char::is_whitespace) {
@@ -230,7 +233,7 @@ impl CodeLine {
         })
     }
 
-    /// From GZoltar 1.7's `pkg$Cls$Inner#m(int,int):5`, or the older `pkg.Cls#20` and `pkg.Cls@20`.
+    /// Parses GZoltar 1.7's `pkg$Cls$Inner#m(int,int):5`, or the older `pkg.Cls#20` and `pkg.Cls@20`.
     fn parse(name: &str) -> Option<Self> {
         let (class, place) = name.trim().trim_matches('"').split_once(['#', '@'])?;
         let Some((method, line)) = place.rsplit_once(':') else { return Self::new(class, place) };

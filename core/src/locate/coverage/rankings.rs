@@ -1,4 +1,5 @@
-//! Lines that another tool has already scored: GZoltar's and flacoco's results, and the lists that repair tools ship.
+//! Reads lines that another tool has already scored: GZoltar's and flacoco's results, and the lists shipped with repair
+//! tools.
 
 use serde::Deserialize;
 
@@ -7,7 +8,7 @@ use crate::error::{Error, Result, bail};
 use crate::sheet::{self, Column, Sheet};
 use crate::text::{excerpt, file_name, lines};
 
-/// A title and a header may stand above the rows.
+/// The most rows, such as a title and a header, that may come before the first ranked line.
 const MOST_ROWS_ABOVE: usize = 5;
 const PLACE: Column =
     &["class", "class_name", "classname", "file", "file_name", "filename", "path", "statement", "location", "name"];
@@ -23,7 +24,7 @@ pub(super) fn read(text: &str) -> Result<Coverage> {
     if scored.is_empty() {
         bail!("this holds no ranked lines. Rows look like pkg.Class#12,0.5 or pkg.Class,12,0.5.");
     }
-    // DStar is infinite where only failing tests run a line; NaN is no evidence.
+    // DStar is infinite for a line that only failing tests run, so cap the scores. NaN becomes 0.
     let highest = scored.iter().map(|row| row.1).filter(|score| score.is_finite()).fold(1.0, f64::max).min(1e100);
     let (lines, scores) = scored.into_iter().map(|(line, score)| (line, score.max(0.0).min(2.0 * highest))).unzip();
     Ok(Coverage::new(lines, Measure::Scores(scores)))
@@ -38,14 +39,15 @@ fn read_json(text: &str) -> Result<Vec<(CodeLine, f64)>> {
         suspiciousness: f64,
     }
     let rows: Vec<RankedLine> = serde_json::from_str(text)
-        .map_err(|cause| Error::new(format!("{cause}. Bring flacoco's whole JSON export.")))?;
+        .map_err(|cause| Error::new(format!("{cause}. Provide flacoco's complete JSON export.")))?;
     Ok(rows
         .into_iter()
         .filter_map(|row| Some((CodeLine::new(&row.class_name, &row.line_number.to_string())?, row.suspiciousness)))
         .collect())
 }
 
-/// A list of names and scores is read by its rows, because the names of methods may hold the separator.
+/// Whether the text is a table with a header. A two-column list of names and scores does not count: method names may
+/// contain the separator, so `read_rows` handles it.
 fn is_table(text: &str) -> bool {
     let titles = sheet::titles(lines(text).find(|row| row.contains(char::is_alphanumeric)).unwrap_or_default());
     let is_list = matches!(&titles[..], [name, _] if PLACE.contains(&name.to_lowercase().as_str()));
@@ -53,7 +55,7 @@ fn is_table(text: &str) -> bool {
     table.has(&[PLACE, LINE, SCORE]) || (table.has(&[PLACE, SCORE]) && titles.len() > 1 && !is_list)
 }
 
-/// A table with a header, whose columns may stand in any order.
+/// Reads a table with a header. Its columns may be in any order.
 fn read_table(text: &str) -> Result<Vec<(CodeLine, f64)>> {
     let mut scored = Vec::new();
     sheet::read(text, &[PLACE, SCORE], |row| {
@@ -63,10 +65,10 @@ fn read_table(text: &str) -> Result<Vec<(CodeLine, f64)>> {
             None => place.into(),
         };
         let Some(line) = CodeLine::parse(place).or_else(|| CodeLine::new(&class, row.text(LINE))) else {
-            bail!("\"{}\" and \"{}\" are no class and line.", excerpt(place), excerpt(row.text(LINE)))
+            bail!("\"{}\" and \"{}\" are not a class and a line number.", excerpt(place), excerpt(row.text(LINE)))
         };
         let Ok(score) = row.text(SCORE).replace(',', ".").parse() else {
-            bail!("\"{}\" is no score.", excerpt(row.text(SCORE)))
+            bail!("\"{}\" is not a numeric score.", excerpt(row.text(SCORE)))
         };
         scored.push((line, score));
         Ok(())
@@ -90,7 +92,7 @@ fn read_rows(text: &str) -> Result<Vec<(CodeLine, f64)>> {
     Ok(scored)
 }
 
-/// A row that does is a broken row, never a title.
+/// Whether a row names a source line. If such a row cannot be parsed, it is an error and is not skipped as a title.
 fn names_line(row: &str) -> bool {
     let mut cells = row.split([';', '\t', ',']);
     let (first, second) = (cells.next().unwrap_or(row), cells.next().unwrap_or(""));
@@ -101,7 +103,7 @@ fn names_line(row: &str) -> bool {
 fn read_row(row: &str, place: usize) -> Option<(CodeLine, f64)> {
     let separator = [';', '\t'].into_iter().find(|&separator| row.contains(separator)).unwrap_or(',');
     let Some((name, score)) = row.trim_end_matches(separator).rsplit_once(separator) else {
-        // TBar's lists give the order alone.
+        // TBar's lists have no scores, so derive one from the position.
         return Some((CodeLine::parse(row)?, 1.0 / ((place + 1) as f64).sqrt()));
     };
     let line = CodeLine::parse(name)

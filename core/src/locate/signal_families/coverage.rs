@@ -1,4 +1,4 @@
-//! Which tests ran a line. Without coverage, all of these are 0.
+//! Signals from which tests ran each line. Without coverage, all of them are 0.
 
 use super::{Observations, Signal};
 use crate::java::{Kind, Node, Role};
@@ -26,7 +26,8 @@ fn formula_over_similar_tests(observations: &Observations) -> Vec<f64> {
     each(observations, &|index, _| (scores[index] + 0.001).ln())
 }
 
-/// `value` is given the number of lines that score higher, and of those that score the same.
+/// Computes a signal from each line's rank. `value` receives the number of lines that score higher, and the number that
+/// score the same.
 fn by_place(observations: &Observations, value: fn(f64, f64) -> f64) -> Vec<f64> {
     let mut sorted: Vec<_> = observations.spectra.iter().map(|own| own.score).collect();
     sorted.sort_unstable_by(|a, b| b.total_cmp(a));
@@ -37,14 +38,14 @@ fn by_place(observations: &Observations, value: fn(f64, f64) -> f64) -> Vec<f64>
     })
 }
 
-/// Its passing tests, against those of its method's busiest line.
+/// The log ratio of a line's passing tests to those of the most covered line in its method.
 fn share_of_methods_tests(observations: &Observations) -> Vec<f64> {
     let methods = &observations.program.methods;
     let busiest = methods.highest(&each(observations, &|_, own| own.passing));
     each(observations, &|index, own| ((1.0 + own.passing) / (1.0 + busiest[methods.of[index]])).ln())
 }
 
-/// The statements of a kind that the failing tests reach and do not enter.
+/// Marks the statements that match `is_of_kind`, and that the failing tests reach without entering their body.
 fn not_entered(observations: &Observations, is_of_kind: fn(&CandidateLine) -> bool) -> Vec<f64> {
     let program = &observations.program;
     let mut values = program.statements.each(&|line| f64::from(is_of_kind(line)));

@@ -1,4 +1,4 @@
-//! Suspicion spread along control dependence, definition and use, and calls.
+//! Signals that spread suspicion along control dependence, data dependence (definition and use) and calls.
 
 use std::collections::HashMap;
 
@@ -21,7 +21,8 @@ enum Dependence<'s> {
     Calls(&'s str),
 }
 
-/// What a statement is, and which statements it takes suspicion from.
+/// A statement's dependence links: the keys that it offers its suspicion under, and the keys that it takes suspicion
+/// from.
 #[derive(Default)]
 struct Links<'s> {
     is: Vec<Dependence<'s>>,

@@ -1,4 +1,4 @@
-//! What a statement and its method look like, whatever failed.
+//! Signals from the syntax and size of a statement, its method and its file. They do not depend on the failure.
 
 use std::collections::HashMap;
 
@@ -43,7 +43,7 @@ pub(super) const SIGNALS: &[Signal] = &[
             .map(|line| f64::from(line.statement.is_none_or(|own| own.line() != line.line)))
             .collect()
     }),
-    // A missing check most often belongs here.
+    // A missing check most often belongs at the start of a method.
     ("starts_method", |Observations { program, .. }| {
         program.each_line(&|index| f64::from(program.methods.starts[program.methods.of[index]] == index))
     }),
@@ -75,7 +75,7 @@ fn has_operator(line: &CandidateLine, operators: &[&str]) -> bool {
     line.tokens().any(|token| token.role() == Role::Operator && operators.contains(&token.text()))
 }
 
-/// How often the same statement stands among the candidates: boilerplate is seldom wrong.
+/// The log of how often the same statement occurs among the candidates. Boilerplate is seldom wrong.
 fn copies(Observations { program, .. }: &Observations) -> Vec<f64> {
     let codes: Vec<_> = program.statements.firsts.iter().map(CandidateLine::code).collect();
     let mut counts: HashMap<&String, f64> = HashMap::new();
@@ -83,7 +83,8 @@ fn copies(Observations { program, .. }: &Observations) -> Vec<f64> {
     program.statements.spread(&codes.iter().map(|code| counts[code].ln()).collect::<Vec<_>>())
 }
 
-/// It only moves a value, in a method of one or two statements or in none.
+/// Marks statements like those of getters and setters: they have no call or computation, and are in a method of at most
+/// two statements or outside any method.
 fn in_accessor(Observations { program, .. }: &Observations) -> Vec<f64> {
     const COMPUTING: [Kind; 4] =
         [Kind::BinaryExpression, Kind::UnaryExpression, Kind::TernaryExpression, Kind::CastExpression];

@@ -1,4 +1,4 @@
-//! Every signal that training may choose, by name. A file holds one family.
+//! Lists every signal that training may choose, by name. Each submodule holds one family of related signals.
 
 mod coverage;
 mod dependence;
@@ -19,13 +19,13 @@ use super::wording::{CodeWords, QueryWords};
 use crate::failure::Failure;
 use crate::java::SourceFile;
 
-/// All that the signals are read from.
+/// The inputs that all signals are computed from.
 pub(super) struct Observations<'s> {
     pub files: &'s [SourceFile],
     pub failures: &'s [Failure],
     pub report: &'s str,
     pub program: Program<'s>,
-    /// One for each candidate, or without coverage none.
+    /// One entry per candidate. Empty if there is no coverage.
     pub spectra: Vec<Spectrum>,
     pub stack: Stack,
     /// Each candidate's baseline score, from 0 to 1.
@@ -35,7 +35,7 @@ pub(super) struct Observations<'s> {
     pub written: CodeWords,
 }
 
-/// Its name, and how each candidate's value is worked out.
+/// A signal's name, and the function that computes its value for every candidate.
 pub(super) type Signal = (&'static str, fn(&Observations) -> Vec<f64>);
 
 /// The families of the execution, structure and meaning streams.
@@ -53,7 +53,7 @@ pub(super) fn position(name: &str) -> Option<usize> {
     all().position(|signal| signal.0 == name)
 }
 
-/// The number of signals in the first so many streams.
+/// The total number of signals in the first `streams` streams.
 pub(super) const fn count(streams: usize) -> usize {
     let (mut count, mut stream) = (0, 0);
     while stream < streams {

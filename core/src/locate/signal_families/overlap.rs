@@ -1,4 +1,4 @@
-//! How well a statement, its method and its class match the report and the failures.
+//! Signals for how well a statement, its method and its class match the words of the bug report and the failures.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,9 +7,9 @@ use crate::locate::candidates::{CandidateLine, normalised, stem};
 use crate::locate::wording::own_name;
 use crate::words::{identifiers, without_whitespace};
 
-/// Shorter statements turn up in any report.
+/// The shortest statement that counts as quoted in the report. Shorter ones would match by chance.
 const SHORTEST_QUOTE: usize = 12;
-/// Each statement is searched for in the report, so only its start is.
+/// How many bytes of the report are searched. It is limited because there is one search per statement.
 const SEARCHED_REPORT: usize = 20_000;
 
 pub(super) const SIGNALS: &[Signal] = &[
@@ -31,7 +31,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     }),
 ];
 
-/// Whole identifiers that the report has too, the rarer among the candidates the better.
+/// Scores each statement by the whole identifiers that it shares with the report. Rarer identifiers count more.
 fn identifiers_in_report(Observations { program, asked, .. }: &Observations) -> Vec<f64> {
     let shared: Vec<_> = program
         .statements
@@ -59,7 +59,7 @@ fn statement_in_report(Observations { program, report, .. }: &Observations) -> V
     })
 }
 
-/// Named as code is: in camel case, before a bracket, or after a dot or a hash.
+/// Marks methods that the report names as code: in camel case, before a parenthesis, or after a dot or `#`.
 fn method_in_report(Observations { program, report, asked, .. }: &Observations) -> Vec<f64> {
     let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
     let called = report.split('(').rev().skip(1).filter_map(|before| before.rsplit(is_outside_name).next());

@@ -1,4 +1,4 @@
-//! Looser matches of words: with a line's file, package and callers, and with the failing test's code.
+//! Signals from looser word matches, which involve a line's file, package or callers, or the failing test's code.
 
 use std::collections::HashSet;
 

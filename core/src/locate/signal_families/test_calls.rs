@@ -1,4 +1,4 @@
-//! What the failing test's own code calls and reads. Without its source, all of these are 0.
+//! Signals from what the failing test's own code calls and reads. Without the test's source, all of them are 0.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     ("sets_field_that_check_reads", sets_field_that_check_reads),
 ];
 
-/// How few calls lead from the statements to each candidate's method.
+/// How close each candidate's method is to `statements` in the call graph: 1 for a direct call, and 0 if unreachable.
 fn nearness<'s>(Observations { program, .. }: &Observations<'s>, statements: &[Node<'s>]) -> Vec<f64> {
     program.methods.spread(&program.calls.nearness(statements.iter().copied().flat_map(calls_in)))
 }

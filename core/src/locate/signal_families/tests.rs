@@ -1,3 +1,5 @@
+//! Tests of individual signals, on one small class and its test.
+
 use std::collections::HashSet;
 
 use crate::failure;

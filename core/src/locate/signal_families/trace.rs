@@ -1,4 +1,4 @@
-//! Where a line stands to the frames of the failing traces.
+//! Signals from a line's position relative to the frames of the failures' stack traces.
 
 use std::collections::HashMap;
 
@@ -34,7 +34,7 @@ fn near_frame(Observations { program, stack, .. }: &Observations) -> Vec<f64> {
     })
 }
 
-/// The statement around a frame's.
+/// Marks the statement that encloses a frame's statement, such as the `if` around the line that threw.
 fn guards_frame(observations: &Observations) -> Vec<f64> {
     let mut values = vec![0.0; observations.program.candidates.len()];
     for (index, nearness) in at_frame(observations).into_iter().enumerate() {
@@ -45,7 +45,8 @@ fn guards_frame(observations: &Observations) -> Vec<f64> {
     values
 }
 
-/// It sets a variable that a later frame of its method reads, or the statement around that frame.
+/// Marks statements that set a variable which is read later in the method, by a frame's statement or the one enclosing
+/// it.
 fn feeds_frame(observations: &Observations) -> Vec<f64> {
     let program = &observations.program;
     let (at, guards) = (at_frame(observations), guards_frame(observations));
@@ -67,7 +68,7 @@ fn feeds_frame(observations: &Observations) -> Vec<f64> {
     program.statements.spread(&values)
 }
 
-/// Below a frame of its method: that run did not get here.
+/// Marks the lines below a frame in the same method. The failing run did not reach them.
 fn after_frame(observations: &Observations) -> Vec<f64> {
     let methods = &observations.program.methods;
     let mut has_passed_frame = vec![false; methods.starts.len()];
