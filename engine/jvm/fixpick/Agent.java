@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 
 /**
- * Joins the JVMs in which a build runs its tests, and notes each test's result. Its argument is a folder for the notes.
- * Two files there ask for more: "includes" holds JaCoCo's pattern for the classes to cover, and "test-time-limit" the seconds
- * after which a test counts as hanging.
+ * The Java agent that joins a build's test JVMs, and records each test's result. Its argument is the folder for these
+ * notes. Two optional files there configure it: "includes" holds JaCoCo's pattern for the classes to cover, and
+ * "test-time-limit" the seconds after which a test counts as hanging.
  */
 public final class Agent {
     private Agent() {}
@@ -19,13 +19,13 @@ public final class Agent {
         String command = System.getProperty("sun.java.command", "");
         if (command.startsWith("fixpick.TestServer")) {
             instrumentation.addTransformer(new HookWeaver());
-            // A transformer must not set off the loading of a class that it needs itself.
+            // Load this class first: a transformer must not trigger the loading of a class that it needs itself.
             Class.forName(ProjectLoader.class.getName());
             instrumentation.addTransformer(new OtherLoaders());
             RefusedWrites.watch(instrumentation);
             return;
         }
-        // A test may start a program with its own JVM's arguments.
+        // Act only in a build's test JVM. A test may start another program with the same JVM arguments.
         if (!command.matches("(?s).*(surefirebooter|ForkedBooter|GradleWorkerMain).*")) {
             return;
         }
@@ -35,7 +35,7 @@ public final class Agent {
         Notes notes = new Notes(folder, includes == null ? null : new Coverage(includes, instrumentation));
         if (testTimeLimit != null) {
             Watchdog.start(notes, Long.parseLong(testTimeLimit));
-            // The build's own JaCoCo may come later, and would not know the changed classes again.
+            // The build's own JaCoCo may see the classes after this transformer, and would not recognise them.
             if (!Coverage.isStartedByTheBuild()) {
                 instrumentation.addTransformer(new LoopStopper(folder.resolveSibling("copy").toRealPath()));
             }

@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 
-/** Calls by name, so that one jar serves every version of every test framework. */
+/** Calls methods by reflection, so that one jar works with every version of every test framework. */
 final class Calls {
     private Calls() {}
 

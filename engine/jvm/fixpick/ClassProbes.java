@@ -23,12 +23,12 @@ import org.jacoco.cli.internal.core.runtime.OfflineInstrumentationAccessGenerato
 final class ClassProbes {
     private static final int LONGEST_METHOD = 65_535;
     final String name;
-    /** Known once the lines are. It stays null for a class without debug information. */
+    /** The source file's name, set by {@link #testsByLine}. It stays null for a class without debug information. */
     String sourceFile;
     final URL file;
     /** Whether some test's coverage of the class is not known. */
     boolean hasLostCoverage;
-    /** The method that each line belongs to. They are known once the lines are. */
+    /** The method that each line belongs to, filled by {@link #testsByLine}. */
     final Map<Integer, String> methods = new HashMap<>();
     final byte[] classFile;
     private final long id;
@@ -63,8 +63,9 @@ final class ClassProbes {
     }
 
     /**
-     * JaCoCo analyses one set of probes at a time, which is slow for each of thousands of tests. So tests that hit the
-     * same probes go together, or probes that the same tests hit, whichever gives fewer sets.
+     * Returns the tests that ran each line. JaCoCo analyses one set of probes at a time, which is too slow to do for
+     * each of thousands of tests. So this groups either the tests that hit the same probes, or the probes that the same
+     * tests hit, whichever gives fewer sets.
      */
     Map<Integer, BitSet> testsByLine() {
         Map<BitSet, BitSet> probesByTests = new HashMap<>();
@@ -89,7 +90,9 @@ final class ClassProbes {
         return testsByLine;
     }
 
-    /** JaCoCo leaves a class out if its probes would make a method longer than the JVM allows. */
+    /**
+     * Whether JaCoCo can instrument the class. It skips a class if its probes would make a method too long for the JVM.
+     */
     private boolean canTakeProbes() {
         try {
             if (classFile.length > LONGEST_METHOD / 4) {
@@ -115,7 +118,7 @@ final class ClassProbes {
 
     private void addLines(IClassCoverage coverage, BitSet tests, Map<Integer, BitSet> testsByLine) {
         sourceFile = coverage.getSourceFileName();
-        // It was compiled without line numbers.
+        // Covered instructions without any lines mean that the class was compiled without line numbers.
         hasLostCoverage |= coverage.getInstructionCounter().getCoveredCount() > 0 && coverage.getLineCounter().getTotalCount() == 0;
         for (IMethodCoverage method : coverage.getMethods()) {
             for (int line = Math.max(method.getFirstLine(), 1); line <= method.getLastLine(); line++) {

@@ -10,7 +10,7 @@ import org.jacoco.cli.internal.asm.FieldVisitor;
 import org.jacoco.cli.internal.asm.MethodVisitor;
 import org.jacoco.cli.internal.asm.Opcodes;
 
-/** What a class file says about how it was compiled, and what other classes were compiled against. */
+/** Reads from a class file the options that it was compiled with, and the members that other classes can use. */
 final class ClassShape extends ClassVisitor {
     /** The members that other files can see, with the values of constants, which they inline. */
     final Set<String> members = new TreeSet<>();
@@ -23,7 +23,9 @@ final class ClassShape extends ClassVisitor {
         new ClassReader(classFile).accept(this, ClassReader.SKIP_CODE);
     }
 
-    /** Without line numbers and local names, so that patches that differ only in those come out equal. */
+    /**
+     * Returns the class without line numbers and local names, so that patches that differ only in those compare equal.
+     */
     static byte[] codeOf(byte[] classFile) {
         ClassWriter writer = new ClassWriter(0);
         new ClassReader(classFile).accept(writer, ClassReader.SKIP_DEBUG);

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Compiles one patch after another. It runs no code of the project, so no patch can cost javac its warmth. */
+/**
+ * Compiles one patch after another. It runs none of the project's code, so no patch can force a restart of the warm
+ * javac.
+ */
 public final class CompileServer extends Server {
     private Compiler compiler;
 

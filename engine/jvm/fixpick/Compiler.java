@@ -21,14 +21,14 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
-/** javac in memory. It keeps its jars open from one patch to the next. */
+/** Runs javac in memory, and keeps the class path's jars open from one patch to the next. */
 final class Compiler {
     private static final String LOMBOK = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final MemoryFiles files;
     private final URLClassLoader classPath;
     private final Map<String, ClassShape> builtClasses = new HashMap<>();
-    /** The kind of each warning about the last sources that compiled. */
+    /** The diagnostic code of each warning from the last successful compilation. */
     final List<String> lastWarnings = new ArrayList<>();
 
     /** The patch does not compile. */
@@ -55,7 +55,10 @@ final class Compiler {
         classPath = new URLClassLoader(urls.toArray(new URL[0]), javac.getClass().getClassLoader());
     }
 
-    /** `sources` holds each file's text by its path. They are compiled as the build compiled `builtClass`. */
+    /**
+     * Compiles {@code sources}, which maps each path to its text, with the options that the build used for
+     * {@code builtClass}. Returns the class files by class name.
+     */
     Map<String, byte[]> compile(Map<String, String> sources, String builtClass, boolean isStrict)
             throws Rejected, IOException, ReflectiveOperationException {
         if (!builtClasses.containsKey(builtClass)) {
@@ -91,7 +94,7 @@ final class Compiler {
                 throw new Rejected(file + ":" + complaint.getLineNumber() + ": " + message);
             }
         }
-        // No error in the code was named, so the compiler has crashed. That is not the patch's fault.
+        // javac failed without naming an error in the code, so it has crashed. That is not the patch's fault.
         throw new IOException("javac crashed: " + printed.toString().trim().replaceAll("\\s+", " "));
     }
 

@@ -5,14 +5,14 @@ import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.util.jar.JarFile;
 
-/** JaCoCo's agent in this JVM. */
+/** Starts JaCoCo's agent in this JVM, unless the build has done so, and collects its coverage data. */
 final class Coverage {
-    /** Has a static method that returns the running agent. */
+    /** The name of the class whose static method {@link #agentGetter} returns the running JaCoCo agent. */
     private String agentHolder = "org.jacoco.agent.rt.RT";
     private String agentGetter = "getAgent";
 
     Coverage(String includes, Instrumentation instrumentation) throws Exception {
-        // Tests that run side by side cannot be told apart.
+        // The coverage of tests that run in parallel cannot be told apart.
         System.setProperty("junit.jupiter.execution.parallel.enabled", "false");
         if (isStartedByTheBuild()) {
             return;
@@ -21,7 +21,8 @@ final class Coverage {
         JarFile jacoco = new JarFile(new File(ownJar.getParentFile(), "jacoco-agent.jar"));
         instrumentation.appendToSystemClassLoaderSearch(jacoco);
         String premain = jacoco.getManifest().getMainAttributes().getValue("Premain-Class");
-        // The project may bring another version's RT class. This package has a different name in each version.
+        // Avoid JaCoCo's RT class, of which the project may bring another version. The internal package is safe,
+        // because its name differs in each version.
         agentHolder = premain.substring(0, premain.lastIndexOf('.')) + ".Agent";
         agentGetter = "getInstance";
         Class.forName(premain)
@@ -29,13 +30,13 @@ final class Coverage {
             .invoke(null, "output=none,includes=" + includes, instrumentation);
     }
 
-    /** A JVM can hold only one JaCoCo. */
+    /** Whether the build has added its own JaCoCo agent. A JVM can hold only one. */
     static boolean isStartedByTheBuild() {
         return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
             .anyMatch(argument -> argument.split("=")[0].matches("-javaagent:.*jacoco[^/\\\\]*\\.jar"));
     }
 
-    /** What ran since the last call, in JaCoCo's exec format. */
+    /** Returns the coverage since the last call, in JaCoCo's exec format. */
     byte[] take() throws ClassNotFoundException {
         Class<?> holder = Class.forName(agentHolder, true, ClassLoader.getSystemClassLoader());
         return (byte[]) Calls.on(Calls.onClass(holder, agentGetter), "getExecutionData", true);

@@ -15,9 +15,9 @@ import org.jacoco.cli.internal.asm.Opcodes;
 
 /** Which lines of the project's classes read and write each field, and which methods call each other. */
 final class FieldUses {
-    /** By their class, name and descriptor, as in `shop/Cart.total(I)I`. */
+    /** The methods, by class, name and descriptor, as in {@code shop/Cart.total(I)I}. */
     final Map<String, Method> methods = new HashMap<>();
-    /** By their class and name. */
+    /** The fields, by class and name. */
     final Map<String, Field> fields = new HashMap<>();
 
     static final class Method {

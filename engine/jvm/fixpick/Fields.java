@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.StringJoiner;
 
-/** The lines that Fixpick and its JVMs exchange: a word, then fields in base64, with tabs between. */
+/** The line format that Fixpick and its JVMs exchange: a keyword, then base64 fields, all separated by tabs. */
 final class Fields {
     private Fields() {}
 
@@ -17,7 +17,7 @@ final class Fields {
         return line.toString();
     }
 
-    /** The word comes first. */
+    /** Decodes a line. The first element is the keyword, and the rest are the fields. */
     static String[] read(String line) {
         String[] fields = line.split("\t", -1);
         for (int index = 1; index < fields.length; index++) {

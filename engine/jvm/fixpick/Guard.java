@@ -9,10 +9,10 @@ import org.jacoco.cli.internal.asm.Label;
 import org.jacoco.cli.internal.asm.MethodVisitor;
 import org.jacoco.cli.internal.asm.Opcodes;
 
-/** Stops an endless loop in the project's code without ending the JVM, which would cost its warmth. */
+/** Stops an endless loop in the project's code without ending the warm JVM, which would be slow to restart. */
 public final class Guard {
     static volatile boolean isTimeUp;
-    /** How often the project's loops have gone round. A rough count will do. */
+    /** The number of loop iterations in the project's code. It is not synchronised, since a rough count is enough. */
     static long laps;
 
     private Guard() {}
@@ -24,7 +24,9 @@ public final class Guard {
         }
     }
 
-    /** The class with a call of `checker`'s static method `check` before every jump backwards. */
+    /**
+     * Returns the class with a call to the static {@code check} method of {@code checker} before every backward jump.
+     */
     static byte[] woven(byte[] classFile, String checker) {
         ClassWriter writer = new ClassWriter(0);
         try {

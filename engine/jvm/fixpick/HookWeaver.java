@@ -14,7 +14,10 @@ import org.jacoco.cli.internal.asm.MethodVisitor;
 import org.jacoco.cli.internal.asm.Opcodes;
 import org.jacoco.cli.internal.asm.Type;
 
-/** Makes each test framework call {@link Hooks}. A listener could not be added without editing the build. */
+/**
+ * Instruments each test framework so that it calls {@link Hooks}. An ordinary listener cannot be added without editing
+ * the build.
+ */
 final class HookWeaver implements ClassFileTransformer {
     private static final String TWO_OBJECTS = "(Ljava/lang/Object;Ljava/lang/Object;)";
     /** For each class, the methods through which every result passes. */
@@ -48,7 +51,10 @@ final class HookWeaver implements ClassFileTransformer {
         return writer.toByteArray();
     }
 
-    /** Surefire adds JUnit's own libraries too, and the first test may end before any class of theirs is loaded. */
+    /**
+     * Records the jar that holds {@code resource}. Surefire adds JUnit's own libraries too, and the first test may end
+     * before any of their classes is loaded.
+     */
     private static void noteJarOf(String resource, ClassLoader loader) {
         URL found = loader == null ? null : loader.getResource(resource);
         if (found == null || !found.getProtocol().equals("jar")) {
@@ -69,12 +75,15 @@ final class HookWeaver implements ClassFileTransformer {
     }
 
     /**
-     * Makes a method begin by giving `hook` its name and two of its local variables. The woven code names only classes of
-     * the JDK, since Gradle hides all others from JUnit's launcher.
+     * Makes a method start by calling {@code hook} with its name and two of its local variables. The inserted code
+     * refers only to JDK classes, since Gradle hides all others from JUnit's launcher.
      */
     static MethodVisitor calling(Class<?> hook, MethodVisitor next, String name, int first, int second) {
         return new MethodVisitor(Opcodes.ASM9, next) {
-            /** As in `systemClassLoader.loadClass("fixpick.Hooks").newInstance().accept(name, singletonMap(first, second))`. */
+            /**
+             * Inserts
+             * {@code systemClassLoader.loadClass(hook).newInstance().accept(name, singletonMap(first, second))}.
+             */
             @Override
             public void visitCode() {
                 super.visitCode();

@@ -6,15 +6,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
-/** Where the woven frameworks call in. */
+/** Receives the calls that {@link HookWeaver} inserts into the test frameworks, and passes them to the listener. */
 public final class Hooks implements BiConsumer<String, Map<Object, Object>> {
-    /** A build may add JUnit's launcher and engines to a class loader of its own. */
+    /**
+     * The jars that JUnit was loaded from. A build may put JUnit's launcher and engines in a class loader of its own,
+     * outside the class path.
+     */
     static final Set<URL> FRAMEWORK_JARS = ConcurrentHashMap.newKeySet();
     static volatile Listener listener;
 
     public Hooks() {}
 
-    /** Takes a woven method's name, and its first two arguments as a key and a value. */
+    /** Takes an instrumented method's name, and its first two arguments as the key and the value of a one-entry map. */
     @Override
     public void accept(String method, Map<Object, Object> arguments) {
         Object first = arguments.keySet().iterator().next();
@@ -22,7 +25,7 @@ public final class Hooks implements BiConsumer<String, Map<Object, Object>> {
             if (method.startsWith("execution")) {
                 Platform.hear(method, first, arguments.values().iterator().next(), listener);
             } else if (Platform.isRunning()) {
-                // Its engines for JUnit 4 and TestNG report each test a second time.
+                // The JUnit Platform's engines for JUnit 4 and TestNG would report each test a second time.
                 return;
             } else if (method.startsWith("fireTest")) {
                 JUnit4.hear(method, first, listener);

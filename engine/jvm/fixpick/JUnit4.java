@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** JUnit 4, and JUnit 3 under it. */
+/** Listens to and runs JUnit 4 tests, including the JUnit 3 tests that JUnit 4 runs. */
 final class JUnit4 {
     static final String NAME = "junit4";
     /** For more tests than this, running their whole class once is quicker than setting it up for each. */
     private static final int MOST_RUN_ALONE = 3;
-    /** By id. A test that has no entry at its end has passed. */
+    /** The exception or {@link #SKIPPED} for each running test, by id. A test that ends without an entry has passed. */
     private static final Map<String, Object> VERDICTS = new ConcurrentHashMap<>();
     private static final Object SKIPPED = new Object();
 
@@ -37,7 +37,7 @@ final class JUnit4 {
         }
     }
 
-    /** All the ids are of one class. */
+    /** Runs the tests with these ids, which must all belong to one class. */
     static void run(List<String> ids, ClassLoader loader) throws ReflectiveOperationException {
         Class<?> tested = loader.loadClass(ids.get(0).split("#")[0]);
         Object core = loader.loadClass("org.junit.runner.JUnitCore").getConstructor().newInstance();

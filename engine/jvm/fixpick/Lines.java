@@ -25,13 +25,14 @@ import java.util.stream.Stream;
 import org.jacoco.cli.internal.core.data.ExecutionDataReader;
 
 /**
- * Turns the notes of like JVMs into the lines that each test ran. Each argument is a file that lists notes and the
- * project's class path. Beside it goes a row for each test, class and line, with the numbers of the tests that ran it.
+ * Converts the JaCoCo data in the agent's notes into the lines that each test ran. Each argument is a file that lists
+ * the notes of one fork's JVMs and the project's class path. The output goes beside it, with the extension ".lines": a
+ * row for each test, class and line. A line's row has the numbers of the tests that ran it.
  */
 public final class Lines {
     private final List<String> tests = new ArrayList<>();
     private final URLClassLoader project;
-    /** The value is null for a class that is not the project's. */
+    /** The probes of each class, by name. The value is null for a class that is not the project's. */
     private final Map<String, ClassProbes> classes = new TreeMap<>();
 
     private Lines(URLClassLoader project) {
@@ -95,11 +96,11 @@ public final class Lines {
             reader.setExecutionDataVisitor(data -> probesOf(data.getName()).ifPresent(probes -> probes.add(test, data)));
             reader.read();
         } catch (IOException | IllegalArgumentException cutShortByACrash) {
-            System.err.println("The coverage of " + id + " is not whole.");
+            System.err.println("The coverage of " + id + " is incomplete.");
         }
     }
 
-    /** Classes that no test ran have lines too. */
+    /** Adds every class in a class path folder, so that classes that no test ran are reported too. */
     private void addClassesIn(Path entry) throws IOException {
         if (!Files.isDirectory(entry)) {
             return;

@@ -1,6 +1,6 @@
 package fixpick;
 
-/** Hears of each test, whichever framework runs it. */
+/** Is notified when a test starts and when it finishes, whichever framework runs it. */
 interface Listener {
     void started(Test test) throws Exception;
 

@@ -6,13 +6,13 @@ import java.security.ProtectionDomain;
 
 /** Lets the watchdog end a test that loops for ever, so that it fails and the build goes on to the other tests. */
 public final class LoopStopper implements ClassFileTransformer {
-    /** How the message of a stopped test begins. The engine knows such a test by it. */
+    /** The start of a stopped test's error message. The engine recognises such a test by this text. */
     static final String STOPPED = "Fixpick stopped this test";
-    /** Null unless a test is being stopped. */
+    /** The error message for the test that is being stopped, or null if there is none. */
     static volatile String reason;
     private final String project;
 
-    /** Only the classes below `project` are changed. */
+    /** Only the classes that are loaded from below {@code project} are instrumented. */
     LoopStopper(Path project) {
         this.project = project.toUri().getPath();
     }

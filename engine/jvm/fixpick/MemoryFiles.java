@@ -19,9 +19,11 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 
-/** Keeps javac's output in memory. It also remembers each package's files, which javac lists anew for every patch. */
+/**
+ * Keeps javac's output in memory. It also caches each package's files, which javac would list again for every patch.
+ */
 final class MemoryFiles extends ForwardingJavaFileManager<JavaFileManager> {
-    /** In JDK 8, a listed entry of a jar hands out the same spent stream every time. */
+    /** Whether listings can be cached. In JDK 8, a listed jar entry returns the same exhausted stream every time. */
     private static final boolean CAN_READ_A_FILE_AGAIN = SourceVersion.latest().compareTo(SourceVersion.RELEASE_8) > 0;
     private final Map<List<Object>, List<JavaFileObject>> listings = new HashMap<>();
     private final Map<JavaFileObject, String> names = new IdentityHashMap<>();

@@ -12,7 +12,10 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Writes down how the build set up this JVM, and each test's result. Every line is flushed, since the JVM may crash. */
+/**
+ * Writes the agent's notes file: how the build configured this JVM, and each test's result and coverage. Every line is
+ * flushed, since the JVM may crash.
+ */
 final class Notes implements Listener {
     private final Path folder;
     private final Coverage coverage;
@@ -25,7 +28,7 @@ final class Notes implements Listener {
     volatile StackTraceElement stoppedIn;
     volatile Thread testThread = Thread.currentThread();
 
-    /** `coverage` is null if none is wanted. */
+    /** {@code coverage} is null if coverage is not measured. */
     Notes(Path folder, Coverage coverage) {
         this.folder = folder;
         this.coverage = coverage;
@@ -37,7 +40,7 @@ final class Notes implements Listener {
         testThread = Thread.currentThread();
         lastHeard = System.nanoTime();
         write("started", test.id, test.className, test.method);
-        // What ran before a class's first test set up all of them.
+        // Code that ran before a class's first test is set-up for all tests of that class.
         if (coverage != null && running.isEmpty() && !test.className.equals(lastClass)) {
             write("coverage", "class:" + test.className, coverage.take());
         }
@@ -45,7 +48,7 @@ final class Notes implements Listener {
         running.add(test.id);
     }
 
-    /** The time since the last test counts as this one's, so that it includes its set-up. */
+    /** Records a result. The test's time counts from the end of the previous test, so that it includes its set-up. */
     @Override
     public synchronized void finished(Test test, String status, Throwable thrown) throws Exception {
         long now = System.nanoTime();
@@ -61,7 +64,7 @@ final class Notes implements Listener {
         running.add(test.id);
         if (coverage != null) {
             byte[] ran = coverage.take();
-            // Of tests that run side by side, any may have run a line.
+            // If tests run in parallel, any of them may have run a line.
             for (String id : running) {
                 write("coverage", id, ran);
             }
@@ -79,7 +82,9 @@ final class Notes implements Listener {
         file.flush();
     }
 
-    /** At the first test, when the build has finished setting the JVM up. */
+    /**
+     * Records this JVM's configuration. It is called at the first test, when the build has finished setting up the JVM.
+     */
     private void describeJvm() throws Exception {
         for (String argument : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
             write("argument", argument);
@@ -93,7 +98,7 @@ final class Notes implements Listener {
         for (URL jar : Hooks.FRAMEWORK_JARS) {
             write("framework", Paths.get(jar.toURI()));
         }
-        // Surefire switches them on through the class loader, and not by an argument.
+        // Surefire enables assertions through the class loader, and not with a JVM argument.
         write("assertions", Notes.class.desiredAssertionStatus());
     }
 }

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * classes from the disk itself, so a patch that is only in memory has no effect on them.
  */
 final class OtherLoaders implements ClassFileTransformer {
-    /** It is never emptied, since a framework may keep its loader from one run to the next. */
+    /** The names of those classes. The set is never cleared, since a framework may keep its loader between runs. */
     private static final Set<String> DEFINED = ConcurrentHashMap.newKeySet();
 
     static boolean haveDefinedAny(Set<String> classNames) {

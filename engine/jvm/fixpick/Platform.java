@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The JUnit Platform: JUnit 5 and later, and all its engines. */
+/** Listens to and runs tests on the JUnit Platform: JUnit 5 and later, with all its engines. */
 final class Platform {
     static final String NAME = "platform";
     private static final Pattern INDEX = Pattern.compile(":#(\\d+)]");
@@ -20,7 +20,7 @@ final class Platform {
         return ENGINES_RUNNING.get() > 0;
     }
 
-    /** A run that was stopped never reported its end. */
+    /** Resets the count of running engines, since a run that was stopped never reports its end. */
     static void forgetEngines() {
         ENGINES_RUNNING.set(0);
     }
@@ -63,7 +63,10 @@ final class Platform {
         return new Test(NAME + ":" + id, displayName, "");
     }
 
-    /** A display name may hold a hash or the time, so a run is known by its index where it has one. */
+    /**
+     * The test's name within its class. A display name may hold a hash or the time, so the cases of a parameterised
+     * test are named by their index instead.
+     */
     private static String methodName(String id, Object source, String displayName) {
         if (id.startsWith("[engine:junit-vintage]")) {
             return displayName;

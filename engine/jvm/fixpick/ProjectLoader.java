@@ -13,12 +13,14 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Loads the project's classes afresh for one run, so that no static state is left from another patch. */
 final class ProjectLoader extends URLClassLoader {
     private static final String GUARD = "fixpick/Guard";
-    /** By their place. They are the same for every run. */
+    /** Caches the unpatched classes with their loop guards, by URL. They are the same for every run. */
     private static final Map<String, byte[]> GUARDED = new ConcurrentHashMap<>();
     private final Map<String, byte[]> patched;
     private volatile boolean hasLoadedPatchedClass;
 
-    /** All else is the parent's, and so stays loaded and compiled. */
+    /**
+     * Classes outside {@code project} come from the parent loader, so they stay loaded and JIT-compiled between runs.
+     */
     ProjectLoader(URL[] project, Map<String, byte[]> patched) {
         super(project, ClassLoader.getSystemClassLoader());
         this.patched = patched;
@@ -53,7 +55,10 @@ final class ProjectLoader extends URLClassLoader {
         }
     }
 
-    /** Old libraries bring copies of the JDK's XML classes, which the JDK's own outrank. */
+    /**
+     * Whether the JDK provides this class. Old libraries bring copies of the JDK's XML classes, and the JDK's own must
+     * win.
+     */
     private boolean isOfTheJdk(String name) {
         boolean mayBe = name.startsWith("javax.") || name.startsWith("org.w3c.") || name.startsWith("org.xml.");
         return name.startsWith("java.") || mayBe && getParent().getParent().getResource(name.replace('.', '/') + ".class") != null;
@@ -82,8 +87,10 @@ final class ProjectLoader extends URLClassLoader {
         }
     }
 
-    /** JDK 8 leaves this to the loader, and {@code Class.getPackage} is null without it. */
-    // Its successor, getDefinedPackage, is not in JDK 8.
+    /**
+     * Defines the class's package. JDK 8 leaves this to the loader, and {@code Class.getPackage} is null without it.
+     */
+    // getPackage is deprecated, but its successor, getDefinedPackage, is not in JDK 8.
     @SuppressWarnings("deprecation")
     private synchronized void definePackageOf(String className) {
         String name = className.substring(0, Math.max(0, className.lastIndexOf('.')));
@@ -92,7 +99,10 @@ final class ProjectLoader extends URLClassLoader {
         }
     }
 
-    /** A class that is only in memory counts as part of the first entry, since a code source must have a location. */
+    /**
+     * The class path entry that holds {@code file}. A class that is only in memory gets the first entry, since a code
+     * source must have a location.
+     */
     private URL entryOf(URL file) {
         for (URL entry : getURLs()) {
             if (file != null && file.toString().contains(entry.toString())) {

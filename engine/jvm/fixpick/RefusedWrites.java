@@ -23,9 +23,9 @@ import org.jacoco.cli.internal.asm.MethodVisitor;
 import org.jacoco.cli.internal.asm.Opcodes;
 
 /**
- * Notes the writes that the confinement refuses in silence: some methods only return false, a clean-up swallows its
- * exceptions, and a program that a test starts has only its exit code. A test that then fails would seem to be the patch's
- * fault, and one that passes would hide that the patch deletes the user's files.
+ * Records the writes that the confinement refuses without a visible error: some methods only return false, clean-up
+ * code swallows its exceptions, and a child process has only its exit code. Without this record, a test that then fails
+ * would be blamed on the patch, and one that passes would hide that the patch deletes the user's files.
  */
 public final class RefusedWrites implements BiConsumer<String, Map<Object, Object>> {
     /** The folders that may be written, one on each line. It is null if this JVM is not confined. */
@@ -48,7 +48,10 @@ public final class RefusedWrites implements BiConsumer<String, Map<Object, Objec
         instrumentation.retransformClasses(WATCHED.toArray(new Class<?>[0]));
     }
 
-    /** Lines for the end of a test's trace. For a test that passed, only the files that it would have removed matter. */
+    /**
+     * Returns the recorded files as lines to append to a test's stack trace, and clears them. For a test that passed,
+     * only the files that it tried to remove are included.
+     */
     static synchronized String take(boolean hasPassed) {
         Set<File> files = new LinkedHashSet<>(NOT_REMOVED);
         if (!hasPassed) {
@@ -63,7 +66,10 @@ public final class RefusedWrites implements BiConsumer<String, Map<Object, Objec
         return lines.toString();
     }
 
-    /** Takes the name of a method that is about to run, and what it works on. The map's value is a renamed file's new name. */
+    /**
+     * Takes the name of a method that is about to run, and a one-entry map. The key is the file or process builder that
+     * the method works on. For a rename, the value is the new name.
+     */
     @Override
     public void accept(String method, Map<Object, Object> operands) {
         Object subject = operands.keySet().iterator().next();

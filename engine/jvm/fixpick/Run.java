@@ -12,12 +12,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
-/** One run of some tests in the warm JVM, which it leaves as it found it. */
+/** One run of some tests in the warm JVM. It restores the system properties, locale and time zone afterwards. */
 final class Run {
-    /** For the tests to end once their time is up. */
+    /** How long the tests get to stop once their time is up. */
     private static final long GRACE_MILLISECONDS = 1_500;
     private static final long POLL_MILLISECONDS = 20;
-    /** A test that gets further with a fix may be busy too, loading a library for the first time. */
+    /**
+     * How many loop iterations count as spinning. CPU time alone is not enough: a test that gets further with a fix may
+     * be busy loading a library for the first time.
+     */
     private static final long LAPS_OF_A_SPIN = 100_000;
     private final ClassLoader loader;
     private final List<String> ids;
@@ -28,8 +31,9 @@ final class Run {
     }
 
     /**
-     * Returns "done", "timed-out", or "stuck" if the tests cannot be stopped and this JVM must go. The first limit is on
-     * processor time in loops, so it can be short: neither a test that sleeps nor a busy machine uses it up.
+     * Runs the tests. Returns "done", "timed-out", or "stuck" if they cannot be stopped and this JVM must be replaced.
+     * The first limit is on CPU time in loops, so it can be short: neither a test that sleeps nor a busy machine uses
+     * it up. The second is on wall-clock time.
      */
     String within(long busyMilliseconds, long milliseconds) throws InterruptedException, ExecutionException {
         Properties properties = (Properties) System.getProperties().clone();
@@ -60,7 +64,7 @@ final class Run {
         }
     }
 
-    // Its successor, threadId, is not in JDK 8.
+    // Thread.getId is deprecated, but its successor, threadId, is not in JDK 8.
     @SuppressWarnings("deprecation")
     private static boolean endsWithin(Thread thread, long busyMilliseconds, long milliseconds) throws InterruptedException {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(milliseconds);
@@ -75,7 +79,7 @@ final class Run {
     }
 
     private Void runAll() throws ReflectiveOperationException {
-        // The platform takes any tests at once, and the others a class at a time.
+        // The JUnit Platform runs any set of tests at once. JUnit 4 and TestNG run one class at a time.
         Map<String, List<String>> batches = new LinkedHashMap<>();
         for (String id : ids) {
             String batch = id.startsWith(Platform.NAME) ? Platform.NAME : id.split("#")[0];

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A JVM that stays running. Each request is a line on standard input, and each reply a marked line on standard output,
- * which the JVM itself may print to as well.
+ * The base of the long-running helper JVMs. Each request is a line on standard input, and each reply a line on standard
+ * output. Replies start with a mark, because the JVM itself may print there too.
  */
 abstract class Server {
     private static final String REPLY_MARK = "\u0001";
@@ -20,7 +20,7 @@ abstract class Server {
 
     abstract void answer(String word, List<String> fields) throws Exception;
 
-    /** Until Fixpick closes the pipe, or dies. */
+    /** Answers requests until Fixpick closes the pipe or dies, and then halts the JVM. */
     final void serve() throws IOException {
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         silence();

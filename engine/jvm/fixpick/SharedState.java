@@ -20,14 +20,17 @@ import java.util.Set;
  * table that is built at first use.
  *
  * <p>A test that reads a field which it has not written depends on the last test that did write it. For an instance
- * field, that holds only if the test has made no object of the class. Tests are numbered in the order in which they ran.
+ * field, that holds only if the test has made no object of the class. Tests are numbered in their running order.
  */
 final class SharedState {
     private static final BitSet NO_TESTS = new BitSet();
     /** For each class and line, the tests that ran it. */
     private final Map<String, Map<Integer, BitSet>> coverage;
     private final Map<Method, BitSet> testsByMethod = new HashMap<>();
-    /** For the tests of a line, those to add. They are added last, so that one dependency does not hide another. */
+    /**
+     * For each line's set of tests, the tests to add. They are added at the end, so that one dependency does not hide
+     * another.
+     */
     private final Map<BitSet, BitSet> additions = new IdentityHashMap<>();
 
     private SharedState(Map<String, Map<Integer, BitSet>> coverage) {
@@ -68,7 +71,10 @@ final class SharedState {
         });
     }
 
-    /** The methods that wrote the field in this test, the callers that gave a constructor its arguments, and all that they called. */
+    /**
+     * The methods that wrote the field in this test, the callers that gave a constructor its arguments, and all that
+     * they called.
+     */
     private Collection<Method> methodsThatComputed(Field field, int test) {
         Deque<Method> waiting = new ArrayDeque<>();
         for (Use write : field.writes) {

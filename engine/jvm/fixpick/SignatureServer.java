@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tells what the classes on a class path declare. It loads none of them. */
+/** Answers requests for the signatures of the classes on a class path, without loading those classes. */
 public final class SignatureServer extends Server {
     private Signatures signatures;
 

@@ -49,7 +49,7 @@ public final class Signatures {
     private final Types types;
     private final Set<String> mentioned = new TreeSet<>();
 
-    /** It sees the types that javac sees with these options. */
+    /** Looks up the types that javac sees with these options. */
     public Signatures(List<String> options) throws ReflectiveOperationException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         Object task = javac.getTask(null, null, complaint -> {}, options, null, null);
@@ -59,12 +59,12 @@ public final class Signatures {
         types = (Types) api.getMethod("getTypes").invoke(task);
     }
 
-    /** Null if there is none. */
+    /** Returns the type with this name, or null if there is none. */
     public TypeElement type(String qualifiedName) {
         return elements.getTypeElement(qualifiedName);
     }
 
-    /** Members that are not among the `old` signatures get the flag n. */
+    /** Returns the type's rows. Members that are not among the {@code old} signatures get the flag n. */
     public String rows(TypeElement type, Set<String> old) {
         Stream<String> rows = members(type).stream().map(member -> row(type, member, old)).distinct().sorted();
         return Stream.concat(Stream.of(header(type)), rows).collect(Collectors.joining("\n", "", "\n"));
@@ -106,7 +106,10 @@ public final class Signatures {
             .filter(member -> isPublic(member) && !(member instanceof TypeElement));
     }
 
-    /** Inherited members count, so that a later override is not taken for a new method. */
+    /**
+     * Returns the signatures of a type's members. Inherited ones count, so that an override in a later JDK is not
+     * mistaken for a new method.
+     */
     public Set<String> signatures(Name typeName) {
         TypeElement type = elements.getTypeElement(typeName.toString());
         return type == null

@@ -8,7 +8,7 @@ final class Test {
     /** The framework's name, a colon, and what its driver needs to run the test again. */
     final String id;
     final String className;
-    /** With an index for one of several runs. Empty for a whole class. */
+    /** The method's name, with an index for a case of a parameterised test. It is empty for a whole class. */
     final String method;
 
     Test(String id, String className, String method) {
@@ -17,7 +17,10 @@ final class Test {
         this.method = method;
     }
 
-    /** For a test that has just ended. `thrown` is null if it passed. */
+    /**
+     * Returns the stack trace of a test that has just ended, followed by any refused writes. {@code thrown} is null if
+     * the test passed.
+     */
     static String trace(Throwable thrown) {
         String refusal = RefusedWrites.take(thrown == null);
         if (thrown == null) {

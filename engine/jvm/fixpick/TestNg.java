@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** TestNG 6 and 7. */
+/** Listens to and runs tests of TestNG 6 and 7. */
 final class TestNg {
     static final String NAME = "testng";
     private static final int SUCCESS = 1;
@@ -13,7 +13,10 @@ final class TestNg {
     private static final int STARTED = 16;
     /** How often each method has ended, which tells the runs of a data provider apart. */
     private static final Map<String, Integer> RUNS = new ConcurrentHashMap<>();
-    /** TestNG 6 reports a result through two hooked methods. */
+    /**
+     * The last result that was reported. TestNG 6 passes each result through two hooked methods, and it must count
+     * once.
+     */
     private static volatile Object lastEnded;
 
     private TestNg() {}
@@ -47,7 +50,9 @@ final class TestNg {
         }
     }
 
-    /** All the ids are of one class. It runs whole, since its methods may depend on each other. */
+    /**
+     * Runs the class that all these ids belong to. The whole class runs, since its methods may depend on each other.
+     */
     static void run(List<String> ids, ClassLoader loader) throws ReflectiveOperationException {
         RUNS.clear();
         Object runner = loader.loadClass("org.testng.TestNG").getConstructor(boolean.class).newInstance(false);

@@ -5,14 +5,17 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** Stops a test that does not end, so that it fails. If that cannot be done, it notes where the test stands, and ends the JVM. */
+/**
+ * Stops a test that does not end, so that it fails. If the test cannot be stopped, this records its stack trace and
+ * halts the JVM.
+ */
 final class Watchdog {
     private static final long POLL_MILLISECONDS = 250;
-    /** For a test that stands in a loop in which another has already had to be stopped. */
+    /** The shorter time limit for a test that is inside a method in which another test had to be stopped. */
     private static final long SECONDS_IN_A_KNOWN_LOOP = 1;
-    /** From then on, where a slow test stands is noted once a second. */
+    /** After this many seconds, a slow test's stack trace is recorded once a second. */
     private static final long SECONDS_BEFORE_A_NOTE = 3;
-    /** For a stopped test to end. */
+    /** How long a stopped test gets to end. */
     private static final long GRACE_SECONDS = 5;
     private final Notes notes;
     private final long testTimeLimit;
@@ -49,12 +52,12 @@ final class Watchdog {
             notes.write("hung");
             Runtime.getRuntime().halt(1);
         } catch (Exception stopped) {
-            // The limit on the whole build still holds.
+            // Fixpick's timeout for the whole build still applies.
             stopped.printStackTrace();
         }
     }
 
-    /** False if the test has used up its time, and cannot be stopped. */
+    /** Stops the current test if its time is up. Returns false only if the test could not be stopped. */
     private boolean hasTestGotOn() throws Exception {
         long heard = notes.lastHeard;
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - heard);
@@ -63,7 +66,7 @@ final class Watchdog {
         }
         StackTraceElement[] frames = notes.testThread.getStackTrace();
         if (notes.lastClass != null && seconds >= SECONDS_BEFORE_A_NOTE && seconds != lastNoted) {
-            // Fixpick may end the build before this limit is reached.
+            // Record the trace early, since Fixpick may end the build before the test's own limit is reached.
             lastNoted = seconds;
             notes.write("stands", traceOf(frames));
         }

@@ -1,3 +1,5 @@
+//! Gradle's command lines: running the tests with Fixpick's agent, and downloading artifacts.
+
 use crate::build_settings::gradle_user_home;
 use std::path::{Path, PathBuf};
 
@@ -36,10 +38,10 @@ impl BuildTool for Gradle {
             &files::name(&agent_jars.gradle_script()),
             &format!("-Pfixpick.agent={}", files::name(&agent_jars.agent())),
             "-Pfixpick.notes={notes}",
-            // A cached configuration would not run the script.
+            // With the configuration cache on, Gradle would skip the init script.
             "-Dorg.gradle.configuration-cache=false",
             "-Dorg.gradle.unsafe.configuration-cache=false",
-            // Isolated Projects needs that cache.
+            // Gradle's Isolated Projects feature requires the configuration cache, so it is turned off too.
             "-Dorg.gradle.isolated-projects=false",
             "-Dorg.gradle.unsafe.isolated-projects=false",
         ])

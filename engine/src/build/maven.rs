@@ -1,3 +1,5 @@
+//! Maven's command lines: running the tests with Fixpick's agent, and downloading artifacts.
+
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -8,12 +10,13 @@ use super::BuildTool;
 use crate::jvm::{AgentJars, Artifact};
 use crate::{Command, Result, files};
 
-/// These versions open `java.lang` to the tests, and some mocking libraries work only thanks to that.
+/// Matches Maven's log line for JaCoCo 0.8.3 to 0.8.8. These versions open `java.lang` to the tests as a side effect,
+/// and some mocking libraries work only because of that.
 static OPENING_JACOCO: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"jacoco(-maven-plugin)?:0\.8\.[3-8]:prepare-agent").expect("the pattern is valid"));
 
-/// Formatters and style checks, by the start of the property that skips each. A check would stop the tests of a patch for its
-/// spacing, and a formatter would move the lines that coverage is measured on.
+/// The formatters and style checks to skip, each as the prefix of its `.skip` property. A style check could reject a
+/// patch for its spacing before any test runs, and a formatter would move the lines that coverage is measured on.
 const STYLE_PLUG_INS: [&str; 9] = [
     "checkstyle",
     "fmt",
@@ -27,6 +30,7 @@ const STYLE_PLUG_INS: [&str; 9] = [
 ];
 
 pub(super) struct Maven {
+    /// Whether to pass `--add-opens` for `java.lang`, as the build's own JaCoCo would have opened it.
     pub opens_java_lang: bool,
 }
 
@@ -55,15 +59,15 @@ impl BuildTool for Maven {
         let mut command = program.with_values(Vec::new()).with_arguments(&[
             "--batch-mode",
             "test",
-            // Later modules are built and tested although an earlier one is red.
+            // Build and test later modules even if an earlier module has failing tests.
             "-Dmaven.test.failure.ignore=true",
             "--fail-at-end",
-            // For when only the reports tell of the tests.
+            // Keep full stack traces, in case the XML reports are the only source of results.
             "-DtrimStackTrace=false",
-            // Fixpick brings its own, and a JVM can hold only one.
+            // Fixpick brings its own JaCoCo, and a JVM can hold only one.
             "-Djacoco.skip=true",
         ]);
-        // Maven ends before the optimising compiler pays off.
+        // Maven exits before the optimising JIT compiler pays off.
         command.options.push(("MAVEN_OPTS", "-XX:TieredStopAtLevel=1".into()));
         let agent =
             agent_jars.map(|agent_jars| format!("\"-javaagent:{}={{notes}}\"", files::name(&agent_jars.agent())));
@@ -80,7 +84,7 @@ impl BuildTool for Maven {
     fn only_classes(&self, classes: &[String]) -> Vec<String> {
         let names = classes.iter().map(|class| simple_name(class));
         let with_nested: Vec<_> = names.map(|name| format!("{name},{name}$*")).collect();
-        // Most modules have none of them.
+        // Most modules contain none of these classes, which must not fail the build.
         let lenient = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"].map(String::from);
         [format!("-Dtest={}", with_nested.join(","))].into_iter().chain(lenient).collect()
     }
@@ -102,7 +106,7 @@ impl BuildTool for Maven {
                  <classifier>{classifier}</classifier><destFileName>{file}</destFileName></artifactItem>"
             )
         });
-        // Maven looks for the project's `.mvn` folder from where the pom is.
+        // The pom goes inside the copy of the project, because Maven searches upwards from it for the `.mvn` folder.
         let pom = scratch.join("pom.xml");
         let text = include_str!("download-pom.xml").replace("<!--ARTIFACTS-->", &String::from_iter(copies));
         files::write(&pom, text.as_bytes())?;

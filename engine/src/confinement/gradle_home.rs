@@ -1,5 +1,5 @@
-//! A private Gradle user home. It has the user's settings, distributions and downloads, but daemons of its own: a daemon
-//! from outside would run patched code unconfined.
+//! A private Gradle user home for confined builds. It shares the user's settings, distributions and downloads, but has
+//! its own daemons: a daemon that was started outside would run patched code unconfined.
 
 use crate::build_settings::gradle_user_home;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::error::InFile;
 use crate::workspace::Scratch;
 use crate::{Result, files};
 
-/// What the user has set up. Gradle only reads it.
+/// The entries of the user's Gradle home that hold settings. Gradle only reads them, so they can be links.
 const SETTINGS: [&str; 6] =
     ["gradle.properties", "init.gradle", "init.gradle.kts", "init.d", "develocity", "enterprise"];
 const READ_ONLY_CACHE: &str = "GRADLE_RO_DEP_CACHE";
@@ -26,13 +26,15 @@ impl GradleHome {
         Ok(Self { scratch: Scratch::new()?, users_own: gradle_user_home(), is_filled: OnceLock::new() })
     }
 
-    /// The variables that make Gradle use it. It is filled at the first call, when the unpatched build has done its downloads.
+    /// The environment variables that make Gradle use this home. The first call fills the home; by then the unpatched
+    /// build has finished its downloads.
     pub fn variables(&self) -> Result<Vec<(String, String)>> {
         let home = self.scratch.path().join("gradle");
         let mut variables = vec![("GRADLE_USER_HOME".to_string(), files::name(&home))];
         let Some(users_own) = &self.users_own else { return Ok(variables) };
         self.is_filled.get_or_init(|| mirror::make(users_own, &home, choice).in_file(&home)).clone()?;
-        // Gradle reads such a cache without locking it. One that the user has named holds what theirs lacks, so it stays.
+        // Offer the user's downloads as a read-only cache, which Gradle reads without locking. If the user has set such
+        // a cache already, keep it: it holds the artifacts that their home lacks.
         if users_own.join("caches/modules-2").is_dir() && std::env::var_os(READ_ONLY_CACHE).is_none() {
             variables.push((READ_ONLY_CACHE.into(), files::name(&users_own.join("caches"))));
         }
@@ -40,7 +42,8 @@ impl GradleHome {
     }
 }
 
-/// Gradle takes a lock beside each JDK and each distribution, which lie in `jdks` and `wrapper/dists/NAME/HASH`.
+/// How to mirror an entry of the user's Gradle home. Gradle creates a lock file beside each JDK (in `jdks`) and each
+/// distribution (in `wrapper/dists/NAME/HASH`), so those folders must be writable and cannot be links.
 fn choice(entry: &walkdir::DirEntry) -> Mirrored {
     let name = entry.file_name().to_string_lossy();
     let is_in_jdks = || entry.path().parent().and_then(Path::file_name).is_some_and(|folder| folder == "jdks");

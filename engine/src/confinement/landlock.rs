@@ -11,6 +11,7 @@ use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetS
 use super::rules::WriteRules;
 use super::seccomp;
 
+/// Fails if Landlock is not available.
 pub(super) fn check_works(rules: &Arc<WriteRules>) -> io::Result<()> {
     start(rules, OsString::new(), || Ok(()))
 }
@@ -19,8 +20,10 @@ pub(super) fn command(program: &OsStr, _rules: &WriteRules) -> Command {
     Command::new(program)
 }
 
-/// Landlock binds a thread for good, and the processes that it starts. So each process is started by a new thread.
-/// Its refused writes are noted under `marker`.
+/// Calls `spawn` under confinement, and records the new process's refused writes under `marker`.
+///
+/// Landlock permanently restricts a thread and the processes that it starts, so each process is started from a new
+/// thread.
 pub(super) fn start<T: Send>(
     rules: &Arc<WriteRules>,
     marker: OsString,
@@ -43,7 +46,7 @@ pub(super) fn start<T: Send>(
 }
 
 fn confine_this_thread(writable: &[PathBuf]) -> Result<RulesetStatus, landlock::RulesetError> {
-    // Version 3 has every right that changes a file. An older kernel enforces those that it knows.
+    // Landlock's ABI 3 covers every right that changes a file. An older kernel enforces the rights that it knows.
     let writing = AccessFs::from_write(ABI::V3);
     let rules =
         Ruleset::default().handle_access(writing)?.create()?.add_rules(path_beneath_rules(writable, writing))?;

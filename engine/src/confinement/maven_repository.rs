@@ -12,9 +12,11 @@ use crate::error::InFile;
 use crate::workspace::{WorkingCopy, poms};
 use crate::{Result, files};
 
-/// As in `group/artifact/version/file`. A file above that is no download, so it may be rewritten.
+/// The depth of a file at `group/artifact/version/file`. A shallower file is not a downloaded artifact, and Maven may
+/// rewrite it.
 const DEPTH_OF_ARTIFACTS: usize = 4;
 
+/// The user's local Maven repository, from which each working copy gets its private stand-in.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct MavenRepository {
     users_own: PathBuf,
@@ -27,8 +29,10 @@ impl MavenRepository {
         Self { users_own, own_artifacts: poms::artifact_ids(project) }
     }
 
-    /// The JVM option that gives Maven this copy's stand-in, which is made at the first call. `None` if the option cannot
-    /// be written: Maven's script splits its options at every space. Maven then reads the user's repository itself.
+    /// The JVM option that points Maven at this copy's stand-in repository, which the first call creates.
+    ///
+    /// `None` if the path contains whitespace, because Maven's start script splits its options at every space. Maven
+    /// then reads the user's own repository.
     pub fn stand_in_for(&self, copy: &WorkingCopy) -> Result<Option<String>> {
         let stand_in = copy.maven_repository();
         let option = format!("-Dmaven.repo.local={}", files::name(&stand_in));
@@ -41,7 +45,8 @@ impl MavenRepository {
         Ok(Some(option))
     }
 
-    /// Maven rewrites its notes on where and when it downloaded a file. Without them, it takes the file as it is.
+    /// How to mirror an entry of the user's repository. Maven rewrites its records of where and when it downloaded a
+    /// file, so those are left out or copied. Without such a record, Maven accepts the file as it is.
     fn choice(&self, entry: &walkdir::DirEntry) -> Mirrored {
         let name = entry.file_name().to_string_lossy();
         let artifact_id = entry.path().ancestors().nth(2).and_then(Path::file_name).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! A writable folder that shows the files of a read-only one, without copying them.
+//! Makes a writable mirror of a read-only folder, mostly from symbolic links so that few files are copied.
 
 use std::path::Path;
 use std::{fs, io};
@@ -9,11 +9,11 @@ use crate::workspace::link;
 pub(super) enum Mirrored {
     Nothing,
     Link,
-    /// For a folder, a new one whose entries are mirrored in turn.
+    /// A copy of a file. For a folder, a new folder whose entries are mirrored in turn.
     Copy,
 }
 
-/// `choose` gets each entry of `original`. An entry that cannot be read is left out.
+/// Creates `mirror` from `original`. `choose` decides how each entry is mirrored. Unreadable entries are skipped.
 pub(super) fn make(original: &Path, mirror: &Path, choose: impl Fn(&walkdir::DirEntry) -> Mirrored) -> io::Result<()> {
     fs::create_dir_all(mirror)?;
     let mut walk = walkdir::WalkDir::new(original).min_depth(1).follow_links(true).into_iter();

@@ -27,8 +27,8 @@ use crate::error::refuse;
 use crate::workspace::WorkingCopy;
 use crate::{Error, Result, files};
 
-/// The JVM keeps its temporary files in `/tmp` whatever `TMPDIR` says. The rest are shared memory, terminals and devices
-/// that store nothing.
+/// The paths that confined code may always write. The JVM keeps its temporary files in `/tmp` whatever `TMPDIR` says.
+/// The rest are shared memory, terminals and devices that store nothing.
 const ALWAYS_WRITABLE: [&str; 11] = [
     "/tmp",
     "/dev/shm",
@@ -52,7 +52,7 @@ impl WriteAccess {
         self.0.is_some()
     }
 
-    /// Only [`Self::start`] may start the command.
+    /// Makes a command for `program`. It must be spawned through [`Self::start`], or it may run unconfined.
     pub fn command(&self, program: impl AsRef<OsStr>) -> std::process::Command {
         match &self.0 {
             Some(rules) => system::command(program.as_ref(), rules),
@@ -60,13 +60,14 @@ impl WriteAccess {
         }
     }
 
-    /// It tells Fixpick's agent which folders may be written.
+    /// The environment variable that tells Fixpick's agent which folders are writable. `None` if all are.
     pub fn variable(&self) -> Option<(&'static str, String)> {
         let folders: Vec<_> = self.0.as_ref()?.writable.iter().map(|folder| files::name(folder)).collect();
         Some(("FIXPICK_WRITABLE", folders.join("\n")))
     }
 
-    /// `spawn` starts a command that [`Self::command`] has made. `marker` names the copy that it runs in.
+    /// Calls `spawn`, which starts a command from [`Self::command`], under these limits. `marker` identifies the
+    /// working copy that the command runs in.
     pub fn start<T: Send>(
         &self,
         marker: OsString,
@@ -78,34 +79,35 @@ impl WriteAccess {
         }
     }
 
-    /// The paths that code in this copy was refused to write since the last call. Only Linux tells of them.
+    /// The paths that code in this copy was not allowed to write since the last call. Only Linux reports them.
     pub fn take_refused(&self, copy: &WorkingCopy) -> BTreeSet<PathBuf> {
         let take = |rules: &Arc<WriteRules>| rules.refused.lock().expect("no holder panics").remove(&copy.marker());
         self.0.as_ref().and_then(take).unwrap_or_default()
     }
 }
 
-/// How one project's patched code is run.
+/// The sandbox for one project's patched code: its write limits and its private Gradle home.
 pub(crate) struct Confinement {
     pub access: WriteAccess,
     gradle_home: GradleHome,
 }
 
 impl Confinement {
-    /// `allowed` are the further folders that the user named. `None` if one of them is the root, which lifts all limits.
+    /// Sets up the confinement. `allowed` are the extra writable folders from `--allow-write`. Returns `None` if one of
+    /// them is `/`, which turns confinement off.
     pub fn new(project: &Path, allowed: &[PathBuf]) -> Result<Option<Self>> {
         let mut writable = Vec::new();
         for folder in allowed {
             match folder.canonicalize() {
                 Ok(real) if real.parent().is_none() => return Ok(None),
                 Ok(real) => writable.push(real),
-                Err(_) => refuse!("--allow-write {}: there is no such folder. Make it first.", files::name(folder)),
+                Err(_) => refuse!("--allow-write {}: there is no such folder. Create it first.", files::name(folder)),
             }
         }
         let protected =
             project.canonicalize().ok().filter(|real| !writable.iter().any(|folder| real.starts_with(folder)));
         writable.extend(std::env::temp_dir().canonicalize());
-        // Where `/dev/fd` is a link, it leads to Fixpick's own open files.
+        // Where `/dev/fd` is a link into `/proc`, it resolves to Fixpick's own open files, so it is left out.
         let always = ALWAYS_WRITABLE.iter().filter_map(|path| Path::new(path).canonicalize().ok());
         writable.extend(always.filter(|path| !path.starts_with("/proc")));
         let rules = Arc::new(WriteRules { writable, protected, ..WriteRules::default() });

@@ -22,7 +22,8 @@ impl WriteRules {
     }
 }
 
-/// The first refused path that is not among the `usual` ones. Digits do not count, since temporary files have random ones.
+/// The first refused path that is not among the `usual` ones. Digits are ignored in the comparison, since the names of
+/// temporary files contain random ones.
 pub(crate) fn new_refusal(refused: &BTreeSet<PathBuf>, usual: &BTreeSet<PathBuf>) -> Option<String> {
     let without_digits = |path: &PathBuf| path.to_string_lossy().replace(|c: char| c.is_ascii_digit(), "");
     let usual: BTreeSet<_> = usual.iter().map(without_digits).collect();

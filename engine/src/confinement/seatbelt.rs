@@ -1,4 +1,5 @@
-//! Confinement on macOS, by Seatbelt. On any other system but Linux, its launcher is missing, which is then the error.
+//! Confinement on macOS, by Seatbelt (`sandbox-exec`). Every other system except Linux gets this module too, and
+//! reports an error because `sandbox-exec` is missing.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -8,21 +9,22 @@ use super::rules::WriteRules;
 
 const LAUNCHER: &str = "/usr/bin/sandbox-exec";
 
-/// It does not work within another sandbox.
+/// Fails if Seatbelt cannot be used, for example inside another sandbox.
 pub(super) fn check_works(rules: &WriteRules) -> io::Result<()> {
     match command("/usr/bin/true".as_ref(), rules).output() {
         Ok(output) if output.status.success() => Ok(()),
         Ok(output) => Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim())),
-        Err(_) => Err(io::Error::other("it has neither Linux's Landlock nor macOS's Seatbelt")),
+        Err(_) => Err(io::Error::other("neither Linux's Landlock nor macOS's Seatbelt is available")),
     }
 }
 
-/// The paths are parameters of the profile, so that none has to be quoted.
+/// A command that runs `program` in the sandbox. The paths are passed as parameters of the profile, so that none has to
+/// be quoted.
 pub(super) fn command(program: &OsStr, rules: &WriteRules) -> Command {
     let mut command = Command::new(LAUNCHER);
     let mut profile =
         r#"(version 1) (allow default) (deny file-write*) (allow file-write* (regex #"^/dev/ttys"))"#.to_string();
-    // Of the rules that match a path, the last counts.
+    // The last rule that matches a path wins, so deeper folders come later.
     let mut folders: Vec<_> = rules.protected.iter().chain(&rules.writable).collect();
     folders.sort_by_key(|folder| folder.components().count());
     for (number, path) in folders.into_iter().enumerate() {

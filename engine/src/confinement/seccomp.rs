@@ -1,7 +1,7 @@
-//! Hears of every system call with which confined code opens a file for writing, or makes, deletes or renames one.
+//! Intercepts the system calls with which confined code opens a file for writing, or creates, deletes or renames one.
 //!
-//! Landlock does not report what it refuses, and it cannot protect a folder that lies within a writable one. This does both,
-//! through seccomp's user notifications. It guards against accidents: the limits themselves are Landlock's.
+//! Landlock does not report what it refuses, and it cannot protect a folder inside a writable one. This module does
+//! both, through seccomp's user notifications. It only guards against accidents; Landlock enforces the real limits.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
@@ -21,14 +21,15 @@ const MOST_REFUSALS: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
-    /// With the index of the argument that holds the flags.
+    /// Opens a file. The value is the index of the argument that holds the flags.
     Open(u32),
     Make,
     Remove,
     Replace,
 }
 
-/// What a call does to one of its paths: the action, and the indices of the arguments that hold the base folder and the path.
+/// What a call does to one of its paths: the action, and the indices of the arguments that hold the base folder and the
+/// path.
 type Operand = (Action, Option<usize>, usize);
 
 const CALLS: &[(c_long, &[Operand])] = {
@@ -88,13 +89,15 @@ fn filter() -> Vec<sock_filter> {
     program
 }
 
-/// From now on, this thread and the processes that it starts wait at each such call until [`answer_calls`] has seen it.
-/// `None` if the system has no listener to give, as within another sandbox that has one.
+/// Installs the seccomp filter and returns its listener. This thread and the processes that it starts then wait at each
+/// call in [`CALLS`] until [`answer_calls`] has seen it.
+///
+/// `None` if the system cannot provide a listener, for example inside another sandbox that already has one.
 pub(super) fn listen_to_this_thread() -> Option<OwnedFd> {
     let mut filter = filter();
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-    // Linux 5.19 has the last flag, which keeps a signal from interrupting the wait.
+    // The last flag keeps a signal from interrupting the wait. It needs Linux 5.19, so try without it too.
     [flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, flags].into_iter().find_map(|flags| {
         // SAFETY: the kernel copies the program during the call, and returns a descriptor that nothing else owns.
         unsafe {
@@ -104,7 +107,8 @@ pub(super) fn listen_to_this_thread() -> Option<OwnedFd> {
     })
 }
 
-/// Notes the refused paths under `marker`. It returns when the last process that it listens to has ended.
+/// Answers the listener's notifications: denies writes to the user's project, and records every refused path under
+/// `marker`. Returns when the last watched process has exited.
 pub(super) fn answer_calls(listener: &OwnedFd, rules: &WriteRules, marker: &OsString) {
     loop {
         let mut waiting = [PollFd::new(listener.as_fd(), PollFlags::POLLIN)];
@@ -142,7 +146,7 @@ fn changed_paths(call: &seccomp_notif) -> impl Iterator<Item = PathBuf> {
     let operands = CALLS.iter().filter(|known| known.0 == c_long::from(call.data.nr)).flat_map(|known| known.1);
     operands.filter_map(|&(action, base, path)| {
         let named = named_path(call.pid, base.map(|base| call.data.args[base] as i32), call.data.args[path])?;
-        // These lead to Fixpick's own files when Fixpick follows them.
+        // These paths depend on the process: resolved here, they would lead to Fixpick's own files.
         if named.starts_with("/proc") || named.starts_with("/dev") {
             return None;
         }

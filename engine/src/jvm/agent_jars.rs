@@ -1,4 +1,4 @@
-//! The agent's jar, with JaCoCo beside it.
+//! Compiles Fixpick's Java agent into a jar, and caches it together with JaCoCo.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -46,7 +46,8 @@ const SOURCES: &[(&str, &str)] = &sources![
 const GRADLE_SCRIPT: &str = include_str!("../../jvm/init.gradle");
 /// scripts/lint-java.sh reads this line.
 const JACOCO_VERSION: &str = "0.8.16";
-/// It has its own copy of ASM, under a name that cannot clash with a project's.
+/// The jar with JaCoCo's core library. It has its own copy of ASM, under a package name that cannot clash with a
+/// project's.
 const JACOCO_CORE: &str = "jacoco-core.jar";
 const JACOCO: [Artifact; 2] =
     [jacoco("org.jacoco.agent", "runtime", "jacoco-agent.jar"), jacoco("org.jacoco.cli", "nodeps", JACOCO_CORE)];
@@ -68,7 +69,8 @@ const fn jacoco(name: &'static str, classifier: &'static str, file: &'static str
     Artifact { group: "org.jacoco", name, version: JACOCO_VERSION, classifier, file }
 }
 
-/// A program of the JDK that the build tools use.
+/// The path of a JDK program such as `javac`, found as the build tools find it: in `JAVA_HOME` if that is set, and
+/// otherwise on the `PATH`.
 pub(crate) fn jdk_program(name: &str) -> Result<String> {
     let (found, advice) = match std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
         Some(home) => (which::which(Path::new(&home).join("bin").join(name)), "in JAVA_HOME. Set that to a JDK"),
@@ -78,13 +80,15 @@ pub(crate) fn jdk_program(name: &str) -> Result<String> {
     found.map(|program| files::name(&program)).map_err(missing)
 }
 
+/// The cache folder that holds the agent's jar, JaCoCo's jars and the Gradle init script.
 #[derive(Debug, Clone)]
 pub(crate) struct AgentJars {
     folder: PathBuf,
 }
 
 impl AgentJars {
-    /// `fetch` saves artifacts in a folder. It is called only if the toolkit is not in the cache yet.
+    /// Returns the cached jars, and makes them first if they are missing or damaged. Only then is `fetch` called, which
+    /// must download the artifacts into the given folder.
     pub fn prepare(
         fetch: impl FnOnce(&[Artifact], &Path) -> Result<()>,
         copy: &WorkingCopy,
@@ -95,7 +99,7 @@ impl AgentJars {
         if agent_jars.is_intact() {
             return Ok(agent_jars);
         }
-        monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent, this once"));
+        monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent (needed only once)"));
         let making =
             files::private_temporary_folder("unfinished-", &agents).map_err(|cause| cache::unusable(&agents, cause))?;
         fetch(&JACOCO, making.path())?;
@@ -105,13 +109,13 @@ impl AgentJars {
             _ = std::fs::remove_dir_all(&agent_jars.folder);
         }
         match std::fs::rename(making.path(), &agent_jars.folder) {
-            // Another run may have made it meanwhile, which is as good.
+            // Another run may have filled the cache in the meantime, which is fine.
             Err(cause) if !agent_jars.is_intact() => Err(cache::unusable(&agent_jars.folder, cause)),
             _ => Ok(agent_jars),
         }
     }
 
-    /// `None` unless it is in the cache, and whole.
+    /// The cached jars. `None` if they are missing or damaged.
     pub fn cached() -> Option<Self> {
         Some(Self::among(&cache::folder("agents").ok()?)).filter(Self::is_intact)
     }
@@ -120,7 +124,7 @@ impl AgentJars {
         Self { folder: agents.join(cache::hash_of((SOURCES, GRADLE_SCRIPT, JACOCO_VERSION))) }
     }
 
-    /// A crash, a full disk or a clean-up tool may have damaged the cache.
+    /// Whether the files match their checksum. A crash, a full disk or a clean-up tool may have damaged the cache.
     fn is_intact(&self) -> bool {
         std::fs::read_to_string(self.folder.join(CHECKSUM)).is_ok_and(|noted| noted == checksum_of(&self.folder))
     }
@@ -134,7 +138,7 @@ impl AgentJars {
     }
 }
 
-/// Of the files that a run needs.
+/// A checksum of the files in `folder` that a run needs.
 fn checksum_of(folder: &Path) -> String {
     let names = JACOCO.iter().map(|artifact| artifact.file).chain([AGENT, GRADLE_SCRIPT_FILE]);
     cache::hash_of(names.map(|name| std::fs::read(folder.join(name)).ok()).collect::<Vec<_>>())

@@ -1,4 +1,4 @@
-//! The types on a build's class path, as its own JDK reads them.
+//! Looks up the signatures of the types on a build's class path, using the build's own JDK.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,8 @@ use crate::{Monitor, files};
 
 const LONGEST_ANSWER: Duration = Duration::from_secs(30);
 
-/// If its JVM fails, it knows no more types: patches then rest on the sources alone.
+/// A [`Library`] that asks a helper JVM for signatures, and caches its answers. If that JVM fails, further lookups find
+/// nothing, and patches are made from the project's sources alone.
 pub struct ClassPath(Mutex<Lookup>);
 
 struct Lookup {
@@ -40,7 +41,7 @@ impl Lookup {
         server.send("describe", [class]);
         match server.receive(Instant::now() + LONGEST_ANSWER, &Monitor::silent()) {
             Ok(reply) => Some(reply.text(0)).filter(|rows| !rows.is_empty()),
-            // One class may lack what it refers to, and the others still be fine.
+            // This class may refer to a missing type. Other classes can still be looked up, so keep the JVM.
             Err(NoReply::Broken(_)) => None,
             Err(_) => {
                 self.server = None;

@@ -10,13 +10,15 @@ use crate::{Monitor, files};
 
 const LONGEST_COMPILE: Duration = Duration::from_secs(120);
 
+/// The result of a successful compilation.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Classes {
     /// Each class's name and bytes.
     pub files: Vec<(String, Vec<u8>)>,
-    /// Equal for two sources that give the same code.
+    /// A hash of the bytecode without debug information. It is equal for sources that compile to the same code.
     pub code: String,
-    /// Equal if other files would compile against them in the same way.
+    /// A hash of the signatures and constants that other files can see. While it stays the same, those files need not
+    /// be compiled again.
     pub shape: String,
     /// The kind of each of javac's warnings. Only a strict compile has any.
     pub warnings: Vec<String>,
@@ -24,7 +26,7 @@ pub(crate) struct Classes {
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]
 pub(crate) enum Strictness {
-    /// It accepts all that any build would.
+    /// Without warnings or `--release`, so that it accepts all code that any build would.
     Lenient,
     /// With `--release` and all of `-Xlint`, as the strictest builds have them.
     Strict,
@@ -32,14 +34,15 @@ pub(crate) enum Strictness {
 
 pub(crate) enum Compiled {
     Classes(Classes),
-    /// With javac's first complaint.
+    /// The sources do not compile. The value is javac's first error.
     Rejected(String),
 }
 
+/// A client of `CompileServer.java`. Its methods' errors are reasons to fall back to the real build.
 pub(crate) struct Compiler(JvmServer);
 
 impl Compiler {
-    /// Here and below, an error is a reason to use the real build instead.
+    /// Starts the compiler's JVM, which compiles against `class_path`.
     pub fn start(
         java: &Path,
         class_path: &[PathBuf],
@@ -54,7 +57,8 @@ impl Compiler {
         Ok(Self(server))
     }
 
-    /// `class` is one that the files declare, as in `shop/Cart`. Each source is a path and a text.
+    /// Compiles `sources`, each a path and a text. `class` names a class that the build has compiled, as in
+    /// `shop/Cart`; its class file shows which Java version and options to use.
     pub fn compile(
         &mut self,
         class: &str,
@@ -70,7 +74,7 @@ impl Compiler {
         loop {
             let reply = self.0.receive(deadline, monitor).map_err(|silence| match silence {
                 NoReply::Broken(cause) => cause,
-                _ => "its compiler does not answer".to_string(),
+                _ => "the in-memory compiler does not answer".to_string(),
             })?;
             match reply.word.as_str() {
                 "class" => files.push((reply.text(0), reply.bytes(1).to_vec())),

@@ -1,4 +1,4 @@
-//! The lines that Fixpick and its JVMs exchange: a word, then fields in base64, with tabs between.
+//! The line format that Fixpick and its JVMs exchange: a keyword, then base64 fields, all separated by tabs.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,7 +9,7 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
-    /// `None` for a line that a crash cut short.
+    /// Parses one line. `None` if a field is not valid base64, as when a crash cut the line short.
     pub fn read(line: &str) -> Option<Self> {
         let mut parts = line.trim_end_matches(['\r', '\n']).split('\t');
         let word = parts.next()?.to_string();

@@ -1,4 +1,4 @@
-//! A JVM that stays running, and answers requests.
+//! Starts a long-running helper JVM, and exchanges requests and replies with it over its standard streams.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{ChildStdin, Stdio};
@@ -12,19 +12,19 @@ use crate::confinement::WriteAccess;
 use crate::{Monitor, process};
 
 const REPLY_MARK: char = '\u{1}';
-/// For a JVM that loads classes again and again, or only for a few seconds. All its classes come from javac, and the real build
-/// has the last word, so they are not verified.
+/// Start-up options for a JVM that loads classes again and again, or runs for only a few seconds. They turn off
+/// bytecode verification: all classes come from javac, and the real build confirms every pass.
 pub(crate) const QUICK_START: [&str; 3] =
     ["-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"];
 const POLL: Duration = Duration::from_millis(50);
 
-/// Why there is no reply. The JVM is of no more use.
+/// Why a JVM did not reply to a request.
 pub(crate) enum NoReply {
     /// The time is up, or the user has cancelled.
     Unanswered,
-    /// With its exit code, unless a signal ended it.
+    /// The JVM has exited. The value is its exit code, or `None` if a signal ended it.
     Ended(Option<i32>),
-    /// With what Fixpick's Java side threw.
+    /// Fixpick's Java code threw an exception. The value is the first line of its root cause.
     Broken(String),
 }
 
@@ -51,7 +51,7 @@ impl JvmServer {
         Ok(Self { child, requests, replies })
     }
 
-    /// A JVM that has gone is noticed when its reply is awaited.
+    /// Sends a request. Write errors are ignored, because [`Self::receive`] notices a JVM that has exited.
     pub fn send(&mut self, word: &str, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) {
         _ = self.requests.write_all(fields::line(word, fields).as_bytes());
     }

@@ -1,13 +1,15 @@
-//! Test commands of the form `a && b`. A test of `a` that may stay red keeps the tests of `b` from running.
+//! Detects whether a test command of the form `a && b` reached its last step. An already failing test in `a` keeps the
+//! tests of `b` from running, and such a run must not count as a pass.
 
 use crate::Command;
 use crate::workspace::WorkingCopy;
 
-/// It holds the path of a file that the shell makes just before the last step.
+/// The environment variable with the path of the marker file, which the shell creates just before the last step.
 const VARIABLE: &str = "FIXPICK_LAST_STEP";
 const FILE: &str = "last-step";
 
-/// Makes a shell's chain leave a sign when it gets to its last step. Any other command stays as it is.
+/// Rewrites a shell command of the form `a && b` so that it creates a marker file before its last step. Any other
+/// command is left as it is.
 pub(crate) fn watch_last_step(command: &mut Command) {
     let [shell, flag, line] = &mut command.arguments[..] else { return };
     if !shell.ends_with("sh") || flag != "-c" {
@@ -23,7 +25,8 @@ pub(super) fn has_skipped_last_step(command: &Command, copy: &WorkingCopy) -> bo
     command.files_in_notes.contains(&(VARIABLE, FILE)) && !copy.notes_folder().join(FILE).exists()
 }
 
-/// The offset just after the last `&&` outside quotes and brackets, unless another command comes after its chain.
+/// The offset just after the last `&&` outside quotes and brackets. `None` if there is none, or if another command
+/// follows the chain.
 fn last_step_of(line: &str) -> Option<usize> {
     let (mut quote, mut depth, mut found) = (None, 0, None);
     let mut characters = line.trim_end_matches([' ', '\t', '\n', ';']).char_indices().peekable();
@@ -41,7 +44,7 @@ fn last_step_of(line: &str) -> Option<usize> {
             (None, ')' | ']' | '}') => depth -= 1,
             _ if depth != 0 => {}
             (None, '&') if characters.next_if(|next| next.1 == '&').is_some() => found = Some(offset + "&&".len()),
-            // Another command follows, unless the step only begins on the next line.
+            // Another command follows the chain, unless this is only a line break right after `&&`.
             (None, ';' | '\n') => found = found.filter(|&step| line[step..offset].trim().is_empty()),
             _ => {}
         }

@@ -6,11 +6,12 @@ use fixpick_core::change::Tree;
 use crate::Command;
 use crate::confinement::MavenRepository;
 
+/// The commands that build and test a project, in the order in which they run.
 #[derive(Debug, Clone)]
 pub struct TestCommands {
     /// Runs first. If it fails, the code does not compile.
     pub compile: Option<Command>,
-    /// Runs only the target tests, before all of them.
+    /// Runs only the target tests, as a quick check before `all`.
     pub failing: Option<Command>,
     /// Runs every test.
     pub all: Command,

@@ -20,7 +20,7 @@ use crate::suite::{Suite, TestResult};
 use crate::workspace::WorkingCopy;
 use crate::{Command, Monitor, TestName, process};
 
-/// What one command showed.
+/// The result of one test command: how it ended, what it printed, and which tests passed and failed.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct TestRun {
     pub ending: Ending,
@@ -29,28 +29,32 @@ pub(crate) struct TestRun {
     pub failures: Vec<Failure>,
     /// The failed tests that have a name.
     pub failed: BTreeSet<TestName>,
-    /// Only report files name the tests that passed.
+    /// The tests that passed. `None` if there is only console output, which does not name them.
     pub passed: Option<BTreeSet<TestName>>,
     /// The tests that a report names as skipped.
     pub skipped: BTreeSet<TestName>,
-    /// The red tests whose trace shows a write that the system refused, each with that line. Only the agent has whole traces.
+    /// The failed tests whose stack trace shows a refused write, each with the line that shows it. Only the agent
+    /// reports full traces.
     refusals_in_traces: BTreeMap<TestName, String>,
-    /// The files that a green test would have deleted or renamed, had the confinement let it. Each is a line that names the
-    /// file, with the test.
+    /// The files that a passing test tried to delete or rename, and that the confinement protected. Each key is a trace
+    /// line that names the file, and its value is the test.
     pub refused_removals: BTreeMap<String, TestName>,
-    /// Every path that the confinement kept the command from writing, as far as the system tells.
+    /// Every path that the confinement kept the command from writing, as far as the operating system reports it.
     pub refused_paths: BTreeSet<PathBuf>,
     /// How many tests ran, if the runner says.
     pub count: Option<usize>,
-    /// Whether `failed` may lack some.
+    /// Whether `failed` may be incomplete: the output was truncated, or the runner's count of failures differs.
     pub is_partial: bool,
     /// Whether the command is a chain such as `a && b`, and did not get to its last step.
     pub has_skipped_last_step: bool,
-    /// Whether the console's closing count has failures. Ant, and Maven when told to, then still exit 0.
+    /// Whether the runner's closing summary counts failures. Ant still exits with 0 then, and so does Maven when it is
+    /// told to ignore failures.
     counts_failures: bool,
 }
 
 impl TestRun {
+    /// Runs the command in `copy`. The results come from the agent's notes if there are any, else from XML reports,
+    /// else from the console.
     pub fn of(command: &Command, copy: &WorkingCopy, limit: TimeLimit, log: Option<&Path>, monitor: &Monitor) -> Self {
         reports::remove(copy);
         let mut run = Self::from_reports(process::run(command, copy, limit, log, monitor), copy);
@@ -59,7 +63,8 @@ impl TestRun {
         if suite.tests.is_empty() { run } else { run.with_results_of(&suite) }
     }
 
-    /// The agent's notes are fuller than any report, and name a test as the warm JVM does.
+    /// Replaces the test results with those that the agent recorded. They are more complete than any report, and they
+    /// name tests as the warm JVM does.
     pub fn with_results_of(self, suite: &Suite) -> Self {
         let red = || suite.with_status(TestStatus::Failed).map(|test| &suite.tests[test]);
         let refusals = red().filter_map(|test| Some((test.name.clone(), signs::refused_write(&test.trace)?.into())));
@@ -78,7 +83,7 @@ impl TestRun {
         }
     }
 
-    /// Takes a list of every test in place of what the console says.
+    /// Replaces the results that were read from the console with a complete list of tests.
     pub fn with_results(self, tests: impl IntoIterator<Item = (TestName, TestStatus)>, failures: Vec<Failure>) -> Self {
         let [mut passed, mut failed, mut skipped] = [const { BTreeSet::new() }; 3];
         for (name, status) in tests {
@@ -112,7 +117,7 @@ impl TestRun {
         self.failures.iter().filter(is_wanted).cloned().collect()
     }
 
-    /// From the XML reports that the command wrote, or else from its output.
+    /// Reads the results from the XML reports that the command wrote, or from its output if there are none.
     pub fn from_reports(finished: Finished, copy: &WorkingCopy) -> Self {
         let Some(reports::Reports { tests, failures }) = reports::read(copy) else {
             return Self::from_output(finished);
@@ -121,11 +126,12 @@ impl TestRun {
         Self { output: finished.output, ..without_output }.with_results(tests, failures)
     }
 
-    /// From what the command printed.
+    /// Reads the results from the command's console output.
     pub fn from_output(Finished { ending, output, is_output_cut, time, refused_paths }: Finished) -> Self {
         let summary = signs::summary(&output);
         let counts_failures = summary.is_some_and(|summary| summary.failed > 0);
-        // A passing test may log a trace, so on exit code 0 only the runner's own count makes it a failure.
+        // A passing test may log a stack trace. So with exit code 0, look for failures only if the runner's summary
+        // counts some.
         let has_failures = ending != Ending::Exited(0) || counts_failures;
         let failures = if has_failures { failure::parse(&output).unwrap_or_default() } else { Vec::new() };
         let failed: BTreeSet<_> =
@@ -153,14 +159,14 @@ impl TestRun {
         self.ending == Ending::Exited(0) && self.failed.is_empty() && !self.counts_failures
     }
 
-    /// The compiler's first complaint, if that is why the command failed.
+    /// The compiler's first error, if that is why the command failed.
     pub fn compile_error(&self) -> Option<&str> {
-        // Tests of compilers print such lines too.
+        // If tests ran, the line is their own output: tests of a compiler print such errors too.
         let has_run_tests = self.count.is_some() && self.is_green() || !self.failed.is_empty();
         if has_run_tests { None } else { signs::compile_error(&self.output) }
     }
 
-    /// A line of the output or a failure's message that shows a fault of the machine or the compiler.
+    /// A line of the output, or of a failure's message, that reports a full disk, a lack of memory or a compiler crash.
     pub fn machine_trouble(&self) -> Option<&str> {
         let messages = self.failures.iter().map(|failure| &failure.message);
         messages.chain([&self.output]).find_map(|text| signs::machine_trouble(text))
@@ -180,7 +186,8 @@ impl TestRun {
         self.refusals().into_values().next().or_else(|| signs::refused_write(&self.output).map(String::from))
     }
 
-    /// Why the command says nothing about the code, as in "was stopped by a signal".
+    /// Why this run says nothing about the code, if so. The text completes "the test command ...", as in "was stopped
+    /// by a signal".
     pub fn breakdown(&self) -> Option<String> {
         let never_ran = self.failed.iter().all(TestName::is_set_up_error);
         match &self.ending {

@@ -1,4 +1,4 @@
-//! The XML reports that Maven, Gradle and Ant write. Unlike the console, they name every test.
+//! Reads the JUnit XML reports that Maven, Gradle and Ant write. Unlike the console, they name every test.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ pub(super) struct Reports {
     pub tests: Vec<(TestName, TestStatus)>,
 }
 
-/// Those that commands wrote in this copy, apart from the tests' own resources.
+/// The paths of the reports that commands wrote in this copy. Test resources with such names are skipped.
 fn paths(copy: &WorkingCopy) -> Vec<PathBuf> {
     let is_report = |path: &String| {
         let is_resource = path.split('/').any(|folder| ["resources", "classes", "test-classes"].contains(&folder));
@@ -26,14 +26,15 @@ fn paths(copy: &WorkingCopy) -> Vec<PathBuf> {
     copy.written_files().filter(is_report).map(|path| copy.folder().join(path)).collect()
 }
 
-/// So that one command's reports are not taken for the next one's.
+/// Deletes the reports in this copy, so that they are not mistaken for those of the next command.
 pub(super) fn remove(copy: &WorkingCopy) {
     for path in paths(copy) {
         _ = std::fs::remove_file(path);
     }
 }
 
-/// `None` if there is none, or one cannot be read: the others alone would hide its failures.
+/// Reads all reports in this copy. `None` if there are none, or if one cannot be read: using only the others would hide
+/// its failures.
 pub(super) fn read(copy: &WorkingCopy) -> Option<Reports> {
     let mut reports = Reports::default();
     for path in paths(copy) {

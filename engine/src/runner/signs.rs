@@ -1,4 +1,4 @@
-//! What a build's console output gives away besides failed tests.
+//! Finds signs in a build's console output: compile errors, test counts, refused writes and a broken environment.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use crate::output::tail;
 
-/// Lines with which a command fails before any test could run.
+/// Messages that show that a command failed before any test could run.
 const BROKEN_HARNESS: [&str; 24] = [
     "Could not find or load main class",
     "Could not create the Java Virtual Machine",
@@ -34,7 +34,7 @@ const BROKEN_HARNESS: [&str; 24] = [
     "No space left on device",
 ];
 
-/// Lines that show a fault of the machine or the compiler, wherever in a run they come.
+/// Messages that show a problem with the machine or the compiler, at any point in a run.
 const MACHINE_TROUBLE: [&str; 5] = [
     "No space left on device",
     "Disk quota exceeded",
@@ -43,7 +43,7 @@ const MACHINE_TROUBLE: [&str; 5] = [
     "The system is out of resources",
 ];
 
-/// A runner's closing count.
+/// The totals in a test runner's closing summary.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ClosingCount {
     pub run: usize,
@@ -55,9 +55,10 @@ fn short(line: &str) -> &str {
     &line[..line.floor_char_boundary(300)]
 }
 
+/// The first line that shows that the command could not start its tests.
 pub(super) fn broken_harness(output: &str) -> Option<&str> {
     let is_sign = |line: &&str| BROKEN_HARNESS.iter().any(|sign| line.contains(sign));
-    // An exception that a test met may say the same, as in "FileNotFoundException: a.txt (No such file or directory)".
+    // A test's own exception may use the same words: "FileNotFoundException: a.txt (No such file or directory)".
     output
         .lines()
         .filter(|line| !line.contains("NotFoundException") && !line.contains("IOException"))
@@ -65,15 +66,16 @@ pub(super) fn broken_harness(output: &str) -> Option<&str> {
         .map(short)
 }
 
-/// The first line that tells of a full disk, a lack of memory or a crash of the compiler.
+/// The first line that reports a full disk, a lack of memory or a compiler crash.
 pub(crate) fn machine_trouble(output: &str) -> Option<&str> {
     output.lines().find(|line| MACHINE_TROUBLE.iter().any(|sign| line.contains(sign))).map(short)
 }
 
-/// The first line in which the JVM, javac or a shell's program says that the system refused it a write.
+/// The first line in which the JVM, javac or a shell command reports that a write was refused.
 pub(crate) fn refused_write(output: &str) -> Option<&str> {
     let is_sign = |line: &&str| {
-        // Linux says the first, and macOS the second. A test's own message may hold these words too, but not in this form.
+        // Linux uses the first wording, and macOS the second. A test's own message may contain these words too, so they
+        // count only after a colon or in brackets, on a line about a file.
         let has_systems_words = ["Permission denied", "Operation not permitted"].iter().any(|words| {
             let is_about_a_file = line.contains('/') || line.contains("java.io.IOException");
             is_about_a_file && (line.contains(&format!(": {words}")) || line.contains(&format!("({words})")))
@@ -85,7 +87,7 @@ pub(crate) fn refused_write(output: &str) -> Option<&str> {
     output.lines().find(is_sign).map(|line| short(line).trim_start_matches("Suppressed: "))
 }
 
-/// Whether Maven or Gradle says that the tests' JVM ended before they did.
+/// Whether Maven or Gradle reports that the test JVM exited before the tests had finished.
 pub(crate) fn has_test_jvm_ended(output: &str) -> bool {
     let is_gradles = |line: &str| line.contains("Gradle Test Executor") && line.contains("non-zero exit value");
     output.lines().any(|line| line.contains("forked VM terminated") || is_gradles(line))
@@ -106,7 +108,7 @@ pub(crate) fn complaint(output: &str) -> String {
     if own.is_empty() { tail(output) } else { tail(&own.join("\n")) }
 }
 
-/// javac's word for an error depends on the locale.
+/// The first compile error in the output. The pattern covers several languages, since javac translates "error".
 pub(crate) fn compile_error(output: &str) -> Option<&str> {
     static JAVAC: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\.java:\d+: (error|Fehler|エラー|错误)|ERROR.*\.java:\[\d+").expect("a fixed pattern")
@@ -120,7 +122,8 @@ pub(crate) fn compile_error(output: &str) -> Option<&str> {
     from_javac.map(|line| &line[without_folders(line)..]).or_else(|| output.lines().find(is_build_tools)).map(short)
 }
 
-/// The sum of all closing counts. Surefire's lines for single classes are left out, since it sums them itself.
+/// The sum of all test summaries in the output. Surefire's lines for single classes are skipped if it prints a total
+/// too.
 pub(super) fn summary(output: &str) -> Option<ClosingCount> {
     static COUNTS: LazyLock<Regex> = LazyLock::new(|| {
         let runners = [

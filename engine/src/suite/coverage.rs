@@ -1,4 +1,4 @@
-//! Which tests ran each line of the main sources.
+//! Per-test line coverage: which tests ran each line of the main sources.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::BufRead;
@@ -20,37 +20,38 @@ const LONGEST_ANALYSIS: Duration = Duration::from_secs(1_800);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct CoveredLine {
-    /// As in `shop/Cart$Item`.
+    /// The line's class, as in `shop/Cart$Item`.
     pub class: String,
-    /// As in `total(int)`.
+    /// The line's method, as in `total(int)`.
     pub method: String,
-    /// Indices into the suite's tests.
+    /// The tests that ran the line, as indices into the suite's tests.
     pub tests: FixedBitSet,
 }
 
 impl CoveredLine {
-    /// The line with this number, as the core's locating takes it.
+    /// Converts this line, which has the given number, to the type that the core's fault localization uses.
     pub fn as_code_line(&self, number: usize) -> CodeLine {
         let (package, class) = self.class.rsplit_once('/').unwrap_or(("", &self.class));
         let method = self.method.split('(').next().unwrap_or_default().replace("<init>", class);
         CodeLine { package: package.replace('/', "."), class: class.into(), method, line: number }
     }
 
+    /// Whether the line belongs to a static initialiser.
     pub fn is_static_set_up(&self) -> bool {
         self.method.starts_with("<clinit>")
     }
 }
 
-/// For each file below the project, each line that has code.
+/// The coverage of every line that has code, by file path (relative to the project) and line number.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct LineCoverage {
     pub files: BTreeMap<String, BTreeMap<usize, CoveredLine>>,
-    /// The files of which some coverage is not known. Only those of their lines that are known to have run are in `files`.
+    /// The files whose coverage is partly unknown. For these, `files` holds only the lines that are known to have run.
     pub incomplete: BTreeSet<String>,
 }
 
 impl LineCoverage {
-    /// `built` is the workspace that the suite ran in.
+    /// Turns the JaCoCo data in the agent's notes into line coverage. `built` is the copy that the suite ran in.
     pub fn measure(
         suite: &Suite,
         sources: &MainSources,
@@ -122,7 +123,8 @@ impl LineCoverage {
         Ok(())
     }
 
-    /// JaCoCo counts a line once it has ended, so it misses those that an exception left.
+    /// Adds the lines in each failed test's stack trace. JaCoCo counts a line only once it has completed, so it misses
+    /// those that threw an exception.
     fn add_lines_that_threw(&mut self, suite: &Suite) {
         let mut files_by_class = HashMap::new();
         for (path, _, line) in self.lines() {
@@ -138,7 +140,8 @@ impl LineCoverage {
         }
     }
 
-    /// Only the first test that uses a class runs its static initialiser, but all of them depend on it.
+    /// Counts a static initialiser as run by every test that uses its file. Only the first such test really runs it,
+    /// but all of them depend on it.
     fn share_static_set_up(&mut self) {
         for lines in self.files.values_mut() {
             let mut users = FixedBitSet::new();

@@ -1,4 +1,4 @@
-//! How the build set up one of its test JVMs.
+//! The configuration of a test JVM that the build forked. A warm JVM is started with the same configuration.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::files;
 use crate::jvm::fields::Fields;
 
-/// Arguments that belong to the build's own machinery, or to modules: the warm JVM has everything on its class path.
+/// The JVM arguments that the warm JVM does not get: the build tool's internal ones, and those for Java modules, since
+/// the warm JVM has everything on its class path.
 const DROPPED_ARGUMENTS: [&str; 8] = [
     "--module-path",
     "--patch-module",
@@ -19,26 +20,27 @@ const DROPPED_ARGUMENTS: [&str; 8] = [
     "-Dorg.gradle",
     "-agentlib:jdwp",
 ];
-/// The JVM sets these itself.
+/// The prefixes of the system properties that the JVM or the build tool sets. They are not copied.
 const OWN_PROPERTIES: [&str; 9] =
     ["java.", "sun.", "jdk.", "os.", "surefire.", "org.gradle.", "path.separator", "file.separator", "user.dir"];
-/// A build may set these all the same.
+/// The exceptions to `OWN_PROPERTIES`: a build may set these on purpose, so they are copied.
 const SETTABLE_PROPERTIES: [&str; 3] = ["java.io.tmpdir", "java.awt.headless", "java.util.logging"];
 
-/// In the cache, it stands for a variable's value in Fixpick's own environment. No real value holds a zero byte.
+/// The placeholder that the cache stores for a value inherited from Fixpick's own environment. No real value contains a
+/// zero byte.
 const INHERITED: &str = "\0";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fork {
     pub java: PathBuf,
-    /// Its version, such as 8 or 17.
+    /// The JDK's major version, such as 8 or 17.
     pub jdk: Option<u32>,
     pub arguments: Vec<String>,
     pub class_path: Vec<PathBuf>,
     pub folder: PathBuf,
     pub properties: Vec<(String, String)>,
     pub variables: Vec<(String, String)>,
-    /// The agent's file from each JVM that was set up so.
+    /// The agent's notes files, one for each JVM that belongs to this fork.
     pub notes: Vec<PathBuf>,
 }
 
@@ -86,7 +88,8 @@ impl Fork {
         }
     }
 
-    /// A build may start one JVM for each class, or several at once.
+    /// Whether both JVMs test the same module, judged by their working folder and first class path entry. A build may
+    /// start one JVM for each class, or several at once.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         (&self.folder, self.class_path.first()) == (&other.folder, other.class_path.first())
     }
@@ -105,7 +108,7 @@ impl Fork {
         }
     }
 
-    /// Takes those values from Fixpick's environment again.
+    /// Restores the values that [`Self::forget_inherited_values`] dropped, from the current environment.
     pub fn inherit_values(&mut self) {
         let filled = |(name, value): (String, String)| {
             let value = if value == INHERITED { std::env::var(&name).ok()? } else { value };
@@ -114,7 +117,7 @@ impl Fork {
         self.variables = std::mem::take(&mut self.variables).into_iter().filter_map(filled).collect();
     }
 
-    /// The same for a copy of the built project in another folder.
+    /// This configuration for a copy of the built project in another folder: `from` becomes `to` in every path.
     pub fn moved(&self, from: &Path, to: &Path) -> Self {
         let (from, to) = (from.to_string_lossy(), to.to_string_lossy());
         let text = |text: &String| text.replace(&*from, &to);

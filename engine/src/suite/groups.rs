@@ -1,4 +1,4 @@
-//! Which failing tests are likely to share a cause.
+//! Groups failing tests that are likely to share a cause, by comparing their coverage.
 
 use std::cmp::Reverse;
 
@@ -6,21 +6,22 @@ use fixedbitset::FixedBitSet;
 
 use super::{LineCoverage, Suite, TestStatus};
 
-/// How many of a test's lines stand for it: those that the fewest passing tests run.
+/// How many lines characterise a failing test. Its telling lines are those, among the lines that it runs, that the
+/// fewest passing tests run.
 const TELLING_LINES: usize = 10;
-/// One fault in code that many features use is likelier than this many faults at once.
+/// With this many groups or more, one fault in shared code is likelier than a separate fault for each group.
 const MANY_GROUPS: usize = 3;
 
-/// How much two tests must share. One fault lies on the path of every test that it fails.
+/// How much coverage two failing tests must share to be grouped. A fault is run by every test that it makes fail.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Similarity {
-    /// One of them runs most of the other's telling lines.
+    /// At least one of the two tests runs most of the other's telling lines.
     Loose,
-    /// Each does.
+    /// Each of the two tests runs most of the other's telling lines.
     Close,
 }
 
-/// The tests that run a line, and how much it says about a failure.
+/// The tests that run a line, and the line's weight. The fewer passing tests run it, the higher the weight.
 type WeightedLine<'a> = (&'a FixedBitSet, f64);
 
 fn runs_most_of(test: usize, lines: &[WeightedLine]) -> bool {
@@ -28,7 +29,8 @@ fn runs_most_of(test: usize, lines: &[WeightedLine]) -> bool {
     2.0 * run > lines.iter().map(|(_, weight)| weight).sum()
 }
 
-/// Groups of indices into the suite's tests. The largest comes first, and tests that run no line come last.
+/// Groups the `failing` tests, given as indices into the suite's tests, by their likely cause. The largest group comes
+/// first, and tests that run no line come last.
 pub(crate) fn by_cause(
     suite: &Suite,
     coverage: &LineCoverage,
@@ -39,7 +41,7 @@ pub(crate) fn by_cause(
     let weight = |tests: &FixedBitSet| (1.0 + tests.intersection_count(&passing) as f64).powi(-2);
     let mut lines: Vec<WeightedLine> = coverage.lines().map(|(.., line)| (&line.tests, weight(&line.tests))).collect();
     lines.sort_by(|a, b| b.1.total_cmp(&a.1));
-    // Each with the telling lines of its first test.
+    // Each group holds the telling lines of its first test, and its tests.
     let mut groups: Vec<(Vec<WeightedLine>, Vec<usize>)> = Vec::new();
     for &test in failing {
         let own: Vec<_> = lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES).collect();

@@ -1,4 +1,4 @@
-//! Coverage as GZoltar 1.7's three files.
+//! Writes coverage in the format of GZoltar 1.7: `spectra.csv`, `matrix.txt` and `tests.csv`.
 
 use std::io::{Result, Write};
 
@@ -8,7 +8,7 @@ pub(crate) struct Gzoltar<'a> {
     pub suite: &'a Suite,
     /// The matrix's rows, as indices into the suite's tests.
     pub tests: Vec<usize>,
-    /// Its columns, each with its number in its file.
+    /// The matrix's columns: each line's number in its file, and its coverage.
     pub lines: Vec<(usize, &'a CoveredLine)>,
 }
 

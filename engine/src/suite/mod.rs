@@ -1,4 +1,5 @@
-//! What the agent noted in one run of the build: each test JVM, each test's result, and the lines that it ran.
+//! Reads the notes that Fixpick's agent writes during a build: how each test JVM was configured, each test's result,
+//! and the lines that each test ran.
 
 mod coverage;
 mod fork;
@@ -24,22 +25,24 @@ pub(crate) use test_result::TestResult;
 use crate::TestName;
 use crate::jvm::fields::Fields;
 
+/// The test JVMs and test results of one run of the build.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Suite {
-    /// JVMs that were set up alike are one fork.
+    /// The test JVMs. Those with the same configuration count as one fork.
     pub forks: Vec<Fork>,
     pub tests: Vec<TestResult>,
-    /// The tests that had begun when their JVM ended. They are among the failed ones.
+    /// The tests that were still running when their JVM exited. They also count as failed.
     pub unfinished: Vec<TestName>,
     /// Whether the agent gave up waiting for a test.
     pub has_hung: bool,
-    /// Where the tests' thread stood, if it was slow and has not got on since.
+    /// The last stack trace of a slow test's thread, if no test finished after it. It shows where the tests hang.
     pub hanging_trace: Option<String>,
-    /// Class paths that only the compiler gets.
+    /// The compile class path as Gradle reports it, which may have entries that the tests do not get.
     pub compiled_against: Vec<PathBuf>,
 }
 
 impl Suite {
+    /// Reads all the agent's notes in `folder`. The suite is empty if there are none.
     pub fn read(folder: &Path) -> Self {
         let mut paths: Vec<_> =
             std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
@@ -58,7 +61,8 @@ impl Suite {
         suite
     }
 
-    /// `places` holds each test's index by its fork and id. Of a test that the build reran, the last run counts.
+    /// Adds one JVM's notes. `places` maps a fork and a test id to an index into `tests`. If the build reran a test,
+    /// the last run counts.
     fn add_jvm(&mut self, path: PathBuf, places: &mut HashMap<(usize, String), usize>) {
         let Ok(file) = std::fs::File::open(&path) else { return };
         let lines = std::io::BufReader::new(file).lines().map_while(Result::ok);
@@ -67,7 +71,7 @@ impl Suite {
         let described = Fork::of(&lines);
         let ids: Vec<_> = lines.iter().filter(|line| line.word == "started").map(|line| line.text(0)).collect();
         let is_its_fork = |(index, known): (usize, &Fork)| {
-            // Running a test again with other settings is another execution, and no rerun.
+            // A test that runs again with other settings belongs to a separate fork, and is not a rerun.
             let repeats_a_test = || ids.iter().any(|id| places.contains_key(&(index, id.clone())));
             known.is_like(&described) && (known.has_settings_of(&described) || !repeats_a_test())
         };
@@ -106,7 +110,7 @@ impl Suite {
         }
     }
 
-    /// Their indices.
+    /// The indices of the tests that have this status.
     pub fn with_status(&self, status: TestStatus) -> impl Iterator<Item = usize> {
         (0..self.tests.len()).filter(move |&test| self.tests[test].status == status)
     }
@@ -115,6 +119,7 @@ impl Suite {
         tests.into_iter().map(|test| self.tests[test].name.clone()).collect()
     }
 
+    /// The indices of the failed tests that have one of these names.
     pub fn failing_among(&self, names: &BTreeSet<TestName>) -> Vec<usize> {
         self.with_status(TestStatus::Failed).filter(|&test| names.contains(&self.tests[test].name)).collect()
     }

@@ -1,4 +1,4 @@
-//! The project's main sources, by the names that class files know them under.
+//! Maps compiled classes to the project's main source files.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use fixpick_core::text::file_name;
 
 use crate::workspace::Snapshot;
 
-/// The paths for each package and file name.
+/// The paths of the main sources, by package and file name. Several modules may have a file with the same name.
 pub(crate) struct MainSources(BTreeMap<(String, String), Vec<String>>);
 
 impl MainSources {
@@ -24,7 +24,7 @@ impl MainSources {
         self.0.values().flatten().collect()
     }
 
-    /// JaCoCo's pattern for their classes, so that it leaves libraries alone.
+    /// JaCoCo's `includes` pattern for the classes of these sources, so that it does not instrument libraries.
     pub fn jacoco_includes(&self) -> String {
         let starts = self.0.keys().map(|(package, file)| match package.as_str() {
             "" => file.trim_end_matches(".java").to_string(),
@@ -39,7 +39,8 @@ impl MainSources {
         shortest.join("*:") + "*"
     }
 
-    /// The source of a class such as `shop/Cart`. Of several, the one of the class file's module and Java release.
+    /// The source path of a class such as `shop/Cart`. If several match, it picks the one in the class file's module
+    /// and Java release.
     pub(super) fn find(&self, class: &str, source_file: &str, class_file: &str) -> Option<&String> {
         let package = class.rsplit_once('/').map_or("", |(package, _)| package).replace('/', ".");
         let module_length = |path: &&String| {

@@ -11,14 +11,15 @@ use crate::secrets::without_keys;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct TestResult {
-    /// What runs it again.
+    /// The id with which the test framework can run this test again.
     pub id: String,
     pub name: TestName,
     pub status: TestStatus,
-    /// With its set-up.
+    /// How long the test took, including its set-up.
     pub time: Duration,
     pub trace: String,
-    /// Whether it stands for tests that never began, as when a class's set-up fails. It has no result once it works.
+    /// Whether this result stands for tests that never started, as when a class's set-up fails. Once the set-up works,
+    /// no result with this id is reported.
     pub is_set_up: bool,
     /// An index into the suite's forks.
     pub fork: usize,
@@ -30,7 +31,7 @@ impl TestResult {
         (self.fork, &self.id) == (other.fork, &other.id)
     }
 
-    /// `None` for a line that is no result.
+    /// Parses a line from the agent or the warm JVM. `None` if the line is not a test result.
     pub fn of(line: &Fields) -> Option<Self> {
         let status = match line.word.as_str() {
             "passed" => TestStatus::Passed,
@@ -53,7 +54,7 @@ impl TestResult {
             is_set_up: false,
             fork: 0,
         };
-        // How long Fixpick waited says nothing of how long the test needs.
+        // For a stopped test, the time is only how long Fixpick waited, not how long the test needs.
         if result.is_endless() { Self { time: Duration::ZERO, ..result } } else { result }
     }
 
@@ -71,7 +72,8 @@ impl TestResult {
         Failure { test: Some(self.name.to_string().replace('#', ".")), ..failure }
     }
 
-    /// Whether both threw the same, as far as that can be told: a word with a digit may be a time, a hash or a path.
+    /// Whether `other` failed with the same exception and message. Words with a digit or a slash are ignored, since
+    /// they may be times, hashes or paths.
     pub fn fails_like(&self, other: &Self) -> bool {
         let steady_words = |result: &Self| {
             let message = result.trace.lines().next().unwrap_or_default();

@@ -1,7 +1,8 @@
-//! What the confinement does to the tests without a patch.
+//! Finds out whether the confinement itself breaks the tests, by running them confined and without a patch.
 //!
 //! The first run is not confined: it runs only the user's own code, and it may have to download dependencies. So when a
-//! patched run fails in a new way, the cause may be the confinement. One confined run without a patch settles that for all.
+//! patched run fails in a new way, the confinement may be the cause. One confined run without a patch answers that for
+//! all patches.
 
 use std::collections::BTreeSet;
 
@@ -11,12 +12,13 @@ use crate::process::Ending;
 use crate::runner::{TestRun, signs};
 use crate::{Monitor, Result, TestName, Warning, files};
 
-/// Stands in for the line that shows a refused write, if there is none.
-const WITHOUT_SIGN: &str = "without that limit, the same code works";
+/// The text to show if neither the output nor the system names the refused write.
+const WITHOUT_SIGN: &str = "the same code works when writes are not restricted";
 
+/// A run of all tests under the confinement, without a patch.
 pub(super) struct ConfinedRun {
     run: TestRun,
-    /// Whether it differs from the first run, and the confinement is why.
+    /// Whether the confinement made this run differ from the first run.
     pub is_hindered: bool,
 }
 
@@ -25,7 +27,8 @@ impl ConfinedRun {
         let limit = first.time_limit(harness.timeout);
         let run = harness.run_unpatched(true, limit, monitor)?;
         let has_new_sign = run.refused_write().is_some() && !first.mentions_refused_write;
-        // A flaky test makes a difference too, but not one that goes away with the confinement.
+        // A flaky test also makes the runs differ. So unless a refused write is visible, blame the confinement only if
+        // another unconfined run matches the first.
         let is_hindered =
             !is_like(first, &run) && (has_new_sign || is_like(first, &harness.run_unpatched(false, limit, monitor)?));
         let confined = Self { run, is_hindered };
@@ -36,8 +39,8 @@ impl ConfinedRun {
         Ok(confined)
     }
 
-    /// The results that patched runs are to be compared with. The error is the verdict on every patch, if the targets or the
-    /// build itself are hindered.
+    /// The baseline to compare patched runs with. If the confinement breaks the targets or the build itself, there is
+    /// no baseline, and the error is the verdict for every patch.
     pub fn as_baseline(&self, first: &Unpatched) -> Result<Unpatched, Box<Validation>> {
         let Self { run, is_hindered } = self;
         let mentions_refused_write = first.mentions_refused_write || run.refused_write().is_some();
@@ -95,13 +98,15 @@ impl ConfinedRun {
     }
 }
 
+/// Whether `run` has the same failures and test counts as the first run.
 fn is_like(first: &Unpatched, run: &TestRun) -> bool {
     !has_broken_down(first, run)
         && FailureKey::all_of(&run.failures) == first.failures
         && (run.count, run.skipped.len()) == (first.count, first.skipped.len())
 }
 
-/// javac may fail to write a class, and the command then go on with the old one.
+/// Whether the build itself failed in `run`, or its exit status differs from the first run's. javac's write errors
+/// count too, since the command may go on with the old class.
 fn has_broken_down(first: &Unpatched, run: &TestRun) -> bool {
     let has_same_exit = matches!(run.ending, Ending::Exited(code) if (code != 0) == first.exits_red);
     !has_same_exit

@@ -1,4 +1,4 @@
-//! What a change that was tested did to the targets.
+//! Compares failures between runs: how a change affected the targets, and whether a test fails as it did before.
 
 use std::collections::BTreeSet;
 
@@ -7,17 +7,17 @@ use fixpick_core::failure::{Failure, is_assertion, split_test_name};
 use crate::TestName;
 use crate::suite::{TestResult, TestStatus};
 
-/// Rising with what it says for the changed line.
+/// How a change affected the targets. Later variants are stronger evidence that the changed line is the faulty one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TargetEffect {
-    /// They did not run, or it made them crash, which an edit to any line can do.
+    /// The targets did not run, or the change made them crash, which an edit to any line can do.
     #[default]
     Unknown,
-    /// They fail just as before.
+    /// The targets fail just as before.
     Same,
-    /// They fail with another value or at another place, or only some do.
+    /// The targets fail with another value or at another place, or only some of them fail.
     Changed,
-    /// They pass, whatever other tests do.
+    /// The targets pass, whatever other tests do.
     Mended,
 }
 
@@ -37,7 +37,8 @@ impl TargetEffect {
     }
 }
 
-/// What stays the same from run to run about a failure. Its message may hold a time or a path.
+/// The parts of a failure that stay the same from run to run. The message is left out, since it may hold a time or a
+/// path.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct FailureKey {
     test: Option<TestName>,

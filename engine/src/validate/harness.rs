@@ -1,4 +1,4 @@
-//! Runs a project's commands on a change, each time in a copy that nothing else is using.
+//! Runs a project's commands on a change, each time in a working copy that no other thread is using.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -17,37 +17,39 @@ use crate::runner::{TestCommands, TestRun};
 use crate::workspace::{Snapshot, WorkingCopy};
 use crate::{Error, Monitor, Result, Verdict, files, process};
 
-/// What all of a project's validators share.
+/// The commands, confinement and working copies that all of a project's validators share.
 pub(crate) struct Harness {
     pub commands: TestCommands,
-    /// The user's limit for each command.
+    /// The user's timeout for each command.
     pub timeout: Option<Duration>,
-    /// `None` if the user gave the commands.
+    /// The Maven or Gradle build that Fixpick found. `None` if the user gave the commands.
     pub(super) build: Option<DiscoveredBuild>,
     /// `None` if the user lets patched code write everywhere.
     confinement: Option<Arc<Confinement>>,
     /// `None` unless the commands run Maven.
     pub maven_repository: Option<MavenRepository>,
-    /// After how long the agent stops a test. It is set if some test never ends without a patch.
+    /// How long a test may run before the agent stops it. It is set if some test never ends without a patch.
     pub test_time_limit: Option<Duration>,
-    /// It is made when it is first needed, by the thread that holds the lock.
+    /// The confined run without a patch. The first thread that needs it makes it, holding `making_confined_run`.
     pub(super) confined_run: OnceLock<ConfinedRun>,
     making_confined_run: Mutex<()>,
-    /// Copies that no thread is using. They come before the snapshot, which must outlast them.
+    /// The working copies that no thread is using. This field comes before `snapshot`, so that it is dropped first.
     idle: Mutex<Vec<WorkingCopy>>,
     pub snapshot: Arc<Snapshot>,
 }
 
 /// A Maven or Gradle build that Fixpick runs itself.
 pub(super) struct DiscoveredBuild {
-    /// Gets the build's output with each patch.
+    /// The file that receives the build's output for each patch.
     pub log: PathBuf,
-    /// How long it has run with patches. The lock is held while it runs, since tests may need a port or a file for themselves.
+    /// The total time that the build has spent on patches. The lock is held during each build, so that builds run one
+    /// at a time: tests may need a port or a file for themselves.
     pub time_spent: Mutex<Duration>,
 }
 
 impl Harness {
-    /// `build_log` is given for a discovered build, and gets its output with each patch.
+    /// `build_log` is `Some` for a Maven or Gradle build that Fixpick found. That file receives the build's output for
+    /// each patch.
     pub fn new(
         snapshot: Arc<Snapshot>,
         commands: TestCommands,
@@ -82,7 +84,7 @@ impl Harness {
         for command in commands.each_mut() {
             *command = command.confined_by(confinement, copy, self.maven_repository.as_ref())?;
         }
-        // Otherwise a test that the confinement hinders would hide the tests of later modules.
+        // Go on after failures. Otherwise a test that the confinement breaks would hide the tests of later modules.
         if self.confined_run.get().is_some_and(|run| run.is_hindered) {
             commands.all.keep_going();
         }
@@ -96,6 +98,7 @@ impl Harness {
         commands
     }
 
+    /// The confined run without a patch. The first call makes it, and compares it with `first`.
     pub(super) fn confined_run_beside(&self, first: &Unpatched, monitor: &Monitor) -> Result<&ConfinedRun> {
         let _making = self.making_confined_run.lock().expect("no holder panics");
         if let Some(run) = self.confined_run.get() {
@@ -110,7 +113,7 @@ impl Harness {
         self.run_with(&Change::default(), is_confined, limit, monitor)
     }
 
-    /// The same with any change, which is not judged.
+    /// Like [`Self::run_unpatched`], but with a change applied. The result is not judged.
     pub fn run_with(&self, change: &Change, is_confined: bool, limit: TimeLimit, monitor: &Monitor) -> Result<TestRun> {
         let log = self.build.as_ref().map(|build| build.log.as_path());
         let run = self.in_copy(change, |copy| {
@@ -124,12 +127,12 @@ impl Harness {
         if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(run) }
     }
 
-    /// How long a discovered build has run with patches.
+    /// The total time that a discovered build has spent on patches.
     pub fn build_time(&self) -> Duration {
         self.build.as_ref().map_or(Duration::ZERO, |build| *build.time_spent.lock().expect("no holder panics"))
     }
 
-    /// Lends `work` a copy of the snapshot that holds the change.
+    /// Calls `work` with a working copy to which the change has been applied.
     pub fn in_copy<T>(&self, change: &Change, work: impl FnOnce(&WorkingCopy) -> Result<T>) -> Result<T> {
         let idle = self.idle.lock().expect("no holder panics").pop();
         let mut copy = idle.map_or_else(|| WorkingCopy::new(&self.snapshot), Ok)?;
@@ -140,7 +143,8 @@ impl Harness {
         result
     }
 
-    /// Runs the commands once, up to the first that the judge objects to. Their output is appended to `log`.
+    /// Runs the commands once on a change, and returns the verdict. It stops at the first command that does not pass.
+    /// The commands' output is appended to `log`.
     pub(super) fn test(
         &self,
         unpatched: &Unpatched,
@@ -169,8 +173,8 @@ impl Harness {
         if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(validation) }
     }
 
-    /// Whether the user's commands could find a class of this source file without compiling it. This looks in the user's
-    /// own folder, since a script that changes into it builds there.
+    /// Whether the user's commands could use an existing class of this source file instead of compiling it. This
+    /// searches the user's own folder, since a script may `cd` there and build in it.
     pub(super) fn may_find_old_class(&self, source: &str) -> bool {
         if self.build.is_some() {
             return false;
@@ -188,7 +192,7 @@ impl Harness {
     }
 }
 
-/// A jar holds the names of its entries uncompressed.
+/// Whether the jar seems to contain this class. Entry names are not compressed, so a byte search is enough.
 fn jar_lists(jar: &Path, class: &str) -> bool {
     std::fs::read(jar).is_ok_and(|bytes| memchr::memmem::find(&bytes, class.as_bytes()).is_some())
 }

@@ -1,4 +1,4 @@
-//! From a change to a verdict. No other place decides one.
+//! Tests a change and gives it a verdict. No other module decides verdicts.
 
 mod confined_run;
 mod effect;
@@ -28,23 +28,24 @@ pub(crate) use warm::{AfterEdit, Depth, WarmJudge, WarmPool};
 use crate::workspace::Snapshot;
 use crate::{Error, Event, Monitor, Result, TestName, Verdict, Warning};
 
-/// What an experiment shows of some tests. One that is in neither set did not run.
+/// The results of some tests on a mixture of old and new code. A test that is in neither set did not run.
 #[derive(Debug, Default)]
 pub(crate) struct ExperimentResults {
     pub passed: BTreeSet<TestName>,
     pub failed: BTreeSet<TestName>,
-    /// The compiler's complaint or one test's failure, for the log.
+    /// The compiler's error or one test's failure, for the log.
     pub obstacle: String,
 }
 
-/// Judges changes by one set of targets. Several threads may use it at once.
+/// Judges changes against one set of targets. Several threads may use it at once.
 pub(crate) struct Validator<'a> {
     harness: &'a Harness,
     pub unpatched: Unpatched,
     warm: Option<WarmJudge>,
-    /// Whether the targets fail a second time without a patch. It is asked at the first pass.
+    /// Whether the targets fail a second time without a patch. This is checked when the first patch passes.
     fails_steadily: OnceLock<bool>,
-    /// Whether the commands build a module's sources. It is asked at the first failure there.
+    /// For each module, whether the commands really compile its sources. This is checked when the first patch to that
+    /// module fails.
     built_modules: Mutex<HashMap<String, bool>>,
     /// Only the first refused write gets a warning: the paths may differ from patch to patch.
     refusal_told: Once,
@@ -63,13 +64,14 @@ impl<'a> Validator<'a> {
         self.warm.is_some()
     }
 
-    /// How long a change that is being tested when the budget ends may still take. The user's own commands are never cut off.
+    /// How much longer a change may take if it is still being tested when the budget ends. `None` for the user's own
+    /// commands, which are never cut off.
     pub fn overtime(&self) -> Option<Duration> {
         const LEAST: Duration = Duration::from_secs(10);
         self.harness.build.as_ref().map(|_| LEAST + self.unpatched.time.unwrap_or_default() * 2)
     }
 
-    /// The verdict on anyone's unified diff, with every red test named.
+    /// The verdict on a unified diff from any source. It names every failing test.
     pub fn validate_diff(&self, diff: &[u8], monitor: &Monitor) -> Result<Validation> {
         match read_diff(diff, &self.harness.snapshot) {
             Ok(change) => self.validate(&change, Depth::EveryRedTest, None, monitor),
@@ -77,7 +79,9 @@ impl<'a> Validator<'a> {
         }
     }
 
-    /// The output of the user's own commands is appended to `log`. It fails only if it is cancelled, or cannot write the copy.
+    /// Tests a change and returns its verdict. The output of the user's own commands is appended to `log`.
+    ///
+    /// A failing patch is not an error: this fails only if it is cancelled, or cannot write the working copy.
     pub fn validate(&self, change: &Change, depth: Depth, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {
         if let Some(reason) = self.why_not_applied(change) {
             return Ok(Validation::new(Verdict::NotApplied, reason));
@@ -90,7 +94,7 @@ impl<'a> Validator<'a> {
             (Some(_), Some(build)) => self.validate_with(build, change, true, monitor)?,
             _ => self.validate_by_real_build(change, log, monitor)?,
         };
-        // A search shows no reason for each patch.
+        // A search does not show each patch's reason, so report the refused write as a warning.
         if validation.has_refused_write && depth == Depth::FirstRedTest {
             let reason = validation.reason.lines().next().unwrap_or_default();
             self.refusal_told.call_once(|| monitor.warn(Warning::WriteRefused(reason.into())));
@@ -98,7 +102,7 @@ impl<'a> Validator<'a> {
         Ok(validation)
     }
 
-    /// For a change that applies. It does not ask the warm JVM.
+    /// Tests a change with the real build only, skipping the warm JVM. The caller must know that the change applies.
     pub fn validate_by_real_build(&self, change: &Change, log: Option<&Path>, monitor: &Monitor) -> Result<Validation> {
         if let Some(build) = &self.harness.build {
             return self.validate_with(build, change, false, monitor);
@@ -113,7 +117,7 @@ impl<'a> Validator<'a> {
             return Some(format!("{path} {objection}, and a patch may change main sources only."));
         }
         if let Some((path, _)) = change.files().find(|(path, file)| snapshot.read(path) != file.old) {
-            return Some(format!("{path} is not the file that the patch was made for."));
+            return Some(format!("{path} differs from the version that the patch was made for."));
         }
         change.is_empty().then(|| "it changes nothing.".into())
     }
@@ -155,10 +159,10 @@ impl<'a> Validator<'a> {
     }
 }
 
-/// Reads a diff against the project. If that fails, the verdict says why.
+/// Parses a diff against the snapshot. If that fails, the error is a verdict that says why.
 pub(crate) fn read_diff(diff: &[u8], snapshot: &Snapshot) -> Result<Change, Box<Validation>> {
     Change::from_diff(diff, snapshot).map_err(|error| {
-        // A context diff may well be right, so it is no evidence against its maker.
+        // A context diff cannot be read but may well be right, so it is not evidence against the tool that made it.
         let text = decode(diff);
         let is_context_diff = text.contains("\n***************") && !text.contains("\n@@");
         Validation::new(if is_context_diff { Verdict::Inconclusive } else { Verdict::NotApplied }, error).into()

@@ -1,4 +1,4 @@
-//! Further runs, where one run could have misled.
+//! Repeats test runs whose result could mislead: because of flaky tests, stale classes or the confinement.
 
 use fixpick_core::change::{Change, Tree};
 
@@ -12,7 +12,7 @@ fn flaky(tests: Vec<TestName>, what: &str) -> Validation {
 }
 
 impl Validator<'_> {
-    /// The verdict that stands, given that of the first run. `run` tests the change again.
+    /// The final verdict, given the verdict of the first run. `run` tests the change again.
     pub(super) fn rechecked(
         &self,
         first: Validation,
@@ -36,15 +36,15 @@ impl Validator<'_> {
             }
             Verdict::Fails if !first.has_timed_out && !self.builds_sources(change, monitor)? => Ok(Validation::new(
                 Verdict::Inconclusive,
-                "the tests run even when the patched file is not Java, so they use classes that were built earlier or elsewhere. \
-                 Make the command compile the sources in its own folder.",
+                "the tests still run when Fixpick puts a syntax error in the patched file, so they use classes that \
+                 were built earlier or elsewhere. Make the command compile the sources in its working folder.",
             )),
             _ => Ok(first),
         }
     }
 
-    /// The first time that `verdict` objects to a change for a new reason, this finds out what the confinement does to the
-    /// tests. If that matters, the change is judged again.
+    /// Calls `verdict`, and rules out the confinement as the cause of a failure. The first time that a change fails in
+    /// a new way, the tests are run confined without a patch. If the confinement matters, the change is judged again.
     pub(super) fn unless_confinement_hinders(
         &self,
         verdict: impl Fn() -> Result<Validation>,
@@ -60,7 +60,7 @@ impl Validator<'_> {
         if is_hindered || first.has_refused_write { verdict() } else { Ok(first) }
     }
 
-    /// A pass stands if the second run agrees, and the targets do not pass by themselves.
+    /// Confirms a pass. It stands if the second run agrees, and the targets still fail without a patch.
     fn confirmed(&self, second: Validation, monitor: &Monitor) -> Result<Validation> {
         match second.verdict {
             Verdict::Passes => {}
@@ -80,7 +80,8 @@ impl Validator<'_> {
         Ok(second)
     }
 
-    /// A test may pass only once, as when it leaves a file outside the copy.
+    /// Returns `failure`, unless the tests that the patch seems to break fail without it too. A test may pass only
+    /// once, as when it leaves a file outside the copy.
     fn unless_red_by_themselves(&self, failure: Validation, monitor: &Monitor) -> Result<Validation> {
         if !failure.failing_targets.is_empty() {
             return Ok(failure);
@@ -92,8 +93,9 @@ impl Validator<'_> {
         Ok(failure)
     }
 
-    /// Where there are classes that a command could run in place of the patched code, this breaks the main sources of
-    /// its module on purpose. One file is not enough: javac may rightly skip a file that no test needs.
+    /// Whether the commands really compile the patched module. If there are old classes that they could run instead,
+    /// this breaks all the module's main sources on purpose, and checks that the tests stop running. Breaking one file
+    /// is not enough: javac may rightly skip a file that no test needs.
     fn builds_sources(&self, change: &Change, monitor: &Monitor) -> Result<bool> {
         let patched = change.files().find(|(path, file)| path.ends_with(".java") && file.old.is_some());
         let Some((path, _)) = patched else { return Ok(true) };

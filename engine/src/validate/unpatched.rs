@@ -1,4 +1,4 @@
-//! What the tests do without a patch. Every verdict is a comparison with this.
+//! The test results without a patch: the baseline that every patched run is compared with.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -9,38 +9,39 @@ use crate::TestName;
 use crate::process::{Ending, TimeLimit};
 use crate::runner::TestRun;
 
-/// For a run of the user's own commands, unless they give a time-out.
+/// The default timeout for a run of the user's own commands.
 pub(crate) const LONGEST_RUN: Duration = Duration::from_secs(600);
+/// The lower bound of the default limit on how long a run may print nothing.
 const SHORTEST_SILENCE: Duration = Duration::from_secs(20);
 
-/// The results without a patch, seen from one set of targets.
+/// The results without a patch, for one set of targets.
 #[derive(Debug, Clone)]
 pub(crate) struct Unpatched {
     /// The failing tests that a change must turn green. Empty if the output names none: then the command must succeed.
     pub targets: BTreeSet<TestName>,
     /// The other failing tests, which may stay red.
     pub already_red: BTreeSet<TestName>,
-    /// Whether the user or Fixpick picked the targets, so that a test which the run did not reach is not one of them.
+    /// Whether the user or Fixpick picked specific targets. If so, a test that the run did not reach is not a target.
     pub(super) are_targets_chosen: bool,
-    /// `None` if the runner does not name the tests that pass.
+    /// The tests that pass. `None` if the runner does not name them.
     pub(super) passed: Option<BTreeSet<TestName>>,
     pub(super) skipped: BTreeSet<TestName>,
     pub(super) count: Option<usize>,
-    /// `None` if the run did not finish. The bug may be an endless loop, or the limit too short.
+    /// How long the run took. `None` if it did not finish: the bug may be an endless loop, or the timeout too short.
     pub(super) time: Option<Duration>,
     /// Whether the command's exit code shows that tests failed.
     pub(super) exits_red: bool,
     /// Whether this is a Maven or Gradle build that Fixpick has told not to fail for a red test.
     pub(super) is_discovered: bool,
-    /// Whether the tests speak of a full disk or the like without a patch too, as a test of error handling does.
+    /// Whether the output mentions a full disk or the like even without a patch, as a test of error handling may.
     pub(super) mentions_machine_trouble: bool,
     /// Whether a refused write is in the output without a patch too, as when a log file cannot be opened.
     pub(super) mentions_refused_write: bool,
-    /// The red tests that are refused a write also without the confinement.
+    /// The failing tests whose writes are refused even without the confinement.
     pub(super) refused_anyway: BTreeSet<TestName>,
-    /// The files that green tests try to remove without a patch too. They are known only of a confined run.
+    /// The files that passing tests try to remove even without a patch. Only a confined run shows them.
     pub(super) refused_removals: BTreeSet<String>,
-    /// The paths that the tests are refused without a patch too. They are known only of a confined run.
+    /// The paths that the tests are not allowed to write even without a patch. Only a confined run shows them.
     pub(super) refused_paths: BTreeSet<PathBuf>,
     /// The green tests that fail or skip themselves under the confinement, so that no verdict covers them.
     pub(super) unchecked: BTreeSet<TestName>,
@@ -74,13 +75,13 @@ impl Unpatched {
         }
     }
 
-    /// Whether a failure with a patch says anything: not if the tests never finished without one.
+    /// Whether a failure with a patch is evidence against it. It is not if the tests never finished without a patch.
     pub fn can_show_failure(&self) -> bool {
         self.time.is_some()
     }
 
-    /// The user's limit holds. Without one, a run ends when it has long been silent: with the fix, a build may get much
-    /// further than it did without.
+    /// The time limit for a patched run: the user's `timeout`, if they gave one. Otherwise the main limit is on how
+    /// long the run prints nothing, since a fixed build may get much further than the broken one did.
     pub(super) fn time_limit(&self, timeout: Option<Duration>) -> TimeLimit {
         match (timeout, self.time) {
             (Some(timeout), _) => timeout.into(),
@@ -91,7 +92,8 @@ impl Unpatched {
         }
     }
 
-    /// Whether a run timed out among tests that the unpatched run never reached. The default limit says nothing of those.
+    /// Whether a run timed out in tests that the unpatched run never reached. The default limit, which comes from that
+    /// run's time, does not allow for them.
     pub(super) fn timed_out_in_new_tests(&self, run: &TestRun) -> bool {
         let is_past_the_old_end = self.count.is_some() && run.count >= self.count;
         run.ending == Ending::TimedOut && is_past_the_old_end && run.failed.is_disjoint(&self.targets)

@@ -1,4 +1,4 @@
-//! A verdict on a change, and what it rests on.
+//! A verdict on a change, and the evidence for it.
 
 use crate::warning::RISK_OF_ALLOWING;
 use std::collections::BTreeSet;
@@ -13,19 +13,19 @@ fn tests_or_build(tests: &BTreeSet<TestName>) -> String {
     if tests.is_empty() { "the build".into() } else { listed(tests) }
 }
 
-/// Its JSON keys are a contract.
+/// The result of testing one change. Its JSON keys are a stable contract.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Validation {
     pub verdict: Verdict,
-    /// In words. It is empty where the verdict says all.
+    /// Why the change got this verdict, in words. It is empty if the verdict needs no explanation.
     pub reason: String,
     /// The targets that still fail.
     pub failing_targets: Vec<TestName>,
-    /// The tests that were green, and are not with the change.
+    /// The tests that passed without the change, and do not pass with it.
     pub broken_tests: Vec<TestName>,
     /// The tests that both passed and failed on the same code.
     pub flaky: Vec<TestName>,
-    /// For a change that passes, the green tests that the confinement kept from checking it.
+    /// For a change that passes, the tests that were left out because they cannot pass under the confinement.
     pub unchecked_tests: Box<[TestName]>,
     #[serde(skip)]
     pub has_timed_out: bool,
@@ -41,10 +41,10 @@ pub struct Validation {
     /// Whether the verdict is inconclusive because the confinement refused a write.
     #[serde(skip)]
     pub(super) has_refused_write: bool,
-    /// As far as the warm JVM saw it.
+    /// How the change affected the targets, as far as the warm JVM saw.
     #[serde(skip)]
     pub(super) effect: TargetEffect,
-    /// What the red tests or the compiler said, for a model to read.
+    /// The output of the failing tests or the compiler, for a language model to read.
     #[serde(skip)]
     pub(crate) output: Box<str>,
 }
@@ -69,18 +69,19 @@ impl Validation {
         }
     }
 
-    /// For tests that are refused a write without a patch too. `tests` is empty if the build itself is. `sign` shows what
-    /// was refused.
+    /// An inconclusive verdict for tests that need a refused write even without a patch. `tests` is empty if the build
+    /// itself needs it. `sign` is the line or path that shows what was refused.
     pub(super) fn of_needed_write(tests: &BTreeSet<TestName>, sign: &str) -> Self {
         let reason = format!(
-            "{} cannot write outside the project's copy and the temporary folder ({sign}). To allow that in a folder, \
-             add --allow-write DIR. {RISK_OF_ALLOWING}",
+            "{} cannot write outside the project's copy and the temporary folder ({sign}). To allow writes to \
+             another folder, add --allow-write DIR. {RISK_OF_ALLOWING}",
             tests_or_build(tests)
         );
         Self { has_refused_write: true, ..Self::new(Verdict::Inconclusive, reason) }
     }
 
-    /// The same for a write that was seen only with the patch. It may be the very harm that the confinement is there for.
+    /// An inconclusive verdict for a refused write that was seen only with the patch. That write may be the very harm
+    /// that the confinement exists to prevent.
     pub(super) fn of_refused_write(tests: &BTreeSet<TestName>, sign: &str) -> Self {
         let reason = format!(
             "with a patch, {} tried to write or delete outside the project's copy and the temporary folder, and Fixpick \
@@ -94,6 +95,7 @@ impl Validation {
         Self { output: output.into(), ..self }
     }
 
+    /// The failing targets, followed by the broken tests.
     pub(super) fn red_tests(&self) -> Vec<TestName> {
         [&self.failing_targets[..], &self.broken_tests].concat()
     }

@@ -8,7 +8,8 @@ use super::{WorkingCopy, copy};
 use crate::Result;
 use crate::error::InFile;
 
-/// Test reports and the build tools' own notes. No test needs them, and they may hold the environment's secrets.
+/// Folders of test reports and of the build tools' own state, which are not kept. No test needs them, and they may hold
+/// secrets from the environment.
 const LEFT_OUT: [&str; 6] =
     ["/surefire-reports/", "/target/surefire/", "/build/test-results/", "/build/reports/", "/build/tmp/", "/.gradle/"];
 
@@ -24,7 +25,7 @@ struct OutputFile {
 }
 
 impl BuildOutputs {
-    /// `None` if they are larger than `most_bytes`, or one cannot be read.
+    /// Collects the files that the build wrote. `None` if they total more than `most_bytes`, or one cannot be read.
     pub fn of(built: &WorkingCopy, most_bytes: u64) -> Option<Self> {
         let is_kept = |path: &String| !LEFT_OUT.iter().any(|folder| format!("/{path}").contains(folder));
         let (mut files, mut room) = (Vec::new(), most_bytes);
@@ -37,7 +38,7 @@ impl BuildOutputs {
         Some(Self(files))
     }
 
-    /// Makes a new copy into what the build left.
+    /// Writes the kept files into `copy`, so that it looks as if the build had just run there.
     pub fn restore(&self, copy: &mut WorkingCopy) -> Result<()> {
         copy.reset()?;
         for OutputFile { path, is_executable, bytes } in &self.0 {

@@ -8,13 +8,13 @@ use crate::build_settings::is_build_setting;
 use crate::files;
 
 impl Snapshot {
-    /// Whether the user's own file at this path is no longer as in the snapshot.
+    /// Whether the user's own file at this path differs from the snapshot.
     pub fn has_changed(&self, path: &str) -> bool {
         std::fs::read(self.project.join(path)).ok() != self.read(path)
     }
 
-    /// The first source, resource or build file that is no longer as in the snapshot, or else a new Java source.
-    /// The `ignored` paths do not count.
+    /// The first source, resource or build file that differs from the snapshot, or else the first new Java source.
+    /// Changes to the `ignored` paths do not count.
     pub fn first_change_in_project(&self, ignored: &[String]) -> Option<String> {
         let changed = self
             .paths()

@@ -1,4 +1,4 @@
-//! Tells two snapshots apart by what their files hold.
+//! Hashes a snapshot's contents, so that two snapshots can be compared.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,7 +10,7 @@ use super::snapshot::SnapshotEntry;
 use crate::files;
 
 impl Snapshot {
-    /// A hash for each file, link and folder, by its path below the project. Times do not count.
+    /// A hash for each file, link and folder, by its path relative to the project. Modification times are ignored.
     pub fn content_hashes(&self) -> BTreeMap<String, u64> {
         let mut buffer = vec![0; 1 << 16];
         let hash = |(below, entry): (&std::path::PathBuf, &SnapshotEntry)| {

@@ -1,4 +1,4 @@
-//! Copying and removing files the way that builds need it.
+//! Helpers that copy, link and remove files, with the permissions and modification times that builds rely on.
 
 use std::fs::{self, File};
 use std::io;
@@ -8,7 +8,7 @@ use std::time::SystemTime;
 /// A file's length, and when it was last written.
 pub(super) type Stamp = (u64, SystemTime);
 
-/// `None` unless it is a plain file.
+/// The stamp of the file at `path`. `None` unless it is a regular file.
 pub(super) fn stamp_of(path: &Path) -> Option<Stamp> {
     let found = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
     Some((found.len(), found.modified().ok()?))
@@ -25,7 +25,7 @@ pub(super) fn is_executable(file: &fs::Metadata) -> bool {
     false
 }
 
-/// With its permissions, and the given time.
+/// Copies a file with its permissions, and sets the copy's modification time.
 pub(super) fn file(from: &Path, to: &Path, modified: SystemTime) -> io::Result<()> {
     fs::copy(from, to)?;
     set_modified(to, modified)
@@ -45,7 +45,8 @@ pub(crate) fn link(target: &Path, at: &Path) -> io::Result<()> {
     }
 }
 
-/// Removes whatever is there, without following a link. Tests may leave folders that cannot be written.
+/// Removes a file, link or folder, if it exists, without following links. It also removes read-only folders, which
+/// tests may leave behind.
 pub(super) fn remove(path: &Path) -> io::Result<()> {
     match fs::symlink_metadata(path) {
         Err(_) => Ok(()),

@@ -5,14 +5,14 @@ use std::{fs, io};
 
 /// Where git keeps a checkout's data. The two folders differ in a worktree.
 pub(crate) struct GitRepository {
-    /// It holds the checkout's `HEAD` and `index`.
+    /// The folder with this checkout's `HEAD` and `index`.
     own: PathBuf,
-    /// It holds the objects and references.
+    /// The folder with the objects and references.
     common: PathBuf,
 }
 
 impl GitRepository {
-    /// That of the project, or of the nearest folder above it.
+    /// Finds the repository that contains the project, in its own folder or the nearest one above it.
     pub fn around(project: &Path) -> Option<Self> {
         let project = project.canonicalize().ok()?;
         let dot_git = project.ancestors().map(|folder| folder.join(".git")).find(|path| path.exists())?;
@@ -25,7 +25,7 @@ impl GitRepository {
         Some(Self { own, common })
     }
 
-    /// The copy is an ordinary `.git` folder that refers to nothing of the user's.
+    /// Copies the repository to `copy`, as an ordinary `.git` folder that does not refer to the user's checkout.
     pub(super) fn copy_to(&self, copy: &Path) -> io::Result<()> {
         let is_needed = |entry: &walkdir::DirEntry| {
             entry.depth() != 1 || !["worktrees", "modules", "lfs"].iter().any(|name| entry.file_name() == *name)

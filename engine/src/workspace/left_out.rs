@@ -1,12 +1,13 @@
-//! Which ignored folders a copy can do without. Being ignored is not enough: jars and local settings often are.
+//! Decides which git-ignored folders are left out of the project's snapshot. Not all can be: builds often need ignored
+//! jars and local settings.
 
 use std::path::Path;
 
 use ignore::gitignore::Gitignore;
 
-/// What editors and tools keep for themselves.
+/// The folders in which editors and tools keep their own state.
 const CACHES: [&str; 7] = [".idea", ".vscode", ".settings", ".gradle", ".kotlin", ".cache", "__pycache__"];
-/// A build tool's program, its build files, and the folders that it makes again.
+/// For each build tool: its program, its build files, and the output folders that it regenerates.
 const BUILD_TOOLS: [(&str, &[&str], &[&str]); 3] = [
     ("mvn", &["pom.xml"], &["target"]),
     ("gradle", &["build.gradle", "build.gradle.kts"], &["build", "out", "bin"]),
@@ -17,10 +18,10 @@ pub(super) fn is_output_folder(name: &str) -> bool {
     BUILD_TOOLS.iter().any(|(.., outputs)| outputs.contains(&name))
 }
 
-/// The rule for one project's commands.
+/// Which folders to leave out, given the programs that the project's commands run. The default leaves out nothing.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct LeftOut {
-    /// Of the commands. `None` leaves nothing out.
+    /// The words in the commands' arguments. `None` leaves out nothing.
     words: Option<Vec<String>>,
 }
 
@@ -30,6 +31,8 @@ impl LeftOut {
         Self { words: Some(words.map(String::from).collect()) }
     }
 
+    /// Whether to leave out `folder`. It must be git-ignored, and be a tool's cache, a build's output, or a
+    /// `node_modules` that no command or build file seems to use.
     pub(super) fn holds_for(&self, folder: &Path, project: &Path) -> bool {
         let (Some(words), Some(name), Some(parent)) = (&self.words, folder.file_name(), folder.parent()) else {
             return false;
@@ -46,6 +49,7 @@ impl LeftOut {
     }
 }
 
+/// Whether a build file in a folder above `folder`, within the project, mentions `word`.
 fn builds_say(word: &str, folder: &Path, project: &Path) -> bool {
     let folders = folder.ancestors().skip(1).take_while(|above| above.starts_with(project));
     let mut build_files =
@@ -53,7 +57,7 @@ fn builds_say(word: &str, folder: &Path, project: &Path) -> bool {
     build_files.any(|file| std::fs::read_to_string(file).is_ok_and(|text| text.to_lowercase().contains(word)))
 }
 
-/// The nearest .gitignore that speaks of the file or folder decides.
+/// Whether git ignores this file or folder. The nearest `.gitignore` with a matching rule decides.
 pub(super) fn is_ignored(path: &Path) -> bool {
     for above in path.ancestors().skip(1) {
         let verdict = Gitignore::new(above.join(".gitignore")).0.matched(path, path.is_dir()).map(|_| ());

@@ -29,11 +29,12 @@ pub(crate) use working_copy::WorkingCopy;
 use crate::error::{InFile, refuse};
 use crate::{Result, files};
 
-/// A file's path below the project, with `/` between folders. Links within the project are followed.
+/// A file's path relative to the project, with `/` between folders. Links within the project are followed. Fails if the
+/// file is outside the project.
 pub fn path_in(project: &Path, file: &Path) -> Result<String> {
     let root = project.canonicalize().in_file(project)?;
     let file_as_named = std::path::absolute(file).in_file(file)?;
-    // Behind a link that leaves the project, the file is known by the link's name.
+    // If a link leads out of the project, keep the link's name in the path instead of resolving it.
     let below_root = |ancestor: &Path| {
         let inside = ancestor.canonicalize().ok()?.strip_prefix(&root).ok()?.to_path_buf();
         let rest = file_as_named.strip_prefix(ancestor).ok()?;

@@ -6,7 +6,7 @@ use fixpick_core::change::Tree;
 use fixpick_core::text::{decode, file_name};
 use roxmltree::{Document, Node};
 
-/// Each module that has a build file with one of these names, and that file's text.
+/// The folder and the build file's text of each module that has a build file with one of these names.
 pub(super) fn build_files(project: &dyn Tree, names: &[&str]) -> Vec<(String, String)> {
     let paths = project.paths().iter().filter(|path| names.contains(&file_name(path)));
     let with_text = |path: &String| {
@@ -16,7 +16,7 @@ pub(super) fn build_files(project: &dyn Tree, names: &[&str]) -> Vec<(String, St
     paths.filter_map(with_text).collect()
 }
 
-/// `None` if it is no XML, or is nested too deeply.
+/// Parses a pom. `None` if it is not valid XML, or is nested too deeply.
 pub(super) fn parse(text: &str) -> Option<Document<'_>> {
     fixpick_core::xml::parse(text).ok()
 }

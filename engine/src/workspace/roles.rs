@@ -1,4 +1,4 @@
-//! The snapshot's files by their roles, and which of them a change may touch.
+//! Classifies the snapshot's files as main sources, tests and so on, and decides which of them a change may touch.
 
 use std::collections::BTreeSet;
 
@@ -63,7 +63,8 @@ impl Snapshot {
         })
     }
 
-    /// The main sources, and then the tests and their support. Here and below, names are relative to the project.
+    /// The main sources, followed by the tests and their support code. Each is named by its path relative to the
+    /// project.
     pub fn sources(&self) -> &[SourceFile] {
         &self.java_files().all
     }
@@ -88,20 +89,20 @@ impl Snapshot {
         self.test_sources().iter().filter(|source| classes.iter().any(|class| class.is_in_file(&source.name))).collect()
     }
 
-    /// Fails if the user named faulty files, and a patch may change none of them.
+    /// Fails if the user named faulty files, but none of them is a file that a patch may change.
     pub fn check_faulty_may_be_patched(&self) -> Result<()> {
         let may_be_patched =
             |path: &String| self.role(path, &decode_source(&self.read(path).unwrap_or_default())).may_be_patched();
         match self.named_faulty.first() {
             Some(path) if !self.named_faulty.iter().any(may_be_patched) => refuse!(
-                "{path} belongs to the tests, and a patch may change main sources only. Name the lines of the code that it \
-                 tests."
+                "{path} belongs to the tests, and a patch may change main sources only. Name the faulty lines in \
+                 the code under test instead."
             ),
             _ => Ok(()),
         }
     }
 
-    /// Each file of a change that it may not touch, with the reason.
+    /// The files that a change touches although it may not, each with the reason.
     pub fn objections(&self, change: &Change) -> Vec<(String, Objection)> {
         change
             .files()

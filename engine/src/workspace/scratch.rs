@@ -1,4 +1,5 @@
-//! A temporary folder that takes its processes with it, and that a later run removes if this one is killed.
+//! Temporary folders that clean up after themselves. Dropping one deletes it and, on Linux, kills the processes that
+//! were started in it. If Fixpick is killed first, a later run cleans up.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -7,11 +8,13 @@ use crate::error::InFile;
 use crate::{Result, files};
 
 pub(crate) const PREFIX: &str = "fixpick-copy-";
-/// Every process that is started in the folder has this variable, and hands it on. Its value lists the folder.
+/// The environment variable that marks every process started in a scratch folder, and that its children inherit. Its
+/// value is a list of folder names.
 pub(crate) const MARKER: &str = "FIXPICK_COPIES";
-/// Locked for as long as the folder is in use.
+/// The name of a file that stays locked for as long as the folder is in use.
 const IN_USE: &str = "in-use";
 
+/// A private temporary folder, which is removed when it is dropped.
 pub(crate) struct Scratch {
     folder: tempfile::TempDir,
     _in_use: File,
@@ -23,7 +26,7 @@ impl Scratch {
         remove_abandoned(&temporary);
         let make = || {
             let folder = files::private_temporary_folder(PREFIX, &temporary.canonicalize()?)?;
-            // It gets its name only once it is locked, so that no other run takes the folder for abandoned.
+            // Lock the file before it gets its real name, so that no other run mistakes the folder for abandoned.
             let unnamed = folder.path().join("locking");
             let in_use = File::create(&unnamed)?;
             in_use.lock()?;
@@ -37,7 +40,8 @@ impl Scratch {
         self.folder.path()
     }
 
-    /// The marker's value for this folder's processes. Fixpick may itself be a tool that another Fixpick runs.
+    /// The value of [`MARKER`] for this folder's processes. It extends the inherited value, because Fixpick may itself
+    /// be run as a tool by another Fixpick.
     pub fn marker(&self) -> String {
         let own = self.path().file_name().unwrap_or_default().to_string_lossy();
         format!("{} {own}", std::env::var(MARKER).unwrap_or_default())
@@ -66,7 +70,8 @@ fn remove(folder: &Path) {
     _ = super::copy::remove(folder);
 }
 
-/// Daemons leave their process group, so they are found by the marker.
+/// Kills the processes that were started in this folder. Daemons leave their process group, so they are found by the
+/// marker variable.
 #[cfg(target_os = "linux")]
 fn kill_strays(folder_name: &str) {
     use nix::sys::signal::{SIGKILL, kill};

@@ -1,8 +1,9 @@
-//! Large ignored data, such as a database dump. All working copies have hard links to one instance of each such file, so
-//! it takes room twice: there, and in the snapshot.
+//! Shares large git-ignored data, such as a database dump, between working copies. All copies have hard links to one
+//! instance of each such file, so it is stored only twice: as that instance, and in the snapshot.
 //!
-//! A copy can delete or replace its link freely. A file that a run writes in place is noticed by its time, and from then on
-//! each copy gets its own. The first run goes alone, so that comes to light before jobs run side by side.
+//! A copy can delete or replace its link freely. If a run writes to a shared file in place, the file's modification
+//! time shows it, and from then on each copy gets its own. The first run has no other job beside it, so such a write is
+//! noticed before jobs run in parallel.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
@@ -15,17 +16,18 @@ use super::scratch::Scratch;
 use super::snapshot::SnapshotEntry;
 use crate::Result;
 
-/// An ignored file or folder of this many bytes is shared.
+/// An ignored file or folder of at least this many bytes is shared.
 const LARGE: u64 = 20_000_000;
 
 pub(super) struct SharedFiles {
     scratch: Scratch,
-    /// By their paths below the project.
+    /// The files that are still shared, by their paths relative to the project.
     paths: Mutex<HashSet<PathBuf>>,
 }
 
 impl SharedFiles {
-    /// `None` if the project has no such data. Sources and a build's output are never shared, since patches change them.
+    /// Picks the files to share among a snapshot's entries. `None` if there are none. Sources and build output are
+    /// never shared, since patches change them.
     pub fn among(entries: &BTreeMap<PathBuf, SnapshotEntry>, project: &Path) -> Result<Option<Self>> {
         let is_data = |path: &Path| {
             let is_code = path.extension().is_some_and(|ending| ending == "java" || ending == "class");
@@ -46,7 +48,8 @@ impl SharedFiles {
         Ok(Some(Self { scratch: Scratch::new()?, paths: Mutex::new(data.into_iter().cloned().collect()) }))
     }
 
-    /// Makes `link` a hard link to the shared instance of `original`, which has this stamp. False if the file is not shared.
+    /// Makes `link` a hard link to the shared instance of `original`, which has this stamp. False if the file is not
+    /// shared.
     pub fn link(&self, below: &Path, original: &Path, stamp: Stamp, link: &Path) -> bool {
         let mut paths = self.paths.lock().expect("no holder panics");
         if !paths.contains(below) {

@@ -1,4 +1,5 @@
-//! The project as it was at the start. Nothing runs in it, and the user may go on editing their own files.
+//! A read-only copy of the project as it was when Fixpick started. Commands run in working copies of it, never in the
+//! snapshot itself, and the user may go on editing their own files.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -22,7 +23,7 @@ pub(super) enum SnapshotEntry {
         length: u64,
         modified: SystemTime,
     },
-    /// With a relative target inside the copy. Only `.git` has another.
+    /// A symbolic link, with its target. The target is relative and inside the copy, except for `.git`.
     Link(PathBuf),
 }
 
@@ -30,19 +31,20 @@ pub(crate) struct Snapshot {
     scratch: Scratch,
     /// The user's folder.
     pub project: PathBuf,
-    /// By their paths below the project. A folder comes before what it holds.
+    /// Every file, link and folder, by its path relative to the project. A folder comes before its contents.
     pub(super) entries: BTreeMap<PathBuf, SnapshotEntry>,
-    /// The names of the files among them.
+    /// The sorted paths of the regular files in `entries`.
     paths: Vec<String>,
     /// The files that all working copies share. `None` if there are none.
     shared: Option<Arc<SharedFiles>>,
     /// Whether some ignored folder was not copied.
     pub is_partial: bool,
-    /// The files that the user named as faulty. Such a file is a main source although it looks like a test.
+    /// The files that the user named as faulty. Outside a test folder, such a file counts as a main source even if it
+    /// looks like a test.
     pub named_faulty: Vec<String>,
     /// The folders of the modules that only help other modules' tests. They are found when they are first needed.
     pub(super) support_modules: OnceLock<Vec<String>>,
-    /// They are read when they are first needed.
+    /// The Java sources, which are read when they are first needed.
     pub(super) java_files: OnceLock<JavaFiles>,
 }
 
@@ -52,7 +54,8 @@ impl Snapshot {
         Ok(Self { shared: SharedFiles::among(&snapshot.entries, &snapshot.project)?.map(Arc::new), ..snapshot })
     }
 
-    /// A snapshot of one of this snapshot's working copies. The files that have not changed there take no new room.
+    /// Takes a snapshot of one of this snapshot's working copies. Unchanged files are hard links, and take no more
+    /// space.
     pub(super) fn of_copy(&self, copy: &Path, monitor: &Monitor) -> Result<Self> {
         Ok(Self { shared: self.shared.clone(), ..Self::of_folder(copy, &LeftOut::default(), Some(self), monitor)? })
     }
@@ -73,7 +76,8 @@ impl Snapshot {
             support_modules: OnceLock::new(),
             java_files: OnceLock::new(),
         };
-        // Each is a real folder, its path in the copy, and the real folders that links led through to it.
+        // The folders still to copy. Each entry has the real folder, its path in the snapshot, and the real folders on
+        // the way to it, which reveal cycles of links.
         let mut waiting = vec![(snapshot.project.clone(), PathBuf::new(), Vec::new())];
         while let Some((folder, below, mut through)) = waiting.pop() {
             if monitor.is_cancelled() {
@@ -82,7 +86,7 @@ impl Snapshot {
             fs::create_dir_all(snapshot.folder().join(&below)).in_file(&folder)?;
             snapshot.entries.insert(below.clone(), SnapshotEntry::Folder);
             through.push(folder.clone());
-            // A folder that the user cannot read is none that their build reads.
+            // Skip an unreadable folder: the user's build cannot read it either.
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
                 let (name, path) = (entry.file_name(), entry.path());
                 if name == ".git" || name.to_string_lossy().starts_with(PREFIX) {
@@ -105,7 +109,7 @@ impl Snapshot {
     /// Copies a file or a link, or returns the real folder to copy. A link within the project stays a link. One that
     /// leaves it is copied as what it points to, so that no write in the copy reaches the user's files.
     fn add(&mut self, path: &Path, below: PathBuf, earlier: Option<&Self>) -> Result<Option<PathBuf>> {
-        // It is a dangling link, or another program has just removed it.
+        // Skip a dangling link, or a file that another program has just removed.
         let (Ok(real), Ok(found)) = (path.canonicalize(), fs::metadata(path)) else { return Ok(None) };
         let copied = self.folder().join(&below);
         if let (true, Ok(inside)) = (path.is_symlink(), real.strip_prefix(&self.project)) {
@@ -116,10 +120,10 @@ impl Snapshot {
         } else if found.is_dir() {
             return Ok(Some(real));
         } else if found.is_file() {
-            // Build output from the future would look newer than any patch.
+            // Cap the time at the present: build output dated in the future would look newer than any patch.
             let modified = found.modified().in_file(path)?.min(SystemTime::now());
             let entry = SnapshotEntry::File { length: found.len(), modified };
-            // Nothing writes in a snapshot, so two of them can hold the same file.
+            // Nothing writes to a snapshot, so two snapshots can share a file through a hard link.
             let unchanged = earlier.filter(|earlier| earlier.entries.get(&below) == Some(&entry));
             let is_linked =
                 unchanged.is_some_and(|earlier| fs::hard_link(earlier.folder().join(&below), &copied).is_ok());
@@ -141,7 +145,8 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Puts one of its files into a working copy, with the given time.
+    /// Copies one of the snapshot's files into a working copy, with the given modification time. A shared file is
+    /// hard-linked instead.
     pub(super) fn copy_file(&self, below: &Path, to: &Path, modified: SystemTime) -> std::io::Result<()> {
         let original = self.folder().join(below);
         let is_linked = |shared: &Arc<SharedFiles>| {

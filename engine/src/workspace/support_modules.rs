@@ -1,4 +1,4 @@
-//! Modules that exist only to help other modules' tests. Their `src/main` is test code.
+//! Finds the modules that exist only to help other modules' tests. Their `src/main` counts as test code.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -9,17 +9,19 @@ use roxmltree::{Document, Node};
 
 use super::poms::{self, build_files, child_text};
 
-/// One module's use of another. Here a module is its folder with a closing `/`, and the root module is empty.
+/// One module's dependency on another. A module is named by its folder with a trailing `/`, and the root module by the
+/// empty string.
 struct Dependency {
     user: String,
     used: String,
     is_for_tests: bool,
 }
 
-/// The folders of the modules that others use in test scope alone.
+/// The folders of the test support modules, which other modules use only in test scope.
 ///
-/// A library is used in that way too, by a module of integration tests. So one of the users must have main code, and the
-/// module must either say "test" in its name, or make assertions and have no tests of its own.
+/// A module of integration tests uses an ordinary library in that way too. So at least one dependent module must have
+/// main code. The support module must also either have "test" in its name, or make assertions and have no tests of its
+/// own.
 pub(super) fn find(project: &dyn Tree) -> Vec<String> {
     let dependencies: Vec<_> = of_maven(project).into_iter().chain(of_gradle(project)).collect();
     let has_code_in = |module: &str, source_set: &str| {
@@ -52,7 +54,7 @@ fn makes_assertions(project: &dyn Tree, module: &str) -> bool {
     })
 }
 
-/// The `dependency` elements in the `dependencies` of an element with this name.
+/// The `dependency` elements in the `dependencies` of each element named `holder`.
 fn dependencies_of<'a, 'text>(pom: &'a Document<'text>, holder: &'a str) -> impl Iterator<Item = Node<'a, 'text>> {
     let is_held = move |node: &Node| node.ancestors().nth(2).is_some_and(|above| above.has_tag_name(holder));
     pom.descendants().filter(|node| node.has_tag_name("dependency")).filter(is_held)
@@ -87,7 +89,7 @@ fn of_maven(project: &dyn Tree) -> Vec<Dependency> {
 }
 
 fn of_gradle(project: &dyn Tree) -> Vec<Dependency> {
-    /// As in `testImplementation(project(":test-util"))` or `api(projects.testUtil)`.
+    /// Matches a dependency on a module, as in `testImplementation(project(":test-util"))` or `api(projects.testUtil)`.
     static DEPENDENCY: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(\w+)[ \t(]+(?:project\( *(?:path *[:=] *)?['"]|projects\.)([\w:.-]+)"#;
         Regex::new(pattern).expect("a fixed pattern")

@@ -1,4 +1,4 @@
-//! A copy of the snapshot in which commands run. Each change starts from the snapshot again.
+//! A writable copy of the snapshot, in which commands run. It is reset to the snapshot before each change.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -18,14 +18,15 @@ use super::{Snapshot, copy};
 use crate::error::InFile;
 use crate::{Monitor, Result, files};
 
-/// Ant takes a source for unchanged unless it is a second newer than its class, and on FAT two.
+/// How far ahead sources are dated, so that builds compile them. Ant treats a source as unchanged unless it is one
+/// second newer than its class, or two seconds on FAT.
 const AHEAD_OF_ANY_CLASS: Duration = Duration::from_secs(3);
 
 pub(crate) struct WorkingCopy {
     scratch: Scratch,
     folder: PathBuf,
     snapshot: Arc<Snapshot>,
-    /// The length and time of each file that is known to be as in the snapshot.
+    /// The length and modification time of each file that is known to match the snapshot.
     intact: HashMap<PathBuf, Stamp>,
 }
 
@@ -41,7 +42,8 @@ impl WorkingCopy {
         &self.folder
     }
 
-    /// The part of its path that no other copy shares. It has the same length for all.
+    /// The name of this copy's temporary folder: the only part of its path that differs between copies. All such names
+    /// have the same length.
     pub fn unique_name(&self) -> String {
         self.scratch.path().file_name().unwrap_or_default().to_string_lossy().into()
     }
@@ -51,12 +53,12 @@ impl WorkingCopy {
         self.scratch.path().join("patch.diff")
     }
 
-    /// Where it may write several.
+    /// Where a tool may write several diffs.
     pub fn patches_folder(&self) -> PathBuf {
         self.scratch.path().join("patches")
     }
 
-    /// Where it may say what its run cost.
+    /// Where a tool may report what its run cost.
     pub fn cost_file(&self) -> PathBuf {
         self.scratch.path().join("cost.json")
     }
@@ -66,12 +68,12 @@ impl WorkingCopy {
         self.scratch.path().join("prompt.md")
     }
 
-    /// Where Fixpick's agent writes what it sees of the tests.
+    /// Where Fixpick's Java agent writes its notes on the tests.
     pub fn notes_folder(&self) -> PathBuf {
         self.scratch.path().join("notes")
     }
 
-    /// Has the agent stop a test that takes longer than this.
+    /// Tells the Java agent to stop any test that takes longer than this.
     pub fn set_test_time_limit(&self, test_time_limit: Duration) -> Result<()> {
         files::write(
             &self.notes_folder().join("test-time-limit"),
@@ -84,9 +86,10 @@ impl WorkingCopy {
         self.scratch.path().join("maven-repository")
     }
 
+    /// The environment variables for every process that runs in this copy.
     pub fn environment(&self) -> [(&'static str, OsString); 3] {
         [
-            // Git in the copy must not find a repository around it.
+            // Git in the copy must not find a repository in a parent folder.
             ("GIT_CEILING_DIRECTORIES", self.scratch.path().into()),
             ("PWD", self.folder.clone().into()),
             (MARKER, self.marker()),
@@ -98,10 +101,10 @@ impl WorkingCopy {
         self.scratch.marker().into()
     }
 
-    /// Makes it the snapshot with this change, and nothing that an earlier run built or left.
+    /// Resets the copy to the snapshot and applies the change. Whatever an earlier run built or left is removed.
     ///
-    /// Every source becomes newer than every class, so that no build takes a stale class for fresh. That includes
-    /// the classes into which a changed constant was inlined.
+    /// Every source is dated later than every class, so that no build mistakes a stale class for a current one. That
+    /// includes the classes into which a changed constant was inlined.
     pub fn prepare(&mut self, change: &Change) -> Result<()> {
         let fresh = SystemTime::now() + AHEAD_OF_ANY_CLASS;
         let notes = self.notes_folder();
@@ -110,7 +113,8 @@ impl WorkingCopy {
         self.write(change, fresh)
     }
 
-    /// Writes a change into a built copy. Returns a new folder with its resources as a class path has them, if it has any.
+    /// Writes a change into a built copy, without resetting it. If the change has resources, returns a new folder that
+    /// holds them, laid out as a class path entry.
     pub fn lay_over(&mut self, change: &Change) -> Result<Option<PathBuf>> {
         if change.is_empty() {
             return Ok(None);
@@ -150,7 +154,7 @@ impl WorkingCopy {
         self.snapshot.of_copy(&self.folder, monitor)
     }
 
-    /// Makes it the snapshot again, for commands that build nothing.
+    /// Resets the copy to the snapshot with its original modification times, for commands that build nothing.
     pub fn reset(&mut self) -> Result<()> {
         self.restore_all(None)
     }
@@ -173,7 +177,8 @@ impl WorkingCopy {
         Ok(())
     }
 
-    /// No build would touch the old classes of a deleted source. Namesakes in other packages are compiled again.
+    /// Removes the old classes of a deleted source, which no build would do. Classes of the same name in other packages
+    /// are removed too, and the build compiles them again.
     fn remove_classes_of(&mut self, source: &str) -> Result<()> {
         let Some(name) = file_name(source).strip_suffix(".java") else { return Ok(()) };
         let is_its_class = |path: &&String| {
@@ -186,7 +191,7 @@ impl WorkingCopy {
         Ok(())
     }
 
-    /// Removes all that is not in the snapshot, or not as it is there.
+    /// Removes everything that is not in the snapshot, or that differs from it.
     fn remove_changed_files(&self) {
         let mut walk = walkdir::WalkDir::new(&self.folder).min_depth(1).into_iter();
         while let Some(entry) = walk.next() {
@@ -220,7 +225,7 @@ impl WorkingCopy {
         Ok(())
     }
 
-    /// The files that commands have made or rewritten, by their paths below the folder.
+    /// The files that commands have created or rewritten, by their paths relative to the copy.
     pub fn written_files(&self) -> impl Iterator<Item = String> {
         let entries = walkdir::WalkDir::new(&self.folder).sort_by_file_name().into_iter().flatten();
         entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
@@ -229,8 +234,8 @@ impl WorkingCopy {
         })
     }
 
-    /// How the sources differ from the snapshot. A tool's own output folders hold Java files too, so a new one counts
-    /// only below a folder that held some.
+    /// The edits that a tool has made to this copy's sources. A tool's own output folders may hold Java files too, so a
+    /// new file counts only in or below a folder that already held sources.
     pub fn edits(&self) -> Change {
         let is_source = |path: &&String| path.ends_with(".java") || path.contains("src/main/");
         let folder_of = |path: &str| Path::new(path).parent().map(Path::to_path_buf).unwrap_or_default();
@@ -252,7 +257,7 @@ impl WorkingCopy {
         for path in others.iter().filter(|path| is_among_sources(path)).chain(&known) {
             change.set(path, self.snapshot.read(path), read(path));
         }
-        // `sed -i` and many editors put a file in the place of a link.
+        // `sed -i` and many editors replace a link with a regular file. Count that as an edit of the link's target.
         for link in links.iter().filter(is_source).filter(|link| read(link) != self.snapshot.read(link)) {
             change.set(&self.snapshot.real_path(link), self.snapshot.read(link), read(link));
         }

@@ -1,4 +1,4 @@
-//! Which tests had to pass with a patch, and did not. Tests are matched by name.
+//! Finds the tests that had to pass with a patch, and did not. Tests are matched by name.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,7 +6,8 @@ use crate::TestName;
 use crate::runner::TestRun;
 use crate::validate::Unpatched;
 
-/// The targets and the green tests that did not pass in `run`. `None` unless both runs name the tests that pass.
+/// The targets and previously passing tests that did not pass in `run`. `None` unless both runs name their passing
+/// tests.
 pub(crate) fn required_tests(unpatched: &Unpatched, run: &TestRun) -> Option<BTreeSet<TestName>> {
     let (before, now) = (unpatched.passed.as_ref()?, run.passed.as_ref()?);
     let has_run_before = |test: &TestName| {
@@ -20,12 +21,12 @@ pub(crate) fn required_tests(unpatched: &Unpatched, run: &TestRun) -> Option<BTr
         if target.stands_for_class() {
             return now.iter().any(is_in_class);
         }
-        // TestNG reports it under the name of the set-up method, and skips all tests of the class.
+        // TestNG reports a failed set-up under the name of the set-up method, and skips all tests of the class.
         !before.iter().any(is_in_class) && newly_run.iter().copied().any(is_in_class)
     };
 
-    // A name with a hash or the time in it differs from run to run. So each name that was never seen before may stand in
-    // for one missing name that is otherwise the same.
+    // A name with a hash or the time in it differs from run to run. So each name that was never seen before may stand
+    // in for one missing name that is otherwise the same.
     let mut stand_ins: HashMap<TestName, usize> = HashMap::new();
     for test in newly_run.iter().filter(|test| !unpatched.skipped.contains(test)) {
         *stand_ins.entry(test.without_varying_parts()).or_default() += 1;

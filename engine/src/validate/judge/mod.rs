@@ -1,4 +1,5 @@
-//! The judge: from the unpatched results and one patched run to a verdict. It runs nothing and reads no file.
+//! The judge: a pure function from the unpatched results and one patched run to a verdict. It runs nothing and reads no
+//! file.
 
 pub(super) mod missing;
 mod refused_write;
@@ -18,11 +19,11 @@ use crate::test_name::listed;
 use crate::{TestName, Verdict};
 
 const ENDS_THE_JVM: [&str; 2] = ["exit(", "halt("];
-/// On the console, JUnit 4 counts a test that these skip as passed.
+/// Names that show that a patch may skip tests. On the console, JUnit 4 counts such a skipped test as passed.
 const SKIPS_A_TEST: [&str; 4] =
     ["junit.Assume", "AssumptionViolatedException", "api.Assumptions", "TestAbortedException"];
 
-/// One of the commands, run with the change. A run of tests comes with the limit that it had.
+/// The result of one of the commands with the change applied. A test run comes with the time limit that it had.
 #[derive(Clone, Copy)]
 pub(super) enum PatchedRun<'a> {
     Compile(&'a Finished),
@@ -30,7 +31,7 @@ pub(super) enum PatchedRun<'a> {
     AllTests(&'a TestRun, TimeLimit),
 }
 
-/// For the commands before the last, `Passes` means that the next one may run.
+/// The verdict on one patched run. For the commands before the last, `Passes` only means that the next may run.
 pub(super) fn judge(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Validation {
     let validation = by_results(unpatched, change, run);
     match validation.verdict {
@@ -73,7 +74,7 @@ fn compile_failure(run: &Finished) -> Option<Validation> {
     }
 }
 
-/// The verdict on a run that did not get through its tests.
+/// The verdict on a run that did not finish its tests, for example after a timeout or a compile error.
 fn unfinished(unpatched: &Unpatched, run: &TestRun, limit: TimeLimit) -> Option<Validation> {
     if let Some(breakdown) = run.breakdown() {
         let reason = format!("the test command {}.{}", breakdown.trim_end_matches('.'), tail(&run.output));
@@ -85,18 +86,18 @@ fn unfinished(unpatched: &Unpatched, run: &TestRun, limit: TimeLimit) -> Option<
     {
         return Some(Validation::new(
             Verdict::Inconclusive,
-            format!("the machine or the compiler broke down: {trouble}"),
+            format!("the machine or the compiler failed, not the patch: {trouble}"),
         ));
     }
     if run.ending == Ending::TimedOut {
-        // Only a limit with room to spare shows that the change is what hangs.
+        // Blame the change only if the limit is at least twice the time that the tests need without it.
         let validation = match unpatched.time {
             Some(time) if time * 2 <= limit.silence => {
                 Validation::new(Verdict::Fails, format!("the tests time out ({:.0} s)", limit.silence.as_secs_f64()))
             }
             _ => Validation::new(
                 Verdict::Inconclusive,
-                "the tests time out, but need about as long without a patch. Raise the time-out.",
+                "the tests time out, but they are about as slow without a patch. Raise the time-out.",
             ),
         };
         return Some(Validation { has_timed_out: true, ..validation });
@@ -104,7 +105,8 @@ fn unfinished(unpatched: &Unpatched, run: &TestRun, limit: TimeLimit) -> Option<
     run.compile_error().map(|error| Validation::new(Verdict::NoCompile, error).with_output(complaints(&run.output)))
 }
 
-/// A command that stops at a red test gets further with the fix. What fails there may have been red all along.
+/// An inconclusive verdict if the only new failures are in classes that did not run without the patch. A command that
+/// stops at a failing test gets further with the fix, and those tests may have been broken all along.
 fn newly_reached(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
     let Unpatched { targets, already_red, passed, count, exits_red, .. } = unpatched;
     let has_got_further = *exits_red && count.is_some() && run.count > *count;
@@ -117,15 +119,16 @@ fn newly_reached(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
     };
     (!red.is_empty() && !red.iter().any(has_run_before)).then(|| {
         let reason = format!(
-            "the targets pass, and then tests fail that may not have run without the patch: {}. Make the command go \
-             on after a red test.",
+            "the targets pass, but these tests fail, and they may not have run at all without the patch: {}. Make \
+             the test command continue after a failing test.",
             listed(&red)
         );
         Validation::new(Verdict::Inconclusive, reason)
     })
 }
 
-/// A plug-in or a later module may stop a build although no test objects to the patch.
+/// An inconclusive verdict if a plug-in or a later module stopped the build, although no test fails because of the
+/// patch.
 fn broken_build(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
     let has_broken = unpatched.is_discovered
         && run.ending != Ending::Exited(0)
@@ -138,6 +141,7 @@ fn broken_build(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
     })
 }
 
+/// A `Fails` verdict if the run failed, unless the already failing tests explain that.
 fn red_tests(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
     if run.is_green() {
         return None;
@@ -159,39 +163,40 @@ fn red_tests(unpatched: &Unpatched, run: &TestRun) -> Option<Validation> {
     Some(validation.with_output(if output.is_empty() { tail(&run.output) } else { output }))
 }
 
-/// A test that did not run has not passed: the change may have ended the JVM, or made the runner skip it.
+/// A `Fails` verdict if a required test did not run. The change may have ended the JVM, or made the runner skip it.
 fn missing_tests(unpatched: &Unpatched, change: &Change, run: &TestRun) -> Option<Validation> {
     if let Some(missing) = missing::required_tests(unpatched, run) {
         let (targets, others) = missing.into_iter().partition(|test| unpatched.targets.contains(test));
         return Some(failure(targets, others, "did not run")).filter(|failure| !failure.red_tests().is_empty());
     }
-    // The console names only the tests that fail, so its count has to do.
+    // The console names only the tests that fail, so fall back to comparing the counts.
     if adds_any(change, &SKIPS_A_TEST) {
         return Some(Validation::new(Verdict::Fails, "the patch makes the test framework skip tests"));
     }
     let has_run_fewer = match (unpatched.count, run.count) {
         (Some(before), Some(now)) => now < before,
-        // Some commands print nothing when all passes, so silence counts only if the change could be the cause.
+        // Some commands print nothing when all tests pass, so a missing count matters only if the change could be the
+        // cause.
         (Some(_), None) => !run.is_green() || unpatched.passed.is_some() || adds_any(change, &ENDS_THE_JVM),
         (None, _) => false,
     };
     has_run_fewer.then(|| Validation::new(Verdict::Fails, "fewer tests ran than without the patch"))
 }
 
-/// A run without an objection is still no pass if some tests may not have run, and nothing tells which.
+/// An inconclusive verdict if the command may have stopped before some tests, and nothing shows which ones.
 fn stopped_early(change: &Change, run: &TestRun) -> Option<Validation> {
     let reason = if run.has_skipped_last_step && !run.failed.is_empty() {
-        "the targets pass, but a test that was already red stops the command before its last step. Make the command go \
-         on after a red test."
+        "the targets pass, but a test that was already failing stops the command before its last step. Make the \
+         test command continue after a failing test."
     } else if run.count.is_none() && adds_any(change, &ENDS_THE_JVM) {
-        "the patch can end the JVM, and the command does not say how many tests ran."
+        "the patch adds a call that can end the JVM, and the test command does not say how many tests ran."
     } else {
         return None;
     };
     Some(Validation::new(Verdict::Inconclusive, reason))
 }
 
-/// `what` ends the words "tests that".
+/// A `Fails` verdict that lists these tests. `what` completes the words "tests that", as in "did not run".
 pub(super) fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, what: &str) -> Validation {
     let (failing_targets, broken_tests) = (targets.into_iter().collect(), broken.into_iter().collect());
     let mut validation = Validation { failing_targets, broken_tests, ..Validation::new(Verdict::Fails, "") };
@@ -202,7 +207,7 @@ pub(super) fn failure(targets: BTreeSet<TestName>, broken: BTreeSet<TestName>, w
     validation
 }
 
-/// The output from the compiler's first complaint on.
+/// The first lines of the output from the compiler's first error on.
 fn complaints(output: &str) -> String {
     const LINES: usize = 15;
     let first = signs::compile_error(output).and_then(|error| output.find(error)).unwrap_or(0);

@@ -1,4 +1,5 @@
-//! What a refused write means for a verdict. It never counts against a patch, and it never hides harm behind a pass.
+//! Adjusts a verdict when the confinement refused a write. A failure that the refusal may have caused becomes
+//! inconclusive, and so does a pass in which the patch tried to delete or rename files outside its copy.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +11,8 @@ use crate::test_name::listed;
 use crate::validate::effect::FailureKey;
 use crate::validate::{Unpatched, Validation};
 
-/// The verdict that stands in place of a confined run's pass.
+/// Reviews a confined run's pass. It becomes inconclusive if a test newly tried to remove a file outside the copy.
+/// Otherwise it stands, and lists any tests that the confinement kept from checking the patch.
 pub(super) fn reviewed_pass(pass: Validation, unpatched: &Unpatched, run: PatchedRun) -> Validation {
     let PatchedRun::AllTests(run, _) = run else { return pass };
     if let Some((sign, test)) =
@@ -26,7 +28,7 @@ pub(super) fn reviewed_pass(pass: Validation, unpatched: &Unpatched, run: Patche
     Validation { reason, unchecked_tests: unpatched.unchecked.iter().cloned().collect(), ..pass }
 }
 
-/// The verdict that stands in place of an objection to a confined run.
+/// Reviews any other verdict on a confined run. It becomes inconclusive if a newly refused write may be the cause.
 pub(super) fn reviewed_objection(objection: Validation, unpatched: &Unpatched, run: PatchedRun) -> Validation {
     let red: BTreeSet<_> = objection.red_tests().into_iter().collect();
     let (failures, mut refusals, output) = match run {
@@ -50,7 +52,8 @@ pub(super) fn reviewed_objection(objection: Validation, unpatched: &Unpatched, r
     {
         return Validation::of_refused_write(&red, &path);
     }
-    // If the command names no failure, a confined run without a patch could not be told from the first run either.
+    // If the command names no failures, a confined run without a patch would look just like the first run. So count
+    // this failure as an old one, which skips that run.
     let names_none = unpatched.failures.is_empty() && failures.is_empty();
     let has_old_failure =
         fails_as_before || names_none && objection.verdict == Verdict::Fails && !objection.has_timed_out;

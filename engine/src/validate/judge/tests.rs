@@ -1,3 +1,5 @@
+//! Tests of the judge, mostly tables of an unpatched run, a patched run and the expected verdict.
+
 use std::time::Duration;
 
 use fixpick_core::failure::TestStatus;

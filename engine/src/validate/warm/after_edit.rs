@@ -1,4 +1,4 @@
-//! The whole suite's results after the user's own edit, from running only the tests that the edit can reach.
+//! Works out the whole suite's results after the user's own edit, by running only the tests that the edit can affect.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
@@ -14,16 +14,17 @@ use crate::jvm::{Classes, Compiled, Strictness};
 use crate::suite::{Suite, TestResult, TestStatus};
 use crate::{Monitor, TestName};
 
+/// What the warm JVM found out about the user's edit.
 pub(crate) enum AfterEdit {
-    /// A target still fails, or a green test broke. It has every test's result.
+    /// A target still fails, or a passing test broke. The suite holds every test's result.
     Red(Suite),
-    /// With the compiler's first complaint.
+    /// The edit does not compile. The value is the compiler's first error.
     DoesNotCompile(String),
     /// The targets pass. Only the real build can say that all tests do.
     NeedsRealBuild,
 }
 
-/// By the tests' indices in the suite.
+/// Test results, by the tests' indices in the suite.
 type NewResults = BTreeMap<usize, TestResult>;
 
 struct EditRun<'a, 'pool> {
@@ -35,7 +36,8 @@ struct EditRun<'a, 'pool> {
 }
 
 impl WarmPool {
-    /// `failing` are the tests that fail without the edit. The error says why only the real build can tell.
+    /// Tests the user's edit in a warm JVM. `failing` are the tests that fail without the edit. The error says why the
+    /// real build is needed instead.
     pub fn after_edit(
         &self,
         edit: &Change,
@@ -49,10 +51,10 @@ impl WarmPool {
             return Err("an annotation changed, or an edited file's coverage is not known".into());
         }
         if failing.iter().any(|&test| self.suite.tests[test].is_endless()) {
-            return Err("a test did not end before".into());
+            return Err("a test had to be stopped in the previous run".into());
         }
         std::thread::scope(|scope| {
-            // Two JVMs that start side by side take half the time.
+            // Compile in another thread, so that the compiler's JVM and the tests' JVM start in parallel.
             let compiling = scope.spawn(|| self.compile_both_versions(edit, monitor));
             self.with_worker(|worker| {
                 let mut run = EditRun { pool: self, worker, edit, isolation: Isolation::Project, monitor };
@@ -67,7 +69,7 @@ impl WarmPool {
         })
     }
 
-    /// Whether each of these tests fails now just as it did in the build.
+    /// Whether each of these tests fails in a warm JVM just as it did in the build.
     pub fn fails_as_before(&self, failing: &BTreeSet<TestName>, monitor: &Monitor) -> bool {
         let (failing, edit) = (self.suite.failing_among(failing), &Change::default());
         let run = |worker: &mut WarmWorker| {
@@ -76,8 +78,8 @@ impl WarmPool {
         self.with_worker(run).is_ok()
     }
 
-    /// The edited files as they were, and as they are now. The build's own compiler options are not known, so an edit that only
-    /// a strict build would reject is left to that build.
+    /// Compiles the edited files before and after the edit. The build's own compiler options are not known, so an edit
+    /// that only a strict build would reject is left to the real build.
     fn compile_both_versions(&self, edit: &Change, monitor: &Monitor) -> Result<(Classes, Compiled), NeedsRealBuild> {
         let (compiler, built) = (&mut None, self.built_copy()?);
         if !edit.is_empty() && built.has_compiler_plug_in() {
@@ -88,7 +90,7 @@ impl WarmPool {
             self.compile(compiler, &built.original, sources, strictness, monitor)
         };
         let Compiled::Classes(old) = compile(|file| &file.old, Strictness::Strict)? else {
-            return Err("the edited files need more than javac".into());
+            return Err("plain javac cannot compile the files, even without the edit".into());
         };
         let Compiled::Classes(new) = compile(|file| &file.new, Strictness::Strict)? else {
             return match compile(|file| &file.new, Strictness::Lenient)? {
@@ -98,7 +100,7 @@ impl WarmPool {
         };
         let count = |classes: &Classes, kind| classes.warnings.iter().filter(|warning| *warning == kind).count();
         if new.warnings.iter().any(|kind| count(&new, kind) > count(&old, kind)) {
-            return Err("javac warns about the edit, which the build may take for an error".into());
+            return Err("javac warns about the edit, which the build may treat as an error".into());
         }
         if new.shape != old.shape {
             return Err("a signature or a constant changed".into());
@@ -111,7 +113,7 @@ impl WarmPool {
 }
 
 impl EditRun<'_, '_> {
-    /// Takes the least isolation under which the failing tests still fail without the edit.
+    /// Picks the least isolation under which the failing tests still fail as before without the edit.
     fn find_isolation(&mut self, failing: &[usize]) -> Result<(), NeedsRealBuild> {
         self.check_are_as_in_build(&Classes::default(), failing).or_else(|_| {
             self.isolation = Isolation::ProjectAndLibraries;
@@ -128,7 +130,7 @@ impl EditRun<'_, '_> {
     ) -> Result<AfterEdit, NeedsRealBuild> {
         let known = &self.pool.suite.tests;
         let targets: Vec<_> = failing.iter().copied().filter(|&test| is_target(&known[test].name)).collect();
-        // What the targets do not run can still reach them, as through a program that they start.
+        // An edit can affect the targets without showing in their coverage, as through a program that they start.
         if !targets.is_empty() && !self.edit.is_empty() && !self.is_run_by(&targets) {
             return Err("the failing tests do not seem to run the edited files".into());
         }
@@ -144,7 +146,7 @@ impl EditRun<'_, '_> {
         }
         results.extend(green);
 
-        // Only a difference that comes and goes with the edit is the edit's doing.
+        // Blame the edit only for a difference that disappears without it, and comes back with it.
         let differing: Vec<_> =
             results.keys().copied().filter(|&test| !is_like(&known[test], &results[&test])).collect();
         self.check_are_as_in_build(old, &differing)?;
@@ -155,7 +157,7 @@ impl EditRun<'_, '_> {
         for (index, test) in suite.tests.iter_mut().enumerate() {
             match results.remove(&index) {
                 Some(result) => *test = result,
-                // It failed only under coverage.
+                // This test failed only while coverage was being measured.
                 None if is_red(test) => test.status = TestStatus::Passed,
                 None => {}
             }
@@ -163,8 +165,10 @@ impl EditRun<'_, '_> {
         Ok(AfterEdit::Red(suite))
     }
 
-    /// Coverage gives a set-up that several tests share only to the first of them. So all runs of a parameterised test are
-    /// taken together, and once a test breaks, the rest of its class runs too.
+    /// Runs the previously passing tests that the edit can affect.
+    ///
+    /// Coverage credits a shared set-up only to the first test that uses it. So all cases of a parameterised test run
+    /// together, and once a test breaks, the rest of its class runs too.
     fn results_of_green_tests(&mut self, new: &Classes) -> Result<NewResults, NeedsRealBuild> {
         let (suite, test_sources) = (&self.pool.suite, self.pool.built_copy()?.snapshot.test_sources());
         let green_like = |tests: Vec<usize>, key: fn(&TestName) -> TestName| -> Vec<usize> {
@@ -189,13 +193,14 @@ impl EditRun<'_, '_> {
         let known = &self.pool.suite.tests;
         match self.run(classes, tests)?.into_iter().find(|(test, result)| !is_like(&known[*test], result)) {
             Some((_, result)) => {
-                Err(format!("{} has another result than before, also without the edit", result.name).into())
+                Err(format!("{} has a different result than before, even without the edit", result.name).into())
             }
             None => Ok(()),
         }
     }
 
-    /// It fails unless just these tests have a result, besides those that they need before them.
+    /// Runs these tests with `classes` in place of the built ones. Fails if one of them gets no result, or if a test
+    /// runs that the build did not run.
     fn run(&mut self, classes: &Classes, tests: &[usize]) -> Result<NewResults, NeedsRealBuild> {
         let known = &self.pool.suite.tests;
         let usual: Duration = tests.iter().map(|&test| known[test].time).sum();
@@ -213,7 +218,7 @@ impl EditRun<'_, '_> {
         let indexed = |result: TestResult| Some((*indices.get(&(result.fork, &result.id))?, result));
         let all: Option<NewResults> = results.into_iter().map(indexed).collect();
         let wanted = all.and_then(|mut all| tests.iter().map(|test| all.remove_entry(test)).collect());
-        wanted.ok_or_else(|| "other tests run than before".into())
+        wanted.ok_or_else(|| "the set of tests differs from the previous run".into())
     }
 }
 
@@ -221,7 +226,7 @@ fn is_like(before: &TestResult, now: &TestResult) -> bool {
     if before.status == TestStatus::Failed { before.fails_like(now) } else { before.status == now.status }
 }
 
-/// The compiler names a file without its folders.
+/// Replaces the bare file name at the start of a compiler error with the file's path in the project.
 fn with_path(complaint: String, edit: &Change) -> String {
     let Some((name, rest)) = complaint.split_once(':') else { return complaint };
     let mut paths = edit.files().map(|(path, _)| path).filter(|path| file_name(path) == name);

@@ -1,4 +1,4 @@
-//! Whether the warm JVM does what the real build does, on the unpatched code.
+//! Checks that the warm JVM gives the same results as the real build on the unpatched code.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,12 +14,14 @@ use crate::jvm::{Classes, Compiled};
 use crate::suite::TestStatus;
 use crate::{Monitor, Warning};
 
-/// How much of the targets' green neighbours is run to see that their surroundings are right.
+/// Limits on the targets' neighbours, the passing tests of the same classes, which are run to check the warm JVM's
+/// set-up. Only tests quicker than this are used.
 const TIME_FOR_NEIGHBOURS: Duration = Duration::from_secs(1);
 const MOST_NEIGHBOURS: usize = 10;
 
 impl WarmJudge {
-    /// With the least isolation under which the targets fail as they do in the build. `None`, with a warning, if none.
+    /// Makes a judge with the least isolation under which the targets fail as they do in the build, and if possible
+    /// their neighbours pass. If the targets differ under every isolation, it warns and returns `None`.
     pub fn for_targets(pool: &Arc<WarmPool>, targets: Vec<usize>, monitor: &Monitor) -> Option<Self> {
         let (isolation, overhead, memory) = (Isolation::Project, Duration::ZERO, Default::default());
         let mut judge = Self { pool: pool.clone(), targets, isolation, overhead, memory };
@@ -41,7 +43,8 @@ impl WarmJudge {
         second_best.map(|(isolation, overhead)| Self { isolation, overhead, ..judge })
     }
 
-    /// The time of a run, and whether the targets' neighbours pass. A second run shows what the first left behind.
+    /// Tries the current isolation. Returns the time of one run of the targets, and whether their neighbours pass. The
+    /// targets run twice, to reveal state that the first run leaves behind.
     fn try_out(&self, worker: &mut WarmWorker, monitor: &Monitor) -> Result<(Duration, bool), NeedsRealBuild> {
         let built = Classes::default();
         self.check_targets_fail_alike(worker, &built, monitor)?;
@@ -74,35 +77,36 @@ impl WarmJudge {
                 JvmRunResult::TimedOut
             )
         {
-            return Err(format!("{} does end there", self.pool.suite.tests[test].name).into());
+            return Err(format!("{} hangs only in the real build", self.pool.suite.tests[test].name).into());
         }
         let JvmRunResult::Finished { results, has_patch_taken_effect } =
             worker.run(classes, &ending, self.isolation, UNPATCHED, monitor)?
         else {
-            return Err("the targets do not finish in it".into());
+            return Err("the targets do not finish in the warm JVM".into());
         };
         if !has_patch_taken_effect && !classes.files.is_empty() && endless.is_empty() {
-            return Err("the targets do not reach it when they run alone, or a framework loads it from the disk".into());
+            return Err("the targets never load that code when run alone, or a framework loads it from the disk".into());
         }
         for target in ending.iter().map(|&target| &self.pool.suite.tests[target]) {
             match results.iter().find(|result| (result.fork, &result.id) == (target.fork, &target.id)) {
                 Some(result) if target.fails_like(result) => {}
                 Some(result) if result.status == TestStatus::Failed => {
                     return Err(format!(
-                        "{} fails there with {}",
+                        "{} fails differently in the warm JVM, with {}",
                         target.name,
                         result.trace.lines().next().unwrap_or_default()
                     )
                     .into());
                 }
-                Some(_) => return Err(format!("{} does not fail there", target.name).into()),
-                None => return Err(format!("{} does not run there", target.name).into()),
+                Some(_) => return Err(format!("{} does not fail in the warm JVM", target.name).into()),
+                None => return Err(format!("{} does not run in the warm JVM", target.name).into()),
             }
         }
         Ok(())
     }
 
-    /// The changed files as they were, compiled here. The build may compile them otherwise, or rewrite their classes.
+    /// The classes of the changed files without the change, compiled by the warm compiler. `None` if the targets do not
+    /// fail with them as in the build, which may compile them differently or rewrite them.
     pub(super) fn unpatched_classes(
         &self,
         worker: &mut WarmWorker,
@@ -117,13 +121,13 @@ impl WarmJudge {
             .compile(change.files().map(|(path, file)| (path, super::text_of(&file.old))), monitor)?
         {
             Compiled::Rejected(complaint) => Err(complaint.into()),
-            Compiled::Classes(classes) if has_lost_bytes(&classes) => Err("it has strings that are not UTF-8".into()),
+            Compiled::Classes(classes) if has_lost_bytes(&classes) => Err("some strings are not valid UTF-8".into()),
             Compiled::Classes(classes) => {
                 self.check_targets_fail_alike(worker, &classes, monitor).map(|()| Arc::new(classes))
             }
         };
         let classes = match compile_and_check() {
-            // Neither says anything about the files.
+            // A taken port or a cancellation says nothing about the files, so do not cache it.
             Err(reason) if reason == NeedsRealBuild::PortTaken || monitor.is_cancelled() => return Err(reason),
             classes => classes,
         };
@@ -137,7 +141,8 @@ impl WarmJudge {
         Ok(first_finding.clone())
     }
 
-    /// Those of these green tests that pass here without a patch. The others are left to the real build.
+    /// Filters passing tests down to those that also pass in the warm JVM without a patch. The others are left to the
+    /// real build.
     pub(super) fn trusted_among(
         &self,
         worker: &mut WarmWorker,
@@ -159,6 +164,7 @@ impl WarmJudge {
     }
 }
 
+/// Whether the classes contain U+FFFD, which suggests that their source was not valid UTF-8.
 pub(super) fn has_lost_bytes(classes: &Classes) -> bool {
     let replacement = char::REPLACEMENT_CHARACTER.to_string();
     classes.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, replacement.as_bytes()).is_some())

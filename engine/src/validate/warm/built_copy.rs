@@ -1,4 +1,4 @@
-//! The copy of the project that the first run built. Locating does not need it, so it is made ready at its first use.
+//! The copy of the project that the first run built. Locating does not need it, so it is prepared on first use.
 
 use crate::build_settings::is_build_setting;
 use std::sync::{Arc, LazyLock};
@@ -10,7 +10,8 @@ use crate::suite::Suite;
 use crate::workspace::{BuildOutputs, Snapshot, WorkingCopy};
 use crate::{Monitor, Result};
 
-/// How build files name javac's plug-ins and pluggable type checkers, which reject code that plain javac accepts.
+/// Text in a build file that shows a javac plug-in or a pluggable type checker. These reject code that plain javac
+/// accepts.
 const COMPILER_PLUG_INS: [&str; 5] = [
     "-Xplugin:",
     "error_prone_core",
@@ -19,17 +20,18 @@ const COMPILER_PLUG_INS: [&str; 5] = [
     "jdk.compiler/com.sun.tools",
 ];
 pub(super) struct BuiltCopy {
-    /// As the first run left it. Each job's copy starts from this.
+    /// The project as the first run left it. Each job's copy starts from this.
     pub snapshot: Arc<Snapshot>,
     pub ordered: OrderedClasses,
-    /// It stays in place, since built files may name its paths.
+    /// The copy that the build ran in. It is kept, since built files may contain its paths.
     pub original: WorkingCopy,
 }
 
 pub(super) type LazyBuiltCopy = LazyLock<Result<BuiltCopy>, Box<dyn FnOnce() -> Result<BuiltCopy> + Send>>;
 
 impl BuiltCopy {
-    /// With `outputs`, the copy is still empty, and gets them from the cache.
+    /// Defers the preparation until first use. If `outputs` is given, `original` is still empty, and is filled with
+    /// those cached build outputs.
     pub fn lazy(
         mut original: WorkingCopy,
         outputs: Option<BuildOutputs>,

@@ -1,4 +1,5 @@
-//! Runs failing tests on any mixture of old and new code. Unlike a verdict, it may change signatures, tests and resources.
+//! Experiments: runs of the failing tests on a mixture of old and new code, to find the edit that broke them. Unlike a
+//! patch that the warm JVM judges, an experiment may change signatures, tests and resources.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,8 +18,10 @@ use crate::validate::ExperimentResults;
 use crate::{Error, Monitor, Result, TestName};
 
 impl WarmJudge {
-    /// For as many of these tests as fail in a warm JVM as they do in the build. Some may be red for another reason, such as
-    /// a missing database, and must not cost the others their quick experiments. `None` if none fails alike.
+    /// Makes a judge for those of `tests` that fail in a warm JVM as they do in the build. `None` if there are none.
+    ///
+    /// Some tests may fail for another reason, such as a missing database. They are left out, so that the rest can
+    /// still use the warm JVM.
     pub fn for_experiments(pool: &Arc<WarmPool>, tests: &[usize], monitor: &Monitor) -> Option<Self> {
         let (endless, ending): (Vec<_>, Vec<_>) = tests.iter().partition(|&&test| pool.suite.tests[test].is_endless());
         let mut best: Option<Self> = None;
@@ -50,7 +53,8 @@ impl WarmJudge {
         self.names(self.targets.iter().copied())
     }
 
-    /// `users` are further sources to compile with the change. No test has a result if the code does not compile.
+    /// Runs `tests` with the change applied. `users` are further sources to compile with it. If the code does not
+    /// compile, no test has a result.
     pub fn results_with(
         &self,
         change: &Change,
@@ -66,7 +70,7 @@ impl WarmJudge {
                     other_files.set(path, file.old.clone(), file.new.clone())
                 }
                 Some(bytes) => _ = sources.insert(path, decode_source(bytes).into()),
-                // Its class stays, but no old code uses that.
+                // A deleted source's class stays on the class path, but the old code does not use it.
                 None => _ = sources.remove(path),
             }
         }
@@ -97,7 +101,7 @@ impl WarmJudge {
     ) -> Result<(), NeedsRealBuild> {
         let ran = worker.run(classes, tests, self.isolation, self.limits(tests, Depth::FirstRedTest), monitor);
         let Ok(JvmRunResult::Finished { results: seen, .. }) = &ran else {
-            // One test that never ends, or that the old code lacks, spoils the run of all.
+            // One test that never ends, or that the old code lacks, spoils the whole run. So try each half separately.
             match (tests, ran) {
                 ([_], Ok(_)) => results.failed.extend(self.names(tests.iter().copied())),
                 ([_], Err(_)) | ([], _) => {}

@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::test_jvm::Limits;
 use super::{Depth, WarmJudge};
 
-/// For tests without a patch, whose time here is not known yet.
+/// The limits for runs without a patch, whose duration in the warm JVM is not known yet.
 pub(super) const UNPATCHED: Limits = Limits { busy: Duration::from_secs(120), total: Duration::from_secs(120) };
 
-/// Many of a search's patches loop for ever, so it waits less than `check` does.
+/// The limits for tests that normally take `usual`. Many patches in a search loop for ever, so a search waits less long
+/// than `check` does.
 pub(super) fn for_usual_time(usual: Duration, depth: Depth) -> Limits {
     let (least_busy, least_total) = if depth == Depth::FirstRedTest { (500, 5_000) } else { (10_000, 20_000) };
     Limits {
@@ -24,7 +25,7 @@ impl WarmJudge {
             if !self.targets.contains(&test) {
                 return all[test].time;
             }
-            // A target stopped early without the fix, so the slowest test of its class shows how long it may need.
+            // Without the fix a target stops early, so estimate its time from the slowest test of its class.
             let neighbours = all.iter().filter(|other| other.name.is_of_same_class(&all[test].name));
             neighbours.map(|other| other.time).max().unwrap_or_default()
         };

@@ -30,36 +30,36 @@ use super::judge::failure;
 use crate::jvm::{Classes, Compiled};
 use crate::{Monitor, TestName, Verdict, Warning};
 
-/// How much a failure must tell.
+/// How thoroughly to test a failing change: stop at the first failing test, or find them all.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
     FirstRedTest,
     EveryRedTest,
 }
 
-/// Judges changes for one set of targets. An error inside it is a reason to use the real build instead.
+/// Judges changes against one set of targets, in warm JVMs. On any internal error, the real build is used instead.
 pub(crate) struct WarmJudge {
     pool: Arc<WarmPool>,
-    /// Indices into the suite's tests, as everywhere here.
+    /// The target tests. Throughout this module, a test is an index into the suite's tests.
     targets: Vec<usize>,
     isolation: Isolation,
-    /// What running the targets costs beyond their own time.
+    /// The time that one run of the targets took without a patch. It is added to every time estimate.
     overhead: Duration,
     memory: Mutex<JudgeCache>,
 }
 
 #[derive(Default)]
 struct JudgeCache {
-    /// For each set of files, its classes without a patch. `None` if they do not behave as the build's.
+    /// The unpatched classes of each set of files. `None` if they behave differently from the build's classes.
     unpatched: HashMap<Vec<String>, Option<Arc<Classes>>>,
-    /// By the hash of their code.
+    /// The verdicts on changes that failed, by the hash of their bytecode.
     failures: HashMap<String, Validation>,
     /// How many changes each test has rejected.
     rejections: HashMap<usize, usize>,
-    /// Green tests that pass here without a patch, and those that do not.
+    /// The build's passing tests that also pass in the warm JVM without a patch, and those that do not.
     trusted: HashSet<usize>,
     distrusted: HashSet<usize>,
-    /// Once jobs have clashed over one, they take turns.
+    /// Whether parallel jobs have clashed over a network port. From then on, they run one at a time.
     needs_a_port: bool,
 }
 
@@ -72,12 +72,12 @@ impl WarmJudge {
         self.memory.lock().expect("no holder panics")
     }
 
-    /// No job runs a test for as long as the result is held.
+    /// Keeps all other jobs from running tests until the returned guard is dropped.
     pub fn pause(&self) -> std::sync::RwLockWriteGuard<'_, ()> {
         self.pool.turns.write().expect("no holder panics")
     }
 
-    /// `None` if only the real build can tell.
+    /// The warm JVM's verdict on a change. `None` if only the real build can judge it.
     pub fn judge(&self, change: &Change, depth: Depth, monitor: &Monitor) -> Option<Validation> {
         let attempt = || self.pool.with_worker(|worker| self.judge_on(worker, change, depth, monitor));
         let mut first = Err(NeedsRealBuild::PortTaken);
@@ -105,7 +105,8 @@ impl WarmJudge {
         depth: Depth,
         monitor: &Monitor,
     ) -> Result<Option<Validation>, NeedsRealBuild> {
-        // What the targets do not run can still reach them, through what another test left.
+        // Leave a change that the targets do not run to the real build. It may still affect them, through state that
+        // another test left behind.
         if !selection::is_plain_edit(change, &self.pool.coverage)
             || !selection::is_run_by(&self.targets, change, &self.pool.coverage)
         {
@@ -116,7 +117,7 @@ impl WarmJudge {
             Compiled::Classes(classes) => classes,
             Compiled::Rejected(complaint) => return Ok(Some(Validation::new(Verdict::NoCompile, complaint))),
         };
-        // The classes that use them would have to be compiled again.
+        // A signature or a constant changed, so the classes that use it would have to be compiled again.
         if classes.shape != unpatched.shape {
             return Ok(None);
         }
@@ -136,6 +137,7 @@ impl WarmJudge {
         Ok(Some(validation))
     }
 
+    /// A `Fails` verdict that names these tests. It also counts the rejection, so that they run earlier next time.
     fn rejection_by(&self, tests: &[usize]) -> Validation {
         for &test in tests {
             *self.memory().rejections.entry(test).or_default() += 1;

@@ -2,7 +2,7 @@
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum NeedsRealBuild {
-    /// Another job's tests may hold it, so the jobs should take turns.
+    /// Another job's tests may be using the port, so the jobs should run one at a time.
     #[error("a port that the tests need is taken")]
     PortTaken,
     #[error("{0}")]

@@ -1,4 +1,4 @@
-//! Test classes whose methods may build on each other, so that none can run alone.
+//! Finds the test classes whose methods may depend on each other, so that a method cannot safely run alone.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
@@ -10,10 +10,10 @@ use regex_lite::Regex;
 use crate::suite::{Suite, TestStatus};
 use crate::workspace::Snapshot;
 
-/// How the paths of their sources end.
+/// The test classes whose methods may depend on their order, each as the end of its source file's path.
 pub(super) struct OrderedClasses(HashSet<String>);
 
-/// Whether it sets an order, shares an instance, or has a static variable or collection.
+/// Whether a test source sets a test order, shares one instance between tests, or has a static variable or collection.
 fn shares_state(source: &str) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
         let order = r"TestMethodOrder|FixMethodOrder|TestClassOrder|PER_CLASS";
@@ -29,7 +29,7 @@ fn shares_state(source: &str) -> bool {
 }
 
 impl OrderedClasses {
-    /// `endings` are those of all test classes.
+    /// Finds the order-dependent classes. `endings` has the end of the source path of every test class.
     pub fn among(mut endings: HashSet<String>, project: &Snapshot) -> Self {
         endings.retain(|ending| {
             let mut sources = project.paths().iter().filter(|path| path.ends_with(ending));
@@ -38,7 +38,8 @@ impl OrderedClasses {
         Self(endings)
     }
 
-    /// These tests and those that they may need before them, in the build's order.
+    /// The given tests, plus the earlier tests of their classes where these depend on order. The result is in the
+    /// build's order.
     pub fn with_earlier_tests(&self, tests: &[usize], suite: &Suite) -> BTreeSet<usize> {
         let mut all: BTreeSet<_> = tests.iter().copied().collect();
         let mut begun = HashSet::new();

@@ -12,14 +12,15 @@ use fixpick_core::java::SourceFile;
 use super::{Depth, WarmPool};
 use crate::suite::{CoveredLine, LineCoverage, Suite, TestStatus};
 
-/// Each batch loads the project's classes anew, so they grow fast.
+/// Each batch of tests is this many times larger than the last. Every batch reloads the project's classes, so there
+/// should be few.
 const BATCH_GROWTH: usize = 8;
 
 fn lines_of(bytes: &Option<Vec<u8>>) -> Vec<&[u8]> {
     bytes.as_deref().unwrap_or_default().split(|&byte| byte == b'\n').collect()
 }
 
-/// The old lines from the last that is kept before the edit to the first that is kept after it.
+/// The edit's range of line numbers in the old file, including one unchanged line on each side.
 fn edited_span(file: &FileChange) -> RangeInclusive<usize> {
     let (old, new) = (lines_of(&file.old), lines_of(&file.new));
     let before = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
@@ -27,8 +28,8 @@ fn edited_span(file: &FileChange) -> RangeInclusive<usize> {
     before..=old.len() - after + 1
 }
 
-/// Whether it only edits the code of sources whose classes are known, and are the only ones of their names.
-/// A changed annotation may make a processor generate other classes.
+/// Whether a change is simple enough for the warm JVM: it only edits sources that have coverage and whose class names
+/// are unique, and it changes no annotation. A changed annotation may make a processor generate other classes.
 pub(super) fn is_plain_edit(change: &Change, coverage: &LineCoverage) -> bool {
     let class_of = |lines: &BTreeMap<usize, CoveredLine>| lines.values().next().map(|line| line.class.clone());
     change.files().all(|(path, file)| {
@@ -48,7 +49,7 @@ pub(super) fn is_run_by(tests: &[usize], change: &Change, coverage: &LineCoverag
     lines.any(|line| tests.iter().any(|&test| line.tests[test]))
 }
 
-/// The green tests that run the changed methods, or for a full account, the changed files.
+/// The passing tests that run the changed methods. With [`Depth::EveryRedTest`], those that run the changed files.
 pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> Vec<usize> {
     let mut tests = FixedBitSet::with_capacity(pool.suite.tests.len());
     for (path, file) in change.files() {
@@ -56,7 +57,7 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
         // The edit may be in a line without code of its own, or a later line of a statement.
         let nearest = lines.range(..*span.start()).next_back().into_iter().chain(lines.range(span.end() + 1..).next());
         let edited: Vec<_> = lines.range(span.clone()).chain(nearest).map(|(_, line)| line).collect();
-        // A static value reaches tests that run none of its class's lines.
+        // A static initialiser can affect tests that run none of its class's lines, so select all tests.
         if edited.iter().any(|line| line.is_static_set_up()) {
             tests.insert_range(..);
         }
@@ -69,10 +70,10 @@ pub(super) fn affected_tests(change: &Change, pool: &WarmPool, depth: Depth) -> 
     pool.suite.with_status(TestStatus::Passed).filter(|&test| tests[test]).collect()
 }
 
-/// The green tests whose results a change can alter, as surely as coverage can tell.
+/// The passing tests whose results a change can alter, as far as coverage can tell.
 ///
-/// JaCoCo does not see that a test entered a method if the method's first line threw. So after an edit to a first line, or
-/// outside a method, all tests count that run the file, or whose sources name its class.
+/// JaCoCo does not see that a test entered a method if the method's first line threw. So after an edit to a first line,
+/// or outside a method, this includes every test that runs the file or whose source names its class.
 pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[SourceFile]) -> Vec<usize> {
     let may_reach_more = |(path, file): &(&str, &FileChange)| {
         let (lines, span) = (&pool.coverage.files[*path], edited_span(file));
@@ -80,7 +81,7 @@ pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[
         let mut edited = lines.range(span.start() + 1..).take_while(|(number, _)| *number < span.end()).peekable();
         // An edit between lines of code is judged by the line that follows.
         let next = edited.peek().copied().or_else(|| lines.range(span.start() + 1..).next());
-        // A constant has no code of its own, and may stand among the fields that a constructor sets.
+        // A constant has no code of its own, and may be declared among the fields that a constructor sets.
         let is_among_fields = before.is_some_and(|method| method.starts_with('<'));
         is_among_fields || next.into_iter().chain(edited).any(|(_, line)| Some(&line.method) != before)
     };
@@ -96,14 +97,16 @@ pub(super) fn reachable_tests(change: &Change, pool: &WarmPool, test_sources: &[
     tests.into_iter().collect()
 }
 
-/// The green tests that seem to run no main code. They may run it where coverage does not see it, as in a program that they start.
+/// The passing tests that seem to run no main code. They may still run it where coverage does not see it, as in a
+/// program that they start.
 pub(super) fn tests_without_coverage(pool: &WarmPool) -> impl Iterator<Item = usize> {
     let mut covering = FixedBitSet::with_capacity(pool.suite.tests.len());
     pool.coverage.lines().for_each(|(.., line)| covering.union_with(&line.tests));
     pool.suite.with_status(TestStatus::Passed).filter(move |&test| !covering[test])
 }
 
-/// First the tests that rejected most changes, then the targets' neighbours, then the quick ones.
+/// Sorts the tests and splits them into growing batches. The tests that rejected the most changes come first, then
+/// those in the targets' classes, then the quickest.
 pub(super) fn likely_failures_first(
     mut tests: Vec<usize>,
     suite: &Suite,

@@ -1,4 +1,4 @@
-//! A JVM that is set up as the build sets up its own, and runs tests with one patch after another.
+//! A warm JVM that is configured like the build's test JVM, and runs tests with one patch after another.
 
 use std::time::{Duration, Instant};
 
@@ -9,13 +9,13 @@ use crate::suite::{Fork, TestResult};
 use crate::workspace::WorkingCopy;
 use crate::{Monitor, files};
 
-/// Beyond a run's own limit: the JVM may be starting, or collecting garbage.
+/// Extra time on top of a run's own limit, since the JVM may be starting or collecting garbage.
 const STARTUP_GRACE: Duration = Duration::from_secs(20);
-/// Threads and class loaders that tests leave behind add up.
+/// A JVM is replaced after this many runs, since the threads and class loaders that tests leave behind add up.
 const MOST_RUNS: usize = 2_000;
 const MOST_THREADS: usize = 300;
 
-/// What is made anew for each run. More is slower, and more like the real build.
+/// What is loaded afresh for each run. Later variants are slower, and closer to the real build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::VariantArray)]
 pub(crate) enum Isolation {
     Project,
@@ -25,8 +25,9 @@ pub(crate) enum Isolation {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Limits {
-    /// On the processor time of the tests' thread, if it spins in the project's loops.
+    /// The limit on the test thread's CPU time. It applies only while the thread spins in the project's loops.
     pub busy: Duration,
+    /// The limit on wall-clock time.
     pub total: Duration,
 }
 
@@ -44,12 +45,12 @@ pub(crate) struct TestJvm {
     server: JvmServer,
     pub isolation: Isolation,
     runs: usize,
-    /// Whether it must make way for a new one.
+    /// Whether this JVM must be replaced before the next run.
     pub is_spent: bool,
 }
 
 impl TestJvm {
-    /// `fork`'s paths must be those of the workspace. Errors are reasons to use the real build instead.
+    /// Starts the JVM. The paths in `fork` must point into `copy`. An error is a reason to use the real build instead.
     pub fn start(
         fork: &Fork,
         isolation: Isolation,
@@ -67,7 +68,8 @@ impl TestJvm {
         }
         kept.push(agent_jars.agent());
         let mut command = access.command(&fork.java);
-        // The heap's limit keeps a patch that eats memory from taking the machine's. The build's own comes later, and wins.
+        // Cap the heap, so that a patch cannot use up the machine's memory. If the build sets its own limit, that comes
+        // later on the command line, and wins.
         command.args(QUICK_START).args(["-Xmx1g", "-XX:-OmitStackTraceInFastThrow"]);
         if !fork.arguments.iter().any(|argument| argument.ends_with("GC")) {
             command.arg("-XX:+UseSerialGC");
@@ -77,7 +79,7 @@ impl TestJvm {
             .arg(format!("-javaagent:{}", files::name(&agent_jars.agent())))
             .arg("fixpick.TestServer");
         command.current_dir(&fork.folder).env_clear().envs(fork.variables.clone()).envs(copy.environment());
-        // The variable has room for a longer class path than an argument has on Windows.
+        // Pass the class path in a variable, which on Windows can be longer than an argument.
         command
             .env("CLASSPATH", std::env::join_paths(kept).map_err(|cause| cause.to_string())?)
             .env("PWD", &fork.folder);
@@ -124,7 +126,7 @@ impl TestJvm {
                 Err(NoReply::Unanswered) => return Ok(JvmRunResult::TimedOut),
                 Err(NoReply::Ended(Some(_))) => return Ok(JvmRunResult::Exited),
                 Err(NoReply::Ended(None)) => return Err("it was stopped by a signal".into()),
-                // JUnit 5 does not report this as a test's failure, but gives up.
+                // JUnit 5 aborts the run on an OutOfMemoryError, instead of reporting a failed test.
                 Err(NoReply::Broken(cause)) if cause.contains("OutOfMemoryError") => return Ok(JvmRunResult::Exited),
                 Err(NoReply::Broken(cause)) => return Err(cause),
             }

@@ -1,4 +1,4 @@
-//! Runs the tests on one change's classes: the targets, and then the green tests that it can affect.
+//! Runs the tests on one change's classes: first the targets, then the passing tests that the change can affect.
 
 use std::time::{Duration, Instant};
 
@@ -81,11 +81,13 @@ impl WarmTestRun<'_, '_> {
         Ok(outcome)
     }
 
-    /// Those of these green tests that the classes break: they fail again by themselves, and pass without a patch.
+    /// Finds which of these passing tests the change breaks. A test counts only if it passes without a patch, and fails
+    /// again in a second run with it.
     fn broken(&mut self, tests: &[usize]) -> Result<WarmResult, NeedsRealBuild> {
         let mut outcome = self.run(tests, self.judge.limits(tests, self.depth))?;
         if !matches!(outcome, WarmResult::Red(_)) {
-            // In the build, another test may have paid for a set-up that these share, such as Spring's context.
+            // The limit may be too short: in the build, an earlier test may have paid for a shared set-up, such as
+            // Spring's context. So measure the tests without a patch, and try again.
             let Some(time) = self.time_without_a_patch(tests)? else { return Ok(WarmResult::Red(Vec::new())) };
             outcome = self.run(tests, limits::for_usual_time(time, self.depth))?;
         }
@@ -94,7 +96,7 @@ impl WarmTestRun<'_, '_> {
         self.run(&trusted, self.judge.limits(&trusted, Depth::EveryRedTest))
     }
 
-    /// `None` if they do not finish.
+    /// How long the tests take in the warm JVM without a patch. `None` if they do not finish.
     fn time_without_a_patch(&mut self, tests: &[usize]) -> Result<Option<Duration>, NeedsRealBuild> {
         let start = Instant::now();
         let outcome = self.worker.outcome(&Classes::default(), tests, self.judge.isolation, UNPATCHED, self.monitor)?;

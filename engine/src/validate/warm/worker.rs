@@ -1,4 +1,5 @@
-//! One job's copy of the built project, with its warm JVMs.
+//! The pool of warm workers. Each worker serves one job at a time, with its own copy of the built project and its own
+//! warm JVMs.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -18,21 +19,23 @@ use crate::validate::TargetEffect;
 use crate::workspace::{BuildOutputs, Built, WorkingCopy};
 use crate::{Monitor, Result, files};
 
-/// In a large project, undoing what tests wrote may take one part in this many of the time.
+/// Resetting a copy may take one part in this many of a worker's time. So a large project is not reset before every
+/// run.
 const RESET_SHARE: u32 = 10;
 const MOST_RED_KEPT: usize = 3;
 const LONGEST_SECOND_OPINION: Duration = Duration::from_secs(20);
 
-/// What all jobs share.
+/// The idle workers, and what all jobs share: the first run's results, its coverage and the built project.
 pub(crate) struct WarmPool {
     pub suite: Suite,
     pub coverage: LineCoverage,
-    /// Jobs hold it to read. The real build holds it to write, since tests may need a port or a file for themselves.
+    /// Keeps the real build from running at the same time as warm jobs, since tests may need a port or a file for
+    /// themselves. Parallel jobs hold the read lock, and whatever must run alone holds the write lock.
     pub turns: RwLock<()>,
     agent_jars: AgentJars,
     /// Where the tests may write.
     access: WriteAccess,
-    /// The paths that the tests are refused without a patch too.
+    /// The paths that the tests are not allowed to write even without a patch.
     usually_refused: Mutex<BTreeSet<PathBuf>>,
     idle: Mutex<Vec<WorkerState>>,
     built: LazyBuiltCopy,
@@ -40,7 +43,7 @@ pub(crate) struct WarmPool {
 
 struct WorkerState {
     compiler: Option<Compiler>,
-    /// By their fork.
+    /// The running test JVMs, by the index of their fork.
     jvms: HashMap<usize, TestJvm>,
     next_reset: Instant,
     copy: WorkingCopy,
@@ -51,9 +54,9 @@ pub(super) struct WarmWorker<'a> {
     state: WorkerState,
     /// The tests that failed in the last run.
     pub last_red: Vec<TestResult>,
-    /// The paths that the last run was refused.
+    /// The paths that the last run was not allowed to write.
     last_refused: BTreeSet<PathBuf>,
-    /// Resources and data that its runs see in place of the project's.
+    /// The resources and data files that this worker's runs see in place of the project's.
     changed_files: Change,
 }
 
@@ -65,7 +68,8 @@ pub(super) enum WarmResult {
 }
 
 impl WarmPool {
-    /// The suite ran in `original`. If that was in an earlier process, `outputs` has what the build wrote there.
+    /// `original` is the copy that the suite ran in. If that run comes from the cache, `outputs` holds the files that
+    /// the build wrote.
     pub fn new(
         (suite, coverage): (Suite, LineCoverage),
         (original, outputs): (WorkingCopy, Option<BuildOutputs>),
@@ -82,6 +86,7 @@ impl WarmPool {
         self.built.as_ref().map_err(Clone::clone)
     }
 
+    /// Calls `work` with an idle worker, or with a new one if all are busy.
     pub(super) fn with_worker<T>(
         &self,
         work: impl FnOnce(&mut WarmWorker) -> Result<T, NeedsRealBuild>,
@@ -119,7 +124,7 @@ impl WarmPool {
         matches!(outcome, Ok(WarmResult::Red(red)) if red.len() < failed.len())
     }
 
-    /// Each source is a path and a text. `compiler` is started in `copy` if it is not running.
+    /// Compiles `sources`, each a path and a text. `compiler` is started in `copy` if it is not running.
     pub(super) fn compile<'a>(
         &self,
         compiler: &mut Option<Compiler>,
@@ -129,7 +134,7 @@ impl WarmPool {
         monitor: &Monitor,
     ) -> Result<Compiled, NeedsRealBuild> {
         let mut texts = Vec::new();
-        // They are compiled as the build compiled this line's class.
+        // The sources get the options with which the build compiled this line's class.
         let mut model = self.coverage.lines().next().map(|(.., line)| line);
         for (path, text) in sources {
             model = self.coverage.files.get(path).and_then(|lines| lines.values().next()).or(model);
@@ -157,7 +162,8 @@ impl WarmPool {
         Some(Built { class_path: self.compile_class_path().into_iter().map(within).collect(), snapshot })
     }
 
-    /// Every module's. A patch that compiles only because of that is caught by the real build.
+    /// The class paths of all modules together. If a patch compiles only thanks to another module's entries, the real
+    /// build catches that.
     fn compile_class_path(&self) -> Vec<PathBuf> {
         let all = self.suite.forks.iter().flat_map(|fork| &fork.class_path).chain(&self.suite.compiled_against);
         let mut seen = HashSet::new();
@@ -166,7 +172,7 @@ impl WarmPool {
 }
 
 impl WarmWorker<'_> {
-    /// What shows that a test of the last run failed for a write that the confinement refused.
+    /// The line or path that shows that a test of the last run failed because the confinement refused a write.
     pub fn refused_write(&self) -> Option<String> {
         let in_build = |result: &TestResult| self.pool.suite.tests.iter().find(|known| known.is_same_test(result));
         let is_first_refusal =
@@ -191,7 +197,7 @@ impl WarmWorker<'_> {
         result
     }
 
-    /// Each source is a path and a text.
+    /// Compiles `sources`, each a path and a text, without warnings.
     pub fn compile<'a>(
         &mut self,
         sources: impl Iterator<Item = (&'a str, String)>,
@@ -200,6 +206,7 @@ impl WarmWorker<'_> {
         self.pool.compile(&mut self.state.compiler, &self.state.copy, sources, Strictness::Lenient, monitor)
     }
 
+    /// Runs `tests`, and any earlier tests that they depend on, with `classes` in place of the built ones.
     pub fn run(
         &mut self,
         classes: &Classes,
@@ -251,6 +258,7 @@ impl WarmWorker<'_> {
         Ok(JvmRunResult::Finished { results: all, has_patch_taken_effect: has_any_taken_effect })
     }
 
+    /// Like [`Self::run`], but returns only which of `tests` did not pass.
     pub fn outcome(
         &mut self,
         classes: &Classes,
@@ -263,7 +271,7 @@ impl WarmWorker<'_> {
         Ok(self.outcome_of(tests, ran, monitor)?.0)
     }
 
-    /// With what the run did to those of the tests that failed without a patch.
+    /// Reduces a run to the `tests` that did not pass, and to its effect on those that failed without a patch.
     pub fn outcome_of(
         &mut self,
         tests: &[usize],
