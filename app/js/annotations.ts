@@ -1,7 +1,8 @@
+// The editor's decorations: highlighted code, syntax errors, coloured line numbers and the revealed line.
 import { type EditorState, type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
 
-/** Lines from 1, columns from 0 in UTF-16 units. */
+/** A place in the text. Lines count from 1, and columns from 0 in UTF-16 units. */
 export interface Position {
   line: number;
   column: number;
@@ -22,6 +23,7 @@ export function offsetOf(state: EditorState, { line, column }: Position): number
   return Math.min(from + column, to);
 }
 
+/** Creates a set of text decorations with one CSS class, and a function that replaces the set. */
 function layer(className: string) {
   const set = StateEffect.define<DecorationSet>();
   const field = StateField.define<DecorationSet>({
@@ -42,6 +44,7 @@ function layer(className: string) {
   return { field, show };
 }
 
+/** Highlights the code that a repair pattern matches. */
 export const lit = layer("cm-lit");
 export const problems = layer("cm-problem");
 
@@ -66,10 +69,10 @@ export function showHeat(view: EditorView, lines: [line: number, classes: string
   view.dispatch({ effects: setHeat.of(RangeSet.of(marks, true)) });
 }
 
-/** With the offset of the line's start. */
+/** Sets the revealed line. The effect's value is the offset of the line's start. */
 export const setRevealed = StateEffect.define<number>();
 const revealedLine = Decoration.line({ class: "cm-revealed" });
-/** The line that a click elsewhere led to. It lasts until the user moves the cursor or types. */
+/** Highlights the line that the page jumped to, until the user moves the cursor or types. */
 const revealed = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(marks, transaction) {

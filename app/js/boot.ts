@@ -1,4 +1,4 @@
-// The one script that is not packed. It unpacks the rest, and starts it.
+// The only script in the page that is not compressed. It decompresses the main script and the wasm, and starts them.
 import { XzReadableStream } from "xz-decompress";
 
 function unpacked(id: string, type: string): Response {
@@ -12,7 +12,7 @@ function unpacked(id: string, type: string): Response {
 
 async function boot(): Promise<void> {
   const compiling = WebAssembly.compileStreaming(unpacked("wasm", "application/wasm"));
-  // The content policy has this script's hash too.
+  // The Content Security Policy lists this script's hash, so the browser allows it to run.
   const script = document.createElement("script");
   script.textContent = await unpacked("script", "text/javascript").text();
   document.head.append(script);

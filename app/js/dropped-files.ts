@@ -1,7 +1,8 @@
+// Lists the files of a drop or a file picker, including those inside folders.
 /** A file with its path below the folder that was dropped. */
 type Dropped = [path: string, file: File];
 
-/** Chromium has this; TypeScript's library does not list it. */
+/** Adds a method that Chromium has, but TypeScript's DOM types do not declare. */
 interface ItemWithHandle extends DataTransferItem {
   getAsFileSystemHandle?: () => Promise<FileSystemHandle | null>;
 }
@@ -38,7 +39,7 @@ async function belowItem(item: ItemWithHandle): Promise<Dropped[]> {
   return entry ? belowEntry(entry) : [];
 }
 
-/** The files of a drop or a picker, with folders opened. It rejects if a folder cannot be read. */
+/** Lists the files of a drop or a picker, descending into folders. Rejects if a folder cannot be read. */
 export async function droppedFiles(source: DataTransfer | HTMLInputElement): Promise<Dropped[]> {
   const items = source instanceof DataTransfer ? Array.from(source.items).filter((item) => item.kind === "file") : [];
   if (items.some((item) => item.webkitGetAsEntry()?.isDirectory)) return (await Promise.all(items.map(belowItem))).flat();

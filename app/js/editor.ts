@@ -1,3 +1,4 @@
+// The CodeMirror editor. app/src/browser/editor.rs calls it from Rust.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
@@ -8,17 +9,20 @@ import { classHighlighter } from "@lezer/highlight";
 import { type Mark, annotations, lit, offsetOf, problems, setRevealed, showHeat } from "./annotations";
 import { faulty, faultyLines, setFaulty } from "./faulty-lines";
 
-/** `text` is absent when only the marks changed. `pasted` is empty unless the edit was a paste. */
+/** Called after an edit. `text` is absent if only the marks changed. `pasted` is empty unless it was a paste. */
 type OnChange = (text: string | undefined, lines: Uint32Array, replacesMost: boolean, pasted: string) => void;
-/** Asked before the editor undoes or redoes typing. True means that the page had a later step, and took that. */
+/**
+ * Called before the editor undoes or redoes typing. Returns true if the page had a more recent action, and undid or
+ * redid that instead.
+ */
 type TakesUndo = (isRedo: boolean) => boolean;
-/** Line 0 means that the pointer has left the code. */
+/** Called when the pointer moves over the code. Line 0 means that the pointer has left it. */
 type OnHover = (line: number, column: number) => void;
 type OnCursor = (line: number) => void;
-/** Asked about the size that a long text would have; false refuses the edit. */
+/** Called with the size that a long text would have after an edit. Returning false rejects the edit. */
 type AllowsSize = (bytes: number) => boolean;
 
-/** No text shorter than this is near the size limit. */
+/** Texts up to this length cannot be near the size limit, so their size is not checked. */
 const LONG_TEXT = 1_000_000;
 /** How many files keep their undo history and scroll position while another is shown. */
 const MOST_KEPT = 60;
@@ -28,7 +32,7 @@ interface Kept {
   scroll: StateEffect<unknown>;
 }
 
-/** The one change that turns one text into another, so that the rest keeps its place on screen. */
+/** The single replacement that turns `old` into `text`. The unchanged start and end keep their place on screen. */
 function difference(old: string, text: string): { from: number; to: number; insert: string } {
   const shortest = Math.min(old.length, text.length);
   let [start, end] = [0, 0];
@@ -37,7 +41,7 @@ function difference(old: string, text: string): { from: number; to: number; inse
   return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
 }
 
-/** Whether an edit removes all of the text, or most of it and more than one line. Undo and redo only move between versions. */
+/** Whether an edit removes all of the text, or most of it and more than one line. Undo and redo never count. */
 function replacesMost(edit: Transaction): boolean {
   const { doc } = edit.startState;
   let [removed, spansLines] = [0, false];
@@ -55,7 +59,7 @@ function pastedText(edit: Transaction): string {
   return pasted;
 }
 
-/** Scrolls the editor alone: on a narrow screen the page must stay where the reader has it. */
+/** Centres a line by scrolling only the editor. On a narrow screen, the page itself must not move. */
 const centreInEditor = EditorView.scrollHandler.of((view, range, { y }) => {
   if (y !== "center") return false;
   const { scrollDOM } = view;
@@ -66,7 +70,10 @@ const centreInEditor = EditorView.scrollHandler.of((view, range, { y }) => {
   return true;
 });
 
-/** CodeMirror for several files, each with its own undo history. Structured values cross from Rust as JSON. */
+/**
+ * One CodeMirror view that switches between files, each with its own undo history. Rust passes structured values as
+ * JSON.
+ */
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
@@ -126,7 +133,7 @@ export class Editor {
     const kept = this.kept.get(key);
     for (const old of [key, ...[...this.kept.keys()].slice(0, -MOST_KEPT)]) this.kept.delete(old);
     this.current = key;
-    // Typing that started a new bug goes on where it was.
+    // If typing has just started a new bug, keep the cursor where it was.
     const selection = this.view.hasFocus && this.view.state.doc.toString() === text ? this.view.state.selection : undefined;
     const extensions = [faultyLines([...lines]), this.extensions];
     this.view.setState(kept?.state ?? EditorState.create({ doc: text, extensions, ...(selection && { selection }) }));
@@ -137,7 +144,7 @@ export class Editor {
     this.scrollTo(line);
   }
 
-  /** A change that comes from the page, and so is not reported back to it. */
+  /** Applies a change that the page made, without reporting it back through `onChange`. */
   private quietly(change: TransactionSpec): void {
     this.isQuiet = true;
     this.view.dispatch({ ...change, filter: false });
@@ -157,7 +164,7 @@ export class Editor {
     const start = offsetOf(this.view.state, { line, column: 0 });
     this.view.dispatch({ effects: setRevealed.of(start), selection: { anchor: start } });
     this.scrollTo(line);
-    // After the page has drawn whatever else the click changed.
+    // Wait until the page has drawn whatever else the click changed.
     requestAnimationFrame(() => this.view.dom.scrollIntoView({ block: "nearest" }));
   }
 

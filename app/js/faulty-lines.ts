@@ -1,10 +1,11 @@
+// Lets the user mark lines as faulty, and keeps the marks on their lines during edits.
 import { invertedEffects } from "@codemirror/commands";
 import { type EditorState, type Extension, RangeSet, StateEffect, StateField, type Transaction } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutterLineClass, keymap, lineNumbers } from "@codemirror/view";
 
 export const setFaulty = StateEffect.define<readonly number[]>();
 
-/** Where a marked line is after an edit; nothing if the edit removed it along with other lines. */
+/** The new number of a marked line after an edit. Empty if the edit removed it along with other lines. */
 function follow(number: number, edit: Transaction): number[] {
   const line = edit.startState.doc.line(number);
   const start = line.to - line.text.trimStart().length;
@@ -52,7 +53,7 @@ const gutterMark = new (class extends GutterMarker {
 const lineMark = Decoration.line({ class: "cm-faulty" });
 const starts = (state: EditorState): number[] => state.field(faulty).map((line) => state.doc.line(line).from);
 
-/** Marks that are picked by gutter click, shift-click or key, and that follow edits and undo. */
+/** The extension that marks lines by gutter click, shift-click or key. The marks follow edits and undo. */
 export function faultyLines(initial: readonly number[]): Extension {
   let lastClicked: number | undefined;
   return [

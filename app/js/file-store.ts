@@ -1,4 +1,4 @@
-// Sources, coverage and cases in IndexedDB, where they outlast a reload.
+// Stores sources, coverage and cases in IndexedDB, so that they survive a reload.
 import { type UseStore, createStore, del, get, keys, set } from "idb-keyval";
 
 const VERSION = 1;
@@ -12,7 +12,7 @@ let opened: UseStore | undefined;
 const store = (): UseStore => (opened ??= createStore("fixpick", "files"));
 
 export const fileStore = {
-  /** Empty if nothing is stored under the id, or a newer release stored it. */
+  /** Loads the files stored under `id`. Empty if there are none, or they have another format version. */
   async load(id: string): Promise<Stored["files"]> {
     const stored = await get<Stored>(id, store());
     return stored?.version === VERSION ? stored.files : [];

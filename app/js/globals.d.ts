@@ -1,11 +1,11 @@
-/** What wasm-bindgen generates; scripts/bundle.mjs supplies it. */
+/** The module that wasm-bindgen generates. scripts/bundle.mjs supplies it. */
 declare module "fixpick-wasm" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
 }
 
-/** worker.ts, bundled. */
+/** The source text of worker.ts after bundling. */
 declare const WORKER_SCRIPT: string;
 
-/** What page.ts leaves for boot.ts. */
+/** Starts the page. page.ts defines it, and boot.ts calls it. */
 declare function startPage(module: WebAssembly.Module): Promise<void>;

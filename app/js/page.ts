@@ -1,4 +1,4 @@
-// Gives the wasm what it calls in the page, and runs it.
+// Exposes the JavaScript functions that the wasm module calls, and then starts that module.
 import init from "fixpick-wasm";
 
 import { droppedFiles } from "./dropped-files";
@@ -9,14 +9,14 @@ import { explainTerms } from "./terms";
 import { observeWidth } from "./widths";
 
 async function start(module: WebAssembly.Module): Promise<void> {
-  // A worker from a blob inherits the page's content policy; one from a URL would not.
+  // A worker made from a blob inherits the page's Content Security Policy; one from a URL would not.
   const workerUrl = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
   const newWorker = (): Worker => {
     const worker = new Worker(workerUrl);
     worker.postMessage(module);
     return worker;
   };
-  // The first one starts up while the page is drawn.
+  // Create the first worker early, so that it starts up while the page is drawn.
   const waiting = [newWorker()];
   const spawnWorker = (): Worker => waiting.pop() ?? newWorker();
   dropSecondClicks();

@@ -1,6 +1,7 @@
+// Tooltips that explain technical terms.
 const GAP_PX = 6;
 
-/** Explains any element with `data-term`, when it is pointed at, tapped or reached by keyboard. */
+/** Shows an element's `data-term` text in a tooltip when the element is hovered over, tapped or focused. */
 export function explainTerms(): void {
   const tip = Object.assign(document.createElement("div"), { id: "term-tip", popover: "manual", role: "tooltip" });
   document.body.append(tip);
@@ -14,7 +15,7 @@ export function explainTerms(): void {
   };
   const follow = ({ target, type }: Event): void => {
     const term = target instanceof Element ? target.closest<HTMLElement>("[data-term]") : null;
-    // On a touch screen, anything that moves under the last tap counts as pointed at.
+    // Keep a focused term's tooltip open: on a touch screen, anything that moves under the last tap gets a mouseover.
     const isHeld = !term && type === "mouseover" && explained?.matches(".term:focus, .help:focus");
     if (term === explained || isHeld) return;
     hide();

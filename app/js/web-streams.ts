@@ -1,2 +1,2 @@
-// Stands in for the Node module that xz-decompress names; a browser has the class built in.
+// Replaces the Node module that xz-decompress imports. Browsers have `ReadableStream` built in.
 export const { ReadableStream } = globalThis;

@@ -1,3 +1,4 @@
+// The Web Worker's entry point. It runs the same wasm module as the page.
 import { initSync } from "fixpick-wasm";
 
 // The first message is the page's own compiled module. Starting it replaces this handler.

@@ -1,4 +1,5 @@
-//! The page and its worker. One wasm module is both, so it is downloaded and compiled once.
+//! The entry point of both the page and its Web Workers. They share one wasm module, so it is downloaded and compiled
+//! only once.
 
 mod browser;
 mod explore;

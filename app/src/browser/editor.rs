@@ -1,4 +1,4 @@
-//! The binding to app/js/editor.ts.
+//! The binding to the CodeMirror editor in app/js/editor.ts.
 
 use fixpick_core::text::Span;
 use wasm_bindgen::prelude::*;
@@ -40,15 +40,17 @@ fn json(value: &impl serde::Serialize) -> String {
 }
 
 impl Editor {
+    /// Highlights a span of code. `None` clears the highlight.
     pub fn light(&self, span: Option<Span>) {
         self.light_json(&json(&Vec::from_iter(span.map(|span| serde_json::json!({ "span": span })))));
     }
 
+    /// Marks the syntax errors in the code.
     pub fn problems(&self, problems: &[fixpick_core::java::Problem]) {
         self.problems_json(&json(&problems));
     }
 
-    /// Lines with the classes of their numbers.
+    /// Colours line numbers. Each entry is a line and the CSS classes for its number.
     pub fn heat(&self, lines: &[(usize, &str)]) {
         self.heat_json(&json(&lines));
     }

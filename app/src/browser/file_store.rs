@@ -1,4 +1,5 @@
-//! The binding to app/js/file-store.ts. Where the browser refuses, the files last only as long as the tab.
+//! The binding to app/js/file-store.ts, which stores files in IndexedDB. If the browser refuses to store them, they are
+//! lost when the tab closes or reloads.
 
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -15,12 +16,12 @@ extern "C" {
     async fn remove_others(ids: Vec<String>) -> Result<(), JsValue>;
 }
 
-/// Empty if there are none.
+/// Loads the files stored under `id`. Empty if there are none, or they cannot be read.
 pub async fn load(id: &str) -> Vec<Picked> {
     load_pairs(id).await.map(|pairs| Array::from(&pairs).iter().map(Picked::from_pair).collect()).unwrap_or_default()
 }
 
-/// Returns whether it worked.
+/// Stores the files under `id`. Returns whether that worked.
 pub async fn save(id: &str, files: &[Picked]) -> bool {
     save_pairs(id, files.iter().map(Picked::to_pair).collect()).await.is_ok()
 }

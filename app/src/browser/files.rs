@@ -1,4 +1,4 @@
-//! Files coming in by drop or picker, and going out as downloads.
+//! Reads files that the user drops or picks, and offers downloads and copying to the clipboard.
 
 use std::time::Duration;
 
@@ -16,15 +16,16 @@ extern "C" {
     fn dropped_files(source: &JsValue) -> Promise;
 }
 
-/// A file that is not read yet.
+/// A handle to a file that the user dropped or picked. Its content has not been read yet.
 #[derive(Clone)]
 pub struct Picked {
-    /// Below the folder that was dropped.
+    /// The file's name, or its path starting with the folder that was dropped.
     pub path: String,
     pub file: File,
 }
 
 impl Picked {
+    /// Converts a JavaScript `[path, File]` pair.
     pub fn from_pair(pair: JsValue) -> Self {
         let pair: Array = pair.unchecked_into();
         Self { path: pair.get(0).as_string().unwrap_or_default(), file: pair.get(1).unchecked_into() }
@@ -38,21 +39,21 @@ impl Picked {
         self.file.size() as u64
     }
 
-    /// Empty if it cannot be read.
+    /// The start of the file, enough to recognize its format. Empty if the file cannot be read.
     pub async fn first_bytes(&self) -> Vec<u8> {
         const ENOUGH: i32 = 2_000;
         let Ok(start) = self.file.slice_with_i32_and_i32(0, ENOUGH) else { return Vec::new() };
         JsFuture::from(start.array_buffer()).await.map(|buffer| Uint8Array::new(&buffer).to_vec()).unwrap_or_default()
     }
 
-    /// A file in memory.
+    /// Creates an unnamed in-memory file by joining `parts`.
     pub fn from_parts<'a>(parts: impl Iterator<Item = &'a [u8]>) -> Self {
         let parts: Array = parts.map(Uint8Array::from).collect();
         Self { path: String::new(), file: File::new_with_u8_array_sequence(&parts, "").unwrap_throw() }
     }
 }
 
-/// A file over the limit is refused before any is read.
+/// Reads all the files. If any is over `limit`, fails before reading anything.
 pub async fn read_all(picked: &[Picked], limit: SizeLimit) -> Result<Vec<InputFile>, String> {
     const READ_AT_ONCE: usize = 200;
     for file in picked {
@@ -62,14 +63,15 @@ pub async fn read_all(picked: &[Picked], limit: SizeLimit) -> Result<Vec<InputFi
     for batch in picked.chunks(READ_AT_ONCE) {
         let reads: Vec<_> = batch.iter().map(|file| JsFuture::from(file.file.array_buffer())).collect();
         for (file, read) in batch.iter().zip(reads) {
-            let buffer = read.await.map_err(|_| format!("{}: it cannot be read. Choose it again.", file.path))?;
+            let buffer = read.await.map_err(|_| format!("{}: the file cannot be read. Choose it again.", file.path))?;
             files.push(InputFile { name: file.path.clone(), bytes: Uint8Array::new(&buffer).to_vec() });
         }
     }
     Ok(files)
 }
 
-/// `source` is a drop's data or a file input. It is asked at once, as browsers require. `take` gets at least one file.
+/// Lists the files of a drop's data or a file input, and calls `take` with at least one file or an error. `source` is
+/// accessed immediately, because browsers allow that only during the event.
 pub fn receive(source: &JsValue, take: impl FnOnce(Result<Vec<Picked>, &'static str>) + 'static) {
     let pairs = JsFuture::from(dropped_files(source));
     leptos::task::spawn_local(async move {
@@ -96,6 +98,7 @@ pub fn download(name: &str, bytes: &[u8]) {
     offer().unwrap_throw();
 }
 
+/// Copies `text` to the clipboard. Returns whether that worked.
 pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()

@@ -1,13 +1,14 @@
-//! Local storage, which all tabs share, and session storage, which is this tab's.
+//! Access to local storage, which all tabs share, and session storage, which belongs to one tab.
 
 use fixpick_core::session::{Storage, from_stored, to_stored};
 use leptos::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// What browsers commonly allow an origin, in characters.
+/// The storage quota that browsers commonly give an origin, in characters.
 pub const QUOTA: usize = 5_000_000;
 
+/// Which storage to use: `Shared` is local storage, and `Tab` is session storage.
 #[derive(Clone, Copy)]
 pub enum Area {
     Shared,
@@ -26,7 +27,7 @@ impl Area {
         self.open().is_none()
     }
 
-    /// The characters that Fixpick has stored.
+    /// The total length of the values that Fixpick has stored here.
     pub fn used(self) -> usize {
         self.keys()
             .iter()
@@ -58,7 +59,7 @@ impl Storage for Area {
     }
 }
 
-/// A part of the view that a reload of this tab gives back.
+/// A signal that is saved in session storage under `name`, so that its value survives a reload of this tab.
 pub fn remembered<T>(name: &str, default: T) -> RwSignal<T>
 where
     T: Serialize + DeserializeOwned + Send + Sync + 'static,

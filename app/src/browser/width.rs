@@ -1,4 +1,4 @@
-//! The binding to app/js/widths.ts.
+//! Measures the width of an element, through app/js/widths.ts.
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -10,7 +10,7 @@ extern "C" {
     fn observe_width(element: &web_sys::HtmlElement, tell: JsValue) -> js_sys::Function;
 }
 
-/// In pixels. `None` until the element is laid out.
+/// The element's width in pixels. `None` until it is laid out. While it is hidden, the last width is kept.
 pub fn width_of(element: NodeRef<Div>) -> Memo<Option<f64>> {
     let width = RwSignal::new(0.0);
     Effect::new(move || {

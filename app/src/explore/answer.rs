@@ -1,4 +1,4 @@
-//! The one answer, above the tabs: what to do next about the bug.
+//! The "What to do next" box above the result tabs, which shows the first steps to take on the open bug.
 
 use fixpick_core::change::ShownChange;
 use fixpick_core::history::{OWN_TOOL, Outcome, RunsOn, ToolKind};
@@ -30,10 +30,10 @@ pub fn Answer() -> impl IntoView {
         _ if !has_bug.get() => {
             view! {
                 <p>"Mark the line that you suspect, by clicking its number in the editor. This box then says what to try on it."</p>
-                <p>"If you do not know the line, " {link("let Locate look for it".into(), "Open the Locate tab", move || state.pane.set(Pane::Locate))} "."</p>
+                <p>"If you do not know the line, " {link("let the Locate tab look for it".into(), "Open the Locate tab", move || state.pane.set(Pane::Locate))} "."</p>
             }.into_any()
         }
-        None => view! { <p class="quiet">"Working it out…"</p> }.into_any(),
+        None => view! { <p class="quiet">"Choosing the next steps…"</p> }.into_any(),
         Some(Err(message)) => view! { <Problem message=Some(message) /> }.into_any(),
         Some(Ok(next)) => untrack(|| steps(state, next)),
     }
@@ -59,7 +59,7 @@ fn steps(state: State, NextSteps { shown, has_more, why_none }: NextSteps) -> An
     .into_any()
 }
 
-/// `detail` goes below the title and its buttons.
+/// One step in the list: a title with its buttons, and `detail` below them.
 fn item(title: impl IntoView, buttons: impl IntoView, detail: impl IntoView) -> AnyView {
     view! {
         <li>
@@ -119,7 +119,7 @@ fn row(state: State, step: NextStep) -> AnyView {
         NextStep::AskAnyModel => item(
             bold("Ask a language model."),
             copy_prompt_button(state),
-            quiet("There are no past results to give a chance for such a bug."),
+            quiet("Fixpick has no past results for this kind of bug, so it cannot estimate the chance of a fix."),
         ),
         NextStep::SearchingForPatch => item(quiet("Looking for a patch…"), (), ()),
         NextStep::StrongPatch(offered) => strong_patch(state, *offered),
@@ -130,7 +130,7 @@ fn row(state: State, step: NextStep) -> AnyView {
                 record_button(OWN_TOOL.into()),
             ),
             quiet(
-                "They are not tested, and none stands out. If none is right, record that, and go on to the next step.",
+                "They are not tested, and none stands out. If none is right, record a failure and go on to the next step.",
             ),
         ),
         NextStep::Run(step, chance) => run(state, *step, chance),
@@ -141,7 +141,8 @@ fn download_button(state: State) -> AnyView {
     view! { <button on:click=move |_| download_changes(state)>"Download the diff"</button> }.into_any()
 }
 
-/// One patch that fails says little of Fixpick's others, so it is only set aside. Recording `failed` gives up on them all.
+/// The step that asks the user to test an applied patch. "Try another patch" rejects only this patch, because one
+/// failure says little about Fixpick's other patches. Recording `failed` would give up on all of them.
 fn test_applied(state: State, tool: String) -> AnyView {
     let reject = move |_| {
         let reject = |bug: &mut NamedBug| {
@@ -166,7 +167,7 @@ fn strong_patch(state: State, offered: OfferedPatch) -> AnyView {
     let change = diff(&ShownChange::between(&offered.patch.before, &offered.patch.after));
     let take = move |_| {
         apply(state, &offered);
-        // The button is gone.
+        // Applying the patch removes this button, so move the focus.
         focus(".answer");
     };
     item(
@@ -183,7 +184,7 @@ fn run(state: State, step: Step, chance: String) -> AnyView {
         let title = (bold("Ask a language model,"), "such as ", tool_name(&step.tool), price, ".");
         return item(title, copy_prompt_button(state), quiet(chance));
     }
-    let limit = (step.runs_on == Some(RunsOn::BenchmarksOnly)).then_some("It runs only on a benchmark’s bugs. ");
+    let limit = (step.runs_on == Some(RunsOn::BenchmarksOnly)).then_some("It runs only on benchmark bugs. ");
     let needs = step.needs.map(|needs| format!(" It needs: {needs}."));
     let title = (bold("Run the repair tool"), tool_name(&step.tool), price, ".", needs);
     item(title, record_button(step.tool), quiet((limit, chance)))

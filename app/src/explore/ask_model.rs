@@ -1,4 +1,5 @@
-//! A prompt to copy to any language model, and its answer as a patch. The page itself sends nothing.
+//! The "Ask a language model" box. It shows a prompt to copy to any model, and turns the answer that the user pastes
+//! into a patch. The page itself sends nothing.
 
 use fixpick_core::change::ShownChange;
 use fixpick_core::history::{CatalogEntry, ToolKind};
@@ -16,7 +17,7 @@ fn prompt(state: State) -> Option<Result<String, String>> {
     Some(suggestions.as_ref()?.as_ref().map_err(String::clone).and_then(|suggestions| suggestions.prompt.clone()))
 }
 
-/// It also opens the box that takes the model's answer.
+/// A button that copies the prompt, and opens the box for the model's answer.
 pub fn copy_prompt_button(state: State) -> AnyView {
     let copy = move |_| {
         match untrack(|| prompt(state)) {
@@ -66,7 +67,7 @@ pub fn AskModel() -> impl IntoView {
                         <textarea
                             rows="3"
                             spellcheck="false"
-                            placeholder="Paste all of it"
+                            placeholder="Paste the whole answer"
                             prop:value=pasted
                             on:input:target=move |event| state.workspace.type_in(|bug| bug.set_model_answer(event.target().value()))
                         ></textarea>
@@ -78,6 +79,7 @@ pub fn AskModel() -> impl IntoView {
     }
 }
 
+/// Shows the patches found in the pasted answer, or the model's patch that is already applied.
 fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
     let applied = Memo::new(move |_| {
         state
@@ -120,8 +122,8 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
         let count = patches.len();
         let title = |number: usize| match (count, number) {
             (1, _) => "The model’s patch, not tested".to_string(),
-            (_, 1) => format!("The answer can be understood in {count} ways. This is the likeliest, not tested"),
-            _ => format!("Reading {number} of {count}, not tested"),
+            (_, 1) => format!("The answer can be understood in {count} ways. This is the likeliest patch, not tested"),
+            _ => format!("Possible patch {number} of {count}, not tested"),
         };
         patches.into_iter().zip(1..).map(|(patch, number)| offer_one(title(number), patch)).collect_view().into_any()
     };
@@ -134,6 +136,7 @@ fn patch_in(state: State, pasted: Memo<String>) -> AnyView {
     .into_any()
 }
 
+/// The controls for naming the model and recording its outcome.
 fn recording(state: State) -> AnyView {
     let typed = state.suggesting.typed_model;
     let models = CatalogEntry::all().iter().filter(|listing| ToolKind::of(&listing.tool, "") == ToolKind::Model);

@@ -1,4 +1,4 @@
-//! The list of bugs: switching, naming and deleting them, and starting one.
+//! The toolbar above the editor, for switching between bugs and for creating, renaming and deleting them.
 
 use fixpick_core::session::{Code, NamedBug};
 use fixpick_core::text::counted;
@@ -9,6 +9,7 @@ use crate::browser::focus;
 use crate::state::{EditorCommand, Example, State, examples};
 use crate::widgets::FileButton;
 
+/// Lists what a bug holds, for the confirmation before it is deleted.
 fn contents(bug: &NamedBug) -> String {
     let mut parts = vec![counted(bug.files.len(), "open file")];
     for (text, what) in [(&bug.test_output, "its test output"), (&bug.report, "its report")] {
@@ -27,7 +28,7 @@ fn example_options(are_worked: bool) -> impl IntoView {
     examples().iter().filter(|example| example.pane.is_some() == are_worked).map(option).collect_view()
 }
 
-/// Opens a blank page, ready for a paste.
+/// Starts a new, empty bug and focuses the editor, ready for a paste.
 pub fn start_bug(state: State) {
     state.store.act(|session| session.open_code(Code::default()));
     state.workspace.wish.set(Some(EditorCommand::Focus));
@@ -45,7 +46,8 @@ pub fn BugBar() -> impl IntoView {
     let is_renaming = RwSignal::new(false);
     let delete = move |_| {
         let (id, detail) = (store.bug_id.get(), contents(&store.bug.get()));
-        let detail = format!("This will go: {detail}. The outcomes that you recorded stay in your history.");
+        let detail =
+            format!("This deletes the bug with {detail}. The outcomes that you recorded stay in your history.");
         notices.ask(format!("Delete “{}”?", title()), detail, "Delete the bug", move || {
             store.act(|session| session.delete_bug(&id));
         });
@@ -85,7 +87,7 @@ pub fn BugBar() -> impl IntoView {
             </div>
             <div class="row">
                 <button on:click=move |_| start_bug(state)>"New bug"</button>
-                // It keeps its choice while it has the focus, so that the arrow keys go on from there.
+                // The list keeps its selection while it has the focus, so the arrow keys continue from there.
                 <select
                     class="examples"
                     aria-label="Examples"
@@ -113,7 +115,7 @@ fn NameField(name: String, is_renaming: RwSignal<bool>) -> impl IntoView {
         input.select();
     });
     let old = StoredValue::new(name.clone());
-    // Removing the field makes it lose the focus, which must not rename a second time.
+    // Removing the field fires a blur event, which must not rename the bug a second time.
     let finish = move |typed: Option<String>| {
         if !is_renaming.get_untracked() {
             return;

@@ -1,4 +1,4 @@
-//! What the user has changed in the files, and how to take it to their repository.
+//! Shows the user's edits to the open files, and downloads them as a diff to apply in their repository.
 
 use fixpick_core::change::ShownChange;
 use fixpick_core::history::ToolKind;
@@ -13,18 +13,19 @@ use crate::widgets::{self, breakable};
 
 const CHANGES_FILE: &str = "fixpick-changes.diff";
 
-/// Says where a downloaded diff applies.
+/// Tells the user which `git apply` command applies a downloaded diff, and in which folder to run it.
 #[component]
 pub fn ApplyCommand(diff: &'static str, path: String) -> impl IntoView {
     let first = path.split('/').next().unwrap_or_default().to_string();
     view! {
         <p class="quiet command">
-            "A download changes " <code>{breakable(&path)}</code> ". In the folder that holds " <code>{first}</code> ", run "
+            "The downloaded diff changes " <code>{breakable(&path)}</code> ". In the folder that holds " <code>{first}</code> ", run "
             <code>{format!("git apply {diff}")}</code> "."
         </p>
     }
 }
 
+/// Applies a patch to the editor's files as one undoable step, and shows a line that changed.
 pub fn apply_rewrites(state: State, by: ToolKind, rewrites: &[Rewrite]) {
     let (sources, marked) = (untrack(|| state.project.sources()), state.scores.analysis.get_untracked());
     let changed = state.store.act(|session| session.apply_patch(by, rewrites, sources.as_deref(), marked.as_ref()));
@@ -53,7 +54,7 @@ fn discard_changes(state: State) {
         Ok(())
     };
     state.store.act(|session| session.change_bug("Discarded your changes.", restore));
-    // The button is gone.
+    // Discarding the changes removes this button, so move the focus.
     focus(".results > .tabs [aria-current]");
 }
 
@@ -76,7 +77,7 @@ pub fn Changes() -> impl IntoView {
                 </div>
                 {move || widgets::diff(&ShownChange::of_diff(&decode_source(&diff.get())))}
                 <ApplyCommand diff=CHANGES_FILE path />
-                <p class="quiet">"Suggestions in Patches build on these changes, and their downloads include them. Patches from the command line stay as they were tested."</p>
+                <p class="quiet">"Suggestions in the Patches tab build on these changes, and their downloads include them. Patches from the command line stay as they were tested."</p>
             </section>
         })
     }

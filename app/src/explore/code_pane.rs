@@ -1,4 +1,4 @@
-//! The left half: the bug, its files, the editor, and the faulty lines.
+//! The left half of the Explore page: the bug toolbar, the file tabs, the editor and the fields below it.
 
 use fixpick_core::line_ranges;
 use fixpick_core::session::StoredFiles;
@@ -37,7 +37,7 @@ pub fn CodePane() -> impl IntoView {
     }
 }
 
-/// What to try, in a worked example.
+/// Tells the user what to try, while a worked example is open on its pane.
 #[component]
 fn Guide() -> impl IntoView {
     let State { store, pane, .. } = State::get();
@@ -48,6 +48,7 @@ fn Guide() -> impl IntoView {
     move || guide.get().map(|guide| view! { <p class="guide"><b>"Worked example. "</b> {guide}</p> })
 }
 
+/// A banner for when the browser no longer has the bug's sources, coverage or case.
 #[component]
 fn MissingFiles() -> impl IntoView {
     let state = State::get();
@@ -65,7 +66,7 @@ fn MissingFiles() -> impl IntoView {
     view! {
         <Show when=move || lacks_case.get()>
             <p class="banner missing">
-                <span class="grow">"This browser does not have the other files and the coverage of these results. Open their file again."</span>
+                <span class="grow">"This browser does not have the other files and the coverage of these results. Open the saved results again."</span>
                 {case_button(state)}
             </p>
         </Show>
@@ -94,9 +95,11 @@ fn LinesField() -> impl IntoView {
     let marks = Memo::new(move |_| {
         workspace.with_active(|file| (store.bug_id.get(), file.id, file.open.text.len(), file.open.lines.clone()))
     });
-    // The marks from before the user began to type. They hold while the text is wrong, since "34" was "3" on the way.
+    // The marks from before the user began to type. They are restored while the text is invalid. Otherwise, typing an
+    // out-of-range "34" would leave line 3 marked.
     let before = StoredValue::new(Vec::new());
-    // The field is rewritten only when the file or its lines change by other means, never under the user's fingers.
+    // The marks that this field last set. The field's text is rewritten only when something else changes the file or
+    // its marks, never while the user is typing in it.
     let set_here = StoredValue::new(None);
     Effect::new(move || {
         let marks = marks.get();

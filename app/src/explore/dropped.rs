@@ -1,4 +1,4 @@
-//! What becomes of files that are brought to the editor.
+//! Handles files that are dropped on the editor or chosen with "Open files".
 
 use fixpick_core::session::DroppedFiles;
 use leptos::prelude::*;
@@ -7,7 +7,7 @@ use super::text_boxes::take_test_output;
 use crate::browser::files::Picked;
 use crate::state::{Pane, State};
 
-/// Each kind of file goes where it belongs.
+/// Detects whether the files are code, a case, test output, sources or coverage, and loads them accordingly.
 pub fn take_files(state: State, files: Vec<Picked>) {
     leptos::task::spawn_local(async move {
         let paths: Vec<_> = files.iter().map(|file| file.path.clone()).collect();

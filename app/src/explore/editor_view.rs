@@ -1,4 +1,4 @@
-//! Keeps CodeMirror and the open bug in step.
+//! The editor component. It keeps CodeMirror and the open bug in sync.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use crate::browser::editor::Editor;
 use crate::state::{EditorCommand, State};
 
-/// The file that the editor holds, and its text there.
+/// Which file CodeMirror is showing, and the text that it has for that file.
 #[derive(Default)]
 struct Shown {
     key: String,

@@ -1,4 +1,4 @@
-//! The arithmetic behind a tool's score. Each count opens its past bugs.
+//! Shows how a tool's score adds up. Each count links to the past bugs behind it.
 
 use fixpick_core::failure::simple_name;
 use fixpick_core::features::kind_in_words;
@@ -44,7 +44,7 @@ pub fn explanation(state: State, tool: RankedTool) -> impl IntoView {
         let gained = patterns.iter().filter(|pattern| pattern.gainers.contains(&tool.name));
         let gained: Vec<_> = gained.map(|pattern| pattern_name(&pattern.id)).collect();
         let bonus = (!gained.is_empty()).then(|| {
-            let what = format!("Pattern bonus, {:.2} of the above, for: {}", options.alpha, gained.join(", "));
+            let what = format!("Pattern bonus, {:.2} times the rates above, for: {}", options.alpha, gained.join(", "));
             sum_row(what.into_any(), format!("{:.3}", score.bonus))
         });
         view! {
@@ -60,7 +60,7 @@ pub fn explanation(state: State, tool: RankedTool) -> impl IntoView {
     });
     let mut notes = tool.about.cautions(&analysis.bug);
     if tool.has_thin_evidence() {
-        notes.push(format!("A rate here rests on fewer than {THIN_EVIDENCE} past bugs, so it says little."));
+        notes.push(format!("A rate here rests on fewer than {THIN_EVIDENCE} past bugs, so it is unreliable."));
     }
     view! {
         <table class="sum" aria-label="Arithmetic">
@@ -71,7 +71,7 @@ pub fn explanation(state: State, tool: RankedTool) -> impl IntoView {
             .then(|| {
                 view! {
                     <p class="quiet">
-                        "The authors’ program, ToolRanker, starts both counts at 1, counts each line, and halves the two rates when it has both."
+                        "This is the formula of ToolRanker, the P-EPR authors’ program. It starts the counts of fixes and failures at 1, counts each faulty line separately, and halves the two rates when both are known."
                     </p>
                 }
             })}

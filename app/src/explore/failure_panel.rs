@@ -1,4 +1,4 @@
-//! The test error, typed or read from pasted test output.
+//! The "Test error" field, and the panel that reads failures from pasted test output.
 
 use fixpick_core::failure::{
     Failure, Reading, about_trimmed_traces, by_cause, known_errors, lead_failure, simple_name, typed_errors,
@@ -14,13 +14,13 @@ use crate::state::{Pane, State};
 use crate::widgets::{Problem, Warnings, breakable, help, terms};
 
 const MOST_FAILURES_LISTED: usize = 30;
-/// The list shows the causes of so few at a glance.
+/// Up to this many failures, the user can see unrelated causes in the list, so no warning about them is given.
 const FEW_FAILURES: usize = 5;
 
 #[component]
 pub fn ErrorField() -> impl IntoView {
     let State { workspace, scores, .. } = State::get();
-    // Listed anew when the field gets the focus, not at each change of the evidence.
+    // The suggested error names are rebuilt when the field gets the focus, not each time the evidence changes.
     let had_focus = RwSignal::new(false);
     let names = Memo::new(move |_| {
         if !had_focus.get() {
@@ -78,7 +78,7 @@ pub fn FailurePanel() -> impl IntoView {
     });
     let details = NodeRef::<leptos::html::Details>::new();
     Effect::new(move || {
-        // Locate shows the same text already.
+        // Open the panel when there is test output, unless the Locate pane is already showing that text.
         if let (Some(details), true) = (details.get(), has_output.get() && pane.get_untracked() != Pane::Locate) {
             details.set_open(true);
         }
@@ -149,14 +149,14 @@ fn Failures(reading: Reading) -> impl IntoView {
     }
 }
 
-/// One failed test's line and error, which belong together.
+/// A proposed faulty line and test error. Both come from the same failed test.
 #[derive(Clone, PartialEq)]
 struct Proposed {
     test: String,
     error: Option<String>,
     file: u32,
     line: usize,
-    /// As in `Cart.java:15`.
+    /// The file and line for display, such as `Cart.java:15`.
     place: String,
 }
 
@@ -187,8 +187,7 @@ fn Proposal() -> impl IntoView {
     });
     move || {
         let Some(Proposed { test, error, file, line, place }) = proposal.get()? else {
-            let text =
-                "No line of the stack traces is in the open files. The Locate tab can still go by the tests’ names.";
+            let text = "No stack trace points into the open files. The Locate tab can still match the tests’ names.";
             return Some(view! { <p class="quiet">{text}</p> }.into_any());
         };
         let text = format!("{test} failed here with {}.", error.as_deref().map_or("an unknown error", simple_name));

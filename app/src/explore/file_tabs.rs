@@ -1,4 +1,4 @@
-//! The open files, and the way to any other file of the sources.
+//! The tabs of the open files, and the "Go to file" field that opens any other source file.
 
 use leptos::prelude::*;
 
@@ -74,15 +74,15 @@ pub fn FileTabs() -> impl IntoView {
     }
 }
 
-/// It asks first if the text exists nowhere else.
+/// Closes a file. Asks for confirmation first if that would lose pasted code or edits.
 fn close(state: State, id: u32, name: String) {
     let bug = state.store.bug.get();
     let Some(file) = bug.file(id) else { return };
     let is_examples = examples().iter().flat_map(|example| example.code().files).any(|own| own.text == file.open.text);
     let is_pasted = file.open.saved_as.is_none() && !file.open.text.trim().is_empty() && !is_examples;
     let detail = match (is_pasted, file.is_edited()) {
-        (true, _) => "It was pasted or typed here, so its code will go.",
-        (_, true) => "Your edits to it will go. Patches has them as a download.",
+        (true, _) => "This file was pasted or typed here, so closing it deletes its code.",
+        (_, true) => "Your edits to this file will be lost. To keep them, first download them from the Patches tab.",
         _ => return state.workspace.close(id, &name),
     };
     state
@@ -90,7 +90,7 @@ fn close(state: State, id: u32, name: String) {
         .ask(format!("Close {name}?"), detail.into(), "Close the file", move || state.workspace.close(id, &name));
 }
 
-/// Only the strip scrolls, never the page.
+/// Scrolls the tab strip to show the current tab, without scrolling the page.
 fn scroll_to_current(strip: &web_sys::HtmlDivElement) {
     use wasm_bindgen::JsCast;
     let Ok(Some(current)) = strip.query_selector(".current") else { return };
@@ -118,7 +118,7 @@ fn FileFinder() -> impl IntoView {
         match matches.iter().find(is_named).or(matches.first()) {
             _ if wanted.is_empty() => {}
             Some(name) => open(name),
-            None => notices.error(format!("No file of the sources has “{wanted}” in its path.")),
+            None => notices.error(format!("No source file has “{wanted}” in its path.")),
         }
     };
     view! {

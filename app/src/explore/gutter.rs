@@ -1,4 +1,4 @@
-//! The colours of the editor's line numbers: suspicion, and a case's coverage.
+//! Chooses the colours of the editor's line numbers, which show suspicion scores and a case's coverage.
 
 use fixpick_core::case::Reach;
 use leptos::prelude::*;
@@ -14,7 +14,7 @@ fn suspicion_in_case(state: State, file: &str) -> Option<Vec<(usize, f64)>> {
     Some(lines.iter().filter(|line| line.file == file).map(|line| (line.line, line.score / highest)).collect())
 }
 
-/// Lines of a file as it was loaded, each with a class.
+/// The CSS classes for a file's line numbers. Lines are numbered as in the file when it was loaded, before any edits.
 pub fn classes(state: State, file: &str) -> Vec<(usize, &'static str)> {
     let located = if state.pane.get() == Pane::Case { None } else { state.locating.suspicion(file) };
     let suspicion = located.or_else(|| suspicion_in_case(state, file)).unwrap_or_default();

@@ -1,4 +1,5 @@
-//! What P-EPR sees in each faulty line. Pointing at a pattern lights its code, and the reverse.
+//! Shows the kind of each faulty line and the repair patterns that match it. Hovering over a pattern highlights its
+//! code in the editor, and hovering over the code highlights the pattern.
 
 use fixpick_core::features::{Line, LineReport, PATTERNS, kind_in_words};
 use fixpick_core::rank::{Formula, MatchedPattern};
@@ -48,7 +49,7 @@ fn inspected(
         let known = PATTERNS.iter().find(|pattern| pattern.id == matched.id);
         let effect = match known {
             Some(pattern) if !pattern.is_scored => "no bonus: it fits most lines".to_string(),
-            _ if matched.gainers.is_empty() => "no ranked tool has it".to_string(),
+            _ if matched.gainers.is_empty() => "no ranked tool uses this pattern".to_string(),
             _ => format!("bonus for {}", matched.gainers.join(", ")),
         };
         let span = spans.iter().find(|found| found.id == matched.id).map(|found| found.span);
@@ -67,7 +68,7 @@ fn inspected(
     let meaning = line.kind.as_ref().map(|kind| {
         let children =
             if line.children.is_empty() { String::new() } else { format!(", with {}", line.children.join(", ")) };
-        format!("The kind of line, by which past bugs are compared. In the P-EPR paper’s terms: {kind}{children}.")
+        format!("Tools are scored on past bugs whose faulty line is of the same kind. In the P-EPR paper’s terms: {kind}{children}.")
     });
     let none = patterns.is_empty().then(|| view! { <li class="quiet">"No pattern fits."</li> });
     view! {
@@ -81,7 +82,7 @@ fn inspected(
     }
 }
 
-/// What a tool that has this pattern does.
+/// Describes the edit that a repair pattern makes.
 fn edit_of(pattern: &str) -> &'static str {
     match pattern {
         "P1" => "It adds an instanceof check before a cast.",

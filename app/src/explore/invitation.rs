@@ -1,4 +1,4 @@
-//! The line above the editor, which says what to do in it.
+//! The hint above the editor, which tells the user to paste code and mark the faulty line.
 
 use fixpick_core::limits;
 use fixpick_core::session::Typing;
@@ -24,7 +24,7 @@ pub fn Invitation() -> impl IntoView {
         bug if bug.main_file().open.lines.is_empty() => Stage::Unmarked,
         _ => Stage::Marked,
     });
-    // Code that is pasted before anything is clicked is meant for the editor.
+    // If nothing has the focus, send pasted text to the editor, provided that it is empty or shows an example.
     window_event_listener(leptos::ev::paste, move |event| {
         let is_stray = document().active_element().is_none_or(|focused| focused.tag_name() == "BODY");
         let is_free = state.page.get_untracked() == Page::Explore

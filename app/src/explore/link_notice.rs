@@ -1,4 +1,4 @@
-//! Says what is in force for a bug that came from a link.
+//! A banner for a bug opened from a shared link. It says that the link's settings apply, and offers the user's own.
 
 use fixpick_core::session::NamedBug;
 use leptos::prelude::*;
@@ -18,7 +18,7 @@ pub fn LinkNotice() -> impl IntoView {
             (false, true) => " Your own history counts here too, so the sender may see another ranking.",
             (false, false) => "",
         };
-        Some(format!("This bug has the settings of the link that it came from.{difference}"))
+        Some(format!("This bug came from a shared link, and uses the settings of the link.{difference}"))
     });
     let detach = move |_| {
         let detach = |bug: &mut NamedBug| {

@@ -1,4 +1,4 @@
-//! Finding the faulty lines.
+//! The Locate pane: the inputs and settings for fault localization, and the resulting list of suspicious lines.
 
 use fixpick_core::locate::{Fusion, SpectrumFormula, Stream};
 use fixpick_core::session::{NamedBug, StoredFiles};
@@ -24,7 +24,7 @@ fn fusion_title(fusion: Fusion) -> String {
 
 fn stream_meaning(stream: Stream) -> &'static str {
     match stream {
-        Stream::Execution => "Which lines the failing tests ran, going by their stack traces and the coverage.",
+        Stream::Execution => "Which lines the failing tests ran, according to their stack traces and the coverage.",
         Stream::Structure => "How close a line is to other suspicious code, by calls and shared variables.",
         Stream::Meaning => "How well a line’s words match the tests’ names, their messages and the bug report.",
     }
@@ -135,7 +135,7 @@ pub fn LocatePane() -> impl IntoView {
             </div>
         </div>
         <fieldset class="row">
-            <legend>"What the list goes by"</legend>
+            <legend>"What the lines are scored on"</legend>
             {Stream::VARIANTS.iter().map(toggle).collect_view()}
         </fieldset>
         {fold("locate-settings", "More settings", more_settings)}

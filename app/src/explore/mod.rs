@@ -1,4 +1,4 @@
-//! The main screen: the code on the left, the results on the right.
+//! The Explore page, which is the main screen: the code on the left, the results on the right.
 
 mod answer;
 mod ask_model;

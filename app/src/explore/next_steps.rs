@@ -1,4 +1,4 @@
-//! Chooses what the answer shows: the first steps of the plan, after any patch that is already in hand.
+//! Chooses the steps for the "What to do next" box: first any patch that awaits the user, then the start of the plan.
 
 use fixpick_core::history::{OWN_TOOL, Outcome, ToolKind};
 use fixpick_core::rank::{Plan, Step};
@@ -9,38 +9,40 @@ use crate::worker::OfferedPatch;
 
 const STEPS_SHOWN: usize = 2;
 
+/// One entry in the "What to do next" box.
 #[derive(Clone, PartialEq)]
 pub enum NextStep {
-    /// This tool's patch meets the goal.
+    /// Nothing is left to do: this tool's patch meets the goal.
     Done(String, Outcome),
-    /// The command line found a patch that passes.
+    /// Judge a patch that passed the tests on the command line.
     JudgeTested,
-    /// This tool's patch passes, as the user recorded.
+    /// Judge this tool's patch, which the user recorded as passing the tests.
     Judge(String),
-    /// This tool's patch is in the editor, and has no outcome yet.
+    /// Test this tool's patch, which is applied in the editor and has no outcome yet.
     TestApplied(String),
-    /// A model's answer is pasted, and not applied yet.
+    /// Read a model's answer, which is pasted but not applied yet.
     ReadModelAnswer,
-    /// The evidence has no model for such a bug, as when it spans several methods.
+    /// Ask any language model. The evidence cannot recommend one, for example because the bug spans several methods.
     AskAnyModel,
     SearchingForPatch,
+    /// Try this patch of Fixpick's, which scores well above the others.
     StrongPatch(Box<OfferedPatch>),
-    /// How many there are.
+    /// Look through this many of Fixpick's patches, none of which stands out.
     WeakPatches(usize),
-    /// With its chance in words.
+    /// Run this step of the plan. The string describes its chance of success.
     Run(Box<Step>, String),
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub struct NextSteps {
     pub shown: Vec<NextStep>,
-    /// Whether the plan goes on after them.
+    /// Whether more steps follow those that are shown.
     pub has_more: bool,
-    /// Why there is no step.
+    /// If `shown` is empty, the reason.
     pub why_none: Option<String>,
 }
 
-/// `None` if Fixpick has no patch for these lines.
+/// The step that offers Fixpick's own patches. `None` if it has none for these lines.
 fn own_patches(state: State) -> Option<NextStep> {
     let suggestions = state.suggesting.suggestions.read();
     let Some(answer) = &*suggestions else { return Some(NextStep::SearchingForPatch) };

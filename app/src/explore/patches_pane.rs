@@ -1,4 +1,4 @@
-//! Suggested patches for the faulty lines.
+//! The Patches pane: Fixpick's untested suggestions for the faulty lines.
 
 use fixpick_core::change::{ShownChange, grouped_by};
 use fixpick_core::history::ToolKind;
@@ -17,6 +17,7 @@ fn rewrites(state: State, offered: &OfferedPatch) -> Vec<Rewrite> {
     patched.into_iter().map(|text| Rewrite { path: offered.path.clone(), text }).collect()
 }
 
+/// Applies a suggested patch to the editor's copy of the file.
 pub fn apply(state: State, offered: &OfferedPatch) {
     apply_rewrites(state, ToolKind::Fixpick, &rewrites(state, offered));
 }
@@ -58,11 +59,11 @@ pub fn PatchesPane() -> impl IntoView {
         <p class="quiet" hidden=was_repaired>
             "These patches are not tested. Fixpick’s command-line program, " <code>"fixpick repair"</code> ", tries them against your tests. "
             <span hidden=move || project.sources_id.read().is_some()>
-                "They get better if you give your project’s sources and test output under Locate."
+                "For better patches, add your project’s sources and test output in the Locate tab."
             </span>
         </p>
         <p class="warning" hidden=move || !was_repaired.get()>
-            "The command line may have rejected these already. Its results keep all patches that pass, but only the first that do not."
+            "The command line may have rejected these already. Its saved results list every patch that passed, but only the first ones that failed."
         </p>
         <Busy queue=suggesting.queue />
         {answer(suggesting.suggestions, list)}

@@ -1,4 +1,4 @@
-//! What to try first, what next, what it costs and when to stop.
+//! The Plan pane: which tools to try in which order, what they cost, and when to stop.
 
 use std::sync::Arc;
 
@@ -58,7 +58,7 @@ pub fn PlanPane() -> impl IntoView {
         <div class="stack" hidden=move || !has_steps.get() aria-busy=move || state.advising.is_busy.get().to_string()>
             <h2>"Try these in order"</h2>
             <p class="quiet" hidden=move || !plan.read().has_chances()>
-                "Each chance supposes that the steps before it failed. It comes from past results, mostly on a "
+                "Each chance assumes that the earlier steps failed. It comes from past results, mostly on a "
                 {term("benchmark", terms::BENCHMARK)} "."
             </p>
             <ol class="steps" aria-label="Plan">
@@ -145,7 +145,8 @@ fn PlanSettings(plan: Memo<Plan>) -> impl IntoView {
     }
 }
 
-/// An empty price means the published one: with none, the tool would drop out of the plan, and its field with it.
+/// Saves the user's price for a tool. An empty field restores the published price, because a tool without a price would
+/// drop out of the plan, along with the field for entering one.
 fn set_price(state: State, name: &str, usd: Option<f64>) {
     let histories = state.store.settings.get().for_advice().built_in_histories();
     let published = histories.iter().find_map(|history| history.tools.get(name).cloned());
@@ -168,6 +169,7 @@ fn set_price(state: State, name: &str, usd: Option<f64>) {
     });
 }
 
+/// Shows the cumulative chance and cost up to and including this step.
 fn so_far(step: &Step, unit: Cost) -> impl IntoView + use<> {
     view! {
         <div class="row">

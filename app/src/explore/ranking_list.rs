@@ -1,4 +1,4 @@
-//! The ranking's rows, kept quick enough to follow a slider.
+//! The list of ranked tools. It updates fast enough to keep up with a dragged slider.
 
 use std::time::Duration;
 
@@ -10,13 +10,14 @@ use super::effects::moved;
 use super::tool_row::{RowData, ToolRow};
 use crate::state::State;
 
-/// Rows move at once by their CSS order, which takes half the time of moving their elements. The elements follow
-/// after this pause, for the keyboard and screen readers.
+/// The delay before the rows are reordered in the DOM, which the keyboard and screen readers need. On screen they move
+/// immediately through their CSS `order`, which takes half the time.
 const PAUSE: Duration = Duration::from_millis(250);
-/// A longer name needs a line of its own.
+/// A tool name longer than this needs a line of its own.
 const LONGEST_SHORT_NAME: usize = 14;
 
-/// Sizes the layers of `.parts`: the baseline's mark, then each rate's hatching and colour, then the bonus.
+/// The inline style of a score bar. It sizes the background layers of `.parts`: the baseline's tick, then each rate's
+/// hatching and colour, then the bonus.
 fn bar(tool: &RankedTool, pinned: Option<f64>, highest: f64) -> String {
     let end = |score: f64| (100.0 * score / highest).round() as u32;
     let ([kind, error, _], [is_kind_thin, is_error_thin]) = (tool.parts(), tool.thin_parts());
@@ -34,7 +35,7 @@ fn rows(state: State, top_k: usize) -> Vec<RowData> {
         (state.scores.ranking.read(), state.baseline.standings.read(), state.scores.bug.read());
     let firsts = [ranking.tools.first().map(|first| first.score), pinned.first().map(|first| first.score)];
     let highest = firsts.into_iter().flatten().fold(1e-9, f64::max);
-    // Where nothing scores, all share the first place, and none has earned it.
+    // If every score is 0, all tools tie for first place, so moves would mean nothing.
     let has_moves = !firsts.contains(&Some(0.0));
     let mut rows = Vec::new();
     for (position, tool) in ranking.tools.iter().enumerate() {
@@ -63,7 +64,7 @@ pub fn RankingList() -> impl IntoView {
     let elements = RwSignal::new(names.get_untracked());
     let follow = move || {
         let Some(names) = names.try_get_untracked() else { return };
-        // A moved element loses the focus.
+        // Moving an element in the DOM makes it lose the focus, so restore that afterwards.
         let focused = document().active_element().and_then(|element| element.dyn_into::<web_sys::HtmlElement>().ok());
         elements.set(names);
         request_animation_frame(move || {

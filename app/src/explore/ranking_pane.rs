@@ -1,4 +1,4 @@
-//! P-EPR's ranking, and the controls that tune and ablate it.
+//! The Ranking pane: P-EPR's ranking, with the controls for its pattern bonus and ablations.
 
 use fixpick_core::history::CatalogEntry;
 use fixpick_core::rank::{Formula, Ranking};
@@ -87,14 +87,15 @@ fn Legend() -> impl IntoView {
         ("part-0", "Kind of line", "The share of past bugs on the same kind of line that the tool fixed."),
         ("part-1", "Test error", "The share of past bugs with the same test error that the tool fixed."),
         ("part-2", "Pattern bonus", "What the tool gains because one of its repair patterns fits the line."),
-        ("part-0 thin", "Few bugs", "A hatched share rests on fewer than 10 past bugs, so it says little."),
+        ("part-0 thin", "Few bugs", "A hatched share rests on fewer than 10 past bugs, so it is unreliable."),
     ];
     let state = State::get();
     let has_moves = Memo::new(move |_| {
         let (ranking, pinned) = (state.scores.ranking.read(), state.baseline.standings.read());
         !ranking.tools.iter().map(|tool| tool.score).eq(pinned.iter().map(|before| before.score))
     });
-    let before = "The tick is the score before you changed something. ▲ and ▼ count the places that a tool has moved.";
+    let before =
+        "The tick on a bar marks the score before your changes. ▲ and ▼ count the places that a tool has moved.";
     view! {
         <ul class="legend">
             {parts.map(|(class, word, meaning)| view! { <li class=class>{term(word, meaning)}</li> })}
@@ -167,7 +168,7 @@ fn KnownOutcomes() -> impl IntoView {
             view! {
                 <details class="fold">
                     <summary>
-                        "Published outcomes on this very bug " <span class="quiet">"not used in the scores"</span>
+                        "Published outcomes on this same bug " <span class="quiet">"not used in the scores"</span>
                     </summary>
                     {table("Published outcomes", ["Tool", "Outcome", "Bug", "Study"].map(String::from).into(), rows)}
                 </details>

@@ -1,4 +1,4 @@
-//! Recording how a tool did on the open bug.
+//! The button and the form for recording how a tool did on the open bug.
 
 use fixpick_core::history::{Attempt, Outcome, ToolKind};
 use leptos::prelude::*;
@@ -9,6 +9,7 @@ use crate::widgets::{AmountField, sentence};
 const OUTCOMES: [Outcome; 5] =
     [Outcome::Correct, Outcome::Plausible, Outcome::Overfit, Outcome::Failed, Outcome::Crashed];
 
+/// Explains an outcome, as a clause about the tool.
 pub fn meaning(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Correct => "its patch fixes the bug",
@@ -19,11 +20,12 @@ pub fn meaning(outcome: Outcome) -> &'static str {
     }
 }
 
+/// The attempt that the user has recorded for this tool on the open bug, if any.
 pub fn own_attempt(state: State, tool: &str) -> Option<Attempt> {
     state.store.history.read().own_attempt(&state.scores.filed.read().as_ref()?.features, tool).cloned()
 }
 
-/// It shows the outcome on record, and opens the form.
+/// A button that shows the tool's recorded outcome, and opens the form for recording one.
 pub fn record_button(tool: String) -> AnyView {
     let (state, tool) = (State::get(), StoredValue::new(tool));
     let outcome = Memo::new(move |_| own_attempt(state, &tool.read_value()).map(|attempt| attempt.outcome.to_string()));
@@ -45,7 +47,7 @@ pub fn record_button(tool: String) -> AnyView {
     .into_any()
 }
 
-/// Choosing an outcome records it, and closes the form.
+/// The form for recording a tool's outcome, time and cost. Choosing an outcome saves it and calls `close`.
 pub fn record_form(state: State, tool: String, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
     let earlier = untrack(|| own_attempt(state, &tool));
     let recorded = earlier.as_ref().map(|attempt| attempt.outcome);
@@ -78,11 +80,11 @@ pub fn record_form(state: State, tool: String, close: impl Fn() + Copy + Send + 
         }
     };
     let take_back = move |_| {
-        save(format!("Took back the outcome of {}.", tool.read_value()), None);
+        save(format!("Removed the recorded outcome of {}.", tool.read_value()), None);
         close();
     };
     view! {
-        <p class="quiet">"Once you have tried it on this bug, say what happened. The next steps and later rankings learn from that."</p>
+        <p class="quiet">"Once you have tried this tool on the bug, say what happened. The next steps and later rankings learn from that."</p>
         <div class="row fields">
             <AmountField
                 label="Time taken, in seconds (optional)"

@@ -1,4 +1,4 @@
-//! Settings that the ranking, the plan and the Lab have in common.
+//! Controls and labels for the settings that the ranking, the plan and the Lab share.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub fn cost_title(cost: Cost) -> String {
     .into()
 }
 
-/// It decides what counts as a success, in the ranking and in the plan.
+/// The drop-down for the goal, which decides what counts as a fix in both the ranking and the plan.
 #[component]
 pub fn GoalChoice(#[prop(into)] value: Signal<Goal>) -> impl IntoView {
     let state = State::get();

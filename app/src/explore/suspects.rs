@@ -1,4 +1,4 @@
-//! The list of suspicious lines.
+//! The Locate pane's list of suspicious lines, with buttons that mark them as faulty.
 
 use fixpick_core::session::NamedBug;
 use fixpick_core::text::counted;
@@ -10,12 +10,12 @@ use crate::worker::LocateResult;
 
 const MARKED_AT_ONCE: usize = 3;
 
-/// A located line, where it is now.
+/// A suspicious line. Its number and code reflect the user's edits.
 #[derive(Clone, PartialEq)]
 struct SuspectRow {
     file: String,
     line: usize,
-    /// As in `Cart.java:15`.
+    /// The file and line for display, such as `Cart.java:15`.
     place: String,
     code: String,
     score: f64,
@@ -62,7 +62,7 @@ fn row(state: State, suspect: SuspectRow, highest: f64) -> impl IntoView {
     });
     let [execution, structure, meaning] = shares.map(percent);
     let hint = format!(
-        "Execution {execution}, structure {structure}, meaning {meaning}. The plain formula or trace gives {baseline:.2}."
+        "Execution {execution}, structure {structure}, meaning {meaning}. Coverage alone (or the stack trace, without coverage) scores {baseline:.2}."
     );
     let path = file.clone();
     let reveal = move |_| {
@@ -90,7 +90,7 @@ fn row(state: State, suspect: SuspectRow, highest: f64) -> impl IntoView {
     }
 }
 
-/// A list for other files than the present ones cannot be acted on.
+/// Lists the suspicious lines. The buttons are disabled while the list is out of date.
 #[component]
 pub fn Suspects(found: LocateResult) -> impl IntoView {
     let state = State::get();
@@ -112,7 +112,7 @@ pub fn Suspects(found: LocateResult) -> impl IntoView {
             </div>
             <p class="quiet">
                 "In the editor, a stronger amber on a line’s number means more suspicion."
-                {move || is_of_case.get().then_some(" This is the command line’s list. Changing anything above makes a new one.")}
+                {move || is_of_case.get().then_some(" This is the command line’s list. If you change anything above, the page computes a new one.")}
                 {move || has_edits.get().then_some(" Lines are located in the files as you loaded them, and follow your edits.")}
             </p>
             <ol class="suspects" aria-label="Suspicious lines">

@@ -1,4 +1,4 @@
-//! The boxes for test output, a bug report and a diff. All take dropped files too.
+//! The text boxes for test output, a bug report and a diff. Each also accepts dropped files.
 
 use fixpick_core::failure::{joined_outputs, reports_among};
 use fixpick_core::limits;
@@ -33,7 +33,7 @@ fn TextBox(
     }
 }
 
-/// For a text of the bug that is taken as it is.
+/// A text box that stores its content unparsed in the field of the bug that `part` selects.
 #[component]
 pub fn PlainBox(
     label: &'static str,
@@ -52,6 +52,7 @@ pub fn PlainBox(
     view! { <TextBox label placeholder value set take /> }
 }
 
+/// Reads test reports from files, and makes them the open bug's test output.
 pub fn take_test_output(state: State, files: Vec<Picked>) {
     leptos::task::spawn_local(async move {
         match read_outputs(files).await {
@@ -80,7 +81,8 @@ pub fn TestOutputBox(label: &'static str, placeholder: &'static str) -> impl Int
     }
 }
 
-/// One file as it is; of several, those with failures. Also returns a warning for each that cannot be read.
+/// Reads test output from files. A single file is used unchanged; of several, those with failures are joined. Also
+/// returns a warning for each file that cannot be parsed.
 async fn read_outputs(mut picked: Vec<Picked>) -> Result<(String, Vec<String>), String> {
     let is_report = reports_among(&picked.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
     picked.retain(|file| !file.path.contains('/') || is_report(&file.path));

@@ -1,4 +1,4 @@
-//! One tool in the ranking: its bar and its move, and when opened, the arithmetic and its card.
+//! One row of the ranking: a tool's place, move and score bar. Expanding it shows how the score adds up.
 
 use leptos::html;
 use leptos::prelude::*;
@@ -7,7 +7,7 @@ use super::explanation::explanation;
 use super::record::record_button;
 use crate::state::State;
 
-/// All that a closed row shows.
+/// Everything that a collapsed row shows.
 #[derive(Clone, Default, PartialEq)]
 pub struct RowData {
     pub name: String,
@@ -15,7 +15,7 @@ pub struct RowData {
     pub place: String,
     pub moved: String,
     pub score: f64,
-    /// The bar's style.
+    /// The inline CSS of the score bar.
     pub bar: String,
     pub is_top: bool,
     pub can_apply: bool,
@@ -31,7 +31,8 @@ struct Elements {
 }
 
 impl Elements {
-    /// One effect for a row, where a binding for each part would be seven.
+    /// Updates the DOM where `row` differs from `shown`. This takes one effect per row, where reactive bindings would
+    /// take seven.
     fn show(self, row: &RowData, shown: Option<&RowData>) -> Option<()> {
         let differs = |is_other: fn(&RowData, &RowData) -> bool| shown.is_none_or(|shown| is_other(shown, row));
         let write = |span: NodeRef<html::Span>, text: &str| {
@@ -77,7 +78,8 @@ pub fn ToolRow(name: String, rows: Memo<Vec<RowData>>) -> impl IntoView {
     });
     let is_open = RwSignal::new(false);
     let arithmetic = move || {
-        // Leptos misses a memo's change if it first checks one derived from it, and that is unchanged.
+        // Track these directly. Leptos misses a memo's change if it first checks a memo derived from it, and finds that
+        // one unchanged.
         state.scores.analysis.track();
         state.store.settings.track();
         let tool = state.scores.ranking.read().tools.iter().find(|tool| tool.name == *name.read_value()).cloned();

@@ -1,4 +1,4 @@
-//! Searching, editing and deleting attempts.
+//! The table for searching, editing and deleting recorded attempts.
 
 use std::collections::BTreeSet;
 
@@ -17,11 +17,11 @@ struct ListedAttempt {
     key: AttemptKey,
     bug: String,
     errors: String,
-    /// Published attempts cannot be edited.
+    /// The attempt, if it comes from a built-in history. Such attempts cannot be edited.
     published: Option<Attempt>,
 }
 
-/// The errors that an attempt is filed under, each once.
+/// The distinct test errors of an attempt's bug, joined by commas.
 fn errors_of(history: &History, key: &AttemptKey) -> String {
     let errors =
         history.bugs.get(&key.bug).and_then(|bug| bug.features.as_ref()).into_iter().flat_map(|bug| &bug.errors);
@@ -64,7 +64,7 @@ pub fn Attempts() -> impl IntoView {
     let status = move || {
         match count.get() {
         0 if query.read().trim().is_empty() => {
-            "You have none yet. Record an outcome beside a ranked tool, or import some. A search covers the built-in ones too."
+            "You have no attempts yet. Record an outcome beside a ranked tool, or import results. A search also covers the built-in attempts."
                 .into()
         }
         count if count > ROWS_ON_A_PAGE => format!("{} to {} of {count}.", page.get() * ROWS_ON_A_PAGE + 1, last_shown()),

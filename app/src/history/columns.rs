@@ -1,9 +1,9 @@
-//! Saying which column of a table holds what.
+//! Lets the user choose which columns of an imported table hold the bug, the tool, the outcome and the costs.
 
 use fixpick_core::history::MAPPED_COLUMNS;
 use leptos::prelude::*;
 
-/// In the order of [`MAPPED_COLUMNS`].
+/// The labels of the drop-downs, in the order of [`MAPPED_COLUMNS`].
 const LABELS: [&str; 5] = [
     "Column of the bug",
     "Column of the tool",
@@ -12,7 +12,8 @@ const LABELS: [&str; 5] = [
     "Column of the seconds",
 ];
 
-/// `titles` are the table's. Without any, there is no table, and nothing is shown.
+/// Shows a drop-down of the table's column `titles` for each field. `None` if there are no titles, which means that the
+/// import is not a table.
 pub fn column_choices(titles: Vec<String>, chosen: RwSignal<Vec<(String, String)>>, is_open: bool) -> Option<AnyView> {
     let choice = |(what, label): (&'static str, &'static str)| {
         let choose = move |title: String| {
@@ -25,7 +26,7 @@ pub fn column_choices(titles: Vec<String>, chosen: RwSignal<Vec<(String, String)
             <label class="field">
                 <span>{label}</span>
                 <select aria-label=label on:change:target=move |event| choose(event.target().value())>
-                    <option value="">"By its title"</option>
+                    <option value="">"Detect from the header"</option>
                     {titles.iter().map(|title| view! { <option value=title.clone()>{title.clone()}</option> }).collect_view()}
                 </select>
             </label>

@@ -1,4 +1,4 @@
-//! Taking the history away as files, and deleting it.
+//! Exports the user's history, shows how much storage is in use, and deletes the history.
 
 use std::collections::BTreeSet;
 
@@ -12,9 +12,11 @@ use crate::browser::storage::{Area, QUOTA};
 use crate::state::State;
 use crate::widgets::Toggle;
 
-/// What a question says before the whole history goes.
+/// The warning in the dialog that confirms deleting or replacing the whole history.
 pub fn what_will_go(contents: &str) -> String {
-    format!("This will go, in every tab: {contents}. Undo brings it back only until you close or reload this tab.")
+    format!(
+        "This will delete {contents}, in every browser tab. You can undo it only until you close or reload this tab."
+    )
 }
 
 #[component]

@@ -1,4 +1,4 @@
-//! Each tool's rate under the commonest node kinds and errors.
+//! Heat maps of each tool's fix rate, for the most common kinds of faulty line and test errors.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::state::{Dialog, State};
 use crate::widgets::{HeatCell, HeatTable, percent};
 
-/// `NullPointerException` as "Null Pointer", so that a heading can wrap.
+/// Turns `NullPointerException` into "Null Pointer", so that a heading can wrap.
 fn in_words(feature: &str) -> String {
     let name = simple_name(feature);
     let name = name.strip_suffix("Exception").filter(|rest| !rest.is_empty()).unwrap_or(name);
@@ -33,6 +33,7 @@ fn cell(count: Count) -> HeatCell {
     }
 }
 
+/// One of the two heat maps: by test error if `of_errors` is set, and otherwise by kind of line.
 fn half(table: &FeatureTable, of_errors: bool, evidence: Arc<Evidence>, options: Options) -> AnyView {
     let is_error = |feature: &String| {
         evidence.cases.iter().any(|case| case.bug.errors.contains(feature))

@@ -1,4 +1,4 @@
-//! Uploading histories: preview first, then merge or replace.
+//! Imports histories from files. The user sees a preview, and then merges them into their history or replaces it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::browser::now;
 use crate::state::State;
 use crate::widgets::{DropZone, Problem, TextField, Warnings};
 
-/// One import, from choosing its files until it is merged.
+/// The state of one import, from choosing its files until it is merged.
 #[derive(Clone, Copy)]
 struct Importing {
     state: State,
@@ -51,7 +51,7 @@ pub fn ImportPanel() -> impl IntoView {
     let take = move |picked| {
         leptos::task::spawn_local(async move {
             let chosen = unpacked(picked).await.map(Arc::new);
-            // What was said about earlier files must not stick to these.
+            // Reset the name and the column choices, which were meant for the previous files.
             name.try_set(String::new());
             columns.try_set(Vec::new());
             merged.try_set(BTreeSet::new());
@@ -115,7 +115,7 @@ impl Importing {
         .into_any()
     }
 
-    /// The studies that have just arrived count at once.
+    /// Ends the import, and switches the imported studies on.
     fn finish(self, studies: BTreeSet<String>) {
         let own = self.state.store.history.get_untracked();
         self.state.set(|settings| settings.switch_on(&studies, &own));
@@ -151,7 +151,7 @@ impl Importing {
             }
         };
         let replace = move |_| {
-            // Read again, so that nothing carries over from the history that is going.
+            // Parse the files again with an empty history, so that nothing carries over from the one being replaced.
             let fresh = match self.read(&inputs, &History::default()) {
                 Ok(import) => import.history,
                 Err(message) => return state.notices.error(message),

@@ -1,4 +1,4 @@
-//! The History page: the studies that count, the user's own outcomes, and what they say.
+//! The History page: choosing studies, importing and exporting, editing attempts, and describing tools and patterns.
 
 mod attempts;
 mod columns;

@@ -1,4 +1,4 @@
-//! Patterns as data, which need no rebuild.
+//! The form for defining custom repair patterns. They are stored in the history, so adding one needs no rebuild.
 
 use fixpick_core::failure::typed_errors;
 use fixpick_core::features::KINDS;
@@ -21,7 +21,10 @@ pub fn PatternForm() -> impl IntoView {
             CustomPattern { kinds: list(kinds), children: list(children), errors: typed_errors(&errors.get()) };
         let name = name.get();
         let verb = if state.store.history.get().patterns.get(name.trim()).is_some() { "Replaced" } else { "Saved" };
-        let label = format!("{verb} the pattern {}. Tick it on each tool that implements it.", name.trim());
+        let label = format!(
+            "{verb} the pattern {}. Under “Add or edit a tool”, tick it for each tool that implements it.",
+            name.trim()
+        );
         let saved = state.store.try_act(|session| {
             session.change_history(&label, |history, now| history.describe_pattern(&name, pattern, now))
         });
@@ -57,7 +60,7 @@ pub fn PatternForm() -> impl IntoView {
     };
     view! {
         <p class="quiet">
-            "A line matches when it has one item of each list that you fill in. Tools that implement the pattern then get the bonus."
+            "A line matches if it has at least one item from each list that you fill in. Tools that implement the pattern then get the bonus."
         </p>
         <div class="row fields" on:input=move |_| problem.set(None)>
             <TextField label="Pattern name" value=name set=move |typed| name.set(typed) placeholder="Guard a call" />

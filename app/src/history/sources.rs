@@ -1,4 +1,4 @@
-//! Switching studies on and off, and renaming and removing the imported ones.
+//! The list of studies. Any can be switched on or off, and imported ones can be renamed or removed.
 
 use leptos::prelude::*;
 

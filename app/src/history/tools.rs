@@ -1,4 +1,4 @@
-//! Describing a tool, with or without patterns or history.
+//! The form for adding a tool or editing its description. The tool needs no patterns or recorded attempts.
 
 use fixpick_core::features::PATTERNS;
 use fixpick_core::history::{History, Tool};
@@ -9,7 +9,8 @@ use crate::browser::today;
 use crate::state::State;
 use crate::widgets::{AmountField, Problem, TextField, Toggle};
 
-/// What the user entered. Typing a name never changes it; only the other fields follow the name.
+/// The fields that the user has edited. Typing a tool's name never changes these. A field that is `None` shows the
+/// value on record for the named tool.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 struct Entered {
     family: Option<String>,
@@ -24,6 +25,7 @@ struct Entered {
 }
 
 impl Entered {
+    /// Returns `tool` with the edited fields replaced.
     fn over(self, tool: Tool) -> Tool {
         Tool {
             family: self.family.unwrap_or(tool.family),
@@ -50,7 +52,8 @@ pub fn ToolForm() -> impl IntoView {
             .filter(|name| !name.trim().is_empty())
             .and_then(|name| state.store.history.get().tool_on_record(&name))
     });
-    // The known tool that was chosen last, and not just passed while typing. What was entered for it is not meant for another.
+    // The known tool whose name the user last confirmed, not one that matched briefly while they typed. Choosing
+    // another tool clears the edits, which were meant for this one.
     let chosen = RwSignal::new(known.get_untracked().map(|(name, _)| name));
     let choose = move |_| {
         let now = known.get().map(|(name, _)| name);
@@ -65,7 +68,7 @@ pub fn ToolForm() -> impl IntoView {
     let [problem, year_problem, usd_problem, seconds_problem] = [(); 4].map(|()| RwSignal::new(None::<String>));
     let save = move |_| {
         if [year_problem, usd_problem, seconds_problem].iter().any(|problem| problem.read().is_some()) {
-            return problem.set(Some("Nothing was saved. Mend the field that is marked.".into()));
+            return problem.set(Some("Nothing was saved. Fix the marked field, then save again.".into()));
         }
         let (old, mut new) = (start(), tool.get());
         if new.usd != old.usd {
@@ -154,7 +157,7 @@ pub fn ToolForm() -> impl IntoView {
                 problem=seconds_problem
             />
             <TextField
-                label="Training data, if it is learned"
+                label="Training data, for a learned tool"
                 value=Signal::derive(move || tool.get().training_data)
                 set=move |typed| entered.write().training_data = Some(typed)
             />

@@ -1,4 +1,5 @@
-//! Faults of benchmarks: unlike settings, leaked training data and duplicated code.
+//! The Lab's Audit section. It checks benchmarks for studies with different settings, leaked training data and
+//! duplicated code.
 
 use fixpick_core::audit::{CodeOverlap, review};
 use fixpick_core::lab::{Experiment, LabReport, Metric};
@@ -12,7 +13,7 @@ use crate::worker::{LabJob, Request};
 
 const MOST_COPIES_LISTED: usize = 200;
 
-/// Stands above every result for as long as the audit leaves bugs out.
+/// A warning that is shown above every Lab result while the audit excludes some bugs.
 #[component]
 pub fn DroppedBugs() -> impl IntoView {
     let lab = LabState::get();
@@ -25,7 +26,7 @@ pub fn DroppedBugs() -> impl IntoView {
         <Show when=move || !dropped.read().is_empty()>
             <p class="row warning dropped">
                 <span class="grow" title=move || Vec::from_iter(dropped.get()).join(", ")>
-                    {move || format!("The audit leaves {} out of every result here.", counted(dropped.read().len(), "bug"))}
+                    {move || format!("The audit leaves {} out of every result in the Lab.", counted(dropped.read().len(), "bug"))}
                 </span>
                 <button on:click=move |_| lab.experiment.write().dropped_bugs.clear()>"Bring them back"</button>
             </p>
@@ -111,7 +112,7 @@ fn CodeAudit() -> impl IntoView {
     view! {
         <div class="pair">
             {zone("Code to check", "Java files or a zip; with a bugs.csv, only the faulty code counts", ours)}
-            {zone("Against", "a training corpus or second benchmark; without one, itself", theirs)}
+            {zone("Against", "a training corpus or second benchmark; if empty, the code is compared with itself", theirs)}
         </div>
         <Busy queue=lab.audit_queue />
         {answer(overlap, copies)}

@@ -1,4 +1,4 @@
-//! Which tools to run one after another, and what that costs.
+//! The Lab's "Combine tools" section: which tools to run one after another, and what that costs.
 
 use fixpick_core::lab::Combination;
 use fixpick_core::rank::Cost;

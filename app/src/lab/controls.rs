@@ -1,4 +1,4 @@
-//! What to replay. A control that has no effect on the open view is not shown.
+//! The Lab's controls for setting up an experiment. A control that has no effect on the open section is hidden.
 
 use fixpick_core::history::Goal;
 use fixpick_core::lab::{Experiment, Figure, Protocol, StrategyName, Ties, goal_of};
@@ -30,13 +30,13 @@ fn what_it_decides(protocol: Protocol) -> &'static str {
         }
         Protocol::Math => "Strategies learn from the other projects, and are scored on Commons Math.",
         Protocol::Published => {
-            "The paper’s own attempts, from no history, with the formula of its authors’ program. P-EPR runs every tool that ties; \
-             the others are cut at K."
+            "Replays the P-EPR paper’s attempts, starting with no history and using the formula of its authors’ program. \
+             P-EPR runs every tool that ties; other strategies run only K tools."
         }
     }
 }
 
-/// The view's title, and the question that it answers.
+/// A section's title, and the question that it answers.
 fn introduction(section: LabSection) -> [&'static str; 2] {
     match section {
         LabSection::Combine => ["Combine tools", "Which tools should run, in what order, and what does that cost?"],
@@ -46,12 +46,12 @@ fn introduction(section: LabSection) -> [&'static str; 2] {
         LabSection::Figures => ["The paper’s figures", "Figures 4 to 6 of the P-EPR paper, computed afresh."],
         LabSection::Calibration => ["Calibration", "Can the plan’s chances be trusted?"],
         LabSection::Overlap => ["Tool overlap", "Which tools fix the same bugs?"],
-        LabSection::Audit => ["Audit", "Do the studies compare, and do their bugs repeat?"],
+        LabSection::Audit => ["Audit", "Are the studies comparable, and are any of their bugs duplicates?"],
     }
 }
 
 impl LabState {
-    /// Whether the user chooses the protocol and the strategies.
+    /// Whether the open section lets the user choose the protocol and the strategies.
     fn is_free(self) -> bool {
         matches!(self.section.get(), LabSection::Replay | LabSection::Audit)
     }
@@ -159,7 +159,8 @@ fn replay(lab: LabState) -> AnyView {
     .into_any()
 }
 
-/// The paper's ablations and EMα. Figure 6 takes each part out by itself, so it has no switches.
+/// The switches for the paper's ablations, and the EMα slider. Figure 6 runs every ablation itself, so it has no
+/// switches.
 fn parts_of_pepr(lab: LabState) -> AnyView {
     let experiment = lab.experiment;
     let ablation = move |label: &'static str, hint: &'static str, part: fn(&mut Experiment) -> &mut bool| {

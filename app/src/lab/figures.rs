@@ -1,4 +1,4 @@
-//! The paper's figures, the planner's calibration and the tools' overlap.
+//! Three sections of the Lab: the P-EPR paper's figures, the planner's calibration, and the overlap between tools.
 
 use fixpick_core::lab::{Calibration, Figure, FigureData, ToolOverlap};
 use fixpick_core::rank::Subset;
@@ -50,7 +50,7 @@ pub fn Reliability() -> impl IntoView {
     };
     view! {
         <p class="quiet">
-            "Do the planner’s chances come true on projects that it has not seen? On the dashed line, they do."
+            "This compares the plan’s predicted chances with the actual fix rates on held-out projects. Points on the dashed line are perfect predictions."
         </p>
         <Busy queue=lab.queue />
         {answer(calibration, shown)}
@@ -82,7 +82,7 @@ pub fn Overlap() -> impl IntoView {
     };
     view! {
         <p class="quiet">
-            "Bugs that both tools fix; the columns are the same tools, by number. A strong colour means that the column’s tool fixes most of the row’s bugs, so running both adds little."
+            "Each cell counts the bugs that both tools fix. The columns are the same tools, by number. A strong colour means that the column’s tool fixes most of the row’s bugs, so running both adds little."
         </p>
         {matrix}
     }

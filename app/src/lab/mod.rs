@@ -1,4 +1,5 @@
-//! The Lab page: which tools to combine, replays, the paper's figures, and the audit.
+//! The Lab page, which runs experiments on recorded outcomes: tool combinations, replays, the P-EPR paper's figures and
+//! the audit.
 
 mod audit;
 mod combine;
@@ -36,24 +37,25 @@ enum LabSection {
     Audit,
 }
 
-/// It outlives the page, so that leaving the Lab loses nothing.
+/// The Lab's state. It outlives the Lab page, so that nothing is lost when the user switches pages.
 #[derive(Clone, Copy)]
 pub struct LabState {
     section: RwSignal<LabSection>,
-    /// As the controls were set, before the protocol overrides any.
+    /// The experiment as the user set it up, before the protocol overrides any setting.
     experiment: RwSignal<Experiment>,
-    /// What a combination of tools saves. `None` lets the data decide.
+    /// The unit of cost for "Combine tools". With `None`, the unit is chosen from the data.
     combined_cost: RwSignal<Option<Cost>>,
-    /// The user's studies that the Lab keeps to, whatever is switched on for the ranking. Empty if it follows those switches.
+    /// The user's studies that the Lab is restricted to, regardless of which are switched on for the ranking. If it is
+    /// empty, the Lab uses the same studies as the ranking.
     focus: RwSignal<BTreeSet<String>>,
-    /// Those of them that still exist.
+    /// The studies in `focus` that still exist.
     focused: Memo<BTreeSet<String>>,
     figure: RwSignal<Figure>,
-    /// `None` follows the goal.
+    /// The metric that a replay shows. With `None`, it is the goal's metric.
     metric: RwSignal<Option<Metric>>,
-    /// The protocol in force: only a replay and an audit take the chosen one.
+    /// The protocol that runs. Only the Replay and Audit sections use the one that the user chose.
     protocol: Memo<Protocol>,
-    /// The choice of sources and the user's history that are in force, and the evidence that they give.
+    /// The selection of studies and the user's history, from which `evidence` is built.
     sources: Memo<(Settings, Arc<History>)>,
     evidence: Memo<Arc<Evidence>>,
     /// The code to audit, and what to audit it against.
@@ -61,7 +63,7 @@ pub struct LabState {
     /// The bugs in which the code audit found copies.
     copied_bugs: RwSignal<BTreeSet<String>>,
     queue: WorkerQueue,
-    /// For what is asked beside the main replay.
+    /// A second worker, for jobs that run alongside the main replay.
     side_queue: WorkerQueue,
     audit_queue: WorkerQueue,
 }
@@ -154,7 +156,7 @@ impl LabState {
         expect_context()
     }
 
-    /// The experiment that runs. A control that the protocol overrides has no effect on it.
+    /// The experiment that actually runs. Controls that the protocol overrides have no effect on it.
     fn in_force(self) -> Experiment {
         let mut experiment = Experiment { protocol: self.protocol.get(), ..self.experiment.get() };
         if experiment.protocol.overrides().ties.is_some() {
@@ -171,7 +173,8 @@ impl LabState {
     }
 }
 
-/// The answer to a job, asked again whenever the job or the evidence changes, for as long as the view is shown.
+/// Runs a Lab job in the worker, and returns a signal with its result. While the view is shown, the job runs again
+/// whenever it or the evidence changes.
 fn live<T: DeserializeOwned + Send + Sync + 'static>(
     queue: WorkerQueue,
     job: impl Fn() -> Option<(Experiment, LabJob)> + 'static,

@@ -1,4 +1,4 @@
-//! A replay's chart and tables, and the bugs behind any point.
+//! The Lab's Replay section: a chart and tables of the results, and a list of the bugs behind any point.
 
 use fixpick_core::archive;
 use fixpick_core::lab::{BugDetail, LabReport, Metric, PUBLISHED_TABLE_4, Protocol, StrategyName, aslib_scenario};
@@ -65,7 +65,8 @@ pub fn Results() -> impl IntoView {
     }
 }
 
-/// Each sentence names its own metric, which is the goal's.
+/// Shows the paired comparisons and the ASlib export. The comparisons use the goal's metric, not the selected one, so
+/// each sentence names it.
 fn advanced(lab: LabState, sentences: &[String]) -> AnyView {
     let scenario =
         move |_| download("fixpick-aslib.zip", &archive::zip(&aslib_scenario(&lab.evidence.get(), &lab.in_force())));

@@ -47,7 +47,7 @@ pub fn DetailDialog() -> impl IntoView {
 
 fn about(state: State, tool: &str) -> AnyView {
     let (mut evidence, options) = (state.scores.evidence.get(), state.store.settings.get().options);
-    // The next steps name tools that the ranking's evidence lacks.
+    // The next steps can name a tool that is not in the ranking's evidence, so fall back on the plan's.
     if evidence.tool_named(tool).is_none() {
         evidence = state.advising.evidence();
     }
@@ -59,17 +59,21 @@ fn past_bugs(tool: &str, subset: &Subset, evidence: &Evidence, options: &Options
     let PastRuns { runs, count, tallied, .. } = PastRuns::new(tool, subset, evidence, options);
     let (low, high) = count.interval();
     let mut remarks = match count.total() {
-        0 => "It has no attempt on such bugs in the chosen studies.".to_string(),
+        0 => "The chosen studies have no attempts by this tool on such bugs.".to_string(),
         total => format!(
             "That is {}; its true rate is likely from {} to {} (95% interval).{}",
             percent(count.rate()),
             percent(low),
             percent(high),
-            if total < THIN_EVIDENCE { " So few attempts say little." } else { "" }
+            if total < THIN_EVIDENCE { " With so few attempts, the rate is unreliable." } else { "" }
         ),
     };
     if tallied.total() > 0 {
-        remarks += &format!(" {} of {} are from imported tallies, which name no bugs.", tallied.fixed, tallied.total());
+        remarks += &format!(
+            " {} of {} are from imported counts, which do not name their bugs.",
+            tallied.fixed,
+            tallied.total()
+        );
     }
     if runs.len() > MOST_ROWS {
         remarks += &format!(" The first {MOST_ROWS} are listed.");

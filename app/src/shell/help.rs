@@ -1,4 +1,4 @@
-//! Keyboard shortcuts, and the dialog that lists them.
+//! The Help dialog, and the keyboard shortcuts for opening it and for switching pages.
 
 use leptos::prelude::*;
 use leptos::{ev, html};

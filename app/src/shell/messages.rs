@@ -1,4 +1,4 @@
-//! The notice at the foot of the page, the question before a deletion, and Undo.
+//! The notice at the foot of the page, the confirmation dialog, and the Undo and Redo buttons.
 
 use leptos::prelude::*;
 use leptos::{ev, html};
@@ -37,7 +37,7 @@ pub fn Confirmation() -> impl IntoView {
         let asked = question.get()?;
         let dialog = NodeRef::<html::Dialog>::new();
         dialog.on_load(|dialog| _ = dialog.show_modal());
-        // Closing it, rather than only removing it, gives the focus back.
+        // Close the dialog before it is removed, so that the browser restores the previous focus.
         let close = move || dialog.get_untracked().iter().for_each(|dialog| dialog.close());
         let confirm = move |_| {
             close();
@@ -60,7 +60,7 @@ pub fn Confirmation() -> impl IntoView {
     }
 }
 
-/// The editor and the text fields undo their own typing.
+/// Whether the key was pressed in the editor, a text field or a dialog. The page leaves Ctrl+Z to those.
 fn is_typing(event: &ev::KeyboardEvent) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
     target.is_some_and(|target| matches!(target.closest("input[type=text], textarea, .cm-editor, dialog"), Ok(Some(_))))

@@ -1,4 +1,4 @@
-//! The frame around the three pages.
+//! The frame around the three pages: the header, notices and dialogs.
 
 mod detail;
 mod help;
@@ -22,7 +22,7 @@ pub fn App() -> impl IntoView {
     provide_context(LabState::new(state));
     let theme = state.setting(|settings| settings.theme.clone());
     Effect::new(move || drop(document().document_element().map(|root| root.set_attribute("data-theme", &theme.get()))));
-    // A file dropped beside a drop zone must not replace the page.
+    // Stop the browser from navigating to a file that is dropped outside a drop zone.
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, |event| event.prevent_default());
     window_event_listener(ev::drop, on_drop(move |files| take_stray_files(state, files)));
@@ -45,7 +45,8 @@ pub fn App() -> impl IntoView {
         </header>
         <storage_alerts::StorageAlerts />
         <main>
-            // Explore stays mounted for the editor's undo history; its results are drawn only while it shows.
+            // Explore stays mounted to keep the editor's undo history. Its result pane is drawn only while it is
+            // visible.
             <div class="explore" hidden=move || page.get() != Page::Explore>
                 <Explore />
             </div>

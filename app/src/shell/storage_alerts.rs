@@ -1,4 +1,4 @@
-//! Says when something cannot be saved, and offers a way to keep it.
+//! Banners that report data which cannot be saved or read, and offer it as a download.
 
 use fixpick_core::archive;
 use fixpick_core::session::{NamedBug, Storage, StorageProblem, Subject};

@@ -1,4 +1,4 @@
-//! The next steps for the open bug, which the answer and the plan both show.
+//! Computes the advice for the open bug in a worker. The "What to do next" box and the Plan pane both show it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,11 +13,11 @@ use crate::worker::{Request, WorkerQueue};
 #[derive(Clone, Copy)]
 pub struct Advising {
     store: Store,
-    /// `None` unless some line is faulty.
+    /// The input for the advice. `None` if no line is marked as faulty.
     pub question: Memo<Option<AdviceQuestion>>,
-    /// `None` until the worker first answers about this bug.
+    /// The worker's result. `None` until the first one arrives for this bug.
     pub advice: RwSignal<Option<Result<Advice, String>>>,
-    /// Whether the advice is still for an earlier question.
+    /// Whether `advice` is out of date, and a new one is being computed.
     pub is_busy: RwSignal<bool>,
 }
 
@@ -36,7 +36,7 @@ impl Advising {
                 queue.abandon();
                 return advice.set(None);
             };
-            // The ranking is drawn first.
+            // Defer the request, so that the ranking is drawn first.
             after_pause(Duration::ZERO, move || {
                 let request = Request::Advise { question: Box::new(question), own_history: history.to_json() };
                 queue.ask(&request, &[], move |answer| {
@@ -48,7 +48,8 @@ impl Advising {
         Self { store, question, advice, is_busy }
     }
 
-    /// What the advice draws on. That can be every built-in history, so it is read only when the user asks for past bugs.
+    /// Builds the evidence behind the advice. That can load every built-in history, so call it only when the user asks
+    /// to see past bugs.
     pub fn evidence(self) -> Arc<Evidence> {
         Arc::new(self.store.settings.get_untracked().for_advice().evidence(&self.store.history.get_untracked()))
     }

@@ -1,4 +1,4 @@
-//! The pinned settings and history that each tool's move is measured against.
+//! The baseline: pinned settings and history. The ranking shows how far each tool has moved from its place in it.
 
 use fixpick_core::history::History;
 use fixpick_core::rank::Standing;
@@ -18,7 +18,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Until the user pins others, it has the settings that the tab opened with.
+    /// Creates the baseline. Until the user pins another, it has the settings that the tab opened with.
     pub fn new(store: Store, scores: Scores) -> Self {
         let settings = remembered("baseline", store.settings.get_untracked());
         let history = RwSignal::new(ByPointer(store.history.get_untracked()));
@@ -26,17 +26,19 @@ impl Baseline {
         Self { store, settings, history, standings }
     }
 
+    /// Makes the current settings and history the baseline.
     pub fn pin(self) {
         self.settings.set(self.store.settings.get_untracked());
         self.history.set(ByPointer(self.store.history.get_untracked()));
     }
 
+    /// Whether the user's history has changed since the baseline was pinned.
     pub fn has_other_history(self) -> bool {
         let (pinned, now) = (self.history.get(), ByPointer(self.store.history.get()));
         pinned != now && *pinned != *now
     }
 
-    /// Sets the ranking's controls to the pinned ones.
+    /// Restores the pinned settings. The theme, top K and the plan's own settings keep their current values.
     pub fn go_back(self) {
         let mut pinned = self.settings.get_untracked();
         self.store.change(|session| {

@@ -1,4 +1,4 @@
-//! The example bugs of public/examples.
+//! The example bugs, which are compiled in from public/examples.
 
 use std::sync::LazyLock;
 
@@ -37,14 +37,14 @@ pub(super) fn is_project_case(case: &OpenCase) -> bool {
 #[serde(default)]
 pub struct Example {
     pub title: String,
-    /// The pane that it is a worked example of, and what to try there.
+    /// For a worked example, the pane that it demonstrates. `guide` says what to try there.
     pub pane: Option<Pane>,
     pub guide: String,
     summary: String,
-    /// None for the project.
+    /// The example's files. Empty for the example project, which is opened from a case.
     files: Vec<ExampleFile>,
     error: String,
-    /// The frame that throws it, unless it is an assertion's.
+    /// The stack frame that throws `error`. `None` for a failed assertion.
     thrown_at: Option<String>,
 }
 
@@ -71,7 +71,7 @@ impl Example {
         self.files.is_empty()
     }
 
-    /// Whether the bug is this example, with its code as it came.
+    /// Whether `bug` was opened from this example. Edits made since it was loaded are ignored.
     pub fn is_open_as(&self, bug: &NamedBug) -> bool {
         if self.is_project() {
             return bug.case.as_ref().is_some_and(is_project_case);

@@ -1,4 +1,5 @@
-//! The files that bugs know by an id: in memory while they may be needed, and in IndexedDB while some bug has them.
+//! Stores the sources, coverage and cases that bugs refer to by id. They are cached in memory, and stay in IndexedDB
+//! for as long as some bug refers to them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,16 +16,16 @@ use crate::browser::file_store;
 use crate::browser::files::{Picked, read_all};
 use crate::worker::{pack_sources, unpack_sources};
 
-/// Besides those that a bug has now, these many are kept in memory for Undo.
+/// How many sets of files that no bug refers to stay in memory, so that Undo can restore them.
 const SPARE_DROPS: usize = 4;
 
-/// Sources, coverage, or a case, which holds both.
+/// The files stored under one id: sources, coverage, or a case, which holds both.
 #[derive(Clone)]
 pub struct LoadedFiles {
     pub sources: Option<Arc<Sources>>,
-    /// As the worker takes them.
+    /// The files in the form that is sent to the worker.
     pub files: Vec<Picked>,
-    /// With its file, from which the worker takes the coverage.
+    /// The parsed case and its raw file. The worker reads the coverage from that file.
     pub case: Option<(Arc<CaseFile>, Picked)>,
 }
 
@@ -46,7 +47,7 @@ impl LoadedFiles {
         self.case.as_ref().map_or_else(|| self.files.clone(), |(_, file)| vec![file.clone()])
     }
 
-    /// `None` if the browser no longer has them.
+    /// Loads the files from IndexedDB. `None` if the browser no longer has them.
     async fn from_store(id: &str, bug: &NamedBug) -> Option<Self> {
         let case = bug.case.as_ref().filter(|case| case.id == id);
         let of_case = |bytes: &[u8]| Some(Self::of_case(CaseFile::from_file("The case", bytes).ok()?, bytes));
@@ -54,7 +55,8 @@ impl LoadedFiles {
             return of_case(PROJECT_CASE);
         }
         let files = Some(file_store::load(id).await).filter(|files| !files.is_empty())?;
-        // A bug that was started from a case's code has its sources, and not the case itself.
+        // Check the id, not `bug.case`: a bug started from a case's code refers to the case's sources without having
+        // the case.
         if id.starts_with("case-") {
             return of_case(&read_all(&files, limits::CASE).await.ok()?[0].bytes);
         }
@@ -67,13 +69,14 @@ impl LoadedFiles {
     }
 }
 
+/// The in-memory cache of stored files, which is kept in sync with IndexedDB.
 #[derive(Clone, Copy)]
 pub struct KeptFiles {
     store: Store,
     notices: Notices,
-    /// By id, the newest first.
+    /// The cached files with their ids, newest first.
     in_memory: RwSignal<Vec<(String, LoadedFiles)>, LocalStorage>,
-    /// The ids that the browser was asked for, and did not have.
+    /// The ids that were looked up in IndexedDB and not found.
     lost: RwSignal<BTreeSet<String>>,
     being_loaded: StoredValue<BTreeSet<String>>,
     /// The ids that this tab has stored, or found stored.
@@ -93,7 +96,7 @@ impl KeptFiles {
         };
         let wanted = Memo::new(move |_| store.bug.read().brought_ids().cloned().collect::<BTreeSet<_>>());
         Effect::new(move || {
-            // Another tab may still have been storing them.
+            // Retry after each change to storage, because another tab may not have finished storing the files.
             store.saved.track();
             wanted.get().into_iter().for_each(|id| files.load(id));
         });
@@ -112,6 +115,7 @@ impl KeptFiles {
         self.in_memory.read().iter().any(|(own, _)| own == id)
     }
 
+    /// Whether these files are neither in memory nor in IndexedDB. False until the first look-up has finished.
     pub fn is_lost(self, id: &str) -> bool {
         self.lost.read().contains(id) && !self.has(id)
     }
@@ -120,7 +124,7 @@ impl KeptFiles {
         self.in_memory.read_untracked().iter().find(|(own, _)| own == id).map(|(_, kept)| kept.clone())
     }
 
-    /// For files that the open bug has just got.
+    /// Stores and caches files that were just added to the open bug.
     pub fn keep(self, id: String, kept: LoadedFiles) {
         self.save(id.clone(), &kept);
         self.remember(id, kept);
@@ -165,8 +169,9 @@ impl KeptFiles {
         let files = kept.to_store();
         spawn_local(async move {
             if !file_store::save(&id, &files).await {
-                self.notices
-                    .error("The browser would not store these files. They are here until you close or reload the tab.");
+                self.notices.error(
+                    "The browser would not store these files. They will be lost when you close or reload this tab.",
+                );
             }
         });
     }
@@ -177,7 +182,7 @@ impl KeptFiles {
         for id in in_use {
             self.get(id).iter().for_each(|kept| self.save(id.clone(), kept));
         }
-        // A bug that cannot be read may have files too.
+        // Delete unused files only if storage has no problems. A bug that cannot be read may still refer to some.
         if untrack(|| self.store.read(|session| session.troubles().is_empty())) {
             spawn_local(file_store::remove_all_but(in_use.iter().cloned().collect()));
         }

@@ -1,4 +1,4 @@
-//! The located lines, and where they are in the files as they are now.
+//! The state of fault localization: its settings, its input and the suspicious lines that it found.
 
 use std::sync::Arc;
 
@@ -14,12 +14,14 @@ pub struct Locating {
     store: Store,
     pub formula: RwSignal<SpectrumFormula>,
     pub fusion: RwSignal<Fusion>,
+    /// The streams of signals that the user has switched off.
     pub off: RwSignal<Vec<Stream>>,
-    /// `None` while there is nothing to locate by.
+    /// The input for the worker. `None` while there is no test output, bug report or coverage.
     pub input: Memo<Option<Arc<LocateInput>>>,
     pub found: RwSignal<Option<Result<LocateResult, String>>>,
-    /// What `found` is the answer to.
+    /// The input that `found` was computed from.
     pub answered: RwSignal<Option<Arc<LocateInput>>>,
+    /// Whether `found` was computed from the current input.
     pub is_current: Memo<bool>,
     pub queue: WorkerQueue,
 }
@@ -34,7 +36,8 @@ impl Locating {
             if bug.test_output.trim().is_empty() && bug.report.trim().is_empty() && coverage.is_none() {
                 return None;
             }
-            // The worker has the sources, so opening or editing one of them changes nothing here.
+            // Leave out open files that come from the sources, which the worker already has. Opening or editing one
+            // then does not change the input.
             let others = bug.files.iter().filter(|file| sources.is_none() || file.from_sources != sources);
             let files = others.map(|file| (file.open.name.clone(), file.as_loaded().clone()));
             let is_default = (formula.get(), fusion.get()) == (SpectrumFormula::default(), Model::shipped().default);
@@ -59,7 +62,8 @@ impl Locating {
         Self { store, formula, fusion, off, input, found, answered, is_current, queue: WorkerQueue::new() }
     }
 
-    /// Lines are located in the files as they were loaded. This follows them through the edits made since.
+    /// Maps line numbers in the files as they were loaded to line numbers after the user's edits. A line that no longer
+    /// exists gives `None`.
     pub fn lines_now(self, places: &[(&str, usize)]) -> Vec<Option<usize>> {
         let mut lines: Vec<_> = places.iter().map(|&(_, line)| Some(line)).collect();
         for file in self.store.bug.read().files.iter().filter(|file| file.is_edited()) {
@@ -72,7 +76,8 @@ impl Locating {
         lines
     }
 
-    /// Each suspicious line of a file as it was loaded, with its share of the highest score of all.
+    /// The suspicious lines of a file, numbered as it was loaded, each with its score as a fraction of the highest
+    /// score in any file. `None` if there is no up-to-date result.
     pub fn suspicion(self, file: &str) -> Option<Vec<(usize, f64)>> {
         let found = self.found.read();
         let Some(Ok(LocateResult { located, .. })) = &*found else { return None };

@@ -1,4 +1,5 @@
-//! Signals that views share, and how they reach storage and the worker. Little is stored; the rest is derived.
+//! The signals that views share, and their connections to storage and the workers. Few values are stored; the rest are
+//! derived from them.
 
 mod advising;
 mod baseline;
@@ -42,6 +43,7 @@ use crate::browser::files::{Picked, read_all};
 use crate::browser::storage::remembered;
 use crate::worker::WorkerQueue;
 
+/// All shared state. Any component can get it with [`State::get`].
 #[derive(Clone, Copy)]
 pub struct State {
     pub page: RwSignal<Page>,
@@ -55,16 +57,18 @@ pub struct State {
     pub advising: Advising,
     pub suggesting: Suggesting,
     pub baseline: Baseline,
+    /// The dialog that is open, if any.
     pub detail: RwSignal<Option<Dialog>>,
-    /// A replay that the Lab is to open on.
+    /// Setting this opens the Lab on the given replay.
     pub requested_experiment: RwSignal<Option<Experiment>>,
-    /// Setting it opens the Lab on these studies of the user's alone.
+    /// Setting this opens the Lab's "Combine tools" section, restricted to these studies of the user's.
     pub studies_to_combine: RwSignal<Option<std::collections::BTreeSet<String>>>,
-    /// For what the ranking's controls do on the benchmark.
+    /// The worker that replays the benchmark for the Ranking pane.
     pub benchmark_queue: WorkerQueue,
 }
 
 impl State {
+    /// Creates the state and provides it as Leptos context. Call it once, in the root component.
     pub fn provide() -> Self {
         let notices = Notices::new();
         let store = Store::open(notices);
@@ -105,7 +109,7 @@ impl State {
         self.store.act(|session| session.open_link(&fragment).inspect(|_| is_link = true).transpose());
         if is_link {
             self.page.set(Page::Explore);
-            // Left in the address, the link would open again at each reload.
+            // Remove the fragment from the address, or the link would open again on every reload.
             let address = location().href().unwrap_or_default();
             _ = window().history().and_then(|history| {
                 history.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", address.split('#').next())
@@ -113,11 +117,12 @@ impl State {
         }
     }
 
+    /// Changes the settings.
     pub fn set(self, change: impl FnOnce(&mut Settings)) {
         self.store.change(|session| session.tune(change));
     }
 
-    /// Shows the attempts behind a count of the open bug's ranking.
+    /// Opens a dialog with the past attempts behind one of the counts in the open bug's ranking.
     pub fn show_past_bugs(self, bug: &Bug, tool: String, subsets: Vec<Subset>) {
         let evidence = Arc::new(self.scores.evidence.get_untracked().without_peeking(bug).into_owned());
         let goal = Some(self.scores.ranking.read_untracked().goal);
@@ -125,12 +130,12 @@ impl State {
         self.detail.set(Some(Dialog::PastBugs { tool, subsets, evidence, options }));
     }
 
-    /// Opens a case, wherever it was dropped.
+    /// Reads a case file and shows it in the "CLI results" pane, whichever page is open.
     pub fn open_case(self, picked: Picked) {
         leptos::task::spawn_local(async move {
             match read_all(&[picked], fixpick_core::limits::CASE).await {
                 Ok(files) if self.show_case(&files[0].name, &files[0].bytes) => {
-                    // On a narrow screen the answer is below the editor.
+                    // Scroll to the "What to do next" box, which is below the editor on a narrow screen.
                     crate::browser::focus(".answer");
                 }
                 Ok(_) => {}
@@ -139,7 +144,7 @@ impl State {
         });
     }
 
-    /// Returns whether it opened.
+    /// Opens a case and switches to its pane. Returns whether it opened.
     fn show_case(self, name: &str, bytes: &[u8]) -> bool {
         let is_open = self.project.open_case(name, bytes);
         if is_open {
@@ -149,7 +154,7 @@ impl State {
         is_open
     }
 
-    /// An example that is about one pane opens on it.
+    /// Opens an example. A worked example also switches to the pane that it demonstrates.
     pub fn open_example(self, example: &Example) {
         if example.is_project() {
             self.show_case("example", examples::PROJECT_CASE);
@@ -159,6 +164,7 @@ impl State {
         example.pane.into_iter().for_each(|pane| self.pane.set(pane));
     }
 
+    /// A memo of one value from the settings.
     pub fn setting<T: PartialEq + Send + Sync + 'static>(
         self,
         read: impl Fn(&Settings) -> T + Send + Sync + 'static,
@@ -166,7 +172,7 @@ impl State {
         Memo::new(move |_| self.store.settings.with(&read))
     }
 
-    /// One step that can be undone. Returns whether it worked.
+    /// Changes the user's history as one undoable step. Returns whether it worked.
     pub fn change_history(
         self,
         label: &str,

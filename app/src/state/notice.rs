@@ -1,4 +1,5 @@
-//! The one short message at the foot of the page, and the one question before something is deleted.
+//! The notice at the foot of the page, and the request for confirmation before a deletion. Only one of each is shown at
+//! a time.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,9 +11,9 @@ const SHOWN_FOR: Duration = Duration::from_secs(10);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
     Plain,
-    /// It tells of the latest step.
+    /// Reports the latest action, with a button that undoes it.
     OffersUndo,
-    /// It stays until the user dismisses it, or changes something.
+    /// Reports an error. It stays until the user dismisses it or changes something.
     Error,
 }
 
@@ -25,7 +26,7 @@ pub struct Notice {
 #[derive(Clone)]
 pub struct Confirmation {
     pub title: String,
-    /// What will go.
+    /// Describes what will be deleted.
     pub detail: String,
     pub button: &'static str,
     pub confirmed: Arc<dyn Fn() + Send + Sync>,
@@ -74,16 +75,17 @@ impl Notices {
         self.clear(Tone::Error);
     }
 
-    /// Its button would undo a later step than the one that it tells of.
+    /// Hides a notice that offers Undo. Call it after a newer action, which the button would otherwise undo.
     pub fn withdraw_undo(self) {
         self.clear(Tone::OffersUndo);
     }
 
-    /// Whether it worked; if not, the complaint is shown.
+    /// Returns whether `result` is `Ok`. If it is not, shows the error.
     pub fn check<T>(self, result: Result<T, impl ToString>) -> bool {
         result.map_err(|error| self.error(error)).is_ok()
     }
 
+    /// Opens a confirmation dialog, and calls `confirmed` if the user presses `button`.
     pub fn ask(
         self,
         title: String,
@@ -94,13 +96,14 @@ impl Notices {
         self.question.set(Some(Confirmation { title, detail, button, confirmed: Arc::new(confirmed) }));
     }
 
+    /// Copies `text` to the clipboard and shows "Copied {what}." If the clipboard is blocked, downloads the text.
     pub fn copy(self, what: &'static str, text: String) {
         leptos::task::spawn_local(async move {
             if crate::browser::files::copy(&text).await {
                 self.tell(format!("Copied {what}."));
             } else {
                 crate::browser::files::download("fixpick.txt", text.as_bytes());
-                self.tell("The clipboard is blocked here, so it was downloaded instead.");
+                self.tell("The browser blocks the clipboard, so the text was downloaded instead.");
             }
         });
     }

@@ -1,4 +1,4 @@
-//! Bringing files into the open bug: its sources, its coverage, a case, or a few files for the editor.
+//! Loads files into the open bug: its sources, its coverage, a case, or individual files for the editor.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::kept_files::{KeptFiles, LoadedFiles};
 use super::{Notices, Store, Workspace};
 use crate::browser::files::{Picked, read_all};
 
-/// More coverage files than this are counted, and not named.
+/// With more coverage files than this, the label gives their count instead of their names.
 const MOST_FILES_NAMED: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,8 @@ pub struct ProjectFiles {
     workspace: Workspace,
     notices: Notices,
     pub kept: KeptFiles,
-    /// The open bug's ids, where this tab has the files.
+    /// The id of the open bug's sources, if this tab has those files in memory. The next two fields are the same for
+    /// its coverage and its case.
     pub sources_id: Memo<Option<String>>,
     pub coverage_id: Memo<Option<String>>,
     pub case_id: Memo<Option<String>>,
@@ -52,7 +53,7 @@ impl ProjectFiles {
         Some(self.kept.get(&id)?.case?.0)
     }
 
-    /// Returns whether it worked; if not, the user is told why.
+    /// Parses a case file and opens it as a bug. Returns whether that worked, and shows the error if not.
     pub fn open_case(self, name: &str, bytes: &[u8]) -> bool {
         let opened = self.store.act(|session| {
             let case = CaseFile::from_file(name, bytes)?;
@@ -63,6 +64,7 @@ impl ProjectFiles {
         true
     }
 
+    /// The coverage files to send to the worker. For a case, that is the case file itself.
     pub fn coverage_for_worker(self, id: &Option<String>) -> Vec<Picked> {
         let case = id.as_ref().and_then(|id| self.kept.get(id)?.case);
         case.map_or_else(|| self.files_for_worker(id), |(_, file)| vec![file])
@@ -103,7 +105,9 @@ impl ProjectFiles {
     pub fn load_coverage(self, mut files: Vec<Picked>) {
         files.retain(|file| !file.path.contains('/') || fixpick_core::locate::is_coverage_file(&file.path));
         if files.is_empty() {
-            return self.notices.error("There is no coverage file in that folder. Choose the one that holds them.");
+            return self
+                .notices
+                .error("There is no coverage file in that folder. Choose the folder that holds the coverage reports.");
         }
         let paths: Vec<_> = files.iter().map(|file| file.path.clone()).collect();
         let earlier = self.files_for_worker(&self.coverage_id.get_untracked());
@@ -117,7 +121,7 @@ impl ProjectFiles {
         }
     }
 
-    /// Opens files in the editor, all or none.
+    /// Opens files in the editor. If one cannot be read, none is opened. If any are Java files, the rest are ignored.
     pub fn open_files(self, mut picked: Vec<Picked>) {
         if picked.iter().any(|file| file.path.ends_with(".java")) {
             picked.retain(|file| file.path.ends_with(".java"));
@@ -138,7 +142,7 @@ impl ProjectFiles {
         });
     }
 
-    /// Shows a line of any file of the project, counted as the file was loaded.
+    /// Opens any file of the project and highlights a line. `line` is numbered as in the file when it was loaded.
     pub fn reveal(self, name: &str, line: usize) {
         let Some(file) = self.open_source(name) else { return };
         let now = self.store.bug.get_untracked().file(file).and_then(|file| file.lines_now(&[line])[0]);

@@ -1,11 +1,11 @@
-//! Remembers the last few results of a slow step, so that a toggle need not repeat it.
+//! A small cache of recent results, so that toggling a setting back and forth does not repeat a slow computation.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
-/// Equal only to itself, which is quick to tell.
+/// An `Arc` that compares by pointer, which is much faster than comparing its content.
 pub struct ByPointer<T>(pub Arc<T>);
 
 impl<T> Clone for ByPointer<T> {
@@ -28,14 +28,16 @@ impl<T> Deref for ByPointer<T> {
     }
 }
 
+/// A least-recently-used cache, with the newest entry first.
 pub type Recent<K, V> = StoredValue<Vec<(K, ByPointer<V>)>>;
 
+/// Returns the cached value for `key`, or computes it with `make` and caches it.
 pub fn recall<K, V>(recent: Recent<K, V>, key: K, make: impl FnOnce(&K) -> V) -> ByPointer<V>
 where
     K: PartialEq + Send + Sync + 'static,
     V: Send + Sync + 'static,
 {
-    /// The settings in force, the baseline, and the ablations of the history.
+    /// Enough entries for the current settings, the baseline and the ablations of the history.
     const KEPT: usize = 6;
     let mut recent = recent.write_value();
     let known = recent.iter().position(|known| known.0 == key).map(|index| recent.remove(index).1);

@@ -1,4 +1,4 @@
-//! The open bug's features, the evidence and the ranking, each derived from what it depends on and no more.
+//! Derives the open bug's features, the evidence and the ranking. Each is recomputed only when its own inputs change.
 
 use std::sync::Arc;
 
@@ -15,9 +15,9 @@ use crate::worker::{Analysed, Request, WorkerQueue};
 
 #[derive(Clone, Copy)]
 pub struct Scores {
-    /// `None` until the worker first answers.
+    /// The worker's analysis of the open files. `None` until the first result arrives for this bug.
     pub analysed: RwSignal<Option<Result<Analysed, String>>>,
-    /// `None` unless some line is faulty.
+    /// The analysis of the faulty lines, with the test errors added. `None` if no line is marked as faulty.
     pub analysis: Memo<Option<Analysis>>,
     pub bug: Memo<Option<Bug>>,
     pub evidence: Memo<Arc<Evidence>>,
@@ -32,6 +32,7 @@ pub struct Scores {
 /// The settings that decide what P-EPR learns.
 type Training = (Formula, Option<Goal>);
 
+/// Builds evidence and rankers, and caches the recent ones.
 #[derive(Clone, Copy)]
 struct Trainer {
     bug: Memo<Option<Bug>>,
@@ -58,7 +59,7 @@ impl Scores {
         });
         Effect::new(move |analysed_bug: Option<String>| {
             let (bug, files) = (store.bug_id.get(), files.read());
-            // An outcome must never be recorded for the bug that was open before.
+            // Clear the analysis when another bug opens, so that an outcome is never recorded for the previous bug.
             if analysed_bug.is_some_and(|other| other != bug) {
                 analysed.set(None);
             }
@@ -79,7 +80,7 @@ impl Scores {
         let sources = Memo::new(move |_| settings.read().sources());
         let own = Memo::new(move |_| ByPointer(store.history.get()));
         let in_force = Memo::new(move |_| trainer.evidence(sources.get(), own.get()));
-        // Indexed while the worker reads the code.
+        // Build the evidence eagerly, while the worker is parsing the code.
         Effect::new(move || in_force.with(|_| ()));
         let options = Memo::new(move |_| settings.read().options.clone());
         let training = Memo::new(move |_| (options.read().formula, options.read().goal));

@@ -1,4 +1,4 @@
-//! The core's desk as signals, and when it is saved.
+//! Exposes the core's `Session` as signals, and decides when to save it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,9 +13,10 @@ use crate::browser::now;
 use crate::browser::storage::{Area, ask_to_keep};
 
 const SAVE_AFTER_TYPING: Duration = Duration::from_millis(400);
-/// Only long enough for the page to draw the change first.
+/// The delay before saving an undoable step: just long enough for the page to draw the change first.
 const SAVE_AFTER_STEP: Duration = Duration::from_millis(20);
 
+/// Owns the session: the user's bugs, history and settings. Every change to them goes through this type.
 #[derive(Clone, Copy)]
 pub struct Store {
     session: RwSignal<Session>,
@@ -30,8 +31,8 @@ pub struct Store {
     notices: Notices,
 }
 
-/// The parts of the desk that views follow. Each is set only when it changes, so that a slider's turn does not wake
-/// all that shows the bug or the history.
+/// The parts of the session that views subscribe to. Each is set only when it changes, so that moving a slider does not
+/// update every view of the bug or the history.
 #[derive(Clone, Copy)]
 struct Parts {
     bug_id: RwSignal<String>,
@@ -85,7 +86,7 @@ impl Store {
         store.save_after(SAVE_AFTER_STEP);
         window_event_listener(ev::storage, move |_| store.save());
         window_event_listener(ev::pagehide, move |_| store.save());
-        // A phone may end a hidden tab without any other event.
+        // A phone may close a hidden tab without firing any other event.
         window_event_listener(ev::visibilitychange, move |_| store.save());
         window_event_listener(ev::beforeunload, move |event| {
             store.save();
@@ -100,7 +101,7 @@ impl Store {
         self.session.with(read)
     }
 
-    /// A change that needs no word to the user, such as typing.
+    /// Changes the session without showing a notice, as for typing, and schedules a save.
     pub fn change<T>(self, change: impl FnOnce(&mut Session) -> T) -> T {
         self.notices.clear_error();
         self.save_after(SAVE_AFTER_TYPING);
@@ -110,7 +111,7 @@ impl Store {
         self.parts.follow(&session);
         if session.steps_taken() > steps_before {
             self.notices.withdraw_undo();
-            // Firefox puts the question to the user, so it waits until they have done some work.
+            // Firefox prompts the user about persistent storage, so ask only after their first action.
             if steps_before == 0 {
                 ask_to_keep();
             }
@@ -118,12 +119,12 @@ impl Store {
         result
     }
 
-    /// A change that may fail or be a step. The user is told of either.
+    /// Changes the session, and shows any error. If the change is an undoable step, shows a notice with an Undo button.
     pub fn act<T>(self, act: impl FnOnce(&mut Session) -> fixpick_core::Result<T>) -> Option<T> {
         self.try_act(act).map_err(|error| self.notices.error(error)).ok()
     }
 
-    /// Like [`Self::act`], for a form that shows the complaint itself.
+    /// Like [`Self::act`], but returns the error for a form to show.
     pub fn try_act<T>(self, act: impl FnOnce(&mut Session) -> fixpick_core::Result<T>) -> fixpick_core::Result<T> {
         let steps_before = self.session.read_untracked().steps_taken();
         let result = self.change(act);
@@ -141,7 +142,7 @@ impl Store {
         self.save_after(SAVE_AFTER_STEP);
     }
 
-    /// A save that is already waiting is not put off, so that steady typing is saved too.
+    /// Schedules a save. Typing does not postpone a pending save, so that continuous typing still gets saved.
     fn save_after(self, delay: Duration) {
         if delay == SAVE_AFTER_TYPING && self.timer.read_value().is_some() {
             return;

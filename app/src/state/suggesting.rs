@@ -1,4 +1,5 @@
-//! Fixpick's patches for the faulty lines and the prompt for a model, which the answer and the Patches pane both offer.
+//! Computes Fixpick's patches for the faulty lines, and the prompt for a language model. The "What to do next" box and
+//! the Patches pane both offer them.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,14 +16,14 @@ const PAUSE_IN_TYPING: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy)]
 pub struct Suggesting {
-    /// `None` unless some line is faulty.
+    /// The input for the worker. `None` if no line is marked as faulty.
     pub input: Memo<Option<Arc<SuggestInput>>>,
-    /// `None` until the worker first answers about this bug.
+    /// The worker's result. `None` until the first one arrives for this bug.
     pub suggestions: RwSignal<Option<Result<Suggestions, String>>>,
     /// Whether the suggestions are for the code as it is now.
     pub is_current: Memo<bool>,
     pub queue: WorkerQueue,
-    /// For reading a model's answer, which is done while patches are searched for.
+    /// A second worker, so that a model's answer can be parsed while the patch search runs.
     pub model_queue: WorkerQueue,
     /// The name of the model that the user asks, as they typed it.
     pub typed_model: RwSignal<String>,

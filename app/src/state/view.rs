@@ -1,4 +1,4 @@
-//! What is on screen.
+//! Which page, pane and dialog are on screen.
 
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ pub enum Page {
     Lab,
 }
 
+/// A tab in the results half of the Explore page.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 pub enum Pane {
     Ranking,
@@ -25,19 +26,15 @@ pub enum Pane {
     Case,
 }
 
-/// What the one dialog shows.
+/// The content of the detail dialog.
 #[derive(Clone)]
 pub enum Dialog {
+    /// The card of this tool.
     Tool(String),
-    /// How this tool did on the open bug.
+    /// The form for recording how this tool did on the open bug.
     Record(String),
-    /// A tool's attempts on each of these subsets.
-    PastBugs {
-        tool: String,
-        subsets: Vec<Subset>,
-        evidence: Arc<Evidence>,
-        options: Options,
-    },
+    /// A tool's attempts on each of these subsets of past bugs.
+    PastBugs { tool: String, subsets: Vec<Subset>, evidence: Arc<Evidence>, options: Options },
 }
 
 /// Gives each change of page an entry in the browser's history, so that Back and Forward move between the pages.

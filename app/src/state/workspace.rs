@@ -1,4 +1,4 @@
-//! The open bug as the editor and the fields beside it show it.
+//! The editing state of the open bug: the active file, the cursor, highlights, and the fields beside the editor.
 
 use fixpick_core::failure::Reading;
 use fixpick_core::session::{BugFile, NamedBug, OpenFile};
@@ -8,10 +8,10 @@ use leptos::prelude::*;
 use super::Store;
 use crate::browser::storage::remembered;
 
-/// What the editor is to do once it shows the active file.
+/// A command that the editor carries out once it shows the active file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum EditorCommand {
-    /// Scroll to a line, and leave the page where it is.
+    /// Scroll the editor to a line, without scrolling the page.
     Scroll(usize),
     /// Highlight a line, and bring it into view.
     Reveal(usize),
@@ -21,20 +21,22 @@ pub enum EditorCommand {
 #[derive(Clone, Copy)]
 pub struct Workspace {
     store: Store,
-    /// A bug's id and one of its files', as the user last chose.
+    /// The bug id and the file id of the file that the user last selected.
     chosen: RwSignal<(String, u32)>,
     /// The id of the file in the editor.
     pub active: Memo<u32>,
     pub errors: Memo<String>,
     pub test_output: Memo<String>,
     pub report: Memo<String>,
-    /// `None` while there is no test output.
+    /// The failures parsed from the test output. `None` while there is no test output.
     pub failures: Memo<Option<Result<Reading, String>>>,
-    /// The code that the inspector points at, and the place that the pointer is over in the editor.
+    /// The file and span to highlight, while the user points at a pattern in the inspector.
     pub lit: RwSignal<Option<(String, Span)>>,
+    /// The position in the editor that the mouse pointer is over.
     pub pointer: RwSignal<Option<Position>>,
     /// The line that the editor's cursor is on.
     pub cursor: RwSignal<usize>,
+    /// A pending command for the editor, which clears it after carrying it out.
     pub wish: RwSignal<Option<EditorCommand>>,
 }
 
@@ -42,7 +44,7 @@ fn read_failures(output: &str) -> Option<Result<Reading, String>> {
     (!output.trim().is_empty()).then(|| Reading::of(output).map_err(|error| error.to_string()))
 }
 
-/// A file's name, with its folders if another of these has the same one.
+/// A file's name without its folders, or its whole path if another path in `among` has the same file name.
 pub fn short_name<'a>(name: &'a str, mut among: impl Iterator<Item = &'a str>) -> &'a str {
     if among.any(|other| other != name && file_name(other) == file_name(name)) { name } else { file_name(name) }
 }
@@ -75,6 +77,7 @@ impl Workspace {
         read(bug.file(self.active.get()).unwrap_or(bug.main_file()))
     }
 
+    /// The name to display for a file: [`short_name`] among the open files.
     pub fn name_of(self, name: &str) -> String {
         short_name(name, self.store.bug.get().files.iter().map(|file| file.open.name.as_str())).to_string()
     }
@@ -92,18 +95,20 @@ impl Workspace {
         self.wish.set(Some(EditorCommand::Reveal(line)));
     }
 
+    /// Changes the open bug as typing does: with no undo step and no notice.
     pub fn type_in<T>(self, change: impl FnOnce(&mut NamedBug) -> T) -> T {
         self.store.change(|session| session.type_in(change))
     }
 
-    /// Changes the file in the editor, which then stays there whichever file has the first mark.
+    /// Changes the active file. It also selects that file explicitly, so that the editor does not switch to whichever
+    /// file has the first mark.
     pub fn change_active<T>(self, change: impl FnOnce(&mut OpenFile) -> T) -> Option<T> {
         let active = self.active.get_untracked();
         self.activate(active);
         self.type_in(|bug| Some(change(&mut bug.file_mut(active)?.open)))
     }
 
-    /// Takes the marks that a click or a key set in the editor, as a step that needs no notice.
+    /// Stores the faulty lines that the user marked in the editor. This is an undoable step, but shows no notice.
     pub fn set_marks(self, lines: Vec<usize>) {
         let active = self.active.get_untracked();
         self.activate(active);
@@ -127,12 +132,13 @@ impl Workspace {
         self.store.act(|session| session.change_bug(&format!("Closed {name}."), close));
     }
 
-    /// Takes the test output, and fills the error field from it.
+    /// Stores the test output, and fills the "Test error" field from it.
     pub fn set_test_output(self, output: String) {
         self.store.act(|session| session.set_test_output(output));
     }
 
-    /// Makes the lines that `find` gives the only faulty ones, in one step, and shows the first.
+    /// Replaces the faulty lines with those that `find` returns, as one undoable step, and shows the first. Returns
+    /// whether it worked.
     pub fn mark(
         self,
         label: &str,

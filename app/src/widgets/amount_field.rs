@@ -1,3 +1,5 @@
+//! A validated input field for non-negative numbers.
+
 use fixpick_core::sheet::parse_amount;
 use leptos::prelude::*;
 
@@ -16,8 +18,9 @@ fn read(typed: &str, is_whole: bool) -> Result<Option<f64>, String> {
     }
 }
 
-/// A time, price or count that may be left empty. It is taken when the user leaves the field or presses Enter.
-/// After that it shows either the value in force, or what is wrong with the text.
+/// A field for a time, price or count, which may be left empty. It calls `set` when the user leaves the field or
+/// presses Enter, and then shows either the resulting value or an error. `bare` hides the label, and `whole` allows
+/// only whole numbers.
 #[component]
 pub fn AmountField(
     #[prop(into)] label: String,
@@ -26,7 +29,7 @@ pub fn AmountField(
     #[prop(optional)] bare: bool,
     #[prop(optional)] whole: bool,
     #[prop(optional, into)] disabled: Signal<bool>,
-    /// For a form that must not be saved while there is one.
+    /// Receives the field's error, so that a form can refuse to save while there is one.
     #[prop(optional)]
     problem: RwSignal<Option<String>>,
 ) -> impl IntoView {

@@ -1,3 +1,5 @@
+//! Shows an SVG chart at the width of its container, with a button that downloads it.
+
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -8,12 +10,13 @@ use crate::browser::width::width_of;
 const SAVED_WIDTH: f64 = 560.0;
 const NARROWEST: f64 = 280.0;
 
-/// `draw` gives the markup for a width. It comes from the core's chart module, which escapes all text.
+/// Shows a chart. `draw` returns the SVG for a given width. That is inserted as raw HTML, so it must come from the
+/// core's chart module, which escapes all text.
 pub fn chart(draw: impl Fn(f64) -> String + Send + Sync + 'static) -> AnyView {
     chart_with(Arc::new(draw), Box::new(|_| ().into_any()))
 }
 
-/// `overlay` is laid over the chart, and is given its width.
+/// Like [`chart`], with a view drawn on top. `overlay` is given the chart's width.
 pub fn chart_with(
     draw: Arc<dyn Fn(f64) -> String + Send + Sync>,
     overlay: Box<dyn FnOnce(Signal<f64>) -> AnyView>,

@@ -1,3 +1,5 @@
+//! Form controls: a checkbox, a drop-down, a text field, tabs, the EMα slider and the tool filter.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -26,7 +28,7 @@ pub fn Toggle(
     }
 }
 
-/// One of an enum's values, under the words that `title` gives it.
+/// A drop-down of an enum's variants. `title` gives the text for each.
 #[component]
 pub fn Choice<T>(
     label: &'static str,
@@ -118,6 +120,7 @@ pub fn AlphaSlider(#[prop(into)] value: Signal<f64>, #[prop(into)] set: Callback
     }
 }
 
+/// A collapsible list with a checkbox for each tool in the evidence. Unticked tools are in `excluded`.
 #[component]
 pub fn ToolFilter(
     label: &'static str,

@@ -1,3 +1,5 @@
+//! Shows diffs, and groups of similar patches.
+
 use fixpick_core::change::{LineRole, ShownChange, ShownLine};
 use fixpick_core::text::counted;
 use leptos::prelude::*;
@@ -29,7 +31,7 @@ pub fn diff(change: &ShownChange) -> AnyView {
     view! { <pre class="diff">{lines}</pre> }.into_any()
 }
 
-/// Near-equal patches: the first, and the others folded under it.
+/// Shows a group of similar patches: the first in full, and the others collapsed under it.
 pub fn patch_group(mut cards: Vec<AnyView>) -> AnyView {
     let first = cards.remove(0);
     let others = (!cards.is_empty()).then(|| {

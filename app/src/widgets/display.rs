@@ -1,10 +1,13 @@
+//! Small display components: warnings, errors, progress bars, tables and links.
+
 use fixpick_core::text::counted;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};
 use crate::worker::WorkerQueue;
 
-/// The core's messages follow a file's name, so they start in lower case.
+/// Capitalizes a message, unless it starts with a file name or path. The core's messages start in lower case, because
+/// they often follow a file name.
 pub fn sentence(message: &str) -> String {
     let is_name = message.split(' ').next().is_some_and(|word| word.contains(['.', ':', '/']));
     let mut letters = message.chars();
@@ -24,7 +27,7 @@ pub fn Warnings(#[prop(into)] list: Signal<Vec<String>>) -> impl IntoView {
     }
 }
 
-/// Warnings that few users need, folded under their count.
+/// A list of minor warnings, collapsed under their count.
 #[component]
 pub fn Notes(about: &'static str, #[prop(into)] list: Signal<Vec<String>>) -> impl IntoView {
     let count = Memo::new(move |_| list.read().len());
@@ -41,6 +44,7 @@ pub fn Problem(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
     move || message.get().map(|message| view! { <p class="problem wide" role="alert">{sentence(&message)}</p> })
 }
 
+/// A progress bar with a Cancel button for a worker's job, or a "Run again" button if the job was stopped.
 #[component]
 pub fn Busy(queue: WorkerQueue) -> impl IntoView {
     let is_idle = move || queue.progress.get().is_none();
@@ -59,7 +63,7 @@ pub fn Busy(queue: WorkerQueue) -> impl IntoView {
     }
 }
 
-/// Shows a worker's answer, or its complaint.
+/// Shows a worker's result with `show`, or its error. Shows nothing until there is one.
 pub fn answer<T: Clone + Send + Sync + 'static>(
     signal: RwSignal<Option<Result<T, String>>>,
     show: impl Fn(T) -> AnyView + Send + 'static,
@@ -87,7 +91,8 @@ pub fn table(label: &'static str, header: Vec<String>, rows: Vec<Vec<String>>) -
     .into_any()
 }
 
-/// A path, a name or code, which may wrap after its signs rather than within a word.
+/// Shows a path, name or code with line-break hints after punctuation, so that it does not wrap in the middle of a
+/// word.
 pub fn breakable(text: &str) -> AnyView {
     const FITS_ANYWHERE: usize = 20;
     if text.split(' ').all(|word| word.len() <= FITS_ANYWHERE) {
@@ -102,13 +107,14 @@ pub fn link(text: String, hint: &str, follow: impl Fn() + 'static) -> AnyView {
     view! { <button class="link" title=hint.to_string() on:click=move |_| follow()>{text}</button> }.into_any()
 }
 
-/// A tool's name, which opens its card.
+/// A tool's name as a link that opens its card.
 pub fn tool_name(name: &str) -> AnyView {
     let (detail, tool) = (State::get().detail, name.to_string());
     link(tool.clone(), "About this tool", move || detail.set(Some(Dialog::Tool(tool.clone()))))
 }
 
-/// Links come from users' files, so only web addresses become links.
+/// A link to a tool's home page. The address can come from an imported file, so only http and https addresses are
+/// shown.
 #[component]
 pub fn ToolLink(link: String) -> impl IntoView {
     let address = link.strip_prefix("https://").or(link.strip_prefix("http://")).map(breakable);

@@ -1,4 +1,4 @@
-//! The one control for which studies count. Every screen shows this one.
+//! The checkboxes that choose which studies count as evidence. Every page uses this same control.
 
 use fixpick_core::history::OWN_RUNS;
 use fixpick_core::session::{EvidenceSource, Settings};
@@ -17,13 +17,13 @@ fn find(sources: &[EvidenceSource], name: &str, is_study: bool) -> Option<Eviden
 
 #[component]
 pub fn EvidencePicker(
-    /// With what each source holds, and its studies.
+    /// Whether to describe each source and list its studies.
     #[prop(optional)]
     detailed: bool,
-    /// Further controls for a study that the user imported. It is given the study's name.
+    /// Draws extra controls for a study that the user imported, given the study's name.
     #[prop(optional)]
     actions: Option<fn(String) -> AnyView>,
-    /// Where the user's own outcomes have a switch already, or always count.
+    /// Whether to hide the switch for the user's own outcomes, because the view has its own or always counts them.
     #[prop(optional)]
     without_own: bool,
 ) -> impl IntoView {

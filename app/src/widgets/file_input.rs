@@ -1,3 +1,5 @@
+//! File pickers and drop zones.
+
 use fixpick_core::case::CaseFile;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -6,7 +8,8 @@ use wasm_bindgen::JsValue;
 use crate::browser::files::{Picked, receive};
 use crate::state::State;
 
-/// A case opens as one, whichever zone it was brought to.
+/// Passes the files of a drop or picker to `take`, or shows an error. A single case file is opened as a case instead,
+/// wherever it was dropped.
 fn take_or_complain(state: State, source: &JsValue, take: impl FnOnce(Vec<Picked>) + 'static) {
     receive(source, move |files| {
         leptos::task::spawn_local(async move {
@@ -21,6 +24,7 @@ fn take_or_complain(state: State, source: &JsValue, take: impl FnOnce(Vec<Picked
     });
 }
 
+/// Creates a handler for drop events that passes the dropped files to `take`.
 pub fn on_drop(take: impl Fn(Vec<Picked>) + Copy + 'static) -> impl Fn(DragEvent) {
     let state = State::get();
     move |event| {
@@ -83,7 +87,7 @@ pub fn DropZone(
 pub fn Dropped(
     label: &'static str,
     hint: &'static str,
-    /// What it holds, in words.
+    /// A description of the files that it holds. With `None`, `hint` is shown.
     #[prop(into)]
     held: Signal<Option<String>>,
     #[prop(into)] take: Callback<(Vec<Picked>,)>,

@@ -1,8 +1,11 @@
+//! A collapsible section whose content is computed lazily.
+
 use leptos::prelude::*;
 
 use crate::browser::storage::remembered;
 
-/// A section that starts closed. It is drawn, and so computed, only while it is open. The tab remembers that under `name`.
+/// A section that starts collapsed. `content` is computed only while it is open. The browser tab remembers under `name`
+/// whether it is open.
 pub fn fold(name: &str, title: &'static str, content: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     let is_open = remembered(name, false);
     let shows = Memo::new(move |_| is_open.get());

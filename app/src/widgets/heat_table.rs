@@ -1,3 +1,5 @@
+//! A heat map as a table, with one row for each tool and cells that can be reached by keyboard.
+
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -7,22 +9,23 @@ use super::tool_name;
 pub struct HeatCell {
     pub text: String,
     pub hint: String,
-    /// From 0 to 1.
+    /// The strength of the cell's colour, from 0 to 1. Larger values count as 1.
     pub heat: f64,
+    /// Whether the value rests on few attempts. Such a cell is hatched.
     pub is_thin: bool,
 }
 
 pub struct HeatTable {
     pub label: &'static str,
-    /// Each is its heading, and that in full.
+    /// Each column's short heading and its full name, which is shown as a tooltip.
     pub columns: Vec<(String, String)>,
-    /// Each with its tool.
+    /// Each row's tool name and cells.
     pub rows: Vec<(String, Vec<HeatCell>)>,
-    /// For columns that are the same tools, and go by their numbers.
+    /// Whether to number the rows, for a table whose columns refer to the same tools by number.
     pub has_numbers: bool,
 }
 
-/// Only one cell is a stop for Tab, and the arrow keys lead to the others.
+/// Moves the focus between cells with the arrow keys. Only the first cell is a tab stop.
 fn follow_arrow(event: KeyboardEvent, columns: usize) -> Option<()> {
     let step = match event.key().as_str() {
         "ArrowLeft" => -1,
@@ -39,7 +42,7 @@ fn follow_arrow(event: KeyboardEvent, columns: usize) -> Option<()> {
 }
 
 impl HeatTable {
-    /// `open` is told the row and the column of a cell that is chosen.
+    /// Draws the table. `open` is called with the row and column of a cell that the user clicks.
     pub fn view(self, open: Callback<(usize, usize)>) -> AnyView {
         let columns = self.columns.len();
         let cell = |row: usize, (column, cell): (usize, HeatCell)| {

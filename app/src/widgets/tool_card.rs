@@ -1,4 +1,4 @@
-//! What the catalogue and the evidence say of a tool.
+//! A tool's card: its description from the tool catalogue and the histories.
 
 use fixpick_core::features::PATTERNS;
 use fixpick_core::history::{CatalogEntry, RunsOn, Tool};
@@ -16,7 +16,7 @@ pub fn runs_on_in_words(runs_on: RunsOn) -> &'static str {
     }
 }
 
-/// A pattern of the user's own goes by its id.
+/// The display name of a repair pattern. A custom pattern's name is its id.
 pub fn pattern_name(id: &str) -> &str {
     PATTERNS.iter().find(|known| known.id == id).map_or(id, |known| known.name)
 }
@@ -28,7 +28,7 @@ pub fn tool_card(name: &str, about: &Tool) -> AnyView {
     let costs = [(Cost::Usd, about.usd), (Cost::Seconds, about.seconds)];
     let costs: Vec<_> = costs.into_iter().filter_map(|(unit, amount)| Some(unit.format(amount?))).collect();
     let source = match listing {
-        None => "Fixpick’s catalogue of tools does not have it.",
+        None => "This tool is not in Fixpick’s catalogue.",
         Some(listing) if listing.model_labelled => {
             "“Runs on” and “Needs” were filled in by a language model, and are unchecked."
         }

@@ -1,4 +1,4 @@
-//! The code that is dropped for an audit.
+//! Reads the files that the user dropped for the audit of duplicated code.
 
 use fixpick_core::InputFile;
 use fixpick_core::audit::{CodeFile, bug_files};
@@ -14,7 +14,7 @@ fn is_wanted(name: &str) -> bool {
     name.ends_with(".java") || file_name(name) == "bugs.csv"
 }
 
-/// The wanted files of a drop, with zips opened.
+/// Reads the Java files and any bugs.csv among the dropped files, including those inside zips.
 fn unpacked(picked: &[Picked]) -> JobResult<Vec<InputFile>> {
     let picked: Vec<_> = picked.iter().filter(|file| is_wanted(&file.path) || file.path.ends_with(".zip")).collect();
     limits::PROJECT.check(picked.iter().map(|file| file.size()).sum())?;
@@ -33,8 +33,8 @@ fn unpacked(picked: &[Picked]) -> JobResult<Vec<InputFile>> {
     Ok(files)
 }
 
-/// With a bugs.csv among the files, they are a benchmark laid out as <bug>/<file>; otherwise a corpus.
-/// `zone` names where they were dropped.
+/// Reads the code to audit. If the files include a bugs.csv, they are a benchmark laid out as `<bug>/<file>`; otherwise
+/// they are a plain corpus. `zone` is the drop zone's label, for error messages.
 pub(super) fn code_to_audit(picked: &[Picked], zone: &str) -> JobResult<Vec<CodeFile>> {
     let files = unpacked(picked)?;
     if !picked.is_empty() && !files.iter().any(|file| file.name.ends_with(".java")) {

@@ -1,4 +1,4 @@
-//! Reads a dropped file piece by piece, so that a large matrix is never in memory whole.
+//! Reads a dropped file in chunks, so that a large coverage matrix never has to fit in memory.
 
 use std::io::{Error, Read};
 
@@ -11,7 +11,7 @@ use crate::browser::files::Picked;
 pub struct BlobReader<'a> {
     picked: &'a Picked,
     offset: u64,
-    /// Told the bytes of each piece.
+    /// Called with the size of each chunk that is read.
     on_read: &'a dyn Fn(usize),
 }
 

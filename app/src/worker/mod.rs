@@ -1,4 +1,5 @@
-//! Work that must not hold up typing. The page's side is `queue`; the rest runs in the worker.
+//! Runs slow work in Web Workers, so that typing stays responsive. `queue` runs on the page, `requests` and `sources`
+//! are shared, and the other modules run in the worker.
 
 mod audit;
 mod blob_reader;

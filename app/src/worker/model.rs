@@ -1,4 +1,4 @@
-//! The prompt that the user takes to a language model, and the answer that they bring back.
+//! Builds the prompt for a language model, and turns the answer that the user pastes into patches.
 
 use fixpick_core::change::unified_diff;
 use fixpick_core::failure::{Failure, typed_errors};
@@ -24,6 +24,7 @@ impl PatchInputs {
         self.with_question(input, |question| question.prompt())
     }
 
+    /// Parses a model's answer. Returns one patch for each way to interpret it, the likeliest first.
     pub fn read_answer(&self, input: &SuggestInput, answer: &str) -> Result<Vec<ModelPatch>, String> {
         let place = |name: &str| input.files.iter().position(|file| file.open.name == name);
         let bytes_of = |name: &str| Some(self.bytes[place(name)?].clone());

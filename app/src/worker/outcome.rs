@@ -1,4 +1,4 @@
-//! How a job in the worker tells of its progress and its end.
+//! The result type of a worker's job, and progress reports to the page.
 
 use std::cell::Cell;
 
@@ -15,6 +15,7 @@ pub fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
+/// Sends the page the fraction of the job that is done. Calls in quick succession are dropped.
 pub fn report_progress(share: f64) {
     thread_local!(static LAST: Cell<u64> = const { Cell::new(0) });
     if now().abs_diff(LAST.get()) > PROGRESS_EVERY_MS {

@@ -1,4 +1,5 @@
-//! Locating and patching in a bug's project. Its sources and coverage are read once for each drop.
+//! The worker's jobs that locate faults and suggest patches. A project's sources and coverage are cached between
+//! requests.
 
 use std::cell::Cell;
 use std::io::BufReader;
@@ -22,21 +23,22 @@ const LINES_WITH_HEAT: usize = 300;
 const LINES_LISTED: usize = 30;
 const PATCHES_LISTED: usize = 50;
 
+/// The worker's cache of the project that it was last asked about.
 #[derive(Default)]
 pub struct LoadedProject {
     sources_id: Option<String>,
     sources: Vec<SourceFile>,
-    /// With its id, and the test output that it was read with.
+    /// The parsed coverage, keyed by its id and the test output that it was read with.
     coverage: Option<((String, String), Coverage)>,
-    /// With what they were gathered from, so that a stream's toggle costs nothing.
+    /// The signals, keyed by the input that they were gathered from, so that toggling a stream does not recompute them.
     signals: Option<(LocateInput, Signals)>,
 }
 
-/// What patches are made from.
+/// The code and failures from which patches and prompts are made.
 pub struct PatchInputs {
-    /// The open files first.
+    /// All source files, starting with the open ones.
     pub files: Vec<SourceFile>,
-    /// Of the open files.
+    /// The raw bytes of each open file.
     pub bytes: Vec<Vec<u8>>,
     pub failures: Vec<Failure>,
 }
@@ -55,13 +57,15 @@ fn read_coverage(files: &[Picked], failures: &[Failure]) -> fixpick_core::Result
     Coverage::read(streams.collect(), failures, &mut |_| {})
 }
 
-/// A case's line with its score there, and the evidence for it that was found here.
+/// Converts one of a case's lines to a `Location`. It keeps the case's score, and takes the breakdown of that score
+/// from the same line in `located`.
 fn as_in_case(&CaseLine { ref file, line, score, .. }: &CaseLine, located: &[Location]) -> Location {
     let same = located.iter().find(|found| found.line == line && found.file == *file);
     let (shares, baseline) = same.map(|found| (found.shares, found.baseline)).unwrap_or_default();
     Location { file: file.clone(), line, score, shares, baseline }
 }
 
+/// Raises the scores of the lines that the user's pasted diff changed.
 fn favour_recent(located: &mut Located, diff: &str, files: &[SourceFile]) {
     match ChangedLines::of_diff(diff, files.iter().map(|file| file.name.as_str())) {
         _ if diff.trim().is_empty() => {}
@@ -72,7 +76,7 @@ fn favour_recent(located: &mut Located, diff: &str, files: &[SourceFile]) {
 }
 
 impl LoadedProject {
-    /// The open files first, then every other file of the sources.
+    /// Returns the open files followed by all other source files. The sources are read again only if `id` has changed.
     fn files_with(
         &mut self,
         open: Vec<SourceFile>,
@@ -160,11 +164,12 @@ impl LoadedProject {
         Ok(signals)
     }
 
+    /// Collects the open files, the other sources and the failures for a patch search or a prompt.
     pub fn marked(&mut self, input: &SuggestInput, sources: &[Picked]) -> JobResult<PatchInputs> {
         let bytes: Vec<_> = input.files.iter().map(|file| file.open.bytes()).collect();
         let open = input.files.iter().zip(&bytes).map(|(file, bytes)| SourceFile::from_bytes(&file.open.name, bytes));
         let files = self.files_with(open.collect(), &input.sources, sources)?;
-        // Locate says so if the test output cannot be read.
+        // Ignore test output that cannot be parsed. The Locate pane reports that error.
         Ok(PatchInputs { files, bytes, failures: failure::parse(&input.test_output).unwrap_or_default() })
     }
 

@@ -1,4 +1,5 @@
-//! One worker and its queue. Only the latest request matters, and a worker that dies or hangs is replaced.
+//! The page's handle to one worker. A new request replaces any that is waiting, and a worker that crashes or hangs is
+//! replaced.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,9 +14,9 @@ use super::Request;
 use crate::browser::files::Picked;
 use crate::browser::now;
 
-/// An outdated job that has run longer than this is stopped, not waited for.
+/// When a newer request is waiting, a job that has run for longer than this is stopped.
 const STALE_JOB_LIMIT_MS: u64 = 700;
-/// A job on a watched lane that takes this long has hung.
+/// On a watched queue, a job that reports no progress for this long is stopped as hung.
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 #[wasm_bindgen(js_namespace = fixpick)]
@@ -34,7 +35,7 @@ struct WaitingRequest {
     reply: Reply,
 }
 
-/// What travels beside a request.
+/// Data that is posted with a request, outside its JSON.
 enum Attachments {
     Files(Array),
     Texts(Vec<Arc<str>>),
@@ -51,7 +52,7 @@ struct Inner {
 }
 
 impl Inner {
-    /// Each text's bytes, or null if the worker has it.
+    /// Returns each text's bytes, or null for a text that the worker already has, and records the texts as sent.
     fn changed_among(&mut self, texts: Vec<Arc<str>>) -> Array {
         let sent = std::mem::replace(&mut self.sent_texts, texts);
         let attachment = |(index, text): (usize, &Arc<str>)| {
@@ -62,10 +63,11 @@ impl Inner {
     }
 }
 
+/// Sends requests to one Web Worker, one at a time. The worker is started by the first request.
 #[derive(Clone, Copy)]
 pub struct WorkerQueue {
     inner: StoredValue<Inner, LocalStorage>,
-    /// The share that is done, while a job runs.
+    /// The fraction of the running job that is done. `None` while no job runs.
     pub progress: RwSignal<Option<f64>>,
     /// Whether the last job was cancelled, or its worker died.
     pub was_stopped: RwSignal<bool>,
@@ -84,12 +86,13 @@ impl WorkerQueue {
         }
     }
 
-    /// For jobs that have no Cancel button.
+    /// Creates a queue that stops a hung job after a timeout. Use it for jobs that have no Cancel button.
     pub fn watched() -> Self {
         Self { is_watched: true, ..Self::new() }
     }
 
-    /// `reply` is not called if a later request overtakes this one. The effect that asks runs again at "Run again".
+    /// Sends a request, and calls `reply` with the result unless a newer request has superseded it. An effect that
+    /// calls this reruns when the user presses "Run again".
     pub fn ask<T: DeserializeOwned>(
         self,
         request: &Request,
@@ -99,8 +102,8 @@ impl WorkerQueue {
         self.ask_with(request, Attachments::Files(files.iter().map(Picked::to_pair).collect()), reply);
     }
 
-    /// Long texts travel as bytes, which takes far less than writing and reading them as JSON. A text that the
-    /// worker already has at the same position is not sent again.
+    /// Like [`Self::ask`], with texts attached as bytes, which is much faster than encoding them as JSON. A text that
+    /// the worker already has at the same index is not sent again.
     pub fn ask_about_texts<T: DeserializeOwned>(
         self,
         request: &Request,
@@ -126,7 +129,7 @@ impl WorkerQueue {
         self.make_way();
     }
 
-    /// Starts the waiting job when the running one ends, or has used up its patience.
+    /// Starts the waiting job once the running one ends. Stops the running one if it exceeds [`STALE_JOB_LIMIT_MS`].
     fn make_way(self) {
         let running_for = self.inner.read_value().running.as_ref().map(|(_, since)| now().saturating_sub(*since));
         match running_for {
@@ -139,12 +142,14 @@ impl WorkerQueue {
         }
     }
 
+    /// Stops the running job, whose `reply` gets an error, and drops any waiting request.
     pub fn cancel(self) {
         self.inner.write_value().waiting = None;
         self.fail("Cancelled.");
     }
 
-    /// For an effect that asks only after a pause, and must still run again at "Run again".
+    /// Makes the calling effect rerun when the user presses "Run again". An effect needs this if it calls [`Self::ask`]
+    /// from a timer, where nothing is tracked.
     pub fn track_run_again(self) {
         self.again.track();
     }
@@ -153,7 +158,7 @@ impl WorkerQueue {
         self.again.notify();
     }
 
-    /// Ends the job, if there is one, without an answer: nobody wants it any more.
+    /// Stops the running job and drops any waiting request, without calling their `reply`.
     pub fn abandon(self) {
         self.inner.write_value().waiting = None;
         if self.inner.read_value().running.is_some() {
@@ -195,11 +200,12 @@ impl WorkerQueue {
         self.progress.set(progress);
     }
 
-    /// A number is progress; a pair is whether the job worked, and its result or complaint.
+    /// Handles an event from the worker. A number is a progress report, and a pair is a success flag with the result or
+    /// the error. Any event that is not a message means that the worker crashed.
     fn hear(self, event: web_sys::Event) {
         let Some(data) = event.dyn_ref::<MessageEvent>().map(MessageEvent::data) else {
             event.prevent_default();
-            // Not from inside the listener, which stopping the worker drops.
+            // Defer this, because stopping the worker drops the listener that is running.
             return set_timeout(move || self.fail("The background worker failed on this input."), Duration::ZERO);
         };
         if let Some(share) = data.as_f64() {

@@ -1,4 +1,4 @@
-//! The jobs that need the evidence: the Lab's, and what the ranking's controls do on the benchmark.
+//! The worker's jobs that replay the evidence: the Lab's experiments, and the benchmark results in the Ranking pane.
 
 use fixpick_core::history::{Evidence, History};
 use fixpick_core::lab::{self, Effect, Experiment, Fixes};
@@ -10,17 +10,18 @@ use super::{LabJob, Setup};
 
 const MOST_REMEMBERED: usize = 100;
 
-/// What is kept while the user's history stays the same.
+/// A cache of evidence and replay results. It is cleared when the user's history changes.
 #[derive(Default)]
 pub struct Replays {
     own_json: String,
     own: History,
     evidence: Option<(Settings, Evidence)>,
-    /// Each with its K.
+    /// Recent replay results, keyed by their setup and K, newest first.
     fixes: Vec<(Setup, usize, Fixes)>,
 }
 
 impl Replays {
+    /// Sets the user's history from its JSON, and clears the cache if it has changed.
     pub fn with_history(&mut self, own_json: String) -> JobResult<&mut Self> {
         if own_json != self.own_json {
             *self = Self { own: History::from_json(&own_json)?, own_json, ..Self::default() };

@@ -1,4 +1,5 @@
-//! What the page and its worker say to each other. Files travel beside a request as handles.
+//! The requests that the page sends to a worker, and their results. Files are posted with a request as handles, outside
+//! its JSON.
 
 use std::sync::Arc;
 
@@ -13,19 +14,20 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Each open file's name and faulty lines; the texts that have changed travel beside it.
-    /// Answered with [`Analysed`].
+    /// Analyses the open files, given each one's name and faulty lines. Texts that have changed are attached. Answered
+    /// with [`Analysed`].
     Analyse(Vec<(String, Vec<usize>)>),
-    /// Answered with [`LocateResult`]. The first `source_files` files are the sources, and the rest the coverage.
+    /// Locates the fault. The first `source_files` attached files are the sources, and the rest are the coverage.
+    /// Answered with [`LocateResult`].
     Locate {
         input: LocateInput,
         source_files: usize,
     },
-    /// Answered with [`Suggestions`]. The files are the sources.
+    /// Searches for patches. The attached files are the sources. Answered with [`Suggestions`].
     Suggest(SuggestInput),
-    /// With a model's answer. Answered with a [`ModelPatch`] for each reading of it.
+    /// Parses a language model's answer. Answered with a [`ModelPatch`] for each way to interpret it.
     Model(SuggestInput, String),
-    /// Answered with an `Advice`.
+    /// Plans which tools to try. Answered with an `Advice`.
     Advise {
         question: Box<AdviceQuestion>,
         own_history: String,
@@ -36,19 +38,19 @@ pub enum Request {
         experiment: Box<Experiment>,
         job: LabJob,
     },
-    /// Answered with an `Effect`, or why there is none, for each pair.
+    /// Compares pairs of settings on the benchmark. Answered with an `Effect` or an error for each pair.
     Effects {
         pairs: Vec<[Setup; 2]>,
         own_history: String,
         k: usize,
     },
-    /// Answered with a `CodeOverlap`. The first `ours` files are checked against the rest.
+    /// Looks for copies of the first `ours` attached files in the rest. Answered with a `CodeOverlap`.
     Audit {
         ours: usize,
     },
 }
 
-/// A replay, with the choice of evidence that it is on.
+/// An experiment to replay, and the settings that select its evidence.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub sources: Settings,
@@ -57,17 +59,18 @@ pub struct Setup {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct LocateInput {
-    /// The open files that are not, or not as they are here, among the sources: each one's name and text.
+    /// The name and text, as loaded, of each open file that does not come from the sources.
     pub files: Vec<(String, Arc<str>)>,
     pub test_output: String,
     pub report: String,
     pub recent_diff: String,
-    /// Their ids, so that the worker knows when to read again.
+    /// The id of the sources. This and the id in `coverage` tell the worker when its cache is out of date.
     pub sources: Option<String>,
     pub coverage: Option<String>,
-    /// If the coverage is a case's, the group to take from it.
+    /// If the coverage comes from a case, the index of the group of failing tests to use.
     pub case_group: Option<usize>,
-    /// Unless it is empty, the list is these lines. The command line ranked them with the patches that it tried in mind.
+    /// The lines from a case. If there are any, they replace the worker's own list, because the command line's ranking
+    /// also used the results of the patches that it tried.
     pub case_lines: Vec<CaseLine>,
     pub formula: SpectrumFormula,
     pub fusion: Fusion,
@@ -84,7 +87,8 @@ pub struct SuggestInput {
 }
 
 impl SuggestInput {
-    /// Whether the two differ only in what a click changes, and not in what is typed.
+    /// Whether both inputs have the same code, errors, test output and report. They may still differ in what a click
+    /// changes, such as the faulty lines.
     pub fn has_text_of(&self, other: &Self) -> bool {
         self.files.iter().map(|file| &file.open.text).eq(other.files.iter().map(|file| &file.open.text))
             && (&self.errors, &self.test_output, &self.report) == (&other.errors, &other.test_output, &other.report)
@@ -93,25 +97,27 @@ impl SuggestInput {
 
 #[derive(Serialize, Deserialize)]
 pub enum LabJob {
-    /// Without a unit of cost, the data decides.
+    /// Finds the tools to combine. With `None`, the unit of cost is chosen from the data.
     Combine(Option<fixpick_core::rank::Cost>),
     Replay,
     Figure(Figure),
     Calibration,
+    /// Lists each bug's result for this strategy at this K.
     Details(StrategyName, usize),
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Analysed {
     pub analysis: Analysis,
-    /// For each file.
+    /// The syntax errors of each open file.
     pub problems: Vec<Vec<Problem>>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct LocateResult {
-    /// Only the first lines.
+    /// The result, truncated to the most suspicious lines.
     pub located: Located,
+    /// How many lines were scored before truncation.
     pub candidates: usize,
     /// The code of each line that is listed.
     pub excerpts: Vec<String>,
@@ -119,13 +125,13 @@ pub struct LocateResult {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suggestions {
-    /// The best first.
+    /// The suggested patches, best first.
     pub patches: Vec<OfferedPatch>,
-    /// For a language model, or why there is none.
+    /// The prompt for a language model, or the reason why none can be built.
     pub prompt: Result<String, String>,
 }
 
-/// What a model's answer changes.
+/// A patch parsed from a language model's answer.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ModelPatch {
     pub rewrites: Vec<Rewrite>,
@@ -139,12 +145,14 @@ pub fn excerpt(text: &str, line: usize) -> String {
     lines.nth(line.saturating_sub(1)).unwrap_or_default().trim().chars().take(160).collect()
 }
 
+/// One of Fixpick's suggested patches, with the open file that it applies to.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct OfferedPatch {
     pub patch: Patch,
     /// The id and the name of the file that it changes.
     pub file: u32,
     pub path: String,
-    /// From the file on the user's disk, as a case has its patches.
+    /// The diff against the file on the user's disk. A case stores its patches in this form, so the two can be
+    /// compared.
     pub diff: Option<Vec<u8>>,
 }

@@ -18,10 +18,10 @@ use super::replays::Replays;
 use super::{Analysed, Request};
 use crate::browser::files::Picked;
 
-/// What is kept from one request to the next.
+/// The worker's state, which is kept between requests.
 #[derive(Default)]
 struct Server {
-    /// One for each open file, so that an edit is parsed incrementally.
+    /// One parser for each open file, so that an edit is parsed incrementally.
     parsers: Vec<Parser>,
     /// The open files' texts. The page sends only those that change.
     texts: Vec<Arc<str>>,
@@ -29,6 +29,7 @@ struct Server {
     replays: Replays,
 }
 
+/// Installs the worker's message handler. It answers each request with a success flag and either JSON or an error.
 pub fn serve() {
     let mut server = Server::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
@@ -79,7 +80,8 @@ impl Server {
         })
     }
 
-    /// A file that is not Java stops the analysis only if the bug is in it, or no bug is marked yet.
+    /// Parses the open files and extracts the features of the faulty lines. A file that cannot be parsed is an error
+    /// only if it has faulty lines, or if no file has any.
     fn analyse(&mut self, files: &[OpenFile]) -> JobResult<Analysed> {
         self.parsers.resize_with(files.len(), Parser::default);
         let parse = |(file, parser): (&OpenFile, &mut Parser)| {

@@ -1,4 +1,5 @@
-//! A project's sources as the worker and IndexedDB take them: two blobs, which cost nothing to post however many files they hold.
+//! Packs a project's sources into two blobs for the worker and IndexedDB. Posting two blobs is cheap, however many
+//! files they hold.
 
 use fixpick_core::InputFile;
 use fixpick_core::limits;
@@ -7,14 +8,14 @@ use super::blob_reader::read_whole;
 use super::outcome::JobResult;
 use crate::browser::files::Picked;
 
-/// The files' names and lengths, then all their bytes.
+/// Packs files into two blobs: a JSON index of their names and lengths, and their concatenated bytes.
 pub fn pack_sources(files: &[InputFile]) -> Vec<Picked> {
     let index: Vec<_> = files.iter().map(|file| (&file.name, file.bytes.len())).collect();
     let index = serde_json::to_vec(&index).expect("it holds only names and numbers");
     vec![Picked::from_parts([&index[..]].into_iter()), Picked::from_parts(files.iter().map(|file| &file.bytes[..]))]
 }
 
-/// From the bytes of the two blobs. `None` if they are damaged.
+/// Restores the files from the bytes of the two blobs. `None` if those are damaged.
 pub fn unpack_sources(index: &[u8], mut bytes: &[u8]) -> Option<Vec<InputFile>> {
     let index: Vec<(String, usize)> = serde_json::from_slice(index).ok()?;
     let next = |(name, length)| Some(InputFile { name, bytes: bytes.split_off(..length)?.to_vec() });

@@ -1,4 +1,4 @@
-//! A case's failing tests, with frames that lead to their lines.
+//! Lists a case's failing tests. Each stack frame in the project's sources links to its line.
 
 use fixpick_core::case::FailedTest;
 use fixpick_core::failure::simple_name;
@@ -7,10 +7,10 @@ use leptos::prelude::*;
 use crate::state::State;
 use crate::widgets::{breakable, link};
 
-/// More would push the patches off the screen.
+/// How many tests are listed before the rest are collapsed. More would push the patches off the screen.
 const FIRST_TESTS: usize = 3;
 
-/// As `CartTest#total`.
+/// A test's name without its package, such as `CartTest#total`.
 pub fn short_name(test: &str) -> &str {
     let class = test.split('#').next().unwrap_or(test);
     &test[class.rfind('.').map_or(0, |dot| dot + 1)..]
@@ -53,7 +53,7 @@ fn frame(state: State, text: &str) -> AnyView {
     });
     let (method, file) = text.split_at(text.rfind('(').unwrap_or(text.len()));
     let file = match place {
-        Some((path, line)) => link(file.into(), "In the editor", move || state.project.reveal(&path, line)),
+        Some((path, line)) => link(file.into(), "Show it in the editor", move || state.project.reveal(&path, line)),
         None => file.to_string().into_any(),
     };
     view! { <span>"at " {breakable(method)} {file}</span> }.into_any()

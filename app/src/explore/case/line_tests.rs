@@ -1,4 +1,4 @@
-//! Which of a case's tests ran the line that the cursor is on.
+//! Shows which of a case's tests ran the line that the cursor is on.
 
 use fixpick_core::text::counted;
 use leptos::prelude::*;
@@ -9,7 +9,8 @@ use crate::widgets::breakable;
 
 const MOST_LISTED: usize = 200;
 
-/// The summary, and each test with whether it fails.
+/// A summary of the coverage of the cursor's line, and each test that ran it with whether that test fails. `None` if
+/// there is no coverage.
 fn ran_by(state: State) -> Option<(String, Vec<(String, bool)>)> {
     let (case, cursor) = (state.project.case()?, state.workspace.cursor.get());
     let coverage = case.coverage.as_ref()?;
@@ -18,7 +19,7 @@ fn ran_by(state: State) -> Option<(String, Vec<(String, bool)>)> {
         let loaded = file.lines_now(&lines).into_iter().position(|now| now == Some(cursor))? + 1;
         coverage.ran_by(&file.open.name, loaded)
     });
-    let Some(ran_by) = ran_by else { return Some((format!("Line {cursor} has no measured code"), Vec::new())) };
+    let Some(ran_by) = ran_by else { return Some((format!("Line {cursor} has no coverage data"), Vec::new())) };
     let failing = ran_by.failing.iter().map(|test| (test.to_string(), true));
     let tests = failing.chain(ran_by.passing.iter().map(|test| (test.to_string(), false)));
     let summary = match (ran_by.failing.len(), ran_by.passing.len()) {

@@ -1,4 +1,5 @@
-//! What the command line found: a case's failures, patches, lines and plan.
+//! The "CLI results" pane. It shows a case, the file that `fixpick repair --case` saves: failures, tested patches,
+//! suspicious lines and the plan.
 
 mod failures;
 mod line_tests;
@@ -33,7 +34,7 @@ pub fn CasePane() -> impl IntoView {
         let Some((findings, shown)) = shown.get() else { return no_case(state) };
         let group = &findings.groups[shown];
         let already_red = (!findings.already_red.is_empty())
-            .then(|| view! { <p class="quiet">"Already red, and may stay so: " {breakable(&findings.already_red.join(", "))}</p> });
+            .then(|| view! { <p class="quiet">"Already red (these tests fail without a patch, and a patch need not fix them): " {breakable(&findings.already_red.join(", "))}</p> });
         view! {
             <Warnings list=findings.warnings.clone() />
             <section class="stack" aria-label="Failing tests">
@@ -60,7 +61,7 @@ fn breaking_edit(state: State, CaseCause { base, hunks }: &CaseCause) -> AnyView
         let is_held = untrack(|| state.project.sources())
             .is_none_or(|sources| sources.files().iter().any(|held| held.name == file));
         let place = if is_held {
-            link(place, "In the editor", move || state.project.reveal(&file, line))
+            link(place, "Show it in the editor", move || state.project.reveal(&file, line))
         } else {
             place.into_any()
         };
@@ -69,13 +70,14 @@ fn breaking_edit(state: State, CaseCause { base, hunks }: &CaseCause) -> AnyView
     view! {
         <section class="stack" aria-label="The edit that broke them">
             <h2>"The edit that broke them"</h2>
-            <p class="quiet">{format!("They pass on the code of commit {base:.7}, and they pass again if this is undone.")}</p>
+            <p class="quiet">{format!("These tests pass at commit {base:.7}, and pass again if this edit is undone.")}</p>
             {hunks.iter().cloned().map(hunk).collect_view()}
         </section>
     }
     .into_any()
 }
 
+/// The button that opens a case file.
 pub fn case_button(state: State) -> AnyView {
     view! { <FileButton label="Open saved results" take={move |files: Vec<Picked>| state.open_case(files[0].clone())} /> }
         .into_any()
@@ -98,6 +100,7 @@ fn no_case(state: State) -> AnyView {
     .into_any()
 }
 
+/// The drop-down that selects which group of failing tests is shown.
 fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
     let option = |(index, group): (usize, &CaseGroup)| {
         let first = group.failures.first().map_or("", |failure| failures::short_name(&failure.test));
@@ -115,12 +118,12 @@ fn group_choice(state: State, groups: &[CaseGroup], shown: usize) -> AnyView {
             Some(file) => state.workspace.reveal(file.id, file.open.lines.first().copied().unwrap_or(1)),
             None => list.set_selected_index(shown as i32),
         }
-        // The pane is drawn anew.
+        // The pane is redrawn, which loses the focus.
         focus("#case-group");
     };
     view! {
         <label class="field">
-            <span>{format!("They seem to have {} causes. This tab shows one at a time", groups.len())}</span>
+            <span>{format!("They seem to have {} causes. Choose which group of tests to show", groups.len())}</span>
             <select id="case-group" on:change:target=move |event| choose(event.target())>
                 {groups.iter().enumerate().map(option).collect_view()}
             </select>
@@ -161,7 +164,7 @@ fn suspicious_lines(state: State, group: &CaseGroup) -> AnyView {
     .into_any()
 }
 
-/// A step is struck out once its tool has an outcome.
+/// Lists the plan that the command line saved. A step is struck out once its tool has a recorded outcome.
 fn remaining_steps(state: State, group: &CaseGroup) -> AnyView {
     let steps = group.plan.clone();
     if steps.is_empty() {
@@ -180,7 +183,7 @@ fn remaining_steps(state: State, group: &CaseGroup) -> AnyView {
     };
     view! {
         <section class="stack" aria-label="Remaining steps">
-            <h2>"Remaining steps " <span class="quiet">"as the command line planned them. The Plan tab is up to date."</span></h2>
+            <h2>"Remaining steps " <span class="quiet">"as the command line planned them. The Plan tab has the current plan."</span></h2>
             <ol class="steps">{steps.into_iter().map(step).collect_view()}</ol>
         </section>
     }

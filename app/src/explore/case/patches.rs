@@ -1,4 +1,4 @@
-//! A case's tested patches. Judging one records its tool's outcome.
+//! Lists a case's tested patches. Judging a patch as right or wrong records an outcome for the tool that made it.
 
 use fixpick_core::case::{CaseAttempt, CaseGroup, TestedPatch};
 use fixpick_core::change::{ShownChange, grouped_by};
@@ -15,7 +15,7 @@ use crate::widgets::{breakable, diff, link, patch_group, sentence};
 
 pub fn tested_patches(state: State, group: &CaseGroup) -> AnyView {
     if group.attempts.is_empty() && group.patches.is_empty() {
-        return view! { <p class="quiet">"No patch was tested. " <code>"fixpick repair"</code> " does that."</p> }
+        return view! { <p class="quiet">"No patch was tested. Run " <code>"fixpick repair"</code> " to search for patches and test them."</p> }
             .into_any();
     }
     let (passing, others): (Vec<_>, Vec<_>) = group.patches.iter().enumerate().partition(|(_, patch)| patch.passes());
@@ -34,8 +34,11 @@ pub fn tested_patches(state: State, group: &CaseGroup) -> AnyView {
         many => format!("{many} patches pass"),
     };
     let work = group.attempts.iter().map(work).collect::<Vec<_>>().join(" ");
-    let advice =
-        if passing.is_empty() { "" } else { " A patch that passes can still be wrong: read it, and judge it." };
+    let advice = if passing.is_empty() {
+        ""
+    } else {
+        " A patch that passes can still be wrong: read it, then mark it as right or wrong."
+    };
     view! {
         <Changes />
         <section class="stack" aria-label="Tested patches">
@@ -48,6 +51,7 @@ pub fn tested_patches(state: State, group: &CaseGroup) -> AnyView {
     .into_any()
 }
 
+/// A sentence on how many patches one tool tried, and how long that took.
 fn work(attempt: &CaseAttempt) -> String {
     let time = attempt.seconds.map(|seconds| format!(" in {seconds:.0} s")).unwrap_or_default();
     let ending = if attempt.outcome.is_none() { ", and was inconclusive" } else { "" };
@@ -87,10 +91,9 @@ fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) ->
         }
     };
     let save = move |_| download(&format!("fixpick-{number}.diff"), bytes.read_value().bytes());
-    let place = shown
-        .first_place
-        .clone()
-        .map(|(path, line)| link("Show the line".into(), "In the editor", move || state.project.reveal(&path, line)));
+    let place = shown.first_place.clone().map(|(path, line)| {
+        link("Show the line".into(), "Show it in the editor", move || state.project.reveal(&path, line))
+    });
     let judgements = patch
         .passes()
         .then(|| [(Outcome::Correct, "Right"), (Outcome::Overfit, "Wrong")].map(|own| judge(state, index, own)));
@@ -115,7 +118,7 @@ fn card(state: State, index: usize, patch: &TestedPatch, shown: &ShownChange) ->
     .into_any()
 }
 
-/// Pressing the chosen one again takes it back.
+/// The "Right" or "Wrong" button of a patch. Pressing the selected button again clears the judgement.
 fn judge(state: State, patch: usize, (outcome, word): (Outcome, &'static str)) -> AnyView {
     let is_chosen = Memo::new(move |_| {
         state.store.bug.read().case.as_ref().is_some_and(|case| case.judgement(patch) == Some(outcome))

@@ -1,4 +1,4 @@
-//! A case's files, each with its share of the suspicion.
+//! Shows a case's files as a tree, with each file's share of the total suspicion score.
 
 use std::collections::BTreeSet;
 
@@ -8,14 +8,15 @@ use leptos::prelude::*;
 use crate::state::State;
 use crate::widgets::percent;
 
-/// A folder with less starts folded.
+/// A folder with a smaller share of the suspicion than this starts collapsed.
 const WORTH_OPENING: f64 = 0.1;
+/// A smaller share than this is not shown as a percentage.
 const WORTH_SHOWING: f64 = 0.0005;
 
 pub fn files(state: State, group: &CaseGroup) -> AnyView {
     let lines = group.lines.clone();
     let tree = move || {
-        // After a reload, the lines still name their files.
+        // Add the files of the suspicious lines, which are known even while the case's own files are not loaded.
         let case = state.project.case();
         let held = case.iter().flat_map(|case| &case.files).map(|file| file.path.as_str());
         let paths: BTreeSet<_> = held.chain(lines.iter().map(|line| line.file.as_str())).collect();

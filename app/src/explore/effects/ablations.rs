@@ -1,4 +1,4 @@
-//! The open bug's ranking with each part of P-EPR taken out, side by side.
+//! A table that compares the open bug's ranking with each part of P-EPR switched off in turn.
 
 use fixpick_core::rank::Standing;
 use leptos::prelude::*;
@@ -16,6 +16,7 @@ pub fn Ablations(benchmark: Benchmark) -> impl IntoView {
     fold("ablations", "Table: the ranking without each part", move || content(benchmark))
 }
 
+/// The part that each column switches off. `None` is the first column, which has all parts on.
 fn columns() -> impl Iterator<Item = Option<PeprPart>> {
     [None].into_iter().chain(PeprPart::VARIANTS.iter().copied().map(Some))
 }
@@ -24,7 +25,8 @@ fn title(left_out: Option<PeprPart>) -> String {
     left_out.map_or("All on".into(), |part| format!("{part} off"))
 }
 
-/// The first tools with all parts, and any that an ablation puts first. Each has its place in each column.
+/// The table's rows: the top tools with all parts on, plus any tool that an ablation ranks first. Each row has the
+/// tool's name and its place in each column.
 fn rows(rankings: &[Vec<Standing>]) -> Vec<(String, Vec<String>)> {
     let is_scored = |ranking: &[Standing]| ranking.first().is_some_and(|first| first.score > 0.0);
     let leads = |tool: &str| rankings.iter().any(|ranking| is_scored(ranking) && ranking[0].tool == tool);
@@ -82,8 +84,8 @@ fn content(benchmark: Benchmark) -> AnyView {
                 </table>
             </div>
             <p class="quiet">
-                "A dash means that every score is 0. The last row counts the benchmark’s bugs that the highlighted tools fix, and how that changes. "
-                "No bug is scored by its own project’s results. The last two columns are measured on half of the projects."
+                "A dash means that every score is 0. The last row shows how many benchmark bugs the highlighted tools fix, and how that number changes without each part. "
+                "The last two columns are measured on half of the projects. In the others, each bug is ranked using only results from other projects."
             </p>
         </div>
     }
@@ -99,7 +101,8 @@ fn on_benchmark(benchmark: Benchmark, part: Option<PeprPart>) -> AnyView {
     };
     let label = format!("Open the Lab with {}", title(part).to_lowercase());
     let side = if part.is_some() { Side::After } else { Side::Before };
-    // These two are measured on other bugs than the first column.
+    // The History and Update ablations are measured on other bugs than the first column, so they show their own
+    // starting count.
     let base = move || {
         let effect = benchmark.answer(contrast)?.ok()?;
         matches!(part?, PeprPart::History | PeprPart::Update).then(|| format!("from {}", bugs(effect.before.fixed)))

@@ -1,4 +1,4 @@
-//! What differs from the pinned baseline, and what that does on the benchmark.
+//! Shows how the settings differ from the pinned baseline, and how that changes the number of benchmark bugs fixed.
 
 use fixpick_core::lab::Effect as LabEffect;
 use fixpick_core::session::Settings;
@@ -61,7 +61,7 @@ fn content(benchmark: Benchmark) -> AnyView {
     let has_changed = Memo::new(move |_| !changes.read().is_empty());
     let has_other_history = Memo::new(move |_| baseline.has_other_history());
     let status = Memo::new(move |_| match (has_changed.get(), has_other_history.get()) {
-        (false, false) => "The settings are those of the baseline, which ▲ and ▼ are counted from.".to_string(),
+        (false, false) => "The settings match the baseline. ▲ and ▼ show moves against it.".to_string(),
         (false, true) => "Changed since the baseline: your history.".to_string(),
         (true, false) => format!("Changed since the baseline: {}.", changes.read()),
         (true, true) => format!("Changed since the baseline: {}, and your history.", changes.read()),
@@ -78,13 +78,13 @@ fn content(benchmark: Benchmark) -> AnyView {
     let effect = move || match benchmark.answer(Contrast::Change) {
         None => "Replaying the benchmark… ".to_string(),
         Some(Ok(effect)) => untrack(|| on_the_benchmark(&effect, benchmark.k(), has_changed.get(), lead())),
-        Some(Err(message)) => format!("No benchmark: {message} "),
+        Some(Err(message)) => format!("The benchmark could not be replayed: {message} "),
     };
     view! {
         <div class="baseline" role="group" aria-label="Baseline">
             <p class="changed">{status}</p>
             <div class="row">
-                // A disabled button would lose the focus.
+                // Use aria-disabled, because a disabled button would lose the focus.
                 <button aria-disabled=move || (!has_changed.get() && !has_other_history.get()).to_string() on:click=move |_| baseline.pin()>
                     "Pin as baseline"
                 </button>

@@ -1,4 +1,5 @@
-//! What the ranking's settings do on the benchmark. A worker replays it, a moment after each change.
+//! Measures how the ranking's settings perform on the benchmark. A worker replays the benchmark shortly after each
+//! change.
 
 use std::time::Duration;
 
@@ -10,11 +11,12 @@ use strum::VariantArray;
 use crate::state::{State, after_pause};
 use crate::worker::{Request, Setup};
 
-/// So that a drag of the slider asks once.
+/// The delay before a replay, so that dragging the slider starts only one.
 const PAUSE: Duration = Duration::from_millis(150);
+/// The values of the pattern bonus (EMα) at which the benchmark is replayed.
 pub const ALPHAS: [f64; 5] = [0.0, 0.5, 1.0, 1.5, 2.0];
 
-/// A part of P-EPR that can be taken out.
+/// A part of P-EPR that an ablation can switch off.
 #[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
 pub enum PeprPart {
     Patterns,
@@ -36,6 +38,7 @@ impl PeprPart {
         }
     }
 
+    /// The setting that switches this part on or off.
     pub fn switch(self, settings: &mut Settings) -> &mut bool {
         match self {
             Self::Patterns => &mut settings.options.use_patterns,
@@ -45,7 +48,7 @@ impl PeprPart {
         }
     }
 
-    /// With every part but `left_out`.
+    /// Returns `settings` with every part switched on, except `left_out`.
     pub fn all_but(left_out: Option<Self>, mut settings: Settings) -> Settings {
         for &part in Self::VARIANTS {
             *part.switch(&mut settings) = Some(part) != left_out;
@@ -54,27 +57,32 @@ impl PeprPart {
     }
 }
 
+/// A pair of settings to compare on the benchmark.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contrast {
-    /// From the baseline to the settings in force.
+    /// Compares the baseline with the current settings.
     Change,
+    /// Compares all parts on with this part off.
     Without(PeprPart),
+    /// Measures the current settings at this pattern bonus. Both sides are the same.
     Alpha(f64),
 }
 
+/// One of the two settings of a [`Contrast`].
 #[derive(Clone, Copy)]
 pub enum Side {
     Before,
     After,
 }
 
+/// The benchmark results for every [`Contrast`] that the Ranking pane shows.
 #[derive(Clone, Copy)]
 pub struct Benchmark {
     state: State,
     answers: RwSignal<Vec<(Contrast, Result<LabEffect, String>)>>,
-    /// Whether the answers are still for earlier settings.
+    /// Whether the results are still those for earlier settings.
     pub is_stale: Memo<bool>,
-    /// How many open views show its figures. With none, nothing is replayed.
+    /// How many open views show the results. If there are none, nothing is replayed.
     viewers: RwSignal<usize>,
 }
 
@@ -118,6 +126,7 @@ impl Benchmark {
         on_cleanup(move || _ = self.viewers.try_update(|viewers| *viewers -= 1));
     }
 
+    /// How many of the top-ranked tools a replay runs on each bug.
     pub fn k(self) -> usize {
         self.state.store.settings.read().top_k.max(1)
     }
@@ -130,7 +139,8 @@ impl Benchmark {
         self.setups(contrast)[0].experiment.protocol == Protocol::Splits
     }
 
-    /// Before and after. The replay leaves the initial history out itself, since it needs those bugs to score.
+    /// The replays for both sides of a contrast. Their sources always include the built-in histories, because those
+    /// supply the bugs to score. To ablate the initial history, the experiment itself does not learn from them.
     fn setups(self, contrast: Contrast) -> [Setup; 2] {
         let mut now = self.state.store.settings.get_untracked();
         let pair = match contrast {
@@ -166,7 +176,7 @@ impl Benchmark {
                 state.set(|settings| settings.use_built_in = true);
                 state
                     .notices
-                    .tell("The Lab needs the past bugs to score, so “Initial history” is on again in Explore.");
+                    .tell("The Lab needs past bugs to replay, so “Initial history” was switched back on in Explore.");
             }
             state.requested_experiment.set(Some(experiment));
         };
@@ -174,11 +184,12 @@ impl Benchmark {
     }
 }
 
-/// A count of bugs, which over several splits is a mean.
+/// Formats a number of bugs to at most one decimal. It can be a fraction, because it is a mean over splits.
 pub fn bugs(count: f64) -> String {
     ((count * 10.0).round() / 10.0 + 0.0).to_string()
 }
 
+/// Formats a change in the number of bugs with its sign, such as "+2" or "±0".
 pub fn signed(gain: f64) -> String {
     match bugs(gain.abs()) {
         none if none == "0" => "±0".into(),

@@ -1,4 +1,4 @@
-//! What each control does to the ranking, and to the benchmark.
+//! Views that show how each ranking control affects the open bug's ranking and the benchmark results.
 
 mod ablations;
 mod baseline_bar;
@@ -10,7 +10,7 @@ pub use baseline_bar::BaselineBar;
 pub use benchmark::{Benchmark, PeprPart};
 pub use sweep::AlphaSweep;
 
-/// A change of place, as "▲2".
+/// Formats a tool's move in the ranking, such as "▲2". Empty if it has not moved.
 pub fn moved(from: Option<usize>, to: usize) -> String {
     match from {
         None => "new".into(),

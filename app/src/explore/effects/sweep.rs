@@ -1,4 +1,4 @@
-//! The first places across all EMα.
+//! A chart of the top tools' places at every value of the pattern bonus (EMα).
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::benchmark::{ALPHAS, Contrast, Side, bugs};
 use crate::state::State;
 use crate::widgets::{chart_with, fold, term, terms};
 
-/// Where the slider ends. A link may hold more.
+/// The slider's maximum. A shared link can set a higher value, and the chart then extends to it.
 const END: f64 = 2.0;
 
 #[component]
