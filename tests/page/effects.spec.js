@@ -70,7 +70,7 @@ test("counts open their bugs, and tools their cards, by keyboard too", async ({ 
   await tool(app, "TBar").locator(".opener").press("Enter");
   const count = button(tool(app, "TBar"), `fixed ${error.fixed} of ${error.fixed + error.failed}`);
   await count.press("Enter");
-  await expect(dialog).toContainText("So few attempts say little");
+  await expect(dialog).toContainText("With so few attempts, the rate is unreliable");
   await expectBugs(error.fixed, error.fixed + error.failed);
   await expect(count).toBeFocused();
 

@@ -72,7 +72,7 @@ test("an answer with two fixes shows both, and one without code says what to ask
   const fix = (line) => `\`\`\`diff\n-${BUGGY} {\n+${line} {\n\`\`\`\n`;
   await copied(app, "Copy a prompt");
   await field(app, "The model’s answer").fill(`${fix(FIXED)}Alternatively:\n${fix("while (i != prices.length)")}`);
-  await expect(region(app, "The model’s patch")).toContainText(/in 2 ways[^]*Reading 2 of 2[^]*!=/);
+  await expect(region(app, "The model’s patch")).toContainText(/in 2 ways[^]*Possible patch 2 of 2[^]*!=/);
   await field(app, "The model’s answer").fill("Stop one step earlier.");
   await expect(region(app, "The model’s patch")).toContainText("Ask the model");
 });

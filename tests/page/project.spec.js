@@ -81,7 +81,7 @@ test("after Apply the reverse patch is not offered, closing the file asks first,
   await expect(app.locator(".patches ins", { hasText: `(int i = 0; ${BUGGY}; i++)` })).toHaveCount(0);
 
   await button(app, "Close Ledger.java").click();
-  await expect(app.getByRole("alertdialog")).toContainText("Your edits to it will go");
+  await expect(app.getByRole("alertdialog")).toContainText("Your edits to this file will be lost");
   await button(app.getByRole("alertdialog"), "Cancel").click();
   await expect(marked(app)).toContainText(FIXED);
 

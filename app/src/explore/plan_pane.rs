@@ -67,7 +67,7 @@ pub fn PlanPane() -> impl IntoView {
             <Show when=move || later.get() != 0>
                 <p class="row stop">
                     <span class="grow">
-                        {move || format!("Stop here: none of the {} other tools that you can run adds even 0.5% to the chance.", later.get())}
+                        "Stop here: no other tool that you can run adds even 0.5% to the chance."
                     </span>
                     <button on:click=move |_| {
                         shows_all.update(|shows_all| *shows_all ^= true)
@@ -114,7 +114,7 @@ fn PlanSettings(plan: Memo<Plan>) -> impl IntoView {
                 </div>
                 <Show
                     when=move || plan_for.get() == PlanFor::Benchmark
-                    fallback=|| view! { <p class="quiet">"A plan for your own project draws on all built-in evidence, and on your history."</p> }
+                    fallback=|| view! { <p class="quiet">"A plan for your own project draws on the built-in studies of Defects4J, and on your history."</p> }
                 >
                     <EvidencePicker without_own=true />
                 </Show>

@@ -134,6 +134,7 @@ fn copies(overlap: CodeOverlap) -> AnyView {
         0 if !overlap.skipped_files.is_empty() => String::new(),
         0 => "No copy was found.".to_string(),
         count if count > MOST_COPIES_LISTED => format!("The first {MOST_COPIES_LISTED} of {count} copies are listed."),
+        1 => "One copy was found.".to_string(),
         count => format!("All {count} are listed."),
     };
     rows.truncate(MOST_COPIES_LISTED);

@@ -32,7 +32,11 @@ pub struct Change {
 pub(crate) fn changed_lines(diff: &[u8]) -> Result<Vec<(String, Vec<usize>)>> {
     limits::DIFF.check(diff.len() as u64)?;
     let mut files = Vec::new();
-    for section in read::sections(diff)? {
+    let sections = read::sections(diff)?;
+    if sections.is_empty() {
+        bail!("it is not a unified diff: it has no --- and +++ lines followed by a hunk. Make it with git diff.");
+    }
+    for section in sections {
         let (mut lines, mut growth) = (Vec::new(), 0_isize);
         for hunk in &section.hunks {
             let Some((start, length)) = hunk.old_range else { continue };
@@ -45,9 +49,6 @@ pub(crate) fn changed_lines(diff: &[u8]) -> Result<Vec<(String, Vec<usize>)>> {
             }
         }
         files.extend(section.new_name.map(|name| (name, lines)));
-    }
-    if files.is_empty() {
-        bail!("it is not a unified diff: it has no --- and +++ lines followed by a hunk. Make it with git diff.");
     }
     Ok(files)
 }

@@ -23,15 +23,17 @@ final class Test {
      */
     static String trace(Throwable thrown) {
         String refusal = RefusedWrites.take(thrown == null);
-        if (thrown == null) {
-            return refusal;
-        }
+        return thrown == null ? refusal : printed(thrown) + refusal;
+    }
+
+    /** Returns the start of a stack trace, as Java prints it. */
+    static String printed(Throwable thrown) {
         StringWriter trace = new StringWriter();
         try {
             thrown.printStackTrace(new PrintWriter(trace));
         } catch (RuntimeException | Error brokenMessage) {
             return thrown.getClass().getName();
         }
-        return trace.getBuffer().substring(0, Math.min(trace.getBuffer().length(), 30_000)) + refusal;
+        return trace.getBuffer().substring(0, Math.min(trace.getBuffer().length(), 30_000));
     }
 }

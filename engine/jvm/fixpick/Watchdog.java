@@ -37,7 +37,7 @@ final class Watchdog {
     private static String traceOf(StackTraceElement[] frames) {
         Throwable place = new Error();
         place.setStackTrace(frames);
-        return Test.trace(place);
+        return Test.printed(place);
     }
 
     private static String methodOf(StackTraceElement frame) {

@@ -23,7 +23,7 @@ pub fn tested_patches(state: State, group: &CaseGroup) -> AnyView {
     let rejected = (!others.is_empty()).then(|| {
         view! {
             <details class="fold">
-                <summary>{format!("{} {} that do not pass", if is_whole { "The" } else { "The first" }, others.len())}</summary>
+                <summary>{format!("Patches that do not pass ({}{})", if is_whole { "" } else { "the first " }, others.len())}</summary>
                 {list(state, "Patches that do not pass", others)}
             </details>
         }
