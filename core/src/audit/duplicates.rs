@@ -1,4 +1,4 @@
-//! Finds copies between two sets of code, in time that grows with their size and not with their product.
+//! Finds duplicated code within one set of files or between two. MinHash keeps the time linear in their size.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,22 +9,24 @@ use xxhash_rust::xxh64::xxh64;
 use super::units::{CodeFile, CodePlace, Level, Unit, units};
 use crate::text::counted;
 
-/// The share of shingles that near-duplicates have in common.
+/// The least Jaccard similarity of shingles (runs of tokens) at which two pieces of code are near-duplicates.
 const NEAR: f64 = 0.7;
-/// Repetitive code has few distinct shingles, and those match by chance.
+/// Code with fewer distinct shingles than this is not indexed for near-duplicates, because it would match by chance.
 const FEWEST_SHINGLES: usize = 25;
-/// MinHash bands of three hashes each: a pair at the threshold shares one 99.9% of the time.
+/// The number of MinHash bands, of three hashes each. A pair at the `NEAR` threshold shares a band 99.9% of the time.
 const BANDS: u64 = 16;
 const FULLEST_BUCKET: usize = 20;
 
+/// How closely a copy matches the original, from closest to loosest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Likeness {
     /// The same tokens.
     Exact,
-    /// The same but for names.
+    /// The same tokens, apart from consistently renamed identifiers.
     Renamed,
+    /// Mostly the same runs of tokens, ignoring identifiers.
     Near,
 }
 
@@ -46,12 +48,13 @@ pub struct CodeOverlap {
     pub overlapping_bugs: BTreeSet<String>,
     /// Packages in both sets: a sign of one project in both training and test data.
     pub shared_packages: BTreeSet<String>,
-    /// For each file that could not be read, why. Nothing is known of copies in those.
+    /// An error message for each file that could not be parsed. Those files were not checked for copies.
     pub skipped_files: Vec<String>,
-    /// The side of which every file was skipped, if there is one. Then nothing was compared.
+    /// Set if every file on one side was skipped, in which case nothing was compared.
     pub unreadable_side: Option<UnreadableSide>,
 }
 
+/// The side of a comparison on which no file could be parsed.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Display)]
 pub enum UnreadableSide {
     #[strum(to_string = "None of the code to check could be read as Java, so nothing was compared.")]
@@ -65,7 +68,7 @@ impl CodeOverlap {
         self.duplicates.iter().filter(|found| found.level == level && found.likeness == likeness).count()
     }
 
-    /// The skipped files, and a package that both sides hold.
+    /// A warning for each skipped file, and one if the two sides share a package.
     pub fn warnings(&self) -> Vec<String> {
         let shared = self.shared_packages.first().map(|package| {
             format!("A project is in both training and test data: both sets hold the package {package}.")
@@ -73,7 +76,7 @@ impl CodeOverlap {
         self.skipped_files.iter().map(|why| format!("Skipped {why}")).chain(shared).collect()
     }
 
-    /// What must be said beside any count of copies.
+    /// A note to show beside the counts of copies if skipped files make them incomplete.
     pub fn caveat(&self) -> Option<String> {
         let skipped = self.skipped_files.len();
         (skipped > 0).then(|| {
@@ -131,7 +134,8 @@ impl Index {
     }
 }
 
-/// Looks for each piece of `files` in `against`, or without that, in the files of earlier bugs of `files` itself.
+/// Finds copies in `against` of the code in `files`.
+/// If `against` is `None`, each file is compared with the earlier ones in `files` that belong to other bugs.
 pub fn find_duplicates(files: &[CodeFile], against: Option<&[CodeFile]>, progress: &mut dyn FnMut(f64)) -> CodeOverlap {
     let (mut overlap, mut index, mut their_packages) = (CodeOverlap::default(), Index::default(), BTreeSet::new());
     let (theirs, mut skipped) = (against.unwrap_or_default(), [0, 0]);

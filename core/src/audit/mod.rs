@@ -1,4 +1,5 @@
-//! Looks for the benchmark faults that Renzullo et al. name: duplicated code, leaked projects and unlike settings.
+//! Checks for the benchmark flaws that Renzullo et al. describe: duplicated code, projects that are in both training
+//! and test data, and studies with different settings.
 
 mod duplicates;
 mod studies;

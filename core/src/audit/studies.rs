@@ -1,4 +1,4 @@
-//! What a history's own records give away, without any source text.
+//! Audits a history from its records alone, without source text: repeated bugs, training-data leaks and mixed settings.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,18 +26,19 @@ pub struct StudySummary {
     pub settings: Origin,
     pub tools: usize,
     pub bugs: usize,
-    /// Bugs that some tool fixed correctly.
+    /// The number of bugs that some tool fixed correctly.
     pub correct: usize,
     pub plausible: usize,
 }
 
 impl Review {
-    /// Every bug of each group but its first.
+    /// The bugs to drop as repeats: all but the first of each group in `same_bugs`.
     pub fn repeated_bugs(&self) -> BTreeSet<String> {
         self.same_bugs.iter().flat_map(|group| &group[1..]).cloned().collect()
     }
 }
 
+/// Audits the evidence, and summarizes each of its studies.
 pub fn review(evidence: &Evidence) -> Review {
     let summary = |(origin, (name, settings)): (usize, &(String, Origin))| {
         let bugs_with = |least: Outcome| {
@@ -86,7 +87,7 @@ pub fn review(evidence: &Evidence) -> Review {
     };
     for (tools, problem) in [
         (&review.undisclosed_training, "No training data is on record, so leakage cannot be ruled out"),
-        (&review.later_training, "Training data may be later than the benchmark's fixes, and so hold them"),
+        (&review.later_training, "Training data may be later than the benchmark's fixes, and so may contain them"),
     ] {
         if !tools.is_empty() {
             review.warnings.push(format!("{problem}: {}.", tools.join(", ")));

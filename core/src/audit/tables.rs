@@ -1,4 +1,4 @@
-//! An audit's findings as rows of text, for every front end.
+//! Formats an audit's findings as table rows, for both the page and the command line.
 
 use strum::VariantArray;
 
@@ -25,7 +25,7 @@ impl CodeOverlap {
         rows.collect()
     }
 
-    /// Every one of [`Self::copy_rows`].
+    /// All rows of [`Self::copy_rows`] as CSV.
     pub fn to_csv(&self) -> String {
         sheet::write(&["level", "likeness", "code", "copy"], self.copy_rows().into_iter())
     }

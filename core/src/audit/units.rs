@@ -1,4 +1,4 @@
-//! Cuts code into files, methods and statements, each reduced to hashes.
+//! Splits Java code into the units that are compared (files, methods and statements), and hashes each one.
 
 use std::collections::HashMap;
 
@@ -14,11 +14,11 @@ const SHINGLE_LENGTH: usize = 5;
 /// A file to audit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CodeFile {
-    /// The bug that it belongs to; in a corpus, the file's own name.
+    /// The bug that the file belongs to. For a file of a corpus, which has no bug, this is the file's name.
     pub owner: String,
     pub name: String,
     pub text: String,
-    /// With faulty lines, only their methods and statements are compared.
+    /// The faulty lines. If there are any, only the methods and statements that contain them are compared.
     pub lines: Vec<usize>,
 }
 
@@ -28,7 +28,8 @@ impl From<crate::java::SourceFile> for CodeFile {
     }
 }
 
-/// The files that a table with the columns bug, file and lines lists. `read` is given each bug and file.
+/// Loads the files listed in a CSV table with the columns bug, file and lines.
+/// `read` is called with a bug's name and a file's name, and returns the file's text.
 pub fn bug_files(
     table: &str,
     read: &dyn Fn(&str, &str) -> std::result::Result<String, String>,
@@ -44,6 +45,7 @@ pub fn bug_files(
     Ok(files)
 }
 
+/// The granularity at which code is compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -54,7 +56,7 @@ pub enum Level {
 }
 
 impl Level {
-    /// Shorter code is alike by chance.
+    /// The fewest tokens in a unit that is compared. Shorter code often matches by chance.
     fn fewest_tokens(self) -> usize {
         if self == Self::Statement { 20 } else { 25 }
     }
@@ -77,17 +79,18 @@ impl std::fmt::Display for CodePlace {
     }
 }
 
+/// A file, method or statement, reduced to hashes for comparison.
 pub(super) struct Unit {
     pub level: Level,
     pub place: CodePlace,
     pub exact: u64,
-    /// Equal for code that differs only by a consistent change of names.
+    /// A hash that is equal for code that differs only by consistently renamed identifiers.
     pub renamed: u64,
-    /// Runs of tokens with all names alike; sorted, each once.
+    /// The hash of each run of `SHINGLE_LENGTH` tokens, treating all identifiers as equal. Sorted and deduplicated.
     pub shingles: Vec<u64>,
 }
 
-/// A file's package and its units.
+/// Parses a file, and returns its package name and its units.
 pub(super) fn units(file: &CodeFile) -> Result<(String, Vec<Unit>)> {
     let source = Parser::default().parse(&file.text, Detail::Everything).map_err(|error| error.within(&file.name))?;
     let is_faulty = |first: usize, last: usize| {

@@ -1,4 +1,4 @@
-//! Small SVG charts, drawn once for the page and for export.
+//! Draws small SVG charts. The page and the exported files use the same code.
 
 mod places;
 
@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 pub use places::{PlaceChart, Swap};
 
-/// Of an exported chart. The page draws each at the width that it has, so that text keeps its size.
+/// The width of an exported chart. The page draws each chart at its available width instead, so text is not scaled.
 const WIDTH: f64 = 560.0;
 const LEFT: f64 = 50.0;
 /// Leaves room for half of the last tick's label.
 const RIGHT_MARGIN: f64 = 22.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = 250.0;
-/// Told apart with any kind of colour vision, and visible on light and dark.
+/// A palette that is safe for colour-blind readers, and visible on light and dark backgrounds.
 const COLOURS: [&str; 8] = ["#4f6bed", "#0f9d7a", "#d6609a", "#d98a00", "#3aa7d9", "#a1785c", "#7d8597", "#a9afbd"];
 
 /// Lines over a shared x axis.
@@ -24,7 +24,7 @@ pub struct LineChart {
     /// Whether the values are shown as percentages.
     pub is_share: bool,
     pub series: Vec<Series>,
-    /// The settings behind it. They stand below the chart, so that a saved one still says what it shows.
+    /// The settings behind the chart. They are drawn below it, so that a saved chart still says what it shows.
     pub note: String,
 }
 
@@ -32,21 +32,22 @@ pub struct LineChart {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Series {
     pub name: String,
-    /// Put on each point as `data-series`, beside `data-x`, for the page to act on clicks.
+    /// If set, each point gets `data-series` (this id) and `data-x` attributes, so that the page can handle clicks.
     pub id: Option<String>,
     pub colour: usize,
     pub is_dashed: bool,
     pub points: Vec<(f64, f64)>,
-    /// The low and high end at each point, or nothing.
+    /// The low and high ends of the shaded band at each point. Empty for no band.
     pub band: Vec<(f64, f64)>,
 }
 
-/// Boxes of shares. Each has a name, a colour, and its least value, lower quartile, median, upper quartile and greatest value.
+/// A box plot of percentages. Each box has a name, a colour index and five shares: the minimum, lower quartile, median,
+/// upper quartile and maximum.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BoxPlot {
     pub title: String,
     pub boxes: Vec<(String, usize, [f64; 5])>,
-    /// As in a [`LineChart`].
+    /// The settings behind the chart, drawn below it.
     pub note: String,
 }
 
@@ -58,13 +59,13 @@ struct Axis {
 }
 
 impl Axis {
-    /// `counts` is whether whole values are counts.
+    /// An axis that covers the values. If `counts` is set and all values are whole numbers, so are the ticks.
     fn covering(values: impl Iterator<Item = f64>, counts: bool) -> Self {
         let (mut low, mut high, mut are_whole) = (0.0_f64, 0.0_f64, true);
         for value in values {
             (low, high, are_whole) = (low.min(value), high.max(value), are_whole && value.fract() == 0.0);
         }
-        // A count of tools or bugs has no tick at a half.
+        // Avoid fractional ticks on a count of tools or bugs.
         let least_step = if are_whole && counts || high == low { 1.0 } else { 0.0 };
         let rough = ((high - low) / 7.0).max(least_step);
         let unit = 10_f64.powf(rough.log10().floor());
@@ -125,7 +126,7 @@ fn frame((title, note): (&str, &str), (width, height): (f64, f64), y: &Axis, is_
     svg(title, width, height, &(heading + &grid.collect::<String>() + body + &below))
 }
 
-/// In lines of about so many letters.
+/// Wraps text into lines of about `letters` characters. Lines beyond `MOST_LINES` are dropped.
 fn wrapped(text: &str, letters: usize) -> Vec<String> {
     const MOST_LINES: usize = 12;
     let mut lines: Vec<String> = Vec::new();
@@ -140,12 +141,12 @@ fn wrapped(text: &str, letters: usize) -> Vec<String> {
 }
 
 impl LineChart {
-    /// All text in it is escaped.
+    /// Draws the chart as SVG at the export width. All text is escaped.
     pub fn to_svg(&self) -> String {
         self.to_svg_at(WIDTH)
     }
 
-    /// For a width in pixels, from 280 up.
+    /// Draws the chart as SVG at a width in pixels, which should be at least 280.
     pub fn to_svg_at(&self, width: f64) -> String {
         let right = width - RIGHT_MARGIN;
         let points = || self.series.iter().flat_map(|series| &series.points);
@@ -210,12 +211,12 @@ impl LineChart {
 }
 
 impl BoxPlot {
-    /// All text in it is escaped.
+    /// Draws the plot as SVG at the export width. All text is escaped.
     pub fn to_svg(&self) -> String {
         self.to_svg_at(WIDTH)
     }
 
-    /// For a width in pixels, from 280 up.
+    /// Draws the plot as SVG at a width in pixels, which should be at least 280.
     pub fn to_svg_at(&self, width: f64) -> String {
         let y = Axis::covering(self.boxes.iter().flat_map(|(.., values)| *values), false);
         let boxes = self.boxes.iter().enumerate().map(|(index, (name, colour, values))| {

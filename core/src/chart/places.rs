@@ -1,4 +1,4 @@
-//! Who holds each place, along one axis.
+//! Draws a bump chart, which shows how the places in a ranking change along the x axis.
 
 use super::{Axis, COLOURS, escaped, label, number};
 
@@ -9,7 +9,7 @@ const ROW: f64 = 23.0;
 const SLOPE: f64 = 5.0;
 const LETTER: f64 = 6.6;
 
-/// Lines that step between at most nine places, with a mark where two cross.
+/// A chart with one line for each ranked name, and a mark where two lines cross. It supports at most nine places.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PlaceChart {
     pub title: String,
@@ -20,15 +20,16 @@ pub struct PlaceChart {
     pub swaps: Vec<Swap>,
 }
 
+/// A point at which two lines of a [`PlaceChart`] cross.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Swap {
     pub x: f64,
-    /// The upper of the two places, from 1.
+    /// The higher of the two places, counted from 1.
     pub place: usize,
     pub title: String,
 }
 
-/// From one x to another at one place.
+/// A horizontal segment, in pixels, along which a line keeps the same place.
 struct Stay {
     from: f64,
     to: f64,
@@ -40,7 +41,7 @@ fn y_of(place: f64) -> f64 {
 }
 
 impl PlaceChart {
-    /// Where a value lies, in pixels from the left.
+    /// Converts an x value to pixels from the left edge.
     pub fn x_of(&self, value: f64, width: f64) -> f64 {
         ((LEFT + value / self.end * (width - LEFT - RIGHT_MARGIN)) * 10.0).round() / 10.0
     }
@@ -49,7 +50,7 @@ impl PlaceChart {
         self.stretches.first().map_or(0, |(_, order)| order.len())
     }
 
-    /// A name that is not in an order is one place below the last.
+    /// The segments of one name's line. Where the name is not in the order, it is put one place below the last.
     fn stays(&self, name: &String, width: f64) -> Vec<Stay> {
         let mut stays: Vec<Stay> = Vec::new();
         for (from, order) in &self.stretches {
@@ -65,7 +66,7 @@ impl PlaceChart {
         stays
     }
 
-    /// A line with its name above its longest stay. Only one that moves has a colour.
+    /// Draws one line, with its name above its longest segment.
     fn line(&self, name: &String, colour: &str, width: f64) -> String {
         let stays = self.stays(name, width);
         let mut path = String::new();
@@ -81,16 +82,16 @@ impl PlaceChart {
         let fitting = longest.filter(|stay| stay.to - stay.from > LETTER * name.chars().count() as f64);
         let text =
             fitting.map(|stay| label((stay.from + stay.to) / 2.0, y_of(stay.place as f64) - 5.0, "middle", name));
-        // Only a line with no room for its name needs a hint.
+        // Add a tooltip only if there is no room for the name.
         let (hint, text) = text
             .map_or_else(|| (format!("<title>{}</title>", escaped(name)), String::new()), |text| (String::new(), text));
         format!(r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="2">{hint}</path>{text}"#)
     }
 
-    /// All text in it is escaped.
+    /// Draws the chart as SVG at a width in pixels. All text is escaped.
     pub fn to_svg(&self, width: f64) -> String {
         let bottom = y_of(self.rows() as f64) + ROW / 2.0;
-        // One element, with a place for each digit.
+        // All place numbers go in one `<text>` element, with a position for each digit.
         let (digits, rows): (String, String) =
             (1..=self.rows()).map(|place| (place.to_string(), format!("{} ", y_of(place as f64) + 4.0))).unzip();
         let mut body = format!(r#"<text x="{}" y="{rows}">{digits}</text>"#, "4 ".repeat(digits.len()));

@@ -1,13 +1,13 @@
-//! The paper's two ablations of the history, outside the lab.
+//! Applies the P-EPR paper's two history ablations (no initial history, no dynamic update) to a ranking or plan.
 
 use super::{Evidence, OWN_RUNS};
 
-/// Which attempts count. The tools stay either way.
+/// Which attempts count as evidence. Turning a part off removes its attempts, but keeps their tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ablation {
-    /// All that the user did not record: built-in and imported attempts, and tallies.
+    /// Whether to keep what the user did not record: built-in attempts, imported attempts and tallies.
     pub initial_history: bool,
-    /// The outcomes that the user recorded.
+    /// Whether to keep the outcomes that the user recorded.
     pub dynamic_update: bool,
 }
 
@@ -20,7 +20,7 @@ impl Ablation {
         if origin == OWN_RUNS { self.dynamic_update } else { self.initial_history }
     }
 
-    /// Leaves out what does not count.
+    /// Removes the attempts and tallies that this ablation turns off.
     pub fn apply(self, evidence: &mut Evidence) {
         if self.initial_history && self.dynamic_update {
             return;

@@ -1,3 +1,5 @@
+//! An attempt (one run of one tool on one bug), its outcome, and the goal that says which outcomes are successes.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -7,23 +9,26 @@ use crate::text::excerpt;
 /// The origin of the outcomes that users record themselves.
 pub const OWN_RUNS: &str = "own";
 
-/// How one run of a tool ended. Of two conflicting outcomes of equal age, the later one here wins.
+/// How one run of a tool ended.
+/// The variants' order matters: if two outcomes conflict and have the same timestamp, the later variant wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Outcome {
-    /// Never really ran: no evidence.
+    /// The tool could not run properly, so the attempt is not evidence for or against it.
     Crashed,
+    /// The tool ran, and found no patch that passes the tests.
     Failed,
-    /// Passes the tests; nobody judged it.
+    /// The patch passes the tests, and nobody has judged it.
     Plausible,
-    /// Passes the tests; judged wrong.
+    /// The patch passes the tests, but was judged wrong.
     Overfit,
+    /// The patch passes the tests, and was judged right.
     Correct,
 }
 
 impl Outcome {
-    /// Whether a person gave it.
+    /// Whether this outcome is a person's judgement of a patch: `Overfit` or `Correct`.
     pub(super) fn is_judgement(self) -> bool {
         self > Self::Plausible
     }
@@ -62,7 +67,8 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// `None` when the outcome is no evidence either way.
+    /// Whether the outcome meets this goal. Returns `None` for a crash, and for an unjudged patch when the goal is
+    /// `Correct`, because those are not evidence either way.
     pub fn is_met(self, outcome: Outcome) -> Option<bool> {
         match (self, outcome) {
             (_, Outcome::Crashed) | (Self::Correct, Outcome::Plausible) => None,
@@ -72,40 +78,41 @@ impl Goal {
     }
 }
 
-/// Studies disagree about the same tool and bug, so the origin is part of the key. So is a seed, within the origin.
+/// Identifies an attempt. The origin is part of the key because studies can disagree about the same tool and bug.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AttemptKey {
+    /// The study's name, followed by the seed if the attempt has one.
     pub origin: String,
     pub bug: String,
     pub tool: String,
 }
 
-/// In a key's origin, what stands between the study and a repetition's seed.
+/// Separates the study's name from the seed in [`AttemptKey::origin`].
 const BEFORE_SEED: &str = "; seed ";
 
-/// The origin in the key of one repetition.
+/// Builds an [`AttemptKey::origin`] from a study's name and an optional seed.
 pub(super) fn with_seed(study: &str, seed: Option<&str>) -> String {
     seed.map_or_else(|| study.to_string(), |seed| format!("{study}{BEFORE_SEED}{seed}"))
 }
 
 impl AttemptKey {
-    /// The origin without a seed.
+    /// The study's name: the origin without the seed.
     pub fn study(&self) -> &str {
         self.origin.split_once(BEFORE_SEED).map_or(&self.origin, |(study, _)| study)
     }
 
-    /// Attempts that differ only in this are repetitions.
+    /// The attempt's seed, if it has one. Attempts whose keys differ only in the seed are repetitions.
     pub fn seed(&self) -> Option<&str> {
         self.origin.split_once(BEFORE_SEED).map(|(_, seed)| seed)
     }
 }
 
-/// What else is known of an attempt.
+/// Optional extra information about an attempt.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd)]
 pub struct Details {
     /// Why it failed or crashed, in a few words.
     pub reason: String,
-    /// What a language model read and wrote.
+    /// The number of tokens that a language model read.
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
 }
@@ -113,7 +120,7 @@ pub struct Details {
 impl Details {
     const LONGEST_REASON: usize = 200;
 
-    /// `None` if it says nothing.
+    /// Converts the details to their stored form, with the reason cut to one short line. `None` if they are empty.
     pub(super) fn stored(mut self) -> Option<Box<Self>> {
         let first_line = self.reason.trim().lines().next().unwrap_or_default();
         self.reason = first_line.chars().take(Self::LONGEST_REASON).collect();
@@ -137,6 +144,7 @@ impl From<Outcome> for Attempt {
     }
 }
 
+/// Fails if a time or cost is outside the range 0 to 10^12. `name` is used in the error message.
 pub(super) fn check_amount(name: &str, amount: Option<f64>) -> Result<()> {
     match amount {
         Some(amount) if !(0.0..=1e12).contains(&amount) => {
@@ -147,7 +155,7 @@ pub(super) fn check_amount(name: &str, amount: Option<f64>) -> Result<()> {
 }
 
 impl Attempt {
-    /// With the time, cost and patch of an earlier record of the same run, where it has none of its own.
+    /// Fills in a missing time, cost or patch from an earlier record of the same run.
     pub(super) fn completed_from(self, earlier: &Self) -> Self {
         Self {
             seconds: self.seconds.or(earlier.seconds),

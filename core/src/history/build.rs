@@ -11,15 +11,16 @@ use crate::InputFile;
 use crate::text::decode;
 use crate::{Error, Result, failure, sheet};
 
+/// Reads a source file, given the bug's name and the file's name.
 type ReadSource<'a> = &'a dyn Fn(&str, &str) -> std::result::Result<Vec<u8>, String>;
 
 /// The input of [`build`].
 pub struct Study<'a> {
-    /// The origin of its attempts.
+    /// The study's name, which becomes the origin of its attempts.
     pub name: &'a str,
-    /// One row a file: bug, file, lines, test_errors.
+    /// A CSV table with one row for each faulty file. Its columns are bug, file, lines and test_errors.
     pub bugs: &'a InputFile,
-    /// One row an attempt: bug, tool, outcome.
+    /// A CSV table with one row for each attempt. Its columns are bug, tool and outcome.
     pub outcomes: &'a InputFile,
     /// Reads a file of a bug.
     pub read_source: ReadSource<'a>,

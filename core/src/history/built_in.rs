@@ -7,7 +7,7 @@ use super::{History, Tool, grid, own_study, paper_tools, polybench};
 
 /// A history that ships with Fixpick.
 pub struct BuiltIn {
-    /// As `--history` and the stored settings name it.
+    /// The name used by `--history` and in the stored settings.
     pub name: &'static str,
     pub title: &'static str,
     pub about: &'static str,
@@ -38,13 +38,14 @@ pub const BUILT_IN: [BuiltIn; 6] = [
     },
 ];
 
-/// The names of those on Defects4J. Only they have faulty lines, so only they can say which tool suits a bug.
+/// The names of the built-in histories that use Defects4J.
+/// Only these have faulty lines, so only they can show which tool suits a given bug.
 pub fn on_defects4j() -> impl Iterator<Item = &'static str> {
     BUILT_IN.iter().map(|history| history.name).filter(|name| *name != polybench::NAME)
 }
 
 static PEPR: LazyLock<Arc<History>> = LazyLock::new(|| load(include_str!("../../data/pepr.grid")));
-/// The later studies share most of their bugs, so they share a file.
+/// The studies other than P-EPR's. They are stored in one file because they share most of their bugs.
 static STUDIES: LazyLock<Arc<History>> = LazyLock::new(|| load(include_str!("../../data/studies.grid")));
 
 fn load(text: &str) -> Arc<History> {
@@ -52,7 +53,7 @@ fn load(text: &str) -> Arc<History> {
     Arc::new(History { is_built_in: true, ..history })
 }
 
-/// One of [`BUILT_IN`], or a single study of `recent` by its origin.
+/// Loads and caches a built-in history. `name` is one of [`BUILT_IN`], or the origin of one study within `recent`.
 pub fn built_in(name: &str) -> Option<Arc<History>> {
     static SELECTED: Mutex<BTreeMap<String, Option<Arc<History>>>> = Mutex::new(BTreeMap::new());
     if name == "pepr" {
@@ -82,7 +83,8 @@ fn select(name: &str) -> Option<Arc<History>> {
 }
 
 impl History {
-    /// A tool's name and description as this history or any built-in one has them, whether or not that one is switched on.
+    /// Looks up a tool by name, ignoring case, and returns its stored name and description.
+    /// Searches this history first, then all built-in ones, even those that are switched off.
     pub fn tool_on_record(&self, typed: &str) -> Option<(String, Tool)> {
         let described_in = |history: &Self| {
             history
@@ -99,11 +101,12 @@ impl History {
     }
 }
 
-/// How the later studies spell a tool's name.
+/// The spelling of a tool's name in `STUDIES`, found by ignoring case.
 pub(super) fn spelling_in_studies(name: &str) -> Option<&'static str> {
     STUDIES.tools.iter().map(|(known, _)| known.as_str()).find(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// A history with all the bugs of `PEPR` and `STUDIES`, and no attempts.
 pub(super) fn all_bugs() -> History {
     let mut history = History { bugs: STUDIES.bugs.clone(), ..History::default() };
     history.bugs.merge(PEPR.bugs.clone());

@@ -7,12 +7,13 @@ use strum::{Display, EnumString};
 
 use crate::sheet;
 
+/// Where a tool can run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 pub enum RunsOn {
     #[serde(rename = "any project")]
     #[strum(serialize = "any project")]
     AnyProject,
-    /// Its scripts take a benchmark's bug, not a project.
+    /// The tool's scripts accept only a benchmark's bugs, not an arbitrary project.
     #[serde(rename = "benchmarks only")]
     #[strum(serialize = "benchmarks only")]
     BenchmarksOnly,
@@ -20,7 +21,7 @@ pub enum RunsOn {
     #[serde(rename = "hosted")]
     #[strum(serialize = "hosted")]
     Hosted,
-    /// A language model that anyone can serve.
+    /// A language model with open weights, which users can host themselves.
     #[serde(rename = "local weights")]
     #[strum(serialize = "local weights")]
     LocalWeights,
@@ -41,9 +42,10 @@ pub enum ToolKind {
 impl ToolKind {
     /// The name under which the page records a model that the user has not named.
     pub const UNNAMED_MODEL: &str = "Language model";
+    /// The [`Tool::family`](super::Tool::family) that marks a tool as a language model that is given a single prompt.
     pub const MODEL_FAMILY: &str = "LLM, one prompt";
 
-    /// `family` is the tool's in a history, if it has one.
+    /// Classifies a tool by its catalogue entry or, if it has none, by its `family` in the history.
     pub fn of(tool: &str, family: &str) -> Self {
         match CatalogEntry::of(tool).map(|listing| listing.runs_on) {
             Some(RunsOn::Hosted | RunsOn::LocalWeights) => Self::Model,
@@ -54,14 +56,14 @@ impl ToolKind {
     }
 }
 
-/// One tool of the catalogue. Its JSON keys are a contract.
+/// One tool in the catalogue. Scripts rely on its JSON keys.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct CatalogEntry {
     pub tool: String,
     pub runs_on: RunsOn,
     pub needs: String,
     pub home: String,
-    /// Whether its fields are from a language model's memory, and not read from the tool's own docs.
+    /// Whether these fields were recalled by a language model instead of being read from the tool's documentation.
     pub model_labelled: bool,
 }
 
@@ -90,18 +92,19 @@ impl CatalogEntry {
         LISTINGS.iter().find(|listing| listing.tool.eq_ignore_ascii_case(tool))
     }
 
-    /// Whether it takes a project of the user's, on this JDK if that is known.
+    /// Whether the tool can run on a user's own project. `jdk` is the project's JDK version, if known.
     pub fn runs_on_project(&self, jdk: Option<u32>) -> bool {
         self.runs_on != RunsOn::BenchmarksOnly && jdk.zip(self.newest_jdk()).is_none_or(|(own, newest)| own <= newest)
     }
 
-    /// From needs such as "JDK 7 or 8, Maven".
+    /// The newest supported JDK version, parsed from a `needs` text such as "JDK 7 or 8, Maven".
     fn newest_jdk(&self) -> Option<u32> {
         let versions = self.needs.strip_prefix("JDK ")?.split(',').next()?;
         versions.split(' ').filter_map(|word| word.parse().ok()).max()
     }
 
-    /// A tool that is not listed is the user's own, and is taken to run on their project.
+    /// Whether the tool runs only on benchmarks.
+    /// A tool that is not in the catalogue is assumed to be the user's own, and to run on their project.
     pub fn is_for_benchmarks(tool: &str) -> bool {
         Self::of(tool).is_some_and(|listing| listing.runs_on == RunsOn::BenchmarksOnly)
     }

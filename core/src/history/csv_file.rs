@@ -1,4 +1,4 @@
-//! Attempts as CSV: a row for each attempt, or a grid of bugs and tools.
+//! Reads and writes attempts as CSV. A table has one row for each attempt; a grid of bugs and tools can also be read.
 
 use super::importer::Importer;
 use super::{Attempt, DetailedAttempt, Details, History, Outcome};
@@ -30,16 +30,16 @@ const SEED: Column = &["seed", "random_seed", "repetition", "trial"];
 const REASON: Column = &["reason"];
 const INPUT_TOKENS: Column = &["input_tokens", "prompt_tokens"];
 const OUTPUT_TOKENS: Column = &["output_tokens", "completion_tokens"];
-/// In the order in which they are written.
+/// All columns, in the order in which an export writes them.
 const COLUMNS: [Column; 11] =
     [BUG, TOOL, OUTCOME, SECONDS, USD, ORIGIN, NAME, SEED, REASON, INPUT_TOKENS, OUTPUT_TOKENS];
-/// The later ones are written only if an attempt has something for them.
+/// How many of `COLUMNS` are always written. The rest are written only if some attempt has a seed or details.
 const USUAL_COLUMNS: usize = 7;
 
-/// The usual names of the columns for which a user may choose one of their own table's.
+/// The standard names of the columns that a user can map to differently named columns in their own table.
 pub const MAPPED_COLUMNS: [&str; 5] = [BUG[0], TOOL[0], OUTCOME[0], USD[0], SECONDS[0]];
 
-/// `default_tool` is taken if the table names none.
+/// Reads a table in either layout. `default_tool` is used if it has bug and outcome columns but no tool column.
 pub(super) fn read(text: &str, default_tool: &str, importer: &mut Importer) -> Result<()> {
     let sheet = Sheet { text, mapping: &importer.choices.columns };
     match (sheet.has(&[BUG, OUTCOME]), sheet.has(&[BUG, TOOL])) {
@@ -50,7 +50,7 @@ pub(super) fn read(text: &str, default_tool: &str, importer: &mut Importer) -> R
     }
 }
 
-/// True and False are what a benchmark's tests said, so a True is `plausible`.
+/// Parses an outcome cell. Words such as True only report a benchmark's test result, so they mean `plausible`.
 fn outcome_in(cell: &str) -> Result<Outcome> {
     Ok(match cell.to_lowercase().as_str() {
         "true" | "1" | "1.0" | "yes" | "resolved" | "pass" | "passed" | "success" | "✓" | "✔" | "✅" => {
@@ -72,7 +72,8 @@ fn outcome_of(row: &Row) -> Result<Outcome> {
     })
 }
 
-/// With an empty `only_tool`, the table must name each row's.
+/// Reads a table with one row for each attempt.
+/// `only_tool` is the tool of every row; if it is empty, the table must have a tool column.
 fn read_attempts(sheet: Sheet, only_tool: &str, importer: &mut Importer) -> Result<()> {
     let mut notes = None;
     let required: &[Column] = if only_tool.is_empty() { &[BUG, TOOL, OUTCOME] } else { &[BUG, OUTCOME] };
@@ -89,7 +90,7 @@ fn read_attempts(sheet: Sheet, only_tool: &str, importer: &mut Importer) -> Resu
     })?;
     if !only_tool.is_empty() {
         importer.note(format!(
-            "A table has no column for the tool, so its rows are filed under {only_tool}, after the file."
+            "A table has no column for the tool, so its rows are recorded under the file's name, {only_tool}."
         ));
     }
     notes.into_iter().flatten().for_each(|note| importer.note(note));
@@ -100,12 +101,13 @@ fn read_attempts(sheet: Sheet, only_tool: &str, importer: &mut Importer) -> Resu
 struct GridColumn {
     index: usize,
     title: String,
-    /// How many more of its cells are outcomes than are something else.
+    /// The number of cells that hold an outcome, minus the number that hold something else. Empty cells are skipped.
     outcomes: isize,
 }
 
-/// A grid has a row for each bug and a column for each tool, or the other way round. `rows` is the column that names the rows.
-/// An empty cell was not tried, and a column such as `GPT cost` has the dollars of the column `GPT`.
+/// Reads a grid with a row for each bug and a column for each tool, or the other way round. `rows` is the column that
+/// names the rows. An empty cell means "not tried". A column such as `GPT cost` gives the cost in dollars for the
+/// column `GPT`.
 fn read_grid(sheet: Sheet, rows: Column, importer: &mut Importer) -> Result<()> {
     let mut columns: Vec<GridColumn> = Vec::new();
     sheet::read_mapped(sheet, &[rows], |row| {
@@ -156,7 +158,7 @@ fn read_grid(sheet: Sheet, rows: Column, importer: &mut Importer) -> Result<()> 
 }
 
 impl History {
-    /// What [`Self::to_csv`] leaves out of this history, in a sentence.
+    /// A warning that lists what [`Self::to_csv`] would leave out of this history. `None` if nothing would be lost.
     pub fn lost_in_csv(&self) -> Option<String> {
         let counts = [
             ("the features of ", self.bugs.iter().filter(|(_, bug)| bug.features.is_some()).count(), "bug"),
@@ -176,7 +178,7 @@ impl History {
         })
     }
 
-    /// The attempts alone. Features, tools and tallies need the JSON form.
+    /// Exports the attempts as CSV. Only the JSON format can hold features, tool descriptions and tallies.
     pub fn to_csv(&self) -> String {
         let amount = |amount: Option<f64>| amount.map(|amount| amount.to_string()).unwrap_or_default();
         let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();

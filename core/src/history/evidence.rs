@@ -1,4 +1,4 @@
-//! Several histories as one indexed body of evidence, ready for scoring.
+//! Combines several histories into one indexed set of evidence, ready for scoring.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::{CustomPattern, Goal, History, Origin, Outcome, Tally, Tool, names, paper_tools};
 use crate::features::Bug;
 
-/// Below this share of judged patches, `correct` would rest on too little.
+/// Below this share of judged patches, there are too few judgements to use the goal `correct`.
 const FEW_JUDGED: f64 = 0.1;
-/// A handful of unjudged patches says nothing about a history yet.
+/// The number of passing patches needed before the share of judged ones is meaningful.
 const ENOUGH_PATCHES_TO_TELL: usize = 10;
 
 /// One attempt, with its tool and origin as indices into the [`Evidence`].
@@ -30,14 +30,15 @@ pub struct Run {
 pub struct Case {
     pub id: String,
     pub name: String,
-    /// Only for holding bugs out; never a feature.
+    /// Used only to hold out a project's bugs in the lab. It is never a feature.
     pub project: String,
     pub bug: Arc<Bug>,
     pub runs: Vec<Run>,
 }
 
 impl Case {
-    /// Whether it is the bug at this very place. One that came from a CSV file has no features, and is known by its id.
+    /// Whether this case is the given bug: the same code in the same place.
+    /// A case imported from CSV may have no features, and is then matched by its id.
     fn is_at_place_of(&self, bug: &Bug) -> bool {
         match self.bug.fingerprint.is_empty() {
             true => {
@@ -49,7 +50,7 @@ impl Case {
     }
 }
 
-/// What the chosen histories say, together.
+/// The tools, bugs and attempts of the chosen histories, combined.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Evidence {
     /// Sorted by name.
@@ -57,13 +58,13 @@ pub struct Evidence {
     pub origins: Vec<(String, Origin)>,
     pub patterns: BTreeMap<String, CustomPattern>,
     pub cases: Vec<Case>,
-    /// With the index of their tool.
+    /// Imported tallies, each with the index of its tool.
     pub tallies: Vec<(usize, Tally)>,
 }
 
 impl Evidence {
-    /// Leaves out the attempts and tallies of origins that are `off`; their tools stay.
-    /// Where histories describe the same tool or pattern, the later one holds.
+    /// Combines the histories, skipping the attempts and tallies of the origins in `off` but keeping their tools.
+    /// If several histories describe the same tool or pattern, the last description wins.
     pub fn new(histories: &[&History], off: &BTreeSet<String>) -> Self {
         let tool_names: BTreeSet<_> = histories.iter().flat_map(|history| history.tool_names()).collect();
         let tool_index: FxHashMap<_, _> = tool_names.iter().copied().zip(0..).collect();
@@ -94,7 +95,7 @@ impl Evidence {
                 let case = *case_index.entry(&first.bug).or_insert_with(|| evidence.add_case(&first.bug, histories));
                 evidence.cases[case].runs.reserve(group.len());
                 for &(key, row) in group {
-                    // The same attempt may be in several histories; it counts once, as a merge would have it.
+                    // An attempt may be in several histories. Count only the copy that would win a merge.
                     let is_beaten = histories.iter().enumerate().any(|(at, other)| {
                         at != position
                             && other
@@ -145,7 +146,10 @@ impl Evidence {
         self.cases.iter().flat_map(|case| &case.runs)
     }
 
-    /// Every attempt on this very bug. Equal code elsewhere is another bug, but built-in runs on it would still peek.
+    /// Every attempt on the given bug.
+    ///
+    /// The same code in another place normally counts as a different bug.
+    /// Built-in runs on it are included anyway, because scoring with them would leak the answer.
     pub fn runs_on<'a>(&'a self, bug: &'a Bug) -> impl Iterator<Item = (&'a Case, &'a Run)> {
         let has_same_code = move |case: &&Case| case.bug.fingerprint == bug.fingerprint || case.is_at_place_of(bug);
         let same = self.cases.iter().filter(move |case| !bug.fingerprint.is_empty() && has_same_code(case));
@@ -153,7 +157,8 @@ impl Evidence {
         runs.filter(|(case, run)| run.is_built_in || case.is_at_place_of(bug))
     }
 
-    /// Without what built-in histories know of this very bug. The user's own outcomes stay.
+    /// The evidence without the built-in runs on the given bug, so that its known outcomes cannot leak into its scores.
+    /// The user's own outcomes are kept.
     pub fn without_peeking(&self, bug: &Bug) -> Cow<'_, Self> {
         if !self.is_from_benchmark(bug) {
             return Cow::Borrowed(self);
@@ -166,25 +171,25 @@ impl Evidence {
         Cow::Owned(evidence)
     }
 
-    /// Drops the user's own runs of some tools on this very bug, so that a plan offers those again.
+    /// Removes the user's runs on the given bug by the tools that `is_forgotten` selects, so a plan offers them again.
     pub fn forget_own_runs(&mut self, bug: &Bug, is_forgotten: impl Fn(&str) -> bool) {
         for case in self.cases.iter_mut().filter(|case| case.is_at_place_of(bug)) {
             case.runs.retain(|run| run.is_built_in || !is_forgotten(&self.tools[run.tool].0));
         }
     }
 
-    /// Takes the user's own runs on one bug for runs on another, as when they have marked more lines since.
+    /// Reassigns the user's runs from one bug to another, for example after the user has marked more faulty lines.
     pub fn move_own_runs(&mut self, from: &Bug, to: &Bug) {
         let is_users_own = |case: &Case| case.is_at_place_of(from) && case.runs.iter().all(|run| !run.is_built_in);
         self.cases.iter_mut().filter(|case| is_users_own(case)).for_each(|case| case.bug = Arc::new(to.clone()));
     }
 
-    /// Whether a built-in history has this very bug.
+    /// Whether a built-in history contains the given bug.
     pub fn is_from_benchmark(&self, bug: &Bug) -> bool {
         self.runs_on(bug).any(|(_, run)| run.is_built_in)
     }
 
-    /// `plausible` where few patches were judged, otherwise `correct`.
+    /// The goal to use if none is chosen: `plausible` if few passing patches were judged, otherwise `correct`.
     pub fn default_goal(&self) -> Goal {
         let (mut patches, mut judged) = (0, 0);
         for run in self.runs() {
@@ -195,13 +200,14 @@ impl Evidence {
         if is_telling && (judged as f64) < FEW_JUDGED * patches as f64 { Goal::Plausible } else { Goal::Correct }
     }
 
-    /// Those of these names that are of bugs here.
+    /// Filters `names` to those that name a bug in this evidence, in any spelling.
     pub fn bugs_among(&self, names: &BTreeSet<String>) -> BTreeSet<String> {
         let known: BTreeSet<_> = self.cases.iter().map(|case| names::bug_id(&case.name)).collect();
         names.iter().filter(|name| known.contains(&names::bug_id(name))).cloned().collect()
     }
 
-    /// Each study's tools whose passing patches nobody has judged, by their indices. The flag is whether the study is built in.
+    /// The (origin, tool) index pairs in which few or none of the passing patches were judged.
+    /// Each maps to whether its study is built in.
     pub(crate) fn unjudged_tools(&self) -> BTreeMap<(usize, usize), bool> {
         let mut counts = BTreeMap::new();
         for run in self.runs().filter(|run| run.outcome.passes_tests()) {
@@ -220,18 +226,23 @@ impl Evidence {
         self.cases.iter().flat_map(|case| &case.bug.errors).chain(tallied).map(String::as_str).collect()
     }
 
+    /// The index of the tool with this name. An exact match is preferred to one that ignores case.
     pub fn tool_named(&self, name: &str) -> Option<usize> {
         let position = |is_same: &dyn Fn(&str) -> bool| self.tools.iter().position(|(other, _)| is_same(other));
         position(&|other| other == name).or_else(|| position(&|other| other.eq_ignore_ascii_case(name)))
     }
 
-    /// A warning when the same bugs may count twice.
+    /// A warning if both imported tallies and the `pepr` history are in use, since they may count the same bugs twice.
     pub fn repeated_tallies(&self) -> Option<String> {
         let has_both = !self.tallies.is_empty() && self.origins.iter().any(|(name, _)| name == "pepr");
-        has_both.then(|| "ToolRanker's own trained tallies repeat the bugs of the built-in pepr history. If you imported those, switch one off.".into())
+        has_both.then(|| {
+            "The tallies that ship with ToolRanker repeat the bugs of the built-in pepr history. If you imported \
+             them, switch one of the two off so that no bug counts twice."
+                .into()
+        })
     }
 
-    /// A warning when the studies were made under unlike settings.
+    /// A warning if the studies were run with different settings, which makes their rates hard to compare.
     pub fn mixed_settings(&self) -> Option<String> {
         let differs = |setting: fn(&Origin) -> &String| {
             self.origins
@@ -250,7 +261,7 @@ impl Evidence {
         ];
         let unlike: Vec<_> = settings.iter().filter(|setting| setting.1).map(|setting| setting.0).collect();
         (!unlike.is_empty()).then(|| {
-            format!("These studies differ in {}, so their tools' rates do not compare directly.", unlike.join(", "))
+            format!("These studies differ in {}, so their tools' rates cannot be compared directly.", unlike.join(", "))
         })
     }
 }

@@ -1,7 +1,8 @@
-//! The form in which published histories are built in. It packs to a third of their JSON, and the page holds it.
+//! Reads the compact format of the built-in histories.
+//! It compresses to a third of the size of their JSON, which matters because the web page embeds it.
 //!
-//! The first line is a history file without attempts. Each other line is an origin, a tool and a cell for each bug,
-//! in the bugs' order: `-` for no attempt, or else the outcome's first letter and any seconds.
+//! The first line is a JSON history without attempts. Each other line has an origin, a tool and one cell for each bug,
+//! in the order of the bugs. A cell is `-` for no attempt, or else the outcome's first letter and optional seconds.
 
 use std::str::Split;
 
@@ -19,7 +20,7 @@ pub(super) fn read(grid: &str) -> Option<History> {
     let mut history = History::from_json(json).ok()?;
     let mut lines = lines.lines().map(read_line).collect::<Option<Vec<_>>>()?;
     let mut attempts = Vec::new();
-    // Column by column is the order of the keys, so the map is built without sorting.
+    // Reading column by column yields the keys in sorted order, so the map is cheap to build.
     for study in lines.chunk_by_mut(|a, b| a.origin == b.origin) {
         for (bug, _) in history.bugs.iter() {
             for line in study.iter_mut() {

@@ -1,4 +1,4 @@
-//! Turns the files that users bring into one history. An import is all or nothing.
+//! Detects the format of each imported file and reads them all into one history. Any error fails the whole import.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use crate::InputFile;
 use crate::error::{Result, bail};
 use crate::text::{decode, file_name};
 
-/// Whether a file in a folder belongs to an import.
+/// Whether a file's extension makes it worth reading when a whole folder is imported.
 pub fn is_history_file(name: &str) -> bool {
     [".json", ".csv", ".tsv", ".json.gz", ".csv.gz", ".java"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
@@ -24,13 +24,15 @@ impl Import {
         Self::read_with(files, context, &ImportChoices::default())
     }
 
+    /// Like [`Self::read`], with the user's choice of study name and columns.
     pub fn read_with(files: &[InputFile], context: &ImportContext, choices: &ImportChoices) -> Result<Self> {
         let (sources, mut data): (Vec<_>, Vec<_>) =
             files.iter().partition(|file| file.name.to_lowercase().ends_with(".java"));
         data.retain(|file| !swe_bench::is_summary(&file.name));
         if data.is_empty() {
             bail!(
-                "there is no history among these files. Bring Fixpick's JSON, a CSV table, SWE-bench's results or ToolRanker's files."
+                "there is no history among these files. Import Fixpick's JSON, a CSV table, SWE-bench's results \
+                 or ToolRanker's files."
             );
         }
         // Tables come last, so that they can name the bugs that other files describe.
@@ -47,7 +49,7 @@ fn is_table(name: &str, text: &str) -> bool {
     !text.trim_start().starts_with(['{', '[']) && !name.contains(".json") && !name.ends_with(".java")
 }
 
-/// A file's name without its folders and endings.
+/// A file's name without its directory and extension.
 fn stem(path: &str) -> &str {
     let name = file_name(path).trim_end_matches(".gz");
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
@@ -63,7 +65,7 @@ pub fn table_titles(files: &[InputFile]) -> Vec<String> {
     files.iter().find_map(titles).unwrap_or_default()
 }
 
-/// A name for the study that these files hold: that of the first file, or of the folder around it.
+/// Suggests a study name for these files: the top folder in the first file's path, or else that file's name.
 pub fn study_name_for(files: &[InputFile]) -> String {
     let path = files.first().map_or("", |file| &file.name);
     let name = path.split_once('/').map_or(stem(path), |(folder, _)| folder).trim();
@@ -98,13 +100,14 @@ fn read_file(file: &InputFile, importer: &mut Importer) -> Result<()> {
         toolranker_file::read_fixes(&text, importer)
     } else {
         bail!(
-            "line 1: this JSON is neither a Fixpick history, nor SWE-bench's results, nor one of ToolRanker's files. See docs/histories.md for the shapes."
+            "line 1: this JSON is neither a Fixpick history, nor SWE-bench's results, nor one of ToolRanker's \
+             files. See docs/histories.md for the supported formats."
         )
     }
 }
 
 impl Import {
-    /// What merging it into `current` would do; with `overwrites`, the files win.
+    /// Previews merging this import into `current`. If `overwrites` is set, the imported files win every conflict.
     pub fn preview(&self, current: &History, overwrites: bool) -> Preview {
         let mut preview = current.preview(&self.history, overwrites);
         preview.conflicts.extend(self.conflicts.iter().cloned());

@@ -1,4 +1,4 @@
-//! Gathers what the readers of each format find into one history.
+//! Collects the records from each file format's reader into one history.
 
 use crate::InputFile;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -20,21 +20,24 @@ const MOST_NOTES: usize = 50;
 
 /// What an import needs to know besides the files.
 pub struct ImportContext<'a> {
-    /// The history being added to. Its bugs and the built-in ones give features to bugs that a file only names.
+    /// The history being imported into.
+    /// If a file gives only a bug's name, its features are looked up here and in the built-in histories.
     pub current: &'a History,
     /// The origin of attempts and tallies that name no study of their own.
     pub origin: Option<&'a str>,
-    /// Asked for a Java file that `DatasetInfo.json` names and that is not among the files.
+    /// Loads a Java file that `DatasetInfo.json` names.
+    /// Returns `None` if the file cannot be found, in which case it is looked for among the imported files.
     pub find_source: &'a dyn Fn(&str) -> Option<Vec<u8>>,
+    /// The current time, in milliseconds since 1970.
     pub now: u64,
 }
 
-/// What the user may say about files that do not explain themselves.
+/// The user's choices for files that have no study name, or have unusual column titles.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ImportChoices {
-    /// The study of the attempts for which neither the files nor [`ImportContext::origin`] name one.
+    /// The fallback study name, used if neither the files nor [`ImportContext::origin`] give one.
     pub default_study: Option<String>,
-    /// Each is one of [`MAPPED_COLUMNS`](super::MAPPED_COLUMNS), and the title of the table's column that holds it.
+    /// Maps names from [`MAPPED_COLUMNS`](super::MAPPED_COLUMNS) to the titles of those columns in the user's table.
     pub columns: Vec<(String, String)>,
 }
 
@@ -47,6 +50,7 @@ pub struct Import {
     pub notes: Vec<String>,
 }
 
+/// The state of an import in progress. Each format's reader adds its records here.
 pub(super) struct Importer<'a> {
     pub context: &'a ImportContext<'a>,
     pub choices: &'a ImportChoices,
@@ -89,12 +93,12 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    /// The study of attempts that name none.
+    /// The study name for attempts whose file does not give one.
     pub fn study_name(&self) -> &'a str {
         self.context.origin.or(self.choices.default_study.as_deref()).unwrap_or("import")
     }
 
-    /// The origin that the user gave holds, except over the name of a study.
+    /// Chooses an attempt's origin. A real study name in the file wins; otherwise the origin given by the user is used.
     fn origin_for(&mut self, in_file: &str) -> Result<String> {
         let origin = match self.context.origin {
             Some(given) if is_unnamed(in_file) => given,
@@ -114,8 +118,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// The id of a bug that a file only names. Its features come from a history that knows the name.
-    /// `shown_as` is its name for people, where that is another.
+    /// Adds a bug that a file gives only by name, and returns its id. Its features are copied from a history that has
+    /// the bug, if any does. `shown_as` is its display name, or empty to use `name`.
     pub fn named_bug(&mut self, name: &str, shown_as: &str) -> Result<String> {
         static PUBLISHED: LazyLock<History> = LazyLock::new(super::built_in::all_bugs);
         let name = names::checked("bug", name)?;
@@ -133,7 +137,7 @@ impl<'a> Importer<'a> {
         Ok(id)
     }
 
-    /// The id of the bug on some lines of a Java file that came with the import.
+    /// Adds the bug on the given lines of an imported Java file, and returns its id.
     pub fn bug_in_file(&mut self, path: &str, lines: &str, error: &str) -> Result<String> {
         let key = [path, lines, error].map(String::from);
         if let Some(id) = self.analysed.get(&key) {
@@ -149,7 +153,8 @@ impl<'a> Importer<'a> {
         Ok(id)
     }
 
-    /// The path is from another machine, so the file whose own path ends most like it is meant.
+    /// Loads a Java source. The path may come from another machine, so if `find_source` fails, this falls back to the
+    /// imported file whose path shares the longest suffix with it.
     fn source_at(&self, path: &str) -> Result<Vec<u8>> {
         let shared_parts = |file: &InputFile| {
             file.name.rsplit(['/', '\\']).zip(path.rsplit(['/', '\\'])).take_while(|(a, b)| a == b).count()
@@ -159,8 +164,10 @@ impl<'a> Importer<'a> {
         match ((self.context.find_source)(path), closest.next()) {
             (Some(bytes), _) => Ok(bytes),
             (None, Some(file)) if closest.all(|other| other.bytes == file.bytes) => Ok(file.bytes.clone()),
-            (None, Some(_)) => bail!("several files could be {path}. Bring them in their folders."),
-            (None, None) => bail!("{path} was not found. Bring {} along with this file.", file_name(path)),
+            (None, Some(_)) => bail!(
+                "several files could be {path}. Import them with their folders, so that their paths tell them apart."
+            ),
+            (None, None) => bail!("{path} was not found. Import {} together with this file.", file_name(path)),
         }
     }
 
@@ -192,8 +199,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// A table has no dates, so a row that differs only in its time or cost is taken for a correction.
-    /// A study that was removed whole comes back.
+    /// Sets the timestamps of undated rows that should replace existing ones. A row that differs from the existing one
+    /// only in its time, cost or details is treated as a correction. Importing a removed study again restores it.
     fn date_corrections(&mut self) {
         let studies = self.context.current.attempts_by_origin();
         for (key, row) in self.history.attempts.rows.iter_mut().filter(|(_, row)| row.at == 0) {
@@ -215,7 +222,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// A leaderboard's submission ran on all tasks, so it failed on those of the study that its file does not list.
+    /// Records a failure for each task of the study that a successes-only file does not list.
+    /// A leaderboard submission is run on every task, so it must have failed on those.
     fn add_unlisted_failures(&mut self) -> Result<()> {
         let study = self.study_name();
         let keys = self.history.attempts.iter().chain(self.context.current.attempts.iter()).map(|(key, _)| key);
@@ -232,8 +240,9 @@ impl<'a> Importer<'a> {
                 }
             }
             self.note(
-                "A results.json lists only the tasks that were resolved. Every other task that the study names counts as failed. \
-                 Tasks that no file names are missing, so rates are too high. Import all submissions together."
+                "A results.json lists only the tasks that were resolved. Every other task in the study counts as \
+                 failed. Tasks that appear in no file are missing, so success rates are too high. Import all \
+                 submissions together."
                     .into(),
             );
         }
@@ -246,7 +255,7 @@ impl<'a> Importer<'a> {
         let current = self.context.current;
         current.protect_judgements(&mut self.history);
         if !self.tallies.is_empty() {
-            // A tool's counts replace the ones that this origin had for it; unchanged data keeps its date.
+            // New tallies replace this origin's old ones, tool by tool. Unchanged data keeps its timestamp.
             let origin = self.context.origin.unwrap_or("toolranker").to_string();
             let mut tallies = current.tallies.get(&origin).cloned().unwrap_or_default();
             tallies.append(&mut self.tallies);
@@ -271,7 +280,7 @@ impl<'a> Importer<'a> {
     }
 }
 
-/// The features of a bug given as each file's name, bytes and typed lines.
+/// Extracts a bug's features. Each file is given as its name, its bytes and its faulty line ranges as text.
 pub(super) fn analyse_files(files: &[(&str, &[u8], &str)], errors: Vec<String>) -> Result<Bug> {
     let mut read = Vec::new();
     for &(name, bytes, lines) in files {

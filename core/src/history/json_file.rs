@@ -1,4 +1,4 @@
-//! Fixpick's own file format. docs/history.schema.json describes it.
+//! Reads and writes Fixpick's own JSON history format. docs/history.schema.json describes it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -42,7 +42,7 @@ struct StoredRow<V> {
     id: String,
     #[serde(default, skip_serializing_if = "is_default")]
     at: u64,
-    /// Required, so that a forgotten key is not read as the `null` of a deletion.
+    /// The key is required, so that a missing one is not read as `null`, which marks a deletion.
     #[serde(deserialize_with = "Option::deserialize")]
     value: Option<V>,
 }
@@ -73,7 +73,8 @@ struct StoredAttempt<'a> {
     at: u64,
 }
 
-/// Made from each row as it is read, since a million rows beside their attempts would double the memory.
+/// An attempt, converted from its stored row as soon as that is parsed.
+/// Holding a million rows as well as their attempts would double the memory use.
 #[derive(Deserialize)]
 #[serde(from = "StoredAttempt")]
 struct ReadAttempt(AttemptKey, Stamped<Attempt>);
@@ -89,7 +90,7 @@ impl From<StoredAttempt<'_>> for ReadAttempt {
     }
 }
 
-/// Written row by row, for the same reason.
+/// Serializes the attempts one row at a time, so that they are never all copied in memory.
 struct WrittenAttempts<'a>(&'a Table<AttemptKey, Attempt>);
 
 impl Serialize for WrittenAttempts<'_> {
@@ -122,13 +123,17 @@ fn table<V: PartialOrd + Clone>(rows: Vec<StoredRow<V>>) -> Table<String, V> {
     table
 }
 
-/// serde's message already names the line and column.
+/// Adds advice to a JSON error. serde's message already gives the line and column.
 pub(super) fn json_error(cause: serde_json::Error) -> Error {
-    let advice = if cause.is_eof() { "The file is cut short: copy or export it again." } else { "Mend it there." };
+    let advice = if cause.is_eof() {
+        "The file is cut short: copy or export it again."
+    } else {
+        "Fix the JSON at that position."
+    };
     Error::new(format!("{cause}. {advice}"))
 }
 
-/// Asked before any other complaint, since a newer file may be shaped in any way.
+/// Checks the format and version. These errors take priority, because a file from a newer Fixpick may have any shape.
 fn check_version(json: &str) -> Result<()> {
     #[derive(Deserialize)]
     struct Header {
@@ -138,7 +143,10 @@ fn check_version(json: &str) -> Result<()> {
     let header: Header = serde_json::from_str(json).map_err(json_error)?;
     match header.version {
         _ if header.format.as_deref() != Some(FORMAT) => {
-            bail!("this is not a Fixpick history: it lacks \"format\": \"{FORMAT}\". Import it into one first.")
+            bail!(
+                "this is not a Fixpick history: it lacks \"format\": \"{FORMAT}\". Import the file to convert \
+                 it to one."
+            )
         }
         Some(version) if version > *VERSIONS.end() => {
             bail!("this history has version {version}, from a newer Fixpick. Update Fixpick to open it.")
@@ -212,6 +220,7 @@ impl History {
     }
 }
 
+/// Returns a file's contents, decompressed if its name ends in `.gz`. Fails if they exceed the history size limit.
 pub(super) fn unpacked<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>> {
     limits::HISTORY.check(bytes.len() as u64)?;
     Ok(if name.ends_with(".gz") { text::gunzip(bytes, limits::HISTORY)?.into() } else { bytes.into() })

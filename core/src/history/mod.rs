@@ -1,4 +1,7 @@
-//! Tools, bugs as features, attempts, and the files that hold them.
+//! Histories: the recorded attempts of repair tools on bugs, and the file formats that hold them.
+//!
+//! A [`History`] is the stored form, which can be imported, edited and merged. [`Evidence`] combines several histories
+//! for scoring. Bugs are stored as features, never as source text.
 
 mod ablation;
 mod attempt;

@@ -1,4 +1,4 @@
-//! The names of bugs and tools, however people spell them.
+//! Normalizes the spellings of bug names, and validates names that come from users and files.
 
 use crate::error::{Result, bail};
 use crate::text::excerpt;
@@ -7,7 +7,7 @@ const LONGEST_NAME: usize = 300;
 const DEFECTS4J_PROJECTS: &str = "Chart Cli Closure Codec Collections Compress Csv Gson JacksonCore JacksonDatabind \
                                   JacksonXml Jsoup JxPath Lang Math Mockito Time";
 
-/// Splits `Chart-1`, `Chart_1` and `chart 1` alike.
+/// Splits a bug name such as `Chart-1`, `Chart_1` or `chart 1` into its project and number.
 fn project_and_number(name: &str) -> Option<(&str, &str)> {
     let (project, number) = name.rsplit_once(['-', '_', ' ', '–'])?;
     let project = project.trim_end_matches(['-', '_', ' ']);
@@ -15,7 +15,7 @@ fn project_and_number(name: &str) -> Option<(&str, &str)> {
     (is_number && project.starts_with(char::is_alphabetic)).then_some((project, number))
 }
 
-/// One id for all spellings of a bug's name.
+/// Normalizes a bug's name to its id, so that `Chart-1` and `chart 1` both become `Chart_1`.
 pub fn bug_id(name: &str) -> String {
     match project_and_number(name.trim()) {
         Some((project, number)) => {
@@ -33,6 +33,7 @@ pub(super) fn project_of(name: &str) -> String {
     project_and_number(&id).or_else(of_repository).map_or("", |(project, _)| project).to_string()
 }
 
+/// Trims a name, and fails if it is empty, too long or has invalid characters. `what` is its kind, such as "tool".
 pub(super) fn checked(what: &str, name: &str) -> Result<String> {
     match name.trim() {
         "" => bail!("the {what} has no name. Give it one."),
@@ -43,7 +44,7 @@ pub(super) fn checked(what: &str, name: &str) -> Result<String> {
             bail!("the {what}'s name \"{}\" has letters that are not UTF-8. Save the file as UTF-8.", excerpt(name))
         }
         name if name.contains(char::is_control) => {
-            bail!("the {what}'s name \"{}\" holds a line break or control character.", excerpt(name))
+            bail!("the {what}'s name \"{}\" contains a line break or control character.", excerpt(name))
         }
         name => Ok(name.to_string()),
     }

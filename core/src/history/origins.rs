@@ -1,4 +1,4 @@
-//! What a history holds, in words, and naming, renaming and removing its studies. Files call an attempt's study its origin.
+//! Renames, removes and summarizes the studies in a history. In stored files, an attempt's study is called its origin.
 
 use std::collections::BTreeSet;
 
@@ -10,11 +10,12 @@ use crate::text::counted;
 /// The origins that Fixpick gives when the user names none.
 const UNNAMED: [&str; 4] = [OWN_RUNS, "import", "study", "toolranker"];
 
+/// Whether an origin is empty or one of Fixpick's defaults, and so not a real study name.
 pub(super) fn is_unnamed(origin: &str) -> bool {
     origin.is_empty() || UNNAMED.contains(&origin)
 }
 
-/// A study of the user's must not be mixed up with a built-in one, or with the outcomes that they record.
+/// Fails if a study name is invalid, or is reserved for a built-in study or for the user's own outcomes.
 pub fn check_study_name(name: &str) -> Result<()> {
     let name = names::checked("study", name)?.to_lowercase();
     if built_in(&name).is_some() || name == OWN_RUNS || name == "my outcomes" || name.contains("; seed ") {
@@ -24,7 +25,8 @@ pub fn check_study_name(name: &str) -> Result<()> {
 }
 
 impl History {
-    /// Its attempts are marked as deleted, so that they go from other tabs too.
+    /// Removes a study's attempts, tallies and settings.
+    /// They are marked as deleted, so that merging also removes them from the copies in other browser tabs.
     pub fn remove_study(&mut self, name: &str, now: u64) {
         let keys: Vec<_> =
             self.attempts.iter().map(|(key, _)| key).filter(|key| key.study() == name).cloned().collect();
@@ -73,7 +75,7 @@ impl History {
         self.attempts_by_origin().into_iter().map(size).collect()
     }
 
-    /// All that it holds, such as "12 attempts, 1 pattern". `None` if that is nothing.
+    /// A summary of the history's contents, such as "12 attempts, 1 pattern". `None` if the history is empty.
     pub fn contents(&self) -> Option<String> {
         let tallied: BTreeSet<_> = self.tallies.iter().flat_map(|(_, tallies)| tallies.keys()).collect();
         let counts = [
@@ -87,7 +89,8 @@ impl History {
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 
-    /// What would be lost if `other` took this history's place, in words. `may_go` names an origin that it replaces.
+    /// Describes what would be lost if `other` replaced this history, or returns `None` if nothing would.
+    /// `may_go` names an origin that is meant to be replaced, so its attempts do not count as lost.
     pub fn lost_in(&self, other: &Self, may_go: Option<&str>) -> Option<String> {
         let mut both = other.clone();
         both.merge_keeping_judgements(self.clone());
@@ -99,14 +102,14 @@ impl History {
             }
         }
         lost.tools = both.tools.values_missing_from(&other.tools);
-        // A study's own tools have no date.
+        // Tool descriptions that came with a study have no timestamp, and may be replaced along with it.
         lost.tools.rows.retain(|_, row| may_go.is_none() || row.at > 0);
         lost.patterns = both.patterns.values_missing_from(&other.patterns);
         lost.tallies = both.tallies.values_missing_from(&other.tallies);
         lost.contents()
     }
 
-    /// Gives each attempt and tally the origin and tool that the two functions say.
+    /// Renames the origins and tools throughout the history, using the two mapping functions.
     pub(super) fn refile(
         &mut self,
         mut origin_of: impl FnMut(&str) -> String,

@@ -1,4 +1,4 @@
-//! The user's own runs: recording them, and finding them again.
+//! Records and looks up the user's own runs of tools.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use super::{Attempt, AttemptKey, BugRecord, Details, History, OWN_RUNS, Outcome,
 use crate::Result;
 use crate::features::Bug;
 
-/// An attempt with all that is known of it.
+/// An attempt together with its seed and details.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DetailedAttempt {
     pub attempt: Attempt,
-    /// Runs with different seeds are repetitions, and all stand.
+    /// Runs with different seeds are repetitions. They are all kept, and do not replace each other.
     pub seed: Option<String>,
     pub details: Details,
 }
@@ -37,9 +37,10 @@ impl DetailedAttempt {
 }
 
 impl History {
-    /// Records the user's own run of a tool on a bug, in place of that tool's earlier one with the same seed.
+    /// Records the user's own run of a tool on a bug. It replaces that tool's earlier run with the same seed.
     ///
-    /// Other tools' runs stay under the errors that they were recorded with. A bug with no errors keeps those on record.
+    /// Other tools' runs keep the test errors that they were recorded with.
+    /// If `bug` has no test errors, the ones already stored for it are reused.
     pub fn record(
         &mut self,
         bug: &Bug,
@@ -66,7 +67,7 @@ impl History {
         }
         let key = AttemptKey { origin: with_seed(OWN_RUNS, seed.as_deref()), bug: features.record_id(), tool };
         if let Some((earlier_key, earlier)) = earlier {
-            // Judging a patch later keeps what its run took.
+            // When a patch is judged later, keep the time, cost and details of the run that produced it.
             if earlier.outcome.passes_tests() && attempt.outcome.passes_tests() {
                 attempt = attempt.completed_from(&earlier);
                 if details == Details::default() {
@@ -82,8 +83,8 @@ impl History {
         Ok(())
     }
 
-    /// Records what a machine found, and returns the outcome that then stands. It never replaces a person's
-    /// judgement, nor a run that got further.
+    /// Records an automatically determined outcome, and returns the outcome that is stored afterwards.
+    /// An earlier run is kept if a person judged it, or if its outcome is better.
     pub fn record_run(
         &mut self,
         bug: &Bug,
@@ -99,8 +100,8 @@ impl History {
         }
     }
 
-    /// Dates the attempts of `incoming` so that, merged with this history, a judgement wins over an unjudged patch,
-    /// and over whatever a later run found.
+    /// Adjusts the timestamps in `incoming` so that, when it is merged with this history, a person's judgement wins
+    /// over any automatic outcome, even a later one.
     pub(super) fn protect_judgements(&self, incoming: &mut Self) {
         for (key, theirs) in &mut incoming.attempts.rows {
             let Some(ours) = self.attempts.rows.get(key) else { continue };
@@ -113,7 +114,7 @@ impl History {
         }
     }
 
-    /// A merge in which no machine's verdict replaces a person's.
+    /// Merges `other` in, without letting an automatic outcome replace a person's judgement.
     pub fn merge_keeping_judgements(&mut self, mut other: Self) {
         self.protect_judgements(&mut other);
         self.merge(other);
@@ -129,12 +130,12 @@ impl History {
         self.own_rows(bug, None).next().is_some()
     }
 
-    /// [`Self::own_attempt`] with its key. Of several, as after a merge, the latest.
+    /// Like [`Self::own_attempt`], but also returns the key. If a merge has left several, returns the latest.
     pub fn own_run(&self, bug: &Bug, tool: &str) -> Option<(&AttemptKey, &Attempt)> {
         self.own_repetition(bug, tool, None)
     }
 
-    /// [`Self::own_run`] with this seed.
+    /// Like [`Self::own_run`], for the repetition with the given seed.
     pub fn own_repetition(&self, bug: &Bug, tool: &str, seed: Option<&str>) -> Option<(&AttemptKey, &Attempt)> {
         let (key, row) = self.own_rows(bug, seed).filter(|(key, _)| key.tool == tool).max_by_key(|(_, row)| row.at)?;
         Some((key, row.value.as_ref()?))

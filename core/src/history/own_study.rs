@@ -1,14 +1,14 @@
-//! Fixpick's own patches as a study, so that a plan can place them among the other tools.
+//! The built-in study of Fixpick's own patches, which lets a plan compare Fixpick with the other tools.
 
 use super::{AttemptKey, History, Origin, Outcome, Tool};
 
 pub(super) const NAME: &str = "fixpick";
 /// The name under which Fixpick's own patches are recorded.
 pub const OWN_TOOL: &str = "Fixpick";
-/// `fixpick-research train-suggest --set-aside` writes these rows: a bug and its outcome.
+/// CSV rows of a bug and its outcome, written by `fixpick-research train-suggest --set-aside`.
 const OUTCOMES: &str = include_str!("../../data/fixpick-study.csv");
 
-/// `published` has the bugs' features. A bug that it lacks is left out.
+/// Builds the study, taking each bug's features from `published`. Bugs that are missing there are skipped.
 pub(super) fn own_study(published: &History) -> History {
     let mut history = History { is_built_in: true, ..History::default() };
     for (bug, outcome) in OUTCOMES.lines().skip(1).filter_map(|row| row.split_once(',')) {

@@ -1,4 +1,4 @@
-//! The 21 tools of the P-EPR paper: what a history need not say about them.
+//! Default descriptions of the P-EPR paper's 21 tools, for histories that do not describe them.
 
 use super::Tool;
 
@@ -32,7 +32,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     TOOLS.iter().map(|tool| tool.0)
 }
 
-/// A blank description for a tool that is not one of the 21.
+/// The default description of one of the 21 tools. Any other tool gets a blank description.
 pub(super) fn describe(name: &str) -> Tool {
     let Some(&(_, family, year, repository, patterns, keywords)) = TOOLS.iter().find(|tool| tool.0 == name) else {
         return Tool::default();
@@ -46,7 +46,7 @@ pub(super) fn describe(name: &str) -> Tool {
         keywords: words(keywords),
         learned: family == "neural",
         language_model: name == "CodeBERT",
-        // Their training sets are GitHub fixes from before publication; the exact cut-offs are not on record.
+        // These tools were trained on GitHub fixes from before their publication. The exact cut-offs are unknown.
         trained_until: (family == "neural").then_some(year),
         ..Tool::default()
     }

@@ -3,7 +3,7 @@
 use super::{AttemptKey, BugRecord, History, Origin, Outcome, Tool, bug_id};
 
 pub(super) const NAME: &str = "polybench";
-/// Each row is a task, an agent and its outcome, from the submissions that the credit names.
+/// CSV rows of a task, an agent and its outcome, taken from the submissions named in `credit` below.
 const OUTCOMES: &str = include_str!("../../data/polybench.csv");
 
 pub(super) fn study() -> History {

@@ -1,41 +1,42 @@
-//! What a merge would do, told before it is done.
+//! Previews what an import would add, change or delete, before it is merged into a history.
 
 use serde::{Deserialize, Serialize};
 
 use super::{AttemptKey, History, Outcome};
 use crate::text::counted;
 
-/// What a merge would do. Its JSON keys are a contract.
+/// The changes that a merge would make. Scripts rely on its JSON keys.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Preview {
     pub added: usize,
     pub duplicates: usize,
-    /// Attempts that were deleted here, and stay deleted.
+    /// The number of incoming attempts that were deleted in this history, and stay deleted.
     pub deleted_here: usize,
-    /// Attempts that were deleted in the other history, and go here too.
+    /// The number of attempts that the incoming history has deleted, and that the merge deletes here too.
     pub deleted_there: usize,
     pub conflicts: Vec<Conflict>,
-    /// Tool descriptions and tools' tallies that are new or differ.
+    /// The number of tool descriptions that are new or changed.
     pub tools: usize,
+    /// The number of tools whose tallies are new or changed.
     pub tallies: usize,
-    /// Attempts that keep their outcome, and get another time or cost.
+    /// The number of attempts that keep their outcome but get a different time or cost.
     pub corrected: usize,
-    /// Patterns that are new or differ.
+    /// The number of patterns that are new or changed.
     pub patterns: usize,
-    /// Whether letting the files win would give another result.
+    /// Whether overwriting, in which the imported files win every conflict, could give a different result.
     #[serde(skip)]
     pub keeps_ours: bool,
-    /// What is replaced, kept or ignored, in words.
+    /// Sentences that tell the user what is replaced, kept or ignored.
     pub notes: Vec<String>,
 }
 
-/// Two outcomes for one attempt.
+/// Two different outcomes for the same attempt, and which of them a merge keeps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Conflict {
     pub key: AttemptKey,
     pub kept: Outcome,
     pub dropped: Outcome,
-    /// Whether the outcome that is kept is the history's, and not the file's. `None` if both are from the files.
+    /// Whether the kept outcome is the one already in the history. `None` if both come from the imported files.
     pub keeps_yours: Option<bool>,
 }
 
@@ -63,8 +64,8 @@ impl std::fmt::Display for Preview {
         )?;
         let others = [
             (self.corrected, format!("{} with a corrected time or cost", self.corrected)),
-            (deleted_here, format!("{deleted_here} deleted here and staying so")),
-            (deleted_there, format!("{deleted_there} deleted there and going here too")),
+            (deleted_here, format!("{deleted_here} skipped because you deleted them")),
+            (deleted_there, format!("{deleted_there} removed because the files mark them as deleted")),
             (tools, counted(tools, "tool description")),
             (self.patterns, counted(self.patterns, "pattern")),
             (tallies, format!("tallies for {}", counted(tallies, "tool"))),
@@ -79,7 +80,7 @@ impl std::fmt::Display for Preview {
 }
 
 impl History {
-    /// What [`Self::merge`] would do, or with `overwrites`, [`Self::overwrite`].
+    /// Previews [`Self::merge`], or [`Self::overwrite`] if `overwrites` is set.
     pub fn preview(&self, incoming: &Self, overwrites: bool) -> Preview {
         let mut preview = self.preview_attempts(incoming, overwrites);
         let tools = self.tools.arrivals(&incoming.tools, overwrites);
@@ -134,7 +135,7 @@ impl History {
         if outdated > 0 {
             let attempts = counted(outdated, "attempt");
             notes.push(format!(
-                "The files give another time or cost for {attempts}. Yours is the later one, and stays."
+                "The files give a different time or cost for {attempts}. Yours is newer, so it is kept."
             ));
         }
         let keeps_ours = outdated + counts.deleted_here + counts.conflicts.len() > 0;

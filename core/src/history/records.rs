@@ -1,4 +1,6 @@
-//! What a history holds besides attempts. These shapes are part of the file format.
+//! The records that a history holds besides attempts: tools, origins, bugs, patterns and tallies.
+//!
+//! These types are serialized, so changing them changes the file format.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,14 +26,15 @@ pub struct Tool {
     pub keywords: Vec<String>,
     /// The price of one run.
     pub usd: Option<f64>,
-    /// When that price held.
+    /// The date on which that price applied.
     pub priced: String,
-    /// The time of one run; without it, the mean of the recorded times.
+    /// The duration of one run. If it is absent, the mean of the recorded times is used.
     pub seconds: Option<f64>,
     /// Whether it applies only to bugs within one function.
     pub single_function: bool,
+    /// Whether the tool was trained on data.
     pub learned: bool,
-    /// Whether it builds on a model pretrained on public code, which may hold benchmarks' fixes.
+    /// Whether it builds on a model pretrained on public code, which may include the benchmarks' fixes.
     pub language_model: bool,
     /// What a learned tool was trained on; empty when that is not on record.
     pub training_data: String,
@@ -58,7 +61,7 @@ impl Tool {
         !self.single_function || bug.is_single_function()
     }
 
-    /// What to know before running it on this bug.
+    /// Warnings to show before running this tool on the bug.
     pub fn cautions(&self, bug: &Bug) -> Vec<String> {
         let cautions = [
             (!self.applies_to(bug), "It applies only to single-function bugs, and this is not one."),
@@ -71,7 +74,7 @@ impl Tool {
     }
 }
 
-/// Where attempts come from, and the settings under which they were made.
+/// A study that attempts come from: its credit, and the settings under which its tools were run.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Origin {
@@ -101,7 +104,7 @@ impl std::fmt::Display for Origin {
     }
 }
 
-/// A stored bug. One that an import only names has no features, and counts only towards overall rates.
+/// A stored bug. If an import gave only its name, it has no features and counts only towards overall rates.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct BugRecord {
@@ -112,7 +115,7 @@ pub struct BugRecord {
     pub name: Option<String>,
 }
 
-/// A pattern as data. A line matches when each list that is not empty holds one of its features.
+/// A user-defined repair pattern. A line matches if it has at least one entry of every list that is not empty.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CustomPattern {
@@ -133,7 +136,7 @@ impl CustomPattern {
     }
 }
 
-/// Successes and failures.
+/// A count of successful and failed attempts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Count {
@@ -146,12 +149,12 @@ impl Count {
         self.fixed.saturating_add(self.failed)
     }
 
-    /// 0 when there is no evidence.
+    /// The share of attempts that succeeded, or 0 if there are none.
     pub fn rate(self) -> f64 {
         f64::from(self.fixed) / f64::from(self.total().max(1))
     }
 
-    /// The rate with both counts starting at 1.
+    /// The success rate with Laplace smoothing: both counts start at 1.
     pub fn smoothed_rate(self) -> f64 {
         (f64::from(self.fixed) + 1.0) / (f64::from(self.total()) + 2.0)
     }
@@ -161,7 +164,7 @@ impl Count {
             Self { fixed: self.fixed.saturating_add(other.fixed), failed: self.failed.saturating_add(other.failed) };
     }
 
-    /// The 95% Wilson interval of the rate; from 0 to 1 with no evidence.
+    /// The 95% Wilson interval of the success rate. With no attempts, it is the whole range from 0 to 1.
     pub fn interval(self) -> (f64, f64) {
         const Z: f64 = 1.96;
         let (fixed, total) = (f64::from(self.fixed), f64::from(self.total()));
@@ -179,7 +182,7 @@ impl Count {
     }
 }
 
-/// One tool's counts by feature, with no bugs behind them: what ToolRanker's files hold.
+/// One tool's success counts by feature, as stored in ToolRanker's files. A tally does not identify individual bugs.
 #[derive(Debug, Clone, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tally {

@@ -1,4 +1,4 @@
-//! A history, and the ways it changes.
+//! The [`History`] type, and the operations that edit, merge, revert and search it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use crate::error::{Result, bail};
 use crate::features::Bug;
 use crate::limits;
 
-/// Evidence about tools. It holds no source text.
+/// A record of how repair tools did on bugs. It holds no source text.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct History {
     pub origins: Table<String, Origin>,
@@ -24,7 +24,7 @@ pub struct History {
 }
 
 impl History {
-    /// Changes an attempt that is already keyed.
+    /// Replaces the attempt with this key. If the outcome changes, the stored reason is cleared.
     pub fn edit_attempt(&mut self, key: AttemptKey, attempt: Attempt, now: u64) -> Result<()> {
         attempt.check()?;
         let mut details = self.details(&key).cloned().unwrap_or_default();
@@ -64,7 +64,8 @@ impl History {
         Ok(())
     }
 
-    /// A bug's name if it has one; or else its fingerprint, or its whole id where that is shared.
+    /// A bug's display name. An unnamed bug is shown by its fingerprint, or by its whole id if the fingerprint is not
+    /// unique or the bug has no features.
     pub fn bug_name<'a>(&'a self, id: &'a str) -> &'a str {
         if let Some(name) = self.bugs.get(id).and_then(|bug| bug.name.as_deref()) {
             return name;
@@ -74,7 +75,7 @@ impl History {
         if has_features && self.ids_with_fingerprint(fingerprint).count() == 1 { fingerprint } else { id }
     }
 
-    /// Gives the same result in any order, and changes nothing when repeated.
+    /// Merges `other` in; for each record, the later write wins. Merging is commutative and idempotent.
     pub fn merge(&mut self, other: Self) {
         self.origins.merge(other.origins);
         self.tools.merge(other.tools);
@@ -84,7 +85,7 @@ impl History {
         self.tallies.merge(other.tallies);
     }
 
-    /// A merge in which `other` wins every conflict, and brings back what was deleted here.
+    /// Merges `other` in, letting it win every conflict and restore records that were deleted here.
     pub fn overwrite(&mut self, other: Self, now: u64) {
         self.tools.overwrite(&other.tools, now);
         self.patterns.overwrite(&other.patterns, now);
@@ -93,7 +94,7 @@ impl History {
         self.merge(other);
     }
 
-    /// Takes back the change from `before` to `after`, and keeps whatever was recorded since.
+    /// Undoes the change from `before` to `after`, keeping anything that was recorded since.
     pub fn revert(&mut self, before: &Self, after: &Self) {
         self.origins.revert(&before.origins, &after.origins);
         self.tools.revert(&before.tools, &after.tools);
@@ -107,7 +108,7 @@ impl History {
         }
     }
 
-    /// The records that differ in `after`: as they are here, and as they are there.
+    /// The records that differ between this history and `after`, as a pair: the old versions and the new versions.
     pub(crate) fn changes_to(&self, after: &Self) -> (Self, Self) {
         (self.missing_from(after), after.missing_from(self))
     }
@@ -122,13 +123,14 @@ impl History {
             tallies: self.tallies.missing_from(&other.tallies),
             is_built_in: false,
         };
-        // An attempt is no use without its bug.
+        // Include each attempt's bug, even if the bug itself has not changed.
         for key in part.attempts.rows.keys() {
             part.bugs.copy_row(&self.bugs, &key.bug);
         }
         part
     }
 
+    /// Drops the records written at or before `time`, and the bugs that are left without an attempt.
     pub(crate) fn keep_written_after(&mut self, time: u64) {
         self.origins.rows.retain(|_, row| row.at > time);
         self.tools.rows.retain(|_, row| row.at > time);
@@ -139,7 +141,7 @@ impl History {
         self.bugs.rows.retain(|id, _| tried.contains(id));
     }
 
-    /// The attempts in whose bug, tool, origin or outcome every word of the query is found.
+    /// The attempts that match a query. Every word of it must appear in the attempt's bug, tool, origin or outcome.
     pub fn search(&self, query: &str) -> impl Iterator<Item = (&AttemptKey, &Attempt)> + use<'_> {
         let plain = |text: &str| text.to_lowercase().replace('-', "_");
         let words: Vec<_> = query.split_whitespace().map(plain).collect();
@@ -152,7 +154,7 @@ impl History {
 
     /// The name of every tool that is described, was tried or has tallies.
     pub fn tool_names(&self) -> BTreeSet<&str> {
-        // Attempts are many and tools few, so each name is sorted in only once.
+        // There are many attempts and few tools, so deduplicate with a hash set before sorting.
         let mut tried = FxHashSet::default();
         for (key, _) in self.attempts.iter() {
             tried.insert(key.tool.as_str());
@@ -170,11 +172,14 @@ impl History {
         counts
     }
 
-    /// Refuses more tools than scoring is built for.
+    /// Fails if the history has more tools than scoring supports.
     pub fn check_size(&self) -> Result<()> {
         match self.tool_names().len() {
             count if count > limits::TOOLS => {
-                bail!("{count} tools are over the limit of {}. Check that the tool column holds tools.", limits::TOOLS)
+                bail!(
+                    "{count} tools are over the limit of {}. Check that the tool column contains tool names.",
+                    limits::TOOLS
+                )
             }
             _ => Ok(()),
         }

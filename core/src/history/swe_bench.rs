@@ -1,6 +1,6 @@
-//! The result files of SWE-bench's harness and leaderboards, and of the benchmarks that follow it.
+//! Reads the result files of SWE-bench's harness and leaderboards, and of benchmarks that use the same formats.
 //!
-//! A resolved task is `plausible`, since only tests judged its patch.
+//! A resolved task is imported as `plausible`, because only tests have checked its patch.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use super::{Attempt, DetailedAttempt, Outcome};
 use crate::error::{Result, bail};
 use crate::text::file_name;
 
-/// The lists of tasks in a run's report. A task in several has the outcome of the last.
+/// The task lists in a run's report, by the outcome that they imply. If a task is in several lists, the last one wins.
 const LISTS: [(Outcome, &[&str]); 3] = [
     (
         Outcome::Failed,
@@ -28,21 +28,22 @@ const LISTS: [(Outcome, &[&str]); 3] = [
     (Outcome::Crashed, &["error_ids", "infra_failure_ids", "no_logs", "install_fail", "reset_failed"]),
     (Outcome::Plausible, &["resolved_ids", "resolved"]),
 ];
+/// A report with none of these lists is assumed to omit the tasks that failed.
 const LISTS_OF_ALL_FAILURES: [&str; 4] = ["submitted_ids", "generated", "unresolved_ids", "not_resolved"];
-/// The names of files and folders that say nothing of the model.
+/// Generic file and folder names, which cannot be a model's name.
 const COMMON_NAMES: [&str; 8] =
     ["results", "result", "report", "final_report", "per_instance_details", "logs", ".", ".."];
-/// By so many points a leaderboard's score may differ from the share of its listed tasks that are resolved.
+/// How many percentage points a leaderboard's score may differ from the score computed from its task list.
 const ROUNDING: f64 = 2.0;
 
 type Object = Map<String, Value>;
 
-/// Whether it is one of the summaries that lie beside a submission's results.
+/// Whether a file is one of the summaries stored beside a submission's results. Imports skip those.
 pub(super) fn is_summary(path: &str) -> bool {
     file_name(path).starts_with("resolved_by_") || file_name(path) == "patch_stats.json"
 }
 
-/// Returns false if the file has none of these shapes.
+/// Imports a SWE-bench result file. Returns false if the file is in none of the known formats.
 pub(super) fn read(path: &str, file: &Object, importer: &mut Importer) -> Result<bool> {
     let are_all = |is_of_shape: fn(&Value) -> bool| !file.is_empty() && file.values().all(is_of_shape);
     if let Some(boards) = file.get("leaderboards").and_then(Value::as_array) {
@@ -66,7 +67,8 @@ fn is_task(result: &Value) -> bool {
     result["resolved"].is_boolean()
 }
 
-/// These files do not name their model. The harness writes `MODEL.RUN.json`, and other files lie in a folder of its name.
+/// Guesses the model's name from a file's path, because the contents do not give it.
+/// The harness names its report `MODEL.RUN.json`; other files are in a folder named after the model.
 fn model_in(path: &str, task: &str, importer: &Importer) -> String {
     let path = path.trim_end_matches(".gz").trim_end_matches(".json");
     let is_telling =
@@ -116,7 +118,8 @@ fn read_leaderboards(boards: &[Value], importer: &mut Importer) -> Result<()> {
     }
     if by_folder.is_empty() {
         bail!(
-            "this leaderboard has only totals. Bring each run's results.json or per_instance_details.json, in its folder."
+            "this leaderboard has only totals. Import each run's results.json or per_instance_details.json, in \
+             its folder."
         );
     }
     for (&folder, run) in &by_folder {

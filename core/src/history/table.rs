@@ -1,33 +1,33 @@
-//! A map whose merges give the same result in any order, any number of times.
+//! A last-write-wins map. Its merges give the same result in any order, and repeating one changes nothing.
 
 use std::collections::BTreeMap;
 
 use super::Details;
 
-/// The later write wins; of two equally old ones, the greater value.
+/// A value with the time of its last write. In a merge the later write wins, and the greater value breaks a tie.
 #[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub(super) struct Stamped<V> {
     /// Milliseconds since 1970, or 0 for data that came with no date.
     pub at: u64,
-    /// `None` marks a deletion, so that merges keep it.
+    /// `None` is a tombstone: it marks a deletion, so that a merge does not bring the record back.
     pub value: Option<V>,
-    /// Only attempts have them. They are in the row, so that no merge or undo parts them from their outcome.
+    /// Set only for attempts. The details are in the same row so that merge and undo keep them with their outcome.
     pub details: Option<Box<Details>>,
 }
 
-/// One kind of record in a history.
+/// A history's records of one kind, by key, each with the timestamp that merging needs.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table<K, V> {
     pub(super) rows: BTreeMap<K, Stamped<V>>,
 }
 
-/// The fate of another table's records in a merge.
+/// What a merge would do with the records of an incoming table.
 pub(super) struct Arrivals<K> {
-    /// How many are new or differ, and win.
+    /// The number of new or changed incoming records that would be accepted.
     pub taken: usize,
     pub replaced: Vec<K>,
     pub deleted: Vec<K>,
-    /// They lose to a later write here.
+    /// The incoming records that would be rejected, because this table has a later write.
     pub refused: Vec<K>,
 }
 
@@ -45,7 +45,7 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         self.rows.get(key)?.value.as_ref()
     }
 
-    /// Whether there is a record, or the marker of its deletion.
+    /// Whether the table has a record or a deletion marker for this key.
     pub fn knows(&self, key: &K) -> bool {
         self.rows.contains_key(key)
     }
@@ -54,7 +54,8 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         self.rows.iter().filter_map(|(key, row)| Some((key, row.value.as_ref()?)))
     }
 
-    /// Writes or deletes a record. It wins over what was there even if the clock has gone back.
+    /// Writes a record, or deletes it if `value` is `None`.
+    /// The new timestamp is always later than the old one, even if the clock has gone back.
     pub fn set(&mut self, key: K, value: Option<V>, now: u64) {
         let kept = if value.is_some() { self.rows.get(&key).and_then(|row| row.details.clone()) } else { None };
         self.set_with_details(key, value, kept, now);
@@ -69,6 +70,7 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         self.rows.insert(key, Stamped { at, value, details });
     }
 
+    /// Merges in one row, which is stored only if it is new or wins over the existing row.
     pub(super) fn join(&mut self, key: K, row: Stamped<V>) {
         match self.rows.entry(key) {
             std::collections::btree_map::Entry::Vacant(place) => drop(place.insert(row)),
@@ -77,6 +79,7 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         }
     }
 
+    /// Merges in a value with timestamp 0, which loses to any dated row.
     pub(super) fn join_undated(&mut self, key: K, value: V) {
         self.join(key, Stamped { at: 0, value: Some(value), details: None });
     }
@@ -95,7 +98,7 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         }
     }
 
-    /// What a merge with `other` would do, or with `overwrites`, an overwrite.
+    /// Previews merging `other` into this table, or overwriting with it if `overwrites` is set.
     pub(super) fn arrivals(&self, other: &Self, overwrites: bool) -> Arrivals<K> {
         let mut arrivals = Arrivals { taken: 0, replaced: Vec::new(), deleted: Vec::new(), refused: Vec::new() };
         for (key, theirs) in &other.rows {
@@ -116,20 +119,20 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         arrivals
     }
 
-    /// The rows that `other` lacks, or has in another form.
+    /// The rows of this table that are missing or different in `other`.
     pub(super) fn missing_from(&self, other: &Self) -> Self {
         let rows = self.rows.iter().filter(|(key, row)| other.rows.get(key) != Some(row));
         Self { rows: rows.map(|(key, row)| (key.clone(), row.clone())).collect() }
     }
 
-    /// Like [`Self::missing_from`], whatever the dates.
+    /// Like [`Self::missing_from`], but compares only values and ignores timestamps.
     pub(super) fn values_missing_from(&self, other: &Self) -> Self {
         let mut missing = self.missing_from(other);
         missing.rows.retain(|key, row| row.value.as_ref() != other.get(key));
         missing
     }
 
-    /// Takes a row from another table, unless there is one.
+    /// Copies a row from another table, unless this table already has a row with that key.
     pub(super) fn copy_row(&mut self, from: &Self, key: &K) {
         if !self.rows.contains_key(key)
             && let Some(row) = from.rows.get(key)
@@ -138,14 +141,14 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
         }
     }
 
-    /// Rows that come to share a key are merged.
+    /// Replaces every key with `new_key(key)`. Rows that end up with the same key are merged.
     pub(super) fn rekey(&mut self, mut new_key: impl FnMut(&K) -> K) {
         for (key, row) in std::mem::take(&mut self.rows) {
             self.join(new_key(&key), row);
         }
     }
 
-    /// Takes back the change from `before` to `after`, and keeps whatever was written since.
+    /// Undoes the change from `before` to `after`, keeping anything that was written since.
     pub(super) fn revert(&mut self, before: &Self, after: &Self) {
         self.rows.retain(|key, row| after.rows.get(key) != Some(row));
         for (key, row) in &before.rows {

@@ -1,4 +1,6 @@
-//! The three files of ToolRanker, the P-EPR authors' tool.
+//! Reads and writes the files of ToolRanker, the P-EPR authors' tool.
+//!
+//! There are three kinds: a file of counts for each tool, `DatasetInfo.json` and `APR_fixes_all.json`.
 
 use std::collections::BTreeMap;
 
@@ -36,13 +38,13 @@ fn spoon_class(kind: &str) -> String {
     format!("class spoon.support.reflect.{package}.Ct{kind}Impl")
 }
 
-/// A class that would not be written back the same keeps its full name.
+/// The node kind for a Spoon class name. Keeps the full name if `spoon_class` could not restore it from the kind.
 fn kind_of_class(class: &str) -> &str {
     let kind = class.rsplit_once(".Ct").and_then(|(_, name)| name.strip_suffix("Impl"));
     kind.filter(|kind| spoon_class(kind) == class).unwrap_or(class)
 }
 
-/// One tool's file, with its keywords and counts.
+/// Serializes one tool's keywords and counts as a ToolRanker file.
 pub fn write_toolranker(name: &str, tool: &Tool, tally: &Tally) -> String {
     let pair = |count: &Count| [count.fixed.saturating_add(1), count.failed.saturating_add(1)];
     let file = ToolFile {
@@ -58,14 +60,17 @@ pub fn write_toolranker(name: &str, tool: &Tool, tally: &Tally) -> String {
     serde_json::to_string_pretty(&file).expect("every key is a string")
 }
 
-/// A tool's name, keywords and counts.
+/// Parses a ToolRanker file into the tool's name, keywords and counts.
 pub(super) fn parse_tool(json: &str) -> Result<(String, Vec<String>, Tally)> {
     let file: ToolFile = serde_json::from_str(json).map_err(json_error)?;
     let counts = |pairs: BTreeMap<String, [u32; 2]>| -> Result<BTreeMap<String, Count>> {
         let count = |(feature, [fixed, failed]): (String, [u32; 2])| match (fixed.checked_sub(1), failed.checked_sub(1))
         {
             (Some(fixed), Some(failed)) => Ok((kind_of_class(&feature).to_string(), Count { fixed, failed })),
-            _ => bail!("the counts of \"{feature}\" hold a 0. ToolRanker starts both at 1."),
+            _ => bail!(
+                "the counts of \"{feature}\" include a 0. ToolRanker starts both counts at 1, so each must be 1 \
+                 or more."
+            ),
         };
         pairs.into_iter().map(count).collect()
     };
@@ -97,7 +102,7 @@ pub(super) struct Sample {
     pub test_error_type: String,
 }
 
-/// `DatasetInfo.json`: for each tool, samples that point to Java files.
+/// Parses `DatasetInfo.json`, which lists each tool's samples. A sample points to lines of a Java file.
 pub(super) fn parse_samples(json: &str) -> Result<BTreeMap<String, Vec<Sample>>> {
     serde_json::from_str(json).map_err(json_error)
 }
@@ -115,7 +120,7 @@ pub(super) fn read_samples(json: &str, importer: &mut Importer) -> Result<()> {
     Ok(())
 }
 
-/// `APR_fixes_all.json`: for each tool, the bugs with a correct or an overfit patch.
+/// Imports `APR_fixes_all.json`, which lists the bugs for which each tool has a correct or an overfit patch.
 pub(super) fn read_fixes(json: &str, importer: &mut Importer) -> Result<()> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
@@ -134,7 +139,7 @@ pub(super) fn read_fixes(json: &str, importer: &mut Importer) -> Result<()> {
         }
     }
     importer.notes.push(
-        "A list of fixes names no failures, and a missing row means not tried: rates from it alone are too high."
+        "A list of fixes has no failures, and unlisted bugs count as not tried, so its success rates are too high."
             .into(),
     );
     Ok(())

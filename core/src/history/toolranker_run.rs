@@ -1,4 +1,5 @@
-//! What ToolRanker itself makes of its files. Unlike an import, it keeps each name as it is, and counts each sample.
+//! Loads ToolRanker's files as ToolRanker itself does.
+//! Unlike a normal import, this does not normalize tool names or merge duplicate samples.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -17,7 +18,7 @@ const ORIGIN: &str = "toolranker";
 type FindSource<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
 
 impl Import {
-    /// `tools` are ToolRanker's files for each tool, and `samples` its `DatasetInfo.json`.
+    /// Loads ToolRanker's per-tool files (`tools`) and, optionally, its `DatasetInfo.json` (`samples`).
     pub fn as_toolranker(tools: &[InputFile], samples: Option<&InputFile>, find_source: FindSource) -> Result<Self> {
         let mut import = Self { history: History::default(), conflicts: Vec::new(), notes: Vec::new() };
         let mut tallies = BTreeMap::new();
@@ -62,7 +63,7 @@ impl Import {
 
 fn analyse(Sample { file_path, fault_location, test_error_type, .. }: &Sample, find_source: FindSource) -> Result<Bug> {
     let Some(bytes) = find_source(file_path) else {
-        bail!("{file_path} was not found. Bring {} along with this file.", file_name(file_path));
+        bail!("{file_path} was not found. Provide {} together with this file.", file_name(file_path));
     };
     analyse_files(&[(file_name(file_path), &bytes, fault_location)], typed_errors(test_error_type))
 }

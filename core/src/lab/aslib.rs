@@ -1,4 +1,4 @@
-//! A history as a scenario of ASlib, the algorithm selection library.
+//! Exports a history as a scenario for ASlib, the algorithm selection library.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,15 +15,15 @@ Automated program repair tools on Java bugs, exported by Fixpick.
 An instance is a bug, and its features are those of its faulty lines and test error. Each project is one fold.
 The measure `fixed` is 1 if the tool met the goal, and 0 if not.
 
-ASlib allows no missing performance value. So a tool that was never tried on a bug, never really ran, or gave a patch
-that nobody judged has the value 0 and the status not_applicable. That is no failure: leave such runs out of rates.
+ASlib allows no missing performance value. So a tool that was never tried on a bug, crashed, or gave a patch
+that nobody judged has the value 0 and the status not_applicable. That is not a failure: leave such runs out of rates.
 ";
 
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'"))
 }
 
-/// ASlib wants names that are distinct, and in ASCII.
+/// Makes the names distinct and ASCII-only, as ASlib requires.
 fn plain_names<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
     let mut taken = BTreeMap::<String, usize>::new();
     let plain = |name: &String| {
@@ -57,7 +57,8 @@ fn features(case: &Case) -> BTreeMap<String, f64> {
     features
 }
 
-/// The scenario's files by name. Each project is one fold. Its readme.txt explains the runs that never were.
+/// The name and contents of each file of the scenario. Each project is one fold.
+/// The readme.txt among them explains how missing runs are encoded.
 pub fn aslib_scenario(evidence: &Evidence, experiment: &Experiment) -> Vec<(String, String)> {
     let (cases, goal, tools) =
         (replayable(evidence, experiment), super::goal_of(evidence, experiment), experiment.options.tools_in(evidence));

@@ -1,4 +1,4 @@
-//! Intervals from resampling the bugs.
+//! Bootstrap confidence intervals, computed by resampling the bugs.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::metrics::quantile;
 use super::{Metrics, StrategyName};
 
-/// How many more bugs one strategy fixes than another, as a mean over K up to at most 9, with a paired bootstrap interval.
+/// How many more bugs one strategy fixes than another, averaged over K = 1 to at most 9.
+/// `low` and `high` bound the 95% paired bootstrap interval.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub strategy: StrategyName,
@@ -17,7 +18,7 @@ pub struct Comparison {
     pub high: f64,
 }
 
-/// How often each bug is drawn in each resample.
+/// Draws `count` bootstrap resamples. Each holds the number of times that each bug was drawn.
 pub(super) fn resample(bugs: usize, count: usize) -> Vec<Vec<f64>> {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut draw = || {
@@ -34,6 +35,7 @@ pub(super) fn weighted(bugs: &[Metrics], weights: &[f64]) -> Metrics {
     total
 }
 
+/// Compares two strategies, given each one's result on every bug.
 pub(super) fn compare(
     strategy: StrategyName,
     against: StrategyName,

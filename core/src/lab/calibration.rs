@@ -1,4 +1,4 @@
-//! Whether the planner's chances come true, on projects that it has not seen.
+//! Measures how well the planner's predicted chances match the outcomes on held-out projects.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,18 +12,20 @@ use crate::rank::BestFirst;
 /// Most chances are small, so the low bins are narrow.
 const BIN_ENDS: [f64; 10] = [0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, f64::INFINITY];
 
-/// Each tool's chance as a first try against what happened, over all held-out attempts.
+/// Predicted chances compared with the actual outcomes, over all held-out attempts.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
+    /// The attempts, binned by the tool's predicted chance as a first try.
     pub bins: Vec<CalibrationBin>,
-    /// The mean squared error of the chances; lower is better.
+    /// The Brier score: the mean squared error of the chances. Lower is better.
     pub brier: f64,
-    /// The same for each tool's overall rate.
+    /// The Brier score of a baseline that predicts each tool's overall rate.
     pub baseline_brier: f64,
     /// For plans of 1, 2, 3, ... steps: the mean cumulative chance, and the share of bugs fixed.
     pub cumulative: Vec<CalibrationBin>,
 }
 
+/// A group of predictions: their mean chance, the share that came true, and their number.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct CalibrationBin {
     pub predicted: f64,
@@ -39,7 +41,7 @@ impl CalibrationBin {
     }
 }
 
-/// Always holds out by project, whatever the experiment's protocol.
+/// Measures the planner's calibration. It always holds out each project in turn, whatever the experiment's protocol.
 pub fn calibration(evidence: &Evidence, experiment: &Experiment) -> Result<Calibration> {
     let experiment = Experiment { protocol: Protocol::ByProject, initial_history: true, ..experiment.clone() };
     let replay = Replay::new(evidence, &experiment)?;

@@ -1,4 +1,4 @@
-//! What to know before trusting a replay.
+//! Warnings about the data and settings of a replay, which affect how far its results can be trusted.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::history::{Goal, Outcome};
 use crate::rank::Cost;
 use crate::text::counted;
 
-/// Numbers of runs that differ by less than this share count as equal.
+/// Two run counts are treated as equal if they differ by no more than this share.
 const EQUAL_COST: f64 = 0.02;
 
 pub(super) fn is_equal_cost(runs: f64, other_runs: f64) -> bool {
@@ -35,21 +35,22 @@ pub(super) fn about_replay(replay: &Replay) -> Vec<String> {
     let tried: BTreeSet<_> = cases.iter().flat_map(|case| &case.runs).map(|run| run.tool).collect();
     if cases.iter().any(|case| tools_of(case).len() < tried.len()) {
         warnings.push(
-            "Not every tool was tried on every bug. A gap is no failure: each bug is replayed with the tools tried on it."
+            "Not every tool was tried on every bug. A missing attempt is not counted as a failure: each bug \
+             is replayed with only the tools tried on it."
                 .into(),
         );
     }
     if experiment.protocol != Protocol::ByProject && experiment.dynamic_update {
         warnings.push(
-            "Here a project is in both training and test data: its earlier bugs teach its later ones. Only holding \
-             each project out (by-project) keeps them apart."
+            "Here a project is in both training and test data: strategies learn from its earlier bugs. Only \
+             holding each project out (by-project) keeps them apart."
                 .into(),
         );
     }
     warnings
 }
 
-/// The first few names.
+/// Lists the first few of these tools by name, skipping excluded ones. `None` if there are none.
 fn listed(replay: &Replay, tools: impl Iterator<Item = usize>) -> Option<String> {
     const MOST: usize = 5;
     let chosen = replay.experiment.options.tools_in(replay.evidence);
@@ -64,12 +65,14 @@ fn about_unjudged(replay: &Replay) -> Vec<String> {
     let mut warnings = Vec::new();
     if let Some(tools) = listed(replay, unscorable(evidence, experiment).into_iter().map(|(_, tool)| tool)) {
         warnings.push(format!(
-            "Nobody judged the patches of {tools}, so those runs are left out. The goal plausible takes them in."
+            "Nobody judged the patches of {tools}, so those runs are left out. Choose the goal \"plausible\" to \
+             include them."
         ));
     }
     if experiment.options.goal.is_none() && *goal != evidence.default_goal() {
         warnings.push(
-            "Nobody judged the patches of some of your tools, so all tools are compared by passing the tests.".into(),
+            "Nobody judged the patches of some of your tools, so any patch that passes the tests counts as a fix."
+                .into(),
         );
     }
     let unjudged = cases.iter().flat_map(|case| &case.runs).filter(|run| run.outcome == Outcome::Plausible).count();
@@ -88,6 +91,6 @@ fn about_costs(replay: &Replay) -> Option<String> {
     let unknown = evidence.runs().map(|run| run.tool).filter(|&tool| costs[tool].is_none());
     let tools = listed(replay, unknown).filter(|_| experiment.options.cost != Cost::Runs)?;
     Some(format!(
-        "These tools have no {noun} on record, and are left out: {tools}. Count cost in runs to take them in."
+        "These tools have no {noun} on record, and are left out: {tools}. Count cost in runs to include them."
     ))
 }

@@ -1,4 +1,4 @@
-//! The lab's results as charts.
+//! Draws the lab's results as charts.
 
 use super::{Calibration, CalibrationBin, Combination, LabReport, Metric, StrategyName};
 use crate::chart::{LineChart, Series};
@@ -35,14 +35,14 @@ impl LabReport {
 }
 
 impl Calibration {
-    /// The reliability chart.
+    /// The reliability chart: observed success rate against predicted chance.
     pub fn chart(&self) -> LineChart {
         let points = |bins: &[CalibrationBin]| bins.iter().map(|bin| (bin.predicted * 100.0, bin.observed)).collect();
         let highest = self.bins.iter().chain(&self.cumulative).map(|bin| bin.predicted).fold(0.0, f64::max);
         let series = |name: &str, colour, points| Series { name: name.into(), colour, points, ..Series::default() };
         LineChart {
-            title: "Share that came true".into(),
-            x_title: "Chance given (%)".into(),
+            title: "Observed success rate".into(),
+            x_title: "Predicted chance (%)".into(),
             is_share: true,
             note: "Each project is held out in turn.".into(),
             series: vec![
@@ -55,7 +55,7 @@ impl Calibration {
 }
 
 impl Combination {
-    /// Bugs fixed against what they cost.
+    /// A chart of bugs fixed against cumulative cost.
     pub fn chart(&self) -> LineChart {
         let from_nothing = |points: Vec<(f64, f64)>| [vec![(0.0, 0.0)], points].concat();
         let series = |name: String, colour, points| Series { name, colour, points, ..Series::default() };

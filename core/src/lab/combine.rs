@@ -1,6 +1,7 @@
-//! Which tools to run one after another, and what that costs. It needs only outcomes, and no code.
+//! Finds a cost-effective sequence of tools for a whole set of bugs. It needs only outcomes, not the bugs' code.
 //!
-//! Each step takes the tool that fixes the most further bugs for its cost. A bug goes on to the next tool only while it is unfixed.
+//! Each step greedily adds the tool that fixes the most remaining bugs for its cost.
+//! A bug is passed to the next tool only if it is still unfixed.
 
 use std::collections::BTreeSet;
 
@@ -16,20 +17,20 @@ use crate::text::counted;
 
 const MOST_STEPS: usize = 30;
 const MOST_FOLDS: usize = 20;
-/// With repetitions, a tool can always add a sliver of a bug.
+/// The fewest bugs that a step must add. With repetitions, a tool can nearly always add a tiny fraction of a bug.
 const LEAST_GAIN: f64 = 0.01;
 
-/// Its JSON keys are a contract. All counts and costs are running totals over all bugs.
+/// A sequence of tools, with running totals of fixes and cost over all bugs. Scripts rely on its JSON keys.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Combination {
-    /// They are chosen on all bugs, so they promise more than new bugs will give.
+    /// The tools in order. They are chosen and scored on the same bugs, so these totals are optimistic.
     pub steps: Vec<CombinedStep>,
     pub best_single: CombinedStep,
-    /// What the first k steps give on bugs that had no part in choosing them.
+    /// The cross-validated totals of the first k steps, on bugs that were not used to choose them.
     pub held_out: Vec<HeldOutStep>,
-    /// The same for the best single tool.
+    /// The cross-validated totals of the best single tool.
     pub held_out_best_single: Option<HeldOutStep>,
-    /// What is held out in turn, in words.
+    /// A description of the folds, such as "each of 6 projects".
     pub held_out_by: String,
     pub bugs: usize,
     pub goal: Goal,
@@ -38,6 +39,7 @@ pub struct Combination {
     pub warnings: Vec<String>,
 }
 
+/// One tool in a [`Combination`], with the total fixes and cost up to and including it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CombinedStep {
     pub tool: String,
@@ -45,6 +47,7 @@ pub struct CombinedStep {
     pub cost: f64,
 }
 
+/// The total fixes and cost of the first `k` steps, on held-out bugs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct HeldOutStep {
     pub k: usize,
@@ -59,7 +62,8 @@ struct Attempts(Vec<Vec<(usize, f64, f64)>>);
 type Totals = (f64, f64);
 
 impl Attempts {
-    /// `open` holds the chance that each bug is still unfixed, or 0 for a bug that does not count.
+    /// The expected fixes and cost of running a tool.
+    /// `open` holds the chance that each bug is still unfixed, or 0 for a bug that is excluded.
     fn totals(&self, tool: usize, open: &[f64]) -> Totals {
         self.0[tool]
             .iter()
@@ -72,7 +76,7 @@ impl Attempts {
         totals
     }
 
-    /// Of equally good tools, the first. `merit` rates a tool's totals.
+    /// The tool whose totals `merit` rates highest, among those that fix something. The first one wins a tie.
     fn best(&self, tools: impl Iterator<Item = usize>, open: &[f64], merit: fn(Totals) -> (f64, f64)) -> Option<usize> {
         let useful = tools.map(|tool| (tool, self.totals(tool, open))).filter(|(_, totals)| totals.0 >= LEAST_GAIN);
         useful.reduce(|best, next| if merit(next.1) > merit(best.1) { next } else { best }).map(|(tool, _)| tool)
@@ -94,7 +98,7 @@ impl Attempts {
         order
     }
 
-    /// After each of the first `steps` steps. Beyond the order's end, they stay the same.
+    /// The totals after each of the first `steps` steps. They stay constant once `order` runs out.
     fn running_totals(&self, order: &[usize], steps: usize, bugs: &[f64]) -> Vec<Totals> {
         let (mut open, mut sum) = (bugs.to_vec(), (0.0, 0.0));
         let next = |step| {
@@ -110,7 +114,8 @@ fn rounded(value: f64) -> f64 {
     (value * 1e9).round() / 1e9
 }
 
-/// Of `base`, only the goal and the choice of tools and bugs count. Without a `cost`, it is dollars if every tool has a price.
+/// Chooses and cross-validates a sequence of tools. Only the goal and the choice of tools and bugs are taken from
+/// `base`. The default `cost` is dollars if every tool has a price, and otherwise runs.
 pub fn combine(evidence: &Evidence, base: &Experiment, cost: Option<Cost>) -> Result<Combination> {
     let (prices, tools) = (Cost::Usd.of_each_tool(evidence), base.options.tools_in(evidence));
     let has_prices = evidence.runs().all(|run| prices[run.tool].is_some() || tools.binary_search(&run.tool).is_err());
@@ -153,7 +158,8 @@ pub fn combine(evidence: &Evidence, base: &Experiment, cost: Option<Cost>) -> Re
     })
 }
 
-/// Each bug's fold, and what a fold is. A project stays together, unless there is only one.
+/// Assigns each bug to a fold, and describes the folds.
+/// A project's bugs share a fold, unless there is only one project.
 fn folds(replay: &Replay) -> (Vec<usize>, String) {
     let projects: Vec<_> = replay.cases.iter().map(|case| &case.project).collect::<BTreeSet<_>>().into_iter().collect();
     let bugs = replay.cases.len();
@@ -173,7 +179,7 @@ fn folds(replay: &Replay) -> (Vec<usize>, String) {
     (folds.collect(), format!("each of {by}"))
 }
 
-/// The totals after each step, and last those of the best single tool. With one bug, nothing can be held out.
+/// The held-out totals after each step, followed by those of the best single tool. Empty if there is only one bug.
 fn held_out(attempts: &Attempts, folds: &[usize], steps: usize) -> Vec<HeldOutStep> {
     let mut sums = vec![(0.0, 0.0); if folds.len() > 1 { steps + 1 } else { 0 }];
     for fold in folds.iter().collect::<BTreeSet<_>>() {

@@ -1,4 +1,4 @@
-//! A combination of tools as sentences, a table and CSV.
+//! Formats a [`Combination`] as sentences, a table or CSV.
 
 use super::{Combination, CombinedStep, HeldOutStep};
 use crate::history::Goal;
@@ -10,7 +10,7 @@ impl Combination {
         [((fixed * 10.0).round() / 10.0).to_string(), self.cost_unit.format(cost)]
     }
 
-    /// The answer in a few sentences: the fewest steps that fix more than the best single tool, or else all.
+    /// Recommends the fewest steps that fix more bugs than the best single tool, or all steps if none do.
     pub fn summary(&self) -> String {
         let best = &self.best_single;
         let count =
@@ -29,7 +29,8 @@ impl Combination {
             let ([fixed, cost], [best_fixed, best_cost]) =
                 (self.amount(expected.fixed, expected.cost), self.amount(single.fixed, single.cost));
             text += &format!(
-                " On as many new bugs, expect {fixed} for {cost}, against {best_fixed} for {best_cost} with a single tool."
+                " On the same number of new bugs, expect {fixed} for {cost}, against {best_fixed} for \
+                 {best_cost} with a single tool."
             );
         }
         text
@@ -56,7 +57,7 @@ impl Combination {
         self.lines().map(row).collect()
     }
 
-    /// How the table is to be read.
+    /// A caption that explains how the table was computed.
     pub fn method(&self) -> String {
         let success = if self.goal == Goal::Correct { "a patch is judged correct" } else { "a patch passes the tests" };
         format!(

@@ -1,4 +1,4 @@
-//! What a change of P-EPR's settings does on the benchmark, at one K.
+//! Measures how a change to P-EPR's settings affects the number of benchmark bugs fixed, at one K.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,19 +11,19 @@ use crate::Result;
 use crate::history::{Ablation, Evidence};
 use crate::rank::Options;
 
-/// P-EPR's result in one replay. Over splits, the counts are means.
+/// P-EPR's result in one replay. If the replay has several splits, the counts are means over them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fixes {
     pub bugs: f64,
     pub fixed: f64,
-    /// By the best-first list, which is the simple baseline.
+    /// The number of bugs fixed by the best-first baseline.
     pub fixed_by_list: f64,
-    /// Each bug's name and result, where one pass over the bugs gives that.
+    /// Each bug's name and result. Empty unless the replay is a single pass over the bugs.
     #[serde(skip)]
     by_bug: Vec<(String, f64)>,
 }
 
-/// Two replays, side by side.
+/// P-EPR's results before and after a change of settings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
     pub before: Fixes,
@@ -33,8 +33,8 @@ pub struct Effect {
 }
 
 impl Experiment {
-    /// Two settings of P-EPR, each beside the best-first list. An ablation only tells in a history that grows, so it
-    /// needs the splits.
+    /// Builds the two experiments that compare two settings of P-EPR, each with the best-first baseline. If either has
+    /// a history ablation, both use the `splits` protocol, because ablations matter only when the history grows.
     pub fn pair(settings: [(Options, Ablation); 2]) -> [Self; 2] {
         let is_whole = settings.iter().all(|(_, ablation)| ablation.initial_history && ablation.dynamic_update);
         let protocol = if is_whole { Protocol::ByProject } else { Protocol::Splits };
@@ -49,7 +49,7 @@ impl Experiment {
 }
 
 impl Fixes {
-    /// The same as the rows of [`super::run`] at this K, at a fraction of the cost.
+    /// Replays the experiment at one K. The counts equal those from [`super::run`], but are much cheaper to compute.
     pub fn new(evidence: &Evidence, experiment: &Experiment, k: usize) -> Result<Self> {
         let replay = Replay::new(evidence, experiment)?;
         let replicates = replicates(&replay.cases, experiment)?;
@@ -85,7 +85,7 @@ impl Effect {
         Self { before, after, interval }
     }
 
-    /// In bugs fixed.
+    /// How many more bugs are fixed after the change.
     pub fn gain(&self) -> f64 {
         self.after.fixed - self.before.fixed
     }

@@ -1,3 +1,5 @@
+//! The settings of a lab experiment: its protocol, the strategies to compare, and their options.
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -5,20 +7,20 @@ use strum::{Display, EnumString, VariantArray};
 
 use crate::rank::{Formula, Options};
 
-/// Which bugs teach and which are scored.
+/// How the bugs are divided into training bugs and scored bugs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Protocol {
     /// Each project is held out in turn, and the history is frozen.
     ByProject,
-    /// From an empty history, in seeded orders; only the tools that ran give feedback.
+    /// Starts from an empty history and visits the bugs in seeded random orders, learning only from the tools that ran.
     Online,
-    /// Every way to train on half of the projects and go on learning through the others.
+    /// Trains on half of the projects and keeps learning while scoring the rest. Repeats this for up to 20 splits.
     Splits,
     /// The paper's ablation setting: trained on the other projects, scored on Math.
     Math,
-    /// The run behind the paper's Table 4, with its oddities.
+    /// Reproduces the run behind the paper's Table 4, including its quirks.
     Published,
 }
 
@@ -39,7 +41,7 @@ pub enum StrategyName {
 }
 
 impl StrategyName {
-    /// Whether it marks a limit, and ignores K.
+    /// Whether this strategy is a reference bound, whose result does not depend on K.
     pub(super) fn is_bound(self) -> bool {
         matches!(self, Self::Optimal | Self::AllTools)
     }
@@ -60,7 +62,8 @@ impl StrategyName {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Pepr => {
-                "The paper's method: it scores tools by their record on bugs with such lines and such a test error."
+                "The paper's method: it scores tools by their record on bugs with similar faulty lines and the \
+                 same test error."
             }
             Self::Planner => {
                 "Fixpick's plan: each next tool has the best chance for its cost, given that the earlier ones failed."
@@ -82,21 +85,23 @@ impl StrategyName {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Ties {
+    /// Exactly K tools run.
     Cut,
+    /// Every tool that ties with the K-th also runs.
     All,
 }
 
-/// One replay.
+/// The settings of one replay.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Experiment {
     pub protocol: Protocol,
     pub strategies: Vec<StrategyName>,
     pub options: Options,
-    /// Whether outcomes on scored bugs teach later ones. `by-project` is always frozen.
+    /// Whether strategies learn from each scored bug before the next one. Ignored by `by-project`, which never does.
     pub dynamic_update: bool,
     /// Whether the training bugs are learned first.
     pub initial_history: bool,
-    /// `published` always runs all ties.
+    /// How ties at the K-th place are handled. Under `published`, P-EPR always runs all tied tools.
     pub ties: Ties,
     /// The number of bug orders in `online` and `math`, and of random draws elsewhere.
     pub seeds: usize,
@@ -121,15 +126,15 @@ impl Experiment {
     }
 }
 
-/// The settings that a protocol decides, whatever its experiment says.
+/// The settings that a protocol forces, overriding those of the experiment.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Overrides {
     pub formula: Option<Formula>,
-    /// For P-EPR alone.
+    /// Applies only to P-EPR.
     pub ties: Option<Ties>,
     pub initial_history: Option<bool>,
     pub dynamic_update: Option<bool>,
-    /// The one built-in history that it replays.
+    /// The only built-in history that the protocol replays, if it is limited to one.
     pub history: Option<&'static str>,
 }
 

@@ -1,4 +1,4 @@
-//! Which bugs each protocol trains on and scores, and in what order.
+//! Selects the bugs that can be replayed, and splits them into training and test folds for each protocol.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -11,10 +11,11 @@ use crate::error::{Result, bail};
 use crate::history::{Case, Evidence, Goal, Outcome, Run, bug_id};
 use crate::rank::Options;
 
-/// Six projects give exactly this many splits; of more projects' splits, a seeded sample is taken.
+/// The most splits that are replayed. Six projects give exactly this many; with more, a seeded sample is taken.
 const MOST_SPLITS: usize = 20;
 const MOST_SEEDS: usize = 1_000;
 
+/// One split into training and test bugs, as indices into the replayed cases.
 pub(super) struct Fold {
     pub train: Vec<usize>,
     pub test: Vec<usize>,
@@ -28,17 +29,18 @@ pub(super) fn tools_of(case: &Case) -> Vec<usize> {
     by_tool(&case.runs).map(|runs| runs[0].tool).collect()
 }
 
-/// A tool's repetitions on a replayable bug.
+/// A tool's repetitions on a bug. The case must come from [`replayable`], which sorts its runs by tool.
 pub(super) fn runs_of(case: &Case, tool: usize) -> &[Run] {
     &case.runs[case.runs.partition_point(|run| run.tool < tool)..case.runs.partition_point(|run| run.tool <= tool)]
 }
 
-/// Each tool's repetitions, which must be adjacent.
+/// Groups runs by tool. Each tool's repetitions must be adjacent.
 pub(super) fn by_tool(runs: &[Run]) -> impl DoubleEndedIterator<Item = &[Run]> {
     runs.chunk_by(|a, b| a.tool == b.tool)
 }
 
-/// The goal of a replay. If the user has brought patches that nobody judged, tools compare only by passing the tests.
+/// The goal of a replay. Unless the experiment sets one, it is `plausible` if a tool in the user's own data has almost
+/// only unjudged patches, and otherwise the evidence's default.
 pub fn goal_of(evidence: &Evidence, experiment: &Experiment) -> Goal {
     let has_own_unjudged = || {
         replayed_origin(evidence, experiment).is_none()
@@ -50,14 +52,15 @@ pub fn goal_of(evidence: &Evidence, experiment: &Experiment) -> Goal {
         .unwrap_or_else(|| if has_own_unjudged() { Goal::Plausible } else { evidence.default_goal() })
 }
 
-/// The studies' tools that cannot be scored, because the goal needs a judgement that their patches lack.
+/// The (origin, tool) index pairs that cannot be scored, because the goal is `correct` and their patches are unjudged.
 pub(super) fn unscorable(evidence: &Evidence, experiment: &Experiment) -> BTreeSet<(usize, usize)> {
     let needs_judgements =
         goal_of(evidence, experiment) == Goal::Correct && replayed_origin(evidence, experiment).is_none();
     if needs_judgements { evidence.unjudged_tools().into_keys().collect() } else { BTreeSet::new() }
 }
 
-/// The bugs that can be replayed, each with one study's real runs of each chosen tool, in the order of the tools.
+/// The bugs that can be replayed, with their runs sorted by tool. Crashed runs, and those of excluded or unscorable
+/// tools, are dropped. If several studies ran a tool on a bug, only the first study's runs are kept.
 pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Case> {
     let costs = experiment.options.cost.of_each_tool(evidence);
     let mut tools = experiment.options.tools_in(evidence);
@@ -77,18 +80,22 @@ pub(super) fn replayable(evidence: &Evidence, experiment: &Experiment) -> Vec<Ca
     cases
 }
 
-/// The study that the protocol is about, if the evidence holds it. Other attempts then stay out.
+/// The index of the one study that the protocol replays, if it has one and the evidence includes it.
+/// Attempts from other studies are then left out.
 pub(super) fn replayed_origin(evidence: &Evidence, experiment: &Experiment) -> Option<usize> {
     let study = experiment.protocol.overrides().history?;
     evidence.origins.iter().position(|(name, _)| name == study)
 }
 
-/// Says why there is nothing to replay, if that is so.
+/// Fails with an explanation if there is nothing to replay.
 pub(super) fn check_replayable(evidence: &Evidence, experiment: &Experiment) -> Result<()> {
     let Options { cost, .. } = experiment.options;
     let (tools, costs) = (experiment.options.tools_in(evidence), cost.of_each_tool(evidence));
     if evidence.cases.is_empty() {
-        bail!("there are no attempts to replay. Choose a history with bugs; tallies have none behind them.");
+        bail!(
+            "there are no attempts to replay. Choose a history with attempts on individual bugs; imported \
+             tallies are only totals."
+        );
     }
     if tools.is_empty() {
         bail!("no tool is chosen, so there is nothing to replay. Allow at least one.");
@@ -96,7 +103,8 @@ pub(super) fn check_replayable(evidence: &Evidence, experiment: &Experiment) -> 
     let unscorable = unscorable(evidence, experiment);
     if evidence.runs().all(|run| unscorable.contains(&(run.origin, run.tool))) {
         bail!(
-            "nobody has judged these patches, so none is known to be correct. Choose the goal plausible, which is any patch that passes."
+            "nobody has judged these patches, so none is known to be correct. Choose the goal \"plausible\" to \
+             count any patch that passes the tests."
         );
     }
     if tools.iter().all(|&tool| costs[tool].is_none()) {
@@ -106,6 +114,7 @@ pub(super) fn check_replayable(evidence: &Evidence, experiment: &Experiment) -> 
     Ok(())
 }
 
+/// Splits the cases into folds as the protocol requires, with one [`Replicate`] for each bug order or split.
 pub(super) fn replicates(cases: &[Case], experiment: &Experiment) -> Result<Vec<Replicate>> {
     if cases.is_empty() {
         bail!("the chosen tools have no attempts on the bugs that are left. Allow more tools or bugs.");

@@ -1,4 +1,4 @@
-//! What a set of runs fixed and cost, as the P-EPR paper counts it.
+//! Measures what a set of runs fixed and cost, using the P-EPR paper's metrics.
 
 use std::ops::{Index, IndexMut};
 
@@ -8,6 +8,7 @@ use strum::{Display, EnumCount, EnumString, VariantArray};
 use super::folds::by_tool;
 use crate::history::{Goal, Outcome, Run};
 
+/// A measure of a strategy's results. [`Metric::explanation`] defines each one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, EnumCount, VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -50,10 +51,12 @@ impl Metric {
                 "How many passing patches a person must read before a correct one, or until none is left. Fewer is better."
             }
             Self::Tisp => {
-                "The share of all tools' fixes that is kept, less the share of their runs that is made. More is better."
+                "Compared with running all tools: the share of fixes kept, minus the share of runs made. More \
+                 is better."
             }
             Self::Hvsp => {
-                "The share of all tools' fixes that is kept, less the share of their patches that is read. More is better."
+                "Compared with running all tools: the share of fixes kept, minus the share of patches read. \
+                 More is better."
             }
             Self::Usd => "What the runs cost if each bug stops at its first passing patch.",
             Self::FirstCorrect => {
@@ -62,7 +65,7 @@ impl Metric {
         }
     }
 
-    /// The count of bugs on which a goal is met.
+    /// The metric that counts the bugs on which this goal is met.
     pub fn of(goal: Goal) -> Self {
         if goal == Goal::Correct { Self::Correct } else { Self::Plausible }
     }
@@ -87,8 +90,8 @@ impl IndexMut<Metric> for Metrics {
 }
 
 impl Metrics {
-    /// The runs on one bug, in the order in which their patches are reviewed.
-    /// A tool runs once, and ends as any one of its repetitions with equal chance.
+    /// Computes the metrics for one bug from its runs, given in the order in which their patches are reviewed.
+    /// A tool with repetitions counts as one run, whose outcome is equally likely to be any of theirs.
     pub(super) fn of_runs(runs: &[Run], price: impl Fn(&Run) -> f64) -> Self {
         let mut metrics = Self::default();
         let (mut none_passed, mut none_correct) = (1.0, 1.0);
@@ -123,7 +126,7 @@ impl Metrics {
         Self(std::array::from_fn(|index| value(Metric::VARIANTS[index])))
     }
 
-    /// Fills in TISP and HVSP: the share of all tools' fixes that is kept, less the share of their cost that is paid.
+    /// Fills in TISP and HVSP. Each is the share of `all_tools`' fixes achieved, minus the share of its cost spent.
     pub(super) fn with_savings(mut self, all_tools: &Self, goal: Goal) -> Self {
         let own = self;
         let share = |metric: Metric| if all_tools[metric] > 0.0 { own[metric] / all_tools[metric] } else { 0.0 };

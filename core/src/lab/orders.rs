@@ -1,4 +1,4 @@
-//! A researcher's own strategy, given as the order of tools that it chose for each bug.
+//! Scores a researcher's own strategy, given as a table of the order in which it tries tools on each bug.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -18,11 +18,11 @@ const BUG: Column = &["bug", "bug_id", "bugid", "bug_name"];
 const TOOL: Column = &["tool", "tool_name", "model"];
 const RANK: Column = &["rank", "place", "position", "step", "order"];
 
-/// How the orders do on the bugs that they name, beside the lab's strategies on those same bugs.
+/// The results of the given tool orders, compared with the lab's strategies on the same bugs.
 #[derive(Debug, Clone, PartialEq)]
 pub struct OrdersReport {
     pub bugs: usize,
-    /// For K = 1, 2, 3, ...
+    /// The orders' metrics for K = 1, 2, 3, ...
     pub by_k: Vec<Metrics>,
     /// Whether every tool has a price. Otherwise the dollars in `by_k` mean nothing.
     pub has_dollars: bool,
@@ -30,13 +30,14 @@ pub struct OrdersReport {
     pub warnings: Vec<String>,
 }
 
-/// One of the lab's strategies, with each project held out. Its JSON keys are a contract.
+/// One of the lab's strategies, scored with each project held out. Scripts rely on its JSON keys.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Rival {
     pub against: StrategyName,
-    /// The bugs on which it meets the goal, for K = 1, 2, 3, ...
+    /// The number of bugs on which it meets the goal, for K = 1, 2, 3, ...
     pub fixed: Vec<f64>,
-    /// The orders' lead as a mean over K up to 9, with its 95% paired bootstrap interval.
+    /// How many more bugs the given orders fix, averaged over K up to 9.
+    /// `low` and `high` bound the 95% paired bootstrap interval.
     pub difference: f64,
     pub low: f64,
     pub high: f64,
@@ -45,7 +46,8 @@ pub struct Rival {
 /// The tools for each bug's id, in order.
 type Orders = HashMap<String, Vec<usize>>;
 
-/// `csv` has a row for each bug and tool. They run by its `rank` column, or without one as the rows stand.
+/// Scores the tool orders in `csv`, which has a row for each bug and tool.
+/// A bug's tools are ordered by the `rank` column, or by row order if there is none.
 pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> Result<OrdersReport> {
     let experiment = &Experiment { protocol: Protocol::ByProject, ..experiment.clone() };
     let replay = Replay::new(evidence, experiment)?;
@@ -55,7 +57,7 @@ pub fn score_orders(csv: &str, evidence: &Evidence, experiment: &Experiment) -> 
     let order_of = |case: &Case| orders.get(&bug_id(&case.name));
     let listed: Vec<_> = scored.iter().filter_map(|case| Some((*case, order_of(case)?))).collect();
     if listed.is_empty() {
-        bail!("the history holds none of these bugs. Name the history that they are from with --history.");
+        bail!("the history holds none of these bugs. Use --history to name the history that they come from.");
     }
     warnings.extend(about_gaps(&listed, orders.len(), scored.len()));
 
@@ -95,7 +97,7 @@ fn read(csv: &str, evidence: &Evidence) -> Result<(Orders, Vec<String>)> {
         ignored.get_or_insert_with(|| row.notes_on_other_columns(&[BUG, TOOL, RANK]));
         let (bug, name) = (bug_id(row.filled(BUG)?), row.filled(TOOL)?);
         let Some(tool) = evidence.tool_named(name) else {
-            bail!("the history has no tool called \"{}\". fixpick history show lists them.", excerpt(name))
+            bail!("the history has no tool called \"{}\". Run fixpick history show to list its tools.", excerpt(name))
         };
         if !seen.insert((bug.clone(), tool)) {
             bail!("{name} is listed twice for {bug}. Keep one row.");
@@ -111,14 +113,21 @@ fn read(csv: &str, evidence: &Evidence) -> Result<(Orders, Vec<String>)> {
 }
 
 fn about_gaps(listed: &[(&Case, &Vec<usize>)], in_file: usize, in_history: usize) -> Vec<String> {
-    let mut warnings =
-        vec!["Fixpick cannot check that these orders were made without the outcomes that they are scored on.".into()];
+    let mut warnings = vec![
+        "Fixpick cannot check that these orders were chosen without seeing the outcomes that they are scored on."
+            .into(),
+    ];
     if listed.len() < in_file {
-        warnings.push(format!("The history lacks {} of the table.", counted(in_file - listed.len(), "bug")));
+        warnings.push(format!(
+            "Skipped {} that the table lists but the history lacks.",
+            counted(in_file - listed.len(), "bug")
+        ));
     }
     if listed.len() < in_history {
         let bugs = listed.len();
-        warnings.push(format!("The table names {bugs} of the history's {in_history} bugs. All are scored on those."));
+        warnings.push(format!(
+            "The table names {bugs} of the history's {in_history} bugs. Every strategy is scored on those bugs only."
+        ));
     }
     let untried =
         |(case, order): &(&Case, &Vec<usize>)| order.iter().filter(|&&tool| runs_of(case, tool).is_empty()).count();

@@ -1,13 +1,15 @@
+//! Counts how many bugs each pair of tools both fix.
+
 use super::Experiment;
 use super::folds::replayable;
 use crate::history::Evidence;
 
-/// How many bugs each two tools both fix.
+/// A matrix of the number of bugs that each pair of tools both fix.
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct ToolOverlap {
-    /// Most fixes first.
+    /// The tools' names, with the most fixes first.
     pub tools: Vec<String>,
-    /// The diagonal holds each tool's own count.
+    /// The counts, indexed like `tools`. The diagonal holds each tool's own number of fixes.
     pub shared: Vec<Vec<usize>>,
 }
 

@@ -10,7 +10,7 @@ use crate::chart::{BoxPlot, LineChart, Series};
 use crate::history::Evidence;
 use crate::rank::EAPR_TOOLS;
 
-/// Zhong et al., ICSE 2024, for K = 1 to 9. Shown beside Fixpick's replay, and never used in it.
+/// The values published by Zhong et al. (ICSE 2024) for K = 1 to 9. They are only displayed, never used in a replay.
 pub const PUBLISHED_TABLE_4: [(Metric, [f64; 9]); 7] = [
     (Metric::Correct, [54.0, 68.0, 78.0, 87.0, 86.0, 95.0, 101.0, 108.0, 109.0]),
     (Metric::Plausible, [89.0, 100.0, 113.0, 129.0, 133.0, 138.0, 146.0, 157.0, 160.0]),
@@ -68,7 +68,7 @@ impl Figure {
         }
     }
 
-    /// Takes the formula, ties and seeds from `base`.
+    /// Runs the experiments for this figure. Other settings, such as the formula, ties and seeds, come from `base`.
     pub fn compute(self, evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<FigureData> {
         let experiment = |strategies: &[_]| Experiment {
             protocol: self.protocol(),
@@ -133,7 +133,7 @@ fn ablations(evidence: &Evidence, base: &Experiment, progress: &mut dyn FnMut(f6
     let (mut charts, mut done) = (Vec::new(), 0.0);
     for variants in [parts, alphas.into()] {
         let mut panels = SAVINGS.map(|metric| LabReport::default().chart(metric));
-        // Best first has the colour that it has in every figure.
+        // Reserve the best-first baseline's colour, so that it is the same in every figure.
         let mut colours = (0..).filter(|&colour| colour != StrategyName::BestFirst as usize);
         for (name, experiment) in variants {
             let is_baseline = experiment.strategies == [StrategyName::BestFirst];

@@ -10,6 +10,7 @@ use crate::error::{Result, bail};
 use crate::history::{Case, Evidence, Goal, Outcome, Run};
 use crate::rank::{BestFirst, Cost, Eapr, GreedyCover, Options, Pepr, Random, Strategy};
 
+/// An experiment that is ready to run, with its replayable bugs, its goal and the tools' costs.
 pub(super) struct Replay<'a> {
     pub evidence: &'a Evidence,
     pub experiment: &'a Experiment,
@@ -20,7 +21,8 @@ pub(super) struct Replay<'a> {
     costs: Vec<Option<f64>>,
 }
 
-/// One bug's tools in order, with their scores, and how many of them ran.
+/// A callback for one scored bug. It gets the index into `ks`, the bug, the ordered tools with their scores, and the
+/// runs of the tools that were chosen.
 type Visit<'v> = dyn FnMut(usize, &Case, &[(usize, f64)], &[Run]) + 'v;
 
 impl<'a> Replay<'a> {
@@ -58,7 +60,7 @@ impl<'a> Replay<'a> {
         run.usd.or(self.prices[run.tool])
     }
 
-    /// In the experiment's unit. A run without a figure of its own costs what its tool usually does.
+    /// A run's cost in the experiment's unit. Falls back to the tool's usual cost if the run has none recorded.
     pub fn cost_of(&self, run: &Run) -> f64 {
         let own = match self.experiment.options.cost {
             Cost::Runs => None,
@@ -68,8 +70,8 @@ impl<'a> Replay<'a> {
         own.or(self.costs[run.tool]).expect("tools without a cost are not replayed")
     }
 
-    /// Only a patch that is known to be correct scores for that goal. Strategies must learn by the same rule, or they would
-    /// favour the tools whose patches are seldom judged.
+    /// Marks unjudged patches as overfit when the goal is `correct`, because they score nothing.
+    /// Strategies must learn by the same rule, or they would favour tools whose patches are seldom judged.
     fn as_scored<'r>(&self, runs: &'r [Run]) -> Cow<'r, [Run]> {
         let is_unjudged = |run: &Run| self.goal.is_met(run.outcome).is_none();
         let scored = |run: &Run| if is_unjudged(run) { Run { outcome: Outcome::Overfit, ..*run } } else { *run };
@@ -86,6 +88,7 @@ impl<'a> Replay<'a> {
         Options { goal: Some(self.goal), ..self.experiment.options.clone() }
     }
 
+    /// Trains the strategy on the fold's training bugs, unless the experiment turns the initial history off.
     pub fn teach(&self, strategy: &mut dyn Strategy, fold: &Fold) {
         self.teach_from(strategy, fold, |runs| runs.into());
     }
@@ -99,7 +102,7 @@ impl<'a> Replay<'a> {
         strategy.prepare();
     }
 
-    /// `None` for the two strategies that need no model.
+    /// Builds a strategy and trains it on the fold. `None` for `Optimal` and `AllTools`, which need no model.
     pub fn trained(&self, name: StrategyName, fold: &Fold, seed: u64) -> Option<Box<dyn Strategy>> {
         let (evidence, options, tools) = (self.evidence, &self.options(), self.evidence.tools.len());
         let mut strategy: Box<dyn Strategy> = match name {
@@ -118,7 +121,7 @@ impl<'a> Replay<'a> {
         Some(strategy)
     }
 
-    /// Those of the cheapest tool among the ones that do best on the bug.
+    /// The runs of the tool that does best on the bug. Of equally good tools, the cheapest is chosen.
     fn best_runs<'c>(&self, case: &'c Case) -> &'c [Run] {
         let merit = |runs: &[Run]| {
             let mean = |cost: &dyn Fn(&Run) -> f64| runs.iter().map(cost).sum::<f64>() / runs.len() as f64;
@@ -196,7 +199,7 @@ pub struct BugDetail {
     pub is_fixed: bool,
 }
 
-/// One run in a replay. Of repetitions, it has the best outcome.
+/// One tool that ran on a bug in a replay. If it has repetitions, `outcome` is the best of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RanTool {
     pub tool: String,
@@ -204,7 +207,7 @@ pub struct RanTool {
     pub outcome: Outcome,
 }
 
-/// The bugs behind one point of a chart. Of several orders or splits, the first is shown.
+/// The per-bug results behind one point of a chart. If there are several orders or splits, only the first is used.
 pub fn details(evidence: &Evidence, experiment: &Experiment, name: StrategyName, k: usize) -> Result<Vec<BugDetail>> {
     let replay = Replay::new(evidence, experiment)?;
     let tool_name = |run: &Run| evidence.tools[run.tool].0.clone();

@@ -1,4 +1,4 @@
-//! Sums a replay up, with intervals.
+//! Runs an experiment, and summarizes each strategy's results at each K with 95% intervals.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -28,24 +28,25 @@ const PUBLISHED_ALL_TOOLS_HVT: f64 = 393.0;
 pub struct LabReport {
     pub goal: Goal,
     pub rows: Vec<StrategyRow>,
-    /// The first strategy against each other one, where one pass over the bugs makes that a paired test.
+    /// Paired comparisons of the first strategy with each other one. Empty unless the protocol makes a single pass.
     pub comparisons: Vec<Comparison>,
-    /// What the intervals are over.
+    /// A description of how the intervals were computed, such as "95% bootstrap over bugs".
     pub intervals: String,
     pub settings: SettingsUsed,
     pub warnings: Vec<String>,
 }
 
-/// One strategy at one K.
+/// The results of one strategy at one K.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StrategyRow {
     pub strategy: StrategyName,
     pub k: usize,
     pub mean: Metrics,
-    /// The ends of the middle 95%.
+    /// The lower end of each metric's 95% interval. `high` is the upper end.
     pub low: Metrics,
     pub high: Metrics,
-    /// The share of the way from best-first to optimal, when both were run and the costs are equal.
+    /// The share of the gap between best-first and optimal that this strategy closes.
+    /// `None` unless both were run and this strategy's cost is comparable with best-first's.
     pub gap_closed: Option<f64>,
     /// The result of each order or split.
     pub samples: Vec<Metrics>,
@@ -56,7 +57,7 @@ pub struct StrategyRow {
 /// For each K, each scored bug's metrics.
 type Outcomes = Vec<Vec<Metrics>>;
 
-/// Replays the experiment. `progress` is told the share that is done.
+/// Replays the experiment. `progress` is called with the fraction that is done.
 pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMut(f64)) -> Result<LabReport> {
     let replay = Replay::new(evidence, experiment)?;
     let replicates = replicates(&replay.cases, experiment)?;
@@ -134,9 +135,10 @@ pub fn run(evidence: &Evidence, experiment: &Experiment, progress: &mut dyn FnMu
     Ok(report)
 }
 
-/// The training bugs of the last fold and what they taught, since `math` trains alike for every order.
+/// Caches the last fold's training bugs and trained strategy, because `math` trains on the same bugs for every order.
 type Trained = Option<(Vec<usize>, Option<Box<dyn Strategy>>)>;
 
+/// Replays one strategy over the folds. In a single-pass protocol, `Random` is averaged over several draws.
 pub(super) fn play(
     replay: &Replay,
     name: StrategyName,
@@ -164,8 +166,11 @@ pub(super) fn play(
     outcomes
 }
 
-/// TISP and HVSP divide by what running all tools gives on the replayed bugs. The paper differs: it takes all its 395
-/// bugs although it replays 392, and reviews patches in an order that it does not state. That is followed only on its data.
+/// The paper's own all-tools totals, by which it divides for TISP and HVSP.
+/// `None` unless the published protocol is replaying the paper's data.
+///
+/// Fixpick normally divides by the totals of the replayed bugs.
+/// The paper instead uses all 395 bugs although it replays 392, and reviews patches in an order that it does not state.
 fn published_reference(replay: &Replay) -> Option<Metrics> {
     let mut whole = Metrics::sum(&replay.cases.iter().map(|case| replay.metrics(&case.runs)).collect::<Vec<_>>());
     let is_papers_data = PUBLISHED_ALL_TOOLS.iter().all(|&(metric, figure)| whole[metric] == figure);
@@ -173,6 +178,7 @@ fn published_reference(replay: &Replay) -> Option<Metrics> {
     (replay.experiment.protocol == Protocol::Published && is_papers_data).then_some(whole)
 }
 
+/// Each bug's value of the metric, averaged over K = 1 to at most `LAST_COMPARED_K`.
 pub(super) fn mean_over_k(outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
     let compared = &outcomes[..outcomes.len().min(LAST_COMPARED_K)];
     (0..compared[0].len())
@@ -185,7 +191,7 @@ impl LabReport {
         self.rows.iter().find(|row| row.strategy == strategy && row.k == k)
     }
 
-    /// The comparisons in words, each with its metric, its range of K, and its costs where those are unequal.
+    /// One sentence for each comparison, giving its metric, its range of K, and the costs if they are unequal.
     pub fn comparison_sentences(&self) -> Vec<String> {
         let last_k = self.rows.iter().map(|row| row.k).max().unwrap_or(1).min(LAST_COMPARED_K);
         let range = if last_k == 1 { "at K = 1".to_string() } else { format!("as a mean over K = 1 to {last_k}") };
@@ -249,12 +255,12 @@ impl LabReport {
 }
 
 impl StrategyRow {
-    /// The mean, unless it is in dollars and some tool has no price.
+    /// The metric's mean. `None` if the metric is in dollars and some tool has no price.
     pub fn value(&self, metric: Metric) -> Option<f64> {
         (metric != Metric::Usd || self.has_dollars).then_some(self.mean[metric])
     }
 
-    /// The keys are a contract with scripts. Whole numbers print without a fraction.
+    /// The row as JSON. Scripts rely on the keys. Whole numbers are written without a fraction.
     pub fn to_json(&self) -> Value {
         let number = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
         let mut row = json!({ "strategy": self.strategy, "k": self.k, "gap_closed": self.gap_closed });
@@ -267,7 +273,8 @@ impl StrategyRow {
     }
 }
 
-/// Running every tie buys a strategy more runs at the same K. This says so, and compares at equal cost where it can.
+/// A warning if strategies make different numbers of runs at the same K, which happens when tied tools all run.
+/// Where possible, it adds a comparison at equal cost.
 fn about_cost(report: &LabReport) -> Option<String> {
     let runs = |row: &StrategyRow| row.mean[Metric::Tit];
     let at_first_k = || report.rows.iter().filter(|row| row.k == 1 && !row.strategy.is_bound());
@@ -288,7 +295,7 @@ fn about_cost(report: &LabReport) -> Option<String> {
     if let Some(rival) = affordable.max_by_key(|row| row.k) {
         let metric = Metric::of(report.goal);
         warning += &format!(
-            " For no more runs ({:.0}, at K = {}), {theirs} has {:.0} {}, against {:.0}.",
+            " With the same number of runs or fewer ({:.0}, at K = {}), {theirs} has {:.0} {}, against {:.0}.",
             runs(rival),
             rival.k,
             rival.mean[metric],

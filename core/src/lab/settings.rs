@@ -1,4 +1,4 @@
-//! The settings behind a result, for the files that leave the Lab.
+//! Records the settings behind a lab result, so that exported files and charts can state them.
 
 use serde::{Deserialize, Serialize};
 

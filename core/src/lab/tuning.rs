@@ -1,4 +1,4 @@
-//! Nested validation: how far the planner leans on features is chosen from a fold's training bugs alone.
+//! Tunes how strongly the planner relies on features, by nested cross-validation on a fold's training bugs alone.
 
 use std::collections::BTreeSet;
 
@@ -8,13 +8,14 @@ use crate::history::Case;
 use crate::rank::{Planner, Strategy, Tuning};
 
 const SCORED_STEPS: usize = 9;
-/// Each bug is compared with each other one, so a larger history is sampled evenly.
+/// The most training bugs used for tuning. The cost is quadratic, so a larger history is sampled evenly.
 const MOST_BUGS: usize = 500;
-/// More projects are held out in groups.
+/// The most inner folds. If there are more projects than this, they are held out in groups.
 const MOST_FOLDS: usize = 10;
 
 impl Replay<'_> {
-    /// An untaught planner that leans as little as it can, short of doing clearly worse on held-out training projects.
+    /// An untrained planner, tuned for this fold.
+    /// It relies on features as little as it can without doing clearly worse on held-out training projects.
     pub fn planner(&self, fold: &Fold) -> Planner {
         let mut planner = Planner::untrained(self.evidence, &self.options());
         let count = if self.experiment.initial_history { fold.train.len().min(MOST_BUGS) } else { 0 };
@@ -38,7 +39,7 @@ impl Replay<'_> {
         planner
     }
 
-    /// For how many K the plan's first K steps fix the bug.
+    /// Counts the values of K, up to `SCORED_STEPS`, for which the plan's first K steps fix the bug.
     fn budgets_that_fix(&self, planner: &Planner, case: &Case) -> f64 {
         if case.runs.iter().all(|run| self.goal.is_met(run.outcome) != Some(true)) {
             return 0.0;
@@ -57,7 +58,7 @@ impl Replay<'_> {
     }
 }
 
-/// The first setting that trails the best by no more than one standard error. Each has a score for each bug.
+/// The index of the first setting within one standard error of the best. `scores` has each setting's score on each bug.
 fn first_near_the_best(scores: &[Vec<f64>]) -> usize {
     let total = |scores: &[f64]| scores.iter().sum::<f64>();
     let best = scores.iter().max_by(|a, b| total(a).total_cmp(&total(b))).expect("there are settings");

@@ -1,4 +1,4 @@
-//! What to do next about a bug in the user's own code. The page's answer, `repair` and `plan --any-project` all come here.
+//! Recommends next steps for a bug in the user's own code. The page, `repair` and `plan --any-project` all use it.
 
 use super::build_plan::{Stage, plan_in_stages};
 use super::{Options, Plan, PlanWarning, Step};
@@ -6,10 +6,11 @@ use crate::features::Bug;
 use crate::history::{CatalogEntry, Evidence, Goal, Outcome, ToolKind};
 use crate::text::percent;
 
-const NO_CODE: &str = "The marked lines hold no code. Mark a statement; for missing code, the one next to the gap.";
+const NO_CODE: &str =
+    "The marked lines hold no code. Mark a statement. If code is missing, mark the statement next to the gap.";
 
-/// A plan that the user can follow: Fixpick's own patches, then one language model, then the tools that they can install.
-/// `evidence` should hold every built-in history. `jdk` is the version that the user's project runs on, if that is known.
+/// Builds a plan that the user can follow: Fixpick's own patches, then one language model, then installable tools.
+/// `evidence` should hold every built-in history. `jdk` is the JDK version of the user's project, if known.
 pub fn next_steps(bug: &Bug, evidence: &Evidence, options: &Options, jdk: Option<u32>) -> Plan {
     if !bug.has_code() {
         return Plan { warnings: vec![PlanWarning::General(NO_CODE.into())], ..Plan::default() };
@@ -35,17 +36,18 @@ pub fn next_steps(bug: &Bug, evidence: &Evidence, options: &Options, jdk: Option
 }
 
 impl Step {
-    /// As in "about $0.07 a try".
+    /// The price of one run as text, such as "about $0.07 a try". `None` if the price is unknown.
     pub fn price_in_words(&self) -> Option<String> {
         self.usd.map(|usd| if usd < 0.01 { "under $0.01 a try".into() } else { format!("about ${usd:.2} a try") })
     }
 
-    /// As in "o4-mini, about $0.07 a try".
+    /// The tool's name with its price if known, such as "o4-mini, about $0.07 a try".
     pub fn tool_and_price(&self) -> String {
         self.price_in_words().map_or(self.tool.clone(), |price| format!("{}, {price}", self.tool))
     }
 
-    /// As in "29% chance of a correct fix here, estimated from a benchmark, where it fixed 9 of 20 bugs."
+    /// The step's chance as a sentence, such as "29% chance of a correct fix here, estimated from a benchmark, where it
+    /// fixed 9 of 20 bugs."
     pub fn chance_in_words(&self, goal: Goal) -> String {
         if self.chance == 0.0 {
             return "There are too few past attempts to give a chance.".into();
@@ -56,7 +58,7 @@ impl Step {
 }
 
 impl Plan {
-    /// The user's own run that meets the goal, or else one that may once its patch is judged.
+    /// The tool and outcome of a run by the user that already meets the goal. Falls back to one with an unjudged patch.
     pub fn patch_in_hand(&self) -> Option<&(String, Outcome)> {
         let hopeful = self.tried.iter().filter(|(_, outcome)| self.goal.is_met(*outcome) != Some(false));
         hopeful.max_by_key(|(_, outcome)| self.goal.is_met(*outcome))

@@ -1,4 +1,4 @@
-//! Baseline: the tools with the best overall rate, whatever the bug.
+//! Baseline: orders the tools by their overall success rate, ignoring the bug.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ impl BestFirst {
         Self { goal, counts: vec![Count::default(); tools] }
     }
 
-    /// Both counts start at 1, so that an untried tool gets its turn.
+    /// The tool's success rate. It is smoothed so that an untried tool scores 0.5 and still gets a turn.
     pub fn rate(&self, tool: usize) -> f64 {
         self.counts[tool].smoothed_rate()
     }

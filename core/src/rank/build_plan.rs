@@ -8,17 +8,17 @@ use super::{Cost, Options, Plan, PlanWarning, Step, evidence_warnings, plan_warn
 use crate::features::Bug;
 use crate::history::{CatalogEntry, Evidence, Outcome, Run, ToolKind};
 
-/// A warning names these many tools, and counts the rest.
+/// How many tool names a warning lists before it says "and N more".
 const MOST_NAMES: usize = 4;
 
-/// A step that adds less than this is past the point of stopping.
+/// Trailing steps that each add less than this to the cumulative chance are not worth running.
 const NEGLIGIBLE_GAIN: f64 = 0.005;
-/// A chance below this reads as 0.0%.
+/// A chance below this would be displayed as 0.0%, so the tool is left out of the plan.
 const NO_CHANCE: f64 = 0.0005;
-/// With fewer other bugs, a chance would be little more than the prior's 50%.
+/// How many other bugs are needed to show chances. With fewer, a chance would be little more than the 50% prior.
 const FEWEST_BUGS: usize = 3;
 
-/// Tools from which a plan takes its next steps, before it goes on to the next stage.
+/// A group of tools from which a plan takes up to `most_steps` steps before it moves on to the next group.
 pub(super) struct Stage {
     pub tools: Vec<usize>,
     pub most_steps: usize,
@@ -33,11 +33,13 @@ struct Planning<'a> {
     plan: Plan,
 }
 
+/// Plans the order in which to try the allowed tools on a bug.
 pub fn plan(bug: &Bug, evidence: &Evidence, options: &Options) -> Plan {
     plan_in_stages(bug, evidence, options, |tools| vec![Stage { tools, most_steps: usize::MAX }])
 }
 
-/// `stages_of` gets the tools that apply to the bug and have not been tried on it.
+/// Builds a plan one stage at a time.
+/// `stages_of` is given the tools that apply to the bug and have not been tried on it, and groups them into stages.
 pub(super) fn plan_in_stages(
     bug: &Bug,
     evidence: &Evidence,
@@ -81,15 +83,15 @@ impl<'a> Planning<'a> {
         }
     }
 
+    /// Keeps the tools that are untried, have a known cost and apply to the bug. Warns about the last two filters.
     fn usable(&mut self, mut tools: Vec<usize>) -> Vec<usize> {
         tools.retain(|&tool| self.real_runs().all(|run| run.tool != tool));
         let (priced, unpriced): (Vec<_>, Vec<_>) = tools.iter().partition(|&&tool| self.planner.costs[tool].is_some());
         let (what, source) = self.plan.unit.noun_and_source();
         self.leave_out(&unpriced, &format!("with no {what} on record"));
         if priced.is_empty() && self.plan.unit != Cost::Runs {
-            let advice = format!(
-                "Add the built-in {source} history to the evidence: it has such costs. Or give your tools theirs."
-            );
+            let advice =
+                format!("Add the built-in {source} history to the evidence, or enter a cost for each of your tools.");
             self.plan.warnings.push(PlanWarning::General(advice));
         }
         let (fit, unfit): (Vec<_>, Vec<_>) =
@@ -101,7 +103,8 @@ impl<'a> Planning<'a> {
         fit
     }
 
-    /// A crash costs only what it is recorded to have cost.
+    /// The budget that is left after the user's earlier runs on this bug.
+    /// A run with no recorded cost is charged its tool's usual cost, unless it crashed.
     fn left_of(&mut self, budget: f64) -> f64 {
         let unit = self.plan.unit;
         let cost = |run: &&Run| {
@@ -122,7 +125,7 @@ impl<'a> Planning<'a> {
         budget - spent
     }
 
-    /// With the tools that have failed on this bug already.
+    /// A forecast that accounts for the tools that have already failed on this bug, and a list of those tools.
     fn forecast(&self) -> (Forecast<'a>, Vec<usize>) {
         let failed = self.real_runs().filter(|run| self.plan.goal.is_met(run.outcome) == Some(false));
         let earlier = Vec::from_iter(failed.map(|run| run.tool).collect::<std::collections::BTreeSet<_>>());
@@ -131,7 +134,7 @@ impl<'a> Planning<'a> {
         (forecast, earlier)
     }
 
-    /// As if it were the first.
+    /// Builds a step as if it were the plan's first. The caller fills in the running totals and the reasons.
     fn step(&self, tool: usize, chance: f64) -> Step {
         let ((name, about), cost) = (&self.evidence.tools[tool], self.planner.costs[tool].unwrap_or(0.0));
         let listing = CatalogEntry::of(name);
@@ -217,7 +220,7 @@ impl<'a> Planning<'a> {
             let outlook = plan_warnings::of(last.cumulative_chance, &worthwhile, self.planner, self.evidence);
             plan.warnings.extend(outlook.into_iter().map(PlanWarning::AboutChances));
         }
-        // A guess from a tool's family is good enough for its place, but not for a figure.
+        // A tool with no attempts is estimated from its family. That is good enough to order it, but not to display.
         plan.steps.iter_mut().filter(|step| step.basis.is_empty()).for_each(Step::forget_chance);
         plan
     }

@@ -1,11 +1,11 @@
-//! What the user should know before trusting a result.
+//! Warnings about the evidence behind a ranking or plan, and the lookup of error classes in that evidence.
 
 use super::Options;
 use crate::failure::qualify;
 use crate::features::Bug;
 use crate::history::{Evidence, Goal};
 
-/// Completes error classes typed without their package from the ones on record.
+/// Returns the bug with each unqualified error class expanded to a full name, using the classes in the evidence.
 pub(super) fn with_known_error_names(bug: &Bug, evidence: &Evidence) -> Bug {
     let mut bug = bug.clone();
     if bug.errors.iter().any(|error| !error.contains('.')) {

@@ -1,4 +1,4 @@
-//! Each tool's counts by feature: for the heat map, and for ToolRanker's files.
+//! Each tool's success counts by feature, for the heat map and for exporting ToolRanker's files.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::text::FileNames;
 const MOST_KINDS: usize = 14;
 const MOST_ERRORS: usize = 8;
 
-/// Tools by the commonest node kinds and errors.
+/// A table of success counts, with a row for each tool and a column for each of the commonest node kinds and errors.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FeatureTable {
     pub features: Vec<String>,
@@ -31,7 +31,7 @@ fn commonest<'a>(counts: impl Iterator<Item = (&'a String, &'a Count)>, most: us
 }
 
 impl FeatureTable {
-    /// The tools with the best rate come first.
+    /// Builds the table, with the tools sorted by success rate, best first.
     pub fn new(evidence: &Evidence, goal: Option<Goal>) -> Self {
         let tallies = tallies(evidence, Formula::Paper, goal);
         let kinds = commonest(tallies.iter().flat_map(|tally| &tally.kinds), MOST_KINDS);
@@ -49,7 +49,7 @@ impl FeatureTable {
     }
 }
 
-/// ToolRanker's file for each tool, under a name that is safe on any disk.
+/// The name and contents of a ToolRanker file for each tool. The names are safe on any file system.
 pub fn toolranker_files(evidence: &Evidence) -> Vec<(String, String)> {
     let mut names = FileNames::default();
     let tools = evidence.tools.iter().zip(tallies(evidence, Formula::Toolranker, Some(Goal::Correct)));

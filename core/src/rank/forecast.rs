@@ -1,4 +1,4 @@
-//! The planner's beliefs about one bug, as tools fail on it one after another.
+//! Estimates each tool's chance of fixing one bug, and updates the estimates as tools fail on it.
 
 use std::sync::Arc;
 
@@ -7,19 +7,22 @@ use super::strategy::{Strategy, rounded};
 use crate::features::Bug;
 use crate::history::Run;
 
-/// A tool's rate starts as this many attempts at its family's rate, and a family's likewise at the overall rate.
+/// The weight of the prior, in attempts.
+/// A tool's rate is shrunk towards its family's rate by this much, and a family's rate towards the overall rate.
 const RATE_PRIOR: f64 = 10.0;
-/// The fixes it takes to believe that a family does better or worse on bugs like this one.
+/// The weight of the prior, in fixes, that a family does no better or worse than usual on bugs like this one.
 const FAMILY_PRIOR: f64 = 30.0;
+/// Added to a past bug's actual and expected fixes, to smooth the estimate of how easy that bug is.
 const EASE_PRIOR: f64 = 0.5;
-/// What is left of a past bug's weight, for telling tools apart, once an earlier step fixes it.
+/// The share of its weight that a past bug keeps in `for_shares` after a tool that fixes it has failed.
 const KEPT: f64 = 0.1;
 /// How much better than the oldest tool of a family the newest is expected to be, in log-odds.
 const PROGRESS: f64 = 3.0;
-/// Free tools are ordered among themselves by chance.
+/// The cost assumed for a free tool. It is not zero, so that free tools are still ordered by their chance of a fix.
 const LEAST_COST: f64 = 1e-9;
 
-/// The past bugs that the open bug could still be like, with each tool's weighted counts over them.
+/// The past bugs that the current bug may still resemble, as weights, with each tool's weighted counts over them.
+/// `nearby` also weights each bug by its similarity.
 #[derive(Clone)]
 struct Remainder {
     weights: Vec<f64>,
@@ -27,23 +30,25 @@ struct Remainder {
     nearby: Vec<Sums>,
 }
 
+/// Each tool's chance of fixing one bug, given the tools that have failed on it so far.
 pub(crate) struct Forecast<'p> {
     planner: &'p Planner,
     compared: Vec<&'p PastBug>,
     similarity: Vec<f64>,
-    /// For each compared bug, the fixes that its tools' rates predict.
+    /// For each compared bug, the number of fixes expected from the rates of the tools that were tried on it.
     expected_fixes: Vec<f64>,
     first_rates: Vec<f64>,
-    /// Each tool's first chance on this bug, over its rate on any bug.
+    /// Each tool's initial chance on this bug, divided by its rate on all compared bugs.
     pub(super) lifts: Vec<f64>,
-    /// Each tool's rate on all past bugs, over its rate on the compared ones.
+    /// Each tool's rate on all past bugs, divided by its rate on the compared ones.
     scales: Vec<f64>,
-    /// Says how the tools compare. Few fixes are left after some steps, so it keeps some weight on the covered bugs.
+    /// Gives the tools' chances relative to each other.
+    /// Bugs that a failed tool fixes keep some weight here, because too few fixes would be left after several steps.
     for_shares: Remainder,
-    /// Says how much chance is left for the best of them.
+    /// Gives the absolute chance of the best remaining tool. Bugs that a failed tool fixes lose all their weight here.
     for_level: Remainder,
     has_failed: Vec<bool>,
-    /// The last step's chance for each unit of cost.
+    /// The previous step's chance per unit of cost, which caps the next step's.
     last_worth: f64,
 }
 
@@ -87,34 +92,35 @@ impl<'p> Forecast<'p> {
         self.planner.costs[tool].map_or(f64::MAX, |cost| cost.max(LEAST_COST))
     }
 
-    /// Grows with a tool's chance for each unit of cost.
+    /// The logarithm of a tool's chance per unit of cost.
     fn worth(&self, tool: usize, chances: &[f64]) -> f64 {
         rounded(chances[tool].ln() - self.cost(tool).ln())
     }
 
-    /// The next step is from another kind of tool, so it may well have a better chance than the last.
+    /// Lifts the cap set by the previous step. A new stage has another kind of tool, which may have a better chance.
     pub fn start_stage(&mut self) {
         self.last_worth = f64::INFINITY;
     }
 
-    /// Removes the best next try from `left` and supposes that it fails. Returns it with the chance it had.
+    /// Removes the best next tool from `left` and assumes that it fails. Returns the tool and its chance before that.
     pub fn take_best(&mut self, left: &mut Vec<usize>) -> Option<(usize, f64)> {
         let chances = self.chances();
         let worth = |place: &usize| self.worth(left[*place], &chances);
         let best = (0..left.len()).rev().max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
         let tool = left.remove(best);
-        // A failure may raise another tool's estimate a little. The plan claims no more for it than for the step before.
+        // A failure can raise another tool's estimate slightly. Cap its chance per unit of cost at the previous step's.
         let chance = chances[tool].min(self.last_worth * self.cost(tool));
         self.last_worth = chance / self.cost(tool);
         self.fail(tool);
         Some((tool, chance))
     }
 
+    /// Records that the tool failed on this bug, which lowers the weight of the past bugs that it fixes.
     pub fn fail(&mut self, tool: usize) {
         self.has_failed[tool] = true;
         let rate = self.first_rates[tool];
         for (index, bug) in self.compared.iter().enumerate() {
-            // Where the tool was never tried, the bug's ease for other tools stands in.
+            // If the tool was never tried on this past bug, estimate its result from how the other tools did on it.
             let would_fix = bug.result(tool).unwrap_or_else(|| {
                 let fixes = EASE_PRIOR + bug.results.iter().map(|result| result.1).sum::<f64>();
                 let expected = &mut self.expected_fixes[index];
@@ -130,7 +136,7 @@ impl<'p> Forecast<'p> {
     }
 }
 
-/// Their mean is 1, which is also what a bug of unknown code gets.
+/// How similar each of `others` is to the bug, scaled to a mean of 1. A bug with unknown code gets 1.
 fn similarities(bug: &Bug, others: &[&PastBug], sharpness: f64) -> Vec<f64> {
     let own = Profile::of(bug);
     let closeness =
@@ -152,7 +158,8 @@ impl Remainder {
         }
     }
 
-    /// On this bug: a tool's record on similar bugs, shrunk to its rate times its family's lift on them.
+    /// Each tool's chance on this bug: its rate on similar bugs, shrunk towards a prior.
+    /// The prior is its overall rate, adjusted by how its family does on similar bugs.
     fn chances(&self, planner: &Planner, has_failed: &[bool]) -> Vec<f64> {
         let rates = rates(planner, &self.overall, has_failed);
         let families = by_family(
@@ -168,10 +175,11 @@ impl Remainder {
     }
 }
 
-/// Whatever the bug: a tool's own record, shrunk to its family's, shrunk to all tools'.
+/// Each tool's rate regardless of the bug, shrunk towards its family's rate, which is shrunk towards all tools' rate.
 fn rates(planner: &Planner, by_tool: &[Sums], has_failed: &[bool]) -> Vec<f64> {
     let families = by_family(planner, by_tool.iter().copied());
-    // A tool that has failed fixes none of the bugs that are left, which says nothing about an unrelated one.
+    // Leave failed tools out of the overall rate.
+    // They fix none of the remaining bugs, but that says nothing about an unrelated tool.
     let (fixed, tried) =
         untried(by_tool, has_failed).fold((0.0, 0.0), |sum, sums| (sum.0 + sums.fixed, sum.1 + sums.tried));
     let shrunk = |sums: Sums, prior: f64| (sums.fixed.max(0.0) + RATE_PRIOR * prior) / (sums.tried + RATE_PRIOR);
@@ -196,7 +204,8 @@ fn by_family(planner: &Planner, by_tool: impl Iterator<Item = Sums>) -> Vec<Sums
     families
 }
 
-/// Overall rates count every past bug. Likeness and overlap are read from this many, so that a replay grows linearly.
+/// The most past bugs that are sampled for similarity and tool overlap, which keeps a replay's time linear.
+/// Overall rates still count every past bug.
 pub(super) const MOST_COMPARED: usize = 600;
 
 impl Strategy for Planner {

@@ -1,4 +1,4 @@
-//! Baseline: each next tool fixes the most bugs that the earlier ones miss, whatever the bug.
+//! Baseline: repeatedly picks the tool that fixes the most past bugs that earlier picks miss, ignoring the current bug.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::strategy::{Strategy, by_score};
 use crate::features::Bug;
 use crate::history::{Goal, Run};
 
-/// A bug that an earlier tool fixes still counts this much.
+/// A bug's weight is multiplied by this for each earlier tool that fixes it.
 const COVERED_WEIGHT: f64 = 0.25;
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! Which tools to run: P-EPR's ranking, the plan, and the baselines they are measured against.
+//! Decides which repair tools to run: P-EPR's ranking, Fixpick's plan, and the baselines they are measured against.
 
 mod advice;
 mod best_first;

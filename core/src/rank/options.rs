@@ -1,3 +1,5 @@
+//! The settings of a ranking or plan: the scoring formula, the unit of cost, the budget and the allowed tools.
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,7 @@ use crate::error::{Result, bail};
 use crate::failure::is_assertion;
 use crate::history::{Evidence, Goal};
 
-/// P-EPR as its paper describes it, or as its authors' tool computes it.
+/// Which version of P-EPR's score to use: the one in the paper, or the one that its authors' ToolRanker computes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -18,7 +20,7 @@ pub enum Formula {
 }
 
 impl Formula {
-    /// BF4: the error that the score uses, out of each failing test's.
+    /// Chooses which of the failing tests' errors is scored. This is the paper's feature BF4.
     pub fn error(self, errors: &[String]) -> Option<&str> {
         let mut errors = errors.iter().map(String::as_str);
         match self {
@@ -27,7 +29,7 @@ impl Formula {
         }
     }
 
-    /// Why [`Self::error`] chooses as it does.
+    /// A sentence that explains the choice made by [`Self::error`].
     pub fn error_reason(self, errors: &[String]) -> &'static str {
         match (self, self.error(errors)) {
             _ if errors.is_empty() => "No test error was given.",
@@ -38,7 +40,7 @@ impl Formula {
     }
 }
 
-/// What a unit of cost is.
+/// The unit in which costs and budgets are measured.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -65,12 +67,12 @@ impl Cost {
         stated.zip(recorded).map(|(stated, (sum, count))| stated.or((count > 0.0).then(|| sum / count))).collect()
     }
 
-    /// What a tool's cost is called, and the built-in history that has such costs.
+    /// For messages: the name of this kind of cost, and the built-in history that records it.
     pub(crate) fn noun_and_source(self) -> (&'static str, &'static str) {
         if self == Self::Usd { ("price", "RepairBench") } else { ("run time", "RepairThemAll") }
     }
 
-    /// An amount in this unit, for people.
+    /// Formats an amount in this unit for display.
     pub fn format(self, amount: f64) -> String {
         match self {
             Self::Runs => crate::text::counted(amount as usize, "run"),
@@ -92,7 +94,7 @@ pub struct Options {
     pub alpha: f64,
     pub use_patterns: bool,
     pub use_error: bool,
-    /// `None` lets the history decide.
+    /// What counts as a fix. `None` uses [`Evidence::default_goal`].
     pub goal: Option<Goal>,
     /// Tools that the user cannot run.
     pub excluded_tools: BTreeSet<String>,

@@ -1,4 +1,4 @@
-//! The attempts behind a count.
+//! Lists the past attempts behind a count in a ranking or plan, so that the user can inspect them.
 
 use super::reasons::size_of;
 use super::{Formula, Options, evidence_warnings};
@@ -6,19 +6,19 @@ use crate::failure::{is_assertion, simple_name};
 use crate::features::Bug;
 use crate::history::{Case, Count, Evidence, Goal, Outcome, Tally};
 
-/// Which past bugs a count is over.
+/// Selects the past bugs that a count covers.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Subset {
     All,
-    /// P-EPR's: those with a faulty line of this kind.
+    /// Bugs with a faulty line of this kind. Used by P-EPR.
     Kind(String),
-    /// P-EPR's: those whose BF4 is this error.
+    /// Bugs whose scored error (the paper's BF4) is this one. Used by P-EPR.
     Error(String),
-    /// The plan's: those in which any test threw this error.
+    /// Bugs in which any test threw this error. Used by plans.
     Thrown(String),
-    /// The plan's: those of a size, as in "one-line bugs".
+    /// Bugs of one size class, such as "one-line bugs". Used by plans.
     Size(&'static str),
-    /// Those that some of these tools tried, and none fixed.
+    /// Bugs that at least one of these tools tried, and none of them fixed.
     MissedBy(Vec<String>),
     FixedBy(String),
 }
@@ -26,28 +26,29 @@ pub enum Subset {
 /// One tool's attempts on a [`Subset`].
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PastRuns {
-    /// The fixes first.
+    /// The attempts, best outcome first.
     pub runs: Vec<PastRun>,
-    /// With the tallied part.
+    /// The total count, including `tallied`.
     pub count: Count,
-    /// The part that is from imported tallies, which name no bugs.
+    /// The part of `count` that comes from imported tallies, which have no individual attempts to list.
     pub tallied: Count,
 }
 
+/// One past attempt, with the features of its bug.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PastRun {
     pub bug: String,
     pub origin: String,
     pub outcome: Outcome,
-    /// ToolRanker's formula counts a bug once for each line.
+    /// How many times the attempt counts. ToolRanker's formula counts it once for each faulty line.
     pub times: u32,
-    /// The kinds of its faulty lines, each once.
+    /// The distinct kinds of the bug's faulty lines.
     pub kinds: Vec<String>,
     pub error: Option<String>,
 }
 
 impl Subset {
-    /// Those that the reason of a plan's step may speak of. `earlier` are the tools that are supposed to have failed.
+    /// The subsets that a plan step's reason can refer to. `earlier` lists the tools assumed to have failed before it.
     pub fn of_step(bug: &Bug, evidence: &Evidence, earlier: Vec<String>) -> Vec<Self> {
         let mut subsets = if earlier.is_empty() { Vec::new() } else { vec![Self::MissedBy(earlier)] };
         subsets.extend([Self::All, Self::Size(size_of(bug))]);
@@ -67,7 +68,7 @@ impl Subset {
         }
     }
 
-    /// How often a past bug counts.
+    /// How many times a past bug counts in this subset, or 0 if it is not in the subset.
     fn times(&self, case: &Case, evidence: &Evidence, formula: Formula, goal: Goal) -> usize {
         let kinds = || case.bug.lines().filter_map(|line| line.kind.as_ref());
         let for_lines = |lines: usize| if formula == Formula::Paper { 1 } else { lines };
@@ -101,7 +102,8 @@ impl Subset {
 }
 
 impl PastRuns {
-    /// For the counts of an open bug, give the evidence [without peeking](Evidence::without_peeking).
+    /// Collects a tool's attempts on a subset.
+    /// To match the counts shown for the current bug, pass the evidence from [`Evidence::without_peeking`].
     pub fn new(tool: &str, subset: &Subset, evidence: &Evidence, options: &Options) -> Self {
         let (tool, goal, mut past) = (evidence.tool_named(tool), options.goal_for(evidence), Self::default());
         for case in &evidence.cases {
@@ -123,7 +125,7 @@ impl PastRuns {
         let tallies = evidence.tallies.iter().filter(|(other, _)| Some(*other) == tool);
         tallies.filter_map(|(_, tally)| subset.tallied(tally)).for_each(|count| past.tallied.add(count));
         past.count.add(past.tallied);
-        // Shorter names first, so that Math_9 stands before Math_10.
+        // Sort shorter names first, so that Math_9 comes before Math_10.
         let project = |run: &PastRun| run.bug.trim_end_matches(|c: char| c.is_ascii_digit()).to_string();
         past.runs
             .sort_by_cached_key(|run| (std::cmp::Reverse(run.outcome), project(run), run.bug.len(), run.bug.clone()));

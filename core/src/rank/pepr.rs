@@ -30,27 +30,28 @@ impl LineScore {
     }
 }
 
+/// P-EPR's model: each tool's success counts by line kind and by error, and the settings for scoring with them.
 #[derive(Clone)]
 pub(crate) struct Pepr {
     formula: Formula,
     alpha: f64,
     use_error: bool,
     goal: Goal,
-    /// Follows the authors' logs where they differ from both the paper and the released code.
+    /// Whether to reproduce the authors' logs, which differ from both the paper and the released code.
     is_replica: bool,
-    /// The tools that gain from each pattern.
+    /// For each pattern, the tools that get its bonus.
     gainers: FxHashMap<String, Vec<usize>>,
     custom_patterns: BTreeMap<String, CustomPattern>,
     costs: Vec<(f64, f64)>,
     kinds: Counts,
     errors: Counts,
     overall: Vec<Count>,
-    /// ToolRanker's totals, which count lines.
+    /// Each tool's totals as ToolRanker counts them: once for each faulty line that has a kind.
     line_totals: Vec<Count>,
 }
 
 impl Pepr {
-    /// Knows the tools, and none of the attempts yet.
+    /// Creates a model for the evidence's tools, without learning any attempts.
     pub fn untrained(evidence: &Evidence, options: &Options) -> Self {
         let mut gainers: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         let tools_with_patterns = if options.use_patterns { &evidence.tools[..] } else { &[] };
@@ -99,7 +100,8 @@ impl Pepr {
         pepr
     }
 
-    /// With what it has learned, which depends on the formula and the goal alone.
+    /// A copy with new options and the same learned counts.
+    /// The formula and the goal must be unchanged, because the counts depend on them.
     pub fn retuned(&self, evidence: &Evidence, options: &Options) -> Self {
         let Self { kinds, errors, overall, line_totals, .. } = self;
         let (kinds, errors, overall, line_totals) =
@@ -107,7 +109,7 @@ impl Pepr {
         Self { kinds, errors, overall, line_totals, ..Self::untrained(evidence, options) }
     }
 
-    /// The scoring that made the paper's Table 4.
+    /// Creates an untrained model that reproduces the scoring behind the paper's Table 4.
     pub fn replica(evidence: &Evidence, options: &Options) -> Self {
         let mut pepr = Self::untrained(evidence, &Options { formula: Formula::Toolranker, ..options.clone() });
         let cardumen = evidence.tool_named("Cardumen");
@@ -127,6 +129,7 @@ impl Pepr {
         stored.iter().map(String::as_str).chain(thrown).chain(custom.map(|(id, _)| id.as_str()))
     }
 
+    /// The tools that get the bonus for this pattern.
     pub fn gainers(&self, pattern: &str) -> &[usize] {
         self.gainers.get(pattern).map_or(&[], Vec::as_slice)
     }
@@ -135,7 +138,7 @@ impl Pepr {
         self.overall[tool]
     }
 
-    /// Gives `visit` each tool's score for each line, in order, and returns the tools' scores for the bug.
+    /// Returns each tool's score for the bug. Also calls `visit` with each tool's score for each line, in line order.
     pub fn score(&self, bug: &Bug, mut visit: impl FnMut(usize, LineScore)) -> Vec<f64> {
         let error = self.error(bug);
         let error_row = error.map(|error| self.errors.get(error));
@@ -164,7 +167,7 @@ impl Pepr {
         scores
     }
 
-    /// Best score first; ties by cost, then overall rate, then name.
+    /// Sorts tools by score, best first. Ties are broken by cost, then overall rate, then name.
     pub fn sorted(&self, tools: &[usize], scores: &[f64]) -> Vec<(usize, f64)> {
         let mut order: Vec<_> = tools.iter().map(|&tool| (tool, rounded(scores[tool]))).collect();
         order.sort_unstable_by(|&(a, a_score), &(b, b_score)| {

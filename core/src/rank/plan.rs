@@ -1,4 +1,4 @@
-//! A plan as its readers get it: steps, chances and costs.
+//! The types that describe a finished plan: its steps, chances, costs and warnings.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,11 +6,11 @@ use super::Cost;
 use crate::chart::{LineChart, Series};
 use crate::history::{Goal, Outcome, RunsOn, ToolKind};
 
-/// An order in which each tool is the best next try, given that those before it failed. Its JSON keys are a contract.
+/// An ordered list of tools, each the best next try if those before it fail. Scripts rely on its JSON keys.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub steps: Vec<Step>,
-    /// How many steps are worth running: the later ones each add under half a point of chance.
+    /// How many steps are worth running. Each later step adds less than half a percentage point of chance.
     pub worthwhile_steps: usize,
     /// The user's own outcomes on this bug. Those tools are not planned again.
     pub tried: Vec<(String, Outcome)>,
@@ -19,43 +19,44 @@ pub struct Plan {
     pub warnings: Vec<PlanWarning>,
 }
 
-/// What to know before following a plan. Both in JSON and displayed, it is just its sentence.
+/// A warning about a plan. It is displayed and serialized as its text alone.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(untagged)]
 pub enum PlanWarning {
     /// About the bug, the evidence, or which tools are planned.
     #[strum(to_string = "{0}")]
     General(String),
-    /// It matters only to someone who is shown the steps' chances.
+    /// About the steps' chances. It can be hidden wherever the chances are not shown.
     #[strum(to_string = "{0}")]
     AboutChances(String),
 }
 
-/// Its JSON keys are a contract.
+/// One tool to try in a [`Plan`]. Scripts rely on its JSON keys.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub tool: String,
-    /// Given that the steps before it failed. Both chances are 0, and null in JSON, if the tool has no attempt on record or
-    /// there is next to no evidence.
+    /// The chance that this tool fixes the bug, given that the earlier steps failed. This and `cumulative_chance` are 0
+    /// (null in JSON) if the tool has no recorded attempt or there is too little evidence.
     #[serde(with = "zero_as_null")]
     pub chance: f64,
     #[serde(with = "zero_as_null")]
     pub cumulative_chance: f64,
-    /// Where the chance comes from, as in "a benchmark, where it fixed 9 of 20 bugs". Empty without a chance.
+    /// Where the chance comes from, such as "a benchmark, where it fixed 9 of 20 bugs". Empty if no chance is given.
     pub basis: String,
     /// Whether the chance rests, at least in part, on a built-in study.
     pub from_benchmark: bool,
     pub cost: f64,
     pub cumulative_cost: f64,
-    /// The price of one run, and when that held.
+    /// The price of one run, in dollars.
     pub usd: Option<f64>,
+    /// The date on which that price applied.
     pub priced: String,
     pub reason: String,
-    /// Always true, since a tool that does not apply to the bug is no step.
+    /// Always true, because a tool that does not apply to the bug is left out of the plan.
     pub applies: bool,
     pub cautions: Vec<String>,
     pub kind: ToolKind,
-    /// These three are from the catalogue, and `None` for a tool that it lacks.
+    /// This field and the next two come from the catalogue. They are `None` for a tool that is not listed there.
     pub runs_on: Option<RunsOn>,
     pub needs: Option<String>,
     pub home: Option<String>,
@@ -81,7 +82,7 @@ impl Step {
 }
 
 impl Plan {
-    /// False if next to no evidence is in force. The steps are then only an order.
+    /// Whether any step has an estimated chance. With too little evidence none has, and the plan is only an ordering.
     pub fn has_chances(&self) -> bool {
         self.steps.iter().any(|step| step.chance > 0.0)
     }
@@ -95,7 +96,8 @@ impl Plan {
         self.steps.iter_mut().for_each(Step::forget_chance);
         self.worthwhile_steps = self.steps.len();
         if !self.steps.is_empty() {
-            let warning = "The evidence holds too few other bugs to give chances, so this is only an order.";
+            let warning = "The evidence has too few other bugs to estimate chances, so this is only an order in which \
+                           to try the tools.";
             self.warnings.push(PlanWarning::AboutChances(warning.into()));
         }
         self

@@ -5,13 +5,14 @@ use crate::history::{Evidence, Goal, Outcome};
 
 /// Below this chance for the whole plan, the user is told that no tool is likely to help.
 const UNLIKELY: f64 = 0.2;
-/// With fewer of all tool and bug pairs tried, too much of the tools' overlap is guessed.
+/// If less than this share of all (tool, bug) pairs was tried, too much of the overlap between tools is guessed.
 const SPARSE: f64 = 0.7;
-/// Leaving out this share of a tool's attempts raises its rate enough to matter.
+/// Unjudged attempts are left out of a tool's rate. Above this share, that inflates the rate enough for a warning.
 const MANY_UNJUDGED: f64 = 0.1;
 const FEWEST_UNJUDGED: usize = 5;
 
-/// `chance` is that of all steps together, and `tools` are those of the steps that are worth running.
+/// The warnings for a plan.
+/// `chance` is the chance of all its steps together, and `tools` names the tools of the steps that are worth running.
 pub(super) fn of(chance: f64, tools: &[&String], planner: &Planner, evidence: &Evidence) -> Vec<String> {
     let mut warnings = Vec::from_iter(about_unjudged(tools, planner.goal, evidence));
     if chance < UNLIKELY {
@@ -36,8 +37,9 @@ fn about_unjudged(tools: &[&String], goal: Goal, evidence: &Evidence) -> Option<
     let are_many = unjudged >= FEWEST_UNJUDGED && unjudged as f64 > MANY_UNJUDGED * all as f64;
     (goal == Goal::Correct && are_many).then(|| {
         format!(
-            "These chances may be too high: {unjudged} of these tools' {all} attempts ended in an unjudged patch, and are \
-             left out, although most such patches are wrong. Choose the goal plausible for the chance of any passing patch."
+            "These chances may be too high: {unjudged} of these tools' {all} attempts ended in an unjudged patch, \
+             and are left out, although most such patches are wrong. Choose the goal \"plausible\" to see the chance \
+             of any passing patch."
         )
     })
 }

@@ -1,7 +1,7 @@
 //! Picks each next tool by its chance given that the earlier ones failed. docs/method.md has the formulas.
 //!
-//! There is no fitted model: past bugs are weighted by how like the open bug they are, and a failure takes the weight
-//! off the bugs that the failed tool fixes.
+//! There is no fitted model. Past bugs are weighted by their similarity to the current bug, and when a tool fails, the
+//! past bugs that it fixes lose their weight.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use super::Options;
 use crate::features::Bug;
 use crate::history::{Evidence, Goal};
 
-/// How far the planner leans on a bug's features. The lab chooses this anew inside each fold.
+/// How strongly the planner relies on a bug's features. The lab chooses this separately within each fold.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Tuning {
     /// How fast a past bug's weight falls with its distance. At 0, features play no part.
@@ -19,8 +19,9 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
+    /// The setting used outside the lab.
     pub const SHIPPED: Self = Self::GRID[1];
-    /// Each leans further than the one before.
+    /// The candidate settings, from the least reliance on features to the most.
     pub const GRID: [Self; 4] = [
         Self { sharpness: 0.0, caution: 1000.0 },
         Self { sharpness: 1.0, caution: 1000.0 },
@@ -29,16 +30,17 @@ impl Tuning {
     ];
 }
 
-/// What bugs are compared by.
+/// The features used to measure the distance between two bugs.
 #[derive(Clone)]
 pub(super) struct Profile {
     /// The logarithms of the numbers of lines, hunks and tokens.
     size: [f64; 3],
-    /// Hashed, sorted, each once.
+    /// The hashes of the error classes, sorted and deduplicated.
     errors: Vec<u64>,
 }
 
 impl Profile {
+    /// The bug's profile, or `None` if its code is unknown.
     pub fn of(bug: &Bug) -> Option<Self> {
         let mut errors: Vec<_> =
             bug.errors.iter().map(|error| xxhash_rust::xxh64::xxh64(error.as_bytes(), 0)).collect();
@@ -56,10 +58,12 @@ impl Profile {
     }
 }
 
+/// A bug that the planner has learned, with each tool's result on it.
 #[derive(Clone)]
 pub(super) struct PastBug {
     pub profile: Option<Profile>,
-    /// Sorted by tool, with the share of its attempts that met the goal: repetitions and studies may disagree.
+    /// Each tool with the share of its attempts that met the goal, sorted by tool.
+    /// It is a share because repetitions and studies may disagree.
     pub results: Vec<(usize, f64)>,
 }
 
@@ -69,6 +73,7 @@ impl PastBug {
     }
 }
 
+/// Weighted counts of fixes and attempts.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sums {
     pub fixed: f64,
@@ -82,22 +87,24 @@ impl Sums {
     }
 }
 
+/// The past bugs and tool data from which plans are forecast.
 #[derive(Clone)]
 pub(crate) struct Planner {
     pub tuning: Tuning,
     pub(super) goal: Goal,
     /// For each tool, the index of the first tool of its family.
     pub(super) families: Vec<usize>,
-    /// From 0 for the oldest tool to 1 for the newest. Of two untried tools, the newer is the better bet.
+    /// Each tool's rank by year, from 0 (oldest) to 1 (newest).
+    /// Of two untried tools, the newer is expected to do better.
     pub(super) recency: Vec<f64>,
     pub(super) costs: Vec<Option<f64>>,
     pub(super) past: Vec<PastBug>,
-    /// For each tool, over all past bugs.
+    /// Each tool's counts over all past bugs.
     pub(super) totals: Vec<Sums>,
 }
 
 impl Planner {
-    /// Knows the tools, and none of the attempts yet.
+    /// Creates a planner for the evidence's tools, without learning any attempts.
     pub fn untrained(evidence: &Evidence, options: &Options) -> Self {
         let tools = || evidence.tools.iter().map(|tool| &tool.1);
         let mut firsts = HashMap::new();

@@ -1,4 +1,4 @@
-//! P-EPR trained once for a bug, so that each turn of a control costs only the scoring.
+//! Caches a trained P-EPR model for one bug, so that changing a setting on the page needs only rescoring.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::{Formula, Options, Ranking, Sweep, evidence_warnings};
 use crate::features::Bug;
 use crate::history::{Evidence, Goal};
 
-/// Its formula and goal are fixed; those of the options that its methods take are ignored.
+/// P-EPR, trained for one bug. The formula and goal are fixed at creation, and its methods ignore those two options.
 pub struct Ranker {
     bug: Bug,
     evidence: Arc<Evidence>,
@@ -17,11 +17,11 @@ pub struct Ranker {
     trained: Pepr,
 }
 
-/// A tool's place and score, without the arithmetic.
+/// A tool's place and score, without the breakdown by line.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Standing {
     pub tool: String,
-    /// From 1; equal scores share a place.
+    /// The place, counted from 1. Equal scores share a place.
     pub place: usize,
     pub score: f64,
 }
@@ -40,13 +40,13 @@ impl Ranker {
         (self.trained.retuned(&self.evidence, &options), options)
     }
 
-    /// What [`super::rank`] gives.
+    /// The full ranking. It equals the result of [`super::rank`], without training again.
     pub fn ranking(&self, options: &Options) -> Ranking {
         let (pepr, options) = self.tuned(options);
         ranking_by(&pepr, &self.bug, &self.evidence, &options)
     }
 
-    /// Best first.
+    /// Each tool's place and score, best first.
     pub fn standings(&self, options: &Options) -> Vec<Standing> {
         let (pepr, options) = self.tuned(options);
         let order = pepr.sorted(&options.tools_in(&self.evidence), &pepr.score(&self.bug, |_, _| {}));
@@ -54,7 +54,7 @@ impl Ranker {
         order.iter().zip(shared_places(&order)).map(standing).collect()
     }
 
-    /// The first places at every EMα.
+    /// How the top places change as EMα varies.
     pub fn sweep(&self, options: &Options) -> Sweep {
         let (pepr, options) = self.tuned(&Options { alpha: 1.0, ..options.clone() });
         let mut bonuses = vec![0.0; self.evidence.tools.len()];

@@ -11,21 +11,21 @@ use crate::history::{Count, Evidence, Goal, Outcome, Tool};
 /// A rate from fewer attempts than this is mostly noise.
 pub const THIN_EVIDENCE: u32 = 10;
 
-/// P-EPR's independent score for each tool.
+/// The tools ranked for one bug. P-EPR scores each tool independently of the others.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Ranking {
     /// Best first.
     pub tools: Vec<RankedTool>,
     /// For each faulty line, the patterns that it matches.
     pub lines: Vec<Vec<MatchedPattern>>,
-    /// BF4.
+    /// The test error that was scored (the paper's BF4).
     pub error: Option<String>,
     pub goal: Goal,
-    /// What built-in histories know of this very bug. It is left out of the scores.
+    /// The outcomes that built-in histories record for this same bug. They are left out of the scores.
     pub known: Vec<KnownOutcome>,
-    /// What concerns the evidence as a whole, and so mostly researchers.
+    /// Remarks about the evidence as a whole, mainly of interest to researchers.
     pub notes: Vec<String>,
-    /// What the user may have to put right, such as a misspelt error.
+    /// Problems that the user may need to fix, such as a misspelt error class.
     pub warnings: Vec<String>,
 }
 
@@ -35,7 +35,7 @@ pub struct RankedTool {
     pub name: String,
     pub about: Tool,
     pub score: f64,
-    /// From 1; equal scores share a place.
+    /// The place, counted from 1. Equal scores share a place.
     pub place: usize,
     pub is_tied: bool,
     pub overall: Count,
@@ -54,7 +54,7 @@ impl RankedTool {
         self.thin_parts().contains(&true)
     }
 
-    /// Whether what a kind adds to the score, and what the error adds, rests on few attempts.
+    /// Whether the score's kind part and its error part, in that order, rest on fewer than [`THIN_EVIDENCE`] attempts.
     pub fn thin_parts(&self) -> [bool; 2] {
         let is_thin =
             |count: Option<Count>, rate| rate > 0.0 && count.is_some_and(|count| count.total() < THIN_EVIDENCE);
@@ -73,7 +73,7 @@ pub struct MatchedPattern {
     pub gainers: Vec<String>,
 }
 
-/// A published outcome on the open bug.
+/// A published outcome for the bug being ranked.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct KnownOutcome {
     pub bug: String,
@@ -89,7 +89,7 @@ pub fn rank(bug: &Bug, evidence: &Evidence, options: &Options) -> Ranking {
     ranking_by(&Pepr::trained(&evidence.without_peeking(bug), options), bug, evidence, options)
 }
 
-/// For each entry of an order, its place from 1, and whether it shares that.
+/// For each entry of a sorted list of scores: its place, counted from 1, and whether it is tied.
 pub(super) fn shared_places(order: &[(usize, f64)]) -> Vec<(usize, bool)> {
     let mut places = Vec::new();
     for tied in order.chunk_by(|a, b| a.1 == b.1) {
@@ -141,8 +141,9 @@ pub(super) fn ranking_by(pepr: &Pepr, bug: &Bug, evidence: &Evidence, options: &
 fn about_ranking(ranking: &Ranking, bug: &Bug, evidence: &Evidence) -> Vec<String> {
     let mut warnings = Vec::from_iter(evidence.repeated_tallies());
     if !evidence.tallies.is_empty() && ranking.goal == Goal::Plausible {
-        warnings
-            .push("Tallies count only correct patches, so they understate the chance of a test-passing one.".into());
+        warnings.push(
+            "Imported tallies count only correct patches, so they understate the chance of a test-passing one.".into(),
+        );
     }
     match ranking.error.as_deref() {
         Some(error) if !error.contains('.') => warnings

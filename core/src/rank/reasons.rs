@@ -1,4 +1,4 @@
-//! Why a tool has its place in a plan, in counts from the evidence in force.
+//! Explains each tool's position in a plan, using counts from the evidence.
 
 use super::planner::{PastBug, Planner};
 use crate::failure::{is_assertion, simple_name};
@@ -6,22 +6,24 @@ use crate::features::Bug;
 use crate::history::{Evidence, Outcome};
 use crate::text::counted;
 
-/// A bug's features are named only if they moved the tool's chance by this factor.
+/// A reason mentions the bug's features only if they changed the tool's chance by at least this factor.
 const TELLING_LIFT: f64 = 1.15;
 const FEW_LINES: usize = 5;
 
-/// Past bugs that have something in common with the open one.
+/// Past bugs that share a feature with the current one.
 struct LikeBugs<'a> {
     title: String,
     bugs: Vec<&'a PastBug>,
 }
 
+/// Writes the explanations for the steps of one plan.
 pub(super) struct Reasons<'a> {
     planner: &'a Planner,
     evidence: &'a Evidence,
     kinds: Vec<LikeBugs<'a>>,
 }
 
+/// The bug's size class as a plural phrase, such as "one-line bugs".
 pub(super) fn size_of(bug: &Bug) -> &'static str {
     match (bug.hunks.len(), bug.lines().count()) {
         (0, _) => "bugs of unknown code",
@@ -38,13 +40,13 @@ fn record<'a>(bugs: impl IntoIterator<Item = &'a PastBug>, tool: usize) -> (f64,
     results.fold((0.0, 0), |(fixed, tried), result| (fixed + result, tried + 1))
 }
 
-/// Repetitions that disagree make a count of fixes a fraction.
+/// Rounds a count of fixes to one decimal. The count is fractional when repetitions disagree.
 fn shown(fixed: f64) -> f64 {
     (fixed * 10.0).round() / 10.0
 }
 
 impl<'a> Reasons<'a> {
-    /// The planner must have learned the evidence's bugs, in their order.
+    /// `planner` must have learned exactly the bugs of `evidence`, in the same order.
     pub fn new(bug: &Bug, planner: &'a Planner, evidence: &'a Evidence) -> Self {
         let kind = |title: String, is_alike: &dyn Fn(&Bug) -> bool| {
             let alike = evidence.cases.iter().zip(&planner.past).filter(|(case, _)| is_alike(&case.bug));
@@ -57,6 +59,7 @@ impl<'a> Reasons<'a> {
         Self { planner, evidence, kinds }
     }
 
+    /// Explains why the tool follows the `earlier` ones. `lift` is its chance on this bug divided by its usual rate.
     pub fn of(&self, tool: usize, earlier: &[usize], lift: f64) -> String {
         let general = self.overlap(tool, earlier).unwrap_or_else(|| self.own_record(tool));
         match self.what_moved(tool, lift) {
@@ -65,7 +68,7 @@ impl<'a> Reasons<'a> {
         }
     }
 
-    /// Where a tool's chance comes from. Empty if it has no attempt that counts.
+    /// Describes the data behind a tool's chance. Empty if none of its attempts counts as evidence.
     pub fn basis(&self, tool: usize) -> String {
         let (fixed, tried) = record(&self.planner.past, tool);
         if tried == 0 {
@@ -79,7 +82,7 @@ impl<'a> Reasons<'a> {
         format!("{source}, where it fixed {fixed:.0} of {}", counted(tried, "bug"))
     }
 
-    /// Whether the built-in studies have a run of this tool, or with `is_built_in` false, the user's history.
+    /// Whether the tool has a run in a built-in study or, if `is_built_in` is false, in the user's history.
     pub fn has_runs(&self, tool: usize, is_built_in: bool) -> bool {
         self.evidence.runs().any(|run| run.tool == tool && run.is_built_in == is_built_in)
     }
@@ -95,14 +98,15 @@ impl<'a> Reasons<'a> {
                 format!("{}, so it starts from its family's ({})", lack(), self.evidence.tools[tool].1.family)
             }
             (_, 0) if totals.iter().any(|other| other.tried > 0.0) => {
-                format!("{}, so it starts from all tools' rate", lack())
+                format!("{}, so it starts from the average rate of all tools", lack())
             }
             (_, 0) => lack().into(),
             (fixed, tried) => format!("fixed {} of {}", shown(fixed), counted(tried, "bug")),
         }
     }
 
-    /// Only the earlier tools that were tried on the same bugs can be said to miss any.
+    /// Says how many past bugs the tool fixes that the earlier tools miss.
+    /// An earlier tool counts only if it was tried on some of the same bugs.
     fn overlap(&self, tool: usize, earlier: &[usize]) -> Option<String> {
         let tried: Vec<_> = self.planner.past.iter().filter(|bug| bug.result(tool).is_some()).collect();
         if self.planner.totals[tool].fixed == 0.0 {
@@ -129,7 +133,7 @@ impl<'a> Reasons<'a> {
         })
     }
 
-    /// The kind of bug on which its record differs most, in the direction in which its chance moved.
+    /// Names the group of similar bugs that best explains why the tool's chance is above or below its usual rate.
     fn what_moved(&self, tool: usize, lift: f64) -> Option<String> {
         let totals = self.planner.totals[tool];
         if lift.ln().abs() < TELLING_LIFT.ln() || totals.fixed == 0.0 {

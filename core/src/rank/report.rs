@@ -1,4 +1,4 @@
-//! A ranking as JSON and as Markdown. The JSON keys are a contract with scripts.
+//! Formats a ranking as JSON or Markdown. Scripts rely on the JSON keys.
 
 use serde_json::{Value, json};
 

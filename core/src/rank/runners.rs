@@ -1,10 +1,11 @@
-//! Command lines for the two frameworks that run many repair tools on benchmark bugs.
+//! Builds command lines for RepairThemAll and Cerberus, two frameworks that run many repair tools on benchmark bugs.
 
 use strum::{Display, VariantArray};
 
 use crate::error::{Result, bail};
 
-/// Fixpick's name, RepairThemAll's and Cerberus's. Cerberus's `genprog` is the tool for C, so it is absent.
+/// Each tool's name in Fixpick, RepairThemAll and Cerberus, or "" if the framework lacks it.
+/// Cerberus's `genprog` is the tool for C, so it is not listed.
 const NAMES: [(&str, &str, &str); 19] = [
     ("ARJA", "Arja", "arja"),
     ("GenProg-A", "GenProg", ""),
@@ -43,6 +44,7 @@ const BENCHMARKS: [(&str, &str); 12] = [
     ("", "vul4j"),
 ];
 
+/// A framework that runs repair tools on benchmark bugs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Runner {
@@ -50,7 +52,7 @@ pub enum Runner {
     Cerberus,
 }
 
-/// What a runner can do of a plan.
+/// The commands that run a plan's tools in a [`Runner`], and the tools that it does not support.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RunnerCommands {
     /// Each command as its arguments.
@@ -59,7 +61,7 @@ pub struct RunnerCommands {
 }
 
 impl Runner {
-    /// Its own spelling of a benchmark's name.
+    /// This runner's spelling of a benchmark's name. Fails if it does not support the benchmark.
     fn benchmark(self, typed: &str) -> Result<&'static str> {
         let own = |names: &(&'static str, &'static str)| if self == Self::RepairThemAll { names.0 } else { names.1 };
         let known = || BENCHMARKS.iter().filter(|names| !own(names).is_empty());
@@ -75,7 +77,8 @@ impl Runner {
         }
     }
 
-    /// `bug` is an id such as `Chart-5` for RepairThemAll, and a position in its own list for Cerberus.
+    /// Builds the commands that run `tools` on one bug. For RepairThemAll, `bug` is an id such as `Chart-5`.
+    /// For Cerberus, it is the bug's position in Cerberus's own list, counted from 1.
     pub fn commands(self, tools: &[&str], benchmark: &str, bug: &str) -> Result<RunnerCommands> {
         let benchmark = self.benchmark(benchmark)?;
         let is_defects4j = benchmark.eq_ignore_ascii_case("defects4j");

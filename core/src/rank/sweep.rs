@@ -1,15 +1,15 @@
-//! The ranking at every EMα. A score is a straight line in EMα, so the crossings are exact.
+//! Computes how the ranking changes with EMα. Each score is linear in EMα, so the crossing points are exact.
 
 use super::strategy::rounded;
 use crate::chart::{PlaceChart, Swap};
 use crate::text::counted;
 
 const PLACES: usize = 8;
-/// Crossings closer together than this are one.
+/// Crossings closer together than this are treated as one.
 const SAME_ALPHA: f64 = 1e-9;
 const SAME_SCORE: f64 = 1e-9;
 
-/// The first places, from EMα = 0 on.
+/// The tools in the top places, for every EMα from 0 upwards.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sweep {
     /// Each EMα at which the order changes, with the order from there on.
@@ -17,11 +17,11 @@ pub struct Sweep {
     pub crossings: Vec<Crossing>,
 }
 
-/// One tool overtakes another.
+/// The EMα at which one tool, `riser`, overtakes another, `passed`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Crossing {
     pub alpha: f64,
-    /// The place that it takes, from 1.
+    /// The place that `riser` takes, counted from 1.
     pub place: usize,
     pub riser: String,
     pub passed: String,
@@ -50,12 +50,13 @@ fn next_crossing(lines: &[ScoreLine], alpha: f64) -> Option<f64> {
 }
 
 impl Sweep {
-    /// Each tool with its score at EMα = 0 and its bonus at 1. Tools that always tie keep this order.
+    /// Computes the sweep from each tool's name, its score at EMα = 0 and its bonus at EMα = 1.
+    /// Tools that always tie keep their given order.
     pub(super) fn of(tools: impl Iterator<Item = (String, f64, f64)>) -> Self {
         let mut lines: Vec<_> = tools.map(|(tool, base, slope)| ScoreLine { tool, base, slope }).collect();
         let (mut sweep, mut from) = (Self::default(), Some(0.0));
         while let Some(alpha) = from {
-            // Of lines that meet here, the steeper leads from now on.
+            // If two lines meet here, the steeper one leads from this point on.
             let score = |line: &ScoreLine| ((line.base + alpha * line.slope) / SAME_SCORE).round();
             lines.sort_by(|a, b| score(b).total_cmp(&score(a)).then(rounded(b.slope).total_cmp(&rounded(a.slope))));
             sweep.add(alpha, lines.iter().take(PLACES).map(|line| line.tool.clone()).collect());
@@ -77,7 +78,7 @@ impl Sweep {
         self.stretches.push((alpha, order));
     }
 
-    /// Who is first where, and how much else moves, from 0 to `end`.
+    /// Describes which tool is first as EMα goes from 0 to `end`, and how many crossings lie beyond `end`.
     pub fn summary(&self, end: f64) -> String {
         let Some(first) = self.stretches.first().and_then(|(_, order)| order.first()) else { return String::new() };
         let shown = || self.crossings.iter().filter(|crossing| crossing.alpha <= end);
@@ -91,11 +92,13 @@ impl Sweep {
         match (shown().count(), self.crossings.len() - shown().count()) {
             (0, 0) => format!("{lead} No bonus changes these places."),
             (_, 0) => lead,
-            (_, later) => format!("{lead} Beyond the chart: {}.", counted(later, "more crossing")),
+            (_, later) => {
+                format!("{lead} At larger bonuses than the chart shows: {}.", counted(later, "more crossing"))
+            }
         }
     }
 
-    /// From 0 to `end`.
+    /// A chart of the places for EMα from 0 to `end`.
     pub fn chart(&self, end: f64) -> PlaceChart {
         let swap = |crossing: &Crossing| Swap { x: crossing.alpha, place: crossing.place, title: crossing.to_string() };
         PlaceChart {

@@ -1,4 +1,4 @@
-//! Why P-EPR ranks a tool first, in one sentence.
+//! Explains in plain words why P-EPR ranks a tool first.
 
 use super::{RankedTool, Ranking, THIN_EVIDENCE};
 use crate::failure::simple_name;
@@ -7,7 +7,7 @@ use crate::history::Count;
 use crate::text::counted;
 
 impl Ranking {
-    /// `None` if no tool scores.
+    /// Explains why the top tool is first. `None` if no tool scores above 0.
     pub fn why_first(&self, bug: &Bug) -> Option<String> {
         let first = self.tools.first().filter(|first| first.score > 0.0)?;
         let place = if first.is_tied { "shares the first place" } else { "is first" };
@@ -16,7 +16,7 @@ impl Ranking {
         Some(format!("{} {place}: it fixed {}.{doubt}{bonus}", first.name, self.records_of(first, bug).join(", and ")))
     }
 
-    /// Of the line that adds most to its score.
+    /// Describes the tool's past results for the faulty line that adds most to its score.
     fn records_of(&self, tool: &RankedTool, bug: &Bug) -> Vec<String> {
         let lines = tool.lines.iter().zip(bug.lines());
         let Some((score, line)) = lines.max_by(|a, b| a.0.total().total_cmp(&b.0.total())) else { return Vec::new() };
