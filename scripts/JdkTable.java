@@ -3,7 +3,8 @@ import java.util.*;
 import javax.lang.model.element.TypeElement;
 
 /**
- * Prints the signatures of common types of Java 17, as {@link Signatures} writes them. It needs JDK 17 or later.
+ * Generates core/data/jdk.txt: the signatures of common Java 17 types, in the format of {@link Signatures}.
+ * It needs JDK 17 or later.
  *
  * <pre>
  * javac -d target/jdk-table scripts/JdkTable.java engine/jvm/fixpick/Signatures.java
@@ -11,7 +12,7 @@ import javax.lang.model.element.TypeElement;
  * </pre>
  */
 public class JdkTable {
-    /** A package, then its types. Their public supertypes are added. */
+    /** The types to print. Each entry is a package followed by its types. Their public supertypes are printed too. */
     private static final String[] WANTED = {
         "java.lang Object String StringBuilder StringBuffer Math System Class Enum Thread"
             + " Boolean Byte Character Short Integer Long Float Double"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures the command line and the page. It takes a large Java file, or makes one up. Needs 3 GB of disk.
+# Benchmarks the command line and the page. Needs 3 GB of disk.
+# Argument: a large Java file to measure with [default: a generated one].
 set -euo pipefail
 file=${1:+$(realpath "$1")}
 "$(dirname "$0")/setup.sh" --bench

@@ -1,4 +1,5 @@
-// How tests and benchmarks start a browser: the one in $CHROMIUM or $FIREFOX, one on the PATH, or else Playwright's choice.
+// Browser launch options for tests and benchmarks. They use the browser in $CHROMIUM or $FIREFOX, or else one on the
+// PATH, or else Playwright's default.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 

@@ -3,6 +3,6 @@
 set -euo pipefail
 "$(dirname "$0")/setup.sh"
 . "$(dirname "$0")/env.sh"
-# Trunk takes only true or false here, where other programs take any value.
+# Trunk rejects any value of NO_COLOR other than true or false, such as the common NO_COLOR=1.
 unset NO_COLOR
 exec trunk "${1:-build}" "${@:2}"

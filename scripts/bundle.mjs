@@ -1,4 +1,5 @@
-// Trunk's last step: folds the script, the styles and the wasm into one page that needs no request after it loads.
+// The last step of Trunk's build. It inlines the script, the styles and the wasm into one HTML file, so that the page
+// makes no request after it loads.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
@@ -29,7 +30,7 @@ function bundle(entry, constants = {}) {
 }
 
 /**
- * xz makes the download a fifth smaller than a host's gzip would.
+ * Compresses `input` into a base64 <script> element. xz makes the download a fifth smaller than a host's gzip would.
  * @param {string} id
  * @param {string | Buffer} input
  */
@@ -39,7 +40,8 @@ function packed(id, input) {
 }
 
 /**
- * wasm-opt wins back speed that the build gave up for size. Sorted by name, like functions are neighbours, and pack better.
+ * Runs wasm-opt, which recovers speed that the build gave up for size. Sorting the functions by name puts similar ones
+ * next to each other, so they compress better.
  * @param {string} path
  */
 function optimised(path) {

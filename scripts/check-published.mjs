@@ -49,7 +49,7 @@ function readStudy() {
 }
 
 /**
- * A check that cannot finish is a miss, and the others still run.
+ * Runs one check. If it throws, it is reported as a miss, so that the other checks still run.
  * @param {(study: Study) => Figure[]} check
  * @param {Study} study
  * @returns {Figure[]}

@@ -49,7 +49,7 @@ function readOptions() {
     if (!data || !defects4j || !peprSources || !repos || !out) refuse("A required option is missing.");
     const absent = [data, defects4j, peprSources, repos, reports].find((path) => path && !existsSync(path));
     if (absent) refuse(`${absent} does not exist.`);
-    // Writing over hard-linked files would change other bugs' trees.
+    // Refuse existing output. Its files are hard-linked, so overwriting one would also change other bugs' trees.
     const taken = ["studies", "trees", "tests", "fixes"].find((name) => existsSync(join(out, name)));
     if (taken) refuse(`${join(out, taken)} already exists.`);
     return { data, defects4j, peprSources, repos, reports, out };
@@ -96,7 +96,8 @@ function writeFix({ name, project, failure, checkout }, { path, buggy, fixed, ch
   writeFile(join(folder, "failure.txt"), failure);
   const report = bugReport(name, data, options.reports);
   if (report) writeFile(join(folder, "report.txt"), report);
-  // Without a repository the project is Chart, Closure or Mockito, whose roots are one folder deep.
+  // Strip the source root. The only projects without a repository are Chart, Closure and Mockito, and their source
+  // roots are one folder deep.
   const file = path.slice(checkout ? checkout.root.length + 1 : path.indexOf("/") + 1);
   const faulty = new Set(changes.flatMap(({ lines, before, after }) => (lines.length > 0 ? lines : [before, after])));
   const oneLine = changes.length === 1 && changes.every((change) => change.oneLine);
@@ -123,7 +124,7 @@ function writeTree(name, { clone, base, root }, { files, added }) {
 }
 
 /**
- * The classes that the failures name.
+ * Writes the sources of the test classes that the bug's failure output names.
  * @param {Bug} bug
  * @param {import("./defects4j/bugs.mjs").Checkout} checkout
  */

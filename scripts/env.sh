@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: the project's own helper programs come first on the PATH.
+# Sourced by the other scripts. It changes to the repository root, puts the tools that setup.sh installs first on the
+# PATH, and sets the compiler flags for wasm.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 export FIXPICK_TOOLS="${FIXPICK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/fixpick-tools}"
 export PATH="$FIXPICK_TOOLS/bin:$FIXPICK_TOOLS/rust/bin:$FIXPICK_TOOLS/trunk/bin:$FIXPICK_TOOLS/llvm/bin:$FIXPICK_TOOLS/gradle/bin:$FIXPICK_TOOLS/time/bin:$PATH:$HOME/.cargo/bin"
@@ -8,7 +9,8 @@ for llvm in /opt/homebrew/opt/llvm/bin /usr/local/opt/llvm/bin; do
   if [ -d "$llvm" ]; then export CC_wasm32_unknown_unknown="$llvm/clang" AR_wasm32_unknown_unknown="$llvm/llvm-ar"; fi
 done
 
-# Panic messages would otherwise carry the builder's paths. Erased components build several times faster.
+# Remap paths, so that panic messages do not contain the builder's folders.
+# Leptos's erase_components makes the page build several times faster.
 cargo_home="${CARGO_HOME:-$HOME/.cargo}"
 flags="--cfg erase_components --remap-path-prefix=${RUSTUP_HOME:-$HOME/.rustup}=rustup --remap-path-prefix=$FIXPICK_TOOLS=tools"
 for sources in "$cargo_home"/registry/src/*; do

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the page's example case anew, by repairing public/examples/timetable.
+# Regenerates the page's example case file, by running `fixpick repair` on public/examples/timetable.
 set -euo pipefail
 . "$(dirname "$0")/env.sh"
 project=public/examples/timetable

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the class path of JUnit 4 and Hamcrest, or fails if they are not on this machine.
+# Prints the class path of JUnit 4 and Hamcrest, or fails if they are not installed.
 set -eu
 if [ -n "${JUNIT_CLASSPATH:-}" ]; then echo "$JUNIT_CLASSPATH"; exit; fi
 first() { for jar in "$@"; do if [ -f "$jar" ]; then echo "$jar"; return; fi; done; return 1; }

@@ -8,7 +8,7 @@ jacoco="$FIXPICK_TOOLS/org.jacoco.cli-$version-nodeps.jar"
 [ -f "$jacoco" ] || mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
   -Dartifact="org.jacoco:org.jacoco.cli:$version:jar:nodeps" -DoutputDirectory="$FIXPICK_TOOLS"
 
-# The agent runs on JDK 8 too. The one warning left out is that 8 is old.
+# The agent must also run on JDK 8. -options turns off only the warning that release 8 is obsolete.
 javac -Xlint:all,-options -Werror --release 8 -cp "$jacoco" -d target/java-lint engine/jvm/fixpick/*.java
 javac -Xlint:all -Werror -cp target/java-lint -d target/java-lint scripts/*.java scripts/bench/*.java
 

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Runs the red tests of core/tests/fixtures/recorded/shop with each runner, and keeps what they print and write.
-# Arguments: the kinds of tests to record again [default: all]. It needs Maven, Gradle, Ant with its JUnit tasks, and JDK 17.
+# Records fixtures: runs the failing tests of core/tests/fixtures/recorded/shop with each test runner, and saves the
+# console output and the reports.
+# Arguments: the kinds of tests to record again [default: all].
+# It needs Maven, Gradle, Ant with its JUnit tasks, and JDK 17.
 set -u
 . "$(dirname "$0")/env.sh"
 recorded=$PWD/core/tests/fixtures/recorded
@@ -8,7 +10,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export LC_ALL=C.UTF-8
 
-# Leaves out what tells of the machine.
+# Saves standard input as the fixture named $1, without machine-specific paths, host names and system properties.
 keep() { sed -e "s|$work||g; s|$HOME||g; s|/usr/lib/jvm/[^/]*||g; s| hostname=\"[^\"]*\"||; /<property .*\/>/d; /<property /,/\/>/d; /^Picked up /d" > "$recorded/$tests/$1"; }
 keep_reports() { for report in "$2"/TEST-*.xml; do keep "$1-$(basename "$report" | sed -E 's/^TEST-(shop\.)?//')" < "$report"; done; }
 maven() { mvn -B -ntp -P "$tests" -Dtests="$tests" "$@" 2>&1; }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what building the page needs, with --tests what the tests need too, and with --bench all.
-# It uses a package where one exists, and never needs root: what it cannot install, it names.
+# Installs the tools that build the page. --tests adds those for the tests; --bench adds those and the benchmarks' too.
+# It prefers ready-made packages and does not require root. If it cannot install a tool, it prints the command to run.
 set -euo pipefail
 . "$(dirname "$0")/env.sh"
 
@@ -19,7 +19,7 @@ missing() {
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; elif has sudo && sudo -n true 2>/dev/null; then sudo -n "$@"; else return 1; fi
 }
-# Arguments: the package's names for apt, dnf, pacman and Homebrew.
+# Installs a system package. Arguments: its names for apt, dnf, pacman and Homebrew.
 # shellcheck disable=SC2086
 from_system() {
   if has apt-get; then as_root apt-get update -qq && as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $1 >/dev/null
@@ -32,7 +32,7 @@ system_command() {
   if has dnf; then echo "sudo dnf install $2"; elif has pacman; then echo "sudo pacman -S $3"
   elif has apt-get; then echo "sudo apt-get install $1"; else echo "brew install $4"; fi
 }
-# Arguments: what it is, then the package's four names.
+# Installs a system package, or exits with instructions. Arguments: a description, then the four names for from_system.
 require() { local what=$1; shift; from_system "$@" || missing "$what" "$(system_command "$@")"; }
 from_conda() {
   local folder=$1 client; shift
@@ -41,10 +41,10 @@ from_conda() {
   done
   return 1
 }
-# Unoptimised, these build in a fraction of the time and still run in seconds.
+# Installs a tool with cargo, as a debug build. That compiles much faster, and these tools still run in seconds.
 from_cargo() { CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --force --root "$FIXPICK_TOOLS" "$@"; }
 has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; }
-# Debian's is from 2017.
+# Whether Gradle 8 or later is installed. Debian's package is from 2017, which is too old.
 has_recent_gradle() { gradle --version 2>/dev/null | grep -E '^Gradle ([89]|[1-9][0-9])\.' >/dev/null; }
 download_gradle() {
   mkdir -p "$FIXPICK_TOOLS" && (cd "$FIXPICK_TOOLS" &&

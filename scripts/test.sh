@@ -14,10 +14,11 @@ cargo clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
 npx eslint .
 npx tsc
 scripts/lint-java.sh
-# Much of the page's build uses one core.
+# Much of the page's build uses only one core, so it runs in the background beside the Rust tests.
 scripts/build.sh &
 page=$!
-# Built alone, the program would get its libraries with other features, and compile them a second time.
+# Build the program together with the tests. Built alone, it would enable different features of its dependencies, and
+# so compile them a second time.
 cargo build --locked --tests --bin fixpick
 cargo test --locked
 wait $page

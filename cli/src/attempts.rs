@@ -1,4 +1,4 @@
-//! Tools' results, as `run` and `repair` show them.
+//! Formats the result of each repair tool's attempt for `run` and `repair`, as a table row or as JSON.
 
 use fixpick_core::history::{Attempt, Details, Outcome};
 use fixpick_engine::{TestName, Trial, Verdict};
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::output;
 
-/// One tool's result. Its JSON keys are a contract.
+/// The result of one tool's attempt on the bug. Its JSON keys are a stable interface: do not rename them.
 #[derive(Serialize)]
 pub struct AttemptRow {
     tool: String,
@@ -17,9 +17,9 @@ pub struct AttemptRow {
     output_tokens: Option<u64>,
     patch: Option<String>,
     note: String,
-    /// Why its patch fails or does not compile. For an earlier run, what the history keeps of that.
+    /// Why the tool's patch fails the tests or does not compile. For an earlier run, this comes from the history.
     reason: String,
-    /// `None` with no patch, and for an earlier run.
+    /// The verdict on the tool's patch. `None` if it gave no patch, or if the row is from an earlier run.
     verdict: Option<Verdict>,
     flaky: Vec<TestName>,
     #[serde(skip)]
@@ -27,6 +27,7 @@ pub struct AttemptRow {
 }
 
 impl AttemptRow {
+    /// The row for an attempt that an earlier run recorded in the history.
     pub fn earlier(tool: &str, attempt: &Attempt, details: &Details) -> Self {
         let Attempt { outcome, seconds, usd, patch } = attempt.clone();
         let Details { reason, input_tokens, output_tokens, .. } = details.clone();
@@ -46,6 +47,7 @@ impl AttemptRow {
         }
     }
 
+    /// The row for an attempt that was made in this run.
     pub fn of(trial: &Trial) -> Self {
         Self {
             note: trial.note.clone(),
@@ -57,7 +59,7 @@ impl AttemptRow {
         }
     }
 
-    /// Empty if nothing is known.
+    /// The attempt's cost in dollars and tokens, as text. Empty if neither is known.
     pub fn cost(&self) -> String {
         let tokens =
             self.input_tokens.zip(self.output_tokens).map(|(input, output)| format!("{input} tokens in, {output} out"));
@@ -66,6 +68,7 @@ impl AttemptRow {
     }
 }
 
+/// The outcome to display. An inconclusive attempt shows as "not recorded", because no history stores it.
 pub fn outcome_word(trial: &Trial) -> String {
     if trial.verdict == Some(Verdict::Inconclusive) { "not recorded".into() } else { trial.attempt.outcome.to_string() }
 }

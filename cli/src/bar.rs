@@ -1,4 +1,4 @@
-//! The one progress bar. It is drawn on a terminal, and silent elsewhere.
+//! The program's single progress bar. It is drawn only if standard error is a terminal.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -12,7 +12,7 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("a fixed template").progress_chars("=> ")
 }
 
-/// For a task of unknown length.
+/// Shows a spinner and the elapsed time, for a task of unknown length.
 pub fn wait(task: &str) {
     BAR.set_style(style("{spinner} {msg} ({elapsed})"));
     BAR.reset_elapsed();
@@ -20,26 +20,26 @@ pub fn wait(task: &str) {
     BAR.enable_steady_tick(Duration::from_millis(200));
 }
 
-/// `done` goes from 0 to 1.
+/// Shows the bar for `task`. `done` is the completed fraction, from 0 to 1.
 pub fn show(task: &str, done: f64) {
     BAR.set_style(style("[{bar:24}] {wide_msg}"));
     BAR.set_message(task.to_string());
     BAR.set_position((done * STEPS as f64) as u64);
 }
 
-/// Takes the bar off the screen, so that something can be printed. The next progress brings it back.
+/// Clears the bar from the screen, so that results can be printed. The next progress update draws it again.
 pub fn hide() {
     BAR.disable_steady_tick();
     BAR.set_style(style(""));
     BAR.force_draw();
 }
 
-/// Prints above the bar.
+/// Runs `print` with the bar suspended, so that its output appears above the bar.
 pub fn above(print: impl FnOnce()) {
     BAR.suspend(print);
 }
 
-/// What the core's long calls take.
+/// A progress callback for the core's long-running functions. It shows `task` on the bar.
 pub fn progress_of(task: &'static str) -> impl FnMut(f64) {
     move |done| show(task, done)
 }

@@ -1,4 +1,4 @@
-//! The BUG argument: files, their faulty lines, and the failure.
+//! The arguments that describe a bug: the Java files, their faulty lines, and the test failures.
 
 use std::path::{Path, PathBuf};
 
@@ -13,22 +13,25 @@ use crate::progress::{ProgressStyle, monitor};
 
 #[derive(clap::Args, Default)]
 pub struct BugArguments {
-    /// FILE with --lines, or FILE:3-4,7 once for each file
+    /// A faulty Java file and its lines, such as Cart.java:3-4,7. Give one argument for each file
     #[arg(value_name = "FILE")]
     pub files: Vec<String>,
-    /// The faulty lines, such as 3-4,7
+    /// The faulty lines of a single FILE, such as 3-4,7. This is an alternative to FILE:3-4,7
     #[arg(long, allow_hyphen_values = true)]
     pub lines: Option<String>,
-    /// The error class of a failing test; once for each
+    /// The exception class that a failing test threw, such as NullPointerException. Repeat for each test
     #[arg(long = "error", value_name = "CLASS")]
     pub errors: Vec<String>,
-    /// Test output or a folder of reports to read the errors from, once for each; - is standard input
+    /// A file of test output, or a folder of test reports, to read the failures from. Can be repeated
+    ///
+    /// Use - for standard input. If you name a FILE without lines, its faulty lines are taken from the stack traces.
     #[arg(long, value_name = "FILE_OR_DIR")]
     pub failure: Vec<PathBuf>,
 }
 
 impl BugArguments {
-    /// The Java files, and the test output. A shell turns `--failure *.xml` into one flag and further files.
+    /// Splits the file arguments into Java files and test output. A shell expands `--failure *.xml` into one value for
+    /// the flag followed by positional arguments, so test output can arrive in `files`.
     fn sorted_files(&self) -> (Vec<&String>, Vec<PathBuf>) {
         let has_java = self.files.iter().any(|file| file.contains(".java"));
         let is_output = |file: &&String| {
@@ -43,24 +46,24 @@ impl BugArguments {
         Ok(inputs::read_failures(&self.sorted_files().1, &monitor(ProgressStyle::Patches))?)
     }
 
-    /// Whether the user named a file or lines, so that they need not be located.
+    /// Whether the user named a file or lines. If so, Fixpick does not need to locate the fault itself.
     pub fn is_given(&self) -> bool {
         !self.sorted_files().0.is_empty() || self.lines.is_some()
     }
 
-    /// With no lines given, they come from the failure's frames.
+    /// Reads the named files and marks their faulty lines. If no lines were given, they come from the stack traces.
     pub fn open(&self) -> Result<MarkedBug> {
         self.open_for(&[])
     }
 
-    /// Of the failures, only the targets count.
+    /// Like [`Self::open`], but uses only the failures of the `targets` tests, if any are given.
     pub fn open_for(&self, targets: &[String]) -> Result<MarkedBug> {
         let (arguments, _) = self.sorted_files();
         if arguments.is_empty() {
             bail!("name the faulty file and its lines, as in Cart.java:15 or Cart.java --lines 15.");
         }
         if self.lines.is_some() && arguments.len() > 1 {
-            bail!("--lines goes with one file. For several, write each as FILE:3-4,7.");
+            bail!("--lines works with only one file. For several files, write each as FILE:3-4,7.");
         }
         let mut files: Vec<MarkedFile> = Vec::new();
         for argument in arguments {
@@ -84,7 +87,8 @@ impl BugArguments {
         }
         let failures = failures_of_targets(&self.failures()?, targets)?;
         if files.iter().all(|file| file.lines.is_empty()) {
-            // A whole path shows that its first folders lie above the project, whatever they are called.
+            // Match by absolute path. Its leading folders are then known to lie above the project, so their names
+            // cannot make the file look like a test or like build output.
             let with_whole_path = |file: &MarkedFile| {
                 let name = crate::files::name(&std::path::absolute(&file.path).unwrap_or_default());
                 SourceFile { name, ..file.source.clone() }
@@ -110,7 +114,7 @@ impl BugArguments {
         Ok(MarkedBug { files, errors, failures })
     }
 
-    /// The classes that --error names.
+    /// The exception classes given with `--error`.
     pub fn typed_errors(&self) -> Result<Vec<String>> {
         let mut errors = Vec::new();
         for typed in self.errors.iter().filter(|error| !error.trim().is_empty()) {

@@ -1,4 +1,4 @@
-//! `--case`: what a run found, in one file for the page.
+//! The `--case` argument, which saves the findings of a run in one file that the web page can open.
 
 use std::path::PathBuf;
 
@@ -9,18 +9,21 @@ use crate::{files, output};
 
 #[derive(clap::Args)]
 pub struct CaseArgument {
-    /// Write what was found to this file, with the sources that matter, for the page to open; gzipped if it ends in .gz
+    /// Save the findings and the relevant source code as a case file, which Fixpick's web page can open
+    ///
+    /// The file is gzipped if its name ends in .gz.
     #[arg(long = "case", value_name = "FILE")]
     pub path: Option<PathBuf>,
 }
 
 impl CaseArgument {
-    /// Call this before the work, so that none is lost to a path that cannot be written.
+    /// Checks that the case file can be written. Call this before the work starts, so that a bad path wastes no run.
     pub fn check(&self) -> Result<()> {
         self.path.iter().try_for_each(|path| files::check_output_of_kind(path, "case", CaseFile::starts_like_one))
     }
 
-    /// Does nothing without `--case`. Report its error after the results, which a failed write must not cost.
+    /// Writes the case file, if `--case` was given. Callers report an error only after printing their results, so that
+    /// a failed write does not lose them.
     pub fn write(&self, case: impl FnOnce() -> CaseFile) -> Result<()> {
         let Some(path) = &self.path else { return Ok(()) };
         files::write(path, &case().to_file(&files::name(path))?)?;

@@ -1,4 +1,4 @@
-//! The --history argument, and the settings that scoring takes.
+//! The arguments that control how tools are ranked and planned: the histories, the scoring settings and the budget.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,7 +13,7 @@ use fixpick_engine::{Toolbox, ToolsFile};
 
 use crate::bug::BugArguments;
 
-/// Parses an enum of the core by its names, and lists them in the help.
+/// A clap value parser for an enum of `fixpick-core`. It accepts the variants' names and lists them in the help.
 pub fn choice<T>() -> impl TypedValueParser<Value = T>
 where
     T: strum::VariantArray + ToString + Clone + Send + Sync + 'static,
@@ -26,22 +26,30 @@ where
 
 #[derive(clap::Args)]
 pub struct HistoryArguments {
-    /// A history file, a built-in one (pepr, repairbench, recent, repairthemall, fixpick), all of those, or none. Any replaces the default, pepr
+    /// The past repair outcomes to use: a history file or a built-in name. Can be repeated [default: pepr]
+    ///
+    /// The built-in histories are pepr, repairbench, recent, repairthemall, fixpick and polybench. `all` means the
+    /// first five, which are on the Defects4J benchmark. `none` means no history.
+    ///
+    /// Giving this flag replaces the default, so add --history pepr to keep it.
     #[arg(long = "history", value_name = "H")]
     pub names: Vec<String>,
 }
 
 impl HistoryArguments {
+    /// Loads the chosen histories and combines them.
     pub fn evidence(&self) -> Result<Evidence> {
         Ok(evidence_of(&histories::load(&self.names)?))
     }
 
+    /// Whether the user named history files and no built-in history.
     pub fn has_only_files(&self) -> bool {
         !self.names.is_empty() && self.names.iter().all(|name| histories::is_file(name))
     }
 }
 
-/// Loading the history and parsing the source take about as long as each other, so they run side by side.
+/// Analyses the bug while `load` runs on another thread. Loading a history and parsing the source take about equally
+/// long, so running them in parallel saves time.
 pub fn with_bug<T: Send>(bug: &BugArguments, load: impl FnOnce() -> Result<T> + Send) -> Result<(T, Analysis)> {
     std::thread::scope(|scope| {
         let loaded = scope.spawn(load);
@@ -50,7 +58,7 @@ pub fn with_bug<T: Send>(bug: &BugArguments, load: impl FnOnce() -> Result<T> + 
     })
 }
 
-/// What a plan is made from. With a tools.toml, only its tools are planned.
+/// Loads the evidence and builds the options for a plan. With a `tools` file, only that file's tools are planned.
 pub fn for_planning(
     tools: Option<&Path>,
     history: &HistoryArguments,
@@ -70,50 +78,57 @@ pub fn for_planning(
     Ok((toolbox.evidence, options))
 }
 
+/// A part of P-EPR that `--without` can turn off.
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
 pub enum Part {
+    /// The bonus for a tool whose repair pattern matches a faulty line
     Patterns,
+    /// The exception class of the failing test
     Error,
-    /// The initial history
+    /// The initial history, which is every outcome that you did not record yourself
     History,
-    /// Dynamic update: the outcomes that you recorded, or in the lab, those of earlier scored bugs
+    /// Learning from new outcomes: those that you recorded, or in `lab`, those of the bugs replayed so far
     Update,
 }
 
 #[derive(clap::Args)]
 pub struct ScoringArguments {
-    /// P-EPR as its paper describes it, or as its authors' tool computes it
+    /// Which version of P-EPR's score to use: the one in its paper, or the one in ToolRanker, its authors' tool
     #[arg(long, default_value = "paper", value_parser = choice::<Formula>())]
     formula: Formula,
-    /// EMα, the bonus for a matched pattern
+    /// The size of the bonus for a tool whose repair pattern matches a faulty line (EMα in the P-EPR paper)
     #[arg(long, default_value_t = 0.5, allow_negative_numbers = true)]
     alpha: f64,
-    /// Parts of the method to leave out
+    /// Parts of P-EPR to turn off, separated by commas, to see what each contributes
     #[arg(long, value_delimiter = ',', value_name = "PARTS")]
     pub without: Vec<Part>,
-    /// What counts as a success [default: correct, or plausible where few patches were judged]
+    /// What counts as a fix: a patch that was judged correct, or any plausible one, which passes the tests
+    ///
+    /// [default: correct, or plausible if few of the history's patches were judged]
     #[arg(long, value_parser = choice::<Goal>())]
     goal: Option<Goal>,
-    /// Only these tools
+    /// Consider only these tools, separated by commas
     #[arg(long, value_delimiter = ',', value_name = "TOOLS")]
     only: Vec<String>,
-    /// Leave out the tools that run only on benchmark bugs. plan then draws on all built-in histories, and starts with
-    /// Fixpick's own patches and a language model
+    /// Leave out the tools that run only on benchmark bugs, and not on your own project
+    ///
+    /// With this flag, `plan` defaults to --history all, and starts with Fixpick's own patches and a language model.
     #[arg(long)]
     pub any_project: bool,
 }
 
 #[derive(clap::Args)]
 pub struct CostArguments {
-    /// What the plan saves
+    /// The cost that the plan keeps low: the number of tool runs, US dollars or seconds
     #[arg(long, default_value = "runs", value_parser = choice::<Cost>())]
     pub cost: Cost,
-    /// The most to spend, in that unit
+    /// The most that the plan may spend, in the unit of --cost
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub budget: Option<f64>,
 }
 
 impl ScoringArguments {
+    /// Builds and checks the scoring options. Fails if `--only` names a tool that is not in the evidence.
     pub fn options(&self, evidence: &Evidence, cost: Option<&CostArguments>) -> Result<Options> {
         let mut excluded_tools = BTreeSet::new();
         if !self.only.is_empty() {
@@ -142,6 +157,7 @@ impl ScoringArguments {
         Ok(options)
     }
 
+    /// Removes from the evidence the outcomes that `--without history` or `--without update` turns off.
     pub fn ablate(&self, evidence: &mut Evidence) {
         Ablation::new(!self.without.contains(&Part::History), !self.without.contains(&Part::Update)).apply(evidence);
     }

@@ -1,4 +1,5 @@
-//! The files that only the command line reads and writes. The engine does the reading and writing itself.
+//! Reads the command line's input files and writes its output files, with checks against overwriting the user's data.
+//! The file operations themselves are in `fixpick-engine`.
 
 use std::io::Read;
 use std::path::Path;
@@ -13,27 +14,30 @@ pub fn read_input(path: &Path) -> Result<InputFile> {
     Ok(InputFile { name: name(path), bytes: read(path, limits::HISTORY)? })
 }
 
+/// Reads the bug report. Returns an empty string if there is no path.
 pub fn read_report(path: Option<&Path>) -> Result<String> {
     Ok(path.map_or(Ok(String::new()), |path| read_text(path, limits::TEXT))?)
 }
 
-/// Reads `root/bug/file`, the layout of a study's sources.
+/// Reads one source file of a study, which is stored at `root/bug/file`.
 pub fn study_file(root: &Path, bug: &str, file: &str) -> Result<Vec<u8>, String> {
     read(&root.join(bug).join(file.replace('\\', "/")), limits::SOURCE).map_err(|error| error.to_string())
 }
 
-/// For an output that is no history: it must be writable, and must not take the place of one.
+/// Checks the path of an output other than a history. It must be writable, and must not hold a history.
 pub fn check_output(path: &Path) -> Result<()> {
     history_file::check_is_no_history(path)?;
     Ok(files::check_writable(path)?)
 }
 
-/// For a diff that Fixpick is about to write. It replaces only a diff that begins as Fixpick's do, and so none of git's.
+/// Checks the path of a diff that is about to be written. An existing file must start with `--- `, as Fixpick's diffs
+/// do. Git's diffs start differently, so they are never overwritten.
 pub fn check_diff_output(path: &Path) -> Result<()> {
-    check_output_of_kind(path, "diff of Fixpick's", |start| start.starts_with(b"--- "))
+    check_output_of_kind(path, "diff written by Fixpick", |start| start.starts_with(b"--- "))
 }
 
-/// `is_of_kind` gets the first bytes of a file that is already there, and is not empty.
+/// Like [`check_output`], and also refuses to overwrite a file of another kind. If a non-empty file exists,
+/// `is_of_kind` decides from its first bytes. `kind` names the expected kind in the error.
 pub fn check_output_of_kind(path: &Path, kind: &str, is_of_kind: impl Fn(&[u8]) -> bool) -> Result<()> {
     const START: u64 = 65_536;
     check_output(path)?;
@@ -43,13 +47,14 @@ pub fn check_output_of_kind(path: &Path, kind: &str, is_of_kind: impl Fn(&[u8]) 
     }
     if !start.is_empty() && !is_of_kind(&start) {
         bail!(
-            "{}: it exists and is not a {kind}, so it is left alone. Name another place, or delete it first.",
+            "{}: it exists and is not a {kind}, so it was not overwritten. Choose another path, or delete it first.",
             name(path)
         );
     }
     Ok(())
 }
 
+/// Writes a file, but refuses to overwrite a history.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     history_file::check_is_no_history(path)?;
     Ok(files::write(path, bytes)?)
@@ -63,6 +68,7 @@ pub fn write_or_print(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// Writes each pair of name and text into `folder`. All paths are checked before the first file is written.
 pub fn write_all(folder: &Path, files: &[(String, String)]) -> Result<()> {
     files.iter().try_for_each(|(name, _)| check_output(&folder.join(name)))?;
     files.iter().try_for_each(|(name, text)| write(&folder.join(name), text.as_bytes()))

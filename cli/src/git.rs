@@ -1,4 +1,5 @@
-//! The arguments that say how git's history is used, and what to say if it shows no cause.
+//! The arguments that control the search of git's history for the edit that broke the tests, and the message for a
+//! search that finds none.
 
 use std::path::Path;
 
@@ -8,11 +9,12 @@ use fixpick_engine::Since;
 
 #[derive(clap::Args)]
 pub struct GitArguments {
-    /// A commit, branch or tag at which the failing tests pass. The edit that broke them is sought among those made since
-    /// [default: such a commit is searched for]
+    /// A commit, branch or tag at which the failing tests still passed [default: search git's history for one]
+    ///
+    /// Fixpick looks for the edit that broke the tests among the changes made since then.
     #[arg(long, value_name = "REF")]
     since: Option<String>,
-    /// Do not use git's history
+    /// Do not search git's history for the edit that broke the tests
     #[arg(long, conflicts_with = "since")]
     no_git: bool,
 }
@@ -27,9 +29,10 @@ impl GitArguments {
     }
 }
 
+/// The message that says why no breaking edit was found, and what the user can try.
 pub fn why_none(commits_tried: usize, is_shallow: bool) -> String {
     let finding = match commits_tried {
-        0 => "git has no older code to try".into(),
+        0 => "git has no older commit to test".into(),
         count => format!("the failing tests did not pass on the code of the {} tried", counted(count, "older commit")),
     };
     let advice = if is_shallow {

@@ -1,4 +1,5 @@
-//! The `fixpick` program: arguments, tables and progress around `fixpick-engine` and `fixpick-core`.
+//! The `fixpick` program. It parses arguments, calls `fixpick-engine` and `fixpick-core`, and prints their progress and
+//! results.
 
 mod attempts;
 mod bar;
@@ -22,9 +23,12 @@ use commands::{
     audit, batch, check, cover, history, lab, locate, plan, prompt, rank, repair, run, suggest, toolranker, tools,
 };
 
+/// The exit code after Ctrl-C or another signal.
 const INTERRUPTED: u8 = 130;
 
-/// Which repair tools to run on a Java bug, in what order, and why.
+/// Locate a Java bug, test patches for it, and choose which repair tools to run on it
+///
+/// To start, run `fixpick repair` in a Maven or Gradle project that has a failing test.
 #[derive(Parser)]
 #[command(
     name = "fixpick",
@@ -39,7 +43,7 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Subcommand,
-    /// Print JSON instead of a table
+    /// Print the result as JSON instead of text
     #[arg(long, global = true)]
     json: bool,
 }
@@ -51,7 +55,7 @@ enum Subcommand {
     Tools(tools::Arguments),
     Run(run::Arguments),
     Batch(batch::Arguments),
-    /// Build, import, export, record to and show histories
+    /// Manage histories: the records of how repair tools did on past bugs
     #[command(subcommand)]
     History(history::HistoryCommand),
     Lab(lab::Arguments),
@@ -62,9 +66,10 @@ enum Subcommand {
     Prompt(prompt::Arguments),
     Repair(repair::Arguments),
     Check(check::Arguments),
-    /// Print a shell's completion script
+    /// Print a tab-completion script for your shell
     #[command(after_help = "Example:\n  fixpick completions bash > ~/.local/share/bash-completion/completions/fixpick")]
     Completions {
+        /// The shell to print the script for
         shell: clap_complete::Shell,
     },
 }

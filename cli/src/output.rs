@@ -1,4 +1,4 @@
-//! Results go to standard output; warnings and progress go to standard error.
+//! Prints text, JSON and tables. Results go to standard output; warnings and progress go to standard error.
 
 use std::io::Write;
 
@@ -6,9 +6,11 @@ use anyhow::Result;
 
 use crate::bar;
 
+/// The exit code for bad input, for any other error, and for a run in which every verdict was inconclusive.
 pub const BAD_INPUT: u8 = 2;
 
-/// A reader that has left, as `head` does, is no error.
+/// Writes raw bytes to standard output. A closed pipe, as with `| head`, is ignored. Any other write error ends the
+/// program.
 pub fn bytes(bytes: &[u8]) {
     bar::hide();
     let mut stdout = std::io::stdout().lock();
@@ -21,8 +23,8 @@ pub fn bytes(bytes: &[u8]) {
     }
 }
 
-/// Test names, messages and output may hold a terminal's escape sequences. So each control character other than a tab or a
-/// line end is written as JSON and Java write it, such as `\u001b`.
+/// Escapes each control character other than a tab or a line end, in the style of JSON and Java: `\u001b`. Test names,
+/// messages and output may contain escape sequences, which must not reach the terminal.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for (offset, character) in text.char_indices() {
@@ -40,13 +42,14 @@ pub fn line(text: impl std::fmt::Display) {
     bytes(printable(&format!("{text}\n")).as_bytes());
 }
 
-/// A line on standard error. If nobody reads that any more, the work still goes on.
+/// Prints a line on standard error. Write errors are ignored, so that a closed stream does not stop the work.
 pub fn note(text: impl std::fmt::Display) {
     let text = without_workflow_commands(&printable(&text.to_string()));
     bar::above(|| _ = writeln!(std::io::stderr(), "{text}"));
 }
 
-/// GitHub Actions obeys a line that starts with `::`, or holds `##[`. A note may quote such a line from a test.
+/// Escapes text that GitHub Actions would run as a workflow command: a line that starts with `::` or contains `##[`. A
+/// note may quote such a line from a test's output.
 fn without_workflow_commands(text: &str) -> String {
     let inert =
         |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", "\\u003a:", 1) } else { line.into() };
@@ -61,7 +64,7 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
     line(table_text(header, rows));
 }
 
-/// A header that starts with `>` marks a column of numbers.
+/// Lays out a table as text. A header that starts with `>` marks a right-aligned column, and the `>` is not shown.
 pub fn table_text(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = comfy_table::Table::new();
     table.load_preset(comfy_table::presets::NOTHING).set_header(header.iter().map(|name| name.trim_start_matches('>')));
@@ -79,7 +82,7 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
-/// A plan with no evidence has none.
+/// Formats a chance as a percentage. Zero means that the plan has no evidence, and is shown as a dash.
 pub fn chance(chance: f64) -> String {
     if chance > 0.0 { percent(chance) } else { "-".into() }
 }
@@ -88,7 +91,7 @@ pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
 }
 
-/// One line that a POSIX shell reads back as exactly these arguments.
+/// Quotes the arguments as one command line for a POSIX shell. Fails if one contains a control character.
 pub fn shell_line(arguments: &[String]) -> Result<String> {
     if let Some(broken) = arguments.iter().find(|argument| argument.contains(char::is_control)) {
         anyhow::bail!("{broken:?} holds a line break or control character, and a job must be one line. Rename it.");

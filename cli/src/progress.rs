@@ -1,4 +1,4 @@
-//! The engine's events, on standard error.
+//! Shows the engine's progress events on standard error, as lines of text or on the progress bar.
 
 use fixpick_core::history::OWN_TOOL;
 use std::sync::Mutex;
@@ -12,23 +12,26 @@ use crate::report::words;
 use crate::test_arguments::note_tests;
 use crate::{bar, files, git, output, signals};
 
-/// Where there is no bar, a line this often shows that the work goes on.
+/// How often a progress line is printed when no bar is drawn, as in a CI log.
 const BETWEEN_NOTES: Duration = Duration::from_secs(30);
 
-/// What the user follows: tools that run for long, each patch, or a budget that goes to thousands of patches.
+/// Which progress a command shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ProgressStyle {
+    /// A line when each repair tool starts and finishes.
     Tools,
+    /// A line for each tested patch.
     Patches,
+    /// A bar for the time budget, for a search that may test thousands of patches.
     Budget,
 }
 
-/// It shows progress, and is cancelled by Ctrl-C once signals are caught.
+/// Creates a monitor that shows progress. After [`signals::catch`], Ctrl-C cancels it.
 pub fn monitor(style: ProgressStyle) -> Monitor {
     monitor_with(style, |_| {})
 }
 
-/// The same, and `on_event` hears of every event too.
+/// Like [`monitor`], and also passes every event to `on_event`.
 pub fn monitor_with(style: ProgressStyle, on_event: impl Fn(Event) + Send + Sync + 'static) -> Monitor {
     let budget = Mutex::new(BudgetBar::default());
     Monitor::new(signals::interruption(), move |event| {
@@ -54,7 +57,7 @@ fn show(event: Event, style: ProgressStyle) {
         }
         (Event::Targets { targets, already_red }, ProgressStyle::Tools | ProgressStyle::Patches) => {
             note_tests("Must pass", targets);
-            note_tests("Already red, and may stay so", already_red);
+            note_tests("Already red, and not required to pass", already_red);
         }
         (Event::NoCause { commits_tried, is_shallow }, _) => output::note(git::why_none(commits_tried, is_shallow)),
         (Event::SplittingGroup, _) => {
@@ -62,13 +65,13 @@ fn show(event: Event, style: ProgressStyle) {
         }
         (Event::Combining(count), _) => output::note(format!("Testing the {count} patches together.")),
         (Event::AskingModels(logs), ProgressStyle::Patches) => {
-            output::note(format!("What is sent and received is kept in {}.", files::name(logs)))
+            output::note(format!("Prompts and answers are logged in {}.", files::name(logs)))
         }
         (Event::FirstRequest { model, host, cost }, _) => {
             output::note(format!("Sending code to {model} at {host}.{}", most_cost(cost)))
         }
         (Event::NotPlanned(tools), _) => {
-            output::note(format!("Not in the plan: {}. --tool NAME runs a tool all the same.", tools.join(", ")))
+            output::note(format!("Not in the plan: {}. To run one anyway, use --tool NAME.", tools.join(", ")))
         }
         (Event::Generating { tool }, ProgressStyle::Tools) => output::note(format!("Running {tool}.")),
         (Event::Tested { number, most, proposal, validation }, ProgressStyle::Patches) => {
@@ -119,11 +122,11 @@ fn tested(proposal: &Proposal, validation: &Validation) -> String {
     }
 }
 
-/// Shows how much of a group's share of the budget is spent.
+/// The progress bar of a patch search. It shows how much of the current test group's time budget is spent.
 #[derive(Default)]
 struct BudgetBar {
     tried: usize,
-    /// `None` unless Fixpick's own patches are being tried.
+    /// The search in progress. `None` unless Fixpick's own patches are being tried.
     search: Option<RunningSearch>,
 }
 
@@ -151,7 +154,7 @@ impl BudgetBar {
             String::new()
         };
         output::note(format!(
-            "Trying patches for up to {} s{of_budget}. Ctrl-C stops, and shows what was found.",
+            "Trying patches for up to {} s{of_budget}. Press Ctrl-C to stop and see the results so far.",
             seconds(share)
         ));
         bar::wait("Testing the first patch");
@@ -163,7 +166,7 @@ impl BudgetBar {
         let Some(RunningSearch { start, share, last_note }) = &mut self.search else { return };
         let tried = counted(self.tried, "patch");
         let progress = match start.elapsed() {
-            elapsed if elapsed > *share => format!("The time is up, and the last tests are ending: {tried} tried"),
+            elapsed if elapsed > *share => format!("The time is up. Waiting for the last tests: {tried} tried"),
             elapsed => format!("{} of {} s, {tried} tried", elapsed.as_secs(), share.as_secs_f64().ceil()),
         };
         bar::show(

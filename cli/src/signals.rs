@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin, as the engine's wish to cancel.
+//! Turns Ctrl-C, SIGTERM and SIGHUP into a cancellation request for the engine.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
@@ -8,11 +8,13 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// The cancellation token that a caught signal sets.
 pub fn interruption() -> Cancel {
     INTERRUPTED.clone().into()
 }
 
-/// From here on, a signal stops the children and cleans up, where it would have ended the program at once.
+/// Installs the signal handlers. After this call, a signal cancels the work, so that child processes are stopped and
+/// temporary files removed. Before it, a signal ends the program at once.
 pub fn catch() -> std::io::Result<()> {
     let mut signals = vec![SIGINT, SIGTERM];
     #[cfg(unix)]
@@ -22,7 +24,7 @@ pub fn catch() -> std::io::Result<()> {
     signals.into_iter().try_for_each(|signal| signal_hook::flag::register(signal, INTERRUPTED.clone()).map(drop))
 }
 
-/// That is all that `nohup` does, and a handler would undo it.
+/// Whether SIGHUP is ignored, as it is under `nohup`. Installing a handler would then defeat `nohup`.
 #[cfg(unix)]
 fn is_hang_up_ignored() -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.

@@ -1,7 +1,10 @@
 import com.sun.source.util.JavacTask;
 import javax.tools.ToolProvider;
 
-/** Starts a JVM and only parses a file: less than ToolRanker does for each faulty line. */
+/**
+ * The baseline for `fixpick rank`: a JVM that only parses a Java file. ToolRanker does at least this much work for each
+ * faulty line.
+ */
 public class ParseOnly {
     public static void main(String[] arguments) throws Exception {
         var compiler = ToolProvider.getSystemJavaCompiler();

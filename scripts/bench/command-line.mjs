@@ -1,4 +1,4 @@
-// Whole processes: their time and peak memory.
+// Benchmarks the command line: the wall time and peak memory of whole `fixpick` processes.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,9 +1,9 @@
-// Scores `fixpick repair` against known fixes. Each folder in RED is a red build, and its namesake in FIXED holds the
-// files that the fix changes, under the same paths.
+// Scores `fixpick repair` against known fixes. Each folder in RED is a project with failing tests. The folder of the
+// same name in FIXED holds the fixed versions of the files that the fix changes, under the same paths. The modes:
 //   repair SECONDS RED FIXED   with no lines given: whether a patch passes, and whether the first is the fix
 //   compile RED FIXED          with the fix's first line given: how many of the top 50 compile
 //   causes SECONDS RED FIXED   as "repair", for git checkouts whose history does not give the fix away: also whether the
-//                              breaking edit is named, and the faulty line's place with git and without
+//                              breaking edit is named, and the faulty line's rank with git and without
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -20,7 +20,10 @@ function fixpick({ red }, ...words) {
   return JSON.parse(run.stdout);
 }
 
-/** A bug that was made by undoing its fix has the answer in its git state. @param {Bug} bug @param {string[]} words */
+/**
+ * Runs `fixpick repair` with --no-git. If a bug was made by undoing its fix, git's history would give the answer away.
+ * @param {Bug} bug @param {string[]} words
+ */
 const repair = (bug, ...words) => fixpick(bug, "repair", ...words, "--no-git", "--jobs", "1");
 
 /** The lines that the fix changes, and those on both sides of an insertion. @param {Bug} bug */
@@ -34,7 +37,7 @@ function faultyLines({ red, fixed, files }) {
   });
 }
 
-/** Without comments, spacing, braces and imports. @param {string} file */
+/** A file's text without comments, spacing, braces and imports. @param {string} file */
 const bare = (file) => fs.readFileSync(file, "utf8").replace(/\/\*[^]*?\*\/|\/\/.*|^import .*/gm, "").replace(/[\s{}]/g, "");
 
 /** @param {Bug} bug @param {string} diff */
@@ -47,7 +50,10 @@ function isTheFix({ red, fixed, files }, diff) {
   return isEqual;
 }
 
-/** Counted from 1, and Infinity if none is listed. @param {Bug} bug @param {{ file: string, line: number }[]} lines */
+/**
+ * The rank of the first faulty line in `lines`, counted from 1. Infinity if no faulty line is listed.
+ * @param {Bug} bug @param {{ file: string, line: number }[]} lines
+ */
 function placeOfFault(bug, lines) {
   const faulty = faultyLines(bug);
   return lines.findIndex(({ file, line }) => faulty.includes(`${file}:${line}`)) + 1 || Infinity;

@@ -1,4 +1,5 @@
-// How the time of `fixpick locate` grows with the sources. Run it through scripts/bench.sh, or alone after a release build.
+// Measures how the run time of `fixpick locate` grows with the size of the sources. Run it through scripts/bench.sh, or
+// on its own after a release build.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,7 +11,7 @@ const FIXPICK = process.env.FIXPICK ?? "target/release/fixpick";
 const ROUNDS = 5;
 
 /**
- * Sources, a failure, a report, and coverage in which the failing test runs every line.
+ * Writes a generated bug: sources, test output, a bug report, and coverage in which the failing test runs every line.
  * @param {string} folder @param {number} files @param {number} methods
  */
 function writeBug(folder, files, methods) {

@@ -1,4 +1,4 @@
-// Made-up inputs of a known size, and how results are printed.
+// Shared by the benchmarks: generates inputs of a known size, and prints results as Markdown table rows.
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -12,7 +12,7 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 export const report = (measure, result) => console.log(`| ${measure} | ${result} |`);
 
 /**
- * Each method has 13 lines, 8 of them statements.
+ * Generates the source of a Java class. Each method has 13 lines, 8 of them statements.
  * @param {string} name
  * @param {number} methods
  */
@@ -36,7 +36,8 @@ export function javaClass(name, methods) {
 }
 
 /**
- * GZoltar's files for 20,000 lines in 50 classes. Each test runs about a third of the lines, and five fail.
+ * Writes 50 classes, and GZoltar coverage files for 20,000 of their lines. Each test runs about a third of the lines,
+ * and five tests fail.
  * @param {string} folder
  * @param {number} tests
  * @returns {Coverage}

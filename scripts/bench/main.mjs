@@ -1,4 +1,4 @@
-// Prints the benchmark as a Markdown table. Run it through scripts/bench.sh.
+// Runs the command-line and page benchmarks, and prints a Markdown table. Run it through scripts/bench.sh.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// The page in Chromium. Each time runs from the event to the laid-out result, and is a median.
+// Benchmarks the page in Chromium. Each reported time is a median, from the input event until the result is laid out.
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
@@ -28,7 +28,7 @@ async function timeEvent(target, { watched, action, value, untilPainted }) {
   else if (action === "type") document.execCommand("insertText", false, value);
   else Object.assign(target, { value }).dispatchEvent(new Event(action, { bubbles: true }));
   await changed;
-  // The page's own updates run as microtasks, in far fewer turns than these.
+  // Let the page finish its updates. They run as microtasks, and need far fewer than 200 turns.
   for (let turn = 0; turn < 200; turn++) await Promise.resolve();
   document.body.getBoundingClientRect();
   if (untilPainted) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -42,7 +42,7 @@ async function medianOf(rounds, round) {
   return `${median(times).toFixed(1)} ms`;
 }
 
-/** The wasm memory of the page and of each worker. @param {Page} page */
+/** The total wasm memory of the page and its workers, and the page's script heap. @param {Page} page */
 async function memory(page) {
   const read = () => /** @type {{ wasmMemory?: WebAssembly.Memory }} */ (globalThis).wasmMemory?.buffer.byteLength ?? 0;
   const sizes = await Promise.all([page.evaluate(read), ...page.workers().map((worker) => worker.evaluate(read))]);
@@ -110,7 +110,7 @@ async function benchExplore(page, file, line) {
     await page.locator(`${within} .record`).first().press("Enter");
     return page.locator(".outcomes button", { hasText: outcome }).evaluate(timeEvent, { watched: within, action: "click" });
   };
-  // Without an outcome of the user's own, "My outcomes" changes nothing.
+  // Record an outcome first, or the "My outcomes" toggle would change nothing.
   await record(watched, "Failed");
   await controls("first screen");
   const toggleViews = async () => {

@@ -1,5 +1,5 @@
-// Measures `fixpick repair` on red Maven projects of your choice.
-//   speed PROJECT...        a tested patch and coverage, beside Maven's own times
+// Measures `fixpick repair` on Maven projects of your choice that have failing tests. The modes:
+//   speed PROJECT...        the time to test one patch and to measure coverage, compared with Maven's own times
 //   agreement N PROJECT...  the verdicts on the first N patches, in the warm JVM and in the real build (Gradle too)
 //   fixes FOLDER PROJECT... the verdict on each project's known fix, which is FOLDER/NAME.diff (Gradle too)
 import { spawnSync } from "node:child_process";
@@ -62,7 +62,8 @@ function agreement(project, count) {
   }
   const differing = warm.rows.filter((row, index) => row[0] !== real.rows[index][0]);
   differing.forEach((row) => console.error(`Differs: ${row.join(" | ")}`));
-  // The log has the real build's verdict on these, which is not the warm JVM's.
+  // Count the patches that passed in the warm JVM but failed the real build. The log shows only the real build's
+  // verdict for them, so they would otherwise look like agreement.
   const overruled = warm.warnings.filter((/** @type {string} */ warning) => warning.includes("not in the real build")).length;
   const counts = ["passes", "fails", "does not compile"].map((verdict) => real.rows.filter((row) => row[0] === verdict).length);
   const wronglyShown = differing.filter((row) => row[0] === "passes").length;
@@ -76,7 +77,7 @@ function knownFix(project, folder) {
   if (!run.stdout) return `no verdict: ${run.stderr.match(/^error: .*/m)} | | `;
   const { patches, warnings } = JSON.parse(run.stdout);
   [patches[0].reason, ...warnings].filter(Boolean).forEach((text) => console.error(`${path.basename(project)}: ${text}`));
-  // The real build "confirms" only what has passed in the warm JVM.
+  // Fixpick prints "Confirming" only for a patch that has already passed in the warm JVM.
   return [patches[0].verdict, run.stderr.includes("Confirming") ? "yes" : "no", warnings.length].join(" | ");
 }
 

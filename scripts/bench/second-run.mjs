@@ -1,6 +1,6 @@
-// Measures the cache on a red Maven project of your choice. It works in a copy.
+// Measures Fixpick's build cache on a copy of a Maven project that has failing tests. The modes:
 //   times PROJECT WRONG.diff RIGHT.diff   a second `locate`, and `check` after each edit, beside Maven's own times
-//   edits COUNT SEED PROJECT              whether `check` gives the answer of `check --fresh`, after seeded edits
+//   edits COUNT SEED PROJECT              whether `check` agrees with `check --fresh` after seeded random edits
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -40,7 +40,10 @@ function times(project, wrong, right) {
   const failingClass = first.targets[0].split(/[#$]/)[0];
   const oneClass = ["-o", "test", `-Dtest=${failingClass}`, "-Dsurefire.failIfNoSpecifiedTests=false"];
   timed(mavens, "mvn", ...oneClass);
-  /** Measures with a diff applied anew, as after an edit. @param {string} cwd @param {string} diff @param {() => number} measure */
+  /**
+   * Wraps `measure` so that each call applies the diff first, like a fresh edit, and reverts it afterwards.
+   * @param {string} cwd @param {string} diff @param {() => number} measure
+   */
   const after = (cwd, diff, measure) => () => {
     timed(cwd, "git", "apply", path.resolve(diff));
     const seconds = measure();
@@ -64,7 +67,10 @@ function times(project, wrong, right) {
   console.log(`| ${path.basename(project)} | ${first.seconds.toFixed(1)} s | ${cells.join(" | ")} |`);
 }
 
-/** Each is a pattern, and what replaces one of its matches. @type {[RegExp, (found: string) => string][]} */
+/**
+ * The random edits to code. Each is a pattern, and a function that gives the replacement for one match.
+ * @type {[RegExp, (found: string) => string][]}
+ */
 const CODE_EDITS = [
   [/(?<= )(==|!=)(?= )/g, (found) => (found === "==" ? "!=" : "==")],
   [/(?<= )(<|>)(?= )/g, (found) => `${found}=`],
@@ -73,7 +79,10 @@ const CODE_EDITS = [
   [/(?<=[( ])\d+(?=[;), ])/g, (found) => String(Number(found) + 1)],
   [/(?<=^\s+)[\w.]+\(.*\);$/g, () => ""],
 ];
-/** Each kind has the files that it edits, its edits, and its share of them. @type {[string, RegExp, typeof CODE_EDITS, number][]} */
+/**
+ * The kinds of edit. Each has a name, a pattern for the files to edit, the possible edits, and its relative frequency.
+ * @type {[string, RegExp, typeof CODE_EDITS, number][]}
+ */
 const KINDS = [
   ["source", /src\/main\/java\/.*\.java$/, CODE_EDITS, 12],
   ["constant", /src\/main\/java\/.*\.java$/, [[/(?<=static final (int|char|String) \w+ = ["']?)\w/g, (found) => (found === "1" ? "2" : "1")]], 2],
@@ -94,7 +103,7 @@ function edits(count, seed, project) {
   const totals = {};
   for (let made = 0; made < count; ) {
     const [kind, pattern, replacements] = pick(kinds);
-    // People edit where the failing tests run, and only there can the cache answer.
+    // Edit only sources that the failing tests run. That is where people edit, and only there is the cache used.
     const file = pick((kind === "source" ? suspects : files).filter((/** @type {string} */ name) => pattern.test(name)));
     if (!file) continue;
     const [old, [find, replace]] = [fs.readFileSync(path.join(copy, file), "latin1"), pick(replacements)];
@@ -105,7 +114,7 @@ function edits(count, seed, project) {
     lines[index] = lines[index].slice(0, match.index) + replace(match[0]) + lines[index].slice(match.index + match[0].length);
     fs.writeFileSync(path.join(copy, file), lines.join("\n"), "latin1");
     const cached = fixpick(copy, "check");
-    // Where the cache has left the answer to the real build, --fresh would only run that build again.
+    // If `check` already fell back to the real build, skip --fresh, which would only run that build again.
     const isFromCache = cached.by_real_build === false;
     const fresh = isFromCache ? fixpick(copy, "check", "--fresh") : cached;
     fs.writeFileSync(path.join(copy, file), old, "latin1");

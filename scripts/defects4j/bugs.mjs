@@ -5,7 +5,7 @@ import { parseRows } from "./csv.mjs";
 import { findClone, readBlobs } from "./git.mjs";
 import { applyPatch, codeChanges, parsePatch } from "./patch.mjs";
 
-/** The data folder's studies name this commit; later ones renumber and re-minimize bugs. */
+/** The Defects4J commit that the data folder's studies refer to. Later commits renumber and re-minimize bugs. */
 const DEFECTS4J_COMMIT = "ca4a0ef";
 
 /** @typedef {{ data: string, defects4j: string, peprSources: string, repos: string }} Folders */
@@ -52,7 +52,7 @@ function projectBase(clone, commit, project) {
 }
 
 /**
- * Every bug of the projects, deprecated ones too, since older studies ran on those.
+ * Lists every bug of the projects. Deprecated bugs are included, since older studies ran on them.
  * @param {Folders} folders
  * @param {Iterable<string>} projects
  * @returns {Generator<Bug>}

@@ -1,4 +1,5 @@
-// Just enough CSV for the data folder and Defects4J's tables: no field holds a line break or a quote.
+// A minimal CSV reader and writer for the data folder and Defects4J's tables. No field may hold a line break or a
+// quote.
 
 /**
  * @param {string} text

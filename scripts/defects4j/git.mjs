@@ -1,4 +1,5 @@
-// Reads blobs by id, because a mirror may lack its largest files and so cannot be checked out or archived.
+// Reads files from git repositories by blob id. A mirror may lack its largest files, so a checkout or an archive could
+// fail.
 import { execFileSync } from "node:child_process";
 import { existsSync, linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

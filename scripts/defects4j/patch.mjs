@@ -1,4 +1,5 @@
-// Defects4J's patches turn the fixed source into the buggy one. Text is Latin-1 throughout, which keeps every byte.
+// Parses and applies Defects4J's patches, which turn the fixed source into the buggy one. All text is read as Latin-1,
+// which preserves every byte.
 
 /** @typedef {"fixed" | "buggy"} Side */
 /** @typedef {{ start: Record<Side, number>, lines: { mark: string, text: string }[] }} Hunk */
@@ -48,7 +49,7 @@ function parseHunk(text) {
 }
 
 /**
- * Makes the other version of a file from the one at hand.
+ * Derives the buggy version of a file from the fixed one, or the reverse.
  * @param {Hunk[]} hunks
  * @param {Buffer} content
  * @param {Side} side which version `content` is
@@ -90,7 +91,8 @@ export function applyPatch(hunks, content, side) {
 }
 
 /**
- * Some patches are off by a few lines or differ in line endings, so take the nearest match.
+ * Finds the index nearest to `stated` at which the `expected` lines occur. Whitespace is ignored, because some patches
+ * are off by a few lines or differ in line endings.
  * @param {string[]} lines
  * @param {string[]} expected
  * @param {number} stated
@@ -155,7 +157,7 @@ export function codeChanges({ fixed, buggy, edits }) {
 }
 
 /**
- * One line, or one statement wrapped over several.
+ * Whether the code is at most one line, or one statement wrapped over several lines.
  * @param {string[]} code
  */
 function isOneStatement(code) {

@@ -1,4 +1,4 @@
-// Bug reports as plain text: the title, a blank line, the description.
+// Reads a Defects4J bug's report as plain text: the title, a blank line, then the description.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readBlobs } from "./git.mjs";
@@ -7,7 +7,8 @@ import { readBlobs } from "./git.mjs";
 const ENTITIES = { amp: "&", apos: "'", gt: ">", lt: "<", nbsp: " ", quot: '"' };
 
 /**
- * Only known tags go, since reports that are already plain text hold generics such as List<String>.
+ * Converts HTML to plain text. Only known tags are removed, because some reports are already plain text and hold
+ * generics such as List<String>.
  * @param {string} html
  */
 function plainText(html) {
@@ -22,7 +23,7 @@ function plainText(html) {
 
 /**
  * @param {string} bug
- * @param {string} data the data folder, whose reports come first
+ * @param {string} data the data folder, whose reports are preferred
  * @param {string | undefined} libro a clone of coinse/libro
  * @returns {string | undefined}
  */

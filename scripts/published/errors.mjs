@@ -1,4 +1,4 @@
-// The errors that `--failure` reads from Defects4J's trigger_tests files, against those of bugs.csv.
+// Checks that the errors that `--failure` reads from Defects4J's trigger_tests files match those in bugs.csv.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -23,8 +23,8 @@ function recordedErrors(study, { name, places }, failure) {
 }
 
 /**
- * The table's errors, but with the class that was thrown where the table has JUnit 4's wrapper around it.
- * That is the one difference that Fixpick means to make.
+ * The bug's errors from bugs.csv, with JUnit 4's "Unexpected exception" wrapper replaced by the class that was thrown.
+ * This is the only intended difference between Fixpick and the table.
  * @param {Bug} bug
  * @param {string} failure
  */

@@ -1,10 +1,11 @@
-// Every published bug ranks, and its lines' kinds are the ones that ToolRanker got from Spoon.
+// Checks that every published bug can be ranked, and that the node kinds of its lines match those that ToolRanker got
+// from Spoon.
 import { BUG_COUNT, TOOL_COUNT, atLeast, messageOf, rank } from "./study.mjs";
 import { kindCounts } from "./toolranker.mjs";
 
 /** @typedef {import("./study.mjs").Figure} Figure */
 
-/** These files are not UTF-8, and ToolRanker's counts lack them. */
+/** These bugs' files are not UTF-8, and are missing from ToolRanker's counts. */
 const UNREAD_BY_TOOLRANKER = ["Lang_25", "Lang_42", "Lang_62"];
 const MAX_KIND_DIFFERENCE = 25;
 

@@ -1,4 +1,4 @@
-// The lab's replay of the published experiment, against the authors' logs.
+// Checks the lab's replay of the published P-EPR experiment against the authors' logs.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseRows } from "../defects4j/csv.mjs";

@@ -1,4 +1,4 @@
-// What every check shares: the published bugs, the program, and the shape of a result.
+// Shared by all checks of published data: reads the published bugs, runs fixpick, and defines the result type.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";

@@ -1,4 +1,5 @@
-// ToolRanker's own files: they survive import and export, and score as its formula says.
+// Checks that ToolRanker's own files are unchanged by import and export, and that Fixpick's scores from them match
+// ToolRanker's formula.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -45,7 +46,7 @@ function readTrained(study) {
 }
 
 /**
- * The tool's pairs under kinds such as `Return`, for `class spoon.support.reflect.code.CtReturnImpl`.
+ * The tool's counts by node kind, with short keys: `Return` for `class spoon.support.reflect.code.CtReturnImpl`.
  * @param {ToolFile} tool
  * @returns {Pairs}
  */
@@ -121,7 +122,7 @@ export function checkInitialize(study) {
 }
 
 /**
- * ToolRanker's formula, written apart from the program's. Only each line's kind and patterns come from the program.
+ * An independent implementation of ToolRanker's formula. Only each line's kind and patterns come from Fixpick.
  * @param {ToolFile} tool
  * @param {import("./study.mjs").Line[]} lines
  * @param {string | undefined} error

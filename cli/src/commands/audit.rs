@@ -1,3 +1,5 @@
+//! `fixpick audit`: checks histories and benchmark code for problems that would bias a comparison of repair tools.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -12,7 +14,10 @@ use crate::output;
 
 const MOST_DUPLICATES_SHOWN: usize = 30;
 
-/// Look for duplicated code, leaked projects and unlike settings
+/// Check a benchmark for duplicated code, leaked training data and studies with different settings
+///
+/// With --sources, it searches the code for duplicates. With --history, or without --sources, it reviews the history's
+/// studies.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -22,16 +27,18 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     history: HistoryArguments,
-    /// The code to check: a folder or zip of Java files
+    /// The code to check for duplicates: a folder or zip of Java files
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
-    /// A table of bug, file and lines. Its files are at DIR/<bug>/<file>, and only the faulty code is compared
+    /// A CSV table with the columns bug, file and lines, so that only the faulty code is compared
+    ///
+    /// Each file must be at <bug>/<file> in the --sources folder.
     #[arg(long, requires = "sources", value_name = "FILE")]
     bugs: Option<PathBuf>,
-    /// A training corpus or second benchmark [default: the code is compared with itself]
+    /// The code to compare with, such as a training corpus or another benchmark [default: --sources itself]
     #[arg(long, requires = "sources", value_name = "DIR")]
     against: Option<PathBuf>,
-    /// The table of bugs for --against
+    /// Like --bugs, for the code in --against
     #[arg(long, requires = "against", value_name = "FILE")]
     against_bugs: Option<PathBuf>,
 }

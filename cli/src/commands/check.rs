@@ -1,3 +1,5 @@
+//! `fixpick check`: tests the working tree or the given patches, and prints the verdicts.
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,7 +15,11 @@ use crate::report::{Format, FormatArguments, github, json, markdown, text, words
 use crate::test_arguments::{TestArguments, exit_code, note_tests};
 use crate::{files, output, signals};
 
-/// Test your edits as they are now, or anyone's patches, in a copy of the project. Exits 1 unless the tests pass
+/// Test your current edits, or patch files, in a copy of the project
+///
+/// With no PATCH, it reports which tests your edits have fixed or broken. Otherwise it tests each patch on its own.
+///
+/// Exits 0 if your edits or at least one patch pass the tests, 1 if not, and 2 on an error or an inconclusive result.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -22,10 +28,10 @@ Examples:
   fixpick check patches/ --target CartTest#total --json
   fixpick check fix.diff --test 'ant test'")]
 pub struct Arguments {
-    /// Unified diffs, or folders of .diff and .patch files; - is standard input [default: your files as they are now]
+    /// Unified diffs, or folders of .diff and .patch files; - is standard input [default: test your current files]
     #[arg(value_name = "PATCH")]
     patches: Vec<PathBuf>,
-    /// The folder to copy
+    /// The project's root folder. The tests run in a copy of it
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
     #[command(flatten)]
@@ -70,7 +76,7 @@ fn of_working_tree(arguments: &Arguments, format: Format, monitor: &Monitor) -> 
     signals::catch()?;
     let report = check_working_tree(&arguments.project, arguments.testing.options()?, monitor)?;
     if let Some(age) = report.age_of_earlier_run {
-        output::note(format!("Mended and broken tests are counted from the project's first run, {}.", words::ago(age)));
+        output::note(format!("Fixed and broken tests are relative to the cached test run from {}.", words::ago(age)));
     }
     match format {
         Format::Text => output::line(text::checked_tree(&report)),
@@ -101,7 +107,8 @@ fn of_patches(arguments: &Arguments, format: Format, monitor: &Monitor) -> Resul
     Ok(exit_code(report.conclusion()))
 }
 
-/// A reason's first line goes in the table, and the output that follows it to standard error.
+/// Prints the verdicts as a table, with the first line of each reason. A longer reason also goes to standard error in
+/// full.
 fn print(checked: &[Checked]) {
     let mut rows = Vec::new();
     for Checked { file, validation } in checked {

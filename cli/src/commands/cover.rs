@@ -1,3 +1,5 @@
+//! `fixpick cover`: measures which lines each test runs, and writes the result in GZoltar's format.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,19 +11,19 @@ use crate::progress::{ProgressStyle, monitor};
 use crate::test_arguments::BuildArguments;
 use crate::{files, output, signals};
 
-/// Run a Maven or Gradle project's tests, and write which lines each one ran, as GZoltar's files
+/// Run a Maven or Gradle project's tests, and write each test's line coverage in GZoltar's format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
   fixpick cover -o coverage")]
 pub struct Arguments {
-    /// The folder for spectra.csv, matrix.txt and tests.csv
+    /// The folder to write spectra.csv, matrix.txt and tests.csv to
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// The project's root
+    /// The project's root folder
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
-    /// Seconds for the build [default: an hour, and five minutes for one test]
+    /// The time limit for the build, in seconds [default: an hour for the build, and five minutes for each test]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
     #[command(flatten)]

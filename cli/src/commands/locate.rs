@@ -1,3 +1,6 @@
+//! `fixpick locate`: ranks suspicious lines, either by running the project's tests or from files that the user
+//! supplies.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -17,7 +20,12 @@ use crate::{files, output, signals};
 
 const LINES_IN_TABLE: usize = 20;
 
-/// Find the faulty lines: by running a Maven or Gradle project's tests, or from coverage, test output and a bug report
+/// Find the lines that are most likely to cause the failing tests
+///
+/// By default, it runs the tests of a Maven or Gradle project in a copy, and also searches git's history for the edit
+/// that broke them.
+///
+/// With --source, --coverage or --failure, it runs nothing and uses only the files that you give.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,40 +35,50 @@ Examples:
   fixpick locate --source src/main/java --failure target/surefire-reports
   fixpick locate --source src/main/java --coverage target/site/gzoltar/sfl/txt --json")]
 pub struct Arguments {
-    /// The project's root. Its tests are run, unless --source, --coverage or --failure is given
+    /// The project's root folder. Its tests are run, unless --source, --coverage or --failure is given
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
-    /// A failing test to explain: Class, Class#method or pkg.Class#method [default: all that fail]
+    /// A failing test to explain: Class, Class#method or pkg.Class#method. Can be repeated [default: all failing tests]
     #[arg(long, value_name = "TEST")]
     target: Vec<String>,
-    /// Seconds for the build [default: an hour, and five minutes for one test]
+    /// The time limit for the build, in seconds [default: an hour for the build, and five minutes for each test]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
     #[command(flatten)]
     build: BuildArguments,
     #[command(flatten)]
     git: GitArguments,
-    /// A folder or zip of Java files, or several
+    /// Folders or zip files with the Java sources to search
     #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with = "since")]
     source: Vec<PathBuf>,
-    /// GZoltar's files, JaCoCo's reports or a ranking, plain, gzipped or zipped
+    /// Coverage data: GZoltar's files, JaCoCo's XML reports, or another tool's ranking of lines. May be gzipped or
+    /// zipped
     #[arg(long, value_name = "DIR_OR_FILE", num_args = 1.., conflicts_with = "since")]
     coverage: Vec<PathBuf>,
-    /// Test output: files, or a folder of reports
+    /// Files of test output, or folders of test reports such as target/surefire-reports
     #[arg(long, value_name = "FILE_OR_DIR", num_args = 1.., conflicts_with = "since")]
     failure: Vec<PathBuf>,
-    /// The bug report, as text
+    /// A text file with the bug report. Its words help to find the relevant code
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// The formula that scores a line by how many failing and passing tests run it
     #[arg(long, default_value = "ochiai", value_parser = choice::<SpectrumFormula>())]
     formula: SpectrumFormula,
-    /// spectrum is the plain formula [default: the one that won on held-out projects]
+    /// How to combine the evidence into one score [default: the method that did best in evaluation]
+    ///
+    /// `supervised` uses one learned ranker. `ppo` learns how to weigh the kinds of evidence for each bug, and `fixed`
+    /// weighs them equally. `spectrum` uses --formula alone, as a baseline.
     #[arg(long, value_parser = choice::<Fusion>())]
     fusion: Option<Fusion>,
-    /// Streams to leave out
+    /// Kinds of evidence to ignore, separated by commas
+    ///
+    /// `execution` is coverage and stack traces. `structure` is the code's calls and data flow. `meaning` is the words
+    /// that the code shares with the failure and the bug report.
     #[arg(long, value_delimiter = ',', value_name = "STREAMS", value_parser = choice::<Stream>())]
     without: Vec<Stream>,
-    /// The first N lines of each group, as a table or in JSON [default: as many as fit on a screen, or in 20 KB of JSON]
+    /// List the N most suspicious lines for each group of failing tests, as a table or in JSON
+    ///
+    /// [default: as many as fit on a screen, or in 20 KB of JSON]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     #[command(flatten)]
@@ -102,7 +120,7 @@ fn from_build(arguments: &Arguments, options: &LocateOptions, format: Format, mo
         let bugs: Vec<_> = report.groups.iter().map(|group| &group.bug).collect();
         let mut parts = vec![text::diagnosis(&bugs, arguments.top)];
         if arguments.target.is_empty() && !report.already_red.is_empty() {
-            parts.push(format!("Set aside, since they fail at that commit too: {}", named(&report.already_red)));
+            parts.push(format!("Skipped, since they fail at that commit too: {}", named(&report.already_red)));
         }
         if arguments.top.is_none() && bugs.iter().any(|bug| bug.cause.is_none() && bug.lines.len() > 3) {
             parts.push("These lines are estimates. --top 20 lists more.".into());
@@ -135,9 +153,9 @@ fn from_files(arguments: &Arguments, mut options: LocateOptions, format: Format,
 }
 
 impl Arguments {
-    /// `more` has further keys for the JSON.
+    /// Prints the report in the chosen format. `more` holds extra keys for the JSON, and `text` builds the text format.
     fn print(&self, report: &Report, format: Format, more: Value, text: impl FnOnce() -> String) {
-        // The names of sources that were brought start below their folder.
+        // With a single --source, file names in the report are relative to that folder.
         let root = if let [only] = &self.source[..] { only } else { &self.project };
         match format {
             Format::Text => output::line(text()),

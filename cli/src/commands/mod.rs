@@ -1,4 +1,4 @@
-//! One subcommand a file.
+//! The subcommands, one module each. A module declares its arguments and has a `run` function.
 
 pub mod audit;
 pub mod batch;

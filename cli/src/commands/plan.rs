@@ -1,3 +1,5 @@
+//! `fixpick plan`: prints the order in which to try repair tools on a bug, or a framework's commands that run them.
+
 use crate::output::shell_line;
 use std::path::PathBuf;
 
@@ -10,7 +12,10 @@ use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, for_planning, with_bug};
 use crate::output::{self, chance};
 
-/// Order the tools so that each is the best next try if those before it fail
+/// Plan which repair tools to try on a bug, in order, with the chance that each fixes it
+///
+/// Each step is the best next try if the steps before it have failed. `fixpick rank`, in contrast, scores each tool on
+/// its own.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,19 +32,20 @@ pub struct Arguments {
     scoring: ScoringArguments,
     #[command(flatten)]
     cost: CostArguments,
-    /// With --any-project: the JDK that your project runs on, such as 17. Tools that need an older one are left out
+    /// With --any-project: the JDK version that your project uses, such as 17. Tools that need an older one are left
+    /// out
     #[arg(long, requires = "any_project", value_name = "VERSION")]
     jdk: Option<u32>,
-    /// Plan only the tools and models of this tools.toml
+    /// Use only the tools and models that this tools.toml file defines
     #[arg(long, value_name = "FILE")]
     tools: Option<PathBuf>,
-    /// Print this framework's commands for the plan instead
+    /// Instead of the plan, print the commands that run its tools in this repair framework
     #[arg(long, requires = "id", value_parser = choice::<Runner>())]
     runner: Option<Runner>,
-    /// The runner's name for the benchmark
+    /// With --runner: the framework's name for the benchmark
     #[arg(long, default_value = "Defects4J")]
     benchmark: String,
-    /// The runner's name for the bug: Chart-5 for RepairThemAll, a position in its own list for Cerberus
+    /// With --runner: the bug's id, such as Chart-5 for RepairThemAll, or its position in the bug list for Cerberus
     #[arg(long, requires = "runner")]
     id: Option<String>,
 }
@@ -107,13 +113,13 @@ fn print(plan: &Plan) {
     }
     output::table(&[">#", "Tool", "Runs on", ">Chance", ">So far", ">Spent", ">Price", "Why"], rows);
     if plan.steps.iter().any(|step| step.from_benchmark) {
-        output::line("\nThe chances are rates on benchmark bugs. Each supposes that the steps before it have failed.");
+        output::line("\nThe chances are success rates on benchmark bugs. Each assumes that earlier steps failed.");
     }
     if plan.steps.iter().any(|step| CatalogEntry::is_for_benchmarks(&step.tool)) {
-        output::line("\n--any-project leaves out the tools for benchmarks only. fixpick tools says what each needs.");
+        output::line("\nAdd --any-project to skip benchmark-only tools. fixpick tools lists what each tool needs.");
     }
     if plan.worthwhile_steps < plan.steps.len() {
-        output::line(format!("\nStop after step {}: each later one adds under half a point.", plan.worthwhile_steps));
+        output::line(format!("\nStop after step {}: each later one adds under 0.5% chance.", plan.worthwhile_steps));
     }
     notes.iter().zip(1..).for_each(|(note, mark)| output::line(format!("[{mark}] {note}")));
 }

@@ -1,3 +1,5 @@
+//! `fixpick prompt`: prints a repair prompt for a language model, or converts the model's answer into a diff.
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -13,7 +15,10 @@ use crate::progress::{ProgressStyle, monitor};
 use crate::test_arguments::BuildArguments;
 use crate::{files, output, signals};
 
-/// Print what a language model needs to fix a bug, or turn its answer into a diff. Nothing is sent
+/// Print a prompt that asks a language model to fix the bug, or turn the model's answer into a diff
+///
+/// Nothing is sent anywhere: paste the prompt into a chat yourself. With no FILE, the project's tests are run to locate
+/// the faulty lines.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,25 +29,27 @@ pub struct Arguments {
     /// With no FILE, the project's tests are run and the faulty lines located
     #[command(flatten)]
     bug: BugArguments,
-    /// The project's root
+    /// The project's root folder
     #[arg(long, default_value = ".", value_name = "DIR")]
     project: PathBuf,
-    /// The sources and tests, once for each folder or zip [default: the src folder around FILE, and test beside it]
+    /// A folder or zip of sources and tests for the prompt to quote from. Can be repeated
+    ///
+    /// [default: the src folder that contains FILE, and the test folder beside it]
     #[arg(long, value_name = "DIR")]
     source: Vec<PathBuf>,
-    /// A failing test to explain: Class, Class#method or pkg.Class#method [default: all that fail]
+    /// A failing test to explain: Class, Class#method or pkg.Class#method. Can be repeated [default: all failing tests]
     #[arg(long, value_name = "TEST")]
     target: Vec<String>,
-    /// The bug report, as text
+    /// A text file with the bug report, to include in the prompt
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// The most tokens in the prompt, at three bytes each
+    /// The size limit for the prompt, in tokens. A token is estimated as three bytes
     #[arg(long, alias = "max-tokens", default_value_t = Question::USUAL_TOKENS, value_name = "N")]
     tokens: usize,
-    /// A model's answer to the prompt; - is standard input. Its change is printed as a diff, untested
+    /// A file with the model's answer, to print as an untested diff; - is standard input
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
-    /// If the answer can be understood in several ways, which of them to print
+    /// If the answer can be read as several different patches, print the Nth
     #[arg(long, default_value = "1", requires = "answer", value_name = "N")]
     reading: NonZeroUsize,
     #[command(flatten)]
@@ -95,7 +102,7 @@ fn print_prompt(material: &PromptMaterial, most_tokens: usize, json: bool) -> Re
 fn print_change(material: &PromptMaterial, answer: &str, number: usize, json: bool) -> Result<()> {
     let readings = material.readings_of(answer).map_err(|why| anyhow!("there is no patch: {why}. {WHAT_TO_ASK}"))?;
     let Some(chosen) = readings.get(number - 1) else {
-        bail!("--reading {number}: the answer has only {}.", readings.len())
+        bail!("--reading {number} is too high: the answer has only {}.", readings.len())
     };
     if json {
         let diff = |reading: &Reading| String::from_utf8_lossy(&reading.change.to_diff()).into_owned();

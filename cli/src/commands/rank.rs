@@ -1,3 +1,5 @@
+//! `fixpick rank`: scores each repair tool for one bug with P-EPR, and prints the ranking.
+
 use anyhow::Result;
 use fixpick_core::features::Analysis;
 use fixpick_core::rank::{Formula, Ranking, rank};
@@ -6,7 +8,10 @@ use crate::bug::BugArguments;
 use crate::evidence::{HistoryArguments, ScoringArguments, with_bug};
 use crate::output;
 
-/// Score each tool for a bug with P-EPR
+/// Rank repair tools for a bug by their P-EPR score
+///
+/// P-EPR is a published method. It scores a tool by its past results on the same kind of code and the same test error,
+/// with a bonus if one of the tool's repair patterns matches a faulty line.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,7 +25,7 @@ pub struct Arguments {
     history: HistoryArguments,
     #[command(flatten)]
     scoring: ScoringArguments,
-    /// Only the first K tools
+    /// Show only the K best tools
     #[arg(long, value_name = "K")]
     top: Option<std::num::NonZeroUsize>,
 }
@@ -70,7 +75,7 @@ fn print(ranking: &Ranking, analysis: &Analysis, formula: Formula) {
         .collect();
     if !ranking.known.is_empty() {
         output::line(format!(
-            "\nPublished patches for this very bug: {}",
+            "\nPublished patches for this same bug: {}",
             if patched.is_empty() { "none".into() } else { patched.join(", ") }
         ));
     }

@@ -1,3 +1,5 @@
+//! `fixpick run`: runs the user's repair tools on one bug, tests their patches and records the outcomes.
+
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -17,11 +19,16 @@ use crate::{files, output, signals};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Order {
+    /// The order of `fixpick plan`: each tool is the best next try if those before it fail
     Plan,
+    /// The order of `fixpick rank`: by P-EPR score
     Ranking,
 }
 
-/// Run your repair tools in order until a patch passes, and record the outcomes. Exits 1 if none passes
+/// Run your installed repair tools on a bug until a patch passes, and record the outcomes
+///
+/// Each tool works in its own copy of the project. Exits 0 if a patch passes, 1 if none does, and 2 on an error or an
+/// inconclusive result.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -35,48 +42,55 @@ tools.toml:
 pub struct Arguments {
     #[command(flatten)]
     bug: BugArguments,
-    /// The tools' commands and the test command
+    /// The tools.toml file with the commands that start your repair tools and run the tests
     #[arg(long, value_name = "FILE")]
     tools: PathBuf,
-    /// Outcomes are recorded here, and a rerun goes on from them
+    /// The history file to record the outcomes in. A rerun skips the tools that already have an outcome there
     #[arg(long, value_name = "FILE")]
     history: PathBuf,
-    /// Further histories to order the tools by [default: pepr, and with models repairbench too]
+    /// Another history to order the tools by: a file or a built-in name. Can be repeated
+    ///
+    /// [default: pepr, plus repairbench if tools.toml has a language model]
     #[arg(long, value_name = "H")]
     evidence: Vec<String>,
+    /// The order in which to run the tools
     #[arg(long, default_value = "plan")]
     order: Order,
-    /// Run exactly these tools, in this order
+    /// A tool to run, instead of those that Fixpick would choose. Repeat it to run several in the given order
     #[arg(long, value_name = "NAME")]
     tool: Vec<String>,
-    /// How many tools run at a time
+    /// How many tools to run in parallel
     #[arg(short, long, default_value = "1", value_name = "K")]
     jobs: NonZeroUsize,
-    /// The folder to copy [default: as tools.toml says]
+    /// The project's root folder [default: `project` in tools.toml, or else that file's folder]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// Where patches and logs go [default: the history's name with .runs]
+    /// The folder for patches and logs [default: named after the history file, such as mine.runs for mine.json]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A name for the bug, such as Shop_12
     #[arg(long)]
     name: Option<String>,
-    /// A failing test that a patch must mend: Class, Class#method or pkg.Class#method [default: all that fail]
+    /// A failing test that the patch must fix. Can be repeated [default: all failing tests]
+    ///
+    /// Write it as Class, Class#method or pkg.Class#method. Other failing tests are then allowed to keep failing.
     #[arg(long, value_name = "TEST")]
     target: Vec<String>,
-    /// Runs all tests; a shell reads it [default: as tools.toml says, or else the Maven or Gradle build]
+    /// A shell command that runs all tests [default: `test` in tools.toml, or else the Maven or Gradle build]
     #[arg(long, value_name = "COMMAND")]
     test: Option<String>,
-    /// The bug report, for models and {report}
+    /// A text file with the bug report. It goes to language models, and to tool commands as {report}
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// For models and {seed}. Runs with different seeds are kept as repetitions
+    /// A random seed. It goes to language models, and to tool commands as {seed}
+    ///
+    /// Runs with different seeds are all kept in the history, as repetitions.
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Run again the tools that crashed
+    /// Rerun the tools that the history records as crashed on this bug
     #[arg(long)]
     retry_crashed: bool,
-    /// Run again the tools that failed, as after mending the tests
+    /// Rerun the tools that the history records as failed on this bug, for example after you fix the tests
     #[arg(long)]
     retry_failed: bool,
     #[command(flatten)]
@@ -127,7 +141,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<ExitCode> {
 
 fn print(report: &ToolsReport, json: bool) {
     if report.was_interrupted {
-        output::note("Interrupted. A tool that was running is not recorded, and the same command resumes.");
+        output::note("Interrupted. Unfinished tools are not recorded. Run the same command to resume.");
     }
     report.logs.iter().for_each(|logs| output::note(format!("Logs: {}", files::name(logs))));
     note_tests("Flaky", report.trials.iter().flat_map(|trial| &trial.flaky).collect::<BTreeSet<_>>());

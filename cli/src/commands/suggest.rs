@@ -1,3 +1,5 @@
+//! `fixpick suggest`: prints candidate patches for the faulty lines, without testing them.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -10,7 +12,7 @@ use crate::bug::BugArguments;
 use crate::progress::{ProgressStyle, monitor};
 use crate::{files, output};
 
-/// Propose patches for the faulty lines. They are not tested; `repair` tests them
+/// Suggest patches for the faulty lines without testing them. `fixpick repair` also tests them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -19,13 +21,14 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     bug: BugArguments,
-    /// The project's sources and tests, for their types and their code; once for each folder or zip
+    /// A folder or zip with the project's sources and tests, so that patches can use their types and code. Can be
+    /// repeated
     #[arg(long, value_name = "DIR")]
     source: Vec<PathBuf>,
-    /// The bug report, as text
+    /// A text file with the bug report. Its words help to rank the patches
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// How many patches [default: 10 as text, 50 in JSON]
+    /// How many patches to print [default: 10 as text, 50 in JSON]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     /// Also write each patch into this folder, as 1.diff, 2.diff, ...
@@ -49,7 +52,7 @@ pub fn to_json(proposal: &Proposal) -> Value {
     })
 }
 
-/// Writes 1.diff, 2.diff and so on, and removes the higher numbers of an earlier run.
+/// Writes the patches as 1.diff, 2.diff and so on, and deletes higher-numbered diffs left by an earlier run.
 fn write_diffs(folder: &Path, proposals: &[Proposal]) -> Result<()> {
     let numbered = |number: usize| folder.join(format!("{number}.diff"));
     let paths: Vec<_> = (1..=proposals.len()).map(numbered).collect();
@@ -78,7 +81,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let roots: Vec<_> = [Path::new(".")].into_iter().chain(arguments.source.iter().map(PathBuf::as_path)).collect();
     let proposals = suggest(&bug, others, &report, top, &roots)?;
     if proposals.is_empty() {
-        output::note("warning: No schema applies to these lines. Pick a line with a statement on it.");
+        output::note("warning: Fixpick has no patch for these lines. Pick a line with a statement on it.");
     }
     arguments.output.iter().try_for_each(|folder| write_diffs(folder, &proposals))?;
     if json {

@@ -1,4 +1,5 @@
-//! ToolRanker's own two command lines, so that `fixpick` can stand in for `java -jar ToolRanker.jar`.
+//! Accepts the two command lines of ToolRanker, the P-EPR authors' tool, so that `fixpick` can replace
+//! `java -jar ToolRanker.jar`.
 
 use std::path::{Path, PathBuf};
 
@@ -14,31 +15,41 @@ use crate::{files, output};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Mode {
+    /// Score each tool for one bug
     Inference,
+    /// Add past repair outcomes to the tools' files
     Initialize,
 }
 
-/// Its README and its code spell two flags differently; both work.
+/// Run as a replacement for ToolRanker, the P-EPR authors' tool. Write each flag with one dash, as in -mode
 #[derive(Parser)]
 #[command(name = "fixpick", rename_all = "snake_case")]
 struct Arguments {
+    /// What to do
     #[arg(long)]
     mode: Mode,
+    /// The folder with one .json file for each repair tool
     #[arg(long)]
     tool_config_dir: PathBuf,
+    /// For inference: the faulty Java file
     #[arg(long)]
     input_file: Option<String>,
+    /// For inference: the faulty lines, such as 175-176,178. ToolRanker's other spelling, -fault_line_ids, works too
     #[arg(long, alias = "fault_line_ids")]
     faulty_line_ids: Option<String>,
+    /// For inference: the failing test's exception class. ToolRanker's other spelling, -test_error_type, works too
     #[arg(long, alias = "test_error_type")]
     test_err_type: Option<String>,
+    /// For inference: the file to write the scores to [default: standard output]
     #[arg(long)]
     result_file: Option<PathBuf>,
+    /// For initialize: the file of past repair outcomes, such as DatasetInfo.json
     #[arg(long)]
     repair_history_info: Option<PathBuf>,
+    /// For initialize: the folder to write the updated tool files to
     #[arg(long)]
     save_dir: Option<PathBuf>,
-    /// ToolRanker takes these and does nothing with them.
+    /// Accepted and ignored, as in ToolRanker. So are -hd_path and -tool_configuration
     #[arg(long = "log_dir", aliases = ["hd_path", "tool_configuration"])]
     _unused: Vec<String>,
 }
@@ -78,7 +89,8 @@ pub fn run() -> Result<()> {
     }
 }
 
-/// ToolRanker does not look into folders below the one given.
+/// Builds a history from the tool files in `tool_folder`, plus the training `samples` if given. Like ToolRanker, it
+/// ignores subfolders.
 fn read(tool_folder: &Path, samples: Option<&Path>) -> Result<History> {
     let mut paths = files::expand(tool_folder, |name| name.ends_with(".json"))?;
     paths.retain(|path| path == tool_folder || path.parent() == Some(tool_folder));

@@ -1,17 +1,19 @@
+//! `fixpick tools`: lists the catalogue of known repair tools and models.
+
 use anyhow::Result;
 use fixpick_core::history::{CatalogEntry, RunsOn};
 use serde_json::json;
 
 use crate::output;
 
-/// List the known repair tools and models: where each runs, what it needs, and its home
+/// List the known repair tools and models, with what each runs on, what it needs, and its home page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   fixpick tools
   fixpick tools --any-project --json")]
 pub struct Arguments {
-    /// Leave out the tools that run only on benchmark bugs
+    /// Leave out the tools that run only on benchmark bugs, and not on your own project
     #[arg(long)]
     any_project: bool,
 }
@@ -19,7 +21,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     let is_shown = |listing: &&CatalogEntry| !arguments.any_project || listing.runs_on != RunsOn::BenchmarksOnly;
     let mut listings: Vec<_> = CatalogEntry::all().iter().filter(is_shown).collect();
-    // Fixpick is listed only so that a plan can say where it runs.
+    // Skip Fixpick's own entry, which has no home page. It is in the catalogue only so that plans can describe it.
     listings.retain(|listing| !listing.home.is_empty());
     listings.sort_by_key(|listing| (listing.runs_on.to_string(), listing.tool.to_lowercase()));
     if json {
@@ -36,6 +38,6 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
         ]
     };
     output::table(&["Tool", "Runs on", "Needs", "Home"], listings.iter().map(row));
-    output::line("\nAll rows are model-labelled: from each tool's own docs, or with *, from memory and unchecked.");
+    output::line("\nAll rows are model-labelled from each tool's docs. Rows with * are from memory, and unchecked.");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Workflow commands of GitHub Actions, which show as annotations on the lines of a pull request.
+//! The `github` format: workflow commands for GitHub Actions, which appear as annotations on a pull request's lines.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use fixpick_engine::{LocatedBug, Report, TreeReport, Validation, Verdict, path_i
 
 use super::words::{self, PLAIN};
 
-/// GitHub shows only so many errors of one step, and as many warnings.
+/// GitHub shows at most this many errors for one step, and the same number of warnings.
 const MOST_ANNOTATIONS: usize = 10;
 const FAILURES_SHOWN: usize = 3;
 const SUSPECTS_SHOWN: usize = 3;
@@ -16,7 +16,7 @@ const LONGEST_PATCH: usize = 4_000;
 struct Annotation {
     /// `error`, `warning` or `notice`.
     level: &'static str,
-    /// A file below the project, and a line.
+    /// A file path relative to the project, and a line number.
     place: Option<(String, usize)>,
     title: String,
     message: String,
@@ -30,7 +30,8 @@ fn escaped_property(text: &str) -> String {
     escaped(text).replace(':', "%3A").replace(',', "%2C")
 }
 
-/// One line for each. GitHub takes paths from the repository's root, of which the project may be a subfolder.
+/// Formats each annotation as a workflow command on its own line. GitHub expects paths relative to the repository's
+/// root, and the project may be in a subfolder, so paths are converted.
 fn commands(annotations: impl IntoIterator<Item = Annotation>, project: &Path) -> String {
     let root = std::env::var_os("GITHUB_WORKSPACE").map_or(PathBuf::from("."), PathBuf::from);
     let command = |Annotation { level, place, title, message }| {
@@ -43,7 +44,8 @@ fn commands(annotations: impl IntoIterator<Item = Annotation>, project: &Path) -
     annotations.into_iter().map(command).collect::<Vec<_>>().join("\n")
 }
 
-/// Each group's first annotation comes before any group's second, so that GitHub's limit leaves out the least.
+/// The annotations for a `locate` or `repair` report. Every group's first annotation comes before any group's second,
+/// so that GitHub's limit drops the least important ones.
 pub fn report(report: &Report, project: &Path) -> String {
     let mut ranked: Vec<_> =
         report.groups.iter().flat_map(|group| of_bug(&group.bug).into_iter().enumerate()).collect();
@@ -90,6 +92,7 @@ fn of_bug(bug: &LocatedBug) -> Vec<Annotation> {
     suspects.collect()
 }
 
+/// The annotations for `fixpick check` on the working tree: the verdict, then the failures.
 pub fn checked_tree(report: &TreeReport, project: &Path) -> String {
     let level = if report.verdict == Verdict::Passes { "notice" } else { "error" };
     let message = format!("{} {}", words::tree_verdict(report), report.reason).trim_end().to_string();
@@ -107,14 +110,15 @@ pub fn checked_tree(report: &TreeReport, project: &Path) -> String {
     commands([verdict].into_iter().chain(failures), project)
 }
 
-/// javac starts an error with `File.java:12:`, and Maven with `[ERROR] File.java:[12,5]`.
+/// The file and line of a compile error. javac starts one with `File.java:12:`, and Maven with
+/// `[ERROR] File.java:[12,5]`.
 fn place_of_compile_error(report: &TreeReport) -> Option<(String, usize)> {
     let (file, rest) = report.reason.split_once(".java:").filter(|_| report.verdict == Verdict::NoCompile)?;
     let line = rest.trim_start_matches('[').split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
     Some((format!("{}.java", file.trim_start_matches("[ERROR] ")), line))
 }
 
-/// Each patch has the name of its file.
+/// One annotation for each checked patch. `patches` pairs each patch's file name with its test result.
 pub fn checked_patches<'a>(patches: impl Iterator<Item = (&'a String, &'a Validation)>) -> String {
     let annotation = |(file, Validation { verdict, reason, .. }): (&String, &Validation)| Annotation {
         level: if *verdict == Verdict::Passes { "notice" } else { "error" },

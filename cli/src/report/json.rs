@@ -1,16 +1,17 @@
-//! The JSON that `locate` and `repair` share, and the bound on its size. Its keys are a contract.
+//! Builds the JSON that `locate` and `repair` share, and limits its size. The keys are a stable interface.
 
 use fixpick_engine::{Group, Report};
 use serde_json::{Map, Value, json};
 
 use super::{tables, words};
 
-/// Unless the user asks for all.
+/// The most suspicious lines that a list holds, unless the user gives `--full` or `locate --top`.
 pub const MOST_LINES: usize = 100;
 const MOST_BYTES: usize = 19_000;
 const LONGEST_MESSAGE: usize = 500;
 
-/// Which lists are shortened, in this order, and to how few entries at most. `a/b` is the list `b` in each entry of `a`.
+/// The steps for shortening oversized JSON, in order. Each names some lists and the fewest entries that they keep. The
+/// path `a/b` means the list `b` in each entry of `a`.
 const CUTS: [(&[&str], usize); 9] = [
     (&["lines", "groups/lines"], 10),
     (&["groups/lines"], 3),
@@ -23,7 +24,8 @@ const CUTS: [(&[&str], usize); 9] = [
     (&["groups/targets", "causes/targets", "patches/targets", "causes/hunks"], 1),
 ];
 
-/// With at most so many lines in each list. `more` gives a group's further keys.
+/// The JSON for the failures, groups and suspicious lines, with at most `most_lines` lines in each list. `more` returns
+/// extra keys for a group.
 pub fn of_diagnosis(report: &Report, most_lines: usize, more: impl Fn(&Group) -> Value) -> Value {
     let group = |group: &Group| {
         let mut value = more(group);
@@ -47,8 +49,9 @@ fn lists_at<'a>(value: &'a mut Value, path: &str) -> Vec<&'a mut Vec<Value>> {
     }
 }
 
-/// Shortens its lists until it is small enough for a coding agent to read. Its key `truncated` then has the length that each of
-/// them had. `line_count` is how many lines there are, of which it holds only the first.
+/// Shortens the lists in `value` until it is small enough for a coding agent to read. The added key `truncated` gives
+/// the original length of each shortened list. `line_count` is the total number of suspicious lines, since `value`
+/// already holds only the first [`MOST_LINES`].
 pub fn bounded(mut value: Value, line_count: usize) -> Value {
     for failure in lists_at(&mut value, "failures").into_iter().flatten() {
         failure["message"] = words::cut_to(LONGEST_MESSAGE, failure["message"].as_str().unwrap_or_default()).into();

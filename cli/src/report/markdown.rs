@@ -1,6 +1,7 @@
-//! A short comment for a pull request or a job summary.
+//! The Markdown format: a short comment for a pull request or a job summary.
 //!
-//! All text from the project goes into code spans and code blocks. There it cannot become a link, an image, HTML or a mention.
+//! All text from the project goes into code spans and code blocks. There it cannot become a link, an image, HTML or a
+//! mention.
 
 use fixpick_core::text::{counted, decode};
 use fixpick_engine::{FailedTest, LocatedBug, Report, TreeReport, Validation};
@@ -15,7 +16,7 @@ const DIFF_LINES: usize = 30;
 /// GitHub refuses a comment of more than 65,536 characters.
 const LONGEST_BLOCK: usize = 10_000;
 
-/// More backticks than the text has in a row, and at least so many.
+/// A fence of at least `least` backticks that is longer than any run of backticks in `text`.
 fn fence(text: &str, least: usize) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest_run + 1))
@@ -50,12 +51,12 @@ pub fn report(report: &Report) -> String {
         parts.push(format!("Not shown: {}.", counted(report.groups.len() - GROUPS_SHOWN, "more group")));
     }
     if !report.already_red.is_empty() {
-        parts.push(format!("Already red, and set aside: {}", code(&named(&report.already_red))));
+        parts.push(format!("Already red, and not required to pass: {}", code(&named(&report.already_red))));
     }
     for patch in words::best_patches(report).into_iter().take(GROUPS_SHOWN) {
         let tests = counted(patch.targets.len(), "failing test");
         parts.push(format!(
-            "**This patch mends {tests}.** The build ran with it, and no test broke. Nobody has reviewed it."
+            "**This patch fixes {tests}.** The build ran with it, and no test broke. Nobody has reviewed it."
         ));
         parts.push(block("diff", &decode(&patch.proposal.change.to_diff())));
         parts.extend(words::remarks_on(patch).iter().map(|remark| format!("- {}", code(remark))));
@@ -91,11 +92,12 @@ fn diagnosis(bug: &LocatedBug) -> Vec<String> {
     vec![failures, "The most suspicious lines:".into(), items.collect::<Vec<_>>().join("\n")]
 }
 
+/// The result of `fixpick check` on the working tree: the verdict, and which tests the user's edits fixed or broke.
 pub fn checked_tree(report: &TreeReport) -> String {
     let mut parts = vec![format!("### Fixpick: {}", words::tree_verdict(report).trim_end_matches('.'))];
     parts.extend((!report.reason.is_empty()).then(|| block("text", &report.reason)));
     if !report.mended.is_empty() {
-        parts.push(format!("**Mended ({}):** {}", report.mended.len(), code(&named(&report.mended))));
+        parts.push(format!("**Fixed ({}):** {}", report.mended.len(), code(&named(&report.mended))));
     }
     for (heading, failures) in words::tree_failures(report) {
         parts.push(format!("**{heading} ({}):**\n\n{}", failures.len(), failure_list(&failures)));
@@ -103,7 +105,7 @@ pub fn checked_tree(report: &TreeReport) -> String {
     parts.join("\n\n")
 }
 
-/// Each patch has the name of its file.
+/// Lists the verdict on each checked patch. `patches` pairs each patch's file name with its test result.
 pub fn checked_patches<'a>(patches: impl Iterator<Item = (&'a String, &'a Validation)>) -> String {
     let item = |(file, Validation { verdict, reason, .. }): (&String, &Validation)| {
         let reason = reason.lines().next().map_or(String::new(), |reason| format!(": {}", code(reason)));

@@ -1,4 +1,4 @@
-//! Tables of suspicious lines.
+//! Formats suspicious lines as text tables.
 
 use fixpick_core::locate::Location;
 use fixpick_engine::Suspect;
@@ -13,6 +13,7 @@ pub fn first(suspects: &[Suspect], most: usize) -> &[Suspect] {
     &suspects[..suspects.len().min(most)]
 }
 
+/// A table of suspicious lines, with how many failing and passing tests run each.
 pub fn table(suspects: &[Suspect]) -> String {
     let rows = suspects.iter().zip(1..).map(|(suspect, number)| {
         let Location { file, line, score, .. } = &suspect.place;
@@ -25,7 +26,8 @@ pub fn table(suspects: &[Suspect]) -> String {
     output::table_text(&[">#", "Line", ">Score", ">Failing", ">Passing", "Code"], rows)
 }
 
-/// With each stream's share of a line's lead, and the simple baseline's score under this heading.
+/// A table of suspicious lines that shows how much each kind of evidence (execution, structure and meaning) contributes
+/// to a line's score. `baseline` is the heading of the column with the baseline formula's score.
 pub fn table_with_shares(suspects: &[Suspect], baseline: &str) -> String {
     let rows = suspects.iter().zip(1..).map(|(suspect, number)| {
         let line = &suspect.place;

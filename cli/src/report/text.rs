@@ -1,4 +1,4 @@
-//! The failures, their cause and the suspicious lines, as text that fits on one screen.
+//! The text format: the failing tests, the edit that broke them and the suspicious lines, cut to fit on one screen.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use fixpick_core::text::counted;
@@ -11,14 +11,15 @@ use crate::test_arguments::named;
 const GROUPS_SHOWN: usize = 3;
 const FAILURES_OF_A_CHECK: usize = 5;
 
-/// How much of one group is shown.
+/// Limits on how much is shown for one group of failing tests.
 #[derive(Clone, Copy)]
 struct GroupLimits {
     failures: usize,
     diff_lines: usize,
     suspects: usize,
-    /// Under a cause, which already shows the code.
+    /// How many suspicious lines are shown if the breaking edit is known. Its diff already shows the code.
     suspects_of_a_cause: usize,
+    /// Whether the lines before and after a suspicious line are shown too.
     has_neighbours: bool,
 }
 
@@ -27,7 +28,8 @@ const FOR_THE_ONLY_GROUP: GroupLimits =
 const FOR_ONE_OF_SEVERAL: GroupLimits =
     GroupLimits { failures: 1, diff_lines: 6, suspects: 1, suspects_of_a_cause: 0, has_neighbours: false };
 
-/// With `table_rows`, every group is shown, and its lines are a table.
+/// Describes each group of failing tests: its failures, the breaking edit and the most suspicious lines. With
+/// `table_rows`, no group is left out, and each lists that many lines in a table instead of as code snippets.
 pub fn diagnosis(bugs: &[&LocatedBug], table_rows: Option<usize>) -> String {
     let room = if bugs.len() == 1 { FOR_THE_ONLY_GROUP } else { FOR_ONE_OF_SEVERAL };
     let (shown, others) = bugs.split_at(if table_rows.is_some() { bugs.len() } else { bugs.len().min(GROUPS_SHOWN) });
@@ -66,7 +68,7 @@ fn group(bug: &LocatedBug, room: GroupLimits, table_rows: Option<usize>) -> Stri
     parts.join(if room.has_neighbours { "\n\n" } else { "\n" })
 }
 
-/// Each line starts with a line break.
+/// Lists at most `most` failures. Each entry starts with a line break, so that the list can follow a heading.
 fn failure_list(failures: &[FailedTest], most: usize) -> String {
     let shown = words::telling(failures, most);
     let entry = |failure: &&FailedTest| format!("\n  {}\n    {}", words::test_name(failure), words::thrown(failure));
@@ -90,23 +92,23 @@ fn snippet(suspect: &Suspect, rank: usize, bug: &LocatedBug, room: GroupLimits) 
     let method = suspect.method.as_deref().unwrap_or(fixpick_core::text::file_name(&suspect.place.file));
     let title = Level::NOTE.with_name(format!("Suspect {rank}")).primary_title(format!("in {method}"));
     let rendered = Renderer::plain().render(&[title.element(snippet)]);
-    // The empty margins would take a third of the room.
+    // Drop the empty gutter lines, which would take a third of the snippet's height.
     rendered.lines().filter(|line| line.trim() != "|").collect::<Vec<_>>().join("\n")
 }
 
-/// What the user's own edits have done.
+/// The result of `fixpick check` on the working tree: the verdict, and which tests the user's edits fixed or broke.
 pub fn checked_tree(report: &TreeReport) -> String {
     let mut parts = vec![words::tree_verdict(report)];
     parts.extend((!report.reason.is_empty()).then(|| format!("Why: {}", report.reason)));
     if !report.mended.is_empty() {
-        parts.push(format!("Mended ({}): {}", report.mended.len(), named(&report.mended)));
+        parts.push(format!("Fixed ({}): {}", report.mended.len(), named(&report.mended)));
     }
     for (heading, failures) in words::tree_failures(report) {
         parts.push(format!("{heading} ({}):{}", failures.len(), failure_list(&failures, FAILURES_OF_A_CHECK)));
     }
     if report.verdict == Verdict::Fails && !report.failures.is_empty() {
         parts.push(
-            "Next: edit and run fixpick check again, or run fixpick locate for the suspicious lines as they are now."
+            "Next: edit and run fixpick check again, or run fixpick locate to update the list of suspicious lines."
                 .into(),
         );
     }

@@ -1,4 +1,4 @@
-//! The sentences that all formats share. `Quote` marks text that comes from the project, so that a format can keep it inert.
+//! The sentences that the text, Markdown and GitHub formats share.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -7,17 +7,20 @@ use fixpick_core::failure::{Failure, simple_name};
 use fixpick_core::text::counted;
 use fixpick_engine::{Cause, FailedTest, LocatedBug, PassingPatch, Report, Suspect, TestCounts, TreeReport, Verdict};
 
+/// Wraps text that comes from the user's project, so that an output format does not interpret it as markup.
 pub type Quote = fn(&str) -> String;
+/// The [`Quote`] that leaves text unchanged.
 pub const PLAIN: Quote = str::to_string;
 
 const LONGEST_MESSAGE: usize = 200;
 const LONGEST_VALUE: usize = 80;
-/// Of two long values, this much is shown before they start to differ.
+/// How many characters of two long values are shown before their first difference.
 const SHARED_START: usize = 25;
+/// The message for failing tests that have no suspicious line.
 pub const NO_LINE: &str =
-    "No line of the main sources is run, so the fault may be in the test, a resource or an annotation.";
+    "The failing tests run no line of the main sources. The fault may be in a test, a resource or an annotation.";
 
-/// At most so many characters, and then an ellipsis.
+/// Truncates `text` to `most` characters, and adds "..." if anything was cut.
 pub fn cut_to(most: usize, text: &str) -> String {
     text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
@@ -45,7 +48,7 @@ fn on_one_line(text: &str) -> String {
     text.replace('\r', "\\r").replace('\n', "\\n")
 }
 
-/// What was thrown, on one line.
+/// A failure's exception class and message, on one line.
 pub fn thrown(failure: &FailedTest) -> String {
     let message = on_one_line(failure.message.trim());
     let message = match compared_values(failure).filter(|_| message.chars().count() > LONGEST_MESSAGE) {
@@ -55,7 +58,7 @@ pub fn thrown(failure: &FailedTest) -> String {
     format!("{}{}{message}", simple_name(&failure.error), if message.is_empty() { "" } else { ": " })
 }
 
-/// At most so many failures. Those that say something new come first.
+/// Picks at most `most` failures to show. Those that repeat an earlier exception and message come last.
 pub fn telling(failures: &[FailedTest], most: usize) -> Vec<&FailedTest> {
     let mut seen = HashSet::new();
     let (new, repeated): (Vec<_>, Vec<_>) =
@@ -63,6 +66,7 @@ pub fn telling(failures: &[FailedTest], most: usize) -> Vec<&FailedTest> {
     new.into_iter().chain(repeated).take(most).collect()
 }
 
+/// A heading such as "2 tests fail". A count of 0 means that the test command failed without naming a test.
 pub fn tests_fail(count: usize) -> String {
     match count {
         0 => "The test command fails".into(),
@@ -95,7 +99,7 @@ pub fn reason(suspect: &Suspect, bug: &LocatedBug) -> String {
     .into()
 }
 
-/// It ends in a colon, before the edits.
+/// The sentences that introduce the edits that broke the tests. They end in a colon, because the diff follows.
 pub fn cause_heading(Cause { targets, base, hunks, commit, subject, .. }: &Cause, quote: Quote) -> String {
     let (tests, them) = if targets.len() == 1 { ("This test passes", "it") } else { ("These tests pass", "them") };
     let edits = match hunks.len() {
@@ -117,11 +121,12 @@ pub fn cause_lines(cause: &Cause, most: usize) -> Vec<String> {
     let mut lines: Vec<_> = diff.lines().take(most).map(|line| cut_to(LONGEST_MESSAGE, line)).collect();
     let left_out = diff.lines().count() - lines.len();
     lines
-        .extend((left_out > 0).then(|| format!("... and {}, which --json --full has", counted(left_out, "more line"))));
+        .extend((left_out > 0).then(|| format!("... and {}, listed by --json --full", counted(left_out, "more line"))));
     lines
 }
 
-/// What to do about a cause that a patch cannot or should not simply undo.
+/// The next step to suggest if the breaking edit is in a build file or a test, or looks deliberate. A patch cannot or
+/// should not simply undo such an edit. `None` in all other cases.
 pub fn step_for_cause(bug: &LocatedBug, quote: Quote) -> Option<String> {
     let cause = bug.cause.as_ref()?;
     if cause.is_in_build_file {
@@ -143,7 +148,7 @@ pub fn step_for_cause(bug: &LocatedBug, quote: Quote) -> Option<String> {
         .then(|| format!("check whether the test is out of date, since the edit looks deliberate.{values}"))
 }
 
-/// The patch that joins all groups' patches, or without one, each group's best.
+/// The patches to show: the one that combines all groups' patches if there is one, or else each group's best.
 pub fn best_patches(report: &Report) -> Vec<&PassingPatch> {
     let mut best: Vec<_> = report.patches.iter().collect();
     best.dedup_by_key(|patch| &patch.origin);
@@ -151,10 +156,10 @@ pub fn best_patches(report: &Report) -> Vec<&PassingPatch> {
     best
 }
 
-/// What a reader should know before they take the patch.
+/// Notes to read before applying the patch: whether it only undoes an edit, its cautions, and what still fails.
 pub fn remarks_on(patch: &PassingPatch) -> Vec<String> {
     const UNDOES: &str =
-        "It only takes back the edit that broke the tests, or a part of it. Any other edits of yours stay.";
+        "This patch only undoes all or part of the edit that broke the tests. Your other edits are kept.";
     let undo = patch.proposal.undoes_change.then(|| UNDOES.to_string());
     let cautions = patch.proposal.cautions.iter().map(|caution| format!("Caution: {caution}"));
     undo.into_iter().chain(cautions).chain(patch.tests_left_failing()).collect()
@@ -172,20 +177,20 @@ pub fn tree_verdict(report: &TreeReport) -> String {
     }
 }
 
-/// The failures of a checked working tree under their headings, without the empty ones.
+/// Groups the failures of a checked working tree under headings. Headings with no failures are omitted.
 pub fn tree_failures(report: &TreeReport) -> Vec<(&'static str, Vec<FailedTest>)> {
     let heading = |failure: &FailedTest| match &failure.test {
         Some(test) if report.broken_tests.contains(test) => "Broken by your edits",
-        Some(test) if report.already_red.contains(test) => "Already red, and no target",
+        Some(test) if report.already_red.contains(test) => "Already red, and not a target",
         _ => "Failing",
     };
     let under =
         |wanted| (wanted, report.failures.iter().filter(|failure| heading(failure) == wanted).cloned().collect());
-    let all: [(_, Vec<_>); 3] = ["Failing", "Broken by your edits", "Already red, and no target"].map(under);
+    let all: [(_, Vec<_>); 3] = ["Failing", "Broken by your edits", "Already red, and not a target"].map(under);
     all.into_iter().filter(|(_, failures)| !failures.is_empty()).collect()
 }
 
-/// As in "3 minutes ago".
+/// Formats an age, as in "3 minutes ago".
 pub fn ago(age: Duration) -> String {
     match age.as_secs() {
         seconds @ ..120 => format!("{} ago", counted(seconds as usize, "second")),

@@ -1,4 +1,4 @@
-//! The table of bugs.
+//! Reads the manifest of `fixpick batch`: a CSV table with one row for each faulty file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ const TARGETS: Column = &["targets", "target"];
 const REPORT: Column = &["report"];
 const COLUMNS: [Column; 8] = [BUG, FILE, LINES, ERRORS, PROJECT, TEST, TARGETS, REPORT];
 
+/// One bug of the manifest, combined from all its rows.
 pub struct ListedBug {
     pub name: String,
     pub project: PathBuf,
@@ -30,7 +31,8 @@ pub struct ListedBug {
     pub report: Option<PathBuf>,
 }
 
-/// Without a project column, a bug's project is below `sources`.
+/// Reads the manifest. A bug with no `project` value has its project in `sources/<bug>`, or without `sources`, in the
+/// manifest's folder.
 pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<ListedBug>> {
     let folder = std::path::absolute(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
     let sources = sources.map(std::path::absolute).transpose()?;
@@ -58,7 +60,7 @@ pub fn read(path: &Path, sources: Option<&Path>) -> Result<Vec<ListedBug>> {
 }
 
 impl ListedBug {
-    /// Of a bug's rows, the first that fills a cell counts.
+    /// Fills the bug's empty fields from `row`. If several rows give a value, the first one wins.
     fn complete_from(&mut self, row: &Row, folder: &Path) {
         let filled = |column| row.filled(column).ok();
         if self.bug.errors.is_empty() {

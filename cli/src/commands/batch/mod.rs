@@ -1,3 +1,5 @@
+//! `fixpick batch`: plans repair tools for many bugs, and can print a `fixpick run` job for each.
+
 mod manifest;
 mod slurm;
 
@@ -16,7 +18,9 @@ use crate::output::shell_line;
 use crate::test_arguments::AllowWrite;
 use crate::{files, output};
 
-/// Plan many bugs in one call. With --tools, print one job a line for GNU parallel or a Slurm array
+/// Plan repair tools for many bugs at once, or print jobs that run them
+///
+/// With --tools, it prints one `fixpick run` command on each line, for GNU parallel. Add --slurm for a Slurm job array.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,27 +29,32 @@ Examples:
   fixpick batch bugs.csv --tools tools.toml --out jobs --seeds 1,2,3 --slurm | sbatch
   fixpick history import jobs -o mine.json")]
 pub struct Arguments {
-    /// One row a file: bug, file, lines, and optionally test_errors, project, test, targets and report
+    /// A CSV table of bugs, with one row for each faulty file
+    ///
+    /// It needs the columns bug, file and lines. The columns test_errors, project, test, targets and report are
+    /// optional.
     manifest: PathBuf,
-    /// Without a project column, a bug's project is DIR/<bug>
+    /// The folder with each bug's project at DIR/<bug>. It is used for rows that name no project
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
-    /// The tools' commands and the test command
+    /// The tools.toml file with the commands that start your repair tools and run the tests
     #[arg(long, value_name = "FILE")]
     tools: Option<PathBuf>,
-    /// Each job records into a history of its own in this folder
+    /// The folder for the jobs' results. Each job writes its own history file there
     #[arg(long, default_value = "fixpick-jobs", value_name = "DIR")]
     out: PathBuf,
-    /// One job for each bug and tool, in place of one for each bug that stops at the first passing patch
+    /// Print one job for each bug and tool
+    ///
+    /// By default, each bug has one job, which stops at the first passing patch.
     #[arg(long, requires = "tools")]
     per_tool: bool,
-    /// Repeat every job with each of these seeds
+    /// Repeat every job with each of these random seeds, separated by commas
     #[arg(long, requires = "tools", value_delimiter = ',', value_name = "SEEDS")]
     seeds: Vec<u64>,
-    /// Print the jobs as one array script for sbatch
+    /// Print a Slurm job array script, to submit with sbatch
     #[arg(long, requires = "tools")]
     slurm: bool,
-    /// The cluster's MaxArraySize. With more jobs than that, each task runs several
+    /// Your Slurm cluster's MaxArraySize. If there are more jobs than this, each array task runs several
     #[arg(long, requires = "slurm", default_value = "1000", value_name = "N")]
     max_array_size: NonZeroUsize,
     #[command(flatten)]
@@ -112,13 +121,14 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     Ok(())
 }
 
-/// It does not depend on the job's place in the batch, so that a batch that is planned anew still resumes.
+/// The file name, without extension, of a job's history. It does not depend on the job's position in the batch, so jobs
+/// still resume after the batch is planned again.
 fn history_name(bug: &str, tool: Option<&str>, seed: Option<u64>) -> String {
     let parts = [Some(bug.to_string()), tool.map(String::from), seed.map(|seed| format!("seed{seed}"))];
     parts.into_iter().flatten().collect::<Vec<_>>().join("-")
 }
 
-/// Paths are absolute, since a cluster may start the job anywhere.
+/// The `fixpick run` command line for one job. Its paths are absolute, since a cluster may start it in any folder.
 fn job(arguments: &Arguments, listed: &ListedBug, tools: &[&str], seed: Option<u64>, history: &str) -> Result<String> {
     let absolute = |path: &Path| std::path::absolute(path).map(|path| files::name(&path));
     let mut words = vec![files::name(&std::env::current_exe()?), "run".into()];

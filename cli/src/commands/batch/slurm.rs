@@ -1,4 +1,5 @@
-//! Jobs as an array script for sbatch. Slurm takes a script of at most 4 MB, so the jobs are in a file that it reads.
+//! Builds a Slurm job array script for sbatch. Slurm limits a script to 4 MB, so the jobs go in a separate file that
+//! the script reads.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
@@ -8,7 +9,8 @@ use anyhow::{Context, Result, bail};
 use crate::files;
 use crate::output::shell_line;
 
-/// Writes the list of jobs into the folder `logs`. An array has at most `most_tasks` tasks, so each runs its share of the jobs in turn.
+/// Writes the list of jobs into the folder `logs`, and returns the script that runs them. The array has at most
+/// `most_tasks` tasks. If there are more jobs, each task runs several in turn.
 pub fn script(jobs: &[&String], most_tasks: usize, logs: &Path) -> Result<String> {
     let logs = files::name(&std::path::absolute(logs)?);
     if jobs.is_empty() {
@@ -19,7 +21,7 @@ pub fn script(jobs: &[&String], most_tasks: usize, logs: &Path) -> Result<String
             "{logs:?}: Slurm cannot write its logs to a folder with a quote or backslash in its path. Choose another --out."
         );
     }
-    // An array that is still waiting keeps its own list when the batch is planned anew.
+    // The file is named by a hash of the jobs, so planning again cannot change the list of an array that is queued.
     let list = format!("{logs}/jobs-{:016x}.txt", BuildHasherDefault::<DefaultHasher>::default().hash_one(jobs));
     std::fs::create_dir_all(&logs).with_context(|| logs.clone())?;
     files::write(Path::new(&list), jobs.iter().flat_map(|job| [job, "\n"]).collect::<String>().as_bytes())?;

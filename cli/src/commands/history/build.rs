@@ -1,3 +1,5 @@
+//! `fixpick history build`: creates a history from a study's CSV tables and source files.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,24 +10,25 @@ use serde_json::json;
 
 use crate::{files, output};
 
-/// Derive a history from a study's tables and its buggy sources
+/// Create a history from a study's tables of bugs and outcomes, and the bugs' source files
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  fixpick history build --bugs bugs.csv --outcomes outcomes.csv --sources buggy -o study.json"
 )]
 pub struct Arguments {
-    /// One row a file: bug, file, lines, test_errors
+    /// A CSV table with one row for each faulty file, and the columns bug, file, lines and test_errors
     #[arg(long)]
     bugs: PathBuf,
-    /// One row an attempt: bug, tool, outcome
+    /// A CSV table with one row for each run of a tool on a bug, and the columns bug, tool and outcome
     #[arg(long)]
     outcomes: PathBuf,
-    /// A bug's file is at DIR/<bug>/<file>
+    /// The folder of buggy sources. Each file must be at DIR/<bug>/<file>
     #[arg(long, value_name = "DIR")]
     sources: PathBuf,
-    /// The study's name
+    /// The study name to store the outcomes under
     #[arg(long, default_value = "study")]
     origin: String,
+    /// The history file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }

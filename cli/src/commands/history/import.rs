@@ -1,3 +1,5 @@
+//! `fixpick history import`: merges files of repair outcomes into a history file.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -9,31 +11,39 @@ use fixpick_engine::history_file::{self, HistoryFile, now};
 
 use crate::{files, output};
 
-/// Merge Fixpick's JSON, CSV, SWE-bench's results or ToolRanker's files into a history, all or nothing
+/// Add repair outcomes from other files to a history
+///
+/// It reads Fixpick's JSON, CSV tables, SWE-bench results and ToolRanker's files. If any file is invalid, nothing is
+/// imported.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fixpick history import results.csv trained-tools/ -o mine.json")]
 pub struct Arguments {
+    /// The files to import, or folders of them
     #[arg(required = true, value_name = "FILE_OR_DIR")]
     inputs: Vec<PathBuf>,
-    /// The history to add to; it is made if absent
+    /// The history file to add to. It is created if it does not exist
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The study to file attempts and tallies under, unless they name one. Attempts of different studies never conflict
+    /// The study name to store the imported outcomes under, unless they name their own
+    ///
+    /// Outcomes from different studies never conflict: both are kept.
     #[arg(long, visible_alias = "study", value_name = "NAME")]
     origin: Option<String>,
-    /// Which of a table's columns holds the bug, tool, outcome, usd or seconds, as in outcome=verdict; once for each
+    /// Name the CSV column that holds a field, as in outcome=verdict. Can be repeated
+    ///
+    /// WHAT is bug, tool, outcome, usd or seconds. TITLE is the column's header in your table.
     #[arg(long, value_name = "WHAT=TITLE", value_parser = mapped_column)]
     column: Vec<(String, String)>,
-    /// Where to look for the Java files that DatasetInfo.json names
+    /// The folder with the Java files that ToolRanker's DatasetInfo.json names
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
-    /// Let the files win conflicts, and bring back deleted attempts
+    /// In a conflict, keep the imported outcome. This also restores attempts that were deleted from the history
     #[arg(long)]
     prefer_new: bool,
-    /// Drop what the history held before
+    /// Discard the history's current contents before importing
     #[arg(long, conflicts_with = "prefer_new")]
     replace: bool,
-    /// Only show what would change
+    /// Show what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
 }
@@ -96,7 +106,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     Ok(())
 }
 
-/// A path from another machine is tried as it is, then by its ever shorter endings below each root.
+/// Finds and reads a source file whose path may come from another machine. It tries the path as given, and then ever
+/// shorter suffixes of it under each of the `roots`.
 pub fn find_source(path: &str, roots: &[&Path]) -> Option<Vec<u8>> {
     let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
     let endings = (0..parts.len())

@@ -1,4 +1,4 @@
-//! The `history` subcommands, and what they share.
+//! The `fixpick history` subcommands, and the arguments that they share.
 
 mod build;
 mod export;
@@ -25,7 +25,7 @@ pub enum HistoryCommand {
 
 #[derive(clap::Args)]
 struct Chosen {
-    /// The same as --history
+    /// The history files or built-in names to read. This is the same as giving each with --history
     #[arg(value_name = "H")]
     positional: Vec<String>,
     #[command(flatten)]

@@ -1,3 +1,5 @@
+//! `fixpick history record`: adds one tool's outcome on one bug to a history file.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +11,7 @@ use serde_json::json;
 use crate::bug::BugArguments;
 use crate::{files, output};
 
-/// Record how a tool did on a bug
+/// Record the outcome of running a repair tool on a bug
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  fixpick history record Cart.java:15 --tool TBar --outcome failed --seconds 840 --history mine.json"
@@ -17,25 +19,33 @@ use crate::{files, output};
 pub struct Arguments {
     #[command(flatten)]
     bug: BugArguments,
+    /// The name of the repair tool or model, such as TBar
     #[arg(long)]
     tool: String,
-    /// correct, overfit, plausible, failed or crashed. Recording again replaces it
+    /// How the tool did: correct, overfit, plausible, failed or crashed
+    ///
+    /// A patch that passes the tests is `correct` if you judged it right, `overfit` if you judged it wrong, and
+    /// otherwise `plausible`. `failed` means that no patch passed, and `crashed` that the tool did not run properly.
+    ///
+    /// Recording the same tool, bug and seed again replaces the outcome.
     #[arg(long)]
     outcome: Outcome,
+    /// How long the tool ran, in seconds
     #[arg(long, value_parser = sheet::parse_amount, allow_negative_numbers = true)]
     seconds: Option<f64>,
+    /// What the run cost, in US dollars
     #[arg(long, value_parser = sheet::parse_amount, allow_negative_numbers = true)]
     usd: Option<f64>,
-    /// Attempts with different seeds are kept as repetitions
+    /// The run's random seed. Runs with different seeds are all kept, as repetitions
     #[arg(long)]
     seed: Option<String>,
-    /// Why it failed or crashed
+    /// Why the tool failed or crashed
     #[arg(long)]
     reason: Option<String>,
     /// A name for the bug, such as Shop_12
     #[arg(long)]
     name: Option<String>,
-    /// The history to add to; it is made if absent
+    /// The history file to add to. It is created if it does not exist
     #[arg(long, short = 'o', alias = "output", value_name = "FILE")]
     history: PathBuf,
 }

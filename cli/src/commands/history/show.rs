@@ -1,3 +1,5 @@
+//! `fixpick history show`: prints each tool's outcome counts, or lists individual attempts.
+
 use anyhow::Result;
 use fixpick_core::history::Outcome;
 use fixpick_core::history::{self, Attempt, Details};
@@ -9,7 +11,7 @@ use crate::output;
 const COLUMNS: [Outcome; 5] =
     [Outcome::Correct, Outcome::Overfit, Outcome::Plausible, Outcome::Failed, Outcome::Crashed];
 
-/// Summarise histories, or list their attempts
+/// Show each tool's outcome counts in a history, or list the attempts of one tool or bug
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fixpick history show pepr --bug Chart-1")]
 pub struct Arguments {
@@ -18,7 +20,7 @@ pub struct Arguments {
     /// List this tool's attempts
     #[arg(long)]
     tool: Option<String>,
-    /// List the attempts on this bug
+    /// List the attempts on this bug, given by its name or fingerprint
     #[arg(long)]
     bug: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! `lab --combine`: which tools to run one after another.
+//! `fixpick lab --combine`: prints which tools to run one after another, with the bugs fixed and the cost.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{files, output};
 
-/// `export` is a folder for the table and the chart.
+/// Prints the combination. If `export` names a folder, also writes a CSV table and an SVG chart there.
 pub fn print(combination: &Combination, export: Option<&Path>, json: bool) -> Result<()> {
     output::warn(&combination.warnings);
     if let Some(folder) = export {

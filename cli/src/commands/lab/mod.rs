@@ -1,3 +1,5 @@
+//! `fixpick lab`: evaluates strategies for choosing repair tools, by replaying the outcomes recorded in a history.
+
 mod combine;
 mod orders;
 
@@ -18,7 +20,13 @@ use crate::evidence::{HistoryArguments, Part, ScoringArguments, choice};
 use crate::files;
 use crate::output::{self, percent};
 
-/// Find which tools to combine, or replay strategies on recorded outcomes beside simple baselines
+/// Compare strategies for choosing repair tools, or find which tools to combine
+///
+/// It replays the outcomes in a history, and runs no tool. Each strategy picks K tools for each bug, and the table
+/// shows how many bugs they fix.
+///
+/// TIT is the number of tool runs, and HVT is the number of patches to review. TISP and HVSP are the share of all
+/// tools' fixes that is kept, minus the share of their TIT or HVT that is spent.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,43 +37,58 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     history: HistoryArguments,
-    /// Say which tools to run one after another, what they fix and what that costs
+    /// Find the best tools to run one after another, and show how many bugs they fix and at what cost
     #[arg(long, conflicts_with_all = ["strategy", "protocol", "orders", "calibration", "details", "figure", "max_k"])]
     combine: bool,
-    /// One or more. Best-first and optimal are always run beside them
+    /// The strategies to evaluate, separated by commas. The baselines best-first and optimal always run too
+    ///
+    /// `pepr` is the order of `fixpick rank`, and `planner` that of `fixpick plan`. `eapr` is the published E-APR
+    /// method.
+    ///
+    /// `best-first` sorts the tools by their past success, and `greedy-cover` by the new fixes that each adds.
+    /// `optimal` knows the outcomes in advance.
     #[arg(long, value_delimiter = ',', default_value = "pepr", value_parser = choice::<StrategyName>())]
     strategy: Vec<StrategyName>,
+    /// How the bugs are split between training and scoring
+    ///
+    /// `by-project` holds out each project in turn. `online` starts with no history and learns after each bug.
+    ///
+    /// `splits` trains on half of the projects, and `math` on all but Math; both go on learning. `published` repeats
+    /// the run behind Table 4 of the P-EPR paper.
     #[arg(long, default_value = "by-project", value_parser = choice::<Protocol>())]
     protocol: Protocol,
     #[command(flatten)]
     scoring: ScoringArguments,
-    /// What to save. Tools with no such cost on record are left out [default: runs; with --combine, usd if every tool has a price]
+    /// The cost to keep low. Tools with no record of this cost are left out
+    ///
+    /// [default: runs; with --combine, usd if every tool has a price]
     #[arg(long, value_parser = choice::<Cost>())]
     cost: Option<Cost>,
-    /// Whether tools that tie with the K-th are cut or all run
+    /// What to do when several tools tie for place K: `cut` runs exactly K tools, and `all` runs every tied tool
     #[arg(long, default_value = "cut", value_parser = choice::<Ties>())]
     ties: Ties,
-    /// Bug orders, or draws of the random strategy
+    /// How many random repetitions to average: shuffled orders of the bugs, or draws of the random strategy
     #[arg(long, default_value_t = 30)]
     seeds: usize,
+    /// Evaluate at most K tools for each bug [default: all tools]
     #[arg(long, value_name = "K")]
     max_k: Option<std::num::NonZeroUsize>,
-    /// Leave out the overlapping bugs in this output of `fixpick audit --json`, and show the effect
+    /// Leave out the duplicated bugs listed in this output of `fixpick audit --json`, and show how the results change
     #[arg(long, value_name = "FILE")]
     drop_overlap: Option<PathBuf>,
-    /// Score your own strategy beside those: a CSV table of bug, tool and optionally rank
+    /// Evaluate your own strategy, given as a CSV table with the columns bug, tool and optionally rank
     #[arg(long, value_name = "FILE", conflicts_with_all = ["drop_overlap", "calibration", "details", "export"])]
     orders: Option<PathBuf>,
-    /// Also check the planner's chances on held-out projects
+    /// Also compare the chances that `fixpick plan` predicts with the real outcomes, on held-out projects
     #[arg(long)]
     calibration: bool,
-    /// List each bug's runs at this K, for the first strategy
+    /// List the tools that the first strategy runs on each bug when it may run K of them
     #[arg(long, value_name = "K")]
     details: Option<usize>,
-    /// Write CSV, SVG charts and an ASlib scenario into this folder
+    /// Write the results into this folder, as CSV, SVG charts and an ASlib (algorithm selection) scenario
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
-    /// Also export these figures of the paper
+    /// With --export: also redraw these figures of the P-EPR paper, separated by commas
     #[arg(long, requires = "export", value_delimiter = ',', value_parser = choice::<Figure>())]
     figure: Vec<Figure>,
 }
@@ -126,11 +149,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<()> {
     report.comparison_sentences().iter().for_each(output::line);
     if let Some(calibration) = calibration {
         output::line(format!(
-            "\nBrier score {:.4}; each tool's overall rate gives {:.4}.",
+            "\nBrier score {:.4}, against {:.4} for each tool's overall success rate. Lower is better.",
             calibration.brier, calibration.baseline_brier
         ));
         output::table(
-            &[">Chance given", ">Came true", ">Attempts"],
+            &[">Predicted chance", ">Observed rate", ">Attempts"],
             calibration
                 .bins
                 .iter()

@@ -1,4 +1,4 @@
-//! `lab --orders`: a researcher's own strategy beside the built-in ones.
+//! `fixpick lab --orders`: scores the user's own order of tools for each bug against the built-in strategies.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::{files, output};
 
 pub fn run(path: &Path, evidence: &Evidence, experiment: &Experiment, json: bool) -> Result<()> {
     if experiment.protocol != Protocol::ByProject {
-        bail!("--orders are fixed, so they are compared under the protocol by-project. Leave --protocol out.");
+        bail!("--orders works only with the by-project protocol, since your orders cannot learn. Remove --protocol.");
     }
     let csv = files::read_text(path, limits::HISTORY)?;
     let report = score_orders(&csv, evidence, experiment).with_context(|| files::name(path))?;
@@ -27,10 +27,10 @@ pub fn run(path: &Path, evidence: &Evidence, experiment: &Experiment, json: bool
         );
         return Ok(());
     }
-    output::line(format!("Bugs fixed, of {}; goal {goal}. The other strategies hold each project out.", report.bugs));
+    output::line(format!("Bugs fixed, of {}; goal {goal}. Built-in strategies train on other projects.", report.bugs));
     let rivals: Vec<_> = report.rivals.iter().map(|rival| format!(">{}", rival.against.title())).collect();
     let header: Vec<_> =
-        [">K", ">Your orders", ">Their runs"].into_iter().chain(rivals.iter().map(String::as_str)).collect();
+        [">K", ">Your orders", ">Your runs"].into_iter().chain(rivals.iter().map(String::as_str)).collect();
     let row = |(at, own): (usize, &Metrics)| {
         let counts = [(at + 1) as f64, own[Metric::of(goal)], own[Metric::Tit]];
         let counts = counts.into_iter().chain(report.rivals.iter().map(|rival| rival.fixed[at]));

@@ -1,4 +1,4 @@
-//! A repair's report as JSON. Its keys are a contract.
+//! Formats the report of `fixpick repair` as JSON. The keys are a stable interface.
 
 use fixpick_engine::{Group, PassingPatch, Report, TimeSpent};
 use serde_json::{Value, json};
@@ -8,6 +8,7 @@ use crate::commands::suggest;
 use crate::files;
 use crate::report::json;
 
+/// The report as JSON. Unless `is_full`, long lists are shortened.
 pub fn of(report: &Report, is_full: bool) -> Value {
     let TimeSpent { build, coverage, cause, patches, confirm } = report.time;
     let group = |group: &Group| json!({ "mended": group.is_mended, "tried": group.patches_tried() });

@@ -1,3 +1,5 @@
+//! `fixpick repair`: locates the fault behind the failing tests, and searches for a patch that makes them pass.
+
 mod json;
 mod text;
 
@@ -20,7 +22,12 @@ use crate::report::{Format, FormatArguments, github, markdown};
 use crate::test_arguments::{TestArguments, exit_code};
 use crate::{files, output, signals};
 
-/// Take a red build to a tested patch, in a copy of the project. Exits 1 if no patch passes
+/// Find a patch that makes the failing tests pass
+///
+/// It runs the tests, locates the faulty lines unless you name them, and tests candidate patches in a copy of the
+/// project. Your files change only with --apply.
+///
+/// Exits 0 if a patch passes, 1 if none does, and 2 on an error or an inconclusive result.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -38,53 +45,65 @@ pub struct Arguments {
     testing: TestArguments,
     #[command(flatten)]
     git: GitArguments,
-    /// A language model or coding agent to ask if Fixpick's own patches fail; once for each. It is a table of tools.toml, or
-    /// without that file, a model at OPENAI_BASE_URL
+    /// A language model or coding agent to ask if Fixpick's own patches fail. Can be repeated
+    ///
+    /// NAME is a `[tools.NAME]` table in tools.toml. Without that file, it is a model on the server that the
+    /// OPENAI_BASE_URL environment variable names.
     #[arg(long = "model", value_name = "NAME")]
     models: Vec<String>,
-    /// The file that describes the models [default: an untracked tools.toml in the current folder or the project, for models on this machine]
+    /// The tools.toml file that describes the models
+    ///
+    /// By default, Fixpick uses the tools.toml in the current folder or the project, but only if git does not track it,
+    /// and only for models that run on your machine.
     #[arg(long, value_name = "FILE")]
     tools: Option<PathBuf>,
-    /// Allow sending your code to the server of OPENAI_BASE_URL although that is another machine
+    /// Allow sending your code to the server in OPENAI_BASE_URL when that is not your own machine
     #[arg(long, requires = "models")]
     send_code: bool,
-    /// The most that the models may cost together [default: 1 for each]
+    /// The most that all models together may cost, in US dollars [default: 1 for each model]
     #[arg(long, alias = "usd", requires = "models", value_name = "N", value_parser = fixpick_core::sheet::parse_amount)]
     dollars: Option<f64>,
-    /// The project's root [default: the current folder, or --source if that is elsewhere]
+    /// The project's root folder [default: the current folder, or the first --source if that lies outside it]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// The sources to patch, once for each folder [default: the project's]
+    /// A folder of sources that may be patched. Can be repeated [default: the project's main sources]
     #[arg(long, value_name = "DIR")]
     source: Vec<PathBuf>,
-    /// Coverage to locate by, with --test
+    /// With --test: coverage data that helps to locate the fault, from GZoltar or JaCoCo
     #[arg(long, value_name = "DIR_OR_FILE", requires = "test")]
     coverage: Vec<PathBuf>,
-    /// The bug report, as text
+    /// A text file with the bug report. Its words help to find the relevant code
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Seconds for trying patches; with --model, Fixpick's own get a third [default: 300; with --test, none]
+    /// The time limit for trying patches, in seconds [default: 300; with --test, no limit]
+    ///
+    /// With --model, Fixpick's own patches get a third of this time, and the models get the rest.
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     budget: Option<f64>,
-    /// How many patches are tested at a time [default: one for each core, up to 8; with --test, 1]
+    /// How many patches to test in parallel [default: one for each core, up to 8; with --test, 1]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// The most located lines to patch [default: all; with --test and no budget, 3]
+    /// Patch only the N most suspicious lines [default: all; with --test and no --budget, 3]
     #[arg(long, value_name = "N")]
     located_lines: Option<usize>,
-    /// The most patches to try [default: all; with --test and no budget, 50]
+    /// Try at most N patches [default: all; with --test and no --budget, 50]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// Test and print every patch, not just a few more after the first that passes
+    /// Keep searching after a patch passes, and print every patch that passes
+    ///
+    /// By default, the search ends soon after the first pass, and only the best patch is printed.
     #[arg(long)]
     all: bool,
-    /// Apply the best passing patch to your own files, unless it has a caution. Exits 1 if targets stay red
+    /// Apply the best passing patch to your own files
+    ///
+    /// A patch with a caution (a sign that it may be wrong although it passes) is not applied. Exits 1 in that case, or
+    /// if some target tests still fail.
     #[arg(long)]
     apply: bool,
-    /// Write the best passing patch here
+    /// Write the best passing patch to this file, as a diff
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Record the outcome in this history, as the tool Fixpick or the model
+    /// Record the outcome in this history file, under the tool name Fixpick or the model's name
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
     #[command(flatten)]
@@ -147,7 +166,8 @@ impl Arguments {
         Ok(folder)
     }
 
-    /// Every file is read, and every output checked, before the work.
+    /// Builds the repair options. It reads the input files and checks the output paths, so that a mistake is reported
+    /// before the build runs.
     fn options(&self, folder: &Path) -> Result<RepairOptions> {
         fixpick_engine::inputs::check_exist(&self.source)?;
         self.source.iter().try_for_each(|source| path_in(folder, source).map(drop))?;

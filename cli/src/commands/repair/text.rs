@@ -1,4 +1,5 @@
-//! A repair's report as text: the diagnosis as soon as it is known, and after the search the patch and one next step.
+//! Prints the report of `fixpick repair` as text. The diagnosis is printed as soon as it is known. The patch and one
+//! suggested next step follow after the search.
 
 use fixpick_core::history::OWN_TOOL;
 use std::collections::BTreeSet;
@@ -19,27 +20,30 @@ use crate::report::{text, words};
 use crate::test_arguments::{named, note_tests};
 use crate::{files, output};
 
+/// Prints the parts of a repair report that follow the search.
 pub struct ReportText<'a> {
     pub report: &'a Report,
     pub arguments: &'a Arguments,
     /// The project's folder, as the user named it.
     pub folder: &'a Path,
-    /// With the user's own test command, standard output gets only the diffs, which scripts read.
+    /// Whether Fixpick found a Maven or Gradle build itself. If not, the user gave `--test`, and standard output gets
+    /// only the diffs, so that scripts can read them.
     pub is_discovered: bool,
 }
 
+/// Prints the failures, causes and suspicious lines: to standard output if `is_the_result`, else to standard error.
 pub fn print_diagnosis(bugs: &[LocatedBug], is_the_result: bool) {
     let diagnosis = text::diagnosis(&bugs.iter().collect::<Vec<_>>(), None);
     if is_the_result { output::line(diagnosis) } else { output::note(diagnosis) }
 }
 
 impl ReportText<'_> {
-    /// What follows the diagnosis.
+    /// Prints what follows the diagnosis: remarks on the search, the patches and the next step.
     pub fn print(&self) {
         let report = self.report;
         let mut remarks: Vec<_> = report.groups.iter().take(1).filter_map(revised_line).collect();
         if !report.already_red.is_empty() && self.is_discovered {
-            remarks.push(format!("Already red, and may stay so: {}", named(&report.already_red)));
+            remarks.push(format!("Already red, and not required to pass: {}", named(&report.already_red)));
         }
         remarks.extend(self.groups_without_a_try());
         remarks.into_iter().for_each(|remark| self.tell(format!("\n{remark}")));
@@ -56,7 +60,7 @@ impl ReportText<'_> {
         let first = untried.first()?.bug.targets.first().filter(|_| self.report.groups.len() > 1)?;
         let groups = counted(untried.len(), "group");
         Some(format!(
-            "No patch was tried for {groups}, such as that of {first}. Raise --budget, or pick one with --target."
+            "No patch was tried for {groups}, such as the one with {first}. Raise --budget, or pick one with --target."
         ))
     }
 
@@ -65,14 +69,15 @@ impl ReportText<'_> {
         for patch in if arguments.all { report.patches.iter().collect() } else { words::best_patches(report) } {
             if self.is_discovered {
                 let tests = listed_up_to(1, "", &patch.targets);
-                output::line(format!("\nThis patch mends {tests}. Your own build ran with it, and no test broke."));
+                output::line(format!("\nThis patch fixes {tests}. Your own build ran with it, and no test broke."));
             }
             words::remarks_on(patch).into_iter().for_each(|remark| self.tell(remark));
             output::bytes(&patch.proposal.change.to_diff());
         }
     }
 
-    /// On standard error, in every format.
+    /// Prints the closing summary: flaky tests, models' costs, patch counts and timings. It goes to standard error,
+    /// whatever the output format.
     pub fn print_closing_notes(&self) {
         let report = self.report;
         note_tests("Flaky", &report.flaky);
@@ -113,7 +118,8 @@ impl ReportText<'_> {
         format!("{ending}{passes} of {} tried patches passed{not_compiled}.{advice}", report.verdicts.total())
     }
 
-    /// `None` if no patch could be judged, since another tool's patch would meet the same obstacle.
+    /// The next step to suggest. `None` if no patch could be judged, because another tool's patch would meet the same
+    /// problem.
     fn next_step(&self) -> Option<String> {
         let report = self.report;
         let is_mended_well = report.patches.first().is_some_and(|best| best.proposal.cautions.is_empty());
@@ -126,7 +132,8 @@ impl ReportText<'_> {
         }
     }
 
-    /// The best patch is saved among the logs, unless the user has said where it goes.
+    /// The step that tells the user how to apply the best patch. Without `--output`, this also saves the patch as
+    /// `best.diff` in the log folder.
     fn step_to_take_patch(&self) -> Option<String> {
         let best = self.report.patches.first().filter(|_| !self.arguments.apply)?;
         let path = match &self.arguments.output {
@@ -141,7 +148,7 @@ impl ReportText<'_> {
             command.extend(["-C".into(), files::name(self.folder)]);
         }
         command.extend(["apply".into(), files::name(&path)]);
-        Some(format!("read the patch. If it is right, take it with\n  {}", shell_line(&command).ok()?))
+        Some(format!("read the patch. If it is right, apply it with\n  {}", shell_line(&command).ok()?))
     }
 
     fn step_with_another_tool(&self, group: &Group) -> Option<String> {
@@ -188,14 +195,14 @@ pub fn print_applied(applied: Applied) {
     }
 }
 
-/// What the patches did to the tests may have put another line first.
+/// A remark that names the new most suspicious line, if the results of the tested patches changed which line is first.
 fn revised_line(group: &Group) -> Option<String> {
     let (first, FaultyLines { file, lines }) = (group.bug.lines.first()?, group.bug.faulty.first()?);
     let has_moved = first.located_score.is_some() && (first.place.file != *file || !lines.contains(&first.place.line));
     (has_moved && !group.is_mended && group.bug.faulty.len() == 1).then(|| {
         let code = words::cut_to(120, &first.code);
         format!(
-            "After the patches tried, the most suspicious line is {}:{}:\n  {code}",
+            "Judging by the patches tested, the most suspicious line is {}:{}:\n  {code}",
             first.place.file, first.place.line
         )
     })
