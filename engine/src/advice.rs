@@ -1,4 +1,4 @@
-//! Which tools to run after Fixpick.
+//! Recommends which repair tools to run after Fixpick.
 
 use fixpick_core::history::OWN_TOOL;
 use std::path::Path;
@@ -7,7 +7,7 @@ use fixpick_core::rank::{Options, next_steps};
 
 use crate::{Group, Result, histories};
 
-/// Gives each group the steps that are worth running on the user's own project, without the tools that were tried.
+/// Fills in each group's plan: the tools that are worth running on the user's project and have not been tried yet.
 /// `own_history` is the file in which the user records their outcomes.
 pub(crate) fn add_plans(groups: &mut [Group], own_history: Option<&Path>, jdk: Option<u32>) -> Result<()> {
     let evidence = histories::evidence_of(&histories::load(&histories::with_own(histories::ALL, own_history))?);

@@ -18,7 +18,8 @@ pub enum Applied {
 }
 
 impl Applied {
-    /// A script that goes on after `--apply` counts on the targets being green.
+    /// The conclusion of a run with `--apply`. A partial or unapplied patch does not count as success, because a script
+    /// that continues afterwards relies on the targets passing.
     pub fn conclusion(self, report: &Report) -> Conclusion {
         match self {
             Self::Fully | Self::NoPatch => report.conclusion(),
@@ -27,8 +28,9 @@ impl Applied {
     }
 }
 
-/// It fails, and writes nothing, after an interruption or if the project is no longer what the patch was tested in.
-/// `outputs` are the files that this run has written itself, such as its history.
+/// Writes the report's best patch into the user's files, unless the patch has a caution. Fails without writing if the
+/// run was interrupted, or if the project has changed since the patch was tested. `outputs` are the files that this run
+/// wrote itself, such as its history; changes to them are ignored.
 pub fn apply(project: &Project, report: &Report, outputs: &[&Path], monitor: &Monitor) -> Result<Applied> {
     let Some(best) = report.patches.first() else { return Ok(Applied::NoPatch) };
     if !best.proposal.cautions.is_empty() {
@@ -45,7 +47,7 @@ pub fn apply(project: &Project, report: &Report, outputs: &[&Path], monitor: &Mo
              with fixpick check, and apply it yourself."
         );
     }
-    // A patch of several files must not stop halfway.
+    // Check every file first, so that a multi-file patch is not left half applied.
     change.files().try_for_each(|(path, _)| files::check_writable(&in_project(path)))?;
     if monitor.is_cancelled() {
         return Err(Error::Cancelled);

@@ -1,4 +1,4 @@
-//! Which files configure a build.
+//! Recognises the files that configure a build.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ pub(crate) fn is_build_setting(path: &str) -> bool {
         || [".gradle", ".gradle.kts", ".versions.toml"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// The folder of the user's own Gradle settings and downloads.
+/// Gradle's user home, which holds the user's Gradle settings and downloads.
 pub(crate) fn gradle_user_home() -> Option<PathBuf> {
     let named = std::env::var_os("GRADLE_USER_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
     std::path::absolute(named.or_else(|| Some(dirs::home_dir()?.join(".gradle")))?).ok()

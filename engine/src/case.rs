@@ -1,4 +1,4 @@
-//! A report as a case: one file with the findings and the sources that matter, which the page opens.
+//! Converts a report to a case: one file with the findings and the relevant sources, which the web page can open.
 
 use std::path::Path;
 
@@ -14,7 +14,8 @@ const LONGEST_CODE: usize = 160;
 const MOST_TEST_FILES: usize = 100;
 
 impl Report {
-    /// With the failing tests' sources, and each test's coverage if the project has that.
+    /// Converts the report to a case. The case includes the failing tests' sources, and per-test coverage if the
+    /// project has it.
     pub fn to_case(&self, project: &Project) -> CaseFile {
         let snapshot = project.snapshot();
         let tests =
@@ -24,14 +25,14 @@ impl Report {
         case
     }
 
-    /// For a report of `locate_in_files`. The case is named after `folder`.
+    /// Converts a report from `locate_in_files` to a case. The case is named after `folder`.
     pub fn to_case_of_files(&self, folder: &Path, sources: &UserSources) -> CaseFile {
         crate::secrets::hide_keys_around(folder);
         self.case(folder, Vec::new(), &|name| sources.bytes_of(name))
     }
 
     fn case(&self, folder: &Path, test_files: Vec<String>, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> CaseFile {
-        // A case has room for only so many files, so those that matter most come first.
+        // A case holds a limited number of files, so the most relevant ones come first.
         let faulty = self.groups.iter().flat_map(|group| &group.bug.faulty).map(|faulty| faulty.file.clone());
         let patched = self.patches.iter().flat_map(|patch| patch.proposal.change.files()).map(|(path, _)| path.into());
         let mut suspicious: Vec<_> = self.groups.iter().flat_map(|group| suspicious_lines(group).enumerate()).collect();
@@ -114,9 +115,9 @@ fn passing_patch(tool: &str, patch: &PassingPatch) -> TestedPatch {
         tool: tool.into(),
         verdict: Verdict::Passes,
         reason: match patch.origin {
-            None => "It joins the best patches of all groups.",
+            None => "This patch combines the best patches for several groups of failing tests.",
             Some(_) if patch.proposal.undoes_change => {
-                "It only takes back the edit that broke the tests, or a part of it."
+                "This patch only undoes all or part of the edit that broke the tests."
             }
             Some(_) => "",
         }

@@ -1,4 +1,4 @@
-//! A command that the user gave, and the placeholders in it.
+//! Commands to run in a copy of the project, and the expansion of `{name}` placeholders in them.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::confinement::{Confinement, MavenRepository, WriteAccess};
 use crate::workspace::WorkingCopy;
 use crate::{Result, files};
 
-/// A placeholder's name, and its values.
+/// Placeholder names, each with its values.
 pub(crate) type Values = Vec<(&'static str, Vec<String>)>;
 
 /// A program with its arguments. It runs in a private copy of the project.
@@ -16,18 +16,19 @@ pub(crate) type Values = Vec<(&'static str, Vec<String>)>;
 #[serde(try_from = "toml::Value")]
 pub struct Command {
     pub(crate) arguments: Vec<String>,
-    /// `None` if it has no placeholders, so that braces are left alone.
+    /// The placeholders' values. `None` if the command does not use placeholders, so that braces are left alone.
     values: Option<Values>,
-    /// Variables of the environment, each with an option to add to it.
+    /// Options to append to environment variables such as `MAVEN_OPTS`, as (variable, option) pairs.
     pub(crate) options: Vec<(&'static str, String)>,
-    /// Variables that are set outright. Their values may hold placeholders.
+    /// Environment variables to set, replacing any inherited value. Their values may contain placeholders.
     pub(crate) environment: Vec<(String, String)>,
-    /// Variables that each get the path of a file in the copy's folder of notes.
+    /// Environment variables to set to the path of a file in the copy's notes folder, as (variable, file name) pairs.
     pub(crate) files_in_notes: Vec<(&'static str, &'static str)>,
     pub(crate) access: WriteAccess,
 }
 
-/// In tools.toml: a list of arguments, or one string that is split as a shell would, before anything is filled in.
+/// Parses a command from tools.toml: a list of arguments, or one string that is split as a shell would split it.
+/// Splitting happens before placeholders are expanded.
 impl TryFrom<toml::Value> for Command {
     type Error = &'static str;
 
@@ -45,7 +46,7 @@ impl TryFrom<toml::Value> for Command {
 }
 
 impl Command {
-    /// A line for the system's shell.
+    /// A command that runs `line` in the system's shell.
     pub fn shell(line: &str) -> Self {
         let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
         Self::of([shell[0], shell[1], line].map(String::from))
@@ -56,7 +57,8 @@ impl Command {
         Self { arguments: arguments.into(), values: None, options, environment, files_in_notes, access }
     }
 
-    /// The command as it runs on patched code in this copy. `repository` is given if the command runs Maven.
+    /// Returns this command with its write access restricted, for running patched code in `copy`. `repository` is
+    /// `Some` if the command runs Maven.
     pub(crate) fn confined_by(
         &self,
         confinement: &Confinement,
@@ -77,29 +79,31 @@ impl Command {
         command
     }
 
-    /// With these placeholders too, besides `{project}`, `{patch}` and `{notes}`, which depend on the copy that it runs in.
+    /// Returns this command with additional placeholder values. `{project}`, `{patch}` and `{notes}` are added later,
+    /// because they depend on the copy that the command runs in.
     pub(crate) fn with_values(&self, values: Values) -> Self {
         Self { values: Some([self.values.clone().unwrap_or_default(), values].concat()), ..self.clone() }
     }
 
-    /// Has Maven and Gradle go on to the other modules after a red test, also when a script starts them.
+    /// Makes Maven and Gradle continue with the other modules after a test fails, even when a script starts them.
     pub(crate) fn keep_going(&mut self) {
         self.options.push(("GRADLE_OPTS", "-Dorg.gradle.continue=true".into()));
-        // Maven would then publish code whose tests fail.
+        // With `install` or `deploy`, ignoring test failures would make Maven publish broken code.
         let mut words = self.arguments.iter().flat_map(|argument| argument.split_whitespace());
         if !words.any(|word| ["install", "deploy"].contains(&word)) {
             self.options.push(("MAVEN_OPTS", "-Dmaven.test.failure.ignore=true".into()));
         }
     }
 
-    /// For a run that is not confined. A daemon that it started would be offered to the user's own builds, and then be
-    /// killed in the middle of one when Fixpick ends.
+    /// Returns this command with the Gradle daemon disabled, for an unconfined run. Otherwise the user's own builds
+    /// could reuse the daemon, and it would be killed in the middle of one when Fixpick exits.
     pub(crate) fn without_gradle_daemon(&self) -> Self {
         let mut command = self.clone();
         command.options.push(("GRADLE_OPTS", "-Dorg.gradle.daemon=false".into()));
         command
     }
 
+    /// Whether an argument or an environment value contains `{placeholder}`.
     pub(crate) fn uses(&self, placeholder: &str) -> bool {
         let mut texts = self.arguments.iter().chain(self.environment.iter().map(|(_, value)| value));
         texts.any(|text| {
@@ -107,7 +111,8 @@ impl Command {
         })
     }
 
-    /// Its own variables, and those that it adds options to. An option comes after the user's own, so that it wins.
+    /// The environment variables to set when the command runs in `copy`. Fixpick's options are appended after the
+    /// user's own, so that they take precedence.
     pub(crate) fn variables(&self, copy: &WorkingCopy) -> Vec<(String, String)> {
         let mut with_options = BTreeMap::new();
         for (variable, option) in &self.options {
@@ -122,6 +127,7 @@ impl Command {
         with_options.into_iter().chain(own).chain(paths).collect()
     }
 
+    /// The arguments, with placeholders expanded for `copy`.
     pub(crate) fn filled(&self, copy: &WorkingCopy) -> Vec<String> {
         let values = self.values_in(copy);
         self.arguments.iter().flat_map(|argument| fill(argument, &values)).collect()
@@ -136,7 +142,7 @@ impl Command {
     }
 }
 
-/// `${name}` is a shell's variable, whatever the name.
+/// Whether a `{` that follows this text can start a placeholder. `${name}` is always a shell variable.
 fn may_start_placeholder(before: &str) -> bool {
     !before.ends_with('$')
 }

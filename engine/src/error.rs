@@ -1,9 +1,11 @@
+//! The engine's error type, and helpers for building its messages.
+
 use std::path::Path;
 
-/// Why the engine could not go on. Each message says what to mend.
+/// Why the engine could not continue. Each message says what to fix.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// A file, a path or a setting that the user gave.
+    /// A problem with a file, a path or a setting that the user gave.
     #[error("{0}")]
     Input(String),
     /// The project's tests cannot start, compile or finish, so no verdict is possible.
@@ -26,7 +28,7 @@ impl From<fixpick_core::Error> for Error {
     }
 }
 
-/// Names the file that an error is about.
+/// Converts an error to [`Error::Input`], prefixed with the path of the file that it is about.
 pub(crate) trait InFile<T> {
     fn in_file(self, path: &Path) -> Result<T>;
 }
@@ -37,6 +39,7 @@ impl<T, E: std::fmt::Display> InFile<T> for std::result::Result<T, E> {
     }
 }
 
+/// Returns early with an [`Error::Input`]. Takes the same arguments as `format!`.
 macro_rules! refuse {
     ($($message:tt)*) => { return Err($crate::Error::Input(format!($($message)*))) };
 }

@@ -13,20 +13,20 @@ use crate::TestName;
 use crate::secrets::without_keys;
 use crate::workspace::COPY_PREFIX;
 
-/// The parts of a message that tell of Fixpick's own set-up: the path of a private copy of the project, and the class loaders
-/// that the JVM adds to a failed cast.
+/// Matches the parts of a failure message that come from Fixpick's own setup: the path of a private copy of the
+/// project, and the class loader details that the JVM adds to a failed cast.
 static SET_UP: LazyLock<Regex> = LazyLock::new(|| {
     let (copy, loaders) =
         (format!(r"(/[\w.-]+)*/{COPY_PREFIX}\w+/copy/[^/\n]+/"), r" \([^()]* module [^()]*of loader [^()]*\)");
     Regex::new(&format!("{copy}|{loaders}")).expect("the pattern is valid")
 });
 
-/// Its JSON keys are a contract.
+/// One failing test and its error. The JSON keys are a public interface and must not change.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FailedTest {
     /// `None` if the output does not name the test.
     pub test: Option<TestName>,
-    /// The class of what was thrown.
+    /// The class of the exception.
     pub error: String,
     pub message: String,
     /// The test's source file, and the line in it that failed.
@@ -35,7 +35,7 @@ pub struct FailedTest {
 }
 
 impl FailedTest {
-    /// Sorted by test. A failure of one of `tests` is named as there.
+    /// Converts failures to a list sorted by test. A failure of one of `tests` uses that test's name as given there.
     pub(crate) fn all_of(failures: &[Failure], tests: &BTreeSet<TestName>, sources: &[SourceFile]) -> Vec<Self> {
         let by_printed_name: HashMap<_, _> =
             tests.iter().map(|test| (test.to_string().replace('#', "."), test)).collect();

@@ -1,4 +1,4 @@
-//! Reading with limits, and writing that leaves a file whole.
+//! File helpers: reading with size limits, and atomic writing.
 
 use std::fs;
 use std::fs::File;
@@ -27,7 +27,7 @@ pub(crate) fn open(path: &Path) -> Result<File> {
     }
 }
 
-/// `-` is standard input. A file over the limit is refused before it is read.
+/// Reads a file, or standard input if `path` is `-`. A file over the size limit is rejected before it is read.
 pub fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>> {
     let reader: Box<dyn Read> = if path == "-" {
         Box::new(std::io::stdin())
@@ -46,7 +46,8 @@ pub fn read_text(path: &Path, limit: SizeLimit) -> Result<String> {
     Ok(text::decode(&read(path, limit)?).into_owned())
 }
 
-/// The path itself if it is no folder; otherwise the wanted files below it, outside hidden folders, sorted.
+/// Lists the files under a folder that `is_wanted` accepts, sorted, skipping hidden files and folders. If `path` is not
+/// a folder, returns just `path`.
 pub fn expand(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_path_buf()]);
@@ -89,7 +90,7 @@ pub fn read_sources(root: &Path) -> Result<Vec<SourceFile>> {
     Ok(sources)
 }
 
-/// Only the user may enter it, and the folders above it that do not exist yet.
+/// Creates a folder and any missing parents, accessible only to the current user.
 pub(crate) fn create_private_folder(path: &Path) -> std::io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
@@ -97,7 +98,7 @@ pub(crate) fn create_private_folder(path: &Path) -> std::io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-/// A new folder in `parent` that only the user may enter.
+/// Creates a temporary folder in `parent`, accessible only to the current user.
 pub(crate) fn private_temporary_folder(prefix: &str, parent: &Path) -> std::io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
@@ -105,16 +106,20 @@ pub(crate) fn private_temporary_folder(prefix: &str, parent: &Path) -> std::io::
     builder.prefix(prefix).tempdir_in(parent)
 }
 
-/// A hidden file that belongs to another.
+/// The path of a hidden companion file: `.NAME.ENDING` in the same folder as `path`.
 pub(crate) fn beside(path: &Path, ending: &str) -> PathBuf {
     path.with_file_name(format!(".{}.{ending}", path.file_name().unwrap_or_default().to_string_lossy()))
 }
 
 pub(crate) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Input(format!("{}: it cannot be written ({cause}). Name another place.", name(path)))
+    Error::Input(format!(
+        "{}: it cannot be written ({cause}). Check its permissions, or give another path.",
+        name(path)
+    ))
 }
 
-/// Follows a link, so that it stays one, and makes the folder.
+/// Returns the path to write to, and creates its parent folder. Symbolic links are resolved, so that writing replaces
+/// the link's target and not the link.
 pub(crate) fn prepared(path: &Path) -> Result<PathBuf> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_path_buf());
     target.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| unwritable(path, cause))?;
@@ -125,18 +130,19 @@ fn folder_of(path: &Path) -> PathBuf {
     Path::new(".").join(path.parent().unwrap_or(Path::new("")))
 }
 
-/// How the names of a file's temporary files start.
+/// The name prefix of the temporary files that are used to write `path`.
 fn temporary_prefix(path: &Path) -> String {
     format!(".{}.fixpick-", path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// A new file beside `path`, with the permissions that any new file gets. It is removed unless it is persisted.
+/// Creates a temporary file next to `path`, with default permissions. It is deleted on drop unless it is persisted.
 fn temporary_for(path: &Path) -> std::io::Result<NamedTempFile> {
     let create = |path: &Path| File::create_new(path);
     tempfile::Builder::new().prefix(&temporary_prefix(path)).suffix(".tmp").make_in(folder_of(path), create)
 }
 
-/// Removes what killed writers of this file left. The caller must hold its lock.
+/// Removes temporary files left by processes that were killed while writing `path`. The caller must hold the file's
+/// lock.
 pub(crate) fn remove_temporaries(path: &Path) {
     for entry in fs::read_dir(folder_of(path)).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
@@ -146,7 +152,7 @@ pub(crate) fn remove_temporaries(path: &Path) {
     }
 }
 
-/// Finds out now, and not after hours of work, whether [`write`] would fail. It leaves the file as it is.
+/// Checks that [`write`] would succeed, so that a bad path is reported before hours of work. The file is not changed.
 pub fn check_writable(path: &Path) -> Result<()> {
     let target = prepared(path)?;
     let tried = match fs::metadata(&target) {
@@ -158,7 +164,8 @@ pub fn check_writable(path: &Path) -> Result<()> {
     tried.and_then(|()| temporary_for(&target)).map(drop).map_err(|cause| unwritable(path, cause))
 }
 
-/// As far as the system allows: only the superuser may give a file away, and others only to a group that they are in.
+/// Copies the old file's owner and group where permitted. Only the superuser can change the owner, and other users can
+/// only choose a group that they belong to.
 #[cfg(unix)]
 fn copy_owner(old: &fs::Metadata, new: &File) {
     use std::os::unix::fs::{MetadataExt, fchown};
@@ -166,7 +173,7 @@ fn copy_owner(old: &fs::Metadata, new: &File) {
     _ = fchown(new, Some(old.uid()), None);
 }
 
-/// The file has its old contents or its new ones, whenever the process dies.
+/// Writes a file atomically: if the process dies, the file has either its old contents or its new ones.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = prepared(path)?;
     let replace = || {
@@ -216,7 +223,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("theirs");
         fs::write(&path, "").unwrap();
-        // This works for the superuser, as whom containers often run.
+        // `chown` succeeds only for the superuser, which is common in containers.
         _ = std::os::unix::fs::chown(&path, Some(1234), Some(5678));
         let owner = || fs::metadata(&path).map(|file| (file.uid(), file.gid())).unwrap();
         let before = owner();

@@ -9,7 +9,7 @@ pub(crate) struct Git {
 }
 
 impl Git {
-    /// `None` if git is missing, or fails.
+    /// Runs git with `input` on standard input, and returns its standard output. `None` if git is missing or fails.
     pub fn output(&self, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
         let mut file = tempfile::tempfile().ok()?;
         file.write_all(input).and_then(|()| file.rewind()).ok()?;
@@ -19,10 +19,12 @@ impl Git {
         output.status.success().then_some(output.stdout)
     }
 
+    /// Runs git and returns its trimmed output. `None` if git fails or prints nothing.
     pub fn line(&self, arguments: &[&str]) -> Option<String> {
         Some(String::from_utf8_lossy(&self.output(arguments, b"")?).trim().to_string()).filter(|line| !line.is_empty())
     }
 
+    /// Runs a git command that has the `-z` flag, and returns the paths that it prints.
     pub fn paths(&self, arguments: &[&str]) -> Option<Vec<String>> {
         let output = String::from_utf8_lossy(&self.output(arguments, b"")?).into_owned();
         Some(output.split_terminator('\0').map(String::from).collect())

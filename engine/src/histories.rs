@@ -1,4 +1,4 @@
-//! Histories by the names that users give them: built-in ones, and files.
+//! Loads histories by name: either a built-in history or a file.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,12 +13,12 @@ use crate::{Result, files};
 /// The name that stands for every built-in history on Defects4J.
 pub const ALL: &str = "all";
 
-/// A built-in history goes before a file of its name.
+/// Whether `name` refers to an existing file. A built-in history takes precedence over a file with the same name.
 pub fn is_file(name: &str) -> bool {
     Path::new(name).exists() && name != ALL && BUILT_IN.iter().all(|built_in| built_in.name != name)
 }
 
-/// No name at all means `pepr`, and the name `none` means no history.
+/// Loads the named histories. An empty list means `pepr`, and the name `none` means no history.
 pub fn load(names: &[String]) -> Result<Vec<Arc<History>>> {
     if names.is_empty() {
         return load(&["pepr".into()]);
@@ -41,20 +41,21 @@ pub fn load(names: &[String]) -> Result<Vec<Arc<History>>> {
     names.iter().flat_map(meant).map(|name| load_one(&name)).collect()
 }
 
-/// A built-in history's name, and the user's file if that exists yet.
+/// The names to pass to [`load`] for a built-in history plus the user's own file, if that file exists.
 pub fn with_own(built_in: &str, own: Option<&Path>) -> Vec<String> {
-    // A bare name could be taken for that of a built-in history.
+    // Prefix a bare file name with `./`, so that it is not mistaken for a built-in history.
     let with_folder = |path: &Path| if path.components().count() > 1 { path.into() } else { Path::new(".").join(path) };
     let own = own.filter(|path| path.exists()).map(|path| files::name(&with_folder(path)));
     [built_in.to_string()].into_iter().chain(own).collect()
 }
 
+/// Combines histories into the evidence that tools are ranked by.
 pub fn evidence_of(histories: &[Arc<History>]) -> Evidence {
     let histories: Vec<_> = histories.iter().map(|history| &**history).collect();
     Evidence::new(&histories, &BTreeSet::new())
 }
 
-/// The tools that cannot be run on the user's own project.
+/// The tools that work only on benchmarks, and cannot be run on the user's own project.
 pub fn benchmark_tools(evidence: &Evidence) -> impl Iterator<Item = String> {
     evidence.tools.iter().map(|tool| tool.0.clone()).filter(|name| CatalogEntry::is_for_benchmarks(name))
 }

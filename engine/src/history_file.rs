@@ -1,4 +1,4 @@
-//! History files: locked, written atomically, and never replaced by less than they held.
+//! Reads and writes history files. Writes are locked and atomic, and refuse to discard existing records.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
@@ -16,7 +16,7 @@ pub fn now() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
 }
 
-/// A file that is absent or empty is an empty history.
+/// Reads a history file. A missing or empty file gives an empty history.
 pub fn read_or_new(path: &Path) -> Result<History> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(History::default()),
@@ -32,7 +32,7 @@ pub struct HistoryFile {
 }
 
 impl HistoryFile {
-    /// Checks that it can be written. The file itself is made by the first update.
+    /// Opens a history file and checks that it can be written. The file itself is created by the first update.
     pub fn open(path: &Path) -> Result<Self> {
         if path == "none" || BUILT_IN.iter().any(|built_in| path == built_in.name) {
             refuse!(
@@ -59,7 +59,8 @@ impl HistoryFile {
         lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(|cause| files::unwritable(&self.path, cause))
     }
 
-    /// Reads, changes and writes it under a lock, so that processes never lose each other's records.
+    /// Reads, changes and writes the history under a lock, so that concurrent processes never lose each other's
+    /// records.
     pub fn update<T>(&self, change: impl FnOnce(&mut History) -> Result<T>) -> Result<T> {
         let _lock = self.lock()?;
         files::remove_temporaries(&files::prepared(&self.path)?);
@@ -73,8 +74,8 @@ impl HistoryFile {
         Ok(result)
     }
 
-    /// Puts another history in its place, unless that lacks something that it holds. `may_go` names an origin whose
-    /// records are meant to be replaced.
+    /// Replaces the file's contents with `history`. Fails if that would lose records, except those from the origin that
+    /// `may_go` names.
     pub fn replace(&self, history: History, may_go: Option<&str>) -> Result<()> {
         self.update(|old| {
             if let Some(lost) = old.lost_in(&history, may_go) {
@@ -89,11 +90,11 @@ impl HistoryFile {
 fn would_drop(path: &Path, lost: &str) -> crate::Error {
     let name = files::name(path);
     crate::Error::Input(format!(
-        "{name}: it holds {lost} that this would drop. Write to another file, or delete it first."
+        "{name}: it holds {lost} that overwriting it would drop. Write to another file, or delete it first."
     ))
 }
 
-/// Refuses a file that is a Fixpick history, as the place for anything else.
+/// Fails if `path` is a Fixpick history, so that other output does not overwrite it.
 pub fn check_is_no_history(path: &Path) -> Result<()> {
     const GZIP: [u8; 2] = [0x1f, 0x8b];
     let mut start = Vec::new();
@@ -102,12 +103,15 @@ pub fn check_is_no_history(path: &Path) -> Result<()> {
     }
     let may_be_history = start.starts_with(&GZIP) || fixpick_core::text::decode(&start).trim_start().starts_with('{');
     if may_be_history && read_or_new(path).is_ok() {
-        refuse!("{}: it is a history, and this would drop what it holds. Write to another file.", files::name(path));
+        refuse!(
+            "{}: it is a history, and overwriting it would drop its records. Write to another file.",
+            files::name(path)
+        );
     }
     Ok(())
 }
 
-/// Writes a history's attempts as CSV, unless the file holds a history or attempts that this one lacks.
+/// Writes a history's attempts as CSV. Fails if the file is itself a history, or holds attempts that `history` lacks.
 pub fn export_csv(history: &History, path: &Path) -> Result<()> {
     check_is_no_history(path)?;
     if path.is_file() {

@@ -1,4 +1,4 @@
-//! Test output and sources as users name them: several files, folders and zips.
+//! Reads test output and Java sources from the files, folders and zips that the user names.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,8 @@ pub fn check_exist(paths: &[PathBuf]) -> Result<()> {
     }
 }
 
-/// What `read` gives for each path. One that it cannot read gets a warning, unless it can read none.
+/// Calls `read` on each path. Unreadable paths are skipped with a warning; if none is readable, the first error is
+/// returned.
 fn each_readable<T>(paths: &[PathBuf], monitor: &Monitor, read: impl Fn(&Path) -> Result<T>) -> Result<Vec<T>> {
     check_exist(paths)?;
     let (mut values, mut errors) = (Vec::new(), Vec::new());
@@ -34,7 +35,7 @@ fn each_readable<T>(paths: &[PathBuf], monitor: &Monitor, read: impl Fn(&Path) -
     Ok(values)
 }
 
-/// The failures in files of test output, and in folders and zips of reports.
+/// Reads the test failures from files of test output, and from folders and zips of test reports.
 pub fn read_failures(paths: &[PathBuf], monitor: &Monitor) -> Result<Vec<Failure>> {
     if paths.is_empty() {
         return Ok(Vec::new());
@@ -45,7 +46,7 @@ pub fn read_failures(paths: &[PathBuf], monitor: &Monitor) -> Result<Vec<Failure
     Ok(reading.failures)
 }
 
-/// A file's name and text, or those of the reports in a zip.
+/// Returns the name and text of a file, or of each test report in a zip.
 fn outputs_in(path: &Path) -> Result<Vec<(String, String)>> {
     let name = files::name(path);
     if !files::is_archive(path) {
@@ -79,7 +80,8 @@ fn reports_in(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The Java files of folders and zips. Those of one are named relative to it; those of several start with its path.
+/// Reads the Java files in folders and zips. With one root, file names are relative to it. With several, each name
+/// starts with its root's path.
 pub fn read_sources(roots: &[PathBuf], monitor: &Monitor) -> Result<Vec<SourceFile>> {
     let read = |root: &Path| {
         let mut sources = files::read_sources(root)?;

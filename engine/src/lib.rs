@@ -1,13 +1,13 @@
-//! All of Fixpick that touches a real project: private copies, test runs, verdicts and history files.
+//! The part of Fixpick that works on a real project: private copies, test runs, verdicts and history files.
 //!
-//! A red build goes through the engine in one direction. [`Project::open`] takes a snapshot and runs the tests once.
-//! [`locate`] groups the failures and finds the suspicious lines. [`repair`] does that too, and then searches for a
-//! patch. Both end in a [`Report`]. [`check`] judges anyone's diffs, [`check_working_tree`] the user's own edits, and
-//! [`run_tools`] runs the user's own tools.
+//! A failing build goes through the engine in one direction. [`Project::open`] takes a snapshot and runs the tests
+//! once. [`locate`] groups the failures and finds the suspicious lines. [`repair`] does that too, and then searches for
+//! a patch. Both return a [`Report`]. [`check`] tests diffs from any source, [`check_working_tree`] tests the user's
+//! own edits, and [`run_tools`] runs the repair tools that the user has configured.
 //!
-//! Nothing here prints: progress goes to a [`Monitor`], which also carries the wish to cancel.
+//! The engine never prints. It reports progress to a [`Monitor`], which also tells it when to cancel.
 //!
-//! This repairs the shop project of Fixpick's own tests, with javac and JUnit:
+//! This example repairs the `shop` test fixture, with javac and JUnit:
 //!
 //! ```
 //! use std::path::Path;

@@ -9,34 +9,37 @@ use fixpick_core::locate::Location;
 
 use crate::{Cause, FailedTest, FaultyLines, Suspect, TestName};
 
+/// The numbers of failing and passing tests that a bug's coverage is based on.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TestCounts {
     pub failing: usize,
     pub passing: usize,
 }
 
+/// One bug: its failing tests, its suspicious lines and, if known, the edits that caused it.
 #[derive(Debug, Clone, Default)]
 pub struct LocatedBug {
-    /// The failing tests that a patch must mend. Empty if the test output names none.
+    /// The failing tests that a patch must fix. Empty if the test output names none.
     pub targets: BTreeSet<TestName>,
     pub failures: Vec<Failure>,
-    /// How many green tests there are, and how many runs of the targets, if their coverage is known.
+    /// How many target runs and passing tests have coverage. `None` unless Fixpick measured the coverage itself.
     pub test_counts: Option<TestCounts>,
     /// The error class of each failing test.
     pub errors: Vec<String>,
-    /// The most suspicious first. Empty if the targets run no line of the main sources.
+    /// The suspicious lines, most suspicious first. Empty if the targets run no line of the main sources.
     pub lines: Vec<Suspect>,
-    /// The lines that stand for the bug in a plan, a history and a case: those that the user named, or else the one that
-    /// was located first. Located lines are alternatives, so several of them would not be one bug.
+    /// The lines that identify the bug in a plan, a history and a case: those that the user named, or else the
+    /// top-ranked line. Only one located line is used, because located lines are alternatives and not parts of one bug.
     pub faulty: Vec<FaultyLines>,
     /// The features of the `faulty` lines.
     pub features: Option<Bug>,
-    /// The edits that broke the targets, if an experiment has shown them.
+    /// The edits that broke the targets, if undoing them was shown to make the targets pass.
     pub cause: Option<Cause>,
 }
 
 impl LocatedBug {
-    /// From lines that were located in `sources`. `typed_errors` come before the failures' own.
+    /// Builds a bug from lines that were located in `sources`. `typed_errors` are error classes that the user gave;
+    /// they are listed before those of the failures.
     pub(crate) fn new(
         targets: BTreeSet<TestName>,
         failures: Vec<Failure>,
@@ -55,7 +58,7 @@ impl LocatedBug {
         Self { targets, failures, errors, lines, faulty, features, cause: None, test_counts: None }
     }
 
-    /// Its failures with their messages, sorted by test.
+    /// The bug's failures with their messages, sorted by test.
     pub fn failed_tests(&self) -> Vec<FailedTest> {
         FailedTest::all_of(&self.failures, &self.targets, &[])
     }
@@ -65,7 +68,8 @@ impl LocatedBug {
         !self.lines.is_empty() || self.cause.as_ref().is_some_and(|cause| !cause.is_in_build_file && !cause.is_in_tests)
     }
 
-    /// Ranks the lines anew. `factor_of` says by how much the patches that were tried have changed a line's chance.
+    /// Re-ranks the lines after patches have been tested. `factor_of` gives the factor to multiply each line's score
+    /// by.
     pub(crate) fn revise(&mut self, factor_of: impl Fn(&Location) -> f64) {
         for suspect in &mut self.lines {
             suspect.located_score = Some(suspect.place.score);
@@ -73,7 +77,7 @@ impl LocatedBug {
         }
         let total = self.lines.iter().map(|suspect| suspect.place.score).sum::<f64>().max(f64::MIN_POSITIVE);
         self.lines.iter_mut().for_each(|suspect| suspect.place.score /= total);
-        // No patch that happens to pass elsewhere takes the first place from the edit that broke the tests.
+        // The edit that broke the tests stays first, even if a patch on another line happens to pass.
         let is_cause = |line: &Suspect| {
             self.cause.as_ref().is_some_and(|cause| cause.lines.has(&line.place.file, line.place.line))
         };
@@ -81,7 +85,7 @@ impl LocatedBug {
         self.order_hunks();
     }
 
-    /// Puts the cause's hunks in the order of their first suspicious lines.
+    /// Sorts the cause's hunks by the rank of each hunk's most suspicious line.
     pub(crate) fn order_hunks(&mut self) {
         let Some(cause) = &mut self.cause else { return };
         cause.hunks.sort_by_cached_key(|hunk| {

@@ -10,21 +10,23 @@ use fixpick_core::limits;
 use crate::workspace::path_in;
 use crate::{Result, files};
 
+/// A source file, and the lines in it that the user marked as faulty.
 #[derive(Debug, Clone)]
 pub struct MarkedFile {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub source: SourceFile,
-    /// The faulty lines: sorted, each once.
+    /// The faulty lines, sorted and without duplicates.
     pub lines: Vec<usize>,
 }
 
+/// A bug whose faulty lines the user has named.
 #[derive(Debug, Clone, Default)]
 pub struct MarkedBug {
     pub files: Vec<MarkedFile>,
     /// The error class of each failing test.
     pub errors: Vec<String>,
-    /// As far as they are known. Their values and the tests' code go into patches.
+    /// The test failures, if known. Patch generation takes values from them and from the failing tests' code.
     pub failures: Vec<Failure>,
 }
 
@@ -37,7 +39,7 @@ pub struct FaultyLines {
 }
 
 impl MarkedFile {
-    /// With no faulty line yet.
+    /// Reads a source file. No line is marked yet.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, limits::SOURCE)?;
         let source = SourceFile::from_bytes(&files::name(path), &bytes);
@@ -46,6 +48,7 @@ impl MarkedFile {
 }
 
 impl MarkedBug {
+    /// Extracts the bug's features from its marked lines and error classes.
     pub fn analyse(&self) -> Result<Analysis> {
         let files: Vec<_> = self
             .files
@@ -55,7 +58,7 @@ impl MarkedBug {
         Ok(analyse_texts(&files, self.errors.clone())?)
     }
 
-    /// Fails if a file lies outside the project.
+    /// The faulty lines, with paths relative to `project`. Fails if a file is outside the project.
     pub(crate) fn lines_in(&self, project: &Path) -> Result<Vec<FaultyLines>> {
         let faulty =
             |file: &MarkedFile| Ok(FaultyLines { file: path_in(project, &file.path)?, lines: file.lines.clone() });

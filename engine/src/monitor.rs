@@ -1,4 +1,4 @@
-//! Progress going out, and cancellation coming in.
+//! Progress reporting, warnings and cancellation for long-running calls.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -16,70 +16,43 @@ pub enum Event<'a> {
     /// A step of unknown length begins.
     Stage(&'a str),
     /// How far a long task is, from 0 to 1.
-    Progress {
-        task: &'a str,
-        done: f64,
-    },
-    /// The first run comes from the cache.
-    ReusingRun {
-        age: Duration,
-    },
+    Progress { task: &'a str, done: f64 },
+    /// The results of the unpatched test run are taken from the cache.
+    ReusingRun { age: Duration },
     /// How many tests of a Maven or Gradle build passed and failed without a patch.
-    FirstRun {
-        passed: usize,
-        failed: usize,
-    },
+    FirstRun { passed: usize, failed: usize },
     /// The failing tests did not pass on the code of any commit that was tried.
-    NoCause {
-        commits_tried: usize,
-        is_shallow: bool,
-    },
+    NoCause { commits_tried: usize, is_shallow: bool },
     /// A repair has found the causes and the suspicious lines, and is about to try patches.
     Explained(&'a [LocatedBug]),
     /// The patches that follow must make `targets` pass.
-    Targets {
-        targets: &'a BTreeSet<TestName>,
-        already_red: &'a BTreeSet<TestName>,
-    },
+    Targets { targets: &'a BTreeSet<TestName>, already_red: &'a BTreeSet<TestName> },
     /// Fixpick's own patches are tried for this `share` of the whole `budget`.
-    Searching {
-        share: Duration,
-        budget: Duration,
-    },
+    Searching { share: Duration, budget: Duration },
     /// No patch passes all tests of a group, so smaller groups are tried.
     SplittingGroup,
-    /// The best patches of so many groups are tested as one.
+    /// The best patches of this many groups are combined and tested as one patch.
     Combining(usize),
     /// The models are about to be asked. What is sent and received is kept in this folder.
     AskingModels(&'a Path),
     /// Code is about to be sent to this model for the first time.
-    FirstRequest {
-        model: &'a str,
-        host: &'a str,
-        cost: MostCost,
-    },
-    /// The plan leaves out these tools of tools.toml.
+    FirstRequest { model: &'a str, host: &'a str, cost: MostCost },
+    /// These tools are in tools.toml but not in the plan, so they will not run.
     NotPlanned(&'a [String]),
-    Generating {
-        tool: &'a str,
-    },
-    /// `number` counts a tool's patches from 1. `most` is how many it offers at most, if that is known.
-    Tested {
-        number: usize,
-        most: Option<usize>,
-        proposal: &'a Proposal,
-        validation: &'a Validation,
-    },
+    /// A tool starts to generate patches.
+    Generating { tool: &'a str },
+    /// A patch has been tested. `number` counts a tool's patches from 1. `most` is the maximum number that the tool
+    /// will offer, if known.
+    Tested { number: usize, most: Option<usize>, proposal: &'a Proposal, validation: &'a Validation },
     /// A Maven or Gradle build is about to test a change, which may have passed in the warm JVM.
-    Building {
-        has_passed_once: bool,
-    },
+    Building { has_passed_once: bool },
+    /// A tool has finished its attempt at the bug.
     Finished(&'a Trial),
-    /// Each warning is told once.
+    /// A warning. Duplicates are reported only once.
     Warning(&'a Warning),
 }
 
-/// A wish to stop. Clones share it, and any thread or signal handler may set it.
+/// A cancellation flag. Clones share it, and any thread or signal handler may set it.
 #[derive(Debug, Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -99,7 +72,7 @@ impl From<Arc<AtomicBool>> for Cancel {
     }
 }
 
-/// What every long call takes.
+/// Receives the progress events and warnings of a long-running call, and tells the call when to cancel.
 #[derive(Clone)]
 pub struct Monitor {
     cancels: Vec<Cancel>,
@@ -109,12 +82,12 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// `on_event` may be called from several threads.
+    /// Creates a monitor that passes events to `on_event`, which may be called from several threads.
     pub fn new(cancel: Cancel, on_event: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { cancels: vec![cancel], deadline: None, on_event: Arc::new(on_event), warnings: Arc::default() }
     }
 
-    /// It shows nothing, and never cancels.
+    /// A monitor that ignores all events and never cancels.
     pub fn silent() -> Self {
         Self::new(Cancel::default(), |_| {})
     }
@@ -124,14 +97,14 @@ impl Monitor {
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// The same, but `cancel` stops it too.
+    /// Returns a copy of this monitor that is also cancelled by `cancel`.
     pub(crate) fn also_cancelled_by(&self, cancel: &Cancel) -> Self {
         let mut monitor = self.clone();
         monitor.cancels.push(cancel.clone());
         monitor
     }
 
-    /// The same, but cancelled from this time on.
+    /// Returns a copy of this monitor that is cancelled at `deadline`. This replaces any earlier deadline.
     pub(crate) fn until(&self, deadline: Option<Instant>) -> Self {
         Self { deadline, ..self.clone() }
     }
@@ -148,7 +121,7 @@ impl Monitor {
         }
     }
 
-    /// Passes on what the core's readers and its locating have remarked.
+    /// Reports the warnings that the core crate gave while reading test output or coverage, or while locating.
     pub(crate) fn warn_about_evidence(&self, remarks: &[String]) {
         remarks.iter().for_each(|remark| self.warn(Warning::AboutEvidence(remark.clone())));
     }

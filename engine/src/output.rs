@@ -1,4 +1,4 @@
-//! What a process prints, within a bound however much that is.
+//! Captures a process's output in bounded memory, keeping the start and the end.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -10,16 +10,19 @@ use regex_lite::Regex;
 
 use crate::secrets::KeyFilter;
 
-/// Together they stay under the limit for test output. Runners print their summary last.
+/// How much of the output's start and end is kept. The sum stays under the size limit for test output. The end gets
+/// more, because test runners print their summary last.
 const HEAD_BYTES: usize = 4_000_000;
 const TAIL_BYTES: usize = 12_000_000;
 
+/// The captured output of one process, with API keys redacted.
 pub(crate) struct Output {
     head: Vec<u8>,
     tail: VecDeque<u8>,
     left_out: u64,
-    /// It gets the head as that comes, so that a long run can be watched.
+    /// The log file. The start of the output is written as it arrives, so that a long run can be watched.
     log: Option<File>,
+    /// When output last arrived. It stops advancing once output is dropped, so a process that prints forever times out.
     pub last_heard: Instant,
     key_filter: KeyFilter,
 }
@@ -30,7 +33,7 @@ impl Output {
         Self { head, tail, left_out: 0, log, last_heard: Instant::now(), key_filter }
     }
 
-    /// A log that cannot be written must not change a verdict, so that error is dropped.
+    /// Write errors are ignored, because an unwritable log must not change a verdict.
     fn write_to_log(&mut self, bytes: &[u8]) {
         if let Some(log) = &mut self.log {
             _ = log.write_all(bytes);
@@ -59,7 +62,7 @@ impl Output {
         self.left_out > 0
     }
 
-    /// Ends the log, and returns all that was kept.
+    /// Writes the rest of the log, and returns all the output that was kept.
     pub fn finish(&mut self) -> String {
         let held_back = self.key_filter.finish();
         self.keep(&held_back);
@@ -74,12 +77,12 @@ impl Output {
     }
 }
 
-/// The last lines of some output, to follow a message. It is empty if they are.
+/// The last lines of `output`, indented for appending to a message. Empty if the output is blank.
 pub(crate) fn tail(output: &str) -> String {
     const LINES: usize = 15;
     const LONGEST_LINE: usize = 600;
     static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("a fixed pattern"));
-    // Ant remarks on each source, since the copy dates them ahead.
+    // Ant warns about every source file, because the working copy gives them timestamps in the future.
     let says_something = |line: &str| !line.trim().is_empty() && !line.ends_with("modified in the future.");
     let lines = output
         .lines()

@@ -1,8 +1,8 @@
-//! A path as messages and diffs give it.
+//! Formats paths for display.
 
 use std::path::Path;
 
-/// A path as messages, diffs and JSON show it.
+/// Formats a path for messages, diffs and JSON, with `/` as the separator on every system.
 pub fn name(path: &Path) -> String {
     path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -1,4 +1,4 @@
-//! Child processes that never outlive their time, or Fixpick.
+//! Runs child processes with timeouts, and makes sure that they do not outlive Fixpick.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -17,14 +17,16 @@ use crate::workspace::{MARKER, WorkingCopy};
 use crate::{Command, Error, Monitor, Result};
 
 const POLL: Duration = Duration::from_millis(5);
-/// Time for a child to stop children of its own that are in other groups.
+/// How long a child gets after SIGTERM, so that it can stop its own children in other process groups.
 const GRACE: Duration = Duration::from_secs(2);
-/// A scheduler signals Fixpick and its children together, but not at the same instant.
+/// How long to wait for Fixpick's own signal after a child was killed. A job scheduler signals Fixpick and its children
+/// together, but not at the same instant.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
-/// A daemon that the command started may hold the pipe open for good.
+/// How long to wait for remaining output after the command ends. A daemon that it started may keep the pipe open
+/// forever.
 const LAST_OUTPUT: Duration = Duration::from_millis(500);
 
-/// A time-out or a budget from a number that the user gave.
+/// Converts a timeout or budget that the user gave in seconds. Fails unless it is a positive, finite number.
 pub fn seconds(amount: f64) -> Result<Duration> {
     match Duration::try_from_secs_f64(amount) {
         Ok(time) if !time.is_zero() => Ok(time),
@@ -32,21 +34,22 @@ pub fn seconds(amount: f64) -> Result<Duration> {
     }
 }
 
+/// How a process ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     Exited(i32),
-    /// By a signal that did not come from Fixpick.
+    /// Killed by a signal that did not come from Fixpick.
     Killed,
     TimedOut,
     Cancelled,
-    /// With the reason.
+    /// The process could not be started, for the given reason.
     NotStarted(String),
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TimeLimit {
     pub total: Duration,
-    /// For how long it may print nothing.
+    /// The longest time that the process may go without printing anything.
     pub silence: Duration,
 }
 
@@ -56,17 +59,18 @@ impl From<Duration> for TimeLimit {
     }
 }
 
+/// The result of running a command.
 pub(crate) struct Finished {
     pub ending: Ending,
-    /// Standard output and standard error, as they came.
+    /// Standard output and standard error, interleaved.
     pub output: String,
     pub is_output_cut: bool,
     pub time: Duration,
-    /// The paths that the confinement kept it from writing.
+    /// The paths that the process tried to write, but was not allowed to.
     pub refused_paths: BTreeSet<PathBuf>,
 }
 
-/// Runs a command in the workspace's folder. Its output is appended to `log`.
+/// Runs a command in a working copy's folder. Its output is appended to `log`.
 pub(crate) fn run(
     command: &Command,
     copy: &WorkingCopy,
@@ -101,7 +105,7 @@ pub(crate) fn run(
 }
 
 impl Finished {
-    /// Otherwise it fails with `problem` and the end of the output.
+    /// Returns `Ok` if the command exited with code 0. Otherwise fails with `problem` and the last lines of the output.
     pub fn succeeded(&self, problem: &str) -> Result<()> {
         match self.ending {
             Ending::Exited(0) => Ok(()),
@@ -112,7 +116,8 @@ impl Finished {
 }
 
 impl Ending {
-    /// Shells and the JVM report a signal as an exit code of 128 and its number.
+    /// Whether a signal may have ended the process. Shells and the JVM report a signal as exit code 128 plus the
+    /// signal's number.
     pub fn may_be_by_signal(&self) -> bool {
         matches!(self, Self::Killed | Self::Exited(129..=159))
     }
@@ -133,7 +138,8 @@ fn spawn(
     Ok((spawn_group(command, access)?, pipe))
 }
 
-/// Starts a command that `access` has made, in a process group of its own so that its children can be stopped with it.
+/// Starts a command that was built by `access`. It gets its own process group, so that its children can be stopped with
+/// it.
 pub(crate) fn spawn_group(
     mut command: std::process::Command,
     access: &WriteAccess,
@@ -179,7 +185,7 @@ pub(crate) fn wait_until(longest: Duration, mut is_done: impl FnMut() -> bool) {
     }
 }
 
-/// Errors are dropped: they only say that the group has already gone.
+/// Stops the child's whole process group. Errors are ignored, because they only mean that the group has already exited.
 fn end_group(child: &mut dyn ChildWrapper) {
     #[cfg(unix)]
     if child.signal(nix::sys::signal::SIGTERM as i32).is_ok() {

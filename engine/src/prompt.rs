@@ -1,4 +1,4 @@
-//! A bug as a language model gets to see it, and the change that its answer describes.
+//! Builds a language model's prompt for a bug, and turns the model's answer into a change.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -15,19 +15,20 @@ use crate::secrets::without_keys;
 use crate::workspace::Snapshot;
 use crate::{LocatedBug, MarkedBug, Monitor, Project, Result, files, path_in};
 
+/// Everything needed to write the prompt for one bug and to read the answer.
 pub struct PromptMaterial<'a> {
     files: Cow<'a, [SourceFile]>,
-    /// Each with the index of its file, the most suspicious first.
+    /// The suspicious lines as (file index, line number), most suspicious first.
     lines: Vec<(usize, usize)>,
     failures: Vec<Failure>,
     bug_report: String,
-    /// Empty if none is known.
+    /// The diff of the edit that broke the tests. Empty if none is known.
     breaking_edit: String,
     commit_title: String,
     bytes: FileBytes<'a>,
 }
 
-/// Where the files' own bytes are, which a diff must keep.
+/// Where to read the files' original bytes, which a diff must match exactly.
 enum FileBytes<'a> {
     Snapshot(&'a Snapshot),
     /// The path for each file's name.
@@ -39,7 +40,7 @@ impl<'a> PromptMaterial<'a> {
         let files = project.snapshot().sources();
         let index: HashMap<_, _> = files.iter().enumerate().map(|(index, file)| (&file.name, index)).collect();
         let lines = bug.lines.iter().filter_map(|suspect| Some((*index.get(&suspect.place.file)?, suspect.place.line)));
-        // What the tests have just said is fresher than any output that the user brought.
+        // Prefer the failures from Fixpick's own test run, which are newer than any output that the user supplied.
         let seen = project.failures(&bug.targets);
         let failures = if seen.is_empty() { bug.failures.clone() } else { seen };
         Self {
@@ -58,8 +59,8 @@ impl<'a> PromptMaterial<'a> {
         }
     }
 
-    /// For lines that the user named, with no test run. Further sources come from `roots`, or without any, from the
-    /// folders around the first file.
+    /// Collects the material for lines that the user named, without running tests. Other sources come from `roots` or,
+    /// if that is empty, from the source and test folders around the first file.
     pub fn of_marked(
         bug: &MarkedBug,
         project: &Path,
@@ -69,7 +70,7 @@ impl<'a> PromptMaterial<'a> {
     ) -> Result<Self> {
         crate::secrets::hide_keys_around(project);
         let (mut files, mut lines, mut paths) = (Vec::new(), Vec::new(), HashMap::new());
-        // The prompt may be pasted anywhere, so it does not hold the folders above the project.
+        // The prompt may be pasted anywhere, so its paths must not reveal the folders above the project.
         let mut add = |path: PathBuf, name_outside_project: &str, text: String| {
             let name = path_in(project, &path).unwrap_or_else(|_| name_outside_project.into());
             paths.entry(name.clone()).or_insert(path);
@@ -101,7 +102,7 @@ impl<'a> PromptMaterial<'a> {
         })
     }
 
-    /// Whether there is a failure or a report. Otherwise a model can only guess what is wrong with the code.
+    /// Whether there is a test failure or a bug report. Without either, a model can only guess what is wrong.
     pub fn says_what_goes_wrong(&self) -> bool {
         !self.failures.is_empty() || !self.bug_report.is_empty()
     }
@@ -115,7 +116,8 @@ impl<'a> PromptMaterial<'a> {
         Ok(without_keys(&Question { most_tokens, recipient, ..self.question() }.prompt()?))
     }
 
-    /// The changes that an answer may mean, the likeliest first. If there is none, the error says why.
+    /// Parses a model's answer into the changes that it may mean, likeliest first. If there is none, the error says
+    /// why.
     pub fn readings_of(&self, answer: &str) -> Result<Vec<Reading>> {
         let bytes_of = |name: &str| match &self.bytes {
             FileBytes::Snapshot(snapshot) => snapshot.read(name),
@@ -125,7 +127,7 @@ impl<'a> PromptMaterial<'a> {
     }
 }
 
-/// The src folder that holds a file, and any folder of tests beside that.
+/// The `src` folder that contains `file`, and any `test` or `tests` folder next to it.
 fn folders_around(file: &Path) -> Vec<PathBuf> {
     let Some(src) = file.ancestors().find(|folder| folder.ends_with("src")) else { return Vec::new() };
     let has_java = |folder: &PathBuf| {

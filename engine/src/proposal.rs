@@ -12,19 +12,21 @@ use crate::{Result, TestName};
 
 const LONGEST_CODE: usize = 120;
 
+/// A candidate patch from Fixpick, a language model or another tool.
 #[derive(Debug, Clone, Default)]
 pub struct Proposal {
     pub change: Change,
-    /// Fixpick's own patches that it is made of: one, or several that each mend some targets. Empty for another tool's.
+    /// The Fixpick patches that the change consists of: one, or several that each fix some targets. Empty for an undo,
+    /// and for another tool's change.
     pub parts: Vec<Patch>,
-    /// Each once.
+    /// Signs that the patch may be wrong even if it passes, without duplicates.
     pub cautions: Vec<Caution>,
     /// Whether it only takes back some or all of the edit that broke the tests.
     pub undoes_change: bool,
 }
 
 impl Proposal {
-    /// A model's or a tool's change to a project, for these failures.
+    /// Wraps a change from a model or another tool, and works out its cautions from these failures.
     pub(crate) fn of_change(change: Change, failures: &[Failure], snapshot: &Snapshot) -> Self {
         let names: Vec<_> =
             failures.iter().filter_map(|failure| failure.test.as_deref()).map(TestName::printed).collect();
@@ -36,7 +38,8 @@ impl Proposal {
         Self { change, cautions, ..Self::default() }
     }
 
-    /// The parts name files among `sources`, which are named as in `project`. `None` if two of them overlap.
+    /// Builds a proposal from Fixpick's own patches. Each part's file index refers to `sources`, whose names are paths
+    /// in `project`. `None` if two parts overlap.
     pub(crate) fn of(parts: Vec<Patch>, sources: &[SourceFile], project: &dyn Tree) -> Result<Option<Self>> {
         let mut edits: BTreeMap<usize, Vec<Edit>> = BTreeMap::new();
         for part in &parts {
@@ -54,7 +57,7 @@ impl Proposal {
         Ok(Some(Self { change, parts, cautions, undoes_change: false }))
     }
 
-    /// One proposal with the edits of several. `None` if two of them overlap.
+    /// Combines several proposals into one. `None` if two of them overlap.
     pub(crate) fn joined(proposals: &[&Self], sources: &[SourceFile], project: &dyn Tree) -> Result<Option<Self>> {
         if proposals.iter().any(|proposal| proposal.parts.is_empty()) {
             let diffs: Vec<_> = proposals.iter().flat_map(|proposal| proposal.change.to_diff()).collect();
@@ -66,7 +69,7 @@ impl Proposal {
         Self::of(proposals.iter().flat_map(|proposal| proposal.parts.clone()).collect(), sources, project)
     }
 
-    /// The first file that it changes and the line there, as in `src/Cart.java:15`. The line is 0 if it is not known.
+    /// The first changed file and line, as in `src/Cart.java:15`. The line is 0 if it is not known.
     pub fn place(&self) -> String {
         let file = self.change.files().next().map_or("", |(path, _)| path);
         format!("{file}:{}", self.parts.first().map_or(0, |part| part.span.from.line))

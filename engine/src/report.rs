@@ -1,4 +1,4 @@
-//! All that a front end shows of `locate` and `repair`, as one value.
+//! The result of `locate` and `repair`: one value that holds everything a front end shows.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
@@ -12,33 +12,35 @@ use crate::{
     Cause, FailedTest, LocatedBug, Project, Proposal, Result, Suspect, TestName, Trial, Verdict, VerdictCounts, Warning,
 };
 
+/// The findings of one run of `locate` or `repair`.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// The targets by their likely cause, the most promising group first.
+    /// The targets, grouped by their likely cause. The most promising group comes first.
     pub groups: Vec<Group>,
-    /// The patches that pass, the best first: the one that joins several groups' patches, and then each group's own.
+    /// The patches that pass, best first: the one that combines several groups' patches, and then each group's own.
     pub patches: Vec<PassingPatch>,
-    /// The failing tests that are not targets, and may stay red.
+    /// The failing tests that are not targets, and are allowed to keep failing.
     pub already_red: BTreeSet<TestName>,
     /// The tests that both passed and failed on the same code.
     pub flaky: BTreeSet<TestName>,
     /// The version of the JDK that the tests ran on, if that is known.
     pub jdk: Option<u32>,
-    /// Of every patch that was tested, also in a search that was interrupted.
+    /// The verdict counts of all tested patches, including those of an interrupted search.
     pub verdicts: VerdictCounts,
     pub time: TimeSpent,
-    /// The folder of a discovered build's logs.
+    /// The log folder, if Fixpick ran Maven or Gradle itself.
     pub logs: Option<PathBuf>,
     pub bug_report: String,
     pub warnings: Vec<Warning>,
     pub was_interrupted: bool,
 }
 
-/// The work on targets that seem to share a cause.
+/// A set of targets that seem to share a cause, and the attempts to fix them.
 #[derive(Debug, Default)]
 pub struct Group {
     pub bug: LocatedBug,
-    /// Fixpick's own, and then the models'. One that was not begun, or was interrupted, is not among them.
+    /// The attempts at this group: Fixpick's own first, then the models'. Attempts that never started or were
+    /// interrupted are left out.
     pub trials: Vec<Trial>,
     /// Each tool's first patches that did not pass.
     pub rejected: Vec<TestedPatch>,
@@ -48,6 +50,7 @@ pub struct Group {
     pub plan: Vec<Step>,
 }
 
+/// A patch that makes its targets pass.
 #[derive(Debug)]
 pub struct PassingPatch {
     pub proposal: Proposal,
@@ -58,20 +61,22 @@ pub struct PassingPatch {
     pub still_failing: BTreeSet<TestName>,
 }
 
+/// The time spent in each phase of a run.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TimeSpent {
-    /// For the run without a patch.
+    /// Running the tests without a patch.
     pub build: Duration,
-    /// For reading the coverage and locating.
+    /// Reading the coverage and locating the fault.
     pub coverage: Duration,
-    /// For finding the edits that broke the tests.
+    /// Finding the edits that broke the tests.
     pub cause: Duration,
+    /// Generating and testing patches, excluding `confirm`.
     pub patches: Duration,
-    /// For a discovered build's runs with patches.
+    /// Running the Maven or Gradle build on patched code.
     pub confirm: Duration,
 }
 
-/// What a run of `repair`, `run` or `check` comes to.
+/// The overall result of `repair`, `run` or `check`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Conclusion {
     PatchPasses,
@@ -81,7 +86,7 @@ pub enum Conclusion {
 }
 
 impl Conclusion {
-    /// `None` stands for a tool that offered no patch.
+    /// Derives the conclusion from verdicts. `None` stands for a tool that offered no patch.
     pub(crate) fn of(verdicts: impl IntoIterator<Item = Option<Verdict>>) -> Self {
         let verdicts: Vec<_> = verdicts.into_iter().collect();
         if verdicts.contains(&Some(Verdict::Passes)) {
@@ -101,17 +106,17 @@ impl From<LocatedBug> for Group {
 }
 
 impl Group {
-    /// How many patches were tested for it.
+    /// How many patches were tested for this group.
     pub fn patches_tried(&self) -> usize {
         self.trials.iter().map(|trial| trial.tried).sum()
     }
 
-    /// Whether it could have been patched, and no patch for it was tested.
+    /// Whether the group is unfixed and could be patched, but no patch was tested for it.
     pub fn had_no_try(&self) -> bool {
         self.bug.can_be_patched() && !self.is_mended && self.patches_tried() == 0
     }
 
-    /// The trial whose patch passes. It is the last, because no tool gets a turn after that.
+    /// The trial that produced a passing patch, if any. It is always the last, because no tool runs after a pass.
     pub fn passing_trial(&self) -> Option<&Trial> {
         self.trials.last().filter(|trial| !trial.passing.is_empty())
     }
@@ -121,17 +126,18 @@ impl PassingPatch {
     /// A sentence that names the other groups' targets that still fail with it, if any do.
     pub fn tests_left_failing(&self) -> Option<String> {
         let tests = &self.still_failing;
-        (!tests.is_empty()).then(|| format!("It leaves these failing: {}.", listed_up_to(5, ", ", tests)))
+        (!tests.is_empty())
+            .then(|| format!("These tests still fail with this patch: {}.", listed_up_to(5, ", ", tests)))
     }
 
-    /// All that speaks against it, as sentences.
+    /// Every reason to doubt the patch, as sentences.
     pub fn cautions(&self) -> Vec<String> {
         self.proposal.cautions.iter().map(ToString::to_string).chain(self.tests_left_failing()).collect()
     }
 }
 
 impl Report {
-    /// With no group yet.
+    /// Starts a report from the results of the project's unpatched run. It has no groups yet.
     pub(crate) fn of_first_run(project: &Project, bug_report: &str) -> Result<Self> {
         Ok(Self {
             already_red: &project.failing() - &project.targets()?,
@@ -162,7 +168,8 @@ impl Report {
         self.groups.iter().flat_map(|group| &group.trials)
     }
 
-    /// All groups' lines in one list, each line once: each group's first, then each group's second, and so on.
+    /// Up to `most` suspicious lines from all groups, without duplicates: each group's top line, then each group's
+    /// second line, and so on.
     pub fn lines(&self, most: usize) -> Vec<&Suspect> {
         let mut ranked: Vec<_> =
             self.groups.iter().flat_map(|group| group.bug.lines.iter().take(most).enumerate()).collect();
@@ -172,12 +179,12 @@ impl Report {
         suspects.filter(|suspect| seen.insert((&suspect.place.file, suspect.place.line))).take(most).collect()
     }
 
-    /// The group whose plan to follow: the first with lines that still needs a patch, or else the first with lines.
+    /// The group whose plan to recommend: the first unfixed group with suspicious lines, or else the first with any.
     pub fn next_group(&self) -> Option<&Group> {
         self.groups.iter().filter(|group| !group.bug.lines.is_empty()).min_by_key(|group| group.is_mended)
     }
 
-    /// A patch that leaves some targets red is not enough.
+    /// The overall result. A patch that leaves some targets failing does not count as passing.
     pub fn conclusion(&self) -> Conclusion {
         if self.patches.first().is_some_and(|best| !best.still_failing.is_empty()) {
             return Conclusion::NoPatchPasses;

@@ -1,4 +1,5 @@
-//! API keys. They are read from the environment, no child process inherits them, and they are cut from what is kept or sent.
+//! Protects API keys. Keys are read from the environment, withheld from child processes, and redacted from everything
+//! that is stored or sent.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,20 +11,21 @@ use regex_lite::Regex;
 use crate::error::refuse;
 use crate::{Result, files};
 
-/// A shorter key is a stand-in for a local server, such as "none", and may be a word of the code.
+/// Shorter keys are not redacted. They are dummy values for a local server, such as "none", and may also occur in code.
 const SHORTEST_SECRET: usize = 8;
 pub(crate) const TOOLS_FILE: &str = "tools.toml";
 const STAND_IN: &str = "[key]";
 
-/// The environment belongs to the whole process, and so does this list of its variables.
+/// The names of the environment variables that hold keys. The set is global because the environment is.
 static HIDDEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-/// Where a tools.toml is looked for if the user names none: in the current folder, and then in the project.
+/// The paths to search for a tools.toml if the user names none: the current folder, and then the project.
 pub(crate) fn usual_tools_files(project: &Path) -> [PathBuf; 2] {
     [TOOLS_FILE.into(), project.join(TOOLS_FILE)]
 }
 
-/// Hides the keys that those files name, even if a file is not used, or has a typo.
+/// Marks as secret the keys named by a tools.toml in the current folder or the project, even if that file is unused or
+/// has a typo.
 pub(crate) fn hide_keys_around(project: &Path) {
     usual_tools_files(project).iter().for_each(|path| hide_keys_named_in(path));
 }
@@ -34,17 +36,19 @@ pub(crate) fn hide_keys_named_in(tools_file: &Path) {
     }
 }
 
+/// Marks as secret the variables that `api_key_env` names in the text of a tools.toml.
 pub(crate) fn hide_keys_named_by(tools_text: &str) {
     HIDDEN.lock().expect("no holder panics").extend(key_variables(tools_text).map(String::from));
 }
 
+/// Marks the value of an environment variable as secret.
 pub(crate) fn hide_key_in(variable: &str) {
     HIDDEN.lock().expect("no holder panics").insert(variable.into());
 }
 
 fn key_variables(tools_text: &str) -> impl Iterator<Item = &str> {
     static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-        // `api_key_env` or a misspelling of it, where TOML has a key, and then a word that starts no path.
+        // Matches `api_key_env` or a misspelling of it as a TOML key, followed by a word that does not start a path.
         let name = r"api[\w-]*e[nv]+|api[_-]?key|key[_-]?env";
         let pattern = format!(r#"(?im)(?:^|[{{,.])[ \t"']*(?:{name})[ \t"']*[=:][^\w\n/]*(\w+)(?:[^\w/]|$)"#);
         Regex::new(&pattern).expect("a fixed pattern")
@@ -58,7 +62,8 @@ fn keys() -> Vec<String> {
     values.map(|value| value.trim().to_string()).filter(|key| !key.is_empty()).collect()
 }
 
-/// A key goes under any name that it has. One that the command was given on purpose stays.
+/// Removes every variable whose value is an API key from the command's environment, whatever its name. Variables that
+/// were set explicitly on the command are kept.
 pub(crate) fn keep_from(command: &mut std::process::Command) {
     let keys = keys();
     for (variable, value) in std::env::vars_os() {
@@ -69,7 +74,8 @@ pub(crate) fn keep_from(command: &mut std::process::Command) {
     }
 }
 
-/// A test may find a key in a file of the project and print it, and servers quote a key that they refuse.
+/// Replaces API keys in `text` with `[key]`. A test may print a key that it found in a project file, and servers quote
+/// keys that they reject.
 pub(crate) fn without_keys(text: &str) -> String {
     String::from_utf8_lossy(&bytes_without_keys(text.as_bytes())).into_owned()
 }
@@ -83,10 +89,10 @@ pub(crate) fn holds_key(bytes: &[u8]) -> bool {
     KeyFilter::default().keys.iter().any(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some())
 }
 
-/// Cuts the keys from output that comes in pieces.
+/// Redacts API keys from output that arrives in chunks.
 pub(crate) struct KeyFilter {
     keys: Vec<String>,
-    /// The end of the last piece, if a key may start there.
+    /// The end of the previous chunk, held back because it may be the start of a key.
     held_back: Vec<u8>,
 }
 
@@ -97,6 +103,7 @@ impl Default for KeyFilter {
 }
 
 impl KeyFilter {
+    /// Takes the next chunk, and returns the bytes that are safe to output so far.
     pub fn pass(&mut self, piece: &[u8]) -> Vec<u8> {
         let mut bytes = [&self.held_back, piece].concat();
         for key in &self.keys {
@@ -108,7 +115,7 @@ impl KeyFilter {
         bytes
     }
 
-    /// What is left once the output has ended.
+    /// Returns the bytes that are still held back. Call it once the output has ended.
     pub fn finish(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.held_back)
     }
@@ -125,16 +132,16 @@ fn with_stand_in(bytes: &[u8], key: &str) -> Vec<u8> {
     replaced
 }
 
-/// It has no `Debug` or `Display` that shows it.
+/// An API key. It implements neither `Debug` nor `Display`, so it cannot be printed by accident.
 #[derive(Clone)]
 pub(crate) struct ApiKey(String);
 
 impl ApiKey {
     pub fn from_variable(variable: &str) -> Result<Self> {
         match std::env::var(variable).unwrap_or_default().trim() {
-            "" => refuse!("the variable {variable} is not set. Export the key under that name."),
+            "" => refuse!("the variable {variable} is not set. Set it to your API key."),
             key if !key.chars().all(|c| c.is_ascii_graphic()) => {
-                refuse!("the key in {variable} holds a space or a character that no key has. Copy it again.")
+                refuse!("the key in {variable} contains a space or another invalid character. Copy the key again.")
             }
             key => Ok(Self(key.into())),
         }

@@ -1,4 +1,4 @@
-//! Fixpick's patches for files on disk, untested.
+//! Suggests Fixpick's own patches for files on disk, without testing them.
 
 use std::path::Path;
 
@@ -9,9 +9,10 @@ use fixpick_core::suggest::{Patch, PatchSearch};
 use crate::error::InFile;
 use crate::{MarkedBug, Proposal, Result, path_in};
 
-/// The best `top` patches. `others` are further files of the project, for their types and their code.
+/// Returns the best `top` patches for a bug. `others` are more files of the project, used as a source of types and
+/// code.
 ///
-/// Each patch names its file relative to the first of the `roots` that holds it, or else to its git repository.
+/// A patch's file path is relative to the first of `roots` that contains the file, or else to its git repository.
 pub fn suggest(
     bug: &MarkedBug,
     others: Vec<SourceFile>,

@@ -1,4 +1,4 @@
-//! A line that may hold the fault, with the facts that speak against it.
+//! A line that may contain the fault, with the evidence for suspecting it.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,26 +8,26 @@ use fixpick_core::locate::Location;
 use fixpick_core::text;
 use serde::Serialize;
 
-/// Finding a line's method takes a parse of its file, so only so many lines get their method and their neighbours.
+/// Only this many top lines get a method name and an excerpt, because finding the method means parsing the file.
 const LINES_DESCRIBED: usize = 100;
 
-/// Its JSON keys are a contract.
+/// One suspicious line. The JSON keys are a public interface and must not change.
 #[derive(Debug, Clone, Serialize)]
 pub struct Suspect {
     #[serde(flatten)]
     pub place: Location,
     pub code: String,
-    /// As in `Cart.total`. `None` outside a method.
+    /// The enclosing method, as in `Cart.total`. `None` outside a method.
     pub method: Option<String>,
-    /// Whether it differs from the base commit, or without one, is part of the last change.
+    /// Whether the line differs from the base commit or, if there is no base, is part of the latest change.
     pub changed: bool,
-    /// Whether an exception of a failing test came from it, or from a library that it called.
+    /// Whether a failing test's exception was thrown by this line, or by a library that it called.
     pub threw: bool,
-    /// How many of the targets run it. `None` unless Fixpick measured the coverage itself, and the line has code.
+    /// How many of the targets run the line. `None` unless Fixpick measured the coverage itself and the line has code.
     pub failing_tests: Option<usize>,
-    /// The same for the green tests.
+    /// How many passing tests run the line. `None` in the same cases as `failing_tests`.
     pub passing_tests: Option<usize>,
-    /// Its score before any patch was tried. `None` if none was.
+    /// The line's score before any patch was tried. `None` if none was tried.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub located_score: Option<f64>,
     /// The line before it, the line itself and the line after it, with their indentation.
@@ -36,7 +36,7 @@ pub struct Suspect {
 }
 
 impl Suspect {
-    /// Each line with what `sources` and `failures` say of it.
+    /// Builds a suspect for each located line, with details from `sources` and `failures`.
     pub(crate) fn all_of(lines: Vec<Location>, sources: &[SourceFile], failures: &[Failure]) -> Vec<Self> {
         let exceptions: Vec<_> = failures.iter().filter(|failure| !is_assertion(&failure.error)).cloned().collect();
         let threw: HashSet<_> = lines_in(&exceptions, sources)

@@ -8,7 +8,7 @@ use fixpick_core::failure::{split_test_name, without_parameters as bare};
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 pub struct TestName {
     class: String,
-    /// With its parameters or index, if it has any. Empty for a failure of the whole class.
+    /// The method name, with its parameters or index if it has any. Empty for a failure of the whole class.
     method: String,
 }
 
@@ -22,7 +22,7 @@ impl TestName {
         Self { class: class.into(), method: method.trim_end_matches("()").into() }
     }
 
-    /// From `pkg.Class.method`, as runners print it.
+    /// Parses `pkg.Class.method`, as test runners print it.
     pub(crate) fn printed(name: &str) -> Self {
         match split_test_name(name) {
             ("", name) => Self::new(name, ""),
@@ -30,7 +30,8 @@ impl TestName {
         }
     }
 
-    /// Whether the user means this test by `Class`, `Class#method` or `pkg.Class#method`, or as runners print it.
+    /// Whether `typed` refers to this test. It may be `Class`, `Class#method`, `pkg.Class#method` or a name as test
+    /// runners print it.
     pub(crate) fn is_meant_by(&self, typed: &str) -> bool {
         match typed.split_once('#').or(typed.split_once("::")) {
             Some((class, method)) => self.is(class, method),
@@ -41,7 +42,7 @@ impl TestName {
         }
     }
 
-    /// An empty `method` stands for all of the class.
+    /// Whether this test has the given class and method. An empty `method` matches every test of the class.
     fn is(&self, class: &str, method: &str) -> bool {
         let ends_with = |long: &str, short: &str| long == short || long.ends_with(&format!(".{short}"));
         // Some runners leave the package out, and a nested class's tests belong to the class around it.
@@ -56,17 +57,18 @@ impl TestName {
         &self.class
     }
 
-    /// Surefire 2 reports a class whose runner throws as a test of its own provider.
+    /// The class whose test runner crashed, if this name stands for such a crash. Surefire 2 reports the crash as a
+    /// test of its own provider class.
     pub(crate) fn crashed_class(&self) -> Option<&str> {
         self.class.starts_with("org.apache.maven.surefire.").then_some(&self.method)
     }
 
-    /// How the path of its source ends, if that is Java.
+    /// The expected ending of the path of the test's Java source, such as `/shop/CartTest.java`.
     pub(crate) fn source_ending(&self) -> String {
         format!("/{}.java", self.class.split('$').next().unwrap_or_default().replace('.', "/"))
     }
 
-    /// Whether the file at this path may be its source.
+    /// Whether the file at `path` may be this test's source.
     pub(crate) fn is_in_file(&self, path: &str) -> bool {
         let ending = self.source_ending();
         path.ends_with(&ending) || path == &ending[1..]
@@ -77,7 +79,7 @@ impl TestName {
         self.class == other.class && bare(&self.method) == bare(&other.method)
     }
 
-    /// Whether it is one of the tests that a whole class, or a method with several runs, stands for.
+    /// Whether this test belongs to `whole`, which is either a whole class or a method that runs several times.
     pub(crate) fn is_under(&self, whole: &Self) -> bool {
         let is_in_class = self.class == whole.class || self.class.starts_with(&format!("{}$", whole.class));
         if whole.method.is_empty() { is_in_class } else { self.is_run_of_same_method(whole) }
@@ -87,7 +89,7 @@ impl TestName {
         self.class == other.class
     }
 
-    /// Whether it stands for a failure of its whole class, as when the class's set-up throws.
+    /// Whether this name stands for a failure of the whole class, as when the class's setup throws.
     pub(crate) fn stands_for_class(&self) -> bool {
         self.is_set_up_error()
             || ["", "classMethod", "executionError", self.class.as_str()].contains(&self.method.as_str())
@@ -104,7 +106,7 @@ impl TestName {
         Self::new(&self.class, &steady.join(" "))
     }
 
-    /// JUnit reports a class that it cannot load as a failed test.
+    /// Whether this is `initializationError`, the failed test that JUnit reports for a class that it cannot load.
     pub(crate) fn is_set_up_error(&self) -> bool {
         self.method == "initializationError"
     }
@@ -118,7 +120,7 @@ impl fmt::Display for TestName {
 
 impl serde::Serialize for TestName {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // The cache keeps the two parts apart, since either may hold a `#`.
+        // The cache's binary format stores class and method separately, because either may contain a `#`.
         match serializer.is_human_readable() {
             true => serializer.collect_str(self),
             false => (&self.class, &self.method).serialize(serializer),
@@ -126,12 +128,12 @@ impl serde::Serialize for TestName {
     }
 }
 
-/// The first few, for a message.
+/// Lists the first three names for a message, and counts the rest.
 pub(crate) fn listed(tests: impl IntoIterator<Item = impl fmt::Display>) -> String {
     listed_up_to(3, ", ", tests)
 }
 
-/// At most so many names, and then how many more there are.
+/// Lists up to `most` names, and counts the rest, as in `a, b and 3 more`.
 pub fn listed_up_to(most: usize, separator: &str, tests: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let mut tests = tests.into_iter();
     let names: Vec<_> = tests.by_ref().take(most).map(|name| name.to_string()).collect();

@@ -1,4 +1,4 @@
-//! What the user should know about a result, although the work went on.
+//! Warnings: problems that affect a result but do not stop the run.
 
 use std::time::Duration;
 
@@ -10,47 +10,54 @@ use crate::{Error, TestName};
 
 pub(crate) const RISK_OF_ALLOWING: &str = "A wrong patch can then change or delete any file in that folder.";
 
-/// Both displayed and in JSON, a warning is its sentence.
+/// A problem that the user should know about. It is serialised to JSON as its message.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Warning {
     #[error("Skipped {0}")]
     SkippedInput(Error),
     #[error("Skipped the coverage: {0}")]
     SkippedCoverage(Error),
-    /// From reading test output or coverage, or from locating with them.
+    /// A warning from reading test output or coverage, or from locating the fault with them.
     #[error("{0}")]
     AboutEvidence(String),
     #[error("{0}")]
     AboutPlan(PlanWarning),
-    /// It was given when the first run was made, which now comes from the cache.
+    /// A warning that was stored with a cached test run, and is repeated when that run is reused.
     #[error("{0}")]
     OfCachedRun(String),
 
     #[error(
-        "the failing tests seem to have unrelated causes, so they are taken in {0} groups. --target picks tests yourself."
+        "the failing tests seem to have unrelated causes, so they are split into {0} groups. Use --target to choose \
+         the tests yourself."
     )]
     TargetsGrouped(usize),
     #[error(
-        "the failing tests seem to have unrelated causes, in {groups} groups: {largest}. --target picks tests yourself."
+        "the failing tests seem to have unrelated causes, in {groups} groups: {largest}. Use --target to choose the \
+         tests yourself."
     )]
     FailuresGrouped { groups: usize, largest: String },
-    #[error("the failing tests seem to have unrelated causes, and a patch must mend them all. --target picks some.")]
+    #[error(
+        "the failing tests seem to have unrelated causes, and a patch must fix them all. Use --target to choose only \
+         some."
+    )]
     UnrelatedTargets,
 
     #[error("the project's {wrapper} does not start, so the installed {tool} is used.")]
     WrapperDoesNotStart { wrapper: &'static str, tool: &'static str },
-    #[error("there is no coverage, and the real build tests every patch: {0}")]
+    #[error(
+        "there is no coverage, and every patch needs a full build, because Fixpick could not set up its JVM agent: {0}"
+    )]
     NoAgent(String),
     #[error(
-        "Fixpick's agent could not follow the tests, as when the build starts no JVM for them. So there is no coverage, \
-         and the real build tests every patch."
+        "Fixpick's JVM agent could not follow the tests, which happens if the build does not fork a JVM for them. So \
+         there is no coverage, and every patch needs a full build."
     )]
     TestsNotFollowed,
-    #[error("the test runner itself crashed on {}. That is left out; the log has why.", .0.join(", "))]
+    #[error("the test runner itself crashed on {}. Those tests are ignored; the build log says why.", .0.join(", "))]
     RunnerCrashed(Vec<String>),
     #[error(
-        "the build's `test` does not run its integration tests ({}), so no verdict covers them. To include them, give \
-         repair or check --test '{command}'.",
+        "the build's `test` does not run its integration tests ({}), so no verdict covers them. To include them, run \
+         repair or check with --test '{command}'.",
         listed(.classes)
     )]
     IntegrationTestsNotRun { classes: Vec<String>, command: &'static str },
@@ -67,12 +74,12 @@ pub enum Warning {
     )]
     CoverageLost(Vec<String>),
     #[error(
-        "these tests write outside the project's copy and the temporary folder, so they are left out of every verdict: {} \
-         (one sign of that: {sign}). To include them, add --allow-write DIR. {RISK_OF_ALLOWING}",
+        "these tests write outside the project's copy and the temporary folder, so they are left out of every \
+         verdict: {} (evidence: {sign}). To include them, add --allow-write DIR. {RISK_OF_ALLOWING}",
         listed(.tests)
     )]
     TestsNeedToWrite { tests: Vec<TestName>, sign: String },
-    /// With the reason for the first such verdict.
+    /// A patch got no verdict because it was not allowed to write a file. Holds the reason for the first such patch.
     #[error("not every patch can be judged: {0}")]
     WriteRefused(String),
     #[error(
@@ -87,16 +94,21 @@ pub enum Warning {
     )]
     CauseSearchTimedOut(Duration),
     #[error(
-        "the failing tests do not pass on the code of {0} either, or cannot run there, so no later edit is named as their cause."
+        "the failing tests do not pass on the code of {0} either, or cannot run there, so Fixpick cannot tell which \
+         later edit broke them."
     )]
     NoCauseSince(String),
     #[error("{0} ended its JVM, so the tests after it did not run.")]
     JvmEnded(TestName),
-    #[error("flaky, or disturbed by coverage: {} failed and then passed without a patch, and is left out.", listed(.0))]
+    #[error(
+        "these tests failed and then passed without a patch, so they are ignored: {}. They are flaky, or are affected \
+         by measuring coverage.",
+        listed(.0)
+    )]
     Flaky(Vec<TestName>),
     #[error(
-        "the tests time out after {} s without a patch. Unless the bug is an endless loop, raise the time-out. A patch can \
-         still pass, but nothing is recorded as failed.",
+        "the tests time out after {} s without a patch. Unless the bug is an endless loop, raise the timeout. A patch \
+         can still pass, but no attempt is recorded as failed.",
         .0.as_secs_f64()
     )]
     UnpatchedTimeOut(Duration),
@@ -104,34 +116,42 @@ pub enum Warning {
     NoFailedTestNamed { output: String },
 
     #[error(
-        "the warm JVM disagrees with the real build without a patch ({0}), so the real build tests every patch. That is \
-         much slower."
+        "the warm JVM disagrees with the real build without a patch ({0}), so the real build tests every patch. That \
+         is much slower than the warm JVM, which stays running between patches."
     )]
     WarmJvmDisagrees(String),
     #[error(
-        "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests its patches.",
+        "the warm JVM disagrees with the real build on the unpatched {} ({reason}), so the real build tests the \
+         patches there.",
         .files.join(" and ")
     )]
     WarmJvmDisagreesOnFiles { files: Vec<String>, reason: String },
-    #[error("these green tests do not pass in the warm JVM, so only the real build runs them: {}.", listed(.0))]
+    #[error(
+        "these tests pass in the real build but do not pass in the warm JVM (Fixpick's fast test runner), so only the \
+         real build runs them: {}.",
+        listed(.0)
+    )]
     WarmJvmDisagreesOnTests(Vec<TestName>),
-    #[error("the warm JVM cannot judge some patches ({0}), so the real build does.")]
+    #[error("the warm JVM (Fixpick's fast test runner) cannot judge some patches ({0}), so the real build tests them.")]
     WarmJvmCannotJudge(String),
-    #[error("a patch passed in the warm JVM, but not in the real build: {0}")]
+    #[error("a patch passed in the warm JVM (Fixpick's fast test runner), but not in the real build: {0}")]
     OnlyWarmJvmPassed(String),
 
     #[error("the history keeps its earlier outcome for {tool} on this bug: {outcome}.")]
     EarlierOutcomeKept { tool: String, outcome: Outcome },
-    #[error("{tool}'s cost is left out. Have it write 0.25, or {{\"usd\": 0.25}}.")]
+    #[error(
+        "{tool}'s cost is left out, because its {{cost}} file is invalid. The file must hold an amount in dollars, \
+         such as 0.25 or {{\"usd\": 0.25}}."
+    )]
     UnreadableCost { tool: String },
-    #[error("{host} refuses the setting `{field}`, so it is asked without.")]
+    #[error("{host} refuses the setting `{field}`, so the request is sent again without it.")]
     FieldRefused { host: String, field: &'static str },
     #[error(
-        "the context of {model}'s server is too small, so it gets fewer rounds or a shorter prompt. Enlarge the context, as \
-         with OLLAMA_CONTEXT_LENGTH=16384 for Ollama or --ctx-size 16384 for llama.cpp."
+        "the context of {model}'s server is too small, so the model gets fewer rounds or a shorter prompt. Enlarge \
+         the context, as with OLLAMA_CONTEXT_LENGTH=16384 for Ollama or --ctx-size 16384 for llama.cpp."
     )]
     ContextTooSmall { model: String },
-    #[error("{host}: {trouble}, so it is asked again.")]
+    #[error("{host}: {trouble}, so the request is sent again.")]
     AskingAgain { host: String, trouble: String },
 }
 

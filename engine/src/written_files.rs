@@ -1,4 +1,5 @@
-//! Which files Fixpick last wrote into one of the user's folders, so that it deletes no others there.
+//! Remembers which files Fixpick last wrote into one of the user's folders, so that it deletes only its own files
+//! there.
 //!
 //! The cache holds a hash of each file. Without the cache, no file counts as Fixpick's.
 
@@ -14,7 +15,7 @@ fn entry_of(path: &Path) -> String {
     cache::hash_of((path.file_name(), std::fs::read(path).ok()))
 }
 
-/// Replaces what was remembered of this folder.
+/// Records that Fixpick wrote these files into `folder`, replacing the earlier record for that folder.
 pub fn remember(folder: &Path, paths: &[PathBuf]) {
     if let Some(list) = list_of(folder) {
         _ = files::write(&list, paths.iter().map(|path| entry_of(path)).collect::<Vec<_>>().join("\n").as_bytes());

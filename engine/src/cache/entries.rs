@@ -1,4 +1,5 @@
-//! Results that are kept for a later run, each in one file. Only the build of Fixpick that wrote an entry reads it.
+//! Cache entries: results that are kept for a later run, one per file. An entry is valid only for the Fixpick
+//! executable that wrote it.
 //!
 //! Nothing here fails: an entry that is missing, damaged or too old counts as absent.
 
@@ -24,13 +25,15 @@ fn path_of(name: &str) -> Option<PathBuf> {
     Some(folder()?.join(format!("{name}.{ENDING}")))
 }
 
-/// It differs between builds of Fixpick, which may lay their data out differently.
+/// The checksum of an entry. It also covers the executable's size and timestamp, because another build of Fixpick may
+/// use another data layout.
 fn checksum(bytes: &[u8]) -> String {
     let program = std::env::current_exe().and_then(fs::metadata).ok();
     hash_of((program.map(|program| (program.len(), program.modified().ok())), bytes))
 }
 
-/// It is not written if it is too large, or holds an API key. The entries that were used longest ago make room for it.
+/// Stores an entry, unless it is too large or contains an API key. The least recently used entries are evicted to make
+/// room.
 pub(crate) fn write(name: &str, bytes: &[u8]) {
     let (Some(folder), Some(path)) = (folder(), path_of(name)) else { return };
     _ = fs::remove_file(&path);
@@ -55,13 +58,13 @@ pub(crate) fn read(name: &str) -> Option<Vec<u8>> {
     (noted == checksum(&bytes).as_bytes()).then_some(bytes)
 }
 
-/// Of the entries whose names start so, the one that was written or read last.
+/// The name of the most recently used entry whose name begins with `start`.
 pub(crate) fn latest(start: &str) -> Option<String> {
     let name_of = |(path, _): (PathBuf, _)| Some(path.file_stem()?.to_str()?.to_string());
     by_last_use(&folder()?).into_iter().filter_map(name_of).find(|name| name.starts_with(start))
 }
 
-/// The most recently used entry comes first.
+/// Lists the entries in `folder`, most recently used first.
 fn by_last_use(folder: &Path) -> Vec<(PathBuf, fs::Metadata)> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
     let files = files.filter_map(|file| Some((file.path(), file.metadata().ok()?)));

@@ -1,4 +1,5 @@
-//! The folder for what Fixpick can do without: its agent, recent runs and their logs, and hashes of the diffs that it wrote.
+//! The cache folder, which is safe to delete. It holds Fixpick's JVM agent, recent test runs and their logs, and hashes
+//! of the diffs that Fixpick wrote.
 
 pub(crate) mod entries;
 
@@ -13,7 +14,7 @@ const RUNS_KEPT: usize = 30;
 const TIME_DIGITS: usize = 13;
 const RANDOM_CHARACTERS: usize = 6;
 
-/// A folder in the cache, which exists. An empty `FIXPICK_CACHE` counts as unset.
+/// Returns a subfolder of the cache, and creates it if needed. An empty `FIXPICK_CACHE` counts as unset.
 pub(crate) fn folder(name: &str) -> Result<PathBuf> {
     let standard = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("fixpick");
     let named = std::env::var_os("FIXPICK_CACHE").filter(|folder| !folder.is_empty());
@@ -22,7 +23,7 @@ pub(crate) fn folder(name: &str) -> Result<PathBuf> {
     made.and_then(|()| std::path::absolute(&folder)).map_err(|cause| unusable(&folder, cause))
 }
 
-/// For naming and checking what the cache holds. Another Rust version may give another hash.
+/// A hash for naming and checking cache entries. It is not stable across Rust versions.
 pub(crate) fn hash_of(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -36,7 +37,7 @@ pub(crate) fn unusable(folder: &Path, cause: std::io::Error) -> Error {
     ))
 }
 
-/// A new folder for one run's logs. Those of the oldest runs are deleted.
+/// Creates a folder for one run's logs, and deletes the logs of the oldest runs.
 pub(crate) fn new_log_folder() -> Result<PathBuf> {
     let logs = folder("logs")?;
     remove_old_logs(&logs);

@@ -1,4 +1,4 @@
-//! Finds the commits to compare a red build with, and the edits made since each.
+//! Finds the base commits to compare a failing build with, and the edits made since each.
 
 use crate::git::Git;
 use std::collections::BTreeSet;
@@ -13,19 +13,19 @@ use crate::error::refuse;
 use crate::workspace::Snapshot;
 use crate::{Result, files};
 
-/// How many commits back a base is looked for.
+/// The distances from HEAD, in commits, at which to look for a base.
 const DISTANCES: [usize; 8] = [0, 1, 2, 3, 5, 8, 16, 32];
-/// Where a branch has probably forked from.
+/// The branches that the current branch has probably forked from.
 const TRUNKS: [&str; 6] = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "develop"];
-/// With more, a commit is too far back to say anything.
+/// A commit that differs in more files than this is too far back to be a useful base.
 const MOST_CHANGED_FILES: usize = 500;
-/// Each takes a run of git.
+/// The most hunks to trace to their commit. Each needs a run of git.
 const MOST_HUNKS_BLAMED: usize = 10;
 
 /// Which commit the failing tests are compared with.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Since {
-    /// One at which they pass is searched for.
+    /// Search for a commit at which the tests pass.
     #[default]
     Search,
     /// A commit's full hash.
@@ -35,7 +35,7 @@ pub enum Since {
 }
 
 impl Since {
-    /// For a branch, tag or commit that the user named. Of one that has moved on, it takes the commit that HEAD forked from.
+    /// Resolves a branch, tag or commit that the user named. If it has diverged from HEAD, their merge base is used.
     pub fn named(project: &Path, name: &str) -> Result<Self> {
         let git = Git { project: project.into() };
         if git.commit("HEAD").is_none() {
@@ -53,6 +53,7 @@ impl Git {
         self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
     }
 
+    /// The first line of a commit's message.
     pub fn subject(&self, commit: &str) -> String {
         self.line(&["show", "--no-patch", "--no-show-signature", "--format=%s", commit]).unwrap_or_default()
     }
@@ -70,7 +71,7 @@ impl Git {
         if adds_lines {
             let range = format!("-L{line},{}", lines.last().unwrap_or(line));
             let blame = self.line(&["blame", "--no-textconv", "-l", "-s", &range, &format!("^{base}"), "--", file])?;
-            // A line that is as in the base starts with `^`.
+            // `git blame` marks lines that are unchanged since the base with `^`.
             commits.extend(blame.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_string())));
             commits.retain(|commit| !commit.starts_with('^'));
         } else if self.output(&["cat-file", "blob", &format!("HEAD:./{file}")], b"")
@@ -84,7 +85,7 @@ impl Git {
         commits.pop_first().filter(|commit| commits.is_empty() && commit.bytes().any(|digit| digit != b'0'))
     }
 
-    /// HEAD and then its first parents, as far back as a base is looked for.
+    /// HEAD and its first-parent ancestors, as far back as the search for a base goes.
     pub fn ancestors(&self) -> Vec<String> {
         let most = format!("--max-count={}", DISTANCES[DISTANCES.len() - 1] + 1);
         let listed = self.line(&["rev-list", "--first-parent", &most, "HEAD", "--"]).unwrap_or_default();
@@ -95,8 +96,8 @@ impl Git {
         self.line(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "true")
     }
 
-    /// The commits to try as a base, in order: HEAD, the branch's fork point, and then further back. In a short history,
-    /// the oldest commit is the last.
+    /// The commits to try as a base, in order: HEAD, the branch's fork point, and then further back. In a short
+    /// history, the oldest commit is the last.
     pub fn bases(&self) -> Vec<String> {
         let ancestors = self.ancestors();
         let mut bases: Vec<_> =
@@ -118,13 +119,15 @@ impl Git {
         (!edits.all().is_empty()).then_some(edits)
     }
 
-    /// `None` if the commit lacks the project, or is too far back.
+    /// The change from a commit to the snapshot. `None` if the commit does not contain the project, or too many files
+    /// differ.
     fn change_since(&self, commit: &str, snapshot: &Snapshot) -> Option<Change> {
         self.line(&["ls-tree", "--name-only", commit])?;
         let tracked = self.paths(&["diff-index", "--name-only", "--relative", "--no-renames", "-z", commit, "--"])?;
         let untracked = self.paths(&["ls-files", "--others", "--exclude-standard", "-z"])?;
         let mut paths: BTreeSet<_> = tracked.into_iter().chain(untracked).collect();
-        // Git holds a link's target, and the snapshot what it points to.
+        // Symbolic links cannot be compared: git stores the link's target path, but the snapshot has the file's
+        // contents.
         paths.retain(|path| may_matter(path) && !path.contains('\n') && !self.project.join(path).is_symlink());
         let requests: String = paths.iter().map(|path| format!("{commit}:./{path}\n")).collect();
         let output = self.output(&["cat-file", "--batch"], requests.as_bytes())?;
@@ -136,7 +139,7 @@ impl Git {
     }
 }
 
-/// One answer of `git cat-file --batch`, which is `Some(None)` for a file that the commit lacks.
+/// Reads one reply of `git cat-file --batch`. `Some(None)` means that the commit does not have the file.
 fn next_blob(output: &mut &[u8]) -> Option<Option<Vec<u8>>> {
     let mut header = String::new();
     std::io::BufRead::read_line(output, &mut header).ok()?;

@@ -1,4 +1,4 @@
-//! Runs failing tests with some edits undone: in a warm JVM where that can show the edits, or else in the real build.
+//! Runs failing tests with some edits undone: in a warm JVM if it can apply the edits, or else in the real build.
 
 use crate::build_settings::is_build_setting;
 use std::collections::BTreeSet;
@@ -15,14 +15,14 @@ use crate::secrets::without_keys;
 use crate::validate::{ExperimentResults, WarmJudge};
 use crate::{Monitor, Project, Result, TestName};
 
-/// Whether a change to this file reaches the tests only through the build.
+/// Whether a change to this file can be tested only by the real build, and not in a warm JVM.
 pub(super) fn needs_the_build(path: &str) -> bool {
     let name = file_name(path);
     let is_compiled_by_others = [".kt", ".groovy", ".scala"].iter().any(|ending| name.ends_with(ending));
     is_build_setting(path) || is_compiled_by_others
 }
 
-/// The build may filter or move such a file, which a warm JVM cannot do.
+/// Whether this is a resource file. The build may filter or move resources, which a warm JVM cannot do.
 pub(super) fn is_resource(path: &str) -> bool {
     path.contains("resources/")
 }
@@ -35,14 +35,16 @@ pub(super) fn may_matter(path: &str) -> bool {
         || (fixpick_core::java::role_of(path, "") != FileRole::Output && !is_for_people && !has_no_class)
 }
 
+/// Runs experiments on a project. An experiment undoes some edits and runs some tests.
 pub(super) struct Experiments<'a> {
     pub project: &'a Project,
     pub warm: Option<WarmJudge>,
-    /// It is cancelled when their time is up.
+    /// This monitor is cancelled when the time for experiments is up.
     pub monitor: Monitor,
 }
 
 impl Experiments<'_> {
+    /// Runs `tests` with some edits undone. `undone` holds indices into `edits`.
     pub fn run(
         &self,
         edits: &Edits,
@@ -78,8 +80,8 @@ impl Experiments<'_> {
         }
     }
 
-    /// The sources that may use one of these names, and so have to be compiled with the change. A constant, for one, is copied
-    /// into the classes that use it.
+    /// The sources that may use one of these names, and so must be recompiled with the change. For example, a constant
+    /// is inlined into the classes that use it.
     fn users_of(&self, change: &Change, names: &BTreeSet<&str>, tests: &BTreeSet<TestName>) -> Vec<&SourceFile> {
         let snapshot = self.project.snapshot();
         let classes: Vec<_> = change.files().filter_map(|(path, _)| file_name(path).strip_suffix(".java")).collect();

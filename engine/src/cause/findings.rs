@@ -1,4 +1,4 @@
-//! What the experiments at all bases have shown. The cache keeps it for as long as it keeps the first run.
+//! Runs the search for causes over all base commits, and caches the result along with the project's first test run.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -13,16 +13,18 @@ use crate::git::Git;
 use crate::validate::WarmJudge;
 use crate::{Error, Event, Monitor, Project, Result, TestName};
 
-/// Only at so many bases are the build's own files tried, since each try takes a real build.
+/// Undoing edits to build files is tried at only this many bases, because each try needs a real build.
 const BASES_FOR_BUILD_FILES: usize = 2;
 
+/// The result of the search for the edits that broke the tests.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Findings {
     /// The last commit that was tried. If there are causes, their targets pass there.
     pub base: String,
-    /// A hash of the edits since the base. A change to git's rules for ignoring files can change them.
+    /// A hash of the edits since the base, to detect a stale cache entry. A change to git's ignore rules can change
+    /// those edits.
     edits_hash: String,
-    /// For each cause, its indices into the edits since the base, and the targets that undoing those mends.
+    /// For each cause: indices into the edits since the base, and the targets that pass when those edits are undone.
     pub causes: Vec<(Vec<usize>, BTreeSet<TestName>)>,
     /// The targets that fail at the causes' base too.
     pub red_at_base: BTreeSet<TestName>,

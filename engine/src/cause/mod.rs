@@ -1,4 +1,4 @@
-//! Names the change that broke the build, by undoing edits since a green commit and running the failing tests.
+//! Finds the change that broke the build, by undoing edits made since a passing commit and rerunning the failing tests.
 
 mod commits;
 mod experiment;
@@ -20,52 +20,53 @@ use findings::Findings;
 
 use crate::{Event, Monitor, Project, Result, TestName, Warning};
 
-/// The change of so many commits counts as recent.
+/// Lines that were changed in this many latest commits count as recently changed.
 const RECENT_COMMITS: usize = 5;
 
-/// Edits that were shown by experiment to break some tests. Its JSON keys are a contract.
+/// Edits that were shown by experiment to break some tests. The JSON keys are a public interface and must not change.
 #[derive(Debug, Clone, Serialize)]
 pub struct Cause {
     pub targets: BTreeSet<TestName>,
     /// A commit on whose code the targets pass.
     pub base: String,
-    /// Undoing all of them makes the targets pass, and undoing fewer does not. The most suspicious comes first.
+    /// A minimal set of hunks whose undoing makes the targets pass. The most suspicious comes first.
     pub hunks: Vec<Hunk>,
     /// The commit that made all the hunks, if one did.
     pub commit: Option<String>,
-    /// Whether the test may be what is out of date: the edit wrote the value that it now gets, or other tests need the edit.
+    /// Whether the edit looks intentional, so that the test may be out of date: the edit introduced the value that the
+    /// test gets, or other tests need the edit.
     pub looks_deliberate: bool,
-    /// The first line of the message of `commit`, or without one, of the base.
+    /// The subject line of `commit`, or of the base if `commit` is `None`.
     #[serde(skip)]
     pub subject: String,
     #[serde(skip)]
     pub is_in_build_file: bool,
     #[serde(skip)]
     pub is_in_tests: bool,
-    /// The lines of main sources that the hunks wrote, and those of the new code that they bring into use.
+    /// The lines of main sources that the hunks wrote, and the lines of any new code that the hunks use.
     #[serde(skip)]
     pub(crate) lines: ChangedLines,
     #[serde(skip)]
     pub(crate) undo: Change,
-    /// The smallest first.
+    /// Changes that each undo only part of one hunk, smallest first.
     #[serde(skip)]
     pub(crate) partial_undos: Vec<Change>,
     #[serde(skip)]
     pub(crate) old_code: String,
-    /// In characters, with the new code that the hunks bring into use.
+    /// The size of the hunks' new code in characters, including any other new code that they use.
     #[serde(skip)]
     pub(crate) size_of_new_code: usize,
 }
 
-/// What the project's history says of its failing tests.
+/// What the project's git history shows about its failing tests.
 #[derive(Default)]
 pub(crate) struct GitEvidence {
     pub causes: Vec<Cause>,
     /// The targets that fail at the causes' base too.
     pub red_at_base: BTreeSet<TestName>,
-    /// The lines that differ from the base, or without one, those of the last change to the main sources.
+    /// The lines that differ from the base or, if there is no base, the lines of the latest change to the main sources.
     pub latest: ChangedLines,
-    /// Those of the last few commits.
+    /// The lines that were changed in the last few commits.
     earlier: ChangedLines,
 }
 
@@ -117,7 +118,8 @@ fn main_lines(edits: &Edits, chosen: impl Iterator<Item = usize>, project: &Proj
 }
 
 impl GitEvidence {
-    /// The experiments end after `time`. Without a repository, or for lines that the user named, it is empty.
+    /// Searches the git history for the edits that broke the tests, for at most `time`. The result is empty if there is
+    /// no repository, or if the user named the faulty lines.
     pub fn gather(project: &Project, since: &Since, time: Duration, monitor: &Monitor) -> Result<Self> {
         let git = Git { project: project.snapshot().project.clone() };
         let bases = match since {
@@ -175,7 +177,8 @@ impl GitEvidence {
         self.causes.iter().find(|cause| !targets.is_empty() && targets.is_subset(&cause.targets))
     }
 
-    /// Ranks the located lines of these targets anew: their cause first, and then with more weight on what was changed lately.
+    /// Re-ranks the suspicious lines of these targets: the lines of their cause go first, and recently changed lines
+    /// get more weight.
     pub fn weigh(&self, lines: &mut Vec<Location>, targets: &BTreeSet<TestName>) {
         self.earlier.favour(lines, ChangedLines::SHARE_OF_EARLIER);
         self.latest.favour(lines, ChangedLines::SHARE_OF_LATEST);

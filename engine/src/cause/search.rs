@@ -1,4 +1,4 @@
-//! Finds a commit at which the failing tests pass, and then the edits since that broke them.
+//! Tests whether the failing tests pass at one base commit, and if so narrows down which edits since then broke them.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -13,14 +13,14 @@ use crate::{Result, TestName};
 
 type Tests = BTreeSet<TestName>;
 
-/// So many tests stand for all while edits are narrowed down.
+/// While edits are narrowed down, at most this many tests are run as a sample.
 const MOST_SAMPLES: usize = 8;
 
-/// The search at one commit.
+/// The search for causes among the edits since one base commit.
 pub(super) struct BaseSearch<'a> {
     pub experiments: &'a Experiments<'a>,
     pub edits: &'a Edits,
-    /// Whether a real build may be spent on the build's own files and on resources.
+    /// Whether to run the real build to try undoing edits to build files and resources.
     pub tries_build_files: bool,
     pub by_real_build: bool,
     /// For each set of edits that was undone, the tests that were tried, and their results.
@@ -46,13 +46,14 @@ impl BaseSearch<'_> {
         Ok(passing)
     }
 
-    /// The targets that were seen to fail with these edits undone. One that the old code lacks has not failed.
+    /// The targets that were seen to fail with these edits undone. A test that does not exist in the old code does not
+    /// count.
     fn failing_with(&self, undone: &[usize], targets: &Tests) -> Tests {
         if undone.is_empty() {
             return targets.clone();
         }
         let mut failed = self.tried.borrow().get(undone).map(|(_, known)| known.failed.clone()).unwrap_or_default();
-        // A warm JVM keeps the class of a test whose source is taken away.
+        // A warm JVM can still run a test's class after the undo has deleted its source.
         let (change, snapshot) = (self.edits.undoing(undone), self.experiments.project.snapshot());
         let is_new = |path: &str| change.files().any(|(changed, file)| changed == path && file.new.is_none());
         failed.retain(|test| !snapshot.sources_of([test]).iter().any(|source| is_new(&source.name)));
@@ -67,7 +68,8 @@ impl BaseSearch<'_> {
         self.experiments.project.snapshot().belongs_to_tests(self.edits.path(edit))
     }
 
-    /// Adds each cause as soon as it is known, so that it is kept if the time runs out.
+    /// Runs the search. Each cause is added to `findings` as soon as it is known, so that it is kept if the time runs
+    /// out.
     pub fn run(&self, targets: &Tests, findings: &mut Findings) -> Result<()> {
         let is_quick = |edit| self.by_real_build || !needs_the_build(self.edits.path(edit));
         let unexplained = |findings: &Findings| targets - &findings.explained();
@@ -91,16 +93,18 @@ impl BaseSearch<'_> {
         Ok(())
     }
 
-    /// `green` pass with all of `undone` undone. Any of the `targets` that a cause mends belongs to it.
+    /// Narrows `undone` down to minimal causes. `green` are the tests that pass when all of `undone` is undone. A cause
+    /// is credited with every one of `targets` that passes when it is undone.
     fn isolate(&self, undone: &[usize], mut green: Tests, targets: &Tests, findings: &mut Findings) -> Result<()> {
         while !green.is_empty() {
             let groups = self.experiments.project.groups_of(&green, Similarity::Close);
             let samples: Tests = groups.iter().filter_map(Tests::first).take(MOST_SAMPLES).cloned().collect();
             let Some(first) = groups.iter().find_map(Tests::first) else { break };
-            // What mends all samples is likelier the root than what mends only one. It may hold several causes, though.
+            // Edits whose undoing fixes all samples are likelier to be the root cause than edits that fix only one.
+            // That set may hold several causes, though, so it is then narrowed for the first test.
             let for_all = self.minimal(self.narrowed_to_run(undone, &samples)?, &samples)?;
             let for_first = self.minimal(for_all, &Tests::from([first.clone()]))?;
-            // Where a run is cheap, a second one shows that the pass was no luck.
+            // Warm JVM runs are cheap, so run again to check that the pass was not a fluke.
             if !self.by_real_build {
                 self.tried.borrow_mut().remove(&for_first);
             }
@@ -114,13 +118,15 @@ impl BaseSearch<'_> {
         Ok(())
     }
 
-    /// What one run leaves in a warm JVM may make a test pass, whatever is undone.
+    /// Whether the test still fails with nothing undone. State left in a warm JVM by an earlier run could make it pass
+    /// regardless of the edits.
     fn fails_as_it_is(&self, test: &TestName) -> Result<bool> {
         let tests = Tests::from([test.clone()]);
         Ok(self.by_real_build || self.experiments.run(self.edits, &[], &tests, false)?.failed.contains(test))
     }
 
-    /// Two causes are one if they share an edit, or call the same new code, which may then hold the fault of both.
+    /// Adds a cause, or merges it with an earlier one. Two causes are merged if they share an edit or call the same new
+    /// code, which may then hold the fault behind both.
     fn add_cause(&self, undone: Vec<usize>, targets: Tests, causes: &mut Vec<(Vec<usize>, Tests)>) -> Result<()> {
         let reach = self.edits.with_dependents(&undone);
         let is_related = |(edits, _): &&mut (Vec<usize>, _)| {
@@ -139,7 +145,8 @@ impl BaseSearch<'_> {
         Ok(())
     }
 
-    /// The edits that the tests run, if undoing those mends them. Otherwise all of `undone`.
+    /// Narrows `undone` to the edits that the tests execute, if undoing only those makes the tests pass. Otherwise
+    /// returns all of `undone`.
     fn narrowed_to_run(&self, undone: &[usize], tests: &Tests) -> Result<Vec<usize>> {
         let is_run =
             |edit: &usize| self.experiments.project.runs_any(tests, self.edits.path(*edit), &self.edits.lines(*edit));

@@ -1,4 +1,4 @@
-//! Verdicts on anyone's diffs, and on the user's own edits.
+//! The `check` command: tests diffs from any source, or the user's own edits, and gives a verdict.
 
 mod working_tree;
 
@@ -10,12 +10,13 @@ use crate::suite::Similarity;
 use crate::test_name::listed;
 use crate::{Conclusion, Error, Event, Monitor, Project, Result, TestName, Validation, Verdict, Warning};
 
+/// The result of [`check`].
 #[derive(Debug)]
 pub struct CheckReport {
-    /// In the order of the diffs. After an interruption, the last ones are missing.
+    /// One result for each diff, in order. After an interruption, the last ones are missing.
     pub validations: Vec<Validation>,
     pub targets: BTreeSet<TestName>,
-    /// The other failing tests, which may stay red.
+    /// The failing tests that are not targets, and are allowed to keep failing.
     pub already_red: BTreeSet<TestName>,
     pub warnings: Vec<Warning>,
 }
@@ -26,7 +27,7 @@ impl CheckReport {
     }
 }
 
-/// Tests each unified diff by itself. A diff passes only if it mends all targets.
+/// Tests each unified diff separately. A diff passes only if it fixes all targets.
 pub fn check(project: &Project, diffs: &[Vec<u8>], monitor: &Monitor) -> Result<CheckReport> {
     let targets = project.targets()?;
     if project.groups_of(&targets, Similarity::Loose).len() > 1 {

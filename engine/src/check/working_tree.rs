@@ -1,4 +1,4 @@
-//! The verdict on the user's files as they are now, compared with the last first run of their project.
+//! Tests the user's working tree, and compares the results with the project's latest cached test run.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,19 +14,19 @@ use crate::test_name::listed;
 use crate::validate::{Unpatched, required_tests};
 use crate::{Conclusion, Error, FailedTest, Monitor, ProjectOptions, Result, TestName, Verdict, Warning};
 
-/// Its JSON keys are a contract.
+/// The result of [`check_working_tree`]. The JSON keys are a public interface and must not change.
 #[derive(Debug, Serialize)]
 pub struct TreeReport {
     pub verdict: Verdict,
-    /// In words. It is empty where the verdict and the lists say all.
+    /// An explanation of the verdict. Empty if the lists of tests explain it.
     pub reason: String,
     /// The tests that failed in the earlier run, and pass now.
     pub mended: BTreeSet<TestName>,
     /// Every test that fails now.
     pub failures: Vec<FailedTest>,
-    /// Those of them that passed in the earlier run.
+    /// The failing tests that passed in the earlier run.
     pub broken_tests: BTreeSet<TestName>,
-    /// Those of them that may stay red, because the user named other targets.
+    /// The failing tests that are allowed to keep failing, because the user named other targets.
     pub already_red: BTreeSet<TestName>,
     /// False if a warm JVM gave the results.
     pub by_real_build: bool,
@@ -60,7 +60,8 @@ impl TreeReport {
     }
 }
 
-/// Only the project's own build gives `Passes`. The earlier run stays the one to compare with.
+/// Runs the tests on the user's current files, and compares the results with the earlier run. Only the real build can
+/// give the verdict `Passes`. The earlier run is not replaced, so later checks compare with it too.
 pub fn check_working_tree(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<TreeReport> {
     let typed_targets = options.targets.clone();
     let report = match Rerun::of(folder, options, monitor) {
@@ -79,7 +80,7 @@ fn judged(results: &NewResults, typed_targets: &[String]) -> Result<TreeReport> 
     let NewResults { run, earlier, flaky, .. } = results;
     let failing = &run.failed - flaky;
     let failing_before = earlier.as_ref().map_or(&failing, |earlier| &earlier.failing);
-    // A target that has gone since the earlier run is no typo.
+    // A target that failed in the earlier run is not a typo, even if it no longer exists.
     let is_new = |typed: &&String| !failing_before.iter().any(|test| test.is_meant_by(typed));
     check_targets_exist(&typed_targets.iter().filter(is_new).cloned().collect::<Vec<_>>(), run)?;
     let may_stay_red = |test: &&TestName| !test.is_among(typed_targets);
@@ -95,8 +96,8 @@ fn judged(results: &NewResults, typed_targets: &[String]) -> Result<TreeReport> 
         (Verdict::Fails, format!("the test command fails, and does not name every failed test.{}", tail(&run.output)))
     } else if !lost.is_empty() {
         let reason = format!(
-            "no test fails, but these ran before and do not run now: {}. If you meant that, run fixpick locate once, \
-             and later checks will compare with the project as it is now.",
+            "no test fails, but these ran before and do not run now: {}. If that is intended, run fixpick locate \
+             once, and later checks will compare with the project as it is now.",
             listed(&lost)
         );
         (Verdict::Inconclusive, reason)
@@ -118,7 +119,8 @@ fn judged(results: &NewResults, typed_targets: &[String]) -> Result<TreeReport> 
     })
 }
 
-/// The tests that failed before and have no result now. Unless the user has edited tests, the green ones count too.
+/// The tests that failed in the earlier run and have no result in this one. Tests that passed earlier count too, if
+/// only main sources have changed.
 fn tests_not_run(earlier: &EarlierResults, run: &TestRun) -> BTreeSet<TestName> {
     let unpatched = Unpatched::new(&earlier.run, None, earlier.failing.clone(), true);
     let not_run = &required_tests(&unpatched, run).unwrap_or_default() - &run.failed;

@@ -1,4 +1,4 @@
-//! Locating from files that the user brings, without running anything.
+//! Locates a fault from files that the user supplies, without running any tests.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use super::LocateOptions;
 use super::user_evidence::{UserEvidence, tests_of, with_names};
 use crate::{Group, LocatedBug, Monitor, Report, Result, Warning, advice, files, inputs};
 
-/// The sources are weighed anew for each group.
+/// The most groups to locate separately. The sources are scored again for each group.
 const MOST_GROUPS: usize = 5;
 
 /// The Java files of folders and zips that the user named.
@@ -25,7 +25,7 @@ impl UserSources {
         Ok(Self { roots: roots.to_vec(), files: inputs::read_sources(roots, monitor)? })
     }
 
-    /// A file's own bytes. One from a zip has only its text.
+    /// The original bytes of a source file. For a file from a zip, only the decoded text is available.
     pub(crate) fn bytes_of(&self, name: &str) -> Option<Vec<u8>> {
         let path = if let [only] = &self.roots[..] { only.join(name) } else { name.into() };
         let text =
@@ -34,7 +34,8 @@ impl UserSources {
     }
 }
 
-/// The suspicious lines of `sources`, by the coverage, failures and report in `options`. `targets` picks failing tests.
+/// Finds the suspicious lines of `sources`, using the coverage, failures and bug report in `options`. `targets` selects
+/// failing tests; if it is empty, all count.
 pub fn locate_in_files(
     sources: &UserSources,
     options: &LocateOptions,
@@ -55,7 +56,8 @@ pub fn locate_in_files(
     Ok(Report { groups, bug_report: options.bug_report.clone(), warnings: monitor.warnings(), ..Report::default() })
 }
 
-/// Coverage ties failures together better than traces do, so with it they stay one group.
+/// Groups the failures by likely cause. With coverage they stay in one group, because coverage relates failures better
+/// than stack traces do.
 fn in_groups(options: &LocateOptions, monitor: &Monitor) -> Vec<Vec<Failure>> {
     let mut groups = by_cause(&options.failures);
     if groups.len() > 1 {
@@ -73,7 +75,8 @@ fn in_groups(options: &LocateOptions, monitor: &Monitor) -> Vec<Vec<Failure>> {
     groups
 }
 
-/// A group of failures in a few words: its first test and error, and how many more there are. It must not be empty.
+/// Describes a group of failures in a few words: its first test and error, and how many more tests there are. `group`
+/// must not be empty.
 pub fn described(group: &[Failure]) -> String {
     let name = tests_of(&with_names(&group[..1])).next().map_or("a trace".into(), |test| test.to_string());
     let error = simple_name(&group[0].error);

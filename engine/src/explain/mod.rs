@@ -1,4 +1,4 @@
-//! Explains a red build: groups the failing tests by their likely cause, and finds each group's suspicious lines.
+//! Explains a failing build: groups the failing tests by their likely cause, and finds each group's suspicious lines.
 
 mod from_files;
 mod options;
@@ -30,10 +30,11 @@ use crate::{
     advice, path_in,
 };
 
-/// For the search for the edit that broke the tests, unless a repair's budget says otherwise.
+/// The time limit on the search for the edit that broke the tests, unless a repair's budget sets another.
 pub(crate) const TIME_FOR_CAUSES: Duration = Duration::from_secs(100);
 
-/// The suspicious lines behind a project's failing tests, and the edits that broke them. No patch is tried.
+/// Finds the suspicious lines behind a project's failing tests, and the edits that broke those tests. No patch is
+/// tried.
 pub fn locate(project: &Project, options: &LocateOptions, monitor: &Monitor) -> Result<Report> {
     let mut report = Report::of_first_run(project, &options.bug_report)?;
     let (explainer, start) = (Explainer::new(project, options, TIME_FOR_CAUSES, &mut report, monitor)?, Instant::now());
@@ -47,7 +48,7 @@ pub fn locate(project: &Project, options: &LocateOptions, monitor: &Monitor) -> 
     Ok(report)
 }
 
-/// Explains any of one project's targets.
+/// Groups one project's targets, and locates the fault behind each group.
 pub(crate) struct Explainer<'a> {
     project: &'a Project,
     options: &'a LocateOptions,
@@ -56,7 +57,8 @@ pub(crate) struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    /// It searches git's history for up to `time`, or for two builds if that is longer. The report gets the time that took, and the tests that were red before.
+    /// Searches the git history for causes, for up to `time` or the length of two test runs, whichever is longer. Adds
+    /// to `report` the time that this took, and the tests that already failed at the base commit.
     pub fn new(
         project: &'a Project,
         options: &'a LocateOptions,
@@ -93,7 +95,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// The bug behind one group of targets: on the lines that the user named, or else on located ones.
+    /// Builds the bug for one group of targets. It uses the faulty lines that the user named, or else locates them.
     pub fn explain(&self, targets: BTreeSet<TestName>) -> Result<LocatedBug> {
         let Self { project, options, monitor, git } = self;
         if let Some(marked) = project.marked_bug() {
@@ -115,7 +117,7 @@ impl<'a> Explainer<'a> {
     }
 }
 
-/// Each line is as likely as the next.
+/// Builds a bug from the faulty lines that the user named. Every line gets the same score.
 pub(crate) fn on_marked_lines(
     project: &Project,
     targets: BTreeSet<TestName>,
@@ -165,7 +167,8 @@ fn located_lines(
     };
     let failures = clues.wanted_failures()?;
     let named_failures = with_names(&failures);
-    // Words alone could still point to a line, but would crowd out the lines of the groups that have coverage.
+    // These targets run no main code, but other failing tests do. Text matching alone could still suggest lines, but
+    // they would crowd out the lines of the groups that have coverage.
     if !project.runs_main_code(targets) && project.runs_main_code(&project.failing()) {
         return Ok((named_failures, Vec::new()));
     }
@@ -179,7 +182,7 @@ fn located_lines(
     let tests: BTreeSet<_> = tests_of(&named_failures).chain(targets.iter().cloned()).collect();
     files.extend(project.snapshot().sources_of(&tests).into_iter().cloned());
     let mut lines = options.rank_lines(&files, coverage.as_ref(), &failures, monitor)?;
-    // Locating falls back on the tests' own lines if it takes no file for main code.
+    // The locator falls back to the tests' own lines if it finds no main code. Drop those lines.
     lines.retain(|place| files[main_count..].iter().all(|test| test.name != place.file));
     Ok((named_failures, lines))
 }
@@ -200,7 +203,7 @@ fn suspect_sources(project: &Project, options: &LocateOptions) -> Result<Vec<Sou
     Ok(wanted().cloned().collect())
 }
 
-/// Notes how many of the bug's targets and of the green tests run each of its lines.
+/// Records, for each of the bug's lines, how many targets and how many passing tests run it.
 fn count_tests_of_lines(project: &Project, bug: &mut LocatedBug) {
     let Some(warm) = project.warm() else { return };
     let failing: FixedBitSet = warm.suite.failing_among(&bug.targets).into_iter().collect();

@@ -1,4 +1,4 @@
-//! What locating goes by, and how it weighs that.
+//! Options for fault localization: which evidence to use, and how to weigh it.
 
 use std::path::PathBuf;
 
@@ -10,30 +10,30 @@ use fixpick_core::locate::{
 
 use crate::{Event, Monitor, Result, Since, Warning, inputs};
 
-/// The default goes by the project's own run alone.
+/// Options for locating a fault. By default, only the project's own test run and git history are used.
 #[derive(Debug, Clone, Default)]
 pub struct LocateOptions {
     /// The folders in which to look for the fault. Without any, all main sources count.
     pub source_folders: Vec<PathBuf>,
-    /// Coverage files, or folders of them. They count if the project has no coverage of its own.
+    /// Coverage files, or folders of them. They are used only if Fixpick did not measure the project's coverage itself.
     pub coverage: Vec<PathBuf>,
-    /// They take the place of the run's own failures if the project has no coverage of its own.
+    /// Failures that the user supplied. They replace those of Fixpick's own test run if that run has no coverage.
     pub failures: Vec<Failure>,
     /// Error classes that the user typed. They come before those of the failures.
     pub errors: Vec<String>,
     pub bug_report: String,
     pub formula: SpectrumFormula,
-    /// `None` takes the one that won on held-out projects.
+    /// How the streams of evidence are combined. `None` selects the method that did best on held-out projects.
     pub fusion: Option<Fusion>,
     /// The streams of evidence to leave out.
     pub without: Vec<Stream>,
-    /// It counts only where Fixpick runs the tests itself.
+    /// The commit to compare with. It is used only when Fixpick runs the tests itself.
     pub since: Since,
 }
 
 impl LocateOptions {
-    /// Takes the failures in these files of test output. If there is coverage or a bug report, output that cannot be read
-    /// is skipped with a warning.
+    /// Reads `failures` from these files of test output. If there is coverage or a bug report, unreadable output is
+    /// skipped with a warning.
     pub fn read_failures(&mut self, paths: &[PathBuf], monitor: &Monitor) -> Result<()> {
         inputs::check_exist(paths)?;
         match inputs::read_failures(paths, monitor) {
@@ -45,12 +45,13 @@ impl LocateOptions {
         Ok(())
     }
 
-    /// The baseline stays as its formula has it.
+    /// Whether lines are ranked by the spectrum formula alone. That ranking is the baseline, so nothing else may adjust
+    /// it.
     pub(super) fn is_plain_formula(&self) -> bool {
         self.fusion == Some(Fusion::Spectrum)
     }
 
-    /// The lines of `files`, the most suspicious first.
+    /// Ranks the lines of `files`, most suspicious first.
     pub(super) fn rank_lines(
         &self,
         files: &[SourceFile],

@@ -1,10 +1,10 @@
-//! Locates a red build's fault, to write a language model's prompt for it.
+//! Locates the fault in a failing build, in order to write a language model's prompt for it.
 
 use super::{Explainer, TIME_FOR_CAUSES};
 use crate::{LocateOptions, Monitor, Project, PromptMaterial, Report, Result};
 
 impl<'a> PromptMaterial<'a> {
-    /// For the most promising group of a project's failing tests.
+    /// Collects the prompt material for the most promising group of a project's failing tests.
     pub fn of_project(project: &'a Project, options: &LocateOptions, monitor: &Monitor) -> Result<Self> {
         let explainer = Explainer::new(project, options, TIME_FOR_CAUSES, &mut Report::default(), monitor)?;
         let groups = explainer.groups()?;

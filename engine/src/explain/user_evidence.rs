@@ -1,4 +1,4 @@
-//! The failures and the coverage that a user brings, narrowed to the tests that they name.
+//! Reads the failures and coverage that the user supplies, and narrows them to the target tests.
 
 use std::cell::RefCell;
 use std::io::Read;
@@ -11,18 +11,18 @@ use crate::error::{InFile, refuse};
 use crate::test_name::listed;
 use crate::{Event, Monitor, Result, TestName, Warning, files, inputs};
 
-/// Any of its parts may be empty.
+/// The coverage, failures and targets to locate a fault from. Any of them may be empty.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct UserEvidence<'a> {
-    /// Files, or folders of them.
+    /// Coverage files, or folders of them.
     pub coverage: &'a [PathBuf],
     pub failures: &'a [Failure],
-    /// As the user typed them. Without any, every failing test counts.
+    /// The targets as the user typed them. If there are none, every failing test counts.
     pub targets: &'a [String],
 }
 
-/// The failures of the typed targets, or all if there are none. A failure that names no test gets a name from its trace.
-/// It fails if there are failures, and a target means none of them.
+/// The failures of the given targets, or all failures if `targets` is empty. A failure without a test name gets one
+/// from its stack trace. Fails if there are failures and a target matches none of them.
 pub fn failures_of_targets(failures: &[Failure], targets: &[String]) -> Result<Vec<Failure>> {
     Ok(with_names(&UserEvidence { coverage: &[], failures, targets }.wanted_failures()?))
 }
@@ -41,26 +41,26 @@ impl UserEvidence<'_> {
         TestName::printed(test).is_among(self.targets)
     }
 
-    /// The first target that means none of these tests.
+    /// The first target that matches none of these tests.
     fn stray_target(&self, tests: &[TestName]) -> Option<&String> {
         self.targets.iter().find(|typed| !tests.iter().any(|test| test.is_meant_by(typed)))
     }
 
-    /// The targets' failures as they were given. Locating trusts a runner's name for a test more than one that is guessed
-    /// from the trace, so it must get no guesses.
+    /// The targets' failures, without any test names guessed from stack traces. The locator would trust a guessed name
+    /// as much as one that the test runner gave.
     pub fn wanted_failures(&self) -> Result<Vec<Failure>> {
         let all = with_names(self.failures);
         let tests: Vec<_> = tests_of(&all).collect();
         if let (Some(typed), false) = (self.stray_target(&tests), all.is_empty()) {
             let named = if tests.is_empty() { "no test".into() } else { listed(&tests) };
-            refuse!("the target {typed} does not fail in that test output, which names {named}.");
+            refuse!("the target {typed} does not fail in that test output. The failures there name {named}.");
         }
         let pairs = self.failures.iter().zip(&all);
         let wanted = pairs.filter(|(_, named)| self.is_target(named.test.as_deref().unwrap_or_default()));
         Ok(wanted.map(|(given, _)| given.clone()).collect())
     }
 
-    /// Coverage that cannot be read is skipped with a warning, unless there is nothing else to go on.
+    /// Reads the coverage. If it is unreadable, it is skipped with a warning, unless there is no other evidence.
     pub fn readable_coverage(&self, bug_report: &str, monitor: &Monitor) -> Result<Option<Coverage>> {
         if self.coverage.is_empty() {
             return Ok(None);
@@ -92,13 +92,16 @@ impl UserEvidence<'_> {
         let coverage = Coverage::read_for(files, &with_names(self.failures), &is_target, &mut |_| {})?;
         let failing = failing.into_inner();
         if let (Some(typed), true) = (self.stray_target(&failing), self.failures.is_empty() && !failing.is_empty()) {
-            refuse!("the target {typed} does not fail in that coverage, which names {}.", listed(&failing));
+            refuse!(
+                "the target {typed} does not fail in that coverage. The failing tests there are {}.",
+                listed(&failing)
+            );
         }
         Ok(coverage)
     }
 }
 
-/// Opens its file at the first read: there may be a JaCoCo report for each of thousands of tests.
+/// A reader that opens its file on the first read, because there may be a JaCoCo report for each of thousands of tests.
 struct LazyFile(PathBuf, Option<std::fs::File>);
 
 impl Read for LazyFile {
@@ -110,7 +113,7 @@ impl Read for LazyFile {
     }
 }
 
-/// Naming one of GZoltar's files brings the others beside it.
+/// Expands the given paths to coverage files. Naming just one of GZoltar's files also selects the others in its folder.
 fn coverage_paths(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_gzoltar = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -1,4 +1,4 @@
-//! Where a model listens, and one request to it. This is the only place from which Fixpick sends anything.
+//! A model server's URL, and HTTP requests to it. This is the only place from which Fixpick sends anything.
 
 use std::net::IpAddr;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -17,6 +17,7 @@ const POLL: Duration = Duration::from_millis(50);
 const LONGEST_CONNECT: Duration = Duration::from_secs(20);
 const LARGEST_REPLY: u64 = 10_000_000;
 
+/// The chat-completions URL of a model server.
 #[derive(Debug, Clone)]
 pub(super) struct Endpoint(Uri);
 
@@ -29,40 +30,46 @@ pub(super) struct HttpReply {
 pub(super) enum HttpError {
     Cancelled,
     TimedOut,
-    /// Asking again may help.
+    /// The connection was lost. A retry may help.
     Dropped(String),
+    /// An error that a retry will not fix.
     Lasting(String),
 }
 
 impl Endpoint {
-    /// The messages never quote it, since it may hold a secret.
+    /// Parses a base URL or a full chat-completions URL. Error messages never quote it, because it may contain a
+    /// secret.
     pub fn parse(typed: &str) -> Result<Self> {
         let (base, query) = typed.trim().split_at(typed.trim().find('?').unwrap_or(typed.trim().len()));
         let base = base.trim_end_matches('/').trim_end_matches(PATH);
         let is_on_the_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some();
         let uri = match format!("{base}{PATH}{query}").parse::<Uri>() {
             Ok(uri) if is_on_the_web(&uri) && !base.contains('#') => uri,
-            _ => refuse!("the endpoint is no web address. Write it like http://127.0.0.1:8080/v1."),
+            _ => refuse!("the endpoint is not an http or https URL. Write it like http://127.0.0.1:8080/v1."),
         };
         if uri.authority().is_some_and(|authority| authority.as_str().contains('@')) {
-            refuse!("the endpoint holds a user name. Name a key's variable with api_key_env instead.");
+            refuse!(
+                "the endpoint holds a user name. Remove it, and set api_key_env to the environment variable that \
+                 holds your API key."
+            );
         }
         Ok(Self(uri))
     }
 
-    /// With its port.
+    /// The host name, with the port if the URL has one.
     pub fn host(&self) -> &str {
         self.0.authority().map_or("", |authority| authority.as_str())
     }
 
-    /// By how it is written: what another name resolves to can change.
+    /// Whether the host is `localhost`, a loopback address or the unspecified address. Other names are not resolved,
+    /// because what they resolve to can change.
     pub fn is_on_this_machine(&self) -> bool {
         let host = self.0.host().unwrap_or_default().trim_matches(['[', ']']);
         let is_own = |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
         host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(is_own)
     }
 
-    /// A redirect is not followed, and nothing for this machine goes through a proxy.
+    /// Posts `json` to the endpoint. Redirects are not followed, and requests to a local server bypass any proxy.
     pub(super) fn post(
         &self,
         json: String,
@@ -73,7 +80,7 @@ impl Endpoint {
         let proxy = proxy_for(&self.0, |name| std::env::var(name).ok()).filter(|_| !self.is_on_this_machine());
         let proxy = proxy.as_deref().map(ureq::Proxy::new).transpose();
         let proxy =
-            proxy.map_err(|_| HttpError::Lasting("a proxy variable such as https_proxy holds no address".into()))?;
+            proxy.map_err(|_| HttpError::Lasting("a proxy variable such as https_proxy is not a valid URL".into()))?;
         let agent = ureq::Agent::config_builder()
             .max_redirects(0)
             .proxy(proxy)
@@ -88,7 +95,7 @@ impl Endpoint {
         if let Some(key) = key {
             request = request.header("Authorization", format!("Bearer {}", key.reveal()));
         }
-        // The call blocks, and the user may not want to wait for it.
+        // The request blocks, so it runs on its own thread and the user can cancel the wait.
         let (sender, receiver) = channel();
         std::thread::spawn(move || sender.send(request.send(json).and_then(read)));
         loop {
@@ -96,7 +103,9 @@ impl Endpoint {
                 Ok(reply) => return reply.map_err(breakdown),
                 Err(RecvTimeoutError::Timeout) if monitor.is_cancelled() => return Err(HttpError::Cancelled),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(HttpError::Lasting("the request broke off".into())),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(HttpError::Lasting("the request ended unexpectedly".into()));
+                }
             }
         }
     }
@@ -114,10 +123,10 @@ fn read(mut response: ureq::http::Response<ureq::Body>) -> Result<HttpReply, ure
 
 fn breakdown(error: ureq::Error) -> HttpError {
     match error {
-        ureq::Error::Timeout(ureq::Timeout::Connect) => HttpError::Lasting("it takes no connection".into()),
+        ureq::Error::Timeout(ureq::Timeout::Connect) => HttpError::Lasting("the connection timed out".into()),
         ureq::Error::Timeout(_) => HttpError::TimedOut,
         ureq::Error::Io(cause) if cause.kind() == std::io::ErrorKind::ConnectionRefused => {
-            HttpError::Lasting("nothing listens there. Start the server, or mend the endpoint".into())
+            HttpError::Lasting("nothing listens there. Start the server, or correct the endpoint".into())
         }
         ureq::Error::Io(cause) if cause.kind() != std::io::ErrorKind::InvalidData => {
             HttpError::Dropped(cause.to_string())

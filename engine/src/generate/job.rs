@@ -1,4 +1,4 @@
-//! What the user's tools are told of one bug.
+//! The input that models and external tools get for one bug.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use fixpick_core::change::Change;
 use super::SpendingLimit;
 use crate::{LocatedBug, Project, Proposal};
 
+/// One bug to repair, with the settings that all tools working on it share.
 #[derive(Clone)]
 pub(crate) struct Job<'a> {
     pub project: &'a Project,

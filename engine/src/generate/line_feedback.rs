@@ -1,12 +1,13 @@
-//! What the patches that were tried on a line say about it, as in mutation-based fault localization.
+//! Adjusts a line's suspiciousness by how the patches on it affected the tests, as in mutation-based fault
+//! localization.
 
 use crate::validate::TargetEffect;
 
-// These were set beforehand, and not fitted.
+// Factors for a line's score. They were chosen in advance, not fitted to data.
 const IF_MENDED: f64 = 8.0;
 const IF_CHANGED: f64 = 2.0;
 const IF_IDLE: f64 = 0.5;
-/// A line is idle once so many of its patches ran and the targets never noticed.
+/// A line counts as idle once this many of its patches have run without affecting the targets.
 const IDLE_AFTER: usize = 5;
 
 #[derive(Default)]
@@ -21,6 +22,7 @@ impl LineFeedback {
         self.unnoticed += usize::from(effect == TargetEffect::Same);
     }
 
+    /// The factor to multiply the line's score by.
     pub fn factor(&self) -> f64 {
         match self.strongest {
             TargetEffect::Mended => IF_MENDED,

@@ -1,4 +1,4 @@
-//! From a bug to changes that may fix it.
+//! Generates candidate patches for a bug, with Fixpick's own schemas, a language model or an external tool.
 
 mod endpoint;
 mod job;
@@ -35,41 +35,43 @@ pub(crate) trait Generator {
     /// The tool's name in a history.
     fn name(&self) -> &str;
 
-    /// Where the output of testing its changes goes.
+    /// The log file for the output of testing this tool's changes.
     fn log(&self) -> Option<&Path> {
         None
     }
 
-    /// How many changes it offers at most, if that is known.
+    /// The maximum number of changes that the tool will offer, if known.
     fn most(&self) -> Option<usize> {
         None
     }
 
-    /// Its likeliest change that it has not offered yet. After `None`, it is asked again once a verdict has come in.
+    /// Returns the likeliest change that has not been offered yet. After `None`, it is called again if another verdict
+    /// comes in.
     fn next(&mut self, monitor: &Monitor) -> Result<Option<Proposal>>;
 
-    /// Hears what testing one of its changes showed.
+    /// Receives the test result for one of this tool's changes.
     fn learn(&mut self, _proposal: &Proposal, _validation: &Validation) {}
 
+    /// The tool's cost so far, and how its run ended.
     fn account(&self) -> GeneratorReport {
         GeneratorReport::default()
     }
 }
 
-/// What a generator has to say of its own run, besides its changes.
+/// What a generator reports about its own run, apart from its changes.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct GeneratorReport {
-    /// Why it has no change, or what was left out of them.
+    /// Why the tool produced no change, or what was left out of its changes.
     pub note: String,
-    /// It never really ran, which is no evidence against it.
+    /// Whether the tool failed to run properly. Such a run is no evidence against the tool.
     pub has_crashed: bool,
     /// The verdict on a diff that could not be read as a change.
     pub refused: Option<Validation>,
-    /// Its own time and price. Without a time, that of the whole trial is recorded.
+    /// The tool's own running time. If `None`, the time of the whole trial is recorded.
     pub seconds: Option<f64>,
     pub usd: Option<f64>,
-    /// Where it saved its patch.
+    /// The file in which the tool's patch was saved.
     pub patch_file: Option<PathBuf>,
-    /// Its tokens, and if it has words of its own for that, why it gave no patch.
+    /// Token counts, and the generator's own reason for giving no patch, if it has one.
     pub details: Details,
 }

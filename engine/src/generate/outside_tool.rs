@@ -1,4 +1,5 @@
-//! Another program as a repair tool. It gets a copy of its own, and only its patches leave that copy.
+//! An external program as a repair tool. It runs in its own copy of the project, and only its patches are taken from
+//! that copy.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -25,13 +26,13 @@ pub(super) struct OutsideTool<'a> {
     pub usd: Option<f64>,
     pub prompt_tokens: usize,
     pub failed_exit_codes: Vec<i32>,
-    /// Its patches are saved beside this.
+    /// The tool's log file. Its patches are saved next to it.
     pub log: PathBuf,
-    /// With the variable that it gets it in.
+    /// The tool's API key, with the name of the environment variable to pass it in.
     pub key: Option<(String, ApiKey)>,
-    /// `Some` if it needs the compiled classes.
+    /// The built project, if the tool needs the compiled classes.
     pub built: Option<Built>,
-    /// `None` until it has run.
+    /// `None` until the tool has run.
     pub result: Option<ToolResult>,
 }
 
@@ -106,7 +107,8 @@ impl OutsideTool<'_> {
             },
             ..GeneratorReport::default()
         };
-        // A diff is the tool's own word. Its edits to the copy may be a candidate that it gave up on.
+        // A diff is an explicit result, so it counts unless the tool crashed. Edits to the copy count only after exit
+        // code 0, because they may be a candidate that the tool gave up on.
         let (diffs, mut changes) = (written_diffs(&copy), Vec::new());
         if run.ending == Ending::Exited(0) || (!has_crashed && !diffs.is_empty()) {
             changes = tool_patches::changes(&diffs, &copy, self.job.project.snapshot(), &self.log, &mut account)?;
@@ -134,7 +136,7 @@ impl OutsideTool<'_> {
         command
     }
 
-    /// A number of dollars, or an object.
+    /// Reads the tool's `{cost}` file, which holds either a number of dollars or a JSON object.
     fn reported_cost(&self, copy: &WorkingCopy, monitor: &Monitor) -> ReportedCost {
         let Ok(text) = files::read_text(&copy.cost_file(), limits::TEXT) else { return ReportedCost::default() };
         let plain = fixpick_core::sheet::parse_amount(&text)

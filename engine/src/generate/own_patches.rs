@@ -1,4 +1,5 @@
-//! Fixpick's own patches for a bug's lines, in the order of their joint chance: the line's, times the patch's on that line.
+//! Generates Fixpick's own patches for a bug's lines, likeliest first. A patch's joint chance is its line's score times
+//! its own score on that line.
 
 use fixpick_core::history::OWN_TOOL;
 use std::collections::hash_map::Entry;
@@ -17,15 +18,17 @@ use crate::{Error, LocatedBug, Monitor, Project, Proposal, Result, Validation};
 const MOST_PATCHES_FOR_A_LINE: usize = 1_000;
 /// A line's candidates are checked in batches of this size, since few of them are ever needed.
 const BATCH: usize = 30;
-/// Stands in for a line whose patches are not made yet. With 1, thousands of lines would be parsed before any test.
+/// The assumed best patch score of a line whose patches have not been generated yet. If it were 1, thousands of lines
+/// would be parsed before any test ran.
 const USUAL_BEST_SCORE: f64 = 0.2;
-/// The lines' chances are revised after each so many patches. Up to then, their order does not depend on the jobs.
+/// Line scores are updated from test results after every this many patches. Until the first update, the order of
+/// patches does not depend on the number of parallel jobs.
 const ROUND: usize = 100;
 
-/// What patches are made from. All groups of a repair share it.
+/// The sources and libraries that patches are generated from. All groups of a repair share them.
 pub(crate) struct PatchSources<'a> {
     project: &'a Project,
-    /// The main sources, and the failing tests'.
+    /// The main sources, and the sources of the failing tests.
     pub files: Vec<SourceFile>,
     class_path: Option<ClassPath>,
     bug_report: &'a str,
@@ -45,24 +48,27 @@ fn key_of(patch: &Patch) -> PatchKey {
     (patch.file, patch.edit.range.clone(), patch.edit.replacement.clone())
 }
 
-/// New code beside any line can change a result, and so can cutting the code short.
+/// Whether this patch's test result says something about its line. Added, moved or short-circuited code can change a
+/// result from almost any line, so such patches do not count.
 fn is_evidence_for_line(patch: &Patch) -> bool {
     patch.cautions.is_empty()
         && patch.after.lines().count() == patch.before.lines().count()
         && patch.schema != Schema::MoveStatement
 }
 
+/// The generator of Fixpick's own patches for one bug.
 pub(crate) struct OwnPatches<'a> {
     sources: &'a PatchSources<'a>,
     bug: &'a LocatedBug,
     most: Option<usize>,
     lines: Vec<LineQueue>,
-    /// Each single patch with the index of its line. Two lines of one statement have the same patches.
+    /// The single patches offered so far, each with the index of its line. This removes duplicates: two lines of one
+    /// statement have the same patches.
     offered: HashMap<PatchKey, usize>,
     stacking: Stacking,
-    /// How many proposals it has made.
+    /// How many proposals have been made.
     proposed: usize,
-    /// Why the first file could not be patched, as when it is too large to parse. The other files still get their turn.
+    /// The first error from generating patches, such as a file too large to parse. The other files are still tried.
     first_error: Option<Error>,
 }
 
@@ -72,7 +78,7 @@ struct LineQueue {
     place: (usize, Vec<usize>),
     located_chance: f64,
     feedback: LineFeedback,
-    /// From those two, as of the last round.
+    /// `located_chance` times the feedback's factor, as of the last update.
     chance: f64,
     checked: VecDeque<Patch>,
     unchecked: Candidates,
@@ -107,9 +113,11 @@ impl LineQueue {
         self.chance * score
     }
 
-    /// The first call makes the line's candidates. After an error, it has none.
+    /// Moves the next batch of candidates into `checked`. The first call generates the candidates. After an error, the
+    /// line has none left.
     fn check_next_batch(&mut self, sources: &PatchSources, bug: &LocatedBug) -> Result<()> {
-        // The names and values of the code that the breaking edit removed are likely ingredients, as a report's are.
+        // Names and values in the code that the breaking edit removed are likely patch ingredients, like those in a bug
+        // report.
         let report = format!(
             "{}{}",
             sources.bug_report,
@@ -129,7 +137,7 @@ impl LineQueue {
             Candidates::Exhausted => return Ok(()),
         };
         self.checked = search.next_patches(&mut queue, BATCH)?.into();
-        // It would pass, and mend nothing.
+        // A patch that pastes the test's expected text would pass without fixing anything.
         self.checked.retain(|patch| !patch.cautions.contains(&Caution::PastesExpectedText));
         if queue.best_score().is_some() {
             self.unchecked = Candidates::Waiting(queue);
@@ -139,7 +147,7 @@ impl LineQueue {
 }
 
 impl<'a> OwnPatches<'a> {
-    /// For the bug's first `most_lines` lines. It offers at most `most` patches.
+    /// Creates a generator for the bug's top `most_lines` lines. It offers at most `most` patches.
     pub fn new(sources: &'a PatchSources, bug: &'a LocatedBug, most_lines: Option<usize>, most: Option<usize>) -> Self {
         let is_marked = sources.project.marked_bug().is_some();
         let index: HashMap<_, _> = sources.files.iter().enumerate().map(|(index, file)| (&file.name, index)).collect();
@@ -177,7 +185,7 @@ impl<'a> OwnPatches<'a> {
             self.lines.iter_mut().for_each(|line| line.chance = line.located_chance * line.feedback.factor());
         }
         loop {
-            // Of equals, the first.
+            // Iterate in reverse so that the first line wins a tie: `max_by` returns the last maximum.
             let from_last = self.lines.iter_mut().enumerate().rev();
             let (index, line) = from_last.max_by(|a, b| a.1.best_joint_chance().total_cmp(&b.1.best_joint_chance()))?;
             if line.best_joint_chance() == 0.0 {
@@ -199,7 +207,8 @@ impl<'a> OwnPatches<'a> {
     }
 }
 
-/// For lines that the user named: one more queue for each file, whose patches may mend several of its lines at once.
+/// Builds one extra queue for each file with several user-marked lines. Its patches may fix several of those lines at
+/// once.
 fn taken_together(lines: &[LineQueue]) -> Vec<LineQueue> {
     let together = |of_file: &[LineQueue]| {
         let numbers = of_file.iter().flat_map(|line| line.place.1.clone()).collect();
@@ -232,7 +241,7 @@ impl Generator for OwnPatches<'_> {
                 Err(error) => _ = self.first_error.get_or_insert(error),
             }
         }
-        // With no patch at all, the error is the cause, and must not be recorded as a failure to find one.
+        // If no patch was generated, return the error, so that the run is not recorded as a failure to find a patch.
         self.first_error.take().filter(|_| self.proposed == 0).map_or(Ok(None), Err)
     }
 

@@ -1,4 +1,4 @@
-//! What an outside tool's command is told of the project and the job.
+//! The values of the placeholders, such as `{file}`, in an external tool's command.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use crate::command::Values;
 use crate::workspace::WorkingCopy;
 use crate::{FaultyLines, TestName, files};
 
+/// The names of all placeholders that tools.toml may use.
 pub(super) const ALL: [&str; 21] = [
     "project",
     "tools",
@@ -35,12 +36,12 @@ pub(super) const ALL: [&str; 21] = [
     "cost",
     "prompt",
 ];
-/// Those that need a built project.
+/// The placeholders that need a built project.
 pub(super) const OF_A_BUILD: [&str; 3] = ["classpath", "classes", "test_classes"];
 
 const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
-/// Those that the test command gets too. `tools` is the folder of tools.toml.
+/// The placeholders that describe the bug. The test command gets these too. `tools` is the folder of tools.toml.
 pub(super) fn of_bug(faulty: &[FaultyLines], errors: &[String], tools: &Path) -> Values {
     let (mut paths, mut lines) = (Vec::new(), Vec::new());
     for FaultyLines { file, lines: numbers } in faulty {
@@ -58,7 +59,7 @@ pub(super) fn of_bug(faulty: &[FaultyLines], errors: &[String], tools: &Path) ->
     ]
 }
 
-/// The others that are known before the tool has a copy.
+/// The placeholders that describe the job, which are known before the tool's working copy exists.
 pub(super) fn of_job(job: &Job) -> Values {
     let absolute = |path: Option<&Path>| {
         let absolute = path.and_then(|path| std::path::absolute(path).ok());
@@ -72,6 +73,7 @@ pub(super) fn of_job(job: &Job) -> Values {
     ]
 }
 
+/// The placeholders for the targets, and for paths in the tool's working copy.
 pub(super) fn of_copy(copy: &WorkingCopy, class_path: &[PathBuf], job: &Job) -> Values {
     let listed = |paths: Vec<&PathBuf>| {
         let absolute = paths.into_iter().map(|path| files::name(&copy.folder().join(path)));
@@ -100,7 +102,7 @@ pub(super) fn of_copy(copy: &WorkingCopy, class_path: &[PathBuf], job: &Job) -> 
     ]
 }
 
-/// The folders in which these files' packages start.
+/// The source roots of these files: the folders that their package paths start from.
 fn package_roots(sources: &[SourceFile]) -> BTreeSet<PathBuf> {
     let root = |source: &SourceFile| {
         let depth = package_of(&source.text).split('.').filter(|part| !part.is_empty()).count();

@@ -1,4 +1,4 @@
-//! Which proxy the environment names for an address. The variables mean what they mean to curl.
+//! Chooses the proxy for a URL from environment variables, by the same rules as curl.
 
 use std::net::IpAddr;
 
@@ -7,7 +7,7 @@ use ureq::http::Uri;
 
 const USUAL_PORT: u16 = 1080;
 
-/// The proxy's address. `variable` gives the value of an environment variable.
+/// The proxy to use for `uri`, if any. `variable` looks up an environment variable.
 pub(super) fn proxy_for(uri: &Uri, variable: impl Fn(&str) -> Option<String>) -> Option<String> {
     let first_of = |names: &[&str]| names.iter().find_map(|name| variable(name).filter(|value| !value.is_empty()));
     let host = uri.host()?.trim_matches(['[', ']']).trim_end_matches('.').to_lowercase();
@@ -22,7 +22,8 @@ pub(super) fn proxy_for(uri: &Uri, variable: impl Fn(&str) -> Option<String>) ->
     Some(if lacks_port { format!("{}:{USUAL_PORT}", proxy.trim_end_matches('/')) } else { proxy })
 }
 
-/// A name in the list stands for itself and all names below it. An address may have a prefix length, as in `10.0.0.0/8`.
+/// Whether `host` matches the `no_proxy` list. A domain also matches its subdomains. An IP address may have a prefix
+/// length, as in `10.0.0.0/8`.
 fn is_excepted(host: &str, exceptions: &str) -> bool {
     let matches = |entry: &str| match host.parse::<IpAddr>() {
         Ok(address) => {

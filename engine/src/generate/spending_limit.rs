@@ -1,15 +1,16 @@
-//! What tools may spend on one bug.
+//! Limits on the money and time that tools may spend on one bug.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// What language models may spend together. Clones share it. The default has no limit.
+/// The dollars and time that all language models may spend together. Clones share the balance. The default has no
+/// limit.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SpendingLimit {
     dollars: Option<Arc<Mutex<f64>>>,
     deadline: Option<Instant>,
-    /// By the models' names.
+    /// Each model's usage, by model name.
     ledgers: Arc<Mutex<HashMap<String, Ledger>>>,
 }
 
@@ -18,16 +19,16 @@ pub(crate) struct SpendingLimit {
 pub(super) struct Ledger {
     pub dollars: f64,
     pub requests: usize,
-    /// Why asking it again is of no use, as after an exhausted quota.
+    /// Why further requests to this model are pointless, such as an exhausted quota.
     pub lasting_trouble: Option<ModelFailure>,
 }
 
-/// Why a model gave no answer. It is never the model's failure.
+/// Why a model gave no answer, such as an outage or a spent budget. It does not mean that the model's patch was wrong.
 #[derive(Debug, Clone)]
 pub(super) struct ModelFailure {
-    /// In Fixpick's words, which a history may keep.
+    /// The reason in Fixpick's own words, so that it is safe to store in a history.
     pub reason: String,
-    /// What to do, or the server's own words.
+    /// Advice on what to do, or the server's own error message.
     pub remedy: String,
 }
 
@@ -42,7 +43,7 @@ impl SpendingLimit {
         Self { dollars: Some(Arc::new(dollars.into())), ..Self::default() }
     }
 
-    /// The same dollars, to be spent within this time from now.
+    /// Returns a limit that shares this one's dollars, and expires `time` from now.
     pub fn within(&self, time: Duration) -> Self {
         Self { deadline: Instant::now().checked_add(time), ..self.clone() }
     }
@@ -59,7 +60,8 @@ impl SpendingLimit {
         self.dollars.as_ref().map(|dollars| *dollars.lock().expect("no holder panics"))
     }
 
-    /// Sets dollars aside if that many are left. [`Self::pay`] with a negative amount gives them back.
+    /// Deducts `amount` if that many dollars are left, and returns whether it did. [`Self::pay`] with a negative amount
+    /// refunds them.
     pub(super) fn reserve(&self, amount: f64) -> bool {
         let Some(dollars) = &self.dollars else { return true };
         let mut dollars = dollars.lock().expect("no holder panics");

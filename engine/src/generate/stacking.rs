@@ -1,8 +1,9 @@
-//! Combines edits: once one turns some targets green, the others are tried again on top of it.
+//! Combines patches: once one makes some targets pass, the others are tried again on top of it.
 
 use fixpick_core::suggest::Patch;
 
-/// A patch may mend a target by chance, so the search for single patches keeps most of the turns.
+/// Only one proposal in this many is a combination. A patch may fix a target by chance, so single patches keep most of
+/// the turns.
 const ONE_TURN_IN: usize = 3;
 const MOST_TRIED_ON_ONE_BASE: usize = 400;
 
@@ -10,10 +11,10 @@ const MOST_TRIED_ON_ONE_BASE: usize = 400;
 pub(super) struct Stacking {
     /// The single patches, in the order in which they were offered.
     singles: Vec<Patch>,
-    /// The edits that mend the most targets so far, and how many.
+    /// The patches that together fix the most targets so far. `mended` is the number of those targets.
     base: Vec<Patch>,
     mended: u32,
-    /// An index into `singles`.
+    /// The index in `singles` of the next patch to try on top of the base.
     next: usize,
     turn: usize,
 }
@@ -25,7 +26,8 @@ impl Stacking {
         }
     }
 
-    /// Of two bases that mend as many targets, the earlier stays, unless only it has a caution.
+    /// Makes `parts` the new base if they fix more targets. On a tie the old base stays, unless it has a caution and
+    /// `parts` do not.
     pub fn learn(&mut self, parts: &[Patch], passing_targets: u32) {
         let is_cautioned = |parts: &[Patch]| parts.iter().any(|part| !part.cautions.is_empty());
         let is_sounder = passing_targets == self.mended && is_cautioned(&self.base) && !is_cautioned(parts);
@@ -34,12 +36,13 @@ impl Stacking {
         }
     }
 
+    /// Counts a turn, and returns whether it is a combination's turn.
     pub fn is_due(&mut self) -> bool {
         self.turn += 1;
         self.turn.is_multiple_of(ONE_TURN_IN)
     }
 
-    /// The base with one more edit, on lines of its own.
+    /// The next combination: the base plus one patch on lines that the base does not touch.
     pub fn next(&mut self) -> Option<Vec<Patch>> {
         if self.base.is_empty() {
             return None;

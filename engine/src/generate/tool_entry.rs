@@ -1,4 +1,4 @@
-//! One table of tools.toml: a program, or a language model.
+//! One `[tools.NAME]` table of tools.toml, which describes a program or a language model.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -18,7 +18,8 @@ pub(super) struct ToolEntry {
     pub usd: Option<f64>,
     pub family: Option<String>,
     pub api_key_env: Option<String>,
-    /// Known only to be refused: the message for an unknown key would quote the secret.
+    /// Declared only so that it can be rejected with a safe message. The error for an unknown field would quote the
+    /// secret.
     #[serde(alias = "key", alias = "token", alias = "apikey")]
     api_key: Option<IgnoredAny>,
 
@@ -43,7 +44,7 @@ pub(super) struct ToolEntry {
 }
 
 impl ToolEntry {
-    /// A model with the default settings. The caller must have the user's yes to sending it code.
+    /// An entry for a model with the default settings. The caller must have the user's permission to send it code.
     pub fn of_model(name: &str, endpoint: &str, api_key_env: Option<String>) -> Self {
         Self {
             model: Some(name.into()),
@@ -56,7 +57,10 @@ impl ToolEntry {
 
     pub fn check(&self) -> Result<()> {
         if self.api_key.is_some() {
-            refuse!("a key does not belong in a file. Export it, and name its variable with api_key_env.");
+            refuse!(
+                "an API key does not belong in a file. Put it in an environment variable, and set api_key_env to that \
+                 variable's name."
+            );
         }
         let is_variable =
             |name: &String| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -64,7 +68,7 @@ impl ToolEntry {
             refuse!("api_key_env takes the name of a variable, such as MY_KEY, and not the key itself.");
         }
         if let Some(name) = self.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
-            refuse!("env: \"{name}\" is no name for a variable.");
+            refuse!("env: \"{name}\" is not a valid name for an environment variable.");
         }
         match (&self.command, &self.endpoint) {
             (Some(_), Some(_)) => refuse!("it has both a command and an endpoint. Keep one."),

@@ -1,4 +1,4 @@
-//! The patches that an outside tool leaves behind.
+//! Collects the patches that an external tool produced.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::{Result, files};
 
 const MOST_PATCHES: usize = 1_000;
 
-/// The one at `{patch}`, then those in `{patches}`, with 2.diff before 10.diff.
+/// The diff files that the tool wrote: the one at `{patch}`, then those in `{patches}`, with 2.diff before 10.diff.
 pub(super) fn written_diffs(copy: &WorkingCopy) -> Vec<PathBuf> {
     let mut paths = files::expand(&copy.patches_folder(), |_| true).unwrap_or_default();
     paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
@@ -22,7 +22,8 @@ pub(super) fn written_diffs(copy: &WorkingCopy) -> Vec<PathBuf> {
     paths
 }
 
-/// Takes its diffs, or else its edits to the copy. What is saved beside `log` is exactly what will be tested.
+/// Reads the tool's diffs or, if it wrote none, its edits to the copy. Exactly the changes that will be tested are
+/// saved next to `log`.
 pub(super) fn changes(
     diffs: &[PathBuf],
     copy: &WorkingCopy,
@@ -63,7 +64,7 @@ pub(super) fn changes(
     Ok(changes)
 }
 
-/// Adds a change without its edits to anything but main sources.
+/// Adds a change to `changes`, after dropping its edits to files that a patch may not touch.
 fn add(mut change: Change, changes: &mut Vec<Change>, snapshot: &Snapshot, account: &mut GeneratorReport) {
     let objections = snapshot.objections(&change);
     objections.iter().for_each(|(path, _)| change.remove(path));

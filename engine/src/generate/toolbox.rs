@@ -1,4 +1,4 @@
-//! The user's tools, by the names that histories know them under.
+//! The tools in the user's tools.toml, and the generators that run them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,10 +21,11 @@ use crate::histories::evidence_of;
 use crate::secrets::ApiKey;
 use crate::{Command, Error, Result, files, seconds};
 
+/// The tools of a tools.toml, under the names that the histories use for them.
 pub struct Toolbox<'a> {
     pub(crate) file: &'a ToolsFile,
     entries: BTreeMap<String, &'a ToolEntry>,
-    /// The histories, with every one of these tools and its price.
+    /// The evidence from the histories, extended with each of these tools and its price.
     pub evidence: Evidence,
 }
 
@@ -40,7 +41,7 @@ impl<'a> Toolbox<'a> {
             tool.usd = entry.usd.or(model::estimated_price(entry)).or(tool.usd);
             tool.family = entry.family.clone().unwrap_or(tool.family);
             if entry.endpoint.is_some() {
-                // Fixpick's prompt may hold several methods, whatever a study's did.
+                // Fixpick's prompt may contain several methods, even if a published study gave this model only one.
                 (tool.language_model, tool.single_function) = (true, false);
                 if tool.family.is_empty() {
                     tool.family = model::FAMILY.into();
@@ -57,7 +58,7 @@ impl<'a> Toolbox<'a> {
         self.entries.keys()
     }
 
-    /// The tool that the user means by a name in any case.
+    /// Looks up a tool's name, ignoring case.
     pub(crate) fn named(&self, typed: &str) -> Result<&String> {
         match self.names().find(|name| name.eq_ignore_ascii_case(typed)) {
             Some(name) => Ok(name),
@@ -67,12 +68,13 @@ impl<'a> Toolbox<'a> {
         }
     }
 
-    /// Whether it is a language model, or a program that is given the prompt.
+    /// Whether the tool is a language model, or a program that is given the prompt.
     pub(crate) fn takes_prompt(&self, name: &str) -> bool {
         self.entries[name].command.as_ref().is_none_or(|command| command.uses("prompt"))
     }
 
-    /// What using this tool would do beyond asking a server on this machine, in words.
+    /// Describes the risk of using this tool: it sends code to another host, or starts a program. `None` for a model on
+    /// a local server.
     pub(crate) fn risk_of(&self, name: &str) -> Option<String> {
         match self.entries[name].endpoint.as_deref().map(Endpoint::parse) {
             Some(Ok(endpoint)) if endpoint.is_on_this_machine() => None,
@@ -81,14 +83,15 @@ impl<'a> Toolbox<'a> {
         }
     }
 
-    /// With every other tool excluded.
+    /// Returns `options` with all tools excluded that are not in this toolbox.
     pub fn restricted(&self, mut options: Options) -> Options {
         let others = self.evidence.tools.iter().map(|(name, _)| name).filter(|name| !self.entries.contains_key(*name));
         options.excluded_tools.extend(others.cloned());
         options
     }
 
-    /// Fails for what would otherwise stop a tool only after the build: a missing key or price, or no leave to send code.
+    /// Checks, before the slow build, that a tool can run. Fails if its key or a required price is missing, or if the
+    /// user has not allowed sending it code.
     pub(crate) fn check_ready(&self, name: &str, allowance: &SpendingLimit) -> Result<()> {
         let entry = self.entries[self.named(name)?];
         let checked = match entry.command {
@@ -98,7 +101,7 @@ impl<'a> Toolbox<'a> {
         checked.map_err(in_table(name)).in_file(&self.file.path)
     }
 
-    /// A program or a model, set up for a bug.
+    /// Creates the generator that runs the named program or model on a job.
     pub(crate) fn generator<'j>(&self, name: &str, job: &Job<'j>) -> Result<Box<dyn Generator + Send + 'j>> {
         let name = self.named(name)?;
         let entry = self.entries[name];
@@ -126,7 +129,7 @@ impl<'a> Toolbox<'a> {
             Some(placeholder) => Some(job.project.built().ok_or_else(|| {
                 Error::Input(format!(
                     "[tools.{name}]: {{{placeholder}}} is known only for a Maven or Gradle build that Fixpick runs \
-                     itself. Leave the test command out, or write the paths."
+                     itself. Remove the test command, or replace the placeholder with the paths."
                 ))
             })?),
             None => None,

@@ -1,4 +1,4 @@
-//! tools.toml: how to run each repair tool and the tests.
+//! Reads and validates tools.toml, which says how to run each repair tool and the tests.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,25 +19,26 @@ const ENDPOINT_VARIABLE: &str = "OPENAI_BASE_URL";
 const KEY_VARIABLE: &str = "OPENAI_API_KEY";
 const USUAL_ENDPOINT: &str = "https://api.openai.com/v1";
 
+/// The contents of a tools.toml.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ToolsFile {
     #[serde(default = "first_version")]
     version: u32,
-    /// The folder to copy. In the file, it is relative to the file.
+    /// The project folder. In tools.toml, the path is relative to that file.
     #[serde(default)]
     pub project: PathBuf,
-    /// Without one, the build is discovered.
+    /// The test command. Without one, Fixpick finds and runs the Maven or Gradle build.
     test: Option<Command>,
     #[serde(default = "two_hours")]
     pub(super) timeout: f64,
     #[serde(default = "ten_minutes")]
     test_timeout: f64,
     pub(super) tools: BTreeMap<String, ToolEntry>,
-    /// The file itself, as the user named it.
+    /// The path of tools.toml, as the user gave it.
     #[serde(skip)]
     pub(crate) path: PathBuf,
-    /// The absolute path of its folder.
+    /// The absolute path of the folder that contains tools.toml.
     #[serde(skip)]
     pub(super) folder: PathBuf,
 }
@@ -66,7 +67,7 @@ impl ToolsFile {
         Ok(file)
     }
 
-    /// Models of these names at the server that OpenAI's usual variables name. `None` if neither variable is set.
+    /// Configures the named models from `OPENAI_BASE_URL` and `OPENAI_API_KEY`. `None` if neither variable is set.
     pub(crate) fn of_environment(models: &[String]) -> Result<Option<Self>> {
         let value_of = |variable| std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
         let api_key_env = value_of(KEY_VARIABLE).map(|_| KEY_VARIABLE.to_string());
@@ -88,8 +89,8 @@ impl ToolsFile {
         }))
     }
 
-    /// The tools.toml of the current folder, or else of the project. It says where code and keys are sent, so one that
-    /// may have come with a clone has to be named by the user.
+    /// Finds the tools.toml in the current folder, or else in the project. Fails if git tracks it: the file says where
+    /// code and keys are sent, so one that may have come with a clone must be named explicitly.
     pub(crate) fn find(project: &Path) -> Result<Option<PathBuf>> {
         let Some(path) = secrets::usual_tools_files(project).into_iter().find(|path| path.is_file()) else {
             return Ok(None);
@@ -121,13 +122,16 @@ impl ToolsFile {
         for argument in commands.flat_map(|command| &command.arguments) {
             let word = argument.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
             if !word.is_empty() && word.chars().all(char::is_alphabetic) && !placeholders::ALL.contains(&word) {
-                refuse!("{argument} is no placeholder. They are {}.", placeholders::ALL.join(", "));
+                refuse!(
+                    "{argument} is not a known placeholder. The placeholders are {}.",
+                    placeholders::ALL.join(", ")
+                );
             }
         }
         Ok(())
     }
 
-    /// The named histories. With language models among the tools, the default has their family's record too.
+    /// Loads the named histories. The default is `pepr`, plus `repairbench` if any tool is a language model.
     pub fn histories(&self, names: &[String]) -> Result<Vec<Arc<History>>> {
         if names.is_empty() && self.tools.values().any(|tool| tool.endpoint.is_some()) {
             return histories::load(&["pepr".into(), "repairbench".into()]);
@@ -135,7 +139,8 @@ impl ToolsFile {
         histories::load(names)
     }
 
-    /// How this bug's project is tested: by `test`, or else as the file says, or else by the discovered build.
+    /// The options for testing this bug's project. It is tested by `test` if given, or else by this file's test
+    /// command, or else by its Maven or Gradle build.
     pub(crate) fn project_options(&self, bug: &MarkedBug, test: Option<Command>) -> Result<ProjectOptions> {
         let values = placeholders::of_bug(&bug.lines_in(&self.project)?, &bug.errors, &self.folder);
         let commands = test.or_else(|| Some(self.test.as_ref()?.with_values(values))).map(TestCommands::new);
@@ -144,11 +149,12 @@ impl ToolsFile {
     }
 }
 
-/// Of a file with the usual name.
+/// Whether git tracks `path`, which must be a file named tools.toml.
 fn is_tracked_by_git(path: &Path) -> bool {
     let mut git = std::process::Command::new("git");
     git.current_dir(Path::new(".").join(path.parent().unwrap_or(path)));
-    // A repository's own settings could name a program for `fsmonitor`, and one of another owner must still be read.
+    // Disable `fsmonitor`, through which a repository's config could run a program. `safe.directory` lets git read a
+    // repository that another user owns.
     git.args([
         "-c",
         "core.fsmonitor=false",
@@ -161,6 +167,7 @@ fn is_tracked_by_git(path: &Path) -> bool {
     git.output().is_ok_and(|output| output.status.success())
 }
 
+/// Returns a function that prefixes an error with `[tools.NAME]`.
 pub(super) fn in_table(name: &str) -> impl Fn(Error) -> Error {
     move |error| Error::Input(format!("[tools.{name}]: {error}"))
 }

@@ -1,4 +1,5 @@
-//! Fixpick's patches for a bug whose breaking edit is known. They take back as little of the user's work as they can.
+//! Generates Fixpick's patches for a bug whose breaking edit is known. They undo as little of the user's work as
+//! possible.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -9,10 +10,10 @@ use fixpick_core::suggest::Caution;
 use super::{Generator, OwnPatches};
 use crate::{Cause, Monitor, Project, Proposal, Result, Validation};
 
-/// An edit that wrote more code than this, in characters, is work to keep, so patches to it come before its undoing.
+/// An edit that added more characters than this is worth keeping, so patches to it are tried before undoing it.
 const LONGEST_SMALL_EDIT: usize = 120;
 const PATCHES_BEFORE_A_LARGE_UNDO: usize = 150;
-/// Those patches get only one part in so many of the search's time, so that the undo is always tried.
+/// The patches before a large undo get the search time divided by this number, so that the undo is always tried.
 const PARTS_OF_THE_TIME: u32 = 3;
 
 /// Offers partial undos, then the whole undo, and then the patches of Fixpick's schemas.
@@ -20,11 +21,11 @@ pub(crate) struct UndosFirst<'a> {
     pub patches: OwnPatches<'a>,
     cause: Option<&'a Cause>,
     partial: VecDeque<Change>,
-    /// With how many of the schemas' patches come before it.
+    /// The whole undo, and how many schema patches are still to be offered before it.
     whole: Option<(Change, usize)>,
-    /// From then on, no more of them do.
+    /// The time after which the whole undo is offered without waiting for more schema patches.
     time_for_whole: Option<Instant>,
-    /// Whether the whole undo mended the targets, and broke other tests, which therefore need the edit.
+    /// Whether the whole undo fixed the targets but broke other tests, which therefore need the edit.
     pub is_edit_needed: bool,
 }
 

@@ -1,4 +1,4 @@
-//! A discovered build's first run as the cache keeps it: the results, the coverage and the built files.
+//! Caches the first run of a Maven or Gradle build: its results, its coverage and its built files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -19,9 +19,10 @@ use crate::validate::WarmPool;
 use crate::workspace::{BuildOutputs, Snapshot, WorkingCopy};
 use crate::{Error, Monitor, Result, TestName};
 
-/// For so long, a failure that does not speak of anything outside the project is taken to be still there.
+/// For this long, a cached failure is assumed to persist, unless it mentions something outside the project.
 const TIME_OF_TRUST: Duration = Duration::from_secs(600);
-/// In lower case, words of a failure that may come from a server, a database, a container or a file outside the project.
+/// Lower-case words that suggest that a failure comes from a server, a database, a container or a file outside the
+/// project.
 const SIGNS_OF_THE_OUTSIDE: [&str; 12] = [
     "java.net.",
     "javax.net.",
@@ -46,19 +47,19 @@ pub(super) struct BuildRecord {
     pub arguments: Vec<String>,
     pub run: TestRun,
     pub flaky: BTreeSet<TestName>,
-    /// The classes of integration tests that the build's `test` leaves out.
+    /// The integration test classes that the build's `test` goal or task does not run.
     pub not_run: Vec<String>,
     pub needs_git: bool,
     pub has_coverage: bool,
     /// False if only the targets' classes ran.
     pub has_all_tests: bool,
-    /// After how long the agent stopped a test, if it had to.
+    /// The time limit for one test, if the agent had to stop a test for exceeding it.
     pub test_time_limit: Option<Duration>,
     pub maven_repository: Option<MavenRepository>,
     pub warnings: Vec<String>,
 }
 
-/// What locating and the warm JVM need of a run.
+/// The data from a run that fault localization and the warm JVM need.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Measurements {
     suite: Suite,
@@ -66,15 +67,16 @@ pub(super) struct Measurements {
     outputs: BuildOutputs,
     /// The main sources as they were compiled, by their paths.
     sources: BTreeMap<String, ByteBuf>,
-    /// The class path's entries outside the project, and a hash of their lengths and times.
+    /// The class path entries outside the project, and a hash of their sizes and modification times.
     libraries: (BTreeSet<PathBuf>, String),
 }
 
+/// A first run that was loaded from the cache.
 pub(super) struct CachedRun {
     pub record: BuildRecord,
     /// `None` if the run has no coverage, or built too much to keep.
     measurements: Option<Measurements>,
-    /// It takes the place of the copy that the build ran in, and is still empty.
+    /// An empty working copy that replaces the one in which the build ran.
     copy: WorkingCopy,
 }
 
@@ -83,7 +85,7 @@ impl BuildRecord {
         &self.run.failed - &self.flaky
     }
 
-    /// Whether a test may have another result by now, although the fingerprint is the same.
+    /// Whether a test's result may have changed since this run, even though the fingerprint is the same.
     pub fn may_be_out_of_date(&self) -> bool {
         let texts =
             self.run.failures.iter().map(|failure| format!("{} {}", failure.error, failure.message).to_lowercase());
@@ -97,7 +99,7 @@ impl BuildRecord {
 }
 
 impl Measurements {
-    /// `None` if the build wrote too much to keep.
+    /// Collects the data to cache. `None` if the build's output is too large.
     pub fn of(suite: &Suite, coverage: &LineCoverage, built: &WorkingCopy, snapshot: &Snapshot) -> Option<Self> {
         let outputs = BuildOutputs::of(built, entries::LARGEST_ENTRY / 2)?;
         let class_path = suite.forks.iter().flat_map(|fork| fork.class_path.iter().chain([&fork.java]));
@@ -117,21 +119,22 @@ impl Measurements {
 }
 
 impl CachedRun {
-    /// `copy_name` is the unique part of the path at which the build ran.
+    /// Stores a run as the cache entry `name`. `copy_name` is the unique part of the path at which the build ran.
     pub fn save(name: &str, record: &BuildRecord, measurements: &Option<Measurements>, copy_name: &str) {
         if let Ok(bytes) = postcard::to_stdvec(&(copy_name, record, measurements)) {
             entries::write(name, &bytes);
         }
     }
 
-    /// The run of this project that was made or used last.
+    /// Loads this project's most recently used run.
     pub fn latest(snapshot: &Arc<Snapshot>) -> Option<Self> {
         Self::load(&entries::latest(&start_of_entry_names(&snapshot.project))?, snapshot)
     }
 
     pub fn load(name: &str, snapshot: &Arc<Snapshot>) -> Option<Self> {
         let (mut bytes, copy) = (entries::read(name)?, WorkingCopy::new(snapshot).ok()?);
-        // Class paths, traces and filtered resources name the old copy. The new name is as long, so nothing else moves.
+        // Class paths, stack traces and filtered resources contain the old copy's name. The new name has the same
+        // length, so it can be replaced in place in the serialised bytes.
         let (old_name, new_name) = (postcard::from_bytes::<String>(&bytes).ok()?, copy.unique_name());
         let places: Vec<_> = memchr::memmem::find_iter(&bytes, &old_name).collect();
         for place in places.into_iter().filter(|_| old_name.len() == new_name.len()) {
@@ -141,7 +144,8 @@ impl CachedRun {
         (record.age() < entries::LONGEST_LIFE).then_some(Self { record, measurements, copy })
     }
 
-    /// How a snapshot differs from the project of this run. `None` unless it does so only in main sources that have coverage.
+    /// The change from this run's project to `snapshot`. `None` if they differ in anything but main sources that have
+    /// coverage.
     pub fn edit_to(&self, snapshot: &Snapshot, fingerprint: &Fingerprint) -> Option<Change> {
         let (old, new, mut edit) = (&self.record.fingerprint.files, &fingerprint.files, Change::default());
         if !old.keys().eq(new.keys()) {
@@ -154,8 +158,8 @@ impl CachedRun {
         Some(edit)
     }
 
-    /// `None` if the run has no coverage. It fails if the cache lacks a part, or a library
-    /// has changed since.
+    /// Restores the warm JVM pool from this run. `None` if the run has no coverage. Fails if part of the run is missing
+    /// from the cache, or a library has changed since.
     pub fn into_warm_pool(self, access: WriteAccess, monitor: &Monitor) -> Result<Option<WarmPool>> {
         let Self { record, measurements, copy } = self;
         if !record.has_coverage {

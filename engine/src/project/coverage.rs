@@ -1,4 +1,4 @@
-//! A project's coverage: for locating, for a case, and as files for other tools.
+//! Queries a project's test coverage, and exports it for fault localization, for a case file and for other tools.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -42,9 +42,11 @@ impl Project {
         lines.iter().filter_map(|line| covered.get(line)).any(|line| tests.iter().any(|&test| line.tests[test]))
     }
 
-    /// The coverage of the lines that the targets run in `sources`, without the other red tests. `None` if there is none.
+    /// The coverage of the lines that the targets run in `sources`. Failing tests that are not targets are left out.
+    /// `None` if there is no such coverage.
     ///
-    /// Locating knows a line by its class. So a source that did not run is removed if one of the same name did.
+    /// The locator identifies a line by its class name. So a source that did not run is removed from `sources` if
+    /// another with the same file name did.
     pub(crate) fn coverage_of(
         &self,
         targets: &BTreeSet<TestName>,

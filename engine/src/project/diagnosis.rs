@@ -1,4 +1,4 @@
-//! Why a build's first run is of no use, in words that say what to mend.
+//! Diagnoses why a build's first run is unusable, with a message that says what to fix.
 
 use std::time::Duration;
 
@@ -28,6 +28,7 @@ const WRONG_JDK: [&str; 7] = [
     "Cannot find a Java installation",
 ];
 
+/// Whether the build failed with an error that mentions git, which suggests that it needs the repository.
 pub(super) fn misses_git(run: &TestRun) -> bool {
     let complaint = signs::complaint(&run.output).to_lowercase();
     let is_about_git = complaint.split(|c: char| !c.is_alphanumeric()).any(|word| word.ends_with("git"));
@@ -36,7 +37,7 @@ pub(super) fn misses_git(run: &TestRun) -> bool {
 
 pub(super) struct Problem {
     pub message: String,
-    /// The compiler's first complaint, if that is the problem.
+    /// The compiler's first error, if the project does not compile.
     pub compile_error: Option<String>,
 }
 
@@ -46,7 +47,7 @@ impl From<String> for Problem {
     }
 }
 
-/// `None` if the tests ran to their end, whether red or green.
+/// Why this run is unusable. `None` if the tests ran to completion, whether they passed or failed.
 pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longest_test: Duration) -> Option<Problem> {
     if suite.has_hung || run.ending == Ending::TimedOut {
         return Some(hang(run, suite, sources, longest_test).into());
@@ -56,7 +57,8 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
     }
     let has_run_tests = run.count.unwrap_or(0) > 0;
     if run.ending == Ending::Exited(0) {
-        let advice = "the build ran no test. Check that it does not skip them, or give repair or check their command with --test.";
+        let advice = "the build ran no test. Check that it does not skip them, or pass your own test command to repair \
+                      or check with --test.";
         return (!has_run_tests).then(|| advice.to_string().into());
     }
     let complaint = signs::complaint(&run.output);
@@ -66,7 +68,7 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
     } else if run.ending.may_be_by_signal() {
         "the build was stopped by a signal.".into()
     } else if let Some(trouble) = signs::machine_trouble(&run.output).filter(|_| run.failed.is_empty()) {
-        format!("the build broke down, and not because of the project's code: {trouble}")
+        format!("the build failed for a reason outside the project's code: {trouble}")
     } else if says_any(&WRONG_JDK) {
         format!("the project does not compile with this JDK. Set JAVA_HOME to the one that it needs.{complaint}")
     } else if says_any(&UNREACHABLE) {
@@ -75,7 +77,10 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
         )
     } else if complaint.to_lowercase().contains("compilation") {
         let first = signs::compile_error(&run.output).unwrap_or_default();
-        let message = format!("the project does not compile, so no test can run. Mend this first: {first}{complaint}");
+        let message = format!(
+            "the project does not compile, so no test can run. Fix this error, then run fixpick again: \
+             {first}{complaint}"
+        );
         return Some(Problem { message, compile_error: Some(if first.is_empty() { complaint } else { first.into() }) });
     } else if run.failed.is_empty() {
         format!("the build fails, and not because of a test. Mend that first.{complaint}")

@@ -1,4 +1,5 @@
-//! The first run of a Maven or Gradle build: the tests' results and coverage, from the cache if it has them.
+//! The first run of a Maven or Gradle build, which gives the test results and coverage. A cached run is reused if
+//! possible.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ use crate::validate::{Harness, WarmPool};
 use crate::workspace::{GitRepository, Snapshot, WorkingCopy};
 use crate::{Command, Error, Event, Monitor, Result, TestCommands, TestName, Warning, cache, files};
 
-/// One project's first run while it is being made.
+/// The state needed to make one project's first run.
 struct FirstRunBuilder<'a> {
     build: Build<'a>,
     confinement: Option<Arc<Confinement>>,
@@ -28,7 +29,7 @@ struct FirstRunBuilder<'a> {
     logs: PathBuf,
 }
 
-/// Finds the build, and runs its tests in a private copy. It fails unless they run to their end.
+/// Finds the build, and runs its tests in a private copy. Fails unless they run to completion.
 pub(super) fn first_run(
     folder: &Path,
     options: &ProjectOptions,
@@ -46,7 +47,8 @@ pub(super) fn first_run(
         return Ok(first);
     }
     if !classes.is_empty() {
-        // A target may fail only after the tests of another class, or run only under the build's own filter.
+        // Try only the targets' classes first. Fall back to all tests if the targets do not fail that way: one may fail
+        // only after another class's tests, or run only under the build's own filter.
         match (Build { classes: &classes, ..build }).run(&opening.snapshot, &opening.logs) {
             Ok(watched) if targets::chosen(&options.targets, &watched.run.failed).is_ok() => {
                 return opening.measure(watched, &classes);
@@ -59,7 +61,8 @@ pub(super) fn first_run(
 }
 
 impl FirstRunBuilder<'_> {
-    /// The cached run of all tests, or else that of these classes. Without either, it tells the user what has changed.
+    /// Reuses the cached run of all tests, or else that of these classes. If there is neither, reports what has changed
+    /// since the last run.
     fn cached_first_run(&self, classes: &[String]) -> Result<Option<FirstRun>> {
         let mut first = self.reuse(&[])?;
         if first.is_none() && !classes.is_empty() {
@@ -79,14 +82,15 @@ impl FirstRunBuilder<'_> {
         self.confinement.as_ref().map(|confinement| confinement.access.clone()).unwrap_or_default()
     }
 
-    /// A run of these classes, or without any of all tests, that the cache has for just this project and set-up.
+    /// Reuses the cached run of these test classes, or of all tests if `classes` is empty. The run must be of exactly
+    /// this project and setup.
     fn reuse(&self, classes: &[String]) -> Result<Option<FirstRun>> {
         let Build { folder, options, monitor, .. } = self.build;
         let Some(cached) = CachedRun::load(&self.fingerprint.entry_name(classes), &self.snapshot) else {
             return Ok(None);
         };
         let record = cached.record.clone();
-        // Whoever asks again after a green run hopes that a test now fails.
+        // A run in which all tests passed is not reused: a user who runs Fixpick again expects a test to fail.
         let is_red = !record.failing().is_empty();
         let has_targets = targets::chosen(&options.targets, &record.failing()).is_ok();
         if record.has_all_tests {
@@ -113,7 +117,7 @@ impl FirstRunBuilder<'_> {
         Ok(Some(self.first_run_of(record, snapshot, warm.map(Arc::new))))
     }
 
-    /// Reads the coverage of a new run, finds its flaky tests, and keeps it in the cache.
+    /// Reads the coverage of a new run, finds its flaky tests, and stores the run in the cache.
     fn measure(&self, watched: WatchedRun, classes: &[String]) -> Result<FirstRun> {
         let Build { tool, options, monitor, .. } = self.build;
         let WatchedRun { command, run, suite, agent_jars, main_sources, built, snapshot, needs_git, .. } = watched;
@@ -125,7 +129,7 @@ impl FirstRunBuilder<'_> {
         let endless: Vec<_> =
             suite.tests.iter().filter(|test| test.is_endless()).map(|test| test.name.clone()).collect();
         let mut record = BuildRecord {
-            // A build that needs git ran on a later snapshot.
+            // A build that needs git ran on a second snapshot, so fingerprint that one.
             fingerprint: if needs_git { Fingerprint::of(&snapshot, &self.build) } else { self.fingerprint.clone() },
             made: SystemTime::now(),
             maven_repository: TestCommands::new(command.clone()).maven_repository(&built, &*snapshot),
@@ -169,7 +173,7 @@ impl FirstRunBuilder<'_> {
             (first.flaky, first.default_targets) = (record.flaky.clone(), record.failing());
         }
         record.warnings = monitor.warnings().iter().map(ToString::to_string).collect();
-        // Without the agent, a later run should try to fetch it again.
+        // Do not cache a run that lacked the agent, so that a later run tries to fetch it again.
         let has_agent = !monitor.warnings().iter().any(|warning| matches!(warning, Warning::NoAgent(_)));
         if !monitor.is_cancelled() && has_agent {
             CachedRun::save(&record.fingerprint.entry_name(classes), &record, &measurements, &copy_name);
@@ -201,7 +205,8 @@ impl FirstRunBuilder<'_> {
     }
 }
 
-/// Coverage is of the lines that were compiled. If the build has moved those, it says nothing about the user's lines.
+/// Drops the coverage of sources whose lines the build moved, as a formatter does. Coverage refers to the compiled
+/// lines, which then do not match the user's.
 fn forget_rewritten_sources(coverage: &mut LineCoverage, built: &WorkingCopy, snapshot: &Snapshot, monitor: &Monitor) {
     let line_count = |bytes: Vec<u8>| bytes.trim_ascii_end().split(|&byte| byte == b'\n').count();
     let has_moved_lines = |path: &String| {
@@ -219,7 +224,8 @@ fn is_time_out(failure: &Failure) -> bool {
     ["TimeoutException", "TimedOutException"].iter().any(|name| failure.error.ends_with(name))
 }
 
-/// A test may fail by chance, be slowed by JaCoCo, or count the members that JaCoCo adds. No patch can mend that.
+/// Reruns the tests without coverage, and returns those of `failed` that then pass. Such a test is flaky, is slowed
+/// down by JaCoCo, or counts the members that JaCoCo adds. No patch can fix that.
 fn passing_in_second_run(
     failed: &BTreeSet<TestName>,
     harness: &Harness,

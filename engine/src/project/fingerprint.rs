@@ -1,4 +1,5 @@
-//! All that a build's results depend on, as far as Fixpick can see it.
+//! Fingerprints everything that a build's results depend on, as far as Fixpick can see it, to decide whether a cached
+//! run is still valid.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use crate::git::Git;
 use crate::jvm::jdk_program;
 use crate::workspace::Snapshot;
 
-/// The names of variables that differ between shells, terminals or the steps of one CI job, and say nothing to a build.
+/// Environment variables that differ between shells, terminals or the steps of one CI job, and do not affect a build.
 const VOLATILE_VARIABLES: [&str; 19] = [
     "_",
     "COLUMNS",
@@ -35,16 +36,17 @@ const VOLATILE_VARIABLES: [&str; 19] = [
     "WINDOWID",
 ];
 
-/// The endings of files that people save a command's output in.
+/// The extensions of files in which people commonly save a command's output.
 const OUTPUT_ENDINGS: [&str; 8] = [".diff", ".gz", ".json", ".log", ".md", ".out", ".patch", ".txt"];
 
 #[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub(super) struct Fingerprint {
-    /// The user's folder.
+    /// The user's project folder.
     project: PathBuf,
-    /// A hash of each of the project's files, by its path. Saved output does not count.
+    /// A hash of each of the project's files, by path. Files that look like saved command output are left out.
     pub files: BTreeMap<String, u64>,
-    /// A hash of what is outside the project: the environment, the JDK, and the build tool with its settings and arguments.
+    /// A hash of what is outside the project: the environment, the JDK, and the build tool with its settings and
+    /// arguments.
     pub set_up: String,
 }
 
@@ -59,7 +61,7 @@ impl Fingerprint {
             build.options.build_arguments.iter().map(|argument| argument.rsplit('=').next().unwrap_or_default());
         let named = named.map(PathBuf::from).filter(|path| path.is_absolute() && path.is_file());
         let outside = stamps_of(programs.chain(build.tool.settings_files()).chain(named));
-        // A file that the user names as faulty is a main source whatever it looks like.
+        // The list of main sources is hashed too, because a file that the user names as faulty always counts as one.
         let main_sources: Vec<_> = snapshot.main_sources().iter().map(|source| &source.name).collect();
         let mut files = snapshot.content_hashes();
         saved_outputs(snapshot).iter().for_each(|path| _ = files.remove(path));
@@ -70,22 +72,23 @@ impl Fingerprint {
         }
     }
 
-    /// What differs from an earlier one, in words.
+    /// Names one thing that differs from an earlier fingerprint, for a message. `None` if nothing does.
     pub fn change_since(&self, earlier: &Self) -> Option<String> {
         let mut paths = self.files.keys().chain(earlier.files.keys());
         match paths.find(|path| self.files.get(*path) != earlier.files.get(*path)) {
             Some(path) => Some(path.clone()),
-            None => (self.set_up != earlier.set_up).then(|| "the environment, the JDK or the build's set-up".into()),
+            None => (self.set_up != earlier.set_up).then(|| "the environment, the JDK or the build's settings".into()),
         }
     }
 
-    /// The name in the cache of a run of these test classes, or without any, of all tests.
+    /// The name of the cache entry for a run of these test classes, or of all tests if `classes` is empty.
     pub fn entry_name(&self, classes: &[String]) -> String {
         format!("{}{}", start_of_entry_names(&self.project), hash_of((self, classes)))
     }
 }
 
-/// Files such as `out.json` in the project's root, which git does not track and which no source or build file names.
+/// Files that look like saved command output, such as `out.json`: they are in the project's root, untracked by git, and
+/// not mentioned in any source or build file.
 fn saved_outputs(snapshot: &Snapshot) -> Vec<String> {
     let mut outputs = Git { project: snapshot.project.clone() }.untracked_in_root();
     outputs.retain(|name| OUTPUT_ENDINGS.iter().any(|ending| name.ends_with(ending)));
@@ -104,12 +107,12 @@ fn saved_outputs(snapshot: &Snapshot) -> Vec<String> {
     outputs
 }
 
-/// How the names of all cached runs of a project start.
+/// The name prefix of all of a project's cached runs.
 pub(super) fn start_of_entry_names(project: &Path) -> String {
     format!("run-{}-", hash_of(project))
 }
 
-/// A hash of the length and time of these files, and of all files in these folders.
+/// A hash of the size and modification time of these files, and of all files in these folders.
 pub(super) fn stamps_of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
     let entries = paths.into_iter().flat_map(|path| walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name());
     let stamp = |entry: walkdir::DirEntry| {

@@ -1,4 +1,4 @@
-//! What the tests' run without a patch has left, however the project is built.
+//! The first run: the results of running a project's tests without a patch, however the project is built.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,27 +12,29 @@ use crate::workspace::{LeftOut, Snapshot};
 use crate::{Monitor, Result, TestName};
 
 pub(super) struct FirstRun {
-    /// What runs the tests again.
+    /// The harness for running the tests again.
     pub harness: Harness,
     pub run: TestRun,
     /// The time of the slowest command. `None` if one timed out.
     pub time: Option<Duration>,
-    /// The failing tests that a patch must mend, unless the user names others.
+    /// The failing tests that a patch must fix, unless the user names others.
     pub default_targets: BTreeSet<TestName>,
     /// The tests that failed under coverage, and then passed in a run without it.
     pub flaky: BTreeSet<TestName>,
-    /// The classes of integration tests that the build's `test` leaves out.
+    /// The integration test classes that the build's `test` goal or task does not run.
     pub not_run: Vec<String>,
-    /// `None` for the user's own commands, and if the agent could not follow the tests.
+    /// The coverage and the warm JVMs. `None` for the user's own commands, and if the agent could not observe the
+    /// tests.
     pub warm: Option<Arc<WarmPool>>,
-    /// How long turning JaCoCo's data into lines took.
+    /// How long it took to convert JaCoCo's data to line coverage.
     pub coverage_time: Duration,
-    /// The folder of a discovered build's logs.
+    /// The log folder, if Fixpick ran Maven or Gradle itself.
     pub logs: Option<PathBuf>,
-    /// When a discovered build ran. That may be before this process began.
+    /// When the Maven or Gradle build ran. For a cached run, that is before this process started.
     pub made: Option<SystemTime>,
 }
 
+/// Takes a snapshot of the project. Fails if the user named a faulty file that a patch may not change.
 pub(super) fn snapshot_of(
     folder: &Path,
     left_out: &LeftOut,

@@ -1,11 +1,11 @@
-//! Whether Fixpick's agent saw all of a build's tests.
+//! Checks whether Fixpick's JVM agent saw all of a build's tests.
 
 use std::collections::BTreeSet;
 
 use crate::TestName;
 
-/// Whether the agent noted every test class that the build's reports name. These may also leave a class's package out, or
-/// give a display name or a Cucumber feature in its place. `paths` are all of the project's files.
+/// Whether the agent saw every test class that the build's test reports name. The reports may leave out a class's
+/// package, or give a display name or a Cucumber feature instead of the class. `paths` are all of the project's files.
 pub(super) fn has_followed<'a>(
     noted: impl Iterator<Item = &'a TestName>,
     reported: impl Iterator<Item = &'a TestName>,

@@ -1,4 +1,4 @@
-//! The tests that a build's `test` goal or task leaves to another one, such as Failsafe's.
+//! Finds the integration tests that a build's `test` goal or task does not run, such as Failsafe's.
 
 use fixpick_core::text::java_file_stem;
 use std::collections::BTreeSet;
@@ -8,7 +8,7 @@ use fixpick_core::text::file_name;
 use crate::runner::TestRun;
 use crate::workspace::Snapshot;
 
-/// The classes that are named or placed as integration tests, and of which no test was in this run.
+/// The classes that look like integration tests by name or location, and of which no test was in this run.
 pub(super) fn not_run(snapshot: &Snapshot, run: &TestRun) -> Vec<String> {
     let ran = run.passed.iter().flatten().chain(&run.failed).chain(&run.skipped);
     let files_that_ran: BTreeSet<_> = ran.map(|test| file_name(&test.source_ending()).to_string()).collect();
@@ -21,7 +21,8 @@ fn class_of(path: &str) -> &str {
     java_file_stem(path)
 }
 
-/// By Failsafe's default names, or as a test in one of the source sets that Gradle builds commonly add.
+/// Whether a file is an integration test: its name ends as Failsafe expects, or it is a test in one of the source sets
+/// that Gradle builds commonly add.
 fn is_integration_test(path: &str) -> bool {
     const SOURCE_SETS: [&str; 5] = ["integrationTest", "integTest", "intTest", "integration-test", "functionalTest"];
     let class = class_of(path);

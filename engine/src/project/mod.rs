@@ -1,4 +1,4 @@
-//! A project whose tests have run once without a patch.
+//! Opens a project: takes a snapshot, runs its tests once without a patch, and gives access to the results.
 
 mod cached_run;
 mod coverage;
@@ -35,22 +35,22 @@ use crate::validate::{ExperimentResults, LONGEST_RUN, Unpatched, Validator, Warm
 use crate::workspace::{Built, Snapshot};
 use crate::{Event, MarkedBug, Monitor, Result, TestName, cache};
 
-/// The sources are weighed anew for each group, so the last group takes all tests beyond these many.
+/// The most groups of targets, because the sources are scored again for each. The last group takes all remaining tests.
 const MOST_GROUPS: usize = 10;
 
-/// It owns the snapshot, the results without a patch, and whatever makes testing faster. Every source is read from the
-/// snapshot, so the user may go on editing their own files.
+/// A project whose tests have run once without a patch. It owns the snapshot, the results of that run, and any coverage
+/// and warm JVMs. Every source is read from the snapshot, so the user may keep editing their own files.
 pub struct Project {
     /// The user's folder, as they named it.
     folder: PathBuf,
     options: ProjectOptions,
     first: FirstRun,
-    /// How long the run without a patch took, with the copying and without reading the coverage.
+    /// How long the run without a patch took, including copying the project but not reading the coverage.
     pub build_time: Duration,
 }
 
 impl Project {
-    /// Takes a snapshot of the folder, and runs the tests in a private copy. It fails unless they run to their end.
+    /// Takes a snapshot of the folder, and runs the tests in a private copy. Fails unless they run to completion.
     pub fn open(folder: &Path, options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         crate::secrets::hide_keys_around(folder);
         let confinement = Confinement::new(folder, &options.writable)?.map(Arc::new);
@@ -75,28 +75,28 @@ impl Project {
         &self.folder
     }
 
-    /// Whether Fixpick found the build, and so runs Maven or Gradle itself.
+    /// Whether Fixpick found the Maven or Gradle build and runs it itself, instead of a test command from the user.
     pub fn is_discovered(&self) -> bool {
         self.options.commands.is_none()
     }
 
-    /// How long turning JaCoCo's data into lines took.
+    /// How long it took to convert JaCoCo's data to line coverage.
     pub fn coverage_time(&self) -> Duration {
         self.first.coverage_time
     }
 
-    /// How long the tests' slowest command takes without a patch, also if their results came from the cache.
+    /// How long the test command took without a patch, even if its results came from the cache.
     pub(crate) fn time_of_tests(&self) -> Duration {
         self.first.run.time
     }
 
-    /// A name for the cache that only this first run has, and only with these options. `None` for the user's own commands.
+    /// A cache key that is unique to this first run and these options. `None` for the user's own commands.
     pub(crate) fn cache_key(&self) -> Option<String> {
         let ProjectOptions { without_warm_jvm, writable, timeout, .. } = &self.options;
         Some(cache::hash_of((self.first.made?, &self.snapshot().project, without_warm_jvm, writable, timeout)))
     }
 
-    /// The folder of a discovered build's logs.
+    /// The log folder, if Fixpick runs Maven or Gradle itself.
     pub(crate) fn logs(&self) -> Option<&Path> {
         self.first.logs.as_deref()
     }
@@ -114,6 +114,7 @@ impl Project {
         self.options.bug.as_ref()
     }
 
+    /// The pool of warm JVMs, which also holds the coverage. `None` if the project has no coverage.
     pub(crate) fn warm(&self) -> Option<&Arc<WarmPool>> {
         self.first.warm.as_ref()
     }
@@ -123,7 +124,7 @@ impl Project {
         &self.first.flaky
     }
 
-    /// The version of the JDK that the tests ran on. It is known only of a build that Fixpick's agent could follow.
+    /// The version of the JDK that the tests ran on. It is known only if Fixpick's agent could observe the tests.
     pub(crate) fn jdk(&self) -> Option<u32> {
         self.warm()?.suite.forks.first()?.jdk
     }
@@ -150,7 +151,7 @@ impl Project {
         &self.options.targets
     }
 
-    /// The failing tests that a patch must mend. It is empty only if the user's own command fails without naming a test.
+    /// The failing tests that a patch must fix. Empty only if the user's own command fails without naming a test.
     pub(crate) fn targets(&self) -> Result<BTreeSet<TestName>> {
         if self.is_discovered() && self.failing().is_empty() {
             refuse!(
@@ -165,8 +166,8 @@ impl Project {
         }
     }
 
-    /// Splits targets into those that are likely to share a cause, the most promising group first. They stay together if
-    /// the user chose them, or there is no coverage.
+    /// Splits targets into groups that are likely to share a cause, the most promising first. They stay in one group if
+    /// the user chose them, or if there is no coverage.
     pub(crate) fn groups_of(&self, targets: &BTreeSet<TestName>, similarity: Similarity) -> Vec<BTreeSet<TestName>> {
         let (Some(warm), []) = (self.warm(), self.typed_targets()) else { return vec![targets.clone()] };
         let mut groups = suite::by_cause(&warm.suite, &warm.coverage, &warm.suite.failing_among(targets), similarity);
@@ -187,17 +188,18 @@ impl Project {
         self.warm()?.class_path()
     }
 
+    /// The project as its build left it, with the compiled classes. `None` without coverage.
     pub(crate) fn built(&self) -> Option<Built> {
         self.warm()?.built()
     }
 
-    /// Judges patches by these targets. The other failing tests may stay red.
+    /// Creates a validator that judges patches by these targets. The other failing tests may keep failing.
     pub(crate) fn validator(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Result<Validator<'_>> {
         targets::check_need_nothing_outside(&self.failures(targets), &self.snapshot().project)?;
         let FirstRun { harness, run, time, .. } = &self.first;
         let are_chosen = self.is_discovered() || !self.typed_targets().is_empty() || harness.commands.failing.is_some();
         if self.warm_pool_in_use().is_some() {
-            monitor.tell(Event::Stage("Warming a JVM up"));
+            monitor.tell(Event::Stage("Warming up a JVM to test patches"));
         }
         let warm = self.warm_judge(targets, monitor);
         Ok(Validator::new(harness, Unpatched::new(run, *time, targets.clone(), are_chosen), warm))
@@ -207,18 +209,20 @@ impl Project {
         self.warm().filter(|_| !self.options.without_warm_jvm)
     }
 
-    /// `None` unless the targets fail in a warm JVM as they do in the build.
+    /// A judge that screens patches in a warm JVM. `None` unless the targets fail there as they do in the build.
     fn warm_judge(&self, targets: &BTreeSet<TestName>, monitor: &Monitor) -> Option<WarmJudge> {
         let pool = self.warm_pool_in_use()?;
         WarmJudge::for_targets(pool, pool.suite.failing_among(targets), monitor)
     }
 
+    /// A warm JVM judge for the search for causes. It covers those of `tests` that fail there as they do in the build.
     pub(crate) fn warm_experiments(&self, tests: &BTreeSet<TestName>, monitor: &Monitor) -> Option<WarmJudge> {
         let pool = self.warm_pool_in_use()?;
         WarmJudge::for_experiments(pool, &pool.suite.failing_among(tests), monitor)
     }
 
-    /// Runs the real build, or the user's commands, with a change to any files.
+    /// Runs the real build, or the user's commands, with a change applied. Unlike a patch, the change may touch any
+    /// file.
     pub(crate) fn results_of_build_with(
         &self,
         change: &Change,
@@ -228,7 +232,7 @@ impl Project {
         let run =
             self.first.harness.run_with(change, true, self.options.timeout.unwrap_or(LONGEST_RUN).into(), monitor)?;
         let (failed, obstacle) = (tests & &run.failed, run.compile_error().unwrap_or_default().into());
-        // A runner that names only its failures has passed the others, if it got through them all.
+        // If a runner names only the failed tests, the others count as passed, provided that it ran them all.
         let has_run_all =
             run.is_green() || (!run.failed.is_empty() && !run.is_partial && run.count >= self.first.run.count);
         let passed = run
@@ -237,7 +241,7 @@ impl Project {
         Ok(ExperimentResults { passed, failed, obstacle })
     }
 
-    /// How long a discovered build has run with patches.
+    /// The total time that the Maven or Gradle build has spent on patched code.
     pub(crate) fn confirming_time(&self) -> Duration {
         self.first.harness.build_time()
     }

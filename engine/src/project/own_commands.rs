@@ -1,4 +1,4 @@
-//! The first run of the user's own commands.
+//! The first run of a project that is tested with the user's own commands.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::validate::{Harness, LONGEST_RUN};
 use crate::workspace::{LeftOut, WorkingCopy};
 use crate::{Error, Event, Monitor, Result, TestCommands, Warning, files};
 
-/// Copies the project, and runs every command without a patch. It fails unless the tests then run, and some fail.
+/// Copies the project, and runs every command without a patch. Fails unless the tests run and some of them fail.
 pub(super) fn first_run(
     folder: &Path,
     mut commands: TestCommands,
@@ -43,7 +43,7 @@ pub(super) fn first_run(
         Ok(first) => first.run.failed.is_empty() && first.time.is_some(),
         Err(error) => *error != Error::Cancelled,
     };
-    // The commands may need an ignored folder after all.
+    // The commands may need a folder that the snapshot left out, so try again with a full copy.
     if is_partial && is_doubtful {
         first = run_on(snapshot_of(folder, &LeftOut::default(), options, monitor)?);
     }
@@ -110,11 +110,9 @@ impl Runs {
         }
         let of_targets = commands.failing.as_ref().map(|failing| TestRun::of(failing, copy, limit, log, monitor));
         if let Some(run) = &of_targets {
-            check_has_run(run, "the command for the failing tests")?;
+            check_has_run(run, "the --failing-test command")?;
             if run.is_green() {
-                refuse!(
-                    "the command for the failing tests passes without any patch. Check that it runs the tests that fail."
-                );
+                refuse!("the --failing-test command passes without any patch. Check that it runs the tests that fail.");
             }
         }
         let all = TestRun::of(&commands.all, copy, limit, log, monitor);
@@ -137,7 +135,7 @@ fn does_not_compile(output: &str) -> Error {
     }
 }
 
-/// Fails unless the tests really ran, since otherwise no patch would seem to work.
+/// Fails unless the tests actually ran. Otherwise every patch would wrongly seem to fail.
 fn check_has_run(run: &TestRun, command: &str) -> Result<()> {
     if run.ending == Ending::Cancelled {
         return Err(Error::Cancelled);

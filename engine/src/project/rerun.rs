@@ -1,4 +1,4 @@
-//! Runs a project's tests as the user has now edited it, as quickly as its last cached run allows.
+//! Reruns a project's tests after the user has edited it, using the latest cached run to save time.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -18,12 +18,13 @@ use crate::validate::AfterEdit;
 use crate::workspace::Snapshot;
 use crate::{Error, Event, Monitor, Result, TestName, Warning};
 
-/// A test may take this long after an edit, or as long as the whole build did before, and then counts as hanging.
+/// After an edit, a test counts as hanging once it exceeds both this time and the time of the whole earlier build.
 const SHORTEST_TEST_LIMIT: Duration = Duration::from_secs(30);
 
+/// The result of rerunning the tests on the user's edited files.
 pub(crate) enum Rerun {
     Finished(Box<NewResults>),
-    /// With the first complaint of the warm JVM's compiler.
+    /// The edit does not compile. Holds the first error from the warm JVM's compiler.
     DoesNotCompile(String),
 }
 
@@ -34,11 +35,11 @@ pub(crate) struct NewResults {
     pub flaky: BTreeSet<TestName>,
     /// `None` if the cache has no run of this project.
     pub earlier: Option<EarlierResults>,
-    /// Whether the results come from a warm JVM. They then have a failure that the user wants mended.
+    /// Whether the results come from a warm JVM. If so, they include a failure that the user needs to fix.
     pub is_from_warm_jvm: bool,
 }
 
-/// The last first run of a project.
+/// The results of the project's latest cached run.
 pub(crate) struct EarlierResults {
     pub run: TestRun,
     pub failing: BTreeSet<TestName>,
@@ -48,7 +49,8 @@ pub(crate) struct EarlierResults {
 }
 
 impl Rerun {
-    /// The tests are the user's own code, as in a first run, so they are not confined.
+    /// Runs the tests on the current files. As in a first run, this is the user's own code, so its writes are not
+    /// restricted.
     pub fn of(folder: &Path, mut options: ProjectOptions, monitor: &Monitor) -> Result<Self> {
         crate::secrets::hide_keys_around(folder);
         if let Some(commands) = &mut options.commands {
@@ -97,7 +99,7 @@ fn in_warm_jvm(cached: CachedRun, edit: &Change, typed: &[String], monitor: &Mon
         _ if monitor.is_cancelled() => Err(Error::Cancelled),
         Ok(result) => Ok(result),
         Err(doubt) => {
-            monitor.tell(Event::Stage(&format!("The real build has to decide, because {doubt}")));
+            monitor.tell(Event::Stage(&format!("Running the full build, because {doubt}")));
             Ok(AfterEdit::NeedsRealBuild)
         }
     }

@@ -1,4 +1,4 @@
-//! Which failing tests a patch must mend.
+//! Selects the targets: the failing tests that a patch must fix.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,14 +14,12 @@ use crate::test_name::{listed, listed_up_to};
 use crate::workspace::Snapshot;
 use crate::{Result, TestName};
 
-/// The failing tests that the user means.
+/// The failing tests that match the targets that the user typed. Fails if a target matches none.
 pub(super) fn chosen(all_typed: &[String], failing: &BTreeSet<TestName>) -> Result<BTreeSet<TestName>> {
     let mut targets = BTreeSet::new();
     for typed in all_typed {
         if failing.is_empty() {
-            refuse!(
-                "the target {typed} cannot be told from other tests: the test command's output names no failed test."
-            );
+            refuse!("the target {typed} cannot be identified: the test command's output names no failed test.");
         }
         let meant: Vec<_> = failing.iter().filter(|test| test.is_meant_by(typed)).cloned().collect();
         if meant.is_empty() {
@@ -32,24 +30,25 @@ pub(super) fn chosen(all_typed: &[String], failing: &BTreeSet<TestName>) -> Resu
     Ok(targets)
 }
 
-/// Fails if a typed target means none of the tests, as after a typo. It cannot tell unless the run names the green tests.
+/// Fails if a typed target matches none of the tests, as after a typo. The check is skipped if the run does not name
+/// its passing tests.
 pub(crate) fn check_exist(all_typed: &[String], run: &TestRun) -> Result<()> {
     let Some(passed) = &run.passed else { return Ok(()) };
     let exists =
         |typed: &&String| passed.iter().chain(&run.failed).chain(&run.skipped).any(|test| test.is_meant_by(typed));
     match all_typed.iter().find(|typed| !exists(typed)) {
         Some(typed) if run.failed.is_empty() => {
-            refuse!("the target {typed} is none of the tests that ran. Check its name.")
+            refuse!("the target {typed} matches none of the tests that ran. Check its name.")
         }
         Some(typed) => refuse!(
-            "the target {typed} is none of the tests that ran. Check its name. These fail: {}.",
+            "the target {typed} matches none of the tests that ran. Check its name. These fail: {}.",
             listed_up_to(10, ", ", &run.failed)
         ),
         None => Ok(()),
     }
 }
 
-/// The test classes that the first run may be limited to, with their packages. Empty if all tests have to run.
+/// The fully qualified test classes that the first run may be limited to. Empty if all tests have to run.
 pub(super) fn classes_to_run(options: &ProjectOptions, snapshot: &Snapshot) -> Vec<String> {
     let is_filter = |argument: &String| argument.starts_with("-Dtest=") || argument.starts_with("--tests");
     if !options.runs_only_targets || options.build_arguments.iter().any(is_filter) {
@@ -71,19 +70,19 @@ pub(super) fn classes_to_run(options: &ProjectOptions, snapshot: &Snapshot) -> V
     classes.into_iter().collect()
 }
 
-/// The tests that fail both under the command for the failing tests and under the one for all. If either command names
-/// none, they are all that fail.
+/// The tests that fail under both the failing-tests command (`some`) and the full test command (`all`). If either names
+/// no failed test, returns `all`.
 pub(super) fn failing_under_both(some: &BTreeSet<TestName>, all: &BTreeSet<TestName>) -> Result<BTreeSet<TestName>> {
     if some.is_empty() || all.is_empty() {
         return Ok(all.clone());
     }
-    // Two runners may name one test more or less fully.
+    // Two runners may name the same test differently, such as with or without its package.
     let is_in_some = |test: &&TestName| some.iter().any(|other| test.is_meant_by(&other.to_string()));
     let shared: BTreeSet<_> = all.iter().filter(is_in_some).cloned().collect();
     if shared.is_empty() {
         refuse!(
-            "the two commands share no failing test: {} under that for the failing tests, and {} under the test command. \
-             The test command must run them all.",
+            "the two commands share no failing test: --failing-test reports {}, and --test reports {}. The --test \
+             command must run all tests, including the failing ones.",
             listed(some),
             listed(all)
         );
@@ -91,7 +90,8 @@ pub(super) fn failing_under_both(some: &BTreeSet<TestName>, all: &BTreeSet<TestN
     Ok(shared)
 }
 
-/// The copy has nothing of the folders around the project, so no patch could mend a target that reads from them.
+/// Fails if a target failed because it reads a file outside the project. The working copy lacks such files, so no patch
+/// could fix that target.
 pub(super) fn check_need_nothing_outside(failures: &[Failure], project: &Path) -> Result<()> {
     let misses_a_file = |failure: &&Failure| {
         ["FileNotFoundException", "NoSuchFileException"].iter().any(|error| failure.error.ends_with(error))
@@ -100,7 +100,8 @@ pub(super) fn check_need_nothing_outside(failures: &[Failure], project: &Path) -
         let path = failure.message.split(" (").next().unwrap_or_default().trim();
         if path.starts_with("..") && project.join(path).exists() {
             refuse!(
-                "a test reads {path}, which is outside the project. Name the folder that holds both as the project."
+                "a test reads {path}, which is outside the project. Use a folder that contains both the project and \
+                 that file as the project folder."
             );
         }
     }

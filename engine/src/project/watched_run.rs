@@ -19,13 +19,13 @@ use crate::workspace::{GitRepository, LeftOut, Snapshot, WorkingCopy};
 use crate::{Command, Error, Event, Monitor, Result, TestName, Warning, files};
 
 pub(super) const LONGEST_BUILD: Duration = Duration::from_secs(3_600);
-/// In the folder of logs, it gets the build's output without a patch.
+/// The file in the log folder that receives the build's output without a patch.
 pub(super) const BUILD_LOG: &str = "build.log";
 
 /// A project's build, and how it is to be run.
 #[derive(Clone, Copy)]
 pub(super) struct Build<'a> {
-    /// The user's folder.
+    /// The user's project folder.
     pub folder: &'a Path,
     pub tool: &'static dyn BuildTool,
     pub options: &'a ProjectOptions,
@@ -35,24 +35,25 @@ pub(super) struct Build<'a> {
     pub monitor: &'a Monitor,
 }
 
+/// The results of one build run, and the working copy that it ran in.
 pub(super) struct WatchedRun {
-    /// What runs the tests again.
+    /// The command for running the tests again.
     pub command: Command,
     pub run: TestRun,
     pub suite: Suite,
-    /// `None` if the agent did not hear of every test.
+    /// The agent's jars. `None` if the agent was unavailable, or did not see every test.
     pub agent_jars: Option<AgentJars>,
     pub main_sources: MainSources,
     pub built: WorkingCopy,
     pub snapshot: Arc<Snapshot>,
     /// Whether the build works only with a copy of the git repository.
     pub needs_git: bool,
-    /// The build counts these as errors, but no test of theirs has failed.
+    /// The classes on which the test runner crashed. The build counts them as errors, but none of their tests failed.
     crashed_classes: Vec<String>,
 }
 
 impl<'a> Build<'a> {
-    /// For all tests, with their coverage. It fails without a build file or a JDK.
+    /// Finds the project's build, set up to run all tests with coverage. Fails without a build file or a JDK.
     pub fn find(folder: &'a Path, options: &'a ProjectOptions, monitor: &'a Monitor) -> Result<Self> {
         let tool = build::tool_of(folder)?;
         jdk_program("javac")?;
@@ -66,7 +67,8 @@ impl<'a> Build<'a> {
         Ok(Arc::new(snapshot))
     }
 
-    /// Runs the build, and runs it again where Fixpick's own set-up broke it. The error says what the user has to mend.
+    /// Runs the build, and retries with adjustments if Fixpick's own setup broke it. The error says what the user has
+    /// to fix.
     pub fn run(&self, snapshot: &Arc<Snapshot>, logs: &Path) -> Result<WatchedRun> {
         let (Self { folder, tool, options, monitor, .. }, log) = (*self, &logs.join(BUILD_LOG));
         let mut limit = options.timeout.unwrap_or(LONGEST_BUILD);
@@ -76,10 +78,11 @@ impl<'a> Build<'a> {
         if git.is_some() {
             watched = self.run_once(self.snapshot(git.as_ref())?, limit, log)?;
         }
-        // A test that never ends uses up a time-out that is also the whole build's, before the agent can stop it.
+        // `--timeout` limits both one test and the whole build, so the build times out before the agent can stop an
+        // endless test. Run again with the limit on each test only.
         if watched.run.ending == Ending::TimedOut && limit < LONGEST_BUILD && watched.suite.hanging_trace.is_some() {
             monitor.tell(Event::Stage(
-                "A test was still running at the time-out. From now on, the time-out is for each test",
+                "A test was still running at the timeout. Running again, with the timeout applied to each test",
             ));
             limit = LONGEST_BUILD;
             watched = self.run_once(watched.snapshot.clone(), limit, log)?;
@@ -93,7 +96,7 @@ impl<'a> Build<'a> {
         Ok(WatchedRun { needs_git: git.is_some(), ..watched })
     }
 
-    /// Fails unless the tests ran to their end.
+    /// Fails unless the tests ran to completion.
     fn check(&self, watched: &WatchedRun, log: &Path) -> Result<()> {
         let WatchedRun { run, suite, main_sources, built, crashed_classes, .. } = watched;
         if run.ending == Ending::Cancelled {
@@ -108,7 +111,7 @@ impl<'a> Build<'a> {
             let relative = |text: String| text.replace(&format!("{}/", files::name(built.folder())), "");
             let around = if suite.tests.is_empty() { build::build_around(self.folder) } else { None };
             let advice = around.as_ref().map_or(String::new(), |root| {
-                format!("this may be one module of {root}: if so, run Fixpick there. By itself, ")
+                format!("this may be one module of {root}: if so, run Fixpick there. Built on its own, ")
             });
             let (tool, log) = (self.tool.name(), files::name(log));
             let message = format!("{advice}{}\n{tool}'s whole output is in {log}", relative(message));

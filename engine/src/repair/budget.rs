@@ -1,4 +1,4 @@
-//! How the time for patches is shared out.
+//! Divides a repair's time budget between its phases and its groups of tests.
 
 use std::time::Duration;
 
@@ -12,18 +12,20 @@ impl Budget {
         if has_models { self.shared_by(3) } else { self }
     }
 
-    /// The rest of a whole repair's budget. The models keep their share even if Fixpick's own patches overran theirs.
+    /// The part of a whole repair's budget that is left for the models. They keep their share even if Fixpick's own
+    /// patches overran.
     pub fn for_models(self, spent: Duration) -> Self {
         self.less(self.for_own_patches(true).0.map_or(spent, |own_share| spent.min(own_share)))
     }
 
-    /// How long the search for the edit that broke the tests may take, besides a whole repair's budget.
+    /// The time limit on the search for the edit that broke the tests. That time is not deducted from the repair's
+    /// budget.
     pub fn for_causes(self) -> Option<Duration> {
         const LEAST: Duration = Duration::from_secs(30);
         self.shared_by(3).0.map(|time| time.max(LEAST))
     }
 
-    /// The share of the likeliest of so many groups: two thirds, or all if it is the only one.
+    /// The share of the most promising of `groups` groups: two thirds, or everything if it is the only one.
     pub fn for_first_of(self, groups: usize) -> Self {
         if groups > 1 { Self(self.0.map(|time| time / 3 * 2)) } else { self }
     }

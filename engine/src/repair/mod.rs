@@ -1,5 +1,5 @@
-//! Takes a red build to a tested patch: Fixpick's own patches for each group of targets, then the models', and then the
-//! best patches of all groups together.
+//! The `repair` command: searches for a tested patch for a failing build. It tries Fixpick's own patches on each group
+//! of targets, then the language models, and finally the best patches of all groups combined.
 
 mod budget;
 mod models;
@@ -24,7 +24,7 @@ use crate::search::{Search, SearchResult};
 use crate::validate::Validator;
 use crate::{Event, Group, LocatedBug, Monitor, Project, Report, Result, TestName, advice};
 
-/// One repair while it runs.
+/// The state of a repair in progress.
 struct Repair<'a> {
     project: &'a Project,
     options: &'a RepairOptions,
@@ -32,15 +32,16 @@ struct Repair<'a> {
     limits: SearchLimits,
     explainer: Explainer<'a>,
     sources: PatchSources<'a>,
-    /// Its counts and times grow as the work goes on. It gets its groups and patches at the end.
+    /// The report so far. Counts and times are updated along the way; groups and patches are added at the end.
     report: Report,
     /// How much of the budget Fixpick's own patches have used.
     spent: std::time::Duration,
-    /// The tests that the patches so far turn green. `None` until a patch passes.
+    /// The tests that the patches found so far make pass. `None` until a patch passes.
     mended: Option<BTreeSet<TestName>>,
 }
 
-/// An interruption ends the search early, and the report then holds what was found. The user's files are not changed.
+/// Locates the faults behind a project's failing tests, and searches for patches that fix them. After an interruption,
+/// the report holds what was found so far. The user's files are not changed.
 pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> Result<Report> {
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let (limits, mut report) =
@@ -82,7 +83,7 @@ pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> 
     Ok(report)
 }
 
-/// Groups that one patch mends were not unrelated after all, and become one.
+/// Merges groups that one patch fixes, since they were related after all.
 fn joined_by_patches(groups: Vec<Group>) -> Vec<Group> {
     let (mut joined, others): (Vec<_>, Vec<_>) =
         groups.into_iter().enumerate().partition(|(_, group)| group.passing_trial().is_some());
@@ -96,7 +97,7 @@ fn joined_by_patches(groups: Vec<Group>) -> Vec<Group> {
             Some((_, group)) => {
                 group.bug.targets.extend(other.bug.targets);
                 group.bug.failures.extend(other.bug.failures);
-                // Only the best patch is known to mend those too.
+                // Only the best patch is known to fix the added targets too.
                 group.trials.last_mut().into_iter().for_each(|trial| trial.passing.truncate(1));
             }
             None => joined.push((place, other)),
@@ -139,7 +140,8 @@ impl<'a> Repair<'a> {
         }
     }
 
-    /// Books the time of `work` as time for patches, apart from what the real build takes of it.
+    /// Runs `work` and adds its time to the report. Time in the real build counts as `confirm`, and the rest as
+    /// `patches`.
     fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (start, confirmed_before) = (Instant::now(), self.project.confirming_time());
         let result = work(self);

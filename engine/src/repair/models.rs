@@ -10,27 +10,29 @@ use crate::error::refuse;
 use crate::generate::SpendingLimit;
 use crate::{Result, Toolbox, ToolsFile, files, histories, secrets};
 
+/// The language models to ask in a repair, with their configuration and spending limit.
 pub struct Models {
     file: ToolsFile,
     names: Vec<String>,
     pub(super) allowance: SpendingLimit,
 }
 
-/// What the user says about models.
+/// The user's options for language models.
 pub struct ModelChoice<'a> {
-    /// As they typed them.
+    /// The model names, as the user typed them.
     pub names: &'a [String],
-    /// The tools.toml that they named.
+    /// The tools.toml that the user named, if any.
     pub tools: Option<&'a Path>,
-    /// What the models may cost together.
+    /// The most dollars that all models may cost together.
     pub dollars: Option<f64>,
-    /// Their yes to sending code to another machine, if they named no tools.toml.
+    /// Whether the user allows sending code to another machine. It applies only if no tools.toml is used.
     pub may_send_code: bool,
 }
 
 impl Models {
-    /// The models are described by the named tools.toml, or else that of the current folder or the project, or else OpenAI's
-    /// variables. `None` if no model is named. All that could stop a model is checked now, before the build.
+    /// Sets up the models that the user named, or returns `None` if they named none. The settings come from the named
+    /// tools.toml, or else the one in the current folder or the project, or else OpenAI's environment variables.
+    /// Configuration errors are reported here, before the slow build.
     pub fn named(choice: &ModelChoice, project: &Path) -> Result<Option<Self>> {
         choice.tools.iter().for_each(|path| secrets::hide_keys_named_in(path));
         let Some(first) = choice.names.first() else { return Ok(None) };
@@ -39,8 +41,9 @@ impl Models {
         let Some(file) = described.map_or_else(|| ToolsFile::of_environment(choice.names), |file| Ok(Some(file)))?
         else {
             refuse!(
-                "Fixpick does not know where the model {first} listens. Set OPENAI_BASE_URL and, if the server needs a key, \
-                 OPENAI_API_KEY. Or write a tools.toml:\n  [tools.\"{first}\"]\n  endpoint = \"http://127.0.0.1:8080/v1\""
+                "Fixpick does not know the endpoint of the model {first}. Set OPENAI_BASE_URL and, if the server \
+                 needs a key, OPENAI_API_KEY. Or write a \
+                 tools.toml:\n  [tools.\"{first}\"]\n  endpoint = \"http://127.0.0.1:8080/v1\""
             );
         };
         let allowance = match choice.dollars {
@@ -52,7 +55,10 @@ impl Models {
             let name = toolbox.named(typed)?;
             if !toolbox.takes_prompt(name) {
                 let path = files::name(&file.path);
-                refuse!("{path}: {name} is a program without {{prompt}} in its command. fixpick run starts those.");
+                refuse!(
+                    "{path}: {name} is a program without {{prompt}} in its command, so it cannot be a --model. Use \
+                     fixpick run for it."
+                );
             }
             // A file that Fixpick found by itself may have come with the project.
             match (toolbox.risk_of(name).filter(|_| choice.tools.is_none()), path.as_deref().map(files::name)) {
@@ -71,12 +77,13 @@ impl Models {
         Ok(Some(Self { file, names, allowance }))
     }
 
-    /// With the published record of models, and the user's own.
+    /// A toolbox whose evidence is RepairBench's published results plus the user's own history.
     pub(super) fn toolbox(&self, own_history: Option<&Path>) -> Result<Toolbox<'_>> {
         Toolbox::new(&self.file, histories::load(&histories::with_own("repairbench", own_history))?)
     }
 
-    /// The models' names in the order of their plan. Those that it leaves out come last, since the user named them.
+    /// The models' names, in the order of the plan for this bug. Models that the plan leaves out still come last,
+    /// because the user named them.
     pub(super) fn in_plan_order(&self, toolbox: &Toolbox, bug: &Bug) -> Result<Vec<String>> {
         let mut names = self.names.iter().map(|name| toolbox.named(name).cloned()).collect::<Result<Vec<_>>>()?;
         let (named, others): (Vec<_>, Vec<_>) = toolbox.evidence.tools.iter().partition(|tool| names.contains(&tool.0));

@@ -1,4 +1,4 @@
-//! The language models get their turn at each group that still needs a patch.
+//! Asks the language models for a patch for each group that is still unfixed.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -8,7 +8,8 @@ use crate::generate::Job;
 use crate::{Event, Group, Result, cache};
 
 impl Repair<'_> {
-    /// The groups share what is left of the user's budget. The default budget does not bind the models.
+    /// Asks the models about each unfixed group. The groups share what is left of the user's time budget. The default
+    /// budget does not apply to models.
     pub(super) fn ask_models(&mut self, groups: &mut [Group]) -> Result<()> {
         let Some(models) = &self.options.models else { return Ok(()) };
         let needs_patch = |group: &&mut Group| !group.bug.lines.is_empty() && group.passing_trial().is_none();
@@ -23,7 +24,7 @@ impl Repair<'_> {
             if self.monitor.is_cancelled() || self.has_mended(&group.bug) {
                 continue;
             }
-            // The user's own commands give one group, and a folder that holds nothing else.
+            // With the user's own commands, there is one group and a log folder just for it, so no subfolder is needed.
             let logs =
                 if self.project.is_discovered() { logs.join(format!("models-{}", index + 1)) } else { logs.clone() };
             let share = time_left.shared_by(count - index);

@@ -1,4 +1,4 @@
-//! What a repair may try, and where its results go.
+//! Options for a repair: its limits, its models, and where its results go.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -8,20 +8,24 @@ use super::Models;
 use crate::{LocateOptions, Recording};
 
 const BUDGET: Duration = Duration::from_secs(300);
-/// Each job has two JVMs.
+/// The cap on the default number of parallel jobs. Each job runs two JVMs.
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(8).expect("it is not 0");
-/// Without a budget, as with the user's own commands, where each patch costs a run of all tests.
+/// The default patch limit if there is no time budget, as with the user's own commands, where each patch costs a run of
+/// all tests.
 const PATCHES_WITHOUT_A_BUDGET: usize = 50;
 const LINES_WITHOUT_A_BUDGET: usize = 3;
-/// With a short budget, the user does not want to wait long for a test that hangs either.
+/// The lowest time limit for one test. That limit follows the budget, because a user with a short budget does not want
+/// to wait long for a hanging test.
 const SHORTEST_TEST_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct RepairOptions {
     pub locate: LocateOptions,
-    /// The time for trying patches. By default it is 300 seconds for a discovered build, and unlimited otherwise.
+    /// The time for trying patches. The default is 300 seconds if Fixpick runs Maven or Gradle itself, and unlimited
+    /// otherwise.
     pub budget: Option<Duration>,
-    /// How many patches are tested at a time. By default, one for each core in a discovered build, and otherwise 1.
+    /// How many patches are tested in parallel. The default is one per core, up to 8, if Fixpick runs Maven or Gradle
+    /// itself, and otherwise 1.
     pub jobs: Option<NonZeroUsize>,
     /// The most located lines to patch. By default all, or 3 if the time is unlimited.
     pub most_lines: Option<usize>,
@@ -29,7 +33,7 @@ pub struct RepairOptions {
     pub most_patches: Option<usize>,
     /// Whether every patch is tested, and not just a few more after the first that passes.
     pub tests_all: bool,
-    /// They get a turn at each group that Fixpick's own patches do not mend.
+    /// The language models to ask about each group that Fixpick's own patches do not fix.
     pub models: Option<Models>,
     /// The best passing patch is written here as soon as it is known.
     pub output: Option<PathBuf>,
@@ -39,7 +43,7 @@ pub struct RepairOptions {
 /// The limits on Fixpick's own patches, with the defaults filled in.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct SearchLimits {
-    /// Of the whole repair. `None` is unlimited.
+    /// The time budget of the whole repair. `None` is unlimited.
     pub budget: Option<Duration>,
     pub jobs: NonZeroUsize,
     pub most_lines: Option<usize>,

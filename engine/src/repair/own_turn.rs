@@ -1,4 +1,4 @@
-//! Fixpick's own patches get their turn at each group of targets.
+//! Tries Fixpick's own patches on each group of targets.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use crate::search::Search;
 use crate::suite::Similarity;
 use crate::{Event, Group, LocatedBug, Result, TestName};
 
-/// Warming a JVM up may take as long as a group's share of the budget or a run of the tests, and at least this long.
+/// The time limit for warming up a JVM is the longest of this, the group's share of the budget, and one test run.
 const LEAST_TIME_TO_WARM_UP: Duration = Duration::from_secs(30);
 
 impl Repair<'_> {
@@ -20,7 +20,8 @@ impl Repair<'_> {
         Ok(bugs)
     }
 
-    /// The groups share the budget, and what one leaves goes to the others.
+    /// Tries patches on each group in turn. The groups share the budget, and time that one does not use goes to the
+    /// later ones.
     pub(super) fn try_own_patches(&mut self, bugs: Vec<LocatedBug>, budget: Budget) -> Result<Vec<Group>> {
         let mut waiting = bugs.iter().filter(|bug| bug.can_be_patched()).count();
         let (mut groups, spent_before) = (Vec::new(), self.spent);
@@ -35,7 +36,8 @@ impl Repair<'_> {
         Ok(groups)
     }
 
-    /// Coverage cannot show that two tests share a cause. So if no patch passes a loose group, its parts get a turn.
+    /// Tries patches on one group. Coverage cannot prove that tests share a cause, so if no patch fixes the whole
+    /// group, it is split into smaller groups and those are tried.
     fn try_group(&mut self, mut group: Group, budget: Budget) -> Result<Vec<Group>> {
         let parts = self.project.groups_of(&group.bug.targets, Similarity::Close);
         let (has_parts, spent_before) = (parts.len() > 1 && group.bug.cause.is_none(), self.spent);
@@ -62,7 +64,7 @@ impl Repair<'_> {
         let time_to_warm_up = share.0.map(|share| share.max(project.time_of_tests()).max(LEAST_TIME_TO_WARM_UP));
         let warming = monitor.until(time_to_warm_up.and_then(|time| warming_start.checked_add(time)));
         let validator = project.validator(&group.bug.targets, &warming)?;
-        // Only the first group's warm-up is free: it starts the JVMs.
+        // The first group's warm-up starts the JVMs and is not charged to the budget. Later warm-ups are.
         if !self.spent.is_zero() {
             self.spent += warming_start.elapsed();
         }
@@ -84,7 +86,7 @@ impl Repair<'_> {
 
         self.spent += start.elapsed();
         if group.passing_trial().is_some() {
-            // Confirming one group's patch must not use up the next group's turn.
+            // Do not charge the real build's time for confirming a patch, or it would use up the next group's share.
             self.spent -= project.confirming_time() - confirmed_before;
         }
         Ok(())

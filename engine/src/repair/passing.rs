@@ -1,4 +1,4 @@
-//! The patches that pass: each group's own, and the one that joins them.
+//! Collects the patches that pass: each group's own, and the one that combines them.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use crate::validate::Depth;
 use crate::{Error, Event, Group, PassingPatch, Proposal, Result, TestName, Verdict, files};
 
 impl Repair<'_> {
-    /// The best first.
+    /// All passing patches, best first: those that leave the fewest targets failing.
     pub(super) fn passing_patches(&mut self, groups: &[Group]) -> Result<Vec<PassingPatch>> {
         let all_targets: BTreeSet<_> = groups.iter().flat_map(|group| &group.bug.targets).cloned().collect();
         let mut patches = Vec::new();
@@ -34,7 +34,8 @@ impl Repair<'_> {
         Ok(patches)
     }
 
-    /// The best patch of each mended group as one, if there are several and that passes all of `targets`.
+    /// Combines the best patch of each fixed group into one. `None` unless there are several, and the combination makes
+    /// all of `targets` pass.
     fn joined(&self, groups: &[Group], targets: &BTreeSet<TestName>) -> Result<Option<Proposal>> {
         let Self { project, monitor, .. } = *self;
         let best: Vec<_> = groups.iter().filter_map(|group| group.passing_trial()?.passing.first()).collect();

@@ -22,31 +22,32 @@ use crate::{
     files,
 };
 
+/// The options of [`run_tools`].
 pub struct ToolsOptions<'a> {
-    /// Its evidence orders the tools, and should hold the history that is recorded into.
+    /// The tools to choose from. Its evidence decides their order, and should include the history of `recording`.
     pub toolbox: &'a Toolbox<'a>,
     pub bug: &'a MarkedBug,
-    /// A tool that has an outcome there is not run again.
+    /// The history to record outcomes in. A tool that already has an outcome there is not run again.
     pub recording: &'a Recording,
-    /// The outcomes after which a tool does run again.
+    /// The recorded outcomes after which a tool is run again anyway.
     pub retried: Vec<Outcome>,
     pub order: ToolOrder,
     /// How the tools are scored, and the budget.
     pub scoring: Options,
     /// How many tools run at a time.
     pub jobs: NonZeroUsize,
-    /// The failing tests that a patch must mend, as the user typed them.
+    /// The failing tests that a patch must fix, as the user typed them.
     pub targets: Vec<String>,
-    /// It takes the place of the test command in tools.toml.
+    /// A test command that overrides the one in tools.toml.
     pub test: Option<Command>,
     /// Folders in which patched code may write. The tools themselves may write everywhere.
     pub writable: Vec<PathBuf>,
     pub bug_report: Option<&'a Path>,
-    /// It gets a folder of logs and patches for each bug and seed.
+    /// The folder for logs and patches, with a subfolder for each bug and seed.
     pub logs: PathBuf,
 }
 
-/// A tool's outcome from an earlier run, which still stands.
+/// A tool's recorded outcome from an earlier run, which is reused instead of running the tool again.
 #[derive(Debug)]
 pub struct EarlierRun {
     pub tool: String,
@@ -54,10 +55,11 @@ pub struct EarlierRun {
     pub details: Details,
 }
 
+/// The result of [`run_tools`].
 #[derive(Debug, Default)]
 pub struct ToolsReport {
     pub earlier: Vec<EarlierRun>,
-    /// In the order in which they ended. A tool that was stopped is not among them.
+    /// The trials of this run, in the order in which they ended. Tools that were cancelled are left out.
     pub trials: Vec<Trial>,
     /// The folder of this bug's logs and patches. `None` if no tool had to run.
     pub logs: Option<PathBuf>,
@@ -80,7 +82,8 @@ impl ToolsReport {
     }
 }
 
-/// It goes on from the outcomes on record, so the same call resumes after an interruption.
+/// Runs the tools on one bug until a patch passes. Tools with a recorded outcome are skipped, so the same call resumes
+/// after an interruption.
 pub fn run_tools(options: &ToolsOptions, monitor: &Monitor) -> Result<ToolsReport> {
     let ToolsOptions { toolbox, scoring, .. } = options;
     let features = options.bug.analyse()?.bug;
@@ -156,7 +159,8 @@ fn run_in_order(
     until_one_passes(generators, &search, options.jobs, monitor)
 }
 
-/// A pass, or an outcome that cannot be saved, stops the tools that are still running.
+/// Runs the generators, `jobs` at a time. A passing patch, or an outcome that cannot be saved, cancels the tools that
+/// are still running.
 fn until_one_passes(
     generators: Vec<Box<dyn Generator + Send + '_>>,
     search: &Search,

@@ -1,4 +1,4 @@
-//! Which of the user's tools run, and in what order.
+//! Decides which of the user's tools run, and in what order.
 
 use fixpick_core::features::Bug;
 use fixpick_core::rank::{Cost, Options, PlanWarning, plan, rank};
@@ -6,18 +6,19 @@ use fixpick_core::rank::{Cost, Options, PlanWarning, plan, rank};
 use crate::error::refuse;
 use crate::{Event, Monitor, Result, Toolbox, Warning};
 
+/// How the tools are chosen and ordered.
 #[derive(Debug, Clone)]
 pub enum ToolOrder {
-    /// Each is the best next try if those before it fail.
+    /// Follow the plan: each tool is the best next try if those before it fail.
     Plan,
-    /// By P-EPR's scores.
+    /// Follow the ranking by P-EPR's scores.
     Ranking,
-    /// Exactly these, as the user typed them.
+    /// Run exactly these tools, in the order in which the user typed them.
     Named(Vec<String>),
 }
 
 impl ToolOrder {
-    /// The tools to run. `done` are those whose earlier outcome stands.
+    /// The tools to run, in order. `done` are the tools whose recorded outcome is reused; they are left out.
     pub(super) fn tools(
         &self,
         toolbox: &Toolbox,
@@ -27,12 +28,16 @@ impl ToolOrder {
         monitor: &Monitor,
     ) -> Result<Vec<String>> {
         let (mut evidence, options) = (toolbox.evidence.clone(), &toolbox.restricted(options.clone()));
-        // A plan would leave out the tools that are to run again, or under another seed.
+        // A plan skips tools that have already run on this bug. Forget those runs for the tools that are to be retried,
+        // or run with another seed.
         evidence.forget_own_runs(bug, |tool| toolbox.named(tool).is_ok() && !done.contains(&tool));
         let mut tools: Vec<_> = match self {
             Self::Named(typed) => typed.iter().map(|name| toolbox.named(name).cloned()).collect::<Result<_>>()?,
             Self::Ranking if options.budget.is_some() && options.cost != Cost::Runs => {
-                refuse!("a ranking knows nothing of cost. Use --order plan, or a budget of runs.")
+                refuse!(
+                    "a ranking ignores cost, so it cannot follow a budget in dollars or seconds. Use --order plan, or \
+                     --cost runs."
+                )
             }
             Self::Ranking => {
                 let ranked = rank(bug, &evidence, options).tools.into_iter().map(|tool| tool.name);
@@ -40,7 +45,7 @@ impl ToolOrder {
             }
             Self::Plan => {
                 let plan = plan(bug, &evidence, options);
-                // No chance is shown here.
+                // This command shows no success probabilities, so only the general warnings apply.
                 for warning in plan.warnings.into_iter().filter(|warning| matches!(warning, PlanWarning::General(_))) {
                     monitor.warn(Warning::AboutPlan(warning));
                 }

@@ -1,4 +1,4 @@
-//! One tool's turn at a bug: its changes are tested, and the outcome is recorded.
+//! Runs one tool on one bug: tests the changes that it generates, and records the outcome.
 
 mod queue;
 mod recording;
@@ -20,24 +20,27 @@ use crate::generate::Generator;
 use crate::validate::Validator;
 use crate::{Event, Monitor, Result, files};
 
+/// The settings for testing one tool's changes.
 pub(crate) struct Search<'a> {
     pub validator: &'a Validator<'a>,
     /// How many changes are tested at a time.
     pub testers: NonZeroUsize,
-    /// For how long changes are tested. A test that has begun gets a little longer, and a pass is always confirmed.
+    /// The time budget for testing changes. A test that has already begun gets a little longer, and a pass is always
+    /// confirmed.
     pub budget: Option<Duration>,
     /// Whether all other changes are still tested after one has passed, and not just a few.
     pub tests_all: bool,
     /// The best passing change is written here.
     pub output: Option<&'a Path>,
-    /// Gets a line for each change that is tested.
+    /// The log file that gets one line for each tested change.
     pub patch_log: Option<PathBuf>,
-    /// With the bug that the trial is recorded for. It is recorded as it ends, so a later interruption does not lose it.
+    /// The history and the bug to record the trial for. A trial is recorded as soon as it ends, so that a later
+    /// interruption does not lose it.
     pub recording: Option<(&'a Recording, &'a Bug)>,
 }
 
 pub(crate) struct SearchResult {
-    /// `None` if it was interrupted before a change passed.
+    /// The tool's trial. `None` if the search was interrupted before a change passed.
     pub trial: Option<Trial>,
     pub verdicts: VerdictCounts,
     /// The first changes that did not pass.
@@ -45,7 +48,7 @@ pub(crate) struct SearchResult {
 }
 
 impl<'a> Search<'a> {
-    /// One change at a time, with no budget. It writes nothing.
+    /// A search that tests one change at a time, with no budget, output file, log or recording.
     pub fn new(validator: &'a Validator) -> Self {
         let (budget, output, patch_log, recording) = Default::default();
         Self { validator, testers: NonZeroUsize::MIN, budget, tests_all: false, output, patch_log, recording }

@@ -1,7 +1,7 @@
-//! Tests one generator's changes, several at a time, for as long as that is worth it.
+//! Tests one generator's changes in parallel, until they run out, enough have passed, or the budget is spent.
 //!
-//! The calling thread makes the changes and takes in the verdicts. The testers only test, so none of them waits for a lock
-//! while a change is being made.
+//! The calling thread generates the changes and collects the verdicts. The tester threads only run tests, so none of
+//! them waits for a lock while a change is being generated.
 
 use std::fs::File;
 use std::io::Write;
@@ -18,7 +18,7 @@ use crate::validate::Depth;
 use crate::{Cancel, Error, Event, Monitor, Proposal, Result, Validation, Verdict};
 
 struct Task {
-    /// Its position among the generator's changes.
+    /// The change's position among the generator's changes, from 0.
     place: usize,
     proposal: Proposal,
     cancel: Cancel,
@@ -71,14 +71,16 @@ impl Queue<'_> {
         }
         let Proposal { change, parts, .. } = &task.proposal;
         let validation = validator.validate(change, Depth::FirstRedTest, log, &monitor)?;
-        // The warm JVM's tight limit suits thousands of cheap patches. A model's or a tool's patch is worth a real build.
+        // The warm JVM's short timeout suits thousands of cheap patches. An undo, or a patch from a model or a tool, is
+        // worth a retry in the real build.
         if validation.has_timed_out && parts.is_empty() && validator.has_warm_jvm() {
             return validator.validate_by_real_build(change, log, &monitor);
         }
         Ok(validation)
     }
 
-    /// `cancels` gets what stops the test of each change that is handed out.
+    /// Hands changes to the testers and collects their results. The cancellation flag of each change is added to
+    /// `cancels`.
     fn drive(
         &self,
         generator: &mut dyn Generator,
@@ -87,7 +89,8 @@ impl Queue<'_> {
         cancels: &mut Vec<Cancel>,
     ) -> Result<Tested> {
         let Search { validator, testers, patch_log, .. } = self.search;
-        // A warm JVM tests about as fast as changes are made, so several testers get a few in reserve.
+        // A warm JVM tests about as fast as changes are generated, so with several testers a few extra changes are
+        // queued.
         let most_open = if validator.has_warm_jvm() { 2 * testers.get() - 1 } else { testers.get() };
         let mut patch_log = patch_log.as_deref().and_then(crate::files::open_log);
         let (mut tested, mut open) = (Tested::default(), 0);
@@ -132,7 +135,8 @@ impl Queue<'_> {
     }
 
     fn is_over(&self, tested: &Tested, offered: usize) -> bool {
-        // Where the bug is an endless loop, wrong patches time out too.
+        // If the bug is an endless loop, wrong patches time out too, so inconclusive verdicts do not mean that the
+        // harness is broken.
         let is_broken = tested.shows_broken_harness() && self.search.validator.unpatched.can_show_failure();
         self.monitor.is_cancelled() || self.is_out_of_time() || is_broken || self.has_enough(tested, offered)
     }

@@ -1,4 +1,4 @@
-//! Where the outcomes of trials go.
+//! Records the outcomes of trials in a history file.
 
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use super::Trial;
 use crate::history_file::{HistoryFile, now};
 use crate::{Monitor, Result, Verdict, Warning};
 
+/// The history file to record trials in, and the bug name and seed to record them under.
 #[derive(Debug, Clone)]
 pub struct Recording {
     pub(crate) history: HistoryFile,
@@ -19,14 +20,15 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// The history and the bug's name are checked now, so that no finished trial is refused.
+    /// Opens the history. The file and the bug's name are validated here, so that recording does not fail after a long
+    /// trial.
     pub fn new(history: &Path, name: Option<String>, seed: Option<u64>) -> Result<Self> {
         let history = HistoryFile::open(history)?;
         history.read()?.record(&Bug::default(), name.clone(), "any", Outcome::Crashed.into(), 0)?;
         Ok(Self { history, name, seed })
     }
 
-    /// An inconclusive trial is not recorded.
+    /// Records a trial, unless it is inconclusive.
     pub(super) fn add(&self, bug: &Bug, trial: &Trial, monitor: &Monitor) -> Result<()> {
         if trial.verdict == Some(Verdict::Inconclusive) {
             return Ok(());

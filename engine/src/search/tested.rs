@@ -1,4 +1,4 @@
-//! What testing one generator's changes has shown so far, and whether it is worth going on.
+//! Tracks the test results of one generator's changes, and decides when to stop searching.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -8,23 +8,23 @@ use serde::Serialize;
 
 use crate::{Proposal, TestName, Validation, Verdict};
 
-/// After this many inconclusive verdicts in a row, the harness is taken for broken.
+/// After this many inconclusive verdicts in a row, the test harness is assumed to be broken.
 const MOST_INCONCLUSIVE: usize = 3;
 const MOST_REJECTED_KEPT: usize = 30;
 
-/// How long a search goes on after its first pass.
+/// Limits on how long a search continues after its first passing patch. The first limit that is reached ends it.
 struct AfterFirstPass {
     patches: usize,
     time: Duration,
-    /// Each pass costs a run of all tests.
+    /// The most passing patches to collect. Each costs a run of all tests.
     passes: usize,
 }
 
 const AFTER_A_PASS: AfterFirstPass = AfterFirstPass { patches: 30, time: Duration::from_secs(15), passes: 3 };
-/// For as long as every passing patch has a caution.
+/// The higher limits that apply while every passing patch has a caution.
 const AFTER_A_DOUBTFUL_PASS: AfterFirstPass = AfterFirstPass { patches: 500, time: Duration::from_secs(90), passes: 8 };
 
-/// How many patches got each verdict. Its JSON keys are a contract.
+/// How many patches got each verdict. The JSON keys are a public interface and must not change.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct VerdictCounts {
     pub passes: usize,
@@ -71,13 +71,13 @@ pub(super) fn rank_of(verdict: Verdict) -> usize {
     }
 }
 
-/// A change's place is its position among the generator's changes, from 0.
+/// The test results of one generator's changes so far. A change's place is its position among those changes, from 0.
 #[derive(Default)]
 pub(super) struct Tested {
     pub verdicts: VerdictCounts,
-    /// By their places.
+    /// The changes that passed, by place.
     pub passing: BTreeMap<usize, (Proposal, Validation)>,
-    /// The best verdict of the changes that did not pass, with its place. Of equals, the first.
+    /// The best verdict among the changes that did not pass, with its place. The earliest wins a tie.
     pub best_rejection: Option<(usize, Validation)>,
     /// The first changes that did not pass.
     pub rejected: Vec<TestedPatch>,
@@ -90,7 +90,7 @@ pub(super) struct Tested {
 }
 
 impl Tested {
-    /// `elapsed` is how long the search has run.
+    /// Records one change's test result. `elapsed` is how long the search has run.
     pub fn add(&mut self, tool: &str, place: usize, proposal: Proposal, validation: Validation, elapsed: Duration) {
         let verdict = validation.verdict;
         self.verdicts.count(verdict);
@@ -114,8 +114,9 @@ impl Tested {
         }
     }
 
-    /// Passing is not being right, so Fixpick's own search goes on a little. Another tool's ends at its first pass.
-    /// `offered` is how many changes the generator has offered.
+    /// Whether the search can stop. A passing patch may still be wrong, so Fixpick's own search continues briefly to
+    /// find alternatives. After an undo or another tool's patch passes, the search ends at once. `offered` is how many
+    /// changes the generator has offered.
     pub fn has_enough(&self, offered: usize, elapsed: Duration) -> bool {
         let (Some((place, (first, _))), Some(since)) = (self.passing.first_key_value(), self.first_pass) else {
             return false;
@@ -148,7 +149,7 @@ pub(super) mod tests {
         Proposal { cautions: patch.cautions.clone(), parts: vec![patch], ..Proposal::default() }
     }
 
-    /// The changes come in order, one a second.
+    /// Builds results from changes that arrive in order, one each second.
     pub fn tested(results: impl IntoIterator<Item = (Proposal, Verdict)>) -> Tested {
         let mut tested = Tested::default();
         for (place, (proposal, verdict)) in results.into_iter().enumerate() {

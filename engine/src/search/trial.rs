@@ -1,4 +1,4 @@
-//! The outcome that follows from testing one generator's changes.
+//! Derives a tool's outcome from the test results of its changes.
 
 use fixpick_core::history::OWN_TOOL;
 use std::time::Duration;
@@ -9,32 +9,33 @@ use super::tested::{Tested, rank_of};
 use crate::generate::GeneratorReport;
 use crate::{Error, Proposal, TestName, Validation, Verdict, files};
 
-/// One generator's go at the bug.
+/// One tool's attempt at a bug, and its result.
 #[derive(Debug, Clone)]
 pub struct Trial {
     pub tool: String,
-    /// An inconclusive trial has the outcome `crashed`, which is no evidence, and is not recorded.
+    /// The attempt as a history stores it. An inconclusive trial has the outcome `crashed`, and is not recorded.
     pub attempt: Attempt,
-    /// What the history keeps beside the attempt.
+    /// The details that the history stores with the attempt.
     pub details: Details,
-    /// Of its best change. `None` if it offered none.
+    /// The verdict on the tool's best change. `None` if it offered none.
     pub verdict: Option<Verdict>,
-    /// How it ended, in words.
+    /// How the trial ended, as text for the user.
     pub note: String,
-    /// Why its best change fails or does not compile.
+    /// Why the best change fails or does not compile.
     pub reason: String,
-    /// In the generator's order, but those with a caution last.
+    /// The passing changes, in the generator's order, except that those with a caution come last.
     pub passing: Vec<Proposal>,
     pub tried: usize,
     pub flaky: Vec<TestName>,
-    /// The already red tests that its best passing change turns green too.
+    /// The failing tests that are not targets, but that the best passing change fixes too.
     pub also_mended: Vec<TestName>,
-    /// Why it could not be saved or recorded. The result itself stands.
+    /// Why the trial could not be saved or recorded. The result itself is still valid.
     pub problem: Option<Error>,
 }
 
 impl Trial {
-    /// `can_show_failure` is false if the tests never finished without a patch. `time` is that of the whole trial.
+    /// Builds a trial from the test results. `can_show_failure` is false if the tests never finished without a patch.
+    /// `time` is the duration of the whole trial.
     pub(super) fn of(
         tool: &str,
         account: &GeneratorReport,
@@ -42,7 +43,8 @@ impl Trial {
         can_show_failure: bool,
         time: Duration,
     ) -> Self {
-        // Another tool's search may rightly end without a patch. Fixpick's own has had no chance until one is tested.
+        // Another tool that finds no patch has failed, unless its patches went untested. Fixpick's own search has not
+        // had its chance until a patch is tested.
         let had_no_chance = tested.verdicts.total() == 0 && (tool == OWN_TOOL || tested.has_untested);
         let mut passing: Vec<_> = tested.passing.into_values().collect();
         passing.sort_by_key(|(proposal, _)| !proposal.cautions.is_empty());
@@ -85,7 +87,7 @@ impl Trial {
     }
 }
 
-/// A history holds no source text, so this never quotes a compiler or a test.
+/// The reason to store in the history. It never quotes a compiler or a test, because a history holds no source text.
 fn reason_to_keep(account: &GeneratorReport, best: Option<&Validation>) -> String {
     match best {
         Some(best) if best.verdict == Verdict::Passes => String::new(),
@@ -134,7 +136,8 @@ mod tests {
     #[test]
     fn a_tool_has_failed_only_if_it_had_its_chance() {
         use Verdict::*;
-        // The verdicts, whether the tool crashed, whether the tests finish without a patch, and what follows.
+        // Columns: the verdicts, whether the tool crashed, whether the tests finish without a patch, and the expected
+        // outcome and verdict.
         let table: [(&[Verdict], _, _, _, _); 9] = [
             (&[Fails, Inconclusive, Passes], false, true, Outcome::Plausible, Some(Passes)),
             (&[NotApplied, Fails, NoCompile], false, true, Outcome::Failed, Some(Fails)),

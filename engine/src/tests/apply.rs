@@ -1,3 +1,5 @@
+//! Tests when `apply` writes a patch into the user's files, and when it refuses to.
+
 use super::*;
 use crate::{Applied, Cancel, Error, RepairOptions, Report, apply, files, repair};
 

@@ -1,3 +1,5 @@
+//! Tests the verdicts that `check` gives for diffs.
+
 use fixpick_core::change::Change;
 
 use super::*;
@@ -15,7 +17,7 @@ fn a_diff_may_touch_main_sources_only() {
     let mut files = vec![("src/shop/Cart.java", CART.as_bytes())];
     files.extend(existing.map(|name| (name, &b"// old\n"[..])));
     let folder = folder_with(&files);
-    // Each file that a diff writes beside the fix, its new text, and the objection to that.
+    // Columns: a file that the diff writes besides the fix, its new text, and the expected objection.
     let table = [
         (existing[0], "// emptied\n", "belongs to the tests"),
         (

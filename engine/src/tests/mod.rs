@@ -1,4 +1,4 @@
-//! The whole pipeline on small projects whose test command is a shell script, so that no JVM has to start.
+//! Tests the whole pipeline on small projects whose test command is a shell script, so that no JVM has to start.
 
 mod apply;
 mod check;
@@ -41,7 +41,8 @@ fn shop() -> TempDir {
     folder_with(&[("src/shop/Cart.java", CART.as_bytes())])
 }
 
-/// `faulty` is a file and its faulty line. Without it, the lines are located.
+/// Opens a project with the test command `test`. `faulty` is a file and its faulty line; without it, the lines are
+/// located.
 fn open(folder: &Path, test: &str, faulty: Option<(&str, usize)>) -> Project {
     let bug = faulty.map(|(name, line)| {
         let file = MarkedFile { lines: vec![line], ..MarkedFile::read(&folder.join(name)).unwrap() };

@@ -1,3 +1,5 @@
+//! Tests `repair`, from a failing test command to a report.
+
 use std::num::NonZeroUsize;
 
 use fixpick_core::change::Tree;

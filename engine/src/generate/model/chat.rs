@@ -8,21 +8,23 @@ use crate::generate::endpoint::{Endpoint, HttpError, HttpReply};
 use crate::secrets::ApiKey;
 use crate::{Monitor, Warning};
 
-/// OpenAI's reasoning models refuse this field, and many other servers know only this one.
+/// The older name of the token limit field. OpenAI's reasoning models reject it, but many other servers know only this
+/// name.
 const OLDER_LIMIT: &str = "max_tokens";
 const NEWER_LIMIT: &str = "max_completion_tokens";
 
+/// The connection settings for one model.
 pub(super) struct Chat {
     pub endpoint: Endpoint,
     pub key: Option<ApiKey>,
     pub model: String,
     pub temperature: Option<f64>,
-    /// For one request.
+    /// The timeout for one request.
     pub timeout: Duration,
 }
 
 pub(super) struct ChatRequest<'a> {
-    /// The user's and the model's by turns.
+    /// The conversation so far. Messages alternate between the user and the model, starting with the user.
     pub messages: &'a [String],
     pub most_tokens: usize,
     pub seed: Option<u64>,
@@ -30,7 +32,8 @@ pub(super) struct ChatRequest<'a> {
 }
 
 impl Chat {
-    /// If the server refuses a field that can be done without, that is added to `refused`, and the request is made again.
+    /// Sends a request. If the server rejects an optional field, the field is added to `refused` and the request is
+    /// sent again without it.
     pub fn post(
         &self,
         request: &ChatRequest,

@@ -1,4 +1,4 @@
-//! Asks a model again and again, until its samples or the budget are spent.
+//! Asks a model for patches and feeds test results back to it, until its samples or the budget run out.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -12,14 +12,15 @@ use crate::generate::GeneratorReport;
 use crate::generate::spending_limit::ModelFailure;
 use crate::{Error, Monitor, PromptMaterial, Result, Validation, Verdict, Warning, files};
 
+/// The exchange with one model about one bug. Each sample starts again from the prompt, and may take several rounds.
 pub(super) struct Conversation<'a> {
     material: PromptMaterial<'a>,
-    /// The prompt, and then answers and feedback by turns.
+    /// The prompt, followed by alternating answers and feedback.
     messages: Vec<String>,
-    /// It becomes 1 if the server's context holds no second round.
+    /// The most rounds in one sample. It is lowered if the server's context window is too small.
     rounds: usize,
     state: State,
-    /// What it has spent so far, and how it ended.
+    /// What the conversation has cost so far, and how it ended.
     pub account: GeneratorReport,
 }
 
@@ -27,19 +28,19 @@ pub(super) struct Conversation<'a> {
 struct State {
     requests: Requests,
     finished_samples: usize,
-    /// Which of the limits on an answer's length is in force.
+    /// The index of the current limit in the settings' `answer_tokens`.
     limit_number: usize,
     /// How many tokens the server read in this sample's last round.
     tokens_read: Option<u64>,
-    /// The further readings of the last answer.
+    /// The interpretations of the last answer that have not been tested yet.
     untested: VecDeque<Change>,
-    /// What the model will be told of its last answer.
+    /// The feedback to send to the model about its last answer.
     feedback: Option<String>,
-    /// Each change that was tested, with what the tests said of it.
+    /// Each change that was tested, with the feedback on it.
     tested: Vec<(Change, String)>,
-    /// Whether the model has seen the whole prompt and finished an answer. Only then can it have failed.
+    /// Whether the model has seen the whole prompt and finished an answer. Only then can its attempt count as failed.
     has_had_chance: bool,
-    /// Why its last reply was no such answer.
+    /// Why the last reply did not count as a finished answer.
     hindrance: Option<ModelFailure>,
     is_over: bool,
 }
@@ -49,6 +50,7 @@ impl<'a> Conversation<'a> {
         Self { material, messages: vec![prompt], rounds, state: State::default(), account: GeneratorReport::default() }
     }
 
+    /// Records the test result for a change, to be sent to the model as feedback.
     pub fn hear(&mut self, change: &Change, validation: &Validation) {
         let problem = match validation.verdict {
             Verdict::NoCompile => format!("it does not compile. {}", validation.reason),
@@ -57,11 +59,11 @@ impl<'a> Conversation<'a> {
         };
         let told = feedback(&problem, &validation.output);
         self.state.tested.push((change.clone(), told.clone()));
-        // Of an answer with several readings, the model hears about the likeliest.
+        // If an answer has several interpretations, the model gets feedback on the first and likeliest.
         self.state.feedback.get_or_insert(told);
     }
 
-    /// The next change that has not been tested. Without one, the conversation is over.
+    /// The next change that has not been tested. `None` means that the conversation is over.
     pub fn next_change(&mut self, model: &ModelSetup, monitor: &Monitor) -> Result<Option<Change>> {
         while !self.state.is_over {
             if let Some(change) = self.state.untested.pop_front() {
@@ -69,7 +71,7 @@ impl<'a> Conversation<'a> {
                 return Ok(Some(change));
             }
             self.messages.extend(self.state.feedback.take());
-            // An answer that has got no feedback is one whose test was cut short.
+            // An even message count means that the last answer got no feedback, because its test was cut short.
             if self.messages.len() > self.rounds.saturating_mul(2) || self.messages.len().is_multiple_of(2) {
                 self.start_next_sample();
             }
@@ -98,7 +100,7 @@ impl<'a> Conversation<'a> {
             Err(_) if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() => {
                 self.state.hindrance = Some(ModelFailure::new(
                     "its replies are empty",
-                    "The provider's filter may hold them back. Try another model",
+                    "The provider's content filter may be blocking them. Try another model",
                 ));
                 self.start_next_sample();
                 return Ok(());
@@ -111,7 +113,8 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    /// Ollama reports no error if its context is too small. It drops the oldest messages, or cuts a prompt to the context's size.
+    /// Whether the server seems to have silently truncated the conversation. Ollama reports no error if its context is
+    /// too small: it drops the oldest messages, or cuts the prompt to fit.
     fn has_lost_prompt(&self, tokens_read: Option<u64>) -> bool {
         let (Some(read), sent) = (tokens_read, self.messages.iter().map(|message| tokens_in(message)).sum::<usize>())
         else {
@@ -121,7 +124,8 @@ impl<'a> Conversation<'a> {
         fills_a_context || self.state.tokens_read.is_some_and(|before| read < before)
     }
 
-    /// If every reading has been tested before, it returns what to tell the model.
+    /// Queues the interpretations of an answer that have not been tested. If all have been, returns the feedback for
+    /// the model.
     fn queue(&mut self, readings: Vec<Change>) -> Option<String> {
         let verdict_on = |change: &Change| self.state.tested.iter().find(|(tested, _)| tested == change);
         let repeated =
@@ -131,21 +135,22 @@ impl<'a> Conversation<'a> {
         repeated.filter(|_| self.state.untested.is_empty())
     }
 
-    /// For a reply that reached its limit before it held a change. The same turn is taken again if the limit can be raised.
+    /// Handles a reply that hit the token limit before it gave a change. If the limit can be raised, the same request
+    /// is repeated.
     fn cope_with_cut(&mut self, exchange: &Exchange, limit: usize, model: &ModelSetup) -> Result<(), StopReason> {
         let reason = format!("it was cut off after {} tokens, before it gave a patch", exchange.most_tokens);
         if exchange.most_tokens < limit {
             return Err(StopReason::BudgetSpent(ModelFailure::new(
                 reason,
-                "The dollars that are left buy no more. Raise the budget",
+                "Too few dollars are left for a longer answer. Raise the budget",
             )));
         }
         if self.state.limit_number + 1 < model.settings.answer_tokens.len() {
             self.state.limit_number += 1;
             return Ok(());
         }
-        let trouble = ModelFailure::new(reason, "Raise answer_tokens, or the server's context");
-        // Every further reply would be spent on reasoning too.
+        let trouble = ModelFailure::new(reason, "Raise answer_tokens in tools.toml, or the server's context size");
+        // The model used the whole limit for reasoning, and further replies would do the same.
         if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() {
             return Err(StopReason::BudgetSpent(trouble));
         }
@@ -172,7 +177,7 @@ impl<'a> Conversation<'a> {
                     self.stop(
                         Some(ModelFailure::new(
                             "the server's context is too small",
-                            "Enlarge it, or lower answer_tokens",
+                            "Enlarge it, or lower answer_tokens in tools.toml",
                         )),
                         true,
                         model,
@@ -206,7 +211,8 @@ impl<'a> Conversation<'a> {
         self.state.tokens_read = None;
     }
 
-    /// A budget that ends after some answers is the run that the user asked for. An outage never is.
+    /// Ends the conversation. An outage always counts as a crash. Any other early end, such as a spent budget, counts
+    /// as a crash only if the model never finished an answer.
     fn stop(&mut self, trouble: Option<ModelFailure>, is_outage: bool, model: &ModelSetup) {
         self.state.is_over = true;
         let Some(ModelFailure { reason, remedy }) = trouble else { return };
@@ -219,7 +225,8 @@ impl<'a> Conversation<'a> {
     }
 }
 
-/// An answer is paid for again in each later round, so that goes without its reasoning, and within bounds.
+/// An answer as it is sent back in later rounds: without its reasoning and limited in length, because each round pays
+/// for it again.
 fn as_repeated(answer: &str) -> String {
     const LONGEST: usize = 20_000;
     match after_reasoning(answer).unwrap_or_default().trim() {

@@ -1,4 +1,5 @@
-//! A language model as a repair tool. Each sample is a conversation, in which it hears how its patch did.
+//! A language model as a repair tool. Each sample is a conversation in which the model gets test results for its
+//! patches.
 
 mod chat;
 mod conversation;
@@ -19,12 +20,13 @@ pub(super) use settings::{ModelSettings, estimated_price};
 use super::{Generator, GeneratorReport, Job};
 use crate::{Monitor, PromptMaterial, Proposal, Result, Validation, files};
 
-/// RepairBench's models are of this family, so a new one starts from their record.
+/// The default tool family of a model. RepairBench's models belong to it, so a new model's estimates start from their
+/// results.
 pub(super) const FAMILY: &str = fixpick_core::history::ToolKind::MODEL_FAMILY;
 
 pub(super) struct LanguageModel<'a> {
     setup: ModelSetup<'a>,
-    /// `None` until it is first asked.
+    /// `None` until the model is first asked for a patch.
     conversation: Option<Conversation<'a>>,
 }
 

@@ -2,18 +2,18 @@
 
 use crate::generate::tool_entry::ToolEntry;
 
-/// An answer of fewer tokens would be cut off, and its dollars lost.
+/// The lowest token limit that is worth paying for. With less, the answer would be cut off and the money wasted.
 const SHORTEST_ANSWER: usize = 200;
 
 /// The most that a model can cost in one run.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MostCost {
     Free,
-    /// What is left of the user's budget, which all models share.
+    /// The dollars left of the user's budget, which all models share.
     Budget(f64),
     /// The cap in dollars for a user who gave no budget.
     DefaultCap(f64),
-    /// For a model of unknown price.
+    /// The price is unknown, so the number of requests and their length are limited instead.
     Requests {
         count: usize,
         most_tokens: usize,
@@ -22,8 +22,9 @@ pub enum MostCost {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Price {
-    /// Dollars for a token that it reads, and for one that it writes.
+    /// Dollars per input token, and dollars per output token.
     ByToken(f64, f64),
+    /// Dollars per run, however many tokens it takes.
     ByRun(f64),
     Unknown,
 }
@@ -38,7 +39,7 @@ impl Price {
         }
     }
 
-    /// A run's price is paid with its first answer.
+    /// The cost of one answer in dollars, if known. A per-run price is charged for the first answer only.
     pub fn of_answer(self, input_tokens: u64, output_tokens: u64, is_first: bool) -> Option<f64> {
         match self {
             Self::ByToken(input, output) => Some(input * input_tokens as f64 + output * output_tokens as f64),
@@ -47,7 +48,8 @@ impl Price {
         }
     }
 
-    /// The longest answer, up to `wanted` tokens, that these dollars buy. `None` if it would be of no use.
+    /// The most output tokens, up to `wanted`, that `dollars` can pay for. `None` if that is too few for a useful
+    /// answer.
     pub fn longest_answer(self, dollars: f64, input_tokens: usize, wanted: usize) -> Option<usize> {
         let Self::ByToken(input, output) = self else { return Some(wanted) };
         let affordable = ((dollars - input * input_tokens as f64) / output.max(f64::MIN_POSITIVE)) as usize;

@@ -1,4 +1,4 @@
-//! What a server's reply says, with the differences between providers evened out.
+//! Parses a model server's reply, and hides the differences between providers.
 
 use std::time::Duration;
 
@@ -9,7 +9,8 @@ use crate::generate::spending_limit::ModelFailure;
 use crate::secrets::without_keys;
 
 const LONGEST_COMPLAINT: usize = 300;
-/// In lower case, how OpenAI, Gemini, OpenRouter, Anthropic and DeepSeek say that waiting a minute will not help.
+/// Lower-case phrases with which OpenAI, Gemini, OpenRouter, Anthropic and DeepSeek report an exhausted quota or
+/// balance. A retry will not help with those.
 const EXHAUSTED: [&str; 8] = [
     "insufficient_quota",
     "perday",
@@ -24,25 +25,27 @@ const EXHAUSTED: [&str; 8] = [
 const BROKEN_OFF: [&str; 2] = ["error", "insufficient_system_resource"];
 
 pub(super) struct Answer {
-    /// Empty if a filter held it back.
+    /// The answer's text. Empty if a content filter blocked it.
     pub text: String,
     pub is_cut_off: bool,
 }
 
+/// Why a reply contains no answer.
 pub(super) enum NoAnswer {
-    /// Asking again may help. The server may say after how long.
+    /// A temporary error, so a retry may help. The server may say how long to wait.
     Busy(ModelFailure, Option<Duration>),
-    /// Asking about any bug would end the same way.
+    /// An error that every request would get, whatever the bug.
     Lasting(ModelFailure),
+    /// The server rejected this particular request.
     Refused(ModelFailure),
     ContextTooSmall,
 }
 
-/// As far as the server says.
+/// The tokens and cost of one request, where the server reports them.
 #[derive(Default)]
 pub(super) struct Usage {
     pub input_tokens: Option<u64>,
-    /// With the model's reasoning.
+    /// The output tokens, including the model's reasoning.
     pub output_tokens: Option<u64>,
     pub usd: Option<f64>,
 }
@@ -73,13 +76,13 @@ fn answer(reply: &HttpReply, body: &Value) -> Result<Answer, NoAnswer> {
         return match is_filtered {
             true => Ok(Answer { text: String::new(), is_cut_off: false }),
             false => Err(NoAnswer::Lasting(ModelFailure::new(
-                "the reply is no chat completion",
-                "An endpoint usually ends in /v1",
+                "the reply contains no chat completion",
+                "Check the endpoint, which usually ends in /v1",
             ))),
         };
     }
     let text = match &choice["message"]["content"] {
-        // What came before the filter stopped the model is only a part of its answer.
+        // Discard the partial answer that came before the content filter stopped the model.
         _ if finish_reason.starts_with("content_filter") => String::new(),
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         content => content.as_str().unwrap_or_default().to_string(),
@@ -100,14 +103,15 @@ fn no_answer(status: u64, complaint: &str, reply: &HttpReply) -> NoAnswer {
         }
         300..400 => NoAnswer::Lasting(ModelFailure::new(
             "the server redirects",
-            "Fixpick follows no redirect. Name the final address as the endpoint",
+            "Fixpick does not follow redirects. Use the final URL as the endpoint",
         )),
         400 | 413 | 422 if is_about_length => NoAnswer::ContextTooSmall,
         401 | 403 => NoAnswer::Lasting(trouble("the server refuses the key")),
         404 => NoAnswer::Lasting(trouble("the server has no such address or model")),
-        429 => {
-            NoAnswer::Busy(trouble("the server limits the rate"), reply.retry_after.or_else(|| delay_in(&reply.body)))
-        }
+        429 => NoAnswer::Busy(
+            trouble("the server's rate limit was reached"),
+            reply.retry_after.or_else(|| delay_in(&reply.body)),
+        ),
         200 | 408 | 500.. => NoAnswer::Busy(trouble("the server reports an error"), reply.retry_after),
         _ => NoAnswer::Refused(trouble("the server refuses the request")),
     }

@@ -1,4 +1,4 @@
-//! Gets one answer from a model: within the budget, with retries, and with every request paid for.
+//! Gets one answer from a model. Enforces the budget, retries temporary errors, and records the cost of every request.
 
 use std::time::Duration;
 
@@ -16,9 +16,10 @@ use crate::{Event, Monitor, Warning};
 const RETRIES: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-/// Each seed of the user's stands for this many of the server's, so that samples differ.
+/// Each user seed maps to a range of this many request seeds, so that the samples of one run differ.
 const SEEDS_IN_A_RUN: u64 = 1_000;
 
+/// The state that carries over between the requests of one conversation.
 #[derive(Default)]
 pub(super) struct Requests {
     answers: u64,
@@ -34,15 +35,17 @@ pub(super) enum StopReason {
     Outage(ModelFailure),
 }
 
+/// One answered request.
 pub(super) struct Exchange {
     pub answer: Answer,
     pub usage: Usage,
-    /// The limit on the answer's length that the request had. The budget may have lowered it.
+    /// The request's limit on output tokens. The budget may have lowered it.
     pub most_tokens: usize,
 }
 
 impl Requests {
-    /// `turn` names the sample and the round for the user. What the requests cost is added to `account`.
+    /// Asks the model for one answer, with retries. `turn` names the sample and the round in progress messages. The
+    /// cost of the requests is added to `account`.
     pub fn ask(
         &mut self,
         messages: &[String],
@@ -99,7 +102,8 @@ impl Requests {
             Ok((answer, usage)) => (Some(answer), usage),
             Err(_) => (None, Usage::default()),
         };
-        // A server that counts no tokens may have billed reasoning that its answer does not show.
+        // If the server reports no token count, estimate it. A cut-off answer is charged the full limit, because the
+        // server may have billed reasoning that the answer does not show.
         let written = match &answer {
             Some(Ok(answer)) => {
                 usage
@@ -132,7 +136,7 @@ impl Requests {
             (_, Err(HttpError::TimedOut)) if time_limit < settings.chat.timeout => Err(out_of_time()),
             (_, Err(HttpError::TimedOut)) => Err(StopReason::Outage(ModelFailure::new(
                 format!("no answer came within {time_limit:.0?}"),
-                "Raise its timeout",
+                "Raise the model's timeout in tools.toml",
             ))),
             _ => Err(StopReason::Cancelled),
         }
@@ -140,10 +144,11 @@ impl Requests {
 }
 
 fn out_of_time() -> StopReason {
-    StopReason::BudgetSpent(ModelFailure::new("the budget of time is spent", ""))
+    StopReason::BudgetSpent(ModelFailure::new("the time budget is used up", ""))
 }
 
-/// Sets aside the most that a request can cost. Returns the longest answer that the budget allows, and those dollars.
+/// Reserves the maximum cost of a request from the budget. Returns the output token limit that the budget allows, and
+/// the dollars reserved.
 fn reserve(
     estimate: usize,
     answer_tokens: usize,
@@ -167,7 +172,7 @@ fn reserve(
             remedy,
         )));
     }
-    // Code with many digits or signs has more tokens than the estimate.
+    // Add a margin, because code with many digits or symbols has more tokens than the estimate.
     let input_tokens = estimate + estimate / 2;
     let dollars = users_limit.unwrap_or(settings.default_dollars() - ledger.dollars);
     let price = |tokens: usize| settings.price.of_answer(input_tokens as u64, tokens as u64, is_first).unwrap_or(0.0);
@@ -176,7 +181,10 @@ fn reserve(
         most_tokens.filter(|&tokens| price(tokens) <= dollars + 1e-12 && job.allowance.reserve(price(tokens)))
     else {
         let remedy = format!("An answer may cost ${:.4}. Raise the budget in dollars", price(answer_tokens));
-        return Err(StopReason::BudgetSpent(ModelFailure::new("too few dollars are left", remedy)));
+        return Err(StopReason::BudgetSpent(ModelFailure::new(
+            "too few dollars are left in the budget for another request",
+            remedy,
+        )));
     };
     if ledger.requests == 0 {
         monitor.tell(Event::FirstRequest {

@@ -17,27 +17,28 @@ use crate::{Result, seconds};
 const SAMPLES: usize = 3;
 const ROUNDS: usize = 2;
 const ANSWER_TOKENS: [usize; 3] = [4_096, 16_384, 32_768];
-/// For each model, if the user gives no budget.
+/// The spending cap for each model, if the user gives no budget.
 const DEFAULT_DOLLARS: f64 = 1.0;
-/// A model of unknown price gets as many requests as this many groups of failing tests may need.
+/// A model of unknown price gets enough requests for this many groups of failing tests.
 const GROUPS_AT_UNKNOWN_PRICE: usize = 3;
 const TIMEOUT: f64 = 600.0;
-/// For a plan's estimate of a price.
+/// The typical length of an answer, used to estimate a model's price for a plan.
 const USUAL_ANSWER_TOKENS: u64 = 600;
 
-/// What tools.toml says of a model.
+/// A model's settings from tools.toml, with the defaults filled in.
 pub(in crate::generate) struct ModelSettings {
     pub(super) chat: Chat,
     pub(super) price: Price,
     pub(super) samples: usize,
     pub(super) rounds: usize,
     pub(super) prompt_tokens: usize,
-    /// The limits on an answer's length. The next one is taken when the model's reasoning fills one.
+    /// Increasing limits on output tokens. The next limit is used when an answer is cut off before it gives a patch.
     pub(super) answer_tokens: Vec<usize>,
 }
 
 impl ModelSettings {
-    /// It fails unless the user lets code go there, and the key and any needed price are at hand.
+    /// Reads a model's settings. Fails if the user has not allowed sending code to the endpoint, if the API key is
+    /// missing, or if a dollar budget is set and the price is unknown.
     pub fn new(name: &str, entry: &ToolEntry, has_dollar_limit: bool) -> Result<Self> {
         let endpoint = Endpoint::parse(entry.endpoint.as_deref().unwrap_or_default())?;
         if !endpoint.is_on_this_machine() && !entry.send_code {
@@ -46,7 +47,8 @@ impl ModelSettings {
         let price = Price::of(entry, endpoint.is_on_this_machine());
         if has_dollar_limit && price == Price::Unknown {
             refuse!(
-                "a budget in dollars needs its prices. Add usd_per_million_input and usd_per_million_output to its table in tools.toml."
+                "a budget in dollars needs the model's prices. Add usd_per_million_input and usd_per_million_output \
+                 to its table in tools.toml."
             );
         }
         let chat = Chat {
@@ -66,7 +68,8 @@ impl ModelSettings {
         })
     }
 
-    /// The cap without a budget. It is never less than what all samples and rounds for one bug may cost.
+    /// The spending cap if the user gives no budget. It is never less than what all samples and rounds for one bug may
+    /// cost.
     pub(super) fn default_dollars(&self) -> f64 {
         if self.price == Price::ByRun(0.0) {
             return f64::INFINITY;
@@ -77,6 +80,7 @@ impl ModelSettings {
         of_one_bug.unwrap_or(0.0).max(DEFAULT_DOLLARS)
     }
 
+    /// The limit on requests in one run. Only a model of unknown price has one.
     pub(super) fn most_requests(&self) -> Option<usize> {
         (self.price == Price::Unknown)
             .then(|| self.samples.saturating_mul(self.rounds).saturating_mul(GROUPS_AT_UNKNOWN_PRICE))
@@ -94,18 +98,18 @@ impl ModelSettings {
     }
 }
 
-/// About what one conversation costs.
+/// The estimated cost of one conversation, in dollars.
 pub(in crate::generate) fn estimated_price(entry: &ToolEntry) -> Option<f64> {
     let is_on_this_machine = Endpoint::parse(entry.endpoint.as_deref()?).ok()?.is_on_this_machine();
     let prompt_tokens = entry.prompt_tokens.unwrap_or(Question::USUAL_TOKENS) as u64;
     Price::of(entry, is_on_this_machine).of_answer(prompt_tokens, USUAL_ANSWER_TOKENS, true)
 }
 
-/// What stays the same during a conversation.
+/// The settings and the job, which stay the same during a conversation.
 pub(super) struct ModelSetup<'a> {
     pub name: String,
     pub settings: ModelSettings,
     pub job: Job<'a>,
-    /// It gets every prompt and answer. The patch is saved beside it.
+    /// The log file for every prompt and answer. The patch is saved next to it.
     pub log: PathBuf,
 }
