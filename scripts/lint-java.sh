@@ -3,7 +3,7 @@
 set -euo pipefail
 . "$(dirname "$0")/env.sh"
 
-version=$(sed -n 's/^const JACOCO_VERSION: &str = "\(.*\)";/\1/p' engine/src/jvm/toolkit.rs)
+version=$(sed -n 's/^const JACOCO_VERSION: &str = "\(.*\)";/\1/p' engine/src/jvm/agent_jars.rs)
 jacoco="$FIXPICK_TOOLS/org.jacoco.cli-$version-nodeps.jar"
 [ -f "$jacoco" ] || mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
   -Dartifact="org.jacoco:org.jacoco.cli:$version:jar:nodeps" -DoutputDirectory="$FIXPICK_TOOLS"

@@ -30,7 +30,7 @@ impl GitArguments {
 }
 
 /// The message that says why no breaking edit was found, and what the user can try.
-pub fn why_none(commits_tried: usize, is_shallow: bool) -> String {
+pub fn no_cause_message(commits_tried: usize, is_shallow: bool) -> String {
     let finding = match commits_tried {
         0 => "git has no older commit to test".into(),
         count => format!("the failing tests did not pass on the code of the {} tried", counted(count, "older commit")),

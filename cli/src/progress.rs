@@ -59,7 +59,9 @@ fn show(event: Event, style: ProgressStyle) {
             note_tests("Must pass", targets);
             note_tests("Already red, and not required to pass", already_red);
         }
-        (Event::NoCause { commits_tried, is_shallow }, _) => output::note(git::why_none(commits_tried, is_shallow)),
+        (Event::NoCause { commits_tried, is_shallow }, _) => {
+            output::note(git::no_cause_message(commits_tried, is_shallow))
+        }
         (Event::SplittingGroup, _) => {
             output::note("No single patch fixes all these tests. Trying them in smaller groups.")
         }

@@ -109,14 +109,14 @@ impl Monitor {
         Self { deadline, ..self.clone() }
     }
 
-    pub(crate) fn tell(&self, event: Event) {
+    pub(crate) fn emit(&self, event: Event) {
         (self.on_event)(event);
     }
 
     pub(crate) fn warn(&self, warning: Warning) {
         let mut warnings = self.warnings.lock().expect("no holder panics");
         if !warnings.contains(&warning) {
-            self.tell(Event::Warning(&warning));
+            self.emit(Event::Warning(&warning));
             warnings.push(warning);
         }
     }

@@ -45,7 +45,7 @@ pub struct Group {
     /// Each tool's first patches that did not pass.
     pub rejected: Vec<TestedPatch>,
     /// Whether a patch makes its targets pass. That may be another group's patch.
-    pub is_mended: bool,
+    pub is_fixed: bool,
     /// The tools that are worth running next on the user's own project.
     pub plan: Vec<Step>,
 }
@@ -113,7 +113,7 @@ impl Group {
 
     /// Whether the group is unfixed and could be patched, but no patch was tested for it.
     pub fn had_no_try(&self) -> bool {
-        self.bug.can_be_patched() && !self.is_mended && self.patches_tried() == 0
+        self.bug.can_be_patched() && !self.is_fixed && self.patches_tried() == 0
     }
 
     /// The trial that produced a passing patch, if any. It is always the last, because no tool runs after a pass.
@@ -181,7 +181,7 @@ impl Report {
 
     /// The group whose plan to recommend: the first unfixed group with suspicious lines, or else the first with any.
     pub fn next_group(&self) -> Option<&Group> {
-        self.groups.iter().filter(|group| !group.bug.lines.is_empty()).min_by_key(|group| group.is_mended)
+        self.groups.iter().filter(|group| !group.bug.lines.is_empty()).min_by_key(|group| group.is_fixed)
     }
 
     /// The overall result. A patch that leaves some targets failing does not count as passing.

@@ -151,8 +151,8 @@ pub enum Warning {
          the context, as with OLLAMA_CONTEXT_LENGTH=16384 for Ollama or --ctx-size 16384 for llama.cpp."
     )]
     ContextTooSmall { model: String },
-    #[error("{host}: {trouble}, so the request is sent again.")]
-    AskingAgain { host: String, trouble: String },
+    #[error("{host}: {reason}, so the request is sent again.")]
+    AskingAgain { host: String, reason: String },
 }
 
 impl serde::Serialize for Warning {

@@ -31,7 +31,7 @@ fn example_options(are_worked: bool) -> impl IntoView {
 /// Starts a new, empty bug and focuses the editor, ready for a paste.
 pub fn start_bug(state: State) {
     state.store.act(|session| session.open_code(Code::default()));
-    state.workspace.wish.set(Some(EditorCommand::Focus));
+    state.workspace.pending_command.set(Some(EditorCommand::Focus));
 }
 
 #[component]

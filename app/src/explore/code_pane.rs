@@ -120,7 +120,7 @@ fn LinesField() -> impl IntoView {
         });
         set_here.set_value(Some(marks.get_untracked()));
         if let Some(Ok(Some(last))) = taken {
-            workspace.wish.set(Some(EditorCommand::Scroll(last)));
+            workspace.pending_command.set(Some(EditorCommand::Scroll(last)));
         }
         problem.set(taken.and_then(Result::err).map(|error| error.to_string()));
         typed.set(text);

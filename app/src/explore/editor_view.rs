@@ -86,11 +86,17 @@ pub fn EditorView() -> impl IntoView {
             editor.mark(file.open.lines.clone());
         });
         editor.problems(&problems.get().unwrap_or_default());
-        editor.light(workspace.lit.get().filter(|lit| lit.0 == name.get()).map(|lit| lit.1));
+        editor.light(
+            workspace
+                .highlighted
+                .get()
+                .filter(|highlighted| highlighted.0 == name.get())
+                .map(|highlighted| highlighted.1),
+        );
         editor.heat(&heat.get());
-        workspace.wish.track();
-        let wish = workspace.wish.write_untracked().take();
-        match wish {
+        workspace.pending_command.track();
+        let pending_command = workspace.pending_command.write_untracked().take();
+        match pending_command {
             Some(EditorCommand::Scroll(line)) => editor.scroll_to(line),
             Some(EditorCommand::Reveal(line)) => editor.reveal(line),
             Some(EditorCommand::Focus) => editor.focus(),

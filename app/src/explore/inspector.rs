@@ -20,7 +20,7 @@ pub fn Inspector() -> impl IntoView {
         let analysis = state.scores.analysis.get().unwrap_or_default();
         analysis.lines.into_iter().zip(analysis.bug.hunks.into_iter().flatten()).take(MOST_LINES).collect::<Vec<_>>()
     });
-    on_cleanup(move || state.workspace.lit.set(None));
+    on_cleanup(move || state.workspace.highlighted.set(None));
     view! {
         <section class="inspector" aria-label="Repair patterns">
             <h2>"Repair patterns that fit " {help(terms::PATTERN)}</h2>
@@ -103,7 +103,7 @@ fn edit_of(pattern: &str) -> &'static str {
 
 fn chip(state: State, file: String, span: Option<Span>, label: String, meaning: Option<String>) -> impl IntoView {
     let (workspace, file) = (state.workspace, StoredValue::new(file));
-    let light = move || workspace.lit.set(span.map(|span| (file.get_value(), span)));
+    let light = move || workspace.highlighted.set(span.map(|span| (file.get_value(), span)));
     let is_under_pointer = move || {
         let is_inside = span.zip(workspace.pointer.get()).is_some_and(|(span, at)| (span.from..=span.to).contains(&at));
         is_inside && workspace.with_active(|active| active.open.name == *file.read_value())
@@ -118,12 +118,12 @@ fn chip(state: State, file: String, span: Option<Span>, label: String, meaning: 
         <button
             class="chip"
             data-term=meaning
-            class:lit=is_under_pointer
+            class:highlighted=is_under_pointer
             on:click=reveal
             on:mouseenter=move |_| light()
             on:focus=move |_| light()
-            on:mouseleave=move |_| workspace.lit.set(None)
-            on:blur=move |_| drop(workspace.lit.try_set(None))
+            on:mouseleave=move |_| workspace.highlighted.set(None)
+            on:blur=move |_| drop(workspace.highlighted.try_set(None))
         >
             {label}
         </button>

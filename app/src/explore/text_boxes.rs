@@ -59,9 +59,10 @@ pub fn take_test_output(state: State, files: Vec<Picked>) {
             Ok((output, warnings)) => {
                 state.workspace.set_test_output(output);
                 if let Some(first) = warnings.first() {
-    let others = (warnings.len() > 1).then(|| format!(" In all, {} files were skipped.", warnings.len()));
-    state.notices.error(format!("{first}{}", others.unwrap_or_default()));
-}
+                    let others =
+                        (warnings.len() > 1).then(|| format!(" In all, {} files were skipped.", warnings.len()));
+                    state.notices.error(format!("{first}{}", others.unwrap_or_default()));
+                }
             }
             Err(message) => state.notices.error(message),
         }

@@ -52,7 +52,7 @@ fn introduction(section: LabSection) -> [&'static str; 2] {
 
 impl LabState {
     /// Whether the open section lets the user choose the protocol and the strategies.
-    fn is_free(self) -> bool {
+    fn has_protocol_choice(self) -> bool {
         matches!(self.section.get(), LabSection::Replay | LabSection::Audit)
     }
 
@@ -63,7 +63,7 @@ impl LabState {
     fn runs(self, strategy: StrategyName) -> bool {
         match self.section.get() {
             LabSection::Figures => strategy == StrategyName::Pepr,
-            _ => self.is_free() && self.experiment.read().strategies.contains(&strategy),
+            _ => self.has_protocol_choice() && self.experiment.read().strategies.contains(&strategy),
         }
     }
 }
@@ -83,7 +83,7 @@ pub fn Controls() -> impl IntoView {
         {studies(lab)}
         <div class="row fields">
             <Choice<Goal> label="Goal" title=goal_title value=goal set=aim />
-            <Show when=move || lab.is_free()>
+            <Show when=move || lab.has_protocol_choice()>
                 <Choice<Cost>
                     label="Count cost in"
                     title=cost_title
@@ -92,7 +92,7 @@ pub fn Controls() -> impl IntoView {
                 />
             </Show>
         </div>
-        <Show when=move || lab.is_free()>{replay(lab)}</Show>
+        <Show when=move || lab.has_protocol_choice()>{replay(lab)}</Show>
         <Show when=move || lab.runs(StrategyName::Pepr)>{parts_of_pepr(lab)}</Show>
         <Show when=move || !lab.shows(Figure::TenTools)>
             <ToolFilter
@@ -102,7 +102,7 @@ pub fn Controls() -> impl IntoView {
                 set=move |excluded| experiment.write().options.excluded_tools = excluded
             />
         </Show>
-        <Show when=move || lab.is_free() || lab.runs(StrategyName::Pepr)>
+        <Show when=move || lab.has_protocol_choice() || lab.runs(StrategyName::Pepr)>
             {fold("lab-advanced", "Advanced settings", move || advanced(lab))}
         </Show>
     }
@@ -196,7 +196,7 @@ fn advanced(lab: LabState) -> AnyView {
     let uses_seeds = move || match lab.protocol.get() {
         Protocol::Online | Protocol::Math => true,
         Protocol::Splits => false,
-        Protocol::ByProject | Protocol::Published => !lab.is_free() || lab.runs(StrategyName::Random),
+        Protocol::ByProject | Protocol::Published => !lab.has_protocol_choice() || lab.runs(StrategyName::Random),
     };
     view! {
         <div class="row fields">

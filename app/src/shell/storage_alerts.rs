@@ -12,10 +12,10 @@ use crate::state::State;
 #[component]
 pub fn StorageAlerts() -> impl IntoView {
     let state = State::get();
-    let troubles = Memo::new(move |_| state.store.read(|session| session.troubles()));
+    let storage_problems = Memo::new(move |_| state.store.read(|session| session.storage_problems()));
     let alerts = move || {
         if !Area::Shared.is_blocked() {
-            return troubles.get().into_iter().map(|trouble| alert(state, trouble)).collect_view().into_any();
+            return storage_problems.get().into_iter().map(|trouble| alert(state, trouble)).collect_view().into_any();
         }
         view! {
             <p class="banner">

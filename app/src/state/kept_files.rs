@@ -94,7 +94,7 @@ impl KeptFiles {
             being_loaded: StoredValue::default(),
             stored: StoredValue::default(),
         };
-        let wanted = Memo::new(move |_| store.bug.read().brought_ids().cloned().collect::<BTreeSet<_>>());
+        let wanted = Memo::new(move |_| store.bug.read().stored_file_ids().cloned().collect::<BTreeSet<_>>());
         Effect::new(move || {
             // Retry after each change to storage, because another tab may not have finished storing the files.
             store.saved.track();
@@ -131,7 +131,9 @@ impl KeptFiles {
     }
 
     fn ids_in_use(self) -> BTreeSet<String> {
-        untrack(|| self.store.read(|session| session.all_bugs().flat_map(|bug| bug.brought_ids().cloned()).collect()))
+        untrack(|| {
+            self.store.read(|session| session.all_bugs().flat_map(|bug| bug.stored_file_ids().cloned()).collect())
+        })
     }
 
     fn remember(self, id: String, kept: LoadedFiles) {
@@ -183,7 +185,7 @@ impl KeptFiles {
             self.get(id).iter().for_each(|kept| self.save(id.clone(), kept));
         }
         // Delete unused files only if storage has no problems. A bug that cannot be read may still refer to some.
-        if untrack(|| self.store.read(|session| session.troubles().is_empty())) {
+        if untrack(|| self.store.read(|session| session.storage_problems().is_empty())) {
             spawn_local(file_store::remove_all_but(in_use.iter().cloned().collect()));
         }
     }

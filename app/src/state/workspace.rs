@@ -31,13 +31,13 @@ pub struct Workspace {
     /// The failures parsed from the test output. `None` while there is no test output.
     pub failures: Memo<Option<Result<Reading, String>>>,
     /// The file and span to highlight, while the user points at a pattern in the inspector.
-    pub lit: RwSignal<Option<(String, Span)>>,
+    pub highlighted: RwSignal<Option<(String, Span)>>,
     /// The position in the editor that the mouse pointer is over.
     pub pointer: RwSignal<Option<Position>>,
     /// The line that the editor's cursor is on.
     pub cursor: RwSignal<usize>,
     /// A pending command for the editor, which clears it after carrying it out.
-    pub wish: RwSignal<Option<EditorCommand>>,
+    pub pending_command: RwSignal<Option<EditorCommand>>,
 }
 
 fn read_failures(output: &str) -> Option<Result<Reading, String>> {
@@ -65,10 +65,10 @@ impl Workspace {
             test_output,
             report: Memo::new(move |_| store.bug.read().report.clone()),
             failures: Memo::new(move |_| read_failures(&test_output.read())),
-            lit: RwSignal::new(None),
+            highlighted: RwSignal::new(None),
             pointer: RwSignal::new(None),
             cursor: RwSignal::new(1),
-            wish: RwSignal::new(None),
+            pending_command: RwSignal::new(None),
         }
     }
 
@@ -92,7 +92,7 @@ impl Workspace {
     /// Shows a line of an open file.
     pub fn reveal(self, file: u32, line: usize) {
         self.activate(file);
-        self.wish.set(Some(EditorCommand::Reveal(line)));
+        self.pending_command.set(Some(EditorCommand::Reveal(line)));
     }
 
     /// Changes the open bug as typing does: with no undo step and no notice.
@@ -120,7 +120,7 @@ impl Workspace {
         let added = self.store.act(|session| session.type_in(|bug| bug.add(OpenFile::blank())));
         if let Some(file) = added {
             self.activate(file);
-            self.wish.set(Some(EditorCommand::Focus));
+            self.pending_command.set(Some(EditorCommand::Focus));
         }
     }
 

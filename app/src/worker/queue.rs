@@ -126,16 +126,16 @@ impl WorkerQueue {
             reply(answer.and_then(|json| serde_json::from_str(&json).map_err(|cause| cause.to_string())))
         });
         self.inner.write_value().waiting = Some(WaitingRequest { request, attachments, reply });
-        self.make_way();
+        self.start_or_preempt();
     }
 
     /// Starts the waiting job once the running one ends. Stops the running one if it exceeds [`STALE_JOB_LIMIT_MS`].
-    fn make_way(self) {
+    fn start_or_preempt(self) {
         let running_for = self.inner.read_value().running.as_ref().map(|(_, since)| now().saturating_sub(*since));
         match running_for {
             _ if self.inner.read_value().waiting.is_none() => {}
             Some(time) if time < STALE_JOB_LIMIT_MS => {
-                set_timeout(move || self.make_way(), Duration::from_millis(STALE_JOB_LIMIT_MS - time))
+                set_timeout(move || self.start_or_preempt(), Duration::from_millis(STALE_JOB_LIMIT_MS - time))
             }
             Some(_) => self.fail("Overtaken."),
             None => self.start_next(),

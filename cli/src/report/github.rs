@@ -65,7 +65,7 @@ pub fn report(report: &Report, project: &Path) -> String {
 
 fn of_bug(bug: &LocatedBug) -> Vec<Annotation> {
     let failures = bug.failed_tests();
-    let shown = words::telling(&failures, FAILURES_SHOWN).into_iter();
+    let shown = words::most_informative(&failures, FAILURES_SHOWN).into_iter();
     let listed: String =
         shown.map(|failure| format!("\n{}: {}", words::test_name(failure), words::thrown(failure))).collect();
     let failing = format!("{}.{listed}", words::tests_fail(failures.len()));
@@ -97,16 +97,17 @@ pub fn checked_tree(report: &TreeReport, project: &Path) -> String {
     let level = if report.verdict == Verdict::Passes { "notice" } else { "error" };
     let message = format!("{} {}", words::tree_verdict(report), report.reason).trim_end().to_string();
     let verdict = Annotation { level, place: place_of_compile_error(report), title: "Fixpick".into(), message };
-    let failures = words::telling(&report.failures, MOST_ANNOTATIONS - 1).into_iter().map(|failure| Annotation {
-        level: if failure.test.as_ref().is_some_and(|test| report.already_red.contains(test)) {
-            "warning"
-        } else {
-            "error"
-        },
-        place: failure.place.clone(),
-        title: words::test_name(failure),
-        message: words::thrown(failure),
-    });
+    let failures =
+        words::most_informative(&report.failures, MOST_ANNOTATIONS - 1).into_iter().map(|failure| Annotation {
+            level: if failure.test.as_ref().is_some_and(|test| report.already_red.contains(test)) {
+                "warning"
+            } else {
+                "error"
+            },
+            place: failure.place.clone(),
+            title: words::test_name(failure),
+            message: words::thrown(failure),
+        });
     commands([verdict].into_iter().chain(failures), project)
 }
 

@@ -34,7 +34,7 @@ fn block(language: &str, text: &str) -> String {
 }
 
 fn failure_list(failures: &[FailedTest]) -> String {
-    let shown = words::telling(failures, FAILURES_SHOWN);
+    let shown = words::most_informative(failures, FAILURES_SHOWN);
     let item =
         |failure: &&FailedTest| format!("- {}: {}", code(&words::test_name(failure)), code(&words::thrown(failure)));
     let more = (failures.len() > shown.len()).then(|| format!("- and {} more", failures.len() - shown.len()));

@@ -70,7 +70,7 @@ fn group(bug: &LocatedBug, room: GroupLimits, table_rows: Option<usize>) -> Stri
 
 /// Lists at most `most` failures. Each entry starts with a line break, so that the list can follow a heading.
 fn failure_list(failures: &[FailedTest], most: usize) -> String {
-    let shown = words::telling(failures, most);
+    let shown = words::most_informative(failures, most);
     let entry = |failure: &&FailedTest| format!("\n  {}\n    {}", words::test_name(failure), words::thrown(failure));
     let more = (failures.len() > shown.len())
         .then(|| format!("\n  and {} more, which --json lists", failures.len() - shown.len()));

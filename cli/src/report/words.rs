@@ -59,7 +59,7 @@ pub fn thrown(failure: &FailedTest) -> String {
 }
 
 /// Picks at most `most` failures to show. Those that repeat an earlier exception and message come last.
-pub fn telling(failures: &[FailedTest], most: usize) -> Vec<&FailedTest> {
+pub fn most_informative(failures: &[FailedTest], most: usize) -> Vec<&FailedTest> {
     let mut seen = HashSet::new();
     let (new, repeated): (Vec<_>, Vec<_>) =
         failures.iter().partition(|failure| seen.insert((&failure.error, &failure.message)));

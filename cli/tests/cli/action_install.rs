@@ -10,7 +10,9 @@ fn install(folder: &Folder) -> String {
     let script = quote(in_repository("scripts/action-install.sh").to_str().unwrap());
     let runner = "RUNNER_OS=Linux RUNNER_ARCH=X64 RUNNER_TEMP=$(mktemp -d -p $PWD) GITHUB_PATH=$PWD/path";
     let command = format!("PATH=/usr/bin:/bin {runner} RELEASES_URL=file://$PWD/releases bash {script}");
-    folder.sh(&format!(": > path; {command} 2>&1; echo exit $?; if [ -s path ]; then sh $(cat path)/fixpick; fi")).stdout
+    folder
+        .sh(&format!(": > path; {command} 2>&1; echo exit $?; if [ -s path ]; then sh $(cat path)/fixpick; fi"))
+        .stdout
 }
 
 #[test]

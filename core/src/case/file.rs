@@ -63,7 +63,10 @@ impl CaseFile {
             }
         }
         if left_out > 0 {
-            findings.warnings.push(format!("The case omits {}: unreadable, or over its limits.", crate::text::counted(left_out, "file")));
+            findings.warnings.push(format!(
+                "The case omits {}: unreadable, or over its limits.",
+                crate::text::counted(left_out, "file")
+            ));
         }
         let all_failures = findings.failure_count();
         if findings.groups.len() > Self::MOST_GROUPS {

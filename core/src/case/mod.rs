@@ -1,4 +1,4 @@
-//! Case files, which hold what one `repair` or `locate` run found. docs/cases.md describes the format.
+//! Case files, which hold what one `repair` or `locate` run found. docs/formats.md describes the format.
 
 mod content;
 mod file;

@@ -25,7 +25,7 @@ impl Reading {
     /// Reads console output, XML reports, or XML reports followed by console output. Returns an error if no test
     /// failed.
     pub fn of(output: &str) -> Result<Self> {
-        Self::perhaps_green(output)?.unless_empty()
+        Self::parse_allowing_pass(output)?.unless_empty()
     }
 
     /// Reads several outputs, given as pairs of a file name and its text. An unreadable file is skipped with a warning,
@@ -33,7 +33,7 @@ impl Reading {
     pub fn of_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
         let (mut merger, mut warnings, mut errors, mut names) = (Merger::default(), vec![], vec![], vec![]);
         for (name, output) in files {
-            match Self::perhaps_green(&output) {
+            match Self::parse_allowing_pass(&output) {
                 Ok(reading) => {
                     merger.add(reading.failures);
                     warnings.extend(reading.warnings);
@@ -55,7 +55,7 @@ impl Reading {
     }
 
     /// Like [`Self::of`], but returns an empty list of failures if the output shows that the tests passed.
-    fn perhaps_green(output: &str) -> Result<Self> {
+    fn parse_allowing_pass(output: &str) -> Result<Self> {
         limits::TEXT.check(output.len() as u64)?;
         if PACKED_STARTS.iter().any(|start| output.starts_with(start)) {
             return Err(Error::new("this is a zip or gzip file. Unpack it, and use the reports or the log inside."));

@@ -8,7 +8,20 @@ use rustc_hash::FxHashSet;
 use super::statement::Statement;
 use crate::java::{Kind, Node, Role, Variable, declared_by};
 
-/// The names of the features: four of the class, then five of the statement. docs/method.md defines them.
+/// The names of the features. The first four are usual class metrics. The five statement features follow their
+/// definitions in SpoonLabs/coming.
+///
+/// | Feature | Meaning |
+/// |---|---|
+/// | MOA | Fields of a class type, other than common ones of the JDK |
+/// | CAM | The mean share of the class's parameter types that a method takes |
+/// | AMC | The mean method length, in lines in place of bytecodes |
+/// | PMC | Private methods |
+/// | AECSL | Two comparisons in the statement have the same left side |
+/// | SPTWNG | A primitive argument is unguarded here, and guarded elsewhere in the method |
+/// | CVNI | A compared primitive has a variable of its type in scope that the statement lacks |
+/// | VCTC | The enclosing condition has another variable of the same type |
+/// | PUIA | An unguarded primitive's last mention above the statement declares or assigns it |
 pub(crate) const EAPR_MEASURES: [&str; 9] = ["MOA", "CAM", "AMC", "PMC", "AECSL", "SPTWNG", "CVNI", "VCTC", "PUIA"];
 
 /// Limits that keep the running time linear on huge input. E-APR only looks at one class and a few statements.

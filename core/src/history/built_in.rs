@@ -1,4 +1,4 @@
-//! The published histories that ship with Fixpick. docs/histories.md gives their credits and how they are derived.
+//! The published histories that ship with Fixpick. docs/histories.md gives their credits.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};

@@ -80,7 +80,7 @@ impl<'a> Importer<'a> {
             filed_under.insert(origin.to_string(), self.origin_for(origin)?);
         }
         let tools = &mut self.tools;
-        history.refile(
+        history.rename_keys(
             |origin| filed_under.get(origin).map_or(origin, String::as_str).to_string(),
             |tool| tools.of(tool).unwrap_or_else(|_| tool.to_string()),
         );

@@ -18,8 +18,11 @@ pub(super) fn is_unnamed(origin: &str) -> bool {
 /// Fails if a study name is invalid, or is reserved for a built-in study or for the user's own outcomes.
 pub fn check_study_name(name: &str) -> Result<()> {
     let name = names::checked("study", name)?.to_lowercase();
-    if built_in(&name).is_some() || name == OWN_RUNS || name == "my outcomes" || name.contains("; seed ") {
+    if built_in(&name).is_some() || name == OWN_RUNS || name == "my outcomes" {
         bail!("{name} is the name of a built-in study, or of your own outcomes. Choose another name.");
+    }
+    if name.contains("; seed ") {
+        bail!("a study's name cannot hold \"; seed \", which marks a repetition. Choose another name.");
     }
     Ok(())
 }
@@ -110,7 +113,7 @@ impl History {
     }
 
     /// Renames the origins and tools throughout the history, using the two mapping functions.
-    pub(super) fn refile(
+    pub(super) fn rename_keys(
         &mut self,
         mut origin_of: impl FnMut(&str) -> String,
         mut tool_of: impl FnMut(&str) -> String,

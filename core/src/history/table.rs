@@ -22,7 +22,7 @@ pub struct Table<K, V> {
 }
 
 /// What a merge would do with the records of an incoming table.
-pub(super) struct Arrivals<K> {
+pub(super) struct MergeChanges<K> {
     /// The number of new or changed incoming records that would be accepted.
     pub taken: usize,
     pub replaced: Vec<K>,
@@ -99,8 +99,8 @@ impl<K: Ord + Clone, V: PartialOrd + Clone> Table<K, V> {
     }
 
     /// Previews merging `other` into this table, or overwriting with it if `overwrites` is set.
-    pub(super) fn arrivals(&self, other: &Self, overwrites: bool) -> Arrivals<K> {
-        let mut arrivals = Arrivals { taken: 0, replaced: Vec::new(), deleted: Vec::new(), refused: Vec::new() };
+    pub(super) fn arrivals(&self, other: &Self, overwrites: bool) -> MergeChanges<K> {
+        let mut arrivals = MergeChanges { taken: 0, replaced: Vec::new(), deleted: Vec::new(), refused: Vec::new() };
         for (key, theirs) in &other.rows {
             let ours = self.rows.get(key);
             let ours_wins = ours.is_some_and(|ours| ours > theirs) && !(overwrites && theirs.value.is_some());

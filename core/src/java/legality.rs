@@ -22,7 +22,7 @@ pub(crate) fn compile_errors(source: &Source, names: &HashSet<&str>, fields: &[F
     let mut compile_errors = HashSet::new();
     for node in source.root().subtree().filter(|node| node.is_written()) {
         if node.role() == Role::Body && node.holds_statements() && node.parent().is_some_and(has_own_flow) {
-            compile_errors.extend(flow::faults_in(node, &blanks_of(node, fields)));
+            compile_errors.extend(flow::faults_in(node, &unassigned_in(node, fields)));
         }
         if node.is(Kind::SwitchBlock) {
             compile_errors.extend(repeated_label(node));
@@ -43,7 +43,7 @@ fn has_own_flow(node: Node) -> bool {
 
 /// The variables whose assignment is tracked in a body: locals without an initialiser, and a constructor's blank
 /// finals.
-fn blanks_of<'s>(body: Node<'s>, fields: &'s [Field]) -> Vec<UnassignedVariable<'s>> {
+fn unassigned_in<'s>(body: Node<'s>, fields: &'s [Field]) -> Vec<UnassignedVariable<'s>> {
     let mut blanks = Vec::new();
     let hands_over = body
         .child(Kind::ExplicitConstructorInvocation)

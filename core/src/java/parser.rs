@@ -57,18 +57,18 @@ impl Parser {
             if is_fragment {
                 surroundings.extend(SURROUNDINGS);
             }
-            let mut least_damage = survey.damage;
+            let mut least_damage = survey.error_score;
             for (before, after) in surroundings {
                 let attempt = self.run(format!("{before}{code}{closing}{after}"));
-                let damage = problems::survey(&attempt).damage;
-                if damage < least_damage {
-                    (tree, offset, least_damage) = (attempt, before.len(), damage);
+                let error_score = problems::survey(&attempt).error_score;
+                if error_score < least_damage {
+                    (tree, offset, least_damage) = (attempt, before.len(), error_score);
                 }
                 if least_damage == 0 {
                     break;
                 }
             }
-            let closed_for_the_user = survey.unclosed_braces > 0 && least_damage < survey.damage;
+            let closed_for_the_user = survey.unclosed_braces > 0 && least_damage < survey.error_score;
             found.extend(problems::list(&tree, offset, text, &lines, closed_for_the_user)?);
         }
         Ok(Source::new(&tree, offset, |bytes| bytes, text, lines, found, detail))

@@ -56,25 +56,25 @@ pub(super) fn blank_noise(text: &str, lines: &LineIndex) -> (String, Vec<Problem
 
 /// A summary of a tree's syntax errors, used to choose the best way to wrap a fragment.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct ErrorSummary {
     /// A score that grows with the amount of text that did not parse. It is 0 for a tree without errors.
-    pub damage: usize,
+    pub error_score: usize,
     pub unclosed_braces: usize,
     pub is_whole_file: bool,
 }
 
-pub(super) fn survey(tree: &Tree) -> Survey {
-    let mut survey = Survey::default();
+pub(super) fn survey(tree: &Tree) -> ErrorSummary {
+    let mut survey = ErrorSummary::default();
     visit_damaged(tree, |node, parent| {
         match GRAMMAR.kind(node.kind_id()) {
-            _ if node.is_missing() => survey.damage += 2,
-            Kind::Error => survey.damage += 3,
+            _ if node.is_missing() => survey.error_score += 2,
+            Kind::Error => survey.error_score += 3,
             Kind::OpenBrace => survey.unclosed_braces += 1,
             Kind::CloseBrace => survey.unclosed_braces = survey.unclosed_braces.saturating_sub(1),
             Kind::PackageDeclaration | Kind::ImportDeclaration | Kind::ClassDeclaration => survey.is_whole_file = true,
             _ => {}
         }
-        survey.damage += usize::from(parent.is_some_and(|parent| parent.is_error()));
+        survey.error_score += usize::from(parent.is_some_and(|parent| parent.is_error()));
     });
     survey
 }

@@ -1,5 +1,7 @@
 //! Counts how many bugs each pair of tools both fix.
 
+use std::collections::BTreeSet;
+
 use super::Experiment;
 use super::folds::replayable;
 use crate::history::Evidence;
@@ -18,8 +20,10 @@ impl ToolOverlap {
         let goal = super::goal_of(evidence, experiment);
         let mut shared = vec![vec![0; evidence.tools.len()]; evidence.tools.len()];
         for case in replayable(evidence, experiment) {
-            let fixers = || case.runs.iter().filter(|run| goal.is_met(run.outcome) == Some(true)).map(|run| run.tool);
-            fixers().for_each(|a| fixers().for_each(|b| shared[a][b] += 1));
+            // A tool counts once, however many of its repetitions fixed the bug.
+            let fixes = case.runs.iter().filter(|run| goal.is_met(run.outcome) == Some(true));
+            let fixers: BTreeSet<_> = fixes.map(|run| run.tool).collect();
+            fixers.iter().for_each(|&a| fixers.iter().for_each(|&b| shared[a][b] += 1));
         }
         let mut order = experiment.options.tools_in(evidence);
         order.sort_by_key(|&tool| std::cmp::Reverse(shared[tool][tool]));

@@ -35,7 +35,7 @@ pub enum Stream {
     Meaning,
 }
 
-/// The number of signals for each line. Training chooses among them; docs/method.md lists them.
+/// The number of signals for each line. Training chooses among them; `signal_families` defines them.
 pub const SIGNALS: usize = signal_families::count(Stream::VARIANTS.len());
 
 impl Stream {
@@ -99,7 +99,7 @@ impl Signals {
         if spectra.is_empty() && failures.is_empty() && report.trim().is_empty() {
             bail!(
                 "there is nothing to go on. {}",
-                warnings.first().map_or("Bring coverage, test output or a bug report.", String::as_str)
+                warnings.first().map_or("Provide coverage, test output or a bug report.", String::as_str)
             );
         }
 

@@ -24,7 +24,7 @@ const LEAST_COST: f64 = 1e-9;
 /// The past bugs that the current bug may still resemble, as weights, with each tool's weighted counts over them.
 /// `nearby` also weights each bug by its similarity.
 #[derive(Clone)]
-struct Remainder {
+struct WeightedBugs {
     weights: Vec<f64>,
     overall: Vec<Sums>,
     nearby: Vec<Sums>,
@@ -44,9 +44,9 @@ pub(crate) struct Forecast<'p> {
     scales: Vec<f64>,
     /// Gives the tools' chances relative to each other.
     /// Bugs that a failed tool fixes keep some weight here, because too few fixes would be left after several steps.
-    for_shares: Remainder,
+    for_shares: WeightedBugs,
     /// Gives the absolute chance of the best remaining tool. Bugs that a failed tool fixes lose all their weight here.
-    for_level: Remainder,
+    for_level: WeightedBugs,
     has_failed: Vec<bool>,
     /// The previous step's chance per unit of cost, which caps the next step's.
     last_worth: f64,
@@ -56,7 +56,7 @@ impl<'p> Forecast<'p> {
     pub(super) fn new(planner: &'p Planner, bug: &Bug, compared: Vec<&'p PastBug>) -> Self {
         let similarity = similarities(bug, &compared, planner.tuning.sharpness);
         let sums = vec![Sums::default(); planner.families.len()];
-        let mut all = Remainder { weights: vec![0.0; compared.len()], overall: sums.clone(), nearby: sums };
+        let mut all = WeightedBugs { weights: vec![0.0; compared.len()], overall: sums.clone(), nearby: sums };
         compared.iter().enumerate().for_each(|(index, bug)| all.reweigh(index, 1.0, similarity[index], &bug.results));
         let has_failed = vec![false; planner.families.len()];
         let first_rates = rates(planner, &all.overall, &has_failed);
@@ -146,7 +146,7 @@ fn similarities(bug: &Bug, others: &[&PastBug], sharpness: f64) -> Vec<f64> {
     closeness.iter().map(|closeness| closeness.map_or(1.0, |closeness| closeness / mean)).collect()
 }
 
-impl Remainder {
+impl WeightedBugs {
     fn reweigh(&mut self, bug: usize, weight: f64, similarity: f64, results: &[(usize, f64)]) {
         let change = weight - std::mem::replace(&mut self.weights[bug], weight);
         if change == 0.0 {

@@ -1,4 +1,4 @@
-//! Picks each next tool by its chance given that the earlier ones failed. docs/method.md has the formulas.
+//! Picks each next tool by its chance given that the earlier ones failed. docs/method.md describes the method.
 //!
 //! There is no fitted model. Past bugs are weighted by their similarity to the current bug, and when a tool fails, the
 //! past bugs that it fixes lose their weight.

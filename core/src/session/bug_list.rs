@@ -73,7 +73,7 @@ impl BugList {
     /// Moves the bug stored in the older single-bug format into the list, and returns its id. The old key is removed
     /// once the new entry is saved.
     pub fn migrate(&mut self, storage: &dyn Storage) -> Option<String> {
-        let code: Code = self.single_bug.news(storage, from_stored)?;
+        let code: Code = self.single_bug.read_if_changed(storage, from_stored)?;
         // The id is a hash of the content, so that two tabs that migrate at once create the same entry.
         let id = format!("0-{:016x}", xxh64(self.single_bug.seen.as_ref()?.as_bytes(), 0));
         if !self.places.contains_key(&id) {
@@ -115,11 +115,11 @@ impl BugList {
         let mut displaced = Vec::new();
         for (id, place) in &mut self.places {
             let was_stored = place.slot.seen.is_some();
-            let news = place.slot.news(storage, read);
+            let read_if_changed = place.slot.read_if_changed(storage, read);
             if place.slot.is_unreadable() {
                 displaced.extend(place.bug.take().map(|ours| (id.clone(), ours)));
                 place.is_unsaved = false;
-            } else if let Some(theirs) = news {
+            } else if let Some(theirs) = read_if_changed {
                 let ours = std::mem::replace(&mut place.bug, theirs);
                 if place.is_unsaved && ours != place.bug {
                     displaced.extend(ours.map(|ours| (id.clone(), ours)));

@@ -149,7 +149,7 @@ impl NamedBug {
     }
 
     /// The ids under which the bug's sources, coverage and case are stored.
-    pub fn brought_ids(&self) -> impl Iterator<Item = &String> {
+    pub fn stored_file_ids(&self) -> impl Iterator<Item = &String> {
         let brought = [&self.sources, &self.coverage].into_iter().flatten().map(|brought| &brought.id);
         brought.chain(self.case.iter().map(|case| &case.id))
     }

@@ -29,7 +29,7 @@ impl OwnHistory {
     /// Merges in the history that another tab has stored. A reset in one tab removes only the records that this tab had
     /// seen, so changes that the other tab made in the meantime survive.
     pub fn merge_from_storage(&mut self, storage: &dyn Storage) {
-        let Some(stored) = self.slot.news(storage, SharedHistory::from_stored) else { return };
+        let Some(stored) = self.slot.read_if_changed(storage, SharedHistory::from_stored) else { return };
         let unseen_at_reset = match stored.reset_at.cmp(&self.shared.reset_at) {
             std::cmp::Ordering::Greater => {
                 let ours = std::mem::replace(&mut self.shared, stored.clone());

@@ -175,21 +175,21 @@ impl Session {
     }
 
     /// Everything that currently cannot be saved to storage or read from it.
-    pub fn troubles(&self) -> Vec<StorageProblem> {
-        let mut troubles = vec![
+    pub fn storage_problems(&self) -> Vec<StorageProblem> {
+        let mut storage_problems = vec![
             StorageProblem::of(&self.own.slot, Subject::History, "history"),
             StorageProblem::of(&self.bug_list.single_bug, Subject::Code, "code"),
             StorageProblem::of(&self.tab.shared_settings, Subject::Settings, "settings"),
         ];
         for (id, place) in self.bug_list.places.iter().filter(|(_, place)| place.slot.obstacle.is_some()) {
-            troubles.push(match &place.bug {
+            storage_problems.push(match &place.bug {
                 Some(bug) => {
                     StorageProblem::of(&place.slot, Subject::Bug(id.clone()), &format!("bug “{}”", self.title(bug)))
                 }
                 None => StorageProblem::of(&place.slot, Subject::Code, "bug"),
             });
         }
-        troubles.into_iter().flatten().collect()
+        storage_problems.into_iter().flatten().collect()
     }
 
     fn slots(&mut self) -> impl Iterator<Item = &mut Slot> {

@@ -35,7 +35,7 @@ impl Slot {
 
     /// Parses the stored value if it has changed since this tab last saw it. Returns `None` if it is unchanged, missing
     /// or unreadable.
-    pub fn news<T>(&mut self, storage: &dyn Storage, parse: impl FnOnce(&str) -> Result<T>) -> Option<T> {
+    pub fn read_if_changed<T>(&mut self, storage: &dyn Storage, parse: impl FnOnce(&str) -> Result<T>) -> Option<T> {
         let stored = storage.get(&self.key);
         if stored == self.seen {
             return None;

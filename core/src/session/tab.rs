@@ -37,9 +37,9 @@ fn read_settings(stored: &str) -> crate::Result<Settings> {
 impl Tab {
     pub fn open(shared: &dyn Storage, own_storage: Arc<dyn Storage>) -> Self {
         let mut shared_settings = Slot::new("fixpick.settings");
-        let mut settings = shared_settings.news(shared, read_settings).unwrap_or_default();
+        let mut settings = shared_settings.read_if_changed(shared, read_settings).unwrap_or_default();
         for (pointer, _) in Settings::default().each() {
-            let value = slot_of(&pointer).news(shared, from_stored);
+            let value = slot_of(&pointer).read_if_changed(shared, from_stored);
             settings = value.and_then(|value| settings.with(&pointer, value).ok()).unwrap_or(settings);
         }
         let new_tab = TabState {
@@ -73,7 +73,7 @@ impl Tab {
         for (pointer, value) in self.state.settings.changes_since(&self.saved.settings) {
             let mut slot = slot_of(&pointer);
             // Read first, so that a value stored by a newer Fixpick is found unreadable and is not overwritten.
-            slot.news(shared, from_stored::<serde_json::Value>);
+            slot.read_if_changed(shared, from_stored::<serde_json::Value>);
             is_saved &= slot.write(shared, to_stored(&value));
         }
         if is_saved {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::Edit;
 use super::canonical::canonical;
-use super::pointless_code::idle_code;
+use super::pointless_code::count_pointless_code;
 use crate::java::legality::{Field, compile_errors};
 use crate::java::typing::{MemberKind, ProjectTypes, Scope};
 use crate::java::{Detail, Kind, Node, Parser, Source, declared_by, tokens};
@@ -69,8 +69,8 @@ impl<'a> Checker<'a> {
         let new_faults = compile_errors(&patched, &names, &member.fields);
         let is_legal =
             new_faults.is_empty() || new_faults.is_subset(&compile_errors(&member.original, &names, &member.fields));
-        let idle = idle_code(&patched);
-        (is_legal && (idle == 0 || idle <= idle_code(&member.original))).then_some((range.start, hash))
+        let idle = count_pointless_code(&patched);
+        (is_legal && (idle == 0 || idle <= count_pointless_code(&member.original))).then_some((range.start, hash))
     }
 }
 

@@ -5,11 +5,11 @@ use super::syntax::{clauses, is_repeatable, joins_clauses, operator};
 use crate::java::{Kind, Node, Role, Source};
 
 /// Counts the pointless expressions and statements in `source`.
-pub(super) fn idle_code(source: &Source) -> usize {
-    source.root().subtree().filter(|&node| is_idle(node) || has_settled_condition(node)).count()
+pub(super) fn count_pointless_code(source: &Source) -> usize {
+    source.root().subtree().filter(|&node| is_pointless(node) || has_settled_condition(node)).count()
 }
 
-fn is_idle(node: Node) -> bool {
+fn is_pointless(node: Node) -> bool {
     let part = |role: Role| node.field(role).map(Node::without_parentheses);
     let are_same =
         |a: Role, b: Role| part(a).zip(part(b)).is_some_and(|(a, b)| a.has_same_tokens(b) && is_repeatable(a));

@@ -176,3 +176,13 @@ fn dollars_without_prices_names_the_cause() {
     let experiment = Experiment { options, ..up_to_9(Protocol::ByProject, &[Pepr]) };
     assert_refused(lab::run(&published("pepr"), &experiment, &mut |_| {}), &["has a price", "RepairBench"]);
 }
+
+#[test]
+fn the_overlap_counts_a_bug_once_however_many_repetitions_fix_it() {
+    let table =
+        "bug,tool,outcome,seed\nShop-1,A,correct,1\nShop-1,A,correct,2\nShop-1,A,correct,3\nShop-1,B,correct,1\n";
+    let history = crate::support::import("runs.csv", table).unwrap().history;
+    let experiment = Experiment::new(Protocol::ByProject, &[]);
+    let overlap = fixpick_core::lab::ToolOverlap::new(&crate::support::evidence(&[&history]), &experiment);
+    assert_eq!(overlap.shared, [[1, 1], [1, 1]]);
+}

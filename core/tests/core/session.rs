@@ -179,7 +179,7 @@ fn the_history_gets_the_room_and_the_bug_that_lost_it_is_named() {
     tab.record("TBar");
     tab.session.save();
     assert_eq!(browser.tab().tools(), ["TBar"]);
-    let trouble = &tab.session.troubles()[0];
+    let trouble = &tab.session.storage_problems()[0];
     assert!(
         matches!(trouble.subject, Subject::Bug(_))
             && trouble.message.contains("Mine.java")
@@ -188,7 +188,7 @@ fn the_history_gets_the_room_and_the_bug_that_lost_it_is_named() {
 
     browser.storage.quota.store(usize::MAX, Ordering::SeqCst);
     browser.reload(&mut tab);
-    assert_eq!((tab.text(), tab.session.troubles()), (&class("Mine")[..], Vec::new()));
+    assert_eq!((tab.text(), tab.session.storage_problems()), (&class("Mine")[..], Vec::new()));
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn a_bug_that_cannot_be_read_is_reported_and_left_alone() {
     tab.type_over("C1;", "typed;");
     browser.reload(&mut tab);
     assert_eq!(browser.storage.get(&key).unwrap(), newer);
-    assert!(tab.text().contains("typed;") && tab.session.troubles()[0].message.contains("newer Fixpick"));
+    assert!(tab.text().contains("typed;") && tab.session.storage_problems()[0].message.contains("newer Fixpick"));
 }
 
 #[test]

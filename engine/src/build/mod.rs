@@ -80,7 +80,7 @@ pub(crate) fn tool_of(project: &Path) -> Result<&'static dyn BuildTool> {
 
 /// The agent's jars, which are made on first use. The project's own build tool downloads JaCoCo, so that the user's
 /// mirrors and proxies apply.
-pub(crate) fn toolkit_for(
+pub(crate) fn agent_jars_for(
     tool: &dyn BuildTool,
     program: &Command,
     copy: &WorkingCopy,

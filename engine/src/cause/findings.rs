@@ -69,7 +69,7 @@ impl Findings {
         for base in bases.iter().filter(|_| !targets.is_empty()) {
             let Some(edits) = git.edits_since(base, project.snapshot()) else { continue };
             let experiments = experiments.get_or_insert_with(|| {
-                monitor.tell(Event::Stage("Looking for the edit that broke the tests"));
+                monitor.emit(Event::Stage("Looking for the edit that broke the tests"));
                 let monitor = monitor.until(Instant::now().checked_add(time));
                 Experiments { project, warm: project.warm_experiments(&targets, &monitor), monitor }
             });

@@ -155,7 +155,7 @@ impl GitEvidence {
         let recent: Vec<_> = git.ancestors().into_iter().take(RECENT_COMMITS + 1).collect();
         let is_shallow = git.is_shallow();
         if !project.targets()?.is_empty() && stopped_after.is_none() && (commits_tried > 0 || is_shallow) {
-            monitor.tell(Event::NoCause { commits_tried, is_shallow });
+            monitor.emit(Event::NoCause { commits_tried, is_shallow });
         }
         Ok(Self {
             latest: recent

@@ -35,11 +35,11 @@ pub fn check(project: &Project, diffs: &[Vec<u8>], monitor: &Monitor) -> Result<
     }
     let validator = project.validator(&targets, monitor)?;
     let already_red = validator.unpatched.already_red.clone();
-    monitor.tell(Event::Targets { targets: &targets, already_red: &already_red });
+    monitor.emit(Event::Targets { targets: &targets, already_red: &already_red });
     let mut validations = Vec::new();
     for (index, diff) in diffs.iter().enumerate() {
         let task = &format!("Testing patch {} of {}", index + 1, diffs.len());
-        monitor.tell(Event::Progress { task, done: index as f64 / diffs.len() as f64 });
+        monitor.emit(Event::Progress { task, done: index as f64 / diffs.len() as f64 });
         match validator.validate_diff(diff, monitor) {
             Err(Error::Cancelled) => break,
             validation => validations.push(validation?),

@@ -67,7 +67,7 @@ impl<'a> Explainer<'a> {
         monitor: &'a Monitor,
     ) -> Result<Self> {
         if project.is_discovered() {
-            monitor.tell(Event::FirstRun { passed: project.passed_count(), failed: project.failing().len() });
+            monitor.emit(Event::FirstRun { passed: project.passed_count(), failed: project.failing().len() });
         }
         let start = Instant::now();
         let mut git = GitEvidence::gather(project, &options.since, time.max(2 * project.time_of_tests()), monitor)?;

@@ -60,7 +60,7 @@ impl LocateOptions {
         monitor: &Monitor,
     ) -> Result<Vec<Location>> {
         let inputs = Inputs { files, coverage, failures, report: &self.bug_report, formula: self.formula };
-        let signals = Signals::gather(&inputs, &mut |done| monitor.tell(Event::Progress { task: "Parsing", done }))?;
+        let signals = Signals::gather(&inputs, &mut |done| monitor.emit(Event::Progress { task: "Parsing", done }))?;
         let located = locate(&signals, files, self.fusion, &self.without);
         monitor.warn_about_evidence(&located.warnings);
         Ok(if self.is_plain_formula() { located.lines } else { with_data_lines(located.lines, files, failures) })

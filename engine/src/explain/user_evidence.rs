@@ -81,7 +81,7 @@ impl UserEvidence<'_> {
             Ok(CoverageFile { name: files::name(&path), size, reader: Box::new(LazyFile(path, None)) })
         };
         let files = coverage_paths(self.coverage)?.into_iter().map(open).collect::<Result<_>>()?;
-        monitor.tell(Event::Progress { task: "Reading coverage", done: 0.0 });
+        monitor.emit(Event::Progress { task: "Reading coverage", done: 0.0 });
         let failing = RefCell::new(Vec::new());
         let is_target = |test: &str| {
             if !test.is_empty() {

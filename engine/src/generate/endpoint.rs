@@ -33,7 +33,7 @@ pub(super) enum HttpError {
     /// The connection was lost. A retry may help.
     Dropped(String),
     /// An error that a retry will not fix.
-    Lasting(String),
+    Permanent(String),
 }
 
 impl Endpoint {
@@ -79,8 +79,8 @@ impl Endpoint {
     ) -> Result<HttpReply, HttpError> {
         let proxy = proxy_for(&self.0, |name| std::env::var(name).ok()).filter(|_| !self.is_on_this_machine());
         let proxy = proxy.as_deref().map(ureq::Proxy::new).transpose();
-        let proxy =
-            proxy.map_err(|_| HttpError::Lasting("a proxy variable such as https_proxy is not a valid URL".into()))?;
+        let proxy = proxy
+            .map_err(|_| HttpError::Permanent("a proxy variable such as https_proxy is not a valid URL".into()))?;
         let agent = ureq::Agent::config_builder()
             .max_redirects(0)
             .proxy(proxy)
@@ -104,7 +104,7 @@ impl Endpoint {
                 Err(RecvTimeoutError::Timeout) if monitor.is_cancelled() => return Err(HttpError::Cancelled),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(HttpError::Lasting("the request ended unexpectedly".into()));
+                    return Err(HttpError::Permanent("the request ended unexpectedly".into()));
                 }
             }
         }
@@ -123,15 +123,15 @@ fn read(mut response: ureq::http::Response<ureq::Body>) -> Result<HttpReply, ure
 
 fn breakdown(error: ureq::Error) -> HttpError {
     match error {
-        ureq::Error::Timeout(ureq::Timeout::Connect) => HttpError::Lasting("the connection timed out".into()),
+        ureq::Error::Timeout(ureq::Timeout::Connect) => HttpError::Permanent("the connection timed out".into()),
         ureq::Error::Timeout(_) => HttpError::TimedOut,
         ureq::Error::Io(cause) if cause.kind() == std::io::ErrorKind::ConnectionRefused => {
-            HttpError::Lasting("nothing listens there. Start the server, or correct the endpoint".into())
+            HttpError::Permanent("nothing listens there. Start the server, or correct the endpoint".into())
         }
         ureq::Error::Io(cause) if cause.kind() != std::io::ErrorKind::InvalidData => {
             HttpError::Dropped(cause.to_string())
         }
-        other => HttpError::Lasting(other.to_string()),
+        other => HttpError::Permanent(other.to_string()),
     }
 }
 

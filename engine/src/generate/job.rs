@@ -20,7 +20,7 @@ pub(crate) struct Job<'a> {
     pub bug_report: &'a str,
     /// The file that the bug report was read from.
     pub bug_report_file: Option<&'a Path>,
-    pub allowance: SpendingLimit,
+    pub spending_limit: SpendingLimit,
 }
 
 impl Job<'_> {

@@ -25,7 +25,7 @@ impl LineFeedback {
     /// The factor to multiply the line's score by.
     pub fn factor(&self) -> f64 {
         match self.strongest {
-            TargetEffect::Mended => IF_MENDED,
+            TargetEffect::Fixed => IF_MENDED,
             TargetEffect::Changed => IF_CHANGED,
             _ if self.unnoticed >= IDLE_AFTER => IF_IDLE,
             _ => 1.0,

@@ -53,7 +53,7 @@ pub(crate) trait Generator {
     fn learn(&mut self, _proposal: &Proposal, _validation: &Validation) {}
 
     /// The tool's cost so far, and how its run ended.
-    fn account(&self) -> GeneratorReport {
+    fn report(&self) -> GeneratorReport {
         GeneratorReport::default()
     }
 }

@@ -37,7 +37,7 @@ pub(super) struct OutsideTool<'a> {
 }
 
 pub(super) struct ToolResult {
-    account: GeneratorReport,
+    report: GeneratorReport,
     count: usize,
     untested: std::vec::IntoIter<Change>,
 }
@@ -70,8 +70,8 @@ impl Generator for OutsideTool<'_> {
         Ok(self.result.as_mut().and_then(|result| result.untested.next()).map(|change| self.job.proposal_of(change)))
     }
 
-    fn account(&self) -> GeneratorReport {
-        self.result.as_ref().map(|result| result.account.clone()).unwrap_or_default()
+    fn report(&self) -> GeneratorReport {
+        self.result.as_ref().map(|result| result.report.clone()).unwrap_or_default()
     }
 }
 
@@ -86,7 +86,7 @@ impl OutsideTool<'_> {
         let run = process::run(&self.command_in(&copy), &copy, self.timeout.into(), Some(&self.log), monitor);
 
         let cost = self.reported_cost(&copy, monitor);
-        self.job.allowance.pay(cost.usd.or(self.usd).unwrap_or(0.0));
+        self.job.spending_limit.pay(cost.usd.or(self.usd).unwrap_or(0.0));
         let (note, has_crashed) = match &run.ending {
             Ending::Exited(code) if *code == 0 || self.failed_exit_codes.contains(code) => (String::new(), false),
             Ending::Exited(code) => (format!("exit code {code}"), true),
@@ -95,7 +95,7 @@ impl OutsideTool<'_> {
             Ending::NotStarted(reason) => (reason.clone(), true),
             Ending::Cancelled => return Err(Error::Cancelled),
         };
-        let mut account = GeneratorReport {
+        let mut report = GeneratorReport {
             note,
             has_crashed,
             seconds: Some((run.time.as_secs_f64() * 100.0).round() / 100.0),
@@ -111,9 +111,9 @@ impl OutsideTool<'_> {
         // code 0, because they may be a candidate that the tool gave up on.
         let (diffs, mut changes) = (written_diffs(&copy), Vec::new());
         if run.ending == Ending::Exited(0) || (!has_crashed && !diffs.is_empty()) {
-            changes = tool_patches::changes(&diffs, &copy, self.job.project.snapshot(), &self.log, &mut account)?;
+            changes = tool_patches::changes(&diffs, &copy, self.job.project.snapshot(), &self.log, &mut report)?;
         }
-        Ok(ToolResult { account, count: changes.len(), untested: changes.into_iter() })
+        Ok(ToolResult { report, count: changes.len(), untested: changes.into_iter() })
     }
 
     fn copy(&self) -> Result<WorkingCopy> {

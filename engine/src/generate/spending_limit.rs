@@ -20,7 +20,7 @@ pub(super) struct Ledger {
     pub dollars: f64,
     pub requests: usize,
     /// Why further requests to this model are pointless, such as an exhausted quota.
-    pub lasting_trouble: Option<ModelFailure>,
+    pub permanent_failure: Option<ModelFailure>,
 }
 
 /// Why a model gave no answer, such as an outage or a spent budget. It does not mean that the model's patch was wrong.

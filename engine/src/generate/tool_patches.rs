@@ -29,32 +29,32 @@ pub(super) fn changes(
     copy: &WorkingCopy,
     snapshot: &Snapshot,
     log: &Path,
-    account: &mut GeneratorReport,
+    report: &mut GeneratorReport,
 ) -> Result<Vec<Change>> {
     let (patch_file, mut changes) = (log.with_extension("diff"), Vec::new());
     if diffs.is_empty() {
-        add(copy.edits(), &mut changes, snapshot, account);
+        add(copy.edits(), &mut changes, snapshot, report);
     }
     for path in diffs {
         let diff = match files::read(path, limits::DIFF) {
             Ok(diff) => diff,
             Err(error) => {
-                (account.has_crashed, account.note) = (true, error.to_string());
+                (report.has_crashed, report.note) = (true, error.to_string());
                 return Ok(changes);
             }
         };
         match read_diff(&diff, snapshot) {
-            Ok(change) => add(change, &mut changes, snapshot, account),
-            Err(refused) if account.refused.is_none() => {
+            Ok(change) => add(change, &mut changes, snapshot, report),
+            Err(refused) if report.refused.is_none() => {
                 files::write(&patch_file, &diff)?;
-                (account.refused, account.patch_file) = (Some(*refused), Some(patch_file.clone()));
+                (report.refused, report.patch_file) = (Some(*refused), Some(patch_file.clone()));
             }
             Err(_) => {}
         }
     }
     if let Some(first) = changes.first() {
         files::write(&patch_file, &first.to_diff())?;
-        account.patch_file = Some(patch_file);
+        report.patch_file = Some(patch_file);
     }
     if changes.len() > 1 {
         for (change, number) in changes.iter().zip(1..) {
@@ -65,12 +65,12 @@ pub(super) fn changes(
 }
 
 /// Adds a change to `changes`, after dropping its edits to files that a patch may not touch.
-fn add(mut change: Change, changes: &mut Vec<Change>, snapshot: &Snapshot, account: &mut GeneratorReport) {
+fn add(mut change: Change, changes: &mut Vec<Change>, snapshot: &Snapshot, report: &mut GeneratorReport) {
     let objections = snapshot.objections(&change);
     objections.iter().for_each(|(path, _)| change.remove(path));
     if let Some((path, objection)) = objections.first() {
         let others = if objections.len() > 1 { format!(", and {} more", objections.len() - 1) } else { String::new() };
-        account.note = format!("left out its change to {path}, which {objection}{others}");
+        report.note = format!("left out its change to {path}, which {objection}{others}");
     }
     if !change.is_empty() && !changes.contains(&change) {
         changes.push(change);

@@ -92,11 +92,11 @@ impl<'a> Toolbox<'a> {
 
     /// Checks, before the slow build, that a tool can run. Fails if its key or a required price is missing, or if the
     /// user has not allowed sending it code.
-    pub(crate) fn check_ready(&self, name: &str, allowance: &SpendingLimit) -> Result<()> {
+    pub(crate) fn check_ready(&self, name: &str, spending_limit: &SpendingLimit) -> Result<()> {
         let entry = self.entries[self.named(name)?];
         let checked = match entry.command {
             Some(_) => entry.api_key_env.as_deref().map(ApiKey::from_variable).transpose().map(drop),
-            None => ModelSettings::new(name, entry, allowance.dollars_left().is_some()).map(drop),
+            None => ModelSettings::new(name, entry, spending_limit.dollars_left().is_some()).map(drop),
         };
         checked.map_err(in_table(name)).in_file(&self.file.path)
     }
@@ -109,7 +109,7 @@ impl<'a> Toolbox<'a> {
             return Ok(Box::new(self.outside_tool(name, command, job)?));
         }
         let settings =
-            ModelSettings::new(name, entry, job.allowance.dollars_left().is_some()).map_err(in_table(name))?;
+            ModelSettings::new(name, entry, job.spending_limit.dollars_left().is_some()).map_err(in_table(name))?;
         Ok(Box::new(LanguageModel::new(name, settings, job, self.log_of(name, &job.logs))))
     }
 

@@ -107,7 +107,10 @@ impl ToolsFile {
 
     fn check(&self) -> Result<()> {
         if self.version != VERSION {
-            refuse!("version {} is from a newer Fixpick. Update Fixpick.", self.version);
+            refuse!(
+                "this Fixpick reads version {VERSION}, not {}. If the file is from a newer Fixpick, update Fixpick.",
+                self.version
+            );
         }
         if self.tools.is_empty() {
             refuse!("it lists no tool. Add a [tools.NAME] table with a command or an endpoint.");

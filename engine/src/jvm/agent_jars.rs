@@ -99,7 +99,7 @@ impl AgentJars {
         if agent_jars.is_intact() {
             return Ok(agent_jars);
         }
-        monitor.tell(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent (needed only once)"));
+        monitor.emit(Event::Stage("Fetching JaCoCo and compiling Fixpick's agent (needed only once)"));
         let making =
             files::private_temporary_folder("unfinished-", &agents).map_err(|cause| cache::unusable(&agents, cause))?;
         fetch(&JACOCO, making.path())?;

@@ -53,7 +53,10 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
         return Some(hang(run, suite, sources, longest_test).into());
     }
     if let Some(failure) = run.failures.iter().find(|failure| failure.error.ends_with("TestSuiteExecutionException")) {
-        return Some(format!("Gradle cannot start the tests. Mend that first: {}", failure.message).into());
+        return Some(
+            format!("Gradle cannot start the tests. Fix this error, then run fixpick again: {}", failure.message)
+                .into(),
+        );
     }
     let has_run_tests = run.count.unwrap_or(0) > 0;
     if run.ending == Ending::Exited(0) {
@@ -83,7 +86,7 @@ pub(super) fn problem(run: &TestRun, suite: &Suite, sources: &MainSources, longe
         );
         return Some(Problem { message, compile_error: Some(if first.is_empty() { complaint } else { first.into() }) });
     } else if run.failed.is_empty() {
-        format!("the build fails, and not because of a test. Mend that first.{complaint}")
+        format!("the build fails, and not because of a test. Fix this error, then run fixpick again.{complaint}")
     } else {
         return None;
     };

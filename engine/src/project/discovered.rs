@@ -73,7 +73,7 @@ impl FirstRunBuilder<'_> {
             && let Some(change) = self.fingerprint.change_since(&latest.record.fingerprint)
         {
             let message = format!("The last run cannot be reused, because {change} has changed");
-            self.build.monitor.tell(Event::Stage(&message));
+            self.build.monitor.emit(Event::Stage(&message));
         }
         Ok(first)
     }
@@ -111,7 +111,7 @@ impl FirstRunBuilder<'_> {
         let git = GitRepository::around(folder).filter(|_| record.needs_git);
         let snapshot = if git.is_some() { self.build.snapshot(git.as_ref())? } else { self.snapshot.clone() };
 
-        monitor.tell(Event::ReusingRun { age: record.age() });
+        monitor.emit(Event::ReusingRun { age: record.age() });
         record.warnings.iter().for_each(|warning| monitor.warn(Warning::OfCachedRun(warning.clone())));
         files::write(&self.logs.join(BUILD_LOG), record.run.output.as_bytes())?;
         Ok(Some(self.first_run_of(record, snapshot, warm.map(Arc::new))))
@@ -149,7 +149,7 @@ impl FirstRunBuilder<'_> {
 
         let (start, copy_name, mut warm, mut measurements) = (Instant::now(), built.unique_name(), None, None);
         if let Some(agent_jars) = agent_jars {
-            monitor.tell(Event::Stage("Reading each test's coverage"));
+            monitor.emit(Event::Stage("Reading each test's coverage"));
             let mut coverage = LineCoverage::measure(&suite, &main_sources, &built, &agent_jars, monitor)?;
             forget_rewritten_sources(&mut coverage, &built, &snapshot, monitor);
             measurements = Measurements::of(&suite, &coverage, &built, &snapshot);
@@ -231,7 +231,7 @@ fn passing_in_second_run(
     harness: &Harness,
     monitor: &Monitor,
 ) -> Result<BTreeSet<TestName>> {
-    monitor.tell(Event::Stage("Running the tests again, without coverage"));
+    monitor.emit(Event::Stage("Running the tests again, without coverage"));
     let limit = harness.timeout.filter(|_| harness.test_time_limit.is_none()).unwrap_or(LONGEST_BUILD);
     let flaky = failed & &harness.run_unpatched(false, limit.into(), monitor)?.passed.unwrap_or_default();
     if !flaky.is_empty() {

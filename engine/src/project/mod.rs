@@ -199,7 +199,7 @@ impl Project {
         let FirstRun { harness, run, time, .. } = &self.first;
         let are_chosen = self.is_discovered() || !self.typed_targets().is_empty() || harness.commands.failing.is_some();
         if self.warm_pool_in_use().is_some() {
-            monitor.tell(Event::Stage("Warming up a JVM to test patches"));
+            monitor.emit(Event::Stage("Warming up a JVM to test patches"));
         }
         let warm = self.warm_judge(targets, monitor);
         Ok(Validator::new(harness, Unpatched::new(run, *time, targets.clone(), are_chosen), warm))

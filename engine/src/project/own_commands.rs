@@ -37,7 +37,7 @@ pub(super) fn first_run(
     };
     let snapshot = snapshot_of(folder, &LeftOut::for_arguments(commands.arguments()), options, monitor)?;
     let is_partial = snapshot.is_partial;
-    monitor.tell(Event::CheckingUnpatched);
+    monitor.emit(Event::CheckingUnpatched);
     let mut first = run_on(snapshot);
     let is_doubtful = match &first {
         Ok(first) => first.run.failed.is_empty() && first.time.is_some(),
@@ -140,9 +140,12 @@ fn check_has_run(run: &TestRun, command: &str) -> Result<()> {
     if run.ending == Ending::Cancelled {
         return Err(Error::Cancelled);
     }
-    if let Some(breakdown) = run.breakdown() {
-        let breakdown = breakdown.trim_end_matches('.');
-        return Err(Error::Harness(format!("{command} {breakdown}. No patch can be judged.{}", tail(&run.output))));
+    if let Some(harness_failure) = run.harness_failure() {
+        let harness_failure = harness_failure.trim_end_matches('.');
+        return Err(Error::Harness(format!(
+            "{command} {harness_failure}. No patch can be judged.{}",
+            tail(&run.output)
+        )));
     }
     match run.compile_error() {
         Some(_) => Err(does_not_compile(&run.output)),

@@ -93,13 +93,13 @@ fn in_warm_jvm(cached: CachedRun, edit: &Change, typed: &[String], monitor: &Mon
     let Ok(Some(pool)) = cached.into_warm_pool(WriteAccess::default(), monitor) else {
         return Ok(AfterEdit::NeedsRealBuild);
     };
-    monitor.tell(Event::Stage("Running the failing tests, and those that your edit can affect"));
+    monitor.emit(Event::Stage("Running the failing tests, and those that your edit can affect"));
     let is_target = |test: &TestName| test.is_among(typed);
     match pool.after_edit(edit, &failing, &is_target, monitor) {
         _ if monitor.is_cancelled() => Err(Error::Cancelled),
         Ok(result) => Ok(result),
         Err(doubt) => {
-            monitor.tell(Event::Stage(&format!("Running the full build, because {doubt}")));
+            monitor.emit(Event::Stage(&format!("Running the full build, because {doubt}")));
             Ok(AfterEdit::NeedsRealBuild)
         }
     }

@@ -81,7 +81,7 @@ impl<'a> Build<'a> {
         // `--timeout` limits both one test and the whole build, so the build times out before the agent can stop an
         // endless test. Run again with the limit on each test only.
         if watched.run.ending == Ending::TimedOut && limit < LONGEST_BUILD && watched.suite.hanging_trace.is_some() {
-            monitor.tell(Event::Stage(
+            monitor.emit(Event::Stage(
                 "A test was still running at the timeout. Running again, with the timeout applied to each test",
             ));
             limit = LONGEST_BUILD;
@@ -140,7 +140,7 @@ impl<'a> Build<'a> {
         let (mut built, main_sources) = (WorkingCopy::new(&snapshot)?, MainSources::of(&snapshot));
         built.prepare(&Change::default())?;
         let program = build::program_for(tool, &built, monitor)?;
-        let mut agent_jars = match build::toolkit_for(tool, &program.without_gradle_daemon(), &built, monitor) {
+        let mut agent_jars = match build::agent_jars_for(tool, &program.without_gradle_daemon(), &built, monitor) {
             Err(Error::Harness(problem)) => {
                 monitor.warn(Warning::NoAgent(problem));
                 None
@@ -153,7 +153,7 @@ impl<'a> Build<'a> {
         built.set_test_time_limit(options.test_limit())?;
 
         let tests = if self.classes.is_empty() { "the tests" } else { "the targets' test classes" };
-        monitor.tell(Event::Stage(&format!("Running {tests} with {}, in a copy of the project", tool.name())));
+        monitor.emit(Event::Stage(&format!("Running {tests} with {}, in a copy of the project", tool.name())));
         let watched = self.command(&program, agent_jars.as_ref()).without_gradle_daemon();
         let finished = process::run(&watched, &built, limit.into(), Some(log), monitor);
         let suite = Suite::read(&built.notes_folder());

@@ -61,7 +61,7 @@ pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> 
         mended: None,
     };
     let bugs = repair.explain(targets)?;
-    monitor.tell(Event::Explained(&bugs));
+    monitor.emit(Event::Explained(&bugs));
     let mut groups = repair.try_own_patches(bugs, Budget(limits.budget).for_own_patches(options.models.is_some()))?;
     repair.ask_models(&mut groups)?;
     let mut groups = joined_by_patches(groups);
@@ -69,7 +69,7 @@ pub fn repair(project: &Project, options: &RepairOptions, monitor: &Monitor) -> 
     let patches = repair.passing_patches(&groups)?;
 
     for group in &mut groups {
-        group.is_mended = group.passing_trial().is_some() || repair.has_mended(&group.bug);
+        group.is_fixed = group.passing_trial().is_some() || repair.has_fixed(&group.bug);
     }
     advice::add_plans(&mut groups, repair.own_history(), project.jdk())?;
     let mut report = Report {
@@ -91,7 +91,7 @@ fn joined_by_patches(groups: Vec<Group>) -> Vec<Group> {
         let mends = |(_, group): &&mut (usize, Group)| {
             group
                 .passing_trial()
-                .is_some_and(|trial| other.bug.targets.iter().all(|test| trial.also_mended.contains(test)))
+                .is_some_and(|trial| other.bug.targets.iter().all(|test| trial.also_fixed.contains(test)))
         };
         match joined.iter_mut().find(mends).filter(|_| other.bug.cause.is_none() && other.trials.is_empty()) {
             Some((_, group)) => {
@@ -113,7 +113,7 @@ impl<'a> Repair<'a> {
     }
 
     /// Whether a patch that was found for another group makes these targets pass too.
-    fn has_mended(&self, bug: &LocatedBug) -> bool {
+    fn has_fixed(&self, bug: &LocatedBug) -> bool {
         self.mended.as_ref().is_some_and(|mended| bug.targets.is_subset(mended))
     }
 
@@ -136,7 +136,7 @@ impl<'a> Repair<'a> {
         group.rejected.extend(result.rejected);
         group.trials.extend(result.trial);
         if let Some(trial) = group.passing_trial() {
-            self.mended.get_or_insert_default().extend(group.bug.targets.iter().chain(&trial.also_mended).cloned());
+            self.mended.get_or_insert_default().extend(group.bug.targets.iter().chain(&trial.also_fixed).cloned());
         }
     }
 

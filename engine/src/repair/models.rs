@@ -14,7 +14,7 @@ use crate::{Result, Toolbox, ToolsFile, files, histories, secrets};
 pub struct Models {
     file: ToolsFile,
     names: Vec<String>,
-    pub(super) allowance: SpendingLimit,
+    pub(super) spending_limit: SpendingLimit,
 }
 
 /// The user's options for language models.
@@ -46,7 +46,7 @@ impl Models {
                  tools.toml:\n  [tools.\"{first}\"]\n  endpoint = \"http://127.0.0.1:8080/v1\""
             );
         };
-        let allowance = match choice.dollars {
+        let spending_limit = match choice.dollars {
             Some(dollars) if dollars < 0.0 => refuse!("--dollars must be 0 or more, not {dollars}."),
             dollars => dollars.map(SpendingLimit::of_dollars).unwrap_or_default(),
         };
@@ -68,13 +68,13 @@ impl Models {
                 (Some(risk), None) if !choice.may_send_code => {
                     refuse!("asking {name} {risk}. To allow that, add --send-code.")
                 }
-                _ => toolbox.check_ready(name, &allowance)?,
+                _ => toolbox.check_ready(name, &spending_limit)?,
             }
             if !names.contains(name) {
                 names.push(name.clone());
             }
         }
-        Ok(Some(Self { file, names, allowance }))
+        Ok(Some(Self { file, names, spending_limit }))
     }
 
     /// A toolbox whose evidence is RepairBench's published results plus the user's own history.

@@ -18,10 +18,10 @@ impl Repair<'_> {
             return Ok(());
         }
         let logs = self.project.logs().map(PathBuf::from).map_or_else(cache::new_log_folder, Ok)?;
-        self.monitor.tell(Event::AskingModels(&logs));
+        self.monitor.emit(Event::AskingModels(&logs));
         let (count, mut time_left) = (open.len(), Budget(self.options.budget).for_models(self.spent));
         for (index, group) in open.into_iter().enumerate() {
-            if self.monitor.is_cancelled() || self.has_mended(&group.bug) {
+            if self.monitor.is_cancelled() || self.has_fixed(&group.bug) {
                 continue;
             }
             // With the user's own commands, there is one group and a log folder just for it, so no subfolder is needed.
@@ -45,8 +45,8 @@ impl Repair<'_> {
         let Self { project, options, monitor, .. } = *self;
         let (validator, toolbox) =
             (project.validator(&group.bug.targets, monitor)?, models.toolbox(self.own_history())?);
-        let (start, allowance) =
-            (Instant::now(), share.0.map_or(models.allowance.clone(), |time| models.allowance.within(time)));
+        let (start, spending_limit) =
+            (Instant::now(), share.0.map_or(models.spending_limit.clone(), |time| models.spending_limit.within(time)));
         for name in models.in_plan_order(&toolbox, &group.bug.features.clone().unwrap_or_default())? {
             if monitor.is_cancelled() || group.passing_trial().is_some() {
                 break;
@@ -59,7 +59,7 @@ impl Repair<'_> {
                 seed: None,
                 bug_report: &options.locate.bug_report,
                 bug_report_file: None,
-                allowance: allowance.clone(),
+                spending_limit: spending_limit.clone(),
             };
             let result = self.search(&validator, &group.bug).run(&mut *toolbox.generator(&name, &job)?, monitor)?;
             self.take_in(group, result);

@@ -42,13 +42,13 @@ impl Repair<'_> {
         let parts = self.project.groups_of(&group.bug.targets, Similarity::Close);
         let (has_parts, spent_before) = (parts.len() > 1 && group.bug.cause.is_none(), self.spent);
         let share = if has_parts { budget.shared_by(2) } else { budget };
-        if !self.monitor.is_cancelled() && !share.is_spent() && !self.has_mended(&group.bug) {
+        if !self.monitor.is_cancelled() && !share.is_spent() && !self.has_fixed(&group.bug) {
             self.timed(|repair| repair.search_group(&mut group, share))?;
         }
         if !has_parts || group.trials.is_empty() || group.passing_trial().is_some() {
             return Ok(vec![group]);
         }
-        self.monitor.tell(Event::SplittingGroup);
+        self.monitor.emit(Event::SplittingGroup);
         let located_before = self.report.time.coverage;
         let parts = self.explain(parts)?;
         let parts = self.try_own_patches(parts, budget.less(self.spent - spent_before))?;
@@ -59,7 +59,7 @@ impl Repair<'_> {
 
     fn search_group(&mut self, group: &mut Group, share: Budget) -> Result<()> {
         let Self { project, monitor, limits, .. } = *self;
-        monitor.tell(Event::Targets { targets: &group.bug.targets, already_red: &self.report.already_red });
+        monitor.emit(Event::Targets { targets: &group.bug.targets, already_red: &self.report.already_red });
         let warming_start = Instant::now();
         let time_to_warm_up = share.0.map(|share| share.max(project.time_of_tests()).max(LEAST_TIME_TO_WARM_UP));
         let warming = monitor.until(time_to_warm_up.and_then(|time| warming_start.checked_add(time)));
@@ -69,7 +69,7 @@ impl Repair<'_> {
             self.spent += warming_start.elapsed();
         }
         if let (Some(share), Some(budget)) = (share.0, limits.budget) {
-            monitor.tell(Event::Searching { share, budget });
+            monitor.emit(Event::Searching { share, budget });
         }
 
         let (start, confirmed_before) = (Instant::now(), project.confirming_time());

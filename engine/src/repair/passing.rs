@@ -22,12 +22,12 @@ impl Repair<'_> {
         }
         for (index, group) in groups.iter().enumerate() {
             let Some(trial) = group.passing_trial() else { continue };
-            let also_mended = trial.also_mended.iter().cloned().collect();
+            let also_fixed = trial.also_fixed.iter().cloned().collect();
             patches.extend(trial.passing.iter().map(|proposal| PassingPatch {
                 proposal: proposal.clone(),
                 origin: Some((trial.tool.clone(), index)),
                 targets: group.bug.targets.clone(),
-                still_failing: &(&all_targets - &group.bug.targets) - &also_mended,
+                still_failing: &(&all_targets - &group.bug.targets) - &also_fixed,
             }));
         }
         patches.sort_by_key(|patch| patch.still_failing.len());
@@ -45,7 +45,7 @@ impl Repair<'_> {
         let Some(joined) = Proposal::joined(&best, &self.sources.files, &**project.snapshot())? else {
             return Ok(None);
         };
-        monitor.tell(Event::Combining(best.len()));
+        monitor.emit(Event::Combining(best.len()));
         match project.validator(targets, monitor)?.validate(&joined.change, Depth::EveryRedTest, None, monitor) {
             Ok(validation) if validation.verdict == Verdict::Passes => {}
             Ok(_) | Err(Error::Cancelled) => return Ok(None),

@@ -102,11 +102,11 @@ pub fn run_tools(options: &ToolsOptions, monitor: &Monitor) -> Result<ToolsRepor
 
     let repetition = options.recording.seed.map(|seed| format!("-seed{seed}")).unwrap_or_default();
     let logs = options.logs.join(features.record_id().replace('@', "_") + &repetition);
-    let allowance = match (scoring.cost, scoring.budget) {
+    let spending_limit = match (scoring.cost, scoring.budget) {
         (Cost::Usd, Some(budget)) => SpendingLimit::of_dollars(budget - dollars_spent),
         _ => SpendingLimit::default(),
     };
-    report.trials = run_in_order(&tools, options, allowance, &logs, monitor)?;
+    report.trials = run_in_order(&tools, options, spending_limit, &logs, monitor)?;
     Ok(ToolsReport { logs: Some(logs), was_interrupted: monitor.is_cancelled(), ..report })
 }
 
@@ -123,13 +123,13 @@ fn runs_on_record(options: &ToolsOptions, bug: &Bug) -> Result<Vec<EarlierRun>> 
 fn run_in_order(
     tools: &[String],
     options: &ToolsOptions,
-    mut allowance: SpendingLimit,
+    mut spending_limit: SpendingLimit,
     logs: &Path,
     monitor: &Monitor,
 ) -> Result<Vec<Trial>> {
     let ToolsOptions { toolbox, recording, scoring, .. } = options;
     let bug_report = options.bug_report.map(|path| files::read_text(path, limits::TEXT)).transpose()?;
-    tools.iter().try_for_each(|tool| toolbox.check_ready(tool, &allowance))?;
+    tools.iter().try_for_each(|tool| toolbox.check_ready(tool, &spending_limit))?;
     let project_options = ProjectOptions {
         targets: options.targets.clone(),
         writable: options.writable.clone(),
@@ -139,10 +139,10 @@ fn run_in_order(
     let project = &Project::open(&toolbox.file.project, project_options, monitor)?;
     let bug = &on_marked_lines(project, project.targets()?, project.marked_bug().expect("it was opened with one"))?;
     let validator = &project.validator(&bug.targets, monitor)?;
-    monitor.tell(Event::Targets { targets: &bug.targets, already_red: &validator.unpatched.already_red });
+    monitor.emit(Event::Targets { targets: &bug.targets, already_red: &validator.unpatched.already_red });
 
     if let (Cost::Seconds, Some(budget)) = (scoring.cost, scoring.budget) {
-        allowance = allowance.within(Duration::try_from_secs_f64(budget).unwrap_or(Duration::MAX));
+        spending_limit = spending_limit.within(Duration::try_from_secs_f64(budget).unwrap_or(Duration::MAX));
     }
     let job = Job {
         project,
@@ -152,7 +152,7 @@ fn run_in_order(
         seed: recording.seed,
         bug_report: bug_report.as_deref().unwrap_or_default(),
         bug_report_file: options.bug_report,
-        allowance,
+        spending_limit,
     };
     let generators = tools.iter().map(|tool| toolbox.generator(tool, &job)).collect::<Result<_>>()?;
     let search = Search { recording: Some(*recording).zip(bug.features.as_ref()), ..Search::new(validator) };

@@ -53,7 +53,7 @@ impl ToolOrder {
                 let is_left_out = |tool: &&String| !planned.contains(tool) && !done.contains(&tool.as_str());
                 let left_out: Vec<_> = toolbox.names().filter(is_left_out).cloned().collect();
                 if !left_out.is_empty() {
-                    monitor.tell(Event::NotPlanned(&left_out));
+                    monitor.emit(Event::NotPlanned(&left_out));
                 }
                 planned
             }

@@ -188,7 +188,7 @@ impl TestRun {
 
     /// Why this run says nothing about the code, if so. The text completes "the test command ...", as in "was stopped
     /// by a signal".
-    pub fn breakdown(&self) -> Option<String> {
+    pub fn harness_failure(&self) -> Option<String> {
         let never_ran = self.failed.iter().all(TestName::is_set_up_error);
         match &self.ending {
             Ending::NotStarted(reason) => Some(format!("cannot be run: {reason}")),

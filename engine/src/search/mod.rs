@@ -56,19 +56,19 @@ impl<'a> Search<'a> {
 
     pub fn run(&self, generator: &mut dyn Generator, monitor: &Monitor) -> Result<SearchResult> {
         let start = Instant::now();
-        monitor.tell(Event::Generating { tool: generator.name() });
+        monitor.emit(Event::Generating { tool: generator.name() });
         let mut tested = queue::test_each(self, generator, monitor)?;
         let (verdicts, rejected) = (tested.verdicts, std::mem::take(&mut tested.rejected));
         if monitor.is_cancelled() && tested.passing.is_empty() {
             return Ok(SearchResult { trial: None, verdicts, rejected });
         }
-        let (account, can_show_failure) = (generator.account(), self.validator.unpatched.can_show_failure());
-        let mut trial = Trial::of(generator.name(), &account, tested, can_show_failure, start.elapsed());
-        if let (Some(path), Some(best)) = (&account.patch_file, trial.passing.first()) {
+        let (report, can_show_failure) = (generator.report(), self.validator.unpatched.can_show_failure());
+        let mut trial = Trial::of(generator.name(), &report, tested, can_show_failure, start.elapsed());
+        if let (Some(path), Some(best)) = (&report.patch_file, trial.passing.first()) {
             files::write(path, &best.change.to_diff())?;
         }
         trial.problem = self.keep(&mut trial, monitor).err();
-        monitor.tell(Event::Finished(&trial));
+        monitor.emit(Event::Finished(&trial));
         Ok(SearchResult { trial: Some(trial), verdicts, rejected })
     }
 

@@ -121,7 +121,7 @@ impl Queue<'_> {
             generator.learn(&proposal, &validation);
             patch_log.iter_mut().for_each(|log| write_line(log, &proposal, &validation));
             let (number, most) = (tested.verdicts.total() + 1, generator.most());
-            self.monitor.tell(Event::Tested { number, most, proposal: &proposal, validation: &validation });
+            self.monitor.emit(Event::Tested { number, most, proposal: &proposal, validation: &validation });
             let passes = validation.verdict == Verdict::Passes;
             tested.add(generator.name(), place, proposal, validation, self.start.elapsed());
             if passes && self.has_enough(&tested, cancels.len()) {

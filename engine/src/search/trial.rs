@@ -28,7 +28,7 @@ pub struct Trial {
     pub tried: usize,
     pub flaky: Vec<TestName>,
     /// The failing tests that are not targets, but that the best passing change fixes too.
-    pub also_mended: Vec<TestName>,
+    pub also_fixed: Vec<TestName>,
     /// Why the trial could not be saved or recorded. The result itself is still valid.
     pub problem: Option<Error>,
 }
@@ -38,7 +38,7 @@ impl Trial {
     /// `time` is the duration of the whole trial.
     pub(super) fn of(
         tool: &str,
-        account: &GeneratorReport,
+        report: &GeneratorReport,
         tested: Tested,
         can_show_failure: bool,
         time: Duration,
@@ -50,27 +50,27 @@ impl Trial {
         passing.sort_by_key(|(proposal, _)| !proposal.cautions.is_empty());
         let (passing, passes): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
         let rejection = tested.best_rejection.as_ref().map(|(_, validation)| validation);
-        let best = passes.iter().chain(rejection).chain(&account.refused).min_by_key(|best| rank_of(best.verdict));
-        let (mut verdict, mut note) = (best.map(|best| best.verdict), note(account, best));
+        let best = passes.iter().chain(rejection).chain(&report.refused).min_by_key(|best| rank_of(best.verdict));
+        let (mut verdict, mut note) = (best.map(|best| best.verdict), note(report, best));
         let failure = best.filter(|best| matches!(best.verdict, Verdict::Fails | Verdict::NoCompile));
-        if passing.is_empty() && !account.has_crashed && !can_show_failure {
+        if passing.is_empty() && !report.has_crashed && !can_show_failure {
             verdict = Some(Verdict::Inconclusive);
             note += "; not recorded, since the tests time out without a patch";
         }
         let outcome = match verdict {
             Some(Verdict::Passes) => Outcome::Plausible,
             Some(Verdict::Inconclusive) => Outcome::Crashed,
-            _ if account.has_crashed || had_no_chance => Outcome::Crashed,
+            _ if report.has_crashed || had_no_chance => Outcome::Crashed,
             _ => Outcome::Failed,
         };
         let attempt = Attempt {
             outcome,
-            seconds: account.seconds.or(Some(time.as_secs_f64())),
-            usd: account.usd,
-            patch: account.patch_file.as_deref().map(files::name),
+            seconds: report.seconds.or(Some(time.as_secs_f64())),
+            usd: report.usd,
+            patch: report.patch_file.as_deref().map(files::name),
         };
-        let mut details = account.details.clone();
-        details.reason = reason_to_keep(account, best);
+        let mut details = report.details.clone();
+        details.reason = reason_to_keep(report, best);
         Self {
             tool: tool.into(),
             attempt,
@@ -81,23 +81,23 @@ impl Trial {
             passing,
             tried: tested.verdicts.total(),
             flaky: tested.flaky.into_iter().collect(),
-            also_mended: best.map(|best| best.also_mended.to_vec()).unwrap_or_default(),
+            also_fixed: best.map(|best| best.also_fixed.to_vec()).unwrap_or_default(),
             problem: None,
         }
     }
 }
 
 /// The reason to store in the history. It never quotes a compiler or a test, because a history holds no source text.
-fn reason_to_keep(account: &GeneratorReport, best: Option<&Validation>) -> String {
+fn reason_to_keep(report: &GeneratorReport, best: Option<&Validation>) -> String {
     match best {
         Some(best) if best.verdict == Verdict::Passes => String::new(),
-        _ if !account.details.reason.is_empty() => account.details.reason.clone(),
+        _ if !report.details.reason.is_empty() => report.details.reason.clone(),
         Some(best) if best.has_timed_out => "the tests time out with its patch".into(),
         Some(best) if best.failing_targets.is_empty() && !best.broken_tests.is_empty() => {
             "its patch breaks other tests".into()
         }
         Some(best) => ending(best.verdict).into(),
-        None => note(account, None),
+        None => note(report, None),
     }
 }
 
@@ -111,16 +111,16 @@ fn ending(verdict: Verdict) -> &'static str {
     }
 }
 
-fn note(account: &GeneratorReport, best: Option<&Validation>) -> String {
+fn note(report: &GeneratorReport, best: Option<&Validation>) -> String {
     let ending = match best {
-        None if account.note.is_empty() => "found no patch".to_string(),
-        None => return account.note.clone(),
+        None if report.note.is_empty() => "found no patch".to_string(),
+        None => return report.note.clone(),
         Some(Validation { verdict: verdict @ (Verdict::NotApplied | Verdict::Inconclusive), reason, .. }) => {
             format!("{}: {reason}", ending(*verdict))
         }
         Some(best) => ending(best.verdict).to_string(),
     };
-    if account.note.is_empty() { ending } else { format!("{ending}; {}", account.note) }
+    if report.note.is_empty() { ending } else { format!("{ending}; {}", report.note) }
 }
 
 #[cfg(test)]
@@ -128,9 +128,9 @@ mod tests {
     use super::*;
     use crate::search::tested::tests::{own_patch, tested};
 
-    fn trial(verdicts: &[Verdict], account: &GeneratorReport, can_show_failure: bool) -> Trial {
+    fn trial(verdicts: &[Verdict], report: &GeneratorReport, can_show_failure: bool) -> Trial {
         let tested = tested(verdicts.iter().map(|&verdict| (Proposal::default(), verdict)));
-        Trial::of("Tool", account, tested, can_show_failure, Duration::ZERO)
+        Trial::of("Tool", report, tested, can_show_failure, Duration::ZERO)
     }
 
     #[test]

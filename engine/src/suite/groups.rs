@@ -8,7 +8,7 @@ use super::{LineCoverage, Suite, TestStatus};
 
 /// How many lines characterise a failing test. Its telling lines are those, among the lines that it runs, that the
 /// fewest passing tests run.
-const TELLING_LINES: usize = 10;
+const DISTINCTIVE_LINES: usize = 10;
 /// With this many groups or more, one fault in shared code is likelier than a separate fault for each group.
 const MANY_GROUPS: usize = 3;
 
@@ -44,7 +44,7 @@ pub(crate) fn by_cause(
     // Each group holds the telling lines of its first test, and its tests.
     let mut groups: Vec<(Vec<WeightedLine>, Vec<usize>)> = Vec::new();
     for &test in failing {
-        let own: Vec<_> = lines.iter().copied().filter(|(tests, _)| tests[test]).take(TELLING_LINES).collect();
+        let own: Vec<_> = lines.iter().copied().filter(|(tests, _)| tests[test]).take(DISTINCTIVE_LINES).collect();
         let is_related = |(theirs, tests): &&mut (Vec<WeightedLine>, Vec<usize>)| {
             let shares_lines = match similarity {
                 Similarity::Loose => runs_most_of(test, theirs) || runs_most_of(tests[0], &own),

@@ -40,7 +40,7 @@ fn a_failing_run_is_taken_to_a_patch_and_one_report_tells_all() {
     assert_eq!((&*group.bug.lines[0].code, &*group.bug.faulty[0].lines), ("return net;", &[5][..]));
     assert_eq!(report.patches[0].proposal.code(), "return gross;");
     assert_eq!(report.verdicts, VerdictCounts { passes: 1, fails: 9, ..VerdictCounts::default() });
-    assert_eq!((group.is_mended, group.rejected.len(), report.conclusion()), (true, 9, Conclusion::PatchPasses));
+    assert_eq!((group.is_fixed, group.rejected.len(), report.conclusion()), (true, 9, Conclusion::PatchPasses));
     assert!(!group.plan.is_empty() && group.plan.iter().all(|step| step.tool != "Fixpick"));
     assert!(read(&results, "fix.diff").contains("+        return gross;"));
     assert_eq!(recorded_in(&results), [Outcome::Plausible]);

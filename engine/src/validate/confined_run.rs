@@ -110,7 +110,7 @@ fn is_like(first: &Unpatched, run: &TestRun) -> bool {
 fn has_broken_down(first: &Unpatched, run: &TestRun) -> bool {
     let has_same_exit = matches!(run.ending, Ending::Exited(code) if (code != 0) == first.exits_red);
     !has_same_exit
-        || run.breakdown().is_some()
+        || run.harness_failure().is_some()
         || run.compile_error().is_some()
         || run.output.contains("error while writing")
 }

@@ -18,7 +18,7 @@ pub(crate) enum TargetEffect {
     /// The targets fail with another value or at another place, or only some of them fail.
     Changed,
     /// The targets pass, whatever other tests do.
-    Mended,
+    Fixed,
 }
 
 impl TargetEffect {

@@ -134,7 +134,7 @@ impl<'a> Validator<'a> {
         let monitor = if has_passed_once { unhurried } else { monitor };
         let mut time_spent = build.time_spent.lock().expect("no holder panics");
         let _alone = self.warm.as_ref().map(WarmJudge::pause);
-        monitor.tell(Event::Building { has_passed_once });
+        monitor.emit(Event::Building { has_passed_once });
         let (start, run) = (Instant::now(), |monitor| self.run_once(change, Some(&build.log), monitor));
         let verdict = || match run(monitor)? {
             first if first.verdict == Verdict::Passes && has_passed_once => Ok(first),

@@ -31,7 +31,7 @@ pub struct Validation {
     pub has_timed_out: bool,
     /// For a change that passes, the already red tests that pass with it.
     #[serde(skip)]
-    pub(crate) also_mended: Box<[TestName]>,
+    pub(crate) also_fixed: Box<[TestName]>,
     /// For a change that fails, how many targets were seen to pass with it.
     #[serde(skip)]
     pub(crate) passing_targets: u32,
@@ -51,7 +51,7 @@ pub struct Validation {
 
 impl Validation {
     pub(crate) fn new(verdict: Verdict, reason: impl ToString) -> Self {
-        let (failing_targets, broken_tests, flaky, unchecked_tests, also_mended) = Default::default();
+        let (failing_targets, broken_tests, flaky, unchecked_tests, also_fixed) = Default::default();
         Self {
             verdict,
             reason: reason.to_string(),
@@ -60,7 +60,7 @@ impl Validation {
             flaky,
             unchecked_tests,
             has_timed_out: false,
-            also_mended,
+            also_fixed,
             passing_targets: 0,
             has_old_failure: false,
             has_refused_write: false,
@@ -104,6 +104,6 @@ impl Validation {
 impl TargetEffect {
     pub(crate) fn of(validation: &Validation) -> Self {
         let breaks_only_others = validation.failing_targets.is_empty() && !validation.broken_tests.is_empty();
-        if validation.verdict == Verdict::Passes || breaks_only_others { Self::Mended } else { validation.effect }
+        if validation.verdict == Verdict::Passes || breaks_only_others { Self::Fixed } else { validation.effect }
     }
 }

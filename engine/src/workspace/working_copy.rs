@@ -115,7 +115,7 @@ impl WorkingCopy {
 
     /// Writes a change into a built copy, without resetting it. If the change has resources, returns a new folder that
     /// holds them, laid out as a class path entry.
-    pub fn lay_over(&mut self, change: &Change) -> Result<Option<PathBuf>> {
+    pub fn apply_to_built_copy(&mut self, change: &Change) -> Result<Option<PathBuf>> {
         if change.is_empty() {
             return Ok(None);
         }

@@ -8,7 +8,7 @@ use fixpick_engine::histories::evidence_of;
 use fixpick_engine::history_file::{self, HistoryFile};
 use serde_json::json;
 
-use super::Chosen;
+use super::HistorySelection;
 use crate::{files, output};
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -26,7 +26,7 @@ enum Format {
 #[command(after_help = "Example:\n  fixpick history export mine.json --format toolranker -o tool-configs")]
 pub struct Arguments {
     #[command(flatten)]
-    chosen: Chosen,
+    chosen: HistorySelection,
     /// The format to write [default: csv if the output ends in .csv, otherwise json]
     #[arg(long)]
     format: Option<Format>,

@@ -24,7 +24,7 @@ pub enum HistoryCommand {
 }
 
 #[derive(clap::Args)]
-struct Chosen {
+struct HistorySelection {
     /// The history files or built-in names to read. This is the same as giving each with --history
     #[arg(value_name = "H")]
     positional: Vec<String>,
@@ -42,7 +42,7 @@ pub fn run(command: HistoryCommand, json: bool) -> Result<()> {
     }
 }
 
-impl Chosen {
+impl HistorySelection {
     fn merged(self) -> Result<History> {
         let mut merged = History::default();
         histories::load(&[self.positional, self.history.names].concat())?

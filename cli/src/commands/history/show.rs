@@ -5,7 +5,7 @@ use fixpick_core::history::Outcome;
 use fixpick_core::history::{self, Attempt, Details};
 use serde_json::json;
 
-use super::Chosen;
+use super::HistorySelection;
 use crate::output;
 
 const COLUMNS: [Outcome; 5] =
@@ -16,7 +16,7 @@ const COLUMNS: [Outcome; 5] =
 #[command(after_help = "Example:\n  fixpick history show pepr --bug Chart-1")]
 pub struct Arguments {
     #[command(flatten)]
-    chosen: Chosen,
+    chosen: HistorySelection,
     /// List this tool's attempts
     #[arg(long)]
     tool: Option<String>,

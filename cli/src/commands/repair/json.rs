@@ -11,7 +11,7 @@ use crate::report::json;
 /// The report as JSON. Unless `is_full`, long lists are shortened.
 pub fn of(report: &Report, is_full: bool) -> Value {
     let TimeSpent { build, coverage, cause, patches, confirm } = report.time;
-    let group = |group: &Group| json!({ "mended": group.is_mended, "tried": group.patches_tried() });
+    let group = |group: &Group| json!({ "mended": group.is_fixed, "tried": group.patches_tried() });
     let mut value = json::of_diagnosis(report, if is_full { usize::MAX } else { json::MOST_LINES }, group);
     let seconds = json!({
         "build": build.as_secs_f64(), "coverage": coverage.as_secs_f64(), "cause": cause.as_secs_f64(),

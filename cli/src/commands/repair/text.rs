@@ -199,7 +199,7 @@ pub fn print_applied(applied: Applied) {
 fn revised_line(group: &Group) -> Option<String> {
     let (first, FaultyLines { file, lines }) = (group.bug.lines.first()?, group.bug.faulty.first()?);
     let has_moved = first.located_score.is_some() && (first.place.file != *file || !lines.contains(&first.place.line));
-    (has_moved && !group.is_mended && group.bug.faulty.len() == 1).then(|| {
+    (has_moved && !group.is_fixed && group.bug.faulty.len() == 1).then(|| {
         let code = words::cut_to(120, &first.code);
         format!(
             "Judging by the patches tested, the most suspicious line is {}:{}:\n  {code}",

@@ -69,6 +69,6 @@ fn the_action_fetches_the_base_of_a_shallow_checkout_and_annotates_the_breaking_
     );
     assert_matches(
         &folder.read("../summary.md"),
-        r"(?s)^### Fixpick: 1 test fails.*```diff\n.*\+ .*today \+ readings.*This patch mends 1 failing test.*\+ .*today - readings",
+        r"(?s)^### Fixpick: 1 test fails.*```diff\n.*\+ .*today \+ readings.*This patch fixes 1 failing test.*\+ .*today - readings",
     );
 }

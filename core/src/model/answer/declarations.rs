@@ -60,7 +60,7 @@ fn read_member<'a>(
 ) {
     let stated = member.owners.first().map(|class| format!("{class}.java")).or(block.stated_file.clone());
     let stated_file = stated.and_then(|name| sources.main_files_called(&name).first().copied());
-    let variants = match namesake(member, all, block, sources) {
+    let variants = match replaced_declaration(member, all, block, sources) {
         Some((file, old)) => variants_of(member, block, file, old),
         None if member.kind == MemberForm::Import => Ok(changed_import(member, block, sources).into_iter().collect()),
         None if is_change_by_itself(member, sources) => {
@@ -98,7 +98,7 @@ fn is_new_class(class: &WrittenMember, all: &[WrittenMember], block: &Block, sou
     let is_declared = |file: &crate::java::SourceFile| file.text.contains(class.name) && file.declares(class.name);
     class.is_whole
         && !sources.files.iter().any(is_declared)
-        && !methods.any(|method| namesake(method, all, block, sources).is_some_and(is_suspicious))
+        && !methods.any(|method| replaced_declaration(method, all, block, sources).is_some_and(is_suspicious))
 }
 
 /// The edit that changes a class's header. Models often shorten headers, so it counts as a change only if it has a new
@@ -152,7 +152,7 @@ fn is_change_by_itself(member: &WrittenMember, sources: &Sources) -> bool {
 
 /// The existing declaration that `member` is a new version of, with its file's index. `all` are the members of its
 /// block.
-fn namesake<'s>(
+fn replaced_declaration<'s>(
     member: &WrittenMember,
     all: &[WrittenMember],
     block: &Block,

@@ -186,7 +186,7 @@ impl Fragment<'_> {
         let meanings = LoneComment::meanings_in(self.code, text);
         let edit =
             meanings.into_iter().find_map(|meaning| layout::replacement(text, range.clone(), self.code, meaning))?;
-        let is_called_the_fix = self.block.standing > 0 && !self.block.lead_in.adds();
+        let is_called_the_fix = self.block.prose_rating > 0 && !self.block.lead_in.adds();
         let merit = if is_said { 1.25 } else { likeness + 0.3 * f64::from(is_called_the_fix) };
         (merit >= 0.4).then(|| (merit, vec![(*file, edit)]))
     }

@@ -40,7 +40,7 @@ pub(super) struct Block {
     /// The sentence just before the block.
     pub lead_in: Prose,
     /// How the prose rates the block. See [`Prose::standing`].
-    pub standing: i32,
+    pub prose_rating: i32,
     /// Whether the answer ends before the closing fence.
     pub is_cut_off: bool,
 }
@@ -60,8 +60,8 @@ impl Block {
             mentioned_file: answer[..prose.end].lines().rev().find_map(file_in),
             introduction: format!("{heading}\n{paragraph}"),
             lead_in: Prose::of(sentence),
-            standing: Prose::of(&format!("{heading}\n{sentence}"))
-                .standing(&Prose::of(&sequel[..sequel.floor_char_boundary(40)])),
+            prose_rating: Prose::of(&format!("{heading}\n{sentence}"))
+                .prose_rating(&Prose::of(&sequel[..sequel.floor_char_boundary(40)])),
             ..Self::default()
         }
     }
@@ -80,9 +80,12 @@ impl Block {
             self.number > 0 && sentences.any(|sentence| sentence.starts_with("if") && sentence.says("you|instead"));
         let only_shows_code = self.lead_in.shows_old_code() || self.lead_in.shows_a_use();
         let is_doubtful = is_conditional || (form != Form::Declaration && only_shows_code);
-        let standing =
-            if is_as_asked { self.standing.max(0) } else { self.standing.min(if is_doubtful { -1 } else { 1 }) };
-        Suggestion { form, block: self.number, standing, variants }
+        let prose_rating = if is_as_asked {
+            self.prose_rating.max(0)
+        } else {
+            self.prose_rating.min(if is_doubtful { -1 } else { 1 })
+        };
+        Suggestion { form, block: self.number, prose_rating, variants }
     }
 }
 

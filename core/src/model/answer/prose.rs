@@ -52,7 +52,7 @@ impl Prose {
 
     /// Rates the block that follows this text: -2 if the text or `sequel` (the text after the block) rejects it, 1 if
     /// the text calls it the fix, and otherwise 0.
-    pub fn standing(&self, sequel: &Self) -> i32 {
+    pub fn prose_rating(&self, sequel: &Self) -> i32 {
         if self.says(REJECTING) || sequel.starts_with(REJECTING_AFTERWARDS) {
             -2
         } else {

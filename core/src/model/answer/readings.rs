@@ -34,7 +34,7 @@ pub(super) fn combined(collected: Collected, sources: &Sources) -> Result<Vec<Ve
     // it gives the fix, and to give alternative methods after it.
     suggestions.sort_by_key(|suggestion| {
         let place = if suggestion.form == Form::Declaration { suggestion.block } else { usize::MAX - suggestion.block };
-        (suggestion.standing < 0, suggestion.form, Reverse(suggestion.standing), place)
+        (suggestion.prose_rating < 0, suggestion.form, Reverse(suggestion.prose_rating), place)
     });
     let combiner = Combiner { suggestions, new_members, sources };
     let (mut readings, mut tried): (Vec<Vec<FileEdit>>, Vec<&[FileEdit]>) = (Vec::new(), Vec::new());
@@ -68,7 +68,7 @@ impl<'a> Combiner<'a> {
     fn starting_with(&'a self, first: Choice<'a>) -> Vec<Choice<'a>> {
         let goes_along = |other: &&Suggestion| {
             !std::ptr::eq(*other, first.0)
-                && (other.block == first.0.block || (other.standing >= 0 && first.0.standing > -2))
+                && (other.block == first.0.block || (other.prose_rating >= 0 && first.0.prose_rating > -2))
         };
         let (mut chosen, mut waiting): (_, Vec<_>) =
             (vec![first], self.suggestions.iter().filter(goes_along).collect());

@@ -21,7 +21,7 @@ pub(super) struct Suggestion {
     /// The index of its block in the answer.
     pub block: usize,
     /// Above 0 if the prose calls it the fix, and below 0 if the prose rejects it or offers it as a second choice.
-    pub standing: i32,
+    pub prose_rating: i32,
     /// The edits for each way to interpret it, the likeliest first.
     pub variants: Vec<Vec<FileEdit>>,
 }

@@ -21,7 +21,7 @@ pub(super) struct Conversation<'a> {
     rounds: usize,
     state: State,
     /// What the conversation has cost so far, and how it ended.
-    pub account: GeneratorReport,
+    pub report: GeneratorReport,
 }
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ struct State {
 
 impl<'a> Conversation<'a> {
     pub fn new(material: PromptMaterial<'a>, prompt: String, rounds: usize) -> Self {
-        Self { material, messages: vec![prompt], rounds, state: State::default(), account: GeneratorReport::default() }
+        Self { material, messages: vec![prompt], rounds, state: State::default(), report: GeneratorReport::default() }
     }
 
     /// Records the test result for a change, to be sent to the model as feedback.
@@ -89,7 +89,7 @@ impl<'a> Conversation<'a> {
         let turn = format!("sample {}, round {}", self.state.finished_samples + 1, self.messages.len().div_ceil(2));
         log(model, &format!("Sent, {turn}"), self.messages.last().map_or("", String::as_str));
         let limit = model.settings.answer_tokens[self.state.limit_number];
-        let exchange = self.state.requests.ask(&self.messages, (limit, &turn), model, &mut self.account, monitor)?;
+        let exchange = self.state.requests.ask(&self.messages, (limit, &turn), model, &mut self.report, monitor)?;
         log(model, "Received", &exchange.answer.text);
         if self.has_lost_prompt(exchange.usage.input_tokens) {
             return Err(StopReason::ContextTooSmall);
@@ -149,22 +149,22 @@ impl<'a> Conversation<'a> {
             self.state.limit_number += 1;
             return Ok(());
         }
-        let trouble = ModelFailure::new(reason, "Raise answer_tokens in tools.toml, or the server's context size");
+        let failure = ModelFailure::new(reason, "Raise answer_tokens in tools.toml, or the server's context size");
         // The model used the whole limit for reasoning, and further replies would do the same.
         if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() {
-            return Err(StopReason::BudgetSpent(trouble));
+            return Err(StopReason::BudgetSpent(failure));
         }
         self.messages.push(as_repeated(&exchange.answer.text));
         (self.state.feedback, self.state.hindrance) =
-            (Some(feedback("the answer is cut off. Be brief", "")), Some(trouble));
+            (Some(feedback("the answer is cut off. Be brief", "")), Some(failure));
         Ok(())
     }
 
     fn cope_with(&mut self, interruption: StopReason, model: &ModelSetup, monitor: &Monitor) -> Result<()> {
         match interruption {
             StopReason::Cancelled => return Err(Error::Cancelled),
-            StopReason::BudgetSpent(trouble) => self.stop(Some(trouble), false, model),
-            StopReason::Outage(trouble) => self.stop(Some(trouble), true, model),
+            StopReason::BudgetSpent(failure) => self.stop(Some(failure), false, model),
+            StopReason::Outage(failure) => self.stop(Some(failure), true, model),
             StopReason::ContextTooSmall => {
                 let prompt_tokens = tokens_in(&self.messages[0]);
                 monitor.warn(Warning::ContextTooSmall { model: model.name.clone() });
@@ -190,8 +190,8 @@ impl<'a> Conversation<'a> {
 
     fn unreadable(&mut self, why: &str) -> String {
         if self.state.tested.is_empty() {
-            self.account.note = format!("gave no patch: {why}");
-            self.account.details.reason = "no answer held a patch".into();
+            self.report.note = format!("gave no patch: {why}");
+            self.report.details.reason = "no answer held a patch".into();
         }
         feedback(why, "")
     }
@@ -199,9 +199,9 @@ impl<'a> Conversation<'a> {
     fn save(&mut self, change: &Change, model: &ModelSetup) -> Result<()> {
         let patch_file = model.log.with_extension("diff");
         files::write(&patch_file, &change.to_diff())?;
-        self.account.patch_file = Some(patch_file);
-        self.account.note.clear();
-        self.account.details.reason.clear();
+        self.report.patch_file = Some(patch_file);
+        self.report.note.clear();
+        self.report.details.reason.clear();
         Ok(())
     }
 
@@ -213,14 +213,14 @@ impl<'a> Conversation<'a> {
 
     /// Ends the conversation. An outage always counts as a crash. Any other early end, such as a spent budget, counts
     /// as a crash only if the model never finished an answer.
-    fn stop(&mut self, trouble: Option<ModelFailure>, is_outage: bool, model: &ModelSetup) {
+    fn stop(&mut self, failure: Option<ModelFailure>, is_outage: bool, model: &ModelSetup) {
         self.state.is_over = true;
-        let Some(ModelFailure { reason, remedy }) = trouble else { return };
-        self.account.has_crashed = is_outage || !self.state.has_had_chance;
-        self.account.note = if remedy.is_empty() { reason.clone() } else { format!("{reason}: {remedy}") };
-        log(model, "Stopped", &self.account.note);
-        if self.account.has_crashed {
-            self.account.details.reason = reason;
+        let Some(ModelFailure { reason, remedy }) = failure else { return };
+        self.report.has_crashed = is_outage || !self.state.has_had_chance;
+        self.report.note = if remedy.is_empty() { reason.clone() } else { format!("{reason}: {remedy}") };
+        log(model, "Stopped", &self.report.note);
+        if self.report.has_crashed {
+            self.report.details.reason = reason;
         }
     }
 }

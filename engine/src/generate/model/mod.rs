@@ -65,7 +65,7 @@ impl Generator for LanguageModel<'_> {
         }
     }
 
-    fn account(&self) -> GeneratorReport {
-        self.conversation.as_ref().map(|conversation| conversation.account.clone()).unwrap_or_default()
+    fn report(&self) -> GeneratorReport {
+        self.conversation.as_ref().map(|conversation| conversation.report.clone()).unwrap_or_default()
     }
 }

@@ -35,7 +35,7 @@ pub(super) enum NoAnswer {
     /// A temporary error, so a retry may help. The server may say how long to wait.
     Busy(ModelFailure, Option<Duration>),
     /// An error that every request would get, whatever the bug.
-    Lasting(ModelFailure),
+    Permanent(ModelFailure),
     /// The server rejected this particular request.
     Refused(ModelFailure),
     ContextTooSmall,
@@ -75,7 +75,7 @@ fn answer(reply: &HttpReply, body: &Value) -> Result<Answer, NoAnswer> {
         let is_filtered = body["choices"].is_array();
         return match is_filtered {
             true => Ok(Answer { text: String::new(), is_cut_off: false }),
-            false => Err(NoAnswer::Lasting(ModelFailure::new(
+            false => Err(NoAnswer::Permanent(ModelFailure::new(
                 "the reply contains no chat completion",
                 "Check the endpoint, which usually ends in /v1",
             ))),
@@ -94,26 +94,26 @@ fn no_answer(status: u64, complaint: &str, reply: &HttpReply) -> NoAnswer {
     let complaint: String =
         without_keys(complaint).replace(char::is_control, " ").trim().chars().take(LONGEST_COMPLAINT).collect();
     let says = |text: &str, phrases: &[&str]| phrases.iter().any(|phrase| text.to_lowercase().contains(phrase));
-    let trouble = |reason: &str| ModelFailure::new(format!("{reason} (status {status})"), &*complaint);
+    let failure = |reason: &str| ModelFailure::new(format!("{reason} (status {status})"), &*complaint);
     let is_about_length =
         says(&complaint, &["context"]) || says(&complaint, &["too long", "too large"]) && !says(&complaint, &["max_"]);
     match status {
         _ if status == 402 || says(&reply.body, &EXHAUSTED) => {
-            NoAnswer::Lasting(trouble("the quota or the credit is used up"))
+            NoAnswer::Permanent(failure("the quota or the credit is used up"))
         }
-        300..400 => NoAnswer::Lasting(ModelFailure::new(
+        300..400 => NoAnswer::Permanent(ModelFailure::new(
             "the server redirects",
             "Fixpick does not follow redirects. Use the final URL as the endpoint",
         )),
         400 | 413 | 422 if is_about_length => NoAnswer::ContextTooSmall,
-        401 | 403 => NoAnswer::Lasting(trouble("the server refuses the key")),
-        404 => NoAnswer::Lasting(trouble("the server has no such address or model")),
+        401 | 403 => NoAnswer::Permanent(failure("the server refuses the key")),
+        404 => NoAnswer::Permanent(failure("the server has no such address or model")),
         429 => NoAnswer::Busy(
-            trouble("the server's rate limit was reached"),
+            failure("the server's rate limit was reached"),
             reply.retry_after.or_else(|| delay_in(&reply.body)),
         ),
-        200 | 408 | 500.. => NoAnswer::Busy(trouble("the server reports an error"), reply.retry_after),
-        _ => NoAnswer::Refused(trouble("the server refuses the request")),
+        200 | 408 | 500.. => NoAnswer::Busy(failure("the server reports an error"), reply.retry_after),
+        _ => NoAnswer::Refused(failure("the server refuses the request")),
     }
 }
 

@@ -45,31 +45,31 @@ pub(super) struct Exchange {
 
 impl Requests {
     /// Asks the model for one answer, with retries. `turn` names the sample and the round in progress messages. The
-    /// cost of the requests is added to `account`.
+    /// cost of the requests is added to `report`.
     pub fn ask(
         &mut self,
         messages: &[String],
         (answer_tokens, turn): (usize, &str),
         model: &ModelSetup,
-        account: &mut GeneratorReport,
+        report: &mut GeneratorReport,
         monitor: &Monitor,
     ) -> Result<Exchange, StopReason> {
-        let (allowance, host) = (&model.job.allowance, model.settings.chat.endpoint.host());
+        let (spending_limit, host) = (&model.job.spending_limit, model.settings.chat.endpoint.host());
         for retries in 0.. {
-            let (trouble, wait) = match self.ask_once(messages, (answer_tokens, turn), model, account, monitor)? {
+            let (failure, wait) = match self.ask_once(messages, (answer_tokens, turn), model, report, monitor)? {
                 Ok(exchange) => return Ok(exchange),
-                Err(NoAnswer::Busy(trouble, wait)) => (trouble, wait.unwrap_or(FIRST_WAIT * 2_u32.pow(retries))),
+                Err(NoAnswer::Busy(failure, wait)) => (failure, wait.unwrap_or(FIRST_WAIT * 2_u32.pow(retries))),
                 Err(NoAnswer::ContextTooSmall) => return Err(StopReason::ContextTooSmall),
-                Err(NoAnswer::Refused(trouble)) => return Err(StopReason::Outage(trouble)),
-                Err(NoAnswer::Lasting(trouble)) => {
-                    allowance.with_ledger(&model.name, |ledger| ledger.lasting_trouble = Some(trouble.clone()));
-                    return Err(StopReason::Outage(trouble));
+                Err(NoAnswer::Refused(failure)) => return Err(StopReason::Outage(failure)),
+                Err(NoAnswer::Permanent(failure)) => {
+                    spending_limit.with_ledger(&model.name, |ledger| ledger.permanent_failure = Some(failure.clone()));
+                    return Err(StopReason::Outage(failure));
                 }
             };
-            if retries == RETRIES || wait > LONGEST_WAIT.min(allowance.time_left()) {
-                return Err(StopReason::Outage(trouble));
+            if retries == RETRIES || wait > LONGEST_WAIT.min(spending_limit.time_left()) {
+                return Err(StopReason::Outage(failure));
             }
-            monitor.warn(Warning::AskingAgain { host: host.into(), trouble: trouble.reason });
+            monitor.warn(Warning::AskingAgain { host: host.into(), reason: failure.reason });
             crate::process::wait_until(wait, || monitor.is_cancelled());
             if monitor.is_cancelled() {
                 break;
@@ -83,15 +83,15 @@ impl Requests {
         messages: &[String],
         (answer_tokens, turn): (usize, &str),
         model: &ModelSetup,
-        account: &mut GeneratorReport,
+        report: &mut GeneratorReport,
         monitor: &Monitor,
     ) -> Result<Result<Exchange, NoAnswer>, StopReason> {
         let (ModelSetup { settings, job, .. }, is_first) = (model, self.answers == 0);
         let estimate: usize = messages.iter().map(|message| tokens_in(message)).sum();
         let (most_tokens, reserved) = reserve(estimate, answer_tokens, is_first, model, monitor)?;
-        monitor.tell(Event::Stage(&format!("Asking {} ({turn})", model.name)));
+        monitor.emit(Event::Stage(&format!("Asking {} ({turn})", model.name)));
         let seed = job.seed.map(|seed| seed.wrapping_mul(SEEDS_IN_A_RUN).wrapping_add(self.answers) % (1 << 31));
-        let time_limit = settings.chat.timeout.min(job.allowance.time_left());
+        let time_limit = settings.chat.timeout.min(job.spending_limit.time_left());
         let reply = settings.chat.post(
             &ChatRequest { messages, most_tokens, seed, time_limit },
             &mut self.refused_fields,
@@ -116,11 +116,11 @@ impl Requests {
             settings.price.of_answer(usage.input_tokens.unwrap_or(estimate as u64), written, is_first)
         });
         let usd = usage.usd.or(by_price);
-        add_to(account, &usage, usd);
+        add_to(report, &usage, usd);
         // The server goes on writing, and billing, after Fixpick has stopped waiting.
         let spent = if matches!(reply, Err(HttpError::TimedOut)) { reserved } else { usd.unwrap_or(0.0) };
-        job.allowance.pay(spent - reserved);
-        job.allowance.with_ledger(&model.name, |ledger| ledger.dollars += spent);
+        job.spending_limit.pay(spent - reserved);
+        job.spending_limit.with_ledger(&model.name, |ledger| ledger.dollars += spent);
 
         match (answer, reply) {
             (Some(answer), _) => {
@@ -130,8 +130,8 @@ impl Requests {
             (_, Err(HttpError::Dropped(cause))) => {
                 Ok(Err(NoAnswer::Busy(ModelFailure::new("the connection failed", cause), None)))
             }
-            (_, Err(HttpError::Lasting(cause))) => {
-                Ok(Err(NoAnswer::Lasting(ModelFailure::new("the server cannot be reached", without_keys(&cause)))))
+            (_, Err(HttpError::Permanent(cause))) => {
+                Ok(Err(NoAnswer::Permanent(ModelFailure::new("the server cannot be reached", without_keys(&cause)))))
             }
             (_, Err(HttpError::TimedOut)) if time_limit < settings.chat.timeout => Err(out_of_time()),
             (_, Err(HttpError::TimedOut)) => Err(StopReason::Outage(ModelFailure::new(
@@ -158,11 +158,11 @@ fn reserve(
 ) -> Result<(usize, f64), StopReason> {
     let ModelSetup { name, settings, job, .. } = model;
     let (ledger, users_limit) =
-        (job.allowance.with_ledger(name, |ledger| ledger.clone()), job.allowance.dollars_left());
-    if let Some(trouble) = ledger.lasting_trouble {
-        return Err(StopReason::Outage(trouble));
+        (job.spending_limit.with_ledger(name, |ledger| ledger.clone()), job.spending_limit.dollars_left());
+    if let Some(failure) = ledger.permanent_failure {
+        return Err(StopReason::Outage(failure));
     }
-    if job.allowance.time_left().is_zero() {
+    if job.spending_limit.time_left().is_zero() {
         return Err(out_of_time());
     }
     if settings.most_requests().is_some_and(|most| ledger.requests >= most) {
@@ -178,7 +178,7 @@ fn reserve(
     let price = |tokens: usize| settings.price.of_answer(input_tokens as u64, tokens as u64, is_first).unwrap_or(0.0);
     let most_tokens = settings.price.longest_answer(dollars, input_tokens, answer_tokens);
     let Some(most_tokens) =
-        most_tokens.filter(|&tokens| price(tokens) <= dollars + 1e-12 && job.allowance.reserve(price(tokens)))
+        most_tokens.filter(|&tokens| price(tokens) <= dollars + 1e-12 && job.spending_limit.reserve(price(tokens)))
     else {
         let remedy = format!("An answer may cost ${:.4}. Raise the budget in dollars", price(answer_tokens));
         return Err(StopReason::BudgetSpent(ModelFailure::new(
@@ -187,21 +187,21 @@ fn reserve(
         )));
     };
     if ledger.requests == 0 {
-        monitor.tell(Event::FirstRequest {
+        monitor.emit(Event::FirstRequest {
             model: name,
             host: settings.chat.endpoint.host(),
             cost: settings.most_cost(users_limit),
         });
     }
-    job.allowance.with_ledger(name, |ledger| ledger.requests += 1);
+    job.spending_limit.with_ledger(name, |ledger| ledger.requests += 1);
     Ok((most_tokens, price(most_tokens)))
 }
 
-fn add_to(account: &mut GeneratorReport, usage: &Usage, usd: Option<f64>) {
+fn add_to(report: &mut GeneratorReport, usage: &Usage, usd: Option<f64>) {
     let add = |sum: &mut Option<u64>, more: Option<u64>| {
         *sum = more.map(|more| more.saturating_add(sum.unwrap_or(0))).or(*sum)
     };
-    add(&mut account.details.input_tokens, usage.input_tokens);
-    add(&mut account.details.output_tokens, usage.output_tokens);
-    account.usd = usd.map(|usd| (usd + account.usd.unwrap_or(0.0)).min(1e12)).or(account.usd);
+    add(&mut report.details.input_tokens, usage.input_tokens);
+    add(&mut report.details.output_tokens, usage.output_tokens);
+    report.usd = usd.map(|usd| (usd + report.usd.unwrap_or(0.0)).min(1e12)).or(report.usd);
 }

@@ -55,8 +55,8 @@ fn by_results(unpatched: &Unpatched, change: &Change, run: PatchedRun) -> Valida
                 .or_else(|| red_tests(unpatched, run))
                 .or_else(|| missing_tests(unpatched, change, run))
                 .or_else(|| stopped_early(change, run));
-            let also_mended = run.passed.iter().flat_map(|passed| passed & &unpatched.already_red).collect();
-            objection.unwrap_or(Validation { also_mended, ..passes })
+            let also_fixed = run.passed.iter().flat_map(|passed| passed & &unpatched.already_red).collect();
+            objection.unwrap_or(Validation { also_fixed, ..passes })
         }
     }
 }
@@ -76,8 +76,8 @@ fn compile_failure(run: &Finished) -> Option<Validation> {
 
 /// The verdict on a run that did not finish its tests, for example after a timeout or a compile error.
 fn unfinished(unpatched: &Unpatched, run: &TestRun, limit: TimeLimit) -> Option<Validation> {
-    if let Some(breakdown) = run.breakdown() {
-        let reason = format!("the test command {}.{}", breakdown.trim_end_matches('.'), tail(&run.output));
+    if let Some(harness_failure) = run.harness_failure() {
+        let reason = format!("the test command {}.{}", harness_failure.trim_end_matches('.'), tail(&run.output));
         return Some(Validation::new(Verdict::Inconclusive, reason));
     }
     if !run.is_green()

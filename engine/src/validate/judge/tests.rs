@@ -106,7 +106,7 @@ fn a_failed_set_up_is_mended_once_its_tests_pass() {
 #[test]
 fn a_verdict_says_what_else_the_patch_mends() {
     let passes = judged(&reported("-A#a -Red#b -Red#c"), &reported("+A#a +Red#b -Red#c"), "");
-    assert_eq!(*passes.also_mended, [TestName::new("Red", "b")]);
+    assert_eq!(*passes.also_fixed, [TestName::new("Red", "b")]);
     assert_eq!(judged(&reported("-A#a -A#b -A#c"), &reported("+A#a +A#b -A#c"), "").passing_targets, 2);
 }
 

@@ -231,7 +231,7 @@ impl WarmWorker<'_> {
                 TestJvm::start(&moved, isolation, &pool.agent_jars, &state.copy, &pool.access)
             };
             let mut jvm = state.jvms.remove(&fork).filter(|jvm| jvm.isolation == isolation).map_or_else(start, Ok)?;
-            if let Some(resources) = state.copy.lay_over(changed_files)? {
+            if let Some(resources) = state.copy.apply_to_built_copy(changed_files)? {
                 jvm.load_first(&resources);
             }
             let ran = jvm.run(classes, &ids, limits, monitor)?;
