@@ -287,6 +287,17 @@ fn new_lines_go_where_the_prose_says() {
 }
 
 #[test]
+fn a_loop_that_gains_braces_does_not_swallow_the_next_loop() {
+    let old = "            if (i > LIMIT)\n                log.writeLarge(i);\n            else\n                log.writeSmall(i);\n";
+    let new = "            if (i > LIMIT) {\n                log.writeLarge(i + 1);\n            } else {\n                log.writeSmall(i);\n            }\n";
+    let next_loop = "        for (int price : prices) {\n            log.writePrice(price);\n        }\n        return sum;";
+    let cart = CART.replace("            sum += prices.get(i);\n", old).replace("        return sum;", next_loop);
+    let cart = cart.replace("    private static", "    private Log log;\n    private static");
+    let answer = format!("Update the loop:\n{}", fenced(&format!("        {OLD}\n{new}        }}")));
+    assert_eq!(changes(&cart, &answer).unwrap()[0].1, cart.replace(old, new));
+}
+
+#[test]
 fn a_shortened_class_header_changes_nothing() {
     let cart = CART.replace("class Cart {", "class Cart extends Basket implements Sized {");
     for header in ["public class Cart extends ... {", "public final class Cart implements Sized {"] {

@@ -89,7 +89,7 @@ fn a_case_keeps_the_first_files_that_fit_and_only_their_lines() {
     let paths: Vec<_> = [first.clone()].into_iter().chain((0..600).map(|file| format!("F{file}.java"))).collect();
     let made = CaseFile::new(findings, &paths, &|_| Some(vec![b'\n'; 200]));
     assert_eq!(made.files.len(), 500);
-    assert!(made.findings.warnings.last().unwrap().contains("101 less suspicious files"));
+    assert!(made.findings.warnings.last().unwrap().contains("omits 101 files"));
     assert_eq!(
         made.findings.groups.iter().flat_map(|group| &group.lines).map(|line| &line.file).collect::<Vec<_>>(),
         [&first]

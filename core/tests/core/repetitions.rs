@@ -72,7 +72,7 @@ fn a_researchers_orders_are_scored_on_the_bugs_that_they_name() {
     assert_eq!((&report.rivals[0].fixed[..], report.rivals[0].difference), (&[1.25, 1.25][..], -0.125));
     let warnings = report.warnings.concat();
     assert!(
-        ["\"score\" is ignored", "lacks 1 bug", "2 of the history's 4"].iter().all(|words| warnings.contains(words)),
+        ["\"score\" is ignored", "Skipped 1 bug", "2 of the history's 4"].iter().all(|words| warnings.contains(words)),
         "{warnings}"
     );
     assert_refused(score_orders("bug,tool\nA_1,Nobody\n", &evidence, &experiment), &["line 2", "Nobody"]);

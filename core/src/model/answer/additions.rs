@@ -70,7 +70,10 @@ pub(super) fn of_member(
         root.subtree_without(|node| node.parent().is_some_and(|parent| is_member(&parent))).filter(is_member).collect();
     let suspicious = || sources.pieces.iter().find(|piece| piece.file == file).map(|piece| piece.node.range().end);
     let near = near.or_else(suspicious).unwrap_or(usize::MAX);
-    let neighbour = *all.iter().find(|node| with_rest_of_line(text, node.range().end) >= near).or(all.last())?;
+    // A new method does not go between two fields.
+    let is_fitting = |node: &Node| node.is_callable() || member.kind == MemberForm::Field;
+    let mut fitting = all.iter().filter(|node| is_fitting(node));
+    let neighbour = *fitting.find(|node| with_rest_of_line(text, node.range().end) >= near).or(all.last())?;
 
     let mut code = format!("{}{}", member.comment, member.text);
     let is_top_level_class = member.kind == MemberForm::Class && member.owners.is_empty();

@@ -196,9 +196,13 @@ fn units(code: &str, within: Range<usize>) -> Vec<Unit<'_>> {
             "}" => parentheses = outer.pop().unwrap_or(0),
             _ => {}
         }
-        let is_last = all.get(at + 1).is_none_or(|next| next.text == "}" || [token.text, next.text] == ["else", "if"]);
+        let is_last = all.get(at + 1).is_none_or(|next| next.text == "}");
         let ends_label = token.text == ":" && ["case", "default"].contains(&all[start].text);
-        if is_last || ends_label || ["{", "}"].contains(&token.text) || (token.text == ";" && parentheses == 0) {
+        // Without braces, `if (a) b();` is two units too, so that it aligns with a version that has them.
+        let is_control = ["if", "for", "while"].contains(&all[start].text) && token.text == ")" && parentheses == 0;
+        let ends_header = (is_control || token.text == "else")
+            && all.get(at + 1).is_some_and(|next| !["{", ";"].contains(&next.text));
+        if is_last || ends_label || ends_header || ["{", "}"].contains(&token.text) || (token.text == ";" && parentheses == 0) {
             let words: Vec<_> = all[start..=at].iter().map(|token| token.text).collect();
             units.push(Unit {
                 range: within.start + all[start].start..within.start + token.end(),
