@@ -7,7 +7,7 @@ mod confinement;
 mod coverage;
 mod gradle;
 mod maven;
-mod readme;
+mod guide;
 mod reports;
 mod search;
 mod second_run;
