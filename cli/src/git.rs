@@ -33,7 +33,7 @@ impl GitArguments {
 pub fn no_cause_message(commits_tried: usize, is_shallow: bool) -> String {
     let finding = match commits_tried {
         0 => "git has no older commit to test".into(),
-        count => format!("the failing tests did not pass on the code of the {} tried", counted(count, "older commit")),
+        count => format!("the failing tests also fail on the code of the {} tried", counted(count, "commit")),
     };
     let advice = if is_shallow {
         "This is a shallow clone, so git fetch --deepen=50 may help."

@@ -9,7 +9,7 @@ test("the answer is Fixpick's patch, then a model with its price, and it follows
   const [, model, next] = cli("plan", ...CART, "--any-project").steps;
   await expect(steps(app).first()).toContainText(/Cart.java:15. It is not tested.*while \(i < prices.length\)/s);
   await expect(steps(app).last()).toContainText(`such as ${model.tool}, about $`);
-  await expect(steps(app).last()).toContainText(`${Math.round(model.chance * 100)}% chance of a correct fix here, estimated from a benchmark`);
+  await expect(steps(app).last()).toContainText(`${Math.round(model.chance * 100)}% chance of a correct fix on a bug like this, estimated from a benchmark`);
 
   await button(answer(app), "Apply").click();
   await expect(app.locator(".cm-faulty")).toContainText("i < prices.length");

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use fixpick_core::limits;
-use fixpick_engine::{Monitor, Project, Validation, check, check_working_tree};
+use fixpick_engine::{Monitor, Project, Validation, Verdict, check, check_working_tree};
 use serde::Serialize;
 use serde_json::json;
 
@@ -115,11 +115,12 @@ fn print(checked: &[Checked]) {
         if validation.reason.contains('\n') {
             output::note(format!("{file}: {}", validation.reason));
         }
-        rows.push(vec![
-            file.to_string(),
-            validation.verdict.to_string(),
-            validation.reason.lines().next().unwrap_or_default().into(),
-        ]);
+        let usual_reason = match validation.verdict {
+            Verdict::Passes => "the targets pass, and no other test broke",
+            _ => "",
+        };
+        let reason = validation.reason.lines().next().unwrap_or(usual_reason);
+        rows.push(vec![file.to_string(), validation.verdict.to_string(), reason.into()]);
     }
     output::table(&["Patch", "Verdict", "Why"], rows);
 }

@@ -9,7 +9,7 @@ fn each_message_names_the_file_and_the_place() {
     folder.write("javac.txt", "Cart.java:4: error: ';' expected\n1 error\n");
     folder.write("cut.json", "{\"format\": \"fixpick-history\",\n\"version\": 1,\n\"attempts\": [{\"bug\"");
     folder.write("outcomes.csv", "bug,tool,outcome\nShop_1,TBar,failed\nShop_1,ARJA,maybe\n");
-    folder.write("columns.csv", "bug,outcome\nShop_1,failed\n");
+    folder.write("columns.csv", "bug,tool\nShop_1,TBar\n");
     folder.write("bugs.csv", "bug,file,lines\nShop_1,Gone.java,4\n");
     folder.write("tools.toml", "test = [\"false\"]\n[tools.TBar]\ncomand = [\"true\"]\n");
     folder.write("sfl/spectra.csv", "name\nshop$Cart#total():4\nshop$Cart#total():5\n");
@@ -26,7 +26,7 @@ fn each_message_names_the_file_and_the_place() {
         ("rank Cart.java:4 --history cut.json", r"cut\.json: .*line 3"),
         ("rank Cart.java:4 --history pepper", "pepper"),
         ("history import outcomes.csv -o mine.json", r"outcomes\.csv.*(line|row) 3.*maybe"),
-        ("history import columns.csv -o mine.json", r"columns\.csv.*tool"),
+        ("history import columns.csv -o mine.json", r"columns\.csv.*outcome"),
         ("history record Cart.java:4 --tool TBar --outcome failed --history pepr", "pepr: a built-in history cannot"),
         ("batch bugs.csv", r"bugs\.csv, Shop_1: .*Gone\.java"),
         ("run Cart.java:4 --tools tools.toml --history mine.json", r"(?s)tools\.toml: .*line 3.*comand"),

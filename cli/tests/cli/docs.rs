@@ -12,7 +12,18 @@ fn every_page_with_commands_has_a_test() {
     let names =
         fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let pages = names.filter(|name| name.ends_with(".md") && !commands(&format!("docs/{name}")).is_empty());
-    assert_eq!(sorted(pages), ["command-line.md", "guide-compare.md", "guide-red-build.md", "histories.md", "locating.md", "models.md", "tools.md"]);
+    assert_eq!(
+        sorted(pages),
+        [
+            "command-line.md",
+            "guide-compare.md",
+            "guide-red-build.md",
+            "histories.md",
+            "locating.md",
+            "models.md",
+            "tools.md"
+        ]
+    );
 }
 
 #[test]

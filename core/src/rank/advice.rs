@@ -46,14 +46,14 @@ impl Step {
         self.price_in_words().map_or(self.tool.clone(), |price| format!("{}, {price}", self.tool))
     }
 
-    /// The step's chance as a sentence, such as "29% chance of a correct fix here, estimated from a benchmark, where it
-    /// fixed 9 of 20 bugs."
+    /// The step's chance as a sentence, such as "29% chance of a correct fix on a bug like this, estimated from a
+    /// benchmark, where it fixed 9 of 20 bugs."
     pub fn chance_in_words(&self, goal: Goal) -> String {
         if self.chance == 0.0 {
             return "There are too few past attempts to give a chance.".into();
         }
         let result = if goal == Goal::Correct { "a correct fix" } else { "passing the tests" };
-        format!("{} chance of {result} here, estimated from {}.", percent(self.chance), self.basis)
+        format!("{} chance of {result} on a bug like this, estimated from {}.", percent(self.chance), self.basis)
     }
 }
 

@@ -290,7 +290,8 @@ fn new_lines_go_where_the_prose_says() {
 fn a_loop_that_gains_braces_does_not_swallow_the_next_loop() {
     let old = "            if (i > LIMIT)\n                log.writeLarge(i);\n            else\n                log.writeSmall(i);\n";
     let new = "            if (i > LIMIT) {\n                log.writeLarge(i + 1);\n            } else {\n                log.writeSmall(i);\n            }\n";
-    let next_loop = "        for (int price : prices) {\n            log.writePrice(price);\n        }\n        return sum;";
+    let next_loop =
+        "        for (int price : prices) {\n            log.writePrice(price);\n        }\n        return sum;";
     let cart = CART.replace("            sum += prices.get(i);\n", old).replace("        return sum;", next_loop);
     let cart = cart.replace("    private static", "    private Log log;\n    private static");
     let answer = format!("Update the loop:\n{}", fenced(&format!("        {OLD}\n{new}        }}")));
@@ -308,7 +309,10 @@ fn a_shortened_class_header_changes_nothing() {
 
 #[test]
 fn loose_lines_do_not_remove_a_declaration_that_is_still_used() {
-    assert_refused(changes(CART, &format!("Use this:\n{}", fenced("int total = 0;"))), &["the answer"]);
+    for cart in [CART.to_string(), CART.replace("class Cart {", "class Cart extends Basket {")] {
+        let answer = format!("Replace\n{}with\n{}", fenced("int sum = 0;"), fenced("int count = 0;"));
+        assert_refused(changes(&cart, &answer), &["would not compile"]);
+    }
 }
 
 #[test]

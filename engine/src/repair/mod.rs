@@ -131,7 +131,7 @@ impl<'a> Repair<'a> {
         }
     }
 
-    fn take_in(&mut self, group: &mut Group, result: SearchResult) {
+    fn add_result(&mut self, group: &mut Group, result: SearchResult) {
         self.report.verdicts += result.verdicts;
         group.rejected.extend(result.rejected);
         group.trials.extend(result.trial);

@@ -62,7 +62,7 @@ impl Repair<'_> {
                 spending_limit: spending_limit.clone(),
             };
             let result = self.search(&validator, &group.bug).run(&mut *toolbox.generator(&name, &job)?, monitor)?;
-            self.take_in(group, result);
+            self.add_result(group, result);
         }
         Ok(start.elapsed())
     }

@@ -53,8 +53,8 @@ impl Repair<'_> {
         let parts = self.explain(parts)?;
         let parts = self.try_own_patches(parts, budget.less(self.spent - spent_before))?;
         self.spent += self.report.time.coverage - located_before;
-        let has_mended_a_part = self.mended.as_ref().is_some_and(|mended| !mended.is_disjoint(&group.bug.targets));
-        Ok(if has_mended_a_part { parts } else { vec![group] })
+        let has_fixed_a_part = self.mended.as_ref().is_some_and(|mended| !mended.is_disjoint(&group.bug.targets));
+        Ok(if has_fixed_a_part { parts } else { vec![group] })
     }
 
     fn search_group(&mut self, group: &mut Group, share: Budget) -> Result<()> {
@@ -78,7 +78,7 @@ impl Repair<'_> {
         let search = Search { budget: share.0, testers: limits.jobs, ..self.search(&validator, &group.bug) };
         let (result, factors) = (search.run(&mut patches, monitor)?, patches.patches.revisions());
         let is_edit_needed = patches.is_edit_needed;
-        self.take_in(group, result);
+        self.add_result(group, result);
         if group.passing_trial().is_none() {
             group.bug.cause.iter_mut().for_each(|cause| cause.looks_deliberate |= is_edit_needed);
         }

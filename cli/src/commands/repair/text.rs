@@ -2,6 +2,7 @@
 //! suggested next step follow after the search.
 
 use fixpick_core::history::OWN_TOOL;
+use fixpick_core::history::Outcome;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -122,12 +123,18 @@ impl ReportText<'_> {
     /// problem.
     fn next_step(&self) -> Option<String> {
         let report = self.report;
-        let is_mended_well = report.patches.first().is_some_and(|best| best.proposal.cautions.is_empty());
+        let has_good_patch = report.patches.first().is_some_and(|best| best.proposal.cautions.is_empty());
         let for_cause = report.groups.first().and_then(|group| words::step_for_cause(&group.bug, words::PLAIN));
         match (for_cause, report.patches.is_empty()) {
-            (Some(step), _) if !is_mended_well => Some(step),
+            (Some(step), _) if !has_good_patch => Some(step),
             (_, false) => self.step_to_take_patch(),
             _ if report.conclusion() == Conclusion::NothingJudged => None,
+            _ if report.trials().any(|trial| trial.tool != OWN_TOOL && trial.attempt.outcome == Outcome::Crashed) => {
+                Some(
+                    "a model gave no usable answer. Fix the problem that its message names, then run fixpick again."
+                        .into(),
+                )
+            }
             _ => self.step_with_another_tool(report.next_group()?),
         }
     }
@@ -155,7 +162,10 @@ impl ReportText<'_> {
         let step = group.plan.first()?;
         let action = match step.kind {
             ToolKind::Model => {
-                format!("ask a language model, with fixpick prompt or --model: {}.", step.tool_and_price())
+                format!(
+                    "ask a language model, such as {}. fixpick prompt prints a prompt to paste into a chat.",
+                    step.tool_and_price()
+                )
             }
             _ => format!("run {}. Needs: {}.", step.tool_and_price(), step.needs.as_deref().unwrap_or("not listed")),
         };

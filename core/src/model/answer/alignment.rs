@@ -202,7 +202,12 @@ fn units(code: &str, within: Range<usize>) -> Vec<Unit<'_>> {
         let is_control = ["if", "for", "while"].contains(&all[start].text) && token.text == ")" && parentheses == 0;
         let ends_header = (is_control || token.text == "else")
             && all.get(at + 1).is_some_and(|next| !["{", ";"].contains(&next.text));
-        if is_last || ends_label || ends_header || ["{", "}"].contains(&token.text) || (token.text == ";" && parentheses == 0) {
+        if is_last
+            || ends_label
+            || ends_header
+            || ["{", "}"].contains(&token.text)
+            || (token.text == ";" && parentheses == 0)
+        {
             let words: Vec<_> = all[start..=at].iter().map(|token| token.text).collect();
             units.push(Unit {
                 range: within.start + all[start].start..within.start + token.end(),

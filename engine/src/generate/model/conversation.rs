@@ -138,7 +138,8 @@ impl<'a> Conversation<'a> {
     /// Handles a reply that hit the token limit before it gave a change. If the limit can be raised, the same request
     /// is repeated.
     fn cope_with_cut(&mut self, exchange: &Exchange, limit: usize, model: &ModelSetup) -> Result<(), StopReason> {
-        let reason = format!("it was cut off after {} tokens, before it gave a patch", exchange.most_tokens);
+        let written = exchange.usage.output_tokens.unwrap_or(exchange.most_tokens as u64);
+        let reason = format!("it was cut off after {written} tokens, before it gave a patch");
         if exchange.most_tokens < limit {
             return Err(StopReason::BudgetSpent(ModelFailure::new(
                 reason,
@@ -149,7 +150,10 @@ impl<'a> Conversation<'a> {
             self.state.limit_number += 1;
             return Ok(());
         }
-        let failure = ModelFailure::new(reason, "Raise answer_tokens in tools.toml, or the server's context size");
+        let failure = ModelFailure::new(
+            reason,
+            "Raise the server's context size and output limit, or answer_tokens in tools.toml",
+        );
         // The model used the whole limit for reasoning, and further replies would do the same.
         if after_reasoning(&exchange.answer.text).unwrap_or_default().trim().is_empty() {
             return Err(StopReason::BudgetSpent(failure));
