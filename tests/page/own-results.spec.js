@@ -27,9 +27,9 @@ test("a table of results gives the combination and its cost in four clicks, as t
 
 test("columns that are not recognised can be chosen", async ({ app }) => {
   await go(app, "History");
-  await upload(app, textFile("odd.csv", "Case,Who,Verdict\nShop_1,Mender,yes"));
+  await upload(app, textFile("odd.csv", "Case,Who,Ending\nShop_1,Mender,yes"));
   await expect(button(app, "Merge")).toHaveCount(0);
-  for (const [what, title] of [["bug", "Case"], ["tool", "Who"], ["outcome", "Verdict"]]) await field(app, `Column of the ${what}`).selectOption(title);
+  for (const [what, title] of [["bug", "Case"], ["tool", "Who"], ["outcome", "Ending"]]) await field(app, `Column of the ${what}`).selectOption(title);
   await button(app, "Merge").click();
   await expect(attempts(app)).toHaveText([/Shop_1.*Mender.*odd/]);
 });
@@ -44,8 +44,9 @@ test("each import is a study that arrives switched on, and can be renamed and re
   await expect(study(app, "my pepr")).toBeChecked();
 
   await button(app.getByRole("group", { name: "The study runs" }), "Rename").click();
+  await expect(field(app, "New name")).toBeFocused();
   await field(app, "New name").fill("Pilot");
-  await button(app, "Save the name").click();
+  await app.keyboard.press("Enter");
   await expect(attempts(app).filter({ hasText: "Pilot" })).toHaveCount(2);
   await button(app.getByRole("group", { name: "The study Pilot" }), "Remove").click();
   await expect(attempts(app)).toHaveCount(1);

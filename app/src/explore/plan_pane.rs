@@ -177,7 +177,7 @@ fn so_far(step: &Step, unit: Cost) -> impl IntoView + use<> {
                 <i class="part-0" style:width=format!("{}%", step.cumulative_chance * 100.0)></i>
             </span>
             <span class="quiet sofar">
-                {format!("{} up to here ({})", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
+                {format!("{} by this step ({})", percent(step.cumulative_chance), unit.format(step.cumulative_cost))}
             </span>
         </div>
     }

@@ -22,7 +22,7 @@ pub fn Sources() -> impl IntoView {
 
 fn actions(study: String) -> AnyView {
     let (state, study, new_name) = (State::get(), StoredValue::new(study), RwSignal::new(None::<String>));
-    let rename = move |_| {
+    let rename = move || {
         let (old, new) = (study.get_value(), new_name.get().unwrap_or_default().trim().to_string());
         if old == new {
             return new_name.set(None);
@@ -52,8 +52,8 @@ fn actions(study: String) -> AnyView {
     view! {
         <div class="row fields" role="group" aria-label=format!("The study {}", study.get_value())>
             <Show when=move || new_name.read().is_some() fallback=buttons>
-                <TextField label="New name" value=Signal::derive(move || new_name.get().unwrap_or_default()) set=move |name| new_name.set(Some(name)) />
-                <button class="primary" on:click=rename>"Save the name"</button>
+                <TextField label="New name" value=Signal::derive(move || new_name.get().unwrap_or_default()) set=move |name| new_name.set(Some(name)) takes_focus=true on:keydown=move |event| if event.key() == "Enter" { rename() } />
+                <button class="primary" on:click=move |_| rename()>"Save the name"</button>
                 <button on:click=move |_| new_name.set(None)>"Cancel"</button>
             </Show>
         </div>

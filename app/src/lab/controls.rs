@@ -97,6 +97,7 @@ pub fn Controls() -> impl IntoView {
         <Show when=move || !lab.shows(Figure::TenTools)>
             <ToolFilter
                 label="Tool set"
+                only_tried=true
                 evidence
                 excluded=lab.read(|experiment| experiment.options.excluded_tools.clone())
                 set=move |excluded| experiment.write().options.excluded_tools = excluded

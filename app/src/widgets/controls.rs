@@ -66,12 +66,20 @@ pub fn TextField(
     #[prop(into)] set: Callback<(String,)>,
     #[prop(optional)] placeholder: &'static str,
     #[prop(optional)] list: Option<&'static str>,
+    /// Whether the field gets the keyboard's focus when it appears.
+    #[prop(optional)]
+    takes_focus: bool,
 ) -> impl IntoView {
+    let input = NodeRef::<leptos::html::Input>::new();
+    if takes_focus {
+        input.on_load(|input| request_animation_frame(move || _ = input.focus()));
+    }
     view! {
         <label class="field">
             <span>{label}</span>
             <input
                 type="text"
+                node_ref=input
                 prop:value=value
                 on:input:target=move |event| set.run((event.target().value(),))
                 placeholder=placeholder
@@ -127,8 +135,16 @@ pub fn ToolFilter(
     evidence: Memo<Arc<Evidence>>,
     #[prop(into)] excluded: Signal<BTreeSet<String>>,
     #[prop(into)] set: Callback<(BTreeSet<String>,)>,
+    /// Whether tools without any attempt are left out.
+    #[prop(optional)]
+    only_tried: bool,
 ) -> impl IntoView {
-    let names = Memo::new(move |_| evidence.read().tools.iter().map(|tool| tool.0.clone()).collect::<Vec<_>>());
+    let names = Memo::new(move |_| {
+        let evidence = evidence.read();
+        let tried: BTreeSet<_> = evidence.runs().map(|run| run.tool).collect();
+        let listed = evidence.tools.iter().enumerate().filter(|(index, _)| !only_tried || tried.contains(index));
+        listed.map(|(_, tool)| tool.0.clone()).collect::<Vec<_>>()
+    });
     let toggle = move |name: String| {
         let (label, shown) = (name.clone(), name.clone());
         let include = move |is_on: bool| {

@@ -142,7 +142,7 @@ fn a_model_that_never_got_to_answer_has_crashed() {
     );
     let no_quota = Reply::Http(429, String::new(), json!({ "error": { "code": "insufficient_quota" } }).to_string());
     for (reply, requests, remedy) in [
-        (Reply::completion(json!(""), "length"), 3, "Raise answer_tokens"),
+        (Reply::completion(json!(""), "length"), 3, "or answer_tokens"),
         (filtered, 3, "filter"),
         (broken, 5, "status 502"),
         (no_quota, 1, "quota"),

@@ -1,5 +1,7 @@
 //! Reads and writes attempts as CSV. A table has one row for each attempt; a grid of bugs and tools can also be read.
 
+use std::collections::HashMap;
+
 use super::importer::Importer;
 use super::{Attempt, DetailedAttempt, Details, History, Outcome};
 use crate::error::{Result, bail};
@@ -7,7 +9,8 @@ use crate::sheet::{self, Column, Row, Sheet};
 use crate::text::{counted, excerpt};
 
 pub(super) const BUG: Column = &["bug", "bug_id", "bugid", "bug_name", "instance_id", "instance", "task_id", "task"];
-const TOOL: Column = &["tool", "tool_name", "model", "model_name", "model_name_or_path", "agent", "system"];
+const TOOL: Column =
+    &["tool", "tool_name", "model", "model_name", "model_name_or_path", "agent", "system", "approach", "technique"];
 const OUTCOME: Column = &[
     "outcome",
     "result",
@@ -19,11 +22,15 @@ const OUTCOME: Column = &[
     "passed",
     "plausible",
     "status",
+    "verdict",
 ];
 /// A person's judgement of a patch that passes, as True or False.
 const CORRECT: Column = &["correct", "is_correct"];
-const SECONDS: Column = &["seconds", "time", "time_(s)", "time_(seconds)", "duration", "duration_(s)"];
+const SECONDS: Column =
+    &["seconds", "time", "time_(s)", "time_(seconds)", "duration", "duration_(s)", "runtime", "runtime_(s)"];
 const USD: Column = &["usd", "cost", "cost_usd", "cost_($)", "cost_(usd)", "dollars", "instance_cost", "total_cost"];
+/// Completes a bug's name if the bug column holds only a number, as tables of Defects4J often do.
+const PROJECT: Column = &["project", "project_id", "project_name"];
 const ORIGIN: Column = &["origin"];
 const NAME: Column = &["name"];
 const SEED: Column = &["seed", "random_seed", "repetition", "trial"];
@@ -62,6 +69,32 @@ fn outcome_in(cell: &str) -> Result<Outcome> {
     })
 }
 
+fn bug_of(row: &Row) -> String {
+    match (row.text(PROJECT), row.text(BUG)) {
+        (project, number) if !project.is_empty() && number.parse::<u64>().is_ok() => format!("{project}-{number}"),
+        (_, name) => name.into(),
+    }
+}
+
+/// Checks a table without a tool column, in which each bug must have one row. If two different rows have the same name,
+/// the table probably has a tool column whose title was not recognised.
+#[derive(Default)]
+struct RowsSeen(HashMap<String, Vec<String>>);
+
+impl RowsSeen {
+    fn add(&mut self, name: String, row: &Row) -> Result<()> {
+        let cells: Vec<_> = row.other_columns(&[]).into_iter().map(|(at, _)| row.text_at(at).to_string()).collect();
+        if self.0.insert(name.clone(), cells.clone()).is_some_and(|earlier| earlier != cells) {
+            bail!(
+                "{} has two different rows, but no column was recognised that tells them apart. Choose the table's \
+                 columns, on the command line with --column tool=TITLE or --column outcome=TITLE.",
+                excerpt(name.trim())
+            );
+        }
+        Ok(())
+    }
+}
+
 fn outcome_of(row: &Row) -> Result<Outcome> {
     Ok(match (outcome_in(row.text(OUTCOME))?, row.text(CORRECT)) {
         (Outcome::Plausible, judgement) if !sheet::is_missing(judgement) => {
@@ -75,12 +108,15 @@ fn outcome_of(row: &Row) -> Result<Outcome> {
 /// Reads a table with one row for each attempt.
 /// `only_tool` is the tool of every row; if it is empty, the table must have a tool column.
 fn read_attempts(sheet: Sheet, only_tool: &str, importer: &mut Importer) -> Result<()> {
-    let mut notes = None;
+    let (mut notes, mut seen) = (None, RowsSeen::default());
     let required: &[Column] = if only_tool.is_empty() { &[BUG, TOOL, OUTCOME] } else { &[BUG, OUTCOME] };
     sheet::read_mapped(sheet, required, |row| {
-        notes.get_or_insert_with(|| row.notes_on_other_columns(&[&COLUMNS[..], &[CORRECT]].concat()));
+        notes.get_or_insert_with(|| row.notes_on_other_columns(&[&COLUMNS[..], &[CORRECT, PROJECT]].concat()));
         let attempt = Attempt { seconds: row.number(SECONDS)?, usd: row.number(USD)?, ..outcome_of(&row)?.into() };
-        let bug = importer.named_bug(row.text(BUG), row.text(NAME))?;
+        if !only_tool.is_empty() {
+            seen.add(format!("{} {} {}", bug_of(&row), row.text(ORIGIN), row.text(SEED)), &row)?;
+        }
+        let bug = importer.named_bug(&bug_of(&row), row.text(NAME))?;
         let tokens = |column| row.number(column).map(|count| count.map(|count| count as u64));
         let (input_tokens, output_tokens) = (tokens(INPUT_TOKENS)?, tokens(OUTPUT_TOKENS)?);
         let details = Details { reason: row.text(REASON).into(), input_tokens, output_tokens };
@@ -112,7 +148,7 @@ fn read_grid(sheet: Sheet, rows: Column, importer: &mut Importer) -> Result<()> 
     let mut columns: Vec<GridColumn> = Vec::new();
     sheet::read_mapped(sheet, &[rows], |row| {
         if columns.is_empty() {
-            let others = row.other_columns(&[rows]).into_iter();
+            let others = row.other_columns(&[rows, PROJECT]).into_iter();
             columns = others.map(|(index, title)| GridColumn { index, title: title.into(), outcomes: 0 }).collect();
         }
         for column in columns.iter_mut().filter(|column| !sheet::is_missing(row.text_at(column.index))) {
@@ -139,13 +175,16 @@ fn read_grid(sheet: Sheet, rows: Column, importer: &mut Importer) -> Result<()> 
             "no header row was found. Start the table with the columns bug,tool,outcome, or give each tool a column of True and False."
         );
     }
+    let mut seen = RowsSeen::default();
     sheet::read_mapped(sheet, &[rows], |row| {
+        let name = if rows == BUG { bug_of(&row) } else { row.text(TOOL).into() };
+        seen.add(name.clone(), &row)?;
         for &(GridColumn { index, title, .. }, cost) in
             read.iter().filter(|(column, _)| !sheet::is_missing(row.text_at(column.index)))
         {
             let outcome = outcome_in(row.text_at(*index)).map_err(|error| error.within(excerpt(title)))?;
             let usd = cost.map_or(Ok(None), |cost| row.number_at(cost))?;
-            let (bug, tool) = if rows == BUG { (row.text(BUG), &**title) } else { (&**title, row.text(TOOL)) };
+            let (bug, tool) = if rows == BUG { (&name, title) } else { (title, &name) };
             let bug = importer.named_bug(bug, "")?;
             importer.add("", bug, tool, Attempt { usd, ..outcome.into() }.into())?;
         }

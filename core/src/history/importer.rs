@@ -272,7 +272,7 @@ impl<'a> Importer<'a> {
         if featureless > 0 {
             let bugs = counted(featureless, "bug");
             self.notes.push(format!(
-                "The code of {bugs} is unknown, so in a ranking those attempts count only towards overall rates."
+                "Fixpick has no source code for {bugs}. That does not affect comparing tools, but a ranking uses them only for overall rates."
             ));
         }
         self.history.check_size()?;

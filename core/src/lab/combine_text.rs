@@ -33,6 +33,10 @@ impl Combination {
                  {best_cost} with a single tool."
             );
         }
+        if let Some(last) = self.steps.last().filter(|_| count < self.steps.len()) {
+            let [fixed, cost] = self.amount(last.fixed, last.cost);
+            text += &format!(" All {} steps fix {fixed} for {cost}.", self.steps.len());
+        }
         text
     }
 
@@ -61,8 +65,8 @@ impl Combination {
     pub fn method(&self) -> String {
         let success = if self.goal == Goal::Correct { "a patch is judged correct" } else { "a patch passes the tests" };
         format!(
-            "Each step adds the tool that fixes the most further bugs for its cost. A bug goes on to the next tool until {success}. \
-             For new bugs, {} is held out in turn, and the tools are chosen on the rest.",
+            "Each step adds the tool that fixes the most remaining bugs for its cost. A bug goes on to the next tool until {success}. \
+             For new bugs, {} is held out in turn, and the tools are chosen on the rest, so they may differ from those in the rows.",
             self.held_out_by
         )
     }

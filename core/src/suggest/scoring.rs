@@ -79,7 +79,7 @@ impl Candidate {
         gains.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut reasons: Vec<_> = gains.iter().take(2).filter(|gain| gain.0 > 0.1).map(|gain| gain.1).collect();
         if reasons.is_empty() {
-            reasons.push("one of the few changes of this kind that are possible here");
+            reasons.push("few other changes of this kind are possible here");
         }
         if self.is_doubtful {
             reasons.push("a type could not be checked, so it may not compile");

@@ -161,3 +161,21 @@ fn a_ranking_may_have_its_columns_in_any_order() {
         assert_eq!(read(table), read("shop.Cart#16,0.5"), "{table}");
     }
 }
+
+#[test]
+fn a_bug_number_is_joined_to_its_project_column() {
+    let long = "Project,Bug ID,Approach,Verdict\nChart,1,ARJA,plausible\nLang,1,ARJA,failed\n";
+    let grid = "Project,Bug ID,ARJA\nChart,1,True\nLang,1,False\n";
+    let clean = import("runs.csv", "bug,tool,outcome\nChart-1,ARJA,plausible\nLang-1,ARJA,failed\n").unwrap();
+    for table in [long, grid] {
+        assert_eq!(attempts(&import("runs.csv", table).unwrap().history), attempts(&clean.history), "{table}");
+    }
+}
+
+#[test]
+fn a_table_whose_tool_column_is_not_recognised_is_refused() {
+    for outcome_title in ["Ending", "outcome"] {
+        let table = format!("bug,Who,{outcome_title}\nChart-1,ARJA,plausible\nChart-1,TBar,failed\n");
+        assert_refused(import("runs.csv", &table), &["Chart-1 has two different rows", "--column"]);
+    }
+}

@@ -31,7 +31,7 @@ pub fn print(combination: &Combination, export: Option<&Path>, json: bool) -> Re
     let right_aligned = Combination::COLUMNS[2..].iter().map(|title| format!(">{title}")).collect::<Vec<_>>();
     let titles: Vec<_> =
         Combination::COLUMNS[..2].iter().copied().chain(right_aligned.iter().map(String::as_str)).collect();
-    output::table(&titles, combination.rows().into_iter());
+    output::table(&titles, combination.rows());
     output::line(format!("\n{}", combination.method()));
     Ok(())
 }
