@@ -52,7 +52,7 @@ pub(super) fn read(text: &str, default_tool: &str, importer: &mut Importer) -> R
     match (sheet.has(&[BUG, OUTCOME]), sheet.has(&[BUG, TOOL])) {
         (true, has_tool) => read_attempts(sheet, if has_tool { "" } else { default_tool }, importer),
         (false, false) if sheet.has(&[BUG]) => read_grid(sheet, BUG, importer),
-        (false, false) if sheet.has(&[TOOL]) => read_grid(sheet, TOOL, importer),
+        (false, false) if sheet.has(&[TOOL]) && !sheet.has(&[OUTCOME]) => read_grid(sheet, TOOL, importer),
         _ => read_attempts(sheet, "", importer),
     }
 }

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::importer::Importer;
 use super::{Attempt, DetailedAttempt, Outcome};
 use crate::error::{Result, bail};
+use crate::sheet;
 use crate::text::file_name;
 
 /// The task lists in a run's report, by the outcome that they imply. If a task is in several lists, the last one wins.
@@ -85,8 +86,12 @@ fn read_task(task: &str, result: &Value, model: &str, importer: &mut Importer) -
         (Some(false), None | Some(false)) => Outcome::Failed,
         _ => Outcome::Crashed,
     };
+    let usd = match result["cost"].as_str().filter(|text| !sheet::is_missing(text)) {
+        Some(text) => Some(sheet::parse_amount(text).map_err(|error| error.within("cost"))?),
+        None => result["cost"].as_f64(),
+    };
     let bug = importer.named_bug(task, "")?;
-    importer.add("", bug, model, DetailedAttempt::from(Attempt { usd: result["cost"].as_f64(), ..outcome.into() }))
+    importer.add("", bug, model, DetailedAttempt::from(Attempt { usd, ..outcome.into() }))
 }
 
 fn read_tasks(tasks: &Value, model: &str, importer: &mut Importer) -> Result<()> {

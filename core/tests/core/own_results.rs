@@ -179,3 +179,13 @@ fn a_table_whose_tool_column_is_not_recognised_is_refused() {
         assert_refused(import("runs.csv", &table), &["Chart-1 has two different rows", "--column"]);
     }
 }
+
+#[test]
+fn a_cost_in_quotes_is_read_and_a_table_without_bugs_is_refused() {
+    let details = |cost: &str| {
+        let json = format!(r#"{{"gpt": {{"a__b-1": {{"resolved": true, "cost": {cost}}}}}}}"#);
+        attempts(&import("details.json", &json).unwrap().history)
+    };
+    assert_eq!(details("\"0.5\""), details("0.5"));
+    assert_refused(import("totals.csv", "model,resolved,cost\ngpt,True,0.5\n"), &["bug"]);
+}

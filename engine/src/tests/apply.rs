@@ -61,3 +61,17 @@ fn a_patch_with_a_caution_is_not_applied() {
     assert_eq!(apply(&project, &repaired(&project), &[], &Monitor::silent()), Ok(Applied::HeldBack));
     assert_eq!(read(&folder, FAULTY), cart);
 }
+
+#[test]
+fn nothing_is_applied_after_a_build_setting_has_changed() {
+    for setting in ["settings.gradle", "gradle.properties", "gradle/libs.versions.toml"] {
+        let folder = folder_with(&[("src/shop/Cart.java", CART.as_bytes()), (setting, b"old")]);
+        let project = open(folder.path(), &cart_test(), Some(("src/shop/Cart.java", 5)));
+        let report = repaired(&project);
+        fs::write(folder.path().join(setting), "new").unwrap();
+
+        let refusal = apply(&project, &report, &[], &Monitor::silent()).unwrap_err().to_string();
+        assert!(refusal.contains(setting), "{refusal}");
+        assert_eq!(read(&folder, "src/shop/Cart.java"), CART);
+    }
+}
