@@ -299,6 +299,13 @@ fn a_loop_that_gains_braces_does_not_swallow_the_next_loop() {
 }
 
 #[test]
+fn an_example_after_the_fix_is_not_part_of_it_although_it_resembles_other_code() {
+    let answer =
+        format!("{}A single price still comes out as it did:\n{}", fenced(METHOD), fenced("return price + 1;"));
+    assert_eq!(cart_after(&answer), CART.replace(OLD, NEW));
+}
+
+#[test]
 fn a_shortened_class_header_changes_nothing() {
     let cart = CART.replace("class Cart {", "class Cart extends Basket implements Sized {");
     for header in ["public class Cart extends ... {", "public final class Cart implements Sized {"] {

@@ -78,7 +78,8 @@ impl Block {
         let mut sentences = self.introduction.split(['.', '\n']).map(Prose::of);
         let is_conditional =
             self.number > 0 && sentences.any(|sentence| sentence.starts_with("if") && sentence.says("you|instead"));
-        let only_shows_code = self.lead_in.shows_old_code() || self.lead_in.shows_a_use();
+        let is_example = form == Form::LooseLines && self.number > 0 && Prose::of(&self.introduction).only_describes();
+        let only_shows_code = self.lead_in.shows_old_code() || is_example;
         let is_doubtful = is_conditional || (form != Form::Declaration && only_shows_code);
         let prose_rating = if is_as_asked {
             self.prose_rating.max(0)

@@ -10,7 +10,8 @@ const REJECTING_AFTERWARDS: &str = "but|however|that would|this would|don't|do n
 const ENDORSING: &str =
     "fix|fixed|correct|corrected|better|final|actually|updated|complete|full|should|recommended|right";
 const SHOWING_OLD_CODE: &str = "was|used to|previously|originally|original|currently|current|old|before the edit|buggy";
-const SHOWING_A_USE: &str = "you should now get|you should get|you'll get|you will get|usage";
+const ASKING_FOR_CHANGE: &str = "replace|change|update|use|becomes|modify|edit|instead|make|adjust|switch|wrap|move|remove|\
+    pass|set|call|also|then|same|after|new|in|inside|like this|as follows";
 const ADDING: &str = "add|adding|insert|inserting|put|prepend|append|guard|restore";
 const REPLACING: &str = "replace|with|to|by|into|becomes|after|new|fixed|be|use|instead|read|→";
 
@@ -40,6 +41,11 @@ impl Prose {
         self.0.split_whitespace().count()
     }
 
+    /// Whether the text is a sentence that only describes the code below it, as it does before an example.
+    pub fn only_describes(&self) -> bool {
+        self.word_count() > 3 && ![ASKING_FOR_CHANGE, ADDING, ENDORSING].iter().any(|words| self.says(words))
+    }
+
     /// Whether the text introduces lines to insert.
     pub fn adds(&self) -> bool {
         self.says(ADDING) && !self.says("replace|change")
@@ -58,11 +64,6 @@ impl Prose {
         } else {
             i32::from(self.says(ENDORSING))
         }
-    }
-
-    /// Whether the text introduces an example of how the fixed code is called.
-    pub fn shows_a_use(&self) -> bool {
-        self.says(SHOWING_A_USE)
     }
 
     pub fn shows_old_code(&self) -> bool {
