@@ -118,7 +118,7 @@ fn chip(state: State, file: String, span: Option<Span>, label: String, meaning: 
         <button
             class="chip"
             data-term=meaning
-            class:highlighted=is_under_pointer
+            class:lit=is_under_pointer
             on:click=reveal
             on:mouseenter=move |_| light()
             on:focus=move |_| light()

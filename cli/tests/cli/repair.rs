@@ -136,8 +136,9 @@ fn the_plan_command_that_it_prints_gives_the_same_next_tool_and_has_the_users_hi
     let advice = folder
         .run_exiting(1, &repair(&format!("{BUG} --top 1 --history mine.json"), "./check.sh shop.BasketTest"))
         .stderr;
-    let found =
-        regex_lite::Regex::new(r"(?s)--model: ([^,]+), about \$.*\n +fixpick (plan [^\n]*)").unwrap().captures(&advice);
+    let found = regex_lite::Regex::new(r"(?s)model, such as ([^,]+), about \$.*\n +fixpick (plan [^\n]*)")
+        .unwrap()
+        .captures(&advice);
     let (_, [next_tool, command]) =
         found.unwrap_or_else(|| panic!("no next tool and plan command in:\n{advice}")).extract();
     assert_contains(command, "--history all --history ./mine.json");

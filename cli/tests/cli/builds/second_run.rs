@@ -75,7 +75,7 @@ fn check_names_what_an_edit_mended_and_broke_and_only_the_real_build_passes_it()
     folder.write(METER, source.replace(METER_FIX.0, METER_FIX.1));
     assert_matches(
         &folder.run("check").stdout,
-        "^The build is green: 3 tests passed.\n\nMended \\(1\\): meter.MeterTest#findsThePeak\n$",
+        "^The build is green: 3 tests passed.\n\nFixed \\(1\\): meter.MeterTest#findsThePeak\n$",
     );
 
     folder.write(METER, source);
