@@ -142,6 +142,7 @@ async function benchExplore(page, file, line) {
 /** @param {Page} page */
 async function benchLab(page) {
   await button(page, "Lab").click();
+  await button(page, "Replay").click();
   for (const name of ["Best first", "Greedy cover", "Random", "Optimal"]) await page.getByRole("checkbox", { name }).uncheck();
   for (const protocol of ["by-project", "published"]) {
     await page.getByLabel("Protocol").selectOption(protocol);
