@@ -18,7 +18,6 @@ mod test_arguments;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-
 use commands::{
     audit, batch, check, cover, history, lab, locate, plan, prompt, rank, repair, run, suggest, toolranker, tools,
 };

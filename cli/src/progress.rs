@@ -1,9 +1,9 @@
 //! Shows the engine's progress events on standard error, as lines of text or on the progress bar.
 
-use fixpick_core::history::OWN_TOOL;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use fixpick_core::history::OWN_TOOL;
 use fixpick_core::text::{counted, file_name};
 use fixpick_engine::{Event, Monitor, MostCost, Proposal, Validation, Verdict};
 

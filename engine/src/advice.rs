@@ -1,8 +1,8 @@
 //! Recommends which repair tools to run after Fixpick.
 
-use fixpick_core::history::OWN_TOOL;
 use std::path::Path;
 
+use fixpick_core::history::OWN_TOOL;
 use fixpick_core::rank::{Options, next_steps};
 
 use crate::{Group, Result, histories};

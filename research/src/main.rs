@@ -15,7 +15,6 @@ mod scoring;
 use std::path::PathBuf;
 
 use clap::Parser;
-
 use data::Folders;
 
 #[derive(Parser)]

@@ -28,9 +28,8 @@ mod suspects;
 mod text_boxes;
 mod tool_row;
 
-use leptos::prelude::*;
-
 pub use dropped::take_files;
+use leptos::prelude::*;
 pub use record::record_form;
 pub use settings::{cost_title, formula_title, goal_title};
 

@@ -1,6 +1,5 @@
 //! `fixpick plan`: prints the order in which to try repair tools on a bug, or a framework's commands that run them.
 
-use crate::output::shell_line;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -10,6 +9,7 @@ use fixpick_engine::histories;
 
 use crate::bug::BugArguments;
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, choice, for_planning, with_bug};
+use crate::output::shell_line;
 use crate::output::{self, chance};
 
 /// Plan which repair tools to try on a bug, in order, with the chance that each fixes it

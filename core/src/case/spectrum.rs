@@ -1,6 +1,5 @@
 //! Converts a case's coverage into the input for locating.
 
-use crate::text::java_file_stem;
 use std::collections::BTreeSet;
 
 use super::line_tests::holds;
@@ -9,6 +8,7 @@ use crate::error::{Result, bail};
 use crate::java::{decode_source, package_of};
 use crate::limits;
 use crate::locate::{CodeLine, Coverage};
+use crate::text::java_file_stem;
 
 impl CaseFile {
     /// The coverage of the lines that a group's failing tests ran, for locating again. Other groups' failing tests are

@@ -1,11 +1,11 @@
 //! Splits the change since a commit into edits that can each be undone.
 
-use super::edited_file::{Edit, EditedFile};
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::dependencies::Dependencies;
+use super::edited_file::{Edit, EditedFile};
 use super::pieces::{Piece, Version, groups_of_pieces};
 use crate::change::{Change, FileChange};
 use crate::java::decode_source;

@@ -1,11 +1,11 @@
 //! Removes class renames and moves from a change, so that a small edit in a renamed class still appears as a small
 //! edit.
 
-use crate::text::java_file_stem;
 use std::collections::HashSet;
 
 use crate::change::Change;
 use crate::java::{package_of, tokens};
+use crate::text::java_file_stem;
 
 /// A deleted file and an added file that share at least this fraction of their lines count as a rename.
 const LEAST_SHARED: f64 = 0.5;

@@ -2,9 +2,8 @@
 
 mod places;
 
-use serde::{Deserialize, Serialize};
-
 pub use places::{PlaceChart, Swap};
+use serde::{Deserialize, Serialize};
 
 /// The width of an exported chart. The page draws each chart at its available width instead, so text is not scaled.
 const WIDTH: f64 = 560.0;

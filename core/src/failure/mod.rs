@@ -16,8 +16,6 @@ mod trace;
 mod unnamed;
 mod xml_report;
 
-use serde::{Deserialize, Serialize};
-
 pub use causes::by_cause;
 pub(crate) use errors::is_known;
 pub use errors::{is_assertion, known_errors, qualify};
@@ -27,6 +25,7 @@ pub(crate) use names::outer_class;
 pub use names::{simple_name, split_test_name, without_parameters};
 pub use places::{lead_failure, lines_in};
 pub use reading::{Reading, joined_outputs, reports_among};
+use serde::{Deserialize, Serialize};
 pub use thrown::typed_errors;
 pub(crate) use unnamed::traces_in;
 pub use xml_report::{TestStatus, tests_in_report};

@@ -1,6 +1,5 @@
 //! Collects the records from each file format's reader into one history.
 
-use crate::InputFile;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
@@ -10,6 +9,7 @@ use super::origins::is_unnamed;
 use super::spellings::ToolSpellings;
 use super::table::Stamped;
 use super::{AttemptKey, BugRecord, Conflict, DetailedAttempt, History, Outcome, Tally, Tool, names};
+use crate::InputFile;
 use crate::error::{Result, bail};
 use crate::features::{Bug, analyse_texts};
 use crate::java::{decode_source, line_count};

@@ -1,11 +1,11 @@
 //! Selects the method and field declarations that the prompt lists, because a fix is likely to need them.
 
-use crate::text::java_file_stem;
 use std::collections::HashSet;
 
 use super::focus::{Focus, SuspectMember, owner_of};
 use super::question::shortened;
 use crate::java::{Detail, Kind, Node, Parser, Role, Source, SourceFile};
+use crate::text::java_file_stem;
 
 const MOST_OTHER_CLASSES: usize = 12;
 const LONGEST_DECLARATION: usize = 240;

@@ -1,8 +1,8 @@
 //! Applies patches from Fixpick or a language model to the editor's files, and removes them again.
 
-use super::applied_patch::{AppliedPatch, Passage};
 use serde::{Deserialize, Serialize};
 
+use super::applied_patch::{AppliedPatch, Passage};
 use super::{BugFile, NamedBug, Session, Sources};
 use crate::change::unified_diff;
 use crate::error::Result;

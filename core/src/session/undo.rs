@@ -1,8 +1,8 @@
 //! Undo and redo. Each undo step holds only what it changed, so undoing it leaves all other work in place.
 
-use super::undo_stack::{BugVersion, Pair, UndoStep};
 use std::sync::Arc;
 
+use super::undo_stack::{BugVersion, Pair, UndoStep};
 use super::{NamedBug, Session, Settings};
 use crate::Result;
 use crate::history::History;

@@ -1,9 +1,9 @@
 //! Gradle's command lines: running the tests with Fixpick's agent, and downloading artifacts.
 
-use crate::build_settings::gradle_user_home;
 use std::path::{Path, PathBuf};
 
 use super::BuildTool;
+use crate::build_settings::gradle_user_home;
 use crate::jvm::{AgentJars, Artifact};
 use crate::{Command, Result, files};
 

@@ -1,6 +1,5 @@
 //! Finds the base commits to compare a failing build with, and the edits made since each.
 
-use crate::git::Git;
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
@@ -10,6 +9,7 @@ use fixpick_core::change::{Change, Tree};
 
 use super::experiment::may_matter;
 use crate::error::refuse;
+use crate::git::Git;
 use crate::workspace::Snapshot;
 use crate::{Result, files};
 

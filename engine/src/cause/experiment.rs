@@ -1,6 +1,5 @@
 //! Runs failing tests with some edits undone: in a warm JVM if it can apply the edits, or else in the real build.
 
-use crate::build_settings::is_build_setting;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
@@ -11,6 +10,7 @@ use fixpick_core::change::Change;
 use fixpick_core::java::{FileRole, SourceFile};
 use fixpick_core::text::file_name;
 
+use crate::build_settings::is_build_setting;
 use crate::secrets::without_keys;
 use crate::validate::{ExperimentResults, WarmJudge};
 use crate::{Monitor, Project, Result, TestName};

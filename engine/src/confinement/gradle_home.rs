@@ -1,11 +1,11 @@
 //! A private Gradle user home for confined builds. It shares the user's settings, distributions and downloads, but has
 //! its own daemons: a daemon that was started outside would run patched code unconfined.
 
-use crate::build_settings::gradle_user_home;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::mirror::{self, Mirrored};
+use crate::build_settings::gradle_user_home;
 use crate::error::InFile;
 use crate::workspace::Scratch;
 use crate::{Result, files};

@@ -5,26 +5,25 @@ mod options;
 mod prompt;
 mod user_evidence;
 
-use crate::TestCounts;
-use crate::suite::TestStatus;
-use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use fixedbitset::FixedBitSet;
 use fixpick_core::failure::Failure;
 use fixpick_core::java::SourceFile;
 use fixpick_core::limits;
 use fixpick_core::locate::Location;
-
 pub use from_files::{UserSources, described, locate_in_files};
 pub use options::LocateOptions;
 pub use user_evidence::failures_of_targets;
 use user_evidence::{UserEvidence, tests_of, with_names};
 
+use crate::TestCounts;
 use crate::cause::GitEvidence;
 use crate::error::refuse;
 use crate::suite::Similarity;
+use crate::suite::TestStatus;
 use crate::{
     Event, FaultyLines, Group, LocatedBug, MarkedBug, Monitor, Project, Report, Result, Suspect, TestName, Warning,
     advice, path_in,

@@ -19,7 +19,6 @@ mod undos;
 use std::path::{Path, PathBuf};
 
 use fixpick_core::history::Details;
-
 pub(crate) use job::Job;
 pub use model::MostCost;
 pub(crate) use own_patches::{OwnPatches, PatchSources};

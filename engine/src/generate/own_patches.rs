@@ -1,10 +1,10 @@
 //! Generates Fixpick's own patches for a bug's lines, likeliest first. A patch's joint chance is its line's score times
 //! its own score on that line.
 
-use fixpick_core::history::OWN_TOOL;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
+use fixpick_core::history::OWN_TOOL;
 use fixpick_core::java::{Library, SourceFile};
 use fixpick_core::suggest::{Caution, MOST_LINES, Patch, PatchQueue, PatchSearch, Schema};
 

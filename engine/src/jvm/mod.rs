@@ -9,5 +9,4 @@ mod server;
 pub(crate) use agent_jars::{AgentJars, Artifact, jdk_program};
 pub use class_path::ClassPath;
 pub(crate) use compiler::{Classes, Compiled, Compiler, Strictness};
-
 pub(crate) use server::{JvmServer, NoReply, QUICK_START};

@@ -1,9 +1,9 @@
 //! Finds the integration tests that a build's `test` goal or task does not run, such as Failsafe's.
 
-use fixpick_core::text::java_file_stem;
 use std::collections::BTreeSet;
 
 use fixpick_core::text::file_name;
+use fixpick_core::text::java_file_stem;
 
 use crate::runner::TestRun;
 use crate::workspace::Snapshot;

@@ -19,10 +19,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use first_run::FirstRun;
 use fixpick_core::change::Change;
 use fixpick_core::failure::Failure;
-
-use first_run::FirstRun;
 pub use options::ProjectOptions;
 pub(crate) use rerun::{EarlierResults, NewResults, Rerun};
 pub(crate) use targets::check_exist as check_targets_exist;

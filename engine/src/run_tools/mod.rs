@@ -11,7 +11,6 @@ use fixpick_core::features::Bug;
 use fixpick_core::history::{Attempt, Details, Outcome};
 use fixpick_core::limits;
 use fixpick_core::rank::{Cost, Options};
-
 pub use order::ToolOrder;
 
 use crate::explain::on_marked_lines;

@@ -1,10 +1,10 @@
 //! The commands that build and test a project.
 
-use crate::workspace::WorkingCopy;
 use fixpick_core::change::Tree;
 
 use crate::Command;
 use crate::confinement::MavenRepository;
+use crate::workspace::WorkingCopy;
 
 /// The commands that build and test a project, in the order in which they run.
 #[derive(Debug, Clone)]

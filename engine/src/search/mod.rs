@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use fixpick_core::case::TestedPatch;
 use fixpick_core::features::Bug;
-
 pub use recording::Recording;
 pub use tested::VerdictCounts;
 pub use trial::Trial;

@@ -1,8 +1,8 @@
 //! Derives a tool's outcome from the test results of its changes.
 
-use fixpick_core::history::OWN_TOOL;
 use std::time::Duration;
 
+use fixpick_core::history::OWN_TOOL;
 use fixpick_core::history::{Attempt, Details, Outcome};
 
 use super::tested::{Tested, rank_of};

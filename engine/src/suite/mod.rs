@@ -12,13 +12,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use coverage::{CoveredLine, LineCoverage};
 pub(crate) use fixpick_core::failure::TestStatus;
 pub(crate) use fork::Fork;
 pub(crate) use groups::{Similarity, by_cause};
 pub(crate) use gzoltar::Gzoltar;
+use serde::{Deserialize, Serialize};
 pub(crate) use sources::MainSources;
 pub(crate) use test_result::TestResult;
 

@@ -1,12 +1,12 @@
 //! A verdict on a change, and the evidence for it.
 
-use crate::warning::RISK_OF_ALLOWING;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
 use super::TargetEffect;
 use crate::test_name::listed;
+use crate::warning::RISK_OF_ALLOWING;
 use crate::{TestName, Verdict};
 
 fn tests_or_build(tests: &BTreeSet<TestName>) -> String {

@@ -6,18 +6,18 @@ mod replay;
 mod tables;
 mod training;
 
-use replay::SEEDS;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use rayon::prelude::*;
-
-use crate::data::Folders;
 use bugs::Entry;
 use examples::Examples;
+use rayon::prelude::*;
+use replay::SEEDS;
 use tables::Scored;
+
+use crate::data::Folders;
 
 /// Projects with fewer bugs are held out together.
 const SMALLEST_FOLD: usize = 10;

@@ -11,13 +11,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use bug::Entry;
 use fixpick_core::suggest::Weights;
+use places::{COLUMNS, Places, counts, places, print_row};
 use rayon::prelude::*;
 
 use crate::data::Folders;
 use crate::listwise::SparseList;
-use bug::Entry;
-use places::{COLUMNS, Places, counts, places, print_row};
 
 /// The projects that ELIXIR was evaluated on. Their fixes, and those of `TRAINING_PROJECTS`, were seen while the patch
 /// schemas were written. Of the two lists, only `TRAINING_PROJECTS` is used to fit the weights.

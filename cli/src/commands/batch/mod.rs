@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use fixpick_core::rank::plan;
 use fixpick_core::text::FileNames;
-use serde_json::json;
-
 use manifest::ListedBug;
+use serde_json::json;
 
 use crate::evidence::{CostArguments, HistoryArguments, ScoringArguments, for_planning};
 use crate::output::shell_line;

@@ -9,7 +9,6 @@ mod show;
 use anyhow::Result;
 use fixpick_core::history::History;
 use fixpick_engine::histories;
-
 pub use import::find_source;
 
 use crate::evidence::HistoryArguments;

@@ -1,11 +1,11 @@
 //! Prints the report of `fixpick repair` as text. The diagnosis is printed as soon as it is known. The patch and one
 //! suggested next step follow after the search.
 
-use fixpick_core::history::OWN_TOOL;
-use fixpick_core::history::Outcome;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use fixpick_core::history::OWN_TOOL;
+use fixpick_core::history::Outcome;
 use fixpick_core::history::{Goal, ToolKind};
 use fixpick_core::line_ranges;
 use fixpick_core::text::counted;

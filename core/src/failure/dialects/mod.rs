@@ -15,8 +15,9 @@ mod surefire_summary;
 mod test_logger;
 mod testng;
 
-use super::log::LogLine;
 pub(super) use common::Recognised;
+
+use super::log::LogLine;
 
 /// All the readers. Each gets every line and picks out those in its format. If two report the same failure, the earlier
 /// reader's test name is kept, unless only the later one has the package.

@@ -1,6 +1,5 @@
 //! Looks up the classes that are visible from one file. In a large project, other files are parsed on demand.
 
-use crate::text::java_file_stem;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -12,6 +11,7 @@ use super::table;
 use super::table::Library;
 use super::types::{Fit, Type};
 use crate::java::{Detail, Kind, Parser, Role, Source, SourceFile};
+use crate::text::java_file_stem;
 
 /// A project with at most this many files is parsed up front, because pasted code may not be named after its class.
 const FEW_FILES: usize = 20;

@@ -32,9 +32,8 @@ mod widen_type;
 mod wrap_call;
 mod wrap_statement;
 
-use strum::VariantArray;
-
 pub(super) use editor::Editor;
+use strum::VariantArray;
 
 use super::spots::{Gap, Spot};
 use super::{Candidate, Schema};

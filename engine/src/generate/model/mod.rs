@@ -10,9 +10,8 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use fixpick_core::model::Recipient;
-
 use conversation::Conversation;
+use fixpick_core::model::Recipient;
 pub use price::MostCost;
 use settings::ModelSetup;
 pub(super) use settings::{ModelSettings, estimated_price};

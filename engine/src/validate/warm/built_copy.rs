@@ -1,11 +1,11 @@
 //! The copy of the project that the first run built. Locating does not need it, so it is prepared on first use.
 
-use crate::build_settings::is_build_setting;
 use std::sync::{Arc, LazyLock};
 
 use fixpick_core::change::Tree;
 
 use super::order::OrderedClasses;
+use crate::build_settings::is_build_setting;
 use crate::suite::Suite;
 use crate::workspace::{BuildOutputs, Snapshot, WorkingCopy};
 use crate::{Monitor, Result};

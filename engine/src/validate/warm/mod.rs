@@ -16,9 +16,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use fixpick_core::change::Change;
-
 pub(crate) use after_edit::AfterEdit;
+use fixpick_core::change::Change;
 use needs_real_build::NeedsRealBuild;
 use test_jvm::Isolation;
 use warm_test_run::WarmTestRun;

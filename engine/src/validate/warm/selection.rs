@@ -1,6 +1,5 @@
 //! Which tests a change can affect, and in what order to run them.
 
-use fixpick_core::text::java_file_stem;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
@@ -8,6 +7,7 @@ use std::ops::RangeInclusive;
 use fixedbitset::FixedBitSet;
 use fixpick_core::change::{Change, FileChange};
 use fixpick_core::java::SourceFile;
+use fixpick_core::text::java_file_stem;
 
 use super::{Depth, WarmPool};
 use crate::suite::{CoveredLine, LineCoverage, Suite, TestStatus};
