@@ -8,7 +8,7 @@ use fixpick_core::text::file_name;
 pub(crate) fn is_build_setting(path: &str) -> bool {
     let name = file_name(path);
     ["pom.xml", "build.xml", "gradle.properties", "maven.config", "jvm.config", "gradle.lockfile"].contains(&name)
-        || [".gradle", ".gradle.kts", ".versions.toml"].iter().any(|ending| name.ends_with(ending))
+        || [".gradle", ".kts", ".versions.toml"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Gradle's user home, which holds the user's Gradle settings and downloads.
